@@ -1,0 +1,65 @@
+import { defineConfig, type OxlintOverride } from 'oxlint'
+
+/** A folder may import from the rows below its own, and from no other. */
+const LAYERS = [
+  ['main/desktop', 'cli'],
+  ['main/workspaces'],
+  ['main/panes', 'main/tasks'],
+  ['main/recovery'],
+  ['main/codex'],
+  ['main/process'],
+  ['main/hosts'],
+]
+const WINDOW = ['preload', 'renderer']
+
+interface Ban {
+  regex: string
+  message: string
+}
+
+const electron: Ban = { regex: '^electron(/|$)', message: 'Only src/main/desktop and src/preload import electron.' }
+const sqlite: Ban = { regex: '^better-sqlite3', message: 'Open databases through codex/read-only-database.ts.' }
+const node: Ban = { regex: '^node(:|-pty$)', message: 'This code also runs in the window, which has no Node.' }
+const development: Ban = { regex: '^(\\.\\./)+(test|e2e|scripts|bench|chaos)/', message: 'This is not shipped.' }
+
+function folders(names: string[]): Ban {
+  const pattern = names.map((name) => name.replace('main/', '')).join('|')
+  return { regex: `^(\\.\\./)+(main/)?(${pattern})/`, message: 'Imports point one way: see docs/architecture.md.' }
+}
+
+function above(layer: string): Ban {
+  const row = LAYERS.findIndex((names) => names.includes(layer))
+  return folders([...LAYERS.slice(0, row + 1).flat(), ...WINDOW].filter((name) => name !== layer))
+}
+
+function restrict(files: string, ...bans: Ban[]): OxlintOverride {
+  return {
+    files: [`src/${files}`],
+    rules: { 'no-restricted-imports': ['error', { patterns: [...bans, development] }] },
+  }
+}
+
+export default defineConfig({
+  plugins: ['typescript', 'unicorn', 'oxc', 'import', 'react'],
+  categories: { correctness: 'error' },
+  rules: {
+    eqeqeq: 'error',
+    // Terminal output is made of control characters.
+    'no-control-regex': 'off',
+    'import/no-cycle': 'error',
+    'react/exhaustive-deps': 'error',
+    'typescript/no-explicit-any': 'error',
+    'unicorn/prefer-node-protocol': 'error',
+  },
+  overrides: [
+    ...LAYERS.flat().map((layer) => restrict(`${layer}/**`, above(layer), electron, sqlite)),
+    restrict('main/desktop/**', above('main/desktop'), sqlite),
+    restrict('main/codex/read-only-database.ts', above('main/codex'), electron),
+    restrict('shared/**', folders(['main', 'cli', ...WINDOW]), electron, sqlite, node),
+    restrict('preload/**', folders(['main', 'cli', 'renderer']), sqlite, node),
+    restrict('renderer/**', folders(['main', 'cli', 'preload']), electron, sqlite, node),
+    { files: ['src/renderer/**'], rules: { 'react/rules-of-hooks': 'error' } },
+    // Playwright finds a fixture's dependencies in its first parameter, which must be a pattern even when empty.
+    { files: ['e2e/**'], rules: { 'no-empty-pattern': 'off' } },
+  ],
+})

@@ -1,0 +1,41 @@
+import { delimiter, dirname } from 'node:path'
+import { tempFolder } from './temp-folder.ts'
+
+export type Env = Record<string, string>
+
+/** What a child needs to run at all. TENDER_TEST_RUN is how the test gate finds a process that leaked. */
+const INHERITED =
+  /^(PATH|TMPDIR|TEMP|TMP|DISPLAY|XAUTHORITY|TENDER_RUNTIME|TENDER_TEST_\w+|CI|SystemRoot|SystemDrive|windir|ComSpec|PATHEXT|ProgramFiles|ProgramData)$/i
+
+/** Nothing listens on the discard port, so a request for the outside world fails at once, on loopback. */
+const CLOSED_PROXY = 'http://127.0.0.1:9'
+const LOOPBACK = '127.0.0.1,localhost,::1'
+
+/** An environment with none of the user's settings or credentials, whose home folder is `home`. */
+export function envWithHome(home: string): Env {
+  const env: Env = {}
+  for (const [name, value] of Object.entries(process.env)) {
+    if (value !== undefined && INHERITED.test(name)) env[name.toUpperCase()] = value
+  }
+  const node = dirname(process.execPath)
+  const path = (env.PATH ?? '').split(delimiter).filter((folder) => folder !== node)
+  const system: Env =
+    process.platform === 'win32' ? { USERPROFILE: home, APPDATA: home, LOCALAPPDATA: home } : { SHELL: '/bin/bash' }
+  return {
+    ...env,
+    ...system,
+    PATH: [node, ...path].join(delimiter),
+    HOME: home,
+    LANG: 'C.UTF-8',
+    TERM: 'xterm-256color',
+    HTTP_PROXY: CLOSED_PROXY,
+    HTTPS_PROXY: CLOSED_PROXY,
+    ALL_PROXY: CLOSED_PROXY,
+    NO_PROXY: LOOPBACK,
+  }
+}
+
+/** The environment for a child: a fresh home folder, no way out of loopback, and `extra`. */
+export function hermeticEnv(extra: Env = {}): Env {
+  return { ...envWithHome(tempFolder('h')), ...extra }
+}

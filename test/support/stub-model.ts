@@ -1,0 +1,66 @@
+import { once } from 'node:events'
+import { createServer } from 'node:http'
+import type { AddressInfo } from 'node:net'
+import { json } from 'node:stream/consumers'
+import { defer } from './clean-up.ts'
+
+export interface ModelRequest {
+  /** The whole conversation so far, as Codex sent it. */
+  input: { type: string; role?: string; content?: { text?: string }[]; output?: unknown }[]
+  tools: { name?: string }[]
+}
+
+/** A text ends the turn. A shell command makes Codex run it and ask again; `needsApproval` asks the user first. */
+export type Reply = { text: string } | { shell: string; needsApproval?: boolean }
+
+export interface StubModel {
+  url: string
+  requests: ModelRequest[]
+  /** Queues the next replies. A promise keeps Codex working until it settles. */
+  script(...replies: (Reply | Promise<Reply>)[]): void
+}
+
+export const STUB_ANSWER = 'Hello from the loopback model.'
+
+/** A model on loopback that speaks just enough of the Responses API for Codex. It stops at clean-up. */
+export async function stubModel({ answer = STUB_ANSWER } = {}): Promise<StubModel> {
+  const requests: ModelRequest[] = []
+  const queue: (Reply | Promise<Reply>)[] = []
+  const server = createServer(async (request, response) => {
+    if (request.method !== 'POST' || request.url !== '/v1/responses') return void response.writeHead(404).end()
+    // A test may kill Codex in the middle of a request.
+    const body = await json(request).catch(() => undefined)
+    if (body === undefined) return
+    const id = `stub-${requests.push(body as ModelRequest)}`
+    const send = (type: string, event: object) =>
+      response.write(`event: ${type}\ndata: ${JSON.stringify({ type, ...event })}\n\n`)
+    response.writeHead(200, { 'content-type': 'text/event-stream' })
+    send('response.created', { response: { id } })
+    send('response.output_item.done', { item: outputItem((await queue.shift()) ?? { text: answer }, id) })
+    send('response.completed', { response: { id } })
+    response.end()
+  })
+  await once(server.listen(0, '127.0.0.1'), 'listening')
+  defer(() => {
+    server.close().closeAllConnections()
+    return once(server, 'close')
+  })
+  const { port } = server.address() as AddressInfo
+  return { url: `http://127.0.0.1:${port}/v1`, requests, script: (...replies) => void queue.push(...replies) }
+}
+
+/** The texts of a request's user messages, oldest first. Codex adds some of its own, about the environment. */
+export function userTexts(request: ModelRequest): string[] {
+  return request.input.flatMap(({ role, content = [] }) =>
+    role === 'user' ? content.map(({ text = '' }) => text) : [],
+  )
+}
+
+function outputItem(reply: Reply, id: string): object {
+  if ('text' in reply) {
+    return { type: 'message', id, role: 'assistant', content: [{ type: 'output_text', text: reply.text }] }
+  }
+  const approval = reply.needsApproval && { sandbox_permissions: 'require_escalated', justification: 'May I run it?' }
+  const call = { cmd: reply.shell, login: false, ...approval }
+  return { type: 'function_call', call_id: id, name: 'exec_command', arguments: JSON.stringify(call) }
+}
