@@ -1,0 +1,74 @@
+import type { PlatformPath } from 'node:path'
+import type { Listener } from '../../shared/processes.ts'
+
+/** Every child carries its random id here. The name avoids TOKEN, which Codex can filter from its tools. */
+export const CHILD_ID_VARIABLE = 'TENDER_CHILD_ID'
+
+export type Environment = Record<string, string>
+
+/** Paths and variables are those of the host that runs the command. */
+export interface Command {
+  file: string
+  args: string[]
+  cwd: string
+  env: Environment
+}
+
+/** The scope in which a PID means something. */
+export interface Machine {
+  host: string
+  /** For people only: a hostname can change, and two hosts can share one. */
+  hostname: string
+  boot: string
+  pidNamespace: string
+}
+
+/** `start` is opaque, and differs between any two processes that have had the same PID in one boot. */
+export interface ProcessRef {
+  pid: number
+  start: string
+}
+
+export interface ProcessEntry extends ProcessRef {
+  /** The PID of the session's leader, living or not. */
+  session: number
+  name: string
+  childId: string | null
+}
+
+export type Probe = ({ kind: 'running' } & ProcessRef) | { kind: 'gone' } | { kind: 'unknown'; cause: string }
+
+export type StopSignal = 'SIGHUP' | 'SIGTERM' | 'SIGKILL'
+
+/** A command that Tender can spawn from its own process, and the text that lets it run. */
+export interface HeldCommand extends Command {
+  /** Written to the gate descriptor once the child is on record. Empty where a host cannot hold a child. */
+  release: string
+}
+
+/** A system that runs Tender's children: this one, or a WSL distro. */
+export interface Host {
+  /** `local`, or `wsl:` and the distro's name. Stored in records. */
+  readonly id: string
+  readonly path: PlatformPath
+  machine(): Promise<Machine>
+  /** Never rejects: a failed probe is `unknown`. */
+  probe(pid: number): Promise<Probe>
+  /** The living processes. Rejects rather than give a list that may be incomplete. */
+  processes(): Promise<ProcessEntry[]>
+  /** Signals each target whose identity still matches, checked immediately before the signal. */
+  signal(targets: ProcessRef[], signal: StopSignal): Promise<void>
+  /** Every listening TCP socket, attributed to one of `pids` where it is theirs. */
+  listeners(pids: number[]): Promise<Listener[]>
+  /** Wraps a command so that it waits on descriptor `gate`, and exits if that is closed instead. */
+  hold(command: Command, gate: number): HeldCommand
+  /** The process on this host that runs the held command which Tender spawned as `pid`. */
+  leaderOf(pid: number, childId: string): Promise<Probe>
+  /** What a child inherits before any shell profile has run. */
+  environment(): Promise<Environment>
+  defaultShell(env: Environment): Pick<Command, 'file' | 'args'>
+  /** The arguments that make `shell` run a fixed script after its profiles, or null where logins add nothing. */
+  loginArguments(shell: string, script: string): string[] | null
+  /** The executable that `name`, bare or a path, stands for. */
+  which(name: string, env: Environment): Promise<string | null>
+}

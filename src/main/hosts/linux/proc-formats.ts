@@ -1,0 +1,44 @@
+import { SocketAddress } from 'node:net'
+import { CHILD_ID_VARIABLE, type ProcessEntry } from '../host.ts'
+
+export type Stat = Omit<ProcessEntry, 'childId'> & { dead: boolean }
+
+/** Parses `/proc/PID/stat`. The name may hold anything, parentheses included, so fields count from the last `)`. */
+export function parseStat(text: string): Stat {
+  const nameEnd = text.lastIndexOf(')')
+  const [state, , , session, ...rest] = text.slice(nameEnd + 2).split(' ')
+  const start = rest[15]
+  if (nameEnd < 0 || start === undefined) throw new Error(`Not a process status: ${text}`)
+  return {
+    pid: Number.parseInt(text),
+    name: text.slice(text.indexOf('(') + 1, nameEnd),
+    session: Number(session),
+    start,
+    dead: state === 'Z' || state === 'X',
+  }
+}
+
+const CHILD_ID = new RegExp(`(?:^|\0)${CHILD_ID_VARIABLE}=([0-9a-f]+)(?:\0|$)`)
+
+export function childIdIn(environ: string): string | null {
+  return CHILD_ID.exec(environ)?.[1] ?? null
+}
+
+const TCP_LISTEN = '0A'
+
+/** Parses `/proc/net/tcp` or `tcp6`. */
+export function parseListeningSockets(table: string): { address: string; port: number; inode: string }[] {
+  return table.split('\n').flatMap((line) => {
+    const fields = line.trim().split(/\s+/)
+    const [address = '', port = ''] = fields[1]?.split(':') ?? []
+    if (fields[3] !== TCP_LISTEN) return []
+    return [{ address: parseAddress(address), port: Number.parseInt(port, 16), inode: fields[9] ?? '' }]
+  })
+}
+
+/** The kernel prints an address as little-endian 32-bit words. */
+function parseAddress(hex: string): string {
+  const bytes = Buffer.from(hex, 'hex').swap32()
+  if (bytes.length === 4) return bytes.join('.')
+  return new SocketAddress({ family: 'ipv6', address: bytes.toString('hex').replace(/.{4}\B/g, '$&:') }).address
+}

@@ -1,0 +1,11 @@
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error)
+}
+
+/** The `code` of a Node or SQLite error, such as `ENOENT`. */
+export function codeOf(error: unknown): string | null {
+  return typeof error === 'object' && error !== null && 'code' in error ? String(error.code) : null
+}
+
+/** Where a failure goes when nobody is waiting for the result. */
+export type Log = (message: string, error?: unknown) => void

@@ -1,0 +1,37 @@
+export type Liveness =
+  | { kind: 'alive' }
+  | { kind: 'dead'; why: 'gone' | 'pid-reused' | 'rebooted' }
+  | { kind: 'unknown'; cause: string }
+
+/** Both fields are null for an adopted child: only its parent could learn how it ended. */
+export interface Exit {
+  code: number | null
+  signal: string | null
+}
+
+export interface Listener {
+  /** Null when the socket belongs to a process that this user cannot inspect. */
+  pid: number | null
+  /** Without brackets: `127.0.0.1`, `0.0.0.0`, `::1`, `::`. */
+  address: string
+  port: number
+}
+
+/** Something that came from a child of Tender's and that stopping the child does not, or did not, end. */
+export interface Leftover {
+  childId: string
+  /** The pane, task or index that the child belonged to. */
+  subject: string
+  label: string
+  kind: /** It left for a session of its own. Stopped only on the user's word. */
+    | 'detached'
+    /** It is ours, and survived SIGKILL so far. */
+    | 'outlasted'
+    /** It is in the child's session, but nothing proves that it is ours. Never signalled. */
+    | 'unproven'
+    /** The record, or the host that it names, cannot be read. */
+    | 'unreadable'
+  pid: number | null
+  name: string
+  listeners: Listener[]
+}
