@@ -1,0 +1,112 @@
+// A lock is a folder of numbered generations, and the highest names the owner. A generation is claimed by hard link,
+// which fails if it exists, and the highest is never deleted, so a number cannot be won twice while it counts.
+import { link, mkdir, open, rm } from 'node:fs/promises'
+import { join } from 'node:path'
+import * as z from 'zod'
+import { codeOf } from '../../shared/errors.ts'
+import type { Liveness } from '../../shared/processes.ts'
+import type { Host } from '../hosts/host.ts'
+import { namesIn } from './folders.ts'
+import { type Identity, identitySchema, isSameIdentity, livenessOf, randomId } from './identity.ts'
+import { readStored, serialize } from './stored-file.ts'
+
+/** A null owner is the tombstone that a release leaves. */
+const GENERATION = { version: 1, schema: z.object({ owner: identitySchema.nullable() }) }
+
+export interface Holder {
+  generation: number
+  /** Null when the generation cannot be read. */
+  owner: Identity | null
+  liveness: Liveness
+}
+
+export type Acquisition = { kind: 'won' } | { kind: 'held'; holder: Holder }
+
+export class OwnerLock {
+  readonly #folder: string
+  readonly #host: Host
+  readonly #self: Identity
+
+  constructor(folder: string, host: Host, self: Identity) {
+    this.#folder = folder
+    this.#host = host
+    this.#self = self
+  }
+
+  /** Null when the lock is free. Writes nothing. */
+  async holder(): Promise<Holder | null> {
+    return (await this.#top()).holder
+  }
+
+  /** Takes a lock that is free or whose owner is proven dead. Never waits, and is not re-entrant. */
+  async acquire(): Promise<Acquisition> {
+    for (;;) {
+      const { generation, holder } = await this.#top()
+      if (holder && holder.liveness.kind !== 'dead') return { kind: 'held', holder }
+      if (await this.#claim(generation + 1, this.#self)) return { kind: 'won' }
+    }
+  }
+
+  /** Does nothing unless this process holds the lock. */
+  async release(): Promise<void> {
+    const { generation, holder } = await this.#top()
+    if (holder && isSameIdentity(holder.owner, this.#self)) await this.#claim(generation + 1, null)
+  }
+
+  /** Frees a lock whose owner cannot be probed. Only the user can know that this is safe. */
+  async releaseUnknown(): Promise<void> {
+    const { generation, holder } = await this.#top()
+    if (holder?.liveness.kind === 'unknown') await this.#claim(generation + 1, null)
+  }
+
+  async #top(): Promise<{ generation: number; holder: Holder | null }> {
+    for (;;) {
+      const generation = highest(await namesIn(this.#folder))
+      if (generation === 0) return { generation, holder: null }
+      const stored = await readStored(join(this.#folder, String(generation)), GENERATION)
+      if (stored.kind === 'found') {
+        const { owner } = stored.value
+        return { generation, holder: owner && { generation, owner, liveness: await livenessOf(owner, this.#host) } }
+      }
+      if (stored.kind === 'missing' && highest(await namesIn(this.#folder)) !== generation) continue
+      const cause = stored.kind === 'missing' ? `generation ${generation} of ${this.#folder} is no file` : stored.cause
+      return { generation, holder: { generation, owner: null, liveness: { kind: 'unknown', cause } } }
+    }
+  }
+
+  async #claim(generation: number, owner: Identity | null): Promise<boolean> {
+    const path = join(this.#folder, String(generation))
+    if (!(await this.#publish(path, `${generation}.${randomId()}`, serialize(GENERATION, { owner })))) return false
+
+    // A slow contender can link a number that was used and cleared long ago, so the link alone proves nothing.
+    const names = await namesIn(this.#folder)
+    const won = highest(names) === generation
+    const outdated = won ? names.filter((name) => Number.parseInt(name) < generation) : [String(generation)]
+    await Promise.all(outdated.map((name) => rm(join(this.#folder, name), { force: true })))
+    return won
+  }
+
+  /** Makes `path` appear whole, unless it exists. */
+  async #publish(path: string, draftName: string, text: string): Promise<boolean> {
+    const draft = join(this.#folder, draftName)
+    await mkdir(this.#folder, { recursive: true, mode: 0o700 })
+    const file = await open(draft, 'wx', 0o600)
+    try {
+      await file.writeFile(text)
+      await file.sync()
+      await link(draft, path)
+      return true
+    } catch (error) {
+      // ENOENT: the winner of a later generation has cleared the draft away.
+      if (codeOf(error) === 'EEXIST' || codeOf(error) === 'ENOENT') return false
+      throw error
+    } finally {
+      await file.close()
+      await rm(draft, { force: true })
+    }
+  }
+}
+
+function highest(names: string[]): number {
+  return Math.max(0, ...names.filter((name) => /^\d+$/.test(name)).map(Number))
+}

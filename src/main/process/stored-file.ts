@@ -1,0 +1,45 @@
+import { readFile } from 'node:fs/promises'
+import { writeFile } from 'atomically'
+import * as z from 'zod'
+import { codeOf, messageOf } from '../../shared/errors.ts'
+
+export type Stored<T> =
+  | { kind: 'found'; value: T }
+  | { kind: 'missing' }
+  | { kind: 'newer' | 'damaged' | 'unreadable'; cause: string }
+
+/** One kind of Tender's own JSON files. `version` is added on writing and checked on reading. */
+export interface Format<T> {
+  version: number
+  schema: z.ZodType<T>
+}
+
+const versioned = z.object({ version: z.number() })
+
+export async function readStored<T>(path: string, format: Format<T>): Promise<Stored<T>> {
+  let bytes: Buffer
+  try {
+    bytes = await readFile(path)
+  } catch (error) {
+    return codeOf(error) === 'ENOENT' ? { kind: 'missing' } : { kind: 'unreadable', cause: messageOf(error) }
+  }
+  try {
+    const json: unknown = JSON.parse(new TextDecoder().decode(bytes))
+    if (versioned.parse(json).version > format.version) {
+      return { kind: 'newer', cause: `${path} was written by a newer Tender` }
+    }
+    return { kind: 'found', value: format.schema.parse(json) }
+  } catch (error) {
+    const problem = error instanceof z.ZodError ? z.prettifyError(error) : messageOf(error)
+    return { kind: 'damaged', cause: `${path} is damaged: ${problem}` }
+  }
+}
+
+export function serialize<T extends object>(format: Format<T>, value: T): string {
+  return `${JSON.stringify({ version: format.version, ...value }, null, 2)}\n`
+}
+
+/** Atomic and durable, and makes the folder if need be. Writes to one path land in the order of the calls. */
+export function writeStored<T extends object>(path: string, format: Format<T>, value: T): Promise<void> {
+  return writeFile(path, serialize(format, value), { mode: 0o600 })
+}
