@@ -1,0 +1,70 @@
+import { rm } from 'node:fs/promises'
+import { basename, join } from 'node:path'
+import * as z from 'zod'
+import { namesIn } from './folders.ts'
+import { identitySchema, processRefSchema } from './identity.ts'
+import { readStored, writeStored } from './stored-file.ts'
+
+const recordSchema = z.object({
+  /** The random id in the child's environment. */
+  id: z.string(),
+  /** `call` is a short job, such as git or one app-server request. `terminal` is Codex under `tender codex`. */
+  role: z.enum(['pane', 'task', 'claimant', 'call', 'terminal', 'guardian']),
+  /** What the child serves: a pane's id, a task's name, an index's key. */
+  subject: z.string(),
+  label: z.string(),
+  /** The real path of the workspace that cannot be removed while the child lives. */
+  workspace: z.string().nullable(),
+  /** The id of the stand-by that cannot be handed back while the child lives. */
+  standBy: z.string().nullable(),
+  /** Null once a claimant has been left to finish by itself. */
+  owner: identitySchema.nullable(),
+  hostId: z.string(),
+  leader: identitySchema,
+  /** The leader's PID, unless the child shares Tender's terminal, and so its session. */
+  session: z.int().nonnegative(),
+  /** Members without the id, proven ours before a stop ended the leader that was the proof. */
+  members: z.array(processRefSchema),
+})
+
+const RECORD = { version: 1, schema: recordSchema }
+
+export type ChildRecord = z.infer<typeof recordSchema>
+
+export interface LedgerContents {
+  records: ChildRecord[]
+  /** Each of these may stand for a living child. */
+  unreadable: { id: string; cause: string }[]
+}
+
+/** One file per child, shared by every Tender on a data folder. A record outlives all that its child started. */
+export class Ledger {
+  readonly #folder: string
+
+  constructor(dataFolder: string) {
+    this.#folder = join(dataFolder, 'children')
+  }
+
+  write(record: ChildRecord): Promise<void> {
+    return writeStored(this.#path(record.id), RECORD, record)
+  }
+
+  remove(id: string): Promise<void> {
+    return rm(this.#path(id), { force: true })
+  }
+
+  async read(): Promise<LedgerContents> {
+    const contents: LedgerContents = { records: [], unreadable: [] }
+    for (const name of await namesIn(this.#folder)) {
+      if (!name.endsWith('.json')) continue
+      const stored = await readStored(join(this.#folder, name), RECORD)
+      if (stored.kind === 'found') contents.records.push(stored.value)
+      else if (stored.kind !== 'missing') contents.unreadable.push({ id: basename(name, '.json'), cause: stored.cause })
+    }
+    return contents
+  }
+
+  #path(id: string): string {
+    return join(this.#folder, `${id}.json`)
+  }
+}

@@ -1,0 +1,74 @@
+import { messageOf } from '../../shared/errors.ts'
+import type { Leftover } from '../../shared/processes.ts'
+import type { Children } from './children.ts'
+import { isSameIdentity } from './identity.ts'
+import type { ChildRecord } from './ledger.ts'
+import { type StopOutcome, stopAndJoin } from './stop-and-join.ts'
+import { isEmpty, surveyChild } from './survey.ts'
+import { isOrphan } from './sweep.ts'
+
+/** Lists what this run's children, and those of dead runs, have left running. Settles the records that are spent. */
+export async function findLeftovers(children: Children): Promise<Leftover[]> {
+  const { records, unreadable } = await children.ledger.read()
+  const answerable = await answerableFor(records, children)
+  const found = await Promise.all(
+    answerable.map((record) =>
+      leftoversOf(record, children).catch((error: unknown) => [unknown(record, messageOf(error))]),
+    ),
+  )
+  const unread = unreadable.map(({ id, cause }) => unknown({ id, subject: '', label: 'Unreadable record' }, cause))
+  return [...found.flat(), ...unread]
+}
+
+/** Stops one leftover of a child, or all of them. Only ever called on the user's word. */
+export async function stopLeftovers(children: Children, childId: string, pid: number | null): Promise<StopOutcome> {
+  const { records } = await children.ledger.read()
+  const [record] = await answerableFor(
+    records.filter(({ id }) => id === childId),
+    children,
+  )
+  if (!record) return { kind: 'joined' }
+  const living = children.living.find((child) => child.record.id === childId)
+  if (living?.outlasted) await living.stop()
+  return stopAndJoin(record, children.stopContext(record), ({ owned, detached }) =>
+    [...detached, ...(children.has(childId) ? [] : owned)].filter((entry) => pid === null || entry.pid === pid),
+  )
+}
+
+async function answerableFor(records: ChildRecord[], children: Children): Promise<ChildRecord[]> {
+  const isOurs = async (record: ChildRecord): Promise<boolean> =>
+    record.role !== 'guardian' && (isSameIdentity(record.owner, children.self) || isOrphan(record, children))
+  const ours = await Promise.all(records.map(isOurs))
+  return records.filter((_, index) => ours[index])
+}
+
+async function leftoversOf(record: ChildRecord, children: Children): Promise<Leftover[]> {
+  const host = children.hosts.get(record.hostId)
+  const survey = await surveyChild(record, host)
+  const living = children.living.find((child) => child.record.id === record.id)
+  if (isEmpty(survey)) {
+    if (living?.outlasted) await living.stop()
+    else if (!children.has(record.id)) await children.ledger.remove(record.id)
+    return []
+  }
+  const shouldBeGone = living ? living.outlasted : !children.has(record.id) && record.role !== 'claimant'
+  const entries = [
+    ...survey.detached.map((entry) => ({ entry, kind: 'detached' as const })),
+    ...survey.unproven.map((entry) => ({ entry, kind: 'unproven' as const })),
+    ...(shouldBeGone ? survey.owned : []).map((entry) => ({ entry, kind: 'outlasted' as const })),
+  ]
+  const listeners = entries.length > 0 ? await host.listeners(entries.map(({ entry }) => entry.pid)) : []
+  return entries.map(({ entry: { pid, name }, kind }) => ({
+    childId: record.id,
+    subject: record.subject,
+    label: record.label,
+    kind,
+    pid,
+    name,
+    listeners: listeners.filter((listener) => listener.pid === pid),
+  }))
+}
+
+function unknown({ id, subject, label }: Pick<ChildRecord, 'id' | 'subject' | 'label'>, cause: string): Leftover {
+  return { childId: id, subject, label, kind: 'unreadable', pid: null, name: cause, listeners: [] }
+}

@@ -1,0 +1,44 @@
+import type { Log } from '../../shared/errors.ts'
+import { CHILD_ID_VARIABLE, type Environment, type Host } from '../hosts/host.ts'
+import type { Children } from './children.ts'
+import { randomId } from './identity.ts'
+import { runChild } from './run-child.ts'
+
+/** A profile that waits for input or for the network must not keep Codex from starting. */
+const LOGIN_TIMEOUT_MS = 10_000
+
+/** These describe the shell that was asked, not the user's login. */
+const SHELL_STATE = new Set(['_', 'PWD', 'OLDPWD', 'SHLVL', CHILD_ID_VARIABLE])
+
+/**
+ * The environment of the user's login shell, which an app started from the Dock does not have.
+ * A variable that Tender was started with wins, except PATH, where the login's entries come first.
+ */
+export async function loginEnvironment(
+  children: Children,
+  host: Host,
+  log: Log,
+  timeoutMs = LOGIN_TIMEOUT_MS,
+): Promise<Environment> {
+  const inherited = await host.environment()
+  const { file } = host.defaultShell(inherited)
+  // Profiles print banners, so the answer stands between markers. NUL separators keep multi-line values whole.
+  const marker = randomId()
+  const args = host.loginArguments(file, `printf ${marker}; /usr/bin/env -0; printf ${marker}`)
+  if (!args) return inherited
+
+  const command = { file, args, cwd: '/', env: inherited }
+  const result = await runChild(children, { host, command, subject: 'login', label: 'Login shell' }, timeoutMs)
+  const [, listing, after] = result.stdout.split(marker)
+  if (listing === undefined || after === undefined) {
+    log(`${file} did not report its environment: ${result.timedOut ? 'it took too long' : result.stderr}`)
+    return inherited
+  }
+  const login: Environment = {}
+  for (const entry of listing.split('\0')) {
+    const name = entry.slice(0, Math.max(0, entry.indexOf('=')))
+    if (name && !SHELL_STATE.has(name)) login[name] = entry.slice(name.length + 1)
+  }
+  const folders = [login.PATH, inherited.PATH].flatMap((path) => path?.split(host.path.delimiter) ?? [])
+  return { ...login, ...inherited, PATH: [...new Set(folders)].join(host.path.delimiter) }
+}

@@ -1,0 +1,93 @@
+import { mkdir, rm } from 'node:fs/promises'
+import { tmpdir } from 'node:os'
+import { basename, join } from 'node:path'
+import * as z from 'zod'
+import type { Children } from './children.ts'
+import { namesIn } from './folders.ts'
+import { type Identity, identitySchema, isSameIdentity, livenessOf, randomId } from './identity.ts'
+import { readStored, writeStored } from './stored-file.ts'
+import { surveyChild } from './survey.ts'
+
+/** macOS allows 103 bytes and Linux 107, and libuv cuts a longer socket path without a word. */
+const SOCKET_PATH_BYTES = 103
+
+/** The longest name that a socket in the folder may have. */
+const SOCKET_NAME_BYTES = 16
+
+const SCRATCH = { version: 1, schema: z.object({ owner: identitySchema, folder: z.string() }) }
+
+/** The one private folder for a run's temporary things. It is on record before it exists, and made on first use. */
+export class Scratch {
+  readonly #records: string
+  readonly #children: Children
+  readonly #newId: () => string
+  #folder: Promise<string> | null = null
+
+  constructor(dataFolder: string, children: Children, newId = randomId) {
+    this.#records = join(dataFolder, 'scratch')
+    this.#children = children
+    this.#newId = newId
+  }
+
+  folder(): Promise<string> {
+    this.#folder ??= this.#make()
+    return this.#folder
+  }
+
+  /** Removes this run's folder, unless one of its children may still be using it. */
+  async remove(): Promise<void> {
+    await this.#folder?.catch(() => {})
+    await this.#removeWhere(async (owner) => isSameIdentity(owner, this.#children.self))
+  }
+
+  /** Removes the folders of runs that have died, once their children are dead too. */
+  sweep(): Promise<void> {
+    return this.#removeWhere(async (owner) => (await livenessOf(owner, this.#children.hosts.local)).kind === 'dead')
+  }
+
+  async #make(): Promise<string> {
+    const id = this.#newId()
+    const preferred = join(tmpdir(), folderName(id))
+    const fitsSocket = Buffer.byteLength(preferred) + 1 + SOCKET_NAME_BYTES <= SOCKET_PATH_BYTES
+    const folder = fitsSocket || process.platform === 'win32' ? preferred : join('/tmp', folderName(id))
+    const record = join(this.#records, `${id}.json`)
+    await writeStored(record, SCRATCH, { owner: this.#children.self, folder })
+    try {
+      await mkdir(folder, { mode: 0o700 })
+    } catch (error) {
+      // Whatever is there, Tender did not make it.
+      await rm(record)
+      throw error
+    }
+    return folder
+  }
+
+  async #removeWhere(isFinished: (owner: Identity) => Promise<boolean>): Promise<void> {
+    for (const name of await namesIn(this.#records)) {
+      const record = join(this.#records, name)
+      const stored = await readStored(record, SCRATCH)
+      if (stored.kind !== 'found' || basename(stored.value.folder) !== folderName(basename(name, '.json'))) continue
+      const { owner, folder } = stored.value
+      if (!(await isFinished(owner)) || (await this.#mayBeInUse(owner))) continue
+      await rm(folder, { recursive: true, force: true })
+      await rm(record, { force: true })
+    }
+  }
+
+  async #mayBeInUse(owner: Identity): Promise<boolean> {
+    const { records, unreadable } = await this.#children.ledger.read()
+    if (unreadable.length > 0) return true
+    // The claimant and the guardian outlive their owner by design, and use nothing in the folder.
+    const users = records.filter(
+      (record) => isSameIdentity(record.owner, owner) && record.role !== 'claimant' && record.role !== 'guardian',
+    )
+    const surveys = await Promise.allSettled(
+      users.map(async (record) => surveyChild(record, this.#children.hosts.get(record.hostId))),
+    )
+    return surveys.some((survey) => survey.status === 'rejected' || survey.value.owned.length > 0)
+  }
+}
+
+function folderName(id: string): string {
+  return `tender-${id}`
+}

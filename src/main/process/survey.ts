@@ -1,0 +1,64 @@
+import { setImmediate } from 'node:timers/promises'
+import type { Host, ProcessEntry } from '../hosts/host.ts'
+import { isSameProcess, livenessByMachine } from './identity.ts'
+import type { ChildRecord } from './ledger.ts'
+
+/** What is alive of one child. */
+export interface Survey {
+  /** Its session, with proof. These alone are signalled unasked. */
+  owned: ProcessEntry[]
+  /** Holders of its id in other sessions. */
+  detached: ProcessEntry[]
+  /** In a session with its number, but the number may have been reused. */
+  unproven: ProcessEntry[]
+}
+
+export function classify(record: ChildRecord, processes: ProcessEntry[]): Survey {
+  const { leader, session } = record
+  const isKnown = (entry: ProcessEntry): boolean =>
+    isSameProcess(entry, leader) || record.members.some((member) => isSameProcess(entry, member))
+  const leadsSession = session === leader.pid
+  // A PID is not reused while a session has its number, so a stranger on the leader's PID means that ours is empty.
+  const reused = leadsSession && processes.some((entry) => entry.pid === session && !isSameProcess(entry, leader))
+  const inSession = (entry: ProcessEntry): boolean => !reused && entry.session === session
+  const holdsId = (entry: ProcessEntry): boolean => entry.childId === record.id
+  const proven = leadsSession && processes.some((entry) => inSession(entry) && (isKnown(entry) || holdsId(entry)))
+
+  const survey: Survey = { owned: [], detached: [], unproven: [] }
+  for (const entry of processes) {
+    if (isSameProcess(entry, leader)) survey.owned.push(entry)
+    else if (!inSession(entry)) {
+      if (holdsId(entry) || isKnown(entry)) survey.detached.push(entry)
+    } else if (proven || holdsId(entry)) survey.owned.push(entry)
+    else if (leadsSession) survey.unproven.push(entry)
+  }
+  return survey
+}
+
+/** Rejects when nothing can be known, which callers must count as alive. */
+export async function surveyChild(record: ChildRecord, host: Host): Promise<Survey> {
+  const elsewhere = livenessByMachine(record.leader, await host.machine())
+  if (elsewhere?.kind === 'unknown') throw new Error(`${record.label} cannot be checked: ${elsewhere.cause}`)
+  if (elsewhere) return classify(record, [])
+  const survey = classify(record, await sharedListing(host))
+  // A listing is not atomic: it misses a process whose parent forks and exits during the scan. Look twice.
+  return isEmpty(survey) ? classify(record, await sharedListing(host)) : survey
+}
+
+export function isEmpty({ owned, detached, unproven }: Survey): boolean {
+  return owned.length + detached.length + unproven.length === 0
+}
+
+const nextListing = new WeakMap<Host, Promise<ProcessEntry[]>>()
+
+/** Callers in one turn of the event loop share a listing, which always starts after their call. */
+function sharedListing(host: Host): Promise<ProcessEntry[]> {
+  const listing =
+    nextListing.get(host) ??
+    setImmediate().then(() => {
+      nextListing.delete(host)
+      return host.processes()
+    })
+  nextListing.set(host, listing)
+  return listing
+}
