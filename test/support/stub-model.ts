@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto'
 import { once } from 'node:events'
 import { createServer } from 'node:http'
 import type { AddressInfo } from 'node:net'
@@ -15,12 +16,14 @@ export type Reply = { text: string } | { shell: string; needsApproval?: boolean 
 
 export interface StubModel {
   url: string
+  /** The requests of turns, oldest first. */
   requests: ModelRequest[]
   /** Queues the next replies. A promise keeps Codex working until it settles. */
   script(...replies: (Reply | Promise<Reply>)[]): void
 }
 
 export const STUB_ANSWER = 'Hello from the loopback model.'
+export const STUB_TITLE = 'A loopback conversation'
 
 /** A model on loopback that speaks just enough of the Responses API for Codex. It stops at clean-up. */
 export async function stubModel({ answer = STUB_ANSWER } = {}): Promise<StubModel> {
@@ -29,14 +32,18 @@ export async function stubModel({ answer = STUB_ANSWER } = {}): Promise<StubMode
   const server = createServer(async (request, response) => {
     if (request.method !== 'POST' || request.url !== '/v1/responses') return void response.writeHead(404).end()
     // A test may kill Codex in the middle of a request.
-    const body = await json(request).catch(() => undefined)
+    const body = (await json(request).catch(() => undefined)) as ModelRequest | undefined
     if (body === undefined) return
-    const id = `stub-${requests.push(body as ModelRequest)}`
+    // Beside a first turn, Codex asks for a title and offers no tools. That must not use up a scripted reply.
+    const isTurn = body.tools.length > 0
+    if (isTurn) requests.push(body)
+    const reply = isTurn ? (queue.shift() ?? { text: answer }) : { text: JSON.stringify({ title: STUB_TITLE }) }
+    const id = `stub-${randomUUID()}`
     const send = (type: string, event: object) =>
       response.write(`event: ${type}\ndata: ${JSON.stringify({ type, ...event })}\n\n`)
     response.writeHead(200, { 'content-type': 'text/event-stream' })
     send('response.created', { response: { id } })
-    send('response.output_item.done', { item: outputItem((await queue.shift()) ?? { text: answer }, id) })
+    send('response.output_item.done', { item: outputItem(await reply, id) })
     send('response.completed', { response: { id } })
     response.end()
   })

@@ -1,0 +1,41 @@
+import { existsSync, mkdirSync, mkdtempSync, renameSync, rmSync } from 'node:fs'
+import { join, resolve } from 'node:path'
+import { fileURLToPath } from 'node:url'
+
+export const packageRoot = resolve(fileURLToPath(import.meta.url), '../../..')
+
+/** What Tender fetches or compiles for this machine. Deleting it is safe. */
+export const runtimeFolder = join(packageRoot, '.runtime')
+
+/** A failure whose message tells the user all there is to know. */
+export class SetUpError extends Error {}
+
+/**
+ * Makes an entry of the runtime folder appear whole or not at all, even when two runs make it at once.
+ * @param {string} target
+ * @param {(scratch: string) => Promise<string>} make Works in a scratch folder, and returns the path of its result.
+ */
+export async function makeAtomically(target, make) {
+  const scratch = scratchFolder()
+  try {
+    const result = await make(scratch)
+    try {
+      renameSync(result, target)
+    } catch (error) {
+      if (!existsSync(target)) throw error
+    }
+  } finally {
+    rmSync(scratch, { recursive: true, force: true })
+  }
+}
+
+function scratchFolder() {
+  try {
+    mkdirSync(runtimeFolder, { recursive: true })
+    return mkdtempSync(join(runtimeFolder, 'partial-'))
+  } catch (cause) {
+    const { code } = /** @type {NodeJS.ErrnoException} */ (cause)
+    const advice = 'Install Tender in a folder that you own, or run this command once as its owner.'
+    throw new SetUpError(`Tender cannot finish its set-up, as it cannot write to ${runtimeFolder} (${code}). ${advice}`)
+  }
+}

@@ -1,0 +1,32 @@
+import { existsSync, readFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { makeAtomically, packageRoot, runtimeFolder } from './folder.js'
+import { npmCommand, runQuietly } from './programs.js'
+
+/** @type {string} */
+const version = JSON.parse(readFileSync(join(packageRoot, 'package.json'), 'utf8')).devDependencies.electron
+
+// Electron is a development dependency, as installers bring their own. A copy installed by npm fetches it on first use.
+const inCheckout = join(packageRoot, 'node_modules', 'electron')
+const fetched = join(runtimeFolder, `electron-${version}`)
+const electronPackage = existsSync(inCheckout) ? inCheckout : join(fetched, 'node_modules', 'electron')
+
+/** The executable, if it has been downloaded. Asking the package itself would start the download. */
+export function findOfficial() {
+  const pointer = join(electronPackage, 'path.txt')
+  const executable = existsSync(pointer) && join(electronPackage, 'dist', readFileSync(pointer, 'utf8'))
+  return executable && existsSync(executable) ? executable : undefined
+}
+
+export async function installOfficial() {
+  console.error(`Downloading Electron ${version}…`)
+  if (!existsSync(electronPackage)) {
+    await makeAtomically(fetched, async (scratch) => {
+      const prefix = join(scratch, 'electron')
+      await runQuietly(...npmCommand('install', '--global=false', '--prefix', prefix, `electron@${version}`))
+      return prefix
+    })
+  }
+  await runQuietly(process.execPath, [join(electronPackage, 'install.js')])
+  return join(electronPackage, 'dist', readFileSync(join(electronPackage, 'path.txt'), 'utf8'))
+}
