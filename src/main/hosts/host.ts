@@ -64,6 +64,10 @@ export interface Host {
   hold(command: Command, gate: number): HeldCommand
   /** The process on this host that runs the held command which Tender spawned as `pid`. */
   leaderOf(pid: number, childId: string): Promise<Probe>
+  /** The user's home folder, in this host's own terms. */
+  userHome(): Promise<string>
+  /** One of this host's absolute paths as Tender's own process reaches it, for `node:fs` and for opening. */
+  outsidePath(path: string): string
   /** What a child inherits before any shell profile has run. */
   environment(): Promise<Environment>
   defaultShell(env: Environment): Pick<Command, 'file' | 'args'>

@@ -1,6 +1,6 @@
 // /proc is memory, and a trip through the thread pool costs more than a read of it, so reads here are synchronous.
 import { readdirSync, readFileSync, readlinkSync } from 'node:fs'
-import { hostname } from 'node:os'
+import { homedir, hostname } from 'node:os'
 import { posix } from 'node:path'
 import { codeOf, messageOf } from '../../../shared/errors.ts'
 import type { Listener } from '../../../shared/processes.ts'
@@ -24,6 +24,8 @@ export const linuxHost: Host = {
   listeners: async (pids) => listeners(pids),
   hold: holdInWrapper,
   leaderOf: async (pid) => probe(pid),
+  userHome: async () => homedir(),
+  outsidePath: (path) => path,
   environment: ownEnvironment,
   defaultShell: (env) => ({ file: userShell(env), args: [] }),
   loginArguments,
