@@ -49,6 +49,8 @@ export default defineConfig({
     'import/no-cycle': 'error',
     'react/exhaustive-deps': 'error',
     'typescript/no-explicit-any': 'error',
+    // A spread literal groups related items on one line.
+    'unicorn/no-useless-spread': 'off',
     'unicorn/prefer-node-protocol': 'error',
   },
   overrides: [

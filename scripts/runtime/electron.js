@@ -30,7 +30,7 @@ async function chooseRuntime(forced) {
   if (forced) throw new SetUpError(`TENDER_RUNTIME is "${forced}", but must be "official" or "compat".`)
   if (findOfficial() || !compatFitsThisSystem) return official()
   // A download that has failed once would otherwise delay every start.
-  const downloaded = hasCompat() ? undefined : await official().catch(() => undefined)
+  const downloaded = hasCompat() ? undefined : await official().catch(unlessInterrupted)
   if (downloaded) return downloaded
   console.error(FALLBACK)
   return compat()
@@ -44,4 +44,13 @@ async function official() {
 /** @returns {Promise<Runtime>} */
 async function compat() {
   return { kind: 'compat', executable: await ensureCompat() }
+}
+
+/**
+ * Ctrl+C during the download is no reason to start another.
+ * @param {Error & { cause?: { signal?: string } }} error
+ */
+function unlessInterrupted(error) {
+  if (error.cause?.signal) throw error
+  return undefined
 }

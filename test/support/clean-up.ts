@@ -22,5 +22,5 @@ export async function cleanUp(keep = 0): Promise<void> {
       errors.push(error)
     }
   }
-  if (errors.length > 0) throw new AggregateError(errors, 'Clean-up failed')
+  if (errors.length > 0) throw new AggregateError(errors, `Clean-up failed: ${errors.join('; ')}`)
 }

@@ -1,11 +1,12 @@
-import { delimiter, dirname } from 'node:path'
+import { homedir } from 'node:os'
+import { delimiter, dirname, join } from 'node:path'
 import { tempFolder } from './temp-folder.ts'
 
 export type Env = Record<string, string>
 
 /** What a child needs to run at all. TENDER_TEST_RUN is how the test gate finds a process that leaked. */
 const INHERITED =
-  /^(PATH|TMPDIR|TEMP|TMP|DISPLAY|XAUTHORITY|TENDER_RUNTIME|TENDER_TEST_\w+|CI|SystemRoot|SystemDrive|windir|ComSpec|PATHEXT|ProgramFiles|ProgramData)$/i
+  /^(PATH|TMPDIR|TEMP|TMP|DISPLAY|XAUTHORITY|TENDER_RUNTIME|TENDER_TEST_\w+|CI|NO_COLOR|SystemRoot|SystemDrive|windir|ComSpec|PATHEXT|ProgramFiles|ProgramData)$/i
 
 /** Nothing listens on the discard port, so a request for the outside world fails at once, on loopback. */
 const CLOSED_PROXY = 'http://127.0.0.1:9'
@@ -17,6 +18,8 @@ export function envWithHome(home: string): Env {
   for (const [name, value] of Object.entries(process.env)) {
     if (value !== undefined && INHERITED.test(name)) env[name.toUpperCase()] = value
   }
+  // The key to the user's display is in their real home.
+  if (env.DISPLAY) env.XAUTHORITY ??= join(homedir(), '.Xauthority')
   const node = dirname(process.execPath)
   const path = (env.PATH ?? '').split(delimiter).filter((folder) => folder !== node)
   const system: Env =

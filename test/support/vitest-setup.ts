@@ -1,6 +1,7 @@
-import { afterAll, beforeEach } from 'vitest'
-import { cleanUp, pendingSteps } from './clean-up.ts'
-import { type Env, hermeticEnv } from './hermetic-env.ts'
+import { readdirSync } from 'node:fs'
+import { afterAll, beforeEach, expect } from 'vitest'
+import { cleanUp, defer, pendingSteps } from './clean-up.ts'
+import { hermeticEnv } from './hermetic-env.ts'
 import { tempFolder } from './temp-folder.ts'
 
 function replaceEnv(env: NodeJS.ProcessEnv): void {
@@ -11,8 +12,8 @@ function replaceEnv(env: NodeJS.ProcessEnv): void {
 // Each file gets its own home and temporary folder, so that it is safe to run by itself, outside the test gate.
 const original = { ...process.env }
 const folder = tempFolder()
-const temporary: Env = { TMPDIR: folder, TEMP: folder, TMP: folder }
-replaceEnv(hermeticEnv(temporary))
+defer(() => expect(readdirSync(folder), 'files left in the temporary folder').toEqual([]))
+replaceEnv(hermeticEnv({ TMPDIR: folder, TEMP: folder, TMP: folder }))
 
 beforeEach(({ onTestFinished }) => {
   const keep = pendingSteps()

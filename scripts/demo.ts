@@ -1,0 +1,56 @@
+// `npm run demo`: Tender on a throwaway home that real Codex has left wedged. It needs no account.
+import { join } from 'node:path'
+import { cleanUp } from '../test/support/clean-up.ts'
+import { codexHome } from '../test/support/codex-home.ts'
+import { currentCodex } from '../test/support/codex-versions.ts'
+import { stubModel } from '../test/support/stub-model.ts'
+import { tempFolder } from '../test/support/temp-folder.ts'
+import { wedge } from '../test/support/wedge.ts'
+import { requireStep, runScript, runStep, throwIfInterrupted } from './lifetime.js'
+import { ensureRuntime } from './runtime/electron.js'
+import { packageRoot } from './runtime/folder.js'
+
+/** Enough history for the progress bar to be seen moving. */
+const HISTORY = { conversations: 1000, bytesEach: 200_000 }
+/** In the window, time to open a Codex pane and read its card. */
+const LEASE_SECONDS = { window: 30, terminal: 8 }
+const DESKTOP_SESSION = /^(WAYLAND_DISPLAY|XDG_(RUNTIME_DIR|SESSION_TYPE|CURRENT_DESKTOP)|DBUS_SESSION_BUS_ADDRESS)$/
+const ANSWER = 'Hello from the demo’s loopback model. This Codex is real, and its history index is whole again.'
+
+const tender = join(packageRoot, 'bin', 'tender.js')
+const hasDisplay = process.platform !== 'linux' || Boolean(process.env.DISPLAY || process.env.WAYLAND_DISPLAY)
+
+async function wedgedHome(leaseSecondsLeft: number) {
+  console.log(
+    `Writing ${HISTORY.conversations} conversations to a throwaway home, and killing Codex as it indexes them…`,
+  )
+  const home = codexHome({ ...HISTORY, model: await stubModel({ answer: ANSWER }) })
+  await wedge(home, { leaseSecondsLeft })
+  console.log(`The home is wedged. Codex's 15-minute lease is cut to ${leaseSecondsLeft} seconds for the demo.`)
+  const env = { ...home.env, TENDER_CODEX: currentCodex.binary, TENDER_DATA_DIR: tempFolder(), TMPDIR: tempFolder() }
+  return { cwd: home.project, env }
+}
+
+async function inWindow(): Promise<number> {
+  const { kind } = await ensureRuntime()
+  throwIfInterrupted()
+  const { cwd, env } = await wedgedHome(LEASE_SECONDS.window)
+  const session = Object.fromEntries(Object.entries(process.env).filter(([name]) => DESKTOP_SESSION.test(name)))
+  console.log('Open a Codex pane, and watch it recover. Quit Tender to end the demo.')
+  const args = [tender, 'open', cwd, ...process.argv.slice(2)]
+  return runStep(process.execPath, args, { env: { ...env, ...session, TENDER_RUNTIME: kind } })
+}
+
+async function inTerminal(): Promise<number> {
+  console.log('There is no display, so the demo plays in this terminal.')
+  const options = await wedgedHome(LEASE_SECONDS.terminal)
+  console.log('\n$ tender status')
+  await runStep(process.execPath, [tender, 'status'], options)
+  for (const command of ['recover', 'status']) {
+    console.log(`\n$ tender ${command}`)
+    await requireStep(process.execPath, [tender, command], options)
+  }
+  return 0
+}
+
+await runScript(() => (hasDisplay ? inWindow() : inTerminal()).finally(cleanUp))

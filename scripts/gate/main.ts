@@ -1,0 +1,59 @@
+// The test gate: `node scripts/gate/main.ts SCRIPT ARGS…` runs a Node script with a throwaway home, a short private
+// temporary folder, a display, and only loopback. It fails if the script leaves a process or a temporary file behind.
+import { randomUUID } from 'node:crypto'
+import { mkdirSync, mkdtempSync, readdirSync, realpathSync, rmSync } from 'node:fs'
+import { tmpdir } from 'node:os'
+import { join } from 'node:path'
+import { type Env, envWithHome } from '../../test/support/hermetic-env.ts'
+import { runScript, runStep, throwIfInterrupted } from '../lifetime.js'
+import { ensureRuntime } from '../runtime/electron.js'
+import { reapLeakedProcesses } from './leaked-processes.ts'
+import { hasOwnNetwork, restartOnLoopback } from './loopback-only.ts'
+import { type Display, ensureXvfb, needsVirtualDisplay, startVirtualDisplay } from './virtual-display.ts'
+
+/** A socket's path holds about 100 bytes, and the user's own temporary folder may take most of them. */
+const SHORT_ROOT = process.platform === 'win32' ? tmpdir() : '/tmp'
+
+/** A process that is already on its way out, such as a guardian, is no leak. */
+const SETTLE_MS = 2000
+
+/** Fetches what the run needs while there is still a network. */
+async function prepare(): Promise<void> {
+  process.env.TENDER_RUNTIME = (await ensureRuntime()).kind
+  if (needsVirtualDisplay) await ensureXvfb()
+  throwIfInterrupted()
+  await restartOnLoopback()
+  console.error('There is no network namespace here, so outside requests are sent to a closed proxy instead.')
+}
+
+async function runWatched(root: string, display?: Display): Promise<number> {
+  const token = randomUUID()
+  const [home, temporary] = [join(root, 'h'), join(root, 't')]
+  mkdirSync(home)
+  mkdirSync(temporary)
+  const env: Env = { ...envWithHome(home), TMPDIR: temporary, TEMP: temporary, TMP: temporary, TENDER_TEST_RUN: token }
+  if (display) env.DISPLAY = display.name
+  // Tools would otherwise keep their caches in the temporary folder, where they would count as leaks.
+  Object.assign(env, { NODE_DISABLE_COMPILE_CACHE: '1', PWTEST_CACHE_DIR: join(root, 'cache') })
+
+  const [outcome] = await Promise.allSettled([runStep(process.execPath, process.argv.slice(2), { env })])
+  const settleMs = outcome.status === 'fulfilled' ? SETTLE_MS : 0
+  const processes = await reapLeakedProcesses(token, { spared: display?.pid, settleMs })
+  if (outcome.status === 'rejected') throw outcome.reason
+
+  const files = readdirSync(temporary)
+  for (const command of processes) console.error(`Leaked process: ${command}`)
+  for (const name of files) console.error(`Leaked file: ${join(temporary, name)}`)
+  return outcome.value || (processes.length + files.length > 0 ? 1 : 0)
+}
+
+await runScript(async () => {
+  if (!hasOwnNetwork) await prepare()
+  const display = needsVirtualDisplay ? await startVirtualDisplay() : undefined
+  try {
+    const root = realpathSync(mkdtempSync(join(SHORT_ROOT, 'gate')))
+    return await runWatched(root, display).finally(() => rmSync(root, { recursive: true, force: true }))
+  } finally {
+    await display?.stop()
+  }
+})

@@ -1,0 +1,32 @@
+import { spawn } from 'node:child_process'
+import { once } from 'node:events'
+import { ensurePrograms } from '../runtime/system-packages.js'
+
+export interface Display {
+  name: string
+  pid: number | undefined
+  stop(): Promise<void>
+}
+
+export const needsVirtualDisplay = process.platform === 'linux' && !process.env.DISPLAY
+
+export function ensureXvfb(): Promise<void> {
+  return ensurePrograms({ Xvfb: 'xvfb' })
+}
+
+/** Starts Xvfb on a free display. It listens only on an abstract socket, so it has no file to leave or to take over. */
+export async function startVirtualDisplay(): Promise<Display> {
+  const args = ['-displayfd', '1', '-screen', '0', '1600x1000x24', '-noreset', '-nolisten', 'tcp', '-nolisten', 'unix']
+  const server = spawn('Xvfb', args, { stdio: ['ignore', 'pipe', 'ignore'] })
+  const exited = once(server, 'exit')
+  const failed = exited.then(([code]) => Promise.reject(new Error(`Xvfb ended with status ${code}.`)))
+  const [number] = await Promise.race([once(server.stdout, 'data'), failed])
+  return {
+    name: `:${String(number).trim()}`,
+    pid: server.pid,
+    async stop() {
+      server.kill()
+      await exited
+    },
+  }
+}
