@@ -44,10 +44,17 @@ export class Child {
   /** Never rejects. A child that outlasts the join stays on record, and can be stopped again. */
   stop(): Promise<StopOutcome> {
     this.#stopping ??= this.#inTurn(async (): Promise<StopOutcome> => {
-      const outcome = await stopAndJoin(this.#record, this.#context).catch((error: unknown): StopOutcome => ({
-        kind: 'outlasted',
-        cause: messageOf(error),
-      }))
+      const ledger = {
+        // The proof that this stop gathers must serve the next one too.
+        write: (record: ChildRecord) => this.#context.ledger.write((this.#record = record)),
+        remove: (id: string) => this.#context.ledger.remove(id),
+      }
+      const outcome = await stopAndJoin(this.#record, { ...this.#context, ledger }).catch(
+        (error: unknown): StopOutcome => ({
+          kind: 'outlasted',
+          cause: messageOf(error),
+        }),
+      )
       this.#lastStop = outcome
       if (outcome.kind === 'joined') this.#letGo()
       else this.#stopping = null

@@ -64,6 +64,10 @@ export class Children extends EventEmitter<{ change: [] }> {
     return [...this.#living.values()]
   }
 
+  get closed(): boolean {
+    return this.#closed
+  }
+
   /** Whether this process is starting or running the child, rather than keeping a record of its leftovers. */
   has(id: string): boolean {
     return this.#living.has(id) || this.#starting.has(id)
@@ -142,7 +146,12 @@ export class Children extends EventEmitter<{ change: [] }> {
     const leader = probe.kind === 'running' ? { pid: probe.pid, start: probe.start } : { pid, start: '' }
     const shared = sharesSession ? (await host.processes()).find((entry) => entry.pid === this.self.pid) : undefined
     return {
-      ...{ id, role, subject, label, workspace, standBy },
+      id,
+      role,
+      subject,
+      label,
+      workspace,
+      standBy,
       owner: this.self,
       hostId: host.id,
       leader: { ...machine, ...leader },

@@ -13,7 +13,7 @@ const OWNER_POLLS = 250
 async function guard([dataFolder = '', ownerJson = '']: string[]): Promise<void> {
   const owner = identitySchema.parse(JSON.parse(ownerJson))
   await once(process.stdin.resume(), 'close')
-  const run = await openRun({ dataFolder, log: console.error, times: TIMES })
+  const run = await openRun({ dataFolder, log: console.error, times: TIMES, readOnly: true })
   for (let poll = 0; poll < OWNER_POLLS; poll++) {
     if ((await livenessOf(owner, run.hosts.local)).kind === 'dead') return run.sweep()
     await sleep(OWNER_POLL_MS)

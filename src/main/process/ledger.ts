@@ -3,7 +3,7 @@ import { basename, join } from 'node:path'
 import * as z from 'zod'
 import { namesIn } from './folders.ts'
 import { identitySchema, processRefSchema } from './identity.ts'
-import { readStored, writeStored } from './stored-file.ts'
+import { readStored, removeAbandonedDrafts, writeStored } from './stored-file.ts'
 
 const recordSchema = z.object({
   /** The random id in the child's environment. */
@@ -23,7 +23,7 @@ const recordSchema = z.object({
   leader: identitySchema,
   /** The leader's PID, unless the child shares Tender's terminal, and so its session. */
   session: z.int().nonnegative(),
-  /** Members without the id, proven ours before a stop ended the leader that was the proof. */
+  /** Members proven ours before a stop ended the leader, which may have been the only proof. */
   members: z.array(processRefSchema),
 })
 
@@ -57,11 +57,18 @@ export class Ledger {
     const contents: LedgerContents = { records: [], unreadable: [] }
     for (const name of await namesIn(this.#folder)) {
       if (!name.endsWith('.json')) continue
-      const stored = await readStored(join(this.#folder, name), RECORD)
-      if (stored.kind === 'found') contents.records.push(stored.value)
-      else if (stored.kind !== 'missing') contents.unreadable.push({ id: basename(name, '.json'), cause: stored.cause })
+      const id = basename(name, '.json')
+      const stored = await readStored(this.#path(id), RECORD)
+      if (stored.kind === 'missing') continue
+      if (stored.kind !== 'found') contents.unreadable.push({ id, cause: stored.cause })
+      else if (stored.value.id === id) contents.records.push(stored.value)
+      else contents.unreadable.push({ id, cause: `${this.#path(id)} describes another child` })
     }
     return contents
+  }
+
+  removeAbandonedDrafts(): Promise<void> {
+    return removeAbandonedDrafts(this.#folder)
   }
 
   #path(id: string): string {

@@ -5,7 +5,7 @@ import { isSameIdentity } from './identity.ts'
 import type { ChildRecord } from './ledger.ts'
 import { type StopOutcome, stopAndJoin } from './stop-and-join.ts'
 import { isEmpty, surveyChild } from './survey.ts'
-import { isOrphan } from './sweep.ts'
+import { isOrphan, outlivesOwner } from './sweep.ts'
 
 /** Lists what this run's children, and those of dead runs, have left running. Settles the records that are spent. */
 export async function findLeftovers(children: Children): Promise<Leftover[]> {
@@ -29,10 +29,27 @@ export async function stopLeftovers(children: Children, childId: string, pid: nu
   )
   if (!record) return { kind: 'joined' }
   const living = children.living.find((child) => child.record.id === childId)
-  if (living?.outlasted) await living.stop()
-  return stopAndJoin(record, children.stopContext(record), ({ owned, detached }) =>
-    [...detached, ...(children.has(childId) ? [] : owned)].filter((entry) => pid === null || entry.pid === pid),
+  const outcome = await stopAndJoin(record, children.stopContext(record), ({ owned, detached }) =>
+    [...detached, ...(shouldBeGone(record, children) ? owned : [])].filter(
+      (entry) => pid === null || entry.pid === pid,
+    ),
   )
+  return living?.outlasted && outcome.kind === 'joined' ? living.stop() : outcome
+}
+
+/**
+ * Drops a record that Tender cannot settle, because it is unreadable or its processes are unproven. Signals nothing,
+ * and keeps a record that proves a process alive. Only ever called on the user's word.
+ */
+export async function forgetLeftovers(children: Children, childId: string): Promise<void> {
+  const found = (await findLeftovers(children)).filter((leftover) => leftover.childId === childId)
+  const doubtful = found.length > 0 && found.every(({ kind }) => kind === 'unreadable' || kind === 'unproven')
+  if (doubtful && !children.has(childId)) await children.ledger.remove(childId)
+}
+
+function shouldBeGone(record: ChildRecord, children: Children): boolean {
+  const living = children.living.find((child) => child.record.id === record.id)
+  return living ? living.outlasted : !children.has(record.id) && !outlivesOwner(record)
 }
 
 async function answerableFor(records: ChildRecord[], children: Children): Promise<ChildRecord[]> {
@@ -51,11 +68,10 @@ async function leftoversOf(record: ChildRecord, children: Children): Promise<Lef
     else if (!children.has(record.id)) await children.ledger.remove(record.id)
     return []
   }
-  const shouldBeGone = living ? living.outlasted : !children.has(record.id) && record.role !== 'claimant'
   const entries = [
     ...survey.detached.map((entry) => ({ entry, kind: 'detached' as const })),
     ...survey.unproven.map((entry) => ({ entry, kind: 'unproven' as const })),
-    ...(shouldBeGone ? survey.owned : []).map((entry) => ({ entry, kind: 'outlasted' as const })),
+    ...(shouldBeGone(record, children) ? survey.owned : []).map((entry) => ({ entry, kind: 'outlasted' as const })),
   ]
   const listeners = entries.length > 0 ? await host.listeners(entries.map(({ entry }) => entry.pid)) : []
   return entries.map(({ entry: { pid, name }, kind }) => ({

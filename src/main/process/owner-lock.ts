@@ -82,7 +82,8 @@ export class OwnerLock {
     const names = await namesIn(this.#folder)
     const won = highest(names) === generation
     const outdated = won ? names.filter((name) => Number.parseInt(name) < generation) : [String(generation)]
-    await Promise.all(outdated.map((name) => rm(join(this.#folder, name), { force: true })))
+    // Only tidying: a failure here must not hide a lock that has been won.
+    await Promise.allSettled(outdated.map((name) => rm(join(this.#folder, name), { force: true })))
     return won
   }
 

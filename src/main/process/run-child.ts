@@ -23,11 +23,15 @@ export async function runChild(children: Children, spec: Omit<ChildSpec, 'role'>
   const finishStderr = collect(process.stderr)
   process.stdin?.end()
   let timedOut = false
-  const timer = setTimeout(() => {
-    timedOut = true
-    void child.stop()
-  }, timeoutMs)
-  const exit = await child.ended.finally(() => clearTimeout(timer))
+  const exit = await new Promise<Exit>((resolve) => {
+    const timer = setTimeout(async () => {
+      timedOut = true
+      // A leader that outlasts the join may never exit. It stays on record, and the caller goes on.
+      if ((await child.stop()).kind === 'outlasted') resolve({ code: null, signal: null })
+    }, timeoutMs)
+    void child.exited.then(() => clearTimeout(timer))
+    void child.ended.then(resolve)
+  })
   const [stdout, stderr] = await Promise.all([finishStdout(), finishStderr()])
   return { ...exit, stdout, stderr, timedOut }
 }

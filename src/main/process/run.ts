@@ -18,7 +18,7 @@ export interface Run {
   scratch: Scratch
   log: Log
   lock(name: string): OwnerLock
-  /** Clears up after Tenders that have died. */
+  /** Clears up after Tenders that have died. Never rejects. */
   sweep(): Promise<void>
 }
 
@@ -45,8 +45,10 @@ export async function openRun(options: RunOptions): Promise<Run> {
     log,
     lock: (name) => new OwnerLock(join(dataFolder, 'locks', name), hosts.local, self),
     async sweep() {
-      await sweepOrphans(children, log)
-      await scratch.sweep()
+      const failed = (error: unknown): void => log('Could not clear up after an earlier run', error)
+      await sweepOrphans(children, log).catch(failed)
+      await scratch.sweep().catch(failed)
+      await children.ledger.removeAbandonedDrafts().catch(failed)
     },
   }
 }

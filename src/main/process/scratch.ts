@@ -1,12 +1,13 @@
 import { mkdir, rm } from 'node:fs/promises'
 import { tmpdir } from 'node:os'
-import { basename, join } from 'node:path'
+import { basename, join, resolve } from 'node:path'
 import * as z from 'zod'
-import type { Children } from './children.ts'
+import { type Children, ShuttingDownError } from './children.ts'
 import { namesIn } from './folders.ts'
 import { type Identity, identitySchema, isSameIdentity, livenessOf, randomId } from './identity.ts'
-import { readStored, writeStored } from './stored-file.ts'
+import { readStored, removeAbandonedDrafts, writeStored } from './stored-file.ts'
 import { surveyChild } from './survey.ts'
+import { outlivesOwner } from './sweep.ts'
 
 /** macOS allows 103 bytes and Linux 107, and libuv cuts a longer socket path without a word. */
 const SOCKET_PATH_BYTES = 103
@@ -41,13 +42,15 @@ export class Scratch {
   }
 
   /** Removes the folders of runs that have died, once their children are dead too. */
-  sweep(): Promise<void> {
-    return this.#removeWhere(async (owner) => (await livenessOf(owner, this.#children.hosts.local)).kind === 'dead')
+  async sweep(): Promise<void> {
+    await removeAbandonedDrafts(this.#records)
+    await this.#removeWhere(async (owner) => (await livenessOf(owner, this.#children.hosts.local)).kind === 'dead')
   }
 
   async #make(): Promise<string> {
+    if (this.#children.closed) throw new ShuttingDownError()
     const id = this.#newId()
-    const preferred = join(tmpdir(), folderName(id))
+    const preferred = resolve(tmpdir(), folderName(id))
     const fitsSocket = Buffer.byteLength(preferred) + 1 + SOCKET_NAME_BYTES <= SOCKET_PATH_BYTES
     const folder = fitsSocket || process.platform === 'win32' ? preferred : join('/tmp', folderName(id))
     const record = join(this.#records, `${id}.json`)
@@ -76,15 +79,17 @@ export class Scratch {
 
   async #mayBeInUse(owner: Identity): Promise<boolean> {
     const { records, unreadable } = await this.#children.ledger.read()
-    if (unreadable.length > 0) return true
+    // This run knows its own children. Any unreadable record may be a child of another run.
+    const isSelf = isSameIdentity(owner, this.#children.self)
+    if (unreadable.some(({ id }) => !isSelf || this.#children.has(id))) return true
     // The claimant and the guardian outlive their owner by design, and use nothing in the folder.
-    const users = records.filter(
-      (record) => isSameIdentity(record.owner, owner) && record.role !== 'claimant' && record.role !== 'guardian',
-    )
+    const users = records.filter((record) => isSameIdentity(record.owner, owner) && !outlivesOwner(record))
     const surveys = await Promise.allSettled(
       users.map(async (record) => surveyChild(record, this.#children.hosts.get(record.hostId))),
     )
-    return surveys.some((survey) => survey.status === 'rejected' || survey.value.owned.length > 0)
+    return surveys.some(
+      (survey) => survey.status === 'rejected' || survey.value.owned.length + survey.value.unproven.length > 0,
+    )
   }
 }
 

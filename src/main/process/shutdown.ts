@@ -7,6 +7,9 @@ export const ENDING_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const
 /** Steps run stage by stage. A lock is released only after the children that it covers are dead. */
 const STAGES = ['stop-starting', 'stop-children', 'release'] as const
 
+/** Signals are ignored during the clean-up, so a step that hangs is left behind. Well above a stop and its join. */
+const STEP_LIMIT_MS = 20_000
+
 type Stage = (typeof STAGES)[number]
 
 interface Step {
@@ -17,22 +20,25 @@ interface Step {
 
 /** The one way out of the app and of the CLI. */
 export class Shutdown {
-  readonly #steps: Step[] = []
+  #steps: Step[] = []
   readonly #log: Log
   readonly #exit: (code: number) => void
+  readonly #stepLimitMs: number
+  #begun = false
   #firstSignal: NodeJS.Signals | null = null
-  #ending: Promise<void> | null = null
+  #ending: Promise<void> | undefined
 
-  constructor(log: Log, exit: (code: number) => void = process.exit) {
+  constructor(log: Log, exit: (code: number) => void = process.exit, stepLimitMs = STEP_LIMIT_MS) {
     this.#log = log
     this.#exit = exit
+    this.#stepLimitMs = stepLimitMs
   }
 
   get begun(): boolean {
-    return this.#ending !== null
+    return this.#begun
   }
 
-  /** The steps of one stage run side by side. */
+  /** The steps of one stage run side by side. One that is added during the clean-up still runs. */
   add(stage: Stage, name: string, run: () => unknown): void {
     this.#steps.push({ stage, name, run })
   }
@@ -74,8 +80,10 @@ export class Shutdown {
   }
 
   /** Cleans up, then exits. Later calls change nothing. */
-  end(code: number): Promise<void> {
-    this.#ending ??= this.#cleanUp().then(() => {
+  async end(code: number): Promise<void> {
+    if (this.#begun) return this.#ending
+    this.#begun = true
+    this.#ending = this.#cleanUp().then(() => {
       if (this.#firstSignal) dieOf(this.#firstSignal)
       this.#exit(code)
     })
@@ -83,16 +91,25 @@ export class Shutdown {
   }
 
   async #cleanUp(): Promise<void> {
-    for (const stage of STAGES) {
-      await Promise.all(this.#steps.filter((step) => step.stage === stage).map((step) => this.#attempt(step)))
+    while (this.#steps.length > 0) {
+      const next = STAGES.find((stage) => this.#steps.some((step) => step.stage === stage))
+      const due = this.#steps.filter((step) => step.stage === next)
+      this.#steps = this.#steps.filter((step) => step.stage !== next)
+      await Promise.allSettled(due.map((step) => this.#attempt(step)))
     }
   }
 
   async #attempt(step: Step): Promise<void> {
+    let timer: NodeJS.Timeout | undefined
+    const limit = new Promise((_, reject) => {
+      timer = setTimeout(() => reject(new Error('It took too long.')), this.#stepLimitMs)
+    })
     try {
-      await step.run()
+      await Promise.race([step.run(), limit])
     } catch (error) {
       this.#log(`Could not ${step.name}`, error)
+    } finally {
+      clearTimeout(timer)
     }
   }
 }

@@ -1,6 +1,6 @@
 import { type ChildProcess, spawn, type StdioOptions } from 'node:child_process'
 import { once } from 'node:events'
-import { existsSync } from 'node:fs'
+import { statSync } from 'node:fs'
 import { PassThrough, pipeline, type Readable, Writable } from 'node:stream'
 import type { Exit } from '../../shared/processes.ts'
 import type { HeldCommand } from '../hosts/host.ts'
@@ -25,7 +25,7 @@ export function inThisTerminal(): Spawner<HeldProcess> {
 async function spawnHeld(command: HeldCommand, stdio: StdioOptions, gateFd: number): Promise<HeldProcess> {
   const { file, args, cwd, env, release } = command
   // Node would blame the executable.
-  if (!existsSync(cwd)) throw new Error(`The folder ${cwd} does not exist.`)
+  if (!statSync(cwd, { throwIfNoEntry: false })?.isDirectory()) throw new Error(`The folder ${cwd} does not exist.`)
   const child = spawn(file, args, { cwd, env, stdio, detached: gateFd === 0, windowsHide: gateFd === 0 })
   const exited = new Promise<Exit>((resolve) => child.once('exit', (code, signal) => resolve({ code, signal })))
   await once(child, 'spawn')

@@ -16,16 +16,19 @@ export const STOP_TIMES: StopTimes = { graceMs: 2000, joinMs: 5000 }
 /** Only a parent is told of an exit, so a join polls. Ticks are aligned so that many stops share a listing. */
 const POLL_MS = 20
 
+/** A process shows no environment, and so no id, while it execs or exits. An unproven one gets this many more looks. */
+const UNPROVEN_POLLS = 15
+
 export type StopOutcome = { kind: 'joined' } | { kind: 'outlasted'; cause: string }
 
 export interface StopContext {
   host: Host
-  ledger: Ledger
+  ledger: Pick<Ledger, 'write' | 'remove'>
   times: StopTimes
 }
 
 /**
- * Ends a child's session, or with `detached` what has left it, and waits until that is gone.
+ * Ends a child's session, or whatever else of it `pick` chooses, and waits until that is gone.
  * The record is removed once nothing at all is left of the child.
  */
 export async function stopAndJoin(
@@ -33,42 +36,46 @@ export async function stopAndJoin(
   { host, ledger, times }: StopContext,
   pick: (survey: Survey) => ProcessEntry[] = (survey) => survey.owned,
 ): Promise<StopOutcome> {
-  // An interactive shell ignores SIGTERM, and passes a hang-up on to its jobs.
-  const polite: StopSignal = record.role === 'pane' ? 'SIGHUP' : 'SIGTERM'
-  const began = performance.now()
-  let asked = false
-  let killed = false
-  for (;;) {
+  let began: number | undefined
+  let sent: StopSignal | undefined
+  for (let doubts = 0; ; await sleep(POLL_MS - (performance.now() % POLL_MS))) {
     const survey = await surveyChild(record, host)
     const targets = pick(survey)
     if (targets.length === 0) {
+      if (survey.unproven.length > 0 && doubts++ < UNPROVEN_POLLS) continue
       if (isEmpty(survey)) await ledger.remove(record.id)
       return { kind: 'joined' }
     }
-    const elapsed = performance.now() - began
-    if (killed && elapsed > times.graceMs + times.joinMs) {
+    record = await keepProof(record, targets, ledger)
+    const elapsed = began === undefined ? 0 : performance.now() - began
+    if (sent === 'SIGKILL' && elapsed > times.graceMs + times.joinMs) {
       const survivors = targets.map(({ name, pid }) => `${name} (${pid})`).join(', ')
       return { kind: 'outlasted', cause: `${survivors} did not end after SIGKILL` }
     }
-    record = await keepProof(record, survey.owned, ledger)
-    if (!asked) {
-      await host.signal(targets, polite)
-      asked = true
-    } else if (elapsed >= times.graceMs) {
-      await host.signal(targets, 'SIGKILL')
-      killed = true
-    }
-    await sleep(POLL_MS - (performance.now() % POLL_MS))
+    const inTerminal = record.role === 'pane' && targets.some(({ session }) => session === record.session)
+    const signal = signalAfter(elapsed, times.graceMs, inTerminal)
+    if (signal !== sent || signal === 'SIGKILL') await host.signal(targets, signal)
+    sent = signal
+    began ??= performance.now()
   }
 }
 
-/** A member that has dropped the id is provably ours only through the others, which are about to end. */
-async function keepProof(record: ChildRecord, owned: ProcessEntry[], ledger: Ledger): Promise<ChildRecord> {
+/** An interactive shell ignores SIGTERM and passes a hang-up on to its jobs. A `nohup` job does the opposite. */
+function signalAfter(elapsedMs: number, graceMs: number, inTerminal: boolean): StopSignal {
+  if (elapsedMs >= graceMs) return 'SIGKILL'
+  return inTerminal && elapsedMs < graceMs / 2 ? 'SIGHUP' : 'SIGTERM'
+}
+
+/** A member without the id is provably ours only through the others, which are about to end. */
+async function keepProof(
+  record: ChildRecord,
+  targets: ProcessEntry[],
+  ledger: StopContext['ledger'],
+): Promise<ChildRecord> {
   const known = [record.leader, ...record.members]
-  const added = owned.filter((entry) => entry.childId !== record.id && !known.some((ref) => isSameProcess(ref, entry)))
-  if (added.length === 0) return record
+  const added = targets.filter((entry) => !known.some((ref) => isSameProcess(ref, entry)))
   const updated = { ...record, members: [...record.members, ...added.map(({ pid, start }) => ({ pid, start }))] }
   // A full disk must not prevent a stop. The proof then lasts only as long as this process.
-  await ledger.write(updated).catch(() => {})
+  if (added.some(({ childId }) => childId !== record.id)) await ledger.write(updated).catch(() => {})
   return updated
 }

@@ -1,7 +1,12 @@
-import { readFile } from 'node:fs/promises'
+import { readFile, rm, stat } from 'node:fs/promises'
+import { join } from 'node:path'
 import { writeFile } from 'atomically'
 import * as z from 'zod'
 import { codeOf, messageOf } from '../../shared/errors.ts'
+import { namesIn } from './folders.ts'
+
+/** A draft names no writer, so only its age tells that a crash left it. A write takes milliseconds. */
+const ABANDONED_DRAFT_MS = 3_600_000
 
 export type Stored<T> =
   | { kind: 'found'; value: T }
@@ -42,4 +47,12 @@ export function serialize<T extends object>(format: Format<T>, value: T): string
 /** Atomic and durable, and makes the folder if need be. Writes to one path land in the order of the calls. */
 export function writeStored<T extends object>(path: string, format: Format<T>, value: T): Promise<void> {
   return writeFile(path, serialize(format, value), { mode: 0o600 })
+}
+
+/** Removes what a crash in the middle of `writeStored` has left in a folder. */
+export async function removeAbandonedDrafts(folder: string): Promise<void> {
+  for (const name of await namesIn(folder)) {
+    const draft = /\.json\.tmp-\w+$/.test(name) && (await stat(join(folder, name)).catch(() => null))
+    if (draft && Date.now() - draft.mtimeMs > ABANDONED_DRAFT_MS) await rm(join(folder, name), { force: true })
+  }
 }
