@@ -30,7 +30,8 @@ export async function loginEnvironment(
   const command = { file, args, cwd: '/', env: inherited }
   const result = await runChild(children, { host, command, subject: 'login', label: 'Login shell' }, timeoutMs)
   const [, listing, after] = result.stdout.split(marker)
-  if (listing === undefined || after === undefined) {
+  // An interactive shell ignores SIGTERM, so after a timeout it may still report what half a profile has set.
+  if (result.timedOut || listing === undefined || after === undefined) {
     log(`${file} did not report its environment: ${result.timedOut ? 'it took too long' : result.stderr}`)
     return inherited
   }

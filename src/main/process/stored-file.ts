@@ -26,7 +26,8 @@ export async function readStored<T>(path: string, format: Format<T>): Promise<St
   try {
     bytes = await readFile(path)
   } catch (error) {
-    return codeOf(error) === 'ENOENT' ? { kind: 'missing' } : { kind: 'unreadable', cause: messageOf(error) }
+    if (codeOf(error) === 'ENOENT') return { kind: 'missing' }
+    return { kind: 'unreadable', cause: `${path} cannot be read: ${messageOf(error)}` }
   }
   try {
     const json: unknown = JSON.parse(new TextDecoder().decode(bytes))

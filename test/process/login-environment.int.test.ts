@@ -1,0 +1,43 @@
+import { writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { expect, test } from 'vitest'
+import { loginEnvironment } from '../../src/main/process/login-environment.ts'
+import { hermeticEnv } from '../support/hermetic-env.ts'
+import { hostsWith, testRun } from './fixtures/test-run.ts'
+
+async function login(profile, { extra = {}, timeoutMs = 60_000 } = {}) {
+  const inherited = hermeticEnv(extra)
+  writeFileSync(join(inherited.HOME, '.bash_profile'), profile)
+  const run = await testRun({ hosts: hostsWith({ environment: async () => inherited }) })
+  return { run, inherited, env: await loginEnvironment(run.children, run.hosts.local, run.log, timeoutMs) }
+}
+
+test('reads multi-line values past a banner and a farewell', async () => {
+  const { env } = await login(`echo 'Welcome! FAKE=1'; trap 'echo BYE=1' EXIT; export NOTE='one=1\ntwo=日本\n'`)
+  expect(env.NOTE).toBe('one=1\ntwo=日本\n')
+  expect(Object.keys(env).filter((name) => /FAKE|BYE|TENDER_CHILD_ID|^SHLVL$|^PWD$/.test(name))).toEqual([])
+})
+
+test("puts the login's PATH first, and lets any other inherited variable win", async () => {
+  const { env } = await login('export PATH="/login bin:/usr/bin" CODEX_HOME=/login', {
+    extra: { PATH: '/usr/bin:/inherited', CODEX_HOME: '/inherited' },
+  })
+  expect(env).toMatchObject({ PATH: '/login bin:/usr/bin:/inherited', CODEX_HOME: '/inherited' })
+})
+
+test('is not held up by a profile that asks a question', async () => {
+  expect((await login('read answer; export ASKED=yes')).env.ASKED).toBe('yes')
+})
+
+test('stops a profile that hangs, says so, and keeps the inherited environment', async () => {
+  const { run, env, inherited } = await login('sleep 600', { timeoutMs: 200 })
+  expect(env).toEqual(inherited)
+  expect(run.logged).toEqual([expect.stringContaining('took too long')])
+  expect(await run.records()).toEqual([])
+})
+
+test('names a shell that does not exist, and keeps the inherited environment', async () => {
+  const { run, env, inherited } = await login('', { extra: { SHELL: '/no/shell' } })
+  expect(env).toEqual(inherited)
+  expect(run.logged).toEqual([expect.stringContaining('/no/shell')])
+})

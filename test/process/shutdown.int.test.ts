@@ -1,0 +1,43 @@
+import { existsSync } from 'node:fs'
+import { expect, test, vi } from 'vitest'
+import { Shutdown } from '../../src/main/process/shutdown.ts'
+import { host, isAlive } from './fixtures/real-processes.ts'
+import { startGuardedTender } from './fixtures/start-guarded-tender.ts'
+import { hostsWith, job, testRun } from './fixtures/test-run.ts'
+
+test.each([
+  ['a quit', (tender) => tender.stdin.write('quit'), { code: 0 }],
+  ['an uncaught error', (tender) => tender.stdin.write('throw'), { code: 1, stderr: expect.stringContaining('A bug') }],
+  ['an unhandled rejection', (tender) => tender.stdin.write('reject'), { code: 1 }],
+  ['a signal', (tender) => tender.kill('SIGINT'), { signal: 'SIGINT' }],
+])('%s ends every child but the detached, and removes the temporary folder', async (_, cause, outcome) => {
+  const { tender, next, scratch, job, detached, claimant, guardian } = await startGuardedTender()
+  cause(tender.process)
+  expect(await tender.ended).toMatchObject(outcome)
+  expect(await Promise.all([job, claimant, guardian, detached].map(isAlive))).toEqual([false, false, false, true])
+  expect(existsSync(scratch)).toBe(false)
+  expect(await next.records()).toMatchObject([{ role: 'pane' }])
+})
+
+test('the guardian is stopped only when the other children are dead', async () => {
+  const signalled = []
+  const signal = (targets, name) => (signalled.push(targets[0].pid), host.signal(targets, name))
+  const run = await testRun({ hosts: hostsWith({ signal }) })
+  await run.start(`exec ${job('guardian')}`, { role: 'guardian' })
+  await run.start(`exec ${job('stubborn', 'trap "" TERM')}`)
+  const [guardian, stubborn] = [await run.job('guardian'), await run.job('stubborn')]
+  const shutdown = new Shutdown(run.log, vi.fn())
+  shutdown.cover(run)
+  await shutdown.end(0)
+  expect(signalled.indexOf(guardian.pid)).toBeGreaterThan(signalled.lastIndexOf(stubborn.pid))
+})
+
+test.each(['before', 'after'])('nothing starts in a run that is covered %s shutdown begins', async (when) => {
+  const run = await testRun()
+  const shutdown = new Shutdown(run.log, vi.fn())
+  if (when === 'before') shutdown.cover(run)
+  const ended = shutdown.end(0)
+  if (when === 'after') shutdown.cover(run)
+  await expect(run.start(':')).rejects.toThrow('shutting down')
+  await ended
+})
