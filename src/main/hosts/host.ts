@@ -30,7 +30,7 @@ export interface ProcessRef {
 }
 
 export interface ProcessEntry extends ProcessRef {
-  /** The PID of the session's leader, living or not. */
+  /** The PID of the session's leader, living or not. On Windows, of the root of the process's tree. */
   session: number
   name: string
   childId: string | null
@@ -60,7 +60,10 @@ export interface Host {
   signal(targets: ProcessRef[], signal: StopSignal): Promise<void>
   /** Every listening TCP socket, attributed to one of `pids` where it is theirs. */
   listeners(pids: number[]): Promise<Listener[]>
-  /** Wraps a command so that it waits on descriptor `gate`, and exits if that is closed instead. */
+  /**
+   * Wraps a command so that it waits on descriptor `gate`, and exits if that is closed instead.
+   * Throws for a command that this host cannot run as it is written.
+   */
   hold(command: Command, gate: number): HeldCommand
   /** The process on this host that runs the held command which Tender spawned as `pid`. */
   leaderOf(pid: number, childId: string): Promise<Probe>
@@ -68,6 +71,10 @@ export interface Host {
   userHome(): Promise<string>
   /** One of this host's absolute paths as Tender's own process reaches it, for `node:fs` and for opening. */
   outsidePath(path: string): string
+  /** The one spelling of a path that exists: no links, and the case that the disk has. */
+  realPath(path: string): Promise<string>
+  /** The output of a short query that changes nothing. It is bounded in time, and so is not put on record. */
+  exec(file: string, args: string[], env?: Environment): Promise<string>
   /** What a child inherits before any shell profile has run. */
   environment(): Promise<Environment>
   defaultShell(env: Environment): Pick<Command, 'file' | 'args'>

@@ -1,10 +1,25 @@
+import { realpath } from 'node:fs/promises'
+import { homedir } from 'node:os'
 import which from 'which'
-import type { Environment } from './host.ts'
+import { codeOf } from '../../shared/errors.ts'
+import type { Environment, Host } from './host.ts'
+import { query } from './query.ts'
 
 /** Set by or for Electron, and wrong for any program that a pane starts. */
 const ELECTRON_VARIABLES = new Set(['ELECTRON_RUN_AS_NODE', 'CHROME_DESKTOP', 'ORIGINAL_XDG_CURRENT_DESKTOP'])
 
-export async function ownEnvironment(): Promise<Environment> {
+/** What Node does alike on every system that Tender itself runs on. */
+export const thisSystem = {
+  id: 'local',
+  userHome: async () => homedir(),
+  outsidePath: (path) => path,
+  // Unlike the callback form, this one asks the system, which also gives the true case.
+  realPath: (path) => realpath(path),
+  exec: async (file, args, env = ownEnvironment()) => String(await query(file, args, { env })),
+  environment: async () => ownEnvironment(),
+} satisfies Partial<Host>
+
+export function ownEnvironment(): Environment {
   const env: Environment = {}
   for (const [name, value] of Object.entries(process.env)) {
     if (value !== undefined && !ELECTRON_VARIABLES.has(name)) env[name] = value
@@ -15,4 +30,14 @@ export async function ownEnvironment(): Promise<Environment> {
 export function findExecutable(name: string, env: Environment): Promise<string | null> {
   // `which` takes an empty path to mean this process's own.
   return which(name, { path: env.PATH || '/nonexistent', nothrow: true })
+}
+
+/** Only ESRCH proves death: a process can be hidden from a listing, as under `hidepid`. */
+export function isProvenGone(pid: number): boolean {
+  try {
+    process.kill(pid, 0)
+    return false
+  } catch (error) {
+    return codeOf(error) === 'ESRCH'
+  }
 }

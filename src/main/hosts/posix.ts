@@ -40,13 +40,3 @@ export function sendSignal(pid: number, signal: StopSignal): void {
     if (codeOf(error) !== 'ESRCH' && codeOf(error) !== 'EPERM') throw error
   }
 }
-
-/** Only ESRCH proves death: a process can be hidden from a listing, as under `hidepid`. */
-export function isProvenGone(pid: number): boolean {
-  try {
-    process.kill(pid, 0)
-    return false
-  } catch (error) {
-    return codeOf(error) === 'ESRCH'
-  }
-}

@@ -1,16 +1,16 @@
 // /proc is memory, and a trip through the thread pool costs more than a read of it, so reads here are synchronous.
 import { readdirSync, readFileSync, readlinkSync } from 'node:fs'
-import { homedir, hostname } from 'node:os'
+import { hostname } from 'node:os'
 import { posix } from 'node:path'
 import { codeOf, messageOf } from '../../../shared/errors.ts'
 import type { Listener } from '../../../shared/processes.ts'
 import type { Host, Machine, Probe, ProcessEntry } from '../host.ts'
-import { findExecutable, ownEnvironment } from '../local.ts'
-import { holdInWrapper, isProvenGone, loginArguments, sendSignal, userShell } from '../posix.ts'
+import { findExecutable, isProvenGone, thisSystem } from '../local.ts'
+import { holdInWrapper, loginArguments, sendSignal, userShell } from '../posix.ts'
 import { childIdIn, parseListeningSockets, parseStat } from './proc-formats.ts'
 
 export const linuxHost: Host = {
-  id: 'local',
+  ...thisSystem,
   path: posix,
   machine: async () => machine(),
   probe: async (pid) => probe(pid),
@@ -24,9 +24,6 @@ export const linuxHost: Host = {
   listeners: async (pids) => listeners(pids),
   hold: holdInWrapper,
   leaderOf: async (pid) => probe(pid),
-  userHome: async () => homedir(),
-  outsidePath: (path) => path,
-  environment: ownEnvironment,
   defaultShell: (env) => ({ file: userShell(env), args: [] }),
   loginArguments,
   which: findExecutable,

@@ -1,4 +1,4 @@
-import { posix } from 'node:path'
+import { posix, win32 } from 'node:path'
 
 /** Windows accepts either slash and any case, and writes `\\?\UNC\` in front of a long path. */
 const SHARE = /^[\\/]{2}(?:\?[\\/]UNC[\\/])?(?:wsl\.localhost|wsl\$)[\\/]+([^\\/]+)(.*)$/is
@@ -7,4 +7,10 @@ const SHARE = /^[\\/]{2}(?:\?[\\/]UNC[\\/])?(?:wsl\.localhost|wsl\$)[\\/]+([^\\/
 export function parseWslPath(path: string): { distro: string; path: string } | null {
   const [, distro, rest = ''] = SHARE.exec(path) ?? []
   return distro ? { distro, path: posix.resolve('/', rest.replaceAll('\\', '/')) } : null
+}
+
+/** The share refuses a Windows drive that the distro has mounted, so that is reached as the drive. */
+export function windowsPath(distro: string, path: string): string {
+  const [, drive, rest = ''] = /^\/mnt\/([a-z])(?:\/(.*))?$/s.exec(path) ?? []
+  return drive ? win32.join(`${drive.toUpperCase()}:\\`, rest) : win32.join(`\\\\wsl.localhost\\${distro}\\`, path)
 }

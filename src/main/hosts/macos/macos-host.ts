@@ -1,0 +1,85 @@
+import { hostname } from 'node:os'
+import { posix } from 'node:path'
+import type { Listener } from '../../../shared/processes.ts'
+import type { Host, Machine, Probe, ProcessEntry } from '../host.ts'
+import { probeListed } from '../listed-probe.ts'
+import { findExecutable, thisSystem } from '../local.ts'
+import { holdInWrapper, loginArguments, sendSignal, userShell } from '../posix.ts'
+import { query, type System } from '../query.ts'
+import { batched, remembered } from '../sharing.ts'
+import { childIdAfter, parseLsof, parseNetstat, parsePs, type PsRow } from './macos-formats.ts'
+
+/** A start time is an identity only if it reads the same in every language and time zone. */
+const NEUTRAL = { LC_ALL: 'C', TZ: 'UTC0' }
+
+/** ps prints 0 for every session. JavaScript for Automation is part of the system, and can call getsid(2). */
+const SESSIONS = `
+ObjC.bindFunction('getsid', ['int', ['int']])
+function run(pids) { return pids.map((pid) => $.getsid(Number(pid))).join(' ') }`
+
+export function macosHost({ root, timeoutMs }: System): Host {
+  const ask = async (program: string, args: string[], emptyStatus?: number): Promise<string> =>
+    String(await query(posix.join(root, program), args, { env: NEUTRAL, timeoutMs, emptyStatus }))
+
+  async function ps(flags: string, last: string): Promise<PsRow[]> {
+    const columns = ['pid', 'stat', 'lstart', last].flatMap((column) => ['-o', `${column}=`])
+    return parsePs(await ask('bin/ps', [flags, ...columns]))
+  }
+  const list = batched(() => ps('-axww', 'comm'))
+  const probe = (pid: number): Promise<Probe> => probeListed(pid, list)
+
+  async function machine(): Promise<Machine> {
+    const [platform, session] = await Promise.all([
+      ask('usr/sbin/ioreg', ['-rd1', '-c', 'IOPlatformExpertDevice']),
+      ask('usr/sbin/sysctl', ['-n', 'kern.bootsessionuuid']),
+    ])
+    const host = /"IOPlatformUUID" = "([^"]+)"/.exec(platform)?.[1]
+    const boot = session.trim()
+    if (!host || !boot) throw new Error('macOS did not name this machine and its boot')
+    return { host, hostname: hostname(), boot, pidNamespace: '' }
+  }
+
+  /** A session is asked for by PID, so it counts only between two sightings of the same process. */
+  async function processes(): Promise<ProcessEntry[]> {
+    const before = await list()
+    const pids = before.map(({ pid }) => String(pid))
+    const sessions = (await ask('usr/bin/osascript', ['-l', 'JavaScript', '-e', SESSIONS, ...pids])).match(/-?\d+/g)
+    if (sessions?.length !== pids.length) throw new Error('osascript did not give a session for every process')
+    const after = new Map((await ps('-axwwE', 'command')).map((row) => [row.pid, row]))
+    return before.flatMap(({ pid, start, text }, index) => {
+      const now = after.get(pid)
+      if (now?.start !== start || now.dead) return []
+      const name = posix.basename(text)
+      return [{ pid, start, name, session: Number(sessions[index]), childId: childIdAfter(now.text) }]
+    })
+  }
+
+  async function listeners(pids: number[]): Promise<Listener[]> {
+    const selection = ['-a', '-p', pids.join(','), '-iTCP', '-sTCP:LISTEN']
+    const [ours, all] = await Promise.all([
+      pids.length > 0 ? ask('usr/sbin/lsof', ['-nPw', '-Fptn', ...selection], 1).then(parseLsof) : [],
+      ask('usr/sbin/netstat', ['-anl', '-p', 'tcp']).then(parseNetstat),
+    ])
+    const others = all.filter(({ address, port }) => !ours.some((own) => own.address === address && own.port === port))
+    return [...ours, ...others]
+  }
+
+  return {
+    ...thisSystem,
+    path: posix,
+    machine: remembered(machine),
+    probe,
+    processes: batched(processes),
+    async signal(targets, signal) {
+      const starts = new Map((await list()).map(({ pid, start }) => [pid, start]))
+      for (const { pid, start } of targets) if (starts.get(pid) === start) sendSignal(pid, signal)
+    },
+    listeners,
+    hold: holdInWrapper,
+    leaderOf: probe,
+    // Terminals on macOS start login shells, and profiles are written for that.
+    defaultShell: (env) => ({ file: userShell(env), args: ['-l'] }),
+    loginArguments,
+    which: findExecutable,
+  }
+}

@@ -1,0 +1,42 @@
+import { execFile } from 'node:child_process'
+import { basename } from 'node:path'
+import type { Environment } from './host.ts'
+
+/** PowerShell on a cold disk, or a distro that has to boot first, takes several seconds. */
+export const QUERY_TIMEOUT_MS = 20_000
+
+/** Far above a listing of every process with its environment. */
+const OUTPUT_LIMIT_BYTES = 64 * 1024 * 1024
+
+/** Where a system's own programs are, and how long one may take. */
+export interface System {
+  root: string
+  timeoutMs?: number
+}
+
+interface QueryOptions {
+  env: Environment
+  timeoutMs?: number
+  /** The exit status with which the program says that it found nothing. */
+  emptyStatus?: number
+}
+
+/** Runs a program and gives its output. Rejects with the program's own words, or once it has been killed as late. */
+export function query(file: string, args: string[], options: QueryOptions): Promise<Buffer> {
+  const { env, timeoutMs: timeout = QUERY_TIMEOUT_MS, emptyStatus } = options
+  const limits = { timeout, killSignal: 'SIGKILL', maxBuffer: OUTPUT_LIMIT_BYTES } as const
+  return new Promise((resolve, reject) => {
+    execFile(file, args, { ...limits, env, encoding: 'buffer', windowsHide: true }, (error, stdout, stderr) => {
+      if (!error || error.code === emptyStatus) return resolve(stdout)
+      if (error.killed) return reject(new Error(`${basename(file)} did not answer within ${timeout / 1000} s`))
+      // wsl.exe explains itself on its standard output. That of others may hold secrets, as a listing by ps does.
+      const words = systemText(stderr.length === 0 && file.endsWith('wsl.exe') ? stdout : stderr).trim()
+      reject(new Error(`${basename(file)} failed: ${words || (error.signal ?? error.code)}`))
+    }).stdin?.end()
+  })
+}
+
+/** Windows programs may write UTF-16, in which every line has a zero byte, and may lead with a byte order mark. */
+export function systemText(bytes: Buffer): string {
+  return new TextDecoder(bytes.includes(0) ? 'utf-16le' : 'utf-8').decode(bytes)
+}

@@ -1,0 +1,63 @@
+import type { ProcessEntry, ProcessRef } from '../host.ts'
+
+export interface WindowsProcess extends ProcessRef {
+  /** The PID that its creator had. Windows keeps the number after that process has gone and the PID is reused. */
+  parent: number
+  name: string
+  windowed: boolean
+}
+
+type Place = Pick<ProcessEntry, 'session' | 'childId'>
+
+/**
+ * Windows has no sessions and shows no environments, so descent stands for both. A tree begins at each child of
+ * Tender, at each process whose parent has gone, and at each program with a window, which may hold unsaved work.
+ */
+export class ProcessTrees {
+  readonly #tender: number
+  /** Where Tender's descendants were last seen, since nothing else ties them to it once a parent has ended. */
+  #ours = new Map<string, Place>()
+
+  constructor(tender: number) {
+    this.#tender = tender
+  }
+
+  /** False if the PID has passed to a stranger, or to another child, since Tender spawned it. */
+  claim(leader: WindowsProcess, childId: string): boolean {
+    if (leader.parent !== this.#tender || (this.#ours.get(keyOf(leader))?.childId ?? childId) !== childId) return false
+    this.#ours.set(keyOf(leader), { session: leader.pid, childId })
+    return true
+  }
+
+  /** Listings are given in the order in which they were made. */
+  place(listing: WindowsProcess[]): ProcessEntry[] {
+    const byPid = new Map(listing.map((entry) => [entry.pid, entry]))
+    const placed = new Map<WindowsProcess, Place>()
+    const placeOf = (entry: WindowsProcess): Place => {
+      const done = placed.get(entry)
+      if (done) return done
+      const seen = this.#ours.get(keyOf(entry))
+      let place = seen ?? { session: entry.pid, childId: null }
+      // Set before the parent is asked, which ends a loop among processes that began in the same instant.
+      placed.set(entry, place)
+      const parent = byPid.get(entry.parent)
+      if (parent && parent.start <= entry.start && parent.pid !== this.#tender) place = placeOf(parent)
+      if (entry.windowed) place = { ...place, session: entry.pid }
+      placed.set(entry, place)
+      return place
+    }
+    const entries = listing.map((entry) => ({
+      pid: entry.pid,
+      start: entry.start,
+      name: entry.name,
+      ...placeOf(entry),
+    }))
+    const ours = entries.filter(({ childId }) => childId !== null)
+    this.#ours = new Map(ours.map(({ session, childId, ...ref }) => [keyOf(ref), { session, childId }]))
+    return entries
+  }
+}
+
+function keyOf({ pid, start }: ProcessRef): string {
+  return `${pid} ${start}`
+}

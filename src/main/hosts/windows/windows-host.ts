@@ -1,0 +1,69 @@
+import { hostname } from 'node:os'
+import { join, win32 } from 'node:path'
+import type { Listener } from '../../../shared/processes.ts'
+import type { Environment, Host, Machine } from '../host.ts'
+import { probeListed } from '../listed-probe.ts'
+import { ownEnvironment, thisSystem } from '../local.ts'
+import { query, type System, systemText } from '../query.ts'
+import { batched, remembered } from '../sharing.ts'
+import { listProcesses, powershellPath, terminate } from './powershell.ts'
+import { ProcessTrees } from './process-trees.ts'
+import { findProgram, startable } from './windows-commands.ts'
+
+/** MAX_PATH, less the room that SQLite needs for `-journal` and Windows for a short name in a folder. */
+const LONGEST_PLAIN_PATH = 247
+
+/** netstat translates the word LISTENING, but in every language only a listener has no remote port. */
+const LISTENING = /^ *TCP +\[?([^\s\]]+)\]?:(\d+) +\S+:0 .* (\d+)\s*$/gm
+
+export function windowsHost(system: System): Host {
+  const program = (name: string): string => join(system.root, 'System32', name)
+  const ask = async (name: string, args: string[]): Promise<string> =>
+    systemText(await query(program(name), args, { env: ownEnvironment(), timeoutMs: system.timeoutMs }))
+  const list = batched(() => listProcesses(system))
+  const trees = new ProcessTrees(process.pid)
+
+  async function machine(): Promise<Machine> {
+    const key = String.raw`HKLM\SOFTWARE\Microsoft\Cryptography`
+    const host = /REG_SZ\s+(\S+)/.exec(await ask('reg.exe', ['query', key, '/v', 'MachineGuid', '/reg:64']))?.[1]
+    if (!host) throw new Error('Windows did not name this machine')
+    // A start is a date, so it tells boots apart by itself. The boot time that Windows reports drifts.
+    return { host, hostname: hostname(), boot: '', pidNamespace: '' }
+  }
+
+  async function listeners(pids: number[]): Promise<Listener[]> {
+    return [...(await ask('netstat.exe', ['-ano'])).matchAll(LISTENING)].map(([, address = '', port, pid]) => ({
+      pid: pids.includes(Number(pid)) ? Number(pid) : null,
+      address,
+      port: Number(port),
+    }))
+  }
+
+  return {
+    ...thisSystem,
+    path: win32,
+    machine: remembered(machine),
+    probe: (pid) => probeListed(pid, list),
+    processes: async () => trees.place(await list()),
+    // Windows has no polite signal that reaches a process in another console.
+    signal: (targets) => terminate(system, targets),
+    listeners,
+    hold: (command) => ({ ...startable(command, program('cmd.exe')), release: '' }),
+    leaderOf: (pid, childId) =>
+      probeListed(pid, async () =>
+        (await list())
+          .filter((entry) => entry.pid === pid)
+          .map((entry) => ({ ...entry, dead: !trees.claim(entry, childId) })),
+      ),
+    outsidePath: (path) => (path.length > LONGEST_PLAIN_PATH ? win32.toNamespacedPath(path) : path),
+    environment: async () => withUpperCasePath(ownEnvironment()),
+    defaultShell: (env) => ({ file: findProgram('pwsh.exe', env) ?? powershellPath(system), args: ['-NoLogo'] }),
+    loginArguments: () => null,
+    which: async (name, env) => findProgram(name, env),
+  }
+}
+
+/** Windows usually spells it `Path`, and a copy of the environment no longer ignores case. */
+function withUpperCasePath(env: Environment): Environment {
+  return Object.fromEntries(Object.entries(env).map(([name, value]) => [name.replace(/^path$/i, 'PATH'), value]))
+}

@@ -1,0 +1,108 @@
+import { posix } from 'node:path'
+import { setTimeout as sleep } from 'node:timers/promises'
+import { messageOf } from '../../../shared/errors.ts'
+import type { Listener } from '../../../shared/processes.ts'
+import type { Environment, Host, Machine, Probe, ProcessEntry } from '../host.ts'
+import { childIdIn, parseListeningSockets, parseStat } from '../linux/proc-formats.ts'
+import { isProvenGone } from '../local.ts'
+import { holdInWrapper, loginArguments } from '../posix.ts'
+import { QUERY_TIMEOUT_MS, type System } from '../query.ts'
+import { batched, remembered } from '../sharing.ts'
+import { BASH, queryInside, throughWsl } from './wsl-exe.ts'
+import { windowsPath } from './wsl-paths.ts'
+import { SIGNAL, SNAPSHOT, SOCKETS, WHICH } from './wsl-scripts.ts'
+
+/** A child's wsl.exe and the query that looks for it start side by side, so the first look can be early. */
+const LEADER_POLL_MS = 20
+
+/** These describe the call that asked. WSL gives each call an interop socket of its own. */
+const CALL_STATE = new Set(['_', 'PWD', 'OLDPWD', 'SHLVL', 'WSL_INTEROP'])
+
+export function wslHost(system: System, distro: string, windows: Host): Host {
+  const exec: Host['exec'] = (file, args, env = {}) => queryInside(system, distro, [file, ...args], env)
+  const bash = (script: string, args: string[] = [], env: Environment = {}): Promise<string> =>
+    queryInside(system, distro, [...BASH, script, 'tender', ...args], { ...env, LC_ALL: 'C' })
+  // Never remembered: a distro stops when it is idle, and starts again with new PIDs.
+  const snapshot = batched(async () => parseSnapshot(await bash(SNAPSHOT)))
+
+  async function machine(): Promise<Machine> {
+    const [{ host, hostname }, { boot }] = await Promise.all([windows.machine(), snapshot()])
+    return { host: `${host}/${distro}`, hostname: `${distro} on ${hostname}`, boot, pidNamespace: '' }
+  }
+
+  async function find(matches: (entry: ProcessEntry) => boolean): Promise<Probe> {
+    try {
+      const [first] = (await snapshot()).processes.filter(matches).sort((a, b) => Number(a.start) - Number(b.start))
+      return first ? { kind: 'running', pid: first.pid, start: first.start } : { kind: 'gone' }
+    } catch (error) {
+      return { kind: 'unknown', cause: messageOf(error) }
+    }
+  }
+
+  /** `pid` is that of wsl.exe, which does not say what it started. */
+  async function leaderOf(pid: number, childId: string): Promise<Probe> {
+    const deadline = performance.now() + (system.timeoutMs ?? QUERY_TIMEOUT_MS)
+    while (performance.now() < deadline) {
+      const ended = isProvenGone(pid)
+      const leader = await find((entry) => entry.childId === childId && entry.session === entry.pid)
+      if (leader.kind !== 'gone' || ended) return leader
+      await sleep(LEADER_POLL_MS)
+    }
+    return { kind: 'unknown', cause: `it did not appear in ${distro}, which has to run on WSL 2` }
+  }
+
+  async function listeners(pids: number[]): Promise<Listener[]> {
+    const [tables = '', ...descriptors] = (await bash(SOCKETS, pids.map(String))).split('\0')
+    return parseListeningSockets(tables).map(({ address, port, inode }) => {
+      const pid = pids.find((_, index) => descriptors[index]?.includes(`socket:[${inode}]`)) ?? null
+      return { pid, address, port }
+    })
+  }
+
+  const environment = remembered(async (): Promise<Environment> => {
+    const env: Environment = {}
+    for (const [, name = '', value = ''] of (await exec('/usr/bin/env', ['-0'])).matchAll(/([^=\0]+)=([^\0]*)\0/g)) {
+      if (!CALL_STATE.has(name)) env[name] = value
+    }
+    return env
+  })
+
+  return {
+    id: `wsl:${distro}`,
+    path: posix,
+    machine,
+    probe: (pid) => find((entry) => entry.pid === pid),
+    processes: async () => (await snapshot()).processes,
+    async signal(targets, signal) {
+      await bash(SIGNAL, [signal, ...targets.flatMap(({ pid, start }) => [String(pid), start])])
+    },
+    listeners,
+    hold(command, gate) {
+      // Only the three standard descriptors cross into a distro.
+      const held = gate === 0 ? holdInWrapper(command, gate) : { ...command, release: '' }
+      return { ...held, ...throughWsl(system, distro, held) }
+    },
+    leaderOf,
+    userHome: async () => (await environment()).HOME ?? '/',
+    outsidePath: (path) => windowsPath(distro, path),
+    realPath: async (path) => (await exec('/usr/bin/realpath', ['-e', '--', path])).slice(0, -1),
+    exec,
+    environment: async () => ({ ...(await environment()) }),
+    defaultShell: (env) => ({ file: env.SHELL || '/bin/bash', args: ['-l'] }),
+    loginArguments,
+    which: async (name, env) => (await bash(WHICH, [name], { PATH: env.PATH || '/nonexistent' })) || null,
+  }
+}
+
+function parseSnapshot(output: string): { boot: string; processes: ProcessEntry[] } {
+  const [kernelBoot, ...fields] = output.split('\0')
+  const processes: ProcessEntry[] = []
+  for (let index = 0; index + 1 < fields.length; index += 2) {
+    const { dead, ...stat } = parseStat(fields[index] ?? '')
+    if (!dead) processes.push({ ...stat, childId: childIdIn(fields[index + 1] ?? '') })
+  }
+  // Distros share a kernel, so it is PID 1 that shows a restart. Where it is hidden, others may be too.
+  const init = processes.find(({ pid }) => pid === 1)
+  if (!init) throw new Error('The distro hides some of its processes')
+  return { boot: `${kernelBoot}/${init.start}`, processes }
+}
