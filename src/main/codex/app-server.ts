@@ -1,0 +1,105 @@
+import { createInterface } from 'node:readline'
+import * as z from 'zod'
+import type { Exit } from '../../shared/processes.ts'
+import type { Child } from '../process/child.ts'
+import type { Children, ChildSpec } from '../process/children.ts'
+import { type HeldProcess, withPipes } from '../process/spawners.ts'
+
+/** Once its input has ended, an idle app-server exits within milliseconds. */
+const CLOSE_MS = 3000
+
+/** Enough for the cause at the end of a long log. */
+export const STDERR_TAIL_CHARACTERS = 4000
+
+const replySchema = z.object({
+  id: z.number(),
+  method: z.undefined().optional(),
+  result: z.unknown().optional(),
+  error: z.object({ message: z.string() }).optional(),
+})
+
+const initializeSchema = z.object({ codexHome: z.string().optional() })
+
+/** Codex answered, and the answer was no. */
+export class RequestRefused extends Error {}
+
+/** Codex ended without an answer. */
+export class AppServerEnded extends Error {}
+
+export function describeExit({ code, signal }: Exit): string {
+  if (signal) return `Codex was ended by ${signal}.`
+  return code === null ? 'Codex ended.' : `Codex exited with status ${code}.`
+}
+
+/** A `codex app-server` child: JSON-RPC, one message a line. */
+export class AppServer {
+  readonly child: Child
+  readonly #process: HeldProcess
+  readonly #pending = new Map<number, (reply: z.infer<typeof replySchema>) => void>()
+  #lastId = 0
+  #stderr = ''
+
+  /** `stderr` is an open file for a server that must survive Tender: it would die writing to a broken pipe. */
+  static async start(children: Children, spec: ChildSpec, stderr?: number): Promise<AppServer> {
+    const { child, process } = await children.start(spec, withPipes('pipe', stderr))
+    return new AppServer(child, process)
+  }
+
+  private constructor(child: Child, process: HeldProcess) {
+    this.child = child
+    this.#process = process
+    if (process.stdout) createInterface({ input: process.stdout }).on('line', (line) => this.#receive(line))
+    process.stderr?.setEncoding('utf8').on('data', (text: string) => {
+      this.#stderr = (this.#stderr + text).slice(-STDERR_TAIL_CHARACTERS)
+    })
+  }
+
+  /** Codex answers only once its index is complete, however long that takes. */
+  async initialize(): Promise<z.infer<typeof initializeSchema>> {
+    const params = {
+      clientInfo: { name: 'tender', title: 'Tender', version: '1' },
+      capabilities: { experimentalApi: true },
+    }
+    const reply = await this.request('initialize', params, initializeSchema)
+    this.#send({ method: 'initialized' })
+    return reply
+  }
+
+  request<T>(method: string, params: unknown, schema: z.ZodType<T>): Promise<T> {
+    const id = ++this.#lastId
+    const reply = new Promise((resolve, reject) => {
+      this.#pending.set(id, ({ result, error }) =>
+        error ? reject(new RequestRefused(error.message)) : resolve(result),
+      )
+      void this.child.ended.then((exit) => reject(new AppServerEnded(`${this.#stderr}\n${describeExit(exit)}`.trim())))
+    })
+    this.#send({ id, method, params })
+    return reply.finally(() => this.#pending.delete(id)).then((result) => schema.parse(result))
+  }
+
+  /** Lets an idle server exit by itself, so that it closes its databases, and joins it. */
+  async close(): Promise<void> {
+    this.endInput()
+    const timer = setTimeout(() => void this.child.stop(), CLOSE_MS)
+    await this.child.ended
+    clearTimeout(timer)
+  }
+
+  /** A server that is indexing finishes first, and then exits. */
+  endInput(): void {
+    this.#process.stdin?.end()
+  }
+
+  #send(message: object): void {
+    this.#process.stdin?.write(`${JSON.stringify(message)}\n`)
+  }
+
+  #receive(line: string): void {
+    try {
+      const reply = replySchema.parse(JSON.parse(line))
+      this.#pending.get(reply.id)?.(reply)
+    } catch {
+      // A notification, or a banner that a wrapper script printed.
+    }
+  }
+}

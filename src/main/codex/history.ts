@@ -1,0 +1,68 @@
+import { type Dirent, lstatSync, readdirSync } from 'node:fs'
+import type { Progress } from '../../shared/index-status.ts'
+
+export const HISTORY_FOLDERS = ['archived_sessions', 'sessions']
+
+/** Codex saves its watermark after this many files. */
+const BATCH_FILES = 200
+
+const ROLLOUT = /^rollout-.*\.jsonl(\.zst)?$/
+
+export interface HistoryFile {
+  /** Relative to the home, with `/`: the form of Codex's watermark. */
+  path: string
+  bytes: number
+}
+
+/** The files that Codex indexes. Like Codex, it follows the two top folders if they are links, and no other link. */
+export function listHistory(home: string): HistoryFile[] {
+  const files: HistoryFile[] = []
+  const folders = [...HISTORY_FOLDERS]
+  for (let folder = folders.pop(); folder !== undefined; folder = folders.pop()) {
+    for (const entry of entriesOf(`${home}/${folder}`)) {
+      const path = `${folder}/${entry.name}`
+      if (entry.isDirectory()) folders.push(path)
+      else if (entry.isFile() && ROLLOUT.test(entry.name)) files.push({ path, bytes: sizeOf(`${home}/${path}`) })
+    }
+  }
+  return files
+}
+
+export function progressAt(files: HistoryFile[], watermark: string | null): Progress {
+  const progress = { filesDone: 0, filesTotal: files.length, bytesDone: 0, bytesTotal: 0 }
+  for (const { path, bytes } of files) {
+    progress.bytesTotal += bytes
+    if (watermark !== null && path <= watermark) {
+      progress.filesDone += 1
+      progress.bytesDone += bytes
+    }
+  }
+  return progress
+}
+
+/** The largest files of the batch that Codex reads next. */
+export function largestAfter(files: HistoryFile[], watermark: string | null, limit = 3): HistoryFile[] {
+  return files
+    .filter(({ path }) => watermark === null || path > watermark)
+    .sort((a, b) => (a.path < b.path ? -1 : 1))
+    .slice(0, BATCH_FILES)
+    .sort((a, b) => b.bytes - a.bytes)
+    .slice(0, limit)
+}
+
+// Codex passes over what it cannot read, and files come and go during a walk.
+function entriesOf(folder: string): Dirent[] {
+  try {
+    return readdirSync(folder, { withFileTypes: true })
+  } catch {
+    return []
+  }
+}
+
+function sizeOf(path: string): number {
+  try {
+    return lstatSync(path).size
+  } catch {
+    return 0
+  }
+}

@@ -1,0 +1,44 @@
+import { readdir, stat } from 'node:fs/promises'
+import { size } from '../../shared/words/figures.ts'
+import type { Failure } from '../../shared/start-failures.ts'
+import { HISTORY_FOLDERS } from './history.ts'
+import type { Home } from './home.ts'
+import { newestDatabase } from './verdict.ts'
+
+/** Reports of hanging starts begin at several gigabytes. */
+const LOG_DATABASE_LIMIT_BYTES = 2e9
+
+/** What the daemon's socket adds to the home's path, and what a socket's path can hold on macOS and on Linux. */
+const DAEMON_SOCKET_BYTES = 43
+const SOCKET_PATH_BYTES = process.platform === 'darwin' ? 103 : 107
+
+function namesIn({ host }: Home, folder: string): Promise<string[]> {
+  return readdir(host.outsidePath(folder)).catch(() => [])
+}
+
+/** The databases that Codex has set aside as corrupt. */
+export async function listBackups(home: Home): Promise<string[]> {
+  const folder = home.host.path.join(home.sqliteHome, 'db-backups')
+  return (await namesIn(home, folder)).map((name) => home.host.path.join(folder, name))
+}
+
+export async function hasHistory(home: Home): Promise<boolean> {
+  return (await namesIn(home, home.path)).some((name) => HISTORY_FOLDERS.includes(name))
+}
+
+export function isTooLongForDaemon(home: Home): boolean {
+  return Buffer.byteLength(home.path) + DAEMON_SOCKET_BYTES > SOCKET_PATH_BYTES
+}
+
+/** When the log database is at fault, Codex's own error still names the index. */
+export async function logDatabaseFault(home: Home): Promise<Failure | null> {
+  const name = newestDatabase(await namesIn(home, home.sqliteHome), 'logs')
+  if (name === null) return null
+  const path = home.host.path.join(home.sqliteHome, name)
+  const bytes = (await stat(home.host.outsidePath(path)).catch(() => null))?.size ?? 0
+  const detail =
+    bytes > LOG_DATABASE_LIMIT_BYTES
+      ? `It has grown to ${size(bytes)}.`
+      : await home.reader.findDamage(path).catch(() => null)
+  return detail === null ? null : { kind: 'log-database', detail, paths: [path] }
+}

@@ -1,0 +1,17 @@
+import type { Progress, Verdict } from '../../shared/index-status.ts'
+import type { HistoryFile } from './history.ts'
+import type { Row } from './read-only-database.ts'
+
+/** Reads Codex's files on one host, and never writes. Paths are the host's own. */
+export interface IndexReader {
+  /** Never rejects, and never waits for a walk of the history or for an integrity check. */
+  inspect(sqliteHome: string): Promise<Verdict>
+  /** SQLite's quick_check: the damage that it finds, or null. It reads the whole file. */
+  findDamage(database: string): Promise<string | null>
+  query(database: string, sql: string, ...values: (string | number)[]): Promise<Row[]>
+  progress(home: string, watermark: string | null): Promise<Progress>
+  largestAfter(home: string, watermark: string | null): Promise<HistoryFile[]>
+  /** Resolves links. For a path that does not exist, those of the part that does. */
+  realPath(path: string): Promise<string>
+  close(): Promise<void>
+}

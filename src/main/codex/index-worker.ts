@@ -1,0 +1,77 @@
+// SQLite and the walk of the history are synchronous, so they run here, off the main thread.
+import { accessSync, constants, readdirSync } from 'node:fs'
+import { join } from 'node:path'
+import { parentPort, workerData } from 'node:worker_threads'
+import { codeOf, messageOf } from '../../shared/errors.ts'
+import type { Verdict } from '../../shared/index-status.ts'
+import { type HistoryFile, largestAfter, listHistory, progressAt } from './history.ts'
+import { readDatabase } from './read-only-database.ts'
+import { BACKFILL_QUERY, newestDatabase, ROWS_QUERY, verdictOfError, verdictOfRow } from './verdict.ts'
+
+/** Progress is asked for at every checkpoint, and a walk for each would grow with the square of the history. */
+const LISTING_LIFETIME_MS = 60_000
+
+const binding = workerData as string | null
+const listings = new Map<string, { at: number; files: HistoryFile[] }>()
+
+function recentListing(home: string): HistoryFile[] {
+  let listing = listings.get(home)
+  if (!listing || performance.now() - listing.at > LISTING_LIFETIME_MS) {
+    listing = { files: listHistory(home), at: performance.now() }
+    listings.set(home, listing)
+  }
+  return listing.files
+}
+
+function inspect(sqliteHome: string): Verdict {
+  let database: string | null = null
+  try {
+    const name = newestDatabase(readdirSync(sqliteHome))
+    if (name === null) return { state: 'unindexed', database, watermark: null }
+    const path = (database = join(sqliteHome, name))
+    // SQLite would say only "unable to open database file".
+    accessSync(path, constants.R_OK)
+    return readDatabase(path, binding, (query) =>
+      verdictOfRow(path, query(BACKFILL_QUERY)[0], () => Number(query(ROWS_QUERY)[0]?.rows), Date.now()),
+    )
+  } catch (error) {
+    if (codeOf(error) === 'ENOENT') return { state: 'unindexed', database: null, watermark: null }
+    return verdictOfError(database, codeOf(error), messageOf(error))
+  }
+}
+
+function findDamage(database: string): string | null {
+  try {
+    const finding = readDatabase(database, binding, (query) => query('PRAGMA quick_check(1)')[0]?.quick_check)
+    return finding === 'ok' ? null : String(finding)
+  } catch (error) {
+    const verdict = verdictOfError(database, codeOf(error), messageOf(error))
+    // A hot journal is for Codex to roll back. Any other failure leaves the question open.
+    if (verdict.state === 'unindexed') return null
+    if (verdict.state === 'damaged') return verdict.cause
+    throw error
+  }
+}
+
+const operations = {
+  inspect,
+  findDamage,
+  query: (database: string, sql: string, ...values: (string | number)[]) =>
+    readDatabase(database, binding, (query) => query(sql, ...values)),
+  progress: (home: string, watermark: string | null) => progressAt(recentListing(home), watermark),
+  largestAfter: (home: string, watermark: string | null) => largestAfter(listHistory(home), watermark),
+}
+
+export type Operations = typeof operations
+export type WorkerRequest = { id: number; name: keyof Operations; args: unknown[] }
+export type WorkerReply = { id: number; result: unknown } | { id: number; error: string }
+
+parentPort?.on('message', ({ id, name, args }: WorkerRequest) => {
+  let reply: WorkerReply
+  try {
+    reply = { id, result: Reflect.apply(operations[name], null, args) }
+  } catch (error) {
+    reply = { id, error: messageOf(error) }
+  }
+  parentPort?.postMessage(reply)
+})

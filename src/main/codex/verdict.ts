@@ -1,0 +1,41 @@
+import * as z from 'zod'
+import { LEASE_SECONDS, type Verdict } from '../../shared/index-status.ts'
+
+export const BACKFILL_QUERY = 'SELECT status, last_watermark, updated_at FROM backfill_state'
+export const ROWS_QUERY = 'SELECT coalesce(max(rowid), 0) AS rows FROM threads'
+
+const rowSchema = z.object({ status: z.string(), last_watermark: z.string().nullable(), updated_at: z.number() })
+
+/** The number in a database's name is its schema generation, and Codex uses the highest. */
+export function newestDatabase(names: string[], family: 'state' | 'logs' = 'state'): string | null {
+  const pattern = new RegExp(`^${family}_(\\d+)\\.sqlite$`)
+  const generation = (name: string): number => Number(pattern.exec(name)?.[1])
+  return names.filter((name) => pattern.test(name)).sort((a, b) => generation(b) - generation(a))[0] ?? null
+}
+
+/** `row` is what BACKFILL_QUERY gave. `countRows` is called only for an index that is being built. */
+export function verdictOfRow(database: string, row: unknown, countRows: () => number, now: number): Verdict {
+  if (row === undefined || row === null) return { state: 'unindexed', database, watermark: null }
+  const { data } = rowSchema.safeParse(row)
+  if (data?.status === 'complete') return { state: 'ready', database }
+  if (data?.status === 'pending') return { state: 'unindexed', database, watermark: data.last_watermark }
+  if (data?.status !== 'running') {
+    const what = data ? `the status "${data.status}"` : 'a form'
+    return { state: 'unsupported', database, cause: `Its backfill_state has ${what} that Tender does not know.` }
+  }
+  const leaseExpiresAt = (data.updated_at + LEASE_SECONDS) * 1000
+  const state = now < leaseExpiresAt ? 'leased' : 'stale'
+  return { state, database, watermark: data.last_watermark, leaseExpiresAt, rows: countRows() }
+}
+
+/** `code` is SQLite's name for the error, such as SQLITE_BUSY_RECOVERY. A failed open is not corruption. */
+export function verdictOfError(database: string | null, code: string | null, cause: string): Verdict {
+  // A first start briefly has no table, and only Codex can roll a hot journal back.
+  if (cause.includes('no such table: backfill_state') || code === 'SQLITE_READONLY_ROLLBACK') {
+    return { state: 'unindexed', database, watermark: null }
+  }
+  if (/^no such (table|column)/.test(cause)) return { state: 'unsupported', database, cause: `It has ${cause}.` }
+  if (/^SQLITE_(BUSY|LOCKED|PROTOCOL)/.test(code ?? '')) return { state: 'busy', database, cause }
+  if (/^SQLITE_(NOTADB|CORRUPT)/.test(code ?? '')) return { state: 'damaged', database, cause }
+  return { state: 'unreadable', database, cause }
+}

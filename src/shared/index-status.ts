@@ -1,0 +1,65 @@
+import type { Liveness } from './processes.ts'
+import type { Failure } from './start-failures.ts'
+
+/** Codex lets another process claim the backfill once its last checkpoint is this old. */
+export const LEASE_SECONDS = 900
+
+/** What one read of an index shows. Times are milliseconds since the epoch. */
+export type Verdict = { database: string | null } & (
+  | { state: 'ready' }
+  | { state: 'unindexed'; watermark: string | null }
+  | {
+      state: 'leased' | 'stale'
+      watermark: string | null
+      leaseExpiresAt: number
+      /** Moves between checkpoints, so it shows life sooner than the watermark. It is no measure of progress. */
+      rows: number
+    }
+  | { state: 'busy' | 'damaged' | 'unreadable' | 'unsupported'; cause: string }
+  /** A WSL distro with nothing that can read SQLite. */
+  | { state: 'uninspectable'; cause: string }
+)
+
+export type IndexState = Verdict['state']
+
+export interface Progress {
+  filesDone: number
+  filesTotal: number
+  bytesDone: number
+  bytesTotal: number
+}
+
+export type PhaseName = 'idle' | 'locking' | 'following' | 'waiting' | 'claiming' | 'gave-up'
+
+export interface TimelineEntry {
+  at: number
+  text: string
+}
+
+/** All that the window and the CLI say about one index. */
+export interface IndexStatus {
+  home: string
+  sqliteHome: string
+  configProblem: string | null
+  verdict: Verdict
+  phase: PhaseName
+  /** Null when ready, and until the history has been listed. */
+  progress: Progress | null
+  /** Null until it has been measured on this index. */
+  bytesPerSecond: number | null
+  /** When the index last moved, or when the claimant started if that is later. */
+  advancedAt: number | null
+  supervisor: { host: string; pid: number | null; liveness: Liveness } | null
+  failure: Failure | null
+  /** Databases that Codex set aside under a claimant of this run. */
+  backups: string[]
+  timeline: TimelineEntry[]
+}
+
+export function watermarkOf(verdict: Verdict): string | null {
+  return 'watermark' in verdict ? verdict.watermark : null
+}
+
+export function isInterrupted(verdict: Verdict): verdict is Verdict & { state: 'leased' | 'stale' } {
+  return verdict.state === 'leased' || verdict.state === 'stale'
+}

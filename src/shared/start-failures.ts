@@ -1,0 +1,85 @@
+/** Causes that Codex prints, most specific first: its headline is the same for unrelated ones. */
+const TEXTS = {
+  checksum: ['was previously applied but has been modified'],
+  'migration-race': ['duplicate column name'],
+  'path-too-long': ['path must be shorter than SUN_LEN'],
+  'disk-full': ['database or disk is full', 'No space left on device', 'Disk quota exceeded'],
+  'disk-io': ['disk I/O error'],
+  'read-only': [
+    'attempt to write a readonly database',
+    'Operation not permitted (os error 1)',
+    'Read-only file system',
+  ],
+  locked: ['another Codex process is using its local data', 'database is locked'],
+  damaged: ['file is not a database', 'database disk image is malformed'],
+  config: ['Error loading config'],
+  backfill: ['timed out waiting for state db backfill at', 'state db backfill is running at'],
+  'not-ready': ['app server did not become ready on'],
+} as const
+
+export type PrintedCause = keyof typeof TEXTS
+
+export const PRINTED_CAUSES = Object.keys(TEXTS) as PrintedCause[]
+
+export type FailureKind =
+  | PrintedCause
+  | 'codex-missing'
+  | 'home-missing'
+  | 'wrong-home'
+  | 'unreadable'
+  /** The claimant dies again and again on the same 200 files. */
+  | 'bad-batch'
+  /** `logs_N.sqlite` is huge or corrupt, which makes a start hang. */
+  | 'log-database'
+  /** Codex ends, and says nothing that Tender knows. */
+  | 'exits'
+
+export interface Failure {
+  kind: FailureKind
+  /** In the words of Codex or of the system. */
+  detail: string
+  /** The files to look at. */
+  paths: string[]
+}
+
+/** A cause seen in output. Anyone can print these words, so it proves nothing by itself. */
+export interface Hint {
+  cause: PrintedCause
+  /** The folder that the text names. */
+  folder: string | null
+}
+
+/** A terminal may break a line anywhere, with or without the space that stood there. */
+function acrossLines(text: string): string {
+  const letters = text.replace(/\s/g, '').split('')
+  return letters.map((letter) => letter.replace(/[()/\\.]/, '\\$&')).join('\\s*')
+}
+
+/** Longer than any path, and it keeps the search linear. */
+const FOLDER = '\\s*([^]{1,4096}?)'
+
+const FOLDER_ENDS: Partial<Record<PrintedCause, string>> = {
+  backfill: `(?:${acrossLines('; waiting up to')}|\\s${acrossLines('after')}\\s*\\d+\\s*s)`,
+  'not-ready': `[\\\\/]\\s*${acrossLines('app-server-control')}`,
+}
+
+const PATTERNS = PRINTED_CAUSES.map((cause) => {
+  const end = FOLDER_ENDS[cause]
+  const source = `(?:${TEXTS[cause].map(acrossLines).join('|')})${end ? FOLDER + end : ''}`
+  return { cause, pattern: new RegExp(source, 'g') }
+})
+
+/** Every hint in text that is free of escape sequences, most specific first. */
+export function findHints(text: string): Hint[] {
+  return PATTERNS.flatMap(({ cause, pattern }) =>
+    Array.from(text.matchAll(pattern), ([, folder]) => ({
+      cause,
+      folder: folder?.replace(/\r?\n/g, '').trim() ?? null,
+    })),
+  )
+}
+
+/** These pass by themselves, so another start is worth trying. */
+export function isTransient(kind: FailureKind): boolean {
+  return kind === 'locked' || kind === 'migration-race'
+}

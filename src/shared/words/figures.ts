@@ -1,0 +1,47 @@
+import type { Progress } from '../index-status.ts'
+
+const UNITS = ['B', 'kB', 'MB', 'GB', 'TB']
+
+export function count(value: number): string {
+  return value.toLocaleString('en-US')
+}
+
+export function conversations(value: number): string {
+  return `${count(value)} conversation${value === 1 ? '' : 's'}`
+}
+
+function scaleOf(bytes: number): number {
+  return Math.min(UNITS.length - 1, Math.floor(Math.log10(Math.max(1, bytes)) / 3))
+}
+
+function scaled(bytes: number, scale: number): string {
+  return (bytes / 1000 ** scale).toFixed(scale === 0 ? 0 : 1)
+}
+
+export function size(bytes: number): string {
+  return `${scaled(bytes, scaleOf(bytes))} ${UNITS[scaleOf(bytes)]}`
+}
+
+/** `11:42` */
+export function countdown(ms: number): string {
+  const seconds = Math.max(0, Math.ceil(ms / 1000))
+  return `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, '0')}`
+}
+
+/** `3 s`, `6 min`, `2 h` */
+export function duration(ms: number): string {
+  const seconds = Math.max(1, Math.round(ms / 1000))
+  if (seconds < 90) return `${seconds} s`
+  return seconds < 7200 ? `${Math.round(seconds / 60)} min` : `${Math.round(seconds / 3600)} h`
+}
+
+/** `1,800 of 4,829 conversations · 5.2 of 14.0 GB` */
+export function progressText({ filesDone, filesTotal, bytesDone, bytesTotal }: Progress): string {
+  const bytes = `${scaled(bytesDone, scaleOf(bytesTotal))} of ${size(bytesTotal)}`
+  return `${count(filesDone)} of ${conversations(filesTotal)} · ${bytes}`
+}
+
+/** By bytes, since that is what indexing time follows. */
+export function fractionDone({ bytesDone, bytesTotal }: Progress): number {
+  return bytesTotal === 0 ? 0 : bytesDone / bytesTotal
+}

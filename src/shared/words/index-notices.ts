@@ -1,0 +1,139 @@
+import { type IndexStatus, LEASE_SECONDS } from '../index-status.ts'
+import { failureNotice } from './failure-notices.ts'
+import { countdown, duration, fractionDone } from './figures.ts'
+import { type Notice, SAFE } from './notice.ts'
+
+/** Codex adds a row for nearly every file, and the largest take well under this. */
+export const STALLED_AFTER_MS = 120_000
+
+/** Less than this since the last sign of life, and a lease's holder is described as at work. */
+const RECENT_MS = 15_000
+
+const INTERRUPTED = `Codex's history index was interrupted. ${SAFE}`
+const INDEXING = `Codex is indexing its history. ${SAFE}`
+
+/** What to tell the user about an index. The window and the CLI say the same. */
+export function indexNotice(status: IndexStatus, now: number): Notice {
+  const { verdict, phase, failure, supervisor } = status
+  if (failure) return failureNotice(failure)
+  if (phase === 'claiming') return claimingNotice(status, now)
+  if (verdict.state === 'ready') {
+    return { kind: 'ready', tone: 'good', headline: "Codex's history index is ready.", advice: '', actions: [] }
+  }
+  if (supervisor?.liveness.kind === 'unknown') {
+    return {
+      kind: 'foreign-lock',
+      tone: 'warning',
+      headline: `A Tender that cannot be checked is supervising this index. ${SAFE}`,
+      advice: `Its lock stays, because ${supervisor.liveness.cause}. Release it only if that Tender is not running.`,
+      actions: ['release-lock'],
+    }
+  }
+  switch (verdict.state) {
+    case 'leased':
+      return leasedNotice(status, verdict.leaseExpiresAt, now)
+    case 'stale':
+      return waiting(INTERRUPTED, isSupervised(status) ? 'Indexing is about to resume.' : 'Indexing can resume now.')
+    case 'unindexed':
+      return waiting('Codex has not indexed this home yet.', 'It has to before it can start.')
+    case 'busy':
+      return { ...waiting(`Codex's database is busy. ${SAFE}`, 'Another program is writing to it.'), kind: 'busy' }
+    case 'damaged':
+    case 'unreadable':
+      return failureNotice({
+        kind: verdict.state,
+        detail: verdict.cause,
+        paths: [verdict.database ?? status.sqliteHome],
+      })
+    case 'unsupported':
+    case 'uninspectable':
+      return {
+        kind: 'unsupported',
+        tone: 'warning',
+        headline: "Tender cannot tell the state of Codex's index.",
+        advice: `${verdict.cause}${verdict.state === 'unsupported' ? ' Codex is started as it is.' : ''}`,
+        actions: [],
+      }
+  }
+}
+
+/** A few words for the status bar. */
+export function indexSummary(status: IndexStatus, now: number): string {
+  const { kind } = indexNotice(status, now)
+  const { verdict, progress } = status
+  if (kind === 'waiting' && verdict.state === 'leased') return `resumes in ${countdown(verdict.leaseExpiresAt - now)}`
+  if (kind === 'waiting') return verdict.state === 'stale' ? 'interrupted' : 'not indexed'
+  if (kind !== 'indexing') return kind === 'codex-missing' ? 'Codex not found' : kind.replaceAll('-', ' ')
+  const left = timeLeft(status)
+  return `indexing${progress ? ` ${Math.floor(fractionDone(progress) * 100)}%` : ''}${left ? `, ${left} left` : ''}`
+}
+
+function claimingNotice(status: IndexStatus, now: number): Notice {
+  const { verdict, advancedAt } = status
+  if (verdict.state === 'ready') {
+    return indexing('Codex is preparing its database.', 'After an update, its first start has to run alone.')
+  }
+  const quietMs = now - (advancedAt ?? now)
+  if (quietMs > STALLED_AFTER_MS) {
+    return {
+      kind: 'stalled',
+      tone: 'warning',
+      headline: `Indexing has not advanced for ${duration(quietMs)}. ${SAFE}`,
+      advice: 'Codex may be reading a very large conversation. A restart can cost up to 15 minutes of waiting.',
+      actions: ['restart-claimant'],
+    }
+  }
+  // The claimant starts a little early, and has not begun while the old lease still has seconds to run.
+  const leaseLeftMs = verdict.state === 'leased' ? verdict.leaseExpiresAt - now : Infinity
+  if (leaseLeftMs < RECENT_MS) return resumesIn(status, leaseLeftMs)
+  const left = timeLeft(status)
+  return indexing(INDEXING, left ? `About ${left} to go.` : 'It goes on from where it stopped, if it had begun.')
+}
+
+/** The row names no owner, so this reports what is seen and never guesses whether the holder lives. */
+function leasedNotice(status: IndexStatus, expiresAt: number, now: number): Notice {
+  const quietMs = now - (status.advancedAt ?? expiresAt - LEASE_SECONDS * 1000)
+  if (status.advancedAt !== null && quietMs < RECENT_MS) {
+    return indexing(INDEXING, `Another Codex process is doing it, and advanced ${duration(quietMs)} ago.`)
+  }
+  if (isSupervised(status)) return resumesIn(status, expiresAt - now)
+  const takeover = `Codex allows a takeover in ${duration(expiresAt - now)}.`
+  return waiting(
+    `Codex's history index is unfinished. ${SAFE}`,
+    `It last saved its place ${duration(quietMs)} ago. ${takeover}`,
+  )
+}
+
+function resumesIn(status: IndexStatus, ms: number): Notice {
+  const left = timeLeft(status)
+  return waiting(
+    INTERRUPTED,
+    `Indexing resumes by itself in ${countdown(ms)}${left ? `, then takes about ${left}` : ''}.`,
+  )
+}
+
+function timeLeft({ progress, bytesPerSecond }: IndexStatus): string | null {
+  return progress && bytesPerSecond
+    ? duration(((progress.bytesTotal - progress.bytesDone) / bytesPerSecond) * 1000)
+    : null
+}
+
+export function isSupervised({ phase, supervisor }: IndexStatus): boolean {
+  return (phase !== 'idle' && phase !== 'gave-up') || supervisor?.liveness.kind === 'alive'
+}
+
+function waiting(headline: string, advice: string): Notice {
+  return { kind: 'waiting', tone: 'info', headline, advice, actions: [] }
+}
+
+function indexing(headline: string, advice: string): Notice {
+  return { kind: 'indexing', tone: 'info', headline, advice, actions: [] }
+}
+
+export function configWarning(problem: string): string {
+  return `Codex cannot read its configuration and uses its defaults. ${problem}`
+}
+
+export function backupWarning(path: string): string {
+  return `Codex set a damaged database aside as ${path} and rebuilt it. Pins, names and goals did not carry over.`
+}

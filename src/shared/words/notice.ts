@@ -1,0 +1,35 @@
+import type { FailureKind } from '../start-failures.ts'
+
+export type NoticeAction = 'retry' | 'restart-claimant' | 'rebuild' | 'release-lock' | 'pick-codex' | 'reveal'
+
+export type NoticeKind =
+  | FailureKind
+  | 'waiting'
+  | 'indexing'
+  | 'stalled'
+  | 'foreign-lock'
+  | 'busy'
+  | 'unsupported'
+  | 'ready'
+  | 'gave-up'
+
+/** What happened, whether data is safe, and what to do. */
+export interface Notice {
+  kind: NoticeKind
+  tone: 'info' | 'good' | 'warning' | 'error'
+  headline: string
+  advice: string
+  /** The first is the one to recommend. */
+  actions: NoticeAction[]
+}
+
+export const ACTION_LABELS: Record<NoticeAction, string> = {
+  retry: 'Retry',
+  'restart-claimant': 'Restart indexing',
+  rebuild: 'Let Codex rebuild',
+  'release-lock': 'Release the lock',
+  'pick-codex': 'Choose Codex…',
+  reveal: 'Show in folder',
+}
+
+export const SAFE = 'Your conversations are safe.'

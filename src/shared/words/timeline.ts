@@ -1,0 +1,20 @@
+import type { IndexStatus } from '../index-status.ts'
+import { failureNotice } from './failure-notices.ts'
+
+/** The line for a home's timeline when its supervisor enters a phase. */
+export function timelineText({ phase, verdict, supervisor, failure }: IndexStatus): string | null {
+  switch (phase) {
+    case 'locking':
+      return null
+    case 'following':
+      return `Following the supervisor on ${supervisor?.host}, process ${supervisor?.pid}.`
+    case 'waiting':
+      return verdict.state === 'ready' ? null : `Supervising. The index is ${verdict.state}.`
+    case 'claiming':
+      return verdict.state === 'ready' ? 'Started this Codex once by itself.' : 'A claimant is running.'
+    case 'gave-up':
+      return failure && failureNotice(failure).headline
+    case 'idle':
+      return `The index is ${verdict.state}.`
+  }
+}
