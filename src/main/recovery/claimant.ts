@@ -1,0 +1,94 @@
+import { createReadStream } from 'node:fs'
+import { mkdir, open, stat } from 'node:fs/promises'
+import { dirname, join } from 'node:path'
+import { text } from 'node:stream/consumers'
+import { messageOf } from '../../shared/errors.ts'
+import { AppServer, AppServerEnded, STDERR_TAIL_CHARACTERS } from '../codex/app-server.ts'
+import { CodexError, failureInOutput, failureOf } from '../codex/failure.ts'
+import { type Home, sqliteHomeArguments } from '../codex/home.ts'
+import type { Command } from '../hosts/host.ts'
+import type { Child } from '../process/child.ts'
+import type { Run } from '../process/run.ts'
+import { surveyChild } from '../process/survey.ts'
+import { isOrphan } from '../process/sweep.ts'
+import type { ClaimantOutcome } from './supervisor-machine.ts'
+
+export interface Claimant {
+  child: Child
+  /** Settles once the child has been joined. */
+  outcome: Promise<ClaimantOutcome>
+}
+
+/** Flags come and go between Codex versions, so there are none beyond the user's own choice of index. */
+export function appServerCommand(home: Home, executable: string): Command {
+  const args = [...(home.overridden ? sqliteHomeArguments(home.sqliteHome) : []), 'app-server']
+  // At the root, no project's configuration applies.
+  return { file: executable, args, cwd: home.host.path.parse(home.path).root, env: home.env }
+}
+
+export async function startClaimant(run: Run, home: Home, executable: string): Promise<Claimant> {
+  const logPath = logPathOf(run, home)
+  await mkdir(dirname(logPath), { recursive: true })
+  const log = await open(logPath, 'w', 0o600)
+  const spec = { host: home.host, role: 'claimant', subject: home.key, label: `Indexing ${home.path}` } as const
+  const command = appServerCommand(home, executable)
+  const server = await AppServer.start(run.children, { ...spec, command }, log.fd).finally(() => log.close())
+  return { child: server.child, outcome: outcomeOf(server, home, logPath) }
+}
+
+/** Takes over the claimant that a dead supervisor left, if it still runs. There are no pipes to it. */
+export async function adoptClaimant(run: Run, home: Home): Promise<Claimant | null> {
+  const { records } = await run.children.ledger.read()
+  for (const record of records) {
+    if (record.role !== 'claimant' || record.subject !== home.key || !(await isOrphan(record, run.children))) continue
+    // One that cannot be surveyed runs elsewhere. It cannot be watched, and Codex's lease keeps a second one out.
+    const survey = await surveyChild(record, home.host).catch(() => null)
+    if (!survey?.owned.length) continue
+    const child = await run.children.adopt(record)
+    const outcome = child.ended.then(() => failed(home, logPathOf(run, home), 'The adopted claimant ended.'))
+    return { child, outcome }
+  }
+  return null
+}
+
+/** Throws if Codex's reply shows that it ran on another home. */
+export async function checkHome(home: Home, codexHome: string | undefined): Promise<void> {
+  if (codexHome === undefined || (await home.reader.realPath(codexHome)) === home.path) return
+  throw new CodexError('wrong-home', `Codex was given ${home.path} and used ${codexHome}.`, [codexHome])
+}
+
+async function outcomeOf(server: AppServer, home: Home, logPath: string): Promise<ClaimantOutcome> {
+  try {
+    await checkHome(home, (await server.initialize()).codexHome)
+    return { kind: 'answered' }
+  } catch (error) {
+    if (error instanceof AppServerEnded) return await failed(home, logPath, error.message)
+    return { kind: 'failed', failure: failureOf(error) }
+  } finally {
+    await server.close()
+  }
+}
+
+async function failed(home: Home, logPath: string, ending: string): Promise<ClaimantOutcome> {
+  const failure = failureInOutput(`${await tailOf(logPath)}\n${ending}`)
+  const [waitedAt] = failure.paths
+  if (failure.kind === 'backfill' && waitedAt && (await home.reader.realPath(waitedAt)) !== home.sqliteHome) {
+    return { kind: 'failed', failure: { ...failure, kind: 'wrong-home' } }
+  }
+  // Every claimant that starts early prints the waiting line. Only the timeout makes it the cause.
+  const merelyWaited = failure.kind === 'backfill' && !failure.detail.includes('timed out waiting')
+  return { kind: 'failed', failure: merelyWaited ? { ...failure, kind: 'exits', paths: [] } : failure }
+}
+
+function logPathOf(run: Run, home: Home): string {
+  return join(run.dataFolder, 'logs', `claimant-${home.key}.log`)
+}
+
+async function tailOf(path: string): Promise<string> {
+  try {
+    const start = Math.max(0, (await stat(path)).size - STDERR_TAIL_CHARACTERS)
+    return (await text(createReadStream(path, { start }))).trimEnd()
+  } catch (error) {
+    return `Its log cannot be read: ${messageOf(error)}`
+  }
+}

@@ -1,0 +1,267 @@
+import { EventEmitter, once } from 'node:events'
+import { messageOf } from '../../shared/errors.ts'
+import type { IndexStatus, TimelineEntry, Verdict } from '../../shared/index-status.ts'
+import { timelineText } from '../../shared/words/timeline.ts'
+import { fingerprintOf } from '../codex/executable.ts'
+import { failureOf } from '../codex/failure.ts'
+import type { Home } from '../codex/home.ts'
+import { listBackups } from '../codex/home-files.ts'
+import type { Holder, OwnerLock } from '../process/owner-lock.ts'
+import type { Run } from '../process/run.ts'
+import { adoptClaimant, type Claimant, startClaimant } from './claimant.ts'
+import { describeHolder, explain } from './explain.ts'
+import { recall, remember } from './index-memory.ts'
+import { ProgressMeter } from './progress-meter.ts'
+import {
+  type ClaimantOutcome,
+  decide,
+  type Effect,
+  type Event,
+  initialState,
+  isOpen,
+  type State,
+  type Timing,
+} from './supervisor-machine.ts'
+
+const TIMELINE_ENTRIES = 50
+
+export interface SupervisorOptions {
+  run: Run
+  timing?: Timing
+  findCodex(home: Home): Promise<string>
+}
+
+export interface Wish {
+  /** This Codex has not started on this index before. */
+  firstStart?: boolean
+  /** The user asked, so start over even after giving up. */
+  retry?: boolean
+  /** The user agrees to lose a damaged database. */
+  rebuild?: boolean
+}
+
+/** Carries out the decisions of `supervisor-machine.ts` for one index, one event at a time. Emits `change`. */
+export class Supervisor extends EventEmitter<{ change: [] }> {
+  /** Located anew by each caller, as the config and the environment can change. */
+  home: Home
+  readonly #options: SupervisorOptions
+  readonly #lock: OwnerLock
+  readonly #meter = new ProgressMeter(() => this.emit('change'))
+  #state: State
+  #holder: Pick<Holder, 'owner' | 'liveness'> | null = null
+  #claimant: Promise<Claimant | null> = Promise.resolve(null)
+  #backups: string[] = []
+  #timeline: TimelineEntry[] = []
+  #turn: Promise<void> = Promise.resolve()
+  #timer: NodeJS.Timeout | undefined
+  #halted = false
+
+  /** Reads only, until `want` is called. */
+  static async open(home: Home, options: SupervisorOptions): Promise<Supervisor> {
+    const [verdict, memory] = await Promise.all([home.reader.inspect(home.sqliteHome), recall(options.run, home.key)])
+    const supervisor = new Supervisor(home, verdict, options)
+    supervisor.#meter.bytesPerSecond = memory.bytesPerSecond
+    supervisor.#meter.observe(home, verdict, Date.now())
+    return supervisor
+  }
+
+  private constructor(home: Home, verdict: Verdict, options: SupervisorOptions) {
+    super()
+    this.setMaxListeners(0)
+    this.home = home
+    this.#options = options
+    this.#lock = options.run.lock(`index-${home.key}`)
+    this.#state = initialState(verdict)
+  }
+
+  get isOpen(): boolean {
+    return isOpen(this.#state)
+  }
+
+  get status(): IndexStatus {
+    const { phase, verdict, vouched } = this.#state
+    const cause = 'Codex started without making the table that Tender reads.'
+    return {
+      home: this.home.path,
+      sqliteHome: this.home.sqliteHome,
+      configProblem: this.home.configProblem,
+      verdict:
+        vouched && verdict.state === 'unindexed'
+          ? { state: 'unsupported', database: verdict.database, cause }
+          : verdict,
+      phase: phase.kind,
+      progress: this.#meter.progress,
+      bytesPerSecond: this.#meter.bytesPerSecond,
+      advancedAt: this.#meter.advancedAt,
+      supervisor: describeHolder(this.#holder),
+      failure: phase.kind === 'gave-up' ? phase.failure : null,
+      backups: this.#backups,
+      timeline: this.#timeline,
+    }
+  }
+
+  /** Asks for a ready index. Resolves once the state reflects a read made after the call. */
+  want({ firstStart = false, retry = false, rebuild = false }: Wish = {}): Promise<void> {
+    return this.#dispatch(async () => ({ type: 'wanted', verdict: await this.#inspect(), firstStart, retry, rebuild }))
+  }
+
+  /** Reads the index and the lock again, and starts nothing that was not wanted. */
+  refresh(): Promise<void> {
+    return this.#dispatch(async () => {
+      if (['idle', 'gave-up'].includes(this.#state.phase.kind)) this.#holder = await this.#lock.holder()
+      return { type: 'inspected', verdict: await this.#inspect() }
+    })
+  }
+
+  /** Resolves once the status has its progress, which needs a walk of the history. */
+  measured(): Promise<void> {
+    return this.#meter.settled
+  }
+
+  async until(condition: () => boolean, signal?: AbortSignal): Promise<void> {
+    signal?.throwIfAborted()
+    while (!condition()) await once(this, 'change', { signal })
+  }
+
+  restartClaimant(): Promise<void> {
+    return this.#dispatch(async () => ({ type: 'restart' }))
+  }
+
+  /** Only on the user's word. */
+  async releaseUnknownLock(): Promise<void> {
+    await this.#lock.releaseUnknown()
+    await this.want({ retry: true })
+  }
+
+  /** Takes no further decision. The claimant is stopped with the other children, unless it is left. */
+  halt(): void {
+    this.#halted = true
+    clearTimeout(this.#timer)
+  }
+
+  /** Halts, and leaves a claimant to finish by itself. False if there is none at work. */
+  async leaveClaimant(): Promise<boolean> {
+    this.halt()
+    await this.#turn
+    const claimant = await this.#claimant
+    if (!claimant || (await this.#inspect()).state === 'ready') return false
+    await claimant.child.leave()
+    return true
+  }
+
+  async releaseLock(): Promise<void> {
+    await this.#turn
+    await this.#lock.release()
+  }
+
+  #inspect(): Promise<Verdict> {
+    return this.home.reader.inspect(this.home.sqliteHome)
+  }
+
+  #dispatch(nextEvent: () => Promise<Event>): Promise<void> {
+    this.#turn = this.#turn.then(async () => {
+      try {
+        if (!this.#halted) await this.#handle(await nextEvent())
+      } catch (error) {
+        // Tender's own folder has failed it: a full disk, or permissions.
+        this.#options.run.log(`Could not supervise ${this.home.path}`, error)
+        const failure = { kind: 'unreadable' as const, detail: messageOf(error), paths: [this.#options.run.dataFolder] }
+        await this.#handle({ type: 'broke', failure })
+      }
+    })
+    return this.#turn
+  }
+
+  async #handle(event: Event): Promise<void> {
+    if (this.#halted) return
+    const before = this.#state.phase
+    const [state, ...effects] = decide(this.#state, event, Date.now(), this.#options.timing)
+    if (state.phase.kind === 'gave-up' && state.phase !== before) {
+      state.phase = { ...state.phase, failure: await explain(state.phase.failure, this.home, state.verdict) }
+    }
+    this.#state = state
+    this.#meter.observe(this.home, state.verdict, Date.now())
+    if (state.phase.kind === 'idle' && before.kind === 'following') this.#holder = null
+    const text = state.phase.kind !== before.kind && timelineText(this.status)
+    if (text) this.#timeline = [...this.#timeline, { at: Date.now(), text }].slice(-TIMELINE_ENTRIES)
+    for (const effect of effects) await this.#perform(effect)
+    this.emit('change')
+  }
+
+  async #perform(effect: Effect): Promise<void> {
+    switch (effect.type) {
+      case 'inspect':
+        clearTimeout(this.#timer)
+        if (!this.#halted) this.#timer = setTimeout(() => void this.refresh(), effect.inMs)
+        return
+      case 'acquire-lock':
+        return this.#handle(await this.#acquire())
+      case 'release-lock':
+        this.#holder = null
+        return this.#lock
+          .release()
+          .catch((error: unknown) => this.#options.run.log('Could not release the lock', error))
+      case 'start-claimant':
+        return this.#follow(this.#startClaimant(effect.checkFirst))
+      case 'stop-claimant':
+        return void this.#claimant.then((claimant) => claimant?.child.stop())
+    }
+  }
+
+  async #acquire(): Promise<Event> {
+    const { run } = this.#options
+    // Lets go of a lock that an earlier failure to release has left with this process.
+    await this.#lock.release()
+    const acquisition = await this.#lock.acquire()
+    if (acquisition.kind === 'held') {
+      this.#holder = acquisition.holder
+      return { type: 'lock-held', unknown: acquisition.holder.liveness.kind === 'unknown' }
+    }
+    this.#holder = { owner: run.children.self, liveness: { kind: 'alive' } }
+    const adopted = await adoptClaimant(run, this.home)
+    if (adopted) this.#follow(Promise.resolve(adopted))
+    return { type: 'lock-won', adopted: adopted !== null }
+  }
+
+  /** Codex rebuilds a corrupt database without asking, so damage is looked for first. */
+  async #startClaimant(checkFirst: boolean): Promise<Claimant | ClaimantOutcome> {
+    const { home } = this
+    const { run } = this.#options
+    const { database, state } = this.#state.verdict
+    const executable = await this.#options.findCodex(home)
+    const damage = checkFirst && database && state !== 'uninspectable' ? await home.reader.findDamage(database) : null
+    if (database && damage)
+      return { kind: 'found-damage', failure: { kind: 'damaged', detail: damage, paths: [database] } }
+
+    const [backupsBefore, codex] = await Promise.all([listBackups(home), fingerprintOf(home.host, executable)])
+    const { child, outcome } = await startClaimant(run, home, executable)
+    const noted = outcome.then(async (result) => {
+      const added = (await listBackups(home)).filter((path) => !backupsBefore.includes(path))
+      this.#backups = [...this.#backups, ...added]
+      await remember(run, home.key, {
+        bytesPerSecond: this.#meter.bytesPerSecond,
+        ...(result.kind === 'answered' && { codex }),
+      })
+      return result
+    })
+    return { child, outcome: noted }
+  }
+
+  /** Reports a claimant's end as an event. Reads go on meanwhile, however long it takes. */
+  #follow(starting: Promise<Claimant | ClaimantOutcome>): void {
+    const claimedFrom = this.#state.verdict
+    const started = starting.catch((error: unknown): ClaimantOutcome => ({ kind: 'failed', failure: failureOf(error) }))
+    this.#meter.claimantStarted(Date.now())
+    this.#claimant = started.then((result) => ('child' in result ? result : null))
+    void started.then(async (result) => {
+      const outcome = 'child' in result ? await result.outcome : result
+      this.#claimant = Promise.resolve(null)
+      await this.#dispatch(async () => ({
+        type: 'claimant-ended',
+        outcome,
+        claimedFrom,
+        verdict: await this.#inspect(),
+      }))
+    })
+  }
+}

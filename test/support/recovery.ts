@@ -1,0 +1,62 @@
+import { chmodSync, existsSync, readFileSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { fileURLToPath } from 'node:url'
+import type { Home } from '../../src/main/codex/home.ts'
+import { indexReaders } from '../../src/main/codex/index-readers.ts'
+import { openRun, type RunOptions } from '../../src/main/process/run.ts'
+import { Recovery } from '../../src/main/recovery/recovery.ts'
+import { TIMING, type Timing } from '../../src/main/recovery/supervisor-machine.ts'
+import { defer } from './clean-up.ts'
+import { type Codex, currentCodex } from './codex-versions.ts'
+import type { Env } from './hermetic-env.ts'
+import { tempFolder } from './temp-folder.ts'
+
+export const WORKER_FILES = {
+  indexWorker: fileURLToPath(new URL('../../src/main/codex/index-worker.ts', import.meta.url)),
+  sqliteBinding: null,
+}
+
+export interface RecoveryFixtureOptions extends Partial<RunOptions> {
+  executable?: string
+  timing?: Partial<Timing>
+}
+
+/** A run with its supervisors, in this process, on a data folder of its own. It is shut down at clean-up. */
+export async function openTestRecovery(options: RecoveryFixtureOptions = {}): Promise<Recovery> {
+  const { executable = currentCodex.executable, timing, dataFolder = tempFolder('d'), ...rest } = options
+  const run = await openRun({ dataFolder, log: console.error, ...rest })
+  const recovery = new Recovery({
+    run,
+    readers: indexReaders(WORKER_FILES),
+    codexSearch: () => ({ setting: executable, beside: null }),
+    timing: { ...TIMING, retryMs: 10, watchMs: 50, followMs: 50, ...timing },
+  })
+  defer(async () => {
+    run.children.close()
+    await recovery.halt()
+    await run.children.stopAll()
+    await recovery.release()
+    await run.scratch.remove()
+  })
+  return recovery
+}
+
+/** The home that a fixture's environment implies. */
+export function locateIn(recovery: Recovery, { env }: { env: Env }): Promise<Home> {
+  return recovery.locate({ host: recovery.run.hosts.local, env, path: null })
+}
+
+export interface WatchedCodex {
+  executable: string
+  /** The arguments of each start so far. */
+  starts(): string[]
+}
+
+/** Real Codex behind a script that notes each start, and first runs `prelude`. */
+export function watchedCodex(codex: Codex = currentCodex, prelude = ''): WatchedCodex {
+  const executable = join(tempFolder(), 'codex')
+  const log = `${executable}.starts`
+  writeFileSync(executable, `#!/bin/sh\necho "$*" >> '${log}'\n${prelude}\nexec '${codex.binary}' "$@"\n`)
+  chmodSync(executable, 0o755)
+  return { executable, starts: () => (existsSync(log) ? readFileSync(log, 'utf8').split('\n').slice(0, -1) : []) }
+}
