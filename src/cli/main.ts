@@ -1,0 +1,75 @@
+import { Command, CommanderError, InvalidArgumentError } from 'commander'
+import { version } from '../../package.json'
+import { messageOf } from '../shared/errors.ts'
+import { failureNotice } from '../shared/words/failure-notices.ts'
+import { CodexError } from '../main/codex/failure.ts'
+import { installationAt } from '../main/process/installation.ts'
+import { Shutdown } from '../main/process/shutdown.ts'
+import { type Context, EXIT, logToStderr } from './context.ts'
+import { type Launcher, open, type OpenOptions } from './open.ts'
+import { recover, type RecoverOptions } from './recover.ts'
+import { status } from './status.ts'
+import { noticeText } from './status-report.ts'
+
+const HOME_HELP = 'the Codex home (default: CODEX_HOME, or ~/.codex)'
+
+export async function main(argv: string[], launcher: Launcher): Promise<void> {
+  const shutdown = new Shutdown(logToStderr, (code) => process.stdout.write('', () => process.exit(code)))
+  shutdown.listen()
+  const context: Context = { installation: installationAt(__dirname), shutdown }
+  const finish = async (command: Promise<number>): Promise<void> => shutdown.end(await command)
+
+  const program = new Command('tender')
+    .description('Terminal panes for coding agents, and a supervisor that recovers a wedged Codex.')
+    .version(version)
+    .enablePositionalOptions()
+    .exitOverride()
+  program
+    .command('open', { isDefault: true })
+    .description('run the app in the foreground')
+    .argument('[folder]', 'a folder to open as a workspace')
+    .option('--remote-debugging-port <port>', 'accept DevTools Protocol clients on loopback', parsePort)
+    .action((folder: string | undefined, options: OpenOptions) => finish(open(context, launcher, folder, options)))
+  program
+    .command('status')
+    .description("show the state of Codex's history index, and change nothing")
+    .option('--home <dir>', HOME_HELP, parseFolder)
+    .option('--json', 'print JSON')
+    .action((options: { home?: string; json?: boolean }) => finish(status(context, options)))
+  program
+    .command('recover')
+    .description('supervise the index until it is ready')
+    .option('--home <dir>', HOME_HELP, parseFolder)
+    .option('--json', 'print one JSON event a line')
+    .option('--rebuild', 'let Codex rebuild a damaged database, losing pins, names and goals')
+    .option('--release-lock', 'release the lock of a Tender that cannot be checked, such as one on another host')
+    .action((options: RecoverOptions) => finish(recover(context, options)))
+
+  try {
+    await program.parseAsync(argv, { from: 'user' })
+  } catch (error) {
+    if (!shutdown.begun) await shutdown.end(report(error))
+  }
+}
+
+function report(error: unknown): number {
+  if (error instanceof CommanderError) return error.exitCode === 0 ? EXIT.success : EXIT.wrongCall
+  if (!(error instanceof CodexError)) {
+    logToStderr(messageOf(error))
+    return EXIT.failed
+  }
+  logToStderr(`${error.message}\n${noticeText(failureNotice(error.failure))}`)
+  return error.failure.kind === 'home-missing' ? EXIT.wrongCall : EXIT.failed
+}
+
+function parsePort(text: string): number {
+  if (!/^\d+$/.test(text) || Number(text) > 65_535)
+    throw new InvalidArgumentError('A port is a number from 0 to 65535.')
+  return Number(text)
+}
+
+/** An unset shell variable gives an empty argument, which would otherwise mean the current folder. */
+function parseFolder(text: string): string {
+  if (text === '') throw new InvalidArgumentError('It is empty.')
+  return text
+}

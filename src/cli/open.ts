@@ -1,0 +1,51 @@
+import { spawn } from 'node:child_process'
+import { once } from 'node:events'
+import { statSync } from 'node:fs'
+import { resolve } from 'node:path'
+import { ownEnvironment } from '../main/hosts/local.ts'
+import { ENDING_SIGNALS } from '../main/process/shutdown.ts'
+import { type Context, EXIT, logToStderr } from './context.ts'
+
+/** Supplied by whatever runs the CLI, since an installed app and a checkout find Electron in different ways. */
+export interface Launcher {
+  electron(): Promise<{ file: string; args: string[] }>
+}
+
+export interface OpenOptions {
+  remoteDebuggingPort?: number
+}
+
+/** Runs the app in the foreground. The app is a run of its own and cleans up for itself, so it is not on record. */
+export async function open(
+  { shutdown }: Context,
+  launcher: Launcher,
+  folder: string | undefined,
+  options: OpenOptions,
+): Promise<number> {
+  if (folder !== undefined && !statSync(folder, { throwIfNoEntry: false })?.isDirectory()) {
+    logToStderr(`${resolve(folder)} is not a folder.`)
+    return EXIT.wrongCall
+  }
+  if (process.platform === 'linux' && !process.env.DISPLAY && !process.env.WAYLAND_DISPLAY) {
+    logToStderr('There is no display, so the window cannot open. "tender status", "recover" and "codex" need none.')
+    return EXIT.failed
+  }
+  const { file, args } = await launcher.electron()
+  const env = await ownEnvironment()
+  if (shutdown.begun) return EXIT.failed
+  if (options.remoteDebuggingPort !== undefined) args.push(`--remote-debugging-port=${options.remoteDebuggingPort}`)
+  if (folder !== undefined) args.push(`--folder=${resolve(folder)}`)
+
+  const app = spawn(file, args, { env, stdio: ['ignore', 'inherit', 'inherit'] })
+  const exited = once(app, 'exit') as Promise<[number | null, NodeJS.Signals | null]>
+  // On Windows a kill is no request, and the console's Ctrl-C has reached the app already.
+  if (process.platform !== 'win32') {
+    let forwarded = false
+    for (const signal of ENDING_SIGNALS) process.on(signal, () => (forwarded ||= app.kill(signal)))
+  }
+  shutdown.add('stop-children', 'wait for the app', () => exited)
+  const [code, signal] = await exited
+  if (signal && ENDING_SIGNALS.some((ending) => ending === signal)) await shutdown.endBy(signal)
+  if (signal) logToStderr(`The app was ended by ${signal}.`)
+  return code ?? EXIT.failed
+}

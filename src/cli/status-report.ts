@@ -1,0 +1,46 @@
+import { type IndexStatus, isInterrupted } from '../shared/index-status.ts'
+import { configWarning, indexNotice, isSupervised } from '../shared/words/index-notices.ts'
+import type { Notice, NoticeAction } from '../shared/words/notice.ts'
+
+/** What stands in a terminal for a button of the window. */
+const COMMANDS: Partial<Record<NoticeAction, string>> = {
+  rebuild: 'To agree to that, run "tender recover --rebuild".',
+  'release-lock': 'To release it, run "tender recover --release-lock".',
+}
+
+export function noticeText({ headline, advice, actions }: Notice): string {
+  return [headline, advice, ...actions.map((action) => COMMANDS[action])].filter(Boolean).join(' ')
+}
+
+export function adviceFor(status: IndexStatus, now: number): string {
+  const notice = indexNotice(status, now)
+  return [
+    noticeText(notice),
+    notice.kind === 'waiting' && !isSupervised(status) && 'Run "tender recover" to see it through.',
+    status.configProblem && configWarning(status.configProblem),
+  ]
+    .filter(Boolean)
+    .join(' ')
+}
+
+/** The JSON of `tender status`, and of each event of `tender recover`. Scripts rely on it: never drop a field. */
+export function statusJson(status: IndexStatus, now: number): object {
+  const { home, sqliteHome, verdict, progress, supervisor, failure, configProblem } = status
+  return {
+    home,
+    sqliteHome,
+    database: verdict.database,
+    state: verdict.state,
+    leaseExpiresAt: isInterrupted(verdict) ? new Date(verdict.leaseExpiresAt).toJSON()?.replace('.000Z', 'Z') : null,
+    progress,
+    supervisor: supervisor && { host: supervisor.host, pid: supervisor.pid, liveness: supervisor.liveness.kind },
+    advice: adviceFor(status, now),
+    cause: causeOf(status),
+    failure: failure?.kind ?? null,
+    configProblem,
+  }
+}
+
+export function causeOf({ failure, verdict }: IndexStatus): string | null {
+  return failure?.detail ?? ('cause' in verdict ? verdict.cause : null)
+}

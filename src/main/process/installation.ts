@@ -1,0 +1,30 @@
+import { basename, dirname, join } from 'node:path'
+
+/** The files of this copy of Tender. */
+export interface Installation {
+  cli: string
+  guardian: string
+  indexWorker: string
+  sqliteBinding: string | null
+  /** Where npm puts a Codex that is installed beside Tender. It may not exist. */
+  codexBeside: string
+}
+
+/** The binaries that better-sqlite3 ships need this Node-API version, and crash an older runtime. */
+const SQLITE_NAPI_VERSION = 10
+
+/** `bundleFolder` is `out/main`. */
+export function installationAt(bundleFolder: string): Installation {
+  const root = join(bundleFolder, '..', '..')
+  const needsBinding = Number(process.versions.napi) < SQLITE_NAPI_VERSION
+  // A library cannot be loaded from inside an archive.
+  const binding = join(root.replace(/\.asar$/, '.asar.unpacked'), '.runtime', 'better_sqlite3.node')
+  const modules = basename(dirname(root)) === 'node_modules' ? dirname(root) : join(root, 'node_modules')
+  return {
+    cli: join(bundleFolder, 'cli.cjs'),
+    guardian: join(bundleFolder, 'guardian.cjs'),
+    indexWorker: join(bundleFolder, 'index-worker.cjs'),
+    sqliteBinding: needsBinding ? binding : null,
+    codexBeside: join(modules, '@openai', 'codex', 'bin', 'codex.js'),
+  }
+}
