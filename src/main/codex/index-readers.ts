@@ -1,6 +1,7 @@
 import type { Host } from '../hosts/host.ts'
 import type { IndexReader } from './index-reader.ts'
 import { localIndexReader, type WorkerFiles } from './local-index-reader.ts'
+import { wslIndexReader } from './wsl/wsl-index-reader.ts'
 
 export interface IndexReaders {
   on(host: Host): IndexReader
@@ -9,5 +10,15 @@ export interface IndexReaders {
 
 export function indexReaders(files: WorkerFiles): IndexReaders {
   const local = localIndexReader(files)
-  return { on: () => local, close: () => local.close() }
+  const distros = new Map<Host, IndexReader>()
+  return {
+    on(host) {
+      // SQLite, unlike Node, needs a long Windows path to be marked as one.
+      if (host.id === 'local') return { ...local, inspect: (sqliteHome) => local.inspect(host.outsidePath(sqliteHome)) }
+      const reader = distros.get(host) ?? wslIndexReader(host)
+      distros.set(host, reader)
+      return reader
+    },
+    close: async () => void (await Promise.all([local, ...distros.values()].map((reader) => reader.close()))),
+  }
 }

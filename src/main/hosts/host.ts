@@ -74,7 +74,7 @@ export interface Host {
   /** The one spelling of a path that exists: no links, and the case that the disk has. */
   realPath(path: string): Promise<string>
   /** The output of a short query that changes nothing. It is bounded in time, and so is not put on record. */
-  exec(file: string, args: string[], env?: Environment): Promise<string>
+  exec(file: string, args: string[], options?: { env?: Environment; timeoutMs?: number }): Promise<string>
   /** What a child inherits before any shell profile has run. */
   environment(): Promise<Environment>
   defaultShell(env: Environment): Pick<Command, 'file' | 'args'>

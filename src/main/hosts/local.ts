@@ -15,7 +15,8 @@ export const thisSystem = {
   outsidePath: (path) => path,
   // Unlike the callback form, this one asks the system, which also gives the true case.
   realPath: (path) => realpath(path),
-  exec: async (file, args, env = ownEnvironment()) => String(await query(file, args, { env })),
+  exec: async (file, args, { env, timeoutMs } = {}) =>
+    String(await query(file, args, { env: { ...ownEnvironment(), ...env }, timeoutMs })),
   environment: async () => ownEnvironment(),
 } satisfies Partial<Host>
 

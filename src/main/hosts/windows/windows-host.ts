@@ -10,8 +10,8 @@ import { listProcesses, powershellPath, terminate } from './powershell.ts'
 import { ProcessTrees } from './process-trees.ts'
 import { findProgram, startable } from './windows-commands.ts'
 
-/** MAX_PATH, less the room that SQLite needs for `-journal` and Windows for a short name in a folder. */
-const LONGEST_PLAIN_PATH = 247
+/** MAX_PATH, less room in a folder for the name of a database's journal. Node marks long paths itself, SQLite does not. */
+const LONGEST_PLAIN_PATH = 230
 
 /** netstat translates the word LISTENING, but in every language only a listener has no remote port. */
 const LISTENING = /^ *TCP +\[?([^\s\]]+)\]?:(\d+) +\S+:0 .* (\d+)\s*$/gm

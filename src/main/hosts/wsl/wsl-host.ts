@@ -19,7 +19,8 @@ const LEADER_POLL_MS = 20
 const CALL_STATE = new Set(['_', 'PWD', 'OLDPWD', 'SHLVL', 'WSL_INTEROP'])
 
 export function wslHost(system: System, distro: string, windows: Host): Host {
-  const exec: Host['exec'] = (file, args, env = {}) => queryInside(system, distro, [file, ...args], env)
+  const exec: Host['exec'] = (file, args, { env = {}, timeoutMs = system.timeoutMs } = {}) =>
+    queryInside({ ...system, timeoutMs }, distro, [file, ...args], env)
   const bash = (script: string, args: string[] = [], env: Environment = {}): Promise<string> =>
     queryInside(system, distro, [...BASH, script, 'tender', ...args], { ...env, LC_ALL: 'C' })
   // Never remembered: a distro stops when it is idle, and starts again with new PIDs.
