@@ -50,7 +50,7 @@ export async function wedge(home: CodexHome, options: WedgeOptions = {}): Promis
 
 /**
  * Holds any indexer up after `after` conversations, with a small compressed file that unpacks to 32 GB of blank
- * lines. Codex keeps a core busy on it until it is stopped. Returns the function that removes the file.
+ * lines. Codex keeps a core busy on it meanwhile. Returns the function that removes the file and lets Codex go on.
  */
 export function obstructIndexing(home: CodexHome, after: number): () => void {
   const previous = home.conversations[after - 1]?.path
@@ -60,5 +60,9 @@ export function obstructIndexing(home: CodexHome, after: number): () => void {
   mkdirSync(dirname(path), { recursive: true })
   const frame = zstdCompressSync(Buffer.alloc(2 ** 23, '\n'))
   writeFileSync(path, Buffer.concat(Array.from({ length: 2 ** 12 }, () => frame)))
-  return () => rmSync(path, { force: true })
+  return () => {
+    // Codex has the file open, so it is emptied first.
+    writeFileSync(path, '')
+    rmSync(path)
+  }
 }
