@@ -1,0 +1,1 @@
+@"%LOCALAPPDATA%\Programs\tender\resources\bin\tender.cmd" %*

@@ -1,0 +1,35 @@
+import { cpSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs'
+import { tmpdir } from 'node:os'
+import { join } from 'node:path'
+import { packageRoot } from '../runtime/folder.js'
+import { ensurePrograms } from '../runtime/system-packages.js'
+import { COMPAT_VERSION, compatFolder } from './install.js'
+import { sqliteBinding } from './sqlite-binding.js'
+
+/**
+ * Builds the one format that needs no download, and marks it as not for release.
+ * @param {(args: string[], env: NodeJS.ProcessEnv) => Promise<number>} build Runs electron-builder.
+ */
+export async function packageOnCompat(build) {
+  console.error('On the compat runtime only a tar.gz can be built, and it is not for release.')
+  await ensurePrograms({ '7za': 'p7zip-full' })
+  const scratch = mkdtempSync(join(tmpdir(), 'tender-package-'))
+  try {
+    const [electronDist, config] = [join(scratch, 'electron'), join(scratch, 'config.json')]
+    cpSync(compatFolder, electronDist, { recursive: true })
+    rmSync(join(electronDist, 'resources', 'app'), { recursive: true })
+    cpSync(sqliteBinding, join(scratch, 'runtime', 'better_sqlite3.node'))
+    const overrides = {
+      extends: join(packageRoot, 'electron-builder.yml'),
+      artifactName: 'tender-${version}-${os}-${arch}-not-for-release.${ext}',
+      electronDist,
+      electronVersion: COMPAT_VERSION,
+      files: [{ from: join(scratch, 'runtime'), to: '.runtime' }],
+    }
+    writeFileSync(config, JSON.stringify(overrides))
+    const env = { ELECTRON_BUILDER_7ZIP_PATH: '/usr/bin/7za', ELECTRON_BUILDER_COMPRESSION_LEVEL: '1' }
+    return await build(['--linux', 'tar.gz', '--config', config], env)
+  } finally {
+    rmSync(scratch, { recursive: true, force: true })
+  }
+}

@@ -1,0 +1,14 @@
+// `npm run package`: builds this system's installers into dist/. Its arguments go to electron-builder.
+import { join } from 'node:path'
+import { packageOnCompat } from './compat-runtime/package.js'
+import { runScript, runStep } from './lifetime.js'
+import { ensureRuntime } from './runtime/electron.js'
+import { packageRoot } from './runtime/folder.js'
+
+function build(args: string[], env: NodeJS.ProcessEnv = {}): Promise<number> {
+  const builder = join(packageRoot, 'node_modules/electron-builder/cli.js')
+  const options = { cwd: packageRoot, env: { ...env, ...process.env } }
+  return runStep(process.execPath, [builder, '--publish=never', ...args, ...process.argv.slice(2)], options)
+}
+
+await runScript(async () => ((await ensureRuntime()).kind === 'official' ? build([]) : packageOnCompat(build)))
