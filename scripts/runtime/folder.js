@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, mkdtempSync, renameSync, rmSync } from 'node:fs'
+import { existsSync, mkdirSync, mkdtempSync, readdirSync, renameSync, rmSync } from 'node:fs'
 import { join, resolve } from 'node:path'
 import { fileURLToPath } from 'node:url'
 
@@ -32,10 +32,28 @@ export async function makeAtomically(target, make) {
 function scratchFolder() {
   try {
     mkdirSync(runtimeFolder, { recursive: true })
-    return mkdtempSync(join(runtimeFolder, 'partial-'))
+    removeAbandonedScratch()
+    return mkdtempSync(join(runtimeFolder, `partial-${process.pid}-`))
   } catch (cause) {
     const { code } = /** @type {NodeJS.ErrnoException} */ (cause)
     const advice = 'Install Tender in a folder that you own, or run this command once as its owner.'
     throw new SetUpError(`Tender cannot finish its set-up, as it cannot write to ${runtimeFolder} (${code}). ${advice}`)
+  }
+}
+
+/** A run that was killed during set-up leaves hundreds of megabytes. */
+function removeAbandonedScratch() {
+  for (const name of readdirSync(runtimeFolder)) {
+    const owner = /^partial-(\d+)-/.exec(name)?.[1]
+    if (owner && isGone(Number(owner))) rmSync(join(runtimeFolder, name), { recursive: true, force: true })
+  }
+}
+
+/** @param {number} pid */
+function isGone(pid) {
+  try {
+    return !process.kill(pid, 0)
+  } catch (error) {
+    return /** @type {NodeJS.ErrnoException} */ (error).code === 'ESRCH'
   }
 }
