@@ -5,6 +5,7 @@ import { failureNotice } from '../shared/words/failure-notices.ts'
 import { CodexError } from '../main/codex/failure.ts'
 import { installationAt } from '../main/process/installation.ts'
 import { Shutdown } from '../main/process/shutdown.ts'
+import { codex, type CodexOptions } from './codex.ts'
 import { type Context, EXIT, logToStderr } from './context.ts'
 import { type Launcher, open, type OpenOptions } from './open.ts'
 import { recover, type RecoverOptions } from './recover.ts'
@@ -44,6 +45,14 @@ export async function main(argv: string[], launcher: Launcher): Promise<void> {
     .option('--rebuild', 'let Codex rebuild a damaged database, losing pins, names and goals')
     .option('--release-lock', 'release the lock of a Tender that cannot be checked, such as one on another host')
     .action((options: RecoverOptions) => finish(recover(context, options)))
+  program
+    .command('codex')
+    .description('run Codex in this terminal, once its history index is ready')
+    .usage('[--now] -- [args...]')
+    .argument('[args...]', "Codex's own arguments")
+    .option('--now', 'do not wait: if the index is not ready, start on a stand-by')
+    .passThroughOptions()
+    .action((args: string[], options: CodexOptions) => finish(codex(context, args, options)))
 
   try {
     await program.parseAsync(argv, { from: 'user' })

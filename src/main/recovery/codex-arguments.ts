@@ -1,0 +1,62 @@
+// As much of Codex's command line as Tender has to understand. The rest passes through unread.
+import { parse } from 'smol-toml'
+
+const CONFIG = ['-c', '--config']
+const DISABLE = ['--disable']
+
+/** These options take a value, and may stand before a subcommand. */
+const LEADING_OPTIONS = [...CONFIG, ...DISABLE, '--enable', '-p', '--profile', '-C', '--cd']
+
+/** A subcommand that is not listed waits for the index, which costs only time. */
+const WITHOUT_INDEX = ['login', 'logout', 'help', 'completion', 'update', 'doctor', 'features', 'mcp', 'sandbox']
+const ONLY_PRINTS = ['-h', '--help', '-V', '--version']
+
+export function opensIndex(args: string[]): boolean {
+  const options = beforeTerminator(args)
+  let subcommand = 0
+  while (options[subcommand]?.startsWith('-')) subcommand += LEADING_OPTIONS.includes(options[subcommand] ?? '') ? 2 : 1
+  return !options.some((arg) => ONLY_PRINTS.includes(arg)) && !WITHOUT_INDEX.includes(options[subcommand] ?? '')
+}
+
+/** The folder of the last `-c sqlite_home=…`. */
+export function sqliteOverrideIn(args: string[]): string | undefined {
+  const texts = occurrences(args, CONFIG).flatMap(({ value }) => /^\s*sqlite_home\s*=(.*)$/s.exec(value)?.[1] ?? [])
+  const text = texts.at(-1)?.trim()
+  if (text === undefined) return undefined
+  try {
+    const { value } = parse(`value = ${text}`)
+    if (typeof value === 'string') return value
+  } catch {
+    // Codex takes what is not TOML as it stands, without its quotes.
+  }
+  return text.replace(/^["']+|["']+$/g, '')
+}
+
+export function withSettings(args: string[], settings: string[]): string[] {
+  return beside(args, CONFIG, settings)
+}
+
+export function withoutFeature(args: string[], feature: string): string[] {
+  return beside(args, DISABLE, ['--disable', feature])
+}
+
+/** Codex can drop an option before a subcommand when the same one follows it, so ours go right after the user's last. */
+function beside(args: string[], names: string[], ours: string[]): string[] {
+  const at = occurrences(args, names).at(-1)?.end ?? 0
+  return [...args.slice(0, at), ...ours, ...args.slice(at)]
+}
+
+/** Finds `-c VALUE`, `-cVALUE`, `-c=VALUE`, `--config VALUE` and `--config=VALUE`. */
+function occurrences(args: string[], names: string[]): { value: string; end: number }[] {
+  const joined = names.flatMap((name) => (name.startsWith('--') ? [`${name}=`] : [`${name}=`, name]))
+  return beforeTerminator(args).flatMap((arg, at, options) => {
+    const next = options[at + 1]
+    if (names.includes(arg)) return next === undefined ? [] : [{ value: next, end: at + 2 }]
+    const prefix = joined.find((start) => arg.startsWith(start))
+    return prefix === undefined ? [] : [{ value: arg.slice(prefix.length), end: at + 1 }]
+  })
+}
+
+function beforeTerminator(args: string[]): string[] {
+  return args.includes('--') ? args.slice(0, args.indexOf('--')) : args
+}

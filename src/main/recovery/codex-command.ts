@@ -1,0 +1,49 @@
+import { sqliteHomeArguments } from '../codex/home.ts'
+import type { Command } from '../hosts/host.ts'
+import { withoutFeature, withSettings } from './codex-arguments.ts'
+import type { StandBy } from './stand-by/records.ts'
+import type { Gate } from './start-gate.ts'
+
+/** The title gives a spinner and the conversation. Tender knows better than Codex whether a pane is being watched. */
+const PANE_SIGNALS = [
+  'tui.terminal_title=["spinner","session-id"]',
+  'tui.notifications=true',
+  'tui.notification_method="osc9"',
+  'tui.notification_condition="always"',
+].flatMap((setting) => ['-c', setting])
+
+export interface CodexStart {
+  args: string[]
+  cwd: string
+  standBy?: StandBy | null
+  sharedDaemon?: boolean
+  pane?: boolean
+}
+
+/** The command for a Codex that has passed the gate, or that runs on a stand-by. */
+export function codexCommand(
+  gate: Gate,
+  { args, cwd, standBy, sharedDaemon = false, pane = false }: CodexStart,
+): Command {
+  const settings = [...(pane ? PANE_SIGNALS : []), ...(standBy ? onStandBy(standBy) : onRealIndex(gate, sharedDaemon))]
+  const configured = withSettings(args, settings)
+  return {
+    file: gate.executable,
+    // On an empty index, the memories feature deletes the summaries of every conversation that it cannot find.
+    args: standBy ? withoutFeature(configured, 'memories') : configured,
+    cwd,
+    env: gate.home.env,
+  }
+}
+
+/** Naming the index keeps Codex embedded. `--no-daemon` would too, but older versions reject it. */
+function onRealIndex({ home, supervisor }: Gate, sharedDaemon: boolean): string[] {
+  const asItIs = sharedDaemon || supervisor.status.verdict.state === 'unsupported'
+  return asItIs && !home.overridden ? [] : sqliteHomeArguments(home.sqliteHome)
+}
+
+/** Codex itself must not get CODEX_SQLITE_HOME: it would start the home's shared daemon on the stand-by. */
+function onStandBy({ folder, lentToTools }: StandBy): string[] {
+  const forTools = ['-c', `shell_environment_policy.set.CODEX_SQLITE_HOME=${JSON.stringify(folder)}`]
+  return [...sqliteHomeArguments(folder), ...(lentToTools ? forTools : [])]
+}

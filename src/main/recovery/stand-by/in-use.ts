@@ -1,0 +1,18 @@
+import { livenessOf } from '../../process/identity.ts'
+import type { Run } from '../../process/run.ts'
+import { surveyChild } from '../../process/survey.ts'
+import type { StandByRecord } from './records.ts'
+
+/** Whether a Codex runs on a stand-by, or may yet be started on it. What is unknown counts as in use. */
+export async function isInUse({ children, hosts }: Run, { id, owner }: StandByRecord): Promise<boolean> {
+  if (owner && (await livenessOf(owner, hosts.local)).kind !== 'dead') return true
+  const { records, unreadable } = await children.ledger.read()
+  if (unreadable.length > 0) return true
+  for (const record of records.filter(({ standBy }) => standBy === id)) {
+    const survey = await surveyChild(record, hosts.get(record.hostId)).catch(() => null)
+    if (!survey || survey.owned.length > 0) return true
+    // A dev server that the agent left has no use for the index. Another Codex may have.
+    if ([...survey.detached, ...survey.unproven].some(({ name }) => name.startsWith('codex'))) return true
+  }
+  return false
+}

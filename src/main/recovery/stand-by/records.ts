@@ -1,0 +1,66 @@
+import { rm } from 'node:fs/promises'
+import { basename, join } from 'node:path'
+import * as z from 'zod'
+import type { Home } from '../../codex/home.ts'
+import { namesIn } from '../../process/folders.ts'
+import { identitySchema } from '../../process/identity.ts'
+import type { Run } from '../../process/run.ts'
+import { readStored, writeStored } from '../../process/stored-file.ts'
+
+/** An empty index of Codex's own making, for one Codex process on a home whose real index is not ready. */
+export interface StandBy {
+  id: string
+  /** The SQLite folder, on the home's host. */
+  folder: string
+  /** Whether a Codex that the agent starts is pointed at it too. */
+  lentToTools: boolean
+}
+
+const recordSchema = z.object({
+  id: z.string().regex(/^[0-9a-f]{32}$/),
+  home: z.string(),
+  folder: z.string(),
+  createdAt: z.number(),
+  /** The Tender that may still start a Codex on it. Null once it has been released. */
+  owner: identitySchema.nullable(),
+})
+
+const RECORD = { version: 1, schema: recordSchema }
+
+export type StandByRecord = z.infer<typeof recordSchema>
+
+/** The records of one index's stand-bys. A record is written before its folder is made, and removed after it. */
+export class StandByRecords {
+  readonly folder: string
+  readonly #run: Run
+  readonly #home: Home
+
+  constructor(run: Run, home: Home) {
+    this.folder = join(run.dataFolder, 'stand-bys', home.key)
+    this.#run = run
+    this.#home = home
+  }
+
+  /** Oldest first. One that cannot be read is left alone, with its folder. */
+  async list(): Promise<StandByRecord[]> {
+    const records: StandByRecord[] = []
+    for (const name of await namesIn(this.folder)) {
+      if (!/^[0-9a-f]{32}\.json$/.test(name)) continue
+      const stored = await readStored(join(this.folder, name), RECORD)
+      if ('cause' in stored) this.#run.log(`A stand-by is left as it is: ${stored.cause}`)
+      if (stored.kind === 'found' && stored.value.home === this.#home.path) records.push(stored.value)
+    }
+    return records.sort((a, b) => a.createdAt - b.createdAt)
+  }
+
+  write(record: StandByRecord): Promise<void> {
+    return writeStored(join(this.folder, `${record.id}.json`), RECORD, record)
+  }
+
+  async remove({ id, folder }: StandByRecord): Promise<void> {
+    const outside = this.#home.host.outsidePath(folder)
+    if (basename(outside) !== id) throw new Error(`${folder} is not a stand-by's folder.`)
+    await rm(outside, { recursive: true, force: true })
+    await rm(join(this.folder, `${id}.json`), { force: true })
+  }
+}
