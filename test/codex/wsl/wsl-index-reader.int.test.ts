@@ -1,7 +1,7 @@
 import { copyFileSync, mkdirSync, readFileSync, renameSync, symlinkSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import Database from 'better-sqlite3'
-import { describe, expect, test } from 'vitest'
+import { beforeEach, describe, expect, test } from 'vitest'
 import which from 'which'
 import { listHistory, progressAt } from '../../../src/main/codex/history.ts'
 import { wslIndexReader } from '../../../src/main/codex/wsl/wsl-index-reader.ts'
@@ -10,11 +10,13 @@ import { defer } from '../../support/clean-up.ts'
 import { codexHome } from '../../support/codex-home.ts'
 import { tempFolder } from '../../support/temp-folder.ts'
 
+const installed = (name) => which.sync(name, { path: '/usr/bin:/bin', nothrow: true })
+
 /** A reader for a distro whose PATH is `bin`, which holds only `programs`. */
 function readerWith(...programs) {
   const { host, sabotage } = wsl()
   const bin = tempFolder()
-  const add = (name) => symlinkSync(which.sync(name, { path: '/usr/bin:/bin' }), join(bin, name))
+  const add = (name) => symlinkSync(installed(name), join(bin, name))
   programs.forEach(add)
   return { reader: wslIndexReader({ ...host, environment: async () => ({ PATH: bin }) }), bin, add, sabotage }
 }
@@ -33,6 +35,8 @@ function index(status = 'complete', mode = 'WAL') {
 }
 
 describe.runIf(hasStandIns).each(['python3', 'sqlite3'])('With only %s, a distro', (program) => {
+  beforeEach(({ skip }) => skip(!installed(program), `${program} is not installed`))
+
   test('shows a lease that is still in the write-ahead log, and leaves the database as it was', async () => {
     const { folder, database } = index('running')
     const copy = join(tempFolder(), 'state_5.sqlite')
@@ -80,15 +84,18 @@ describe.runIf(hasStandIns).each(['python3', 'sqlite3'])('With only %s, a distro
 })
 
 describe.runIf(hasStandIns)('A distro', () => {
-  test('with nothing that reads SQLite says what to install, and is read once that is there', async () => {
-    const { folder, database } = index()
-    const { reader, bin, add } = readerWith()
-    install(bin, 'python3', 'echo False')
-    const cause = expect.stringContaining('Install python3 or sqlite3')
-    expect(await reader.inspect(folder)).toEqual({ state: 'uninspectable', database, cause })
-    add('sqlite3')
-    expect(await reader.inspect(folder)).toEqual({ state: 'ready', database })
-  })
+  test.runIf(installed('sqlite3'))(
+    'with nothing that reads SQLite says what to install, and is read once that is there',
+    async () => {
+      const { folder, database } = index()
+      const { reader, bin, add } = readerWith()
+      install(bin, 'python3', 'echo False')
+      const cause = expect.stringContaining('Install python3 or sqlite3')
+      expect(await reader.inspect(folder)).toEqual({ state: 'uninspectable', database, cause })
+      add('sqlite3')
+      expect(await reader.inspect(folder)).toEqual({ state: 'ready', database })
+    },
+  )
 
   test('has an unindexed home where there is no folder, and an unreadable one when it does not answer', async () => {
     const { reader, sabotage } = readerWith()

@@ -1,14 +1,18 @@
 import { once } from 'node:events'
 import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
+import { spawn } from 'node-pty'
 import { describe, expect, test, vi } from 'vitest'
-import { identify, livenessOf } from '../../../src/main/process/identity.ts'
+import { linuxHost } from '../../../src/main/hosts/linux/linux-host.ts'
+import { identify, livenessOf, randomId } from '../../../src/main/process/identity.ts'
 import { loginEnvironment } from '../../../src/main/process/login-environment.ts'
 import { runChild } from '../../../src/main/process/run-child.ts'
 import { openRun } from '../../../src/main/process/run.ts'
 import { withPipes } from '../../../src/main/process/spawners.ts'
+import { run } from '../../support/child.ts'
 import { defer } from '../../support/clean-up.ts'
 import { tempFolder } from '../../support/temp-folder.ts'
+import { until } from '../../support/until.ts'
 import { hasStandIns, install, wsl } from '../stand-ins/systems.ts'
 
 const spec = { role: 'task', subject: 'wsl', label: 'In WSL' }
@@ -39,6 +43,24 @@ describe.runIf(hasStandIns)('A WSL host', () => {
     expect(await livenessOf(await identify(hosts.local, process.pid), host)).toMatchObject({ kind: 'unknown' })
   })
 
+  test('counts every process as dead once the distro has restarted, though the kernel has not', async () => {
+    const { host, sabotage } = wsl()
+    const initStartedAt = (ticks) =>
+      sabotage(`printf '%s\\0' kernel '1 (init) S 0 1 1 ${'0 '.repeat(15)}${ticks} 0' ''`)
+    initStartedAt(100)
+    const init = await identify(host, 1)
+    initStartedAt(900)
+    expect(await livenessOf(init, host)).toEqual({ kind: 'dead', why: 'rebooted' })
+  })
+
+  test('leaves nothing in the distro of a query that hangs', async () => {
+    const { host } = wsl()
+    const id = randomId()
+    const hanging = host.exec('/bin/sleep', ['600'], { env: { TENDER_CHILD_ID: id }, timeoutMs: 500 })
+    await expect(hanging).rejects.toThrow('did not answer')
+    await until(async () => (await linuxHost.processes()).every(({ childId }) => childId !== id))
+  })
+
   test("finds a program on the distro's login PATH, and sees only the variables that the user shares", async () => {
     const { hosts, host, root } = wsl()
     const codex = install(root, 'home/.nvm/bin/codex', '')
@@ -65,6 +87,33 @@ describe.runIf(hasStandIns)('A WSL host', () => {
     const command = { file: '/bin/true', args: [], cwd: '/no such folder', env: {} }
     const result = await runChild(await childrenOn(hosts), { ...spec, host, command }, 60_000)
     expect(result).toMatchObject({ code: 126, stderr: expect.stringContaining('/no such folder') })
+  })
+
+  test("runs the distro's login shell in a terminal", async () => {
+    const { host, root } = wsl()
+    writeFileSync(join(root, 'home', '.bash_profile'), 'GREETING=hello')
+    const env = await host.environment()
+    const { file, args, cwd, env: outer, release } = host.hold({ ...host.defaultShell(env), cwd: root, env }, 0)
+    const pty = spawn(file, args, { cwd, env: outer })
+    let screen = ''
+    pty.onData((text) => (screen += text))
+    const exited = new Promise((resolve) => pty.onExit(resolve))
+    pty.write(`${release}echo "$GREETING from $PWD"\r`)
+    try {
+      await until(() => screen.includes(`hello from ${root}`))
+    } finally {
+      pty.write('exit 3\r')
+    }
+    expect(await exited).toMatchObject({ exitCode: 3 })
+  })
+
+  test('runs a command at once when its gate cannot cross into the distro', async () => {
+    const { file, args, cwd, env, release } = wsl().host.hold(
+      { file: '/bin/echo', args: ['ran'], cwd: '/', env: {} },
+      3,
+    )
+    expect(release).toBe('')
+    expect(await run(file, args, { cwd, env })).toMatchObject({ code: 0, stdout: 'ran\n' })
   })
 
   test('stops a child from inside after its wsl.exe has been killed', async () => {

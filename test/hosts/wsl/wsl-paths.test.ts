@@ -2,6 +2,7 @@ import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { hostsFrom } from '../../../src/main/hosts/hosts.ts'
 import { linuxHost } from '../../../src/main/hosts/linux/linux-host.ts'
+import { withoutDrives } from '../../../src/main/hosts/wsl/wsl-paths.ts'
 
 const hosts = hostsFrom(linuxHost, { root: 'C:\\Windows' })
 const ubuntu = hosts.get('wsl:ubuntu')
@@ -44,4 +45,8 @@ test('reaches a mounted Windows drive as the drive', () => {
     'D:\\',
     '\\\\wsl.localhost\\ubuntu\\mnt\\wsl',
   ])
+})
+
+test("does not search the folders of Windows for a distro's program", () => {
+  expect(withoutDrives('/usr/bin:/mnt/c/Users/a/AppData/Roaming/npm:/mnt/tools/bin')).toBe('/usr/bin:/mnt/tools/bin')
 })

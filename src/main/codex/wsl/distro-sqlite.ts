@@ -33,9 +33,7 @@ const rowsSchema = z.array(z.record(z.string(), z.unknown()))
 
 /** Null when the distro has neither python3 nor sqlite3. Rejects when the distro does not answer. */
 export async function findSqlite(host: Host): Promise<DistroSqlite | null> {
-  // WSL appends the PATH of Windows, whose programs would read through the share.
-  const folders = (await host.environment()).PATH?.split(':').filter((folder) => !folder.startsWith('/mnt/'))
-  const env = { PATH: folders?.join(':') ?? '' }
+  const env = await host.environment()
   const python = await host.which('python3', env)
   if (python && (await host.exec(python, ['-I', '-S', '-c', HAS_MODULE])).trim() === 'True') {
     return reading(host, python, (path, sql, values) => ['-I', '-S', '-c', PYTHON, path, sql, JSON.stringify(values)])

@@ -9,7 +9,7 @@ import { holdInWrapper, loginArguments } from '../posix.ts'
 import { QUERY_TIMEOUT_MS, type System } from '../query.ts'
 import { batched, remembered } from '../sharing.ts'
 import { BASH, queryInside, throughWsl } from './wsl-exe.ts'
-import { windowsPath } from './wsl-paths.ts'
+import { windowsPath, withoutDrives } from './wsl-paths.ts'
 import { SIGNAL, SNAPSHOT, SOCKETS, WHICH } from './wsl-scripts.ts'
 
 /** A child's wsl.exe and the query that looks for it start side by side, so the first look can be early. */
@@ -91,7 +91,8 @@ export function wslHost(system: System, distro: string, windows: Host): Host {
     environment: async () => ({ ...(await environment()) }),
     defaultShell: (env) => ({ file: env.SHELL || '/bin/bash', args: ['-l'] }),
     loginArguments,
-    which: async (name, env) => (await bash(WHICH, [name], { PATH: env.PATH || '/nonexistent' })) || null,
+    which: async (name, env) =>
+      (await bash(WHICH, [name], { PATH: withoutDrives(env.PATH ?? '') || '/nonexistent' })) || null,
   }
 }
 
