@@ -1,0 +1,118 @@
+import { setTimeout as sleep } from 'node:timers/promises'
+import { type Command, InvalidArgumentError } from 'commander'
+import { messageOf } from '../shared/errors.ts'
+import { parseHealthCheck, parseTaskName } from '../shared/task-input.ts'
+import { hasEnded, isUp, type TaskView } from '../shared/tasks.ts'
+import { ownEnvironment } from '../main/hosts/local.ts'
+import { dataFolder } from '../main/process/data-folder.ts'
+import { askApp } from '../main/tasks/control-client.ts'
+import type { Caller } from '../main/tasks/control-protocol.ts'
+import { type Context, EXIT } from './context.ts'
+import { taskJson, taskList, taskTable } from './task-report.ts'
+
+/** Each look is a fresh check, and a server should not be hammered while it starts. */
+const WAIT_POLL_MS = 250
+
+interface Options {
+  name: string
+  health?: string
+  wait?: number
+  json?: boolean
+}
+
+export function addTaskCommands(
+  program: Command,
+  _: Context,
+  finish: (command: Promise<number>) => Promise<void>,
+): void {
+  const task = program.command('task').description('run and watch background tasks in the running app')
+  const named = (verb: string): Command => task.command(verb).argument('<name>', "the task's name", parseName)
+  task
+    .command('start')
+    .description('start a task in this folder, and report its first check')
+    .requiredOption('--name <name>', 'a name for it, unique in the workspace', parseName)
+    .option('--health <url>', 'a loopback URL that answers 2xx when the task is ready', parseUrl)
+    .option('--json', 'print JSON')
+    .argument('<command...>', 'the program and its arguments, after --')
+    .passThroughOptions()
+    .action((command: string[], options: Options) => finish(start(command, options)))
+  named('status')
+    .description('check a task now; exit 0 only if it is running and, given a check, healthy')
+    .option('--wait <seconds>', 'keep checking until that is so, or the task has ended', parseSeconds)
+    .option('--json', 'print JSON')
+    .action((name: string, options: Options) => finish(status(name, options)))
+  named('logs')
+    .description("print the end of a task's output")
+    .action((name: string) => finish(logs(name)))
+  named('stop')
+    .description('stop a task and wait until it has ended')
+    .option('--json', 'print JSON')
+    .action((name: string, options: Options) => finish(stop(name, options)))
+  task
+    .command('list')
+    .description("list the workspace's tasks")
+    .option('--json', 'print JSON')
+    .action((options: Options) => finish(list(options)))
+}
+
+async function start(command: string[], options: Options): Promise<number> {
+  const { name, health: healthUrl = null } = options
+  // The task's workspace is the app's to say.
+  const { TENDER_WORKSPACE: _, ...env } = ownEnvironment()
+  const task = await askApp(dataFolder(), { type: 'start', caller: caller(), name, command, healthUrl, env })
+  print(task, options)
+  const finishedItsJob = task.exitCode === 0 && healthUrl === null
+  return task.lifecycle === 'running' || finishedItsJob ? EXIT.success : EXIT.failed
+}
+
+async function status(name: string, options: Options): Promise<number> {
+  const deadline = performance.now() + (options.wait ?? 0) * 1000
+  for (; ; await sleep(WAIT_POLL_MS)) {
+    const task = await askApp(dataFolder(), { type: 'status', caller: caller(), name })
+    if (!isUp(task) && !hasEnded(task) && performance.now() < deadline) continue
+    print(task, options)
+    return isUp(task) ? EXIT.success : EXIT.failed
+  }
+}
+
+async function logs(name: string): Promise<number> {
+  process.stdout.write(await askApp(dataFolder(), { type: 'logs', caller: caller(), name }))
+  return EXIT.success
+}
+
+async function stop(name: string, options: Options): Promise<number> {
+  print(await askApp(dataFolder(), { type: 'stop', caller: caller(), name }), options)
+  return EXIT.success
+}
+
+async function list({ json }: Options): Promise<number> {
+  const tasks = await askApp(dataFolder(), { type: 'list', caller: caller() })
+  console.log(json ? JSON.stringify(tasks.map(taskJson), null, 2) : taskList(tasks))
+  return EXIT.success
+}
+
+function print(task: TaskView, { json }: Options): void {
+  console.log(json ? JSON.stringify(taskJson(task), null, 2) : taskTable(task))
+}
+
+function caller(): Caller {
+  return { workspaceId: process.env.TENDER_WORKSPACE || null, cwd: process.cwd() }
+}
+
+const parseName = asArgument(parseTaskName)
+const parseUrl = asArgument((text) => parseHealthCheck(text).url)
+
+function asArgument(parse: (text: string) => string): (text: string) => string {
+  return (text) => {
+    try {
+      return parse(text)
+    } catch (error) {
+      throw new InvalidArgumentError(messageOf(error))
+    }
+  }
+}
+
+function parseSeconds(text: string): number {
+  if (!/^\d+(\.\d+)?$/.test(text)) throw new InvalidArgumentError('It is a number of seconds, such as 30.')
+  return Number(text)
+}

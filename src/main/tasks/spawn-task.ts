@@ -1,0 +1,42 @@
+import { finished } from 'node:stream/promises'
+import type { TaskRecord } from '../../shared/tasks.ts'
+import { TASK_ERRORS } from '../../shared/words/tasks.ts'
+import type { Workspace } from '../../shared/workspace.ts'
+import type { Environment } from '../hosts/host.ts'
+import type { Run } from '../process/run.ts'
+import { withPipes } from '../process/spawners.ts'
+import type { Source } from './task.ts'
+
+/** A detached process can hold a pipe open for ever, so the wait for its end is bounded. */
+const DRAIN_MS = 200
+
+export function purposeOf(name: string) {
+  return { role: 'task', subject: name, label: `the task ${name}` } as const
+}
+
+/** Standard input stays open and silent, since dev servers take its end as the order to quit. */
+export async function spawnTask(
+  run: Run,
+  workspace: Workspace,
+  { name, cwd, command: [program = '', ...args] }: TaskRecord,
+  { env, admit }: { env: Environment; admit: () => Promise<void> },
+): Promise<Source> {
+  if (program === '') throw new Error(TASK_ERRORS.noCommand)
+  const host = run.hosts.get(workspace.hostId)
+  const isPath = host.path.basename(program) !== program
+  const file = await host.which(isPath ? host.path.resolve(cwd, program) : program, env)
+  if (file === null) throw new Error(TASK_ERRORS.notFound(program))
+
+  const spec = { ...purposeOf(name), host, command: { file, args, cwd, env }, workspace: workspace.path, admit }
+  const { child, process } = await run.children.start(spec, withPipes())
+  const outputs = [process.stdout, process.stderr].flatMap((output) => output ?? [])
+  return {
+    child,
+    async pipeTo(sink) {
+      for (const output of outputs) output.setEncoding('utf8').on('data', sink)
+      await child.ended
+      // The pipes are still read after that: closing them would kill a detached process at its next write.
+      await Promise.allSettled(outputs.map((output) => finished(output, { signal: AbortSignal.timeout(DRAIN_MS) })))
+    },
+  }
+}

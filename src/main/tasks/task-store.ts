@@ -1,0 +1,58 @@
+import { createHash } from 'node:crypto'
+import { rm } from 'node:fs/promises'
+import { join } from 'node:path'
+import type { Log } from '../../shared/errors.ts'
+import { hasEnded, type TaskRecord, taskRecordSchema } from '../../shared/tasks.ts'
+import { namesIn } from '../process/folders.ts'
+import { readStored, removeAbandonedDrafts, writeStored } from '../process/stored-file.ts'
+import { TaskLog } from './task-log.ts'
+
+const TASK = { version: 1, schema: taskRecordSchema }
+
+export type TaskName = Pick<TaskRecord, 'workspaceId' | 'name'>
+
+/** A hash, so that no name is ever part of a path. */
+export function keyOf({ workspaceId, name }: TaskName): string {
+  return createHash('sha256').update(`${workspaceId}\0${name}`).digest('hex').slice(0, 32)
+}
+
+/** A record and a log for the latest run of each task. The processes themselves are the ledger's business. */
+export class TaskStore {
+  readonly #folder: string
+  readonly #log: Log
+
+  constructor(dataFolder: string, log: Log) {
+    this.#folder = join(dataFolder, 'tasks')
+    this.#log = log
+  }
+
+  /** The tasks of earlier runs. One that had not ended is lost. */
+  async read(): Promise<TaskRecord[]> {
+    await removeAbandonedDrafts(this.#folder)
+    const records: TaskRecord[] = []
+    for (const name of await namesIn(this.#folder)) {
+      if (!name.endsWith('.json')) continue
+      const stored = await readStored(join(this.#folder, name), TASK)
+      if ('cause' in stored) this.#log(stored.cause)
+      if (stored.kind !== 'found') continue
+      records.push(hasEnded(stored.value) ? stored.value : { ...stored.value, lifecycle: 'lost' })
+    }
+    return records.sort((a, b) => a.startedAt.localeCompare(b.startedAt))
+  }
+
+  write(record: TaskRecord): Promise<void> {
+    return writeStored(this.#path(record, 'json'), TASK, record)
+  }
+
+  logOf(task: TaskName): TaskLog {
+    return new TaskLog(this.#path(task, 'log'), this.#log)
+  }
+
+  async remove(task: TaskName): Promise<void> {
+    for (const extension of ['log', 'json']) await rm(this.#path(task, extension), { force: true })
+  }
+
+  #path(task: TaskName, extension: string): string {
+    return join(this.#folder, `${keyOf(task)}.${extension}`)
+  }
+}

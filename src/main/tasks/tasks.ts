@@ -1,0 +1,191 @@
+import { EventEmitter } from 'node:events'
+import { parseHealthCheck, parseTaskName } from '../../shared/task-input.ts'
+import { hasEnded, type TaskRecord, type TaskView } from '../../shared/tasks.ts'
+import { TASK_ERRORS } from '../../shared/words/tasks.ts'
+import type { Workspace } from '../../shared/workspace.ts'
+import type { Environment } from '../hosts/host.ts'
+import { ShuttingDownError } from '../process/children.ts'
+import type { Run } from '../process/run.ts'
+import type { Shutdown } from '../process/shutdown.ts'
+import { CHECK_TIMES, type CheckTimes } from './monitor.ts'
+import { spawnTask } from './spawn-task.ts'
+import { type Source, Task, type TaskContext } from './task.ts'
+import { keyOf, TaskStore } from './task-store.ts'
+
+export interface TasksOptions {
+  run: Run
+  environment(workspace: Workspace): Promise<Environment>
+  /** The workspace's `ChildSpec.admit`. */
+  admit(workspace: Workspace): () => Promise<void>
+  times?: CheckTimes
+}
+
+export interface TaskSpec {
+  name: string
+  command: string[]
+  healthUrl?: string | null
+  /** The workspace's folder by default. */
+  cwd?: string
+  /** Laid over the workspace's environment. Never saved. */
+  env?: Environment
+}
+
+export interface Timing {
+  startedAt: number
+  deadline: number | null
+}
+
+/** The app's background tasks, each known by its workspace and name. Emits `change` when `list` may differ. */
+export class Tasks extends EventEmitter<{ change: [] }> {
+  readonly #options: TasksOptions
+  readonly #context: TaskContext
+  readonly #tasks = new Map<string, Task>()
+  /** Reading and deleting saved tasks, which everything that names a task waits for. */
+  #housekeeping: Promise<unknown>
+
+  constructor(options: TasksOptions) {
+    super()
+    const { run, times = CHECK_TIMES } = options
+    const store = new TaskStore(run.dataFolder, run.log)
+    this.#options = options
+    this.#context = { run, store, times, changed: () => void this.emit('change') }
+    this.#housekeeping = this.#restore().catch((error: unknown) => run.log('Could not read the saved tasks', error))
+  }
+
+  /** What was last seen, of one workspace or of all. */
+  list(workspaceId?: string): TaskView[] {
+    return this.#of(workspaceId).map((task) => task.view)
+  }
+
+  /** Like `list`, after checking each task now. */
+  async refresh(workspaceId: string): Promise<TaskView[]> {
+    await this.#housekeeping
+    return Promise.all(this.#of(workspaceId).map((task) => task.refresh()))
+  }
+
+  /** Resolves after the first check. An ended task of the same name is replaced. */
+  async start(workspace: Workspace, spec: TaskSpec): Promise<TaskView> {
+    const { run, environment } = this.#options
+    const timing = { startedAt: Date.now(), deadline: null }
+    const task = await this.#begin(workspace, { ...spec, ...timing }, async (record, admit) => {
+      const env = { ...(await environment(workspace)), ...spec.env }
+      return spawnTask(run, workspace, record, { env, admit })
+    })
+    return task.firstReport()
+  }
+
+  /** Makes a task of a child that is running already. If `obtain` rejects, nothing has changed. */
+  async adopt(
+    workspace: Workspace,
+    spec: Omit<TaskSpec, 'env'> & Timing,
+    obtain: (name: string) => Promise<Source>,
+  ): Promise<TaskView> {
+    const task = await this.#begin(workspace, spec, async ({ name }, admit) => {
+      await admit()
+      return obtain(name)
+    })
+    return task.view
+  }
+
+  /** Checks the task now. */
+  async status(workspaceId: string, name: string): Promise<TaskView> {
+    return (await this.#find(workspaceId, name)).refresh()
+  }
+
+  /** The end of the output as plain text, between a start line and an exit line. */
+  async logs(workspaceId: string, name: string): Promise<string> {
+    return (await this.#find(workspaceId, name)).logs()
+  }
+
+  async stop(workspaceId: string, name: string): Promise<TaskView> {
+    const task = await this.#find(workspaceId, name)
+    await task.stop('request')
+    return task.view
+  }
+
+  /** Stops the task if need be, and deletes its record and log. */
+  async forget(workspaceId: string, name: string): Promise<void> {
+    await this.#forget(await this.#find(workspaceId, name))
+  }
+
+  async forgetWorkspace(workspaceId: string): Promise<void> {
+    await this.#housekeeping
+    await Promise.all(this.#of(workspaceId).map((task) => this.#forget(task)))
+  }
+
+  endWith(shutdown: Shutdown): void {
+    const stopAll = (): Promise<unknown> => Promise.allSettled(this.#of().map((task) => task.stop('quit')))
+    shutdown.add('stop-children', 'record the end of tasks', stopAll)
+  }
+
+  async #restore(): Promise<void> {
+    for (const record of await this.#context.store.read()) this.#put(keyOf(record), new Task(record, this.#context))
+  }
+
+  async #begin(
+    workspace: Workspace,
+    spec: TaskSpec & Timing,
+    obtain: (record: TaskRecord, admit: () => Promise<void>) => Promise<Source>,
+  ): Promise<Task> {
+    const record = newRecord(workspace, spec)
+    await this.#housekeeping
+    if (this.#options.run.children.closed) throw new ShuttingDownError()
+    const key = keyOf(record)
+    const earlier = this.#tasks.get(key)
+    if (earlier && !hasEnded(earlier.view)) throw new Error(TASK_ERRORS.nameTaken(record.name))
+    const task = new Task(record, this.#context)
+    this.#put(key, task)
+    try {
+      await task.begin(() => obtain(record, this.#options.admit(workspace)))
+    } catch (error) {
+      if (this.#tasks.get(key) === task) this.#put(key, earlier)
+      throw error
+    }
+    return task
+  }
+
+  async #forget(task: Task): Promise<void> {
+    await task.stop('request')
+    const key = keyOf(task.view)
+    if (this.#tasks.get(key) !== task) return
+    this.#put(key, undefined)
+    const removed = this.#housekeeping.then(() => this.#context.store.remove(task.view))
+    this.#housekeeping = removed.catch(() => {})
+    await removed
+  }
+
+  async #find(workspaceId: string, name: string): Promise<Task> {
+    await this.#housekeeping
+    const task = this.#tasks.get(keyOf({ workspaceId, name: parseTaskName(name) }))
+    if (!task) throw new Error(TASK_ERRORS.unknown(name))
+    return task
+  }
+
+  #of(workspaceId?: string): Task[] {
+    return [...this.#tasks.values()].filter(({ view }) => workspaceId === undefined || view.workspaceId === workspaceId)
+  }
+
+  #put(key: string, task: Task | undefined): void {
+    if (task) this.#tasks.set(key, task)
+    else this.#tasks.delete(key)
+    this.emit('change')
+  }
+}
+
+function newRecord(workspace: Workspace, spec: TaskSpec & Timing): TaskRecord {
+  return {
+    workspaceId: workspace.id,
+    name: parseTaskName(spec.name),
+    command: spec.command,
+    cwd: spec.cwd ?? workspace.path,
+    healthUrl: typeof spec.healthUrl === 'string' ? parseHealthCheck(spec.healthUrl).url : null,
+    pid: null,
+    lifecycle: 'starting',
+    exitCode: null,
+    signal: null,
+    startedAt: new Date(spec.startedAt).toISOString(),
+    endedAt: null,
+    deadline: spec.deadline === null ? null : new Date(spec.deadline).toISOString(),
+    stoppedBy: null,
+  }
+}

@@ -1,0 +1,56 @@
+import type { Leftover } from '../processes.ts'
+import type { Obstacle } from '../removal.ts'
+import { count } from './figures.ts'
+import { addressesText } from './tasks.ts'
+
+export const SEAL_ERRORS = {
+  sealed: (folder: string) => `The workspace at ${folder} is being removed.`,
+  unknown: (folder: string, cause: string, lock: string) =>
+    `Another Tender may be removing ${folder}: ${cause}. If it is not, delete ${lock}.`,
+  gone: (folder: string) => `The folder ${folder} does not exist.`,
+}
+
+export const GIT_ERRORS = {
+  noGit: 'Git was not found on the PATH. Worktrees need it.',
+  timedOut: (subcommand: string) => `"git ${subcommand}" took too long and was stopped.`,
+  failed: (subcommand: string, stderr: string) => `"git ${subcommand}" failed: ${stderr.trim()}`,
+  noRepository: (folder: string, stderr: string) => `${folder} is not in a usable git repository. ${stderr.trim()}`,
+  noCommits: (folder: string) => `The repository at ${folder} has no commits yet, so there is nothing to branch from.`,
+  badBranch: (branch: string) =>
+    `"${branch}" is not a valid branch name. It cannot be empty, start with -, or hold spaces, .. or ~ ^ : ? * [ \\`,
+  longBranch: (limit: number) => `A branch name has at most ${limit} bytes here, since it also names a folder.`,
+  branchExists: (branch: string) => `The branch "${branch}" already exists. Choose a new name.`,
+  notOurs: (folder: string) => `${folder} is no longer the worktree that Tender made, so Tender will not delete it.`,
+  holdsWorktree: (inner: string) => `Another worktree lies inside this one, at ${inner}. Remove or move that first.`,
+}
+
+export function obstacleText(obstacle: Obstacle): string {
+  switch (obstacle.kind) {
+    case 'changes': {
+      const { fileCount, commits } = obstacle
+      const parts = [
+        fileCount > 0 && `${count(fileCount)} uncommitted ${fileCount === 1 ? 'change' : 'changes'}`,
+        commits > 0 && `${count(commits)} ${commits === 1 ? 'commit' : 'commits'} on no branch`,
+      ]
+      return `${parts.filter(Boolean).join(' and ')} would be lost.`
+    }
+    case 'leftover':
+      return leftoverText(obstacle.leftover)
+    case 'in-use':
+      return obstacle.otherTender
+        ? `Another Tender is running ${obstacle.label} (process ${obstacle.pid}) here.`
+        : `${obstacle.label} (process ${obstacle.pid}) is running in the workspace at ${obstacle.folder}.`
+    case 'failed':
+      return obstacle.cause
+  }
+}
+
+function leftoverText({ kind, name, pid, label, listeners }: Leftover): string {
+  const process = `${name} (process ${pid}${listeners.length > 0 ? `, on ${addressesText(listeners)}` : ''})`
+  return {
+    detached: `${process} detached from ${label} and is still running.`,
+    outlasted: `${process} of ${label} has not ended yet, though it was killed.`,
+    unproven: `${process} may have come from ${label}. Tender cannot prove that, so it will not stop it.`,
+    unreadable: `Something may still be running: ${name}`,
+  }[kind]
+}
