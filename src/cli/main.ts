@@ -11,6 +11,7 @@ import { type Launcher, open, type OpenOptions } from './open.ts'
 import { recover, type RecoverOptions } from './recover.ts'
 import { status } from './status.ts'
 import { noticeText } from './status-report.ts'
+import { addTaskCommands } from './task.ts'
 
 const HOME_HELP = 'the Codex home (default: CODEX_HOME, or ~/.codex)'
 
@@ -53,6 +54,7 @@ export async function main(argv: string[], launcher: Launcher): Promise<void> {
     .option('--now', 'do not wait: if the index is not ready, start on a stand-by')
     .passThroughOptions()
     .action((args: string[], options: CodexOptions) => finish(codex(context, args, options)))
+  addTaskCommands(program, context, finish)
 
   try {
     await program.parseAsync(argv, { from: 'user' })
