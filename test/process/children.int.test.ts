@@ -142,6 +142,23 @@ describe('a child', () => {
     expect(await run.records()).toEqual([])
   })
 
+  test('is not stopped, and so taken off the record, while a change is being written', async () => {
+    const signal = vi.fn(host.signal)
+    const run = await testRun({ hosts: hostsWith({ signal }) })
+    const { child } = await run.start('read line')
+    const disk = Promise.withResolvers()
+    vi.spyOn(run.children.ledger, 'write').mockReturnValueOnce(disk.promise)
+    const both = Promise.all([child.reassign({ role: 'pane', subject: 'other', label: 'Other' }), child.stop()])
+    // A stop that did not wait would share the first of these listings, and signal before the second.
+    await child.survey()
+    await child.survey()
+    const early = signal.mock.calls.length
+    disk.resolve()
+    await both
+    expect(early).toBe(0)
+    expect(await run.records()).toEqual([])
+  })
+
   test('that is left to finish stays on record with no owner, and is not stopped', async () => {
     const run = await testRun()
     const { child } = await run.start('read line', { role: 'claimant' })

@@ -10,6 +10,7 @@ test.each([
   ['an uncaught error', (tender) => tender.stdin.write('throw'), { code: 1, stderr: expect.stringContaining('A bug') }],
   ['an unhandled rejection', (tender) => tender.stdin.write('reject'), { code: 1 }],
   ['a signal', (tender) => tender.kill('SIGINT'), { signal: 'SIGINT' }],
+  ['the first of two signals', (tender) => tender.stdin.write('signals'), { signal: 'SIGHUP' }],
 ])('%s ends every child but the detached, and removes the temporary folder', async (_, cause, outcome) => {
   const { tender, next, scratch, job, detached, claimant, guardian } = await startGuardedTender()
   cause(tender.process)

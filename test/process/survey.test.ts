@@ -66,6 +66,12 @@ test('a holder of the id is always accounted for, and only once', () => {
   })
 })
 
+test("a stranger on the leader's PID leaves no doubt about the session", () => {
+  always(({ unproven }, processes) => {
+    if (processes.some(({ pid, start }) => pid === LEADER.pid && start !== LEADER.start)) expect(unproven).toEqual([])
+  })
+})
+
 test('the order of the listing changes nothing', () => {
   always((survey, processes, record) => {
     const reversed = classify(record, processes.toReversed())
