@@ -1,19 +1,15 @@
-import { constants } from 'node:os'
-import { join } from 'node:path'
-import type { Exit } from '../shared/processes.ts'
+import { join, resolve } from 'node:path'
 import { SETTINGS_FILE, SETTINGS_FORMAT } from '../shared/settings.ts'
 import { indexNotice } from '../shared/words/index-notices.ts'
 import { TERMINAL } from '../shared/words/stand-by.ts'
-import type { Home } from '../main/codex/home.ts'
-import type { Command } from '../main/hosts/host.ts'
-import { inThisTerminal } from '../main/process/spawners.ts'
 import { readStored } from '../main/process/stored-file.ts'
-import { opensIndex, sqliteOverrideIn } from '../main/recovery/codex-arguments.ts'
+import { opensIndex, resumedIn, sqliteOverrideIn } from '../main/recovery/codex-arguments.ts'
 import { codexCommand } from '../main/recovery/codex-command.ts'
-import type { Recovery } from '../main/recovery/recovery.ts'
 import { StandBys } from '../main/recovery/stand-by/stand-bys.ts'
 import { approachGate, type Gate } from '../main/recovery/start-gate.ts'
 import { type Context, EXIT, locateForCodex, logToStderr, openRecovery } from './context.ts'
+import { printReport, unlessGivenUp } from './hand-back.ts'
+import { endLike, runInTerminal } from './in-terminal.ts'
 import { showProgress } from './progress-display.ts'
 import { noticeText } from './status-report.ts'
 
@@ -22,44 +18,66 @@ export interface CodexOptions {
 }
 
 export async function codex(context: Context, args: string[], options: CodexOptions): Promise<number> {
+  const { shutdown } = context
   const recovery = await openRecovery(context)
-  const home = await locateForCodex(recovery, { sqliteOverride: sqliteOverrideIn(args) })
+  const { run } = recovery
   const cwd = process.cwd()
+  const home = await locateForCodex(recovery, { sqliteOverride: overrideOf(args) })
+  const spec = { host: home.host, subject: home.key, label: 'Codex' }
   if (!opensIndex(args)) {
-    return statusOf(await runHere(recovery, home, { file: await recovery.findCodex(home), args, cwd, env: home.env }))
+    const command = { file: await recovery.findCodex(home), args, cwd, env: home.env }
+    return endLike(await runInTerminal(run.children, { ...spec, command }), shutdown)
   }
 
-  const standBys = new StandBys(recovery)
-  standBys.endWith(context.shutdown)
-  const gate = await approachGate(recovery, home, { retry: true })
-  const standBy = options.now && !gate.supervisor.isOpen ? await standBys.create(gate) : null
+  const standBys = new StandBys(recovery).on('report', printReport)
+  standBys.endWith(shutdown)
+  const [gate] = await Promise.all([approachGate(recovery, home, { retry: true }), run.sweep()])
+  const { supervisor } = gate
+  const isReady = supervisor.isOpen || supervisor.status.verdict.state === 'ready'
+  const standBy = options.now && !isReady ? await standBys.create(gate) : null
   if (standBy) logToStderr(TERMINAL.onStandBy)
-  else if (!(await waitAt(gate))) return EXIT.failed
+  const passed = standBy ? args : await unlessGivenUp(supervisor, (signal) => pass(gate, standBys, args, signal))
+  if (passed === null) {
+    const { status } = supervisor
+    console.error([noticeText(indexNotice(status, Date.now())), status.failure?.detail].filter(Boolean).join('\n'))
+    return EXIT.failed
+  }
 
-  const settings = await readStored(join(recovery.run.dataFolder, SETTINGS_FILE), SETTINGS_FORMAT)
+  const settings = await readStored(join(run.dataFolder, SETTINGS_FILE), SETTINGS_FORMAT)
   const sharedDaemon = settings.kind === 'found' && settings.value.sharedDaemon
-  const exit = await runHere(recovery, home, codexCommand(gate, { args, cwd, standBy, sharedDaemon }), standBy?.id)
-  if (standBy) await standBys.release(standBy)
-  if (await gate.supervisor.leaveClaimant()) logToStderr(TERMINAL.claimantLeft)
-  return statusOf(exit)
+  const command = codexCommand(gate, { args: passed, cwd, standBy, sharedDaemon })
+  const exit = await runInTerminal(run.children, { ...spec, command, standBy: standBy?.id })
+  if (standBy && !shutdown.begun) {
+    // Whatever goes wrong from here on, the status is Codex's.
+    await standBys
+      .release(standBy)
+      .then(() => afterStandBy(gate, standBys))
+      .catch((error: unknown) => logToStderr(TERMINAL.handBackLater, error))
+  }
+  return endLike(exit, shutdown)
 }
 
-/** False if the supervisor gives up. */
-async function waitAt({ supervisor }: Gate): Promise<boolean> {
-  if (supervisor.isOpen) return true
-  const stopShowing = showProgress(supervisor)
-  await supervisor.until(() => supervisor.isOpen || supervisor.status.phase === 'gave-up')
-  stopShowing()
-  const { status } = supervisor
-  if (status.failure) console.error(`${noticeText(indexNotice(status, Date.now()))}\n${status.failure.detail}`)
-  return supervisor.isOpen
+/** Codex takes a relative folder on its command line from where it is started. */
+function overrideOf(args: string[]): string | undefined {
+  const folder = sqliteOverrideIn(args)
+  return folder === undefined || /^~($|[\\/])/.test(folder) ? folder : resolve(folder)
 }
 
-async function runHere({ run }: Recovery, { host, key }: Home, command: Command, standBy?: string): Promise<Exit> {
-  const spec = { host, command, role: 'terminal', subject: key, label: 'Codex', standBy } as const
-  return (await run.children.start(spec, inThisTerminal())).child.ended
+/** Waits for the index, and for earlier work to be in it. Gives the arguments with which to go on. */
+async function pass(gate: Gate, standBys: StandBys, args: string[], signal: AbortSignal): Promise<string[]> {
+  if (!gate.supervisor.isOpen) await gate.opened(signal).finally(showProgress(gate.supervisor))
+  await standBys.handBack(gate.home, signal)
+  const resumed = resumedIn(args)
+  if (resumed === null) return args
+  const id = await standBys.resumable(gate.home, resumed, signal, () => logToStderr(TERMINAL.stillOpen))
+  if (id !== resumed) logToStderr(TERMINAL.resumingFork(id))
+  return args.map((arg) => (arg === resumed ? id : arg))
 }
 
-function statusOf({ code, signal }: Exit): number {
-  return code ?? 128 + constants.signals[signal as NodeJS.Signals]
+async function afterStandBy({ home, supervisor }: Gate, standBys: StandBys): Promise<void> {
+  await supervisor.refresh()
+  if (supervisor.status.verdict.state === 'ready') {
+    if (await unlessGivenUp(supervisor, (signal) => standBys.handBack(home, signal))) return
+  }
+  logToStderr((await supervisor.leaveClaimant()) ? TERMINAL.claimantLeft : TERMINAL.handBackLater)
 }

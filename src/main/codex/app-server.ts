@@ -34,6 +34,8 @@ export function describeExit({ code, signal }: Exit): string {
 /** A `codex app-server` child: JSON-RPC, one message a line. */
 export class AppServer {
   readonly child: Child
+  /** A server that takes longer over a request is stopped. Null for a claimant, which has no deadline. */
+  answerWithinMs: number | null = null
   readonly #process: HeldProcess
   readonly #pending = new Map<number, (reply: z.infer<typeof replySchema>) => void>()
   #lastId = 0
@@ -67,14 +69,25 @@ export class AppServer {
 
   request<T>(method: string, params: unknown, schema: z.ZodType<T>): Promise<T> {
     const id = ++this.#lastId
+    const limitMs = this.answerWithinMs
+    let timer: NodeJS.Timeout | undefined
     const reply = new Promise((resolve, reject) => {
       this.#pending.set(id, ({ result, error }) =>
         error ? reject(new RequestRefused(error.message)) : resolve(result),
       )
       void this.child.ended.then((exit) => reject(new AppServerEnded(`${this.#stderr}\n${describeExit(exit)}`.trim())))
+      if (limitMs === null) return
+      timer = setTimeout(() => {
+        reject(new AppServerEnded(`Codex did not answer within ${limitMs / 1000} s.`))
+        void this.child.stop()
+      }, limitMs)
     })
     this.#send({ id, method, params })
-    return reply.finally(() => this.#pending.delete(id)).then((result) => schema.parse(result))
+    const forget = (): void => {
+      clearTimeout(timer)
+      this.#pending.delete(id)
+    }
+    return reply.finally(forget).then((result) => schema.parse(result))
   }
 
   /** Lets an idle server exit by itself, so that it closes its databases, and joins it. */

@@ -8,7 +8,18 @@ const DISABLE = ['--disable']
 const LEADING_OPTIONS = [...CONFIG, ...DISABLE, '--enable', '-p', '--profile', '-C', '--cd']
 
 /** A subcommand that is not listed waits for the index, which costs only time. */
-const WITHOUT_INDEX = ['login', 'logout', 'help', 'completion', 'update', 'doctor', 'features', 'mcp', 'sandbox']
+const WITHOUT_INDEX = [
+  'login',
+  'logout',
+  'help',
+  'completion',
+  'update',
+  'doctor',
+  'features',
+  'mcp',
+  'plugin',
+  'sandbox',
+]
 const ONLY_PRINTS = ['-h', '--help', '-V', '--version']
 
 export function opensIndex(args: string[]): boolean {
@@ -30,6 +41,12 @@ export function sqliteOverrideIn(args: string[]): string | undefined {
     // Codex takes what is not TOML as it stands, without its quotes.
   }
   return text.replace(/^["']+|["']+$/g, '')
+}
+
+/** The id in `resume ID` or `fork ID`. */
+export function resumedIn(args: string[]): string | null {
+  const at = args.findIndex((arg) => arg === 'resume' || arg === 'fork')
+  return (at >= 0 && args.slice(at).find((arg) => /^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/.test(arg))) || null
 }
 
 export function withSettings(args: string[], settings: string[]): string[] {

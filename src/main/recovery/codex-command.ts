@@ -25,25 +25,21 @@ export function codexCommand(
   gate: Gate,
   { args, cwd, standBy, sharedDaemon = false, pane = false }: CodexStart,
 ): Command {
-  const settings = [...(pane ? PANE_SIGNALS : []), ...(standBy ? onStandBy(standBy) : onRealIndex(gate, sharedDaemon))]
-  const configured = withSettings(args, settings)
-  return {
-    file: gate.executable,
-    // On an empty index, the memories feature deletes the summaries of every conversation that it cannot find.
-    args: standBy ? withoutFeature(configured, 'memories') : configured,
-    cwd,
-    env: gate.home.env,
-  }
+  const signalling = pane ? withSettings(args, PANE_SIGNALS) : args
+  const placed = standBy ? onStandBy(signalling, standBy) : withSettings(signalling, realIndex(gate, sharedDaemon))
+  return { file: gate.executable, args: placed, cwd, env: gate.home.env }
 }
 
 /** Naming the index keeps Codex embedded. `--no-daemon` would too, but older versions reject it. */
-function onRealIndex({ home, supervisor }: Gate, sharedDaemon: boolean): string[] {
+function realIndex({ home, supervisor }: Gate, sharedDaemon: boolean): string[] {
   const asItIs = sharedDaemon || supervisor.status.verdict.state === 'unsupported'
   return asItIs && !home.overridden ? [] : sqliteHomeArguments(home.sqliteHome)
 }
 
 /** Codex itself must not get CODEX_SQLITE_HOME: it would start the home's shared daemon on the stand-by. */
-function onStandBy({ folder, lentToTools }: StandBy): string[] {
+export function onStandBy(args: string[], { folder, lentToTools }: StandBy): string[] {
   const forTools = ['-c', `shell_environment_policy.set.CODEX_SQLITE_HOME=${JSON.stringify(folder)}`]
-  return [...sqliteHomeArguments(folder), ...(lentToTools ? forTools : [])]
+  const settings = [...sqliteHomeArguments(folder), ...(lentToTools ? forTools : [])]
+  // The memories feature deletes the summary of every conversation that its index does not have.
+  return withoutFeature(withSettings(args, settings), 'memories')
 }

@@ -1,18 +1,23 @@
 import { AppServer } from '../codex/app-server.ts'
 import { CodexError } from '../codex/failure.ts'
 import type { Home } from '../codex/home.ts'
+import type { Command } from '../hosts/host.ts'
+import type { Run } from '../process/run.ts'
 import { appServerCommand, checkHome } from './claimant.ts'
 import type { Recovery } from './recovery.ts'
 import { approachGate } from './start-gate.ts'
 
 /** A call may go to the network, but the index is ready, so nothing else takes long. */
-const SHORT_CALL_MS = 30_000
+const ANSWER_MS = 30_000
 
 export interface ShortCallOptions {
   label: string
   signal?: AbortSignal
   /** Called if the call has to wait for the index. */
   onDeferred?(): void
+  /** The stand-by that must not be handed back while the call runs. */
+  standBy?: string
+  /** For each request. */
   timeoutMs?: number
 }
 
@@ -20,12 +25,12 @@ export interface ShortCallOptions {
 export async function shortCall<T>(
   recovery: Recovery,
   home: Home,
-  { label, signal, onDeferred, timeoutMs = SHORT_CALL_MS }: ShortCallOptions,
+  options: ShortCallOptions,
   use: (server: AppServer) => Promise<T>,
 ): Promise<T> {
   const gate = await approachGate(recovery, home, { retry: false })
-  if (!gate.supervisor.isOpen) onDeferred?.()
-  await gate.opened(signal)
+  if (!gate.supervisor.isOpen) options.onDeferred?.()
+  await gate.opened(options.signal)
 
   // Any app-server rebuilds a corrupt database without asking.
   const { verdict } = gate.supervisor.status
@@ -33,26 +38,24 @@ export async function shortCall<T>(
   const damage = database && (await home.reader.findDamage(database))
   if (database && damage) throw new CodexError('damaged', damage, [database])
 
-  const command = appServerCommand(home, gate.executable)
-  const server = await AppServer.start(recovery.run.children, {
-    host: home.host,
-    command,
-    role: 'call',
-    subject: home.key,
-    label,
-  })
-  let timedOut = false
-  const timer = setTimeout(() => {
-    timedOut = true
-    void server.child.stop()
-  }, timeoutMs)
+  return withAppServer(recovery.run, home, appServerCommand(home, gate.executable), options, use)
+}
+
+/** Runs `use` on an app-server whose index the caller knows to be ready and sound. */
+export async function withAppServer<T>(
+  run: Run,
+  home: Home,
+  command: Command,
+  { label, standBy, timeoutMs = ANSWER_MS }: ShortCallOptions,
+  use: (server: AppServer) => Promise<T>,
+): Promise<T> {
+  const spec = { host: home.host, command, role: 'call', subject: home.key, label, standBy } as const
+  const server = await AppServer.start(run.children, spec)
+  server.answerWithinMs = timeoutMs
   try {
     await checkHome(home, (await server.initialize()).codexHome)
     return await use(server)
-  } catch (error) {
-    throw timedOut ? new Error(`Codex did not answer within ${timeoutMs / 1000} s.`) : error
   } finally {
-    clearTimeout(timer)
     await server.close()
   }
 }

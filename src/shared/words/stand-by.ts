@@ -15,7 +15,10 @@ export const STAND_BY = {
 export const TERMINAL = {
   onStandBy: `Codex's history index is not ready, so this runs on a stand-by. ${STAND_BY.differences}`,
   claimantLeft:
-    'Codex goes on indexing in the background, and exits when it is done. "tender status" shows how far it is.',
+    'Indexing is left to finish in the background. Then "tender recover" hands this work back to the index.',
+  handBackLater: 'Your work is saved. "tender recover" waits for the history index, and hands the work back to it.',
+  stillOpen: 'This conversation is still open on a stand-by. It resumes here once that Codex has exited.',
+  resumingFork: (id: string) => `This conversation was rewound on a stand-by, and goes on as ${id}.`,
 }
 
 export type HandBackNotice = Pick<Notice, 'tone' | 'headline' | 'advice'> & {
@@ -66,4 +69,8 @@ function keptNotice({ folder, reason }: NonNullable<HandBackReport['kept']>): Ha
     headline: `A stand-by holds ${messages} that Codex has not sent. Everything else was handed back.`,
     advice: `It is kept in ${folder}. Delete that folder when you no longer need it.`,
   }
+}
+
+export function foreignLock(cause: string): string {
+  return `Another Tender holds the lock, and cannot be checked because ${cause}. If it is not running, run "tender recover --release-lock".`
 }

@@ -1,11 +1,13 @@
+import type { Home } from '../../codex/home.ts'
 import { livenessOf } from '../../process/identity.ts'
 import type { Run } from '../../process/run.ts'
 import { surveyChild } from '../../process/survey.ts'
 import type { StandByRecord } from './records.ts'
+import { isTouched, Threads } from './threads.ts'
 
 /** Whether a Codex runs on a stand-by, or may yet be started on it. What is unknown counts as in use. */
-export async function isInUse({ children, hosts }: Run, { id, owner }: StandByRecord): Promise<boolean> {
-  if (owner && (await livenessOf(owner, hosts.local)).kind !== 'dead') return true
+export async function isInUse({ children, hosts }: Run, { id, stage }: StandByRecord): Promise<boolean> {
+  if ('owner' in stage && stage.owner && (await livenessOf(stage.owner, hosts.local)).kind !== 'dead') return true
   const { records, unreadable } = await children.ledger.read()
   if (unreadable.length > 0) return true
   for (const record of records.filter(({ standBy }) => standBy === id)) {
@@ -15,4 +17,20 @@ export async function isInUse({ children, hosts }: Run, { id, owner }: StandByRe
     if ([...survey.detached, ...survey.unproven].some(({ name }) => name.startsWith('codex'))) return true
   }
   return false
+}
+
+/** Whether a stand-by holds work on a conversation that the real index may not have yet. Unknown counts as yes. */
+export async function hasWorkedOn(
+  home: Home,
+  { folder, createdAt, stage }: StandByRecord,
+  id: string,
+): Promise<boolean> {
+  if (stage.kind === 'planned') return stage.changes.some((change) => change.id === id)
+  if (stage.kind !== 'open') return false
+  try {
+    const thread = await (await Threads.in(home, folder)).find(id)
+    return thread !== null && isTouched(thread, createdAt)
+  } catch {
+    return true
+  }
 }

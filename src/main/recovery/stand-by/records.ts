@@ -6,6 +6,7 @@ import { namesIn } from '../../process/folders.ts'
 import { identitySchema } from '../../process/identity.ts'
 import type { Run } from '../../process/run.ts'
 import { readStored, writeStored } from '../../process/stored-file.ts'
+import { changeSchema } from './plan.ts'
 
 /** An empty index of Codex's own making, for one Codex process on a home whose real index is not ready. */
 export interface StandBy {
@@ -16,13 +17,29 @@ export interface StandBy {
   lentToTools: boolean
 }
 
+const stageSchema = z.discriminatedUnion('kind', [
+  /** `owner` is the Tender that may still start a Codex on it, until it is released. */
+  z.object({ kind: z.enum(['making', 'open']), owner: identitySchema.nullable() }),
+  /** Any of the changes, forks included, may have been carried out already. */
+  z.object({ kind: z.literal('planned'), changes: z.array(changeSchema) }),
+  /** Only the deleting of the folder is left, and the report. */
+  z.object({
+    kind: z.literal('verified'),
+    conversations: z.number(),
+    forks: z.array(z.object({ from: z.string(), to: z.string(), name: z.string() })),
+  }),
+  /** Handed back but for its queued messages. The folder is the user's to delete. */
+  z.object({ kind: z.literal('kept') }),
+])
+
+export type Stage = z.infer<typeof stageSchema>
+
 const recordSchema = z.object({
   id: z.string().regex(/^[0-9a-f]{32}$/),
   home: z.string(),
   folder: z.string(),
   createdAt: z.number(),
-  /** The Tender that may still start a Codex on it. Null once it has been released. */
-  owner: identitySchema.nullable(),
+  stage: stageSchema,
 })
 
 const RECORD = { version: 1, schema: recordSchema }
@@ -57,10 +74,11 @@ export class StandByRecords {
     return writeStored(join(this.folder, `${record.id}.json`), RECORD, record)
   }
 
-  async remove({ id, folder }: StandByRecord): Promise<void> {
+  async remove({ id, folder }: StandByRecord, onDeleted?: () => void): Promise<void> {
     const outside = this.#home.host.outsidePath(folder)
     if (basename(outside) !== id) throw new Error(`${folder} is not a stand-by's folder.`)
     await rm(outside, { recursive: true, force: true })
+    onDeleted?.()
     await rm(join(this.folder, `${id}.json`), { force: true })
   }
 }

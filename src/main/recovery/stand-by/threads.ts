@@ -1,0 +1,113 @@
+// What hand-back reads from Codex's databases. A column that only some versions have is optional.
+import { readdir } from 'node:fs/promises'
+import * as z from 'zod'
+import type { Home } from '../../codex/home.ts'
+import type { Row } from '../../codex/read-only-database.ts'
+
+const threadSchema = z.object({
+  id: z.string(),
+  rollout_path: z.string(),
+  archived: z.coerce.boolean(),
+  archived_at: z.number().nullable(),
+  updated_at_ms: z.number(),
+  title: z.string(),
+  first_user_message: z.string(),
+  name: z.string().nullish(),
+  model: z.string().nullable(),
+  model_provider: z.string(),
+  reasoning_effort: z.string().nullable(),
+  is_pinned: z.number().optional(),
+  thread_section_id: z.string().nullish(),
+})
+
+export type Thread = z.infer<typeof threadSchema>
+
+export const goalSchema = z.object({ objective: z.string(), status: z.string(), tokenBudget: z.number().nullable() })
+
+export type Goal = z.infer<typeof goalSchema>
+
+/** Older versions have a flag for this. Newer ones have a section of this name. */
+export const PINNED = 'Pinned'
+
+/** One index, real or stand-by, read afresh at each call. */
+export class Threads {
+  readonly #home: Home
+  readonly #folder: string
+  readonly #database: string
+
+  static async in(home: Home, folder: string): Promise<Threads> {
+    const verdict = await home.reader.inspect(folder)
+    if (verdict.state === 'ready' && verdict.database) return new Threads(home, folder, verdict.database)
+    throw new Error(`The index in ${folder} is ${verdict.state}.${'cause' in verdict ? ` ${verdict.cause}` : ''}`)
+  }
+
+  private constructor(home: Home, folder: string, database: string) {
+    this.#home = home
+    this.#folder = folder
+    this.#database = database
+  }
+
+  async all(): Promise<Thread[]> {
+    return (await this.#query('SELECT * FROM threads ORDER BY id')).map((row) => threadSchema.parse(row))
+  }
+
+  async find(id: string): Promise<Thread | null> {
+    const [row] = await this.#query('SELECT * FROM threads WHERE id = ?', id)
+    return row ? threadSchema.parse(row) : null
+  }
+
+  async get(id: string): Promise<Thread> {
+    const thread = await this.find(id)
+    if (thread) return thread
+    throw new Error(`The index in ${this.#folder} does not have ${id}.`)
+  }
+
+  async paths(): Promise<{ id: string; path: string }[]> {
+    const rows = await this.#query('SELECT id, rollout_path FROM threads')
+    return rows.map((row) => ({ id: String(row.id), path: String(row.rollout_path) }))
+  }
+
+  async sectionOf({ thread_section_id: id, is_pinned }: Thread): Promise<string | null> {
+    const [section] = id ? await this.#query('SELECT name FROM thread_sections WHERE id = ?', id) : []
+    if (section) return String(section.name)
+    return is_pinned ? PINNED : null
+  }
+
+  async goals(): Promise<Map<string, Goal>> {
+    const sql = 'SELECT thread_id, objective, status, token_budget AS tokenBudget FROM thread_goals'
+    const rows = await this.#queryBeside('goals', sql)
+    // The protocol spells usage_limited as usageLimited.
+    const statusOf = (row: Row): string => String(row.status).replace(/_(.)/g, (_, next: string) => next.toUpperCase())
+    return new Map(rows.map((row) => [String(row.thread_id), goalSchema.parse({ ...row, status: statusOf(row) })]))
+  }
+
+  async queuedMessages(): Promise<number> {
+    return (await this.#queryBeside('queue', 'SELECT id FROM queued_items')).length
+  }
+
+  findDamage(): Promise<string | null> {
+    return this.#home.reader.findDamage(this.#database)
+  }
+
+  #query(sql: string, ...values: string[]): Promise<Row[]> {
+    return this.#home.reader.query(this.#database, sql, ...values)
+  }
+
+  /** Goals and the queue have databases of their own, where the version has them at all. */
+  async #queryBeside(family: string, sql: string): Promise<Row[]> {
+    const { host, reader } = this.#home
+    const pattern = new RegExp(`^${family}_\\d+\\.sqlite$`)
+    const names = (await readdir(host.outsidePath(this.#folder))).filter((name) => pattern.test(name))
+    return (await Promise.all(names.map((name) => reader.query(host.path.join(this.#folder, name), sql)))).flat()
+  }
+}
+
+/** A conversation in the older file format keeps its name as its title, which is otherwise its first message. */
+export function nameOf({ name, title, first_user_message }: Thread): string | null {
+  return name?.trim() || (title.trim() !== first_user_message.trim() && title.trim()) || null
+}
+
+/** Codex's picker adds rows for conversations that it merely shows. These have older times. */
+export function isTouched({ updated_at_ms, archived_at }: Thread, since: number): boolean {
+  return updated_at_ms >= since || (archived_at !== null && archived_at >= Math.floor(since / 1000))
+}
