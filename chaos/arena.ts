@@ -1,0 +1,90 @@
+import assert from 'node:assert/strict'
+import { readFileSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { throwIfInterrupted } from '../scripts/lifetime.js'
+import { codeOf } from '../src/shared/errors.ts'
+import type { ProcessEntry } from '../src/main/hosts/host.ts'
+import { host, isAlive, kill } from '../test/process/fixtures/real-processes.ts'
+import type { Child } from '../test/support/child.ts'
+import { defer } from '../test/support/clean-up.ts'
+import type { CodexHome } from '../test/support/codex-home.ts'
+import { ageLease, type BackfillRow, backfillRow } from '../test/support/codex-index.ts'
+import { currentCodex } from '../test/support/codex-versions.ts'
+import type { Env } from '../test/support/hermetic-env.ts'
+import { watchedCodex } from '../test/support/recovery.ts'
+import { tempFolder } from '../test/support/temp-folder.ts'
+import { startTender, tenderEnv } from '../test/support/tender.ts'
+import { until } from '../test/support/until.ts'
+
+export interface Sight {
+  supervisor: Child | undefined
+  /** The leaders of the living claimants. */
+  claimants: ProcessEntry[]
+  leased: boolean
+  complete: boolean
+}
+
+/** The Tenders and claimants of one home. It learns of them from themselves, never from the lock or the ledger. */
+export class Arena {
+  readonly env: Env
+  /** Those that have not been struck. */
+  readonly contenders = new Set<Child>()
+  readonly #home: CodexHome
+  readonly #ids = join(tempFolder(), 'ids')
+
+  constructor(home: CodexHome) {
+    writeFileSync(this.#ids, '')
+    const codex = watchedCodex(currentCodex, `echo $TENDER_CHILD_ID >> '${this.#ids}'`)
+    this.#home = home
+    this.env = tenderEnv(home, { TENDER_CODEX: codex.executable, TMPDIR: tempFolder() })
+    defer(async () => kill(...(await this.codexProcesses())))
+  }
+
+  addContender(): void {
+    this.contenders.add(startTender(['recover', '--json'], this.env))
+  }
+
+  async codexProcesses(): Promise<ProcessEntry[]> {
+    const ids = readFileSync(this.#ids, 'utf8').split('\n')
+    return (await host.processes()).filter(({ childId }) => childId && ids.includes(childId))
+  }
+
+  /** Checks the invariants at every look, until `condition` holds. */
+  watch(condition: (sight: Sight) => unknown): Promise<Sight> {
+    return until(async () => {
+      throwIfInterrupted()
+      const sight = await this.#look()
+      return Boolean(await condition(sight)) && sight
+    })
+  }
+
+  async #look(): Promise<Sight> {
+    const supervisors = [...this.contenders].filter(saysItSupervises)
+    const claimants = (await this.codexProcesses()).filter(({ pid, session }) => pid === session)
+    const together = (await Promise.all(claimants.map(isAlive))).filter(Boolean).length
+    const row = this.#row()
+    // Once the index is complete the lock may change hands, and a Tender's last word may be out of date.
+    if (row && row.status !== 'complete') assert(supervisors.length <= 1, 'Two Tenders supervise at once')
+    assert(together <= 1, 'Two claimants run at once')
+
+    const leased = row?.status === 'running' && row.updated_at > Date.now() / 1000 - 600
+    // Nobody is left to renew the lease, so its 15 minutes are skipped.
+    if (leased && claimants.length === 0) ageLease(this.#home, 0)
+    return { supervisor: supervisors[0], claimants, leased, complete: row?.status === 'complete' }
+  }
+
+  #row(): BackfillRow | undefined {
+    try {
+      return backfillRow(this.#home)
+    } catch (error) {
+      // A kill during Codex's first start leaves a journal that only the next start rolls back.
+      if (/^SQLITE_(READONLY|BUSY)/.test(codeOf(error) ?? '')) return undefined
+      throw error
+    }
+  }
+}
+
+function saysItSupervises({ output }: Child): boolean {
+  const lastLine = output.stdout.split('\n').at(-2) ?? '{}'
+  return ['waiting', 'claiming'].includes(JSON.parse(lastLine).event)
+}

@@ -1,0 +1,85 @@
+import assert from 'node:assert/strict'
+import { readdirSync } from 'node:fs'
+import { host } from '../test/process/fixtures/real-processes.ts'
+import { lockHoldersIn, recordsIn } from '../test/process/fixtures/signal-matrix.ts'
+import type { Child } from '../test/support/child.ts'
+import { codexHome } from '../test/support/codex-home.ts'
+import { backfillRow, threadIds } from '../test/support/codex-index.ts'
+import { tender } from '../test/support/tender.ts'
+import { CHECKPOINT_FILES, wedge } from '../test/support/wedge.ts'
+import { Arena, type Sight } from './arena.ts'
+import type { Plan, Strike } from './plan.ts'
+
+/** Enough for a kill to fall on either side of a checkpoint. */
+const CONVERSATIONS = CHECKPOINT_FILES + 50
+
+const MILESTONES: Record<Strike['after'], (sight: Sight) => unknown> = {
+  launch: () => true,
+  lock: ({ supervisor }) => supervisor,
+  claimant: ({ claimants }) => claimants.length,
+  lease: ({ leased, claimants }) => leased && claimants.length,
+}
+
+/** Throws if a promise was broken. Otherwise says which strikes landed. */
+export async function playRound(plan: Plan): Promise<string[]> {
+  const home = codexHome({ conversations: CONVERSATIONS })
+  if (plan.index === 'wedged') await wedge(home, { leaseSecondsLeft: 0, after: 1 })
+  const arena = new Arena(home)
+  for (let count = 0; count < plan.contenders; count++) arena.addContender()
+
+  const landed: string[] = []
+  for (const strike of plan.strikes) landed.push(...(await deal(strike, arena)))
+
+  await arena.watch(() => [...arena.contenders].every(hasExited))
+  for (const contender of arena.contenders) {
+    const { code, stdout, stderr } = await contender.ended
+    assert.equal(code, 0, `tender recover failed:\n${stdout}${stderr}`)
+  }
+  assert.equal(backfillRow(home)?.status, 'complete')
+  assert.deepEqual(
+    threadIds(home),
+    home.conversations.map(({ id }) => id),
+  )
+
+  // A claimant that nobody adopted must end by itself, and the next run must settle its record.
+  await arena.watch(async () => (await arena.codexProcesses()).length === 0)
+  assert.equal((await tender(['recover'], arena.env)).code, 0)
+  assert.deepEqual(await recordsIn(arena.env), [])
+  assert.deepEqual(
+    (await lockHoldersIn(arena.env)).filter(({ liveness }) => liveness.kind !== 'dead'),
+    [],
+  )
+  assert.deepEqual(readdirSync(arena.env.TMPDIR!), [])
+  return landed
+}
+
+async function deal({ after, delayMs, victim, signal }: Strike, arena: Arena): Promise<string[]> {
+  await arena.watch((sight) => sight.complete || MILESTONES[after](sight))
+  const moment = performance.now() + delayMs
+  // There may be no claimant yet, and then the strike waits for one.
+  const isDue = ({ claimants }: Sight) => performance.now() >= moment && (victim !== 'claimant' || claimants.length)
+  const { supervisor, claimants, complete } = await arena.watch((sight) => sight.complete || isDue(sight))
+  if (complete) return []
+
+  const landed: string[] = []
+  if (victim !== 'supervisor' && claimants.length > 0) {
+    await host.signal(claimants, 'SIGKILL')
+    landed.push('SIGKILL to a claimant')
+  }
+  const [anyContender] = arena.contenders
+  const target = supervisor ?? anyContender
+  if (victim !== 'claimant' && target) {
+    arena.contenders.delete(target)
+    target.process.kill(signal)
+    arena.addContender()
+    await arena.watch(() => hasExited(target))
+    // It may have finished just before the signal.
+    if (target.process.exitCode !== 0) assert.equal(target.process.signalCode, signal, target.output.stderr)
+    landed.push(`${signal} to a ${supervisor ? 'supervisor' : 'starting Tender'}`)
+  }
+  return landed
+}
+
+function hasExited({ process }: Child): boolean {
+  return process.exitCode !== null || process.signalCode !== null
+}
