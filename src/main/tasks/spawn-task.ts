@@ -33,7 +33,7 @@ export async function spawnTask(
   return {
     child,
     async pipeTo(sink) {
-      for (const output of outputs) output.setEncoding('utf8').on('data', sink)
+      for (const output of outputs) output.on('data', sink)
       await child.ended
       // The pipes are still read after that: closing them would kill a detached process at its next write.
       await Promise.allSettled(outputs.map((output) => finished(output, { signal: AbortSignal.timeout(DRAIN_MS) })))

@@ -4,7 +4,7 @@ import { codeOf, type Log } from '../../shared/errors.ts'
 import { OUTPUT_DROPPED } from '../../shared/words/tasks.ts'
 
 /** Some ten thousand lines. Memory and the file each hold up to twice this, so that trimming is rare. */
-export const LOG_CHARACTERS = 1_000_000
+export const LOG_BYTES = 1_000_000
 
 /** Output is saved in batches, so a flood costs the disk one tail a batch. A crash loses at most this much. */
 const SAVE_DELAY_MS = 500
@@ -14,7 +14,8 @@ export class TaskLog {
   readonly #path: string
   readonly #log: Log
   /** Null when the file is all there is. */
-  #tail: string | null = null
+  #tail: Buffer | null = null
+  #length = 0
   /** How much of the tail the file holds, or null if the file has to be written anew. */
   #saved: number | null = null
   #saving: Promise<void> = Promise.resolve()
@@ -27,33 +28,34 @@ export class TaskLog {
     this.#log = log
   }
 
-  /** Begins an empty log. An earlier file stays until the first save. */
+  /** Begins an empty log, in place of any earlier one. */
   open(): void {
-    this.#tail = ''
+    this.#tail = Buffer.alloc(2 * LOG_BYTES)
     this.#open = true
-    this.write('')
+    void this.#save()
   }
 
-  write(text: string): void {
-    if (!this.#open) return
-    let tail = `${this.#tail}${text}`
-    if (tail.length > 2 * LOG_CHARACTERS) {
-      tail = tail.slice(-LOG_CHARACTERS - 1)
+  write(output: string | Buffer): void {
+    if (!this.#open || !this.#tail) return
+    const bytes = (typeof output === 'string' ? Buffer.from(output) : output).subarray(-LOG_BYTES - 1)
+    if (this.#length + bytes.length > this.#tail.length) {
+      const kept = LOG_BYTES + 1 - bytes.length
+      this.#tail.copyWithin(0, this.#length - kept, this.#length)
+      this.#length = kept
       this.#saved = null
     }
-    this.#tail = tail
+    this.#length += bytes.copy(this.#tail, this.#length)
     this.#timer ??= setTimeout(() => void this.#save(), SAVE_DELAY_MS)
   }
 
   async read(): Promise<string> {
-    const text = this.#tail ?? (await readFile(this.#path, 'utf8').catch(emptyIfMissing))
-    if (text.length <= LOG_CHARACTERS) return text
+    const bytes = this.#tail?.subarray(0, this.#length) ?? (await readFile(this.#path).catch(emptyIfMissing))
+    const text = bytes.subarray(-LOG_BYTES).toString()
     // From the start of a line, unless the output has hardly any.
-    return `${OUTPUT_DROPPED}\n${text.slice(-LOG_CHARACTERS).replace(/^[^\n]{0,1000}\n|^\p{Cs}/u, '')}`
+    return bytes.length <= LOG_BYTES ? text : `${OUTPUT_DROPPED}\n${text.replace(/^[^\n]{0,1000}\n|^\uFFFD+/, '')}`
   }
 
   async close(): Promise<void> {
-    if (!this.#open) return
     this.#open = false
     clearTimeout(this.#timer)
     await this.#save()
@@ -62,12 +64,15 @@ export class TaskLog {
 
   #save(): Promise<void> {
     return (this.#saving = this.#saving.then(async () => {
-      const [tail, saved] = [this.#tail ?? '', this.#saved]
-      this.#saved = tail.length
+      if (!this.#tail) return
+      const saved = this.#saved
+      // A copy, since more output can move the tail during the write.
+      const unsaved = Buffer.from(this.#tail.subarray(saved ?? 0, this.#length))
+      this.#saved = this.#length
       this.#timer = undefined
       try {
-        if (saved === null) await writeFile(this.#path, tail, { mode: 0o600, fsync: false })
-        else await appendFile(this.#path, tail.slice(saved), { mode: 0o600 })
+        if (saved === null) await writeFile(this.#path, unsaved, { mode: 0o600, fsync: false })
+        else await appendFile(this.#path, unsaved, { mode: 0o600 })
         this.#failing = false
       } catch (error) {
         if (!this.#failing) this.#log(`Could not save ${this.#path}`, error)
@@ -78,7 +83,7 @@ export class TaskLog {
   }
 }
 
-function emptyIfMissing(error: unknown): string {
-  if (codeOf(error) === 'ENOENT') return ''
+function emptyIfMissing(error: unknown): Buffer {
+  if (codeOf(error) === 'ENOENT') return Buffer.alloc(0)
   throw error
 }

@@ -26,7 +26,7 @@ export interface TaskContext {
 export interface Source {
   child: Child
   /** Sends all output to the sink. Its result resolves after the child has ended and the output with it. */
-  pipeTo(sink: (text: string) => void): Promise<unknown>
+  pipeTo(sink: (output: string | Buffer) => void): Promise<unknown>
 }
 
 /** One run of a named command. */
@@ -90,7 +90,7 @@ export class Task {
     const { healthUrl, deadline } = this.#record
     this.#child = child
     this.#log.open()
-    const drained = pipeTo((text) => this.#log.write(text))
+    const drained = pipeTo((output) => this.#log.write(output))
     const check = healthUrl === null ? null : parseHealthCheck(healthUrl)
     this.#monitor = new Monitor({ child, host: run.hosts.get(child.record.hostId), check }, times, run.log, changed)
     if (deadline !== null) this.#stopAt(Date.parse(deadline))
