@@ -9,7 +9,7 @@ import type { Run } from '../process/run.ts'
 import { isEmpty, surveyChild } from '../process/survey.ts'
 import { findGit } from './git.ts'
 import { folderExists, foldersAround, whileSealed } from './seal.ts'
-import { deleteWorktree, unsavedWork } from './worktree.ts'
+import { deleteWorktree, unlistWorktree, unsavedWork } from './worktree.ts'
 
 export type { RemovalOutcome }
 
@@ -33,7 +33,14 @@ export async function removeWorkspace(
 
 async function remove(run: Run, workspace: Workspace, { env, discardChanges }: RemovalOptions): Promise<Obstacle[]> {
   const { hostId, path, worktree } = workspace
-  if (!worktree || !(await folderExists(run.hosts.get(hostId), path))) return vacate(run, workspace)
+  if (!worktree) return vacate(run, workspace)
+  if (!(await folderExists(run.hosts.get(hostId), path))) {
+    // Only tidying: git, or the repository, may be gone as well.
+    await findGit(run, hostId, env)
+      .then((git) => unlistWorktree(git, path, worktree.repository))
+      .catch((error: unknown) => run.log(`Could not take ${path} off git's list of worktrees`, error))
+    return vacate(run, workspace)
+  }
 
   const git = await findGit(run, hostId, env)
   const objections = async (): Promise<Obstacle[]> => {

@@ -1,4 +1,4 @@
-import { lstat, rmdir } from 'node:fs/promises'
+import { lstat, rmdir, writeFile } from 'node:fs/promises'
 import type { Obstacle } from '../../shared/removal.ts'
 import { GIT_ERRORS } from '../../shared/words/removal.ts'
 import type { Workspace } from '../../shared/workspace.ts'
@@ -15,6 +15,9 @@ const FILES_SHOWN = 8
 
 /** Beside the repository, where neither its tools nor its status will come upon them. */
 const WORKTREES_SUFFIX = '.worktrees'
+
+/** An empty file among git's own files for the worktree. One that the user makes at the same path will not have it. */
+export const MARK = 'made-by-tender'
 
 export interface WorktreeRequest {
   /** The new branch starts at this workspace's HEAD. */
@@ -34,6 +37,7 @@ export async function makeWorktree(run: Run, request: WorktreeRequest): Promise<
   const path = await freePath(git.host, `${repository}${WORKTREES_SUFFIX}`, branch.replace(/[/<>|"]/g, '-'))
   const purpose = { workspace: workspace.path, admit: admitTo(run, workspace) }
   await git.output(workspace.path, ['worktree', 'add', '--quiet', '-b', branch, '--', path, 'HEAD'], purpose)
+  await writeFile(await markOf(git, path), '')
   return { path: await git.host.realPath(path), worktree: { repository, branch } }
 }
 
@@ -41,7 +45,8 @@ export async function makeWorktree(run: Run, request: WorktreeRequest): Promise<
 export async function unsavedWork(git: Git, path: string, repository: string): Promise<Obstacle | null> {
   const { host } = git
   const [, ...linked] = await worktreesOf(git, repository)
-  if (!linked.includes(path) || (await host.realPath(path)) !== path) throw new Error(GIT_ERRORS.notOurs(path))
+  const isLinked = linked.includes(path) && (await host.realPath(path)) === path
+  if (!isLinked || !(await exists(await markOf(git, path)))) throw new Error(GIT_ERRORS.notOurs(path))
   const inner = linked.find((other) => other !== path && foldersAround(host, other).includes(path))
   if (inner && (await folderExists(host, inner))) throw new Error(GIT_ERRORS.holdsWorktree(inner))
 
@@ -62,6 +67,11 @@ export async function deleteWorktree(git: Git, path: string, repository: string,
   const parent = git.host.path.dirname(path)
   // This fails, as it should, while other worktrees are left.
   if (parent.endsWith(WORKTREES_SUFFIX)) await rmdir(git.host.outsidePath(parent)).catch(() => {})
+}
+
+/** Git keeps the branch of a worktree that was deleted by hand checked out, until it is told. Deletes no files. */
+export async function unlistWorktree(git: Git, path: string, repository: string): Promise<void> {
+  await git.output(repository, ['worktree', 'remove', '--', path])
 }
 
 async function checkBranch(git: Git, cwd: string, branch: string): Promise<void> {
@@ -91,6 +101,15 @@ async function worktreesOf(git: Git, cwd: string): Promise<string[]> {
 async function freePath(host: Host, parent: string, name: string): Promise<string> {
   for (let number = 1; ; number++) {
     const path = host.path.join(parent, number === 1 ? name : `${name}-${number}`)
-    if (!(await lstat(host.outsidePath(path)).catch(() => null))) return path
+    if (!(await exists(host.outsidePath(path)))) return path
   }
+}
+
+async function markOf(git: Git, path: string): Promise<string> {
+  const { host } = git
+  return host.outsidePath(host.path.join(await git.output(path, ['rev-parse', '--absolute-git-dir']), MARK))
+}
+
+async function exists(path: string): Promise<boolean> {
+  return (await lstat(path).catch(() => null)) !== null
 }
