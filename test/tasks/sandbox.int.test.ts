@@ -1,0 +1,36 @@
+// What docs/tasks.md says of Codex's sandbox, with real Codex.
+import { mkdirSync, writeFileSync } from 'node:fs'
+import { delimiter, join } from 'node:path'
+import { expect, test } from 'vitest'
+import { tenderShim } from '../../src/main/tasks/shim.ts'
+import { CONTROL_ERRORS } from '../../src/shared/words/tasks.ts'
+import { run } from '../support/child.ts'
+import { codexHome } from '../support/codex-home.ts'
+import { currentCodex } from '../support/codex-versions.ts'
+import { stubModel } from '../support/stub-model.ts'
+import { tempFolder } from '../support/temp-folder.ts'
+import { TENDER } from '../support/tender.ts'
+import { testApp } from './fixtures/test-app.ts'
+import { folderWorkspace } from './fixtures/test-tasks.ts'
+
+const REACHED = 'This workspace has no tasks.'
+const RULE = 'prefix_rule(pattern = ["tender", "task", ["status", "logs", "list"]], decision = "allow")'
+
+test.runIf(process.platform === 'linux').each([
+  { name: 'is out of reach by default, and says so', printed: CONTROL_ERRORS.denied },
+  { name: 'is reached with network access', config: 'sandbox_workspace_write.network_access = true', printed: REACHED },
+  { name: 'is reached by a command that a rule allows', rule: RULE, printed: REACHED },
+])("from Codex's sandbox, the app $name", async ({ config, rule = '', printed }) => {
+  const model = await stubModel()
+  const home = codexHome({ model, config })
+  mkdirSync(join(home.path, 'rules'))
+  writeFileSync(join(home.path, 'rules', 'tender.rules'), rule)
+  const app = await testApp({ workspace: folderWorkspace(home.project) })
+  const shim = await tenderShim(app.run, { cli: join(TENDER, '../../out/main/cli.cjs') })
+  model.script({ shell: 'tender task list' })
+
+  const args = [currentCodex.executable, 'exec', '--skip-git-repo-check', '--sandbox', 'workspace-write', 'List them.']
+  const env = { ...home.env, PATH: `${shim}${delimiter}${home.env.PATH}`, TMPDIR: tempFolder() }
+  await run(process.execPath, args, { cwd: home.project, env })
+  expect(model.requests.at(-1)?.input.at(-1)?.output).toContain(printed)
+})

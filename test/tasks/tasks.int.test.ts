@@ -1,0 +1,126 @@
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { fileURLToPath } from 'node:url'
+import { expect, test } from 'vitest'
+import { Shutdown } from '../../src/main/process/shutdown.ts'
+import { LOG_BYTES } from '../../src/main/tasks/task-log.ts'
+import { hasEnded } from '../../src/shared/tasks.ts'
+import { isAlive, kill, trackPidIn } from '../process/fixtures/real-processes.ts'
+import { HOPELESS, hostsWith, job, testRun } from '../process/fixtures/test-run.ts'
+import { run as runProgram } from '../support/child.ts'
+import { until } from '../support/until.ts'
+import { folderWorkspace, testTasks } from './fixtures/test-tasks.ts'
+
+test('a log holds both outputs as plain text, between a start line and an exit line', async () => {
+  const { start, shown, logs } = await testTasks()
+  await start(String.raw`printf '\033[31m<b>é\033[0m\r\n'; printf oops >&2; exit 2`)
+  await until(() => shown()?.lifecycle === 'failed')
+  const [first, ...rest] = (await logs()).split('\n')
+  expect(first).toMatch(/^\[tender\] \S+Z Started: sh -c "printf/)
+  expect(rest).toEqual(['<b>é', 'oops', expect.stringMatching(/^\[tender\] \S+Z Exited with code 2\.$/), ''])
+})
+
+test('arguments reach the program as they are, and a relative program is found in the task folder', async () => {
+  const { tasks, workspace, shown, logs } = await testTasks()
+  writeFileSync(join(workspace.path, 'say it'), '#!/bin/sh\nprintf "[%s]" "$@"', { mode: 0o700 })
+  await tasks.start(workspace, { name: 'web', command: ['./say it', '$HOME; x', '', '*'] })
+  await until(() => shown()?.lifecycle === 'exited')
+  expect(await logs()).toContain('\n[$HOME; x][][*]\n')
+})
+
+test('a stop ends the jobs of a task too, and is no failure', async () => {
+  const { start, tasks, workspace, run } = await testTasks()
+  await start(`${job('job', 'trap "" TERM')} & wait`)
+  const stubborn = await trackPidIn(join(workspace.path, 'job'))
+  expect(await tasks.stop(workspace.id, 'web')).toMatchObject({ lifecycle: 'exited', signal: 'SIGTERM' })
+  expect(await isAlive(stubborn)).toBe(false)
+  expect(await run.records()).toEqual([])
+})
+
+test('a task that outlasts a stop stays stopping until it has really exited', async () => {
+  const run = await testRun({ times: HOPELESS, hosts: hostsWith({ signal: async () => {} }) })
+  const { start, tasks, workspace, shown } = await testTasks({ run })
+  await start('exec sleep 600')
+  await expect(tasks.forget(workspace.id, 'web')).rejects.toThrow('has not ended yet')
+  expect(shown()?.lifecycle).toBe('stopping')
+  await kill(run.children.living[0]!.record.leader)
+  await until(() => shown()?.lifecycle === 'exited')
+  expect(await run.records()).toEqual([])
+})
+
+test('a name belongs to one living task in a workspace, and is free again once that has ended', async () => {
+  const { start, tasks, workspace, logs } = await testTasks()
+  const starts = await Promise.allSettled([start('echo first; sleep 600'), start('sleep 600')])
+  expect(starts).toMatchObject([
+    { status: 'fulfilled' },
+    { reason: { message: expect.stringMatching('still running') } },
+  ])
+  await tasks.start(folderWorkspace(), { name: 'web', command: ['sleep', '600'] })
+  await tasks.stop(workspace.id, 'web')
+  await start('true')
+  expect(await logs()).not.toContain('first')
+})
+
+test('a start that is refused runs nothing, and keeps the earlier task and its log', async () => {
+  const { start, tasks, workspace, shown, logs } = await testTasks()
+  await start('echo earlier')
+  await until(() => shown()?.lifecycle === 'exited')
+  await expect(start('touch ran', 'http://127.0.0.1/')).rejects.toThrow('explicit port')
+  await expect(tasks.start(workspace, { name: '../x', command: ['touch', 'ran'] })).rejects.toThrow('A task name')
+  await expect(tasks.start(workspace, { name: 'web', command: [] })).rejects.toThrow('needs a command')
+  await expect(tasks.start(workspace, { name: 'web', command: ['no-such'] })).rejects.toThrow('"no-such" was not found')
+  expect(readdirSync(workspace.path)).toEqual([])
+  expect(tasks.list()).toHaveLength(1)
+  expect(await logs()).toContain('\nearlier\n')
+})
+
+test('tasks end when Tender quits, and the next run shows how', async () => {
+  const { start, tasks, workspace, run } = await testTasks()
+  await start(`echo hello; exec ${job('job')}`)
+  const server = await trackPidIn(join(workspace.path, 'job'))
+  const shutdown = new Shutdown(run.log, () => {})
+  shutdown.cover(run)
+  tasks.endWith(shutdown)
+  await shutdown.end(0)
+  expect(await isAlive(server)).toBe(false)
+
+  const next = await testTasks({ run: await testRun({ dataFolder: run.dataFolder }), workspace })
+  expect(await next.status()).toMatchObject({ lifecycle: 'exited', stoppedBy: 'quit' })
+  expect(await next.logs()).toMatch(/\nhello\n.*when Tender quit\.\n$/)
+  await next.tasks.forgetWorkspace(workspace.id)
+  expect(readdirSync(join(run.dataFolder, 'tasks'))).toEqual([])
+})
+
+test('a task whose end was never recorded is lost, and a damaged record hides no other', async () => {
+  const { start, workspace, run } = await testTasks()
+  await start('echo hello; sleep 600')
+  const folder = join(run.dataFolder, 'tasks')
+  const saved = (end: string) => readdirSync(folder).find((name) => name.endsWith(end))
+  await until(() => saved('.json') && saved('.log') && readFileSync(join(folder, saved('.log')!), 'utf8'))
+  writeFileSync(join(folder, '0.json'), '{')
+
+  const next = await testTasks({ run: await testRun({ dataFolder: run.dataFolder }), workspace })
+  expect(await next.status()).toMatchObject({ lifecycle: 'lost', exitCode: null })
+  expect(await next.logs()).toMatch(/\nhello\n.*Lost/)
+  expect(next.run.logged).toEqual([expect.stringContaining('0.json is damaged')])
+})
+
+test('a task whose files cannot be written still runs, and keeps its output', async () => {
+  const run = await testRun()
+  writeFileSync(join(run.dataFolder, 'tasks'), '')
+  const { start, shown, logs } = await testTasks({ run })
+  await start('echo hello')
+  await until(() => hasEnded(shown()!))
+  expect(await logs()).toContain('\nhello\n')
+  expect(run.logged).toContainEqual(expect.stringContaining('Could not save'))
+})
+
+test('a task that prints 1 GB keeps memory flat and its log bounded', async () => {
+  const flood = fileURLToPath(new URL('fixtures/flood.ts', import.meta.url))
+  const { growth, onDisk, log } = JSON.parse((await runProgram(process.execPath, [flood])).stdout)
+  expect(growth).toBeLessThan(200_000_000)
+  expect(onDisk).toBeLessThan(2.01 * LOG_BYTES)
+  expect(log.length).toBeLessThan(1.01 * LOG_BYTES)
+  expect(log.slice(0, 400)).toMatch(/Started: .*\n.*Earlier output was dropped\.\nx{99}\n/)
+  expect(log.slice(-100)).toMatch(/\nlast words\n.*Exited with code 0\.\n$/)
+})

@@ -1,0 +1,131 @@
+import { existsSync, mkdirSync, renameSync, rmSync, symlinkSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { expect, test, vi } from 'vitest'
+import { stopLeftovers } from '../../src/main/process/leftovers.ts'
+import { OwnerLock } from '../../src/main/process/owner-lock.ts'
+import { removeWorkspace } from '../../src/main/workspaces/removal.ts'
+import { admitTo, whileSealed } from '../../src/main/workspaces/seal.ts'
+import type { RemovalOutcome } from '../../src/shared/removal.ts'
+import { obstacleText } from '../../src/shared/words/removal.ts'
+import { isAlive } from '../process/fixtures/real-processes.ts'
+import { job, PATIENT, testRun } from '../process/fixtures/test-run.ts'
+import { folderWorkspace, testTasks } from '../tasks/fixtures/test-tasks.ts'
+import { startIn, testWorktree } from './fixtures/test-worktree.ts'
+
+const REMOVED = { kind: 'removed' }
+const reasons = (outcome: RemovalOutcome) => (outcome.kind === 'refused' ? outcome.reasons.map(obstacleText) : [])
+
+test("removal ends a worktree's panes and tasks, deletes it, and keeps its branch and other workspaces", async () => {
+  const { run, workspace, remove, exists, git, main } = await testWorktree()
+  const { start, status } = await testTasks({ run, workspace })
+  await start('sleep 600')
+  await startIn(run, workspace, job('pane'))
+  await startIn(run, folderWorkspace(main), job('other'))
+  const [pane, other] = await Promise.all([run.job('pane'), run.job('other')])
+
+  expect(await remove()).toEqual(REMOVED)
+  expect([exists(), await isAlive(pane), await isAlive(other)]).toEqual([false, false, true])
+  expect(await status()).toMatchObject({ lifecycle: 'exited' })
+  expect(git(main, 'branch', '--list', 'agent')).toBe('  agent\n')
+})
+
+test('a plain folder is vacated and never deleted, and a workspace inside it runs on', async () => {
+  const [run, workspace] = [await testRun(), folderWorkspace()]
+  const inner = folderWorkspace(join(workspace.path, 'inner'))
+  mkdirSync(inner.path)
+  await startIn(run, workspace, 'sleep 600')
+  await startIn(run, inner, 'sleep 600')
+  expect(await removeWorkspace(run, workspace, { env: {}, discardChanges: true })).toEqual(REMOVED)
+  expect(await run.records()).toMatchObject([{ workspace: inner.path }])
+  expect(existsSync(inner.path)).toBe(true)
+})
+
+test('uncommitted work refuses a removal before anything is stopped, until the user agrees to lose it', async () => {
+  const { run, workspace, remove, exists, git } = await testWorktree()
+  const { child } = await startIn(run, workspace, 'sleep 600')
+  git(workspace.path, 'config', 'status.showUntrackedFiles', 'no')
+  git(workspace.path, 'checkout', '--detach')
+  git(workspace.path, 'commit', '--allow-empty', '-m', 'On no branch')
+  for (const name of ['README', 'new é.txt']) writeFileSync(join(workspace.path, name), 'work')
+
+  const outcome = await remove()
+  expect(outcome).toMatchObject({ reasons: [{ files: ['README', 'new é.txt'] }] })
+  expect(reasons(outcome)).toEqual(['2 uncommitted changes and 1 commit on no branch would be lost.'])
+  expect(await isAlive(child.record.leader)).toBe(true)
+  expect([await remove({ discardChanges: true }), exists()]).toEqual([REMOVED, false])
+})
+
+test('work that a process saves as it is stopped is not lost', async () => {
+  const { run, workspace, remove } = await testWorktree(await testRun({ times: PATIENT }))
+  symlinkSync(workspace.path, join(run.dataFolder, 'tree'))
+  await startIn(run, workspace, `trap 'echo draft > tree/saved; exit' HUP; ${job('job')} & wait`)
+  await run.job('job')
+  expect(await remove()).toMatchObject({ reasons: [{ kind: 'changes', files: ['saved'] }] })
+})
+
+test('a detached process refuses a removal and is left alone, until the user stops it', async () => {
+  const { run, workspace, remove, exists } = await testWorktree()
+  const detach = `require('child_process').spawn('sh', ['-c', process.argv[2]], { detached: true, stdio: 'ignore' })`
+  writeFileSync(join(run.dataFolder, 'detach.cjs'), detach)
+  const { child } = await startIn(run, workspace, `node detach.cjs 'echo $$ > daemon; exec sleep 600'`)
+  const daemon = await run.job('daemon')
+
+  const outcome = await remove({ discardChanges: true })
+  expect(reasons(outcome)).toEqual([`sleep (process ${daemon.pid}) detached from Shell and is still running.`])
+  expect([exists(), await isAlive(daemon)]).toEqual([true, true])
+  await stopLeftovers(run.children, child.record.id, daemon.pid)
+  expect(await remove()).toEqual(REMOVED)
+})
+
+test('a workspace or a worktree inside a worktree refuses its removal', async () => {
+  const { run, workspace, remove, git } = await testWorktree()
+  const inner = folderWorkspace(join(workspace.path, 'inner'))
+  mkdirSync(inner.path)
+  const { child } = await startIn(run, inner, 'sleep 600')
+  expect(reasons(await remove())).toEqual([expect.stringContaining(`running in the workspace at ${inner.path}`)])
+  await child.stop()
+  git(workspace.path, 'worktree', 'add', 'inner')
+  expect(reasons(await remove({ discardChanges: true }))).toEqual([expect.stringContaining('Another worktree')])
+})
+
+test('only the worktree that Tender made is deleted, whatever has taken its place', async () => {
+  const { run, workspace, remove, main, env, git } = await testWorktree()
+  const notOurs = [expect.stringContaining('no longer the worktree')]
+  const claimed = { ...workspace, path: main }
+  expect(reasons(await removeWorkspace(run, claimed, { env, discardChanges: true }))).toEqual(notOurs)
+  renameSync(workspace.path, `${main}.moved`)
+  symlinkSync(`${main}.moved`, workspace.path)
+  expect(reasons(await remove({ discardChanges: true }))).toEqual(notOurs)
+  rmSync(workspace.path)
+  git(main, 'worktree', 'prune')
+  git(main, 'worktree', 'add', workspace.path, 'agent')
+  expect(reasons(await remove({ discardChanges: true }))).toEqual(notOurs)
+})
+
+test('a worktree that is already gone is removed from the list, and frees its branch', async () => {
+  const { workspace, remove, git, main } = await testWorktree()
+  rmSync(workspace.path, { recursive: true })
+  expect(await remove()).toEqual(REMOVED)
+  expect(git(main, 'worktree', 'list')).not.toContain('agent')
+})
+
+test('a seal keeps starts out of a workspace and its folders, and a second removal too', async () => {
+  const { run, workspace, remove } = await testWorktree()
+  const inner = folderWorkspace(join(workspace.path, 'inner'))
+  mkdirSync(inner.path)
+  await whileSealed(run, workspace, async () => {
+    for (const where of [workspace, inner]) await expect(startIn(run, where, 'touch ran')).rejects.toThrow('removed')
+    expect(reasons(await remove())).toEqual([expect.stringContaining('is being removed')])
+    await expect(admitTo(run, workspace)()).rejects.toThrow('is being removed')
+  })
+  expect(existsSync(join(run.dataFolder, 'ran'))).toBe(false)
+  await admitTo(run, workspace)()
+})
+
+test('a seal that could not be released does not lock its own Tender out', async () => {
+  const { run, workspace, remove } = await testWorktree()
+  vi.spyOn(OwnerLock.prototype, 'release').mockRejectedValueOnce(new Error('ENOSPC'))
+  await whileSealed(run, workspace, async () => {})
+  await admitTo(run, workspace)()
+  expect(await remove()).toEqual(REMOVED)
+})
