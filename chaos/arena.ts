@@ -49,6 +49,11 @@ export class Arena {
     return (await host.processes()).filter(({ childId }) => childId && ids.includes(childId))
   }
 
+  /** As if the claimant were slow. Only its adoption then keeps a second one from being started. */
+  expireLease(): void {
+    if (this.#row()?.status === 'running') ageLease(this.#home, 0)
+  }
+
   /** Checks the invariants at every look, until `condition` holds. */
   watch(condition: (sight: Sight) => unknown): Promise<Sight> {
     return until(async () => {

@@ -73,6 +73,7 @@ async function deal({ after, delayMs, victim, signal }: Strike, arena: Arena): P
     target.process.kill(signal)
     arena.addContender()
     await arena.watch(() => hasExited(target))
+    arena.expireLease()
     // It may have finished just before the signal.
     if (target.process.exitCode !== 0) assert.equal(target.process.signalCode, signal, target.output.stderr)
     landed.push(`${signal} to a ${supervisor ? 'supervisor' : 'starting Tender'}`)
