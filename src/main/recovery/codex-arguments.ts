@@ -4,7 +4,7 @@ import { parse } from 'smol-toml'
 const CONFIG = ['-c', '--config']
 const DISABLE = ['--disable']
 
-/** These options take a value, and may stand before a subcommand. */
+/** These options take a value, and may stand before a subcommand. After any other, none is recognised. */
 const LEADING_OPTIONS = [...CONFIG, ...DISABLE, '--enable', '-p', '--profile', '-C', '--cd']
 
 /** A subcommand that is not listed waits for the index, which costs only time. */
@@ -25,7 +25,7 @@ const ONLY_PRINTS = ['-h', '--help', '-V', '--version']
 export function opensIndex(args: string[]): boolean {
   const options = beforeTerminator(args)
   let subcommand = 0
-  while (options[subcommand]?.startsWith('-')) subcommand += LEADING_OPTIONS.includes(options[subcommand] ?? '') ? 2 : 1
+  while (LEADING_OPTIONS.includes(options[subcommand] ?? '')) subcommand += 2
   return !options.some((arg) => ONLY_PRINTS.includes(arg)) && !WITHOUT_INDEX.includes(options[subcommand] ?? '')
 }
 
