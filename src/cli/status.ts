@@ -1,5 +1,6 @@
 import type { IndexStatus } from '../shared/index-status.ts'
 import { progressText } from '../shared/words/figures.ts'
+import { supervisorText } from '../shared/words/homes.ts'
 import { logDatabaseFault } from '../main/codex/home-files.ts'
 import { type Context, EXIT, locate, openRecovery } from './context.ts'
 import { adviceFor, causeOf, statusJson } from './status-report.ts'
@@ -23,7 +24,7 @@ function table(report: IndexStatus): string {
     State: verdict.state,
     Cause: causeOf(report),
     Progress: progress && progressText(progress),
-    Supervisor: supervisor && `process ${supervisor.pid ?? '?'} on ${supervisor.host} (${supervisor.liveness.kind})`,
+    Supervisor: supervisor && supervisorText(report),
   }
   const lines = Object.entries(rows).flatMap(([name, value]) => (value ? [`${name.padEnd(12)}${value}`] : []))
   return `${lines.join('\n')}\n\n${adviceFor(report, Date.now())}`

@@ -38,6 +38,8 @@ export interface TimelineEntry {
 
 /** All that the window and the CLI say about one index. */
 export interface IndexStatus {
+  /** Names the index in locks, records and calls. */
+  key: string
   home: string
   sqliteHome: string
   configProblem: string | null

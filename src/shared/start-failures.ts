@@ -12,7 +12,7 @@ const TEXTS = {
   ],
   locked: ['another Codex process is using its local data', 'database is locked'],
   damaged: ['file is not a database', 'database disk image is malformed'],
-  config: ['Error loading config'],
+  config: ['loading config.toml:'],
   backfill: ['timed out waiting for state db backfill at', 'state db backfill is running at'],
   'not-ready': ['app server did not become ready on'],
 } as const
@@ -69,10 +69,13 @@ const PATTERNS = PRINTED_CAUSES.map((cause) => {
   return { cause, pattern: new RegExp(source, 'g') }
 })
 
+/** Stands before most causes, and is what tells them from the same SQLite error in any other program. */
+const STATE_RUNTIME = new RegExp(`${acrossLines('initialize state runtime at')}${FOLDER}${acrossLines(': failed to')}`)
+
 /** Every hint in text that is free of escape sequences, most specific first. */
 export function findHints(text: string): Hint[] {
   return PATTERNS.flatMap(({ cause, pattern }) =>
-    Array.from(text.matchAll(pattern), ([, folder]) => ({
+    Array.from(text.matchAll(pattern), ([, folder = STATE_RUNTIME.exec(text)?.[1]]) => ({
       cause,
       folder: folder?.replace(/\r?\n/g, '').trim() ?? null,
     })),

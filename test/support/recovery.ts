@@ -33,7 +33,7 @@ export async function openTestRecovery(options: RecoveryFixtureOptions = {}): Pr
   })
   defer(async () => {
     run.children.close()
-    await recovery.halt()
+    recovery.halt()
     await run.children.stopAll()
     await recovery.release()
     await run.scratch.remove()

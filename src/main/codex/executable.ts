@@ -26,6 +26,9 @@ export async function findCodex(host: Host, env: Environment, { setting, beside 
 
 /** Changes when Codex is upgraded. Asking it for its version would cost a process at every start. */
 export async function fingerprintOf(host: Host, executable: string): Promise<string> {
-  const found = await stat(host.outsidePath(executable)).catch(() => null)
+  const found = await host
+    .realPath(executable)
+    .then((path) => stat(host.outsidePath(path)))
+    .catch(() => null)
   return [executable, found?.size, found?.ctimeMs].join(':')
 }

@@ -20,5 +20,5 @@ export function failureOf(error: unknown): Failure {
 export function failureInOutput(output: string): Failure {
   const detail = stripVTControlCharacters(output).trim()
   const [hint] = findHints(detail)
-  return { kind: hint?.cause ?? 'exits', detail, paths: hint?.folder ? [hint.folder] : [] }
+  return { kind: hint?.cause ?? 'exits', detail, paths: hint?.cause === 'backfill' && hint.folder ? [hint.folder] : [] }
 }

@@ -1,3 +1,4 @@
+import { EventEmitter } from 'node:events'
 import { type CodexSearch, findCodex } from '../codex/executable.ts'
 import { type Home, type HomeRequest, locateHome } from '../codex/home.ts'
 import type { IndexReaders } from '../codex/index-readers.ts'
@@ -15,12 +16,15 @@ export interface RecoveryOptions {
 }
 
 /** The supervisors of one run: one for each index, however many homes and panes lead to it. */
-export class Recovery {
+export class Recovery extends EventEmitter<{ change: []; backup: [path: string] }> {
   readonly run: Run
+  readonly supervisors: Supervisor[] = []
   readonly #options: RecoveryOptions
-  readonly #supervisors = new Map<string, Promise<Supervisor>>()
+  readonly #opening = new Map<string, Promise<Supervisor>>()
+  #halted = false
 
   constructor(options: RecoveryOptions) {
+    super()
     this.run = options.run
     this.#options = options
   }
@@ -35,27 +39,23 @@ export class Recovery {
 
   /** Reads only. Nothing is supervised until the supervisor is told to `want`. */
   async supervisorOf(home: Home): Promise<Supervisor> {
-    const { run, timing } = this.#options
-    const opening =
-      this.#supervisors.get(home.key) ?? Supervisor.open(home, { run, timing, findCodex: (at) => this.findCodex(at) })
-    this.#supervisors.set(home.key, opening)
+    const opening = this.#opening.get(home.key) ?? this.#open(home)
+    this.#opening.set(home.key, opening)
     const supervisor = await opening
     supervisor.home = home
     return supervisor
   }
 
-  supervisors(): Promise<Supervisor[]> {
-    return Promise.all(this.#supervisors.values())
-  }
-
-  async halt(): Promise<void> {
-    for (const supervisor of await this.supervisors()) supervisor.halt()
+  /** Takes no further decision, in any supervisor. */
+  halt(): void {
+    this.#halted = true
+    for (const supervisor of this.supervisors) supervisor.halt()
   }
 
   /** Call once the children have been stopped. */
   async release(): Promise<void> {
-    await this.halt()
-    const releases = (await this.supervisors()).map((supervisor) => supervisor.releaseLock())
+    this.halt()
+    const releases = this.supervisors.map((supervisor) => supervisor.releaseLock())
     await Promise.allSettled(releases)
     await this.#options.readers.close()
     await Promise.all(releases)
@@ -64,5 +64,14 @@ export class Recovery {
   endWith(shutdown: Shutdown): void {
     shutdown.add('stop-starting', 'halt the supervisors', () => this.halt())
     shutdown.add('release', 'release the locks', () => this.release())
+  }
+
+  async #open(home: Home): Promise<Supervisor> {
+    const { run, timing } = this.#options
+    const supervisor = await Supervisor.open(home, { run, timing, findCodex: (at) => this.findCodex(at) })
+    if (this.#halted) supervisor.halt()
+    supervisor.on('change', () => this.emit('change')).on('backup', (path) => this.emit('backup', path))
+    this.supervisors.push(supervisor)
+    return supervisor
   }
 }

@@ -41,7 +41,7 @@ export interface Wish {
 }
 
 /** Carries out the decisions of `supervisor-machine.ts` for one index, one event at a time. Emits `change`. */
-export class Supervisor extends EventEmitter<{ change: [] }> {
+export class Supervisor extends EventEmitter<{ change: []; backup: [path: string] }> {
   /** Located anew by each caller, as the config and the environment can change. */
   home: Home
   readonly #options: SupervisorOptions
@@ -78,10 +78,16 @@ export class Supervisor extends EventEmitter<{ change: [] }> {
     return isOpen(this.#state)
   }
 
+  /** A claimant of this run is building the index, so stopping it would cost a new lease. */
+  get isIndexing(): boolean {
+    return this.#state.phase.kind === 'claiming' && this.#state.verdict.state !== 'ready'
+  }
+
   get status(): IndexStatus {
     const { phase, verdict, vouched } = this.#state
     const cause = 'Codex started without making the table that Tender reads.'
     return {
+      key: this.home.key,
       home: this.home.path,
       sqliteHome: this.home.sqliteHome,
       configProblem: this.home.configProblem,
@@ -238,6 +244,7 @@ export class Supervisor extends EventEmitter<{ change: [] }> {
     const noted = outcome.then(async (result) => {
       const added = (await listBackups(home)).filter((path) => !backupsBefore.includes(path))
       this.#backups = [...this.#backups, ...added]
+      for (const path of added) this.emit('backup', path)
       await remember(run, home.key, {
         bytesPerSecond: this.#meter.bytesPerSecond,
         ...(result.kind === 'answered' && { codex }),

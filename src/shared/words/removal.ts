@@ -45,7 +45,7 @@ export function obstacleText(obstacle: Obstacle): string {
   }
 }
 
-function leftoverText({ kind, name, pid, label, listeners }: Leftover): string {
+export function leftoverText({ kind, name, pid, label, listeners }: Leftover): string {
   const process = `${name} (process ${pid}${listeners.length > 0 ? `, on ${addressesText(listeners)}` : ''})`
   return {
     detached: `${process} detached from ${label} and is still running.`,

@@ -7,7 +7,7 @@ export function timelineText({ phase, verdict, supervisor, failure }: IndexStatu
     case 'locking':
       return null
     case 'following':
-      return `Following the supervisor on ${supervisor?.host}, process ${supervisor?.pid}.`
+      return `Following another Tender, process ${supervisor?.pid ?? 'unknown'}.`
     case 'waiting':
       return verdict.state === 'ready' ? null : `Supervising. The index is ${verdict.state}.`
     case 'claiming':

@@ -1,0 +1,106 @@
+// Decides whether words that a pane printed are true. An agent that reads a bug report prints the same ones.
+import { isInterrupted } from '../../shared/index-status.ts'
+import type { Finding } from '../../shared/panes.ts'
+import type { Failure, Hint } from '../../shared/start-failures.ts'
+import { failureOf } from '../codex/failure.ts'
+import type { Home } from '../codex/home.ts'
+import { hasHistory, isTooLongForDaemon, listBackups, logDatabaseFault } from '../codex/home-files.ts'
+import type { Host } from '../hosts/host.ts'
+import { explain } from './explain.ts'
+import type { Homes } from './homes.ts'
+import type { Recovery } from './recovery.ts'
+import { shortCall } from './short-call.ts'
+import type { Supervisor } from './supervisor.ts'
+
+/** A backup this fresh was made by the start that has just printed its damage. */
+const FRESH_BACKUP_MS = 60_000
+
+/** An index finding follows its supervisor, and so stays current. */
+export type Diagnosis =
+  | Exclude<Finding, { kind: 'index' }>
+  | (Omit<Finding & { kind: 'index' }, 'index'> & { supervisor: Supervisor })
+
+export interface Witness {
+  host: Host
+  /** The home of the pane, or the system's for a shell. */
+  homeId: string
+}
+
+/** Null when the facts do not bear the hint out. A home that Tender does not know is only read. */
+export async function diagnose(
+  hint: Hint,
+  witness: Witness,
+  homes: Homes,
+  recovery: Recovery,
+): Promise<Diagnosis | null> {
+  const named = await homeNamed(hint.folder, witness, homes)
+  if (!named) return null
+  const { home, known } = named
+  const supervisor = await recovery.supervisorOf(home)
+  await supervisor.refresh()
+  const { verdict } = supervisor.status
+
+  const unfinished = isInterrupted(verdict) || (verdict.state === 'unindexed' && verdict.database !== null)
+  if (unfinished || ['busy', 'damaged', 'unreadable'].includes(verdict.state)) {
+    if (hint.folder === null) return null
+    if (known) await supervisor.want({ retry: true })
+    // The text names the SQLite folder. Indexing that as a home, if it is none, would record an empty history.
+    return { kind: 'index', supervisor, offer: known ? 'none' : (await hasHistory(home)) ? 'supervise' : 'add-home' }
+  }
+  if (hint.cause === 'damaged' && hint.folder !== null) {
+    const backup = (await listBackups(home)).find(isFresh)
+    if (backup) return { kind: 'rebuilt', backup }
+  }
+  const failure = await confirm(hint, home, known && supervisor.isOpen ? recovery : null)
+  return failure && { kind: 'failure', failure: await explain(failure, home, verdict) }
+}
+
+async function homeNamed(
+  folder: string | null,
+  { host, homeId }: Witness,
+  homes: Homes,
+): Promise<{ home: Home; known: boolean } | null> {
+  const own = await homes.locate(homeId, host).catch(() => null)
+  if (folder === null) return own && { home: own, known: true }
+  if (!host.path.isAbsolute(folder)) return null
+  // A program that wraps its own lines may drop or add spaces in a path.
+  const squeeze = (path: string): string => path.replace(/\s/g, '')
+  const spellings = [folder, await host.realPath(folder).catch(() => folder)].map(squeeze)
+  const home = [own, ...homes.all.map(({ located }) => located)].find(
+    (candidate) =>
+      candidate?.host === host &&
+      [candidate.path, candidate.sqliteHome].some((path) => spellings.includes(squeeze(path))),
+  )
+  if (home) return { home, known: true }
+  const stranger = await homes.locatePath(host, folder).catch(() => null)
+  return stranger && { home: stranger, known: false }
+}
+
+/** `recovery` is given where Tender may start Codex to see for itself. */
+async function confirm({ cause, folder }: Hint, home: Home, recovery: Recovery | null): Promise<Failure | null> {
+  switch (cause) {
+    case 'backfill':
+      return null
+    case 'not-ready':
+      return logDatabaseFault(home)
+    case 'config':
+      return home.configProblem === null ? null : { kind: cause, detail: home.configProblem, paths: [] }
+    case 'path-too-long':
+      return isTooLongForDaemon(home)
+        ? { kind: cause, detail: `${home.path} has ${Buffer.byteLength(home.path)} bytes.`, paths: [] }
+        : null
+  }
+  if (folder === null || recovery === null) return null
+  try {
+    return await shortCall(recovery, home, { label: 'Checking a failed start' }, async () => null)
+  } catch (error) {
+    // Codex 0.146's app-server leaves the cause out, so there the pane's words supply it.
+    const failure = failureOf(error)
+    return failure.kind === 'exits' ? { ...failure, kind: cause } : failure
+  }
+}
+
+/** Codex names a backup `sqlite-SECONDS-N`. */
+function isFresh(backup: string): boolean {
+  return Date.now() - Number(/sqlite-(\d+)-\d+$/.exec(backup)?.[1]) * 1000 < FRESH_BACKUP_MS
+}

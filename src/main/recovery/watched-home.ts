@@ -1,0 +1,118 @@
+import { messageOf } from '../../shared/errors.ts'
+import type { CallState, HomeView } from '../../shared/homes.ts'
+import { isInterrupted } from '../../shared/index-status.ts'
+import { failureOf } from '../codex/failure.ts'
+import type { Home } from '../codex/home.ts'
+import { readRateLimits, trustFolder } from './account-calls.ts'
+import type { Recovery } from './recovery.ts'
+import type { Supervisor } from './supervisor.ts'
+
+type CallOptions = { signal: AbortSignal; onDeferred(): void }
+
+/** One row of the Homes view. */
+export class WatchedHome {
+  readonly #recovery: Recovery
+  readonly #locate: () => Promise<Home>
+  readonly #changed: () => void
+  readonly #forgotten = new AbortController()
+  #view: HomeView
+  #located: Home | null = null
+  #supervisor: Supervisor | null = null
+
+  constructor(
+    names: Pick<HomeView, 'id' | 'name' | 'kind'>,
+    recovery: Recovery,
+    locate: () => Promise<Home>,
+    changed: () => void,
+  ) {
+    this.#view = { ...names, index: null, failure: null, history: null, limits: null, trust: null }
+    this.#recovery = recovery
+    this.#locate = locate
+    this.#changed = changed
+  }
+
+  get located(): Home | null {
+    return this.#located
+  }
+
+  get view(): HomeView {
+    return { ...this.#view, index: this.#supervisor?.status ?? null }
+  }
+
+  /** Brings the index to ready. A home that Codex has never made is left unmade. */
+  async supervise({ retry = false } = {}): Promise<void> {
+    const supervisor = await this.#relocate()
+    if (supervisor?.home.exists) await supervisor.want({ retry })
+  }
+
+  /** Steps in only for an interrupted index. */
+  async look(): Promise<void> {
+    const supervisor = await this.#relocate()
+    if (supervisor?.status.phase !== 'idle') return
+    await supervisor.refresh()
+    if (isInterrupted(supervisor.status.verdict)) await supervisor.want()
+  }
+
+  /** What only the Homes view shows, and costs a walk of the history and a start of Codex. */
+  async refreshDetails(): Promise<void> {
+    const home = (await this.#relocate())?.home
+    if (!home?.exists) return
+    const pending = this.#view.limits?.kind === 'running' || this.#view.limits?.kind === 'deferred'
+    if (!pending)
+      void this.#call(
+        (options) => readRateLimits(this.#recovery, home, options),
+        (limits) => ({ limits }),
+      )
+    const { filesTotal, bytesTotal } = await home.reader.progress(home.path, null)
+    this.#update({ history: { files: filesTotal, bytes: bytesTotal } })
+  }
+
+  trust(folder: string): Promise<void> {
+    return this.#call(
+      async (options) => void (await trustFolder(this.#recovery, await this.#locate(), folder, options)),
+      (state) => ({ trust: { ...state, folder } }),
+    )
+  }
+
+  forget(): void {
+    this.#forgotten.abort()
+  }
+
+  async #call<T>(
+    call: (options: CallOptions) => Promise<T>,
+    show: (state: CallState<T>) => Partial<HomeView>,
+  ): Promise<void> {
+    this.#update(show({ kind: 'running' }))
+    try {
+      const value = await call({
+        signal: this.#forgotten.signal,
+        onDeferred: () => this.#update(show({ kind: 'deferred' })),
+      })
+      this.#update(show({ kind: 'done', value }))
+    } catch (error) {
+      this.#update(show({ kind: 'failed', cause: messageOf(error) }))
+    }
+  }
+
+  /** The config can move the index, and a missing home can come back. */
+  async #relocate(): Promise<Supervisor | null> {
+    let supervisor: Supervisor | null = null
+    try {
+      this.#located = await this.#locate()
+      supervisor = await this.#recovery.supervisorOf(this.#located)
+      if (this.#view.failure) this.#update({ failure: null })
+    } catch (error) {
+      this.#update({ failure: failureOf(error) })
+    }
+    if (supervisor !== this.#supervisor) {
+      this.#supervisor = supervisor
+      this.#changed()
+    }
+    return supervisor
+  }
+
+  #update(change: Partial<HomeView>): void {
+    this.#view = { ...this.#view, ...change }
+    this.#changed()
+  }
+}

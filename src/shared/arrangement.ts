@@ -1,0 +1,122 @@
+// Where each pane is, and which is in view, as pure functions.
+import { type Direction, paneIdsIn, type Tab, withoutPane, withPane, withSizes } from './layout.ts'
+import type { Workspace } from './workspace.ts'
+
+export interface WorkspaceView extends Workspace {
+  tabs: Tab[]
+  activeTabId: string | null
+}
+
+export interface Arrangement {
+  workspaces: WorkspaceView[]
+  activeWorkspaceId: string | null
+}
+
+export function activeWorkspace({ workspaces, activeWorkspaceId }: Arrangement): WorkspaceView | undefined {
+  return workspaces.find(({ id }) => id === activeWorkspaceId)
+}
+
+export function activeTab(workspace: WorkspaceView | undefined): Tab | undefined {
+  return workspace?.tabs.find(({ id }) => id === workspace.activeTabId)
+}
+
+export function visiblePaneIds(arrangement: Arrangement): string[] {
+  const tab = activeTab(activeWorkspace(arrangement))
+  return !tab ? [] : tab.zoomed ? [tab.activePaneId] : paneIdsIn(tab.layout)
+}
+
+export function addWorkspace({ workspaces }: Arrangement, workspace: Workspace): Arrangement {
+  return { workspaces: [...workspaces, { ...workspace, tabs: [], activeTabId: null }], activeWorkspaceId: workspace.id }
+}
+
+export function dropWorkspace(arrangement: Arrangement, workspaceId: string): Arrangement {
+  const [workspaces, activeWorkspaceId] = without(arrangement.workspaces, workspaceId, arrangement.activeWorkspaceId)
+  return { workspaces, activeWorkspaceId }
+}
+
+/** Beside the workspace's active pane, or in a tab of its own. `newId` names the split or the tab. */
+export function addPane(
+  arrangement: Arrangement,
+  workspaceId: string,
+  paneId: string,
+  split: Direction | undefined,
+  newId: string,
+): Arrangement {
+  const workspaces = arrangement.workspaces.map((workspace) => {
+    if (workspace.id !== workspaceId) return workspace
+    const tab = activeTab(workspace)
+    if (!tab || !split) {
+      const added: Tab = { id: newId, layout: { kind: 'pane', id: paneId }, activePaneId: paneId, zoomed: false }
+      return { ...workspace, tabs: [...workspace.tabs, added] }
+    }
+    const layout = withPane(tab.layout, tab.activePaneId, paneId, split, newId)
+    return {
+      ...workspace,
+      tabs: workspace.tabs.map((other) => (other === tab ? { ...tab, layout, zoomed: false } : other)),
+    }
+  })
+  return focusPane({ ...arrangement, workspaces }, paneId)
+}
+
+export function dropPane(arrangement: Arrangement, paneId: string): Arrangement {
+  return changeTabOf(arrangement, paneId, (tab, workspace) => {
+    const layout = withoutPane(tab.layout, paneId)
+    if (!layout) {
+      const [tabs, activeTabId] = without(workspace.tabs, tab.id, workspace.activeTabId)
+      return { ...workspace, tabs, activeTabId }
+    }
+    const [, activePaneId] = without(
+      paneIdsIn(tab.layout).map((id) => ({ id })),
+      paneId,
+      tab.activePaneId,
+    )
+    return withTab(workspace, { ...tab, layout, activePaneId: activePaneId ?? tab.activePaneId, zoomed: false })
+  })
+}
+
+/** Brings its tab and its workspace into view too. */
+export function focusPane(arrangement: Arrangement, paneId: string): Arrangement {
+  let { activeWorkspaceId } = arrangement
+  const { workspaces } = changeTabOf(arrangement, paneId, (tab, workspace) => {
+    activeWorkspaceId = workspace.id
+    return { ...withTab(workspace, { ...tab, activePaneId: paneId }), activeTabId: tab.id }
+  })
+  return { workspaces, activeWorkspaceId }
+}
+
+export function toggleZoom(arrangement: Arrangement, paneId: string): Arrangement {
+  return changeTabOf(arrangement, paneId, (tab, workspace) =>
+    withTab(workspace, { ...tab, activePaneId: paneId, zoomed: tab.layout.kind === 'split' && !tab.zoomed }),
+  )
+}
+
+export function resizeSplit(arrangement: Arrangement, splitId: string, sizes: number[]): Arrangement {
+  const workspaces = arrangement.workspaces.map((workspace) => ({
+    ...workspace,
+    tabs: workspace.tabs.map((tab) => ({ ...tab, layout: withSizes(tab.layout, splitId, sizes) })),
+  }))
+  return { ...arrangement, workspaces }
+}
+
+function changeTabOf(
+  arrangement: Arrangement,
+  paneId: string,
+  change: (tab: Tab, workspace: WorkspaceView) => WorkspaceView,
+): Arrangement {
+  const workspaces = arrangement.workspaces.map((workspace) => {
+    const tab = workspace.tabs.find(({ layout }) => paneIdsIn(layout).includes(paneId))
+    return tab ? change(tab, workspace) : workspace
+  })
+  return { ...arrangement, workspaces }
+}
+
+function withTab(workspace: WorkspaceView, tab: Tab): WorkspaceView {
+  return { ...workspace, tabs: workspace.tabs.map((other) => (other.id === tab.id ? tab : other)) }
+}
+
+/** When the active item goes, the one before it takes over, or else the one after. */
+function without<T extends { id: string }>(items: T[], id: string, activeId: string | null): [T[], string | null] {
+  const rest = items.filter((item) => item.id !== id)
+  const at = items.findIndex((item) => item.id === id)
+  return [rest, activeId === id ? (rest[Math.max(0, at - 1)]?.id ?? null) : activeId]
+}

@@ -1,0 +1,27 @@
+const PART = /\s+|'([^']*)'|"((?:\\"|[^"])*)"|\\([\s'"])|([^\s'"])|(['"])/g
+
+/**
+ * Splits a typed command into arguments. Quotes group and nothing expands, since no shell will read it.
+ * A backslash escapes only a space or a quote, so that Windows paths can be typed as they are.
+ */
+export function splitCommandLine(line: string): string[] {
+  const words: string[] = []
+  let word: string | null = null
+  for (const [, single, double, escaped, plain, unclosed] of `${line} `.matchAll(PART)) {
+    if (unclosed) throw new Error(`A ${unclosed} is opened and never closed.`)
+    const part = single ?? double?.replaceAll('\\"', '"') ?? escaped ?? plain
+    if (part !== undefined) word = (word ?? '') + part
+    else if (word !== null) {
+      words.push(word)
+      word = null
+    }
+  }
+  return words
+}
+
+/** For showing and editing: `splitCommandLine` gives the arguments back. It is also right for a POSIX shell. */
+export function joinCommandLine(words: string[]): string {
+  return words
+    .map((word) => (/^[\p{L}\p{N}_@%+=:,./-]+$/u.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`))
+    .join(' ')
+}

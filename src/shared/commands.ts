@@ -1,0 +1,75 @@
+export type MenuName = 'File' | 'Edit' | 'View' | 'Pane' | 'Codex' | 'Help'
+
+export interface CommandInfo {
+  label: string
+  menu: MenuName
+  /** Accelerators for macOS and for the others. There, Ctrl with a letter always has Shift: the rest are the shell's. */
+  keys?: readonly [mac: string, other: string]
+  /** Has a separator above it in its menu. */
+  apart?: boolean
+}
+
+const TABLE = {
+  'new-shell': { label: 'New Shell', menu: 'File', keys: ['Cmd+T', 'Ctrl+Shift+T'] },
+  'new-codex': { label: 'New Codex', menu: 'File', keys: ['Cmd+N', 'Ctrl+Shift+N'] },
+  'new-pane': { label: 'New Pane from Profile…', menu: 'File', keys: ['Cmd+Shift+N', 'Ctrl+Shift+A'] },
+  'run-command': { label: 'Run Command…', menu: 'File' },
+  'start-task': { label: 'Start Task…', menu: 'File' },
+  'open-folder': { label: 'Open Folder…', menu: 'File', keys: ['Cmd+O', 'Ctrl+Shift+O'], apart: true },
+  'new-worktree': { label: 'New Worktree…', menu: 'File' },
+  'remove-workspace': { label: 'Remove Workspace…', menu: 'File' },
+  settings: { label: 'Settings…', menu: 'File', keys: ['Cmd+,', 'Ctrl+,'], apart: true },
+  quit: { label: 'Quit Tender', menu: 'File', keys: ['Cmd+Q', 'Ctrl+Shift+Q'], apart: true },
+
+  copy: { label: 'Copy', menu: 'Edit', keys: ['Cmd+C', 'Ctrl+Shift+C'] },
+  paste: { label: 'Paste', menu: 'Edit', keys: ['Cmd+V', 'Ctrl+Shift+V'] },
+  'select-all': { label: 'Select All', menu: 'Edit', keys: ['Cmd+A', 'Ctrl+Shift+L'] },
+  find: { label: 'Find…', menu: 'Edit', keys: ['Cmd+F', 'Ctrl+Shift+F'], apart: true },
+  clear: { label: 'Clear Scrollback', menu: 'Edit', keys: ['Cmd+K', 'Ctrl+Shift+K'] },
+
+  palette: { label: 'Command Palette…', menu: 'View', keys: ['Cmd+Shift+P', 'Ctrl+Shift+P'] },
+  'next-attention': { label: 'Next Agent That Needs You', menu: 'View', keys: ['Cmd+J', 'Ctrl+Shift+J'] },
+  'next-region': { label: 'Focus Notice, Sidebar or Terminal', menu: 'View', keys: ['Cmd+Shift+S', 'Ctrl+Shift+S'] },
+  'next-tab': { label: 'Next Tab', menu: 'View', keys: ['Cmd+Shift+]', 'Ctrl+PageDown'], apart: true },
+  'previous-tab': { label: 'Previous Tab', menu: 'View', keys: ['Cmd+Shift+[', 'Ctrl+PageUp'] },
+  'next-workspace': { label: 'Next Workspace', menu: 'View', keys: ['Cmd+Alt+]', 'Ctrl+Shift+PageDown'] },
+  'previous-workspace': { label: 'Previous Workspace', menu: 'View', keys: ['Cmd+Alt+[', 'Ctrl+Shift+PageUp'] },
+  'font-larger': { label: 'Larger Font', menu: 'View', keys: ['Cmd+=', 'Ctrl+='], apart: true },
+  'font-smaller': { label: 'Smaller Font', menu: 'View', keys: ['Cmd+-', 'Ctrl+-'] },
+  'font-normal': { label: 'Normal Font Size', menu: 'View', keys: ['Cmd+0', 'Ctrl+0'] },
+
+  'split-right': { label: 'Split Right', menu: 'Pane', keys: ['Cmd+D', 'Ctrl+Shift+D'] },
+  'split-down': { label: 'Split Down', menu: 'Pane', keys: ['Cmd+Shift+D', 'Ctrl+Shift+E'] },
+  zoom: { label: 'Zoom Pane', menu: 'Pane', keys: ['Cmd+Shift+Enter', 'Ctrl+Shift+Z'] },
+  'focus-left': {
+    label: 'Focus Pane to the Left',
+    menu: 'Pane',
+    keys: ['Cmd+Alt+Left', 'Ctrl+Shift+Left'],
+    apart: true,
+  },
+  'focus-right': { label: 'Focus Pane to the Right', menu: 'Pane', keys: ['Cmd+Alt+Right', 'Ctrl+Shift+Right'] },
+  'focus-up': { label: 'Focus Pane Above', menu: 'Pane', keys: ['Cmd+Alt+Up', 'Ctrl+Shift+Up'] },
+  'focus-down': { label: 'Focus Pane Below', menu: 'Pane', keys: ['Cmd+Alt+Down', 'Ctrl+Shift+Down'] },
+  rename: { label: 'Rename Pane…', menu: 'Pane', keys: ['Cmd+Shift+R', 'Ctrl+Shift+R'], apart: true },
+  restart: { label: 'Restart Pane', menu: 'Pane' },
+  'send-to-background': { label: 'Send to Background…', menu: 'Pane' },
+  'close-pane': { label: 'Close Pane', menu: 'Pane', keys: ['Cmd+W', 'Ctrl+Shift+W'] },
+
+  homes: { label: 'Codex Homes…', menu: 'Codex', keys: ['Cmd+Shift+H', 'Ctrl+Shift+H'] },
+  'resume-codex': { label: 'Resume a Codex Conversation…', menu: 'Codex' },
+
+  leftovers: { label: 'Detached Processes…', menu: 'Help' },
+  'copy-diagnostics': { label: 'Copy Diagnostics', menu: 'Help' },
+  'show-log': { label: 'Show Log File', menu: 'Help' },
+} as const satisfies Record<string, CommandInfo>
+
+export type CommandId = keyof typeof TABLE
+
+/** The menus, the palette and the keyboard are all made from this. */
+export const COMMANDS: Record<CommandId, CommandInfo> = TABLE
+
+export const COMMAND_IDS = Object.keys(TABLE) as CommandId[]
+
+export function acceleratorOf(id: CommandId, platform: string): string | undefined {
+  return COMMANDS[id].keys?.[platform === 'darwin' ? 0 : 1]
+}

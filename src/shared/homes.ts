@@ -1,0 +1,25 @@
+import type { IndexStatus } from './index-status.ts'
+import type { RateLimits } from './rate-limits.ts'
+import type { Failure } from './start-failures.ts'
+
+/** The home that the environment implies, on whichever host a pane runs. */
+export const SYSTEM_HOME_ID = 'system'
+
+/** A short call to Codex. `deferred` waits for the index, and is no failure. */
+export type CallState<T> =
+  | { kind: 'running' }
+  | { kind: 'deferred' }
+  | { kind: 'done'; value: T }
+  | { kind: 'failed'; cause: string }
+
+export interface HomeView {
+  id: string
+  name: string
+  kind: 'system' | 'added' | 'managed'
+  /** Null until it has been located, and when it cannot be. */
+  index: IndexStatus | null
+  failure: Failure | null
+  history: { files: number; bytes: number } | null
+  limits: CallState<RateLimits> | null
+  trust: (CallState<void> & { folder: string }) | null
+}

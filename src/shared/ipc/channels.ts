@@ -1,0 +1,5 @@
+export const CALL_CHANNEL = 'tender:call'
+
+export function eventChannel(name: string): string {
+  return `tender:event:${name}`
+}

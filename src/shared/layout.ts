@@ -1,0 +1,112 @@
+import * as z from 'zod'
+
+export type Direction = 'row' | 'column'
+export type Side = 'left' | 'right' | 'up' | 'down'
+
+/** How a tab is divided. A split has two or more children, and their sizes in percent. */
+export type Layout =
+  | { kind: 'pane'; id: string }
+  | { kind: 'split'; id: string; direction: Direction; children: Layout[]; sizes: number[] }
+
+export const layoutSchema: z.ZodType<Layout> = z.lazy(() =>
+  z.discriminatedUnion('kind', [
+    z.object({ kind: z.literal('pane'), id: z.string() }),
+    z
+      .object({
+        kind: z.literal('split'),
+        id: z.string(),
+        direction: z.enum(['row', 'column']),
+        children: z.array(layoutSchema).min(2),
+        sizes: z.array(z.number().positive()),
+      })
+      .refine(({ children, sizes }) => children.length === sizes.length, 'A split needs one size for each child.'),
+  ]),
+)
+
+export const tabSchema = z.object({
+  id: z.string(),
+  layout: layoutSchema,
+  activePaneId: z.string(),
+  zoomed: z.boolean(),
+})
+
+export type Tab = z.infer<typeof tabSchema>
+
+export function paneIdsIn(layout: Layout): string[] {
+  return layout.kind === 'pane' ? [layout.id] : layout.children.flatMap(paneIdsIn)
+}
+
+/** Gives half of `beside`'s room to a new pane. `splitId` names the split, if a new one is needed. */
+export function withPane(
+  layout: Layout,
+  beside: string,
+  paneId: string,
+  direction: Direction,
+  splitId: string,
+): Layout {
+  const pane: Layout = { kind: 'pane', id: paneId }
+  if (layout.kind === 'pane') {
+    return layout.id === beside
+      ? { kind: 'split', id: splitId, direction, children: [layout, pane], sizes: [50, 50] }
+      : layout
+  }
+  const at = layout.direction === direction ? layout.children.findIndex(({ id }) => id === beside) : -1
+  if (at < 0)
+    return { ...layout, children: layout.children.map((child) => withPane(child, beside, paneId, direction, splitId)) }
+  return {
+    ...layout,
+    children: layout.children.flatMap((child, index) => (index === at ? [child, pane] : [child])),
+    sizes: layout.sizes.flatMap((size, index) => (index === at ? [size / 2, size / 2] : [size])),
+  }
+}
+
+/** Null when nothing is left. The others share the freed room in proportion. */
+export function withoutPane(layout: Layout, paneId: string): Layout | null {
+  if (layout.kind === 'pane') return layout.id === paneId ? null : layout
+  const kept = layout.children.flatMap((child, index) => {
+    const rest = withoutPane(child, paneId)
+    return rest ? [{ child: rest, size: layout.sizes[index] ?? 0 }] : []
+  })
+  if (kept.length < 2) return kept[0]?.child ?? null
+  return { ...layout, children: kept.map(({ child }) => child), sizes: percentages(kept.map(({ size }) => size)) }
+}
+
+export function withSizes(layout: Layout, splitId: string, sizes: number[]): Layout {
+  if (layout.kind === 'pane') return layout
+  if (layout.id === splitId && sizes.length === layout.children.length) return { ...layout, sizes: percentages(sizes) }
+  return { ...layout, children: layout.children.map((child) => withSizes(child, splitId, sizes)) }
+}
+
+/** The pane that borders on one side of another, along the longest stretch. */
+export function neighbourOf(layout: Layout, paneId: string, side: Side): string | null {
+  const boxes = boxesOf(layout, { left: 0, right: 1, up: 0, down: 1 })
+  const from = boxes.find(({ id }) => id === paneId)
+  if (!from) return null
+  const [start, end] = side === 'left' || side === 'right' ? (['up', 'down'] as const) : (['left', 'right'] as const)
+  const shared = (box: Box): number => Math.min(box[end], from[end]) - Math.max(box[start], from[start])
+  const touching = boxes.filter(
+    (box) => box !== from && Math.abs(box[OPPOSITE[side]] - from[side]) < 1e-9 && shared(box) > 0,
+  )
+  return touching.sort((a, b) => shared(b) - shared(a))[0]?.id ?? null
+}
+
+type Box = Record<Side, number>
+
+const OPPOSITE = { left: 'right', right: 'left', up: 'down', down: 'up' } as const
+
+function boxesOf(layout: Layout, box: Box): (Box & { id: string })[] {
+  if (layout.kind === 'pane') return [{ ...box, id: layout.id }]
+  const [start, end] = layout.direction === 'row' ? (['left', 'right'] as const) : (['up', 'down'] as const)
+  const shares = percentages(layout.sizes)
+  let edge = box[start]
+  return layout.children.flatMap((child, index) => {
+    const from = edge
+    edge += ((box[end] - box[start]) * (shares[index] ?? 0)) / 100
+    return boxesOf(child, { ...box, [start]: from, [end]: edge })
+  })
+}
+
+function percentages(sizes: number[]): number[] {
+  const total = sizes.reduce((sum, size) => sum + size, 0)
+  return sizes.map((size) => (size / total) * 100)
+}
