@@ -1,0 +1,78 @@
+import { statSync } from 'node:fs'
+import { constants } from 'node:os'
+import { setTimeout as sleep } from 'node:timers/promises'
+import { spawn } from 'node-pty'
+import type { Size } from '../../shared/panes.ts'
+import type { Exit } from '../../shared/processes.ts'
+import type { HeldCommand } from '../hosts/host.ts'
+import { isProvenGone } from '../hosts/local.ts'
+import type { Held, Spawner } from '../process/children.ts'
+
+/** node-pty drops unread output 200 ms after the child's exit, so a paused pty looks out for that more often. */
+const EXIT_WATCH_MS = 25
+
+export interface Pty extends Held {
+  write(data: string | Buffer): void
+  resize(size: Size): void
+  throttle(paused: boolean): void
+}
+
+/** A child on a new pty, which makes it the leader of a session. The terminal's input is the gate. */
+export function inPty(size: Size, onOutput: (text: string) => void): Spawner<Pty> {
+  return { gate: 0, spawn: (command) => spawnPty(command, size, onOutput) }
+}
+
+async function spawnPty(
+  { file, args, cwd, env, release }: HeldCommand,
+  size: Size,
+  onOutput: (text: string) => void,
+): Promise<Pty> {
+  if (!statSync(cwd, { throwIfNoEntry: false })?.isDirectory()) throw new Error(`The folder ${cwd} does not exist.`)
+  // Without useConptyDll, node-pty's own clean-up on Windows can kill a reused PID.
+  const pty = spawn(file, args, { ...size, cwd, env, name: 'xterm-256color', useConptyDll: true })
+  let open = true
+  let exitWatch: NodeJS.Timeout | undefined
+  // The terminal echoes the line that opens the gate.
+  let echo = release ? /^\r?\n?/ : null
+
+  pty.onData((text) => {
+    onOutput(echo ? text.replace(echo, '') : text)
+    echo = null
+  })
+  const exited = new Promise<Exit>((resolve) => {
+    pty.onExit(({ exitCode, signal }) => {
+      open = false
+      clearInterval(exitWatch)
+      resolve(signal ? { code: null, signal: signalName(signal) } : { code: exitCode, signal: null })
+    })
+  })
+  // On Windows there is no process until ConPTY has connected.
+  while (pty.pid === 0 && open) await sleep(EXIT_WATCH_MS)
+  return {
+    pid: pty.pid,
+    exited,
+    release: () => pty.write(release),
+    // End of input, as typed.
+    abandon: () => (release ? pty.write('\x04') : pty.kill()),
+    write(data) {
+      if (open) pty.write(data)
+    },
+    resize({ cols, rows }) {
+      try {
+        if (open) pty.resize(cols, rows)
+      } catch {
+        // The pty has closed, and its exit is on the way.
+      }
+    },
+    throttle(paused) {
+      clearInterval(exitWatch)
+      if (!paused || !open || isProvenGone(pty.pid)) return pty.resume()
+      pty.pause()
+      exitWatch = setInterval(() => isProvenGone(pty.pid) && pty.resume(), EXIT_WATCH_MS)
+    },
+  }
+}
+
+function signalName(signal: number): string {
+  return Object.entries(constants.signals).find(([, number]) => number === signal)?.[0] ?? `signal ${signal}`
+}
