@@ -1,0 +1,48 @@
+import { app, type BrowserWindow, Notification } from 'electron'
+import { focusPane } from '../../shared/arrangement.ts'
+import { AGENT_STATES, paneKindName } from '../../shared/words/panes.ts'
+import type { Pane } from '../panes/pane.ts'
+import type { Services } from './services.ts'
+import { bringForward } from './window.ts'
+
+/** Tells the desktop about agents that want the user while their pane is out of view. */
+export function announceAttention(window: BrowserWindow, { workbench, preferences }: Services): void {
+  // One that nothing refers to is collected, and its click with it.
+  const shown = new Map<Pane, Notification>()
+  let badge = 0
+
+  window.on('focus', () => workbench.setWindowFocused(true)).on('blur', () => workbench.setWindowFocused(false))
+  workbench.setWindowFocused(window.isFocused())
+
+  workbench.on('attention', (pane) => {
+    const { name, spec, agent } = pane.view
+    if (!preferences.settings.notifications || !agent.state) return
+    const title = `${name ?? paneKindName(spec)} in ${pane.workspace.name}: ${AGENT_STATES[agent.state]}`
+    const notification = new Notification({ title, body: asText(agent.message ?? '') })
+    notification.on('click', () => {
+      workbench.arrange((before) => focusPane(before, pane.id))
+      bringForward(window)
+    })
+    shown.get(pane)?.close()
+    shown.set(pane, notification)
+    notification.show()
+  })
+
+  workbench.on('change', () => {
+    const unseen = workbench.panes.filter((pane) => pane.unseen)
+    for (const [pane, notification] of shown) {
+      if (unseen.includes(pane)) continue
+      notification.close()
+      shown.delete(pane)
+    }
+    if (unseen.length === badge) return
+    // Windows has no badge without an icon of one's own. Its taskbar button flashes instead.
+    if (process.platform === 'win32') window.flashFrame(unseen.length > badge)
+    app.setBadgeCount((badge = unseen.length))
+  })
+}
+
+/** Linux notification daemons read a body as markup. */
+function asText(body: string): string {
+  return process.platform === 'linux' ? body.replaceAll('&', '&amp;').replaceAll('<', '&lt;') : body
+}

@@ -1,0 +1,80 @@
+import { delimiter } from 'node:path'
+import { backupWarning } from '../../shared/words/index-notices.ts'
+import { handBackNotices } from '../../shared/words/stand-by.ts'
+import type { Workspace } from '../../shared/workspace.ts'
+import { indexReaders } from '../codex/index-readers.ts'
+import type { Environment } from '../hosts/host.ts'
+import { type LoginEnvironments, loginEnvironments } from '../process/environments.ts'
+import type { Installation } from '../process/installation.ts'
+import { LeftoverWatch } from '../process/leftover-watch.ts'
+import type { Run } from '../process/run.ts'
+import type { Shutdown } from '../process/shutdown.ts'
+import { Homes } from '../recovery/homes.ts'
+import { Recovery } from '../recovery/recovery.ts'
+import { StandBys } from '../recovery/stand-by/stand-bys.ts'
+import { tenderShim } from '../tasks/shim.ts'
+import { Tasks } from '../tasks/tasks.ts'
+import { admitTo } from '../workspaces/seal.ts'
+import { Workbench } from '../workspaces/workbench.ts'
+import { Messages } from './messages.ts'
+import { Preferences } from './preferences.ts'
+
+/** The parts of the running app. */
+export interface Services {
+  run: Run
+  messages: Messages
+  preferences: Preferences
+  loginEnvironment: LoginEnvironments
+  recovery: Recovery
+  homes: Homes
+  standBys: StandBys
+  workbench: Workbench
+  tasks: Tasks
+  leftovers: LeftoverWatch
+}
+
+/** Reads the stored state and connects the parts. No child starts yet. */
+export async function assembleServices(run: Run, installation: Installation, shutdown: Shutdown): Promise<Services> {
+  const messages = new Messages(run.log)
+  const preferences = await Preferences.open(run.dataFolder, messages.warn)
+  const loginEnvironment = loginEnvironments(run)
+  const recovery = new Recovery({
+    run,
+    readers: indexReaders(installation),
+    codexSearch: () => ({ setting: preferences.settings.codexPath || null, beside: installation.codexBeside }),
+  })
+  const homes = await Homes.open(recovery, loginEnvironment, messages.warn)
+  const standBys = new StandBys(recovery)
+
+  const shim = tenderShim(run, installation).catch((error: unknown) =>
+    run.log('Could not put tender on the PATH of panes', error),
+  )
+  const inWorkspace = async (env: Environment, { id, hostId }: Workspace): Promise<Environment> => {
+    if (hostId !== run.hosts.local.id) return env
+    const PATH = [await shim, env.PATH].filter(Boolean).join(delimiter)
+    return { ...env, PATH, TENDER_DATA_DIR: run.dataFolder, TENDER_WORKSPACE: id }
+  }
+  const admit = (workspace: Workspace): (() => Promise<void>) => admitTo(run, workspace)
+  const settings = (): Preferences['settings'] => preferences.settings
+  const workbench = await Workbench.restore(
+    { recovery, homes, standBys, loginEnvironment, settings, inWorkspace, admit },
+    messages.warn,
+  )
+  const tasks = new Tasks({
+    run,
+    admit,
+    environment: async (workspace) => inWorkspace(await loginEnvironment(run.hosts.get(workspace.hostId)), workspace),
+  })
+  const leftovers = new LeftoverWatch(run)
+
+  workbench.on('output', () => leftovers.lookSoon())
+  recovery.on('backup', (path) => messages.add({ tone: 'warning', text: backupWarning(path), path }))
+  standBys.on('report', (report) => {
+    for (const { tone, headline, advice, path } of handBackNotices(report)) {
+      messages.add({ tone: tone === 'info' ? tone : 'warning', text: `${headline}\n${advice}`, path })
+    }
+  })
+  shutdown.add('stop-starting', 'finish making temporary files', () => shim)
+  for (const part of [recovery, standBys, workbench, tasks]) part.endWith(shutdown)
+  return { run, messages, preferences, loginEnvironment, recovery, homes, standBys, workbench, tasks, leftovers }
+}

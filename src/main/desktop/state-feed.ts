@@ -1,0 +1,54 @@
+import type { BrowserWindow } from 'electron'
+import type { AppState } from '../../shared/app-state.ts'
+import type { Quit } from './quit.ts'
+import type { Services } from './services.ts'
+import { send } from './window.ts'
+
+/** Releases ship on a current Electron. One this old can only be the compat runtime. */
+const OLDEST_OFFICIAL_ELECTRON = 40
+
+/** Sends the window the whole state after each burst of changes. Returns the function that sends it now. */
+export function feedState(window: BrowserWindow, services: Services, quit: Quit): () => void {
+  let due = false
+  const publish = (): void => {
+    due = false
+    send(window, 'state', stateOf(services, quit))
+  }
+  const { workbench, homes, recovery, tasks, leftovers, messages, preferences } = services
+  for (const part of [
+    workbench,
+    homes,
+    recovery,
+    tasks,
+    leftovers,
+    messages,
+    preferences,
+    quit,
+  ] as NodeJS.EventEmitter[]) {
+    part.on('change', () => {
+      if (!due) setImmediate(publish)
+      due = true
+    })
+  }
+  return publish
+}
+
+export function stateOf(services: Services, quit: Quit): AppState {
+  const { workbench, preferences, recovery } = services
+  const { platform, versions, env } = process
+  return {
+    ...workbench.arrangement,
+    panes: workbench.panes.map(({ view }) => view),
+    homes: services.homes.views,
+    tasks: services.tasks.list(),
+    leftovers: services.leftovers.current,
+    messages: services.messages.current,
+    settings: preferences.settings,
+    profiles: preferences.profiles,
+    indexing: recovery.supervisors.filter(({ isIndexing }) => isIndexing).map(({ status }) => status),
+    quit: quit.state,
+    platform: platform === 'darwin' || platform === 'win32' ? platform : 'linux',
+    compatRuntime: Number.parseInt(versions.electron) < OLDEST_OFFICIAL_ELECTRON ? versions.electron : null,
+    qa: env.TENDER_QA === '1',
+  }
+}

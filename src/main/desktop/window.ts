@@ -1,0 +1,53 @@
+import { join } from 'node:path'
+import { BrowserWindow, nativeTheme, session, shell } from 'electron'
+import { eventChannel } from '../../shared/ipc/channels.ts'
+import type { Events } from '../../shared/ipc/contract.ts'
+
+/** The page's own backgrounds, so that nothing flashes before it has loaded. */
+const BACKGROUND = { light: '#f5f6f8', dark: '#121317' }
+
+export function createWindow(): BrowserWindow {
+  session.defaultSession.setPermissionRequestHandler((_contents, _permission, grant) => grant(false))
+  // The spell checker would download dictionaries.
+  session.defaultSession.setSpellCheckerLanguages([])
+  const window = new BrowserWindow({
+    width: 1240,
+    height: 800,
+    minWidth: 640,
+    minHeight: 420,
+    title: 'Tender',
+    backgroundColor: BACKGROUND[nativeTheme.shouldUseDarkColors ? 'dark' : 'light'],
+    webPreferences: {
+      preload: join(__dirname, '../preload/index.cjs'),
+      sandbox: true,
+      contextIsolation: true,
+      nodeIntegration: false,
+      spellcheck: false,
+      // Terminals parse on timers. Throttled, a minimised window would slow every program in it to a crawl.
+      backgroundThrottling: false,
+    },
+  })
+  window.webContents.on('will-navigate', (event) => event.preventDefault())
+  window.webContents.setWindowOpenHandler(() => ({ action: 'deny' }))
+  return window
+}
+
+export function loadPage(window: BrowserWindow): Promise<void> {
+  return window.loadFile(join(__dirname, '../renderer/index.html'))
+}
+
+export function send<Name extends keyof Events>(window: BrowserWindow, name: Name, payload: Events[Name]): void {
+  if (!window.isDestroyed() && !window.webContents.isCrashed()) window.webContents.send(eventChannel(name), payload)
+}
+
+export function bringForward(window: BrowserWindow): void {
+  if (window.isMinimized()) window.restore()
+  window.focus()
+}
+
+/** Any program can print a link, and other schemes start local programs. */
+export async function openLink(url: string): Promise<void> {
+  const { protocol, href } = new URL(url)
+  if (protocol !== 'http:' && protocol !== 'https:') throw new Error('Tender opens only http and https links.')
+  await shell.openExternal(href)
+}

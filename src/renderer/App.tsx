@@ -1,0 +1,24 @@
+import type { ReactNode } from 'react'
+import { Dialogs } from './Dialogs.tsx'
+import { StatusBar } from './homes/StatusBar.tsx'
+import { Messages } from './notices/Messages.tsx'
+import { TabBar } from './panes/TabBar.tsx'
+import { Tabs } from './panes/Tabs.tsx'
+import { Sidebar } from './sidebar/Sidebar.tsx'
+import './app.css'
+
+export function App(): ReactNode {
+  return (
+    <div className="app">
+      <Sidebar />
+      <main>
+        <h1 className="for-readers">Tender</h1>
+        <TabBar />
+        <Messages />
+        <Tabs />
+      </main>
+      <StatusBar />
+      <Dialogs />
+    </div>
+  )
+}

@@ -1,0 +1,48 @@
+import type { ReactNode } from 'react'
+import { CommandPalette, NewPanePicker } from './commands/CommandPalette.tsx'
+import { HomesDialog } from './homes/HomesDialog.tsx'
+import { RenameDialog, RunCommandDialog } from './panes/PaneDialogs.tsx'
+import { LeftoversDialog } from './processes/Leftovers.tsx'
+import { QuitDialog } from './processes/QuitDialog.tsx'
+import { SettingsDialog } from './settings/SettingsDialog.tsx'
+import { type OpenDialog, useApp, usePage } from './store.ts'
+import { SendToBackgroundDialog, StartTaskDialog, TaskDialog } from './tasks/TaskDialogs.tsx'
+import { NewWorktreeDialog } from './workspaces/NewWorktreeDialog.tsx'
+import { RemoveWorkspaceDialog } from './workspaces/RemoveWorkspaceDialog.tsx'
+
+/** One dialog at a time. The question before a quit takes the place of any other. */
+export function Dialogs(): ReactNode {
+  const dialog = usePage((page) => page.dialog)
+  const quit = useApp((state) => state.quit)
+  if (quit === 'asking' || quit === 'finishing-index') return <QuitDialog />
+  return dialog && dialogFor(dialog)
+}
+
+function dialogFor(dialog: OpenDialog): ReactNode {
+  switch (dialog.kind) {
+    case 'palette':
+      return <CommandPalette />
+    case 'new-pane':
+      return <NewPanePicker />
+    case 'settings':
+      return <SettingsDialog />
+    case 'homes':
+      return <HomesDialog />
+    case 'leftovers':
+      return <LeftoversDialog />
+    case 'run-command':
+      return <RunCommandDialog />
+    case 'rename':
+      return <RenameDialog paneId={dialog.paneId} />
+    case 'send-to-background':
+      return <SendToBackgroundDialog paneId={dialog.paneId} />
+    case 'new-worktree':
+      return <NewWorktreeDialog workspaceId={dialog.workspaceId} />
+    case 'remove-workspace':
+      return <RemoveWorkspaceDialog workspaceId={dialog.workspaceId} />
+    case 'start-task':
+      return <StartTaskDialog workspaceId={dialog.workspaceId} />
+    case 'task':
+      return <TaskDialog workspaceId={dialog.workspaceId} name={dialog.name} />
+  }
+}

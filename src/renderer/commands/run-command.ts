@@ -1,0 +1,136 @@
+import type { AppState } from '../../shared/app-state.ts'
+import { activeTab, activeWorkspace } from '../../shared/arrangement.ts'
+import type { CommandId } from '../../shared/commands.ts'
+import { SYSTEM_HOME_ID } from '../../shared/homes.ts'
+import { neighbourOf, paneIdsIn, type Side } from '../../shared/layout.ts'
+import type { PaneView } from '../../shared/panes.ts'
+import { FONT_SIZES } from '../../shared/settings.ts'
+import { act, call, showError } from '../bridge.ts'
+import { activePane, openDialog, paneIn, showToast, useApp, usePage } from '../store.ts'
+import { terminalOf } from '../terminal/terminals.ts'
+
+type Action = () => void
+
+export function runCommand(id: CommandId): void {
+  actionsIn(useApp.getState())[id]?.()
+}
+
+/** What each command does now. One that has nothing to act on is undefined. */
+export function actionsIn(state: AppState): Record<CommandId, Action | undefined> {
+  const workspace = activeWorkspace(state)
+  const tab = activeTab(workspace)
+  const pane = activePane(state)
+  const onPane = (action: (paneId: string) => void): Action | undefined => pane && (() => action(pane.id))
+  const dialog =
+    (kind: 'palette' | 'new-pane' | 'settings' | 'homes' | 'leftovers' | 'run-command'): Action =>
+    () =>
+      openDialog({ kind })
+  const workspaceDialog = (kind: 'new-worktree' | 'remove-workspace' | 'start-task'): Action | undefined =>
+    workspace && (() => openDialog({ kind, workspaceId: workspace.id }))
+  const focus = (paneId: string | null | undefined): Action | undefined =>
+    paneId ? () => act('pane.focus', { paneId }) : undefined
+  const focusTo = (side: Side): Action | undefined => focus(tab && neighbourOf(tab.layout, tab.activePaneId, side))
+  const stepWorkspace = (step: number): Action | undefined => {
+    const next = cycled(state.workspaces, workspace, step)
+    return next && (() => act('workspace.activate', { workspaceId: next.id }))
+  }
+  const fontSize =
+    (size: number): Action =>
+    () =>
+      act('app.save-settings', {
+        ...state.settings,
+        fontSize: Math.min(FONT_SIZES.max, Math.max(FONT_SIZES.min, size)),
+      })
+  const codex =
+    (start: 'new' | 'pick'): Action =>
+    () =>
+      act('pane.open', { spec: { kind: 'codex', homeId: SYSTEM_HOME_ID, start } })
+
+  return {
+    'new-shell': () => act('pane.open', { spec: { kind: 'shell' } }),
+    'new-codex': codex('new'),
+    'new-pane': dialog('new-pane'),
+    'run-command': dialog('run-command'),
+    'start-task': workspaceDialog('start-task'),
+    'open-folder': () => act('workspace.choose-folder', undefined),
+    'new-worktree': workspaceDialog('new-worktree'),
+    'remove-workspace': workspaceDialog('remove-workspace'),
+    settings: dialog('settings'),
+    quit: () => act('quit.request', undefined),
+
+    copy: () => act('app.edit', { action: 'copy' }),
+    paste: () => act('app.edit', { action: 'paste' }),
+    'select-all': () =>
+      document.activeElement?.closest('.xterm')
+        ? terminalOf(pane?.id)?.xterm.selectAll()
+        : act('app.edit', { action: 'selectAll' }),
+    find: onPane((paneId) => {
+      usePage.setState({ findingIn: paneId })
+      document.querySelector<HTMLInputElement>('.find-bar input')?.select()
+    }),
+    clear: onPane((paneId) => {
+      terminalOf(paneId)?.xterm.clear()
+      act('pane.clear', { paneId })
+    }),
+
+    palette: dialog('palette'),
+    'next-attention': focus(nextForAttention(state, pane)?.id),
+    'next-region': () => focusNextRegion(pane?.id),
+    'next-tab': focus(cycled(workspace?.tabs ?? [], tab, 1)?.activePaneId),
+    'previous-tab': focus(cycled(workspace?.tabs ?? [], tab, -1)?.activePaneId),
+    'next-workspace': stepWorkspace(1),
+    'previous-workspace': stepWorkspace(-1),
+    'font-larger': fontSize(state.settings.fontSize + 1),
+    'font-smaller': fontSize(state.settings.fontSize - 1),
+    'font-normal': fontSize(FONT_SIZES.normal),
+
+    'split-right': () => act('pane.open', { spec: { kind: 'shell' }, split: 'row' }),
+    'split-down': () => act('pane.open', { spec: { kind: 'shell' }, split: 'column' }),
+    zoom: tab?.layout.kind === 'split' ? onPane((paneId) => act('pane.zoom', { paneId })) : undefined,
+    'focus-left': focusTo('left'),
+    'focus-right': focusTo('right'),
+    'focus-up': focusTo('up'),
+    'focus-down': focusTo('down'),
+    rename: onPane((paneId) => openDialog({ kind: 'rename', paneId })),
+    restart: onPane((paneId) => act('pane.restart', { paneId })),
+    'send-to-background':
+      pane && isRunningCommand(pane) ? () => openDialog({ kind: 'send-to-background', paneId: pane.id }) : undefined,
+    'close-pane': onPane((paneId) => act('pane.close', { paneId })),
+
+    homes: dialog('homes'),
+    'resume-codex': codex('pick'),
+
+    leftovers: dialog('leftovers'),
+    'copy-diagnostics': () =>
+      void call('app.copy-diagnostics', undefined).then(() => showToast('Diagnostics copied.'), showError),
+    'show-log': () => act('app.show-log', undefined),
+  }
+}
+
+export function isRunningCommand({ spec, phase }: PaneView): boolean {
+  return spec.kind === 'command' && phase.kind === 'running'
+}
+
+function cycled<T>(items: T[], current: T | undefined, step: number): T | undefined {
+  return current === undefined || items.length < 2
+    ? undefined
+    : items.at((items.indexOf(current) + step) % items.length)
+}
+
+/** The next in the sidebar's order that needs the user, or else one that has finished out of view. */
+function nextForAttention(state: AppState, current: PaneView | undefined): PaneView | undefined {
+  const ids = state.workspaces.flatMap(({ tabs }) => tabs.flatMap(({ layout }) => paneIdsIn(layout)))
+  const at = ids.indexOf(current?.id ?? '')
+  const others = [...ids.slice(at + 1), ...ids.slice(0, Math.max(at, 0))].map((id) => paneIn(state, id))
+  return others.find((pane) => pane?.agent.state === 'needs-you') ?? others.find((pane) => pane?.unseen)
+}
+
+/** A terminal keeps Tab for its program, so this is the keyboard's way out of one, and back. */
+function focusNextRegion(paneId: string | undefined): void {
+  const pane = `[data-pane-id="${paneId}"]`
+  const regions = [`${pane} .xterm`, `${pane} .notice, ${pane} .pane-strip`, '.sidebar'].flatMap(
+    (selector) => document.querySelector(selector) ?? [],
+  )
+  const next = regions[(regions.findIndex((region) => region.contains(document.activeElement)) + 1) % regions.length]
+  next?.querySelector<HTMLElement>('textarea, button')?.focus()
+}

@@ -1,0 +1,90 @@
+import type { ReactNode } from 'react'
+import { activeWorkspace } from '../../shared/arrangement.ts'
+import type { HomeView } from '../../shared/homes.ts'
+import { conversations, size } from '../../shared/words/figures.ts'
+import { limitsText, supervisorText, trustText } from '../../shared/words/homes.ts'
+import { act } from '../bridge.ts'
+import { FailureNotice, IndexNotice } from '../notices/IndexNotice.tsx'
+import { closeDialog, useApp } from '../store.ts'
+import { Button } from '../ui/Button.tsx'
+import { useNow } from '../ui/use-now.ts'
+import { HomeState } from './StatusBar.tsx'
+
+/** Nothing for a home that is at rest. */
+export function HomeNotice({ home: { index, failure } }: { home: HomeView }): ReactNode {
+  if (failure) return <FailureNotice form="plain" failure={failure} />
+  const active = index && !['idle', 'locking'].includes(index.phase)
+  return (
+    index &&
+    (active || index.configProblem || index.verdict.state === 'unsupported') && (
+      <IndexNotice form="plain" index={index} />
+    )
+  )
+}
+
+export function HomeSection({ home }: { home: HomeView }): ReactNode {
+  const workspace = useApp(activeWorkspace)
+  const now = useNow(false)
+  const { id: homeId, name, kind, index, history, limits, trust } = home
+  const open = (start: 'new' | 'login'): void => {
+    closeDialog()
+    act('pane.open', { spec: { kind: 'codex', homeId, start } })
+  }
+  const facts = {
+    Folder: index?.home,
+    Index: index?.sqliteHome !== index?.home && index?.sqliteHome,
+    History: history && `${conversations(history.files)} · ${size(history.bytes)}`,
+    Supervisor: index && supervisorText(index),
+    'Rate limits': limits && limitsText(limits, now),
+    Trust: trust && trustText(trust),
+  }
+  return (
+    <section className="home stack" aria-label={name}>
+      <div className="row">
+        <h3 className="truncate">{name}</h3>
+        {kind !== 'system' && <span className="tag">{kind}</span>}
+        <span className="grow" />
+        <HomeState home={home} />
+      </div>
+      <HomeNotice home={home} />
+      <dl>
+        {Object.entries(facts).map(([term, value]) =>
+          value ? (
+            <div key={term}>
+              <dt className="muted">{term}</dt>
+              <dd className="selectable">{value}</dd>
+            </div>
+          ) : null,
+        )}
+      </dl>
+      {index && index.timeline.length > 0 && (
+        <details>
+          <summary className="muted">Timeline</summary>
+          <ol>
+            {index.timeline.map(({ at, text }, position) => (
+              <li key={position}>
+                <time className="muted">{new Date(at).toLocaleTimeString()}</time>
+                {text}
+              </li>
+            ))}
+          </ol>
+        </details>
+      )}
+      <div className="row wrap">
+        <Button onClick={() => open('new')}>New Codex</Button>
+        <Button onClick={() => open('login')}>Sign in</Button>
+        {workspace && (
+          <Button title={workspace.path} onClick={() => act('home.trust', { homeId })}>
+            Trust this folder
+          </Button>
+        )}
+        <span className="grow" />
+        {kind !== 'system' && (
+          <Button look="quiet" title="Deletes nothing." onClick={() => act('home.remove', { homeId })}>
+            Remove from list
+          </Button>
+        )}
+      </div>
+    </section>
+  )
+}

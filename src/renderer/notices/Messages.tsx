@@ -1,0 +1,29 @@
+import { X } from 'lucide-react'
+import type { ReactNode } from 'react'
+import { act } from '../bridge.ts'
+import { useApp, usePage } from '../store.ts'
+import { Button, IconButton } from '../ui/Button.tsx'
+
+/** What belongs to no pane: messages, which stay until dismissed, and the passing toast. */
+export function Messages(): ReactNode {
+  const messages = useApp((state) => state.messages)
+  const toast = usePage((page) => page.toast)
+  return (
+    <div className="messages" role="status">
+      {messages.map(({ id, tone, text, path }) => (
+        <div key={id} className="message row" data-tone={tone}>
+          <span className="dot" />
+          <p className="grow selectable">{text}</p>
+          {path && <Button onClick={() => act('app.reveal', { path })}>Show in folder</Button>}
+          <IconButton icon={X} label="Dismiss" onClick={() => act('app.dismiss-message', { messageId: id })} />
+        </div>
+      ))}
+      {toast && (
+        <div className="toast row" data-tone={toast.tone}>
+          <span className="dot" />
+          <p className="selectable">{toast.text}</p>
+        </div>
+      )}
+    </div>
+  )
+}

@@ -1,0 +1,83 @@
+import { CircleAlert, CircleCheck, Info, type LucideIcon, TriangleAlert, X } from 'lucide-react'
+import { type ReactNode, useState } from 'react'
+import type { Progress } from '../../shared/index-status.ts'
+import { fractionDone, progressText } from '../../shared/words/figures.ts'
+import type { Notice } from '../../shared/words/notice.ts'
+import { runCommand } from '../commands/run-command.ts'
+import { Button, IconButton } from '../ui/Button.tsx'
+import './notices.css'
+
+const ICONS: Record<Notice['tone'], LucideIcon> = {
+  info: Info,
+  good: CircleCheck,
+  warning: TriangleAlert,
+  error: CircleAlert,
+}
+
+export interface NoticeLook {
+  /** A card stands in for a terminal, a banner lies above one, and `plain` is for a dialog. */
+  form: 'card' | 'banner' | 'plain'
+  onDismiss?: () => void
+}
+
+interface Props extends NoticeLook, Pick<Notice, 'tone' | 'headline' | 'advice'> {
+  kind: string
+  progress?: Progress | null
+  /** Shown on request. */
+  details?: string
+  /** The buttons. */
+  children?: ReactNode
+}
+
+export function NoticeBox({
+  form,
+  kind,
+  tone,
+  headline,
+  advice,
+  progress,
+  details,
+  onDismiss,
+  children,
+}: Props): ReactNode {
+  const [expanded, setExpanded] = useState(false)
+  const Icon = ICONS[tone]
+  return (
+    <div
+      className={`notice ${form}`}
+      data-tone={tone}
+      data-kind={kind}
+      data-testid={form === 'plain' ? undefined : 'pane-notice'}
+    >
+      <Icon size={16} className="toned" />
+      <div className="notice-text">
+        {/* Only the headline is announced: the advice may hold a countdown. */}
+        <p role="alert" className="notice-headline selectable">
+          {headline}
+        </p>
+        {advice && <p className="muted selectable">{advice}</p>}
+        {progress && progress.filesTotal > 0 && (
+          <div className="notice-progress">
+            <progress aria-label="Indexed" value={fractionDone(progress)} />
+            <span className="muted">{progressText(progress)}</span>
+          </div>
+        )}
+        <div className="notice-actions row wrap">
+          {children}
+          {details && (
+            <Button look="quiet" aria-expanded={expanded} onClick={() => setExpanded(!expanded)}>
+              Details
+            </Button>
+          )}
+        </div>
+        {expanded && (
+          <div className="notice-details">
+            <pre>{details}</pre>
+            <Button onClick={() => runCommand('copy-diagnostics')}>Copy diagnostics</Button>
+          </div>
+        )}
+      </div>
+      {onDismiss && <IconButton icon={X} label="Dismiss" onClick={onDismiss} />}
+    </div>
+  )
+}

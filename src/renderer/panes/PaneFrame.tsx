@@ -1,0 +1,73 @@
+import { Maximize2, Minimize2, X } from 'lucide-react'
+import type { ReactNode } from 'react'
+import type { Tab } from '../../shared/layout.ts'
+import type { PaneView } from '../../shared/panes.ts'
+import { act } from '../bridge.ts'
+import { isRunningCommand } from '../commands/run-command.ts'
+import { PaneBanners, PaneCard, PaneEnding } from '../notices/PaneNotices.tsx'
+import { PaneLeftovers } from '../processes/Leftovers.tsx'
+import { openDialog, paneIn, useApp, usePage } from '../store.ts'
+import { FindBar } from '../terminal/FindBar.tsx'
+import { TerminalView } from '../terminal/TerminalView.tsx'
+import { Button, IconButton } from '../ui/Button.tsx'
+import { AgentBadge, PaneLabel, usePaneTitle } from './PaneLabel.tsx'
+
+type Place = { tab: Tab; visible: boolean }
+
+export function PaneFrame({ paneId, ...place }: Place & { paneId: string }): ReactNode {
+  const pane = useApp((state) => paneIn(state, paneId))
+  return pane && <Frame pane={pane} {...place} />
+}
+
+function Frame({ pane, tab, visible }: Place & { pane: PaneView }): ReactNode {
+  const paneId = pane.id
+  const active = tab.activePaneId === paneId
+  const inSplit = tab.layout.kind === 'split'
+  const finding = usePage(({ findingIn }) => findingIn === paneId)
+  const activate = (): void => {
+    if (!active) act('pane.focus', { paneId })
+  }
+  return (
+    <div
+      role="group"
+      aria-label={usePaneTitle(pane)}
+      className="pane"
+      data-testid="pane"
+      data-pane-id={paneId}
+      data-phase={pane.phase.kind}
+      data-active={active}
+      onMouseDown={activate}
+    >
+      {(inSplit || isRunningCommand(pane)) && (
+        <div className="pane-title row">
+          <PaneLabel pane={pane} />
+          <span className="grow" />
+          <AgentBadge panes={[pane]} />
+          {isRunningCommand(pane) && (
+            <Button look="quiet" onClick={() => openDialog({ kind: 'send-to-background', paneId })}>
+              Send to background
+            </Button>
+          )}
+          {inSplit && (
+            <>
+              <IconButton
+                icon={tab.zoomed ? Minimize2 : Maximize2}
+                label={tab.zoomed ? 'Show all panes' : 'Zoom pane'}
+                onClick={() => act('pane.zoom', { paneId })}
+              />
+              <IconButton icon={X} label="Close pane" onClick={() => act('pane.close', { paneId })} />
+            </>
+          )}
+        </div>
+      )}
+      <PaneBanners pane={pane} />
+      <div className="pane-body" onFocus={activate}>
+        <TerminalView paneId={paneId} visible={visible} active={active} />
+        {finding && <FindBar paneId={paneId} />}
+        <PaneCard pane={pane} />
+      </div>
+      <PaneLeftovers paneId={paneId} />
+      <PaneEnding pane={pane} />
+    </div>
+  )
+}

@@ -1,0 +1,75 @@
+import {
+  Bot,
+  CircleAlert,
+  CircleCheck,
+  CircleDot,
+  CircleX,
+  Hourglass,
+  type LucideIcon,
+  Play,
+  SquareTerminal,
+} from 'lucide-react'
+import type { ReactNode } from 'react'
+import type { AgentState } from '../../shared/agent-status.ts'
+import { type HomeView, SYSTEM_HOME_ID } from '../../shared/homes.ts'
+import type { PaneSpec, PaneView } from '../../shared/panes.ts'
+import { AGENT_STATES, paneKindName } from '../../shared/words/panes.ts'
+import { useApp, usePage } from '../store.ts'
+
+const KIND_ICONS: Record<PaneSpec['kind'], LucideIcon> = {
+  shell: SquareTerminal,
+  codex: Bot,
+  agent: Bot,
+  command: Play,
+}
+
+/** Each has a shape of its own, for those who do not see the colours. Most pressing first. */
+const STATE_LOOKS: Record<AgentState, { icon: LucideIcon; tone: string }> = {
+  'needs-you': { icon: CircleAlert, tone: 'warning' },
+  failed: { icon: CircleX, tone: 'error' },
+  working: { icon: CircleDot, tone: 'info' },
+  done: { icon: CircleCheck, tone: 'good' },
+}
+
+/** Codex's own title is the conversation's id, which is for Tender and not for people. */
+export function paneTitle({ name, spec }: PaneView, programTitle: string | undefined, homes: HomeView[]): string {
+  if (name) return name
+  if (spec.kind === 'shell' && programTitle) return programTitle
+  const home = spec.kind === 'codex' && spec.homeId !== SYSTEM_HOME_ID && homes.find(({ id }) => id === spec.homeId)
+  return `${paneKindName(spec)}${home ? ` on ${home.name}` : ''}`
+}
+
+export function usePaneTitle(pane: PaneView): string {
+  const programTitle = usePage(({ titles }) => (pane.spec.kind === 'shell' ? titles[pane.id] : undefined))
+  return useApp(({ homes }) => paneTitle(pane, programTitle, homes))
+}
+
+export function PaneLabel({ pane }: { pane: PaneView }): ReactNode {
+  const Icon = KIND_ICONS[pane.spec.kind]
+  const title = usePaneTitle(pane)
+  return (
+    <>
+      <Icon size={14} className="muted" />
+      <span className="truncate" title={title}>
+        {title}
+      </span>
+      {pane.standBy && <span className="tag">stand-by</span>}
+    </>
+  )
+}
+
+/** The most pressing state among some panes. */
+export function AgentBadge({ panes, withText }: { panes: PaneView[]; withText?: boolean }): ReactNode {
+  const state = (Object.keys(STATE_LOOKS) as AgentState[]).find((candidate) =>
+    panes.some(({ agent }) => agent.state === candidate),
+  )
+  if (!state && !panes.some(({ phase }) => phase.kind === 'waiting')) return null
+  const { icon: Icon, tone } = state ? STATE_LOOKS[state] : { icon: Hourglass, tone: 'quiet' }
+  const text = state ? AGENT_STATES[state] : 'Waiting'
+  return (
+    <span className="agent-badge toned" data-tone={tone} data-agent-state={state} title={text}>
+      <span className={withText ? 'agent-badge-text' : 'for-readers'}>{text}</span>
+      <Icon size={13} />
+    </span>
+  )
+}

@@ -1,0 +1,58 @@
+import type { ReactNode } from 'react'
+import type { Leftover } from '../../shared/processes.ts'
+import { leftoverText } from '../../shared/words/removal.ts'
+import { act } from '../bridge.ts'
+import { useApp } from '../store.ts'
+import { Button } from '../ui/Button.tsx'
+import { Dialog } from '../ui/Dialog.tsx'
+import './processes.css'
+
+export function LeftoverList({ leftovers }: { leftovers: Leftover[] }): ReactNode {
+  return (
+    <ul className="leftovers" aria-label="Detached processes">
+      {leftovers.map((leftover) => {
+        const { childId, pid, kind } = leftover
+        return (
+          <li key={`${childId} ${pid}`} className="row">
+            <span className="dot" data-tone={kind === 'detached' ? 'quiet' : 'warning'} />
+            <span className="grow selectable">{leftoverText(leftover)}</span>
+            {pid !== null && kind !== 'unproven' ? (
+              <Button onClick={() => act('leftover.stop', { childId, pid })}>Stop</Button>
+            ) : (
+              <Button
+                title="Drops Tender's record, and signals nothing."
+                onClick={() => act('leftover.forget', { childId })}
+              >
+                Forget
+              </Button>
+            )}
+          </li>
+        )
+      })}
+    </ul>
+  )
+}
+
+export function PaneLeftovers({ paneId }: { paneId: string }): ReactNode {
+  const leftovers = useApp((state) => state.leftovers).filter(({ subject }) => subject === paneId)
+  return (
+    leftovers.length > 0 && (
+      <div className="pane-strip">
+        <LeftoverList leftovers={leftovers} />
+      </div>
+    )
+  )
+}
+
+export function LeftoversDialog(): ReactNode {
+  const leftovers = useApp((state) => state.leftovers)
+  return (
+    <Dialog title="Detached processes" wide>
+      <p className="muted">
+        A process that starts a session of its own, such as tmux or a server that an agent started, outlives its pane.
+        Tender never stops one unasked.
+      </p>
+      {leftovers.length > 0 ? <LeftoverList leftovers={leftovers} /> : <p>There are none.</p>}
+    </Dialog>
+  )
+}

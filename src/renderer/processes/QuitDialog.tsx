@@ -1,0 +1,53 @@
+import { type ReactNode, useEffect, useState } from 'react'
+import { QUIT_WORDS } from '../../shared/words/quit.ts'
+import { act } from '../bridge.ts'
+import { IndexNotice } from '../notices/IndexNotice.tsx'
+import { useApp } from '../store.ts'
+import { Button } from '../ui/Button.tsx'
+import { Check, Dialog } from '../ui/Dialog.tsx'
+import { LeftoverList } from './Leftovers.tsx'
+
+export function QuitDialog(): ReactNode {
+  const { quit, indexing, panes, leftovers } = useApp()
+  const [stopDetached, setStopDetached] = useState(false)
+  // After every render, since each further request to quit asks for the proof again.
+  useEffect(() => act('quit.shown', undefined))
+
+  const answer = (choice: 'now' | 'after-index' | 'cancel') => () => act('quit.answer', { choice, stopDetached })
+  const working = panes.filter(({ agent }) => agent.state === 'working').length
+  const detached = leftovers.filter(({ kind }) => kind === 'detached')
+  const offersFinish = quit === 'asking' && indexing.length > 0
+  return (
+    <Dialog
+      title={quit === 'asking' ? 'Quit Tender?' : 'Tender quits when indexing is done'}
+      onClose={answer('cancel')}
+    >
+      {indexing.map((index) => (
+        <IndexNotice key={index.key} form="plain" index={index} remark={() => QUIT_WORDS.indexing} />
+      ))}
+      {working > 0 && <p>{QUIT_WORDS.working(working)}</p>}
+      {detached.length > 0 && (
+        <>
+          <LeftoverList leftovers={detached} />
+          <Check
+            label={QUIT_WORDS.stopDetached}
+            checked={stopDetached}
+            disabled={quit !== 'asking'}
+            onChange={({ target }) => setStopDetached(target.checked)}
+          />
+        </>
+      )}
+      <div className="dialog-actions row">
+        <Button onClick={answer('cancel')}>Cancel</Button>
+        <Button look={offersFinish ? undefined : 'primary'} onClick={answer('now')}>
+          Quit now
+        </Button>
+        {offersFinish && (
+          <Button look="primary" onClick={answer('after-index')}>
+            Finish indexing, then quit
+          </Button>
+        )}
+      </div>
+    </Dialog>
+  )
+}

@@ -1,0 +1,125 @@
+import { Plus, Trash2 } from 'lucide-react'
+import { type ReactNode, useState } from 'react'
+import { joinCommandLine } from '../../shared/command-line.ts'
+import { FONT_SIZES, type Settings } from '../../shared/settings.ts'
+import { call } from '../bridge.ts'
+import { typedCommand } from '../panes/PaneDialogs.tsx'
+import { useApp } from '../store.ts'
+import { Button, IconButton } from '../ui/Button.tsx'
+import { Check, Field, FormDialog } from '../ui/Dialog.tsx'
+import './settings.css'
+
+export function SettingsDialog(): ReactNode {
+  const settings = useApp((state) => state.settings)
+  const [profiles, setProfiles] = useState(settings.profiles)
+
+  const save = (field: (name: string) => string): Promise<void> =>
+    call('app.save-settings', {
+      theme: field('theme') as Settings['theme'],
+      fontFamily: field('fontFamily').trim(),
+      fontSize: Number(field('fontSize')),
+      shell: field('shell'),
+      codexPath: field('codexPath'),
+      sharedDaemon: field('sharedDaemon') !== '',
+      notifications: field('notifications') !== '',
+      screenReader: field('screenReader') !== '',
+      profiles: profiles.map(({ id }) => ({
+        id,
+        name: field(`name-${id}`),
+        command: typedCommand(field(`command-${id}`)),
+      })),
+    })
+
+  return (
+    <FormDialog title="Settings" submit="Save" wide onSubmit={save}>
+      <div className="settings-look">
+        <div className="field">
+          <label htmlFor="theme">Theme</label>
+          <select id="theme" name="theme" defaultValue={settings.theme}>
+            <option value="system">System</option>
+            <option value="light">Light</option>
+            <option value="dark">Dark</option>
+          </select>
+        </div>
+        <Field
+          label="Font"
+          name="fontFamily"
+          defaultValue={settings.fontFamily}
+          placeholder="The system's monospace font"
+        />
+        <Field
+          label="Font size"
+          name="fontSize"
+          type="number"
+          required
+          min={FONT_SIZES.min}
+          max={FONT_SIZES.max}
+          step="any"
+          defaultValue={settings.fontSize}
+        />
+      </div>
+      <div className="settings-programs">
+        <Field label="Shell" name="shell" defaultValue={settings.shell} placeholder="Your login shell" />
+        <Field
+          label="Codex executable"
+          name="codexPath"
+          defaultValue={settings.codexPath}
+          placeholder="codex, from your login shell's PATH"
+        />
+      </div>
+      <Check
+        name="notifications"
+        defaultChecked={settings.notifications}
+        label="Notify me about agents that are out of view."
+      />
+      <Check
+        name="sharedDaemon"
+        defaultChecked={settings.sharedDaemon}
+        label="Let Codex use its shared daemon."
+        hint="An agent can then outlive its pane."
+      />
+      <Check
+        name="screenReader"
+        defaultChecked={settings.screenReader}
+        label="Let screen readers read terminals."
+        hint="Heavy output is slower."
+      />
+      <div className="row">
+        <h3 className="grow">Your agents</h3>
+        <Button onClick={() => setProfiles([...profiles, { id: crypto.randomUUID(), name: '', command: [] }])}>
+          <Plus size={14} /> Add an agent
+        </Button>
+      </div>
+      {profiles.length === 0 && (
+        <p className="muted">
+          Any command can be a pane profile. Claude Code and Gemini CLI are offered by themselves when they are on your
+          PATH.
+        </p>
+      )}
+      {profiles.map(({ id, name, command }) => (
+        <div key={id} className="settings-profile">
+          <input
+            aria-label="Agent name"
+            name={`name-${id}`}
+            required
+            maxLength={100}
+            placeholder="Name"
+            defaultValue={name}
+          />
+          <input
+            aria-label="Agent command"
+            name={`command-${id}`}
+            required
+            placeholder="Command and arguments"
+            defaultValue={joinCommandLine(command)}
+          />
+          <IconButton
+            icon={Trash2}
+            label="Remove this agent"
+            onClick={() => setProfiles(profiles.filter((profile) => profile.id !== id))}
+          />
+        </div>
+      ))}
+    </FormDialog>
+  )
+}

@@ -1,0 +1,91 @@
+import { Command, Folder, FolderPlus, GitBranch, GitBranchPlus, Play, Settings, Trash2 } from 'lucide-react'
+import type { ReactNode } from 'react'
+import type { WorkspaceView } from '../../shared/arrangement.ts'
+import { paneIdsIn } from '../../shared/layout.ts'
+import { act } from '../bridge.ts'
+import { CommandIcon } from '../commands/CommandIcon.tsx'
+import { AgentBadge, PaneLabel } from '../panes/PaneLabel.tsx'
+import { activePane, openDialog, paneIn, useApp } from '../store.ts'
+import { TaskRows } from '../tasks/TaskRows.tsx'
+import { IconButton } from '../ui/Button.tsx'
+import './sidebar.css'
+
+export function Sidebar(): ReactNode {
+  const workspaces = useApp((state) => state.workspaces)
+  return (
+    <nav className="sidebar" aria-label="Workspaces">
+      <div className="sidebar-title row">
+        <span className="grow">Workspaces</span>
+        <CommandIcon icon={FolderPlus} command="open-folder" />
+        <CommandIcon icon={Command} command="palette" />
+        <CommandIcon icon={Settings} command="settings" />
+      </div>
+      <ul className="workspaces">
+        {workspaces.map((workspace) => (
+          <WorkspaceSection key={workspace.id} workspace={workspace} />
+        ))}
+        {workspaces.length === 0 && (
+          <li className="sidebar-empty muted">Folders that you open appear here, with their panes and tasks.</li>
+        )}
+      </ul>
+    </nav>
+  )
+}
+
+function WorkspaceSection({ workspace }: { workspace: WorkspaceView }): ReactNode {
+  const state = useApp()
+  const { id: workspaceId, name, path, worktree, tabs } = workspace
+  const current = activePane(state)
+  const panes = tabs.flatMap(({ layout }) => paneIdsIn(layout)).flatMap((id) => paneIn(state, id) ?? [])
+  const Icon = worktree ? GitBranch : Folder
+  return (
+    <li>
+      <div className="workspace-row row">
+        <button
+          type="button"
+          className="row grow"
+          title={path}
+          aria-current={workspaceId === state.activeWorkspaceId}
+          onClick={() => act('workspace.activate', { workspaceId })}
+        >
+          <Icon size={14} />
+          <span className="truncate">{name}</span>
+        </button>
+        <span className="workspace-actions">
+          <IconButton
+            icon={Play}
+            label={`Start a task in ${name}`}
+            onClick={() => openDialog({ kind: 'start-task', workspaceId })}
+          />
+          <IconButton
+            icon={GitBranchPlus}
+            label={`New worktree from ${name}`}
+            onClick={() => openDialog({ kind: 'new-worktree', workspaceId })}
+          />
+          <IconButton
+            icon={Trash2}
+            label={`Remove ${name}`}
+            onClick={() => openDialog({ kind: 'remove-workspace', workspaceId })}
+          />
+        </span>
+      </div>
+      <ul>
+        {panes.map((pane) => (
+          <li key={pane.id}>
+            <button
+              type="button"
+              className="sidebar-row row"
+              aria-current={pane === current}
+              data-unseen={pane.unseen}
+              onClick={() => act('pane.focus', { paneId: pane.id })}
+            >
+              <PaneLabel pane={pane} />
+              <AgentBadge panes={[pane]} withText />
+            </button>
+          </li>
+        ))}
+      </ul>
+      <TaskRows workspaceId={workspaceId} />
+    </li>
+  )
+}

@@ -1,0 +1,54 @@
+import { create } from 'zustand'
+import type { AppState } from '../shared/app-state.ts'
+import { activeTab, activeWorkspace } from '../shared/arrangement.ts'
+import type { PaneView } from '../shared/panes.ts'
+
+const TOAST_MS = { info: 3000, error: 8000 }
+
+export type OpenDialog =
+  | { kind: 'palette' | 'new-pane' | 'settings' | 'homes' | 'leftovers' | 'run-command' }
+  | { kind: 'rename' | 'send-to-background'; paneId: string }
+  | { kind: 'new-worktree' | 'remove-workspace' | 'start-task'; workspaceId: string }
+  | { kind: 'task'; workspaceId: string; name: string }
+
+/** What only this page knows, and a reload may forget. */
+interface PageState {
+  dialog: OpenDialog | null
+  findingIn: string | null
+  /** The titles that programs have set, by pane. */
+  titles: Record<string, string>
+  toast: { text: string; tone: 'info' | 'error' } | null
+}
+
+/** Nothing is rendered before the first state has arrived. */
+export const useApp = create<AppState>()(() => ({}) as AppState)
+
+export const usePage = create<PageState>()(() => ({ dialog: null, findingIn: null, titles: {}, toast: null }))
+
+export function receiveState(state: AppState): void {
+  useApp.setState(state, true)
+}
+
+export function openDialog(dialog: OpenDialog): void {
+  usePage.setState({ dialog })
+}
+
+export function closeDialog(): void {
+  usePage.setState({ dialog: null })
+}
+
+let toastTimer: number | undefined
+
+export function showToast(text: string, tone: 'info' | 'error' = 'info'): void {
+  usePage.setState({ toast: { text, tone } })
+  clearTimeout(toastTimer)
+  toastTimer = window.setTimeout(() => usePage.setState({ toast: null }), TOAST_MS[tone])
+}
+
+export function paneIn(state: AppState, paneId: string | undefined): PaneView | undefined {
+  return state.panes.find(({ id }) => id === paneId)
+}
+
+export function activePane(state: AppState): PaneView | undefined {
+  return paneIn(state, activeTab(activeWorkspace(state))?.activePaneId)
+}

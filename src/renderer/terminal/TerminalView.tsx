@@ -1,0 +1,54 @@
+import { type DragEvent, type ReactNode, useEffect, useLayoutEffect, useRef } from 'react'
+import { act, call, showError } from '../bridge.ts'
+import { useApp, usePage } from '../store.ts'
+import { terminalOf } from './terminals.ts'
+import './terminal.css'
+
+export function TerminalView({
+  paneId,
+  visible,
+  active,
+}: {
+  paneId: string
+  visible: boolean
+  active: boolean
+}): ReactNode {
+  const ref = useRef<HTMLDivElement>(null)
+  const covered = usePage(({ dialog, findingIn }) => dialog !== null || findingIn === paneId)
+  const quitting = useApp(({ quit }) => quit !== 'no')
+
+  useLayoutEffect(() => {
+    const terminal = terminalOf(paneId)
+    if (!visible || !terminal || !ref.current) return undefined
+    terminal.show(ref.current)
+    const observer = new ResizeObserver(() => terminal.fit())
+    observer.observe(ref.current)
+    return () => {
+      observer.disconnect()
+      terminal.hide()
+    }
+  }, [paneId, visible])
+
+  useEffect(() => {
+    if (visible && active && !covered && !quitting) terminalOf(paneId)?.xterm.focus()
+  }, [paneId, visible, active, covered, quitting])
+
+  const drop = async (event: DragEvent): Promise<void> => {
+    event.preventDefault()
+    const paths = Array.from(event.dataTransfer.files, (file) => window.tender.pathOf(file)).filter(Boolean)
+    const plain = event.dataTransfer.getData('text/plain')
+    const xterm = terminalOf(paneId)?.xterm
+    xterm?.paste(paths.length > 0 ? await call('pane.quote-paths', { paneId, paths }) : plain)
+    xterm?.focus()
+  }
+
+  return (
+    <div
+      ref={ref}
+      className="terminal-view"
+      onDragOver={(event) => event.preventDefault()}
+      onDrop={(event) => void drop(event).catch(showError)}
+      onContextMenu={() => act('app.context-menu', undefined)}
+    />
+  )
+}

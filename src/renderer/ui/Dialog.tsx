@@ -1,0 +1,153 @@
+import { X } from 'lucide-react'
+import { type ComponentProps, type ReactNode, useId, useLayoutEffect, useRef, useState } from 'react'
+import { messageOf } from '../../shared/errors.ts'
+import { closeDialog } from '../store.ts'
+import { Button, IconButton } from './Button.tsx'
+import './dialog.css'
+
+interface ModalProps {
+  label: string
+  className?: string
+  onClose?: () => void
+  children: ReactNode
+}
+
+/** The browser's own modal: it traps the focus, and gives it back. The first `[data-autofocus]` or field gets it. */
+export function Modal({ label, className = '', onClose = closeDialog, children }: ModalProps): ReactNode {
+  const ref = useRef<HTMLDialogElement>(null)
+  useLayoutEffect(() => {
+    const dialog = ref.current
+    dialog?.showModal()
+    dialog?.querySelector<HTMLElement>('[data-autofocus], input, select')?.focus()
+    return () => dialog?.close()
+  }, [])
+  return (
+    <dialog
+      ref={ref}
+      className={className}
+      aria-label={label}
+      onCancel={(event) => {
+        event.preventDefault()
+        onClose()
+      }}
+      onMouseDown={(event) => event.target === ref.current && onClose()}
+    >
+      {children}
+    </dialog>
+  )
+}
+
+export function Dialog({
+  title,
+  wide,
+  onClose = closeDialog,
+  children,
+}: Pick<ModalProps, 'onClose' | 'children'> & { title: string; wide?: boolean }): ReactNode {
+  return (
+    <Modal label={title} className={wide ? 'wide' : ''} onClose={onClose}>
+      <div className="dialog-title row">
+        <h2 className="grow truncate">{title}</h2>
+        <IconButton icon={X} label="Close" onClick={onClose} />
+      </div>
+      <div className="dialog-body stack">{children}</div>
+    </Modal>
+  )
+}
+
+/** Runs `work`, and keeps what it throws for the user to read. */
+export function useAttempt(): { attempt(work: () => Promise<unknown>): void; busy: boolean; problem: ReactNode } {
+  const [busy, setBusy] = useState(false)
+  const [error, setError] = useState<string | null>(null)
+  const run = async (work: () => Promise<unknown>): Promise<void> => {
+    setBusy(true)
+    setError(null)
+    try {
+      await work()
+    } catch (thrown) {
+      setError(messageOf(thrown))
+    }
+    setBusy(false)
+  }
+  const problem = error && (
+    <p role="alert" className="toned selectable" data-tone="error">
+      {error}
+    </p>
+  )
+  return { attempt: (work) => void (busy || run(work)), busy, problem }
+}
+
+interface FormProps {
+  title: string
+  submit: string
+  wide?: boolean
+  /** `field` gives the text of a named input. The dialog stays, with what was typed, if this throws. */
+  onSubmit(field: (name: string) => string): Promise<unknown>
+  children: ReactNode
+}
+
+export function FormDialog({ title, submit, wide, onSubmit, children }: FormProps): ReactNode {
+  const { attempt, busy, problem } = useAttempt()
+  return (
+    <Dialog title={title} wide={wide}>
+      <form
+        className="stack"
+        onSubmit={(event) => {
+          event.preventDefault()
+          const data = new FormData(event.currentTarget)
+          attempt(async () => {
+            await onSubmit((name) => String(data.get(name) ?? ''))
+            closeDialog()
+          })
+        }}
+      >
+        {children}
+        {problem}
+        <div className="dialog-actions row">
+          <Button onClick={closeDialog}>Cancel</Button>
+          <Button type="submit" look="primary" aria-busy={busy}>
+            {submit}
+          </Button>
+        </div>
+      </form>
+    </Dialog>
+  )
+}
+
+export function Field({
+  label,
+  hint,
+  after,
+  ...input
+}: ComponentProps<'input'> & { label: string; hint?: string; after?: ReactNode }): ReactNode {
+  const id = useId()
+  return (
+    <div className="field">
+      <label htmlFor={id}>{label}</label>
+      <div className="row">
+        <input id={id} aria-describedby={hint && `${id}-hint`} autoComplete="off" {...input} />
+        {after}
+      </div>
+      {hint && (
+        <p id={`${id}-hint`} className="muted">
+          {hint}
+        </p>
+      )}
+    </div>
+  )
+}
+
+export function Check({
+  label,
+  hint,
+  ...input
+}: ComponentProps<'input'> & { label: string; hint?: string }): ReactNode {
+  return (
+    <label className="check">
+      <input type="checkbox" {...input} />
+      <span>
+        {label}
+        {hint && <span className="muted"> {hint}</span>}
+      </span>
+    </label>
+  )
+}
