@@ -1,0 +1,117 @@
+import { once } from 'node:events'
+import { _electron, type ElectronApplication, expect, type Locator, type Page } from '@playwright/test'
+import { electronCommand } from '../../scripts/runtime/electron.js'
+import { defer } from '../../test/support/clean-up.ts'
+import type { Env } from '../../test/support/hermetic-env.ts'
+
+export interface Pane {
+  id: string
+  element: Locator
+  notice: Locator
+  text(): Promise<string>
+  /** Waits until the terminal shows it. */
+  shows(expected: string | RegExp): Promise<void>
+  /** Types a line into a shell. */
+  run(line: string): Promise<void>
+  /** Types a prompt into Codex, which would take an Enter in the same burst for part of a paste. */
+  prompt(text: string): Promise<void>
+}
+
+export interface App {
+  electron: ElectronApplication
+  page: Page
+  pid: number
+  exited: Promise<{ code: number | null; signal: string | null }>
+  pane(id: string): Pane
+  paneIds(): Promise<string[]>
+  /** The pane that `open` adds. */
+  newPane(open: () => Promise<unknown>): Promise<Pane>
+  /** Resolves at its prompt. */
+  newShell(): Promise<Pane>
+  newCodex(): Promise<Pane>
+  /** Runs a command of the palette. */
+  command(label: string): Promise<void>
+  /** Asks the app to quit, as closing its window does. It may ask a question first. */
+  closeWindow(): Promise<void>
+}
+
+export const PROMPT = /[$#]$/
+export const CODEX_IS_UP = /stub default/
+
+/** The built app in real Electron. If it still runs at clean-up, it is sent SIGTERM and joined. */
+export async function launchApp(env: Env, folder?: string): Promise<App> {
+  const { file, args } = await electronCommand()
+  const electron = await _electron.launch({
+    executablePath: file,
+    args: [...args, ...(folder ? [`--folder=${folder}`] : [])],
+    env: { TENDER_QA: '1', ...env },
+  })
+  const child = electron.process()
+  const exited = once(child, 'exit').then(([code, signal]) => ({ code, signal }))
+  defer(() => {
+    child.kill('SIGTERM')
+    return exited
+  })
+  const page = await electron.firstWindow()
+  await page.getByTestId('new-shell-pane').waitFor()
+  return { electron, pid: child.pid ?? Number.NaN, exited, ...drive(page), closeWindow: () => closeWindow(electron) }
+}
+
+/** What can be done through the page alone, however it was reached. */
+export function drive(page: Page): Omit<App, 'electron' | 'pid' | 'exited' | 'closeWindow'> {
+  const paneIds = () => page.getByTestId('pane').evaluateAll((panes) => panes.map((pane) => pane.dataset.paneId ?? ''))
+  const newPane = async (open: () => Promise<unknown>) => {
+    const before = await paneIds()
+    await open()
+    await expect(page.getByTestId('pane')).toHaveCount(before.length + 1)
+    return paneOf(page, (await paneIds()).find((id) => !before.includes(id)) ?? '')
+  }
+  return {
+    page,
+    paneIds,
+    newPane,
+    pane: (id) => paneOf(page, id),
+    newCodex: () => newPane(() => page.getByTestId('new-codex-pane').click()),
+    async newShell() {
+      const pane = await newPane(() => page.getByTestId('new-shell-pane').click())
+      await pane.shows(PROMPT)
+      return pane
+    },
+    async command(label) {
+      await page.keyboard.press('ControlOrMeta+Shift+P')
+      await page.getByRole('combobox').fill(label)
+      await page.keyboard.press('Enter')
+    },
+  }
+}
+
+function paneOf(page: Page, id: string): Pane {
+  const element = page.locator(`[data-pane-id="${id}"]`)
+  const text = () => page.evaluate<string>(`window.tenderQa?.paneText(${JSON.stringify(id)}) ?? ''`)
+  const shows = (expected: string | RegExp) => expect.poll(text, { intervals: [25] }).toMatch(expected)
+  const enter = async (input: string) => {
+    await element.locator('.xterm-helper-textarea').focus()
+    await page.keyboard.insertText(input)
+  }
+  return {
+    id,
+    element,
+    notice: element.getByTestId('pane-notice'),
+    text,
+    shows,
+    async run(line) {
+      await enter(line)
+      await page.keyboard.press('Enter')
+    },
+    async prompt(prompt) {
+      await shows(CODEX_IS_UP)
+      await enter(`\x1b[200~${prompt}\x1b[201~`)
+      await shows(prompt)
+      await page.keyboard.press('Enter')
+    },
+  }
+}
+
+function closeWindow(electron: ElectronApplication): Promise<void> {
+  return electron.evaluate(({ BrowserWindow }) => void setImmediate(() => BrowserWindow.getAllWindows()[0]?.close()))
+}
