@@ -48,7 +48,7 @@ it('names no index for the shared daemon, nor one that it cannot read', async ()
   const pass = await passGate(currentCodex, fixture)
   const start = { args: ['hi'], cwd: fixture.project }
   expect(codexCommand(await pass(), start).args).toEqual(['-c', `sqlite_home=${JSON.stringify(fixture.path)}`, 'hi'])
-  expect(codexCommand(await pass(), { ...start, sharedDaemon: true }).args).toEqual(['hi'])
+  expect(codexCommand(await pass(), { ...start, sharedDaemon: true, pane: true }).args).toEqual(['hi'])
   writeIndex(fixture, "UPDATE backfill_state SET status = 'novel'")
   expect(codexCommand(await pass(), start).args).toEqual(['hi'])
 })

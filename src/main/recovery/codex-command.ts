@@ -25,7 +25,8 @@ export function codexCommand(
   gate: Gate,
   { args, cwd, standBy, sharedDaemon = false, pane = false }: CodexStart,
 ): Command {
-  const signalling = pane ? withSettings(args, PANE_SIGNALS) : args
+  // Any one of the signals would keep Codex embedded, so the shared daemon goes without them.
+  const signalling = pane && (standBy || !sharedDaemon) ? withSettings(args, PANE_SIGNALS) : args
   const placed = standBy ? onStandBy(signalling, standBy) : withSettings(signalling, realIndex(gate, sharedDaemon))
   return { file: gate.executable, args: placed, cwd, env: gate.home.env }
 }
