@@ -6,6 +6,7 @@ import { handBackNotices } from '../../../src/shared/words/stand-by.ts'
 import { run } from '../../support/child.ts'
 import { backfillRow, threadIds } from '../../support/codex-index.ts'
 import { codexVersions, currentCodex, oldCodex } from '../../support/codex-versions.ts'
+import { userTexts } from '../../support/stub-model.ts'
 import { until } from '../../support/until.ts'
 import { connect, REWINDABLE } from './fixtures/codex-client.ts'
 import { wedgedScene } from './fixtures/scene.ts'
@@ -168,6 +169,8 @@ describe(`Codex ${currentCodex.version} alone`, () => {
     expect(await standBys.resumable(home, known)).toBe(fork)
     expect(await standBys.resumable(home, late)).toBe(late)
     expect(await scene.heardOnResume(fork)).toEqual(['before', 'after'])
+    expect((await scene.tender('codex', '--', ...EXEC, 'resume', known, 'more')).stderr).toContain(`goes on as ${fork}`)
+    expect(userTexts(scene.model.requests.at(-1))).toEqual(expect.arrayContaining(['after', 'more']))
     expect(await scene.heardOnResume(late)).toEqual(['late', 'after'])
     const real = await scene.onReal()
     await real.on(shelvedFork, 'unarchive')

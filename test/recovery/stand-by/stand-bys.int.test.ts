@@ -1,8 +1,8 @@
-import { appendFileSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { appendFileSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { expect, it } from 'vitest'
 import { StandBys } from '../../../src/main/recovery/stand-by/stand-bys.ts'
-import { threadIds } from '../../support/codex-index.ts'
+import { readRows, threadIds } from '../../support/codex-index.ts'
 import { currentCodex } from '../../support/codex-versions.ts'
 import { writeConversations } from '../../support/conversations.ts'
 import { locateIn, openTestRecovery, watchedCodex } from '../../support/recovery.ts'
@@ -33,6 +33,8 @@ it('keeps a stand-by when Codex refuses a change, and later repeats only that on
   const user = await scene.onStandBy()
   await user.on(aimed, 'goal/set', { objective: 'Ship it', status: 'usageLimited' })
   await user.on(named, 'name/set', { name: 'First name' })
+  const { section } = await user.call('threadSection/create', { name: 'Later' })
+  await user.on(named, 'section/move', { sectionId: section.id })
   await user.finish()
   await scene.recover()
   const configPath = join(fixture.path, 'config.toml')
@@ -42,6 +44,9 @@ it('keeps a stand-by when Codex refuses a change, and later repeats only that on
   const reason = { kind: 'failed', cause: expect.stringMatching(new RegExp(`${aimed}.*goals`)) }
   expect(await standBys.handBack(home)).toMatchObject([{ kept: { folder: user.standBy.folder, reason } }])
   expect(scene.row(named).title).toBe('First name')
+  expect(
+    readRows(fixture, 'SELECT name FROM thread_sections WHERE id = ?', scene.row(named).thread_section_id),
+  ).toEqual([{ name: 'Later' }])
   writeFileSync(configPath, config)
   const real = await scene.onReal()
   await real.on(named, 'name/set', { name: 'Second name' })
@@ -50,6 +55,26 @@ it('keeps a stand-by when Codex refuses a change, and later repeats only that on
   expect(await standBys.handBack(home)).toMatchObject([{ conversations: 1, kept: null }])
   expect(scene.goals()).toMatchObject([{ thread_id: aimed, status: 'usage_limited' }])
   expect(scene.row(named).title).toBe('Second name')
+})
+
+it("takes a lock whose owner cannot be checked only on the user's word", async () => {
+  const scene = await wedgedScene(currentCodex)
+  const { standBys, home, recovery } = scene
+  const standBy = await standBys.create(scene.gate)
+  await standBys.release(standBy)
+  await scene.recover()
+  const lock = join(recovery.run.dataFolder, 'locks', `hand-back-${home.key}`)
+  mkdirSync(lock)
+  writeFileSync(
+    join(lock, '1'),
+    JSON.stringify({ version: 1, owner: { ...recovery.run.children.self, host: 'another' } }),
+  )
+
+  expect(await standBys.handBack(home)).toMatchObject([
+    { kept: { reason: { cause: expect.stringContaining('another host') } } },
+  ])
+  expect(await scene.tender('recover', '--release-lock')).toMatchObject({ code: 0 })
+  expect(existsSync(standBy.folder)).toBe(false)
 })
 
 it('keeps a damaged stand-by as it is, and forgets it once the user has deleted it', async () => {
@@ -65,6 +90,7 @@ it('keeps a damaged stand-by as it is, and forgets it once the user has deleted 
   expect(await standBys.handBack(home)).toMatchObject([
     { kept: { reason: { cause: expect.stringContaining('damaged') } } },
   ])
+  expect(await scene.tender('recover')).toMatchObject({ code: 1, stderr: expect.stringContaining(standBy.folder) })
   expect(readFileSync(database, 'utf8')).toContain('This is no database.')
   rmSync(standBy.folder, { recursive: true })
   expect(await standBys.handBack(home)).toEqual([])

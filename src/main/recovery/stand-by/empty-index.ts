@@ -10,11 +10,13 @@ import type { StandByRecord } from './records.ts'
 /** It takes a third of a second, unless a wrapper script has put another home in the place of the empty one. */
 const LIMIT_MS = 30_000
 
-/** The empty home has none of the user's settings, so nothing that goes to the network is left on. */
-const OFFLINE = ['analytics.enabled=false', 'features.plugins=false', 'features.apps=false'].flatMap((setting) => [
-  '-c',
-  setting,
-])
+/** The empty home has none of the user's settings. Nothing is left on that goes to the network or unpacks files. */
+const BARE = [
+  'skills.bundled.enabled=false',
+  'analytics.enabled=false',
+  'features.plugins=false',
+  'features.apps=false',
+].flatMap((setting) => ['-c', setting])
 
 /** Has Codex index an empty home, which gives a complete index in its own schema. */
 export async function makeEmptyIndex(
@@ -27,7 +29,7 @@ export async function makeEmptyIndex(
   await mkdir(host.outsidePath(emptyHome), { recursive: true, mode: 0o700 })
   const command = {
     file: executable,
-    args: [...sqliteHomeArguments(folder), ...OFFLINE, 'app-server'],
+    args: [...sqliteHomeArguments(folder), ...BARE, 'app-server'],
     cwd: host.path.parse(folder).root,
     env: { ...home.env, CODEX_HOME: emptyHome },
   }

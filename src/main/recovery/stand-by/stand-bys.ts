@@ -88,7 +88,8 @@ export class StandBys extends EventEmitter<{ report: [HandBackReport] }> {
     const { run } = this.#recovery
     const records = new StandByRecords(run, home)
     const tried = new Set<string>()
-    for (let waited = false; ;) {
+    let waited = false
+    for (;;) {
       const untried = (await records.list()).filter(({ id }) => !tried.has(id))
       const due = await filter(untried, (record) => hasWorkedOn(home, record, conversationId))
       if (due.length === 0) return followRedirects(records.folder, home, conversationId)
