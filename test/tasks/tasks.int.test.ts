@@ -74,6 +74,17 @@ test('a start that is refused runs nothing, and keeps the earlier task and its l
   expect(await logs()).toContain('\nearlier\n')
 })
 
+test('a workspace that is forgotten during a start keeps no task, whether that start succeeds or fails', async () => {
+  const { start, tasks, workspace, run } = await testTasks()
+  for (const program of ['sleep', 'no-such']) {
+    await start('true')
+    await tasks.stop(workspace.id, 'web')
+    const starting = tasks.start(workspace, { name: 'web', command: [program, '600'] })
+    await Promise.allSettled([starting, tasks.forgetWorkspace(workspace.id)])
+    expect([tasks.list(), await run.records()]).toEqual([[], []])
+  }
+})
+
 test('tasks end when Tender quits, and the next run shows how', async () => {
   const { start, tasks, workspace, run } = await testTasks()
   await start(`echo hello; exec ${job('job')}`)

@@ -48,7 +48,7 @@ export class Monitor {
     void this.firstCheck.then(() => this.#keepChecking())
   }
 
-  /** A check that begins now. It ends early if the monitor is closed. Never rejects. */
+  /** A check that begins now, since one that is under way may have an old answer. Never rejects. */
   async refresh(): Promise<void> {
     await this.#check(() => true)
   }

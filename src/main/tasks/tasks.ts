@@ -138,7 +138,7 @@ export class Tasks extends EventEmitter<{ change: [] }> {
     try {
       await task.begin(() => obtain(record, this.#options.admit(workspace)))
     } catch (error) {
-      if (this.#tasks.get(key) === task) this.#put(key, earlier)
+      this.#put(key, earlier)
       throw error
     }
     return task
@@ -147,7 +147,9 @@ export class Tasks extends EventEmitter<{ change: [] }> {
   async #forget(task: Task): Promise<void> {
     await task.stop('request')
     const key = keyOf(task.view)
-    if (this.#tasks.get(key) !== task) return
+    // By now the name may be a new task's or, after a start that failed, the earlier task's again.
+    const named = this.#tasks.get(key)
+    if (!named || !hasEnded(named.view)) return
     this.#put(key, undefined)
     const removed = this.#housekeeping.then(() => this.#context.store.remove(task.view))
     this.#housekeeping = removed.catch(() => {})
