@@ -1,5 +1,6 @@
+import { joinCommandLine } from '../shared/command-line.ts'
 import type { TaskView } from '../shared/tasks.ts'
-import { addressesText, commandText, taskSummary } from '../shared/words/tasks.ts'
+import { addressesText, taskSummary } from '../shared/words/tasks.ts'
 
 /** The contract of `--json`: it may gain fields and never loses one. */
 export function taskJson(task: TaskView): object {
@@ -10,7 +11,7 @@ export function taskJson(task: TaskView): object {
 export function taskTable(task: TaskView): string {
   const rows = {
     Task: task.name,
-    Command: commandText(task.command),
+    Command: joinCommandLine(task.command),
     Lifecycle: task.lifecycle,
     PID: task.pid,
     Health: task.health?.state,

@@ -31,6 +31,10 @@ export const taskViewSchema = taskRecordSchema.extend({
   health: healthSchema.nullable(),
   /** The sockets of the task's own processes. */
   listeners: z.array(z.object({ pid: z.int().nullable(), address: z.string(), port: z.int() })),
+  /** Its id in the ledger, which is how its leftovers are known. Null for a task of an earlier run. */
+  childId: z.string().nullable(),
+  /** The PIDs that left an ended task's session and live on. Looked for only when the task is asked about. */
+  detached: z.array(z.int()),
 })
 
 export type Health = z.infer<typeof healthSchema>

@@ -42,6 +42,7 @@ async function stranger(port: number, address: string, answer: RequestListener =
   const other = createServer(answer).listen(port, address)
   await once(other, 'listening')
   defer(() => other.close().closeAllConnections())
+  return other
 }
 
 test('a task with no listener is running, and unreachable', async () => {
@@ -138,6 +139,17 @@ test('a stranger on one address of localhost is named, though the task answers o
   expect((await status()).health?.state).toBe('healthy')
   await stranger(port, '127.0.0.1')
   expect((await status()).health?.cause).toBe('another process')
+})
+
+test("a stranger's answer is not the task's, though the task holds the port by the time that it arrives", async () => {
+  const { begin, listen, touch, port } = await server()
+  touch('broken')
+  const other = await stranger(port, '127.0.0.1', async (_, response) => {
+    other.close()
+    await listen()
+    response.end()
+  })
+  expect((await begin()).health).toMatchObject({ state: 'listening', httpStatus: 500 })
 })
 
 test('a server on IPv6 only is shown where it really listens', async () => {

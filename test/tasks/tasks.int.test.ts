@@ -5,10 +5,12 @@ import { expect, test } from 'vitest'
 import { Shutdown } from '../../src/main/process/shutdown.ts'
 import { LOG_BYTES } from '../../src/main/tasks/task-log.ts'
 import { hasEnded } from '../../src/shared/tasks.ts'
+import { taskSummary } from '../../src/shared/words/tasks.ts'
 import { isAlive, kill, trackPidIn } from '../process/fixtures/real-processes.ts'
 import { HOPELESS, hostsWith, job, testRun } from '../process/fixtures/test-run.ts'
 import { run as runProgram } from '../support/child.ts'
 import { until } from '../support/until.ts'
+import { detachedJob } from './fixtures/detached-job.ts'
 import { folderWorkspace, testTasks } from './fixtures/test-tasks.ts'
 
 test('a log holds both outputs as plain text, between a start line and an exit line', async () => {
@@ -16,7 +18,7 @@ test('a log holds both outputs as plain text, between a start line and an exit l
   await start(String.raw`printf '\033[31m<b>é\033[0m\r\n'; printf oops >&2; exit 2`)
   await until(() => shown()?.lifecycle === 'failed')
   const [first, ...rest] = (await logs()).split('\n')
-  expect(first).toMatch(/^\[tender\] \S+Z Started: sh -c "printf/)
+  expect(first).toMatch(/^\[tender\] \S+Z Started: sh -c 'printf/)
   expect(rest).toEqual(['<b>é', 'oops', expect.stringMatching(/^\[tender\] \S+Z Exited with code 2\.$/), ''])
 })
 
@@ -35,6 +37,26 @@ test('a stop ends the jobs of a task too, and is no failure', async () => {
   expect(await tasks.stop(workspace.id, 'web')).toMatchObject({ lifecycle: 'exited', signal: 'SIGTERM' })
   expect(await isAlive(stubborn)).toBe(false)
   expect(await run.records()).toEqual([])
+})
+
+test('a stop leaves a detached process alone, and says that it lives on', async () => {
+  const { start, tasks, workspace, status } = await testTasks()
+  await start(`${detachedJob('daemon')}; sleep 600`)
+  const daemon = await trackPidIn(join(workspace.path, 'daemon'))
+  const summary = taskSummary(await tasks.stop(workspace.id, 'web'))
+  expect(summary).toContain(`Still running, detached from it: process ${daemon.pid}.`)
+  await kill(daemon)
+  expect(taskSummary(await status())).toBe('Exited on SIGTERM after a stop.')
+})
+
+test("a restart is a new process, with the first one's folder and variables", async () => {
+  const { tasks, workspace, shown, logs } = await testTasks()
+  const { path: cwd } = folderWorkspace()
+  const command = ['sh', '-c', 'echo $PORT $(pwd); sleep 600']
+  const { pid } = await tasks.start(workspace, { name: 'web', command, cwd, env: { PORT: '1' } })
+  await tasks.restart(workspace, 'web')
+  expect(shown()?.pid).not.toBe(pid)
+  await until(async () => (await logs()).includes(`\n1 ${cwd}\n`))
 })
 
 test('a task that outlasts a stop stays stopping until it has really exited', async () => {
@@ -132,6 +154,6 @@ test('a task that prints 1 GB keeps memory flat and its log bounded', async () =
   expect(growth).toBeLessThan(200_000_000)
   expect(onDisk).toBeLessThan(2.01 * LOG_BYTES)
   expect(log.length).toBeLessThan(1.01 * LOG_BYTES)
-  expect(log.slice(0, 400)).toMatch(/Started: .*\n.*Earlier output was dropped\.\nx{99}\n/)
+  expect(log.slice(0, 400)).toMatch(/Started: .*\n.*Earlier output is left out\.\nx{99}\n/)
   expect(log.slice(-100)).toMatch(/\nlast words\n.*Exited with code 0\.\n$/)
 })

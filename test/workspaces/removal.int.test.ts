@@ -9,6 +9,7 @@ import type { RemovalOutcome } from '../../src/shared/removal.ts'
 import { obstacleText } from '../../src/shared/words/removal.ts'
 import { isAlive } from '../process/fixtures/real-processes.ts'
 import { job, PATIENT, testRun } from '../process/fixtures/test-run.ts'
+import { detachedJob } from '../tasks/fixtures/detached-job.ts'
 import { folderWorkspace, testTasks } from '../tasks/fixtures/test-tasks.ts'
 import { startIn, testWorktree } from './fixtures/test-worktree.ts'
 
@@ -65,9 +66,7 @@ test('work that a process saves as it is stopped is not lost', async () => {
 
 test('a detached process refuses a removal and is left alone, until the user stops it', async () => {
   const { run, workspace, remove, exists } = await testWorktree()
-  const detach = `require('child_process').spawn('sh', ['-c', process.argv[2]], { detached: true, stdio: 'ignore' })`
-  writeFileSync(join(run.dataFolder, 'detach.cjs'), detach)
-  const { child } = await startIn(run, workspace, `node detach.cjs 'echo $$ > daemon; exec sleep 600'`)
+  const { child } = await startIn(run, workspace, detachedJob('daemon'))
   const daemon = await run.job('daemon')
 
   const outcome = await remove({ discardChanges: true })

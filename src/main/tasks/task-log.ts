@@ -48,11 +48,12 @@ export class TaskLog {
     this.#timer ??= setTimeout(() => void this.#save(), SAVE_DELAY_MS)
   }
 
-  async read(): Promise<string> {
+  /** At most the last `limit` bytes. */
+  async read(limit = LOG_BYTES): Promise<string> {
     const bytes = this.#tail?.subarray(0, this.#length) ?? (await readFile(this.#path).catch(emptyIfMissing))
-    const text = bytes.subarray(-LOG_BYTES).toString()
+    const text = bytes.subarray(-limit).toString()
     // From the start of a line, unless the output has hardly any.
-    return bytes.length <= LOG_BYTES ? text : `${OUTPUT_DROPPED}\n${text.replace(/^[^\n]{0,1000}\n|^\uFFFD+/, '')}`
+    return bytes.length <= limit ? text : `${OUTPUT_DROPPED}\n${text.replace(/^[^\n]{0,1000}\n|^\uFFFD+/, '')}`
   }
 
   async close(): Promise<void> {

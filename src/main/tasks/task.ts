@@ -47,7 +47,8 @@ export class Task {
   }
 
   get view(): TaskView {
-    return { ...this.#record, ...(this.#monitor?.observation ?? { health: null, listeners: [] }) }
+    const observation = this.#monitor?.observation ?? { health: null, listeners: [] }
+    return { ...this.#record, ...observation, childId: this.#child?.record.id ?? null, detached: [] }
   }
 
   /** Rejects only if `obtain` does, and then the task has taken charge of nothing. */
@@ -68,9 +69,9 @@ export class Task {
     return this.#settledView()
   }
 
-  async logs(): Promise<string> {
+  async logs(limit?: number): Promise<string> {
     const record = this.#record
-    const output = stripVTControlCharacters(await this.#log.read()).replace(/\r+\n/g, '\n')
+    const output = stripVTControlCharacters(await this.#log.read(limit)).replace(/\r+\n/g, '\n')
     const lines = [startLine(record), output.replace(/\n$/, ''), hasEnded(record) && exitLine(record)]
     return `${lines.filter(Boolean).join('\n')}\n`
   }
@@ -128,8 +129,10 @@ export class Task {
   }
 
   async #settledView(): Promise<TaskView> {
-    if (this.#record.endedAt !== null) await this.#finished
-    return this.view
+    if (this.#record.endedAt === null || !this.#child) return this.view
+    await this.#finished
+    const { detached } = await this.#child.survey()
+    return { ...this.view, detached: detached.map(({ pid }) => pid) }
   }
 
   #update(change: Partial<TaskRecord>): void {

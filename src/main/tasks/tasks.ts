@@ -40,6 +40,7 @@ export class Tasks extends EventEmitter<{ change: [] }> {
   readonly #options: TasksOptions
   readonly #context: TaskContext
   readonly #tasks = new Map<string, Task>()
+  readonly #variables = new WeakMap<Task, Environment | undefined>()
   /** Reading and deleting saved tasks, which everything that names a task waits for. */
   #housekeeping: Promise<unknown>
 
@@ -65,13 +66,21 @@ export class Tasks extends EventEmitter<{ change: [] }> {
 
   /** Resolves after the first check. An ended task of the same name is replaced. */
   async start(workspace: Workspace, spec: TaskSpec): Promise<TaskView> {
-    const { run, environment } = this.#options
-    const timing = { startedAt: Date.now(), deadline: null }
-    const task = await this.#begin(workspace, { ...spec, ...timing }, async (record, admit) => {
-      const env = { ...(await environment(workspace)), ...spec.env }
-      return spawnTask(run, workspace, record, { env, admit })
-    })
-    return task.firstReport()
+    return (await this.#spawn(workspace, spec)).firstReport()
+  }
+
+  /** Like `start`, but resolves as soon as the task runs. */
+  async launch(workspace: Workspace, spec: TaskSpec): Promise<void> {
+    await this.#spawn(workspace, spec)
+  }
+
+  /** Stops the task if need be, and launches it as before. Its caller's variables last only as long as this run. */
+  async restart(workspace: Workspace, name: string): Promise<void> {
+    const task = await this.#find(workspace.id, name)
+    await task.stop('request')
+    const { command, cwd, healthUrl, startedAt, deadline } = task.view
+    const limitMs = deadline === null ? null : Date.parse(deadline) - Date.parse(startedAt)
+    await this.#spawn(workspace, { name, command, cwd, healthUrl, env: this.#variables.get(task) }, limitMs)
   }
 
   /** Makes a task of a child that is running already. If `obtain` rejects, nothing has changed. */
@@ -93,14 +102,14 @@ export class Tasks extends EventEmitter<{ change: [] }> {
   }
 
   /** The end of the output as plain text, between a start line and an exit line. */
-  async logs(workspaceId: string, name: string): Promise<string> {
-    return (await this.#find(workspaceId, name)).logs()
+  async logs(workspaceId: string, name: string, limitBytes?: number): Promise<string> {
+    return (await this.#find(workspaceId, name)).logs(limitBytes)
   }
 
   async stop(workspaceId: string, name: string): Promise<TaskView> {
     const task = await this.#find(workspaceId, name)
     await task.stop('request')
-    return task.view
+    return task.refresh()
   }
 
   /** Stops the task if need be, and deletes its record and log. */
@@ -120,6 +129,18 @@ export class Tasks extends EventEmitter<{ change: [] }> {
 
   async #restore(): Promise<void> {
     for (const record of await this.#context.store.read()) this.#put(keyOf(record), new Task(record, this.#context))
+  }
+
+  async #spawn(workspace: Workspace, spec: TaskSpec, limitMs: number | null = null): Promise<Task> {
+    const { run, environment } = this.#options
+    const startedAt = Date.now()
+    const timing = { startedAt, deadline: limitMs === null ? null : startedAt + limitMs }
+    const task = await this.#begin(workspace, { ...spec, ...timing }, async (record, admit) => {
+      const env = { ...(await environment(workspace)), ...spec.env }
+      return spawnTask(run, workspace, record, { env, admit })
+    })
+    this.#variables.set(task, spec.env)
+    return task
   }
 
   async #begin(

@@ -1,36 +1,33 @@
 import type { ReactNode } from 'react'
-import { taskSummary } from '../../shared/words/tasks.ts'
-import { act, call } from '../bridge.ts'
+import { BACKGROUND_EXPLANATION, HEALTH_HINT, TASK_ERRORS } from '../../shared/words/tasks.ts'
+import { call } from '../bridge.ts'
 import { COMMAND_HINT, typedCommand } from '../panes/PaneDialogs.tsx'
-import { useApp } from '../store.ts'
-import { Button } from '../ui/Button.tsx'
+import { paneIn, useApp } from '../store.ts'
 import { Dialog, Field, FormDialog } from '../ui/Dialog.tsx'
+import { TaskDetails } from './TaskDetails.tsx'
+
+type Fields = (name: string) => string
 
 export function StartTaskDialog({ workspaceId }: { workspaceId: string }): ReactNode {
-  const start = (field: (name: string) => string): Promise<void> =>
-    call('task.start', {
-      workspaceId,
-      name: field('name'),
-      command: typedCommand(field('command')),
-      healthUrl: field('health') || null,
-    })
+  const start = (field: Fields): Promise<void> =>
+    call('task.start', { workspaceId, command: typedCommand(field('command')), ...nameAndCheck(field) })
   return (
     <FormDialog title="Start a task" submit="Start" onSubmit={start}>
-      <Field label="Name" name="name" required />
-      <Field label="Command" name="command" required hint={COMMAND_HINT} />
-      <Field label="Health check" name="health" />
+      <NameField />
+      <Field label="Command" name="command" required placeholder="npm run dev" hint={COMMAND_HINT} />
+      <HealthField />
     </FormDialog>
   )
 }
 
 export function SendToBackgroundDialog({ paneId }: { paneId: string }): ReactNode {
+  const paneName = useApp((state) => paneIn(state, paneId)?.name)
+  const send = (field: Fields): Promise<void> => call('task.from-pane', { paneId, ...nameAndCheck(field) })
   return (
-    <FormDialog
-      title="Send to background"
-      submit="Send"
-      onSubmit={(field) => call('task.from-pane', { paneId, name: field('name'), healthUrl: null })}
-    >
-      <Field label="Name" name="name" required />
+    <FormDialog title="Send to background" submit="Send" onSubmit={send}>
+      <p className="muted">{BACKGROUND_EXPLANATION}</p>
+      <NameField suggestion={paneName ?? ''} />
+      <HealthField />
     </FormDialog>
   )
 }
@@ -38,9 +35,20 @@ export function SendToBackgroundDialog({ paneId }: { paneId: string }): ReactNod
 export function TaskDialog({ workspaceId, name }: { workspaceId: string; name: string }): ReactNode {
   const task = useApp(({ tasks }) => tasks.find((one) => one.workspaceId === workspaceId && one.name === name))
   return (
-    <Dialog title={name}>
-      <p>{task && taskSummary(task)}</p>
-      <Button onClick={() => act('task.stop', { workspaceId, name })}>Stop</Button>
+    <Dialog title={name} wide>
+      {task ? <TaskDetails task={task} /> : <p>{TASK_ERRORS.unknown(name)}</p>}
     </Dialog>
   )
+}
+
+function NameField({ suggestion }: { suggestion?: string }): ReactNode {
+  return <Field label="Name" name="name" required maxLength={200} placeholder="web" defaultValue={suggestion} />
+}
+
+function HealthField(): ReactNode {
+  return <Field label="Health check" name="health" placeholder="http://localhost:5173/" hint={HEALTH_HINT} />
+}
+
+function nameAndCheck(field: Fields): { name: string; healthUrl: string | null } {
+  return { name: field('name'), healthUrl: field('health').trim() || null }
 }

@@ -29,8 +29,8 @@ export function obstacleText(obstacle: Obstacle): string {
     case 'changes': {
       const { fileCount, commits } = obstacle
       const parts = [
-        fileCount > 0 && `${count(fileCount)} uncommitted ${fileCount === 1 ? 'change' : 'changes'}`,
-        commits > 0 && `${count(commits)} ${commits === 1 ? 'commit' : 'commits'} on no branch`,
+        fileCount > 0 && counted(fileCount, 'uncommitted change'),
+        commits > 0 && `${counted(commits, 'commit')} on no branch`,
       ]
       return `${parts.filter(Boolean).join(' and ')} would be lost.`
     }
@@ -53,4 +53,19 @@ export function leftoverText({ kind, name, pid, label, listeners }: Leftover): s
     unproven: `${process} may have come from ${label}. Tender cannot prove that, so it will not stop it.`,
     unreadable: `Something may still be running: ${name}`,
   }[kind]
+}
+
+export const FOLDER_FATE = {
+  deleted: (branch: string) => `This folder is deleted, with the files that git ignores. The branch ${branch} is kept.`,
+  kept: 'This folder is taken off the list. Nothing in it is deleted.',
+}
+
+/** Null when nothing runs in the workspace. */
+export function stoppingText(panes: number, tasks: number): string | null {
+  const parts = [panes > 0 && counted(panes, 'pane'), tasks > 0 && counted(tasks, 'task')].filter(Boolean)
+  return parts.length === 0 ? null : `${parts.join(' and ')} will be stopped.`
+}
+
+function counted(value: number, noun: string): string {
+  return `${count(value)} ${noun}${value === 1 ? '' : 's'}`
 }

@@ -1,3 +1,4 @@
+import { joinCommandLine } from '../command-line.ts'
 import type { Listener } from '../processes.ts'
 import type { Health, TaskRecord, TaskView } from '../tasks.ts'
 
@@ -22,6 +23,7 @@ export const TASK_ERRORS = {
   unknown: (name: string) => `This workspace has no task named "${name}".`,
   outlasted: (name: string, cause: string) => `The task "${name}" has not ended yet: ${cause}.`,
   alreadySent: 'The command has already been sent to the background.',
+  notRunning: 'Only a running command can be sent to the background.',
   noWorkspace: (cwd: string) => `${cwd} is in no workspace. Open it with "tender open FOLDER" first.`,
 }
 
@@ -35,7 +37,12 @@ export const CONTROL_ERRORS = {
   tooLarge: 'The command and its environment are too large.',
 }
 
-export const OUTPUT_DROPPED = '[tender] Earlier output was dropped.'
+export const OUTPUT_DROPPED = '[tender] Earlier output is left out.'
+
+export const HEALTH_HINT = 'Optional. The task is ready once this URL on loopback answers 2xx.'
+
+export const BACKGROUND_EXPLANATION =
+  'The command goes on as a task, with its output and any time limit. Its pane closes, so it can no longer be typed to.'
 
 export function addressText({ address, port }: Pick<Listener, 'address' | 'port'>): string {
   return `${address.includes(':') ? `[${address}]` : address}:${port}`
@@ -45,13 +52,8 @@ export function addressesText(listeners: Listener[]): string {
   return [...new Set(listeners.map(addressText))].join(', ')
 }
 
-/** For reading only: no shell ever runs this text. */
-export function commandText(command: string[]): string {
-  return command.map((word) => (/^[\p{L}\p{N}_@%+=:,./-]+$/u.test(word) ? word : JSON.stringify(word))).join(' ')
-}
-
 export function startLine({ startedAt, command }: TaskRecord): string {
-  return `[tender] ${startedAt} Started: ${commandText(command)}`
+  return `[tender] ${startedAt} Started: ${joinCommandLine(command)}`
 }
 
 export function exitLine(task: TaskRecord): string {
@@ -62,7 +64,7 @@ export function exitLine(task: TaskRecord): string {
 export function taskSummary(task: TaskView): string {
   if (task.lifecycle === 'starting') return 'Starting.'
   if (task.lifecycle === 'stopping') return 'Stopping.'
-  if (task.lifecycle !== 'running') return endText(task)
+  if (task.lifecycle !== 'running') return `${endText(task)}${detachedText(task.detached)}`
   return task.health ? healthText(task.health, task.listeners) : 'The process is alive. It has no health check.'
 }
 
@@ -71,6 +73,10 @@ function endText({ lifecycle, exitCode, signal, stoppedBy }: TaskRecord): string
   const exit = signal ? `Exited on ${signal}` : exitCode === null ? 'Exited' : `Exited with code ${exitCode}`
   const why = { request: ' after a stop', 'time limit': ' at its time limit', quit: ' when Tender quit' }
   return `${exit}${stoppedBy ? why[stoppedBy] : ''}.`
+}
+
+function detachedText(pids: number[]): string {
+  return pids.length === 0 ? '' : ` Still running, detached from it: process ${pids.join(', ')}.`
 }
 
 function healthText({ state, url, httpStatus, cause }: Health, listeners: Listener[]): string {
