@@ -10,6 +10,9 @@ import { wedgedScene } from './fixtures/scene.ts'
 
 const KILLED = join(import.meta.dirname, 'fixtures', 'killed-hand-back.ts')
 
+/** A hand-back that forked anew each time would never run out of steps. */
+const STEPS = 14
+
 it(
   'finishes a hand-back that is killed after each step, with nothing lost or doubled',
   { timeout: 240_000 },
@@ -32,7 +35,7 @@ it(
     const env = { ...scene.fixture.env, NODE_COMPILE_CACHE: tempFolder() }
     const attempt = () => run(process.execPath, args, { env })
     let last = await attempt()
-    while (last.signal === 'SIGKILL') last = await attempt()
+    for (let kills = 1; last.signal === 'SIGKILL' && kills <= STEPS; kills++) last = await attempt()
 
     expect(last).toMatchObject({ code: 0, stderr: '' })
     const report = JSON.parse(last.stdout)
