@@ -18,13 +18,12 @@ export async function packageOnCompat(build) {
     const [electronDist, config] = [join(scratch, 'electron'), join(scratch, 'config.json')]
     cpSync(compatFolder, electronDist, { recursive: true })
     rmSync(join(electronDist, 'resources', 'app'), { recursive: true })
-    cpSync(sqliteBinding, join(scratch, 'runtime', 'better_sqlite3.node'))
     const overrides = {
       extends: join(packageRoot, 'electron-builder.yml'),
       artifactName: 'tender-${version}-${os}-${arch}-not-for-release.${ext}',
       electronDist,
       electronVersion: COMPAT_VERSION,
-      files: [{ from: join(scratch, 'runtime'), to: '.runtime' }],
+      extraResources: [{ from: sqliteBinding, to: 'app.asar.unpacked/.runtime/better_sqlite3.node' }],
     }
     writeFileSync(config, JSON.stringify(overrides))
     const env = { ELECTRON_BUILDER_7ZIP_PATH: '/usr/bin/7za', ELECTRON_BUILDER_COMPRESSION_LEVEL: '1' }

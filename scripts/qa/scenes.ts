@@ -15,8 +15,12 @@ export type Scene = (tender: Command, observe: Observer) => Promise<void>
 
 const PROMPT = 'Are you there?'
 
-function seen(page: Page, testId: string, attribute: string): Promise<void> {
-  return page.locator(`[data-testid=${testId}][${attribute}]`).first().waitFor()
+async function seen(page: Page, testId: string, attribute: string): Promise<void> {
+  try {
+    await page.locator(`[data-testid=${testId}][${attribute}]`).first().waitFor()
+  } catch (cause) {
+    throw new Error(`No ${testId} with ${attribute}. The window says:\n${await page.innerText('body')}`, { cause })
+  }
 }
 
 function openCodexPane(page: Page): Promise<void> {
@@ -48,11 +52,10 @@ export const recovery: Scene = async (tender, observe) => {
 
 async function ask(page: Page): Promise<void> {
   const shown = (text: string) => until(async () => (await paneText(page)).includes(text))
-  await shown('stub')
-  await page.keyboard.insertText(PROMPT)
+  await shown('stub default')
+  // Sent as a paste with an end: Codex would take an Enter that follows fast typing for part of one.
+  await page.keyboard.insertText(`\x1b[200~${PROMPT}\x1b[201~`)
   await shown(PROMPT)
-  // Codex takes an Enter that follows fast typing for part of a paste, so a key that ends the paste comes first.
-  await page.keyboard.press('End')
   await page.keyboard.press('Enter')
   await shown(STUB_ANSWER)
 }

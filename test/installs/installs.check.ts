@@ -48,7 +48,7 @@ describe('the Linux package', () => {
   })
 
   test('holds the built app and its two native modules, and nothing else', () => {
-    const wanted = /^\/(package\.json|(out|\.runtime)(\/.*)?|node_modules(\/(better-sqlite3|node-pty)(\/.*)?)?)$/
+    const wanted = /^\/(package\.json|out(\/.*)?|node_modules(\/(better-sqlite3|node-pty)(\/.*)?)?)$/
     const files = listPackage(join(installs, 'package/resources/app.asar'), { isPack: false })
     expect(files.filter((file) => !wanted.test(file))).toEqual([])
     expect(globSync(join(installs, 'package/resources/app.asar.unpacked/node_modules/**/*.node'))).toHaveLength(2)
