@@ -9,6 +9,9 @@ import type { Env } from '../../test/support/hermetic-env.ts'
 import { tempFolder } from '../../test/support/temp-folder.ts'
 import { until } from '../../test/support/until.ts'
 
+/** Only a guard against a hang: a loaded machine must never come near it. */
+const HANG_MS = 60_000
+
 /** The program, and any leading arguments, that stand for `tender`. */
 export type Command = [file: string, ...args: string[]]
 
@@ -30,7 +33,9 @@ export async function attach([file, ...leading]: Command, home: CodexHome, extra
     return chromium.connectOverCDP(`http://127.0.0.1:${port}`, { noDefaults: true }).catch(() => undefined)
   })
   defer(() => browser.close())
-  return until(() => browser.contexts()[0]?.pages()[0])
+  const page = await until(() => browser.contexts()[0]?.pages()[0])
+  page.setDefaultTimeout(HANG_MS)
+  return page
 }
 
 export async function paneText(page: Page): Promise<string> {

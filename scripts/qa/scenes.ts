@@ -29,7 +29,7 @@ function openCodexPane(page: Page): Promise<void> {
 
 /** The main job: a pane waits on a wedged home, starts by itself, and answers a prompt. */
 export const recovery: Scene = async (tender, observe) => {
-  const home = codexHome({ conversations: 3 * CHECKPOINT_FILES, model: await stubModel() })
+  const home = codexHome({ conversations: 3 * CHECKPOINT_FILES, bytesEach: 50_000, model: await stubModel() })
   await wedge(home)
   const letIndexingFinish = obstructIndexing(home, 2 * CHECKPOINT_FILES)
   const page = await attach(tender, home)

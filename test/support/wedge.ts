@@ -49,8 +49,9 @@ export async function wedge(home: CodexHome, options: WedgeOptions = {}): Promis
 }
 
 /**
- * Holds any indexer up after `after` conversations, with a small compressed file that unpacks to 32 GB of blank
- * lines. Codex keeps a core busy on it meanwhile. Returns the function that removes the file and lets Codex go on.
+ * Holds any indexer up after `after` conversations, with a compressed file of half a billion blank lines, on which
+ * Codex keeps a core busy for most of a minute. Returns the function that removes it. Current Codex then goes on
+ * within a second or so, once through what it has buffered; the old one takes minutes.
  */
 export function obstructIndexing(home: CodexHome, after: number): () => void {
   const previous = home.conversations[after - 1]?.path
@@ -58,8 +59,8 @@ export function obstructIndexing(home: CodexHome, after: number): () => void {
     ? previous.replace(/-4000-8000-(\d+)\.jsonl$/, '-4000-9000-$1.jsonl.zst')
     : join(home.path, 'sessions', '2024', 'rollout-2024-01-01T00-00-00-00000000-0000-4000-9000-000000000000.jsonl.zst')
   mkdirSync(dirname(path), { recursive: true })
-  const frame = zstdCompressSync(Buffer.alloc(2 ** 23, '\n'))
-  writeFileSync(path, Buffer.concat(Array.from({ length: 2 ** 12 }, () => frame)))
+  const frame = zstdCompressSync(Buffer.alloc(2 ** 10, '\n'))
+  writeFileSync(path, Buffer.alloc(frame.length * 2 ** 19, frame))
   return () => {
     // Codex has the file open, so it is emptied first.
     writeFileSync(path, '')
