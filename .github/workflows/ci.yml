@@ -30,7 +30,7 @@ jobs:
         run: |
           sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
           sudo apt-get update
-          sudo apt-get install --yes spin locales fonts-dejavu-core xvfb
+          sudo apt-get install --yes spin locales lsof sqlite3 fonts-dejavu-core xvfb
           sudo localedef -i de_DE -f UTF-8 de_DE.UTF-8
           go install github.com/rhysd/actionlint/cmd/actionlint@v1.7.7
           PATH="$PATH:$(go env GOPATH)/bin" .ci/run
