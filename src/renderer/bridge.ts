@@ -6,7 +6,7 @@ declare global {
   interface Window {
     tender: Bridge
     /** Only with TENDER_QA=1. */
-    tenderQa?: { paneText(paneId: string): string | null }
+    tenderQa?: { paneText(paneId: string, lastRows?: number): string | null }
   }
 }
 

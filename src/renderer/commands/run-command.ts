@@ -128,7 +128,7 @@ function nextForAttention(state: AppState, current: PaneView | undefined): PaneV
 /** A terminal keeps Tab for its program, so this is the keyboard's way out of one, and back. */
 function focusNextRegion(paneId: string | undefined): void {
   const pane = `[data-pane-id="${paneId}"]`
-  const regions = [`${pane} .xterm`, `${pane} .notice, ${pane} .pane-strip`, '.sidebar'].flatMap(
+  const regions = [`${pane} .xterm`, `${pane} .notice, ${pane} .pane-ending`, '.sidebar'].flatMap(
     (selector) => document.querySelector(selector) ?? [],
   )
   const next = regions[(regions.findIndex((region) => region.contains(document.activeElement)) + 1) % regions.length]

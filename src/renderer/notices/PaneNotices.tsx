@@ -77,7 +77,7 @@ export function PaneBanners({ pane }: { pane: PaneView }): ReactNode {
 
 function StandByBanner({ paneId, index, canMove }: NonNullable<PaneView['standBy']> & { paneId: string }): ReactNode {
   const now = useNow(!canMove)
-  const advice = `${STAND_BY.differences} The real index: ${indexSummary(index, now)}.`
+  const advice = `${STAND_BY.differences} Index: ${indexSummary(index, now)}.`
   if (!canMove) return <NoticeBox form="banner" kind="stand-by" tone="info" headline={STAND_BY.label} advice={advice} />
   return (
     <NoticeBox form="banner" kind="move-over" tone="good" headline={STAND_BY.indexIsBack} advice="">
@@ -127,7 +127,7 @@ function FindingBanner({ paneId, finding }: { paneId: string; finding: Finding }
 export function PaneEnding({ pane: { id: paneId, phase } }: { pane: PaneView }): ReactNode {
   if (phase.kind !== 'exited' && phase.kind !== 'dormant') return null
   return (
-    <div className="pane-strip pane-ending row" data-testid="pane-notice" data-kind={phase.kind}>
+    <div className="pane-ending row" data-testid="pane-notice" data-kind={phase.kind}>
       <span className="dot" data-tone={phase.kind === 'exited' && phase.exit.code !== 0 ? 'error' : 'quiet'} />
       <span role="alert" className="grow">
         {phase.kind === 'exited' ? exitText(phase) : PANE_WORDS.dormant}

@@ -5,7 +5,6 @@ import type { PaneView } from '../../shared/panes.ts'
 import { act } from '../bridge.ts'
 import { isRunningCommand } from '../commands/run-command.ts'
 import { PaneBanners, PaneCard, PaneEnding } from '../notices/PaneNotices.tsx'
-import { PaneLeftovers } from '../processes/Leftovers.tsx'
 import { openDialog, paneIn, useApp, usePage } from '../store.ts'
 import { FindBar } from '../terminal/FindBar.tsx'
 import { TerminalView } from '../terminal/TerminalView.tsx'
@@ -66,7 +65,6 @@ function Frame({ pane, tab, visible }: Place & { pane: PaneView }): ReactNode {
         {finding && <FindBar paneId={paneId} />}
         <PaneCard pane={pane} />
       </div>
-      <PaneLeftovers paneId={paneId} />
       <PaneEnding pane={pane} />
     </div>
   )

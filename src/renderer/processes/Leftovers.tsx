@@ -1,3 +1,4 @@
+import { CornerDownRight } from 'lucide-react'
 import type { ReactNode } from 'react'
 import type { Leftover } from '../../shared/processes.ts'
 import { leftoverText } from '../../shared/words/removal.ts'
@@ -33,15 +34,29 @@ export function LeftoverList({ leftovers }: { leftovers: Leftover[] }): ReactNod
   )
 }
 
+/** Below a pane's row in the sidebar. Each tool call of an agent passes through here, so it must not resize the pane. */
 export function PaneLeftovers({ paneId }: { paneId: string }): ReactNode {
   const leftovers = useApp((state) => state.leftovers).filter(({ subject }) => subject === paneId)
-  return (
-    leftovers.length > 0 && (
-      <div className="pane-strip">
-        <LeftoverList leftovers={leftovers} />
+  return leftovers.map((leftover) => {
+    const { childId, pid, kind, name, listeners } = leftover
+    const ports = [...new Set(listeners.map(({ port }) => `:${port}`))].join(' ')
+    return (
+      <div key={`${childId} ${pid}`} className="pane-leftover row muted" title={leftoverText(leftover)}>
+        <CornerDownRight size={12} />
+        <span className="truncate">{name}</span>
+        <span className="grow truncate">{ports}</span>
+        {pid !== null && kind !== 'unproven' && (
+          <Button
+            look="quiet"
+            aria-label={`Stop ${name}, process ${pid}`}
+            onClick={() => act('leftover.stop', { childId, pid })}
+          >
+            Stop
+          </Button>
+        )}
       </div>
     )
-  )
+  })
 }
 
 export function LeftoversDialog(): ReactNode {

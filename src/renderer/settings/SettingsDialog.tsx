@@ -76,7 +76,7 @@ export function SettingsDialog(): ReactNode {
         name="sharedDaemon"
         defaultChecked={settings.sharedDaemon}
         label="Let Codex use its shared daemon."
-        hint="An agent can then outlive its pane."
+        hint="An agent then outlives its pane, and a restored pane starts a new conversation."
       />
       <Check
         name="screenReader"

@@ -5,6 +5,7 @@ import { paneIdsIn } from '../../shared/layout.ts'
 import { act } from '../bridge.ts'
 import { CommandIcon } from '../commands/CommandIcon.tsx'
 import { AgentBadge, PaneLabel } from '../panes/PaneLabel.tsx'
+import { PaneLeftovers } from '../processes/Leftovers.tsx'
 import { activePane, openDialog, paneIn, useApp } from '../store.ts'
 import { TaskRows } from '../tasks/TaskRows.tsx'
 import { IconButton } from '../ui/Button.tsx'
@@ -82,6 +83,7 @@ function WorkspaceSection({ workspace }: { workspace: WorkspaceView }): ReactNod
               <PaneLabel pane={pane} />
               <AgentBadge panes={[pane]} withText />
             </button>
+            <PaneLeftovers paneId={pane.id} />
           </li>
         ))}
       </ul>

@@ -1,6 +1,6 @@
 import { type DragEvent, type ReactNode, useEffect, useLayoutEffect, useRef } from 'react'
 import { act, call, showError } from '../bridge.ts'
-import { useApp, usePage } from '../store.ts'
+import { paneIn, useApp, usePage } from '../store.ts'
 import { terminalOf } from './terminals.ts'
 import './terminal.css'
 
@@ -15,6 +15,7 @@ export function TerminalView({
 }): ReactNode {
   const ref = useRef<HTMLDivElement>(null)
   const covered = usePage(({ dialog, findingIn }) => dialog !== null || findingIn === paneId)
+  const running = useApp((state) => paneIn(state, paneId)?.phase.kind === 'running')
   const quitting = useApp(({ quit }) => quit !== 'no')
 
   useLayoutEffect(() => {
@@ -32,6 +33,11 @@ export function TerminalView({
   useEffect(() => {
     if (visible && active && !covered && !quitting) terminalOf(paneId)?.xterm.focus()
   }, [paneId, visible, active, covered, quitting])
+
+  // The button that started the program has gone, and taken the focus with it.
+  useEffect(() => {
+    if (running && visible && active && document.activeElement === document.body) terminalOf(paneId)?.xterm.focus()
+  }, [paneId, visible, active, running])
 
   const drop = async (event: DragEvent): Promise<void> => {
     event.preventDefault()

@@ -41,6 +41,8 @@ export class PaneTerminal {
       ...options,
       scrollback: SCROLLBACK_LINES,
       lineHeight: 1.15,
+      // A program picks its colours once, and the theme can change under it.
+      minimumContrastRatio: 4.5,
       allowProposedApi: true,
       linkHandler: { activate: openLink },
     }))

@@ -40,7 +40,7 @@ export function syncTerminals({ panes, settings, qa }: AppState): void {
   if (qa) window.tenderQa ??= Object.freeze({ paneText })
 }
 
-function paneText(paneId: string): string | null {
+function paneText(paneId: string, lastRows?: number): string | null {
   const terminal = terminals.get(paneId)
-  return terminal ? screenText(terminal.xterm.buffer.active) : null
+  return terminal ? screenText(terminal.xterm.buffer.active, lastRows) : null
 }

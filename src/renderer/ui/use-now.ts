@@ -1,13 +1,25 @@
-import { useEffect, useState } from 'react'
+import { useSyncExternalStore } from 'react'
 
-/** The time, renewed each second while `ticking`. An idle window sets no timer. */
+const thisSecond = (): number => Math.floor(Date.now() / 1000) * 1000
+
+const never = () => (): void => {}
+
+function everySecond(tick: () => void): () => void {
+  let timer: number
+  const schedule = (): void => {
+    timer = window.setTimeout(
+      () => {
+        schedule()
+        tick()
+      },
+      thisSecond() + 1000 - Date.now(),
+    )
+  }
+  schedule()
+  return () => clearTimeout(timer)
+}
+
+/** The time in whole seconds, so that all countdowns agree. Unless `ticking`, it sets no timer. */
 export function useNow(ticking = true): number {
-  const [now, setNow] = useState(Date.now)
-  useEffect(() => {
-    if (!ticking) return undefined
-    const tick = (): void => setNow(Date.now())
-    const timers = [setTimeout(tick), setInterval(tick, 1000)]
-    return () => timers.forEach(clearInterval)
-  }, [ticking])
-  return now
+  return useSyncExternalStore(ticking ? everySecond : never, thisSecond)
 }

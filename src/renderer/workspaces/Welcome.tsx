@@ -28,7 +28,7 @@ export function Welcome(): ReactNode {
         <div>
           <h2 className="truncate">{workspace?.name ?? 'Welcome to Tender'}</h2>
           <p className="muted selectable">
-            {workspace?.path ?? 'Terminal panes for coding agents. Open the folder of a project to begin.'}
+            {workspace?.path ?? 'Terminal panes for coding agents. Open a project to begin.'}
           </p>
         </div>
         <ul>
