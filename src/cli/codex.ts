@@ -7,6 +7,7 @@ import { opensIndex, resumedIn, sqliteOverrideIn } from '../main/recovery/codex-
 import { codexCommand } from '../main/recovery/codex-command.ts'
 import { StandBys } from '../main/recovery/stand-by/stand-bys.ts'
 import { approachGate, type Gate } from '../main/recovery/start-gate.ts'
+import { admitTo } from '../main/workspaces/seal.ts'
 import { type Context, EXIT, locateForCodex, logToStderr, openRecovery } from './context.ts'
 import { printReport, unlessGivenUp } from './hand-back.ts'
 import { endLike, runInTerminal } from './in-terminal.ts'
@@ -23,7 +24,9 @@ export async function codex(context: Context, args: string[], options: CodexOpti
   const { run } = recovery
   const cwd = process.cwd()
   const home = await locateForCodex(recovery, { sqliteOverride: overrideOf(args) })
-  const spec = { host: home.host, subject: home.key, label: 'Codex' }
+  // On record with its folder, so that a worktree is not deleted from under it or from under what it detaches.
+  const place = { hostId: home.host.id, path: await home.host.realPath(cwd) }
+  const spec = { host: home.host, subject: home.key, label: 'Codex', workspace: place.path, admit: admitTo(run, place) }
   if (!opensIndex(args)) {
     const command = { file: await recovery.findCodex(home), args, cwd, env: home.env }
     return endLike(await runInTerminal(run.children, { ...spec, command }), shutdown)

@@ -4,6 +4,7 @@ import type { Notice, NoticeAction } from '../shared/words/notice.ts'
 
 /** What stands in a terminal for a button of the window. */
 const COMMANDS: Partial<Record<NoticeAction, string>> = {
+  retry: 'To retry, run "tender recover".',
   rebuild: 'To agree to that, run "tender recover --rebuild".',
   'release-lock': 'To release it, run "tender recover --release-lock".',
 }

@@ -1,7 +1,9 @@
 import type { IndexStatus } from '../shared/index-status.ts'
 import { progressText } from '../shared/words/figures.ts'
 import { supervisorText } from '../shared/words/homes.ts'
-import { logDatabaseFault } from '../main/codex/home-files.ts'
+import { isSupervised } from '../shared/words/index-notices.ts'
+import { hugeLogDatabase } from '../main/codex/home-files.ts'
+import { recall } from '../main/recovery/index-memory.ts'
 import { type Context, EXIT, locate, openRecovery } from './context.ts'
 import { adviceFor, causeOf, statusJson } from './status-report.ts'
 
@@ -11,7 +13,11 @@ export async function status(context: Context, options: { home?: string; json?: 
   const supervisor = await recovery.supervisorOf(home)
   await supervisor.refresh()
   await supervisor.measured()
-  const report = { ...supervisor.status, failure: supervisor.status.failure ?? (await logDatabaseFault(home)) }
+  const { status: seen } = supervisor
+  // A fault that only a claimant can find stands until the index is ready or another supervisor tries.
+  const unresolved = ['unindexed', 'leased', 'stale'].includes(seen.verdict.state) && !isSupervised(seen)
+  const gaveUp = unresolved ? (await recall(recovery.run, home.key)).gaveUp : null
+  const report = { ...seen, failure: seen.failure ?? gaveUp ?? (await hugeLogDatabase(home)) }
   console.log(options.json ? JSON.stringify(statusJson(report, Date.now()), null, 2) : table(report))
   return report.verdict.state === 'ready' ? EXIT.success : EXIT.failed
 }

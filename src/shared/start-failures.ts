@@ -21,18 +21,21 @@ export type PrintedCause = keyof typeof TEXTS
 
 export const PRINTED_CAUSES = Object.keys(TEXTS) as PrintedCause[]
 
-export type FailureKind =
-  | PrintedCause
-  | 'codex-missing'
-  | 'home-missing'
-  | 'wrong-home'
-  | 'unreadable'
-  /** The claimant dies again and again on the same 200 files. */
-  | 'bad-batch'
-  /** `logs_N.sqlite` is huge or corrupt, which makes a start hang. */
-  | 'log-database'
-  /** Codex ends, and says nothing that Tender knows. */
-  | 'exits'
+export const FAILURE_KINDS = [
+  ...PRINTED_CAUSES,
+  'codex-missing',
+  'home-missing',
+  'wrong-home',
+  'unreadable',
+  // The claimant dies again and again on the same 200 files.
+  'bad-batch',
+  // `logs_N.sqlite` is huge or corrupt, which makes a start hang.
+  'log-database',
+  // Codex ends, and says nothing that Tender knows.
+  'exits',
+] as const
+
+export type FailureKind = (typeof FAILURE_KINDS)[number]
 
 export interface Failure {
   kind: FailureKind

@@ -30,15 +30,22 @@ export function isTooLongForDaemon(home: Home): boolean {
   return Buffer.byteLength(home.path) + DAEMON_SOCKET_BYTES > SOCKET_PATH_BYTES
 }
 
-/** When the log database is at fault, Codex's own error still names the index. */
+export async function hugeLogDatabase(home: Home): Promise<Failure | null> {
+  const path = await logDatabaseOf(home)
+  const bytes = (path && (await stat(home.host.outsidePath(path)).catch(() => null))?.size) || 0
+  if (!path || bytes <= LOG_DATABASE_LIMIT_BYTES) return null
+  return { kind: 'log-database', detail: `It has grown to ${size(bytes)}.`, paths: [path] }
+}
+
+/** Huge or corrupt. When the log database is at fault, Codex's own error still names the index. */
 export async function logDatabaseFault(home: Home): Promise<Failure | null> {
-  const name = newestDatabase(await namesIn(home, home.sqliteHome), 'logs')
-  if (name === null) return null
-  const path = home.host.path.join(home.sqliteHome, name)
-  const bytes = (await stat(home.host.outsidePath(path)).catch(() => null))?.size ?? 0
-  const detail =
-    bytes > LOG_DATABASE_LIMIT_BYTES
-      ? `It has grown to ${size(bytes)}.`
-      : await home.reader.findDamage(path).catch(() => null)
+  const [huge, path] = await Promise.all([hugeLogDatabase(home), logDatabaseOf(home)])
+  if (huge || !path) return huge
+  const detail = await home.reader.findDamage(path).catch(() => null)
   return detail === null ? null : { kind: 'log-database', detail, paths: [path] }
+}
+
+async function logDatabaseOf(home: Home): Promise<string | null> {
+  const name = newestDatabase(await namesIn(home, home.sqliteHome), 'logs')
+  return name && home.host.path.join(home.sqliteHome, name)
 }

@@ -132,7 +132,7 @@ export function decide(state: State, event: Event, now: number, timing: Timing =
 }
 
 function seeing(state: State, verdict: Verdict, now: number): State {
-  const expired = state.firstStartUntil !== null && now >= state.firstStartUntil
+  const expired = now >= (state.firstStartUntil ?? 0) || verdict.state === 'unsupported'
   return {
     ...state,
     verdict,

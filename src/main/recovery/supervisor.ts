@@ -183,7 +183,9 @@ export class Supervisor extends EventEmitter<{ change: []; backup: [path: string
     const before = this.#state.phase
     const [state, ...effects] = decide(this.#state, event, Date.now(), this.#options.timing)
     if (state.phase.kind === 'gave-up' && state.phase !== before) {
-      state.phase = { ...state.phase, failure: await explain(state.phase.failure, this.home, state.verdict) }
+      const failure = await explain(state.phase.failure, this.home, state.verdict)
+      state.phase = { ...state.phase, failure }
+      await remember(this.#options.run, this.home.key, { gaveUp: failure })
     }
     this.#state = state
     this.#meter.observe(this.home, state.verdict, Date.now())
@@ -247,6 +249,7 @@ export class Supervisor extends EventEmitter<{ change: []; backup: [path: string
       for (const path of added) this.emit('backup', path)
       await remember(run, home.key, {
         bytesPerSecond: this.#meter.bytesPerSecond,
+        gaveUp: null,
         ...(result.kind === 'answered' && { codex }),
       })
       return result
