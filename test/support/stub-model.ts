@@ -8,7 +8,7 @@ import { defer } from './clean-up.ts'
 export interface ModelRequest {
   /** The whole conversation so far, as Codex sent it. */
   input: { type: string; role?: string; content?: { text?: string }[]; output?: unknown }[]
-  tools: { name?: string }[]
+  tools?: { name?: string }[]
 }
 
 /** A text ends the turn. A shell command makes Codex run it and ask again; `needsApproval` asks the user first. */
@@ -35,7 +35,7 @@ export async function stubModel({ answer = STUB_ANSWER } = {}): Promise<StubMode
     const body = (await json(request).catch(() => undefined)) as ModelRequest | undefined
     if (body === undefined) return
     // Beside a first turn, Codex asks for a title and offers no tools. That must not use up a scripted reply.
-    const isTurn = body.tools.length > 0
+    const isTurn = Boolean(body.tools?.length)
     if (isTurn) requests.push(body)
     const reply = isTurn ? (queue.shift() ?? { text: answer }) : { text: JSON.stringify({ title: STUB_TITLE }) }
     const id = `stub-${randomUUID()}`

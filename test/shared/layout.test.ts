@@ -1,0 +1,54 @@
+import fc from 'fast-check'
+import { expect, it } from 'vitest'
+import {
+  activeTab,
+  activeWorkspace,
+  addPane,
+  addWorkspace,
+  dropPane,
+  focusPane,
+  toggleZoom,
+  visiblePaneIds,
+} from '../../src/shared/arrangement.ts'
+import { layoutSchema, neighbourOf, paneIdsIn, withoutPane, withPane, withSizes } from '../../src/shared/layout.ts'
+
+const lone = { kind: 'pane', id: 'a' }
+
+it('moves the focus to the pane with the longest shared border', () => {
+  const layout = withSizes(withPane(withPane(lone, 'a', 'b', 'row', 's1'), 'b', 'c', 'column', 's2'), 's2', [30, 70])
+  expect(['left', 'right', 'up', 'down'].map((side) => neighbourOf(layout, 'a', side))).toEqual([null, 'c', null, null])
+  expect(['left', 'right', 'up', 'down'].map((side) => neighbourOf(layout, 'b', side))).toEqual(['a', null, null, 'c'])
+})
+
+it('halves only the pane that is split, and dissolves a split of one', () => {
+  const three = withPane(withPane(lone, 'a', 'b', 'row', 's1'), 'b', 'c', 'row', 's2')
+  expect(three.sizes).toEqual([50, 25, 25])
+  expect(withoutPane(withoutPane(three, 'c'), 'b')).toEqual(lone)
+})
+
+it('keeps every pane in exactly one valid layout, with an active pane in view, through any changes', () => {
+  const move = fc.tuple(fc.constantFrom('tab', 'row', 'column', 'drop', 'focus', 'zoom'), fc.nat())
+  const property = fc.property(fc.array(move, { maxLength: 40, size: 'max' }), (moves) => {
+    let arrangement = addWorkspace({ workspaces: [], activeWorkspaceId: null }, { id: 'w' })
+    let open = []
+    for (const [at, [kind, pick]] of moves.entries()) {
+      const target = open[pick % open.length]
+      if (kind === 'focus') arrangement = focusPane(arrangement, target)
+      else if (kind === 'zoom') arrangement = toggleZoom(arrangement, target)
+      else if (kind === 'drop')
+        [arrangement, open] = [dropPane(arrangement, target), open.filter((id) => id !== target)]
+      else
+        [arrangement, open] = [
+          addPane(arrangement, 'w', `p${at}`, kind === 'tab' ? undefined : kind, `s${at}`),
+          [...open, `p${at}`],
+        ]
+
+      const workspace = activeWorkspace(arrangement)
+      expect(workspace.tabs.flatMap(({ layout }) => paneIdsIn(layoutSchema.parse(layout))).sort()).toEqual(
+        [...open].sort(),
+      )
+      if (open.length > 0) expect(visiblePaneIds(arrangement)).toContain(activeTab(workspace).activePaneId)
+    }
+  })
+  fc.assert(property, { seed: 5, numRuns: 100 })
+})
