@@ -48,9 +48,11 @@ export async function launchApp(env: Env, folder?: string): Promise<App> {
   })
   const child = electron.process()
   const exited = once(child, 'exit').then(([code, signal]) => ({ code, signal }))
+  // Chromium's helpers write to the profile for a moment longer. They hold the app's output until they end.
+  const closed = once(child, 'close')
   defer(() => {
     child.kill('SIGTERM')
-    return exited
+    return closed
   })
   const page = await electron.firstWindow()
   await page.getByTestId('new-shell-pane').waitFor()
@@ -91,6 +93,8 @@ function paneOf(page: Page, id: string): Pane {
   const shows = (expected: string | RegExp) => expect.poll(text, { intervals: [25] }).toMatch(expected)
   const enter = async (input: string) => {
     await element.locator('.xterm-helper-textarea').focus()
+    // xterm ignores inserted text until it has seen the last key go up, which a shortcut can have taken elsewhere.
+    await page.keyboard.up('Shift')
     await page.keyboard.insertText(input)
   }
   return {

@@ -1,0 +1,89 @@
+import { existsSync, readFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { codexVersions, currentCodex, oldCodex } from '../test/support/codex-versions.ts'
+import { STUB_ANSWER, stubModel, userTexts } from '../test/support/stub-model.ts'
+import { launchApp } from './support/app.ts'
+import { appOnNewHome } from './support/new-home.ts'
+import { expect, test } from './support/test.ts'
+
+const sidebar = (app) => app.page.getByRole('navigation', { name: 'Workspaces' })
+
+for (const [ending, codex] of [
+  ['a quit', oldCodex],
+  ['SIGKILL', currentCodex],
+]) {
+  test(`after ${ending}, two Codex ${codex.version} panes each resume their own conversation`, async () => {
+    const model = await stubModel()
+    const app = await appOnNewHome({ model }, { TENDER_CODEX: codex.executable })
+    const ids = {}
+    for (const fruit of ['apples', 'pears']) {
+      const pane = await app.newCodex()
+      await pane.prompt(`About ${fruit}`)
+      await pane.shows(STUB_ANSWER)
+      ids[fruit] = pane.id
+    }
+    await expect(sidebar(app).getByText('Done')).toHaveCount(2)
+    const saved = () => JSON.parse(readFileSync(join(app.env.TENDER_DATA_DIR, 'workbench.json'), 'utf8')).panes
+    await expect.poll(() => saved().filter(({ conversation }) => conversation)).toHaveLength(2)
+    if (ending === 'SIGKILL') process.kill(app.pid, 'SIGKILL')
+    else await app.closeWindow()
+    await app.exited
+
+    const again = await launchApp(app.env)
+    for (const [at, [fruit, id]] of Object.entries(ids).entries()) {
+      await sidebar(again)
+        .getByRole('button', { name: /^Codex/ })
+        .nth(at)
+        .click()
+      await again.pane(id).shows(STUB_ANSWER)
+      await again.pane(id).prompt(`More ${fruit}`)
+      const turns = () =>
+        model.requests.map((request) => userTexts(request).filter((text) => /^(About|More) /.test(text)))
+      await expect.poll(turns).toContainEqual([`About ${fruit}`, `More ${fruit}`])
+    }
+  })
+}
+
+for (const codex of codexVersions) {
+  test(`Codex ${codex.version} shows as working, then needs you for a real approval, and notifies only out of view`, async () => {
+    const model = await stubModel()
+    const app = await appOnNewHome(
+      { model, config: 'approval_policy = "on-request"\n' },
+      { TENDER_CODEX: codex.executable },
+    )
+    await app.electron.evaluate(({ app: electronApp, BrowserWindow, Notification }) => {
+      globalThis.told = { notifications: [], badges: [] }
+      Notification.prototype.show = function () {
+        globalThis.told.notifications.push(this.title)
+      }
+      electronApp.setBadgeCount = (count) => globalThis.told.badges.push(count)
+      // Xvfb has no window manager to give the focus.
+      BrowserWindow.getAllWindows()[0].emit('focus')
+    })
+    const told = () => app.electron.evaluate(() => globalThis.told)
+    const reply = Promise.withResolvers()
+    model.script(reply.promise)
+
+    const pane = await app.newCodex()
+    await pane.prompt('First line')
+    await expect(sidebar(app)).toContainText('Working')
+    await app.newShell()
+    reply.resolve({ shell: 'touch approved', needsApproval: true })
+    await expect(sidebar(app)).toContainText('Needs you')
+    await expect(app.page.getByRole('navigation', { name: 'Tabs' })).toContainText('Needs you')
+    expect(await told()).toEqual({ notifications: ['Codex in project: Needs you'], badges: [1] })
+
+    await app.page.keyboard.press('Control+Shift+J')
+    await expect(pane.element.locator('textarea')).toBeFocused()
+    await pane.shows('touch approved')
+    await app.page.keyboard.press('y')
+    await expect(sidebar(app)).toContainText('Done')
+    expect(existsSync(join(app.home.project, 'approved'))).toBe(true)
+    expect(await told()).toEqual({ notifications: ['Codex in project: Needs you'], badges: [1, 0] })
+
+    await app.page.keyboard.insertText('\x1b[200~above\x1b[201~')
+    await app.page.keyboard.press('Shift+Enter')
+    await pane.prompt('below')
+    await expect.poll(() => model.requests.flatMap(userTexts)).toContain('above\nbelow')
+  })
+}

@@ -1,0 +1,98 @@
+import { readFileSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { linuxHost } from '../src/main/hosts/linux/linux-host.ts'
+import { codexHome } from '../test/support/codex-home.ts'
+import { backfillRow, threadCount } from '../test/support/codex-index.ts'
+import { currentCodex } from '../test/support/codex-versions.ts'
+import { watchedCodex } from '../test/support/recovery.ts'
+import { STUB_ANSWER, stubModel } from '../test/support/stub-model.ts'
+import { tempFolder } from '../test/support/temp-folder.ts'
+import { tender, tenderEnv } from '../test/support/tender.ts'
+import { wedge } from '../test/support/wedge.ts'
+import { launchApp } from './support/app.ts'
+import { appOnNewHome } from './support/new-home.ts'
+import { expect, test } from './support/test.ts'
+
+const isAlive = async (pid) => (await linuxHost.probe(pid)).kind === 'running'
+const choose = (app, name) => app.page.getByRole('dialog').getByRole('button', { name }).click({ noWaitAfter: true })
+
+test('a server that a real Codex tool call starts outlives its pane, is listed with its port, and stops when asked', async () => {
+  const model = await stubModel()
+  const config = 'sandbox_mode = "danger-full-access"\napproval_policy = "never"\n'
+  const app = await appOnNewHome({ model, config })
+  const server = `require('net').createServer().listen(0, '127.0.0.1', function () { console.log(process.pid + ' ' + this.address().port) })`
+  writeFileSync(join(app.home.project, 'server.cjs'), server)
+  // Codex ends a command's process group with it, so the server gets a group of its own in the tool's session.
+  model.script({ shell: 'set -m; nohup node server.cjs > started 2>&1 & until [ -s started ]; do sleep 0.05; done' })
+  const codex = await app.newCodex()
+  await codex.prompt('Start the server')
+  await codex.shows(STUB_ANSWER)
+  const [pid, port] = readFileSync(join(app.home.project, 'started'), 'utf8').trim().split(' ').map(Number)
+  await expect(app.page.getByTitle(`(process ${pid}, on 127.0.0.1:${port})`)).toContainText(`:${port}`)
+  await app.command('Close Pane')
+  await expect(app.page.getByTestId('pane')).toHaveCount(0)
+
+  const shell = await app.newShell()
+  await shell.run(`setsid sh -c 'echo "detached $$."; exec sleep 600' &`)
+  await shell.shows(/detached \d+\./)
+  const sleeper = Number(/detached (\d+)\./.exec(await shell.text())[1])
+  const stop = app.page.getByRole('button', { name: `Stop sleep, process ${sleeper}` })
+  await stop.click()
+  await expect(stop).toHaveCount(0)
+  expect([await isAlive(sleeper), await isAlive(pid)]).toEqual([false, true])
+
+  await app.closeWindow()
+  await expect(app.page.getByRole('dialog')).toContainText(`127.0.0.1:${port}`)
+  await app.page.getByLabel('Stop the detached processes too').check()
+  await choose(app, 'Quit now')
+  await app.exited
+  expect(await isAlive(pid)).toBe(false)
+})
+
+test('quitting asks while an agent is working', async () => {
+  const app = await appOnNewHome()
+  const pane = await app.newShell()
+  await pane.run(`printf '\\e]7501;state=working\\a'; echo "shell $$."`)
+  await expect(app.page.locator('[data-agent-state=working]').first()).toBeVisible()
+  await app.page.keyboard.press('Control+Shift+Q')
+  await expect(app.page.getByRole('dialog')).toContainText('An agent is working')
+  await choose(app, 'Cancel')
+  await pane.run('echo alive-$((1 + 1))')
+  await pane.shows('alive-2')
+  const shell = Number(/shell (\d+)\./.exec(await pane.text())[1])
+
+  await app.closeWindow()
+  await choose(app, 'Quit now')
+  expect(await app.exited).toEqual({ code: 0, signal: null })
+  expect(await isAlive(shell)).toBe(false)
+})
+
+test('during indexing, "Quit now" joins the claimant and releases the lock, and "Finish indexing" waits for it', async () => {
+  const home = codexHome({ conversations: 4 })
+  await wedge(home, { leaseSecondsLeft: 0 })
+  const [pidFile, go] = ['pid', 'go'].map((name) => join(tempFolder(), name))
+  const held = watchedCodex(currentCodex, `echo $$ > '${pidFile}'; until [ -e '${go}' ]; do sleep 0.05; done`)
+  const env = tenderEnv(home, { TENDER_CODEX: held.executable })
+  const launchAndAsk = async (starts) => {
+    const app = await launchApp(env)
+    await expect.poll(() => held.starts()).toHaveLength(starts)
+    await app.closeWindow()
+    return app
+  }
+
+  const hasty = await launchAndAsk(1)
+  await choose(hasty, 'Quit now')
+  await hasty.exited
+  expect(await isAlive(Number(readFileSync(pidFile, 'utf8')))).toBe(false)
+  expect(JSON.parse((await tender(['status', '--json'], env)).stdout)).toMatchObject({
+    state: 'stale',
+    supervisor: null,
+  })
+
+  const patient = await launchAndAsk(2)
+  await choose(patient, 'Finish indexing, then quit')
+  await expect(patient.page.getByRole('heading', { name: 'Tender quits when indexing is done' })).toBeVisible()
+  writeFileSync(go, '')
+  expect(await patient.exited).toEqual({ code: 0, signal: null })
+  expect([backfillRow(home).status, threadCount(home)]).toEqual(['complete', 4])
+})

@@ -1,0 +1,90 @@
+import { fileURLToPath } from 'node:url'
+import { codexHome } from '../test/support/codex-home.ts'
+import { tenderEnv } from '../test/support/tender.ts'
+import { launchApp } from './support/app.ts'
+import { appOnNewHome } from './support/new-home.ts'
+import { expect, test } from './support/test.ts'
+
+const OPEN_SHELL = ['pane.open', { spec: { kind: 'shell' } }]
+
+test('the page has no Node, no inline script, no navigation, no new window and, unasked, no QA hook', async () => {
+  const { page, electron } = await launchApp(tenderEnv(codexHome(), { TENDER_QA: '' }))
+  const globals = ['require', 'process', 'Buffer', 'module', 'tenderQa', 'tender']
+  expect(await page.evaluate((names) => names.filter((name) => name in window), globals)).toEqual(['tender'])
+  const preferences = await electron.evaluate(({ webContents }) =>
+    webContents.getAllWebContents()[0].getLastWebPreferences(),
+  )
+  expect(preferences).toMatchObject({ sandbox: true, contextIsolation: true, nodeIntegration: false })
+
+  const violated = await page.evaluate(() => {
+    const violation = new Promise((resolve) =>
+      addEventListener('securitypolicyviolation', (event) => resolve(event.violatedDirective)),
+    )
+    document.body.append(Object.assign(document.createElement('script'), { textContent: 'window.ran = true' }))
+    return violation
+  })
+  expect([violated, await page.evaluate(() => 'ran' in window)]).toEqual(['script-src-elem', false])
+
+  expect(await page.evaluate(() => window.open('about:blank'))).toBeNull()
+  const prevented = electron.evaluate(
+    ({ webContents }) =>
+      new Promise((resolve) => {
+        const [contents] = webContents.getAllWebContents()
+        contents.once('will-navigate', (event) => resolve(event.defaultPrevented))
+        void contents.executeJavaScript('location.href = "other.html"')
+      }),
+  )
+  expect(await prevented).toBe(true)
+})
+
+test('a malformed or foreign call is refused, and a proper one is accepted', async () => {
+  const { page, electron } = await appOnNewHome()
+  const call = (...args) => page.evaluate((sent) => window.tender.call(...sent), args)
+  const refused = { error: expect.stringMatching(/^Refused/) }
+  expect(await call('pane.open', { spec: { kind: 'command', command: 'not a list' } })).toEqual(refused)
+  expect(await call('pane.open', { spec: { kind: 'shell' }, extra: true })).toEqual(refused)
+  expect(await call('constructor', {})).toEqual(refused)
+
+  const preload = fileURLToPath(new URL('../out/preload/index.cjs', import.meta.url))
+  const fromAnotherWindow = await electron.evaluate(
+    async ({ BrowserWindow }, [file, url, args]) => {
+      const other = new BrowserWindow({ show: false, webPreferences: { preload: file } })
+      await other.loadURL(url)
+      return other.webContents.executeJavaScript(`window.tender.call(...${JSON.stringify(args)})`)
+    },
+    [preload, page.url(), OPEN_SHELL],
+  )
+  expect(fromAnotherWindow).toEqual({ error: expect.stringContaining("did not come from Tender's window") })
+
+  expect(await call(...OPEN_SHELL)).toEqual({ value: undefined })
+  await expect(page.getByTestId('pane')).toHaveCount(1)
+})
+
+test('a click opens an http link, and file: and javascript: links are not opened', async () => {
+  const app = await appOnNewHome()
+  const { page, electron } = app
+  await electron.evaluate(({ shell }) => {
+    globalThis.opened = []
+    shell.openExternal = async (url) => void globalThis.opened.push(url)
+  })
+  for (const url of ['file:///etc/passwd', 'javascript:alert(1)', ' JavaScript:alert(1)', 'vscode://open']) {
+    const reply = await page.evaluate((link) => window.tender.call('app.open-link', { url: link }), url)
+    expect(reply).toEqual({ error: 'Tender opens only http and https links.' })
+  }
+
+  const pane = await app.newShell()
+  const link = (url, text) => `printf '\\e]8;;${url}\\a${text}\\e]8;;\\a\\n'`
+  await pane.run(
+    `clear; ${link('file:///etc/passwd', 'a-file')}; ${link('javascript:1', 'a-script')}; echo http://127.0.0.1:9/$((1))`,
+  )
+  await pane.shows(/^a-file\na-script\nhttp:\/\/127.0.0.1:9\/1/)
+  const screen = pane.element.locator('.xterm-screen')
+  const rowHeight = (await pane.element.locator('textarea').boundingBox()).height
+  for (const row of [0, 1, 2]) {
+    const position = { x: 20, y: (row + 0.5) * rowHeight }
+    await screen.hover({ position })
+    if (row === 2) await expect(screen).toHaveClass(/xterm-cursor-pointer/)
+    await screen.click({ position, modifiers: ['Control'] })
+  }
+  await expect.poll(() => electron.evaluate(() => globalThis.opened)).toEqual(['http://127.0.0.1:9/1'])
+})

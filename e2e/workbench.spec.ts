@@ -1,0 +1,126 @@
+import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { codexHome } from '../test/support/codex-home.ts'
+import { tempFolder } from '../test/support/temp-folder.ts'
+import { tender, tenderEnv } from '../test/support/tender.ts'
+import { launchApp, PROMPT } from './support/app.ts'
+import { appOnNewHome } from './support/new-home.ts'
+import { expect, test } from './support/test.ts'
+
+const active = (pane) => expect(pane.element.locator('textarea')).toBeFocused()
+const width = async (pane) => (await pane.element.boundingBox()).width
+
+test('panes split, resize, zoom, rename and close by keyboard, and come back as they were', async () => {
+  const app = await appOnNewHome()
+  const { keyboard } = app.page
+  mkdirSync(join(app.home.project, 'sub folder'))
+  const left = await app.newPane(() => keyboard.press('Control+Shift+T'))
+  await left.run(`cd 'sub folder'; echo remember-$((6 * 7))`)
+  await left.shows('remember-42')
+  const top = await app.newPane(() => keyboard.press('Control+Shift+D'))
+  await top.shows(/sub folder[$#]$/)
+  const bottom = await app.newPane(() => keyboard.press('Control+Shift+E'))
+  await active(bottom)
+  await keyboard.press('Control+Shift+ArrowUp')
+  await active(top)
+  await keyboard.press('Control+Shift+ArrowLeft')
+  await active(left)
+
+  const half = await width(left)
+  await keyboard.press('Control+Shift+Z')
+  await expect.poll(() => width(left)).toBeGreaterThan(half * 1.9)
+  await keyboard.press('Control+Shift+Z')
+  await expect(app.page.getByTestId('pane')).toHaveCount(3)
+  await keyboard.press('Control+Shift+R')
+  await app.page.getByLabel('Name', { exact: true }).fill('<i>build</i>')
+  await keyboard.press('Enter')
+  await expect(left.element).toHaveAccessibleName('<i>build</i>')
+  await active(left)
+
+  const columns = async (mark) => {
+    await left.run(`echo ${mark}=$(tput cols)`)
+    await left.shows(new RegExp(`${mark}=\\d+`))
+    return Number(new RegExp(`${mark}=(\\d+)`).exec(await left.text())[1])
+  }
+  const before = await columns('before')
+  await app.page.getByRole('separator').first().press('ArrowRight')
+  await expect.poll(() => width(left)).toBeGreaterThan(half + 20)
+  expect(await columns('after')).toBeGreaterThan(before)
+  const resized = await width(left)
+  await app.closeWindow()
+  expect(await app.exited).toEqual({ code: 0, signal: null })
+
+  const again = await launchApp(app.env)
+  const restored = again.pane(left.id)
+  expect(await again.paneIds()).toEqual([left.id, top.id, bottom.id])
+  await expect(restored.element).toHaveAccessibleName('<i>build</i>')
+  expect(await width(restored)).toBeCloseTo(resized, -1)
+  await restored.shows(/remember-42[^]*after=\d+\n.*\n.*sub folder[$#]$/)
+  await active(restored)
+  await again.page.keyboard.press('Control+Shift+W')
+  await expect(again.page.getByTestId('pane')).toHaveCount(2)
+  await expect.poll(() => readdirSync(join(app.env.TENDER_DATA_DIR, 'scrollback'))).not.toContain(`${left.id}.txt`)
+})
+
+test('a pane shows how its program ended and restarts, and a command is not run again unasked', async () => {
+  const app = await appOnNewHome()
+  const shell = await app.newShell()
+  await shell.run('exit 3')
+  await expect(shell.notice).toContainText('Exited with status 3.')
+  await shell.notice.getByRole('button', { name: 'Restart' }).click()
+  await shell.shows(/exit\n+.*[$#]$/)
+  await active(shell)
+
+  const runCommand = async (line, limit = '') => {
+    await app.command('Run Command')
+    await app.page.getByLabel('Command', { exact: true }).fill(line)
+    await app.page.getByLabel('Time limit').fill(limit)
+    return app.newPane(() => app.page.keyboard.press('Enter'))
+  }
+  await expect((await runCommand('no-such-program')).notice).toContainText('no-such-program was not found')
+  await expect((await runCommand('sleep 600', '1')).notice).toContainText('Stopped at its time limit.')
+  const literal = await runCommand(`printf '%s|' "two words" $HOME ';'`)
+  await literal.shows('two words|$HOME|;|')
+  await app.closeWindow()
+  await app.exited
+
+  const restored = (await launchApp(app.env)).pane(literal.id)
+  await expect(restored.notice).toHaveAttribute('data-kind', 'dormant')
+  await restored.shows('two words|$HOME|;|')
+})
+
+test('a first run needs no folder, and a second launch hands its folder to the first', async () => {
+  const home = codexHome()
+  const env = tenderEnv(home)
+  const app = await launchApp(env)
+  await expect(app.page.getByRole('heading', { name: 'Welcome to Tender' })).toBeVisible()
+  const pane = await app.newShell()
+  await pane.run('pwd')
+  await pane.shows(`\n${env.HOME}\n`)
+
+  const folder = join(tempFolder(), 'проект one')
+  mkdirSync(folder)
+  expect((await tender(['open', folder], env)).code).toBe(0)
+  await expect(app.page.getByRole('heading', { name: 'проект one' })).toBeVisible()
+})
+
+test("a damaged state file is set aside with a notice, and a newer Tender's is never overwritten", async () => {
+  const home = codexHome()
+  const env = tenderEnv(home)
+  const data = (name) => join(env.TENDER_DATA_DIR, name)
+  const newer = '{ "version": 99, "theme": "sepia" }'
+  writeFileSync(data('workbench.json'), '{ "version": 1, "workspaces": [')
+  writeFileSync(data('settings.json'), newer)
+  const app = await launchApp(env, home.project)
+  await expect(app.page.getByText(/workbench\.json is damaged/)).toBeVisible()
+  await expect(app.page.getByText(/settings\.json was written by a newer Tender/)).toBeVisible()
+  await (await app.newShell()).shows(PROMPT)
+  await app.page.keyboard.press('Control+=')
+  await app.closeWindow()
+  await app.exited
+
+  expect(readFileSync(data('settings.json'), 'utf8')).toBe(newer)
+  const aside = readdirSync(env.TENDER_DATA_DIR).find((name) => name.startsWith('workbench.json.damaged'))
+  expect(readFileSync(data(aside), 'utf8')).toBe('{ "version": 1, "workspaces": [')
+  expect(JSON.parse(readFileSync(data('workbench.json'), 'utf8')).panes).toHaveLength(1)
+})
