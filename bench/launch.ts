@@ -1,0 +1,45 @@
+import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { electronCommand } from '../scripts/runtime/electron.js'
+import { start } from '../test/support/child.ts'
+import type { Env } from '../test/support/hermetic-env.ts'
+import { until } from '../test/support/until.ts'
+import { type Measurement, medians, time } from './measurement.ts'
+import { bareCommand, openTender, tenderShells } from './windows.ts'
+
+/** The shell asks the terminal where the cursor is. The answer proves that its output is being drawn. */
+const NOTE_FIRST_PROMPT = String.raw`[ -t 0 ] && read -srd R -p $'\e[6n' && date +%s%3N > ~/part && mv ~/part ~/prompted`
+
+/** No debugger is attached, since its own start-up would hide the difference. Tender restores one shell. */
+export async function benchLaunch(): Promise<Measurement[]> {
+  const app = await openTender()
+  const { sizes } = await tenderShells(app, 1)
+  await app.closeWindow()
+  await app.exited
+  const { env } = app
+  writeFileSync(join(env.HOME ?? '', '.bashrc'), NOTE_FIRST_PROMPT)
+
+  const commands = [{ ...(await electronCommand()), env }, await bareCommand(env, sizes)]
+  const [tenderMs = 0, bareMs = 0] = await medians(7, ...commands.map((command) => () => launch(command)))
+  const ratio = tenderMs / bareMs
+  return [
+    {
+      name: 'Launch to first prompt',
+      figure: `${time(tenderMs)} (${ratio.toFixed(2)} ×)`,
+      reference: time(bareMs),
+      target: '≤ 1.5 ×',
+      met: ratio <= 1.5,
+    },
+  ]
+}
+
+async function launch({ file, args, env }: { file: string; args: string[]; env: Env }): Promise<number> {
+  const note = join(env.HOME ?? '', 'prompted')
+  rmSync(note, { force: true })
+  const began = Date.now()
+  const child = start(file, args, { env, stdio: 'ignore' })
+  await until(() => existsSync(note))
+  child.process.kill('SIGTERM')
+  await child.ended
+  return Number(readFileSync(note, 'utf8')) - began
+}

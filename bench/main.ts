@@ -1,0 +1,39 @@
+// `npm run bench [-- NAME…]`: each figure beside its reference from the same run, as a Markdown table.
+import { cpus } from 'node:os'
+import { cleanUp } from '../test/support/clean-up.ts'
+import { benchChurn, benchFlood, benchIdle } from './footprint.ts'
+import { benchLaunch } from './launch.ts'
+import { benchGate, benchRecovery } from './recovery.ts'
+import { benchStandBy } from './stand-by.ts'
+import { benchStatus } from './status.ts'
+import { benchLatency, benchThroughput } from './terminal.ts'
+
+const BENCHES = {
+  recovery: benchRecovery,
+  gate: benchGate,
+  status: benchStatus,
+  'stand-by': benchStandBy,
+  throughput: benchThroughput,
+  latency: benchLatency,
+  launch: benchLaunch,
+  idle: benchIdle,
+  flood: benchFlood,
+  churn: benchChurn,
+}
+
+const names = process.argv.slice(2)
+const unknown = names.find((name) => !(name in BENCHES))
+if (unknown) {
+  console.error(`There is no bench named ${unknown}. There are: ${Object.keys(BENCHES).join(', ')}.`)
+  process.exit(2)
+}
+
+console.log(`${cpus().length} × ${cpus()[0]?.model}, ${process.env.TENDER_RUNTIME} runtime\n`)
+console.log('| Measure | Tender | Beside | Target | Met |\n|---|---|---|---|---|')
+for (const [key, bench] of Object.entries(BENCHES)) {
+  if (names.length > 0 && !names.includes(key)) continue
+  for (const { name, figure, reference, target, met } of await bench().finally(cleanUp)) {
+    console.log(`| ${name} | ${figure} | ${reference} | ${target} | ${met ? 'yes' : 'NO'} |`)
+    if (!met) process.exitCode = 1
+  }
+}

@@ -1,0 +1,99 @@
+import { writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { setTimeout as sleep } from 'node:timers/promises'
+import { tempFolder } from '../test/support/temp-folder.ts'
+import { type Measurement, median, medians, percentile, time } from './measurement.ts'
+import { bareShells, openTender, PROMPT, type Shell, tenderShells } from './windows.ts'
+
+const MEGABYTES = 50
+const KEYS = 60
+const KEY_GAP_MS = 30
+const INTERRUPTS = 5
+
+/** A log with a little colour, a hundred bytes to the line. */
+export function writeLog(): string {
+  const file = join(tempFolder(), 'log')
+  const line = (at: number) => `${`\x1b[32m${at}\x1b[0m compiled src/module-${at % 977}.ts`.padEnd(99, ' .')}\n`
+  writeFileSync(file, Array.from({ length: MEGABYTES * 10_000 }, (_, at) => line(at)).join(''))
+  return file
+}
+
+export async function runToEnd(shell: Shell, command: string): Promise<number> {
+  const mark = Math.random().toFixed(6)
+  await shell.focus()
+  await shell.type(`${command}; echo ${mark}`)
+  return shell.press('Enter', `\n${mark}\n${PROMPT}`)
+}
+
+export async function benchThroughput(): Promise<Measurement[]> {
+  const cat = `cat ${writeLog()}`
+  const app = await openTender()
+  const { shells, sizes } = await tenderShells(app, 1)
+  const both = [...shells, ...(await bareShells(app.env, sizes))]
+  const [tenderMs = 0, bareMs = 0] = await medians(3, ...both.map((shell) => () => runToEnd(shell, cat)))
+  const speed = (ms: number) => `${(MEGABYTES / (ms / 1000)).toFixed(1)} MB/s`
+  const ratio = bareMs / tenderMs
+  return [
+    {
+      name: '`cat` of 50 MB, to the last line drawn',
+      figure: `${speed(tenderMs)} (${ratio.toFixed(2)} ×)`,
+      reference: speed(bareMs),
+      target: '≥ 0.9 ×',
+      met: ratio >= 0.9,
+    },
+  ]
+}
+
+export async function benchLatency(): Promise<Measurement[]> {
+  const app = await openTender()
+  const { shells, sizes } = await tenderShells(app, 2)
+  const tender = await latencies(shells)
+  const bare = await latencies(await bareShells(app.env, sizes))
+  return [
+    {
+      name: 'Key to echo, p95, while another pane runs `yes`',
+      figure: time(tender.echoMs),
+      reference: time(bare.echoMs),
+      target: '≤ 50 ms',
+      met: tender.echoMs <= 50,
+    },
+    {
+      name: 'Ctrl-C in `yes`, to the prompt',
+      figure: time(tender.interruptMs),
+      reference: time(bare.interruptMs),
+      target: '≤ 300 ms',
+      met: tender.interruptMs <= 300,
+    },
+  ]
+}
+
+async function latencies([flooded, typed]: Shell[]) {
+  if (!flooded || !typed) throw new Error('Two shells are needed.')
+  const flood = async () => {
+    await flooded.focus()
+    await flooded.type('yes')
+    await flooded.press('Enter', 'y\ny')
+    await sleep(1000)
+  }
+  const interrupt = async () => {
+    await flooded.focus()
+    return flooded.press('Control+c', PROMPT)
+  }
+
+  await flood()
+  await typed.focus()
+  const echoes: number[] = []
+  for (let at = 0; at < KEYS; at++) {
+    const letter = String.fromCharCode(97 + (at % 26))
+    echoes.push(await typed.press(letter, letter))
+    await sleep(KEY_GAP_MS)
+  }
+  await interrupt()
+
+  const interrupts: number[] = []
+  for (let round = 0; round < INTERRUPTS; round++) {
+    await flood()
+    interrupts.push(await interrupt())
+  }
+  return { echoMs: percentile(echoes, 0.95), interruptMs: median(interrupts) }
+}
