@@ -1,6 +1,5 @@
 import { readdirSync } from 'node:fs'
 import { join } from 'node:path'
-import { holdIndexing } from '../test/process/fixtures/hold-indexing.ts'
 import { openApp } from '../test/process/fixtures/open-app.ts'
 import { host, isAlive, kill, trackPidIn, untilDead } from '../test/process/fixtures/real-processes.ts'
 import { recordsIn } from '../test/process/fixtures/signal-matrix.ts'
@@ -11,7 +10,7 @@ import { watchedCodex } from '../test/support/recovery.ts'
 import { tempFolder } from '../test/support/temp-folder.ts'
 import { tenderEnv } from '../test/support/tender.ts'
 import { until } from '../test/support/until.ts'
-import { wedge } from '../test/support/wedge.ts'
+import { obstructIndexing, wedge } from '../test/support/wedge.ts'
 import { expect, test } from './support/test.ts'
 
 test.skip(process.platform !== 'linux', 'These use setsid.')
@@ -48,7 +47,7 @@ test("after SIGKILL the guardian ends the panes' sessions, and no survivor holds
 test('the next start sweeps what a killed guardian could not, and adopts the claimant', async () => {
   const home = codexHome({ conversations: 4 })
   await wedge(home, { leaseSecondsLeft: 0, after: 1 })
-  const letFinish = holdIndexing(home, 2)
+  const letFinish = obstructIndexing(home, 2)
   const codex = watchedCodex()
   const env = tenderEnv(home, { TENDER_CODEX: codex.executable })
   const { main, guardian, stubborn, detached } = await appWithJobs(home, env)

@@ -1,7 +1,6 @@
 import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { beforeAll, describe, expect, test } from 'vitest'
-import { holdIndexing } from '../process/fixtures/hold-indexing.ts'
 import { isAlive, track } from '../process/fixtures/real-processes.ts'
 import {
   awkwardEnv,
@@ -94,7 +93,7 @@ test('12 runs of tender recover at once yield one supervisor and one claimant', 
 describe('after SIGKILL of its supervisor, a claimant', () => {
   async function orphanedClaimant() {
     const home = await staleHome()
-    const letFinish = holdIndexing(home, 2)
+    const letFinish = obstructIndexing(home, 2)
     const codex = watchedCodex()
     const env = tenderEnv(home, { TENDER_CODEX: codex.executable })
     const killed = startTender(['recover'], env)

@@ -14,6 +14,8 @@ let run
 beforeEach(async () => {
   run = await testRun()
   defer(() => run.scratch.remove())
+  // vitest would restore TMPDIR only before the next test, which may be in a file with another one.
+  defer(vi.unstubAllEnvs)
 })
 
 /** Puts a folder on record as if another run had made it. */
