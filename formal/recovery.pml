@@ -14,9 +14,9 @@
 // check: one_claimant fails RELEASE_BEFORE_JOIN
 // check: wedge_is_recovered fails NO_RETRY
 //
-// A known flaw, and its remedy: a supervisor whose adoption fails gives up with the lock still held.
-// check: wedge_is_recovered fails ADOPTION_FAILS
-// check: wedge_is_recovered holds ADOPTION_FAILS RELEASE_ON_ERROR
+// A supervisor whose adoption fails lets the lock go before it gives up.
+// check: wedge_is_recovered holds ADOPTION_FAILS
+// check: wedge_is_recovered fails ADOPTION_FAILS KEEPS_LOCK
 
 #define TENDERS 3
 #define LAST 2  // Stays for good, so that someone is left to recover.
@@ -62,7 +62,7 @@ inline supervise() {
   :: atomic { owner[c] = me; adopted = true }; goto claiming
 #ifdef ADOPTION_FAILS
   :: atomic { me != LAST && faults < FAULTS -> faults++ }
-#ifdef RELEASE_ON_ERROR
+#ifndef KEEPS_LOCK
      release()
 #endif
      goto given_up

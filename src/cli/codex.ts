@@ -36,8 +36,10 @@ export async function codex(context: Context, args: string[], options: CodexOpti
   standBys.endWith(shutdown)
   const [gate] = await Promise.all([approachGate(recovery, home, { retry: true }), run.sweep()])
   const { supervisor } = gate
-  const isReady = supervisor.isOpen || supervisor.status.verdict.state === 'ready'
-  const standBy = options.now && !isReady ? await standBys.create(gate) : null
+  // On a ready index only a first start is in the way. It is short, and may yet find damage.
+  if (options.now && supervisor.status.verdict.state === 'ready')
+    await supervisor.until(() => supervisor.isOpen || supervisor.status.failure !== null)
+  const standBy = options.now && !supervisor.isOpen ? await standBys.create(gate) : null
   if (standBy) logToStderr(TERMINAL.onStandBy)
   const passed = standBy ? args : await unlessGivenUp(supervisor, (signal) => pass(gate, standBys, args, signal))
   if (passed === null) {

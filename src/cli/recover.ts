@@ -20,6 +20,7 @@ export async function recover(context: Context, options: RecoverOptions): Promis
   const standBys = new StandBys(recovery)
   standBys.endWith(context.shutdown)
   if (options.releaseLock) await Promise.all([supervisor.releaseUnknownLock(), standBys.releaseUnknownLock(home)])
+  await supervisor.verify()
   await supervisor.want({ retry: true, rebuild: options.rebuild })
 
   const stopShowing = options.json ? printEvents(supervisor) : showProgress(supervisor)

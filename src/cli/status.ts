@@ -1,9 +1,10 @@
-import type { IndexStatus } from '../shared/index-status.ts'
+import type { IndexStatus, Verdict } from '../shared/index-status.ts'
 import { progressText } from '../shared/words/figures.ts'
 import { supervisorText } from '../shared/words/homes.ts'
 import { isSupervised } from '../shared/words/index-notices.ts'
 import { hugeLogDatabase } from '../main/codex/home-files.ts'
-import { recall } from '../main/recovery/index-memory.ts'
+import { damageIn } from '../main/recovery/checked-claim.ts'
+import { standingFailure } from '../main/recovery/index-memory.ts'
 import { type Context, EXIT, locate, openRecovery } from './context.ts'
 import { adviceFor, causeOf, statusJson } from './status-report.ts'
 
@@ -14,12 +15,17 @@ export async function status(context: Context, options: { home?: string; json?: 
   await supervisor.refresh()
   await supervisor.measured()
   const { status: seen } = supervisor
-  // A fault that only a claimant can find stands until the index is ready or another supervisor tries.
-  const unresolved = ['unindexed', 'leased', 'stale'].includes(seen.verdict.state) && !isSupervised(seen)
-  const gaveUp = unresolved ? (await recall(recovery.run, home.key)).gaveUp : null
-  const report = { ...seen, failure: seen.failure ?? gaveUp ?? (await hugeLogDatabase(home)) }
+  const gaveUp = isSupervised(seen) ? null : await standingFailure(recovery.run, home.key, seen.verdict)
+  // A ready row looks the same before and after a rebuild, so there the database is checked again.
+  const standing = gaveUp && seen.verdict.state === 'ready' ? await damageIn(home, seen.verdict) : gaveUp
+  const verdict = standing?.kind === 'damaged' ? damaged(seen.verdict, standing.detail) : seen.verdict
+  const report = { ...seen, verdict, failure: seen.failure ?? standing ?? (await hugeLogDatabase(home)) }
   console.log(options.json ? JSON.stringify(statusJson(report, Date.now()), null, 2) : table(report))
   return report.verdict.state === 'ready' ? EXIT.success : EXIT.failed
+}
+
+function damaged({ database }: Verdict, cause: string): Verdict {
+  return { state: 'damaged', database, cause }
 }
 
 function table(report: IndexStatus): string {

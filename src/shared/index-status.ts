@@ -45,6 +45,8 @@ export interface IndexStatus {
   configProblem: string | null
   verdict: Verdict
   phase: PhaseName
+  /** A claimant of this Tender's, or of another's on the same data folder. */
+  claimantRuns: boolean
   /** Null when ready, and until the history has been listed. */
   progress: Progress | null
   /** Null until it has been measured on this index. */

@@ -114,7 +114,7 @@ describe('bad input names its cause', () => {
   })
 
   it('a full disk, and status then gives the same advice', async () => {
-    const home = codexHome()
+    const home = codexHome({ conversations: 2 })
     const full = watchedCodex(currentCodex, 'echo "Error: (code: 13) database or disk is full" >&2; exit 1')
     const env = tenderEnv(home, { TENDER_CODEX: full.executable })
     expect(await tender(['recover'], env)).toMatchObject({
@@ -127,8 +127,8 @@ describe('bad input names its cause', () => {
       advice: expect.stringContaining('Free some space'),
     })
 
-    await tender(['recover'], { ...env, TENDER_CODEX: currentCodex.executable })
-    expect(await statusOf(env)).toMatchObject({ code: 0, failure: null })
+    await wedge(home)
+    expect(await statusOf(env)).toMatchObject({ state: 'leased', failure: null })
   })
 
   it('a log database of several gigabytes', async () => {

@@ -41,7 +41,7 @@ it('gives no estimate until it has seen two checkpoints being made', async () =>
   expect((await observe([0, at(5)], [60_000, at(6)])).bytesPerSecond).toBeNull()
 
   const measured = await observe([0, at(5)], [60_000, at(6)], [120_000, at(8)])
-  expect(indexSummary({ ...measured, phase: 'claiming' }, 120_000)).toBe('indexing 57%, 3 min left')
+  expect(indexSummary({ ...measured, phase: 'claiming', claimantRuns: true }, 120_000)).toBe('indexing 57%, 3 min left')
   expect(indexNotice(measured, 600_000).advice).toBe('Indexing resumes by itself in 1:42, then takes about 3 min.')
 })
 

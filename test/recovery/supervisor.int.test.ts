@@ -1,16 +1,30 @@
-import { mkdirSync, openSync, readdirSync, readFileSync, writeFileSync, writeSync, closeSync, rmSync } from 'node:fs'
+import {
+  existsSync,
+  mkdirSync,
+  openSync,
+  readdirSync,
+  readFileSync,
+  writeFileSync,
+  writeSync,
+  closeSync,
+  rmSync,
+} from 'node:fs'
 import { join } from 'node:path'
 import Database from 'better-sqlite3'
 import { describe, expect, it } from 'vitest'
+import { fingerprintOf } from '../../src/main/codex/executable.ts'
+import { remember } from '../../src/main/recovery/index-memory.ts'
+import { shortCall } from '../../src/main/recovery/short-call.ts'
 import { approachGate } from '../../src/main/recovery/start-gate.ts'
 import { indexNotice } from '../../src/shared/words/index-notices.ts'
-import { start } from '../support/child.ts'
+import { run, start } from '../support/child.ts'
 import { defer } from '../support/clean-up.ts'
 import { codexHome } from '../support/codex-home.ts'
 import { ageLease, backfillRow, readRows, threadCount, threadIds, writeIndex } from '../support/codex-index.ts'
 import { codexVersions, currentCodex } from '../support/codex-versions.ts'
 import { locateIn, openTestRecovery, watchedCodex } from '../support/recovery.ts'
 import { tempFolder } from '../support/temp-folder.ts'
+import { tender, tenderEnv } from '../support/tender.ts'
 import { until } from '../support/until.ts'
 import { makeReady, obstructIndexing, wedge } from '../support/wedge.ts'
 
@@ -78,19 +92,66 @@ describe.each(codexVersions)('Codex $version', (codex) => {
   })
 })
 
-it('finds damage that a read of the row does not show, before Codex can rebuild', async () => {
-  const home = codexHome({ conversations: 20 })
-  await makeReady(home)
-  writeIndex(home, "UPDATE backfill_state SET status = 'pending'")
+/** Overwrites a page that a read of the backfill's row does not touch. */
+function damageDeeply(home) {
+  writeIndex(home, 'PRAGMA wal_checkpoint(TRUNCATE)')
   const [{ rootpage }] = readRows(home, "SELECT rootpage FROM sqlite_master WHERE name = 'threads'")
   const file = openSync(home.database, 'r+')
   writeSync(file, Buffer.alloc(4096, 0xff), 0, 4096, (rootpage - 1) * 4096)
   closeSync(file)
+}
+
+it('finds damage that a read of the row does not show, before a claimant can rebuild', async () => {
+  const home = codexHome({ conversations: 20 })
+  await makeReady(home)
+  writeIndex(home, "UPDATE backfill_state SET status = 'pending'")
+  damageDeeply(home)
   const watched = watchedCodex()
   const { ending } = await supervise(home, watched)
   expect((await ending()).failure.kind).toBe('damaged')
   expect(watched.starts()).toEqual([])
   expect(readdirSync(home.path)).not.toContain('db-backups')
+})
+
+it('keeps the gate shut on damage behind a ready row, through a retry, until the user agrees to a rebuild', async () => {
+  const home = codexHome({ conversations: 20 })
+  const { recovery, supervisor, ending } = await supervise(home)
+  await ending()
+  damageDeeply(home)
+  await supervisor.verify()
+  await approachGate(recovery, supervisor.home, { retry: true })
+  expect((await ending()).failure.kind).toBe('damaged')
+  const env = tenderEnv(home, { TENDER_DATA_DIR: recovery.run.dataFolder })
+  expect(JSON.parse((await tender(['status', '--json'], env)).stdout).state).toBe('damaged')
+
+  await supervisor.want({ retry: true, rebuild: true })
+  expect((await ending()).backups).toHaveLength(1)
+  expect([supervisor.isOpen, threadCount(home)]).toEqual([true, 20])
+})
+
+it('reports a missing Codex before the wait for the lease, and lets the lock go', async () => {
+  const home = codexHome({ conversations: 2 })
+  await wedge(home)
+  const { recovery, supervisor } = await supervise(home, { executable: '/no/codex' })
+  expect(supervisor.status.failure.kind).toBe('codex-missing')
+  expect(await recovery.run.lock(`index-${supervisor.home.key}`).holder()).toBeNull()
+})
+
+it('names a config that Codex rejects, and keeps short calls on the index that the config names', async () => {
+  const home = codexHome({ config: 'sqlite_home = "db"\napproval_policy = "bogus"\n' })
+  const { recovery, supervisor, ending } = await supervise(home)
+  expect((await ending()).failure).toMatchObject({ kind: 'config', detail: expect.stringContaining('bogus') })
+
+  rmSync(home.database)
+  await run(currentCodex.binary, ['-c', `sqlite_home="${home.path}/db"`, 'app-server'], { env: home.env })
+  await supervisor.want({ retry: true })
+  await ending()
+  rmSync(home.database, { force: true })
+  await remember(recovery.run, supervisor.home.key, {
+    codex: await fingerprintOf(supervisor.home.host, currentCodex.executable),
+  })
+  await shortCall(recovery, supervisor.home, { label: 'test' }, async () => {})
+  expect(existsSync(home.database)).toBe(false)
 })
 
 it('gives up on a Codex that exits at once, with its words, and starts over on Retry', async () => {
@@ -158,9 +219,11 @@ it('starts no claimant while another Codex holds the lease', async () => {
 it('shows a claimant that stops advancing as stalled, and restarts it only when asked', async () => {
   const home = codexHome({ conversations: 5 })
   const clear = obstructIndexing(home, 2)
-  const { supervisor, claimant, ending } = await supervise(home)
+  const { recovery, supervisor, claimant, ending } = await supervise(home)
   const child = await claimant()
   await supervisor.until(() => supervisor.status.verdict.rows === 2)
+  const env = tenderEnv(home, { TENDER_DATA_DIR: recovery.run.dataFolder })
+  expect((await tender(['status'], env)).stdout).toContain('Codex is indexing its history')
   expect(indexNotice(supervisor.status, Date.now() + 600_000)).toMatchObject({
     kind: 'stalled',
     actions: ['restart-claimant'],

@@ -1,5 +1,5 @@
 import { readdirSync } from 'node:fs'
-import { afterAll, beforeEach, expect } from 'vitest'
+import { afterAll, beforeEach, expect, vi } from 'vitest'
 import { cleanUp, defer, pendingSteps } from './clean-up.ts'
 import { hermeticEnv } from './hermetic-env.ts'
 import { tempFolder } from './temp-folder.ts'
@@ -20,4 +20,8 @@ beforeEach(({ onTestFinished }) => {
   onTestFinished(() => cleanUp(keep))
 })
 
-afterAll(() => cleanUp().finally(() => replaceEnv(original)))
+afterAll(() => {
+  // In a shared process, a stubbed variable would otherwise be restored in the next file.
+  vi.unstubAllEnvs()
+  return cleanUp().finally(() => replaceEnv(original))
+})

@@ -14,6 +14,9 @@ import type { Launch, Preparation, Program } from './program.ts'
 /** A failed start ends with its cause. Anything before that may be a conversation. */
 const LAST_WORDS_CHARACTERS = 2000
 
+/** Codex gives a start up after 30 s. With its shared daemon, no title shows that it got further. */
+const LONGEST_START_MS = 60_000
+
 /** A UUID. */
 const ID_CHARACTERS = 36
 
@@ -31,6 +34,7 @@ export class CodexProgram implements Program {
   #standBy: StandBy | null = null
   #chooseStandBy: (() => void) | null = null
   #started = false
+  #launchedAt = 0
 
   constructor(spec: CodexSpec, conversation: string | null, host: Host, services: PaneServices, changed: () => void) {
     this.#spec = spec
@@ -60,11 +64,17 @@ export class CodexProgram implements Program {
   }
 
   async prepare(preparation: Preparation): Promise<Launch> {
+    const launch = await this.#launch(preparation)
+    this.#started = false
+    this.#launchedAt = performance.now()
+    return launch
+  }
+
+  async #launch(preparation: Preparation): Promise<Launch> {
     const { homes, recovery, standBys, settings } = this.#services
     const { cwd } = preparation
     const home = await homes.locate(this.#spec.homeId, this.#host)
     if (home.host !== this.#host) throw new Error(`The home ${home.path} and this workspace are on different systems.`)
-    this.#started = false
     if (this.#spec.start === 'login') {
       // Signing in never opens the index.
       return { command: { file: await recovery.findCodex(home), args: ['login'], cwd, env: home.env } }
@@ -94,12 +104,14 @@ export class CodexProgram implements Program {
       await standBys.release(standBy).catch(report)
       void standBys.handBack(gate.home).catch(report)
     }
-    if (!exit?.code || this.#started) return null
+    if (!exit?.code || this.#started || performance.now() - this.#launchedAt > LONGEST_START_MS) return null
     const failure = await explain(
       failureInOutput(output().slice(-LAST_WORDS_CHARACTERS)),
       gate.home,
       gate.supervisor.status.verdict,
     )
+    // The retry then meets the gate, whose card offers the rebuild.
+    if (failure.kind === 'damaged') await gate.supervisor.verify()
     return failure.kind === 'exits' ? null : failure
   }
 

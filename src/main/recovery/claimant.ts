@@ -2,16 +2,20 @@ import { createReadStream } from 'node:fs'
 import { mkdir, open, stat } from 'node:fs/promises'
 import { dirname, join } from 'node:path'
 import { text } from 'node:stream/consumers'
+import { stripVTControlCharacters } from 'node:util'
 import { messageOf } from '../../shared/errors.ts'
 import { AppServer, AppServerEnded, STDERR_TAIL_CHARACTERS } from '../codex/app-server.ts'
 import { CodexError, failureInOutput, failureOf } from '../codex/failure.ts'
 import { type Home, sqliteHomeArguments } from '../codex/home.ts'
 import type { Command } from '../hosts/host.ts'
 import type { Child } from '../process/child.ts'
+import { livenessOf } from '../process/identity.ts'
 import type { Run } from '../process/run.ts'
 import { surveyChild } from '../process/survey.ts'
 import { isOrphan } from '../process/sweep.ts'
 import type { ClaimantOutcome } from './supervisor-machine.ts'
+
+const REJECTED_CONFIG = /Invalid configuration; using defaults.*/
 
 export interface Claimant {
   child: Child
@@ -19,9 +23,12 @@ export interface Claimant {
   outcome: Promise<ClaimantOutcome>
 }
 
-/** Flags come and go between Codex versions, so there are none beyond the user's own choice of index. */
-export function appServerCommand(home: Home, executable: string): Command {
-  const args = [...(home.overridden ? sqliteHomeArguments(home.sqliteHome) : []), 'app-server']
+/**
+ * A claimant is left to find its index as Codex does. Told where it is, a Codex that a wrapper has sent to another
+ * home would fill it with the wrong history. A call to a ready index is told, as it must never meet another one.
+ */
+export function appServerCommand(home: Home, executable: string, namesIndex = home.overridden): Command {
+  const args = [...(namesIndex ? sqliteHomeArguments(home.sqliteHome) : []), 'app-server']
   // At the root, no project's configuration applies.
   return { file: executable, args, cwd: home.host.path.parse(home.path).root, env: home.env }
 }
@@ -51,6 +58,13 @@ export async function adoptClaimant(run: Run, home: Home): Promise<Claimant | nu
   return null
 }
 
+export async function hasLivingClaimant(run: Run, home: Home): Promise<boolean> {
+  const { records } = await run.children.ledger.read()
+  const claimants = records.filter(({ role, subject }) => role === 'claimant' && subject === home.key)
+  const found = await Promise.all(claimants.map(({ leader }) => livenessOf(leader, home.host)))
+  return found.some(({ kind }) => kind === 'alive')
+}
+
 /** Throws if Codex's reply shows that it ran on another home. */
 export async function checkHome(home: Home, codexHome: string | undefined): Promise<void> {
   if (codexHome === undefined || (await home.reader.realPath(codexHome)) === home.path) return
@@ -60,7 +74,12 @@ export async function checkHome(home: Home, codexHome: string | undefined): Prom
 async function outcomeOf(server: AppServer, home: Home, logPath: string): Promise<ClaimantOutcome> {
   try {
     await checkHome(home, (await server.initialize()).codexHome)
-    return { kind: 'answered' }
+    // With a config that it rejects, Codex goes on without the sqlite_home in it.
+    const rejection =
+      home.sqliteHome !== home.path && REJECTED_CONFIG.exec(stripVTControlCharacters(await tailOf(logPath)))
+    return rejection
+      ? { kind: 'failed', failure: { kind: 'config', detail: rejection[0], paths: [] } }
+      : { kind: 'answered' }
   } catch (error) {
     if (error instanceof AppServerEnded) return await failed(home, logPath, error.message)
     return { kind: 'failed', failure: failureOf(error) }

@@ -38,10 +38,11 @@ export async function diagnose(
   const { home, known } = named
   const supervisor = await recovery.supervisorOf(home)
   await supervisor.refresh()
-  const { verdict } = supervisor.status
+  if (hint.cause === 'damaged' && known) await supervisor.verify()
+  const { verdict, failure: givenUp } = supervisor.status
 
   const unfinished = isInterrupted(verdict) || (verdict.state === 'unindexed' && verdict.database !== null)
-  if (unfinished || ['busy', 'damaged', 'unreadable'].includes(verdict.state)) {
+  if (unfinished || givenUp?.kind === 'damaged' || ['busy', 'damaged', 'unreadable'].includes(verdict.state)) {
     if (hint.folder === null) return null
     if (known) await supervisor.want({ retry: true })
     // The text names the SQLite folder. Indexing that as a home, if it is none, would record an empty history.

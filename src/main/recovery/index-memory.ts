@@ -1,15 +1,18 @@
 import { join } from 'node:path'
 import * as z from 'zod'
-import { FAILURE_KINDS } from '../../shared/start-failures.ts'
+import { isInterrupted, type Verdict } from '../../shared/index-status.ts'
+import { type Failure, FAILURE_KINDS } from '../../shared/start-failures.ts'
 import type { Run } from '../process/run.ts'
 import { readStored, writeStored } from '../process/stored-file.ts'
+
+const failureSchema = z.object({ kind: z.enum(FAILURE_KINDS), detail: z.string(), paths: z.array(z.string()) })
 
 const schema = z.object({
   /** The fingerprint of the Codex that last started on this index by itself. */
   codex: z.string().nullable(),
   bytesPerSecond: z.number().positive().nullable(),
-  /** Why the last supervisor gave up, until a claimant runs again. */
-  gaveUp: z.object({ kind: z.enum(FAILURE_KINDS), detail: z.string(), paths: z.array(z.string()) }).nullable(),
+  /** Why the last supervisor gave up, and the index as it was then. */
+  gaveUp: z.object({ failure: failureSchema, evidence: z.string() }).nullable(),
 })
 
 const MEMORY = { version: 1, schema }
@@ -31,6 +34,22 @@ export async function remember(run: Run, key: string, learnt: Partial<IndexMemor
   await writeStored(pathOf(run, key), MEMORY, memory).catch((error: unknown) =>
     run.log('Could not save what was learnt', error),
   )
+}
+
+/** After damage, no Codex counts as known to the index, so that the next start checks it again. */
+export function rememberGivingUp(run: Run, key: string, failure: Failure, verdict: Verdict): Promise<void> {
+  const gaveUp = { failure, evidence: evidenceIn(verdict) }
+  return remember(run, key, { gaveUp, ...(failure.kind === 'damaged' && { codex: null }) })
+}
+
+/** Why the last supervisor gave up, unless the index has changed since. */
+export async function standingFailure(run: Run, key: string, verdict: Verdict): Promise<Failure | null> {
+  const { gaveUp } = await recall(run, key)
+  return gaveUp?.evidence === evidenceIn(verdict) ? gaveUp.failure : null
+}
+
+function evidenceIn(verdict: Verdict): string {
+  return `${verdict.database} ${isInterrupted(verdict) ? verdict.leaseExpiresAt : verdict.state}`
 }
 
 function pathOf(run: Run, key: string): string {

@@ -32,13 +32,12 @@ export async function shortCall<T>(
   if (!gate.supervisor.isOpen) options.onDeferred?.()
   await gate.opened(options.signal)
 
-  // Any app-server rebuilds a corrupt database without asking.
-  const { verdict } = gate.supervisor.status
-  const database = verdict.state === 'uninspectable' ? null : verdict.database
-  const damage = database && (await home.reader.findDamage(database))
-  if (database && damage) throw new CodexError('damaged', damage, [database])
+  await gate.supervisor.verify()
+  const { failure, verdict } = gate.supervisor.status
+  if (failure) throw new CodexError(failure.kind, failure.detail, failure.paths)
 
-  return withAppServer(recovery.run, home, appServerCommand(home, gate.executable), options, use)
+  const namesIndex = home.overridden || (verdict.state === 'ready' && home.sqliteHome !== home.path)
+  return withAppServer(recovery.run, home, appServerCommand(home, gate.executable, namesIndex), options, use)
 }
 
 /** Runs `use` on an app-server whose index the caller knows to be ready and sound. */

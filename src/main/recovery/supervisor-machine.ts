@@ -60,7 +60,7 @@ export type Event =
   | { type: 'lock-held'; unknown: boolean }
   | { type: 'claimant-ended'; outcome: ClaimantOutcome; verdict: Verdict; claimedFrom: Verdict }
   | { type: 'restart' }
-  | { type: 'broke'; failure: Failure }
+  | { type: 'broke' | 'found-damage'; failure: Failure }
 
 export type Effect =
   | { type: 'inspect'; inMs: number }
@@ -97,8 +97,10 @@ export function decide(state: State, event: Event, now: number, timing: Timing =
       const base: State = begins
         ? { ...initialState(event.verdict), phase: { kind: 'locking' }, rebuild: event.rebuild }
         : state
-      // The claimant of an index that is not ready is a first start already.
-      const asksFirstStart = begins && event.firstStart && event.verdict.state === 'ready'
+      // The claimant of an index that is not ready is a first start already. Behind a row that says ready, it takes
+      // one to check for damage again, or to rebuild.
+      const doubted = event.rebuild || (phase.kind === 'gave-up' && phase.hidden)
+      const asksFirstStart = begins && (event.firstStart || doubted) && event.verdict.state === 'ready'
       const firstStartUntil = asksFirstStart ? now + timing.firstStartMs : base.firstStartUntil
       return plan(seeing({ ...base, firstStartUntil }, event.verdict, now), now, timing)
     }
@@ -128,6 +130,8 @@ export function decide(state: State, event: Event, now: number, timing: Timing =
         : [state]
     case 'broke':
       return phase.kind === 'claiming' ? [state] : giveUp(state, event.failure, timing)
+    case 'found-damage':
+      return phase.kind === 'idle' ? giveUp(state, event.failure, timing, true) : [state]
   }
 }
 
@@ -183,7 +187,7 @@ function afterClaimant(
   timing: Timing,
 ): Step {
   if (outcome.kind === 'found-damage') return giveUp(seen, outcome.failure, timing, true)
-  const state = { ...seen, firstStartUntil: null, vouched: outcome.kind === 'answered' }
+  const state = { ...seen, firstStartUntil: null, vouched: outcome.kind === 'answered' && isOpaque(verdict) }
   const again = (next: State, notBefore: number): Step =>
     plan({ ...next, phase: { kind: 'waiting', notBefore } }, now, timing)
   if (isOpen(state) || restarting) return again(state, now)

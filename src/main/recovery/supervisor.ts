@@ -1,16 +1,15 @@
 import { EventEmitter, once } from 'node:events'
 import { messageOf } from '../../shared/errors.ts'
-import type { IndexStatus, TimelineEntry, Verdict } from '../../shared/index-status.ts'
+import { type IndexStatus, isInterrupted, type TimelineEntry, type Verdict } from '../../shared/index-status.ts'
 import { timelineText } from '../../shared/words/timeline.ts'
-import { fingerprintOf } from '../codex/executable.ts'
-import { failureOf } from '../codex/failure.ts'
+import { CodexError, failureOf } from '../codex/failure.ts'
 import type { Home } from '../codex/home.ts'
-import { listBackups } from '../codex/home-files.ts'
 import type { Holder, OwnerLock } from '../process/owner-lock.ts'
 import type { Run } from '../process/run.ts'
-import { adoptClaimant, type Claimant, startClaimant } from './claimant.ts'
+import { checkedClaim, damageIn } from './checked-claim.ts'
+import { adoptClaimant, type Claimant, hasLivingClaimant } from './claimant.ts'
 import { describeHolder, explain } from './explain.ts'
-import { recall, remember } from './index-memory.ts'
+import { recall, remember, rememberGivingUp } from './index-memory.ts'
 import { ProgressMeter } from './progress-meter.ts'
 import {
   type ClaimantOutcome,
@@ -50,6 +49,7 @@ export class Supervisor extends EventEmitter<{ change: []; backup: [path: string
   #state: State
   #holder: Pick<Holder, 'owner' | 'liveness'> | null = null
   #claimant: Promise<Claimant | null> = Promise.resolve(null)
+  #othersClaimant = false
   #backups: string[] = []
   #timeline: TimelineEntry[] = []
   #turn: Promise<void> = Promise.resolve()
@@ -96,6 +96,8 @@ export class Supervisor extends EventEmitter<{ change: []; backup: [path: string
           ? { state: 'unsupported', database: verdict.database, cause }
           : verdict,
       phase: phase.kind,
+      claimantRuns:
+        phase.kind === 'claiming' || (this.#othersClaimant && phase.kind !== 'waiting' && isInterrupted(verdict)),
       progress: this.#meter.progress,
       bytesPerSecond: this.#meter.bytesPerSecond,
       advancedAt: this.#meter.advancedAt,
@@ -114,9 +116,20 @@ export class Supervisor extends EventEmitter<{ change: []; backup: [path: string
   /** Reads the index and the lock again, and starts nothing that was not wanted. */
   refresh(): Promise<void> {
     return this.#dispatch(async () => {
-      if (['idle', 'gave-up'].includes(this.#state.phase.kind)) this.#holder = await this.#lock.holder()
-      return { type: 'inspected', verdict: await this.#inspect() }
+      const { kind } = this.#state.phase
+      if (kind === 'idle' || kind === 'gave-up') this.#holder = await this.#lock.holder()
+      const verdict = await this.#inspect()
+      const watching = isInterrupted(verdict) && kind !== 'waiting' && kind !== 'claiming'
+      this.#othersClaimant = watching && (await hasLivingClaimant(this.#options.run, this.home))
+      return { type: 'inspected', verdict }
     })
+  }
+
+  /** Looks through a ready index for damage that its row does not show, and shuts the gate on any. */
+  async verify(): Promise<void> {
+    // A check that cannot be made proves nothing, and the next read reports whatever stopped it.
+    const failure = this.isOpen && (await damageIn(this.home, this.#state.verdict).catch(() => null))
+    if (failure) await this.#dispatch(async () => ({ type: 'found-damage', failure }))
   }
 
   /** Resolves once the status has its progress, which needs a walk of the history. */
@@ -169,6 +182,7 @@ export class Supervisor extends EventEmitter<{ change: []; backup: [path: string
       try {
         if (!this.#halted) await this.#handle(await nextEvent())
       } catch (error) {
+        if (error instanceof CodexError) return this.#handle({ type: 'broke', failure: error.failure })
         // Tender's own folder has failed it: a full disk, or permissions.
         this.#options.run.log(`Could not supervise ${this.home.path}`, error)
         const failure = { kind: 'unreadable' as const, detail: messageOf(error), paths: [this.#options.run.dataFolder] }
@@ -185,7 +199,7 @@ export class Supervisor extends EventEmitter<{ change: []; backup: [path: string
     if (state.phase.kind === 'gave-up' && state.phase !== before) {
       const failure = await explain(state.phase.failure, this.home, state.verdict)
       state.phase = { ...state.phase, failure }
-      await remember(this.#options.run, this.home.key, { gaveUp: failure })
+      await rememberGivingUp(this.#options.run, this.home.key, failure, state.verdict)
     }
     this.#state = state
     this.#meter.observe(this.home, state.verdict, Date.now())
@@ -225,36 +239,29 @@ export class Supervisor extends EventEmitter<{ change: []; backup: [path: string
       this.#holder = acquisition.holder
       return { type: 'lock-held', unknown: acquisition.holder.liveness.kind === 'unknown' }
     }
-    this.#holder = { owner: run.children.self, liveness: { kind: 'alive' } }
-    const adopted = await adoptClaimant(run, this.home)
-    if (adopted) this.#follow(Promise.resolve(adopted))
-    return { type: 'lock-won', adopted: adopted !== null }
+    try {
+      const adopted = await adoptClaimant(run, this.home)
+      if (adopted) this.#follow(Promise.resolve(adopted))
+      // A missing Codex is reported now, and not after the wait for the lease.
+      else await this.#options.findCodex(this.home)
+      this.#holder = { owner: run.children.self, liveness: { kind: 'alive' } }
+      return { type: 'lock-won', adopted: adopted !== null }
+    } catch (error) {
+      await this.#perform({ type: 'release-lock' })
+      throw error
+    }
   }
 
-  /** Codex rebuilds a corrupt database without asking, so damage is looked for first. */
   async #startClaimant(checkFirst: boolean): Promise<Claimant | ClaimantOutcome> {
     const { home } = this
-    const { run } = this.#options
-    const { database, state } = this.#state.verdict
-    const executable = await this.#options.findCodex(home)
-    const damage = checkFirst && database && state !== 'uninspectable' ? await home.reader.findDamage(database) : null
-    if (database && damage)
-      return { kind: 'found-damage', failure: { kind: 'damaged', detail: damage, paths: [database] } }
-
-    const [backupsBefore, codex] = await Promise.all([listBackups(home), fingerprintOf(home.host, executable)])
-    const { child, outcome } = await startClaimant(run, home, executable)
-    const noted = outcome.then(async (result) => {
-      const added = (await listBackups(home)).filter((path) => !backupsBefore.includes(path))
-      this.#backups = [...this.#backups, ...added]
-      for (const path of added) this.emit('backup', path)
-      await remember(run, home.key, {
-        bytesPerSecond: this.#meter.bytesPerSecond,
-        gaveUp: null,
-        ...(result.kind === 'answered' && { codex }),
-      })
-      return result
-    })
-    return { child, outcome: noted }
+    const { run, findCodex } = this.#options
+    const check = checkFirst ? this.#state.verdict : null
+    const ended = (backups: string[]): Promise<void> => {
+      this.#backups = [...this.#backups, ...backups]
+      for (const path of backups) this.emit('backup', path)
+      return remember(run, home.key, { bytesPerSecond: this.#meter.bytesPerSecond })
+    }
+    return checkedClaim(run, home, { executable: await findCodex(home), check, ended })
   }
 
   /** Reports a claimant's end as an event. Reads go on meanwhile, however long it takes. */

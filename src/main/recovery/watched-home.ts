@@ -40,9 +40,11 @@ export class WatchedHome {
   }
 
   /** Brings the index to ready. A home that Codex has never made is left unmade. */
-  async supervise({ retry = false } = {}): Promise<void> {
+  async supervise(): Promise<void> {
     const supervisor = await this.#relocate()
-    if (supervisor?.home.exists) await supervisor.want({ retry })
+    if (!supervisor?.home.exists) return
+    await supervisor.want()
+    await supervisor.verify()
   }
 
   /** Steps in only for an interrupted index. */

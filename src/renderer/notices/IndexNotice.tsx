@@ -56,7 +56,10 @@ interface FailureProps extends NoticeLook {
 /** A failure that no supervisor is dealing with. */
 export function FailureNotice({ failure, remark, onRetry, ...look }: FailureProps): ReactNode {
   const notice = failureNotice(failure)
-  const actions = notice.actions.filter((action) => action !== 'rebuild' && (action !== 'retry' || onRetry))
+  // Only a supervisor can rebuild, and a retry leads to its notice.
+  const actions = notice.actions
+    .map((action) => (action === 'rebuild' ? 'retry' : action))
+    .filter((action) => action !== 'retry' || onRetry)
   // Tender's own one-line causes belong in the open. Codex's output is for Details.
   const cause =
     ['codex-missing', 'config', 'unreadable'].includes(failure.kind) && !failure.detail.includes('\n') && failure.detail

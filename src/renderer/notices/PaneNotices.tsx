@@ -22,7 +22,7 @@ function cardFor(paneId: string, phase: PanePhase): ReactNode {
   switch (phase.kind) {
     case 'waiting': {
       const { index } = phase
-      const canStandBy = index.failure?.kind !== 'codex-missing' && index.verdict.state !== 'ready'
+      const canStandBy = index.failure?.kind !== 'codex-missing' && (index.verdict.state !== 'ready' || index.failure)
       return (
         <IndexNotice form="card" index={index} remark={({ tone }) => tone === 'info' && PANE_WORDS.startsWhenDone}>
           {canStandBy && (

@@ -14,9 +14,9 @@ const INDEXING = `Codex is indexing its history. ${SAFE}`
 
 /** What to tell the user about an index. The window and the CLI say the same. */
 export function indexNotice(status: IndexStatus, now: number): Notice {
-  const { verdict, phase, failure, supervisor } = status
+  const { verdict, failure, supervisor } = status
   if (failure) return failureNotice(failure)
-  if (phase === 'claiming') return claimingNotice(status, now)
+  if (status.claimantRuns) return claimingNotice(status, now)
   if (verdict.state === 'ready') {
     return { kind: 'ready', tone: 'good', headline: "Codex's history index is ready.", advice: '', actions: [] }
   }
@@ -74,7 +74,7 @@ function claimingNotice(status: IndexStatus, now: number): Notice {
     return indexing('Codex is preparing its database.', 'After an update, its first start has to run alone.')
   }
   const quietMs = now - (advancedAt ?? now)
-  if (quietMs > STALLED_AFTER_MS) {
+  if (quietMs > STALLED_AFTER_MS && status.phase === 'claiming') {
     return {
       kind: 'stalled',
       tone: 'warning',
@@ -87,7 +87,7 @@ function claimingNotice(status: IndexStatus, now: number): Notice {
   const leaseLeftMs = verdict.state === 'leased' ? verdict.leaseExpiresAt - now : Infinity
   if (leaseLeftMs < RECENT_MS) return resumesIn(status, leaseLeftMs)
   const left = timeLeft(status)
-  return indexing(INDEXING, left ? `About ${left} to go.` : 'It goes on from where it stopped, if it had begun.')
+  return indexing(INDEXING, left ? `About ${left} to go.` : '')
 }
 
 /** The row names no owner, so this reports what is seen and never guesses whether the holder lives. */
@@ -118,8 +118,8 @@ function timeLeft({ progress, bytesPerSecond }: IndexStatus): string | null {
     : null
 }
 
-export function isSupervised({ phase, supervisor }: IndexStatus): boolean {
-  return (phase !== 'idle' && phase !== 'gave-up') || supervisor?.liveness.kind === 'alive'
+export function isSupervised({ phase, claimantRuns, supervisor }: IndexStatus): boolean {
+  return claimantRuns || (phase !== 'idle' && phase !== 'gave-up') || supervisor?.liveness.kind === 'alive'
 }
 
 function waiting(headline: string, advice: string): Notice {
