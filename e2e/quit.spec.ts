@@ -52,13 +52,13 @@ test('a server that a real Codex tool call starts outlives its pane, is listed w
 test('quitting asks while an agent is working', async () => {
   const app = await appOnNewHome()
   const pane = await app.newShell()
-  await pane.run(`printf '\\e]7501;state=working\\a'; echo "shell $$."`)
+  await pane.run(`printf '\\e]7501;state=working\\a'; echo "shell $$."; cat`)
   await expect(app.page.locator('[data-agent-state=working]').first()).toBeVisible()
   await app.page.keyboard.press('Control+Shift+Q')
   await expect(app.page.getByRole('dialog')).toContainText('An agent is working')
   await choose(app, 'Cancel')
-  await pane.run('echo alive-$((1 + 1))')
-  await pane.shows('alive-2')
+  await pane.run('alive')
+  await pane.shows('alive\nalive')
   const shell = Number(/shell (\d+)\./.exec(await pane.text())[1])
 
   await app.closeWindow()
@@ -95,4 +95,14 @@ test('during indexing, "Quit now" joins the claimant and releases the lock, and 
   writeFileSync(go, '')
   expect(await patient.exited).toEqual({ code: 0, signal: null })
   expect([backfillRow(home).status, threadCount(home)]).toEqual(['complete', 4])
+})
+
+test('an agent that was killed in a shell stops counting as working at the next command', async () => {
+  const app = await appOnNewHome()
+  const pane = await app.newShell()
+  await pane.run(`sh -c 'printf "\\033]7501;state=working\\007"; kill -9 $$'`)
+  await expect(app.page.locator('[data-agent-state=working]').first()).toBeVisible()
+  await pane.shows(/Killed[^]*[$#]$/)
+  await pane.run('true')
+  await expect(app.page.locator('[data-agent-state=working]')).toHaveCount(0)
 })

@@ -88,7 +88,7 @@ test('search, copy, bracketed paste, dropped files, IME and wide characters work
   await page.keyboard.press('Control+Shift+C')
   await expect.poll(() => electron.evaluate(({ clipboard }) => clipboard.readText())).toContain('needle\nneedle')
 
-  await electron.evaluate(({ clipboard }) => clipboard.writeText('echo a$((1))\necho b$((2))\n'))
+  await electron.evaluate(({ clipboard }) => clipboard.writeText('echo a$((1))\n#\x1b[201~\necho b$((2))\n'))
   await page.keyboard.press('Control+Shift+V')
   await pane.shows('echo b$((2))')
   expect(await pane.text()).not.toContain('a1')

@@ -2,8 +2,7 @@ import './ui/base.css'
 import { createRoot } from 'react-dom/client'
 import { App } from './App.tsx'
 import { act } from './bridge.ts'
-import { listenForKeys } from './commands/keys.ts'
-import { runCommand } from './commands/run-command.ts'
+import { listenForCommands } from './commands/keys.ts'
 import { receiveState } from './store.ts'
 import { connectTerminals, syncTerminals } from './terminal/terminals.ts'
 
@@ -16,7 +15,6 @@ window.tender.on('state', (state) => {
   if (!rendered) root.render(<App />)
   rendered = true
 })
-window.tender.on('command', runCommand)
 connectTerminals()
-listenForKeys()
+listenForCommands()
 act('app.ready', undefined)

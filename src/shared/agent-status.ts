@@ -14,7 +14,7 @@ export const agentSignalSchema = z.discriminatedUnion('type', [
 
 export type AgentSignal = z.infer<typeof agentSignalSchema>
 
-export type AgentEvent = AgentSignal | { type: 'typed' } | { type: 'exited'; failed: boolean }
+export type AgentEvent = AgentSignal | { type: 'typed' | 'gone' } | { type: 'exited'; failed: boolean }
 
 export interface AgentStatus {
   state: AgentState | null
@@ -67,6 +67,8 @@ export function nextStatus(status: AgentStatus, event: AgentEvent): AgentStatus 
     case 'typed':
       if (status.state === 'done') return { ...NO_STATUS, exact: status.exact }
       return status.state === 'working' ? status : guess(null)
+    case 'gone':
+      return NO_STATUS
     case 'exited':
       return { ...NO_STATUS, state: event.failed ? 'failed' : 'done' }
   }

@@ -120,7 +120,10 @@ export class Pane extends EventEmitter<{ change: []; output: []; attention: [] }
   write(data: string | Buffer, typed: boolean): void {
     if (!this.#process) return
     this.#process.pty.write(data)
-    if (typed) this.#hear({ type: 'typed' })
+    if (!typed) return
+    // An agent that is killed cannot withdraw its status. A line for the shell itself shows that it has gone.
+    const toShell = data === '\r' && this.#agent.exact && this.#process.shellHasTerminal
+    this.#hear(toShell ? { type: 'gone' } : { type: 'typed' })
   }
 
   signal(signal: AgentSignal): void {
@@ -193,6 +196,7 @@ export class Pane extends EventEmitter<{ change: []; output: []; attention: [] }
       {
         size: this.#saved.size,
         timeLimitMs: timeLimit && timeLimit * 1000,
+        shell: spec.kind === 'shell' ? host.path.basename(command.file) : null,
         onOutput: (text) => {
           this.output.push(text)
           this.emit('output')

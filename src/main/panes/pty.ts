@@ -15,6 +15,8 @@ export interface Pty extends Held {
   write(data: string | Buffer): void
   resize(size: Size): void
   throttle(paused: boolean): void
+  /** The name of the program that has the terminal. Windows gives a constant. */
+  foreground(): string
 }
 
 /** A child on a new pty, which makes it the leader of a session. The terminal's input is the gate. */
@@ -64,6 +66,7 @@ async function spawnPty(
         // The pty has closed, and its exit is on the way.
       }
     },
+    foreground: () => pty.process,
     throttle(paused) {
       clearInterval(exitWatch)
       if (!paused || !open || isProvenGone(pty.pid)) return pty.resume()

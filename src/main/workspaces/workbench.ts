@@ -13,6 +13,7 @@ import {
 } from '../../shared/arrangement.ts'
 import { type Direction, paneIdsIn } from '../../shared/layout.ts'
 import type { PaneSpec } from '../../shared/panes.ts'
+import type { RemovalOutcome } from '../../shared/removal.ts'
 import type { Workspace } from '../../shared/workspace.ts'
 import { Pane } from '../panes/pane.ts'
 import type { PaneServices } from '../panes/pane-services.ts'
@@ -36,6 +37,7 @@ export class Workbench extends EventEmitter<{ change: []; output: []; attention:
   readonly #file: KeptFile<SavedWorkbench>
   readonly #scrollback: Scrollback
   readonly #panes = new Map<string, Pane>()
+  readonly #beingRemoved = new Set<string>()
   #arrangement: Arrangement = { workspaces: [], activeWorkspaceId: null }
   #windowFocused = false
   #saveTimer: NodeJS.Timeout | null = null
@@ -87,8 +89,9 @@ export class Workbench extends EventEmitter<{ change: []; output: []; attention:
   /** A one-off command may not be safe to run twice, and a sign-in is not wanted twice. */
   startPanes(): void {
     for (const pane of this.panes) {
-      const { spec } = pane.saved
-      if (spec.kind !== 'command' && !(spec.kind === 'codex' && spec.start === 'login')) pane.start()
+      const { spec, phase } = pane.view
+      if (phase.kind === 'dormant' && spec.kind !== 'command' && !(spec.kind === 'codex' && spec.start === 'login'))
+        pane.start()
     }
   }
 
@@ -120,11 +123,15 @@ export class Workbench extends EventEmitter<{ change: []; output: []; attention:
     return workspace
   }
 
-  /** Call once the removal has succeeded. */
-  async forgetWorkspace(id: string): Promise<void> {
+  /** Drops the workspace if `remove` succeeds. The panes that it stops meanwhile are no news to the user. */
+  async removeWorkspace(id: string, remove: () => Promise<RemovalOutcome>): Promise<RemovalOutcome> {
+    this.#beingRemoved.add(id)
+    const outcome = await remove().finally(() => this.#beingRemoved.delete(id))
+    if (outcome.kind === 'refused') return outcome
     const closing = this.panes.filter(({ workspace }) => workspace.id === id).map((pane) => this.closePane(pane))
     this.arrange((before) => dropWorkspace(before, id))
     await Promise.all(closing)
+    return outcome
   }
 
   async openPane(spec: PaneSpec, split?: Direction): Promise<void> {
@@ -183,7 +190,7 @@ export class Workbench extends EventEmitter<{ change: []; output: []; attention:
       this.emit('output')
     })
     pane.on('attention', () => {
-      pane.unseen = !this.#isInView(pane)
+      pane.unseen = !this.#isInView(pane) && !this.#beingRemoved.has(workspace.id)
       if (pane.unseen && !this.#ended) this.emit('attention', pane)
     })
     return pane

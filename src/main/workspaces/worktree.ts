@@ -1,4 +1,5 @@
 import { lstat, rmdir, writeFile } from 'node:fs/promises'
+import { messageOf } from '../../shared/errors.ts'
 import type { Obstacle } from '../../shared/removal.ts'
 import { GIT_ERRORS } from '../../shared/words/removal.ts'
 import type { Workspace } from '../../shared/workspace.ts'
@@ -24,6 +25,7 @@ export interface WorktreeRequest {
   workspace: Workspace
   branch: string
   env: Environment
+  warn?(text: string): void
 }
 
 /** Checks out a new branch in `REPOSITORY.worktrees/BRANCH`. */
@@ -36,7 +38,14 @@ export async function makeWorktree(run: Run, request: WorktreeRequest): Promise<
   const repository = await git.host.realPath(main)
   const path = await freePath(git.host, `${repository}${WORKTREES_SUFFIX}`, branch.replace(/[/<>|"]/g, '-'))
   const purpose = { workspace: workspace.path, admit: admitTo(run, workspace) }
-  await git.output(workspace.path, ['worktree', 'add', '--quiet', '-b', branch, '--', path, 'HEAD'], purpose)
+  try {
+    await git.output(workspace.path, ['worktree', 'add', '--quiet', '-b', branch, '--', path, 'HEAD'], purpose)
+  } catch (error) {
+    // A post-checkout hook that fails makes git fail too, after the worktree has been made.
+    const made = await git.host.realPath(path).catch(() => path)
+    if (!(await worktreesOf(git, repository)).includes(made)) throw error
+    request.warn?.(GIT_ERRORS.madeAnyway(messageOf(error)))
+  }
   await writeFile(await markOf(git, path), '')
   return { path: await git.host.realPath(path), worktree: { repository, branch } }
 }

@@ -26,7 +26,9 @@ export function Picker({
   const matches = choices.filter((choice) => words.every((word) => choice.label.toLowerCase().includes(word)))
   const selected = Math.min(position, matches.length - 1)
 
-  useEffect(() => document.getElementById(`choice-${selected}`)?.scrollIntoView({ block: 'nearest' }), [selected])
+  useEffect(() => {
+    document.getElementById(`choice-${selected}`)?.scrollIntoView({ block: 'nearest' })
+  }, [selected])
 
   const choose = (choice: Choice | undefined): void => {
     if (!choice) return

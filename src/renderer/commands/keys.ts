@@ -2,7 +2,8 @@ import { acceleratorOf, COMMAND_IDS, type CommandId } from '../../shared/command
 import { useApp } from '../store.ts'
 import { runCommand } from './run-command.ts'
 
-const PUNCTUATION: Record<string, string> = { BracketLeft: '[', BracketRight: ']', Equal: '=', Minus: '-', Comma: ',' }
+const PLACES: Record<string, string> = { BracketLeft: '[', BracketRight: ']', Equal: '=', Minus: '-', Comma: ',' }
+const UNSHIFTED: Record<string, string> = { '{': '[', '}': ']' }
 const MAC_SYMBOLS: Record<string, string> = {
   Cmd: '⌘',
   Shift: '⇧',
@@ -17,23 +18,31 @@ const MAC_SYMBOLS: Record<string, string> = {
 /** These act on a text field as they do on a terminal. Any other key is the field's while it has the focus. */
 const IN_DIALOGS: CommandId[] = ['copy', 'paste', 'select-all', 'quit', 'palette']
 
-/** Takes Tender's shortcuts before the terminal can send them to its program. */
-export function listenForKeys(): void {
+/** Runs the menus' commands, and takes their shortcuts before the terminal can send them to its program. */
+export function listenForCommands(): void {
   const listener = (event: KeyboardEvent): void => {
     if (!event.ctrlKey && !event.metaKey) return
     const pressed = acceleratorIn(event)
     const id = COMMAND_IDS.find((candidate) => acceleratorOf(candidate, useApp.getState().platform) === pressed)
-    if (!id || (document.querySelector('dialog[open]') && !IN_DIALOGS.includes(id))) return
+    if (!id || !isAllowed(id)) return
     event.preventDefault()
     event.stopPropagation()
     runCommand(id)
   }
   window.addEventListener('keydown', listener, { capture: true })
+  // On macOS, a key that the page leaves alone comes back as its menu item.
+  window.tender.on('command', (id) => isAllowed(id) && runCommand(id))
 }
 
-/** A Latin letter is taken as the layout has it, as on Dvorak. Any other key goes by its place, as on a Russian layout. */
+function isAllowed(id: CommandId): boolean {
+  return IN_DIALOGS.includes(id) || document.querySelector('dialog[open]') === null
+}
+
+/** An ASCII key is taken as the layout has it, as on Dvorak. Any other goes by its place, as on a Russian layout. */
 function acceleratorIn({ key, code, metaKey, ctrlKey, altKey, shiftKey }: KeyboardEvent): string {
-  const name = /^[a-z]$/i.test(key) ? key.toUpperCase() : (PUNCTUATION[code] ?? code.replace(/^(Key|Digit|Arrow)/, ''))
+  const name = /^[!-~]$/.test(key)
+    ? (UNSHIFTED[key] ?? key.toUpperCase())
+    : (PLACES[code] ?? code.replace(/^(Key|Digit|Arrow)/, ''))
   return [metaKey && 'Cmd', ctrlKey && 'Ctrl', altKey && 'Alt', shiftKey && 'Shift', name].filter(Boolean).join('+')
 }
 

@@ -58,10 +58,14 @@ export function PaneLabel({ pane }: { pane: PaneView }): ReactNode {
   )
 }
 
+function stateOf({ agent, phase }: PaneView): AgentState | null {
+  return phase.kind === 'waiting' && phase.index.failure ? 'failed' : agent.state
+}
+
 /** The most pressing state among some panes. */
 export function AgentBadge({ panes, withText }: { panes: PaneView[]; withText?: boolean }): ReactNode {
   const state = (Object.keys(STATE_LOOKS) as AgentState[]).find((candidate) =>
-    panes.some(({ agent }) => agent.state === candidate),
+    panes.some((pane) => stateOf(pane) === candidate),
   )
   if (!state && !panes.some(({ phase }) => phase.kind === 'waiting')) return null
   const { icon: Icon, tone } = state ? STATE_LOOKS[state] : { icon: Hourglass, tone: 'quiet' }

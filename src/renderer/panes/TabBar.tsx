@@ -6,6 +6,7 @@ import { act } from '../bridge.ts'
 import { CommandIcon, commandHint } from '../commands/CommandIcon.tsx'
 import { runCommand } from '../commands/run-command.ts'
 import { openDialog, paneIn, useApp } from '../store.ts'
+import { goToPane } from '../terminal/terminals.ts'
 import { Button, IconButton } from '../ui/Button.tsx'
 import { AgentBadge, PaneLabel } from './PaneLabel.tsx'
 import './tab-bar.css'
@@ -58,7 +59,7 @@ function TabButton({ tab, current }: { tab: Tab; current: boolean }): ReactNode 
         type="button"
         className="row grow"
         aria-current={current}
-        onClick={() => act('pane.focus', { paneId: pane.id })}
+        onClick={() => goToPane(pane.id)}
         onDoubleClick={() => openDialog({ kind: 'rename', paneId: pane.id })}
       >
         <PaneLabel pane={pane} />

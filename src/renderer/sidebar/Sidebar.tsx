@@ -8,6 +8,7 @@ import { AgentBadge, PaneLabel } from '../panes/PaneLabel.tsx'
 import { PaneLeftovers } from '../processes/Leftovers.tsx'
 import { activePane, openDialog, paneIn, useApp } from '../store.ts'
 import { TaskRows } from '../tasks/TaskRows.tsx'
+import { goToPane } from '../terminal/terminals.ts'
 import { IconButton } from '../ui/Button.tsx'
 import './sidebar.css'
 
@@ -78,7 +79,7 @@ function WorkspaceSection({ workspace }: { workspace: WorkspaceView }): ReactNod
               className="sidebar-row row"
               aria-current={pane === current}
               data-unseen={pane.unseen}
-              onClick={() => act('pane.focus', { paneId: pane.id })}
+              onClick={() => goToPane(pane.id)}
             >
               <PaneLabel pane={pane} />
               <AgentBadge panes={[pane]} withText />

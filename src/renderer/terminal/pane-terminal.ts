@@ -19,6 +19,9 @@ const REPORT_MS = 100
 /** Agents read ESC CR as a new line in the prompt, in any keyboard mode. */
 const NEW_LINE = '\x1b\r'
 
+const BRACKETED = /^\x1b\[200~(.*)\x1b\[201~$/s
+const CONTROLS = /[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]/g
+
 /** One pane's xterm. It parses from the start and for good, in view or not, so a hidden pane never stalls. */
 export class PaneTerminal {
   readonly xterm: Terminal
@@ -50,8 +53,11 @@ export class PaneTerminal {
       xterm.loadAddon(addon)
     xterm.unicode.activeVersion = '11'
 
-    xterm.onData((text) => {
-      const typed = !text.startsWith('\x1b') || text.startsWith('\x1b[200~')
+    xterm.onData((data) => {
+      const pasted = BRACKETED.exec(data)?.[1]
+      // Pasted text must not end its own bracket, or hold a key such as Ctrl-U.
+      const text = pasted === undefined ? data : `\x1b[200~${pasted.replace(CONTROLS, '')}\x1b[201~`
+      const typed = pasted !== undefined || !data.startsWith('\x1b')
       if (typed || !this.#replaying) act('pane.input', { paneId, text, kind: typed ? 'typed' : 'reply' })
     })
     xterm.onBinary((text) => act('pane.input', { paneId, text, kind: 'binary' }))

@@ -1,4 +1,5 @@
 import type { AppState } from '../../shared/app-state.ts'
+import { act } from '../bridge.ts'
 import { useApp, usePage } from '../store.ts'
 import { isDark, systemIsDark, terminalOptions } from './appearance.ts'
 import { PaneTerminal } from './pane-terminal.ts'
@@ -10,6 +11,12 @@ let appearance = ''
 
 export function terminalOf(paneId: string | undefined): PaneTerminal | undefined {
   return terminals.get(paneId ?? '')
+}
+
+/** Brings a pane into view. One that is in view already changes no state, so the keyboard is handed over here. */
+export function goToPane(paneId: string): void {
+  act('pane.focus', { paneId })
+  terminals.get(paneId)?.xterm.focus()
 }
 
 export function connectTerminals(): void {

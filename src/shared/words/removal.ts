@@ -19,6 +19,7 @@ export const GIT_ERRORS = {
   badBranch: (branch: string) =>
     `"${branch}" is not a valid branch name. It cannot be empty, start with -, or hold spaces, .. or ~ ^ : ? * [ \\`,
   longBranch: (limit: number) => `A branch name has at most ${limit} bytes here, since it also names a folder.`,
+  madeAnyway: (cause: string) => `The worktree was made, but ${cause}`,
   branchExists: (branch: string) => `The branch "${branch}" already exists. Choose a new name.`,
   notOurs: (folder: string) => `${folder} is no longer the worktree that Tender made, so Tender will not delete it.`,
   holdsWorktree: (inner: string) => `Another worktree lies inside this one, at ${inner}. Remove or move that first.`,

@@ -34,9 +34,11 @@ export function taskHandlers(services: Services): Handlers<keyof typeof taskCall
       const listed = workbench.workspace(workspaceId)
       const workspace = keepFolder ? { ...listed, worktree: null } : listed
       const env = await loginEnvironment(run.hosts.get(workspace.hostId))
-      const outcome = await removeWorkspace(run, workspace, { env, discardChanges })
+      const outcome = await workbench.removeWorkspace(workspaceId, () =>
+        removeWorkspace(run, workspace, { env, discardChanges }),
+      )
       if (outcome.kind === 'refused') await leftovers.look()
-      else await Promise.all([workbench.forgetWorkspace(workspaceId), tasks.forgetWorkspace(workspaceId)])
+      else await tasks.forgetWorkspace(workspaceId)
       return outcome
     },
   }

@@ -8,7 +8,7 @@ import { choose } from './app-handlers.ts'
 
 export function workspaceHandlers(
   window: BrowserWindow,
-  { run, workbench, loginEnvironment }: Services,
+  { run, workbench, messages, loginEnvironment }: Services,
 ): Handlers<keyof typeof workspaceCalls> {
   return {
     async 'workspace.choose-folder'() {
@@ -20,7 +20,12 @@ export function workspaceHandlers(
     async 'workspace.make-worktree'({ workspaceId, branch }) {
       const workspace = workbench.workspace(workspaceId)
       const { hostId } = workspace
-      const made = await makeWorktree(run, { workspace, branch, env: await loginEnvironment(run.hosts.get(hostId)) })
+      const made = await makeWorktree(run, {
+        workspace,
+        branch,
+        warn: messages.warn,
+        env: await loginEnvironment(run.hosts.get(hostId)),
+      })
       workbench.addWorkspace({ ...made, hostId, name: made.worktree?.branch ?? branch })
     },
     'workspace.resize-split': ({ splitId, sizes }) =>
