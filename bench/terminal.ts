@@ -8,7 +8,7 @@ import { bareShells, openTender, PROMPT, type Shell, tenderShells } from './wind
 const MEGABYTES = 50
 const KEYS = 60
 const KEY_GAP_MS = 30
-const INTERRUPTS = 5
+const INTERRUPTS = 3
 
 /** A log with a little colour, a hundred bytes to the line. */
 export function writeLog(): string {
@@ -48,6 +48,8 @@ export async function benchLatency(): Promise<Measurement[]> {
   const app = await openTender()
   const { shells, sizes } = await tenderShells(app, 2)
   const tender = await latencies(shells)
+  await app.closeWindow()
+  await app.exited
   const bare = await latencies(await bareShells(app.env, sizes))
   return [
     {
@@ -75,9 +77,10 @@ async function latencies([flooded, typed]: Shell[]) {
     await flooded.press('Enter', 'y\ny')
     await sleep(1000)
   }
-  const interrupt = async () => {
-    await flooded.focus()
-    return flooded.press('Control+c', PROMPT)
+  const interrupts: number[] = []
+  for (let round = 0; round < INTERRUPTS; round++) {
+    await flood()
+    interrupts.push(await flooded.press('Control+c', PROMPT))
   }
 
   await flood()
@@ -87,13 +90,6 @@ async function latencies([flooded, typed]: Shell[]) {
     const letter = String.fromCharCode(97 + (at % 26))
     echoes.push(await typed.press(letter, letter))
     await sleep(KEY_GAP_MS)
-  }
-  await interrupt()
-
-  const interrupts: number[] = []
-  for (let round = 0; round < INTERRUPTS; round++) {
-    await flood()
-    interrupts.push(await interrupt())
   }
   return { echoMs: percentile(echoes, 0.95), interruptMs: median(interrupts) }
 }

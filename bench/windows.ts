@@ -21,11 +21,12 @@ export interface Shell {
   /** The milliseconds from the key to the frame in which the last rows end with `ending`. */
   press(key: string, ending: string): Promise<number>
   type(text: string): Promise<void>
-  reaches(ending: string): Promise<unknown>
 }
 
 /** More than a window has. */
 const LAST_ROWS = 60
+
+const PATIENCE_MS = 60_000
 
 export const PROMPT = 'ready>'
 
@@ -78,15 +79,21 @@ async function shellIn(page: Page, id: string, selector: string): Promise<Shell>
   const focus = () => page.locator(`${selector} textarea`).focus()
   const endsWith = (ending: string) =>
     `window.tenderQa.paneText('${id}', ${LAST_ROWS}).endsWith(${JSON.stringify(ending)})`
-  const frameShowing = (ending: string) =>
-    `new Promise((resolve) => (function look() { requestAnimationFrame(() => ${endsWith(ending)} ? resolve(performance.now()) : look()) })())`
+  const frameShowing = (ending: string) => `new Promise((resolve, reject) => {
+    const timer = setTimeout(() => reject(new Error('The terminal never showed what was expected.')), ${PATIENCE_MS})
+    const look = () => {
+      if (!${endsWith(ending)}) return requestAnimationFrame(look)
+      clearTimeout(timer)
+      resolve(performance.now())
+    }
+    requestAnimationFrame(look)
+  })`
   await focus()
   await page.evaluate(frameShowing(PROMPT))
   return {
     page,
     focus,
     type: (text) => page.keyboard.insertText(text),
-    reaches: (ending) => page.evaluate(frameShowing(ending)),
     async press(key, ending) {
       const pressed = `new Promise((resolve) => addEventListener('keydown', function hear(event) {
         if (event.key === 'Control') return

@@ -29,13 +29,14 @@ test('output loses no byte in a hidden pane, across a reload, or when its progra
 
   // With no page at all, the pty is paused when the shell exits with its last lines still unread.
   const exiting = await app.newShell()
-  await exiting.run(`cat go; seq -f '%099g' 1990; echo fin$((1 + 2)); touch done; exit`)
+  // It prints a little more than a terminal's least credit.
+  await exiting.run(`cat go; seq -f '%099g' 520; echo fin$((1 + 2)); touch done; exit`)
   const url = app.page.url()
   await app.page.goto('about:blank')
   writeFileSync(go, '')
   await expect.poll(() => existsSync(join(app.home.project, 'done'))).toBe(true)
   await app.page.goto(url)
-  await exiting.shows(/01990\nfin3/)
+  await exiting.shows(/0520\nfin3/)
 })
 
 test('a crash of the page loses no pane, and the app quits without one', async () => {
@@ -115,6 +116,9 @@ test('search, copy, bracketed paste, dropped files, IME and wide characters work
 
 test("only visible panes draw with WebGL, a lost context falls back, and Ctrl keys are the shell's", async () => {
   const app = await appOnNewHome()
+  await app.command('Settings')
+  await app.page.getByLabel('WebGL').selectOption('Always')
+  await app.page.getByRole('button', { name: 'Save' }).click()
   const hidden = await app.newShell()
   const pane = await app.newShell()
   await expect(hidden.element.locator('canvas')).toHaveCount(0)

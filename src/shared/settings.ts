@@ -16,6 +16,7 @@ export const settingsSchema = z.object({
   theme: z.enum(['system', 'light', 'dark']).default('system'),
   fontFamily: z.string().max(500).default(''),
   fontSize: z.number().min(FONT_SIZES.min).max(FONT_SIZES.max).default(FONT_SIZES.normal),
+  webgl: z.enum(['auto', 'on', 'off']).default('auto'),
   shell: z.string().trim().max(4096).default(''),
   codexPath: z.string().trim().max(4096).default(''),
   sharedDaemon: z.boolean().default(false),

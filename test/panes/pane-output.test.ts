@@ -1,6 +1,7 @@
 import fc from 'fast-check'
 import { afterEach, beforeEach, expect, it, vi } from 'vitest'
-import { HIGH_WATER, KEPT_CHARACTERS, LOW_WATER, PaneOutput } from '../../src/main/panes/pane-output.ts'
+import { KEPT_CHARACTERS, PaneOutput } from '../../src/main/panes/pane-output.ts'
+import { CREDIT } from '../../src/shared/flow-control.ts'
 
 beforeEach(() => vi.useFakeTimers())
 afterEach(() => vi.useRealTimers())
@@ -22,20 +23,20 @@ function view(output) {
   return terminal
 }
 
-it('pauses the pty above the high mark, and resumes it only below the low one', () => {
+it("pauses the pty while it is further ahead than the terminal's credit", () => {
   const throttle = vi.fn()
   const output = new PaneOutput(throttle)
   view(output)
-  output.push('x'.repeat(HIGH_WATER + 1))
-  output.acknowledge(HIGH_WATER - LOW_WATER)
+  output.push('x'.repeat(CREDIT.least * 3))
+  output.acknowledge(CREDIT.least, CREDIT.least)
   expect(throttle.mock.calls).toEqual([[true]])
-  output.acknowledge(HIGH_WATER)
+  output.acknowledge(CREDIT.least, CREDIT.least * 2)
   expect(throttle.mock.calls).toEqual([[true], [false]])
 })
 
 it('loses and doubles nothing, and never stays paused, whenever the page is reloaded', () => {
   const move = fc.oneof(
-    fc.integer({ min: 1, max: HIGH_WATER / 5 }),
+    fc.integer({ min: 1, max: CREDIT.least / 2 }),
     fc.constantFrom('parse', 'tick', 'reload', 'crash'),
   )
   const property = fc.property(fc.array(move, { maxLength: 24, size: 'max' }), (moves) => {

@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readFileSync } from 'node:fs'
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { removeWorkspace } from '../../src/main/workspaces/removal.ts'
@@ -50,4 +50,20 @@ test('no git, no repository and no commits each get their own error', async () =
   await expect(make('x', path, { ...env, PATH: path })).rejects.toThrow('Git was not found')
   await expect(make('x', folderWorkspace().path)).rejects.toThrow('not in a usable git repository')
   await expect(make('x')).rejects.toThrow('no commits yet')
+})
+
+test('a worktree whose post-checkout hook fails is kept, with a warning, and can be removed', async () => {
+  const { path, run, env } = await setUp()
+  writeFileSync(join(path, '.git/hooks/post-checkout'), '#!/bin/sh\necho no lfs >&2; exit 1\n', { mode: 0o755 })
+  const warnings = []
+  const made = await makeWorktree(run, {
+    workspace: folderWorkspace(path),
+    branch: 'x',
+    env,
+    warn: (text) => warnings.push(text),
+  })
+  expect(warnings).toEqual([expect.stringContaining('no lfs')])
+  expect(await removeWorkspace(run, { ...folderWorkspace(), ...made }, { env, discardChanges: false })).toEqual({
+    kind: 'removed',
+  })
 })

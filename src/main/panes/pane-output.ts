@@ -1,6 +1,4 @@
-/** The pty is paused above this many characters that the terminal has not parsed, and resumed below the other. */
-export const HIGH_WATER = 200_000
-export const LOW_WATER = 50_000
+import { CREDIT } from '../../shared/flow-control.ts'
 
 /** What is kept for a reload or a restore: about 10,000 lines of ordinary output. */
 export const KEPT_CHARACTERS = 1_000_000
@@ -28,6 +26,7 @@ export class PaneOutput {
   #start = 0
   #acknowledged = 0
   #end = 0
+  #credit = CREDIT.least
   #paused = false
   #viewer: Viewer | null = null
   #batchTimer: NodeJS.Timeout | null = null
@@ -75,7 +74,9 @@ export class PaneOutput {
     this.#viewer = null
   }
 
-  acknowledge(offset: number): void {
+  /** The pty is paused while it is more than `credit` ahead of `offset`. */
+  acknowledge(offset: number, credit = this.#credit): void {
+    this.#credit = credit
     this.#acknowledged = Math.max(this.#acknowledged, Math.min(offset, this.#end - this.#unsent.length))
     this.#forgetBefore(this.#end - KEPT_CHARACTERS)
     this.#regulate()
@@ -115,7 +116,7 @@ export class PaneOutput {
   }
 
   #regulate(): void {
-    const paused = this.#end - this.#acknowledged > (this.#paused ? LOW_WATER : HIGH_WATER)
+    const paused = this.#end - this.#acknowledged > this.#credit
     if (paused !== this.#paused) this.#throttle((this.#paused = paused))
   }
 }

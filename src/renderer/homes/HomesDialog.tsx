@@ -3,7 +3,8 @@ import { type FormEvent, type ReactNode, useEffect, useState } from 'react'
 import { act, call } from '../bridge.ts'
 import { useApp } from '../store.ts'
 import { Button, IconButton } from '../ui/Button.tsx'
-import { Dialog, Field, useAttempt } from '../ui/Dialog.tsx'
+import { Dialog, useAttempt } from '../ui/Dialog.tsx'
+import { Field } from '../ui/Fields.tsx'
 import { HomeSection } from './HomeSection.tsx'
 
 export function HomesDialog(): ReactNode {

@@ -3,7 +3,8 @@ import { splitCommandLine } from '../../shared/command-line.ts'
 import { TIME_LIMIT_MAX_SECONDS } from '../../shared/panes.ts'
 import { call } from '../bridge.ts'
 import { paneIn, useApp } from '../store.ts'
-import { Field, FormDialog } from '../ui/Dialog.tsx'
+import { FormDialog } from '../ui/Dialog.tsx'
+import { Field } from '../ui/Fields.tsx'
 
 export const COMMAND_HINT = 'Quotes group words. No shell reads it: for pipes or variables, run sh -c "…".'
 

@@ -4,7 +4,8 @@ import { act } from '../bridge.ts'
 import { IndexNotice } from '../notices/IndexNotice.tsx'
 import { useApp } from '../store.ts'
 import { Button } from '../ui/Button.tsx'
-import { Check, Dialog } from '../ui/Dialog.tsx'
+import { Dialog } from '../ui/Dialog.tsx'
+import { Check } from '../ui/Fields.tsx'
 import { LeftoverList } from './Leftovers.tsx'
 
 export function QuitDialog(): ReactNode {

@@ -6,7 +6,8 @@ import { call } from '../bridge.ts'
 import { typedCommand } from '../panes/PaneDialogs.tsx'
 import { useApp } from '../store.ts'
 import { Button, IconButton } from '../ui/Button.tsx'
-import { Check, Field, FormDialog } from '../ui/Dialog.tsx'
+import { FormDialog } from '../ui/Dialog.tsx'
+import { Check, Field, Select } from '../ui/Fields.tsx'
 import './settings.css'
 
 export function SettingsDialog(): ReactNode {
@@ -18,6 +19,7 @@ export function SettingsDialog(): ReactNode {
       theme: field('theme') as Settings['theme'],
       fontFamily: field('fontFamily').trim(),
       fontSize: Number(field('fontSize')),
+      webgl: field('webgl') as Settings['webgl'],
       shell: field('shell'),
       codexPath: field('codexPath'),
       sharedDaemon: field('sharedDaemon') !== '',
@@ -33,14 +35,12 @@ export function SettingsDialog(): ReactNode {
   return (
     <FormDialog title="Settings" submit="Save" wide onSubmit={save}>
       <div className="settings-look">
-        <div className="field">
-          <label htmlFor="theme">Theme</label>
-          <select id="theme" name="theme" defaultValue={settings.theme}>
-            <option value="system">System</option>
-            <option value="light">Light</option>
-            <option value="dark">Dark</option>
-          </select>
-        </div>
+        <Select
+          label="Theme"
+          name="theme"
+          defaultValue={settings.theme}
+          options={{ system: 'System', light: 'Light', dark: 'Dark' }}
+        />
         <Field
           label="Font"
           name="fontFamily"
@@ -56,6 +56,12 @@ export function SettingsDialog(): ReactNode {
           max={FONT_SIZES.max}
           step="any"
           defaultValue={settings.fontSize}
+        />
+        <Select
+          label="WebGL"
+          name="webgl"
+          defaultValue={settings.webgl}
+          options={{ auto: 'With a GPU', on: 'Always', off: 'Never' }}
         />
       </div>
       <div className="settings-programs">

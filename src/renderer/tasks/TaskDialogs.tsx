@@ -3,7 +3,8 @@ import { BACKGROUND_EXPLANATION, HEALTH_HINT, TASK_ERRORS } from '../../shared/w
 import { call } from '../bridge.ts'
 import { COMMAND_HINT, typedCommand } from '../panes/PaneDialogs.tsx'
 import { paneIn, useApp } from '../store.ts'
-import { Dialog, Field, FormDialog } from '../ui/Dialog.tsx'
+import { Dialog, FormDialog } from '../ui/Dialog.tsx'
+import { Field } from '../ui/Fields.tsx'
 import { TaskDetails } from './TaskDetails.tsx'
 
 type Fields = (name: string) => string

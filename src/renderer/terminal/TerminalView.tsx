@@ -1,6 +1,7 @@
 import { type DragEvent, type ReactNode, useEffect, useLayoutEffect, useRef } from 'react'
 import { act, call, showError } from '../bridge.ts'
 import { paneIn, useApp, usePage } from '../store.ts'
+import { wantsWebgl } from './gpu-drawing.ts'
 import { terminalOf } from './terminals.ts'
 import './terminal.css'
 
@@ -16,19 +17,20 @@ export function TerminalView({
   const ref = useRef<HTMLDivElement>(null)
   const covered = usePage(({ dialog, findingIn }) => dialog !== null || findingIn === paneId)
   const running = useApp((state) => paneIn(state, paneId)?.phase.kind === 'running')
+  const webgl = useApp(({ settings }) => wantsWebgl(settings))
   const quitting = useApp(({ quit }) => quit !== 'no')
 
   useLayoutEffect(() => {
     const terminal = terminalOf(paneId)
     if (!visible || !terminal || !ref.current) return undefined
-    terminal.show(ref.current)
+    terminal.show(ref.current, webgl)
     const observer = new ResizeObserver(() => terminal.fit())
     observer.observe(ref.current)
     return () => {
       observer.disconnect()
       terminal.hide()
     }
-  }, [paneId, visible])
+  }, [paneId, visible, webgl])
 
   useEffect(() => {
     if (visible && active && !covered && !quitting) terminalOf(paneId)?.xterm.focus()

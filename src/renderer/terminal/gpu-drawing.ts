@@ -1,5 +1,15 @@
 import { WebglAddon } from '@xterm/addon-webgl'
 import type { Terminal } from '@xterm/xterm'
+import type { Settings } from '../../shared/settings.ts'
+
+let hasGpu: boolean | undefined
+
+/** Emulated on the processor, as in a virtual machine, WebGL is several times slower than the DOM. */
+export function wantsWebgl({ webgl }: Settings): boolean {
+  if (webgl !== 'auto') return webgl === 'on'
+  hasGpu ??= document.createElement('canvas').getContext('webgl2', { failIfMajorPerformanceCaveat: true }) !== null
+  return hasGpu
+}
 
 /** Draws with WebGL until the returned function is called. Without a context, or after losing it, xterm uses the DOM. */
 export function drawOnGpu(terminal: Terminal): () => void {

@@ -10,6 +10,7 @@ import { act } from '../bridge.ts'
 import { paneIn, useApp, usePage } from '../store.ts'
 import { drawOnGpu } from './gpu-drawing.ts'
 import { HintScanner } from './hint-scanner.ts'
+import { OutputPacer } from './output-pacer.ts'
 
 const SCROLLBACK_LINES = 10_000
 
@@ -29,6 +30,7 @@ export class PaneTerminal {
   readonly #paneId: string
   readonly #element = document.createElement('div')
   readonly #fit = new FitAddon()
+  readonly #pacer: OutputPacer
   readonly #hints = new HintScanner()
   /** The latest of each type, in the order of arrival. */
   readonly #signals = new Map<AgentSignal['type'], AgentSignal>()
@@ -52,6 +54,7 @@ export class PaneTerminal {
     for (const addon of [this.#fit, this.search, new Unicode11Addon(), new WebLinksAddon(openLink)])
       xterm.loadAddon(addon)
     xterm.unicode.activeVersion = '11'
+    this.#pacer = new OutputPacer(xterm, (offset, credit) => act('pane.acknowledge', { paneId, offset, credit }))
 
     xterm.onData((data) => {
       const pasted = BRACKETED.exec(data)?.[1]
@@ -60,6 +63,7 @@ export class PaneTerminal {
       const typed = pasted !== undefined || !data.startsWith('\x1b')
       if (typed || !this.#replaying) act('pane.input', { paneId, text, kind: typed ? 'typed' : 'reply' })
     })
+    xterm.onKey(() => this.#pacer.typed())
     xterm.onBinary((text) => act('pane.input', { paneId, text, kind: 'binary' }))
     xterm.attachCustomKeyEventHandler((event) => this.#leavesToXterm(event))
     xterm.onWriteParsed(() => (this.#reportTimer ??= window.setTimeout(() => this.#report(), REPORT_MS)))
@@ -87,13 +91,13 @@ export class PaneTerminal {
   }
 
   write({ text, offset }: Events['pane.output']): void {
-    this.xterm.write(text, () => act('pane.acknowledge', { paneId: this.#paneId, offset }))
+    this.#pacer.push(text, offset)
   }
 
-  show(container: HTMLElement): void {
+  show(container: HTMLElement, webgl: boolean): void {
     container.append(this.#element)
     if (!this.xterm.element) this.xterm.open(this.#element)
-    this.#stopDrawing ??= drawOnGpu(this.xterm)
+    if (webgl) this.#stopDrawing ??= drawOnGpu(this.xterm)
     this.fit()
   }
 
@@ -113,6 +117,7 @@ export class PaneTerminal {
 
   dispose(): void {
     clearTimeout(this.#reportTimer)
+    this.#pacer.stop()
     this.hide()
     this.xterm.dispose()
   }

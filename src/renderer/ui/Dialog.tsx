@@ -1,5 +1,5 @@
 import { X } from 'lucide-react'
-import { type ComponentProps, type ReactNode, useId, useLayoutEffect, useRef, useState } from 'react'
+import { type ReactNode, useLayoutEffect, useRef, useState } from 'react'
 import { messageOf } from '../../shared/errors.ts'
 import { closeDialog } from '../store.ts'
 import { Button, IconButton } from './Button.tsx'
@@ -110,44 +110,5 @@ export function FormDialog({ title, submit, wide, onSubmit, children }: FormProp
         </div>
       </form>
     </Dialog>
-  )
-}
-
-export function Field({
-  label,
-  hint,
-  after,
-  ...input
-}: ComponentProps<'input'> & { label: string; hint?: string; after?: ReactNode }): ReactNode {
-  const id = useId()
-  return (
-    <div className="field">
-      <label htmlFor={id}>{label}</label>
-      <div className="row">
-        <input id={id} aria-describedby={hint && `${id}-hint`} autoComplete="off" {...input} />
-        {after}
-      </div>
-      {hint && (
-        <p id={`${id}-hint`} className="muted">
-          {hint}
-        </p>
-      )}
-    </div>
-  )
-}
-
-export function Check({
-  label,
-  hint,
-  ...input
-}: ComponentProps<'input'> & { label: string; hint?: string }): ReactNode {
-  return (
-    <label className="check">
-      <input type="checkbox" {...input} />
-      <span>
-        {label}
-        {hint && <span className="muted"> {hint}</span>}
-      </span>
-    </label>
   )
 }

@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react'
 import { call } from '../bridge.ts'
-import { Field, FormDialog } from '../ui/Dialog.tsx'
+import { FormDialog } from '../ui/Dialog.tsx'
+import { Field } from '../ui/Fields.tsx'
 
 export function NewWorktreeDialog({ workspaceId }: { workspaceId: string }): ReactNode {
   return (

@@ -7,7 +7,8 @@ import { call } from '../bridge.ts'
 import { LeftoverList } from '../processes/Leftovers.tsx'
 import { closeDialog, useApp, usePage } from '../store.ts'
 import { Button } from '../ui/Button.tsx'
-import { Check, Dialog, useAttempt } from '../ui/Dialog.tsx'
+import { Dialog, useAttempt } from '../ui/Dialog.tsx'
+import { Check } from '../ui/Fields.tsx'
 import './removal.css'
 
 /** Agreeing to lose work is offered only once a refusal has shown which work. */

@@ -1,5 +1,6 @@
 import * as z from 'zod'
 import { agentSignalSchema } from '../agent-status.ts'
+import { CREDIT } from '../flow-control.ts'
 import { paneSpecSchema, sizeSchema } from '../panes.ts'
 import { PRINTED_CAUSES } from '../start-failures.ts'
 import { id, name, path } from './fields.ts'
@@ -20,7 +21,10 @@ export const paneCalls = {
   /** Asks for a `pane.replay`, and for every `pane.output` after it. */
   'pane.attach': pane,
   /** `offset` counts the characters that the terminal has parsed since the pane was made. */
-  'pane.acknowledge': pane.extend({ offset: z.int().nonnegative() }),
+  'pane.acknowledge': pane.extend({
+    offset: z.int().nonnegative(),
+    credit: z.int().min(CREDIT.least).max(CREDIT.most),
+  }),
   'pane.clear': pane,
   /** `typed` tells keys and pastes from the terminal's own replies. `binary` text holds one byte a character. */
   'pane.input': pane.extend({

@@ -32,7 +32,7 @@ export function paneHandlers(
         output: (text, offset) => send(window, 'pane.output', { paneId, text, offset }),
       }),
     ),
-    'pane.acknowledge': onPane((pane, { offset }) => pane.output.acknowledge(offset)),
+    'pane.acknowledge': onPane((pane, { offset, credit }) => pane.output.acknowledge(offset, credit)),
     'pane.clear': onPane((pane) => workbench.clearScrollback(pane)),
     'pane.input': onPane((pane, { text, kind }) =>
       pane.write(kind === 'binary' ? Buffer.from(text, 'latin1') : text, kind === 'typed'),

@@ -1,0 +1,60 @@
+import { type ComponentProps, type ReactNode, useId } from 'react'
+
+export function Field({
+  label,
+  hint,
+  after,
+  ...input
+}: ComponentProps<'input'> & { label: string; hint?: string; after?: ReactNode }): ReactNode {
+  const id = useId()
+  return (
+    <div className="field">
+      <label htmlFor={id}>{label}</label>
+      <div className="row">
+        <input id={id} aria-describedby={hint && `${id}-hint`} autoComplete="off" {...input} />
+        {after}
+      </div>
+      {hint && (
+        <p id={`${id}-hint`} className="muted">
+          {hint}
+        </p>
+      )}
+    </div>
+  )
+}
+
+export function Check({
+  label,
+  hint,
+  ...input
+}: ComponentProps<'input'> & { label: string; hint?: string }): ReactNode {
+  return (
+    <label className="check">
+      <input type="checkbox" {...input} />
+      <span>
+        {label}
+        {hint && <span className="muted"> {hint}</span>}
+      </span>
+    </label>
+  )
+}
+
+export function Select({
+  label,
+  options,
+  ...select
+}: ComponentProps<'select'> & { label: string; options: Record<string, string> }): ReactNode {
+  const id = useId()
+  return (
+    <div className="field">
+      <label htmlFor={id}>{label}</label>
+      <select id={id} {...select}>
+        {Object.entries(options).map(([value, text]) => (
+          <option key={value} value={value}>
+            {text}
+          </option>
+        ))}
+      </select>
+    </div>
+  )
+}
