@@ -13,6 +13,9 @@ export interface WorkerFiles {
 /** The slow lane holds a listing of the whole history, which is worth freeing. */
 const SLOW_LANE_IDLE_MS = 60_000
 
+/** A walk makes garbage fast, and V8 would answer by growing its young generation by tens of megabytes. */
+const SMALL_NURSERY = { maxYoungGenerationSizeMb: 4 }
+
 export function localIndexReader(files: WorkerFiles): IndexReader {
   const quick = new Lane(files, null)
   const slow = new Lane(files, SLOW_LANE_IDLE_MS)
@@ -78,7 +81,7 @@ class Lane {
   }
 
   #start(): Worker {
-    return new Worker(this.#files.indexWorker, { workerData: this.#files.sqliteBinding })
+    return new Worker(this.#files.indexWorker, { workerData: this.#files.sqliteBinding, resourceLimits: SMALL_NURSERY })
       .on('message', (reply: WorkerReply) => this.#settle(reply))
       .on('error', (error) => void this.close(messageOf(error)))
   }

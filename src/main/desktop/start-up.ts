@@ -1,9 +1,13 @@
+import { setTimeout as sleep } from 'node:timers/promises'
 import { messageOf } from '../../shared/errors.ts'
 import { startGuardian } from '../process/guardian.ts'
 import type { Installation } from '../process/installation.ts'
 import type { Shutdown } from '../process/shutdown.ts'
 import { serveControl } from '../tasks/control-server.ts'
 import type { Services } from './services.ts'
+
+/** A login shell, a worker and a check of each index would compete with the window for its first frames. */
+const WINDOW_FIRST_MS = 500
 
 /** Starts what the app runs by itself. Each step that fails is reported, and keeps no other from running. */
 export async function startUp(
@@ -35,6 +39,9 @@ export async function startUp(
   ])
   if (shutdown.begun) return
   workbench.startPanes()
+
+  await sleep(WINDOW_FIRST_MS)
+  if (shutdown.begun) return
   homes.watchUntil(shutdown)
   void attempt('look for agents', async () =>
     services.preferences.findAgents(run.hosts.local, await services.loginEnvironment(run.hosts.local)),
