@@ -9,7 +9,10 @@ import { runToEnd, writeLog } from './terminal.ts'
 import { openTender, PROMPT, tenderShells } from './windows.ts'
 
 const IDLE_PANES = 20
-const SETTLE_MS = 10_000
+/** V8 compacts its heaps once, about half a minute after the last activity. */
+const SETTLE_MS = 45_000
+/** Until the last scrollback has been saved and the last look for leftovers is over. */
+const QUIET_MS = 5000
 const IDLE_MS = 30_000
 const MS_A_TICK = 10
 
@@ -71,7 +74,7 @@ export async function benchChurn(): Promise<Measurement[]> {
   }
   const descriptors = async () => {
     await until(async () => (await ledger.read()).records.length === 1)
-    await sleep(SETTLE_MS)
+    await sleep(QUIET_MS)
     return readdirSync(`/proc/${app.pid}/fd`).length
   }
   await cycle()
