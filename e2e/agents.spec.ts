@@ -75,7 +75,7 @@ for (const codex of codexVersions) {
 
     await app.page.keyboard.press('Control+Shift+J')
     await expect(pane.element.locator('textarea')).toBeFocused()
-    await pane.shows('touch approved')
+    await pane.shows('Yes, proceed')
     await app.page.keyboard.press('y')
     await expect(sidebar(app)).toContainText('Done')
     expect(existsSync(join(app.home.project, 'approved'))).toBe(true)

@@ -11,6 +11,11 @@ const SCANNED_ROWS = 200
 export class HintScanner {
   #counts = new Map<string, number>()
 
+  /** The screen was erased, so the same words on it are new again. */
+  forget(): void {
+    this.#counts.clear()
+  }
+
   /** The most specific hint that has appeared since the last scan. */
   scan(screen: Screen): Hint | undefined {
     const before = this.#counts

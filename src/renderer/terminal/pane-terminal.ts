@@ -20,6 +20,8 @@ const REPORT_MS = 100
 /** Agents read ESC CR as a new line in the prompt, in any keyboard mode. */
 const NEW_LINE = '\x1b\r'
 
+const ERASE_ALL = 2
+
 const BRACKETED = /^\x1b\[200~(.*)\x1b\[201~$/s
 const CONTROLS = /[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]/g
 
@@ -78,6 +80,10 @@ export class PaneTerminal {
         return true
       })
     }
+    xterm.parser.registerCsiHandler({ final: 'J' }, ([part]) => {
+      if (part === ERASE_ALL) this.#hints.forget()
+      return false
+    })
     act('pane.attach', { paneId })
   }
 
