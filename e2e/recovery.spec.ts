@@ -1,4 +1,4 @@
-import { symlinkSync } from 'node:fs'
+import { readFileSync, symlinkSync } from 'node:fs'
 import { delimiter, join } from 'node:path'
 import { codexHome } from '../test/support/codex-home.ts'
 import { ageLease, backfillRow, threadIds } from '../test/support/codex-index.ts'
@@ -16,7 +16,8 @@ for (const codex of codexVersions) {
     const home = codexHome({ conversations: 230, model: await stubModel(), name: 'my дом' })
     await wedge(home, { codex })
     const watched = watchedCodex(codex)
-    const app = await launchApp(tenderEnv(home, { TENDER_CODEX: watched.executable }), home.project)
+    const env = tenderEnv(home, { TENDER_CODEX: watched.executable })
+    const app = await launchApp(env, home.project)
     const pane = await app.newCodex()
 
     await expect(pane.notice).toHaveAttribute('data-kind', 'waiting')
@@ -32,6 +33,7 @@ for (const codex of codexVersions) {
     await expect(pane.notice).toHaveCount(0)
     await expect(app.page.getByTestId('home-status')).toHaveAttribute('data-state', 'ready')
     expect(threadIds(home)).toEqual(expect.arrayContaining(home.conversations.map(({ id }) => id)))
+    expect(readFileSync(join(env.TENDER_DATA_DIR, 'logs', 'tender.log'), 'utf8')).toContain('A claimant is running.')
     expect(watched.starts().filter((args) => args.includes('app-server'))).toHaveLength(1)
   })
 

@@ -68,6 +68,7 @@ export async function assembleServices(run: Run, installation: Installation, shu
   const leftovers = new LeftoverWatch(run)
 
   workbench.on('output', () => leftovers.lookSoon())
+  recovery.on('timeline', (line) => run.log(line))
   recovery.on('backup', (path) => messages.add({ tone: 'warning', text: backupWarning(path), path }))
   standBys.on('report', (report) => {
     for (const { tone, headline, advice, path } of handBackNotices(report)) {

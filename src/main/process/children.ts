@@ -144,7 +144,10 @@ export class Children extends EventEmitter<{ change: [] }> {
     if (probe.kind === 'unknown') throw new Error(`Cannot identify the process of ${label}: ${probe.cause}`)
     // A leader that has already ended gets a start that matches nothing, and its record settles like any other.
     const leader = probe.kind === 'running' ? { pid: probe.pid, start: probe.start } : { pid, start: '' }
-    const shared = sharesSession ? (await host.processes()).find((entry) => entry.pid === this.self.pid) : undefined
+    const shared =
+      sharesSession && host === this.hosts.local
+        ? (await host.processes()).find((entry) => entry.pid === this.self.pid)
+        : undefined
     return {
       id,
       role,

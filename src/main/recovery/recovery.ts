@@ -4,7 +4,7 @@ import { type Home, type HomeRequest, locateHome } from '../codex/home.ts'
 import type { IndexReaders } from '../codex/index-readers.ts'
 import type { Run } from '../process/run.ts'
 import type { Shutdown } from '../process/shutdown.ts'
-import { Supervisor } from './supervisor.ts'
+import { Supervisor, type SupervisorEvents } from './supervisor.ts'
 import type { Timing } from './supervisor-machine.ts'
 
 export interface RecoveryOptions {
@@ -16,7 +16,7 @@ export interface RecoveryOptions {
 }
 
 /** The supervisors of one run: one for each index, however many homes and panes lead to it. */
-export class Recovery extends EventEmitter<{ change: []; backup: [path: string] }> {
+export class Recovery extends EventEmitter<SupervisorEvents> {
   readonly run: Run
   readonly supervisors: Supervisor[] = []
   readonly #options: RecoveryOptions
@@ -70,7 +70,10 @@ export class Recovery extends EventEmitter<{ change: []; backup: [path: string] 
     const { run, timing } = this.#options
     const supervisor = await Supervisor.open(home, { run, timing, findCodex: (at) => this.findCodex(at) })
     if (this.#halted) supervisor.halt()
-    supervisor.on('change', () => this.emit('change')).on('backup', (path) => this.emit('backup', path))
+    supervisor
+      .on('change', () => this.emit('change'))
+      .on('backup', (path) => this.emit('backup', path))
+      .on('timeline', (line) => this.emit('timeline', line))
     this.supervisors.push(supervisor)
     return supervisor
   }

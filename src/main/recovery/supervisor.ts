@@ -39,8 +39,10 @@ export interface Wish {
   rebuild?: boolean
 }
 
-/** Carries out the decisions of `supervisor-machine.ts` for one index, one event at a time. Emits `change`. */
-export class Supervisor extends EventEmitter<{ change: []; backup: [path: string] }> {
+export type SupervisorEvents = { change: []; backup: [path: string]; timeline: [line: string] }
+
+/** Carries out the decisions of `supervisor-machine.ts` for one index, one event at a time. */
+export class Supervisor extends EventEmitter<SupervisorEvents> {
   /** Located anew by each caller, as the config and the environment can change. */
   home: Home
   readonly #options: SupervisorOptions
@@ -205,7 +207,10 @@ export class Supervisor extends EventEmitter<{ change: []; backup: [path: string
     this.#meter.observe(this.home, state.verdict, Date.now())
     if (state.phase.kind === 'idle' && before.kind === 'following') this.#holder = null
     const text = state.phase.kind !== before.kind && timelineText(this.status)
-    if (text) this.#timeline = [...this.#timeline, { at: Date.now(), text }].slice(-TIMELINE_ENTRIES)
+    if (text) {
+      this.#timeline = [...this.#timeline, { at: Date.now(), text }].slice(-TIMELINE_ENTRIES)
+      this.emit('timeline', `${this.home.path}: ${text}`)
+    }
     for (const effect of effects) await this.#perform(effect)
     this.emit('change')
   }
