@@ -1,8 +1,10 @@
+import { globSync } from 'node:fs'
+import { join } from 'node:path'
 import { codexHome } from '../test/support/codex-home.ts'
 import { ageLease, backfillRow, threadCount } from '../test/support/codex-index.ts'
 import { codexVersions } from '../test/support/codex-versions.ts'
 import { stubModel, userTexts } from '../test/support/stub-model.ts'
-import { tenderEnv } from '../test/support/tender.ts'
+import { tender, tenderEnv } from '../test/support/tender.ts'
 import { wedge } from '../test/support/wedge.ts'
 import { launchApp } from './support/app.ts'
 import { expect, test } from './support/test.ts'
@@ -36,3 +38,20 @@ for (const codex of codexVersions) {
     expect(threadCount(home)).toBe(5)
   })
 }
+
+test('the app hands back what tender codex --now did during its recovery', async () => {
+  const home = codexHome({ conversations: 4, model: await stubModel() })
+  await wedge(home)
+  const env = tenderEnv(home)
+  const app = await launchApp(env)
+  await expect(app.page.getByTestId('home-status')).toHaveAttribute('data-phase', 'waiting')
+  expect((await tender(['codex', '--now', '--', 'exec', '--skip-git-repo-check', 'hi'], env, home.project)).code).toBe(
+    0,
+  )
+  const standBys = () => globSync(join(env.TENDER_DATA_DIR, 'stand-bys/*/*'))
+  expect(standBys()).not.toEqual([])
+
+  ageLease(home, 0)
+  await expect.poll(standBys).toEqual([])
+  expect(threadCount(home)).toBe(5)
+})

@@ -46,10 +46,15 @@ export async function startUp(
   void attempt('look for agents', async () =>
     services.preferences.findAgents(run.hosts.local, await services.loginEnvironment(run.hosts.local)),
   )
-  for (const { view } of homes.all) {
-    void homes
-      .locate(view.id)
-      .then((home) => services.standBys.handBack(home))
-      .catch((error: unknown) => run.log(`Could not hand back to the home ${view.name}`, error))
+  const handBack = (): void => {
+    for (const { view } of homes.all) {
+      void homes
+        .locate(view.id)
+        .then((home) => services.standBys.handBack(home))
+        .catch((error: unknown) => shutdown.begun || run.log(`Could not hand back to the home ${view.name}`, error))
+    }
   }
+  handBack()
+  // A `tender codex --now` may have come and gone during a recovery.
+  services.recovery.on('recovered', handBack)
 }

@@ -39,7 +39,7 @@ export interface Wish {
   rebuild?: boolean
 }
 
-export type SupervisorEvents = { change: []; backup: [path: string]; timeline: [line: string] }
+export type SupervisorEvents = { change: []; backup: [path: string]; timeline: [line: string]; recovered: [] }
 
 /** Carries out the decisions of `supervisor-machine.ts` for one index, one event at a time. */
 export class Supervisor extends EventEmitter<SupervisorEvents> {
@@ -203,6 +203,7 @@ export class Supervisor extends EventEmitter<SupervisorEvents> {
       state.phase = { ...state.phase, failure }
       await rememberGivingUp(this.#options.run, this.home.key, failure, state.verdict)
     }
+    const recovered = state.verdict.state === 'ready' && isInterrupted(this.#state.verdict)
     this.#state = state
     this.#meter.observe(this.home, state.verdict, Date.now())
     if (state.phase.kind === 'idle' && before.kind === 'following') this.#holder = null
@@ -213,6 +214,7 @@ export class Supervisor extends EventEmitter<SupervisorEvents> {
     }
     for (const effect of effects) await this.#perform(effect)
     this.emit('change')
+    if (recovered) this.emit('recovered')
   }
 
   async #perform(effect: Effect): Promise<void> {
