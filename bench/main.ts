@@ -2,6 +2,7 @@
 import { cpus } from 'node:os'
 import { cleanUp } from '../test/support/clean-up.ts'
 import { benchChurn, benchFlood, benchIdle } from './footprint.ts'
+import { benchKill } from './kill.ts'
 import { benchLaunch } from './launch.ts'
 import { benchGate, benchRecovery } from './recovery.ts'
 import { benchStandBy } from './stand-by.ts'
@@ -16,6 +17,7 @@ const BENCHES = {
   throughput: benchThroughput,
   latency: benchLatency,
   launch: benchLaunch,
+  kill: benchKill,
   idle: benchIdle,
   flood: benchFlood,
   churn: benchChurn,

@@ -7,7 +7,7 @@ import { STUB_ANSWER, stubModel } from '../test/support/stub-model.ts'
 import { tender, tenderEnv } from '../test/support/tender.ts'
 import { makeReady, wedge } from '../test/support/wedge.ts'
 import { conversations } from '../src/shared/words/figures.ts'
-import type { Measurement } from './measurement.ts'
+import { type Measurement, medians, time, timed } from './measurement.ts'
 
 const ALLOWED_EXTRA_MS = 1000
 
@@ -36,34 +36,26 @@ async function measure(codex: Codex, size: number, rounds: number): Promise<Meas
   await wedge(wedged, { codex })
   const env = tenderEnv(wedged, { TENDER_CODEX: codex.executable })
 
-  const [plain, onStandBy]: [number[], number[]] = [[], []]
-  for (let round = 0; round < rounds; round++) {
-    plain.push(await timed(() => run(codex.executable, EXEC, { env: healthy.env, cwd: healthy.project })))
-    onStandBy.push(await timed(() => tender(['codex', '--now', '--', ...EXEC], env, wedged.project)))
-  }
+  const [plainMs = 0, standByMs = 0] = await medians(
+    rounds,
+    () => timeAnswer(() => run(codex.executable, EXEC, { env: healthy.env, cwd: healthy.project })),
+    () => timeAnswer(() => tender(['codex', '--now', '--', ...EXEC], env, wedged.project)),
+  )
   if (backfillRow(wedged)?.status !== 'running') throw new Error('The home did not stay wedged.')
 
-  const extra = median(onStandBy) - median(plain)
+  const extra = standByMs - plainMs
   return {
-    name: `tender codex --now, Codex ${codex.version}, ${conversations(size)}`,
-    figure: `${seconds(median(onStandBy))} (${seconds(extra)} longer)`,
-    reference: `plain Codex on a healthy home: ${seconds(median(plain))}`,
-    target: `at most ${seconds(ALLOWED_EXTRA_MS)} longer`,
+    name: `\`tender codex --now\`, Codex ${codex.version}, ${conversations(size)}`,
+    figure: `${time(standByMs)} (${time(extra)} longer)`,
+    reference: `${time(plainMs)} on a healthy home`,
+    target: `≤ ${time(ALLOWED_EXTRA_MS)} longer`,
     met: extra <= ALLOWED_EXTRA_MS,
   }
 }
 
-async function timed(start: () => Promise<Outcome>): Promise<number> {
-  const startedAt = performance.now()
-  const { code, stdout, stderr } = await start()
-  if (code !== 0 || !stdout.includes(STUB_ANSWER)) throw new Error(`Codex did not answer: ${stderr}`)
-  return performance.now() - startedAt
-}
-
-function median(values: number[]): number {
-  return values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)] ?? Number.NaN
-}
-
-function seconds(ms: number): string {
-  return `${(ms / 1000).toFixed(2)} s`
+function timeAnswer(start: () => Promise<Outcome>): Promise<number> {
+  return timed(async () => {
+    const { code, stdout, stderr } = await start()
+    if (code !== 0 || !stdout.includes(STUB_ANSWER)) throw new Error(`Codex did not answer: ${stderr}`)
+  })
 }
