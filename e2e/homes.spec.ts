@@ -21,8 +21,7 @@ test('an added home is supervised by itself, defers its calls, survives a restar
   await expect(first.page.getByRole('dialog')).toContainText(`${work.path}-typo does not exist`)
   await add(` ${work.path} `)
   await expect(first.page.getByTestId('home-status')).toHaveCount(2)
-  await first.closeWindow()
-  await first.exited
+  await first.quit()
 
   const app = await launchApp(first.env)
   await expect(app.page.getByTestId('home-status').first()).toHaveAttribute('data-state', 'ready')

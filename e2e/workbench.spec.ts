@@ -51,8 +51,7 @@ test('panes split, resize, zoom, rename and close by keyboard, and come back as 
   await expect.poll(() => width(left)).toBeGreaterThan(half + 20)
   expect(await columns('after')).toBeGreaterThan(before)
   const resized = await width(left)
-  await app.closeWindow()
-  expect(await app.exited).toEqual({ code: 0, signal: null })
+  expect(await app.quit()).toEqual({ code: 0, signal: null })
 
   const again = await launchApp(app.env)
   const restored = again.pane(left.id)
@@ -85,8 +84,7 @@ test('a pane shows how its program ended and restarts, and a command is not run 
   await expect((await runCommand('sleep 600', '1')).notice).toContainText('Stopped at its time limit.')
   const literal = await runCommand(`printf '%s|' "two words" $HOME ';'`)
   await literal.shows('two words|$HOME|;|')
-  await app.closeWindow()
-  await app.exited
+  await app.quit()
 
   const restored = (await launchApp(app.env)).pane(literal.id)
   await expect(restored.notice).toHaveAttribute('data-kind', 'dormant')
@@ -120,8 +118,7 @@ test("a damaged state file is set aside with a notice, and a newer Tender's is n
   await expect(app.page.getByText(/settings\.json was written by a newer Tender/)).toBeVisible()
   await (await app.newShell()).shows(PROMPT)
   await app.page.keyboard.press('Control+=')
-  await app.closeWindow()
-  await app.exited
+  await app.quit()
 
   expect(readFileSync(data('settings.json'), 'utf8')).toBe(newer)
   const aside = readdirSync(env.TENDER_DATA_DIR).find((name) => name.startsWith('workbench.json.damaged'))

@@ -33,6 +33,8 @@ export interface App {
   command(label: string): Promise<void>
   /** Asks the app to quit, as closing its window does. It may ask a question first. */
   closeWindow(): Promise<void>
+  /** Closes the window once the system home's first index is built, so that nothing is asked, and waits for the exit. */
+  quit(): App['exited']
 }
 
 export const PROMPT = /[$#]$/
@@ -56,11 +58,23 @@ export async function launchApp(env: Env, folder?: string): Promise<App> {
   })
   const page = await electron.firstWindow()
   await page.getByTestId('new-shell-pane').waitFor()
-  return { electron, pid: child.pid ?? Number.NaN, exited, ...drive(page), closeWindow: () => closeWindow(electron) }
+  const quit = async () => {
+    await page.locator('[data-state=ready][data-phase=idle]').first().waitFor()
+    await closeWindow(electron)
+    return exited
+  }
+  return {
+    electron,
+    pid: child.pid ?? Number.NaN,
+    exited,
+    ...drive(page),
+    closeWindow: () => closeWindow(electron),
+    quit,
+  }
 }
 
 /** What can be done through the page alone, however it was reached. */
-export function drive(page: Page): Omit<App, 'electron' | 'pid' | 'exited' | 'closeWindow'> {
+export function drive(page: Page): Omit<App, 'electron' | 'pid' | 'exited' | 'closeWindow' | 'quit'> {
   const paneIds = () => page.getByTestId('pane').evaluateAll((panes) => panes.map((pane) => pane.dataset.paneId ?? ''))
   const newPane = async (open: () => Promise<unknown>) => {
     const before = await paneIds()
