@@ -8,6 +8,7 @@ const LAYERS = [
   ['main/recovery'],
   ['main/codex'],
   ['main/process'],
+  ['main/storage'],
   ['main/hosts'],
 ]
 const WINDOW = ['preload', 'renderer']

@@ -5,7 +5,7 @@ import { run as runProgram } from '../support/child.ts'
 import { defer } from '../support/clean-up.ts'
 import { tempFolder } from '../support/temp-folder.ts'
 import { until } from '../support/until.ts'
-import { namesIn } from '../../src/main/process/folders.ts'
+import { namesIn } from '../../src/main/storage/folders.ts'
 import { host, kill } from './fixtures/real-processes.ts'
 import { testRun } from './fixtures/test-run.ts'
 

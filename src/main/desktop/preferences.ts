@@ -3,7 +3,7 @@ import { join } from 'node:path'
 import { nativeTheme } from 'electron'
 import { type Profile, type Settings, SETTINGS_FILE, SETTINGS_FORMAT, settingsSchema } from '../../shared/settings.ts'
 import type { Environment, Host } from '../hosts/host.ts'
-import { KeptFile } from '../process/kept-file.ts'
+import { KeptFile } from '../storage/kept-file.ts'
 
 /** Offered when their command is on the PATH. */
 const KNOWN_AGENTS: Profile[] = [

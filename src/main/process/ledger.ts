@@ -1,9 +1,9 @@
 import { rm } from 'node:fs/promises'
 import { basename, join } from 'node:path'
 import * as z from 'zod'
-import { namesIn } from './folders.ts'
+import { namesIn } from '../storage/folders.ts'
 import { identitySchema, processRefSchema } from './identity.ts'
-import { readStored, removeAbandonedDrafts, writeStored } from './stored-file.ts'
+import { readStored, removeAbandonedDrafts, writeStored } from '../storage/stored-file.ts'
 
 const recordSchema = z.object({
   /** The random id in the child's environment. */

@@ -6,9 +6,9 @@ import * as z from 'zod'
 import { codeOf } from '../../shared/errors.ts'
 import type { Liveness } from '../../shared/processes.ts'
 import type { Host } from '../hosts/host.ts'
-import { namesIn } from './folders.ts'
+import { namesIn } from '../storage/folders.ts'
 import { type Identity, identitySchema, isSameIdentity, livenessOf, randomId } from './identity.ts'
-import { readStored, serialize } from './stored-file.ts'
+import { readStored, serialize } from '../storage/stored-file.ts'
 
 /** A null owner is the tombstone that a release leaves. */
 const GENERATION = { version: 1, schema: z.object({ owner: identitySchema.nullable() }) }

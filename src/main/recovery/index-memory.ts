@@ -3,7 +3,7 @@ import * as z from 'zod'
 import { isInterrupted, type Verdict } from '../../shared/index-status.ts'
 import { type Failure, FAILURE_KINDS } from '../../shared/start-failures.ts'
 import type { Run } from '../process/run.ts'
-import { readStored, writeStored } from '../process/stored-file.ts'
+import { readStored, writeStored } from '../storage/stored-file.ts'
 
 const failureSchema = z.object({ kind: z.enum(FAILURE_KINDS), detail: z.string(), paths: z.array(z.string()) })
 

@@ -6,7 +6,7 @@ import * as z from 'zod'
 import { codeOf } from '../../shared/errors.ts'
 import { CONTROL_ERRORS } from '../../shared/words/tasks.ts'
 import { isProvenGone } from '../hosts/local.ts'
-import { readStored } from '../process/stored-file.ts'
+import { readStored } from '../storage/stored-file.ts'
 import { ADDRESS, addressFile, readMessage, type Request, type Result, RESULTS } from './control-protocol.ts'
 
 /** Well above the slowest request: a start that has to wait for the login shell and a first check. */

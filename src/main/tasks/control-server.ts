@@ -8,7 +8,7 @@ import { CONTROL_ERRORS, TASK_ERRORS } from '../../shared/words/tasks.ts'
 import type { Workspace } from '../../shared/workspace.ts'
 import { randomId } from '../process/identity.ts'
 import type { Run } from '../process/run.ts'
-import { writeStored } from '../process/stored-file.ts'
+import { writeStored } from '../storage/stored-file.ts'
 import { ADDRESS, addressFile, type Caller, readMessage, type Request, requestSchema } from './control-protocol.ts'
 import type { Tasks } from './tasks.ts'
 

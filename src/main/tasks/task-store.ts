@@ -3,8 +3,8 @@ import { rm } from 'node:fs/promises'
 import { join } from 'node:path'
 import type { Log } from '../../shared/errors.ts'
 import { hasEnded, type TaskRecord, taskRecordSchema } from '../../shared/tasks.ts'
-import { namesIn } from '../process/folders.ts'
-import { readStored, removeAbandonedDrafts, writeStored } from '../process/stored-file.ts'
+import { namesIn } from '../storage/folders.ts'
+import { readStored, removeAbandonedDrafts, writeStored } from '../storage/stored-file.ts'
 import { TaskLog } from './task-log.ts'
 
 const TASK = { version: 1, schema: taskRecordSchema }

@@ -2,10 +2,10 @@ import { rm } from 'node:fs/promises'
 import { basename, join } from 'node:path'
 import * as z from 'zod'
 import type { Home } from '../../codex/home.ts'
-import { namesIn } from '../../process/folders.ts'
+import { namesIn } from '../../storage/folders.ts'
 import { identitySchema } from '../../process/identity.ts'
 import type { Run } from '../../process/run.ts'
-import { readStored, writeStored } from '../../process/stored-file.ts'
+import { readStored, writeStored } from '../../storage/stored-file.ts'
 import { changeSchema } from './plan.ts'
 
 /** An empty index of Codex's own making, for one Codex process on a home whose real index is not ready. */

@@ -1,7 +1,7 @@
 import { join } from 'node:path'
 import * as z from 'zod'
 import type { Home } from '../../codex/home.ts'
-import { readStored, writeStored } from '../../process/stored-file.ts'
+import { readStored, writeStored } from '../../storage/stored-file.ts'
 import { rolloutModifiedAt } from './rollout-files.ts'
 import { Threads } from './threads.ts'
 

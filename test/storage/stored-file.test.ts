@@ -2,7 +2,7 @@ import { mkdirSync, readdirSync, statSync, utimesSync, writeFileSync } from 'nod
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import * as z from 'zod'
-import { readStored, removeAbandonedDrafts, writeStored } from '../../src/main/process/stored-file.ts'
+import { readStored, removeAbandonedDrafts, writeStored } from '../../src/main/storage/stored-file.ts'
 import { tempFolder } from '../support/temp-folder.ts'
 
 const FORMAT = { version: 2, schema: z.object({ name: z.string() }) }

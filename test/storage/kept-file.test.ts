@@ -2,7 +2,7 @@ import { mkdirSync, readdirSync, readFileSync, rmdirSync, writeFileSync } from '
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import * as z from 'zod'
-import { KeptFile } from '../../src/main/process/kept-file.ts'
+import { KeptFile } from '../../src/main/storage/kept-file.ts'
 import { tempFolder } from '../support/temp-folder.ts'
 
 const FORMAT = { version: 1, schema: z.object({ name: z.string() }) }

@@ -1,7 +1,7 @@
 import { homedir } from 'node:os'
 import { join, resolve } from 'node:path'
 import { expect, test } from 'vitest'
-import { dataFolder } from '../../src/main/process/data-folder.ts'
+import { dataFolder } from '../../src/main/storage/data-folder.ts'
 
 test('TENDER_DATA_DIR wins, and is made absolute', () => {
   expect(dataFolder({ TENDER_DATA_DIR: 'my data', XDG_DATA_HOME: '/xdg' }, 'linux')).toBe(resolve('my data'))
