@@ -1,6 +1,6 @@
 import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { electronCommand } from '../scripts/runtime/electron.js'
+import { electronCommand } from '../launcher/electron.js'
 import { start } from '../test/support/child.ts'
 import type { Env } from '../test/support/hermetic-env.ts'
 import { until } from '../test/support/until.ts'

@@ -7,8 +7,8 @@ import { stubModel } from '../test/support/stub-model.ts'
 import { tempFolder } from '../test/support/temp-folder.ts'
 import { wedge } from '../test/support/wedge.ts'
 import { requireStep, runScript, runStep, throwIfInterrupted } from './lifetime.js'
-import { ensureRuntime } from './runtime/electron.js'
-import { packageRoot } from './runtime/folder.js'
+import { ensureRuntime } from '../launcher/electron.js'
+import { packageRoot } from '../launcher/runtime-folder.js'
 
 /** Enough history for the progress bar to be seen moving. */
 const HISTORY = { conversations: 1000, bytesEach: 200_000 }

@@ -2,7 +2,7 @@
 // dies of the first, so that a calling shell loop stops. Plain JavaScript, as set-up runs on the system's Node.
 import { spawn } from 'node:child_process'
 import { once } from 'node:events'
-import { SetUpError } from './runtime/folder.js'
+import { SetUpError } from '../launcher/runtime-folder.js'
 
 /** Time for a step to clean up after itself, before it is killed. */
 const GRACE_MS = 10_000

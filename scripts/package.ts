@@ -1,9 +1,9 @@
 // `npm run package`: builds this system's installers into dist/. Its arguments go to electron-builder.
 import { join } from 'node:path'
-import { packageOnCompat } from './compat-runtime/package.js'
+import { packageOnCompat } from './package-on-compat.js'
 import { runScript, runStep } from './lifetime.js'
-import { ensureRuntime } from './runtime/electron.js'
-import { packageRoot } from './runtime/folder.js'
+import { ensureRuntime } from '../launcher/electron.js'
+import { packageRoot } from '../launcher/runtime-folder.js'
 
 function build(args: string[], env: NodeJS.ProcessEnv = {}): Promise<number> {
   const builder = join(packageRoot, 'node_modules/electron-builder/cli.js')

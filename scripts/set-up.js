@@ -2,8 +2,8 @@
 import { existsSync, lstatSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { requireStep, runScript } from './lifetime.js'
-import { packageRoot, SetUpError } from './runtime/folder.js'
-import { npmCommand } from './runtime/programs.js'
+import { packageRoot, SetUpError } from '../launcher/runtime-folder.js'
+import { npmCommand } from '../launcher/programs.js'
 
 /** This is also the `prepare` script, which npm calls from inside the installation that this one starts. */
 const INSTALLING = 'TENDER_SET_UP_INSTALLING'

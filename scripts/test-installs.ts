@@ -6,7 +6,7 @@ import { pathToFileURL } from 'node:url'
 import { cleanUp } from '../test/support/clean-up.ts'
 import { tempFolder } from '../test/support/temp-folder.ts'
 import { requireStep, runScript, runStep } from './lifetime.js'
-import { packageRoot } from './runtime/folder.js'
+import { packageRoot } from '../launcher/runtime-folder.js'
 import { userEnvironment } from './user-environment.ts'
 
 const installs = tempFolder('tender-installs-')
@@ -30,7 +30,7 @@ async function installTarball(): Promise<void> {
   await requireStep('npm', ['pack', packageRoot, '--loglevel=error'], asUser)
   await npmInstall('tarball', globSync(join(installs, '*.tgz')).join())
   // An installed copy sets itself up on first use, which needs the registry too.
-  const setUp = `await (await import('./tarball/lib/node_modules/tender/scripts/runtime/electron.js')).ensureRuntime()`
+  const setUp = `await (await import('./tarball/lib/node_modules/tender/launcher/electron.js')).ensureRuntime()`
   await requireStep('node', ['--input-type=module', '--eval', setUp], asUser)
 }
 

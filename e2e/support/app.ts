@@ -1,6 +1,6 @@
 import { once } from 'node:events'
 import { _electron, type ElectronApplication, expect, type Locator, type Page } from '@playwright/test'
-import { electronCommand } from '../../scripts/runtime/electron.js'
+import { electronCommand } from '../../launcher/electron.js'
 import { defer } from '../../test/support/clean-up.ts'
 import type { Env } from '../../test/support/hermetic-env.ts'
 

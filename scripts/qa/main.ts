@@ -4,7 +4,7 @@ import { globSync } from 'node:fs'
 import { join, resolve } from 'node:path'
 import { cleanUp } from '../../test/support/clean-up.ts'
 import { runScript, throwIfInterrupted } from '../lifetime.js'
-import { SetUpError } from '../runtime/folder.js'
+import { SetUpError } from '../../launcher/runtime-folder.js'
 import { damage, givingUp, type Observer, recovery } from './scenes.ts'
 
 const BUILDS = {

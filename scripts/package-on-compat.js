@@ -1,10 +1,10 @@
 import { cpSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
-import { packageRoot } from '../runtime/folder.js'
-import { ensurePrograms } from '../runtime/system-packages.js'
-import { COMPAT_VERSION, compatFolder } from './install.js'
-import { sqliteBinding } from './sqlite-binding.js'
+import { packageRoot } from '../launcher/runtime-folder.js'
+import { ensurePrograms } from '../launcher/system-packages.js'
+import { COMPAT_VERSION, compatFolder } from '../launcher/compat-electron.js'
+import { sqliteBinding } from '../launcher/sqlite-binding.js'
 
 /**
  * Builds the one format that needs no download, and marks it as not for release.

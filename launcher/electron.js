@@ -1,5 +1,5 @@
-import { COMPAT_VERSION, compatFitsThisSystem, ensureCompat, hasCompat } from '../compat-runtime/install.js'
-import { packageRoot, SetUpError } from './folder.js'
+import { COMPAT_VERSION, compatFitsThisSystem, ensureCompat, hasCompat } from './compat-electron.js'
+import { packageRoot, SetUpError } from './runtime-folder.js'
 import { findOfficial, installOfficial } from './official-electron.js'
 import { ensureLibraries } from './system-packages.js'
 

@@ -1,7 +1,7 @@
 // npm scripts run on the project's own Node, but `tender` will run on the system's, which may need the binding.
-import { SetUpError } from '../runtime/folder.js'
-import { runQuietly } from '../runtime/programs.js'
-import { ensureSqliteBinding } from './sqlite-binding.js'
+import { SetUpError } from '../launcher/runtime-folder.js'
+import { runQuietly } from '../launcher/programs.js'
+import { ensureSqliteBinding } from '../launcher/sqlite-binding.js'
 
 const systemNode = process.env.npm_node_execpath ?? process.execPath
 

@@ -1,6 +1,6 @@
 import { existsSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { makeAtomically, packageRoot, runtimeFolder } from './folder.js'
+import { makeAtomically, packageRoot, runtimeFolder } from './runtime-folder.js'
 import { npmCommand, runQuietly } from './programs.js'
 
 /** @type {string} */

@@ -1,7 +1,7 @@
 import { execFile } from 'node:child_process'
 import { dirname, join } from 'node:path'
 import { promisify } from 'node:util'
-import { SetUpError } from './folder.js'
+import { SetUpError } from './runtime-folder.js'
 
 /**
  * Runs a step of the set-up quietly, and returns what it printed.

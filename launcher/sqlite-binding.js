@@ -3,9 +3,9 @@ import { existsSync, readFileSync, writeFileSync } from 'node:fs'
 import { createRequire } from 'node:module'
 import { dirname, join, resolve } from 'node:path'
 import { fileURLToPath } from 'node:url'
-import { makeAtomically, runtimeFolder, SetUpError } from '../runtime/folder.js'
-import { runQuietly } from '../runtime/programs.js'
-import { ensurePrograms } from '../runtime/system-packages.js'
+import { makeAtomically, runtimeFolder, SetUpError } from './runtime-folder.js'
+import { runQuietly } from './programs.js'
+import { ensurePrograms } from './system-packages.js'
 
 export const sqliteBinding = join(runtimeFolder, 'better_sqlite3.node')
 const builtFrom = join(runtimeFolder, 'better_sqlite3.version')

@@ -1,6 +1,6 @@
 import { accessSync, constants } from 'node:fs'
 import { delimiter, join } from 'node:path'
-import { SetUpError } from './folder.js'
+import { SetUpError } from './runtime-folder.js'
 import { runQuietly } from './programs.js'
 
 /** Debian 13 and Ubuntu 24.04 renamed two of them. These bring in all else that Electron links to. */

@@ -16,7 +16,7 @@ const PRINT_COMMAND = `exports.main = async (args, launcher) => {
 /** A copy of the package with nothing set up, whose command line only prints what the launcher gives it. */
 function installedCopy(files = { 'out/main/cli.cjs': PRINT_COMMAND }) {
   const folder = tempFolder()
-  for (const name of ['bin', 'scripts', 'package.json'])
+  for (const name of ['bin', 'launcher', 'package.json'])
     cpSync(join(root, name), join(folder, name), { recursive: true })
   for (const name of ['package.json', 'install.js', 'checksums.json']) {
     cpSync(join(root, 'node_modules/electron', name), join(folder, 'node_modules/electron', name))

@@ -2,7 +2,7 @@ import { existsSync, mkdirSync, mkdtempSync, readdirSync, renameSync, rmSync } f
 import { join, resolve } from 'node:path'
 import { fileURLToPath } from 'node:url'
 
-export const packageRoot = resolve(fileURLToPath(import.meta.url), '../../..')
+export const packageRoot = resolve(fileURLToPath(import.meta.url), '../..')
 
 /** What Tender fetches or compiles for this machine. Deleting it is safe. */
 export const runtimeFolder = join(packageRoot, '.runtime')

@@ -3,8 +3,8 @@
 import { createHash } from 'node:crypto'
 import { copyFileSync, existsSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { makeAtomically, runtimeFolder, SetUpError } from '../runtime/folder.js'
-import { npmCommand, runQuietly } from '../runtime/programs.js'
+import { makeAtomically, runtimeFolder, SetUpError } from './runtime-folder.js'
+import { npmCommand, runQuietly } from './programs.js'
 import { ensureSqliteBinding } from './sqlite-binding.js'
 
 export const COMPAT_VERSION = '25.1.1'
