@@ -1,9 +1,9 @@
 import react from '@vitejs/plugin-react'
 import { defineConfig } from 'electron-vite'
 
-// The targets are those of the compat runtime, the oldest that Tender runs on.
-const NODE = 'node18.15'
-const CHROMIUM = 'chrome114'
+// The oldest that Tender runs on: the user's own Node for the `tender` command, and the compat runtime's Chromium.
+const NODE = 'node20'
+const CHROMIUM = 'chrome146'
 
 /** Chunks lie beside the entries, so that `__dirname` is the same folder in every module. */
 const commonJs = { format: 'cjs', entryFileNames: '[name].cjs', chunkFileNames: '[name]-[hash].cjs' } as const

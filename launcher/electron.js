@@ -1,13 +1,19 @@
-import { COMPAT_VERSION, compatFitsThisSystem, ensureCompat, hasCompat } from './compat-electron.js'
+import {
+  COMPAT_VERSION,
+  compatFitsThisSystem,
+  ensureCompat,
+  hasCompat,
+  removeOutdatedCompat,
+} from './compat-electron.js'
 import { packageRoot, SetUpError } from './runtime-folder.js'
 import { findOfficial, installOfficial } from './official-electron.js'
-import { ensureLibraries } from './system-packages.js'
+import { requireLibraries } from './system-packages.js'
 
 /** @typedef {{ kind: 'official' | 'compat', executable: string }} Runtime */
 
 const FALLBACK = `Official Electron could not be downloaded, so Tender runs on its compat runtime (Electron ${COMPAT_VERSION}). TENDER_RUNTIME=official tries again.`
 
-/** The command that opens the app, to which its own arguments are appended. Sets up whatever is missing. */
+/** The command that opens the app, to which its own arguments are appended. Fetches Electron if need be. */
 export async function electronCommand() {
   const { executable } = await ensureRuntime()
   // Chromium refuses to start its sandbox as root.
@@ -15,8 +21,9 @@ export async function electronCommand() {
 }
 
 export async function ensureRuntime() {
+  removeOutdatedCompat()
   const runtime = await chooseRuntime(process.env.TENDER_RUNTIME)
-  await ensureLibraries(runtime.executable)
+  await requireLibraries(runtime.executable)
   return runtime
 }
 
@@ -29,11 +36,23 @@ async function chooseRuntime(forced) {
   if (forced === 'compat') return compat()
   if (forced) throw new SetUpError(`TENDER_RUNTIME is "${forced}", but must be "official" or "compat".`)
   if (findOfficial() || !compatFitsThisSystem) return official()
-  // A download that has failed once would otherwise delay every start.
-  const downloaded = hasCompat() ? undefined : await official().catch(unlessInterrupted)
-  if (downloaded) return downloaded
-  console.error(FALLBACK)
-  return compat()
+  // A download that has failed once is not tried again, as it would delay every start.
+  const runtime = await (hasCompat() ? compat() : official().catch(fallBack))
+  if (runtime.kind === 'compat') console.error(FALLBACK)
+  return runtime
+}
+
+/**
+ * Turns to the compat runtime, and names both causes if that fails too.
+ * @param {Error} officialError
+ */
+function fallBack(officialError) {
+  // Ctrl+C during the download is no reason to start another.
+  if (officialError.cause instanceof Error && 'signal' in officialError.cause && officialError.cause.signal)
+    throw officialError
+  return compat().catch((cause) => {
+    throw new SetUpError(`${officialError.message}\n\nThe fallback failed too. ${cause.message}`, { cause })
+  })
 }
 
 /** @returns {Promise<Runtime>} */
@@ -44,13 +63,4 @@ async function official() {
 /** @returns {Promise<Runtime>} */
 async function compat() {
   return { kind: 'compat', executable: await ensureCompat() }
-}
-
-/**
- * Ctrl+C during the download is no reason to start another.
- * @param {Error & { cause?: { signal?: string } }} error
- */
-function unlessInterrupted(error) {
-  if (error.cause?.signal) throw error
-  return undefined
 }

@@ -1,6 +1,6 @@
 import { existsSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { makeAtomically, packageRoot, runtimeFolder } from './runtime-folder.js'
+import { makeAtomically, packageRoot, runtimeFolder, SetUpError } from './runtime-folder.js'
 import { npmCommand, runQuietly } from './programs.js'
 
 /** @type {string} */
@@ -18,8 +18,18 @@ export function findOfficial() {
   return executable && existsSync(executable) ? executable : undefined
 }
 
-export async function installOfficial() {
+/** Returns the executable. */
+export function installOfficial() {
   console.error(`Downloading Electron ${version}…`)
+  return download().catch((error) => {
+    const advice = 'If GitHub is out of reach, set ELECTRON_MIRROR to a mirror of its downloads.'
+    throw new SetUpError(`Electron ${version} could not be downloaded. ${error.message}\n${advice}`, {
+      cause: error.cause,
+    })
+  })
+}
+
+async function download() {
   if (!existsSync(electronPackage)) {
     await makeAtomically(fetched, async (scratch) => {
       const prefix = join(scratch, 'electron')

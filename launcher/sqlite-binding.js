@@ -1,28 +1,27 @@
-// better-sqlite3 ships binaries for Node-API 10, which crash Node 20 and the compat runtime. This builds one for 8.
+// better-sqlite3 ships binaries for Node-API 10, which crash Node 20. This builds one for 8.
 import { existsSync, readFileSync, writeFileSync } from 'node:fs'
 import { createRequire } from 'node:module'
 import { dirname, join, resolve } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import { makeAtomically, runtimeFolder, SetUpError } from './runtime-folder.js'
 import { runQuietly } from './programs.js'
-import { ensurePrograms } from './system-packages.js'
+import { requirePrograms } from './system-packages.js'
 
-export const sqliteBinding = join(runtimeFolder, 'better_sqlite3.node')
+const sqliteBinding = join(runtimeFolder, 'better_sqlite3.node')
 const builtFrom = join(runtimeFolder, 'better_sqlite3.version')
 
 const require = createRequire(import.meta.url)
 const manifest = require.resolve('better-sqlite3/package.json')
 const source = dirname(manifest)
 
-const WHY = 'Tender has to compile its SQLite binding for Node before 22.14 and for the compat runtime.'
+const WHY = 'Tender has to compile its SQLite binding for Node before 22.14.'
 
 export async function ensureSqliteBinding() {
   const { version } = require(manifest)
   if (existsSync(sqliteBinding) && existsSync(builtFrom) && readFileSync(builtFrom, 'utf8') === version) return
   if (process.platform === 'win32') throw new SetUpError('On Windows, the tender command needs Node 22.14 or later.')
-  await ensurePrograms({ cc: 'gcc', 'c++': 'g++' }).catch((cause) => {
-    throw new SetUpError(`${WHY} ${cause.message}`, { cause })
-  })
+  console.error(WHY)
+  requirePrograms({ cc: 'gcc', 'c++': 'g++' })
   await makeAtomically(sqliteBinding, compile)
   writeFileSync(builtFrom, version)
 }
@@ -45,7 +44,7 @@ async function compile(scratch) {
   // The binding must call its own SQLite, not the one inside Electron.
   const linking = process.platform === 'darwin' ? '-Wl,-undefined,dynamic_lookup' : '-Wl,-Bsymbolic'
   const inScratch = { cwd: scratch }
-  console.error('Compiling the SQLite binding, once. This takes about 20 seconds…')
+  console.error('This is done once, and takes about 20 seconds…')
   await runQuietly('cc', [...common, ...defines.map((name) => `-D${name}`), join(sqlite, 'sqlite3.c')], inScratch)
   await runQuietly('c++', [...common, ...addon, join(source, 'src', 'better_sqlite3.cpp')], inScratch)
   await runQuietly('c++', ['-shared', linking, 'better_sqlite3.o', 'sqlite3.o', '-o', 'binding.node'], inScratch)
@@ -58,5 +57,5 @@ function nodeHeaders() {
   const folders = nodes.map((node) => resolve(node, '../../include/node'))
   const found = folders.find((folder) => existsSync(join(folder, 'node_api.h')))
   if (found) return found
-  throw new SetUpError(`${WHY} Node's headers are not in ${folders[0]}. Debian has them in libnode-dev.`)
+  throw new SetUpError(`Node's headers are not in ${folders[0]}. Debian has them in libnode-dev.`)
 }

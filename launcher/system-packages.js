@@ -19,44 +19,43 @@ export function isOnPath(program) {
   })
 }
 
+/** Something that only the system's package manager can add. The message has the command for that. */
+export class MissingPackages extends SetUpError {
+  /**
+   * @param {string[]} missing
+   * @param {string[]} packages As Debian names them.
+   */
+  constructor(missing, packages) {
+    const wanted = packages.join(', ')
+    const sudo = process.getuid?.() === 0 ? '' : 'sudo '
+    const advice = isOnPath('apt-get')
+      ? `To install:\n\n  ${sudo}apt-get update && ${sudo}apt-get satisfy '${wanted}'\n`
+      : `Install your system's packages for: ${wanted}`
+    super(`This system lacks ${missing.join(', ')}. ${advice}`)
+    this.packages = wanted
+  }
+}
+
 /**
- * Makes sure that programs are on PATH.
+ * Throws unless the programs are on PATH.
  * @param {Record<string, string>} packageOf The Debian package of each program.
  */
-export async function ensurePrograms(packageOf) {
+export function requirePrograms(packageOf) {
   const missing = Object.entries(packageOf).filter(([program]) => !isOnPath(program))
   if (missing.length === 0) return
-  await install(
+  throw new MissingPackages(
     missing.map(([program]) => program),
     missing.map(([, name]) => name),
   )
 }
 
 /**
- * Makes sure that Linux has the libraries that an Electron executable links to.
+ * Throws unless Linux has the libraries that an Electron executable links to.
  * @param {string} executable
  */
-export async function ensureLibraries(executable) {
+export async function requireLibraries(executable) {
   if (process.platform !== 'linux') return
   const linked = await runQuietly('ldd', [executable], { env: { ...process.env, LC_ALL: 'C' } })
   const missing = new Set(linked.match(/\S+(?= => not found)/g))
-  if (missing.size > 0) await install([...missing], [...ELECTRON_PACKAGES, FONT_PACKAGE])
-}
-
-/**
- * Installs as root, and gives anyone else the command.
- * @param {string[]} missing
- * @param {string[]} packages
- */
-async function install(missing, packages) {
-  const problem = `This system lacks ${missing.join(', ')}.`
-  const wanted = packages.join(', ')
-  if (!isOnPath('apt-get')) throw new SetUpError(`${problem} Install your system's packages for: ${wanted}`)
-  if (process.getuid?.() !== 0) {
-    throw new SetUpError(`${problem} To install:\n\n  sudo apt-get update && sudo apt-get satisfy '${wanted}'\n`)
-  }
-  console.error(`${problem} Installing…`)
-  const env = { ...process.env, DEBIAN_FRONTEND: 'noninteractive' }
-  await runQuietly('apt-get', ['update'], { env })
-  await runQuietly('apt-get', ['satisfy', '--yes', '--no-install-recommends', wanted], { env })
+  if (missing.size > 0) throw new MissingPackages([...missing], [...ELECTRON_PACKAGES, FONT_PACKAGE])
 }

@@ -6,6 +6,8 @@ import { currentCodex } from '../test/support/codex-versions.ts'
 import { stubModel } from '../test/support/stub-model.ts'
 import { tempFolder } from '../test/support/temp-folder.ts'
 import { wedge } from '../test/support/wedge.ts'
+import { hasDisplay } from './display.ts'
+import { installingPackages } from './install-packages.js'
 import { requireStep, runScript, runStep, throwIfInterrupted } from './lifetime.js'
 import { ensureRuntime } from '../launcher/electron.js'
 import { packageRoot } from '../launcher/runtime-folder.js'
@@ -18,7 +20,6 @@ const DESKTOP_SESSION = /^(WAYLAND_DISPLAY|XDG_(RUNTIME_DIR|SESSION_TYPE|CURRENT
 const ANSWER = 'Hello from the demo’s loopback model. This Codex is real, and its history index is whole again.'
 
 const tender = join(packageRoot, 'bin', 'tender.js')
-const hasDisplay = process.platform !== 'linux' || Boolean(process.env.DISPLAY || process.env.WAYLAND_DISPLAY)
 
 async function wedgedHome(leaseSecondsLeft: number) {
   console.log(
@@ -32,7 +33,7 @@ async function wedgedHome(leaseSecondsLeft: number) {
 }
 
 async function inWindow(): Promise<number> {
-  const { kind } = await ensureRuntime()
+  const { kind } = await installingPackages(ensureRuntime)
   throwIfInterrupted()
   const { cwd, env } = await wedgedHome(LEASE_SECONDS.window)
   const session = Object.fromEntries(Object.entries(process.env).filter(([name]) => DESKTOP_SESSION.test(name)))
@@ -42,7 +43,7 @@ async function inWindow(): Promise<number> {
 }
 
 async function inTerminal(): Promise<number> {
-  console.log('There is no display, so the demo plays in this terminal.')
+  console.log('With no display, the demo plays in this terminal.')
   const options = await wedgedHome(LEASE_SECONDS.terminal)
   console.log('\n$ tender status')
   await runStep(process.execPath, [tender, 'status'], options)

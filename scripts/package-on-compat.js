@@ -1,10 +1,9 @@
-import { cpSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs'
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { packageRoot } from '../launcher/runtime-folder.js'
-import { ensurePrograms } from '../launcher/system-packages.js'
 import { COMPAT_VERSION, compatFolder } from '../launcher/compat-electron.js'
-import { sqliteBinding } from '../launcher/sqlite-binding.js'
+import { ensurePrograms } from './install-packages.js'
 
 /**
  * Builds the one format that needs no download, and marks it as not for release.
@@ -15,15 +14,12 @@ export async function packageOnCompat(build) {
   await ensurePrograms({ '7za': 'p7zip-full' })
   const scratch = mkdtempSync(join(tmpdir(), 'tender-package-'))
   try {
-    const [electronDist, config] = [join(scratch, 'electron'), join(scratch, 'config.json')]
-    cpSync(compatFolder, electronDist, { recursive: true })
-    rmSync(join(electronDist, 'resources', 'app'), { recursive: true })
+    const config = join(scratch, 'config.json')
     const overrides = {
       extends: join(packageRoot, 'electron-builder.yml'),
       artifactName: 'tender-${version}-${os}-${arch}-not-for-release.${ext}',
-      electronDist,
+      electronDist: compatFolder,
       electronVersion: COMPAT_VERSION,
-      extraResources: [{ from: sqliteBinding, to: 'app.asar.unpacked/.runtime/better_sqlite3.node' }],
     }
     writeFileSync(config, JSON.stringify(overrides))
     const env = { ELECTRON_BUILDER_7ZIP_PATH: '/usr/bin/7za', ELECTRON_BUILDER_COMPRESSION_LEVEL: '1' }

@@ -1,6 +1,7 @@
 // `npm run package`: builds this system's installers into dist/. Its arguments go to electron-builder.
 import { join } from 'node:path'
 import { packageOnCompat } from './package-on-compat.js'
+import { installingPackages } from './install-packages.js'
 import { runScript, runStep } from './lifetime.js'
 import { ensureRuntime } from '../launcher/electron.js'
 import { packageRoot } from '../launcher/runtime-folder.js'
@@ -11,4 +12,6 @@ function build(args: string[], env: NodeJS.ProcessEnv = {}): Promise<number> {
   return runStep(process.execPath, [builder, '--publish=never', ...args, ...process.argv.slice(2)], options)
 }
 
-await runScript(async () => ((await ensureRuntime()).kind === 'official' ? build([]) : packageOnCompat(build)))
+await runScript(async () =>
+  (await installingPackages(ensureRuntime)).kind === 'official' ? build([]) : packageOnCompat(build),
+)

@@ -1,5 +1,6 @@
 import { spawnSync } from 'node:child_process'
-import { ensurePrograms, isOnPath } from '../../launcher/system-packages.js'
+import { isOnPath } from '../../launcher/system-packages.js'
+import { ensurePrograms } from '../install-packages.js'
 
 /** Holds the id of the process that made the namespace, so that a gate inside a gate makes one of its own. */
 const MARK = 'TENDER_GATE_PID'

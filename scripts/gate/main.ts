@@ -5,6 +5,7 @@ import { mkdirSync, mkdtempSync, readdirSync, realpathSync, rmSync } from 'node:
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { type Env, envWithHome } from '../../test/support/hermetic-env.ts'
+import { installingPackages } from '../install-packages.js'
 import { runScript, runStep, throwIfInterrupted } from '../lifetime.js'
 import { ensureRuntime } from '../../launcher/electron.js'
 import { reapLeakedProcesses } from './leaked-processes.ts'
@@ -19,7 +20,7 @@ const SETTLE_MS = 2000
 
 /** Fetches what the run needs while there is still a network. */
 async function prepare(): Promise<void> {
-  process.env.TENDER_RUNTIME = (await ensureRuntime()).kind
+  process.env.TENDER_RUNTIME = (await installingPackages(ensureRuntime)).kind
   if (needsVirtualDisplay) await ensureXvfb()
   throwIfInterrupted()
   await restartOnLoopback()

@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process'
 import { once } from 'node:events'
-import { ensurePrograms } from '../../launcher/system-packages.js'
+import { ensurePrograms } from '../install-packages.js'
 
 export interface Display {
   name: string

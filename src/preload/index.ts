@@ -7,8 +7,7 @@ const bridge: Bridge = {
   on(name, listener) {
     ipcRenderer.on(eventChannel(name), (_event, payload: Parameters<typeof listener>[0]) => listener(payload))
   },
-  // The compat runtime has no webUtils, and official Electron has no File.path.
-  pathOf: (file) => ('path' in file ? String(file.path) : webUtils.getPathForFile(file as File)),
+  pathOf: (file) => webUtils.getPathForFile(file as File),
 }
 
 contextBridge.exposeInMainWorld('tender', bridge)

@@ -2,27 +2,34 @@ import { readdirSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, test } from 'vitest'
 import { start } from '../support/child.ts'
+import { codexHome } from '../support/codex-home.ts'
+import { threadCount } from '../support/codex-index.ts'
 import { hermeticEnv } from '../support/hermetic-env.ts'
 import { tempFolder } from '../support/temp-folder.ts'
+import { tenderEnv } from '../support/tender.ts'
 import { until } from '../support/until.ts'
+import { wedge } from '../support/wedge.ts'
 
-function withNoDisplay(script) {
+function withNoDisplay(script, extra = {}) {
   const temporary = tempFolder()
-  const env = hermeticEnv({ DISPLAY: '', TMPDIR: temporary })
+  const env = hermeticEnv({ DISPLAY: '', TMPDIR: temporary, ...extra })
   const path = join(import.meta.dirname, '../../scripts', script)
   return { temporary, child: start(process.execPath, [path], { env, detached: true }) }
 }
 
 describe.runIf(process.platform === 'linux')('with no display', () => {
-  test('npm start says so', async () => {
-    const { code, stderr } = await withNoDisplay('start.ts').child.ended
+  test("npm start says so, and recovers the user's home", async () => {
+    const home = codexHome({ conversations: 4 })
+    await wedge(home, { leaseSecondsLeft: 0 })
+    const { code, stderr } = await withNoDisplay('start.ts', tenderEnv(home, { DISPLAY: '' })).child.ended
     expect(stderr).toContain('There is no display')
-    expect(code).toBe(1)
+    expect([code, threadCount(home)]).toEqual([0, 4])
   })
 
-  test('the demo recovers its home in the terminal, and leaves nothing', async () => {
-    const { child, temporary } = withNoDisplay('demo.ts')
-    const { code, stdout } = await child.ended
+  test('npm start without a home plays the demo, which recovers its own in the terminal and leaves nothing', async () => {
+    const { child, temporary } = withNoDisplay('start.ts')
+    const { code, stdout, stderr } = await child.ended
+    expect(stderr).toMatch(/no display.*no Codex home/)
     expect(stdout).toMatch(/\$ tender status.*leased.*\$ tender recover.*\$ tender status.*ready/s)
     expect(code).toBe(0)
     expect(readdirSync(temporary)).toEqual([])

@@ -1,5 +1,6 @@
-import { createRequire } from 'node:module'
-import { dirname, join } from 'node:path'
+import { join } from 'node:path'
+import project from '../../package.json' with { type: 'json' }
+import testPrograms from '../programs/package.json' with { type: 'json' }
 
 export interface Codex {
   name: 'current' | 'old'
@@ -10,25 +11,23 @@ export interface Codex {
   binary: string
 }
 
-const require = createRequire(import.meta.url)
-
 const SYSTEMS: Partial<Record<NodeJS.Platform, string>> = { darwin: 'apple-darwin', win32: 'pc-windows-msvc' }
 const TARGET = `${process.arch === 'arm64' ? 'aarch64' : 'x86_64'}-${SYSTEMS[process.platform] ?? 'unknown-linux-musl'}`
 
-// Both packages want the name `codex` in node_modules/.bin, so neither is looked up there.
-function installed(name: Codex['name'], packageName: string): Codex {
-  const manifest = require.resolve(`${packageName}/package.json`)
-  const native = createRequire(manifest).resolve(`@openai/codex-${process.platform}-${process.arch}/package.json`)
+/** Reads nothing, so that the demo can import this file where the tests' own programs are not installed. */
+function installedIn(folder: string, name: Codex['name'], version: string): Codex {
+  const packages = join(import.meta.dirname, folder, 'node_modules', '@openai')
+  const native = join(packages, `codex-${process.platform}-${process.arch}`, 'vendor', TARGET, 'bin')
   return {
     name,
-    version: (require(manifest) as { version: string }).version,
-    executable: join(dirname(manifest), 'bin', 'codex.js'),
-    binary: join(dirname(native), 'vendor', TARGET, 'bin', process.platform === 'win32' ? 'codex.exe' : 'codex'),
+    version,
+    executable: join(packages, 'codex', 'bin', 'codex.js'),
+    binary: join(native, process.platform === 'win32' ? 'codex.exe' : 'codex'),
   }
 }
 
-export const currentCodex = installed('current', '@openai/codex')
-export const oldCodex = installed('old', 'codex-old')
+export const currentCodex = installedIn('../..', 'current', project.devDependencies['@openai/codex'])
+export const oldCodex = installedIn('../programs', 'old', testPrograms.dependencies['@openai/codex'])
 
 /** For `describe.each(codexVersions)('Codex $version', (codex) => …)`. */
 export const codexVersions = [currentCodex, oldCodex]

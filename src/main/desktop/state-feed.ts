@@ -1,11 +1,9 @@
 import type { BrowserWindow } from 'electron'
+import { devDependencies } from '../../../package.json'
 import type { AppState } from '../../shared/app-state.ts'
 import type { Quit } from './quit.ts'
 import type { Services } from './services.ts'
 import { send } from './window.ts'
-
-/** Releases ship on a current Electron. One this old can only be the compat runtime. */
-const OLDEST_OFFICIAL_ELECTRON = 40
 
 /** Sends the window the whole state after each burst of changes. Returns the function that sends it now. */
 export function feedState(window: BrowserWindow, services: Services, quit: Quit): () => void {
@@ -48,7 +46,7 @@ export function stateOf(services: Services, quit: Quit): AppState {
     indexing: recovery.supervisors.filter(({ isIndexing }) => isIndexing).map(({ status }) => status),
     quit: quit.state,
     platform: platform === 'darwin' || platform === 'win32' ? platform : 'linux',
-    compatRuntime: Number.parseInt(versions.electron) < OLDEST_OFFICIAL_ELECTRON ? versions.electron : null,
+    compatRuntime: versions.electron === devDependencies.electron ? null : versions.electron,
     qa: env.TENDER_QA === '1',
   }
 }

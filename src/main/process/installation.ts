@@ -10,21 +10,19 @@ export interface Installation {
   codexBeside: string
 }
 
-/** The binaries that better-sqlite3 ships need this Node-API version, and crash an older runtime. */
+/** The binaries that better-sqlite3 ships need this Node-API version, and crash Node 20. */
 const SQLITE_NAPI_VERSION = 10
 
 /** `bundleFolder` is `out/main`. */
 export function installationAt(bundleFolder: string): Installation {
   const root = join(bundleFolder, '..', '..')
   const needsBinding = Number(process.versions.napi) < SQLITE_NAPI_VERSION
-  // A library cannot be loaded from inside an archive.
-  const binding = join(root.replace(/\.asar$/, '.asar.unpacked'), '.runtime', 'better_sqlite3.node')
   const modules = basename(dirname(root)) === 'node_modules' ? dirname(root) : join(root, 'node_modules')
   return {
     cli: join(bundleFolder, 'cli.cjs'),
     guardian: join(bundleFolder, 'guardian.cjs'),
     indexWorker: join(bundleFolder, 'index-worker.cjs'),
-    sqliteBinding: needsBinding ? binding : null,
+    sqliteBinding: needsBinding ? join(root, '.runtime', 'better_sqlite3.node') : null,
     codexBeside: join(modules, '@openai', 'codex', 'bin', 'codex.js'),
   }
 }

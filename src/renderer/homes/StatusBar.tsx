@@ -31,7 +31,7 @@ export function StatusBar(): ReactNode {
       {compatRuntime && (
         <span
           className="truncate"
-          title="Official Electron could not be downloaded, so Tender runs on an old copy. Do not use it for a release."
+          title="Official Electron could not be downloaded, so Tender runs on conda-forge's older build, which has no WebGL."
         >
           Compat runtime (Electron {compatRuntime})
         </span>
