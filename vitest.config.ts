@@ -1,7 +1,8 @@
 import { defineConfig, type TestUserConfig } from 'vitest/config'
 
-const ALL = 'test/**/*.test.ts'
+const ALL = 'test/!(programs)/**/*.test.ts'
 const INTEGRATION = 'test/**/*.int.test.ts'
+const SLOW = 'test/**/*.slow.test.ts'
 
 /** Only a guard against a hang: real processes on a loaded machine must never come near it. */
 const HANG_MS = 90_000
@@ -10,7 +11,7 @@ const isolated: TestUserConfig = {
   // Much of an integration test is waiting, so a small machine keeps all its cores.
   maxWorkers: '100%',
   projects: [
-    { extends: true, test: { name: 'unit', include: [ALL], exclude: [INTEGRATION] } },
+    { extends: true, test: { name: 'unit', include: [ALL], exclude: [INTEGRATION, SLOW] } },
     { extends: true, test: { name: 'integration', include: [INTEGRATION] } },
   ],
   outputFile: 'test-results/vitest.xml',
@@ -18,7 +19,15 @@ const isolated: TestUserConfig = {
 
 const MODES: Record<string, TestUserConfig> = {
   // One process for all files, in random order, finds state that leaks between tests. vitest prints the seed.
-  shuffled: { include: [ALL], isolate: false, maxWorkers: 1, sequence: { shuffle: true }, reporters: ['default'] },
+  shuffled: {
+    include: [ALL],
+    exclude: [SLOW],
+    isolate: false,
+    maxWorkers: 1,
+    sequence: { shuffle: true },
+    reporters: ['default'],
+  },
+  slow: { include: [SLOW], maxWorkers: '100%', outputFile: 'test-results/vitest-slow.xml' },
   // These need what `npm run test:installs` has installed.
   installs: { include: ['test/installs/*.check.ts'], outputFile: 'test-results/installs.xml' },
 }

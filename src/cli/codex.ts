@@ -1,8 +1,6 @@
-import { join, resolve } from 'node:path'
-import { SETTINGS_FILE, SETTINGS_FORMAT } from '../shared/settings.ts'
+import { resolve } from 'node:path'
 import { indexNotice } from '../shared/words/index-notices.ts'
 import { TERMINAL } from '../shared/words/stand-by.ts'
-import { readStored } from '../main/storage/stored-file.ts'
 import { opensIndex, resumedIn, sqliteOverrideIn } from '../main/recovery/codex-arguments.ts'
 import { codexCommand } from '../main/recovery/codex-command.ts'
 import { StandBys } from '../main/recovery/stand-by/stand-bys.ts'
@@ -48,8 +46,7 @@ export async function codex(context: Context, args: string[], options: CodexOpti
     return EXIT.failed
   }
 
-  const settings = await readStored(join(run.dataFolder, SETTINGS_FILE), SETTINGS_FORMAT)
-  const sharedDaemon = settings.kind === 'found' && settings.value.sharedDaemon
+  const { sharedDaemon } = await context.settings()
   const command = codexCommand(gate, { args: passed, cwd, standBy, sharedDaemon })
   const exit = await runInTerminal(run.children, { ...spec, command, standBy: standBy?.id })
   if (standBy && !shutdown.begun) {

@@ -1,6 +1,7 @@
 import { join } from 'node:path'
 import { type Log, messageOf } from '../shared/errors.ts'
-import { SETTINGS_FILE, SETTINGS_FORMAT } from '../shared/settings.ts'
+import { type Settings, SETTINGS_FILE, SETTINGS_FORMAT, settingsSchema } from '../shared/settings.ts'
+import { storedFileWords } from '../shared/words/stored-files.ts'
 import type { Home } from '../main/codex/home.ts'
 import { indexReaders } from '../main/codex/index-readers.ts'
 import { dataFolder } from '../main/storage/data-folder.ts'
@@ -8,7 +9,7 @@ import type { Installation } from '../main/process/installation.ts'
 import { loginEnvironment } from '../main/process/login-environment.ts'
 import { openRun } from '../main/process/run.ts'
 import type { Shutdown } from '../main/process/shutdown.ts'
-import { readStored } from '../main/storage/stored-file.ts'
+import { readKept } from '../main/storage/kept-file.ts'
 import { Recovery } from '../main/recovery/recovery.ts'
 
 export const EXIT = { success: 0, failed: 1, wrongCall: 2 }
@@ -17,24 +18,39 @@ export const EXIT = { success: 0, failed: 1, wrongCall: 2 }
 export interface Context {
   installation: Installation
   shutdown: Shutdown
+  /** Read once, when first asked for. */
+  settings(): Promise<Settings>
+}
+
+export function newContext(installation: Installation, shutdown: Shutdown): Context {
+  let settings: Promise<Settings> | undefined
+  return { installation, shutdown, settings: () => (settings ??= readSettings()) }
 }
 
 export const logToStderr: Log = (message, error) => {
   console.error(`tender: ${message}${error === undefined ? '' : `: ${messageOf(error)}`}`)
 }
 
-export async function openRecovery({ installation, shutdown }: Context, { readOnly = false } = {}): Promise<Recovery> {
-  const folder = dataFolder()
-  const [run, settings] = await Promise.all([
-    openRun({ dataFolder: folder, log: logToStderr, readOnly }),
-    readStored(join(folder, SETTINGS_FILE), SETTINGS_FORMAT),
+async function readSettings(): Promise<Settings> {
+  const path = join(dataFolder(), SETTINGS_FILE)
+  const stored = await readKept(path, SETTINGS_FORMAT)
+  if ('cause' in stored) logToStderr(`Going on without the settings: ${stored.cause}`)
+  if (stored.kind !== 'found') return settingsSchema.parse({})
+  const { value, problems } = stored.value
+  if (problems.length > 0) logToStderr(storedFileWords.inPart(path, problems))
+  return value
+}
+
+export async function openRecovery(context: Context, { readOnly = false } = {}): Promise<Recovery> {
+  const { installation, shutdown } = context
+  const [run, { codexPath }] = await Promise.all([
+    openRun({ dataFolder: dataFolder(), log: logToStderr, readOnly }),
+    context.settings(),
   ])
-  if ('cause' in settings) logToStderr(`Going on without the settings: ${settings.cause}`)
-  const setting = (settings.kind === 'found' && settings.value.codexPath) || null
   const recovery = new Recovery({
     run,
     readers: indexReaders(installation),
-    codexSearch: () => ({ setting, beside: installation.codexBeside }),
+    codexSearch: () => ({ setting: codexPath || null, beside: installation.codexBeside }),
   })
   if (!readOnly) {
     shutdown.cover(run)

@@ -6,7 +6,7 @@ import { CodexError } from '../main/codex/failure.ts'
 import { installationAt } from '../main/process/installation.ts'
 import { Shutdown } from '../main/process/shutdown.ts'
 import { codex, type CodexOptions } from './codex.ts'
-import { type Context, EXIT, logToStderr } from './context.ts'
+import { EXIT, logToStderr, newContext } from './context.ts'
 import { type Launcher, open, type OpenOptions } from './open.ts'
 import { recover, type RecoverOptions } from './recover.ts'
 import { status } from './status.ts'
@@ -18,7 +18,7 @@ const HOME_HELP = 'the Codex home (default: CODEX_HOME, or ~/.codex)'
 export async function main(argv: string[], launcher: Launcher): Promise<void> {
   const shutdown = new Shutdown(logToStderr, (code) => process.stdout.write('', () => process.exit(code)))
   shutdown.listen()
-  const context: Context = { installation: installationAt(__dirname), shutdown }
+  const context = newContext(installationAt(__dirname), shutdown)
   const finish = async (command: Promise<number>): Promise<void> => shutdown.end(await command)
 
   const program = new Command('tender')

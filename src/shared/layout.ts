@@ -1,5 +1,3 @@
-import * as z from 'zod'
-
 export type Direction = 'row' | 'column'
 export type Side = 'left' | 'right' | 'up' | 'down'
 
@@ -8,29 +6,12 @@ export type Layout =
   | { kind: 'pane'; id: string }
   | { kind: 'split'; id: string; direction: Direction; children: Layout[]; sizes: number[] }
 
-export const layoutSchema: z.ZodType<Layout> = z.lazy(() =>
-  z.discriminatedUnion('kind', [
-    z.object({ kind: z.literal('pane'), id: z.string() }),
-    z
-      .object({
-        kind: z.literal('split'),
-        id: z.string(),
-        direction: z.enum(['row', 'column']),
-        children: z.array(layoutSchema).min(2),
-        sizes: z.array(z.number().positive()),
-      })
-      .refine(({ children, sizes }) => children.length === sizes.length, 'A split needs one size for each child.'),
-  ]),
-)
-
-export const tabSchema = z.object({
-  id: z.string(),
-  layout: layoutSchema,
-  activePaneId: z.string(),
-  zoomed: z.boolean(),
-})
-
-export type Tab = z.infer<typeof tabSchema>
+export interface Tab {
+  id: string
+  layout: Layout
+  activePaneId: string
+  zoomed: boolean
+}
 
 export function paneIdsIn(layout: Layout): string[] {
   return layout.kind === 'pane' ? [layout.id] : layout.children.flatMap(paneIdsIn)

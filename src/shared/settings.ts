@@ -27,6 +27,6 @@ export const settingsSchema = z.object({
 
 export type Settings = z.infer<typeof settingsSchema>
 
-export const SETTINGS_FORMAT = { version: 1, schema: settingsSchema }
+export const SETTINGS_FORMAT = { schema: settingsSchema, typed: true }
 
 export const SETTINGS_FILE = 'settings.json'

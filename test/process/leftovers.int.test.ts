@@ -76,7 +76,7 @@ test('an unproven process is listed and never signalled, and can be forgotten', 
 
 test.each([
   ['is cut short', () => '{"version": 1, "id'],
-  ['comes from a newer Tender', (record) => JSON.stringify({ ...record, id: 'odd', version: 2 })],
+  ['is newer and has no envelope', () => JSON.stringify({ id: 'odd', version: 2 })],
   ['describes another child', (record) => JSON.stringify({ ...record, version: 1 })],
   ['names a host out of reach', (record) => JSON.stringify({ ...record, id: 'odd', version: 1, hostId: 'wsl:Gone' })],
   [
@@ -94,6 +94,19 @@ test.each([
   expect(existsSync(file)).toBe(false)
 })
 
+test("a newer Tender's record is settled once its process has ended, and keeps its keys when it is rewritten", async () => {
+  const run = await testRun()
+  const spent = recordOf(await deadProcess(), { version: 2, role: 'browser' })
+  const claimant = recordOf(await bystander(), { version: 2, role: 'claimant', added: [1] })
+  for (const record of [spent, claimant]) await run.children.ledger.write(record)
+  await run.sweep()
+  await run.children.adopt((await run.records())[0])
+  expect(await run.children.ledger.read()).toEqual({
+    records: [{ ...claimant, owner: run.children.self }],
+    unreadable: [],
+  })
+})
+
 test('a record that proves a process alive cannot be forgotten', async () => {
   const run = await testRun()
   const { child } = await run.start(`setsid ${job('job')} & wait`)
@@ -107,6 +120,7 @@ test.each([
   ['a child of another living Tender', async () => ({ owner: await bystander() })],
   ['a child of a Tender on another host', async () => ({ owner: { ...(await deadProcess()), host: 'other' } })],
   ['a claimant that was left to finish', async () => ({ role: 'claimant' })],
+  ['a child in a role of a newer Tender that has died', async () => ({ version: 2, role: 'browser', url: 'x' })],
   ['the guardian of a dead Tender', async () => ({ role: 'guardian', owner: await deadProcess() })],
 ])('%s is neither swept, listed nor stopped', async (_, change) => {
   const run = await testRun()

@@ -10,9 +10,16 @@ import {
   toggleZoom,
   visiblePaneIds,
 } from '../../src/shared/arrangement.ts'
-import { layoutSchema, neighbourOf, paneIdsIn, withoutPane, withPane, withSizes } from '../../src/shared/layout.ts'
+import { neighbourOf, paneIdsIn, withoutPane, withPane, withSizes } from '../../src/shared/layout.ts'
 
 const lone = { kind: 'pane', id: 'a' }
+
+function wellFormed(layout) {
+  if (layout.kind === 'pane') return layout
+  expect(layout.children.map(wellFormed).length).toBeGreaterThan(1)
+  expect(layout.sizes.filter((size) => size > 0)).toHaveLength(layout.children.length)
+  return layout
+}
 
 it('moves the focus to the pane with the longest shared border', () => {
   const layout = withSizes(withPane(withPane(lone, 'a', 'b', 'row', 's1'), 'b', 'c', 'column', 's2'), 's2', [30, 70])
@@ -44,9 +51,7 @@ it('keeps every pane in exactly one valid layout, with an active pane in view, t
         ]
 
       const workspace = activeWorkspace(arrangement)
-      expect(workspace.tabs.flatMap(({ layout }) => paneIdsIn(layoutSchema.parse(layout))).sort()).toEqual(
-        [...open].sort(),
-      )
+      expect(workspace.tabs.flatMap(({ layout }) => paneIdsIn(wellFormed(layout))).sort()).toEqual([...open].sort())
       if (open.length > 0) expect(visiblePaneIds(arrangement)).toContain(activeTab(workspace).activePaneId)
     }
   })

@@ -1,46 +1,142 @@
-import { mkdirSync, readdirSync, readFileSync, rmdirSync, writeFileSync } from 'node:fs'
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { expect, test } from 'vitest'
+import fc from 'fast-check'
+import { describe, expect, test } from 'vitest'
 import * as z from 'zod'
 import { KeptFile } from '../../src/main/storage/kept-file.ts'
+import { Saves } from '../../src/main/storage/saves.ts'
+import { SETTINGS_FORMAT, settingsSchema } from '../../src/shared/settings.ts'
+import { canMount, smallDisk } from '../support/small-disk.ts'
 import { tempFolder } from '../support/temp-folder.ts'
+import { until } from '../support/until.ts'
 
-const FORMAT = { version: 1, schema: z.object({ name: z.string() }) }
+const FORMAT = { schema: z.object({ name: z.string() }) }
+const AIDER = { id: 'a', name: 'Aider', command: ['aider', '--yes'] }
 
-async function kept(contents) {
-  const folder = tempFolder()
+async function kept(contents, { format = FORMAT, folder = tempFolder(), saves = new Saves() } = {}) {
   const path = join(folder, 'state.json')
-  if (contents) writeFileSync(path, contents)
+  if (contents !== undefined) writeFileSync(path, contents)
   const warnings = []
-  return { folder, path, warnings, file: await KeptFile.open(path, FORMAT, (text) => warnings.push(text)) }
+  const file = await KeptFile.open(path, format, { saves, warn: (text) => warnings.push(text) })
+  const others = () => readdirSync(folder).flatMap((name) => (name === 'state.json' ? [] : join(folder, name)))
+  return { folder, warnings, file, others, text: () => readFileSync(path, 'utf8'), path }
 }
 
+const settings = (contents, options = {}) =>
+  kept(typeof contents === 'object' ? JSON.stringify(contents) : contents, { format: SETTINGS_FORMAT, ...options })
+
 test('a damaged file is set aside whole, and the warning says where', async () => {
-  const { folder, path, warnings, file } = await kept('{ oops')
+  const { folder, warnings, file, others } = await kept('{ oops')
   await file.save({ name: 'new' })
-  const aside = join(
-    folder,
-    readdirSync(folder).find((name) => name !== 'state.json'),
-  )
-  expect(readFileSync(aside, 'utf8')).toBe('{ oops')
-  expect(warnings).toEqual([expect.stringContaining(aside)])
-  expect((await KeptFile.open(path, FORMAT, expect.unreachable)).initial).toEqual({ name: 'new' })
+  expect(readFileSync(others()[0], 'utf8')).toBe('{ oops')
+  expect(warnings).toEqual([expect.stringContaining(others()[0])])
+  expect(await kept(undefined, { folder })).toMatchObject({ file: { initial: { name: 'new' } }, warnings: [] })
 })
 
 test("a newer Tender's file is never overwritten", async () => {
-  const { path, warnings, file } = await kept('{"version": 2}')
+  const { text, warnings, file } = await kept('{"version": 2}')
   await file.save({ name: 'new' })
-  expect(readFileSync(path, 'utf8')).toBe('{"version": 2}')
+  expect(text()).toBe('{"version": 2}')
   expect(warnings).toEqual([expect.stringContaining('newer Tender')])
 })
 
-test('a failing save warns once, and the same value is saved when it can be', async () => {
-  const { path, warnings, file } = await kept()
-  mkdirSync(path)
+test('a file of an earlier version is migrated, and backed up before it is rewritten', async () => {
+  const before = '{"version": 1, "title": "old"}'
+  const format = { ...FORMAT, migrations: [({ title }) => ({ name: title })] }
+  const { file, text, path } = await kept(before, { format })
+  expect(file.initial).toEqual({ name: 'old' })
   await file.save({ name: 'new' })
-  await file.save({ name: 'new' })
-  expect(warnings).toHaveLength(1)
-  rmdirSync(path)
-  await file.save({ name: 'new' })
-  expect(JSON.parse(readFileSync(path, 'utf8'))).toEqual({ version: 1, name: 'new' })
+  expect([JSON.parse(text()), readFileSync(`${path}.v1.bak`, 'utf8')]).toEqual([{ version: 2, name: 'new' }, before])
+})
+
+describe.runIf(canMount)('on a full disk a save warns once', () => {
+  async function failedSave(saves) {
+    const disk = smallDisk()
+    const opened = await kept('{"version": 1, "name": "old"}', { folder: disk.path, saves })
+    const free = disk.fill()
+    for (const name of ['newer', 'newest']) await opened.file.save({ name })
+    expect(opened.warnings).toEqual([expect.stringContaining('ENOSPC')])
+    expect(JSON.parse(opened.text()).name).toBe('old')
+    free()
+    return opened
+  }
+
+  test('and is tried again by itself', async () => {
+    const { text } = await failedSave(new Saves(10))
+    await until(() => JSON.parse(text()).name === 'newest')
+  })
+
+  test('and is tried again at quit', async () => {
+    const saves = new Saves(2 ** 30)
+    const { text } = await failedSave(saves)
+    expect(await saves.flush()).toEqual([])
+    expect(JSON.parse(text()).name).toBe('newest')
+  })
+})
+
+describe('settings', () => {
+  test('one bad value costs only itself, and is named', async () => {
+    const { file, warnings } = await settings({ version: 1, fontSize: 33, theme: 'dark', profiles: [AIDER] })
+    expect(file.initial).toMatchObject({ fontSize: 13, theme: 'dark', profiles: [AIDER] })
+    expect(warnings).toEqual([expect.stringMatching(/state\.json.*\nfontSize is 33\..*32/)])
+  })
+
+  test('a bad argument costs its profile, and never changes the command', async () => {
+    const contents = { profiles: [{ id: 'b', name: 'B', command: ['rm', 5, 'x'] }, AIDER, { id: 'c' }] }
+    const { file, warnings, others } = await settings(contents)
+    expect(file.initial.profiles).toEqual([AIDER])
+    expect(warnings[0]).toMatch(/profiles\[0\]\.command\[1\] is 5.*\nprofiles\[2\]\.name is missing/)
+    await file.save({ ...file.initial, profiles: [] })
+    expect(others().map((path) => JSON.parse(readFileSync(path, 'utf8')))).toEqual([contents])
+  })
+
+  test('comments, trailing commas, a BOM, CRLF and unknown keys are accepted, and survive a save', async () => {
+    const lines = ['{', '  // Large, for the projector.', '  "fontSize": 20,', '  "future": { "a": [1,], }, /* ü */']
+    const profile = `  "profiles": [${JSON.stringify({ ...AIDER, icon: 'cat' })},],`
+    const { file, warnings, text, folder, others } = await settings(`\uFEFF${[...lines, profile, '}'].join('\r\n')}`)
+    expect(file.initial).toMatchObject({ fontSize: 20, profiles: [AIDER] })
+    await file.save({ ...file.initial, theme: 'dark', profiles: [{ ...AIDER, name: 'Renamed' }] })
+    expect(text()).toContain(lines.join('\r\n'))
+    expect(text()).toContain('"icon": "cat"')
+    const again = await settings(undefined, { folder })
+    expect(again.file.initial).toMatchObject({ theme: 'dark', profiles: [{ name: 'Renamed' }] })
+    expect([warnings, again.warnings, others()]).toEqual([[], [], []])
+  })
+
+  test('an edit by hand while the app runs survives its next save', async () => {
+    const { file, path, text } = await settings({ theme: 'dark' })
+    writeFileSync(path, '{ "theme": "light" }')
+    await file.save({ ...file.initial, fontSize: 14 })
+    expect(JSON.parse(text())).toEqual({ theme: 'light', fontSize: 14 })
+  })
+
+  test('a missing comma is named by its line, and costs nothing', async () => {
+    const before = '{\n"theme": "dark"\n"fontSize": 20\n}'
+    const { file, warnings, text, others } = await settings(before)
+    expect(warnings).toEqual([expect.stringContaining('Line 3: comma expected.')])
+    await file.save({ ...file.initial, shell: 'zsh' })
+    expect(JSON.parse(text())).toMatchObject({ theme: 'dark', fontSize: 20, shell: 'zsh' })
+    expect(others().map((path) => readFileSync(path, 'utf8'))).toEqual([before])
+  })
+
+  test.each(['', '// Nothing yet.\n'])('%j means the defaults, and can be saved to', async (contents) => {
+    const { file, warnings, folder } = await settings(contents)
+    await file.save({ ...file.initial, theme: 'dark' })
+    expect([warnings, (await settings(undefined, { folder })).file.initial.theme]).toEqual([[], 'dark'])
+  })
+
+  test('whatever one key holds, the others are kept', async () => {
+    const good = settingsSchema.parse({
+      theme: 'dark',
+      fontSize: 20,
+      shell: 'zsh',
+      sharedDaemon: true,
+      profiles: [AIDER],
+    })
+    const property = fc.asyncProperty(fc.constantFrom(...Object.keys(good)), fc.jsonValue(), async (key, value) => {
+      const { file } = await settings({ ...good, [key]: value })
+      expect({ ...file.initial, [key]: good[key] }).toEqual(good)
+    })
+    await fc.assert(property, { seed: 33, numRuns: 200 })
+  })
 })

@@ -1,11 +1,14 @@
-import { mkdirSync, readdirSync, statSync, utimesSync, writeFileSync } from 'node:fs'
-import { join } from 'node:path'
+import { mkdirSync, readdirSync, readFileSync, statSync, utimesSync, writeFileSync } from 'node:fs'
+import { dirname, join } from 'node:path'
 import { expect, test } from 'vitest'
 import * as z from 'zod'
-import { readStored, removeAbandonedDrafts, writeStored } from '../../src/main/storage/stored-file.ts'
+import { readStored, removeAbandonedDrafts, removeStored, writeStored } from '../../src/main/storage/stored-file.ts'
 import { tempFolder } from '../support/temp-folder.ts'
 
-const FORMAT = { version: 2, schema: z.object({ name: z.string() }) }
+const FORMAT = {
+  schema: z.object({ name: z.string() }),
+  migrations: [({ title }) => ({ label: title }), ({ label }) => ({ name: label })],
+}
 
 function fileWith(contents) {
   const path = join(tempFolder(), 'state.json')
@@ -21,7 +24,7 @@ test('the last of many writes wins, in a private file and a new folder', async (
 })
 
 test('a file with a BOM and CRLF reads like a clean one', async () => {
-  const path = fileWith('\uFEFF{\r\n"version": 2,\r\n"name": "a"\r\n}\r\n')
+  const path = fileWith('\uFEFF{\r\n"version": 3,\r\n"name": "a"\r\n}\r\n')
   expect(await readStored(path, FORMAT)).toEqual({ kind: 'found', value: { name: 'a' } })
 })
 
@@ -29,8 +32,8 @@ test.each([
   ['', 'damaged'],
   ['null', 'damaged'],
   ['{"name": "a"}', 'damaged'],
-  ['{"version": 2, "name": 1}', 'damaged'],
-  ['{"version": 3, "name": "a"}', 'newer'],
+  ['{"version": 3, "name": 1}', 'damaged'],
+  ['{"version": 4, "name": "a"}', 'newer'],
 ])('%j is %s, and the cause names the file', async (contents, kind) => {
   const path = fileWith(contents)
   expect(await readStored(path, FORMAT)).toEqual({ kind, cause: expect.stringContaining(path) })
@@ -41,6 +44,35 @@ test('a file that cannot be read does not pass for a missing one', async () => {
   expect(await readStored(path, FORMAT)).toEqual({ kind: 'missing' })
   mkdirSync(path)
   expect(await readStored(path, FORMAT)).toEqual({ kind: 'unreadable', cause: expect.stringContaining(path) })
+})
+
+test.each([
+  [1, '{"version": 1, "title": "a"}'],
+  [2, '{"version": 2, "label": "a"}'],
+])(
+  'version %i passes through the later migrations, and is backed up once, at the first write',
+  async (version, text) => {
+    const path = fileWith(text)
+    expect(await readStored(path, FORMAT)).toEqual({ kind: 'found', value: { name: 'a' } })
+    expect(readdirSync(dirname(path))).toEqual(['state.json'])
+
+    for (const name of ['b', 'c']) await writeStored(path, FORMAT, { name })
+    expect(JSON.parse(readFileSync(path, 'utf8'))).toEqual({ version: 3, name: 'c' })
+    // As after a downgrade, and a second upgrade.
+    writeFileSync(path, text.replace('"a"', '"z"'))
+    await writeStored(path, FORMAT, { name: 'd' })
+    expect(readFileSync(`${path}.v${version}.bak`, 'utf8')).toBe(text)
+
+    await removeStored(path, FORMAT)
+    expect(readdirSync(dirname(path))).toEqual([])
+  },
+)
+
+test('a migration that throws makes the file damaged, and leaves it as it is', async () => {
+  const path = fileWith('{"version": 1}')
+  const format = { ...FORMAT, migrations: [({ homes }) => ({ name: homes[0] })] }
+  expect(await readStored(path, format)).toMatchObject({ kind: 'damaged' })
+  expect(readFileSync(path, 'utf8')).toBe('{"version": 1}')
 })
 
 test('only old drafts are removed', async () => {

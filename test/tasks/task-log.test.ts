@@ -2,6 +2,7 @@ import { statSync } from 'node:fs'
 import { join } from 'node:path'
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
+import { Saves } from '../../src/main/storage/saves.ts'
 import { LOG_BYTES, TaskLog } from '../../src/main/tasks/task-log.ts'
 import { OUTPUT_DROPPED } from '../../src/shared/words/tasks.ts'
 import { tempFolder } from '../support/temp-folder.ts'
@@ -11,7 +12,7 @@ test('a log is the whole output or says that it is its end, in memory and on dis
   const path = join(tempFolder(), 'log')
   await fc.assert(
     fc.asyncProperty(sizes, async (counts) => {
-      const log = new TaskLog(path, (message) => expect.fail(message))
+      const log = new TaskLog(path, { log: expect.fail, saves: new Saves() })
       const chunks = counts.map((count, index) => 'αβγδεζ'[index]!.repeat(count))
       log.open()
       for (const chunk of chunks) log.write(chunk)
@@ -19,7 +20,7 @@ test('a log is the whole output or says that it is its end, in memory and on dis
       const expected = all.length * 2 <= LOG_BYTES ? all : `${OUTPUT_DROPPED}\n${all.slice(-LOG_BYTES / 2)}`
       expect((await log.read()) === expected).toBe(true)
       await log.close()
-      expect((await new TaskLog(path, () => {}).read()) === expected).toBe(true)
+      expect((await new TaskLog(path, {}).read()) === expected).toBe(true)
       expect(statSync(path).size).toBeLessThanOrEqual(2 * LOG_BYTES)
     }),
     { seed: 1, numRuns: 30 },

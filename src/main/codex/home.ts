@@ -28,6 +28,8 @@ export interface Home {
   sqliteHome: string
   /** Whether Codex finds `sqliteHome` only when told with `-c`. */
   overridden: boolean
+  /** The file of an administrator's that sets `sqlite_home`, which no argument can then override. */
+  pinnedBy: string | null
   /** Names the index in locks and records. */
   key: string
   configProblem: string | null
@@ -62,7 +64,7 @@ export async function locateHome(request: HomeRequest, reader: IndexReader): Pro
   const sqliteHome = await reader.realPath(folder)
   const key = createHash('sha256').update(`${host.id}\0${sqliteHome}`).digest('hex').slice(0, 32)
   const overridden = sqliteOverride !== undefined
-  return { host, reader, path, exists, sqliteHome, overridden, key, configProblem: config.problem, env }
+  return { host, reader, path, exists, sqliteHome, overridden, pinnedBy: null, key, configProblem: config.problem, env }
 }
 
 /** The arguments that point Codex at an index. A JSON string is a TOML string too. */

@@ -3,6 +3,7 @@ import { join } from 'node:path'
 import { nativeTheme } from 'electron'
 import { type Profile, type Settings, SETTINGS_FILE, SETTINGS_FORMAT, settingsSchema } from '../../shared/settings.ts'
 import type { Environment, Host } from '../hosts/host.ts'
+import type { Run } from '../process/run.ts'
 import { KeptFile } from '../storage/kept-file.ts'
 
 /** Offered when their command is on the PATH. */
@@ -17,8 +18,8 @@ export class Preferences extends EventEmitter<{ change: [] }> {
   readonly #file: KeptFile<Settings>
   #found: Profile[] = []
 
-  static async open(dataFolder: string, warn: (text: string) => void): Promise<Preferences> {
-    return new Preferences(await KeptFile.open(join(dataFolder, SETTINGS_FILE), SETTINGS_FORMAT, warn))
+  static async open({ dataFolder, saves }: Run, warn: (text: string) => void): Promise<Preferences> {
+    return new Preferences(await KeptFile.open(join(dataFolder, SETTINGS_FILE), SETTINGS_FORMAT, { saves, warn }))
   }
 
   private constructor(file: KeptFile<Settings>) {

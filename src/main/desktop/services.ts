@@ -36,7 +36,7 @@ export interface Services {
 /** Reads the stored state and connects the parts. No child starts yet. */
 export async function assembleServices(run: Run, installation: Installation, shutdown: Shutdown): Promise<Services> {
   const messages = new Messages(run.log)
-  const preferences = await Preferences.open(run.dataFolder, messages.warn)
+  const preferences = await Preferences.open(run, messages.warn)
   const loginEnvironment = loginEnvironments(run)
   const recovery = new Recovery({
     run,

@@ -1,17 +1,22 @@
 import * as z from 'zod'
 import { paneSpecSchema, sizeSchema } from '../../shared/panes.ts'
 
+/** Until the window has measured the pane. */
+export const FIRST_SIZE = { cols: 80, rows: 24 }
+
 export const savedPaneSchema = z.object({
   /** It names the pane's scrollback file. */
   id: z.string().regex(/^[0-9a-f]+$/),
   spec: paneSpecSchema,
-  name: z.string().nullable(),
-  cwd: z.string(),
-  size: sizeSchema,
+  name: z.string().nullable().default(null),
+  /** The pane starts in its workspace's folder if this one is not there. */
+  cwd: z.string().default(''),
+  size: sizeSchema.default(FIRST_SIZE),
   conversation: z
     .string()
     .regex(/^[0-9a-f][0-9a-f-]*$/)
-    .nullable(),
+    .nullable()
+    .default(null),
 })
 
 /** What brings a pane back after a quit or a crash. */

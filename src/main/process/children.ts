@@ -5,13 +5,14 @@ import { CHILD_ID_VARIABLE, type Command, type HeldCommand, type Host } from '..
 import type { Hosts } from '../hosts/hosts.ts'
 import { Child } from './child.ts'
 import { type Identity, livenessOf, randomId } from './identity.ts'
-import type { ChildRecord, Ledger } from './ledger.ts'
+import type { ChildRecord, Ledger, Role } from './ledger.ts'
 import type { StopContext, StopTimes } from './stop-and-join.ts'
 
 /** An adopted child is not ours to wait for, so its identity is polled. */
 const ADOPTED_POLL_MS = 250
 
-export interface ChildSpec extends Pick<ChildRecord, 'role' | 'subject' | 'label'> {
+export interface ChildSpec extends Pick<ChildRecord, 'subject' | 'label'> {
+  role: Role
   host: Host
   command: Command
   workspace?: string | null

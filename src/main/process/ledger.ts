@@ -5,11 +5,20 @@ import { namesIn } from '../storage/folders.ts'
 import { identitySchema, processRefSchema } from './identity.ts'
 import { readStored, removeAbandonedDrafts, writeStored } from '../storage/stored-file.ts'
 
-const recordSchema = z.object({
+/** `call` is a short job, such as git or one app-server request. `terminal` is Codex under `tender codex`. */
+export const ROLES = ['pane', 'task', 'claimant', 'call', 'terminal', 'guardian'] as const
+
+export type Role = (typeof ROLES)[number]
+
+/**
+ * These keys are the frozen envelope. A later Tender may add keys and roles, and never changes or drops one of these,
+ * so that any Tender can tell where another's child runs and whether it lives. Added keys are written back as they are.
+ */
+const recordSchema = z.looseObject({
   /** The random id in the child's environment. */
   id: z.string(),
-  /** `call` is a short job, such as git or one app-server request. `terminal` is Codex under `tender codex`. */
-  role: z.enum(['pane', 'task', 'claimant', 'call', 'terminal', 'guardian']),
+  /** One of `ROLES`, unless a newer Tender wrote it. */
+  role: z.string(),
   /** What the child serves: a pane's id, a task's name, an index's key. */
   subject: z.string(),
   label: z.string(),
@@ -27,7 +36,7 @@ const recordSchema = z.object({
   members: z.array(processRefSchema),
 })
 
-const RECORD = { version: 1, schema: recordSchema }
+const RECORD = { schema: recordSchema, frozen: true }
 
 export type ChildRecord = z.infer<typeof recordSchema>
 

@@ -11,7 +11,7 @@ import { type Identity, identitySchema, isSameIdentity, livenessOf, randomId } f
 import { readStored, serialize } from '../storage/stored-file.ts'
 
 /** A null owner is the tombstone that a release leaves. */
-const GENERATION = { version: 1, schema: z.object({ owner: identitySchema.nullable() }) }
+const GENERATION = { schema: z.object({ owner: identitySchema.nullable() }), frozen: true }
 
 export interface Holder {
   generation: number

@@ -2,6 +2,7 @@ import { mkdir } from 'node:fs/promises'
 import { join } from 'node:path'
 import type { Log } from '../../shared/errors.ts'
 import { type Hosts, systemHosts } from '../hosts/hosts.ts'
+import { Saves } from '../storage/saves.ts'
 import { Children } from './children.ts'
 import { identify } from './identity.ts'
 import { Ledger } from './ledger.ts'
@@ -16,6 +17,7 @@ export interface Run {
   hosts: Hosts
   children: Children
   scratch: Scratch
+  saves: Saves
   log: Log
   lock(name: string): OwnerLock
   /** Clears up after Tenders that have died. Never rejects. */
@@ -42,6 +44,7 @@ export async function openRun(options: RunOptions): Promise<Run> {
     hosts,
     children,
     scratch,
+    saves: new Saves(),
     log,
     lock: (name) => new OwnerLock(join(dataFolder, 'locks', name), hosts.local, self),
     async sweep() {

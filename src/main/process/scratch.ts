@@ -15,7 +15,7 @@ const SOCKET_PATH_BYTES = 103
 /** The longest name that a socket in the folder may have. */
 const SOCKET_NAME_BYTES = 16
 
-const SCRATCH = { version: 1, schema: z.object({ owner: identitySchema, folder: z.string() }) }
+const SCRATCH = { schema: z.object({ owner: identitySchema, folder: z.string() }) }
 
 /** The one private folder for a run's temporary things. It is on record before it exists, and made on first use. */
 export class Scratch {

@@ -44,7 +44,7 @@ export class Shutdown {
   }
 
   /** Adds the steps that every run needs. */
-  cover({ children, scratch }: Run): void {
+  cover({ children, scratch, saves }: Run): void {
     const stop = async (select?: Parameters<typeof children.stopAll>[0]): Promise<void> => {
       for (const cause of await children.stopAll(select)) this.#log(cause)
     }
@@ -52,6 +52,9 @@ export class Shutdown {
     this.add('stop-starting', 'refuse new children', () => children.close())
     // The guardian goes last, so that a kill during the clean-up is covered too.
     this.add('stop-children', 'stop children', () => stop(({ role }) => role !== 'guardian'))
+    this.add('release', 'finish saving', async () => {
+      for (const path of await saves.flush()) this.#log(`Could not save ${path}`)
+    })
     this.add('release', 'remove temporary files', () => scratch.remove())
     this.add('release', 'stop the guardian', () => stop(({ role }) => role === 'guardian'))
   }

@@ -1,7 +1,7 @@
 import type { Log } from '../../shared/errors.ts'
 import type { Children } from './children.ts'
 import { livenessOf } from './identity.ts'
-import type { ChildRecord } from './ledger.ts'
+import { type ChildRecord, ROLES } from './ledger.ts'
 import { stopAndJoin } from './stop-and-join.ts'
 
 /** True only with proof: an owner that cannot be probed still owns its children. */
@@ -9,9 +9,12 @@ export async function isOrphan(record: ChildRecord, { hosts }: Children): Promis
   return record.owner === null || (await livenessOf(record.owner, hosts.local)).kind === 'dead'
 }
 
-/** Stopping a claimant would wedge the index for another lease, and a guardian is busy with the sweep. */
+/**
+ * Whether a child is left running when its Tender has died. Stopping a claimant would wedge the index for another
+ * lease, a guardian is busy with the sweep, and a role that only a newer Tender knows may be like either.
+ */
 export function outlivesOwner({ role }: ChildRecord): boolean {
-  return role === 'claimant' || role === 'guardian'
+  return role === 'claimant' || role === 'guardian' || !ROLES.some((known) => known === role)
 }
 
 /** Ends the sessions that dead Tenders left behind, and settles their records. */

@@ -13,16 +13,16 @@ import type { Recovery } from './recovery.ts'
 import { WatchedHome } from './watched-home.ts'
 
 const entrySchema = z.object({
-  id: z.string(),
-  name: z.string(),
-  kind: z.enum(['added', 'managed']),
+  id: z.string().default(randomId),
+  name: z.string().default('Unnamed'),
+  kind: z.enum(['added', 'managed']).default('added'),
   hostId: z.string(),
   path: z.string(),
 })
 
 type Entry = z.infer<typeof entrySchema>
 
-const HOMES = { version: 1, schema: z.object({ homes: z.array(entrySchema) }) }
+const HOMES = { schema: z.object({ homes: z.array(entrySchema).default([]) }) }
 
 /** A Codex that is killed outside Tender wedges its home too, and the sooner that is seen the better. */
 const WATCH_MS = 15_000
@@ -40,10 +40,11 @@ export class Homes extends EventEmitter<{ change: [] }> {
     environmentOf: LoginEnvironments,
     warn: (text: string) => void,
   ): Promise<Homes> {
+    const { dataFolder, saves } = recovery.run
     return new Homes(
       recovery,
       environmentOf,
-      await KeptFile.open(join(recovery.run.dataFolder, 'homes.json'), HOMES, warn),
+      await KeptFile.open(join(dataFolder, 'homes.json'), HOMES, { saves, warn }),
     )
   }
 

@@ -15,7 +15,7 @@ const schema = z.object({
   gaveUp: z.object({ failure: failureSchema, evidence: z.string() }).nullable(),
 })
 
-const MEMORY = { version: 1, schema }
+const MEMORY = { schema }
 
 /** What Tender has learnt about one index. Losing it costs an estimate and one extra start. */
 export type IndexMemory = z.infer<typeof schema>

@@ -1,7 +1,33 @@
-import { rename } from 'node:fs/promises'
-import { messageOf } from '../../shared/errors.ts'
+import { constants } from 'node:fs'
+import { copyFile, readFile, rename, stat } from 'node:fs/promises'
+import { isDeepStrictEqual } from 'node:util'
+import { codeOf, messageOf } from '../../shared/errors.ts'
 import { storedFileWords as words } from '../../shared/words/stored-files.ts'
-import { type Format, readStored, writeStored } from './stored-file.ts'
+import { currentVersion, type Format, isObject, type JsonObject, versionOf } from './format.ts'
+import { salvage, type Salvaged, withUnknownKeys } from './salvage.ts'
+import type { Saves } from './saves.ts'
+import { backUpEarlierVersion, readWith, serialize, type Stored, writeText } from './stored-file.ts'
+import { editTyped, parseTyped } from './typed-json.ts'
+
+export interface KeptFileOptions {
+  saves: Saves
+  warn(text: string): void
+}
+
+/** Reads a file of the user's own state, in which a bad value costs only itself. Writes nothing. */
+export function readKept<T>(path: string, format: Format<T>): Promise<Stored<Salvaged<T>>> {
+  const slips: string[] = []
+  const parse = (text: string): unknown => {
+    if (!format.typed) return JSON.parse(text)
+    const { json, slip } = parseTyped(text)
+    if (slip) slips.push(slip)
+    return json
+  }
+  return readWith(path, format, parse, (json) => {
+    const salvaged = salvage(json, format.schema)
+    return { ...salvaged, problems: [...slips, ...salvaged.problems] }
+  })
+}
 
 /** A file of the user's own state, which is never lost to a bug, a downgrade or a slip of the editor. */
 export class KeptFile<T extends object> {
@@ -9,18 +35,16 @@ export class KeptFile<T extends object> {
   readonly initial: T | null
   /** False for a file that must stay as it is: a newer Tender's, or one that could not be read or set aside. */
   readonly writable: boolean
-  readonly #write: (value: T) => Promise<void>
-  readonly #warn: (text: string) => void
-  #saved: Promise<void> = Promise.resolve()
-  #lastText = ''
+  readonly #path: string
+  readonly #format: Format<T>
+  readonly #options: KeptFileOptions
+  readonly #opened: Salvaged<T> | null
+  #written: T | null
   #failing = false
 
-  static async open<T extends object>(
-    path: string,
-    format: Format<T>,
-    warn: (text: string) => void,
-  ): Promise<KeptFile<T>> {
-    const stored = await readStored(path, format)
+  static async open<T extends object>(path: string, format: Format<T>, options: KeptFileOptions): Promise<KeptFile<T>> {
+    const { warn } = options
+    const stored = await readKept(path, format)
     let writable = stored.kind === 'found' || stored.kind === 'missing'
     if (stored.kind === 'damaged') {
       const aside = `${path}.damaged-${Date.now()}`
@@ -31,35 +55,76 @@ export class KeptFile<T extends object> {
       if (writable) warn(words.setAside(stored.cause, aside))
     }
     if (!writable && 'cause' in stored) warn(words.leftAlone(stored.cause))
-    const write = (value: T): Promise<void> => writeStored(path, format, value)
-    return new KeptFile(stored.kind === 'found' ? stored.value : null, writable, write, warn)
+    const opened = stored.kind === 'found' ? stored.value : null
+    if (opened?.problems.length) warn(words.inPart(path, opened.problems))
+    return new KeptFile(path, format, options, opened, writable)
   }
 
   private constructor(
-    initial: T | null,
+    path: string,
+    format: Format<T>,
+    options: KeptFileOptions,
+    opened: Salvaged<T> | null,
     writable: boolean,
-    write: (value: T) => Promise<void>,
-    warn: (text: string) => void,
   ) {
-    this.initial = initial
+    this.initial = this.#written = opened?.value ?? null
     this.writable = writable
-    this.#write = write
-    this.#warn = warn
+    this.#path = path
+    this.#format = format
+    this.#options = options
+    this.#opened = opened
   }
 
-  /** Never rejects: a failure is told to the user, once until a write succeeds again. */
-  save(value: T): Promise<void> {
-    const text = JSON.stringify(value)
-    if (!this.writable || text === this.#lastText) return this.#saved
-    this.#lastText = text
-    this.#saved = this.#write(value).then(
-      () => void (this.#failing = false),
-      (error: unknown) => {
-        if (!this.#failing) this.#warn(words.notSaved(messageOf(error)))
-        this.#failing = true
-        this.#lastText = ''
-      },
-    )
-    return this.#saved
+  /** Never rejects: a failure is told to the user, once until a write succeeds, and the write is tried again. */
+  async save(value: T): Promise<void> {
+    if (!this.writable) return
+    try {
+      await this.#options.saves.save(this.#path, () => this.#write(value))
+    } catch (error) {
+      if (!this.#failing) this.#options.warn(words.notSaved(this.#path, messageOf(error)))
+      this.#failing = true
+    }
   }
+
+  async #write(value: T): Promise<void> {
+    if (isDeepStrictEqual(value, this.#written)) return
+    const [path, format] = [this.#path, this.#format]
+    const isFirst = this.#written === this.initial
+    if (isFirst) backUpEarlierVersion(path, format, (text) => parseTyped(text).json)
+    if (isFirst && this.#opened?.problems.length) await keepCopyOf(path)
+    const json = withUnknownKeys(value, this.#opened?.json, this.initial) as JsonObject
+    await writeText(path, (format.typed && (await this.#editedText(value, json))) || serialize(format, json))
+    this.#written = value
+    this.#failing = false
+  }
+
+  /** The file's present text with only the changed keys replaced. Null if it has to be written anew. */
+  async #editedText(value: T, json: JsonObject): Promise<string | null> {
+    const bytes = await readFile(this.#path).catch(nullIfMissing)
+    if (bytes === null) return null
+    const text = new TextDecoder().decode(bytes)
+    const { json: present, slip } = parseTyped(text)
+    if (slip || !isObject(present) || versionOf(present, this.#format) !== currentVersion(this.#format)) {
+      await keepCopyOf(this.#path)
+      return null
+    }
+    const changed = Object.entries(value).filter(
+      ([key, now]) => !isDeepStrictEqual(now, Reflect.get(this.#written ?? {}, key)),
+    )
+    return editTyped(text, Object.fromEntries(changed.map(([key]) => [key, json[key]])))
+  }
+}
+
+/** Copies a file that has something which a write would lose. The copy is named for the file's time, so there is one. */
+async function keepCopyOf(path: string): Promise<void> {
+  try {
+    await copyFile(path, `${path}.damaged-${Math.floor((await stat(path)).mtimeMs)}`, constants.COPYFILE_EXCL)
+  } catch (error) {
+    if (codeOf(error) !== 'EEXIST') nullIfMissing(error)
+  }
+}
+
+function nullIfMissing(error: unknown): null {
+  if (codeOf(error) === 'ENOENT') return null
+  throw error
 }

@@ -1,9 +1,11 @@
+import { linkSync, readFileSync } from 'node:fs'
 import { readFile, rm, stat } from 'node:fs/promises'
 import { join } from 'node:path'
 import { writeFile } from 'atomically'
 import * as z from 'zod'
 import { codeOf, messageOf } from '../../shared/errors.ts'
 import { namesIn } from './folders.ts'
+import { currentVersion, type Format, isObject, type JsonObject, migrate, versionOf } from './format.ts'
 
 /** A draft names no writer, so only its age tells that a crash left it. A write takes milliseconds. */
 const ABANDONED_DRAFT_MS = 3_600_000
@@ -13,15 +15,18 @@ export type Stored<T> =
   | { kind: 'missing' }
   | { kind: 'newer' | 'damaged' | 'unreadable'; cause: string }
 
-/** One kind of Tender's own JSON files. `version` is added on writing and checked on reading. */
-export interface Format<T> {
-  version: number
-  schema: z.ZodType<T>
+/** Reads a file of any earlier version as the current one. One bad value makes it `damaged`. Writes nothing. */
+export function readStored<T>(path: string, format: Format<T>): Promise<Stored<T>> {
+  return readWith(path, format, JSON.parse, (json) => format.schema.parse(json))
 }
 
-const versioned = z.object({ version: z.number() })
-
-export async function readStored<T>(path: string, format: Format<T>): Promise<Stored<T>> {
+/** Reads and migrates a file, with the caller's own ways to parse its text and to check its contents. */
+export async function readWith<T>(
+  path: string,
+  format: Format<unknown>,
+  parse: (text: string) => unknown,
+  check: (json: JsonObject) => T,
+): Promise<Stored<T>> {
   let bytes: Buffer
   try {
     bytes = await readFile(path)
@@ -29,25 +34,56 @@ export async function readStored<T>(path: string, format: Format<T>): Promise<St
     if (codeOf(error) === 'ENOENT') return { kind: 'missing' }
     return { kind: 'unreadable', cause: `${path} cannot be read: ${messageOf(error)}` }
   }
+  const newer = { kind: 'newer', cause: `${path} was written by a newer Tender` } as const
+  let isNewer = false
   try {
-    const json: unknown = JSON.parse(new TextDecoder().decode(bytes))
-    if (versioned.parse(json).version > format.version) {
-      return { kind: 'newer', cause: `${path} was written by a newer Tender` }
-    }
-    return { kind: 'found', value: format.schema.parse(json) }
+    const json = parse(new TextDecoder().decode(bytes))
+    if (!isObject(json)) throw new Error('It holds no JSON object.')
+    isNewer = versionOf(json, format) > currentVersion(format)
+    return isNewer && !format.frozen ? newer : { kind: 'found', value: check(migrate(json, format)) }
   } catch (error) {
     const problem = error instanceof z.ZodError ? z.prettifyError(error) : messageOf(error)
-    return { kind: 'damaged', cause: `${path} is damaged: ${problem}` }
+    return isNewer ? newer : { kind: 'damaged', cause: `${path} is damaged: ${problem}` }
   }
 }
 
-export function serialize<T extends object>(format: Format<T>, value: T): string {
-  return `${JSON.stringify({ version: format.version, ...value }, null, 2)}\n`
+export function serialize(format: Format<unknown>, value: object): string {
+  return `${JSON.stringify({ version: currentVersion(format), ...value }, null, 2)}\n`
 }
 
 /** Atomic and durable, and makes the folder if need be. Writes to one path land in the order of the calls. */
-export function writeStored<T extends object>(path: string, format: Format<T>, value: T): Promise<void> {
-  return writeFile(path, serialize(format, value), { mode: 0o600 })
+export async function writeStored<T extends object>(path: string, format: Format<T>, value: T): Promise<void> {
+  if (currentVersion(format) > 1) backUpEarlierVersion(path, format, JSON.parse)
+  return writeText(path, serialize(format, value))
+}
+
+export function writeText(path: string, text: string): Promise<void> {
+  return writeFile(path, text, { mode: 0o600 })
+}
+
+/**
+ * Keeps a file of an earlier version as `NAME.vN.bak`, unless there is such a backup already. It is synchronous, so
+ * that writes keep their order, and a hard link, which needs no space and is whole or not there.
+ */
+export function backUpEarlierVersion(path: string, format: Format<unknown>, parse: (text: string) => unknown): void {
+  let version: number
+  try {
+    version = versionOf(parse(new TextDecoder().decode(readFileSync(path))) as JsonObject, format)
+  } catch {
+    // It is missing or damaged, and so was never migrated.
+    return
+  }
+  try {
+    if (version < currentVersion(format)) linkSync(path, backupOf(path, version))
+  } catch (error) {
+    if (codeOf(error) !== 'EEXIST') throw error
+  }
+}
+
+/** Removes a record whose time is over, with its backups. */
+export async function removeStored(path: string, format: Format<unknown>): Promise<void> {
+  for (let version = 1; version < currentVersion(format); version++) await rm(backupOf(path, version), { force: true })
+  await rm(path, { force: true })
 }
 
 /** Removes what a crash in the middle of `writeStored` has left in a folder. */
@@ -56,4 +92,8 @@ export async function removeAbandonedDrafts(folder: string): Promise<void> {
     const draft = /\.json\.tmp-\w+$/.test(name) && (await stat(join(folder, name)).catch(() => null))
     if (draft && Date.now() - draft.mtimeMs > ABANDONED_DRAFT_MS) await rm(join(folder, name), { force: true })
   }
+}
+
+function backupOf(path: string, version: number): string {
+  return `${path}.v${version}.bak`
 }

@@ -9,7 +9,7 @@ import { CONTROL_ERRORS } from '../../shared/words/tasks.ts'
 export const MESSAGE_CHARACTERS = 16_000_000
 
 /** The secret is for Windows, where a pipe has no private folder around it. */
-export const ADDRESS = { version: 1, schema: z.object({ socket: z.string(), secret: z.string(), pid: z.int() }) }
+export const ADDRESS = { schema: z.object({ socket: z.string(), secret: z.string(), pid: z.int() }) }
 
 export function addressFile(dataFolder: string): string {
   return join(dataFolder, 'control.json')

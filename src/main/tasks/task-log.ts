@@ -2,6 +2,8 @@ import { appendFile, readFile } from 'node:fs/promises'
 import { writeFile } from 'atomically'
 import { codeOf, type Log } from '../../shared/errors.ts'
 import { OUTPUT_DROPPED } from '../../shared/words/tasks.ts'
+import type { Run } from '../process/run.ts'
+import type { Saves } from '../storage/saves.ts'
 
 /** Some ten thousand lines. Memory and the file each hold up to twice this, so that trimming is rare. */
 export const LOG_BYTES = 1_000_000
@@ -13,19 +15,20 @@ const SAVE_DELAY_MS = 500
 export class TaskLog {
   readonly #path: string
   readonly #log: Log
+  readonly #saves: Saves
   /** Null when the file is all there is. */
   #tail: Buffer | null = null
   #length = 0
   /** How much of the tail the file holds, or null if the file has to be written anew. */
   #saved: number | null = null
-  #saving: Promise<void> = Promise.resolve()
   #timer: NodeJS.Timeout | undefined
   #open = false
   #failing = false
 
-  constructor(path: string, log: Log) {
+  constructor(path: string, { log, saves }: Pick<Run, 'log' | 'saves'>) {
     this.#path = path
     this.#log = log
+    this.#saves = saves
   }
 
   /** Begins an empty log, in place of any earlier one. */
@@ -60,27 +63,33 @@ export class TaskLog {
     this.#open = false
     clearTimeout(this.#timer)
     await this.#save()
-    if (!this.#failing) this.#tail = null
   }
 
-  #save(): Promise<void> {
-    return (this.#saving = this.#saving.then(async () => {
-      if (!this.#tail) return
-      const saved = this.#saved
-      // A copy, since more output can move the tail during the write.
-      const unsaved = Buffer.from(this.#tail.subarray(saved ?? 0, this.#length))
-      this.#saved = this.#length
-      this.#timer = undefined
-      try {
-        if (saved === null) await writeFile(this.#path, unsaved, { mode: 0o600, fsync: false })
-        else await appendFile(this.#path, unsaved, { mode: 0o600 })
-        this.#failing = false
-      } catch (error) {
-        if (!this.#failing) this.#log(`Could not save ${this.#path}`, error)
-        this.#failing = true
-        this.#saved = null
-      }
-    }))
+  async #save(): Promise<void> {
+    try {
+      await this.#saves.save(this.#path, () => this.#writeUnsaved())
+    } catch (error) {
+      if (!this.#failing) this.#log(`Could not save ${this.#path}`, error)
+      this.#failing = true
+    }
+  }
+
+  async #writeUnsaved(): Promise<void> {
+    if (!this.#tail) return
+    const [saved, isLast] = [this.#saved, !this.#open]
+    // A copy, since more output can move the tail during the write.
+    const unsaved = Buffer.from(this.#tail.subarray(saved ?? 0, this.#length))
+    this.#saved = this.#length
+    this.#timer = undefined
+    try {
+      if (saved === null) await writeFile(this.#path, unsaved, { mode: 0o600, fsync: false })
+      else await appendFile(this.#path, unsaved, { mode: 0o600 })
+    } catch (error) {
+      this.#saved = null
+      throw error
+    }
+    this.#failing = false
+    if (isLast) this.#tail = null
   }
 }
 

@@ -1,13 +1,13 @@
 import { createHash } from 'node:crypto'
 import { rm } from 'node:fs/promises'
 import { join } from 'node:path'
-import type { Log } from '../../shared/errors.ts'
 import { hasEnded, type TaskRecord, taskRecordSchema } from '../../shared/tasks.ts'
+import type { Run } from '../process/run.ts'
 import { namesIn } from '../storage/folders.ts'
-import { readStored, removeAbandonedDrafts, writeStored } from '../storage/stored-file.ts'
+import { readStored, removeAbandonedDrafts, removeStored, writeStored } from '../storage/stored-file.ts'
 import { TaskLog } from './task-log.ts'
 
-const TASK = { version: 1, schema: taskRecordSchema }
+const TASK = { schema: taskRecordSchema }
 
 export type TaskName = Pick<TaskRecord, 'workspaceId' | 'name'>
 
@@ -19,11 +19,11 @@ export function keyOf({ workspaceId, name }: TaskName): string {
 /** A record and a log for the latest run of each task. The processes themselves are the ledger's business. */
 export class TaskStore {
   readonly #folder: string
-  readonly #log: Log
+  readonly #run: Run
 
-  constructor(dataFolder: string, log: Log) {
-    this.#folder = join(dataFolder, 'tasks')
-    this.#log = log
+  constructor(run: Run) {
+    this.#folder = join(run.dataFolder, 'tasks')
+    this.#run = run
   }
 
   /** The tasks of earlier runs. One that had not ended is lost. */
@@ -33,7 +33,7 @@ export class TaskStore {
     for (const name of await namesIn(this.#folder)) {
       if (!name.endsWith('.json')) continue
       const stored = await readStored(join(this.#folder, name), TASK)
-      if ('cause' in stored) this.#log(stored.cause)
+      if ('cause' in stored) this.#run.log(stored.cause)
       if (stored.kind !== 'found') continue
       records.push(hasEnded(stored.value) ? stored.value : { ...stored.value, lifecycle: 'lost' })
     }
@@ -41,15 +41,18 @@ export class TaskStore {
   }
 
   write(record: TaskRecord): Promise<void> {
-    return writeStored(this.#path(record, 'json'), TASK, record)
+    const path = this.#path(record, 'json')
+    return this.#run.saves.save(path, () => writeStored(path, TASK, record))
   }
 
   logOf(task: TaskName): TaskLog {
-    return new TaskLog(this.#path(task, 'log'), this.#log)
+    return new TaskLog(this.#path(task, 'log'), this.#run)
   }
 
   async remove(task: TaskName): Promise<void> {
-    for (const extension of ['log', 'json']) await rm(this.#path(task, extension), { force: true })
+    const [log, record] = [this.#path(task, 'log'), this.#path(task, 'json')]
+    await this.#run.saves.save(log, () => rm(log, { force: true }))
+    await this.#run.saves.save(record, () => removeStored(record, TASK))
   }
 
   #path(task: TaskName, extension: string): string {

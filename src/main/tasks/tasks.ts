@@ -47,7 +47,7 @@ export class Tasks extends EventEmitter<{ change: [] }> {
   constructor(options: TasksOptions) {
     super()
     const { run, times = CHECK_TIMES } = options
-    const store = new TaskStore(run.dataFolder, run.log)
+    const store = new TaskStore(run)
     this.#options = options
     this.#context = { run, store, times, changed: () => void this.emit('change') }
     this.#housekeeping = this.#restore().catch((error: unknown) => run.log('Could not read the saved tasks', error))

@@ -15,7 +15,6 @@ export class Scrollback {
   readonly #run: Run
   readonly #writable: boolean
   readonly #due = new Map<Pane, { since: number; timer: NodeJS.Timeout }>()
-  #turn: Promise<void> = Promise.resolve()
 
   constructor(run: Run, writable: boolean) {
     this.#run = run
@@ -39,19 +38,18 @@ export class Scrollback {
 
   async flush(): Promise<void> {
     await Promise.all([...this.#due.keys()].map((pane) => this.#save(pane)))
-    await this.#turn
   }
 
   remove(pane: Pane): Promise<void> {
     this.#cancel(pane)
-    return this.#inTurn(() => rm(this.#path(pane.id), { force: true }))
+    return this.#change(pane, (path) => rm(path, { force: true }))
   }
 
   async #save(pane: Pane): Promise<void> {
     this.#cancel(pane)
     if (pane.codex) return
     const text = pane.output.textSince().slice(-KEPT_CHARACTERS)
-    const written = this.#inTurn(() => writeFile(this.#path(pane.id), text, { mode: 0o600, fsync: false }))
+    const written = this.#change(pane, (path) => writeFile(path, text, { mode: 0o600, fsync: false }))
     await Promise.all([written, pane.noteWorkingFolder()])
   }
 
@@ -60,11 +58,11 @@ export class Scrollback {
     this.#due.delete(pane)
   }
 
-  /** In turn, so that a late write cannot bring back the file of a closed pane. */
-  #inTurn(step: () => Promise<void>): Promise<void> {
-    if (this.#writable)
-      this.#turn = this.#turn.then(step).catch((error: unknown) => this.#run.log('Could not save scrollback', error))
-    return this.#turn
+  async #change(pane: Pane, change: (path: string) => Promise<void>): Promise<void> {
+    if (!this.#writable) return
+    const { saves, log } = this.#run
+    const path = this.#path(pane.id)
+    await saves.save(path, () => change(path)).catch((error: unknown) => log('Could not save scrollback', error))
   }
 
   #path(paneId: string): string {

@@ -17,16 +17,13 @@ import type { RemovalOutcome } from '../../shared/removal.ts'
 import type { Workspace } from '../../shared/workspace.ts'
 import { Pane } from '../panes/pane.ts'
 import type { PaneServices } from '../panes/pane-services.ts'
-import type { SavedPane } from '../panes/saved-pane.ts'
+import { FIRST_SIZE, type SavedPane } from '../panes/saved-pane.ts'
 import { randomId } from '../process/identity.ts'
 import { KeptFile } from '../storage/kept-file.ts'
 import type { Shutdown } from '../process/shutdown.ts'
-import { type SavedWorkbench, WORKBENCH_FILE, WORKBENCH_FORMAT } from './saved-workbench.ts'
+import { type SavedWorkbench, WORKBENCH_FILE, workbenchFormat } from './saved-workbench.ts'
 import { Scrollback } from './scrollback.ts'
 import { folderExists, foldersAround } from './seal.ts'
-
-/** Until the window has measured the pane. */
-const FIRST_SIZE = { cols: 80, rows: 24 }
 
 /** Gathers the changes of a drag or of a restore into one write. */
 const SAVE_DELAY_MS = 100
@@ -45,7 +42,8 @@ export class Workbench extends EventEmitter<{ change: []; output: []; attention:
 
   /** Brings back what was saved. Nothing runs until `startPanes`. */
   static async restore(services: PaneServices, warn: (text: string) => void): Promise<Workbench> {
-    const file = await KeptFile.open(join(services.recovery.run.dataFolder, WORKBENCH_FILE), WORKBENCH_FORMAT, warn)
+    const { dataFolder, hosts, saves } = services.recovery.run
+    const file = await KeptFile.open(join(dataFolder, WORKBENCH_FILE), workbenchFormat(hosts), { saves, warn })
     const workbench = new Workbench(services, file)
     if (file.initial) await workbench.#restore(file.initial)
     return workbench

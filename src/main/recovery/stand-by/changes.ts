@@ -2,9 +2,9 @@
 import { isDeepStrictEqual } from 'node:util'
 import type { Home } from '../../codex/home.ts'
 import type { Change, Indexes } from './plan.ts'
-import { rolloutExists } from './rollout-files.ts'
-import { call, ignoreRefusal, setArchived, setPreview, setSection, type Side } from './thread-calls.ts'
-import { nameOf, type Threads } from './threads.ts'
+import { rolloutExists } from '../../codex/rollout-files.ts'
+import { call, ignoreRefusal, setArchived, setPreview, setSection, type Side } from '../../codex/thread-calls.ts'
+import { nameOf, type Threads } from '../../codex/threads.ts'
 
 /** Whether the stand-by has moved the file that the real index points at, which that index cannot then touch. */
 export async function isMoved({ home, real, standBy }: Indexes, id: string): Promise<boolean> {

@@ -3,8 +3,8 @@ import { createInterface } from 'node:readline'
 import * as z from 'zod'
 import type { Home } from '../../codex/home.ts'
 import type { StandByRecord } from './records.ts'
-import { listRollouts, modifiedAt } from './rollout-files.ts'
-import { setArchived, type Side } from './thread-calls.ts'
+import { listRollouts, modifiedAt } from '../../codex/rollout-files.ts'
+import { setArchived, type Side } from '../../codex/thread-calls.ts'
 
 const openingSchema = z.object({
   payload: z.object({ id: z.string(), forked_from_id: z.string(), thread_source: z.string() }),

@@ -1,6 +1,6 @@
 import type { Home } from '../../codex/home.ts'
-import { listRollouts, modifiedAt, rolloutExists } from './rollout-files.ts'
-import type { Threads } from './threads.ts'
+import { listRollouts, modifiedAt, rolloutExists } from '../../codex/rollout-files.ts'
+import type { Threads } from '../../codex/threads.ts'
 
 const ID = /[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}/
 

@@ -12,9 +12,9 @@ import { findGhosts } from './ghosts.ts'
 import { type Change, type Indexes, planChanges } from './plan.ts'
 import { type Stage, type StandByRecord, StandByRecords } from './records.ts'
 import { addRedirect } from './redirects.ts'
-import { modifiedAt, rolloutExists } from './rollout-files.ts'
-import { call, ignoreRefusal, setArchived, type Side } from './thread-calls.ts'
-import { Threads } from './threads.ts'
+import { modifiedAt, rolloutExists } from '../../codex/rollout-files.ts'
+import { call, ignoreRefusal, setArchived, type Side } from '../../codex/thread-calls.ts'
+import { Threads } from '../../codex/threads.ts'
 
 const LABEL = 'Handing a stand-by back'
 

@@ -3,7 +3,7 @@ import { livenessOf } from '../../process/identity.ts'
 import type { Run } from '../../process/run.ts'
 import { surveyChild } from '../../process/survey.ts'
 import type { StandByRecord } from './records.ts'
-import { isTouched, Threads } from './threads.ts'
+import { isTouched, Threads } from '../../codex/threads.ts'
 
 /** Whether a Codex runs on a stand-by, or may yet be started on it. What is unknown counts as in use. */
 export async function isInUse({ children, hosts }: Run, { id, stage }: StandByRecord): Promise<boolean> {

@@ -1,8 +1,8 @@
 import * as z from 'zod'
 import { forkName } from '../../../shared/words/stand-by.ts'
 import type { Home } from '../../codex/home.ts'
-import { isSameRollout, modifiedAt, rolloutExists } from './rollout-files.ts'
-import { type Goal, goalSchema, isTouched, nameOf, type Thread, type Threads } from './threads.ts'
+import { isSameRollout, modifiedAt, rolloutExists } from '../../codex/rollout-files.ts'
+import { type Goal, goalSchema, isTouched, nameOf, type Thread, type Threads } from '../../codex/threads.ts'
 
 /** What the real index has to learn about one conversation. A null leaves what is there. */
 export const changeSchema = z.object({

@@ -42,7 +42,7 @@ const recordSchema = z.object({
   stage: stageSchema,
 })
 
-const RECORD = { version: 1, schema: recordSchema }
+const RECORD = { schema: recordSchema }
 
 export type StandByRecord = z.infer<typeof recordSchema>
 

@@ -2,15 +2,15 @@ import { join } from 'node:path'
 import * as z from 'zod'
 import type { Home } from '../../codex/home.ts'
 import { readStored, writeStored } from '../../storage/stored-file.ts'
-import { rolloutModifiedAt } from './rollout-files.ts'
-import { Threads } from './threads.ts'
+import { rolloutModifiedAt } from '../../codex/rollout-files.ts'
+import { Threads } from '../../codex/threads.ts'
 
 /** `modifiedAt` is that of the original's file. Once the user has gone on with the original, it stands for itself. */
 const schema = z.object({
   forks: z.record(z.string(), z.object({ to: z.string(), modifiedAt: z.number().nullable() })),
 })
 
-const REDIRECTS = { version: 1, schema }
+const REDIRECTS = { schema }
 
 /** Notes that a rewound conversation goes on as its fork. The caller holds the hand-back's lock. */
 export async function addRedirect(folder: string, home: Home, real: Threads, from: string, to: string): Promise<void> {

@@ -14,7 +14,7 @@ import { HandBack } from './hand-back.ts'
 import { hasWorkedOn, isInUse } from './in-use.ts'
 import { type StandBy, type StandByRecord, StandByRecords } from './records.ts'
 import { followRedirects } from './redirects.ts'
-import { modifiedAt } from './rollout-files.ts'
+import { modifiedAt } from '../../codex/rollout-files.ts'
 
 /** Another Tender's lock and another Tender's children give no event. */
 const POLL_MS = 250

@@ -1,6 +1,6 @@
 // Codex's own calls, which are the only way that hand-back changes an index.
 import * as z from 'zod'
-import { type AppServer, RequestRefused } from '../../codex/app-server.ts'
+import { type AppServer, RequestRefused } from './app-server.ts'
 import { PINNED, type Threads } from './threads.ts'
 
 const sectionSchema = z.object({ id: z.string(), name: z.string() })

@@ -1,7 +1,7 @@
 import { readdir, stat } from 'node:fs/promises'
-import { codeOf } from '../../../shared/errors.ts'
-import { HISTORY_FOLDERS } from '../../codex/history.ts'
-import type { Home } from '../../codex/home.ts'
+import { codeOf } from '../../shared/errors.ts'
+import { HISTORY_FOLDERS } from './history.ts'
+import type { Home } from './home.ts'
 
 /** Null only if nothing is there. Any other failure rejects, since it proves nothing. */
 export async function modifiedAt({ host }: Home, path: string): Promise<number | null> {

@@ -1,8 +1,8 @@
 // What hand-back reads from Codex's databases. A column that only some versions have is optional.
 import { readdir } from 'node:fs/promises'
 import * as z from 'zod'
-import type { Home } from '../../codex/home.ts'
-import type { Row } from '../../codex/read-only-database.ts'
+import type { Home } from './home.ts'
+import type { Row } from './read-only-database.ts'
 
 const threadSchema = z.object({
   id: z.string(),

@@ -1,0 +1,23 @@
+// JSON as people type it, with comments and trailing commas.
+import { applyEdits, modify, parse, type ParseError, printParseErrorCode } from 'jsonc-parser'
+import { storedFileWords as words } from '../../shared/words/stored-files.ts'
+import type { JsonObject } from './format.ts'
+
+/** Gives all that can be made out, and names the first slip. */
+export function parseTyped(text: string): { json: unknown; slip: string | null } {
+  const errors: ParseError[] = []
+  const json: unknown = parse(text, errors, { allowTrailingComma: true, allowEmptyContent: true })
+  const [first] = errors
+  if (!first) return { json: json ?? {}, slip: null }
+  const line = text.slice(0, first.offset).split('\n').length
+  return { json, slip: words.slip(line, printParseErrorCode(first.error)) }
+}
+
+/** Sets top-level keys, and leaves the rest of the text as it was typed. */
+export function editTyped(text: string, changes: JsonObject): string {
+  const options = { formattingOptions: { insertSpaces: true, tabSize: 2 } }
+  return Object.entries(changes).reduce(
+    (before, [key, value]) => applyEdits(before, modify(before, [key], value, options)),
+    text,
+  )
+}
