@@ -8,7 +8,7 @@ import { host, isAlive, kill } from '../test/process/fixtures/real-processes.ts'
 import type { Child } from '../test/support/child.ts'
 import { defer } from '../test/support/clean-up.ts'
 import type { CodexHome } from '../test/support/codex-home.ts'
-import { ageLease, type BackfillRow, backfillRow } from '../test/support/codex-index.ts'
+import { ageLease, type BackfillRow, backfillRow, threadIds } from '../test/support/codex-index.ts'
 import { currentCodex } from '../test/support/codex-versions.ts'
 import type { Env } from '../test/support/hermetic-env.ts'
 import { watchedCodex } from '../test/support/recovery.ts'
@@ -71,6 +71,11 @@ export class Arena {
     // Once the index is complete the lock may change hands, and a Tender's last word may be out of date.
     if (row && row.status !== 'complete') assert(supervisors.length <= 1, 'Two Tenders supervise at once')
     assert(together <= 1, 'Two claimants run at once')
+
+    if (row?.status === 'complete') {
+      const everyId = this.#home.conversations.map(({ id }) => id)
+      assert.deepEqual(threadIds(this.#home), everyId, 'The index says complete and lacks conversations')
+    }
 
     const leased = row?.status === 'running' && row.updated_at > Date.now() / 1000 - 600
     // Nobody is left to renew the lease, so its 15 minutes are skipped.

@@ -6,6 +6,9 @@ import { cleanUp } from '../test/support/clean-up.ts'
 import { planRound } from './plan.ts'
 import { playRound } from './round.ts'
 
+/** Most strikes land. With fewer than this share, the rounds have not tested what they are meant to. */
+const LEAST_SHARE_LANDED = 0.25
+
 function parseCount(text: string): number {
   if (!/^[1-9]\d{0,8}$/.test(text)) throw new InvalidArgumentError('It must be a whole number from 1 to 999999999.')
   return Number(text)
@@ -25,10 +28,16 @@ const { rounds, seed } = new Command('npm run chaos --')
 await runScript(async () => {
   console.log(`Playing ${rounds} rounds from seed ${seed}.`)
   const totals = new Map<string, number>()
+  const aimed = { claimant: 0, Tender: 0 }
+  const landed = { claimant: 0, Tender: 0 }
   for (let round = seed; round < seed + rounds; round++) {
     const plan = planRound(round)
     try {
-      const events = await playRound(plan)
+      const hits = await playRound(plan)
+      aimed.claimant += plan.strikes.filter(({ victim }) => victim !== 'supervisor').length
+      aimed.Tender += plan.strikes.filter(({ victim }) => victim !== 'claimant').length
+      for (const { victim } of hits) landed[victim === 'claimant' ? victim : 'Tender']++
+      const events = hits.map(({ signal, victim }) => `${signal} to a ${victim}`)
       console.log(`${round}  ${plan.index}: ${events.join(', ') || 'finished before the first strike'}`)
       for (const event of events) totals.set(event, (totals.get(event) ?? 0) + 1)
     } catch (error) {
@@ -40,6 +49,11 @@ await runScript(async () => {
     }
   }
   for (const [event, count] of [...totals].sort()) console.log(`${String(count).padStart(5)}  ${event}`)
+  for (const victim of ['claimant', 'Tender'] as const) {
+    if (landed[victim] >= aimed[victim] * LEAST_SHARE_LANDED) continue
+    console.error(`Only ${landed[victim]} of ${aimed[victim]} strikes at a ${victim} landed, which proves too little.`)
+    return 1
+  }
   console.log(`${rounds} rounds ended with a complete index, never two supervisors, and no stray process.`)
   return 0
 })

@@ -20,14 +20,20 @@ const MILESTONES: Record<Strike['after'], (sight: Sight) => unknown> = {
   lease: ({ leased, claimants }) => leased && claimants.length,
 }
 
+/** A signal that reached a living process. */
+export interface Hit {
+  signal: string
+  victim: 'claimant' | 'supervisor' | 'starting Tender'
+}
+
 /** Throws if a promise was broken. Otherwise says which strikes landed. */
-export async function playRound(plan: Plan): Promise<string[]> {
+export async function playRound(plan: Plan): Promise<Hit[]> {
   const home = codexHome({ conversations: CONVERSATIONS })
   if (plan.index === 'wedged') await wedge(home, { leaseSecondsLeft: 0, after: 1 })
   const arena = new Arena(home)
   for (let count = 0; count < plan.contenders; count++) arena.addContender()
 
-  const landed: string[] = []
+  const landed: Hit[] = []
   for (const strike of plan.strikes) landed.push(...(await deal(strike, arena)))
 
   await arena.watch(() => [...arena.contenders].every(hasExited))
@@ -53,7 +59,7 @@ export async function playRound(plan: Plan): Promise<string[]> {
   return landed
 }
 
-async function deal({ after, delayMs, victim, signal }: Strike, arena: Arena): Promise<string[]> {
+async function deal({ after, delayMs, victim, signal }: Strike, arena: Arena): Promise<Hit[]> {
   await arena.watch((sight) => sight.complete || MILESTONES[after](sight))
   const moment = performance.now() + delayMs
   // There may be no claimant yet, and then the strike waits for one.
@@ -61,10 +67,10 @@ async function deal({ after, delayMs, victim, signal }: Strike, arena: Arena): P
   const { supervisor, claimants, complete } = await arena.watch((sight) => sight.complete || isDue(sight))
   if (complete) return []
 
-  const landed: string[] = []
+  const landed: Hit[] = []
   if (victim !== 'supervisor' && claimants.length > 0) {
     await host.signal(claimants, 'SIGKILL')
-    landed.push('SIGKILL to a claimant')
+    landed.push({ signal: 'SIGKILL', victim: 'claimant' })
   }
   const [anyContender] = arena.contenders
   const target = supervisor ?? anyContender
@@ -75,8 +81,9 @@ async function deal({ after, delayMs, victim, signal }: Strike, arena: Arena): P
     await arena.watch(() => hasExited(target))
     arena.expireLease()
     // It may have finished just before the signal.
-    if (target.process.exitCode !== 0) assert.equal(target.process.signalCode, signal, target.output.stderr)
-    landed.push(`${signal} to a ${supervisor ? 'supervisor' : 'starting Tender'}`)
+    if (target.process.exitCode === 0) return landed
+    assert.equal(target.process.signalCode, signal, target.output.stderr)
+    landed.push({ signal, victim: supervisor ? 'supervisor' : 'starting Tender' })
   }
   return landed
 }

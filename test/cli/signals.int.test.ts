@@ -1,38 +1,15 @@
 import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { beforeAll, describe, expect, test } from 'vitest'
-import { isAlive, track } from '../process/fixtures/real-processes.ts'
-import {
-  awkwardEnv,
-  lockHoldersIn,
-  NOTHING,
-  recordsIn,
-  remainsOf,
-  sendSignals,
-  SIGNAL_MATRIX,
-} from '../process/fixtures/signal-matrix.ts'
-import { start } from '../support/child.ts'
-import { codexHome } from '../support/codex-home.ts'
-import { ageLease, backfillRow, threadIds } from '../support/codex-index.ts'
+import { describe, expect, test } from 'vitest'
+import { isAlive } from '../process/fixtures/real-processes.ts'
+import { lockHoldersIn, NOTHING, recordsIn, remainsOf } from '../process/fixtures/signal-matrix.ts'
+import { backfillRow, threadIds } from '../support/codex-index.ts'
 import { currentCodex } from '../support/codex-versions.ts'
 import { watchedCodex } from '../support/recovery.ts'
-import { startTender, TENDER, tenderEnv } from '../support/tender.ts'
+import { startTender, tenderEnv } from '../support/tender.ts'
 import { until } from '../support/until.ts'
-import { obstructIndexing, wedge } from '../support/wedge.ts'
-
-/** Waits until the claimant has taken the lease of a stale index. */
-async function claimantAtWork(home, env) {
-  await until(() => backfillRow(home).updated_at > Date.now() / 1000 - 600)
-  const record = (await recordsIn(env)).find(({ role }) => role === 'claimant')
-  await track(record.leader.pid)
-  return record
-}
-
-async function staleHome() {
-  const home = codexHome({ conversations: 4 })
-  await wedge(home, { leaseSecondsLeft: 0 })
-  return home
-}
+import { obstructIndexing } from '../support/wedge.ts'
+import { claimantAtWork, recoveryInMidIndex, SIGNAL_SAMPLE, staleHome } from './fixtures/mid-index.ts'
 
 const eventsOf = ({ output }) =>
   output.stdout
@@ -41,27 +18,9 @@ const eventsOf = ({ output }) =>
     .map((line) => JSON.parse(line))
 
 describe.runIf(process.platform === 'linux')('in mid-index, tender recover', () => {
-  let home
-  beforeAll(async () => {
-    home = await staleHome()
-    obstructIndexing(home, 2)
-  })
+  const { recovering, diesCleanly } = recoveryInMidIndex()
 
-  async function recovering(target, file, args) {
-    ageLease(home, 0)
-    const env = tenderEnv(home, awkwardEnv({ target }))
-    const tender = start(file, [...args, TENDER, 'recover'], { env, detached: true })
-    const claimant = await claimantAtWork(home, env)
-    expect(await lockHoldersIn(env)).toHaveLength(1)
-    return { env, tender, claimant }
-  }
-
-  test.each(SIGNAL_MATRIX)('dies of the first signal and leaves nothing: $title', async (signals) => {
-    const { env, tender, claimant } = await recovering(signals.target, process.execPath, [])
-    await sendSignals(tender.pid, signals, claimant.leader)
-    expect(await tender.ended).toMatchObject({ signal: signals.first })
-    expect(await remainsOf(tender.pid, [claimant], env)).toEqual(NOTHING)
-  })
+  test.each(SIGNAL_SAMPLE)('dies of the first signal and leaves nothing: $title', diesCleanly)
 
   test('stops the shell loop that calls it', async () => {
     const loop = ['-c', 'for round in 1 2; do "$@"; echo went on; exit; done', 'bash', process.execPath]

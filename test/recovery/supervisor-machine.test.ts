@@ -147,41 +147,49 @@ describe('the gate', () => {
 })
 
 it('in any run: one claimant at most, only under the lock, never on unagreed damage, and no open gate on a lease', () => {
+  // A number is the time that a lease has left, so that one can be about to end at any moment of the run.
   const verdicts = fc.constantFrom(
     ready,
     unindexed,
-    running(0, 1),
-    running(1e12, 0),
+    ...[0, TIMING.claimLeadMs, TIMING.claimLeadMs + 1, 15 * MINUTE],
     ...['busy', 'damaged', 'unreadable', 'unsupported'].map(faulty),
   )
+  const damage = failed('damaged').failure
   const outcomes = fc.constantFrom(
     { kind: 'answered' },
-    failed('exits'),
-    failed('locked'),
-    failed('backfill'),
-    failed('checksum'),
+    { kind: 'found-damage', failure: damage },
+    ...['exits', 'locked', 'backfill', 'checksum'].map(failed),
   )
+  const types = ['wanted', 'wanted', 'inspected', 'inspected', 'claimant-ended', 'restart', 'broke', 'found-damage']
   const move = fc.record({
-    type: fc.constantFrom('wanted', 'inspected', 'inspected', 'claimant-ended', 'restart'),
+    type: fc.constantFrom(...types),
     verdict: verdicts,
     claimedFrom: verdicts,
     outcome: outcomes,
     firstStart: fc.boolean(),
     retry: fc.boolean(),
+    rebuild: fc.boolean(),
     wins: fc.boolean(),
     adopted: fc.boolean(),
     elapsed: fc.nat(100_000),
   })
+  const reached = new Set()
   const property = fc.property(fc.array(move, { maxLength: 60, size: 'max' }), (moves) => {
-    let [state, now, locked, claimant] = [initialState(unindexed), 0, false, false]
-    for (const { wins, adopted, elapsed, ...event } of moves) {
-      if (event.type === 'claimant-ended' && !claimant) continue
-      if (event.type === 'claimant-ended') claimant = false
+    let [state, now, locked, claimant, agreed] = [initialState(unindexed), 0, false, false, false]
+    const seen = (verdict) => (typeof verdict === 'number' ? running(now + verdict, now) : verdict)
+    for (const { wins, adopted, elapsed, ...drawn } of moves) {
+      if (drawn.type === 'claimant-ended' && !claimant) continue
+      if (drawn.type === 'claimant-ended') claimant = false
       now += elapsed
-      for (const queue = [{ ...event, rebuild: false }]; queue.length > 0;) {
+      const failure = drawn.type === 'broke' ? failed('unreadable').failure : damage
+      const event = { ...drawn, verdict: seen(drawn.verdict), claimedFrom: seen(drawn.claimedFrom), failure }
+      const before = state.phase.kind
+      // An agreement holds for the attempt that it begins, and for no later one.
+      if (event.type === 'wanted' && (before === 'idle' || before === 'gave-up')) agreed = event.rebuild
+      for (const queue = [event]; queue.length > 0;) {
         const [next, ...effects] = decide(state, queue.shift(), now)
         state = next
-        for (const { type } of effects) {
+        for (const { type, checkFirst } of effects) {
           if (type === 'acquire-lock') {
             expect(locked).toBe(false)
             ;[locked, claimant] = [wins, wins && adopted]
@@ -191,14 +199,30 @@ it('in any run: one claimant at most, only under the lock, never on unagreed dam
             locked = false
           } else if (type === 'start-claimant') {
             expect([locked, claimant]).toEqual([true, false])
-            expect(['ready', 'unindexed', 'stale']).toContain(state.verdict.state)
+            expect(['ready', 'unindexed', 'stale', 'leased', ...(agreed ? ['damaged'] : [])]).toContain(
+              state.verdict.state,
+            )
+            expect((state.verdict.leaseExpiresAt ?? now) - now).toBeLessThanOrEqual(TIMING.claimLeadMs)
+            expect(checkFirst).toBe(!agreed)
+            reached.add(`a claim on ${state.verdict.state}`)
             claimant = true
           }
         }
       }
+      if (before !== 'gave-up' && state.phase.kind === 'gave-up') reached.add(`${event.type} ends ${before}`)
+      if (event.type === 'found-damage' && before === 'idle') expect(isOpen(state)).toBe(false)
       expect(locked).toBe(['waiting', 'claiming'].includes(state.phase.kind))
       if (isOpen(state)) expect(['ready', 'unsupported', 'unindexed']).toContain(state.verdict.state)
     }
   })
-  fc.assert(property, { seed: 900, numRuns: 300 })
+  fc.assert(property, { seed: 900, numRuns: 500 })
+  expect([...reached]).toEqual(
+    expect.arrayContaining([
+      'a claim on leased',
+      'a claim on damaged',
+      'broke ends waiting',
+      'found-damage ends idle',
+      'claimant-ended ends claiming',
+    ]),
+  )
 })

@@ -206,7 +206,11 @@ it('starts no claimant while another Codex holds the lease', async () => {
   const watched = watchedCodex()
   const { supervisor, reaches, ending } = await supervise(home, watched)
   await reaches('waiting')
-  await supervisor.refresh()
+  // A start is decided at a read, and shows in the phase at once, long before its process has run.
+  for (let read = 0; read < 10; read++) {
+    await supervisor.refresh()
+    expect(supervisor.status).toMatchObject({ phase: 'waiting', verdict: { state: 'leased' } })
+  }
   expect(watched.starts()).toEqual([])
 
   foreign.process.kill('SIGKILL')
@@ -214,6 +218,7 @@ it('starts no claimant while another Codex holds the lease', async () => {
   clear()
   ageLease(home, 0)
   expect((await ending()).verdict.state).toBe('ready')
+  expect(watched.starts()).toEqual(['app-server'])
 })
 
 it('shows a claimant that stops advancing as stalled, and restarts it only when asked', async () => {
