@@ -43,6 +43,8 @@ export interface IndexStatus {
   home: string
   sqliteHome: string
   configProblem: string | null
+  /** Where an administrator has set `sqlite_home`. No stand-by is possible then: see `noStandByText`. */
+  pinnedBy: string | null
   verdict: Verdict
   phase: PhaseName
   /** A claimant of this Tender's, or of another's on the same data folder. */

@@ -16,6 +16,10 @@ export interface HomeRequest {
   path: string | null
   /** The value of a `-c sqlite_home=…` that the user passes to Codex. */
   sqliteOverride?: string
+  /** Where Codex will run. A trusted project's own config can move the index. */
+  cwd?: string
+  /** The value of a `-p` that the user passes to Codex. */
+  profile?: string
 }
 
 /** A Codex home, and where Codex keeps its index. Paths are real, and the host's own. */

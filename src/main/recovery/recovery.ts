@@ -73,7 +73,7 @@ export class Recovery extends EventEmitter<SupervisorEvents> {
     supervisor
       .on('change', () => this.emit('change'))
       .on('backup', (path) => this.emit('backup', path))
-      .on('recovered', () => this.emit('recovered'))
+      .on('recovered', (recovered) => this.emit('recovered', recovered))
       .on('timeline', (line) => this.emit('timeline', line))
     this.supervisors.push(supervisor)
     return supervisor

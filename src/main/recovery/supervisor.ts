@@ -37,9 +37,11 @@ export interface Wish {
   retry?: boolean
   /** The user agrees to lose a damaged database. */
   rebuild?: boolean
+  /** The user agrees to start Codex on a damaged database, which it may then rebuild or go on using. */
+  startAnyway?: boolean
 }
 
-export type SupervisorEvents = { change: []; backup: [path: string]; timeline: [line: string]; recovered: [] }
+export type SupervisorEvents = { change: []; backup: [path: string]; timeline: [line: string]; recovered: [home: Home] }
 
 /** Carries out the decisions of `supervisor-machine.ts` for one index, one event at a time. */
 export class Supervisor extends EventEmitter<SupervisorEvents> {
@@ -93,6 +95,7 @@ export class Supervisor extends EventEmitter<SupervisorEvents> {
       home: this.home.path,
       sqliteHome: this.home.sqliteHome,
       configProblem: this.home.configProblem,
+      pinnedBy: this.home.pinnedBy,
       verdict:
         vouched && verdict.state === 'unindexed'
           ? { state: 'unsupported', database: verdict.database, cause }
@@ -214,7 +217,7 @@ export class Supervisor extends EventEmitter<SupervisorEvents> {
     }
     for (const effect of effects) await this.#perform(effect)
     this.emit('change')
-    if (recovered) this.emit('recovered')
+    if (recovered) this.emit('recovered', this.home)
   }
 
   async #perform(effect: Effect): Promise<void> {

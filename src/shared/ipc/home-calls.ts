@@ -11,5 +11,8 @@ export const homeCalls = {
   'home.refresh-all': nothing,
   /** Trusts the folder of the active workspace. */
   'home.trust': home,
-  'index.act': z.strictObject({ key: id, action: z.enum(['retry', 'restart-claimant', 'rebuild', 'release-lock']) }),
+  'index.act': z.strictObject({
+    key: id,
+    action: z.enum(['retry', 'restart-claimant', 'rebuild', 'start-anyway', 'release-lock']),
+  }),
 }

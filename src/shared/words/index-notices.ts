@@ -134,6 +134,11 @@ export function configWarning(problem: string): string {
   return `Codex cannot read its configuration and uses its defaults. ${problem}`
 }
 
+/** Why a waiting card offers no "Start now". */
+export function noStandByText(pinnedBy: string): string {
+  return `Codex cannot start before then: ${pinnedBy} fixes where its index is, so it cannot use a temporary one.`
+}
+
 export function backupWarning(path: string): string {
   return `Codex set a damaged database aside as ${path} and rebuilt it. Pins, names and goals did not carry over.`
 }

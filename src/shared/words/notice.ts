@@ -1,6 +1,13 @@
 import type { FailureKind } from '../start-failures.ts'
 
-export type NoticeAction = 'retry' | 'restart-claimant' | 'rebuild' | 'release-lock' | 'pick-codex' | 'reveal'
+export type NoticeAction =
+  | 'retry'
+  | 'restart-claimant'
+  | 'rebuild'
+  | 'start-anyway'
+  | 'release-lock'
+  | 'pick-codex'
+  | 'reveal'
 
 export type NoticeKind =
   | FailureKind
@@ -27,6 +34,7 @@ export const ACTION_LABELS: Record<NoticeAction, string> = {
   retry: 'Retry',
   'restart-claimant': 'Restart indexing',
   rebuild: 'Let Codex rebuild',
+  'start-anyway': 'Start anyway',
   'release-lock': 'Release the lock',
   'pick-codex': 'Choose Codex…',
   reveal: 'Show in folder',

@@ -22,7 +22,8 @@ export function homeHandlers({ homes, recovery, workbench }: Services): Handlers
       const supervisor = recovery.supervisors.find(({ home }) => home.key === key)
       if (action === 'restart-claimant') await supervisor?.restartClaimant()
       else if (action === 'release-lock') await supervisor?.releaseUnknownLock()
-      else await supervisor?.want({ retry: true, rebuild: action === 'rebuild' })
+      else
+        await supervisor?.want({ retry: true, rebuild: action === 'rebuild', startAnyway: action === 'start-anyway' })
     },
   }
 }
