@@ -7,8 +7,8 @@ import { removeWorkspace } from '../../src/main/workspaces/removal.ts'
 import { admitTo, whileSealed } from '../../src/main/workspaces/seal.ts'
 import type { RemovalOutcome } from '../../src/shared/removal.ts'
 import { obstacleText } from '../../src/shared/words/removal.ts'
-import { isAlive } from '../process/fixtures/real-processes.ts'
-import { job, PATIENT, testRun } from '../process/fixtures/test-run.ts'
+import { bystander, isAlive } from '../process/fixtures/real-processes.ts'
+import { job, PATIENT, recordOf, testRun } from '../process/fixtures/test-run.ts'
 import { detachedJob } from '../tasks/fixtures/detached-job.ts'
 import { folderWorkspace, testTasks } from '../tasks/fixtures/test-tasks.ts'
 import { startIn, testWorktree } from './fixtures/test-worktree.ts'
@@ -126,5 +126,15 @@ test('a seal that could not be released does not lock its own Tender out', async
   vi.spyOn(OwnerLock.prototype, 'release').mockRejectedValueOnce(new Error('ENOSPC'))
   await whileSealed(run, workspace, async () => {})
   await admitTo(run, workspace)()
+  expect(await remove()).toEqual(REMOVED)
+})
+
+test("a newer Tender's child stands in the way of its own workspace alone", async () => {
+  const { run, workspace, remove } = await testWorktree()
+  const newer = { version: 2, role: 'browser', label: 'Preview', owner: await bystander(), workspace: workspace.path }
+  const record = recordOf(await bystander(), newer)
+  await run.children.ledger.write(record)
+  expect(reasons(await remove())).toEqual([expect.stringContaining('Another Tender is running Preview')])
+  await run.children.ledger.write({ ...record, workspace: '/elsewhere' })
   expect(await remove()).toEqual(REMOVED)
 })
