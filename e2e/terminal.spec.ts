@@ -1,5 +1,7 @@
 import { existsSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
+import { drive } from './support/app.ts'
+import { moveToChromium } from './support/in-chromium.ts'
 import { appOnNewHome } from './support/new-home.ts'
 import { expect, test } from './support/test.ts'
 
@@ -114,21 +116,43 @@ test('search, copy, bracketed paste, dropped files, IME and wide characters work
   await pane.shows('日本🎉 column 7 truecolor')
 })
 
-test("only visible panes draw with WebGL, a lost context falls back, and Ctrl keys are the shell's", async () => {
+test('only visible panes draw with WebGL, and a lost context falls back to the DOM', async () => {
   const app = await appOnNewHome()
   await app.command('Settings')
   await app.page.getByLabel('WebGL').selectOption('Always')
   await app.page.getByRole('button', { name: 'Save' }).click()
-  const hidden = await app.newShell()
-  const pane = await app.newShell()
-  await expect(hidden.element.locator('canvas')).toHaveCount(0)
-  await expect(pane.element.locator('.xterm-rows')).toHaveCount(0)
-  await pane.element.locator('canvas').evaluateAll((canvases) => {
-    for (const canvas of canvases) canvas.getContext('webgl2')?.getExtension('WEBGL_lose_context').loseContext()
-  })
-  await pane.run('stty raw -echo; echo go$((1)); head -c 26 | od -An -tu1 -w26; stty sane')
-  await expect(pane.element.locator('.xterm-rows')).toContainText('go1')
+  await expect(app.page.getByRole('dialog')).toBeHidden()
+  const hasWebgl = await app.page.evaluate(() => document.createElement('canvas').getContext('webgl2') !== null)
+  const page = hasWebgl ? app.page : await moveToChromium(app.page)
+  test.skip(!page, 'This Electron has no WebGL, and there is no chromium on PATH to stand in for it.')
 
+  // A hidden pane's terminal is not in the document, so contexts are counted as they are made.
+  await page.evaluate(() => {
+    const { getContext } = HTMLCanvasElement.prototype
+    window.contexts = new Set()
+    HTMLCanvasElement.prototype.getContext = function (kind, ...rest) {
+      const context = getContext.call(this, kind, ...rest)
+      if (context && kind === 'webgl2') window.contexts.add(context)
+      return context
+    }
+  })
+  const lost = () => page.evaluate(() => [...window.contexts].map((context) => context.isContextLost()))
+  await drive(page).newShell()
+  await expect.poll(lost).toEqual([false])
+  const pane = await drive(page).newShell()
+  await expect.poll(lost).toEqual([true, false])
+  await expect(pane.element.locator('.xterm-rows')).toHaveCount(0)
+
+  await page.evaluate(() => [...window.contexts][1].getExtension('WEBGL_lose_context').loseContext())
+  await pane.run('echo go$((1))')
+  await expect(pane.element.locator('.xterm-rows')).toContainText('go1')
+})
+
+test("Ctrl keys are the shell's", async () => {
+  const app = await appOnNewHome()
+  const pane = await app.newShell()
+  await pane.run('stty raw -echo; echo go$((1)); head -c 26 | od -An -tu1 -w26; stty sane')
+  await pane.shows('go1')
   for (const letter of 'abcdefghijklmnopqrstuvwxyz') await app.page.keyboard.press(`Control+${letter}`)
   await pane.shows(new RegExp(Array.from({ length: 26 }, (_, at) => at + 1).join(' +')))
 })

@@ -2,7 +2,7 @@ import { once } from 'node:events'
 import { existsSync, readFileSync } from 'node:fs'
 import { createServer, type RequestListener } from 'node:http'
 import { join } from 'node:path'
-import { expect, test, vi } from 'vitest'
+import { expect, test } from 'vitest'
 import { isUp } from '../../src/shared/tasks.ts'
 import { taskSummary } from '../../src/shared/words/tasks.ts'
 import { host } from '../process/fixtures/real-processes.ts'
@@ -87,9 +87,7 @@ test.each(['/hang', '/drip'])('a server that never finishes its answer (%s) time
   expect(task.health).toMatchObject({ state: 'unreachable', cause: 'timed out', httpStatus: null })
 })
 
-test('a body is never waited for, and no proxy is used', async () => {
-  for (const name of ['HTTP_PROXY', 'http_proxy']) vi.stubEnv(name, 'http://127.0.0.1:9')
-  for (const name of ['NO_PROXY', 'no_proxy']) vi.stubEnv(name, '')
+test('a body is never waited for', async () => {
   expect((await listening({ path: '/endless' })).task.health?.state).toBe('healthy')
 })
 

@@ -1,0 +1,35 @@
+import { chromium, type Page } from '@playwright/test'
+import which from 'which'
+import { defer } from '../../test/support/clean-up.ts'
+import { hermeticEnv } from '../../test/support/hermetic-env.ts'
+import { tempFolder } from '../../test/support/temp-folder.ts'
+
+/** WebGL on the processor, and leave to load the page's modules from disk. */
+const FLAGS = ['--use-angle=swiftshader', '--enable-unsafe-swiftshader', '--allow-file-access-from-files']
+
+/**
+ * Moves the app's page into the Chromium on PATH, for a runtime that has no WebGL. The window is left with no page of
+ * its own, and only passes calls and events on. Null if there is no Chromium.
+ */
+export async function moveToChromium(window: Page): Promise<Page | null> {
+  const executablePath = await which('chromium', { nothrow: true })
+  if (!executablePath) return null
+  const browser = await chromium.launch({ executablePath, args: FLAGS, env: hermeticEnv({ TMPDIR: tempFolder() }) })
+  defer(() => browser.close())
+  const page = await browser.newPage()
+
+  await window.route('**/*.js', (route) => route.abort())
+  await window.reload()
+  await window.exposeFunction('passOn', (name: string, payload: unknown) =>
+    page.evaluate(`listeners[${JSON.stringify(name)}](${JSON.stringify(payload)})`).catch(() => {}),
+  )
+  await page.exposeFunction('callApp', (...call: unknown[]) =>
+    window.evaluate(`tender.call(${call.map((part) => JSON.stringify(part)).join()})`),
+  )
+  await window.evaluate(`for (const name of ['state', 'pane.replay', 'pane.output'])
+    tender.on(name, (payload) => passOn(name, payload))`)
+  await page.addInitScript(`window.listeners = {}
+    window.tender = { call: (...call) => callApp(...call), on: (name, listener) => (listeners[name] = listener) }`)
+  await page.goto(window.url())
+  return page
+}
