@@ -1,3 +1,4 @@
+import { availableParallelism } from 'node:os'
 import { defineConfig, type TestUserConfig } from 'vitest/config'
 
 const ALL = 'test/!(programs)/**/*.test.ts'
@@ -5,11 +6,11 @@ const INTEGRATION = 'test/**/*.int.test.ts'
 const SLOW = 'test/**/*.slow.test.ts'
 
 /** Only a guard against a hang: real processes on a loaded machine must never come near it. */
-const HANG_MS = 90_000
+const HANG_MS = 120_000
 
 const isolated: TestUserConfig = {
-  // Much of an integration test is waiting, so a small machine keeps all its cores.
-  maxWorkers: '100%',
+  // Much of an integration test is waiting, so it takes more workers than cores to keep a small machine busy.
+  maxWorkers: Math.max(4, availableParallelism()),
   projects: [
     { extends: true, test: { name: 'unit', include: [ALL], exclude: [INTEGRATION, SLOW] } },
     { extends: true, test: { name: 'integration', include: [INTEGRATION] } },

@@ -13,7 +13,7 @@ import { codexHome } from '../test/support/codex-home.ts'
 import { tenderEnv } from '../test/support/tender.ts'
 import { until } from '../test/support/until.ts'
 import { wedge } from '../test/support/wedge.ts'
-import { expect, test } from './support/test.ts'
+import { expect, SLOW, test } from './support/test.ts'
 
 test.skip(process.platform !== 'linux', 'These read /proc.')
 
@@ -37,8 +37,16 @@ async function busyApp(target, caller = []) {
   return { launcher: app.launcher, shell: children.find(({ role }) => role === 'pane').leader, expectNothingLeft }
 }
 
+/** Each signal and each target once, alone and followed by another. */
+const SAMPLE = [
+  'SIGINT to the group',
+  'SIGTERM to the process, and SIGINT during the clean-up',
+  'SIGHUP to the group, and SIGTERM during the clean-up',
+]
+
 for (const signals of SIGNAL_MATRIX) {
-  test(`tender open dies of the first signal and leaves nothing: ${signals.title}`, async () => {
+  const tier = SAMPLE.includes(signals.title) ? {} : SLOW
+  test(`tender open dies of the first signal and leaves nothing: ${signals.title}`, tier, async () => {
     const { launcher, shell, expectNothingLeft } = await busyApp(signals.target)
     await sendSignals(launcher.pid, signals, shell)
     expect(await launcher.ended).toMatchObject({ signal: signals.first })

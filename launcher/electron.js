@@ -15,9 +15,12 @@ const FALLBACK = `Official Electron could not be downloaded, so Tender runs on i
 
 /** The command that opens the app, to which its own arguments are appended. Fetches Electron if need be. */
 export async function electronCommand() {
-  const { executable } = await ensureRuntime()
+  const { kind, executable } = await ensureRuntime()
   // Chromium refuses to start its sandbox as root.
-  return { file: executable, args: [...(process.getuid?.() === 0 ? ['--no-sandbox'] : []), packageRoot] }
+  const sandbox = process.getuid?.() === 0 ? ['--no-sandbox'] : []
+  // The compat runtime has no graphics libraries, and Chromium would try them again and again.
+  const graphics = kind === 'compat' ? ['--disable-gpu'] : []
+  return { file: executable, args: [...sandbox, ...graphics, packageRoot] }
 }
 
 export async function ensureRuntime() {

@@ -1,10 +1,23 @@
 import { test as base } from '@playwright/test'
+import { runsOnVirtualDisplays, startVirtualDisplay } from '../../scripts/gate/virtual-display.ts'
 import { cleanUp } from '../../test/support/clean-up.ts'
 
 export { expect } from '@playwright/test'
 
-/** Playwright's `test`, with the fixtures' deferred steps run after each one. */
-export const test = base.extend<{ cleanedUp: void }>({
+/** Puts a test in `npm run test:slow`, and takes it out of `npm test`. */
+export const SLOW = { tag: '@slow' }
+
+/** Playwright's `test`, with a display for each worker, and the fixtures' deferred steps run after each test. */
+export const test = base.extend<{ cleanedUp: void }, { display: void }>({
+  display: [
+    async ({}, run) => {
+      const display = runsOnVirtualDisplays ? await startVirtualDisplay() : undefined
+      if (display) process.env.DISPLAY = display.name
+      await run()
+      await display?.stop()
+    },
+    { auto: true, scope: 'worker' },
+  ],
   cleanedUp: [
     async ({}, run) => {
       await run()

@@ -33,7 +33,7 @@ async function runWatched(root: string, display?: Display): Promise<number> {
   mkdirSync(home)
   mkdirSync(temporary)
   const env: Env = { ...envWithHome(home), TMPDIR: temporary, TEMP: temporary, TMP: temporary, TENDER_TEST_RUN: token }
-  if (display) env.DISPLAY = display.name
+  if (display) Object.assign(env, { DISPLAY: display.name, TENDER_TEST_VIRTUAL_DISPLAY: '1' })
   // Tools would otherwise keep their caches in the temporary folder, where they would count as leaks.
   Object.assign(env, { NODE_DISABLE_COMPILE_CACHE: '1', PWTEST_CACHE_DIR: join(root, 'cache') })
 

@@ -10,6 +10,9 @@ export interface Display {
 
 export const needsVirtualDisplay = process.platform === 'linux' && !process.env.DISPLAY
 
+/** The gate says so where it has made the display itself. A test may then make one of its own. */
+export const runsOnVirtualDisplays = needsVirtualDisplay || process.env.TENDER_TEST_VIRTUAL_DISPLAY === '1'
+
 export function ensureXvfb(): Promise<void> {
   return ensurePrograms({ Xvfb: 'xvfb' })
 }

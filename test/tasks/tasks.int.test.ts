@@ -1,14 +1,11 @@
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { fileURLToPath } from 'node:url'
 import { expect, test } from 'vitest'
 import { Shutdown } from '../../src/main/process/shutdown.ts'
-import { LOG_BYTES } from '../../src/main/tasks/task-log.ts'
 import { hasEnded } from '../../src/shared/tasks.ts'
 import { taskSummary } from '../../src/shared/words/tasks.ts'
 import { isAlive, kill, trackPidIn } from '../process/fixtures/real-processes.ts'
 import { HOPELESS, hostsWith, job, testRun } from '../process/fixtures/test-run.ts'
-import { run as runProgram } from '../support/child.ts'
 import { until } from '../support/until.ts'
 import { detachedJob } from './fixtures/detached-job.ts'
 import { folderWorkspace, testTasks } from './fixtures/test-tasks.ts'
@@ -146,14 +143,4 @@ test('a task whose files cannot be written still runs, and keeps its output', as
   await until(() => hasEnded(shown()!))
   expect(await logs()).toContain('\nhello\n')
   expect(run.logged).toContainEqual(expect.stringContaining('Could not save'))
-})
-
-test('a task that prints 1 GB keeps memory flat and its log bounded', async () => {
-  const flood = fileURLToPath(new URL('fixtures/flood.ts', import.meta.url))
-  const { growth, onDisk, log } = JSON.parse((await runProgram(process.execPath, [flood])).stdout)
-  expect(growth).toBeLessThan(200_000_000)
-  expect(onDisk).toBeLessThan(2.01 * LOG_BYTES)
-  expect(log.length).toBeLessThan(1.01 * LOG_BYTES)
-  expect(log.slice(0, 400)).toMatch(/Started: .*\n.*Earlier output is left out\.\nx{99}\n/)
-  expect(log.slice(-100)).toMatch(/\nlast words\n.*Exited with code 0\.\n$/)
 })

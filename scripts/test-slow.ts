@@ -1,0 +1,53 @@
+// `npm run test:slow`: every check that is too slow for `npm test`. Its lanes run side by side, and the output of
+// each check is printed when that check has ended.
+import { closeSync, mkdirSync, openSync, readFileSync } from 'node:fs'
+import { ensurePrograms } from './install-packages.js'
+import { runScript, runStep } from './lifetime.js'
+
+type Check = [name: string, file: string, ...args: string[]]
+
+const node = process.execPath
+const GATED = [node, 'scripts/gate/main.ts'] as const
+const VITEST = [...GATED, 'node_modules/vitest/vitest.mjs', 'run'] as const
+
+const LANES: Check[][] = [
+  [
+    ['shuffled', ...VITEST, '--mode=shuffled'],
+    ['chaos', ...GATED, 'chaos/main.ts', '--rounds', '10'],
+    ['formal', 'formal/check.sh'],
+  ],
+  [
+    ['vitest-slow', ...VITEST, '--mode=slow'],
+    ['e2e-slow', ...GATED, 'node_modules/@playwright/test/cli.js', 'test', '--config=playwright.slow.config.ts'],
+  ],
+  [['installs', node, 'scripts/test-installs.ts']],
+]
+
+/** Runs a lane's checks in turn, and gives the names of those that failed. */
+async function runLane(checks: Check[]): Promise<string[]> {
+  const failed: string[] = []
+  for (const [name, file, ...args] of checks) {
+    const [path, began] = [`test-results/${name}.log`, performance.now()]
+    const log = openSync(path, 'w')
+    const status = await runStep(file, args, { stdio: ['ignore', log, log] }).finally(() => closeSync(log))
+    console.log(`\n== ${name} (${Math.round((performance.now() - began) / 1000)} s)\n${readFileSync(path, 'utf8')}`)
+    if (status !== 0) failed.push(name)
+  }
+  return failed
+}
+
+await runScript(async () => {
+  // Two lanes must not run the package manager at once.
+  await ensurePrograms({ spin: 'spin', gcc: 'gcc', 'g++': 'g++', '7za': 'p7zip-full' })
+  await runStep(GATED[0], [GATED[1], '--eval', ''])
+  mkdirSync('test-results', { recursive: true })
+  console.log(
+    `Running ${LANES.flat()
+      .map(([name]) => name)
+      .join(', ')}. Each writes to test-results/NAME.log.`,
+  )
+  const lanes = await Promise.allSettled(LANES.map(runLane))
+  const failed = lanes.flatMap((lane) => (lane.status === 'fulfilled' ? lane.value : [String(lane.reason)]))
+  if (failed.length > 0) console.error(`Failed: ${failed.join(', ')}`)
+  return failed.length > 0 ? 1 : 0
+})
