@@ -1,9 +1,10 @@
-// Codex's own calls, which are the only way that hand-back changes an index.
+// Codex's own calls, which are the only way that Tender changes an index.
 import * as z from 'zod'
 import { type AppServer, RequestRefused } from './app-server.ts'
 import { PINNED, type Threads } from './threads.ts'
 
 const sectionSchema = z.object({ id: z.string(), name: z.string() })
+const sectionPageSchema = z.object({ data: z.array(sectionSchema), nextCursor: z.string().nullish() })
 
 /** One index, and an app-server that runs on it. */
 export interface Side {
@@ -25,19 +26,25 @@ export async function setArchived(side: Side, id: string, archived: boolean): Pr
 }
 
 export async function setSection(side: Side, id: string, name: string): Promise<void> {
-  const { server } = side
-  const sections = await server
-    .request('threadSection/list', {}, z.object({ data: z.array(sectionSchema) }))
-    .catch((error: unknown) => {
-      // A version without sections refuses the call.
-      if (error instanceof RequestRefused && name === PINNED) return null
-      throw error
-    })
-  if (sections === null) return call(side, 'metadata/update', id, { isPinned: true })
-  const section =
-    sections.data.find((existing) => existing.name === name) ??
-    (await server.request('threadSection/create', { name }, z.object({ section: sectionSchema }))).section
-  await call(side, 'section/move', id, { sectionId: section.id })
+  const sectionId = await sectionNamed(side, name).catch((error: unknown) => {
+    // A version without sections refuses the call.
+    if (error instanceof RequestRefused && name === PINNED) return null
+    throw error
+  })
+  if (sectionId === null) await call(side, 'metadata/update', id, { isPinned: true })
+  else await call(side, 'section/move', id, { sectionId })
+}
+
+/** Gives the id of a section, and makes the section if there is none of that name. */
+export async function sectionNamed({ server }: Side, name: string): Promise<string> {
+  let cursor: string | null | undefined
+  do {
+    const page = await server.request('threadSection/list', { cursor }, sectionPageSchema)
+    const found = page.data.find((section) => section.name === name)
+    if (found) return found.id
+    cursor = page.nextCursor
+  } while (cursor)
+  return (await server.request('threadSection/create', { name }, z.object({ section: sectionSchema }))).section.id
 }
 
 /**

@@ -1,4 +1,4 @@
-// What hand-back reads from Codex's databases. A column that only some versions have is optional.
+// What Tender reads of conversations in Codex's databases. A column that only some versions have is optional.
 import { readdir } from 'node:fs/promises'
 import * as z from 'zod'
 import type { Home } from './home.ts'
@@ -26,14 +26,21 @@ export const goalSchema = z.object({ objective: z.string(), status: z.string(), 
 
 export type Goal = z.infer<typeof goalSchema>
 
+export interface Summary {
+  id: string
+  archived: boolean
+  name: string | null
+  section: string | null
+}
+
 /** Older versions have a flag for this. Newer ones have a section of this name. */
 export const PINNED = 'Pinned'
 
 /** One index, real or stand-by, read afresh at each call. */
 export class Threads {
+  readonly database: string
   readonly #home: Home
   readonly #folder: string
-  readonly #database: string
 
   static async in(home: Home, folder: string): Promise<Threads> {
     const verdict = await home.reader.inspect(folder)
@@ -44,7 +51,7 @@ export class Threads {
   private constructor(home: Home, folder: string, database: string) {
     this.#home = home
     this.#folder = folder
-    this.#database = database
+    this.database = database
   }
 
   async all(): Promise<Thread[]> {
@@ -73,9 +80,36 @@ export class Threads {
     return is_pinned ? PINNED : null
   }
 
-  async goals(): Promise<Map<string, Goal>> {
+  async sectionNames(): Promise<string[]> {
+    if (!(await this.#columns()).has('thread_section_id')) return []
+    return (await this.#query('SELECT name FROM thread_sections ORDER BY id')).map(({ name }) => String(name))
+  }
+
+  /** The name and section of every conversation, in the order of the sections. It leaves the long texts unread. */
+  async summaries(): Promise<Summary[]> {
+    const columns = await this.#columns()
+    const ifThere = (column: string, value = column): string => (columns.has(column) ? value : 'NULL')
+    const rows = await this.#query(`SELECT id, archived, ${ifThere('name')} AS name, ${ifThere('is_pinned')} AS pinned,
+      ${ifThere('thread_section_id', '(SELECT name FROM thread_sections WHERE id = thread_section_id)')} AS section,
+      nullif(title, first_user_message) AS title, iif(title = first_user_message, NULL, first_user_message) AS message
+      FROM threads ORDER BY ${ifThere('section_position')}, id`)
+    return rows.map((row) => {
+      const text = (column: string): string => String(row[column] ?? '')
+      return {
+        id: text('id'),
+        archived: Boolean(row.archived),
+        name: nameOf({ name: text('name'), title: text('title'), first_user_message: text('message') }),
+        section: text('section') || (row.pinned ? PINNED : null),
+      }
+    })
+  }
+
+  /** Of one conversation, or of all. */
+  async goals(id?: string): Promise<Map<string, Goal>> {
     const sql = 'SELECT thread_id, objective, status, token_budget AS tokenBudget FROM thread_goals'
-    const rows = await this.#queryBeside('goals', sql)
+    const rows = await (id
+      ? this.#queryBeside('goals', `${sql} WHERE thread_id = ?`, id)
+      : this.#queryBeside('goals', sql))
     // The protocol spells usage_limited as usageLimited.
     const statusOf = (row: Row): string => String(row.status).replace(/_(.)/g, (_, next: string) => next.toUpperCase())
     return new Map(rows.map((row) => [String(row.thread_id), goalSchema.parse({ ...row, status: statusOf(row) })]))
@@ -86,24 +120,37 @@ export class Threads {
   }
 
   findDamage(): Promise<string | null> {
-    return this.#home.reader.findDamage(this.#database)
-  }
-
-  #query(sql: string, ...values: string[]): Promise<Row[]> {
-    return this.#home.reader.query(this.#database, sql, ...values)
+    return this.#home.reader.findDamage(this.database)
   }
 
   /** Goals and the queue have databases of their own, where the version has them at all. */
-  async #queryBeside(family: string, sql: string): Promise<Row[]> {
-    const { host, reader } = this.#home
+  async databasesBeside(family: 'goals' | 'queue'): Promise<string[]> {
+    const { host } = this.#home
     const pattern = new RegExp(`^${family}_\\d+\\.sqlite$`)
     const names = (await readdir(host.outsidePath(this.#folder))).filter((name) => pattern.test(name))
-    return (await Promise.all(names.map((name) => reader.query(host.path.join(this.#folder, name), sql)))).flat()
+    return names.map((name) => host.path.join(this.#folder, name))
+  }
+
+  #query(sql: string, ...values: string[]): Promise<Row[]> {
+    return this.#home.reader.query(this.database, sql, ...values)
+  }
+
+  async #queryBeside(family: 'goals' | 'queue', sql: string, ...values: string[]): Promise<Row[]> {
+    const databases = await this.databasesBeside(family)
+    return (await Promise.all(databases.map((database) => this.#home.reader.query(database, sql, ...values)))).flat()
+  }
+
+  async #columns(): Promise<Set<unknown>> {
+    return new Set((await this.#query("SELECT name FROM pragma_table_info('threads')")).map(({ name }) => name))
   }
 }
 
 /** A conversation in the older file format keeps its name as its title, which is otherwise its first message. */
-export function nameOf({ name, title, first_user_message }: Thread): string | null {
+export function nameOf({
+  name,
+  title,
+  first_user_message,
+}: Pick<Thread, 'name' | 'title' | 'first_user_message'>): string | null {
   return name?.trim() || (title.trim() !== first_user_message.trim() && title.trim()) || null
 }
 

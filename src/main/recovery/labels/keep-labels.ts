@@ -1,0 +1,50 @@
+import { join } from 'node:path'
+import { isDeepStrictEqual } from 'node:util'
+import type { Home } from '../../codex/home.ts'
+import { listRollouts } from '../../codex/rollout-files.ts'
+import type { Run } from '../../process/run.ts'
+import { readStored, writeStored } from '../../storage/stored-file.ts'
+import { type Evidence, LABEL_COPY, type LabelCopy, updatedCopy } from './label-copy.ts'
+import { type Reading, readLabels, readNameList } from './read-labels.ts'
+
+const CONVERSATION_ID = /[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}/
+
+/** Whether a rebuild of this index could be made good. */
+export async function hasLabelCopy(run: Run, home: Home): Promise<boolean> {
+  return (await readStored(pathOf(run, home), LABEL_COPY)).kind === 'found'
+}
+
+/**
+ * Brings Tender's copy up to date with the index, and starts no Codex. Null if the index is not ready, or is damaged:
+ * a damaged one is copied only where there is no copy yet.
+ */
+export async function keepLabels(run: Run, home: Home): Promise<{ copy: LabelCopy; reading: Reading } | null> {
+  const path = pathOf(run, home)
+  const stored = await readStored(path, LABEL_COPY)
+  if (stored.kind === 'newer' || stored.kind === 'unreadable') throw new Error(stored.cause)
+  const reading = await readLabels(home).catch(() => null)
+  if (!reading) return null
+  const before = stored.kind === 'found' ? stored.value : null
+  const copy = updatedCopy(before, reading, await evidenceFor(home, before, reading))
+  if (isDeepStrictEqual(copy, before)) return { copy, reading }
+  for (const database of before ? reading.databases : []) if (await home.reader.findDamage(database)) return null
+  await writeStored(path, LABEL_COPY, copy)
+  return { copy, reading }
+}
+
+/** Reads the home's files only where the copy cannot be brought up to date without them. */
+async function evidenceFor(home: Home, copy: LabelCopy | null, { builds, archived }: Reading): Promise<Evidence> {
+  const isRebuilt = copy !== null && copy.builds.index !== builds.index
+  const rowsHaveGone = !isRebuilt && copy?.seen.some(({ kind, id }) => kind !== 'section' && !archived.has(id))
+  const files = rowsHaveGone ? await listRollouts(home) : []
+  const onDisk = new Set(files.map((path) => CONVERSATION_ID.exec(home.host.path.basename(path))?.[0]))
+  return {
+    // A home with no conversation at all is more likely out of reach than emptied.
+    isDeleted: (id) => archived.size > 0 && onDisk.size > 0 && !onDisk.has(id),
+    latestNames: isRebuilt ? await readNameList(home) : new Map(),
+  }
+}
+
+function pathOf({ dataFolder }: Run, { key }: Home): string {
+  return join(dataFolder, 'labels', `${key}.json`)
+}

@@ -1,0 +1,46 @@
+// Tender's copy of one index's labels, and how a new reading of the index changes it.
+import * as z from 'zod'
+import { buildsSchema, databaseOf, keyOf, type Label, labelSchema } from './label.ts'
+import type { Reading } from './read-labels.ts'
+
+const copySchema = z.object({
+  builds: buildsSchema,
+  /** What the index held when it was last read. */
+  seen: z.array(labelSchema),
+  /** What the index has lost, and is still to be put back. */
+  lost: z.array(labelSchema),
+})
+
+export const LABEL_COPY = { schema: copySchema }
+
+export type LabelCopy = z.infer<typeof copySchema>
+
+export interface Evidence {
+  /** Whether the user has deleted a conversation that has no row. */
+  isDeleted(id: string): boolean
+  /** Names that may be newer than the copy's. Needed only once the index has been rebuilt. */
+  latestNames: Map<string, string>
+}
+
+/**
+ * A label that the index has always wins, since it is the newer. One that it lacks was taken off by the user if the
+ * database and the row are still the same, and is lost otherwise.
+ */
+export function updatedCopy(copy: LabelCopy | null, reading: Reading, { isDeleted, latestNames }: Evidence): LabelCopy {
+  if (!copy) return { builds: reading.builds, seen: reading.labels, lost: [] }
+  const builds = reading.hasGoals ? reading.builds : { ...reading.builds, goals: copy.builds.goals }
+  const unread = copy.seen.filter(({ kind }) => kind === 'goal' && !reading.hasGoals)
+  const seen = [...reading.labels, ...unread]
+
+  const isLost = (label: Label): boolean =>
+    copy.builds[databaseOf(label)] !== builds[databaseOf(label)] ||
+    (label.kind !== 'section' && !reading.archived.has(label.id) && !isDeleted(label.id))
+  const lost = new Map([...copy.lost, ...copy.seen.filter(isLost)].map((label) => [keyOf(label), label]))
+  for (const [id, name] of latestNames) {
+    const label = { kind: 'name', id, name } as const
+    if (name && (reading.archived.has(id) || lost.has(keyOf(label)))) lost.set(keyOf(label), label)
+    else lost.delete(keyOf(label))
+  }
+  for (const label of seen) lost.delete(keyOf(label))
+  return { builds, seen, lost: [...lost.values()] }
+}
