@@ -1,9 +1,10 @@
-import { createInterface } from 'node:readline'
+import type { Readable } from 'node:stream'
 import * as z from 'zod'
 import type { Exit } from '../../shared/processes.ts'
 import type { Child } from '../process/child.ts'
 import type { Children, ChildSpec } from '../process/children.ts'
 import { type HeldProcess, withPipes } from '../process/spawners.ts'
+import { linesOf } from './json-lines.ts'
 
 /** Once its input has ended, an idle app-server exits within milliseconds. */
 const CLOSE_MS = 3000
@@ -50,7 +51,7 @@ export class AppServer {
   private constructor(child: Child, process: HeldProcess) {
     this.child = child
     this.#process = process
-    if (process.stdout) createInterface({ input: process.stdout }).on('line', (line) => this.#receive(line))
+    if (process.stdout) void this.#listen(process.stdout)
     process.stderr?.setEncoding('utf8').on('data', (text: string) => {
       this.#stderr = (this.#stderr + text).slice(-STDERR_TAIL_CHARACTERS)
     })
@@ -105,6 +106,14 @@ export class AppServer {
 
   #send(message: object): void {
     this.#process.stdin?.write(`${JSON.stringify(message)}\n`)
+  }
+
+  async #listen(output: Readable): Promise<void> {
+    try {
+      for await (const line of linesOf(output)) this.#receive(line)
+    } catch {
+      // The pipe broke as the server ended, which every open request is told.
+    }
   }
 
   #receive(line: string): void {

@@ -1,22 +1,34 @@
-import type { Home } from '../../codex/home.ts'
-import { listRollouts, modifiedAt, rolloutExists } from '../../codex/rollout-files.ts'
-import type { Threads } from '../../codex/threads.ts'
-
-const ID = /[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}/
+// A delete on a stand-by leaves a row in the real index. `thread/delete` removes that row, but also any file that it
+// finds, even in the home that this one was copied from. A row that stays is harmless, so every doubt leaves it.
+import { exists, listRollouts, rolloutExists } from '../../codex/rollout-files.ts'
+import type { Indexes } from './plan.ts'
+import { Traces } from './traces.ts'
 
 /**
- * The real index's rows for conversations that were deleted on a stand-by, where a delete leaves no trace. A file that
- * went missing before `since`, or with its whole folder, or that has only moved, was not deleted there.
+ * The conversations that were deleted on the stand-by: it has no row for them, and either their file was there when it
+ * was made or its log shows the request. A file that went earlier, or with its whole folder, was not deleted there.
  */
-export async function findGhosts(home: Home, real: Threads, since: number): Promise<{ id: string }[]> {
-  const changed = new Map<string, boolean>()
-  const missing: { id: string }[] = []
+export async function findGhosts({ home, real, standBy, work }: Indexes): Promise<{ id: string }[]> {
+  const files = await listRollouts(home).catch(() => null)
+  if (files === null) return []
+  const logged = await work.traces.loggedDeletes().catch(() => '')
+  const ghosts: { id: string }[] = []
   for (const { id, path } of await real.paths()) {
-    const folder = home.host.path.dirname(path)
-    if (!changed.has(folder)) changed.set(folder, ((await modifiedAt(home, folder)) ?? 0) >= since)
-    if (changed.get(folder) && !(await rolloutExists(home, path))) missing.push({ id })
+    if (files.has(id) || !(work.earlier?.has(id) || logged.includes(id)) || (await standBy.find(id))) continue
+    if (await exists(home, home.host.path.dirname(path))) ghosts.push({ id })
   }
-  if (missing.length === 0) return []
-  const onDisk = new Set((await listRollouts(home)).map((path) => ID.exec(home.host.path.basename(path))?.[0]))
-  return missing.filter(({ id }) => !onDisk.has(id))
+  return ghosts
+}
+
+/** Whether `thread/delete` would find no file, of the conversation or of those that it spawned. Ask right before it. */
+export async function hasNoFileToLose({ home, real }: Indexes, id: string): Promise<boolean> {
+  const traces = new Traces(home, home.sqliteHome)
+  const family = new Set([id])
+  for (const member of family) for (const child of await traces.spawnedBy(member)) family.add(child)
+  const files = await listRollouts(home)
+  for (const member of family) {
+    const thread = await real.find(member)
+    if (files.has(member) || (thread && (await rolloutExists(home, thread.rollout_path)))) return false
+  }
+  return true
 }

@@ -8,11 +8,12 @@ import { shortCall, withAppServer } from '../short-call.ts'
 import type { Gate } from '../start-gate.ts'
 import { applyChange, isMoved, verifyChange } from './changes.ts'
 import { findForks, forkOn } from './fork.ts'
-import { findGhosts } from './ghosts.ts'
+import { findGhosts, hasNoFileToLose } from './ghosts.ts'
 import { type Change, type Indexes, planChanges } from './plan.ts'
 import { type Stage, type StandByRecord, StandByRecords } from './records.ts'
 import { addRedirect } from './redirects.ts'
-import { modifiedAt, rolloutExists } from '../../codex/rollout-files.ts'
+import { readWork } from './work.ts'
+import { exists, rolloutExists } from '../../codex/rollout-files.ts'
 import { call, ignoreRefusal, setArchived, type Side } from '../../codex/thread-calls.ts'
 import { Threads } from '../../codex/threads.ts'
 
@@ -43,7 +44,7 @@ export class HandBack {
       tell({ standBy: id, home: home.path, ...this.#done, kept: reason && { folder, reason } })
     try {
       if (stage.kind === 'verified') this.#done = { conversations: stage.conversations, forks: stage.forks }
-      else if (stage.kind === 'making' || stage.kind === 'kept' || (await modifiedAt(home, folder)) === null) {
+      else if (stage.kind === 'making' || stage.kind === 'kept' || !(await exists(home, folder))) {
         // Codex never ran on it, or the user has deleted it.
         return await this.#records.remove(this.#record)
       } else {
@@ -69,7 +70,7 @@ export class HandBack {
     ])
     const damage = await standBy.findDamage()
     if (damage) throw new Error(`The stand-by's database is damaged: ${damage}`)
-    const indexes = { home, real, standBy, since: this.#record.createdAt }
+    const indexes = { home, real, standBy, work: await readWork(home, this.#record.folder) }
 
     await shortCall(this.#recovery, home, { label: LABEL, standBy: this.#record.id, signal }, async (server) => {
       const side = { server, threads: real }
@@ -78,11 +79,11 @@ export class HandBack {
       const changes = isRetry ? stage.changes : await this.#plan(indexes, side)
       const forks =
         isRetry && changes.some(({ rewound }) => rewound)
-          ? await findForks(home, this.#record)
+          ? await findForks(indexes, this.#record)
           : new Map<string, string>()
       await this.#prepare(indexes, changes, forks)
       await this.#each(changes, (change) => this.#apply(side, change, forks.get(change.id)))
-      await this.#each(await findGhosts(home, real, indexes.since), (ghost) => this.#delete(side, ghost.id))
+      await this.#each(await findGhosts(indexes), (ghost) => this.#delete(indexes, side, ghost.id))
       if (this.#failures.size === 0) return
       // A later attempt must not undo what the user does meanwhile to those that went well.
       await this.#reach({ kind: 'planned', changes: changes.filter(({ id }) => this.#failures.has(id)) })
@@ -93,12 +94,14 @@ export class HandBack {
 
   /** Missing conversations are added first, since only then does it show which file the real index takes for them. */
   async #plan(indexes: Indexes, real: Side): Promise<Change[]> {
+    const added = new Set<string>()
     for (const { id, path } of await indexes.standBy.paths()) {
       if ((await real.threads.find(id)) || !(await rolloutExists(indexes.home, path))) continue
+      added.add(id)
       // A refusal comes up again with the conversation's change.
       await call(real, 'read', id).catch(ignoreRefusal)
     }
-    const changes = await planChanges(indexes)
+    const changes = await planChanges(indexes, added)
     await this.#reach({ kind: 'planned', changes })
     return changes
   }
@@ -124,13 +127,14 @@ export class HandBack {
     await applyChange(real, change, fork)
     await verifyChange(home, real.threads, change, fork)
     if (fork) {
-      await addRedirect(this.#records.folder, home, real.threads, change.id, fork)
+      await addRedirect(this.#records.folder, home, change.id, fork)
       this.#done.forks.push({ from: change.id, to: fork, name: change.name ?? '' })
     }
     this.#done.conversations += 1
   }
 
-  async #delete(real: Side, id: string): Promise<void> {
+  async #delete(indexes: Indexes, real: Side, id: string): Promise<void> {
+    if (!(await hasNoFileToLose(indexes, id))) return
     // Deleting a conversation also deletes those that it spawned.
     if (await real.threads.find(id)) await call(real, 'delete', id)
     if (await real.threads.find(id)) throw new Error('The index still shows it.')

@@ -3,7 +3,8 @@ import { livenessOf } from '../../process/identity.ts'
 import type { Run } from '../../process/run.ts'
 import { surveyChild } from '../../process/survey.ts'
 import type { StandByRecord } from './records.ts'
-import { isTouched, Threads } from '../../codex/threads.ts'
+import { Threads } from '../../codex/threads.ts'
+import { readWork, showsWorkOn } from './work.ts'
 
 /** Whether a Codex runs on a stand-by, or may yet be started on it. What is unknown counts as in use. */
 export async function isInUse({ children, hosts }: Run, { id, stage }: StandByRecord): Promise<boolean> {
@@ -20,16 +21,14 @@ export async function isInUse({ children, hosts }: Run, { id, stage }: StandByRe
 }
 
 /** Whether a stand-by holds work on a conversation that the real index may not have yet. Unknown counts as yes. */
-export async function hasWorkedOn(
-  home: Home,
-  { folder, createdAt, stage }: StandByRecord,
-  id: string,
-): Promise<boolean> {
+export async function hasWorkedOn(home: Home, { folder, stage }: StandByRecord, id: string): Promise<boolean> {
   if (stage.kind === 'planned') return stage.changes.some((change) => change.id === id)
   if (stage.kind !== 'open') return false
   try {
     const thread = await (await Threads.in(home, folder)).find(id)
-    return thread !== null && isTouched(thread, createdAt)
+    if (thread === null) return false
+    const work = await readWork(home, folder)
+    return work.earlier === null || showsWorkOn(work, thread) || (await work.traces.loggedOpen(id))
   } catch {
     return true
   }

@@ -1,8 +1,10 @@
 import * as z from 'zod'
 import { forkName } from '../../../shared/words/stand-by.ts'
 import type { Home } from '../../codex/home.ts'
-import { isSameRollout, modifiedAt, rolloutExists } from '../../codex/rollout-files.ts'
-import { type Goal, goalSchema, isTouched, nameOf, type Thread, type Threads } from '../../codex/threads.ts'
+import { exists, listRollouts, rolloutExists, rolloutIdOf } from '../../codex/rollout-files.ts'
+import { type Goal, goalSchema, nameOf, type Thread, type Threads } from '../../codex/threads.ts'
+import { Traces } from './traces.ts'
+import { showsWorkOn, type Work } from './work.ts'
 
 /** What the real index has to learn about one conversation. A null leaves what is there. */
 export const changeSchema = z.object({
@@ -21,47 +23,60 @@ export interface Indexes {
   home: Home
   real: Threads
   standBy: Threads
-  /** When the stand-by was made. */
-  since: number
+  work: Work
 }
 
-/** Compares the two indexes. Carrying the changes out destroys the evidence, so they are put on record first. */
-export async function planChanges(indexes: Indexes): Promise<Change[]> {
+/**
+ * Compares the two indexes. Carrying the changes out destroys the evidence, so they are put on record first.
+ * `added` are those that the real index lacked until a moment ago.
+ */
+export async function planChanges(indexes: Indexes, added: Set<string>): Promise<Change[]> {
   const goals = await indexes.standBy.goals()
   const changes: Change[] = []
   for (const thread of await indexes.standBy.all()) {
-    const change = await changeOf(indexes, thread, goals.get(thread.id) ?? null)
+    const touched = added.has(thread.id) || showsWorkOn(indexes.work, thread)
+    const change = await changeOf(indexes, thread, goals.get(thread.id) ?? null, touched)
     if (change) changes.push(change)
   }
   return changes
 }
 
-async function changeOf(
-  { home, real, standBy, since }: Indexes,
-  ours: Thread,
-  goal: Goal | null,
-): Promise<Change | null> {
+async function changeOf(indexes: Indexes, ours: Thread, goal: Goal | null, touched: boolean): Promise<Change | null> {
+  const { home, real, standBy } = indexes
   const { id, rollout_path: path } = ours
   const [theirs, section, isHere] = await Promise.all([
     real.find(id),
     standBy.sectionOf(ours),
     rolloutExists(home, path),
   ])
-  const touched = isTouched(ours, since)
   const change = { id, archived: ours.archived, rewound: false, name: nameOf(ours), section, goal }
   if (theirs === null) {
     // Without a file it has been deleted since, or was never saved, unless its whole folder is out of reach.
-    const outOfReach = ours.first_user_message && (await modifiedAt(home, home.host.path.dirname(path))) === null
-    return touched && (isHere || outOfReach) ? change : null
+    const outOfReach = ours.first_user_message && !(await exists(home, home.host.path.dirname(path)))
+    return isHere || outOfReach ? change : null
   }
   const isThere = await rolloutExists(home, theirs.rollout_path)
   // The file is where the later of the two indexes has put it.
   const archived = isThere ? theirs.archived : ours.archived
-  if (touched && !isSameRollout(home, path, theirs.rollout_path)) {
+  if (await isOnUnseenBranch(indexes, ours, theirs)) {
     return { ...change, archived, rewound: true, name: forkName(change.name ?? nameOf(theirs) ?? ours.title) }
   }
   // Another stand-by has deleted or moved it, and its own hand-back sees to that.
   if (!isHere && !isThere) return null
   const name = change.name === nameOf(theirs) ? null : change.name
   return touched || archived !== theirs.archived || name || section || goal ? { ...change, archived, name } : null
+}
+
+/**
+ * Whether the stand-by went on in another file than the real index takes, and in a part that the real index has never
+ * read. To rewind, an index first reads the file to its end, so this is false when the rewind was the real index's.
+ */
+async function isOnUnseenBranch({ home, work }: Indexes, ours: Thread, theirs: Thread): Promise<boolean> {
+  const rollout = rolloutIdOf(ours.rollout_path)
+  if (rollout === rolloutIdOf(theirs.rollout_path)) return false
+  // A Codex that is killed right after a rewind has read only the file before it.
+  const read = work.bytesRead.has(rollout) ? [ours.rollout_path] : ((await listRollouts(home)).get(ours.id) ?? [])
+  if (!read.some((path) => work.bytesRead.has(rolloutIdOf(path)))) return false
+  const seen = (await new Traces(home, home.sqliteHome).bytesRead()).get(rollout)
+  return seen === undefined || seen < (work.bytesRead.get(rollout) ?? 0)
 }

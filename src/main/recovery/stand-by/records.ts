@@ -5,7 +5,8 @@ import type { Home } from '../../codex/home.ts'
 import { namesIn } from '../../storage/folders.ts'
 import { identitySchema } from '../../process/identity.ts'
 import type { Run } from '../../process/run.ts'
-import { readStored, writeStored } from '../../storage/stored-file.ts'
+import type { JsonObject } from '../../storage/format.ts'
+import { readStored, removeStored, writeStored } from '../../storage/stored-file.ts'
 import { changeSchema } from './plan.ts'
 
 /** An empty index of Codex's own making, for one Codex process on a home whose real index is not ready. */
@@ -38,11 +39,15 @@ const recordSchema = z.object({
   id: z.string().regex(/^[0-9a-f]{32}$/),
   home: z.string(),
   folder: z.string(),
-  createdAt: z.number(),
+  /** Above that of every stand-by that was there when this one was made. The later one's names and goals win. */
+  order: z.number(),
   stage: stageSchema,
 })
 
-const RECORD = { schema: recordSchema }
+const RECORD = {
+  schema: recordSchema,
+  migrations: [({ createdAt, ...rest }: JsonObject) => ({ ...rest, order: createdAt })],
+}
 
 export type StandByRecord = z.infer<typeof recordSchema>
 
@@ -67,7 +72,7 @@ export class StandByRecords {
       if ('cause' in stored) this.#run.log(`A stand-by is left as it is: ${stored.cause}`)
       if (stored.kind === 'found' && stored.value.home === this.#home.path) records.push(stored.value)
     }
-    return records.sort((a, b) => a.createdAt - b.createdAt)
+    return records.sort((a, b) => a.order - b.order)
   }
 
   write(record: StandByRecord): Promise<void> {
@@ -79,6 +84,6 @@ export class StandByRecords {
     if (basename(outside) !== id) throw new Error(`${folder} is not a stand-by's folder.`)
     await rm(outside, { recursive: true, force: true })
     onDeleted?.()
-    await rm(join(this.folder, `${id}.json`), { force: true })
+    await removeStored(join(this.folder, `${id}.json`), RECORD)
   }
 }

@@ -9,12 +9,13 @@ import type { OwnerLock } from '../../process/owner-lock.ts'
 import type { Shutdown } from '../../process/shutdown.ts'
 import type { Recovery } from '../recovery.ts'
 import { approachGate, type Gate } from '../start-gate.ts'
+import { noteEarlier } from './earlier.ts'
 import { makeEmptyIndex } from './empty-index.ts'
 import { HandBack } from './hand-back.ts'
 import { hasWorkedOn, isInUse } from './in-use.ts'
 import { type StandBy, type StandByRecord, StandByRecords } from './records.ts'
 import { followRedirects } from './redirects.ts'
-import { modifiedAt } from '../../codex/rollout-files.ts'
+import { exists } from '../../codex/rollout-files.ts'
 
 /** Another Tender's lock and another Tender's children give no event. */
 const POLL_MS = 250
@@ -46,12 +47,13 @@ export class StandBys extends EventEmitter<{ report: [HandBackReport] }> {
       id,
       home: home.path,
       folder,
-      createdAt: Date.now(),
+      order: ((await records.list()).at(-1)?.order ?? 0) + 1,
       stage: { kind: 'making', owner },
     }
     await records.write(making)
     try {
       await makeEmptyIndex(run, gate, making)
+      await noteEarlier(home, folder)
       await records.write({ ...making, stage: { kind: 'open', owner } })
     } catch (error) {
       await records.remove(making)
@@ -59,8 +61,8 @@ export class StandBys extends EventEmitter<{ report: [HandBackReport] }> {
     }
     this.#releases.set(id, () => records.write({ ...making, stage: { kind: 'open', owner: null } }))
     // A Codex that the agent starts would have memories on, and nothing in its environment can turn them off.
-    const memories = await modifiedAt(home, host.path.join(home.path, 'memories'))
-    return { id, folder, lentToTools: memories === null }
+    const hasMemories = await exists(home, host.path.join(home.path, 'memories'))
+    return { id, folder, lentToTools: !hasMemories }
   }
 
   /** Says that no further Codex will be started on it. One that still runs keeps it from being handed back. */
@@ -119,7 +121,7 @@ export class StandBys extends EventEmitter<{ report: [HandBackReport] }> {
   async #finished(home: Home): Promise<StandByRecord[]> {
     const { run } = this.#recovery
     return filter(await new StandByRecords(run, home).list(), async (record) =>
-      record.stage.kind === 'kept' ? (await modifiedAt(home, record.folder)) === null : !(await isInUse(run, record)),
+      record.stage.kind === 'kept' ? !(await exists(home, record.folder)) : !(await isInUse(run, record)),
     )
   }
 

@@ -1,0 +1,28 @@
+import type { Home } from '../../codex/home.ts'
+import { rolloutIdOf } from '../../codex/rollout-files.ts'
+import type { Thread } from '../../codex/threads.ts'
+import { readEarlier } from './earlier.ts'
+import { Traces } from './traces.ts'
+
+/** The evidence of what was done on one stand-by. None of it is a time, since a clock can step either way. */
+export interface Work {
+  traces: Traces
+  earlier: Set<string> | null
+  bytesRead: Map<string, number>
+  answered: Set<string>
+}
+
+export async function readWork(home: Home, folder: string): Promise<Work> {
+  const traces = new Traces(home, folder)
+  const [earlier, bytesRead, answered] = await Promise.all([
+    readEarlier(home, folder),
+    traces.bytesRead(),
+    traces.answered(),
+  ])
+  return { traces, earlier, bytesRead, answered }
+}
+
+/** Whether a conversation in the stand-by's index was begun, opened or continued there, and not merely listed. */
+export function showsWorkOn({ earlier, bytesRead, answered }: Work, { id, rollout_path }: Thread): boolean {
+  return earlier?.has(id) === false || answered.has(id) || bytesRead.has(id) || bytesRead.has(rolloutIdOf(rollout_path))
+}
