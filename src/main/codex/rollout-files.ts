@@ -43,7 +43,7 @@ export function rolloutIdOf(path: string): string {
 }
 
 /** Every file of the history, by conversation. Unlike the listing behind the progress bar, it rejects rather than miss one. */
-export async function listRollouts({ host, path: root }: Home): Promise<Map<string, string[]>> {
+export async function rolloutsByConversation({ host, path: root }: Home): Promise<Map<string, string[]>> {
   const files = new Map<string, string[]>()
   const walk = async (folder: string): Promise<void> => {
     const entries = (await readdir(host.outsidePath(folder), { withFileTypes: true }).catch(nullIfMissing)) ?? []
@@ -58,6 +58,10 @@ export async function listRollouts({ host, path: root }: Home): Promise<Map<stri
   }
   await Promise.all(HISTORY_FOLDERS.map((name) => walk(host.path.join(root, name))))
   return files
+}
+
+export async function listRollouts(home: Home): Promise<string[]> {
+  return [...(await rolloutsByConversation(home)).values()].flat()
 }
 
 /** What a file's first line says. Null if it is gone, compressed or not Codex's. */

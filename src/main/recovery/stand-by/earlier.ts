@@ -1,14 +1,14 @@
 // The conversations that had a file when a stand-by was made. They tell what was born or deleted since.
 import * as z from 'zod'
 import type { Home } from '../../codex/home.ts'
-import { listRollouts } from '../../codex/rollout-files.ts'
+import { rolloutsByConversation } from '../../codex/rollout-files.ts'
 import { readStored, writeStored } from '../../storage/stored-file.ts'
 
 const EARLIER = { schema: z.object({ conversations: z.array(z.string()) }) }
 
 /** A history that cannot be listed is not noted, and is no reason to refuse a stand-by. */
 export async function noteEarlier(home: Home, folder: string): Promise<void> {
-  const files = await listRollouts(home).catch(() => null)
+  const files = await rolloutsByConversation(home).catch(() => null)
   if (files) await writeStored(pathIn(home, folder), EARLIER, { conversations: [...files.keys()] })
 }
 

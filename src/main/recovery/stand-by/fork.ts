@@ -1,7 +1,7 @@
 import * as z from 'zod'
 import type { Indexes } from './plan.ts'
 import type { StandByRecord } from './records.ts'
-import { isCompressed, listRollouts, openingOf } from '../../codex/rollout-files.ts'
+import { isCompressed, rolloutsByConversation, openingOf } from '../../codex/rollout-files.ts'
 import { setArchived, type Side } from '../../codex/thread-calls.ts'
 
 /** Forks a conversation on the stand-by, the only index that knows its file since the rewind. Not repeatable. */
@@ -24,7 +24,7 @@ export async function forkOn(standBy: Side, record: StandByRecord, id: string): 
 /** The forks that earlier attempts have made, by their source. Codex writes the file first, so the files are asked. */
 export async function findForks({ home, work }: Indexes, record: StandByRecord): Promise<Map<string, string>> {
   const forks = new Map<string, string>()
-  for (const [id, paths] of await listRollouts(home)) {
+  for (const [id, paths] of await rolloutsByConversation(home)) {
     const path = paths.find((candidate) => !isCompressed(candidate))
     const opening = path && !work.earlier?.has(id) ? await openingOf(home, path) : null
     if (opening?.forked_from_id && opening.thread_source === markOf(record)) forks.set(opening.forked_from_id, id)

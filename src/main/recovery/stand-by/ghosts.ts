@@ -1,6 +1,6 @@
 // A delete on a stand-by leaves a row in the real index. `thread/delete` removes that row, but also any file that it
 // finds, even in the home that this one was copied from. A row that stays is harmless, so every doubt leaves it.
-import { exists, listRollouts, rolloutExists } from '../../codex/rollout-files.ts'
+import { exists, rolloutsByConversation, rolloutExists } from '../../codex/rollout-files.ts'
 import type { Indexes } from './plan.ts'
 import { Traces } from './traces.ts'
 
@@ -9,7 +9,7 @@ import { Traces } from './traces.ts'
  * was made or its log shows the request. A file that went earlier, or with its whole folder, was not deleted there.
  */
 export async function findGhosts({ home, real, standBy, work }: Indexes): Promise<{ id: string }[]> {
-  const files = await listRollouts(home).catch(() => null)
+  const files = await rolloutsByConversation(home).catch(() => null)
   if (files === null) return []
   const logged = await work.traces.loggedDeletes().catch(() => '')
   const ghosts: { id: string }[] = []
@@ -25,7 +25,7 @@ export async function hasNoFileToLose({ home, real }: Indexes, id: string): Prom
   const traces = new Traces(home, home.sqliteHome)
   const family = new Set([id])
   for (const member of family) for (const child of await traces.spawnedBy(member)) family.add(child)
-  const files = await listRollouts(home)
+  const files = await rolloutsByConversation(home)
   for (const member of family) {
     const thread = await real.find(member)
     if (files.has(member) || (thread && (await rolloutExists(home, thread.rollout_path)))) return false

@@ -1,7 +1,7 @@
 import * as z from 'zod'
 import { forkName } from '../../../shared/words/stand-by.ts'
 import type { Home } from '../../codex/home.ts'
-import { exists, listRollouts, rolloutExists, rolloutIdOf } from '../../codex/rollout-files.ts'
+import { exists, rolloutsByConversation, rolloutExists, rolloutIdOf } from '../../codex/rollout-files.ts'
 import { type Goal, goalSchema, nameOf, type Thread, type Threads } from '../../codex/threads.ts'
 import { Traces } from './traces.ts'
 import { showsWorkOn, type Work } from './work.ts'
@@ -75,7 +75,9 @@ async function isOnUnseenBranch({ home, work }: Indexes, ours: Thread, theirs: T
   const rollout = rolloutIdOf(ours.rollout_path)
   if (rollout === rolloutIdOf(theirs.rollout_path)) return false
   // A Codex that is killed right after a rewind has read only the file before it.
-  const read = work.bytesRead.has(rollout) ? [ours.rollout_path] : ((await listRollouts(home)).get(ours.id) ?? [])
+  const read = work.bytesRead.has(rollout)
+    ? [ours.rollout_path]
+    : ((await rolloutsByConversation(home)).get(ours.id) ?? [])
   if (!read.some((path) => work.bytesRead.has(rolloutIdOf(path)))) return false
   const seen = (await new Traces(home, home.sqliteHome).bytesRead()).get(rollout)
   return seen === undefined || seen < (work.bytesRead.get(rollout) ?? 0)

@@ -2,7 +2,7 @@
 import { join } from 'node:path'
 import * as z from 'zod'
 import type { Home } from '../../codex/home.ts'
-import { isCompressed, listRollouts, rolloutIdOf, statOf } from '../../codex/rollout-files.ts'
+import { isCompressed, rolloutsByConversation, rolloutIdOf, statOf } from '../../codex/rollout-files.ts'
 import { isObject, type JsonObject } from '../../storage/format.ts'
 import { readStored, writeStored } from '../../storage/stored-file.ts'
 import { Traces } from './traces.ts'
@@ -21,7 +21,7 @@ const REDIRECTS = { schema, migrations: [nestOriginals] }
 
 /** The caller holds the hand-back's lock. */
 export async function addRedirect(folder: string, home: Home, from: string, to: string): Promise<void> {
-  const bytes = await lengthsOf(home, (await listRollouts(home)).get(from) ?? [])
+  const bytes = await lengthsOf(home, (await rolloutsByConversation(home)).get(from) ?? [])
   const forks = { ...(await read(folder)), [from]: { to, original: { bytes } } }
   await writeStored(pathIn(folder), REDIRECTS, { forks })
 }
@@ -30,7 +30,7 @@ export async function addRedirect(folder: string, home: Home, from: string, to: 
 export async function followRedirects(folder: string, home: Home, id: string): Promise<string> {
   const redirect = (await read(folder))[id]
   if (!redirect) return id
-  const files = await listRollouts(home)
+  const files = await rolloutsByConversation(home)
   const stands = files.has(redirect.to) && !(await hasGrown(home, files.get(id) ?? [], redirect.original))
   return stands ? followRedirects(folder, home, redirect.to) : id
 }
