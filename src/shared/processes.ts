@@ -1,5 +1,6 @@
 export type Liveness =
-  | { kind: 'alive' }
+  /** `stopped` is by a signal, as after Ctrl-Z. It keeps what it holds and does no work. */
+  | { kind: 'alive'; stopped?: true }
   | { kind: 'dead'; why: 'gone' | 'pid-reused' | 'rebooted' }
   | { kind: 'unknown'; cause: string }
 

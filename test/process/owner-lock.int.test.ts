@@ -1,9 +1,12 @@
 import { mkdirSync, readdirSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { beforeEach, expect, test } from 'vitest'
+import { beforeEach, expect, test, vi } from 'vitest'
 import { identify } from '../../src/main/process/identity.ts'
 import { OwnerLock } from '../../src/main/process/owner-lock.ts'
+import { lockHolderText } from '../../src/shared/words/lock-holder.ts'
 import { start } from '../support/child.ts'
+import { defer } from '../support/clean-up.ts'
+import { canMount, smallDisk } from '../support/small-disk.ts'
 import { tempFolder } from '../support/temp-folder.ts'
 import { until } from '../support/until.ts'
 import { bystander, deadProcess, host } from './fixtures/real-processes.ts'
@@ -109,6 +112,44 @@ test('a release frees the lock and keeps only a tombstone', async () => {
   await lock.release()
   expect(await lock.holder()).toBeNull()
   expect(readdirSync(folder)).toEqual(['2'])
+})
+
+test.runIf(process.platform !== 'win32')('names an owner that is suspended by its PID, until it goes on', async () => {
+  const owner = await stopped()
+  await lockOf(owner).acquire()
+  const words = async () => lockHolderText(await lock.holder())
+  await until(async () => (await words()).includes(`process ${owner.pid}, is suspended`))
+  process.kill(owner.pid, 'SIGCONT')
+  await until(async () => (await words()).includes(`process ${owner.pid}, is at work`))
+})
+
+test.runIf(canMount)('a release that fails on a full disk is made good once there is space', async () => {
+  const disk = smallDisk()
+  folder = join(disk.path, 'lock')
+  lock = lockOf(self)
+  await lock.acquire()
+  const free = disk.fill()
+  await lock.release()
+  expect((await lock.holder()).owner).toEqual(self)
+  await expect(lockOf(self).acquire()).rejects.toMatchObject({ code: 'ENOSPC' })
+  free()
+  await until(async () => (await lock.holder()) === null)
+})
+
+test.runIf(canMount)('a repeated release does not free the lock that the same process has won since', async () => {
+  vi.useFakeTimers({ toFake: ['setTimeout'] })
+  defer(() => vi.useRealTimers())
+  const disk = smallDisk()
+  folder = join(disk.path, 'lock')
+  lock = lockOf(self)
+  await lock.acquire()
+  const free = disk.fill()
+  await lock.release()
+  free()
+  expect(await lockOf(self).acquire()).toEqual({ kind: 'won' })
+  expect(vi.getTimerCount()).toBe(1)
+  await vi.runAllTimersAsync()
+  for (let look = 0; look < 50; look++) expect((await lock.holder())?.owner).toEqual(self)
 })
 
 test('reading a free lock writes nothing', async () => {

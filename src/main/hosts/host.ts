@@ -36,7 +36,10 @@ export interface ProcessEntry extends ProcessRef {
   childId: string | null
 }
 
-export type Probe = ({ kind: 'running' } & ProcessRef) | { kind: 'gone' } | { kind: 'unknown'; cause: string }
+export type Probe =
+  | ({ kind: 'running'; stopped?: true } & ProcessRef)
+  | { kind: 'gone' }
+  | { kind: 'unknown'; cause: string }
 
 export type StopSignal = 'SIGHUP' | 'SIGTERM' | 'SIGKILL'
 

@@ -5,13 +5,14 @@ import { isProvenGone } from './local.ts'
 /** Probes a process of this system through a listing that a program makes. Absence from it is no proof of death. */
 export async function probeListed(
   pid: number,
-  list: () => Promise<(ProcessRef & { dead?: boolean })[]>,
+  list: () => Promise<(ProcessRef & { dead?: boolean; stopped?: true })[]>,
 ): Promise<Probe> {
   if (isProvenGone(pid)) return { kind: 'gone' }
   try {
     const found = (await list()).find((entry) => entry.pid === pid)
     if (found ? found.dead : isProvenGone(pid)) return { kind: 'gone' }
-    return found ? { kind: 'running', pid, start: found.start } : { kind: 'unknown', cause: `${pid} is not listed` }
+    if (!found) return { kind: 'unknown', cause: `${pid} is not listed` }
+    return { kind: 'running', pid, start: found.start, ...(found.stopped && { stopped: true }) }
   } catch (error) {
     return { kind: 'unknown', cause: messageOf(error) }
   }

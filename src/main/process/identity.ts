@@ -55,5 +55,6 @@ export async function livenessOf(identity: Identity, host: Host): Promise<Livene
   const probe = await host.probe(identity.pid)
   if (probe.kind === 'unknown') return probe
   if (probe.kind === 'gone') return { kind: 'dead', why: 'gone' }
-  return probe.start === identity.start ? { kind: 'alive' } : { kind: 'dead', why: 'pid-reused' }
+  if (probe.start !== identity.start) return { kind: 'dead', why: 'pid-reused' }
+  return { kind: 'alive', ...(probe.stopped && { stopped: true }) }
 }

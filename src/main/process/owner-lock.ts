@@ -13,6 +13,12 @@ import { readStored, serialize } from '../storage/stored-file.ts'
 /** A null owner is the tombstone that a release leaves. */
 const GENERATION = { schema: z.object({ owner: identitySchema.nullable() }), frozen: true }
 
+/** Others wait for a release that has failed, so it is tried again often. */
+const RELEASE_RETRY_MS = 250
+
+/** The generations, by path, that this process has let go of and has not yet been able to write a tombstone for. */
+const unreleased = new Set<string>()
+
 export interface Holder {
   generation: number
   /** Null when the generation cannot be read. */
@@ -26,6 +32,7 @@ export class OwnerLock {
   readonly #folder: string
   readonly #host: Host
   readonly #self: Identity
+  #won: number | null = null
 
   constructor(folder: string, host: Host, self: Identity) {
     this.#folder = folder
@@ -42,15 +49,23 @@ export class OwnerLock {
   async acquire(): Promise<Acquisition> {
     for (;;) {
       const { generation, holder } = await this.#top()
-      if (holder && holder.liveness.kind !== 'dead') return { kind: 'held', holder }
-      if (await this.#claim(generation + 1, this.#self)) return { kind: 'won' }
+      if (unreleased.has(this.#pathOf(generation))) await this.#writeTombstone(generation)
+      else if (holder && holder.liveness.kind !== 'dead') return { kind: 'held', holder }
+      else if (await this.#claim(generation + 1, this.#self)) {
+        this.#won = generation + 1
+        return { kind: 'won' }
+      }
     }
   }
 
-  /** Does nothing unless this process holds the lock. */
+  /** Does nothing unless this process holds the lock. A release that fails, as on a full disk, is repeated until it works. */
   async release(): Promise<void> {
+    const won = this.#won
+    this.#won = null
+    if (won !== null) return this.#releaseUntilDone(won)
     const { generation, holder } = await this.#top()
-    if (holder && isSameIdentity(holder.owner, this.#self)) await this.#claim(generation + 1, null)
+    const isOurs = holder && isSameIdentity(holder.owner, this.#self) && !unreleased.has(this.#pathOf(generation))
+    if (isOurs) await this.#releaseUntilDone(generation)
   }
 
   /** Frees a lock whose owner cannot be probed. Only the user can know that this is safe. */
@@ -59,11 +74,31 @@ export class OwnerLock {
     if (holder?.liveness.kind === 'unknown') await this.#claim(generation + 1, null)
   }
 
+  async #releaseUntilDone(generation: number): Promise<void> {
+    unreleased.add(this.#pathOf(generation))
+    try {
+      await this.#writeTombstone(generation)
+    } catch {
+      // The timer need not keep the process alive, since a dead owner's lock is free.
+      setTimeout(() => void this.#releaseUntilDone(generation), RELEASE_RETRY_MS).unref()
+    }
+  }
+
+  /** It follows one generation only, so a late attempt cannot free a lock that has been won since. */
+  async #writeTombstone(generation: number): Promise<void> {
+    if (highest(await namesIn(this.#folder)) === generation) await this.#claim(generation + 1, null)
+    unreleased.delete(this.#pathOf(generation))
+  }
+
+  #pathOf(generation: number): string {
+    return join(this.#folder, String(generation))
+  }
+
   async #top(): Promise<{ generation: number; holder: Holder | null }> {
     for (;;) {
       const generation = highest(await namesIn(this.#folder))
       if (generation === 0) return { generation, holder: null }
-      const stored = await readStored(join(this.#folder, String(generation)), GENERATION)
+      const stored = await readStored(this.#pathOf(generation), GENERATION)
       if (stored.kind === 'found') {
         const { owner } = stored.value
         return { generation, holder: owner && { generation, owner, liveness: await livenessOf(owner, this.#host) } }
@@ -75,7 +110,7 @@ export class OwnerLock {
   }
 
   async #claim(generation: number, owner: Identity | null): Promise<boolean> {
-    const path = join(this.#folder, String(generation))
+    const path = this.#pathOf(generation)
     if (!(await this.#publish(path, `${generation}.${randomId()}`, serialize(GENERATION, { owner })))) return false
 
     // A slow contender can link a number that was used and cleared long ago, so the link alone proves nothing.

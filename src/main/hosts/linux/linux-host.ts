@@ -41,8 +41,8 @@ function machine(): Machine {
 
 function probe(pid: number): Probe {
   try {
-    const { dead, start } = parseStat(readFileSync(`/proc/${pid}/stat`, 'utf8'))
-    return dead ? { kind: 'gone' } : { kind: 'running', pid, start }
+    const { dead, start, stopped } = parseStat(readFileSync(`/proc/${pid}/stat`, 'utf8'))
+    return dead ? { kind: 'gone' } : { kind: 'running', pid, start, ...(stopped && { stopped }) }
   } catch (error) {
     return isProvenGone(pid) ? { kind: 'gone' } : { kind: 'unknown', cause: messageOf(error) }
   }
@@ -52,7 +52,7 @@ function processes(): ProcessEntry[] {
   return readdirSync('/proc').flatMap((entry) => {
     const text = /^\d+$/.test(entry) && ifVisible(() => readFileSync(`/proc/${entry}/stat`, 'utf8'))
     if (!text) return []
-    const { dead, ...stat } = parseStat(text)
+    const { dead, stopped: _, ...stat } = parseStat(text)
     if (dead) return []
     const environ = ifVisible(() => readFileSync(`/proc/${entry}/environ`, 'latin1'))
     return [{ ...stat, childId: childIdIn(environ ?? '') }]

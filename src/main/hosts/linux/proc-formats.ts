@@ -1,7 +1,7 @@
 import { SocketAddress } from 'node:net'
 import { CHILD_ID_VARIABLE, type ProcessEntry } from '../host.ts'
 
-export type Stat = Omit<ProcessEntry, 'childId'> & { dead: boolean }
+export type Stat = Omit<ProcessEntry, 'childId'> & { dead: boolean; stopped?: true }
 
 /** Parses `/proc/PID/stat`. The name may hold anything, parentheses included, so fields count from the last `)`. */
 export function parseStat(text: string): Stat {
@@ -15,6 +15,7 @@ export function parseStat(text: string): Stat {
     session: Number(session),
     start,
     dead: state === 'Z' || state === 'X',
+    ...(state === 'T' && { stopped: true }),
   }
 }
 

@@ -3,6 +3,7 @@ import { CHILD_ID_VARIABLE, type ProcessRef } from '../host.ts'
 
 export interface PsRow extends ProcessRef {
   dead: boolean
+  stopped?: true
   /** The last column, which may hold anything. */
   text: string
 }
@@ -17,7 +18,13 @@ export function parsePs(output: string): PsRow[] {
     .map((line) => {
       const [, pid, state = '', start, text = ''] = PS_ROW.exec(line) ?? []
       if (!start) throw new Error('ps printed a line that Tender cannot read')
-      return { pid: Number(pid), start, dead: state.startsWith('Z'), text }
+      return {
+        pid: Number(pid),
+        start,
+        dead: state.startsWith('Z'),
+        ...(state.startsWith('T') && { stopped: true }),
+        text,
+      }
     })
 }
 
