@@ -7,6 +7,7 @@ import { installationAt } from '../main/process/installation.ts'
 import { Shutdown } from '../main/process/shutdown.ts'
 import { codex, type CodexOptions } from './codex.ts'
 import { EXIT, logToStderr, newContext } from './context.ts'
+import { doctor, type DoctorOptions } from './doctor.ts'
 import { type Launcher, open, type OpenOptions } from './open.ts'
 import { recover, type RecoverOptions } from './recover.ts'
 import { status } from './status.ts'
@@ -39,11 +40,21 @@ export async function main(argv: string[], launcher: Launcher): Promise<void> {
     .option('--json', 'print JSON')
     .action((options: { home?: string; json?: boolean }) => finish(status(context, options)))
   program
+    .command('doctor')
+    .description('check a Codex home, and say how to mend what is wrong')
+    .option('--home <dir>', HOME_HELP, parseFolder)
+    .option('--fix', 'have Codex mend what it can without changing a conversation')
+    .option('--json', 'print JSON')
+    .action((options: DoctorOptions) => finish(doctor(context, options)))
+  program
     .command('recover')
-    .description('supervise the index until it is ready')
+    .description('supervise the index until it is ready, and add the conversations that it lacks')
     .option('--home <dir>', HOME_HELP, parseFolder)
     .option('--json', 'print one JSON event a line')
-    .option('--rebuild', 'let Codex rebuild a damaged database, losing pins, names and goals')
+    .option(
+      '--rebuild',
+      'let Codex rebuild a damaged database, and put back the names, pins and goals that Tender has a copy of',
+    )
     .option('--release-lock', 'release the lock of a Tender that cannot be checked, such as one on another host')
     .action((options: RecoverOptions) => finish(recover(context, options)))
   program

@@ -1,10 +1,17 @@
+import { type Finding, type FindingKind, needsAttention } from '../shared/findings.ts'
 import type { HandBackReport } from '../shared/stand-by.ts'
+import { recoveredText } from '../shared/words/findings.ts'
 import { indexNotice } from '../shared/words/index-notices.ts'
-import { StandBys } from '../main/recovery/stand-by/stand-bys.ts'
+import type { Supervisor } from '../main/recovery/supervisor.ts'
 import { type Context, EXIT, locateForCodex, openRecovery } from './context.ts'
-import { printReport, unlessGivenUp } from './hand-back.ts'
+import { findingsJson, findingsText } from './findings-report.ts'
+import { printReport } from './hand-back.ts'
+import { fixCommandFor, makeWhole, seeThrough } from './mending.ts'
 import { printEvent, printEvents, showProgress } from './progress-display.ts'
 import { noticeText, statusJson } from './status-report.ts'
+
+/** With one of these, the index does not lead to every conversation. Any other finding is not the recovery's to mend. */
+const NOT_WHOLE: FindingKind[] = ['missing-rows', 'stale-paths', 'damaged-database', 'index-not-ready']
 
 export interface RecoverOptions {
   home?: string
@@ -14,30 +21,51 @@ export interface RecoverOptions {
 }
 
 export async function recover(context: Context, options: RecoverOptions): Promise<number> {
+  const { json } = options
   const recovery = await openRecovery(context)
   const home = await locateForCodex(recovery, options)
-  const [supervisor] = await Promise.all([recovery.supervisorOf(home), recovery.run.sweep()])
-  const standBys = new StandBys(recovery)
-  standBys.endWith(context.shutdown)
-  if (options.releaseLock) await Promise.all([supervisor.releaseUnknownLock(), standBys.releaseUnknownLock(home)])
-  await supervisor.verify()
-  await supervisor.want({ retry: true, rebuild: options.rebuild })
+  const { supervisor, handedBack } = await seeThrough(context, recovery, home, {
+    ...options,
+    show: json ? printEvents : showProgress,
+    onHandBack: json ? printHandBackEvent : printReport,
+  })
+  if (!supervisor.isOpen || supervisor.status.verdict.state === 'unsupported') {
+    const { status } = supervisor
+    if (json) printEvent('gave-up', status)
+    else console.error([noticeText(indexNotice(status, Date.now())), status.failure?.detail].filter(Boolean).join('\n'))
+    return EXIT.failed
+  }
 
-  const stopShowing = options.json ? printEvents(supervisor) : showProgress(supervisor)
-  await supervisor.until(() => ['idle', 'gave-up'].includes(supervisor.status.phase))
-  stopShowing()
+  const { findings, mended, failed, labels, labelsAreBack } = await makeWhole(recovery, home, supervisor)
+  // In a distro with nothing that reads SQLite, Codex's answer is all that there is to go by.
+  const isWhole = supervisor.status.verdict.state === 'uninspectable' || !findings.some(showsGap)
+  if (json) {
+    const fields = {
+      backups: supervisor.status.backups,
+      findings: findingsJson(findings),
+      mended,
+      notMended: failed,
+      labels,
+    }
+    printEventWith(isWhole ? 'ready' : 'gave-up', supervisor, fields)
+  } else {
+    const problems = findings.filter(needsAttention)
+    const lines = [recoveredText(home.sqliteHome, isWhole, problems.length)]
+    if (problems.length > 0) lines.push(findingsText(problems, fixCommandFor(recovery, home, options.home)))
+    if (isWhole) console.log(lines.join('\n\n'))
+    else console.error(lines.join('\n\n'))
+  }
+  return isWhole && handedBack && labelsAreBack ? EXIT.success : EXIT.failed
+}
 
-  const printJson = (handBack: HandBackReport): void =>
-    console.log(
-      JSON.stringify({ event: 'handed-back', at: new Date(), ...statusJson(supervisor.status, Date.now()), handBack }),
-    )
-  standBys.on('report', options.json ? printJson : printReport)
-  const reports = await unlessGivenUp(supervisor, (signal) => standBys.handBack(home, signal))
+function showsGap({ id, kind }: Finding): boolean {
+  return NOT_WHOLE.includes(kind) || id === 'unchecked:the conversations'
+}
 
-  const { status } = supervisor
-  const ready = supervisor.isOpen && status.verdict.state !== 'unsupported'
-  if (options.json) printEvent(ready ? 'ready' : 'gave-up', status)
-  else if (ready) console.log(`Codex's history index is ready in ${home.sqliteHome}.`)
-  else console.error([noticeText(indexNotice(status, Date.now())), status.failure?.detail].filter(Boolean).join('\n'))
-  return ready && !reports?.some(({ kept }) => kept?.reason.kind === 'failed') ? EXIT.success : EXIT.failed
+function printHandBackEvent(handBack: HandBackReport, supervisor: Supervisor): void {
+  printEventWith('handed-back', supervisor, { handBack })
+}
+
+function printEventWith(event: string, { status }: Supervisor, fields: object): void {
+  console.log(JSON.stringify({ event, at: new Date(), ...statusJson(status, Date.now()), ...fields }))
 }

@@ -1,11 +1,16 @@
+import { type Finding, needsAttention } from '../shared/findings.ts'
 import type { IndexStatus, Verdict } from '../shared/index-status.ts'
 import { progressText } from '../shared/words/figures.ts'
+import { completeWithProblems } from '../shared/words/findings.ts'
 import { supervisorText } from '../shared/words/homes.ts'
 import { isSupervised } from '../shared/words/index-notices.ts'
 import { hugeLogDatabase } from '../main/codex/home-files.ts'
 import { damageIn } from '../main/recovery/checked-claim.ts'
 import { standingFailure } from '../main/recovery/index-memory.ts'
+import { checkHome } from '../main/recovery/repair/check-home.ts'
 import { type Context, EXIT, locate, openRecovery } from './context.ts'
+import { findingsJson, findingsText } from './findings-report.ts'
+import { fixCommandFor } from './mending.ts'
 import { adviceFor, causeOf, statusJson } from './status-report.ts'
 
 export async function status(context: Context, options: { home?: string; json?: boolean }): Promise<number> {
@@ -20,12 +25,31 @@ export async function status(context: Context, options: { home?: string; json?: 
   const standing = gaveUp && seen.verdict.state === 'ready' ? await damageIn(home, seen.verdict) : gaveUp
   const verdict = standing?.kind === 'damaged' ? damaged(seen.verdict, standing.detail) : seen.verdict
   const report = { ...seen, verdict, failure: seen.failure ?? standing ?? (await hugeLogDatabase(home)) }
-  console.log(options.json ? JSON.stringify(statusJson(report, Date.now()), null, 2) : table(report))
+  // The state already says that the index is not ready.
+  const findings = (await checkHome(recovery, home, { depth: 'cheap' })).filter(
+    ({ kind }) => kind !== 'index-not-ready',
+  )
+  const advice = adviceWith(findings, report)
+  if (options.json) {
+    console.log(
+      JSON.stringify({ ...statusJson(report, Date.now()), advice, findings: findingsJson(findings) }, null, 2),
+    )
+  } else {
+    const parts = [table(report), advice, findingsText(findings, fixCommandFor(recovery, home, options.home))]
+    console.log(parts.filter(Boolean).join('\n\n'))
+  }
   return report.verdict.state === 'ready' ? EXIT.success : EXIT.failed
 }
 
 function damaged({ database }: Verdict, cause: string): Verdict {
   return { state: 'damaged', database, cause }
+}
+
+/** The notice would call an index ready of which Tender knows better. */
+function adviceWith(findings: Finding[], report: IndexStatus): string {
+  const problems = findings.filter(needsAttention).length
+  const isBare = report.verdict.state === 'ready' && report.failure === null
+  return isBare && problems > 0 ? completeWithProblems(problems) : adviceFor(report, Date.now())
 }
 
 function table(report: IndexStatus): string {
@@ -39,5 +63,5 @@ function table(report: IndexStatus): string {
     Supervisor: supervisor && supervisorText(report),
   }
   const lines = Object.entries(rows).flatMap(([name, value]) => (value ? [`${name.padEnd(12)}${value}`] : []))
-  return `${lines.join('\n')}\n\n${adviceFor(report, Date.now())}`
+  return lines.join('\n')
 }

@@ -7,6 +7,7 @@ import { defer } from '../support/clean-up.ts'
 import { codexHome } from '../support/codex-home.ts'
 import { ageLease, backfillRow, writeIndex } from '../support/codex-index.ts'
 import { WORKER_FILES } from '../support/recovery.ts'
+import { canMount, smallDisk } from '../support/small-disk.ts'
 import { tempFolder } from '../support/temp-folder.ts'
 import { makeReady, wedge } from '../support/wedge.ts'
 
@@ -63,22 +64,38 @@ it('creates no database where there was none', async () => {
   expect(readdirSync(folder)).toEqual([])
 })
 
-it('takes the highest generation by number, and tells no table, damage and an unreadable path apart', async () => {
-  const folder = tempFolder()
-  open(join(folder, 'state_9.sqlite')).exec('CREATE TABLE early (a)')
-  expect(await stateOf(folder)).toBe('unindexed')
-  writeFileSync(join(folder, 'state_10.sqlite'), 'garbage '.repeat(200))
-  expect(await reader.inspect(folder)).toEqual({
-    state: 'damaged',
-    database: join(folder, 'state_10.sqlite'),
-    cause: 'file is not a database',
-  })
-  mkdirSync(join(folder, 'state_11.sqlite'))
+it('tells no table, damage and an unreadable path apart', async () => {
+  const [early, garbage, folder] = [tempFolder(), tempFolder(), tempFolder()]
+  open(join(early, 'state_5.sqlite')).exec('CREATE TABLE early (a)')
+  expect(await stateOf(early)).toBe('unindexed')
+  const database = join(garbage, 'state_5.sqlite')
+  writeFileSync(database, 'garbage '.repeat(200))
+  expect(await reader.inspect(garbage)).toEqual({ state: 'damaged', database, cause: 'file is not a database' })
+  mkdirSync(join(folder, 'state_5.sqlite'))
   expect(await stateOf(folder)).toBe('unreadable')
-  expect(await reader.inspect(join(folder, 'state_10.sqlite'))).toMatchObject({
+  expect(await reader.inspect(database)).toMatchObject({
     state: 'unreadable',
     cause: expect.stringContaining('ENOTDIR'),
   })
+})
+
+it('sees a wedge behind the complete index that another build has left', async () => {
+  const home = codexHome({ conversations: 2 })
+  await wedge(home)
+  open(join(home.path, 'state_6.sqlite')).exec(
+    "CREATE TABLE backfill_state AS SELECT 'complete' AS status, NULL AS last_watermark, 0 AS updated_at",
+  )
+  expect(await reader.inspect(home.path)).toMatchObject({ state: 'leased', database: home.database })
+})
+
+it.runIf(canMount)('says that the disk is full where SQLite blames its I/O', async () => {
+  const disk = smallDisk(2)
+  const writer = new Database(join(disk.path, 'state_5.sqlite'))
+  writer.exec('PRAGMA journal_mode = WAL; CREATE TABLE early (a)').close()
+  const free = disk.fill()
+  expect(await reader.inspect(disk.path)).toMatchObject({ cause: expect.stringContaining('No space left on device') })
+  free()
+  expect(await stateOf(disk.path)).toBe('unindexed')
 })
 
 it('reads a locked database as busy, and a hot journal as unindexed without rolling it back', async () => {

@@ -8,6 +8,8 @@ const BATCH_FILES = 200
 
 const ROLLOUT = /^rollout-.*\.jsonl(\.zst)?$/
 
+const UUID = /[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}/g
+
 export interface HistoryFile {
   /** Relative to the home, with `/`: the form of Codex's watermark. */
   path: string
@@ -26,6 +28,23 @@ export function listHistory(home: string): HistoryFile[] {
     }
   }
   return files
+}
+
+/** The conversation's id, and after a rewind that of the file too. `path` has `/`. */
+export function idsInName(path: string): string[] {
+  return path.slice(path.lastIndexOf('/') + 1).match(UUID) ?? []
+}
+
+/** The entries of a folder that take the most room, with all that is below them. No link is followed. */
+export function largestIn(root: string, limit = 3): HistoryFile[] {
+  const bytesBelow = (path: string, entry: Dirent): number =>
+    entry.isDirectory()
+      ? entriesOf(path).reduce((total, child) => total + bytesBelow(`${path}/${child.name}`, child), 0)
+      : sizeOf(path)
+  return entriesOf(root)
+    .map((entry) => ({ path: entry.name, bytes: bytesBelow(`${root}/${entry.name}`, entry) }))
+    .sort((a, b) => b.bytes - a.bytes)
+    .slice(0, limit)
 }
 
 export function progressAt(files: HistoryFile[], watermark: string | null): Progress {

@@ -3,7 +3,6 @@ import { size } from '../../shared/words/figures.ts'
 import type { Failure } from '../../shared/start-failures.ts'
 import { HISTORY_FOLDERS } from './history.ts'
 import type { Home } from './home.ts'
-import { newestDatabase } from './verdict.ts'
 
 /** Reports of hanging starts begin at several gigabytes. */
 const LOG_DATABASE_LIMIT_BYTES = 2e9
@@ -45,7 +44,9 @@ export async function logDatabaseFault(home: Home): Promise<Failure | null> {
   return detail === null ? null : { kind: 'log-database', detail, paths: [path] }
 }
 
-async function logDatabaseOf(home: Home): Promise<string | null> {
-  const name = newestDatabase(await namesIn(home, home.sqliteHome), 'logs')
-  return name && home.host.path.join(home.sqliteHome, name)
+/** Of several, the one with the highest number, which the latest Codex writes to. */
+export async function logDatabaseOf(home: Home): Promise<string | null> {
+  const names = (await namesIn(home, home.sqliteHome)).filter((name) => /^logs_\d+\.sqlite$/.test(name))
+  const name = names.sort((a, b) => a.localeCompare(b, 'en', { numeric: true })).at(-1)
+  return name ? home.host.path.join(home.sqliteHome, name) : null
 }

@@ -15,7 +15,8 @@ export function indexReaders(files: WorkerFiles): IndexReaders {
     on(host) {
       // SQLite, unlike Node, needs a long Windows path to be marked as one.
       if (host.id === 'local') return { ...local, inspect: (sqliteHome) => local.inspect(host.outsidePath(sqliteHome)) }
-      const reader = distros.get(host) ?? wslIndexReader(host)
+      // Plain files, unlike databases, can be read from outside the distro.
+      const reader = distros.get(host) ?? { ...local, ...wslIndexReader(host) }
       distros.set(host, reader)
       return reader
     },

@@ -1,12 +1,14 @@
 // SQLite and the walk of the history are synchronous, so they run here, off the main thread.
-import { accessSync, constants, readdirSync } from 'node:fs'
+import { accessSync, constants, readdirSync, statfsSync } from 'node:fs'
 import { join } from 'node:path'
 import { parentPort, workerData } from 'node:worker_threads'
 import { codeOf, messageOf } from '../../shared/errors.ts'
 import type { Verdict } from '../../shared/index-status.ts'
-import { type HistoryFile, largestAfter, listHistory, progressAt } from './history.ts'
-import { readDatabase } from './read-only-database.ts'
-import { BACKFILL_QUERY, newestDatabase, ROWS_QUERY, verdictOfError, verdictOfRow } from './verdict.ts'
+import { type Comparison, compareHistory, OFFSETS_QUERY, THREADS_QUERY } from './checks/compare-history.ts'
+import { examineFiles, findFileFaults } from './checks/conversation-files.ts'
+import { type HistoryFile, largestAfter, largestIn, listHistory, progressAt } from './history.ts'
+import { readDatabase, type Row } from './read-only-database.ts'
+import { BACKFILL_QUERY, blamingFullDisk, DATABASES, ROWS_QUERY, verdictOfError, verdictOfRow } from './verdict.ts'
 
 /** Progress is asked for at every checkpoint, and a walk for each would grow with the square of the history. */
 const LISTING_LIFETIME_MS = 60_000
@@ -26,9 +28,8 @@ function recentListing(home: string): HistoryFile[] {
 function inspect(sqliteHome: string): Verdict {
   let database: string | null = null
   try {
-    const name = newestDatabase(readdirSync(sqliteHome))
-    if (name === null) return { state: 'unindexed', database, watermark: null }
-    const path = (database = join(sqliteHome, name))
+    if (!readdirSync(sqliteHome).includes(DATABASES.index)) return { state: 'unindexed', database, watermark: null }
+    const path = (database = join(sqliteHome, DATABASES.index))
     // SQLite would say only "unable to open database file".
     accessSync(path, constants.R_OK)
     return readDatabase(path, binding, (query) =>
@@ -36,7 +37,16 @@ function inspect(sqliteHome: string): Verdict {
     )
   } catch (error) {
     if (codeOf(error) === 'ENOENT') return { state: 'unindexed', database: null, watermark: null }
-    return verdictOfError(database, codeOf(error), messageOf(error))
+    return blamingFullDisk(verdictOfError(database, codeOf(error), messageOf(error)), freeBytesIn(sqliteHome))
+  }
+}
+
+function freeBytesIn(folder: string): number {
+  try {
+    const { bavail, bsize, blocks } = statfsSync(folder)
+    return blocks > 0 ? bavail * bsize : Infinity
+  } catch {
+    return Infinity
   }
 }
 
@@ -53,7 +63,28 @@ function findDamage(database: string): string | null {
   }
 }
 
+/** A file only grows, and comes before its row. In this order, a Codex at work shows no false difference. */
+function compareWithIndex(home: string, index: string, transcripts: string): Comparison {
+  const offsets = offsetsIn(transcripts)
+  const files = listHistory(home)
+  const threads = readDatabase(index, binding, (query) => query(THREADS_QUERY))
+  return compareHistory(home, files, threads, offsets)
+}
+
+/** Not every home has this database, and its damage is for `findDamage` to report. */
+function offsetsIn(transcripts: string): Row[] {
+  try {
+    return readDatabase(transcripts, binding, (query) => query(OFFSETS_QUERY))
+  } catch {
+    return []
+  }
+}
+
 const operations = {
+  compareHistory: compareWithIndex,
+  examineFiles,
+  findFileFaults,
+  largestIn,
   inspect,
   findDamage,
   query: (database: string, sql: string, ...values: (string | number)[]) =>

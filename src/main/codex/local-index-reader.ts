@@ -13,12 +13,17 @@ export interface WorkerFiles {
 /** The slow lane holds a listing of the whole history, which is worth freeing. */
 const SLOW_LANE_IDLE_MS = 60_000
 
+/** The calls of one check follow each other closely, and the next check is minutes away. */
+const CHECKS_LANE_IDLE_MS = 2000
+
 /** A walk makes garbage fast, and V8 would answer by growing its young generation by tens of megabytes. */
 const SMALL_NURSERY = { maxYoungGenerationSizeMb: 4 }
 
 export function localIndexReader(files: WorkerFiles): IndexReader {
   const quick = new Lane(files, null)
   const slow = new Lane(files, SLOW_LANE_IDLE_MS)
+  // A check in the background must hold up no start of Codex.
+  const checks = new Lane(files, CHECKS_LANE_IDLE_MS)
   return {
     inspect: (sqliteHome) =>
       quick
@@ -28,8 +33,12 @@ export function localIndexReader(files: WorkerFiles): IndexReader {
     findDamage: (database) => slow.call('findDamage', database),
     progress: (home, watermark) => slow.call('progress', home, watermark),
     largestAfter: (home, watermark) => slow.call('largestAfter', home, watermark),
+    compareHistory: (...args) => checks.call('compareHistory', ...args),
+    examineFiles: (home, names) => checks.call('examineFiles', home, names),
+    findFileFaults: (home) => checks.call('findFileFaults', home),
+    largestIn: (folder) => checks.call('largestIn', folder),
     realPath,
-    close: async () => void (await Promise.all([quick.close(), slow.close()])),
+    close: async () => void (await Promise.all([quick.close(), slow.close(), checks.close()])),
   }
 }
 

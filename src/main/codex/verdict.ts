@@ -1,17 +1,23 @@
 import * as z from 'zod'
 import { LEASE_SECONDS, type Verdict } from '../../shared/index-status.ts'
 
+/** Each name is a constant of Codex's build. A file with a higher number is one that another build has left. */
+export const DATABASES = {
+  index: 'state_5.sqlite',
+  transcripts: 'thread_history_1.sqlite',
+  goals: 'goals_1.sqlite',
+  memories: 'memories_1.sqlite',
+  queue: 'queue_1.sqlite',
+  logs: 'logs_2.sqlite',
+}
+
+/** With less room than this, Codex cannot count on writing a row or a turn. */
+export const FULL_DISK_BYTES = 1e6
+
 export const BACKFILL_QUERY = 'SELECT status, last_watermark, updated_at FROM backfill_state'
 export const ROWS_QUERY = 'SELECT coalesce(max(rowid), 0) AS rows FROM threads'
 
 const rowSchema = z.object({ status: z.string(), last_watermark: z.string().nullable(), updated_at: z.number() })
-
-/** The number in a database's name is its schema generation, and Codex uses the highest. */
-export function newestDatabase(names: string[], family: 'state' | 'logs' = 'state'): string | null {
-  const pattern = new RegExp(`^${family}_(\\d+)\\.sqlite$`)
-  const generation = (name: string): number => Number(pattern.exec(name)?.[1])
-  return names.filter((name) => pattern.test(name)).sort((a, b) => generation(b) - generation(a))[0] ?? null
-}
 
 /** `row` is what BACKFILL_QUERY gave. `countRows` is called only for an index that is being built. */
 export function verdictOfRow(database: string, row: unknown, countRows: () => number, now: number): Verdict {
@@ -38,4 +44,11 @@ export function verdictOfError(database: string | null, code: string | null, cau
   if (/^SQLITE_(BUSY|LOCKED|PROTOCOL)/.test(code ?? '')) return { state: 'busy', database, cause }
   if (/^SQLITE_(NOTADB|CORRUPT)/.test(code ?? '')) return { state: 'damaged', database, cause }
   return { state: 'unreadable', database, cause }
+}
+
+/** On a full disk SQLite cannot make the `-shm` file that even a reader needs, and blames the disk's I/O. */
+export function blamingFullDisk(verdict: Verdict, freeBytes: number): Verdict {
+  if (verdict.state !== 'unreadable' || freeBytes >= FULL_DISK_BYTES) return verdict
+  if (!/disk I\/O error|unable to open database|disk is full/.test(verdict.cause)) return verdict
+  return { ...verdict, cause: 'No space left on device: the disk is too full to open the database.' }
 }

@@ -24,8 +24,8 @@ function readerWith(...programs) {
 function index(status = 'complete', mode = 'WAL') {
   const folder = join(tempFolder(), `Zoë's "home" ?#%41`)
   mkdirSync(folder)
-  const database = join(folder, 'state_10.sqlite')
-  writeFileSync(join(folder, 'state_9.sqlite'), 'an older generation')
+  const database = join(folder, 'state_5.sqlite')
+  writeFileSync(join(folder, 'state_6.sqlite'), 'left by another build')
   const writer = new Database(database)
   defer(() => writer.close())
   writer.pragma(`journal_mode = ${mode}`)

@@ -2,9 +2,10 @@ import { posix } from 'node:path'
 import { messageOf } from '../../../shared/errors.ts'
 import type { Verdict } from '../../../shared/index-status.ts'
 import type { Host } from '../../hosts/host.ts'
+import { compareHistory, OFFSETS_QUERY, THREADS_QUERY } from '../checks/compare-history.ts'
 import { HISTORY_FOLDERS, type HistoryFile, largestAfter, progressAt } from '../history.ts'
-import type { IndexReader } from '../index-reader.ts'
-import { BACKFILL_QUERY, newestDatabase, ROWS_QUERY, verdictOfError, verdictOfRow } from '../verdict.ts'
+import type { HostReader } from '../index-reader.ts'
+import { BACKFILL_QUERY, blamingFullDisk, DATABASES, ROWS_QUERY, verdictOfError, verdictOfRow } from '../verdict.ts'
 import { type DistroSqlite, findSqlite } from './distro-sqlite.ts'
 
 /** A check reads the whole database, and a listing the whole history, perhaps from a cold disk. */
@@ -30,7 +31,7 @@ class NoSqliteError extends Error {
   }
 }
 
-export function wslIndexReader(host: Host): IndexReader {
+export function wslIndexReader(host: Host): HostReader {
   const listings = new Map<string, { at: number; files: Promise<HistoryFile[]> }>()
   let sqlite: DistroSqlite | null = null
 
@@ -61,14 +62,22 @@ export function wslIndexReader(host: Host): IndexReader {
   async function inspect(sqliteHome: string): Promise<Verdict> {
     let database: string | null = null
     try {
-      const name = newestDatabase(await namesIn(sqliteHome))
-      if (name === null) return { state: 'unindexed', database, watermark: null }
-      database = posix.join(sqliteHome, name)
+      if (!(await namesIn(sqliteHome)).includes(DATABASES.index))
+        return { state: 'unindexed', database, watermark: null }
+      database = posix.join(sqliteHome, DATABASES.index)
       const verdict = verdictOfRow(database, (await read(database, BACKFILL_QUERY))[0], () => 0, Date.now())
       return 'rows' in verdict ? { ...verdict, rows: Number((await read(database, ROWS_QUERY))[0]?.rows) } : verdict
     } catch (error) {
-      return verdictOfFailure(database, error)
+      const verdict = await verdictOfFailure(database, error)
+      return database && verdict.state === 'unreadable'
+        ? blamingFullDisk(verdict, await freeBytesIn(sqliteHome))
+        : verdict
     }
+  }
+
+  async function freeBytesIn(folder: string): Promise<number> {
+    const output = await host.exec('/usr/bin/stat', ['-f', '-c', '%a %S', '--', folder]).catch(() => null)
+    return output === null ? Infinity : output.split(' ').reduce((product, factor) => product * Number(factor), 1)
   }
 
   async function findDamage(database: string): Promise<string | null> {
@@ -105,6 +114,12 @@ export function wslIndexReader(host: Host): IndexReader {
     query: (database, sql, ...values) => read(database, sql, values),
     progress: async (home, watermark) => progressAt(await recentListing(home), watermark),
     largestAfter: async (home, watermark) => largestAfter(await listHistory(home), watermark),
+    async compareHistory(home, index, transcripts) {
+      // Not every home has transcripts, and their damage is for `findDamage` to report.
+      const offsets = await read(transcripts, OFFSETS_QUERY, [], SLOW_READ_MS).catch(() => [])
+      const files = await listHistory(home)
+      return compareHistory(home, files, await read(index, THREADS_QUERY, [], SLOW_READ_MS), offsets)
+    },
     realPath: async (path) => (await host.exec('/usr/bin/realpath', ['-m', '--', path])).slice(0, -1),
     close: async () => listings.clear(),
   }

@@ -1,0 +1,54 @@
+import { type Finding, needsAttention } from '../shared/findings.ts'
+import { indexNotice } from '../shared/words/index-notices.ts'
+import type { Home } from '../main/codex/home.ts'
+import { keepLabels } from '../main/recovery/labels/keep-labels.ts'
+import type { Recovery } from '../main/recovery/recovery.ts'
+import { checkHome } from '../main/recovery/repair/check-home.ts'
+import { type Context, EXIT, locateForCodex, logToStderr, openRecovery } from './context.ts'
+import { findingsJson, findingsText } from './findings-report.ts'
+import { printReport } from './hand-back.ts'
+import { fixCommandFor, makeWhole, type Mending, seeThrough } from './mending.ts'
+import { showProgress } from './progress-display.ts'
+import { noticeText } from './status-report.ts'
+
+export interface DoctorOptions {
+  home?: string
+  fix?: boolean
+  json?: boolean
+}
+
+export async function doctor(context: Context, options: DoctorOptions): Promise<number> {
+  const recovery = await openRecovery(context)
+  const home = await locateForCodex(recovery, options)
+  const mending = options.fix ? await fix(context, recovery, home) : null
+  const findings = mending?.findings ?? (await check(recovery, home))
+
+  if (options.json) {
+    const done = mending && { mended: mending.mended, notMended: mending.failed, labels: mending.labels }
+    console.log(JSON.stringify({ home: home.path, findings: findingsJson(findings), ...done }, null, 2))
+  } else if (findings.length === 0) console.log(`Tender found nothing wrong in ${home.path}.`)
+  else console.log(`In ${home.path}:\n\n${findingsText(findings, fixCommandFor(recovery, home, options.home))}`)
+  return findings.some(needsAttention) ? EXIT.failed : EXIT.success
+}
+
+async function check(recovery: Recovery, home: Home): Promise<Finding[]> {
+  const findings = await checkHome(recovery, home, { depth: 'full' })
+  await keepCopy(recovery, home)
+  return findings
+}
+
+async function fix(context: Context, recovery: Recovery, home: Home): Promise<Mending> {
+  const { supervisor } = await seeThrough(context, recovery, home, { show: showProgress, onHandBack: printReport })
+  const { status } = supervisor
+  // Damage has a finding of its own.
+  if (status.failure && status.failure.kind !== 'damaged') {
+    logToStderr(`${noticeText(indexNotice(status, Date.now()))}\n${status.failure.detail}`)
+  }
+  if (!supervisor.isOpen) await keepCopy(recovery, home)
+  return makeWhole(recovery, home, supervisor)
+}
+
+/** A finding may have the user set the index aside, and only a copy made before that can bring its names back. */
+async function keepCopy({ run }: Recovery, home: Home): Promise<void> {
+  await keepLabels(run, home).catch((error: unknown) => logToStderr('Could not copy the names, pins and goals', error))
+}

@@ -1,0 +1,92 @@
+// What `tender recover` and `tender doctor --fix` both do: see the index through, and then make it whole.
+import type { MendReport, RepairProgress } from '../shared/findings.ts'
+import type { HandBackReport } from '../shared/stand-by.ts'
+import { deferredText, mendedText, notMendedText, repairProgressText } from '../shared/words/findings.ts'
+import { type LabelReport, wordsOf } from '../shared/words/labels.ts'
+import { syntaxOf, tenderCommandLine } from '../main/codex/checks/user-commands.ts'
+import type { Home } from '../main/codex/home.ts'
+import { syncLabels } from '../main/recovery/labels/sync-labels.ts'
+import type { Recovery } from '../main/recovery/recovery.ts'
+import { mendHome } from '../main/recovery/repair/mend-home.ts'
+import { repairLockOf } from '../main/recovery/repair/waits.ts'
+import { StandBys } from '../main/recovery/stand-by/stand-bys.ts'
+import type { Supervisor } from '../main/recovery/supervisor.ts'
+import { type Context, logToStderr } from './context.ts'
+import { unlessGivenUp } from './hand-back.ts'
+
+/** Progress goes to standard error as whole lines, no more often than this. */
+const PROGRESS_MS = 2000
+
+export interface SeeThroughOptions {
+  rebuild?: boolean
+  releaseLock?: boolean
+  /** Shows the supervisor's work until the function that it returns is called. */
+  show(supervisor: Supervisor): () => void
+  onHandBack(report: HandBackReport, supervisor: Supervisor): void
+}
+
+/** Supervises until the index is ready or the supervisor gives up, and hands finished stand-bys back. */
+export async function seeThrough(
+  { shutdown }: Context,
+  recovery: Recovery,
+  home: Home,
+  options: SeeThroughOptions,
+): Promise<{ supervisor: Supervisor; handedBack: boolean }> {
+  const [supervisor] = await Promise.all([recovery.supervisorOf(home), recovery.run.sweep()])
+  const standBys = new StandBys(recovery)
+  standBys.endWith(shutdown)
+  if (options.releaseLock) {
+    const repairs = repairLockOf(recovery.run, home)
+    await Promise.all([supervisor.releaseUnknownLock(), standBys.releaseUnknownLock(home), repairs.releaseUnknown()])
+  }
+  await supervisor.verify()
+  await supervisor.want({ retry: true, rebuild: options.rebuild })
+
+  const stopShowing = options.show(supervisor)
+  await supervisor.until(() => ['idle', 'gave-up'].includes(supervisor.status.phase))
+  stopShowing()
+
+  standBys.on('report', (report) => options.onHandBack(report, supervisor))
+  const reports = await unlessGivenUp(supervisor, (signal) => standBys.handBack(home, signal))
+  return { supervisor, handedBack: !reports?.some(({ kept }) => kept?.reason.kind === 'failed') }
+}
+
+export interface Mending extends MendReport {
+  labels: LabelReport | null
+  /** False if a name, a pin or a goal that was due could not be put back. */
+  labelsAreBack: boolean
+}
+
+/** Applies the automatic remedies, puts back what a rebuild has lost, and says on standard error what came of both. */
+export async function makeWhole(recovery: Recovery, home: Home, supervisor: Supervisor): Promise<Mending> {
+  const report = await mendHome(recovery, home, { onProgress: progressPrinter() })
+  for (const mended of report.mended) logToStderr(mendedText(mended))
+  for (const failed of report.failed) logToStderr(notMendedText(failed))
+  if (report.deferred > 0) logToStderr(deferredText(report.deferred))
+  try {
+    const labels = await unlessGivenUp(supervisor, (signal) => syncLabels(recovery, home, signal))
+    if (labels) logToStderr(wordsOf(labels))
+    return { ...report, labels, labelsAreBack: !labels?.refused }
+  } catch (error) {
+    logToStderr('Could not keep or put back the names, pins and goals', error)
+    return { ...report, labels: null, labelsAreBack: false }
+  }
+}
+
+/** `tender doctor --fix`, with the `--home` that this run was given. */
+export function fixCommandFor(recovery: Recovery, home: Home, named: string | undefined): string {
+  const { local } = recovery.run.hosts
+  const where = named === undefined ? [] : ['--home', home.host.id === 'local' ? home.path : named]
+  return tenderCommandLine(['doctor', '--fix', ...where], syntaxOf(local.defaultShell(home.env).file, local.path))
+}
+
+function progressPrinter(): (progress: RepairProgress) => void {
+  let last = { text: '', step: '', at: 0 }
+  return (progress) => {
+    const text = repairProgressText(progress)
+    const isTooSoon = progress.step === last.step && performance.now() - last.at < PROGRESS_MS
+    if (progress.step === 'checking' || text === last.text || isTooSoon) return
+    last = { text, step: progress.step, at: performance.now() }
+    logToStderr(text)
+  }
+}

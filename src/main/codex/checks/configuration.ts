@@ -1,0 +1,53 @@
+import { readFile } from 'node:fs/promises'
+import type { Finding } from '../../../shared/findings.ts'
+import { brokenSignIn, rejectedConfig } from '../../../shared/words/findings-setup.ts'
+import type { Home } from '../home.ts'
+import { complaintIn } from './codex-program.ts'
+import { sizeOf } from './file-looks.ts'
+import type { Look } from './look.ts'
+import { codexCommandLine } from './user-commands.ts'
+
+/** A ChatGPT sign-in has three tokens, each longer than this. So its size tells, and the file need not be read. */
+const SMALLEST_SIGN_IN_BYTES = 100
+
+/** Valid TOML may still be no valid configuration, which only Codex can tell. */
+export async function checkConfig({ home, codex }: Look): Promise<Finding[]> {
+  const own = home.host.path.join(home.path, 'config.toml')
+  if (codex === null) return home.configProblem ? [rejectedConfig(home.configProblem, own)] : []
+  const result = await codex.run(['features', 'list'])
+  if (result.code === 0) return []
+  const complaint = complaintIn(result)
+  if (result.timedOut || !/config|\.toml|provider/i.test(complaint)) throw new Error(complaint)
+  const named = /((?:\/|[A-Za-z]:\\)[^:]*\.toml):\d+/.exec(complaint)?.[1]
+  const line = named ? null : await lineOf(home, own, complaint)
+  return [rejectedConfig(line ? `${own}, line ${line}: ${complaint}` : complaint, named ?? own)]
+}
+
+/** New Codex names a key or a value, and no line. */
+async function lineOf({ host }: Home, path: string, complaint: string): Promise<number | null> {
+  const name = [...complaint.matchAll(/`([^`]+)`/g)].at(-1)?.[1]?.split('.').at(-1)
+  const lines = (await readFile(host.outsidePath(path), 'utf8').catch(() => '')).split('\n')
+  const matches = lines.flatMap((line, at) =>
+    name &&
+    line
+      .split('#')[0]
+      ?.split(/[^\w-]/)
+      .includes(name)
+      ? at + 1
+      : [],
+  )
+  return matches.length === 1 ? (matches[0] ?? null) : null
+}
+
+export async function checkSignIn({ home, codex, settings, syntax }: Look): Promise<Finding[]> {
+  if (codex === null) return []
+  const path = home.host.path.join(home.path, 'auth.json')
+  const [result, bytes] = await Promise.all([codex.run(['login', 'status']), sizeOf(home, path)])
+  const isHollow =
+    result.stderr.includes('Logged in using ChatGPT') &&
+    settings.signInIsFile &&
+    (bytes ?? Infinity) < SMALLEST_SIGN_IN_BYTES
+  if (!isHollow && !result.stderr.includes('Error checking login status')) return []
+  const command = codexCommandLine(home.path, codex.executable, ['logout'], syntax)
+  return [brokenSignIn(isHollow ? null : complaintIn(result), path, command)]
+}

@@ -1,0 +1,70 @@
+// The two things that the checks read from a conversation's JSON lines.
+import * as z from 'zod'
+
+/** As much as a picker's line can show. */
+const WORDS_CHARACTERS = 100
+
+const metadataSchema = z.object({
+  type: z.literal('session_meta'),
+  payload: z.object({
+    id: z.string(),
+    history_mode: z.string().nullish(),
+    history_base: z.object({ thread_id: z.string().optional() }).nullish(),
+  }),
+})
+
+const messageSchema = z.object({
+  payload: z.object({
+    role: z.string().optional(),
+    message: z.string().optional(),
+    content: z.array(z.object({ text: z.string().optional() })).optional(),
+  }),
+})
+
+export interface Metadata {
+  id: string | null
+  baseId: string | null
+  /** In the paginated format Codex passes over a line that is not UTF-8. In the older one it gives up on the file. */
+  skipsBadText: boolean
+}
+
+/** Null if the file does not begin with its metadata. `isAll` says that `head` is the whole file. */
+export function metadataIn(head: Buffer, isAll: boolean): Metadata | null {
+  const start = head.findIndex((byte) => byte > 0x20)
+  const end = head.indexOf('\n', start)
+  // A first line that goes on past all that was read proves nothing.
+  if (end < 0 && !isAll) return { id: null, baseId: null, skipsBadText: true }
+  const payload = parseLine(head.toString('utf8', start, end < 0 ? undefined : end), metadataSchema)?.payload
+  if (!payload) return null
+  const skipsBadText = payload.history_mode === 'paginated'
+  return { id: payload.id, baseId: payload.history_base?.thread_id ?? null, skipsBadText }
+}
+
+/** The start of the user's first message, empty if only the model spoke, and null if nobody did. */
+export function firstWordsIn(head: Buffer): string | null {
+  for (const [line] of head.toString().matchAll(/[^\n]+/g)) {
+    if (!/"(user|assistant|user_message)"/.test(line)) continue
+    const { role, message, content } = parseLine(line, messageSchema)?.payload ?? {}
+    if (role === 'assistant') return ''
+    const text = message ?? (role === 'user' ? content?.at(-1)?.text : undefined)
+    // Codex sends its own notes on the environment and the project in the user's name.
+    if (text === undefined || /^(<|# AGENTS\.md)/.test(text)) continue
+    return Array.from(
+      text
+        .trim()
+        .slice(0, 2 * WORDS_CHARACTERS)
+        .replace(/\s+/g, ' '),
+    )
+      .slice(0, WORDS_CHARACTERS)
+      .join('')
+  }
+  return null
+}
+
+function parseLine<T>(line: string, schema: z.ZodType<T>): T | undefined {
+  try {
+    return schema.safeParse(JSON.parse(line)).data
+  } catch {
+    return undefined
+  }
+}

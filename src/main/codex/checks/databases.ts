@@ -1,0 +1,41 @@
+import type { Finding } from '../../../shared/findings.ts'
+import { damagedDatabase, largeLog, largeLogJournal } from '../../../shared/words/findings-storage.ts'
+import { logDatabaseOf } from '../home-files.ts'
+import type { Home } from '../home.ts'
+import { DATABASES } from '../verdict.ts'
+import { sizeOf } from './file-looks.ts'
+import { type Look, setAside } from './look.ts'
+import { holdersOf } from './open-files.ts'
+
+/** A log of some tens of megabytes is usual. */
+const LARGE_LOG_BYTES = 1e9
+
+export type DatabaseRole = keyof typeof DATABASES
+
+/** What SQLite's quick_check finds in one database. It reads the whole file. */
+export async function checkDatabase(look: Look, role: DatabaseRole): Promise<Finding[]> {
+  const { home, generation } = look
+  const path = home.host.path.join(home.sqliteHome, DATABASES[role])
+  const bytes = await sizeOf(home, path)
+  const isUnused = role === 'queue' && generation === 'old'
+  if (bytes === null || isUnused || (role === 'logs' && (await largeLogIn(home)))) return []
+  const damage = await home.reader.findDamage(path)
+  return damage === null ? [] : [damagedDatabase(role, path, damage, await setAside(look, [path]))]
+}
+
+/** `isJournal` means that the bulk is in the `-wal`, which Codex empties when it closes the database. */
+export async function largeLogIn(home: Home): Promise<{ path: string; bytes: number; isJournal: boolean } | null> {
+  const path = await logDatabaseOf(home)
+  if (path === null) return null
+  const main = (await sizeOf(home, path)) ?? 0
+  const bytes = main + ((await sizeOf(home, `${path}-wal`)) ?? 0)
+  return bytes < LARGE_LOG_BYTES ? null : { path, bytes, isJournal: main < LARGE_LOG_BYTES / 2 }
+}
+
+export async function checkLogSize(look: Look): Promise<Finding[]> {
+  const log = await largeLogIn(look.home)
+  if (log === null) return []
+  const { path, bytes, isJournal } = log
+  if (isJournal) return [largeLogJournal(path, bytes, await holdersOf(look.home.host, path))]
+  return [largeLog(path, bytes, await setAside(look, [path]))]
+}

@@ -1,0 +1,39 @@
+import { stat } from 'node:fs/promises'
+import type { SetAside } from '../../../shared/words/findings.ts'
+import type { Result } from '../../process/run-child.ts'
+import type { Home } from '../home.ts'
+import { holdersOf } from './open-files.ts'
+import type { Settings } from './settings.ts'
+import { setAsideCommand, type ShellSyntax } from './user-commands.ts'
+
+/** Codex 0.146.0 and before, or any later one. They fail in different ways, and mend different things. */
+export type Generation = 'old' | 'new'
+
+/** A Codex that is known to start. */
+export interface WorkingCodex {
+  executable: string
+  generation: Generation
+  /** Only for commands that open no index. */
+  run(args: string[]): Promise<Result>
+}
+
+/** What every check is given. */
+export interface Look {
+  home: Home
+  settings: Settings
+  syntax: ShellSyntax
+  generation: Generation
+  /** Null in a cheap check, and where Codex does not start. */
+  codex: WorkingCodex | null
+}
+
+/** The command that moves `files`, which share a folder, into `db-backups`, and who has the first one open. */
+export async function setAside({ home, syntax }: Look, files: string[]): Promise<SetAside> {
+  const { host } = home
+  const [first = ''] = files
+  // The file's own date names the folder, so that the command is the same from check to check.
+  const { mtime } = await stat(host.outsidePath(first))
+  const name = `${host.path.parse(first).name}-${mtime.toISOString().replace(/[-:.]/g, '')}`
+  const backup = host.path.join(home.sqliteHome, 'db-backups', name)
+  return { command: setAsideCommand(files, backup, syntax, host.path), holders: await holdersOf(host, first) }
+}

@@ -1,0 +1,31 @@
+import type { FileHolder } from '../../../shared/findings.ts'
+import type { Host } from '../../hosts/host.ts'
+
+/** Both print a `pPID` field and an `nPATH` field, and fail over any process that ends or that they may not see. */
+const IN_PROC = `cd /proc && find [0-9]*/fd -maxdepth 1 '(' -lname '*.sqlite' -o -lname '*.jsonl' ')' -printf 'p%h\\0n%l\\0'; exit 0`
+const BY_LSOF = '/usr/sbin/lsof -wlnP -F0n -u "$(id -u)"; exit 0'
+
+/**
+ * The databases and conversations that other processes of this user have open, each with their PIDs. Windows has no
+ * such listing, and itself refuses to move an open file.
+ */
+export async function openFilesOn(host: Host): Promise<Map<string, Set<number>>> {
+  const open = new Map<string, Set<number>>()
+  const system = host.id === 'local' ? process.platform : 'linux'
+  if (system === 'win32') return open
+  let pid = 0
+  for (const field of (await host.exec('/bin/sh', ['-c', system === 'darwin' ? BY_LSOF : IN_PROC])).split(/\0\n?/)) {
+    const value = field.slice(1)
+    if (field.startsWith('p')) pid = Number.parseInt(value)
+    const isOurs = host.id === 'local' && pid === process.pid
+    if (field.startsWith('n') && !isOurs) open.set(value, (open.get(value) ?? new Set<number>()).add(pid))
+  }
+  return open
+}
+
+export async function holdersOf(host: Host, path: string): Promise<FileHolder[]> {
+  const pids = (await openFilesOn(host)).get(await host.realPath(path))
+  if (!pids) return []
+  const processes = await host.processes()
+  return processes.filter(({ pid }) => pids.has(pid)).map(({ pid, name }) => ({ pid, name }))
+}

@@ -1,0 +1,46 @@
+// Commands that Tender shows and the user runs. Every word from outside is quoted for the user's shell.
+import type { PlatformPath } from 'node:path'
+
+export type ShellSyntax = 'posix' | 'fish' | 'powershell'
+
+/** `shell` is a name or a path. On Windows itself the command is for PowerShell, which every installation has. */
+export function syntaxOf(shell: string, path: PlatformPath): ShellSyntax {
+  const name = path.basename(shell).toLowerCase()
+  if (path.sep === '\\' || /^(pwsh|powershell)/.test(name)) return 'powershell'
+  return name === 'fish' ? 'fish' : 'posix'
+}
+
+function quote(word: string, syntax: ShellSyntax): string {
+  // PowerShell takes typographic quotes for plain ones.
+  if (syntax === 'powershell') return `'${word.replace(/['\u2018-\u201b]/g, '$&$&')}'`
+  if (/^[\w/][\w./-]*$/.test(word)) return word
+  return `'${syntax === 'fish' ? word.replace(/['\\]/g, '\\$&') : word.replaceAll("'", "'\\''")}'`
+}
+
+/**
+ * Moves `files` into the new folder `backup`, each with its `-wal` and `-shm`. A pattern finds those, as they come and
+ * go with the last Codex. Run a second time, it stops at the folder, and so cannot replace what it first put there.
+ */
+export function setAsideCommand(files: string[], backup: string, syntax: ShellSyntax, path: PlatformPath): string {
+  const quoted = (word: string): string => quote(word, syntax)
+  if (syntax !== 'powershell') {
+    const patterns = files.map((file) => `${quoted(file)}*`).join(' ')
+    return `mkdir -p ${quoted(path.dirname(backup))} && mkdir ${quoted(backup)} && mv ${patterns} ${quoted(backup)}`
+  }
+  const moves = files.map(
+    (file) =>
+      `Get-ChildItem -LiteralPath ${quoted(path.dirname(file))} -Filter ${quoted(`${path.basename(file)}*`)} | ` +
+      `Move-Item -Destination ${quoted(backup)}`,
+  )
+  return `if (New-Item -ItemType Directory -Path ${quoted(backup)}) { ${moves.join('; ')} }`
+}
+
+export function codexCommandLine(home: string, executable: string, args: string[], syntax: ShellSyntax): string {
+  const words = [executable, ...args].map((word) => quote(word, syntax)).join(' ')
+  const value = quote(home, syntax)
+  return syntax === 'powershell' ? `$env:CODEX_HOME = ${value}; & ${words}` : `CODEX_HOME=${value} ${words}`
+}
+
+export function tenderCommandLine(args: string[], syntax: ShellSyntax): string {
+  return ['tender', ...args].map((word) => (/^[a-z-]+$/.test(word) ? word : quote(word, syntax))).join(' ')
+}

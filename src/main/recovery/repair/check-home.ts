@@ -1,0 +1,106 @@
+import { messageOf } from '../../../shared/errors.ts'
+import { FINDING_KINDS, type Finding, SEVERITIES } from '../../../shared/findings.ts'
+import type { Verdict } from '../../../shared/index-status.ts'
+import { indexNotReady } from '../../../shared/words/findings-history.ts'
+import { brokenCodex, unchecked } from '../../../shared/words/findings-setup.ts'
+import { generationOfIndex, tryCodex } from '../../codex/checks/codex-program.ts'
+import { checkConfig, checkSignIn } from '../../codex/checks/configuration.ts'
+import { checkDaemon } from '../../codex/checks/daemon.ts'
+import { checkDatabase, checkLogSize, type DatabaseRole } from '../../codex/checks/databases.ts'
+import { checkDiskSpace } from '../../codex/checks/disk-space.ts'
+import { checkHidden } from '../../codex/checks/hidden-conversations.ts'
+import { checkFiles, checkRows } from '../../codex/checks/history-findings.ts'
+import { type HistorySurvey, surveyHistory } from '../../codex/checks/history-survey.ts'
+import type { Look, WorkingCodex } from '../../codex/checks/look.ts'
+import { readSettings } from '../../codex/checks/settings.ts'
+import { syntaxOf } from '../../codex/checks/user-commands.ts'
+import { CodexError } from '../../codex/failure.ts'
+import { hasHistory } from '../../codex/home-files.ts'
+import type { Home } from '../../codex/home.ts'
+import { DATABASES } from '../../codex/verdict.ts'
+import type { Recovery } from '../recovery.ts'
+import { standByConversations } from './stand-by-conversations.ts'
+
+export interface CheckOptions {
+  /**
+   * A cheap check starts no process of Codex's, and reads only names, sizes and rows. A full one also asks Codex about
+   * itself, its configuration and its sign-in, reads every database through, and reads the ends of every conversation.
+   */
+  depth: 'cheap' | 'full'
+  /** The shell that commands are quoted for, by name or path. By default the user's own, on the home's host. */
+  shell?: string
+  signal?: AbortSignal
+}
+
+/** What is wrong with a home, worst first. It changes nothing, and no Codex opens the index. Rejects only if aborted. */
+export async function checkHome(recovery: Recovery, home: Home, options: CheckOptions): Promise<Finding[]> {
+  const { depth, signal } = options
+  const { host } = home
+  const findings: Finding[] = []
+  const attempt = async (what: string, check: () => Promise<Finding[]>): Promise<void> => {
+    signal?.throwIfAborted()
+    findings.push(...(await check().catch((error: unknown) => [unchecked(what, messageOf(error))])))
+  }
+
+  // Codex would create a default home that does not exist yet.
+  const asked = depth === 'full' && home.exists ? await askCodex(recovery, home) : null
+  const codex = asked && 'run' in asked ? asked : null
+  if (asked && !('run' in asked)) findings.push(asked)
+  const [settings, verdict, generation] = await Promise.all([
+    readSettings(home),
+    home.reader.inspect(home.sqliteHome),
+    codex?.generation ?? generationOfIndex(home),
+  ])
+  const syntax = syntaxOf(options.shell ?? host.defaultShell(home.env).file, host.path)
+  const look: Look = { home, settings, syntax, generation, codex }
+
+  const checkIndex = async (): Promise<void> => {
+    for (const role of rolesToCheck(verdict, depth)) await attempt(DATABASES[role], () => checkDatabase(look, role))
+    const isDamaged = findings.some(({ id }) => id === 'damaged-database:index')
+    await attempt('the conversations', async () => {
+      const survey = verdict.state === 'ready' && !isDamaged ? await surveyHome(recovery, home) : null
+      const inFiles = await checkFiles(look, survey?.unreadable ?? [], depth === 'full')
+      if (survey) return [...inFiles, ...(await checkRows(look, survey)), ...(await checkHidden(look, survey))]
+      const isFresh = verdict.state === 'unindexed' && !(await hasHistory(home))
+      return isDamaged || isFresh ? inFiles : [...inFiles, indexNotReady(verdict, home.sqliteHome)]
+    })
+  }
+  await Promise.all([
+    checkIndex(),
+    attempt('the configuration', () => checkConfig(look)),
+    attempt('the sign-in', () => checkSignIn(look)),
+    attempt('the free space', () => checkDiskSpace(home)),
+    attempt('the size of the log', () => checkLogSize(look)),
+    attempt('the shared daemon', () => checkDaemon(look)),
+  ])
+  signal?.throwIfAborted()
+  return findings.sort(worstFirst)
+}
+
+/** The index must be ready. Stand-bys are read first, so that a hand-back in between cannot look like a fault. */
+export async function surveyHome(recovery: Recovery, home: Home): Promise<HistorySurvey> {
+  return surveyHistory(home, (await standByConversations(recovery.run, home)) ?? new Set())
+}
+
+async function askCodex(recovery: Recovery, home: Home): Promise<WorkingCodex | Finding> {
+  try {
+    return await tryCodex(recovery.run.children, home, await recovery.findCodex(home))
+  } catch (error) {
+    return error instanceof CodexError ? brokenCodex(error.failure) : unchecked('Codex', messageOf(error))
+  }
+}
+
+/** What keeps the index from being read keeps the others from it too, and is reported once. */
+function rolesToCheck({ state }: Verdict, depth: CheckOptions['depth']): DatabaseRole[] {
+  if (state === 'unreadable' || state === 'uninspectable' || state === 'busy') return []
+  if (depth === 'full') return Object.keys(DATABASES) as DatabaseRole[]
+  return state === 'damaged' ? ['index'] : []
+}
+
+function worstFirst(a: Finding, b: Finding): number {
+  return (
+    SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity) ||
+    FINDING_KINDS.indexOf(a.kind) - FINDING_KINDS.indexOf(b.kind) ||
+    a.id.localeCompare(b.id)
+  )
+}
