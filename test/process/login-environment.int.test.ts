@@ -1,8 +1,10 @@
 import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
+import { LOGIN_TIMES, loginEnvironments } from '../../src/main/process/environments.ts'
 import { loginEnvironment } from '../../src/main/process/login-environment.ts'
 import { hermeticEnv } from '../support/hermetic-env.ts'
+import { until } from '../support/until.ts'
 import { hostsWith, testRun } from './fixtures/test-run.ts'
 
 async function login(profile, { extra = {}, timeoutMs = 60_000 } = {}) {
@@ -34,6 +36,30 @@ test('stops a profile that hangs, says so, and keeps the inherited environment',
   expect(env).toEqual(inherited)
   expect(run.logged).toEqual([expect.stringContaining('took too long')])
   expect(await run.records()).toEqual([])
+})
+
+test('asks a shell that was too slow again, and keeps the answer that it then gives', async () => {
+  const inherited = hermeticEnv()
+  const profile = join(inherited.HOME, '.bash_profile')
+  const run = await testRun({ hosts: hostsWith({ environment: async () => inherited }) })
+  const environmentOf = loginEnvironments(run, { ...LOGIN_TIMES, firstMs: 200, waitAgainMs: 60_000 })
+  writeFileSync(profile, 'sleep 600')
+  expect(await environmentOf(run.hosts.local)).toEqual(inherited)
+  writeFileSync(profile, 'export ANSWER=second')
+  expect((await environmentOf(run.hosts.local)).ANSWER).toBe('second')
+  writeFileSync(profile, 'export ANSWER=third')
+  expect((await environmentOf(run.hosts.local)).ANSWER).toBe('second')
+})
+
+test('does not make callers wait for a shell that is slow again, and takes its late answer', async () => {
+  const inherited = hermeticEnv()
+  const go = join(inherited.HOME, 'go')
+  writeFileSync(join(inherited.HOME, '.bash_profile'), `until [ -e '${go}' ]; do sleep 0.05; done; export ANSWER=late`)
+  const run = await testRun({ hosts: hostsWith({ environment: async () => inherited }) })
+  const environmentOf = loginEnvironments(run, { ...LOGIN_TIMES, firstMs: 200, waitAgainMs: 1 })
+  for (let call = 0; call < 3; call++) expect(await environmentOf(run.hosts.local)).toEqual(inherited)
+  writeFileSync(go, '')
+  await until(async () => (await environmentOf(run.hosts.local)).ANSWER === 'late')
 })
 
 test('names a shell that does not exist, and keeps the inherited environment', async () => {

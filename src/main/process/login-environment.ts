@@ -5,7 +5,7 @@ import { randomId } from './identity.ts'
 import { runChild } from './run-child.ts'
 
 /** A profile that waits for input or for the network must not keep Codex from starting. */
-const LOGIN_TIMEOUT_MS = 10_000
+export const LOGIN_TIMEOUT_MS = 10_000
 
 /** These describe the shell that was asked, not the user's login. */
 const SHELL_STATE = new Set(['_', 'PWD', 'OLDPWD', 'SHLVL', CHILD_ID_VARIABLE])
@@ -20,12 +20,22 @@ export async function loginEnvironment(
   log: Log,
   timeoutMs = LOGIN_TIMEOUT_MS,
 ): Promise<Environment> {
+  return (await askLoginShell(children, host, log, timeoutMs)).env
+}
+
+/** The same, and whether the shell was too slow, in which case `env` is only what Tender inherited. */
+export async function askLoginShell(
+  children: Children,
+  host: Host,
+  log: Log,
+  timeoutMs: number,
+): Promise<{ env: Environment; timedOut: boolean }> {
   const inherited = await host.environment()
   const { file } = host.defaultShell(inherited)
   // Profiles print banners, so the answer stands between markers. NUL separators keep multi-line values whole.
   const marker = randomId()
   const args = host.loginArguments(file, `printf ${marker}; /usr/bin/env -0; printf ${marker}`)
-  if (!args) return inherited
+  if (!args) return { env: inherited, timedOut: false }
 
   const command = { file, args, cwd: '/', env: inherited }
   const result = await runChild(children, { host, command, subject: 'login', label: 'Login shell' }, timeoutMs)
@@ -33,7 +43,7 @@ export async function loginEnvironment(
   // An interactive shell ignores SIGTERM, so after a timeout it may still report what half a profile has set.
   if (result.timedOut || listing === undefined || after === undefined) {
     log(`${file} did not report its environment: ${result.timedOut ? 'it took too long' : result.stderr}`)
-    return inherited
+    return { env: inherited, timedOut: result.timedOut }
   }
   const login: Environment = {}
   for (const entry of listing.split('\0')) {
@@ -41,5 +51,6 @@ export async function loginEnvironment(
     if (name && !SHELL_STATE.has(name)) login[name] = entry.slice(name.length + 1)
   }
   const folders = [login.PATH, inherited.PATH].flatMap((path) => path?.split(host.path.delimiter) ?? [])
-  return { ...login, ...inherited, PATH: [...new Set(folders)].join(host.path.delimiter) }
+  const PATH = [...new Set(folders)].join(host.path.delimiter)
+  return { env: { ...login, ...inherited, PATH }, timedOut: false }
 }
