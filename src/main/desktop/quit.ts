@@ -3,6 +3,7 @@ import type { QuitState } from '../../shared/app-state.ts'
 import type { Input } from '../../shared/ipc/contract.ts'
 import { stopLeftovers } from '../process/leftovers.ts'
 import type { Shutdown } from '../process/shutdown.ts'
+import type { Supervisor } from '../recovery/supervisor.ts'
 import type { Services } from './services.ts'
 
 /** A page that has not shown the question by now is hung or gone, and quitting does not need it. */
@@ -15,13 +16,17 @@ export class Quit extends EventEmitter<{ change: [] }> {
   readonly #shutdown: Shutdown
   #unshown: NodeJS.Timeout | undefined
   #stopDetached = false
+  /** The indexes that "Finish indexing, then quit" waits for. */
+  #awaited: Supervisor[] = []
 
   constructor(services: Services, shutdown: Shutdown) {
     super()
     this.#services = services
     this.#shutdown = shutdown
     services.recovery.on('change', () => {
-      if (this.state === 'finishing-index' && !this.#isIndexing) this.#now()
+      // Indexing also ends when Codex dies, and then the index is not finished.
+      const isFinished = !this.#isIndexing && this.#awaited.every(({ isOpen }) => isOpen)
+      if (this.state === 'finishing-index' && isFinished) this.#now()
     })
     shutdown.add('stop-starting', 'tell the window', () => this.#set('quitting'))
     shutdown.add('stop-children', 'stop detached processes', () => this.#stopDetached && this.#stopAllDetached())
@@ -45,6 +50,7 @@ export class Quit extends EventEmitter<{ change: [] }> {
 
   answer({ choice, stopDetached }: Input<'quit.answer'>): void {
     this.shown()
+    this.#awaited = this.#services.recovery.supervisors.filter(({ isIndexing }) => isIndexing)
     this.#stopDetached = stopDetached && choice !== 'cancel'
     if (choice === 'cancel') this.#set('no')
     else if (choice === 'after-index' && this.#isIndexing) this.#set('finishing-index')

@@ -9,7 +9,7 @@ import { Check } from '../ui/Fields.tsx'
 import { LeftoverList } from './Leftovers.tsx'
 
 export function QuitDialog(): ReactNode {
-  const { quit, indexing, panes, leftovers } = useApp()
+  const { quit, indexing, homes, panes, leftovers } = useApp()
   const [stopDetached, setStopDetached] = useState(false)
   // After every render, since each further request to quit asks for the proof again.
   useEffect(() => act('quit.shown', undefined))
@@ -18,6 +18,10 @@ export function QuitDialog(): ReactNode {
   const working = panes.filter(({ agent }) => agent.state === 'working').length
   const detached = leftovers.filter(({ kind }) => kind === 'detached')
   const offersFinish = quit === 'asking' && indexing.length > 0
+  const isInterrupted = quit === 'finishing-index' && indexing.length === 0
+  const unfinished = homes.flatMap(({ id, index }) =>
+    isInterrupted && index && index.phase !== 'idle' ? [{ id, index }] : [],
+  )
   return (
     <Dialog
       title={quit === 'asking' ? 'Quit Tender?' : 'Tender quits when indexing is done'}
@@ -25,6 +29,10 @@ export function QuitDialog(): ReactNode {
     >
       {indexing.map((index) => (
         <IndexNotice key={index.key} form="plain" index={index} remark={() => QUIT_WORDS.indexing} />
+      ))}
+      {isInterrupted && <p role="alert">{QUIT_WORDS.interrupted}</p>}
+      {unfinished.map(({ id, index }) => (
+        <IndexNotice key={id} form="plain" index={index} />
       ))}
       {working > 0 && <p>{QUIT_WORDS.working(working)}</p>}
       {detached.length > 0 && (
