@@ -60,7 +60,7 @@ test('a garbage database is rebuilt only on the word of the user, and kept', asy
   const app = await launchApp(tenderEnv(home), home.project)
   const pane = await app.newCodex()
   await expect(pane.notice).toHaveAttribute('data-kind', 'damaged')
-  await expect(pane.notice).toContainText('Pins, names, goals and queued messages')
+  await expect(pane.notice).toContainText('names, pins and sections, which Tender puts back')
   expect(readFileSync(home.database, 'utf8')).toBe(GARBAGE)
 
   await button(pane, 'Let Codex rebuild').click()

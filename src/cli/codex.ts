@@ -1,45 +1,69 @@
 import { resolve } from 'node:path'
-import { indexNotice } from '../shared/words/index-notices.ts'
+import { indexNotice, noStandByText, unrecordedWarning } from '../shared/words/index-notices.ts'
 import { TERMINAL } from '../shared/words/stand-by.ts'
-import { opensIndex, resumedIn, sqliteOverrideIn } from '../main/recovery/codex-arguments.ts'
+import type { StartChoices } from '../main/codex/config-layers.ts'
+import { CodexError } from '../main/codex/failure.ts'
+import {
+  opensIndex,
+  profileIn,
+  resumedIn,
+  sqliteOverrideIn,
+  workingFolderIn,
+} from '../main/recovery/codex-arguments.ts'
 import { codexCommand } from '../main/recovery/codex-command.ts'
+import { dataFolderFault } from '../main/recovery/data-folder-fault.ts'
 import { StandBys } from '../main/recovery/stand-by/stand-bys.ts'
 import { approachGate, type Gate } from '../main/recovery/start-gate.ts'
 import { admitTo } from '../main/workspaces/seal.ts'
+import { CatchUp } from './catch-up.ts'
 import { type Context, EXIT, locateForCodex, logToStderr, openRecovery } from './context.ts'
 import { printReport, unlessGivenUp } from './hand-back.ts'
 import { endLike, runInTerminal } from './in-terminal.ts'
-import { showProgress } from './progress-display.ts'
+import { showLongCheck, showProgress } from './progress-display.ts'
 import { noticeText } from './status-report.ts'
 
 export interface CodexOptions {
   now?: boolean
+  /** Start on a damaged database, which Codex may then go on using or rebuild. */
+  startAnyway?: boolean
 }
 
 export async function codex(context: Context, args: string[], options: CodexOptions): Promise<number> {
   const { shutdown } = context
   const recovery = await openRecovery(context)
   const { run } = recovery
+  const blameDataFolder = (error: unknown): never => {
+    const fault = dataFolderFault(run, error)
+    throw fault ? new CodexError(fault.kind, fault.detail, fault.paths) : error
+  }
   const cwd = process.cwd()
-  const home = await locateForCodex(recovery, { sqliteOverride: overrideOf(args) })
+  const home = await locateForCodex(recovery, choicesIn(args)).catch(blameDataFolder)
   // On record with its folder, so that a worktree is not deleted from under it or from under what it detaches.
   const place = { hostId: home.host.id, path: await home.host.realPath(cwd) }
   const spec = { host: home.host, subject: home.key, label: 'Codex', workspace: place.path, admit: admitTo(run, place) }
+  const onUnrecorded = (error: unknown): void => logToStderr(unrecordedWarning(run.dataFolder), error)
   if (!opensIndex(args)) {
     const command = { file: await recovery.findCodex(home), args, cwd, env: home.env }
-    return endLike(await runInTerminal(run.children, { ...spec, command }), shutdown)
+    return endLike(await runInTerminal(run.children, { ...spec, command, onUnrecorded }), shutdown)
   }
 
   const standBys = new StandBys(recovery).on('report', printReport)
   standBys.endWith(shutdown)
-  const [gate] = await Promise.all([approachGate(recovery, home, { retry: true }), run.sweep()])
-  const { supervisor } = gate
-  // On a ready index only a first start is in the way. It is short, and may yet find damage.
-  if (options.now && supervisor.status.verdict.state === 'ready')
-    await supervisor.until(() => supervisor.isOpen || supervisor.status.failure !== null)
-  const standBy = options.now && !supervisor.isOpen ? await standBys.create(gate) : null
+  const supervisor = await recovery.supervisorOf(home)
+  const catchUp = new CatchUp(recovery, supervisor, home)
+  const stopShowing = showLongCheck(supervisor)
+  const wish = { retry: true, startAnyway: options.startAnyway }
+  const [gate] = await Promise.all([approachGate(recovery, home, wish), run.sweep()])
+  const standBy = options.now && (await needsStandBy(gate)) ? await standBys.create(gate).catch(blameDataFolder) : null
   if (standBy) logToStderr(TERMINAL.onStandBy)
-  const passed = standBy ? args : await unlessGivenUp(supervisor, (signal) => pass(gate, standBys, args, signal))
+  const passed = standBy
+    ? args
+    : await unlessGivenUp(supervisor, async (signal) => {
+        if (!supervisor.isOpen) await gate.opened(signal).finally(showProgress(supervisor))
+        await catchUp.beforeCodex(signal)
+        return afterEarlierWork(gate, standBys, args, signal)
+      }).catch(blameDataFolder)
+  stopShowing()
   if (passed === null) {
     const { status } = supervisor
     console.error([noticeText(indexNotice(status, Date.now())), status.failure?.detail].filter(Boolean).join('\n'))
@@ -48,27 +72,51 @@ export async function codex(context: Context, args: string[], options: CodexOpti
 
   const { sharedDaemon } = await context.settings()
   const command = codexCommand(gate, { args: passed, cwd, standBy, sharedDaemon })
-  const exit = await runInTerminal(run.children, { ...spec, command, standBy: standBy?.id })
-  if (standBy && !shutdown.begun) {
-    // Whatever goes wrong from here on, the status is Codex's.
+  // A stand-by's record is all that keeps it from being handed back while Codex works on it.
+  const use = standBy ? { standBy: standBy.id } : { onUnrecorded }
+  const exit = await runInTerminal(run.children, { ...spec, command, ...use }).catch(blameDataFolder)
+  // Whatever goes wrong from here on, the status is Codex's.
+  if (shutdown.begun) return endLike(exit, shutdown)
+  if (standBy) {
     await standBys
       .release(standBy)
-      .then(() => afterStandBy(gate, standBys))
+      .then(() => afterStandBy(gate, standBys, catchUp))
       .catch((error: unknown) => logToStderr(TERMINAL.handBackLater, error))
+  } else {
+    await supervisor.refresh()
+    await unlessGivenUp(supervisor, (signal) => catchUp.afterCodex(signal))
   }
   return endLike(exit, shutdown)
 }
 
-/** Codex takes a relative folder on its command line from where it is started. */
-function overrideOf(args: string[]): string | undefined {
-  const folder = sqliteOverrideIn(args)
-  return folder === undefined || /^~($|[\\/])/.test(folder) ? folder : resolve(folder)
+/** What Codex's own arguments say about the index. A relative folder counts from where Codex works. */
+function choicesIn(args: string[]): StartChoices {
+  return { sqliteOverride: sqliteOverrideIn(args), profile: profileIn(args), cwd: resolve(workingFolderIn(args) ?? '') }
 }
 
-/** Waits for the index, and for earlier work to be in it. Gives the arguments with which to go on. */
-async function pass(gate: Gate, standBys: StandBys, args: string[], signal: AbortSignal): Promise<string[]> {
-  if (!gate.supervisor.isOpen) await gate.opened(signal).finally(showProgress(gate.supervisor))
-  await standBys.handBack(gate.home, signal)
+/** Says so if one is needed and cannot be had. */
+async function needsStandBy({ home, supervisor }: Gate): Promise<boolean> {
+  // On a ready index only a first start is in the way. It is short, and may yet find damage.
+  await supervisor.until(
+    () => supervisor.isOpen || supervisor.status.failure !== null || supervisor.status.verdict.state !== 'ready',
+  )
+  if (supervisor.isOpen) return false
+  if (home.pinnedBy !== null) logToStderr(noStandByText(home.pinnedBy))
+  return home.pinnedBy === null
+}
+
+/** Waits for the work of earlier stand-bys to be in the index. Gives the arguments with which to go on. */
+async function afterEarlierWork(
+  gate: Gate,
+  standBys: StandBys,
+  args: string[],
+  signal: AbortSignal,
+): Promise<string[]> {
+  // A failure here keeps only a conversation of that stand-by's from being resumed, which `resumable` sees to.
+  await standBys.handBack(gate.home, signal).catch((error: unknown) => {
+    signal.throwIfAborted()
+    logToStderr(TERMINAL.handBackLater, error)
+  })
   const resumed = resumedIn(args)
   if (resumed === null) return args
   const id = await standBys.resumable(gate.home, resumed, signal, () => logToStderr(TERMINAL.stillOpen))
@@ -76,9 +124,10 @@ async function pass(gate: Gate, standBys: StandBys, args: string[], signal: Abor
   return args.map((arg) => (arg === resumed ? id : arg))
 }
 
-async function afterStandBy({ home, supervisor }: Gate, standBys: StandBys): Promise<void> {
+async function afterStandBy({ home, supervisor }: Gate, standBys: StandBys, catchUp: CatchUp): Promise<void> {
   await supervisor.refresh()
   if (supervisor.status.verdict.state === 'ready') {
+    await unlessGivenUp(supervisor, (signal) => catchUp.afterCodex(signal))
     if (await unlessGivenUp(supervisor, (signal) => standBys.handBack(home, signal))) return
   }
   logToStderr((await supervisor.leaveClaimant()) ? TERMINAL.claimantLeft : TERMINAL.handBackLater)

@@ -2,6 +2,7 @@ import { join } from 'node:path'
 import { type Log, messageOf } from '../shared/errors.ts'
 import { type Settings, SETTINGS_FILE, SETTINGS_FORMAT, settingsSchema } from '../shared/settings.ts'
 import { storedFileWords } from '../shared/words/stored-files.ts'
+import type { StartChoices } from '../main/codex/config-layers.ts'
 import type { Home } from '../main/codex/home.ts'
 import { indexReaders } from '../main/codex/index-readers.ts'
 import { dataFolder } from '../main/storage/data-folder.ts'
@@ -11,6 +12,7 @@ import { openRun } from '../main/process/run.ts'
 import type { Shutdown } from '../main/process/shutdown.ts'
 import { readKept } from '../main/storage/kept-file.ts'
 import { Recovery } from '../main/recovery/recovery.ts'
+import { letGoWhenSuspended } from './suspension.ts'
 
 export const EXIT = { success: 0, failed: 1, wrongCall: 2 }
 
@@ -44,7 +46,7 @@ async function readSettings(): Promise<Settings> {
 export async function openRecovery(context: Context, { readOnly = false } = {}): Promise<Recovery> {
   const { installation, shutdown } = context
   const [run, { codexPath }] = await Promise.all([
-    openRun({ dataFolder: dataFolder(), log: logToStderr, readOnly }),
+    openRun({ dataFolder: dataFolder(), log: logToStderr, readOnly, dataFolderIsOptional: true }),
     context.settings(),
   ])
   const recovery = new Recovery({
@@ -55,21 +57,21 @@ export async function openRecovery(context: Context, { readOnly = false } = {}):
   if (!readOnly) {
     shutdown.cover(run)
     recovery.endWith(shutdown)
+    letGoWhenSuspended(recovery)
   }
   return recovery
 }
 
-export interface HomeChoice {
+export interface HomeChoice extends StartChoices {
   /** The argument of `--home`. */
   home?: string
-  sqliteOverride?: string
 }
 
 /** Starts nothing, so the environment is the caller's alone. */
-export async function locate(recovery: Recovery, { home, sqliteOverride }: HomeChoice): Promise<Home> {
+export async function locate(recovery: Recovery, { home, sqliteOverride, cwd, profile }: HomeChoice): Promise<Home> {
   const { hosts } = recovery.run
   const { host, path } = home === undefined ? { host: hosts.local, path: null } : hosts.locate(home)
-  return recovery.locate({ host, path, sqliteOverride, env: await host.environment() })
+  return recovery.locate({ host, path, sqliteOverride, cwd, profile, env: await host.environment() })
 }
 
 /** For a command that starts Codex. The caller's PATH is usually the login's already, and asking costs a shell. */

@@ -7,6 +7,9 @@ import { noticeText, statusJson } from './status-report.ts'
 const BAR_CELLS = 20
 const CLEAR_LINE = '\r\x1b[K'
 
+/** A check of the databases is usually over before anyone could read of it. */
+const LONG_CHECK_MS = 1000
+
 /** Shows a supervisor's work on standard error until the returned function is called. */
 export function showProgress(supervisor: Supervisor): () => void {
   const { stderr } = process
@@ -18,14 +21,14 @@ export function showProgress(supervisor: Supervisor): () => void {
   const draw = (): void => {
     const { status } = supervisor
     const now = Date.now()
-    const warnings = [status.configProblem && configWarning(status.configProblem), ...status.backups.map(backupWarning)]
+    const warnings = [status.configProblem && configWarning(status.configProblem), ...unreportedBackups(supervisor)]
     for (const warning of warnings) {
       if (warning && !said.has(warning)) say(warning)
       if (warning) said.add(warning)
     }
     const notice = indexNotice(status, now)
     // The ending, good or bad, is for the command to report.
-    if (status.verdict.state === 'ready' || status.failure) return
+    if (status.failure || status.checking || (status.verdict.state === 'ready' && status.phase !== 'following')) return
     if (notice.kind !== lastKind) say(noticeText(notice))
     lastKind = notice.kind
     const bar = barOf(status)
@@ -40,6 +43,26 @@ export function showProgress(supervisor: Supervisor): () => void {
     stop()
     if (stderr.isTTY) stderr.write(CLEAR_LINE)
   }
+}
+
+/** Names a check of the databases on standard error once it has taken a while, until the returned function is called. */
+export function showLongCheck(supervisor: Supervisor): () => void {
+  let named: string | null = null
+  const timer = setInterval(() => {
+    const { status } = supervisor
+    if (status.checking && status.checking !== named) console.error(noticeText(indexNotice(status, Date.now())))
+    named = status.checking
+  }, LONG_CHECK_MS)
+  return () => clearInterval(timer)
+}
+
+const reportedBackups = new Set<string>()
+
+/** The words for each database that was set aside and that this command has not yet spoken of. */
+export function unreportedBackups({ setAside }: Supervisor): string[] {
+  const unreported = setAside.filter((path) => !reportedBackups.has(path))
+  for (const path of unreported) reportedBackups.add(path)
+  return unreported.map(backupWarning)
 }
 
 /** Prints one JSON event a line, whenever the phase, the state or the progress changes. */

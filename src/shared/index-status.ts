@@ -1,5 +1,5 @@
 import type { Liveness } from './processes.ts'
-import type { Failure } from './start-failures.ts'
+import { type Failure, findHints } from './start-failures.ts'
 
 /** Codex lets another process claim the backfill once its last checkpoint is this old. */
 export const LEASE_SECONDS = 900
@@ -57,13 +57,26 @@ export interface IndexStatus {
   advancedAt: number | null
   supervisor: { host: string; pid: number | null; liveness: Liveness } | null
   failure: Failure | null
-  /** Databases that Codex set aside under a claimant of this run. */
+  /** The database that is being checked for damage. No Codex starts meanwhile. */
+  checking: string | null
+  /** The damaged databases on which the user has chosen to start. */
+  startedOnDamage: string[]
+  /** The entries of `db-backups` that this run has seen appear, whoever made them. */
   backups: string[]
   timeline: TimelineEntry[]
 }
 
 export function watermarkOf(verdict: Verdict): string | null {
   return 'watermark' in verdict ? verdict.watermark : null
+}
+
+/** The failure that a read amounts to, if it lasts. */
+export function failureOfVerdict(verdict: Verdict): Failure | null {
+  if (verdict.state !== 'busy' && verdict.state !== 'damaged' && verdict.state !== 'unreadable') return null
+  const { state, cause, database } = verdict
+  const isFull = state === 'unreadable' && findHints(cause)[0]?.cause === 'disk-full'
+  const kind = isFull ? 'disk-full' : state === 'busy' ? 'locked' : state
+  return { kind, detail: cause, paths: database ? [database] : [] }
 }
 
 export function isInterrupted(verdict: Verdict): verdict is Verdict & { state: 'leased' | 'stale' } {

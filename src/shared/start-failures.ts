@@ -31,6 +31,14 @@ export const FAILURE_KINDS = [
   'bad-batch',
   // `logs_N.sqlite` is huge or corrupt, which makes a start hang.
   'log-database',
+  // Told to rebuild a damaged database, Codex left it as it was.
+  'not-rebuilt',
+  // Codex started while another was setting a damaged database aside.
+  'rebuild-race',
+  // During the wait, an administrator's setting put the index elsewhere.
+  'index-moved',
+  // Tender cannot write to its own data folder.
+  'data-folder',
   // Codex ends, and says nothing that Tender knows.
   'exits',
 ] as const
@@ -85,7 +93,15 @@ export function findHints(text: string): Hint[] {
   )
 }
 
+/** A full path that ends in `.toml`, then a line in Codex's way or in Tender's. */
+const CONFIG_PLACE = /(?:^|\s)((?:\/|[A-Za-z]:\\|\\\\)[^\n:]{0,4096}?\.toml)(?::|, line )(\d+)/
+
+export function configPlaceIn(text: string): { file: string; line: number } | null {
+  const [, file, line] = CONFIG_PLACE.exec(text) ?? []
+  return file ? { file, line: Number(line) } : null
+}
+
 /** These pass by themselves, so another start is worth trying. */
 export function isTransient(kind: FailureKind): boolean {
-  return kind === 'locked' || kind === 'migration-race'
+  return kind === 'locked' || kind === 'migration-race' || kind === 'rebuild-race'
 }

@@ -138,6 +138,15 @@ describe('the gate', () => {
     expect(isOpen(machine(unindexed).read(unindexed).end({ kind: 'answered' }, unindexed).state)).toBe(true)
   })
 
+  it('stays shut for a rebuild until a Codex has answered, however long that takes and whoever has the lock', () => {
+    const m = machine(ready, { rebuild: true }).read(ready)
+    m.now += 10 * TIMING.firstStartMs
+    expect(isOpen(m.read(ready).state)).toBe(false)
+    expect(isOpen(m.send({ type: 'suspended' }).send({ type: 'lock-held', stuck: true }).state)).toBe(false)
+    m.send({ type: 'lock-won', adopted: false }).read(ready)
+    expect(isOpen(m.end({ kind: 'answered' }, ready).state)).toBe(true)
+  })
+
   it('opens on a ready index when the first start hangs', () => {
     const m = machine(ready, { firstStart: true }).read(ready)
     expect(isOpen(m.state)).toBe(false)
@@ -160,7 +169,17 @@ it('in any run: one claimant at most, only under the lock, never on unagreed dam
     { kind: 'found-damage', failure: damage },
     ...['exits', 'locked', 'backfill', 'checksum'].map(failed),
   )
-  const types = ['wanted', 'wanted', 'inspected', 'inspected', 'claimant-ended', 'restart', 'broke', 'found-damage']
+  const types = [
+    'wanted',
+    'wanted',
+    'inspected',
+    'inspected',
+    'claimant-ended',
+    'restart',
+    'broke',
+    'found-damage',
+    'suspended',
+  ]
   const move = fc.record({
     type: fc.constantFrom(...types),
     verdict: verdicts,
@@ -179,13 +198,15 @@ it('in any run: one claimant at most, only under the lock, never on unagreed dam
     const seen = (verdict) => (typeof verdict === 'number' ? running(now + verdict, now) : verdict)
     for (const { wins, adopted, elapsed, ...drawn } of moves) {
       if (drawn.type === 'claimant-ended' && !claimant) continue
-      if (drawn.type === 'claimant-ended') claimant = false
+      // A suspended supervisor has left its claimant to finish.
+      if (drawn.type === 'claimant-ended' || drawn.type === 'suspended') claimant = false
       now += elapsed
       const failure = drawn.type === 'broke' ? failed('unreadable').failure : damage
       const event = { ...drawn, verdict: seen(drawn.verdict), claimedFrom: seen(drawn.claimedFrom), failure }
       const before = state.phase.kind
-      // An agreement holds for the attempt that it begins, and for no later one.
+      // An agreement holds for the attempt that it begins, until a Codex has answered.
       if (event.type === 'wanted' && (before === 'idle' || before === 'gave-up')) agreed = event.rebuild
+      if (event.type === 'claimant-ended' && event.outcome.kind === 'answered') agreed = false
       for (const queue = [event]; queue.length > 0;) {
         const [next, ...effects] = decide(state, queue.shift(), now)
         state = next
@@ -193,13 +214,13 @@ it('in any run: one claimant at most, only under the lock, never on unagreed dam
           if (type === 'acquire-lock') {
             expect(locked).toBe(false)
             ;[locked, claimant] = [wins, wins && adopted]
-            queue.push(wins ? { type: 'lock-won', adopted } : { type: 'lock-held', unknown: adopted })
+            queue.push(wins ? { type: 'lock-won', adopted } : { type: 'lock-held', stuck: adopted })
           } else if (type === 'release-lock') {
             expect([locked, claimant]).toEqual([true, false])
             locked = false
           } else if (type === 'start-claimant') {
             expect([locked, claimant]).toEqual([true, false])
-            expect(['ready', 'unindexed', 'stale', 'leased', ...(agreed ? ['damaged'] : [])]).toContain(
+            expect(['ready', 'unindexed', 'stale', 'leased', ...(agreed ? ['damaged', 'unsupported'] : [])]).toContain(
               state.verdict.state,
             )
             expect((state.verdict.leaseExpiresAt ?? now) - now).toBeLessThanOrEqual(TIMING.claimLeadMs)
@@ -210,7 +231,8 @@ it('in any run: one claimant at most, only under the lock, never on unagreed dam
         }
       }
       if (before !== 'gave-up' && state.phase.kind === 'gave-up') reached.add(`${event.type} ends ${before}`)
-      if (event.type === 'found-damage' && before === 'idle') expect(isOpen(state)).toBe(false)
+      if (event.type === 'found-damage' && before !== 'claiming') expect(isOpen(state)).toBe(false)
+      if (event.type === 'suspended') expect(locked).toBe(false)
       expect(locked).toBe(['waiting', 'claiming'].includes(state.phase.kind))
       if (isOpen(state)) expect(['ready', 'unsupported', 'unindexed']).toContain(state.verdict.state)
     }
@@ -222,6 +244,7 @@ it('in any run: one claimant at most, only under the lock, never on unagreed dam
       'a claim on damaged',
       'broke ends waiting',
       'found-damage ends idle',
+      'found-damage ends waiting',
       'claimant-ended ends claiming',
     ]),
   )

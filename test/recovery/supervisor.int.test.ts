@@ -1,14 +1,4 @@
-import {
-  existsSync,
-  mkdirSync,
-  openSync,
-  readdirSync,
-  readFileSync,
-  writeFileSync,
-  writeSync,
-  closeSync,
-  rmSync,
-} from 'node:fs'
+import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import Database from 'better-sqlite3'
 import { describe, expect, it } from 'vitest'
@@ -20,25 +10,15 @@ import { indexNotice } from '../../src/shared/words/index-notices.ts'
 import { run, start } from '../support/child.ts'
 import { defer } from '../support/clean-up.ts'
 import { codexHome } from '../support/codex-home.ts'
-import { ageLease, backfillRow, readRows, threadCount, threadIds, writeIndex } from '../support/codex-index.ts'
+import { ageLease, backfillRow, threadCount, threadIds, writeIndex } from '../support/codex-index.ts'
 import { codexVersions, currentCodex } from '../support/codex-versions.ts'
 import { locateIn, openTestRecovery, watchedCodex } from '../support/recovery.ts'
 import { tempFolder } from '../support/temp-folder.ts'
 import { tender, tenderEnv } from '../support/tender.ts'
 import { until } from '../support/until.ts'
 import { makeReady, obstructIndexing, wedge } from '../support/wedge.ts'
-
-async function supervise(home, options = {}, wish = {}) {
-  const recovery = await openTestRecovery(options)
-  const supervisor = await recovery.supervisorOf(await locateIn(recovery, home))
-  await supervisor.want(wish)
-  const reaches = (...phases) => supervisor.until(() => phases.includes(supervisor.status.phase))
-  const ending = async () => {
-    await reaches('idle', 'gave-up')
-    return supervisor.status
-  }
-  return { recovery, supervisor, reaches, ending, claimant: () => until(() => recovery.run.children.living[0]) }
-}
+import { damageTable } from './fixtures/damage.ts'
+import { supervise } from './fixtures/supervise.ts'
 
 describe.each(codexVersions)('Codex $version', (codex) => {
   it('recovers a wedged home with one start, timed to the lease', async () => {
@@ -92,20 +72,11 @@ describe.each(codexVersions)('Codex $version', (codex) => {
   })
 })
 
-/** Overwrites a page that a read of the backfill's row does not touch. */
-function damageDeeply(home) {
-  writeIndex(home, 'PRAGMA wal_checkpoint(TRUNCATE)')
-  const [{ rootpage }] = readRows(home, "SELECT rootpage FROM sqlite_master WHERE name = 'threads'")
-  const file = openSync(home.database, 'r+')
-  writeSync(file, Buffer.alloc(4096, 0xff), 0, 4096, (rootpage - 1) * 4096)
-  closeSync(file)
-}
-
 it('finds damage that a read of the row does not show, before a claimant can rebuild', async () => {
   const home = codexHome({ conversations: 20 })
   await makeReady(home)
   writeIndex(home, "UPDATE backfill_state SET status = 'pending'")
-  damageDeeply(home)
+  damageTable(home.database)
   const watched = watchedCodex()
   const { ending } = await supervise(home, watched)
   expect((await ending()).failure.kind).toBe('damaged')
@@ -117,7 +88,7 @@ it('keeps the gate shut on damage behind a ready row, through a retry, until the
   const home = codexHome({ conversations: 20 })
   const { recovery, supervisor, ending } = await supervise(home)
   await ending()
-  damageDeeply(home)
+  damageTable(home.database)
   await supervisor.verify()
   await approachGate(recovery, supervisor.home, { retry: true })
   expect((await ending()).failure.kind).toBe('damaged')

@@ -19,6 +19,8 @@ export interface ChildSpec extends Pick<ChildRecord, 'subject' | 'label'> {
   standBy?: string | null
   /** Runs once the child is on record and before it can run. Rejecting cancels the start. */
   admit?: () => Promise<void>
+  /** With this, a record that cannot be written does not cancel the start. Only this run then knows of the child. */
+  onUnrecorded?: (error: unknown) => void
 }
 
 /** A spawned wrapper that has not run its command yet. */
@@ -126,7 +128,7 @@ export class Children extends EventEmitter<{ change: [] }> {
     let child: Child | undefined
     try {
       const record = await this.#describe(id, spec, held.pid, spawner.sharesSession ?? false)
-      await this.ledger.write(record)
+      await this.ledger.write(record).catch(spec.onUnrecorded)
       child = this.#keep(record, held.exited)
       await spec.admit?.()
       if (this.#closed) throw new ShuttingDownError()

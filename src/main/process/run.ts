@@ -31,11 +31,15 @@ export interface RunOptions {
   times?: StopTimes
   /** For a run that must write nothing, not even the data folder. */
   readOnly?: boolean
+  /** For a run that has work to do even if the data folder cannot be made. Each write then fails by itself. */
+  dataFolderIsOptional?: boolean
 }
 
 export async function openRun(options: RunOptions): Promise<Run> {
   const { dataFolder, log, hosts = systemHosts(), times = STOP_TIMES } = options
-  if (!options.readOnly) await mkdir(dataFolder, { recursive: true, mode: 0o700 })
+  if (!options.readOnly) {
+    await mkdir(dataFolder, { recursive: true, mode: 0o700 }).catch(options.dataFolderIsOptional ? () => {} : undefined)
+  }
   const self = await identify(hosts.local, process.pid)
   const children = new Children({ hosts, ledger: new Ledger(dataFolder), self, times })
   const scratch = new Scratch(dataFolder, children)

@@ -1,43 +1,52 @@
-import type { Verdict } from '../../shared/index-status.ts'
+import { failureOfVerdict, type Verdict } from '../../shared/index-status.ts'
 import type { Failure } from '../../shared/start-failures.ts'
 import { fingerprintOf } from '../codex/executable.ts'
-import { listBackups } from '../codex/home-files.ts'
-import type { Home } from '../codex/home.ts'
-import type { Run } from '../process/run.ts'
+import { type Home, relocateHome } from '../codex/home.ts'
 import { type Claimant, startClaimant } from './claimant.ts'
+import { DatabaseCheck } from './database-check.ts'
 import { remember } from './index-memory.ts'
 import type { ClaimantOutcome } from './supervisor-machine.ts'
+import type { SupervisorOptions } from './supervisor.ts'
 
-/** What quick_check finds. Codex rebuilds a corrupt database without asking, so Tender looks first. */
-export async function damageIn({ reader }: Home, { state, database }: Verdict): Promise<Failure | null> {
-  if (database === null || state === 'uninspectable') return null
-  const detail = await reader.findDamage(database)
-  return detail === null ? null : { kind: 'damaged', detail, paths: [database] }
+/** What quick_check finds in the databases that Codex would rebuild without asking. */
+export async function damageIn(home: Home, verdict: Verdict): Promise<Failure | null> {
+  return (await new DatabaseCheck().check(home, verdict, 'contents')).damage
 }
 
 export interface Claim {
-  executable: string
-  /** The index as last read, to be checked first. Null once the user has agreed to a rebuild. */
-  check: Verdict | null
-  /** Runs before the outcome is reported, with the databases that Codex set aside. */
-  ended(backups: string[]): Promise<void>
+  /** The index as last read. */
+  verdict: Verdict
+  /** Null once the user has agreed to a rebuild. */
+  databases: DatabaseCheck | null
 }
 
-/** Starts a claimant unless the database is damaged, and notes what it did. */
+/** Starts a claimant unless a database is damaged, and notes that this Codex has run on the index. */
 export async function checkedClaim(
-  run: Run,
-  home: Home,
-  { executable, check, ended }: Claim,
+  { run, findCodex }: SupervisorOptions,
+  wanted: Home,
+  { verdict, databases }: Claim,
 ): Promise<Claimant | ClaimantOutcome> {
-  const failure = check && (await damageIn(home, check))
-  if (failure) return { kind: 'found-damage', failure }
+  // The wait may have been long, and the claimant finds its index by the settings as they are now.
+  const home = await relocateHome(wanted)
+  const executable = await findCodex(home)
+  const checked = await databases?.check(home, verdict, 'contents')
+  if (checked?.damage) return { kind: 'found-damage', failure: checked.damage }
+  const unchecked = checked && failureOfVerdict(checked.verdict)
+  if (unchecked) return { kind: 'failed', failure: unchecked }
 
-  const [backupsBefore, codex] = await Promise.all([listBackups(home), fingerprintOf(home.host, executable)])
-  const { child, outcome } = await startClaimant(run, home, executable)
-  const noted = outcome.then(async (result) => {
+  const codex = await fingerprintOf(home.host, executable)
+  const claimant = await startClaimant(run, home, executable)
+  const outcome = claimant.outcome.then(async (result) => {
     await remember(run, home.key, { gaveUp: null, ...(result.kind === 'answered' && { codex }) })
-    await ended((await listBackups(home)).filter((path) => !backupsBefore.includes(path)))
     return result
   })
-  return { child, outcome: noted }
+  return { ...claimant, outcome }
+}
+
+/** After a rebuild that the user agreed to, damage that is still there is damage that this Codex does not mend. */
+export function outcomeWithDamage(outcome: ClaimantOutcome, damage: Failure | null, rebuild: boolean): ClaimantOutcome {
+  if (damage === null) return outcome
+  if (!rebuild) return { kind: 'found-damage', failure: damage }
+  const hasOtherCause = outcome.kind === 'failed' && !['damaged', 'exits'].includes(outcome.failure.kind)
+  return hasOtherCause ? outcome : { kind: 'found-damage', failure: { ...damage, kind: 'not-rebuilt' } }
 }

@@ -21,6 +21,8 @@ export interface Claimant {
   child: Child
   /** Settles once the child has been joined. */
   outcome: Promise<ClaimantOutcome>
+  /** Lets it finish and exit by itself, on record for any supervisor to adopt. */
+  leave(): Promise<void>
 }
 
 /**
@@ -40,7 +42,11 @@ export async function startClaimant(run: Run, home: Home, executable: string): P
   const spec = { host: home.host, role: 'claimant', subject: home.key, label: `Indexing ${home.path}` } as const
   const command = appServerCommand(home, executable)
   const server = await AppServer.start(run.children, { ...spec, command }, log.fd).finally(() => log.close())
-  return { child: server.child, outcome: outcomeOf(server, home, logPath) }
+  return {
+    child: server.child,
+    outcome: outcomeOf(server, home, logPath),
+    leave: () => server.child.leave().then(() => server.endInput()),
+  }
 }
 
 /** Takes over the claimant that a dead supervisor left, if it still runs. There are no pipes to it. */
@@ -53,7 +59,7 @@ export async function adoptClaimant(run: Run, home: Home): Promise<Claimant | nu
     if (!survey?.owned.length) continue
     const child = await run.children.adopt(record)
     const outcome = child.ended.then(() => failed(home, logPathOf(run, home), 'The adopted claimant ended.'))
-    return { child, outcome }
+    return { child, outcome, leave: () => child.leave() }
   }
   return null
 }

@@ -3,9 +3,11 @@ import { parse } from 'smol-toml'
 
 const CONFIG = ['-c', '--config']
 const DISABLE = ['--disable']
+const PROFILE = ['-p', '--profile']
+const FOLDER = ['-C', '--cd']
 
 /** These options take a value, and may stand before a subcommand. After any other, none is recognised. */
-const LEADING_OPTIONS = [...CONFIG, ...DISABLE, '--enable', '-p', '--profile', '-C', '--cd']
+const LEADING_OPTIONS = [...CONFIG, ...DISABLE, '--enable', ...PROFILE, ...FOLDER]
 
 /** A subcommand that is not listed waits for the index, which costs only time. */
 const WITHOUT_INDEX = [
@@ -41,6 +43,15 @@ export function sqliteOverrideIn(args: string[]): string | undefined {
     // Codex takes what is not TOML as it stands, without its quotes.
   }
   return text.replace(/^["']+|["']+$/g, '')
+}
+
+export function profileIn(args: string[]): string | undefined {
+  return occurrences(args, PROFILE).at(-1)?.value
+}
+
+/** The folder of `-C`, in which Codex works in place of the one that it was started in. */
+export function workingFolderIn(args: string[]): string | undefined {
+  return occurrences(args, FOLDER).at(-1)?.value
 }
 
 /** The id in `resume ID` or `fork ID`. */

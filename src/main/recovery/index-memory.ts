@@ -13,6 +13,10 @@ const schema = z.object({
   bytesPerSecond: z.number().positive().nullable(),
   /** Why the last supervisor gave up, and the index as it was then. */
   gaveUp: z.object({ failure: failureSchema, evidence: z.string() }).nullable(),
+  /** The files in `db-backups` that need no report. Null until Tender has looked. */
+  setAside: z.array(z.string()).nullable().default(null),
+  /** A Codex, and the damaged files that it did not rebuild when it was told to. */
+  keptDamage: z.string().nullable().default(null),
 })
 
 const MEMORY = { schema }
@@ -20,14 +24,21 @@ const MEMORY = { schema }
 /** What Tender has learnt about one index. Losing it costs an estimate and one extra start. */
 export type IndexMemory = z.infer<typeof schema>
 
-const BLANK: IndexMemory = { codex: null, bytesPerSecond: null, gaveUp: null }
+const BLANK: IndexMemory = { codex: null, bytesPerSecond: null, gaveUp: null, setAside: null, keptDamage: null }
+
+/** Each change reads the file and writes it back, so they take turns. */
+let lastChange: Promise<void> = Promise.resolve()
 
 export async function recall(run: Run, key: string): Promise<IndexMemory> {
   const stored = await readStored(pathOf(run, key), MEMORY)
   return stored.kind === 'found' ? stored.value : BLANK
 }
 
-export async function remember(run: Run, key: string, learnt: Partial<IndexMemory>): Promise<void> {
+export function remember(run: Run, key: string, learnt: Partial<IndexMemory>): Promise<void> {
+  return (lastChange = lastChange.then(() => amend(run, key, learnt)))
+}
+
+async function amend(run: Run, key: string, learnt: Partial<IndexMemory>): Promise<void> {
   const stored = await readStored(pathOf(run, key), MEMORY)
   if (stored.kind === 'newer') return
   const memory = { ...(stored.kind === 'found' ? stored.value : BLANK), ...learnt }
@@ -36,7 +47,7 @@ export async function remember(run: Run, key: string, learnt: Partial<IndexMemor
   )
 }
 
-/** After damage, no Codex counts as known to the index, so that the next start checks it again. */
+/** After damage, no Codex counts as known to the index, so that the one that makes a new database runs alone. */
 export function rememberGivingUp(run: Run, key: string, failure: Failure, verdict: Verdict): Promise<void> {
   const gaveUp = { failure, evidence: evidenceIn(verdict) }
   return remember(run, key, { gaveUp, ...(failure.kind === 'damaged' && { codex: null }) })

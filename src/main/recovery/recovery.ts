@@ -1,4 +1,4 @@
-import { EventEmitter } from 'node:events'
+import { EventEmitter, once } from 'node:events'
 import { type CodexSearch, findCodex } from '../codex/executable.ts'
 import { type Home, type HomeRequest, locateHome } from '../codex/home.ts'
 import type { IndexReaders } from '../codex/index-readers.ts'
@@ -42,7 +42,7 @@ export class Recovery extends EventEmitter<SupervisorEvents> {
     const opening = this.#opening.get(home.key) ?? this.#open(home)
     this.#opening.set(home.key, opening)
     const supervisor = await opening
-    supervisor.home = home
+    await supervisor.offerHome(home)
     return supervisor
   }
 
@@ -50,6 +50,18 @@ export class Recovery extends EventEmitter<SupervisorEvents> {
   halt(): void {
     this.#halted = true
     for (const supervisor of this.supervisors) supervisor.halt()
+  }
+
+  /** Lets go of every index's lock, then calls `stop`, and carries on when that returns. */
+  async whileSuspended(stop: () => void): Promise<void> {
+    const resumed = new EventEmitter()
+    const resumption = once(resumed, 'resumed')
+    try {
+      await Promise.all(this.supervisors.map((supervisor) => supervisor.suspendUntil(resumption)))
+      stop()
+    } finally {
+      resumed.emit('resumed')
+    }
   }
 
   /** Call once the children have been stopped. */

@@ -29,13 +29,13 @@ export async function shortCall<T>(
   use: (server: AppServer) => Promise<T>,
 ): Promise<T> {
   const gate = await approachGate(recovery, home, { retry: false })
+  const { failure, verdict: found } = gate.supervisor.status
+  // There is no index to wait for: it is complete, and something else is wrong.
+  if (failure && found.state === 'ready') throw new CodexError(failure.kind, failure.detail, failure.paths)
   if (!gate.supervisor.isOpen) options.onDeferred?.()
   await gate.opened(options.signal)
 
-  await gate.supervisor.verify()
-  const { failure, verdict } = gate.supervisor.status
-  if (failure) throw new CodexError(failure.kind, failure.detail, failure.paths)
-
+  const { verdict } = gate.supervisor.status
   const namesIndex = home.overridden || (verdict.state === 'ready' && home.sqliteHome !== home.path)
   return withAppServer(recovery.run, home, appServerCommand(home, gate.executable, namesIndex), options, use)
 }

@@ -1,5 +1,5 @@
 // Every decision of the supervisor, as a pure function of state, event and time. `supervisor.ts` does the I/O.
-import { isInterrupted, type Verdict, watermarkOf } from '../../shared/index-status.ts'
+import { failureOfVerdict, isInterrupted, type Verdict, watermarkOf } from '../../shared/index-status.ts'
 import { type Failure, isTransient } from '../../shared/start-failures.ts'
 
 export const TIMING = {
@@ -39,7 +39,7 @@ export interface State {
   verdict: Verdict
   /** Until then, a ready index still needs one start that runs alone. */
   firstStartUntil: number | null
-  /** The user has agreed to lose a damaged database. */
+  /** The user has agreed to lose a damaged database. The gate is shut until one Codex has dealt with it alone. */
   rebuild: boolean
   /** A claimant has answered for an index that Tender cannot read, so Codex is started as it is. */
   vouched: boolean
@@ -57,10 +57,14 @@ export type Event =
   | { type: 'wanted'; verdict: Verdict; firstStart: boolean; retry: boolean; rebuild: boolean }
   | { type: 'inspected'; verdict: Verdict }
   | { type: 'lock-won'; adopted: boolean }
-  | { type: 'lock-held'; unknown: boolean }
+  /** A `stuck` owner cannot be checked or is suspended, so a first start is not worth waiting for. */
+  | { type: 'lock-held'; stuck: boolean }
   | { type: 'claimant-ended'; outcome: ClaimantOutcome; verdict: Verdict; claimedFrom: Verdict }
   | { type: 'restart' }
-  | { type: 'broke' | 'found-damage'; failure: Failure }
+  /** This process is about to stop, and has left any claimant to finish by itself. */
+  | { type: 'suspended' }
+  | { type: 'broke'; failure: Failure }
+  | { type: 'found-damage'; failure: Failure; verdict: Verdict }
 
 export type Effect =
   | { type: 'inspect'; inMs: number }
@@ -84,9 +88,16 @@ export function initialState(verdict: Verdict): State {
 }
 
 /** Whether Codex can start without becoming the claimant. */
-export function isOpen({ phase, verdict, firstStartUntil, vouched }: State): boolean {
-  if (phase.kind === 'gave-up' || firstStartUntil !== null) return false
+export function isOpen({ phase, verdict, firstStartUntil, rebuild, vouched }: State): boolean {
+  if (phase.kind === 'gave-up' || firstStartUntil !== null || rebuild) return false
   return verdict.state === 'ready' || verdict.state === 'unsupported' || (vouched && isOpaque(verdict))
+}
+
+/** Whether the gate could open on this read, in which case the databases have to be checked first. */
+export function needsCheck({ phase, rebuild }: State, { state }: Verdict): boolean {
+  if (phase.kind === 'idle' || phase.kind === 'claiming' || rebuild) return false
+  if (phase.kind === 'gave-up') return state === 'ready' && !phase.hidden
+  return state === 'ready' || state === 'unsupported' || state === 'damaged'
 }
 
 export function decide(state: State, event: Event, now: number, timing: Timing = TIMING): Step {
@@ -98,8 +109,8 @@ export function decide(state: State, event: Event, now: number, timing: Timing =
         ? { ...initialState(event.verdict), phase: { kind: 'locking' }, rebuild: event.rebuild }
         : state
       // The claimant of an index that is not ready is a first start already. Behind a row that says ready, it takes
-      // one to check for damage again, or to rebuild.
-      const doubted = event.rebuild || (phase.kind === 'gave-up' && phase.hidden)
+      // one to make a database again that was damaged.
+      const doubted = phase.kind === 'gave-up' && phase.hidden
       const asksFirstStart = begins && (event.firstStart || doubted) && event.verdict.state === 'ready'
       const firstStartUntil = asksFirstStart ? now + timing.firstStartMs : base.firstStartUntil
       return plan(seeing({ ...base, firstStartUntil }, event.verdict, now), now, timing)
@@ -117,7 +128,7 @@ export function decide(state: State, event: Event, now: number, timing: Timing =
       ]
     case 'lock-held':
       return [
-        { ...state, phase: { kind: 'following' }, firstStartUntil: event.unknown ? null : state.firstStartUntil },
+        { ...state, phase: { kind: 'following' }, firstStartUntil: event.stuck ? null : state.firstStartUntil },
         inspect(timing.watchMs),
       ]
     case 'claimant-ended':
@@ -128,11 +139,27 @@ export function decide(state: State, event: Event, now: number, timing: Timing =
       return phase.kind === 'claiming'
         ? [{ ...state, phase: { ...phase, restarting: true } }, { type: 'stop-claimant' }]
         : [state]
+    case 'suspended':
+      return release(phase).length > 0
+        ? [{ ...state, phase: { kind: 'locking' } }, ...release(phase), inspect(0)]
+        : [state]
     case 'broke':
-      return phase.kind === 'claiming' ? [state] : giveUp(state, event.failure, timing)
+      return afterBreak(state, event.failure, now, timing)
     case 'found-damage':
-      return phase.kind === 'idle' ? giveUp(state, event.failure, timing, true) : [state]
+      return phase.kind === 'claiming'
+        ? [state]
+        : giveUp(seeing(state, event.verdict, now), event.failure, timing, event.verdict.state !== 'damaged')
   }
+}
+
+function afterBreak(state: State, failure: Failure, now: number, timing: Timing): Step {
+  const { phase } = state
+  if (phase.kind === 'claiming') return [state, inspect(timing.followMs)]
+  if (phase.kind === 'gave-up' && phase.failure.kind === failure.kind) return [state, inspect(timing.gaveUpWatchMs)]
+  // A first start is only a precaution, so trouble with Tender's own folder does not keep Codex from a healthy home.
+  const withoutFirstStart = { ...state, firstStartUntil: null }
+  if (failure.kind === 'data-folder' && isOpen(withoutFirstStart)) return plan(withoutFirstStart, now, timing)
+  return giveUp(state, failure, timing, phase.kind === 'gave-up' && phase.hidden)
 }
 
 function seeing(state: State, verdict: Verdict, now: number): State {
@@ -151,18 +178,19 @@ function plan(state: State, now: number, timing: Timing): Step {
   // No read, good or bad, is a reason to disturb a claimant.
   if (phase.kind === 'claiming') return [state, inspect(timing.followMs)]
   if (phase.kind === 'gave-up') {
-    const mended = verdict.state === 'ready' && !phase.hidden
+    const mended =
+      verdict.state === 'ready' && !phase.hidden && !['home-missing', 'index-moved'].includes(phase.failure.kind)
     return mended ? [initialState(verdict)] : [state, inspect(timing.gaveUpWatchMs)]
   }
   if (isOpen(state)) return [{ ...state, phase: { kind: 'idle' } }, ...release(phase)]
 
-  const paths = verdict.database ? [verdict.database] : []
-  if (verdict.state === 'unreadable' || (verdict.state === 'damaged' && !state.rebuild)) {
-    return giveUp(state, { kind: verdict.state, detail: verdict.cause, paths }, timing)
+  const failure = failureOfVerdict(verdict)
+  if (failure && verdict.state !== 'busy' && !(verdict.state === 'damaged' && state.rebuild)) {
+    return giveUp(state, failure, timing)
   }
-  if (verdict.state === 'busy') {
+  if (failure && verdict.state === 'busy') {
     const busyMs = now - (state.busySince ?? now)
-    if (busyMs >= timing.busyLimitMs) return giveUp(state, { kind: 'locked', detail: verdict.cause, paths }, timing)
+    if (busyMs >= timing.busyLimitMs) return giveUp(state, failure, timing)
     return [state, inspect(Math.min(Math.max(busyMs, 50), timing.gaveUpWatchMs))]
   }
   if (phase.kind !== 'waiting') return [state, { type: 'acquire-lock' }]
@@ -187,7 +215,13 @@ function afterClaimant(
   timing: Timing,
 ): Step {
   if (outcome.kind === 'found-damage') return giveUp(seen, outcome.failure, timing, true)
-  const state = { ...seen, firstStartUntil: null, vouched: outcome.kind === 'answered' && isOpaque(verdict) }
+  const answered = outcome.kind === 'answered'
+  const state = {
+    ...seen,
+    firstStartUntil: null,
+    rebuild: seen.rebuild && !answered,
+    vouched: answered && isOpaque(verdict),
+  }
   const again = (next: State, notBefore: number): Step =>
     plan({ ...next, phase: { kind: 'waiting', notBefore } }, now, timing)
   if (isOpen(state) || restarting) return again(state, now)
@@ -216,7 +250,7 @@ function allowedFailures({ kind }: Failure): number {
 
 function giveUp(state: State, failure: Failure, timing: Timing, hidden = false): Step {
   return [
-    { ...state, firstStartUntil: null, phase: { kind: 'gave-up', failure, hidden } },
+    { ...state, firstStartUntil: null, rebuild: false, phase: { kind: 'gave-up', failure, hidden } },
     ...release(state.phase),
     inspect(timing.gaveUpWatchMs),
   ]

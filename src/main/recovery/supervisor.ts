@@ -1,15 +1,21 @@
 import { EventEmitter, once } from 'node:events'
 import { messageOf } from '../../shared/errors.ts'
 import { type IndexStatus, isInterrupted, type TimelineEntry, type Verdict } from '../../shared/index-status.ts'
+import type { Failure } from '../../shared/start-failures.ts'
 import { timelineText } from '../../shared/words/timeline.ts'
 import { CodexError, failureOf } from '../codex/failure.ts'
-import type { Home } from '../codex/home.ts'
+import { type Home, relocateHome } from '../codex/home.ts'
 import type { Holder, OwnerLock } from '../process/owner-lock.ts'
 import type { Run } from '../process/run.ts'
-import { checkedClaim, damageIn } from './checked-claim.ts'
+import { BackupWatch } from './backup-watch.ts'
+import { checkedClaim, outcomeWithDamage } from './checked-claim.ts'
 import { adoptClaimant, type Claimant, hasLivingClaimant } from './claimant.ts'
-import { describeHolder, explain } from './explain.ts'
-import { recall, remember, rememberGivingUp } from './index-memory.ts'
+import { dataFolderFault } from './data-folder-fault.ts'
+import { DatabaseCheck } from './database-check.ts'
+import { describeHolder } from './explain.ts'
+import { type GivingUp, noteGivingUp } from './giving-up.ts'
+import { recall, remember } from './index-memory.ts'
+import { homeToIndex } from './indexed-home.ts'
 import { ProgressMeter } from './progress-meter.ts'
 import {
   type ClaimantOutcome,
@@ -18,6 +24,7 @@ import {
   type Event,
   initialState,
   isOpen,
+  needsCheck,
   type State,
   type Timing,
 } from './supervisor-machine.ts'
@@ -41,20 +48,30 @@ export interface Wish {
   startAnyway?: boolean
 }
 
-export type SupervisorEvents = { change: []; backup: [path: string]; timeline: [line: string]; recovered: [home: Home] }
+export type SupervisorEvents = {
+  change: []
+  /** A database was moved to `db-backups`, by whomever. The path is that of its file there. */
+  backup: [path: string]
+  timeline: [line: string]
+  /** The gate has opened on an index that was unfinished, missing or damaged, or of which a database was replaced. */
+  recovered: [home: Home]
+}
 
 /** Carries out the decisions of `supervisor-machine.ts` for one index, one event at a time. */
 export class Supervisor extends EventEmitter<SupervisorEvents> {
-  /** Located anew by each caller, as the config and the environment can change. */
-  home: Home
   readonly #options: SupervisorOptions
   readonly #lock: OwnerLock
   readonly #meter = new ProgressMeter(() => this.emit('change'))
+  readonly #databases = new DatabaseCheck(() => this.emit('change'))
+  readonly #backups: BackupWatch
+  #home: Home
   #state: State
+  #givingUp: GivingUp | null = null
+  #isWanted = false
+  #isRecovering: boolean
   #holder: Pick<Holder, 'owner' | 'liveness'> | null = null
-  #claimant: Promise<Claimant | null> = Promise.resolve(null)
+  #claimant: Promise<Claimant | null> | null = null
   #othersClaimant = false
-  #backups: string[] = []
   #timeline: TimelineEntry[] = []
   #turn: Promise<void> = Promise.resolve()
   #timer: NodeJS.Timeout | undefined
@@ -72,10 +89,22 @@ export class Supervisor extends EventEmitter<SupervisorEvents> {
   private constructor(home: Home, verdict: Verdict, options: SupervisorOptions) {
     super()
     this.setMaxListeners(0)
-    this.home = home
+    this.#home = home
+    this.#backups = new BackupWatch(options.run)
+    this.#isRecovering = needsRecovery(verdict)
     this.#options = options
     this.#lock = options.run.lock(`index-${home.key}`)
     this.#state = initialState(verdict)
+  }
+
+  /** The home whose history a claimant indexes. */
+  get home(): Home {
+    return this.#home
+  }
+
+  /** The databases that this run has seen moved to `db-backups`. */
+  get setAside(): string[] {
+    return this.#backups.reported
   }
 
   get isOpen(): boolean {
@@ -108,33 +137,55 @@ export class Supervisor extends EventEmitter<SupervisorEvents> {
       advancedAt: this.#meter.advancedAt,
       supervisor: describeHolder(this.#holder),
       failure: phase.kind === 'gave-up' ? phase.failure : null,
-      backups: this.#backups,
+      checking: this.#databases.reading,
+      startedOnDamage: this.#databases.accepted,
+      backups: this.#backups.entries(this.home),
       timeline: this.#timeline,
     }
   }
 
+  /** Takes a newer look at the home, as the config and the environment can change, but never a lesser home. */
+  async offerHome(offered: Home): Promise<void> {
+    const present = this.#home
+    const chosen = await homeToIndex(present, offered, this.#isWanted)
+    if (this.#home.path !== present.path) return this.offerHome(offered)
+    if (chosen === offered) this.#setHome(offered)
+  }
+
   /** Asks for a ready index. Resolves once the state reflects a read made after the call. */
-  want({ firstStart = false, retry = false, rebuild = false }: Wish = {}): Promise<void> {
-    return this.#dispatch(async () => ({ type: 'wanted', verdict: await this.#inspect(), firstStart, retry, rebuild }))
+  want(wish: Wish = {}): Promise<void> {
+    this.#isWanted = true
+    return this.#dispatch(async () => {
+      if (wish.retry && this.#givingUp) await this.#relocate()
+      return this.#wanted(wish)
+    })
   }
 
   /** Reads the index and the lock again, and starts nothing that was not wanted. */
   refresh(): Promise<void> {
     return this.#dispatch(async () => {
       const { kind } = this.#state.phase
+      if (kind === 'gave-up' || (kind !== 'idle' && kind !== 'claiming' && this.home.host.id === 'local'))
+        await this.#relocate()
+      if (await this.#givingUp?.isOver(this.home)) return this.#wanted({ retry: true })
       if (kind === 'idle' || kind === 'gave-up') this.#holder = await this.#lock.holder()
-      const verdict = await this.#inspect()
-      const watching = isInterrupted(verdict) && kind !== 'waiting' && kind !== 'claiming'
+      const read = await this.#inspect()
+      const watching = isInterrupted(read) && kind !== 'waiting' && kind !== 'claiming'
       this.#othersClaimant = watching && (await hasLivingClaimant(this.#options.run, this.home))
-      return { type: 'inspected', verdict }
+      if (!needsCheck(this.#state, read)) return { type: 'inspected', verdict: read }
+      const { verdict, damage } = await this.#databases.check(this.home, read, 'identity')
+      return damage ? { type: 'found-damage', failure: damage, verdict } : { type: 'inspected', verdict }
     })
   }
 
-  /** Looks through a ready index for damage that its row does not show, and shuts the gate on any. */
-  async verify(): Promise<void> {
-    // A check that cannot be made proves nothing, and the next read reports whatever stopped it.
-    const failure = this.isOpen && (await damageIn(this.home, this.#state.verdict).catch(() => null))
-    if (failure) await this.#dispatch(async () => ({ type: 'found-damage', failure }))
+  /** Checks again each database of a ready index that has been written to, and shuts the gate on any damage. */
+  verify(): Promise<void> {
+    return this.#dispatch(async () => {
+      if (!this.isOpen) return null
+      const { verdict } = this.#state
+      const { damage } = await this.#databases.check(this.home, verdict, 'contents')
+      return damage && { type: 'found-damage', failure: damage, verdict }
+    })
   }
 
   /** Resolves once the status has its progress, which needs a walk of the history. */
@@ -169,8 +220,19 @@ export class Supervisor extends EventEmitter<SupervisorEvents> {
     await this.#turn
     const claimant = await this.#claimant
     if (!claimant || (await this.#inspect()).state === 'ready') return false
-    await claimant.child.leave()
+    await claimant.leave()
     return true
+  }
+
+  /** Lets go of the lock, leaves any claimant to finish, and decides nothing more until `resumption`. */
+  suspendUntil(resumption: Promise<unknown>): Promise<void> {
+    const suspended = this.#dispatch(async () => {
+      await (await this.#claimant)?.leave()
+      this.#claimant = null
+      return { type: 'suspended' }
+    })
+    this.#turn = suspended.then(async () => void (await resumption))
+    return suspended
   }
 
   async releaseLock(): Promise<void> {
@@ -178,35 +240,80 @@ export class Supervisor extends EventEmitter<SupervisorEvents> {
     await this.#lock.release()
   }
 
-  #inspect(): Promise<Verdict> {
-    return this.home.reader.inspect(this.home.sqliteHome)
+  async #wanted({ firstStart = false, retry = false, rebuild = false, startAnyway = false }: Wish): Promise<Event> {
+    const read = await this.#inspect()
+    const { phase } = this.#state
+    const begins = phase.kind === 'idle' || (phase.kind === 'gave-up' && retry)
+    const agrees = begins && (rebuild || startAnyway)
+    const isDue = agrees || needsCheck(begins ? { ...this.#state, phase: { kind: 'locking' } } : this.#state, read)
+    const { verdict, damage } = isDue
+      ? await this.#databases.check(this.home, read, agrees || read.state === 'damaged' ? 'contents' : 'identity')
+      : { verdict: read, damage: null }
+    if (damage && !agrees) return { type: 'found-damage', failure: damage, verdict }
+    if (damage && startAnyway) await this.#databases.accept(this.home, damage.paths)
+    return {
+      type: 'wanted',
+      verdict,
+      firstStart,
+      retry,
+      rebuild: agrees && (damage !== null || read.state === 'damaged'),
+    }
   }
 
-  #dispatch(nextEvent: () => Promise<Event>): Promise<void> {
+  /** Reads the index, and reports any rebuild since the last read. A supervisor that only looks keeps no record. */
+  async #inspect(): Promise<Verdict> {
+    const { home } = this
+    const [verdict, setAside] = await Promise.all([
+      home.reader.inspect(home.sqliteHome),
+      this.#isWanted ? this.#backups.look(home) : [],
+    ])
+    for (const path of setAside) this.emit('backup', path)
+    this.#isRecovering ||= setAside.length > 0
+    return verdict
+  }
+
+  async #relocate(): Promise<void> {
+    const before = this.#home
+    const now = await relocateHome(before)
+    if (this.#home === before) this.#setHome(now)
+  }
+
+  #setHome(home: Home): void {
+    const shown = ({ path, configProblem, pinnedBy }: Home): string => JSON.stringify([path, configProblem, pinnedBy])
+    const differs = shown(home) !== shown(this.#home)
+    this.#home = home
+    if (differs) this.emit('change')
+  }
+
+  #dispatch(nextEvent: () => Promise<Event | null>): Promise<void> {
     this.#turn = this.#turn.then(async () => {
       try {
-        if (!this.#halted) await this.#handle(await nextEvent())
+        const event = this.#halted ? null : await nextEvent()
+        if (event) await this.#handle(event)
       } catch (error) {
-        if (error instanceof CodexError) return this.#handle({ type: 'broke', failure: error.failure })
-        // Tender's own folder has failed it: a full disk, or permissions.
-        this.#options.run.log(`Could not supervise ${this.home.path}`, error)
-        const failure = { kind: 'unreadable' as const, detail: messageOf(error), paths: [this.#options.run.dataFolder] }
-        await this.#handle({ type: 'broke', failure })
+        await this.#handle({ type: 'broke', failure: this.#failureOf(error) })
       }
     })
     return this.#turn
+  }
+
+  #failureOf(error: unknown): Failure {
+    const { run } = this.#options
+    const known = error instanceof CodexError ? error.failure : dataFolderFault(run, error)
+    if (!known) run.log(`Could not supervise ${this.home.path}`, error)
+    return known ?? { kind: 'unreadable', detail: messageOf(error), paths: [run.dataFolder] }
   }
 
   async #handle(event: Event): Promise<void> {
     if (this.#halted) return
     const before = this.#state.phase
     const [state, ...effects] = decide(this.#state, event, Date.now(), this.#options.timing)
-    if (state.phase.kind === 'gave-up' && state.phase !== before) {
-      const failure = await explain(state.phase.failure, this.home, state.verdict)
-      state.phase = { ...state.phase, failure }
-      await rememberGivingUp(this.#options.run, this.home.key, failure, state.verdict)
+    if (state.phase.kind !== 'gave-up') this.#givingUp = null
+    else if (state.phase !== before) {
+      this.#givingUp = await noteGivingUp(this.#options, this.home, state.phase.failure, state.verdict)
+      state.phase = { ...state.phase, failure: this.#givingUp.failure }
     }
-    const recovered = state.verdict.state === 'ready' && isInterrupted(this.#state.verdict)
+    this.#isRecovering ||= needsRecovery(state.verdict) || (state.phase.kind === 'gave-up' && state.phase.hidden)
     this.#state = state
     this.#meter.observe(this.home, state.verdict, Date.now())
     if (state.phase.kind === 'idle' && before.kind === 'following') this.#holder = null
@@ -217,7 +324,10 @@ export class Supervisor extends EventEmitter<SupervisorEvents> {
     }
     for (const effect of effects) await this.#perform(effect)
     this.emit('change')
-    if (recovered) this.emit('recovered', this.home)
+    if (this.#isRecovering && this.isOpen && this.#state.verdict.state === 'ready') {
+      this.#isRecovering = false
+      this.emit('recovered', this.home)
+    }
   }
 
   async #perform(effect: Effect): Promise<void> {
@@ -230,24 +340,26 @@ export class Supervisor extends EventEmitter<SupervisorEvents> {
         return this.#handle(await this.#acquire())
       case 'release-lock':
         this.#holder = null
-        return this.#lock
-          .release()
-          .catch((error: unknown) => this.#options.run.log('Could not release the lock', error))
+        return this.#lock.release()
       case 'start-claimant':
-        return this.#follow(this.#startClaimant(effect.checkFirst))
+        return this.#follow(
+          checkedClaim(this.#options, this.home, {
+            verdict: this.#state.verdict,
+            databases: effect.checkFirst ? this.#databases : null,
+          }),
+        )
       case 'stop-claimant':
-        return void this.#claimant.then((claimant) => claimant?.child.stop())
+        return void this.#claimant?.then((claimant) => claimant?.child.stop())
     }
   }
 
   async #acquire(): Promise<Event> {
     const { run } = this.#options
-    // Lets go of a lock that an earlier failure to release has left with this process.
-    await this.#lock.release()
     const acquisition = await this.#lock.acquire()
     if (acquisition.kind === 'held') {
       this.#holder = acquisition.holder
-      return { type: 'lock-held', unknown: acquisition.holder.liveness.kind === 'unknown' }
+      const { liveness } = acquisition.holder
+      return { type: 'lock-held', stuck: liveness.kind !== 'alive' || liveness.stopped === true }
     }
     try {
       const adopted = await adoptClaimant(run, this.home)
@@ -262,33 +374,39 @@ export class Supervisor extends EventEmitter<SupervisorEvents> {
     }
   }
 
-  async #startClaimant(checkFirst: boolean): Promise<Claimant | ClaimantOutcome> {
-    const { home } = this
-    const { run, findCodex } = this.#options
-    const check = checkFirst ? this.#state.verdict : null
-    const ended = (backups: string[]): Promise<void> => {
-      this.#backups = [...this.#backups, ...backups]
-      for (const path of backups) this.emit('backup', path)
-      return remember(run, home.key, { bytesPerSecond: this.#meter.bytesPerSecond })
-    }
-    return checkedClaim(run, home, { executable: await findCodex(home), check, ended })
-  }
-
   /** Reports a claimant's end as an event. Reads go on meanwhile, however long it takes. */
   #follow(starting: Promise<Claimant | ClaimantOutcome>): void {
+    const { run } = this.#options
     const claimedFrom = this.#state.verdict
-    const started = starting.catch((error: unknown): ClaimantOutcome => ({ kind: 'failed', failure: failureOf(error) }))
+    const started = starting.catch((error: unknown): ClaimantOutcome => ({
+      kind: 'failed',
+      failure: dataFolderFault(run, error) ?? failureOf(error),
+    }))
     this.#meter.claimantStarted(Date.now())
-    this.#claimant = started.then((result) => ('child' in result ? result : null))
+    const claimant = (this.#claimant = started.then((result) => ('child' in result ? result : null)))
     void started.then(async (result) => {
       const outcome = 'child' in result ? await result.outcome : result
-      this.#claimant = Promise.resolve(null)
-      await this.#dispatch(async () => ({
-        type: 'claimant-ended',
-        outcome,
-        claimedFrom,
-        verdict: await this.#inspect(),
-      }))
+      await this.#dispatch(async () => {
+        // One that was left during a suspension is followed by whoever has adopted it.
+        if (this.#claimant !== claimant) return null
+        this.#claimant = null
+        if ('child' in result) await remember(run, this.home.key, { bytesPerSecond: this.#meter.bytesPerSecond })
+        return this.#claimantEnded(outcome, claimedFrom)
+      })
     })
   }
+
+  async #claimantEnded(outcome: ClaimantOutcome, claimedFrom: Verdict): Promise<Event> {
+    const read = await this.#inspect()
+    const { rebuild } = this.#state
+    const isDue = outcome.kind !== 'found-damage' && (rebuild || read.state === 'ready')
+    const { verdict, damage } = isDue
+      ? await this.#databases.check(this.home, read, 'identity')
+      : { verdict: read, damage: null }
+    return { type: 'claimant-ended', outcome: outcomeWithDamage(outcome, damage, rebuild), claimedFrom, verdict }
+  }
+}
+
+function needsRecovery(verdict: Verdict): boolean {
+  return isInterrupted(verdict) || verdict.state === 'unindexed' || verdict.state === 'damaged'
 }

@@ -1,9 +1,10 @@
-import type { Failure, FailureKind } from '../start-failures.ts'
+import { configPlaceIn, type Failure, type FailureKind } from '../start-failures.ts'
+import { contentsText, nameOfDatabase } from './databases.ts'
 import { type Notice, type NoticeAction, SAFE } from './notice.ts'
 
 interface Words {
   headline: string
-  advice: (path: string) => string
+  advice: (path: string, failure: Failure) => string
   actions: NoticeAction[]
 }
 
@@ -12,6 +13,8 @@ const STILL_INDEXING: Words = {
   advice: () => 'The database is not damaged, whatever Codex printed. Retry waits for the index, then starts Codex.',
   actions: ['retry'],
 }
+
+const SET_ASIDE = '"tender doctor", or Codex Homes in the app, gives the command that sets it aside.'
 
 const WORDS: Record<FailureKind, Words> = {
   backfill: STILL_INDEXING,
@@ -38,11 +41,33 @@ const WORDS: Record<FailureKind, Words> = {
     actions: ['reveal', 'pick-codex'],
   },
   damaged: {
-    headline: `Codex's index database is damaged. ${SAFE}`,
-    advice: (path) =>
-      `Codex can move ${path} to db-backups and index your conversations again. ` +
-      'Pins, names, goals and queued messages live only in the database, and are lost.',
-    actions: ['rebuild', 'reveal'],
+    headline: `A database of Codex's is damaged. ${SAFE}`,
+    advice: (path, failure) =>
+      [
+        `Codex can move ${failure.paths.join(' and ') || path} to db-backups and start afresh.`,
+        ...failure.paths.map((database) => contentsText(database, 'holds')),
+        stillOpens(failure) && 'If you start anyway, Codex either works on with the damage or rebuilds.',
+      ]
+        .filter(Boolean)
+        .join(' '),
+    actions: ['rebuild', 'start-anyway', 'reveal'],
+  },
+  'not-rebuilt': {
+    headline: `This Codex does not rebuild its damaged database. ${SAFE}`,
+    advice: (path, failure) =>
+      [
+        `${failure.paths.map(nameOfDatabase).join(' and ') || path} is still as it was.`,
+        SET_ASIDE,
+        stillOpens(failure) && 'Until then you can start anyway, though Codex may fail on the damaged part.',
+      ]
+        .filter(Boolean)
+        .join(' '),
+    actions: ['start-anyway', 'reveal'],
+  },
+  'rebuild-race': {
+    headline: `Codex started while another Codex was rebuilding a damaged database. ${SAFE}`,
+    advice: () => 'Nothing is wrong with the disk or its permissions. Retry waits for the new database.',
+    actions: ['retry'],
   },
   'path-too-long': {
     headline: `The home's path is too long for the socket of Codex's shared daemon. ${SAFE}`,
@@ -53,13 +78,13 @@ const WORDS: Record<FailureKind, Words> = {
   'disk-io': {
     headline: `SQLite cannot use the disk that holds Codex's index. ${SAFE}`,
     advice: (path) =>
-      `This is typical of a network drive. Set sqlite_home in config.toml to a local folder, in place of the one that holds ${path}.`,
-    actions: ['reveal'],
+      `Retry first. If it fails again, as it does on a network drive, set sqlite_home in config.toml to a local folder, in place of the one that holds ${path}.`,
+    actions: ['retry', 'reveal'],
   },
   'read-only': {
     headline: `Codex may not write to its home. ${SAFE}`,
     advice: (path) => `Make ${path} and its folder writable for you, or run Codex outside the sandbox that forbids it.`,
-    actions: ['reveal'],
+    actions: ['reveal', 'retry'],
   },
   'disk-full': {
     headline: `The disk that holds Codex's index is full. ${SAFE}`,
@@ -74,13 +99,27 @@ const WORDS: Record<FailureKind, Words> = {
   },
   config: {
     headline: `Codex cannot read its configuration. ${SAFE}`,
-    advice: (path) => `Correct ${path}, then retry.`,
+    advice: (path, { detail }) => {
+      const place = configPlaceIn(detail)
+      return `Correct ${place ? `line ${place.line} of ${place.file}` : path}, then retry.`
+    },
     actions: ['reveal', 'retry'],
   },
   unreadable: {
     headline: 'Tender cannot read what it needs to check the index. Nothing was changed.',
     advice: (path) => `Check the permissions and the disk of ${path}.`,
     actions: ['reveal', 'retry'],
+  },
+  'data-folder': {
+    headline: `Tender cannot write to its own data folder. ${SAFE}`,
+    advice: (path) =>
+      `Free some space on the disk of ${path}, or make it writable for you. Nothing is wrong with Codex.`,
+    actions: ['retry', 'reveal'],
+  },
+  'index-moved': {
+    headline: `An administrator has moved Codex's index. ${SAFE}`,
+    advice: (path) => `${path} changed during the wait. Close this, and start Codex again to use the new index.`,
+    actions: ['reveal'],
   },
   'codex-missing': {
     headline: 'Codex was not found.',
@@ -112,13 +151,21 @@ const WORDS: Record<FailureKind, Words> = {
   },
 }
 
-export function failureNotice({ kind, paths }: Failure): Notice {
+export function failureNotice(failure: Failure): Notice {
+  const { kind, paths } = failure
   const { headline, advice, actions } = WORDS[kind]
+  const isPossible = (action: NoticeAction): boolean =>
+    action === 'reveal' ? paths.length > 0 : action !== 'start-anyway' || stillOpens(failure)
   return {
     kind: kind === 'exits' ? 'gave-up' : kind,
     tone: 'error',
     headline,
-    advice: advice(paths[0] ?? "Codex's home"),
-    actions: actions.filter((action) => action !== 'reveal' || paths.length > 0),
+    advice: advice(paths[0] ?? "Codex's home", failure),
+    actions: actions.filter(isPossible),
   }
+}
+
+/** Whether only SQLite's check found the damage. No Codex can work on a file that SQLite refuses outright. */
+function stillOpens({ detail }: Failure): boolean {
+  return !/not a database|disk image is malformed|malformed database schema/.test(detail)
 }

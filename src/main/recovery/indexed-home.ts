@@ -1,0 +1,19 @@
+import { stat } from 'node:fs/promises'
+import type { Home } from '../codex/home.ts'
+import { hasHistory } from '../codex/home-files.ts'
+
+/**
+ * Decides which of two homes that lead to one index a claimant runs on. Codex marks an index complete once it has
+ * read the history of its own home, so a mere look at the index's folder must never take the real home's place.
+ */
+export async function homeToIndex(present: Home, offered: Home, isWanted: boolean): Promise<Home> {
+  if (offered.path === present.path) return offered
+  const [presentRank, offeredRank] = await Promise.all([rankOf(present), rankOf(offered)])
+  return offeredRank > presentRank || (offeredRank === presentRank && !isWanted) ? offered : present
+}
+
+/** A home with conversations ranks above one without, and that above one that is gone. */
+async function rankOf(home: Home): Promise<number> {
+  if (await hasHistory(home)) return 2
+  return (await stat(home.host.outsidePath(home.path)).catch(() => null)) ? 1 : 0
+}
