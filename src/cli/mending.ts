@@ -58,8 +58,13 @@ export interface Mending extends MendReport {
 }
 
 /** Applies the automatic remedies, puts back what a rebuild has lost, and says on standard error what came of both. */
-export async function makeWhole(recovery: Recovery, home: Home, supervisor: Supervisor): Promise<Mending> {
-  const report = await mendHome(recovery, home, { onProgress: progressPrinter() })
+export async function makeWhole(
+  recovery: Recovery,
+  home: Home,
+  supervisor: Supervisor,
+  asksCodex = true,
+): Promise<Mending> {
+  const report = await mendHome(recovery, home, { asksCodex, onProgress: progressPrinter() })
   for (const mended of report.mended) logToStderr(mendedText(mended))
   for (const failed of report.failed) logToStderr(notMendedText(failed))
   if (report.deferred > 0) logToStderr(deferredText(report.deferred))

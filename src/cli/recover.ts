@@ -2,6 +2,7 @@ import { type Finding, type FindingKind, needsAttention } from '../shared/findin
 import type { HandBackReport } from '../shared/stand-by.ts'
 import { recoveredText } from '../shared/words/findings.ts'
 import { indexNotice } from '../shared/words/index-notices.ts'
+import { claimantSettledSetup } from '../main/recovery/repair/claimant-evidence.ts'
 import type { Supervisor } from '../main/recovery/supervisor.ts'
 import { type Context, EXIT, locateForCodex, openRecovery } from './context.ts'
 import { findingsJson, findingsText } from './findings-report.ts'
@@ -24,6 +25,7 @@ export async function recover(context: Context, options: RecoverOptions): Promis
   const { json } = options
   const recovery = await openRecovery(context)
   const home = await locateForCodex(recovery, options)
+  const wasReady = (await home.reader.inspect(home.sqliteHome)).state === 'ready'
   const { supervisor, handedBack } = await seeThrough(context, recovery, home, {
     ...options,
     show: json ? printEvents : showProgress,
@@ -36,7 +38,8 @@ export async function recover(context: Context, options: RecoverOptions): Promis
     return EXIT.failed
   }
 
-  const { findings, mended, failed, labels, labelsAreBack } = await makeWhole(recovery, home, supervisor)
+  const asksCodex = wasReady || !(await claimantSettledSetup(recovery.run, home))
+  const { findings, mended, failed, labels, labelsAreBack } = await makeWhole(recovery, home, supervisor, asksCodex)
   // In a distro with nothing that reads SQLite, Codex's answer is all that there is to go by.
   const isWhole = supervisor.status.verdict.state === 'uninspectable' || !findings.some(showsGap)
   if (json) {

@@ -27,6 +27,8 @@ export interface CheckOptions {
    * itself, its configuration and its sign-in, reads every database through, and reads the ends of every conversation.
    */
   depth: 'cheap' | 'full'
+  /** False leaves the questions to Codex out of a full check. */
+  asksCodex?: boolean
   /** The shell that commands are quoted for, by name or path. By default the user's own, on the home's host. */
   shell?: string
   signal?: AbortSignal
@@ -34,7 +36,7 @@ export interface CheckOptions {
 
 /** What is wrong with a home, worst first. It changes nothing, and no Codex opens the index. Rejects only if aborted. */
 export async function checkHome(recovery: Recovery, home: Home, options: CheckOptions): Promise<Finding[]> {
-  const { depth, signal } = options
+  const { depth, asksCodex = depth === 'full', signal } = options
   const { host } = home
   const findings: Finding[] = []
   const attempt = async (what: string, check: () => Promise<Finding[]>): Promise<void> => {
@@ -43,7 +45,7 @@ export async function checkHome(recovery: Recovery, home: Home, options: CheckOp
   }
 
   // Codex would create a default home that does not exist yet.
-  const asked = depth === 'full' && home.exists ? await askCodex(recovery, home) : null
+  const asked = asksCodex && home.exists ? await askCodex(recovery, home) : null
   const codex = asked && 'run' in asked ? asked : null
   if (asked && !('run' in asked)) findings.push(asked)
   const [settings, verdict, generation] = await Promise.all([

@@ -10,7 +10,7 @@ import type { Generation } from '../../codex/checks/look.ts'
 import { holdersOf } from '../../codex/checks/open-files.ts'
 import type { Home } from '../../codex/home.ts'
 import type { Recovery } from '../recovery.ts'
-import { checkHome, surveyHome } from './check-home.ts'
+import { checkHome, type CheckOptions, surveyHome } from './check-home.ts'
 import { IndexRepair, type RepairOptions } from './index-repair.ts'
 import { repairCall, waitForIndex, withRepairLock } from './waits.ts'
 
@@ -20,10 +20,7 @@ const CLEAN_RUNS = 8
 /** SQLite's journal grows to 4 MB before it is written back, so a write can fail with more free than it needs. */
 const SHORT_OF_SPACE_BYTES = 10e6
 
-export interface MendOptions extends RepairOptions {
-  /** For the commands of what is left. */
-  shell?: string
-}
+export type MendOptions = RepairOptions & Pick<CheckOptions, 'shell' | 'asksCodex'>
 
 /** What the automatic remedies have to do, as the ids of conversations, or the path of the log. */
 type Work = Map<FindingKind, string[]>
@@ -33,11 +30,11 @@ type Work = Map<FindingKind, string[]>
  * run does what a fresh look shows, and so finishes one that was killed. A remedy that fails is in the report.
  */
 export async function mendHome(recovery: Recovery, home: Home, options: MendOptions = {}): Promise<MendReport> {
-  const { signal, shell, onProgress } = options
+  const { signal, shell, asksCodex, onProgress } = options
   const isReady = await waitForIndex(recovery, home, options)
   const check = (): Promise<MendReport['findings']> => {
     onProgress?.({ step: 'checking' })
-    return checkHome(recovery, home, { depth: 'full', shell, signal })
+    return checkHome(recovery, home, { depth: 'full', shell, asksCodex, signal })
   }
   const findings = await check()
   const report: MendReport = { mended: [], failed: [], deferred: 0, findings }
