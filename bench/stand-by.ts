@@ -9,14 +9,17 @@ import { makeReady, wedge } from '../test/support/wedge.ts'
 import { conversations } from '../src/shared/words/figures.ts'
 import { type Measurement, medians, time, timed } from './measurement.ts'
 
-const ALLOWED_EXTRA_MS = 1000
+const ALLOWED_EXTRA_MS = 400
 
 /** Indexing the large histories would take minutes. A small one can only make plain Codex faster. */
 const HEALTHY_CONVERSATIONS = 200
 
 const EXEC = ['exec', '--skip-git-repo-check', 'hi']
 
-/** `tender codex --now -- exec hi` on a wedged home, beside plain Codex on a healthy one. The two take turns. */
+/**
+ * `tender codex --now -- exec hi` on a wedged home, beside plain Codex on a healthy one. The two take turns.
+ * Only the first round makes the empty index, so the median is that of a copy.
+ */
 export async function benchStandBy(sizes = [2000, 20_000], rounds = 5): Promise<Measurement[]> {
   const measurements: Measurement[] = []
   for (const codex of codexVersions) {

@@ -1,11 +1,29 @@
 import type { HandBackReport } from '../shared/stand-by.ts'
-import { handBackNotices, handBackSummary } from '../shared/words/stand-by.ts'
+import { handBackNotices, handBackSummary, TERMINAL } from '../shared/words/stand-by.ts'
+import { resumedIn } from '../main/recovery/codex-arguments.ts'
+import type { StandBy } from '../main/recovery/stand-by/records.ts'
+import type { StandBys } from '../main/recovery/stand-by/stand-bys.ts'
+import type { Gate } from '../main/recovery/start-gate.ts'
 import type { Supervisor } from '../main/recovery/supervisor.ts'
 import { logToStderr } from './context.ts'
 
 export function printReport(report: HandBackReport): void {
   if (report.conversations > 0) logToStderr(handBackSummary(report))
   for (const { headline, advice } of handBackNotices(report)) logToStderr(`${headline} ${advice}`)
+}
+
+/** Makes the stand-by for `tender codex --now`, and gives the arguments with which Codex runs on it. */
+export async function standByFor(
+  standBys: StandBys,
+  gate: Gate,
+  args: string[],
+): Promise<{ standBy: StandBy; args: string[] }> {
+  const resumed = resumedIn(args)
+  if (resumed === null) return { standBy: await standBys.create(gate), args }
+  const { standBy, id } = await standBys.createToResume(gate, resumed)
+  if (id === null || id === resumed) return { standBy, args }
+  logToStderr(TERMINAL.resumingFork(id))
+  return { standBy, args: args.map((arg) => (arg === resumed ? id : arg)) }
 }
 
 /** The gate waits through a "gave up" for the user's Retry. A terminal has no such button, so this gives null. */

@@ -18,6 +18,23 @@ export interface HandBackReport {
   /** How many conversations were added to the real index, or changed in it. */
   conversations: number
   forks: Fork[]
+  /** The conversations, if any, whose turns from before a rewind Codex will not show. The model still hears them. */
+  shortTranscripts?: string[]
   /** Null once the result has been verified and the stand-by deleted. */
   kept: { folder: string; reason: KeptReason } | null
 }
+
+/** Why it cannot be told whether a stand-by is finished. */
+export type StandByDoubt =
+  /** Deleting `file` ends the doubt. */
+  | { kind: 'unknown'; cause: string; file: string }
+  /** Its record, `file`, is a newer Tender's. */
+  | { kind: 'newer'; file: string }
+
+/** What a hand-back, or a resume that needs one, waits for. */
+export type StandByWait =
+  /** The Tender that is handing back. */
+  | { kind: 'lock'; pid: number; suspended: boolean }
+  /** A Codex that runs on the stand-by, the Tender that may start one, or a Codex left from an earlier hand-back. */
+  | { kind: 'codex' | 'tender' | 'call'; pid: number }
+  | StandByDoubt

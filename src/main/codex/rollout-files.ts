@@ -16,7 +16,7 @@ const openingSchema = z.object({
     forked_from_id: z.string().nullish(),
     thread_source: z.unknown().optional(),
     /** The file that this one continues, after a rewind or a fork. `thread_id` is that file's rollout id. */
-    history_base: z.object({ thread_id: z.string() }).nullish(),
+    history_base: z.object({ thread_id: z.string(), end_byte_offset: z.number() }).nullish(),
   }),
 })
 

@@ -1,4 +1,4 @@
-import type { Fork, HandBackReport } from '../stand-by.ts'
+import type { Fork, HandBackReport, StandByDoubt, StandByWait } from '../stand-by.ts'
 import { conversations, count } from './figures.ts'
 import { type Notice, SAFE } from './notice.ts'
 
@@ -21,15 +21,55 @@ export const TERMINAL = {
   resumingFork: (id: string) => `This conversation was rewound on a stand-by, and goes on as ${id}.`,
 }
 
+const WAIT_FOR_INDEX = 'It is safe, and resumes once the history index is back.'
+
+/** Why a conversation cannot go on on a stand-by. */
+export const CANNOT_RESUME = {
+  held: `Another stand-by has this conversation open, or holds work on it that is not handed back yet. ${WAIT_FOR_INDEX}`,
+  otherBranch: `This conversation was rewound, and a stand-by would take the wrong branch of it. ${WAIT_FOR_INDEX}`,
+  ambiguous: (prefix: string) =>
+    `More than one conversation has an id that starts with ${prefix}. Resume it by its whole id.`,
+}
+
+export function pinnedText(pinnedBy: string): string {
+  return `Codex cannot use a stand-by: ${pinnedBy} sets sqlite_home, and no option overrides that file.`
+}
+
+export function waitText(wait: StandByWait): string {
+  switch (wait.kind) {
+    case 'lock':
+      return wait.suspended
+        ? `Waiting for Tender, process ${wait.pid}, which was suspended while handing a stand-by back. Resume it with "fg" in its terminal, or end it.`
+        : `Waiting for Tender, process ${wait.pid}, which is handing a stand-by back.`
+    case 'codex':
+      return `Waiting for Codex, process ${wait.pid}, to exit from the stand-by that has this conversation.`
+    case 'tender':
+      return `Waiting for Tender, process ${wait.pid}, to close the stand-by that has this conversation. It needs free space in its data folder for that.`
+    case 'call':
+      return `Waiting for Codex, process ${wait.pid}, to exit. It is left from a hand-back that was cut short, and is safe to end.`
+    default:
+      return `Waiting for a stand-by that may have this conversation. ${doubtText(wait)}`
+  }
+}
+
+export function doubtText(doubt: StandByDoubt): string {
+  if (doubt.kind === 'newer') return `${doubt.file} was written by a newer Tender. Run "tender recover" with that one.`
+  return `${doubt.cause}\nSo Tender cannot tell whether Codex still runs on the stand-by. If none does, delete ${doubt.file}. The work is then handed back.`
+}
+
+export function noSpaceText(dataFolder: string): string {
+  return `The disk of Tender's data folder, ${dataFolder}, is full. Free some space.`
+}
+
 export type HandBackNotice = Pick<Notice, 'tone' | 'headline' | 'advice'> & {
-  kind: 'forked' | 'stand-by-kept'
+  kind: 'forked' | 'short-transcript' | 'stand-by-kept'
   /** The folder to show. */
   path: string | null
 }
 
 /** What the user has to know about a hand-back. One that went plainly has nothing. */
-export function handBackNotices({ forks, kept }: HandBackReport): HandBackNotice[] {
-  return [...forks.map(forkNotice), ...(kept ? [keptNotice(kept)] : [])]
+export function handBackNotices({ forks, shortTranscripts = [], kept }: HandBackReport): HandBackNotice[] {
+  return [...forks.map(forkNotice), ...shortTranscripts.map(shortTranscriptNotice), ...(kept ? [keptNotice(kept)] : [])]
 }
 
 export function handBackSummary(report: HandBackReport): string {
@@ -49,7 +89,17 @@ function forkNotice({ name, to }: Fork): HandBackNotice {
     headline: `A conversation that you rewound on the stand-by goes on as "${name}".`,
     advice:
       'The history index knew only its state before the rewind, which stays under the old name. ' +
-      `The new one has the full context, though it may show only part of the transcript. Its id is ${to}.`,
+      `The new one has every turn that stands. Its id is ${to}.`,
+    path: null,
+  }
+}
+
+function shortTranscriptNotice(id: string): HandBackNotice {
+  return {
+    kind: 'short-transcript',
+    tone: 'info',
+    headline: 'Codex will not show the turns that a conversation had before you rewound or forked it.',
+    advice: `They are saved, and the model still hears them. Its id is ${id}.`,
     path: null,
   }
 }

@@ -5,6 +5,8 @@ import type { Change, Indexes } from './plan.ts'
 import { rolloutExists } from '../../codex/rollout-files.ts'
 import { call, ignoreRefusal, setArchived, setPreview, setSection, type Side } from '../../codex/thread-calls.ts'
 import { nameOf, type Threads } from '../../codex/threads.ts'
+import { Traces } from './traces.ts'
+import { fillTranscript } from './transcript.ts'
 
 /** Whether the stand-by has moved the file that the real index points at, which that index cannot then touch. */
 export async function isMoved({ home, real, standBy }: Indexes, id: string): Promise<boolean> {
@@ -12,7 +14,8 @@ export async function isMoved({ home, real, standBy }: Indexes, id: string): Pro
   return theirs !== null && theirs.archived !== ours.archived && !(await rolloutExists(home, theirs.rollout_path))
 }
 
-export async function applyChange(real: Side, change: Change, fork: string | undefined): Promise<void> {
+/** Gives whether the real index shows the conversation's whole transcript. */
+export async function applyChange(home: Home, real: Side, change: Change, fork: string | undefined): Promise<boolean> {
   const { name, section, goal, archived } = change
   const id = fork ?? change.id
   if (!(await real.threads.find(id))) await call(real, 'read', id)
@@ -22,9 +25,11 @@ export async function applyChange(real: Side, change: Change, fork: string | und
   if (fork && name) await setPreview(real, fork, name).catch(ignoreRefusal)
   if (name) await call(real, 'name/set', id, { name })
   if (goal) await call(real, 'goal/set', id, goal)
+  const isWhole = await fillTranscript(home, real, new Traces(home, home.sqliteHome), id)
   await setArchived(real, id, archived)
   if (fork) await setArchived(real, change.id, archived)
   if (section) await setSection(real, id, section)
+  return isWhole
 }
 
 /** Throws unless the real index, read by Tender itself, now shows the change. */

@@ -1,29 +1,51 @@
+import { join } from 'node:path'
+import { messageOf } from '../../../shared/errors.ts'
+import type { StandByWait } from '../../../shared/stand-by.ts'
 import type { Home } from '../../codex/home.ts'
+import { Threads } from '../../codex/threads.ts'
 import { livenessOf } from '../../process/identity.ts'
+import type { ChildRecord } from '../../process/ledger.ts'
 import type { Run } from '../../process/run.ts'
 import { surveyChild } from '../../process/survey.ts'
-import type { StandByRecord } from './records.ts'
-import { Threads } from '../../codex/threads.ts'
+import { type ListedRecord, type StandByRecord, StandByRecords } from './records.ts'
 import { readWork, showsWorkOn } from './work.ts'
 
-/** Whether a Codex runs on a stand-by, or may yet be started on it. What is unknown counts as in use. */
-export async function isInUse({ children, hosts }: Run, { id, stage }: StandByRecord): Promise<boolean> {
-  if ('owner' in stage && stage.owner && (await livenessOf(stage.owner, hosts.local)).kind !== 'dead') return true
-  const { records, unreadable } = await children.ledger.read()
-  if (unreadable.length > 0) return true
-  for (const record of records.filter(({ standBy }) => standBy === id)) {
-    const survey = await surveyChild(record, hosts.get(record.hostId)).catch(() => null)
-    if (!survey || survey.owned.length > 0) return true
-    // A dev server that the agent left has no use for the index. Another Codex may have.
-    if ([...survey.detached, ...survey.unproven].some(({ name }) => name.startsWith('codex'))) return true
+/** What keeps a stand-by from being handed back: a Codex that runs on it or may yet, or a doubt about that. */
+export async function useOf(run: Run, home: Home, { id, stage, damage }: ListedRecord): Promise<StandByWait | null> {
+  const { records, unreadable } = await run.children.ledger.read()
+  const running = await firstRunning(
+    run,
+    records.filter(({ standBy, role }) => standBy === id && role !== 'call'),
+    'codex',
+  )
+  if (running) return running
+  const file = new StandByRecords(run, home).pathOf(id)
+  if (damage) return damage.isNewer ? { kind: 'newer', file } : { kind: 'unknown', cause: damage.cause, file }
+  if ('owner' in stage && stage.owner) {
+    const { pid } = stage.owner
+    const liveness = await livenessOf(stage.owner, run.hosts.local)
+    if (liveness.kind === 'alive') return { kind: 'tender', pid }
+    if (liveness.kind === 'unknown') {
+      return { kind: 'unknown', cause: `Its Tender, process ${pid}, cannot be checked: ${liveness.cause}`, file }
+    }
   }
-  return false
+  const [first] = unreadable
+  return first ? { kind: 'unknown', cause: first.cause, file: childFile(run, first.id) } : null
+}
+
+/** A Codex that an earlier hand-back started, and that has outlived its Tender. The caller holds the lock. */
+export async function leftoverCall(run: Run, home: Home, due: StandByRecord[]): Promise<StandByWait | null> {
+  const { records } = await run.children.ledger.read()
+  const isCall = ({ role, subject, standBy }: ChildRecord): boolean =>
+    role === 'call' && subject === home.key && due.some(({ id }) => id === standBy)
+  return firstRunning(run, records.filter(isCall), 'call')
 }
 
 /** Whether a stand-by holds work on a conversation that the real index may not have yet. Unknown counts as yes. */
 export async function hasWorkedOn(home: Home, { folder, stage }: StandByRecord, id: string): Promise<boolean> {
   if (stage.kind === 'planned') return stage.changes.some((change) => change.id === id)
   if (stage.kind !== 'open') return false
+  if (stage.resumes === id) return true
   try {
     const thread = await (await Threads.in(home, folder)).find(id)
     if (thread === null) return false
@@ -32,4 +54,23 @@ export async function hasWorkedOn(home: Home, { folder, stage }: StandByRecord, 
   } catch {
     return true
   }
+}
+
+async function firstRunning(run: Run, children: ChildRecord[], kind: 'codex' | 'call'): Promise<StandByWait | null> {
+  for (const child of children) {
+    try {
+      const { owned, detached, unproven } = await surveyChild(child, run.hosts.get(child.hostId))
+      // A dev server that the agent left has no use for the index. Another Codex may have.
+      const codexes = [...detached, ...unproven].filter(({ name }) => name.startsWith('codex'))
+      const user = owned.find(({ pid }) => pid === child.leader.pid) ?? owned[0] ?? codexes[0]
+      if (user) return { kind, pid: user.pid }
+    } catch (error) {
+      return { kind: 'unknown', cause: messageOf(error), file: childFile(run, child.id) }
+    }
+  }
+  return null
+}
+
+function childFile({ dataFolder }: Run, id: string): string {
+  return join(dataFolder, 'children', `${id}.json`)
 }

@@ -3,6 +3,7 @@ import { forkName } from '../../../shared/words/stand-by.ts'
 import type { Home } from '../../codex/home.ts'
 import { exists, rolloutsByConversation, rolloutExists, rolloutIdOf } from '../../codex/rollout-files.ts'
 import { type Goal, goalSchema, nameOf, type Thread, type Threads } from '../../codex/threads.ts'
+import { continues, readBases } from './branches.ts'
 import { Traces } from './traces.ts'
 import { showsWorkOn, type Work } from './work.ts'
 
@@ -24,6 +25,8 @@ export interface Indexes {
   real: Threads
   standBy: Threads
   work: Work
+  /** Whether an earlier hand-back has forked the conversation. */
+  wasForked(id: string): Promise<boolean>
 }
 
 /**
@@ -67,18 +70,15 @@ async function changeOf(indexes: Indexes, ours: Thread, goal: Goal | null, touch
   return touched || archived !== theirs.archived || name || section || goal ? { ...change, archived, name } : null
 }
 
-/**
- * Whether the stand-by went on in another file than the real index takes, and in a part that the real index has never
- * read. To rewind, an index first reads the file to its end, so this is false when the rewind was the real index's.
- */
-async function isOnUnseenBranch({ home, work }: Indexes, ours: Thread, theirs: Thread): Promise<boolean> {
-  const rollout = rolloutIdOf(ours.rollout_path)
-  if (rollout === rolloutIdOf(theirs.rollout_path)) return false
-  // A Codex that is killed right after a rewind has read only the file before it.
-  const read = work.bytesRead.has(rollout)
-    ? [ours.rollout_path]
-    : ((await rolloutsByConversation(home)).get(ours.id) ?? [])
-  if (!read.some((path) => work.bytesRead.has(rolloutIdOf(path)))) return false
+/** Whether the stand-by went on in another file than the real index takes, and the real index has yet to learn that. */
+async function isOnUnseenBranch({ home, work, wasForked }: Indexes, ours: Thread, theirs: Thread): Promise<boolean> {
+  const [rollout, theirRollout] = [rolloutIdOf(ours.rollout_path), rolloutIdOf(theirs.rollout_path)]
+  if (rollout === theirRollout) return false
+  const bases = await readBases(home, (await rolloutsByConversation(home)).get(ours.id) ?? [])
+  // Any of its files will do: a Codex that is killed right after a rewind has read only the one before it.
+  if (![...bases.keys()].some((file) => work.bytesRead.has(file))) return false
+  if (continues(bases, rollout, theirRollout) && !(await wasForked(ours.id))) return true
+  // An index reads a file to its end before it rewinds from it, and when it is handed a fork of it.
   const seen = (await new Traces(home, home.sqliteHome).bytesRead()).get(rollout)
   return seen === undefined || seen < (work.bytesRead.get(rollout) ?? 0)
 }

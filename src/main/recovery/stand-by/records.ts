@@ -1,5 +1,5 @@
-import { rm } from 'node:fs/promises'
-import { basename, join } from 'node:path'
+import { mkdir, rm } from 'node:fs/promises'
+import { join } from 'node:path'
 import * as z from 'zod'
 import type { Home } from '../../codex/home.ts'
 import { namesIn } from '../../storage/folders.ts'
@@ -19,8 +19,8 @@ export interface StandBy {
 }
 
 const stageSchema = z.discriminatedUnion('kind', [
-  /** `owner` is the Tender that may still start a Codex on it, until it is released. */
-  z.object({ kind: z.enum(['making', 'open']), owner: identitySchema.nullable() }),
+  /** `owner` is the Tender that may still start a Codex on it, until it is released. `resumes` is what it was made for. */
+  z.object({ kind: z.enum(['making', 'open']), owner: identitySchema.nullable(), resumes: z.string().optional() }),
   /** Any of the changes, forks included, may have been carried out already. */
   z.object({ kind: z.literal('planned'), changes: z.array(changeSchema) }),
   /** Only the deleting of the folder is left, and the report. */
@@ -28,6 +28,7 @@ const stageSchema = z.discriminatedUnion('kind', [
     kind: z.literal('verified'),
     conversations: z.number(),
     forks: z.array(z.object({ from: z.string(), to: z.string(), name: z.string() })),
+    shortTranscripts: z.array(z.string()).optional(),
   }),
   /** Handed back but for its queued messages. The folder is the user's to delete. */
   z.object({ kind: z.literal('kept') }),
@@ -51,39 +52,62 @@ const RECORD = {
 
 export type StandByRecord = z.infer<typeof recordSchema>
 
+export type ListedRecord = StandByRecord & {
+  /** Why its record cannot be read. It then counts as open. */
+  damage?: { cause: string; isNewer: boolean }
+}
+
 /** The records of one index's stand-bys. A record is written before its folder is made, and removed after it. */
 export class StandByRecords {
   readonly folder: string
-  readonly #run: Run
   readonly #home: Home
 
   constructor(run: Run, home: Home) {
     this.folder = join(run.dataFolder, 'stand-bys', home.key)
-    this.#run = run
     this.#home = home
   }
 
-  /** Oldest first. One that cannot be read is left alone, with its folder. */
-  async list(): Promise<StandByRecord[]> {
-    const records: StandByRecord[] = []
-    for (const name of await namesIn(this.folder)) {
-      if (!/^[0-9a-f]{32}\.json$/.test(name)) continue
-      const stored = await readStored(join(this.folder, name), RECORD)
-      if ('cause' in stored) this.#run.log(`A stand-by is left as it is: ${stored.cause}`)
-      if (stored.kind === 'found' && stored.value.home === this.#home.path) records.push(stored.value)
+  /** Oldest first. A folder whose record is gone counts as finished, so that its work is not lost with the record. */
+  async list(): Promise<ListedRecord[]> {
+    const records: ListedRecord[] = []
+    const ids = (await namesIn(this.folder)).flatMap((name) => /^([0-9a-f]{32})(\.json)?$/.exec(name)?.[1] ?? [])
+    for (const id of new Set(ids)) {
+      const blank = await this.blank(id, 0, { kind: 'open', owner: null })
+      const stored = await readStored(this.pathOf(id), RECORD)
+      if (stored.kind === 'missing') records.push(blank)
+      else if (stored.kind !== 'found') {
+        records.push({ ...blank, damage: { cause: stored.cause, isNewer: stored.kind === 'newer' } })
+      } else if (stored.value.home === this.#home.path) {
+        // The stored folder is out of date once the data folder has been moved or copied.
+        records.push({ ...stored.value, id, folder: blank.folder })
+      }
     }
     return records.sort((a, b) => a.order - b.order)
   }
 
-  write(record: StandByRecord): Promise<void> {
-    return writeStored(join(this.folder, `${record.id}.json`), RECORD, record)
+  /** A record that is not written yet. */
+  async blank(id: string, order: number, stage: Stage): Promise<StandByRecord> {
+    const { host, path } = this.#home
+    // SQLite cannot lock a file across the border of a WSL distro.
+    const parent = host.id === 'local' ? this.folder : host.path.join(await host.userHome(), '.tender', 'stand-bys')
+    return { id, home: path, folder: host.path.join(parent, id), order, stage }
+  }
+
+  pathOf(id: string): string {
+    return join(this.folder, `${id}.json`)
+  }
+
+  async write(record: StandByRecord): Promise<void> {
+    await writeStored(this.pathOf(record.id), RECORD, record)
+    // An empty folder stands for the one in the distro, so that it too is found without its record.
+    if (this.#home.host.id !== 'local') await mkdir(join(this.folder, record.id), { recursive: true })
   }
 
   async remove({ id, folder }: StandByRecord, onDeleted?: () => void): Promise<void> {
-    const outside = this.#home.host.outsidePath(folder)
-    if (basename(outside) !== id) throw new Error(`${folder} is not a stand-by's folder.`)
-    await rm(outside, { recursive: true, force: true })
+    for (const path of new Set([this.#home.host.outsidePath(folder), join(this.folder, id)])) {
+      await rm(path, { recursive: true, force: true })
+    }
     onDeleted?.()
-    await removeStored(join(this.folder, `${id}.json`), RECORD)
+    await removeStored(this.pathOf(id), RECORD)
   }
 }

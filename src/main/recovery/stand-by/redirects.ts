@@ -35,6 +35,10 @@ export async function followRedirects(folder: string, home: Home, id: string): P
   return stands ? followRedirects(folder, home, redirect.to) : id
 }
 
+export async function wasForked(folder: string, id: string): Promise<boolean> {
+  return id in (await read(folder))
+}
+
 async function hasGrown(home: Home, paths: string[], original: z.infer<typeof originalSchema>): Promise<boolean> {
   if ('bytes' in original) {
     return Object.entries(await lengthsOf(home, paths)).some(([rollout, now]) => now > (original.bytes[rollout] ?? -1))

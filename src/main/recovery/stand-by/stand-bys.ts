@@ -1,28 +1,31 @@
 import { EventEmitter } from 'node:events'
-import { setTimeout as sleep } from 'node:timers/promises'
 import type { HandBackReport } from '../../../shared/stand-by.ts'
-import { foreignLock } from '../../../shared/words/stand-by.ts'
 import type { Home } from '../../codex/home.ts'
+import { exists } from '../../codex/rollout-files.ts'
 import { ShuttingDownError } from '../../process/children.ts'
-import { randomId } from '../../process/identity.ts'
-import type { OwnerLock } from '../../process/owner-lock.ts'
 import type { Shutdown } from '../../process/shutdown.ts'
 import type { Recovery } from '../recovery.ts'
 import { approachGate, type Gate } from '../start-gate.ts'
-import { noteEarlier } from './earlier.ts'
-import { makeEmptyIndex } from './empty-index.ts'
-import { HandBack } from './hand-back.ts'
-import { hasWorkedOn, isInUse } from './in-use.ts'
-import { type StandBy, type StandByRecord, StandByRecords } from './records.ts'
+import { hasWorkedOn, useOf } from './in-use.ts'
+import { StandByMaker } from './maker.ts'
+import { type ListedRecord, type StandBy, type StandByRecord, StandByRecords } from './records.ts'
 import { followRedirects } from './redirects.ts'
-import { exists } from '../../codex/rollout-files.ts'
+import { findConversation, readyToResume } from './resume.ts'
+import { handBackLock, Round } from './round.ts'
+import { namedPauses, type OnWait } from './waits.ts'
 
-/** Another Tender's lock and another Tender's children give no event. */
-const POLL_MS = 250
+export interface Resumption {
+  standBy: StandBy
+  /** The whole id under which the conversation goes on. Null if nothing of it has been saved. */
+  id: string | null
+  /** For Codex. With nothing saved, they start a new conversation. */
+  args: string[]
+}
 
 /** Makes stand-bys, and hands their work back to the real index. Emits `report` for each hand-back. */
 export class StandBys extends EventEmitter<{ report: [HandBackReport] }> {
   readonly #recovery: Recovery
+  readonly #maker: StandByMaker
   readonly #releases = new Map<string, () => Promise<void>>()
   readonly #ending = new AbortController()
   readonly #working = new Set<Promise<unknown>>()
@@ -30,42 +33,36 @@ export class StandBys extends EventEmitter<{ report: [HandBackReport] }> {
   constructor(recovery: Recovery) {
     super()
     this.#recovery = recovery
+    this.#maker = new StandByMaker(recovery)
+  }
+
+  /** Does the slow part of `create` ahead of time. Never rejects: `create` meets the same failure, and says so. */
+  async prepare(gate: Gate): Promise<void> {
+    await Promise.allSettled([this.#track(this.#maker.emptyIndex(gate))])
   }
 
   /** The child that runs on it must carry its id as `standBy`. It is not handed back before `release`. */
   async create(gate: Gate): Promise<StandBy> {
-    const { run } = this.#recovery
-    const { home } = gate
-    const { host } = home
-    const records = new StandByRecords(run, home)
-    const id = randomId()
-    // SQLite cannot lock a file across the border of a WSL distro.
-    const parent = host.id === 'local' ? records.folder : host.path.join(await host.userHome(), '.tender', 'stand-bys')
-    const folder = host.path.join(parent, id)
-    const owner = run.children.self
-    const making: StandByRecord = {
-      id,
-      home: home.path,
-      folder,
-      order: ((await records.list()).at(-1)?.order ?? 0) + 1,
-      stage: { kind: 'making', owner },
-    }
-    await records.write(making)
-    try {
-      await makeEmptyIndex(run, gate, making)
-      await noteEarlier(home, folder)
-      await records.write({ ...making, stage: { kind: 'open', owner } })
-    } catch (error) {
-      await records.remove(making)
-      throw error
-    }
-    this.#releases.set(id, () => records.write({ ...making, stage: { kind: 'open', owner: null } }))
-    // A Codex that the agent starts would have memories on, and nothing in its environment can turn them off.
-    const hasMemories = await exists(home, host.path.join(home.path, 'memories'))
-    return { id, folder, lentToTools: !hasMemories }
+    return this.#lend(gate.home, await this.#maker.make(gate))
   }
 
-  /** Says that no further Codex will be started on it. One that still runs keeps it from being handed back. */
+  /**
+   * Like `create`, to go on with a conversation, given its id or the start of its id. Rejects with `CannotResume`, and
+   * leaves no stand-by, if another stand-by holds work on it or if Codex would take the wrong branch of it.
+   */
+  async createToResume(gate: Gate, idOrPrefix: string): Promise<Resumption> {
+    const { run } = this.#recovery
+    const conversation = await findConversation(run, gate.home, idOrPrefix)
+    if (conversation === null) return { standBy: await this.create(gate), id: null, args: [] }
+    const record = await this.#maker.make(gate, conversation.id)
+    await readyToResume(run, gate, record, conversation).catch(async (error: unknown) => {
+      await new StandByRecords(run, gate.home).remove(record)
+      throw error
+    })
+    return { standBy: await this.#lend(gate.home, record), id: conversation.id, args: ['resume', conversation.id] }
+  }
+
+  /** Says that no further Codex will be started on it. If that cannot be saved, it rejects and is tried again. */
   async release({ id }: StandBy): Promise<void> {
     const release = this.#releases.get(id)
     this.#releases.delete(id)
@@ -73,43 +70,46 @@ export class StandBys extends EventEmitter<{ report: [HandBackReport] }> {
   }
 
   /** Hands back the home's finished stand-bys, once its index is ready. With none, it resolves at once. */
-  async handBack(home: Home, signal?: AbortSignal): Promise<HandBackReport[]> {
-    if ((await this.#finished(home)).length === 0) return []
+  async handBack(home: Home, signal?: AbortSignal, onWait?: OnWait): Promise<HandBackReport[]> {
+    const reports: HandBackReport[] = []
+    const tell = (report: HandBackReport): void => {
+      reports.push(report)
+      this.emit('report', report)
+    }
+    const pause = namedPauses(this.#recovery.run.log, signal, onWait)
+    const round = new Round(this.#recovery, home, { tell, pause, signal, ending: this.#ending.signal })
+    if ((await round.due()).length === 0) return reports
     const gate = await approachGate(this.#recovery, home, { retry: false })
     await gate.opened(signal)
-    const work = this.#underLock(gate, signal)
-    this.#working.add(work)
-    return work.finally(() => this.#working.delete(work))
+    await this.#track(round.run(gate))
+    return reports
   }
 
   /**
    * Waits for the hand-back of every stand-by that has worked on a conversation, and so for any Codex that still runs
-   * there, in which case `onWait` is called. Gives the id under which the conversation goes on.
+   * there. Gives the id under which the conversation goes on.
    */
-  async resumable(home: Home, conversationId: string, signal?: AbortSignal, onWait?: () => void): Promise<string> {
+  async resumable(home: Home, conversationId: string, signal?: AbortSignal, onWait?: OnWait): Promise<string> {
     const { run } = this.#recovery
     const records = new StandByRecords(run, home)
+    const pause = namedPauses(run.log, signal, onWait)
     const tried = new Set<string>()
-    let waited = false
     for (;;) {
-      const untried = (await records.list()).filter(({ id }) => !tried.has(id))
-      const due = await filter(untried, (record) => hasWorkedOn(home, record, conversationId))
-      if (due.length === 0) return followRedirects(records.folder, home, conversationId)
-      if ((await filter(due, (record) => isInUse(run, record))).length === 0) {
-        for (const { standBy } of await this.handBack(home, signal)) tried.add(standBy)
-      } else {
-        // Another Tender's hand-back runs Codex on it too, but is soon over.
-        if (!waited && due.some(({ stage }) => stage.kind === 'open')) onWait?.()
-        waited = true
-        await sleep(POLL_MS, undefined, { signal })
+      const holders: ListedRecord[] = []
+      for (const record of await records.list()) {
+        if (!tried.has(record.id) && (await hasWorkedOn(home, record, conversationId))) holders.push(record)
       }
+      if (holders.length === 0) return followRedirects(records.folder, home, conversationId)
+      const use = (await Promise.all(holders.map((record) => useOf(run, home, record)))).find(Boolean)
+      if (use) await pause(use)
+      else for (const { standBy } of await this.handBack(home, signal, onWait)) tried.add(standBy)
       this.#ending.signal.throwIfAborted()
     }
   }
 
   /** Only on the user's word. */
   releaseUnknownLock(home: Home): Promise<void> {
-    return this.#lockOf(home).releaseUnknown()
+    return handBackLock(this.#recovery.run, home).releaseUnknown()
   }
 
   endWith(shutdown: Shutdown): void {
@@ -117,51 +117,18 @@ export class StandBys extends EventEmitter<{ report: [HandBackReport] }> {
     shutdown.add('release', 'end the hand-back', () => Promise.allSettled(this.#working))
   }
 
-  /** One that is kept for its queue has been reported, and is looked at again only once its folder is gone. */
-  async #finished(home: Home): Promise<StandByRecord[]> {
+  async #lend(home: Home, record: StandByRecord): Promise<StandBy> {
     const { run } = this.#recovery
-    return filter(await new StandByRecords(run, home).list(), async (record) =>
-      record.stage.kind === 'kept' ? !(await exists(home, record.folder)) : !(await isInUse(run, record)),
-    )
+    const { id, folder } = record
+    const records = new StandByRecords(run, home)
+    const write = (): Promise<void> => records.write({ ...record, stage: { kind: 'open', owner: null } })
+    this.#releases.set(id, () => run.saves.save(records.pathOf(id), write))
+    // A Codex that the agent starts would have memories on, and nothing in its environment can turn them off.
+    return { id, folder, lentToTools: !(await exists(home, home.host.path.join(home.path, 'memories'))) }
   }
 
-  #lockOf(home: Home): OwnerLock {
-    return this.#recovery.run.lock(`hand-back-${home.key}`)
+  #track<T>(work: Promise<T>): Promise<T> {
+    this.#working.add(work)
+    return work.finally(() => this.#working.delete(work))
   }
-
-  async #underLock(gate: Gate, signal?: AbortSignal): Promise<HandBackReport[]> {
-    const { home } = gate
-    const reports: HandBackReport[] = []
-    const tell = (report: HandBackReport): void => {
-      // A hand-back that the shutdown has cut short is no failure. The next run finishes it.
-      if (report.kept?.reason.kind === 'failed' && this.#ending.signal.aborted) return
-      reports.push(report)
-      this.emit('report', report)
-    }
-    const lock = this.#lockOf(home)
-    for (let attempt = await lock.acquire(); attempt.kind === 'held'; attempt = await lock.acquire()) {
-      const { liveness } = attempt.holder
-      if (liveness.kind === 'unknown') {
-        const reason = { kind: 'failed', cause: foreignLock(liveness.cause) } as const
-        for (const { id, folder } of await this.#finished(home)) {
-          tell({ standBy: id, home: home.path, conversations: 0, forks: [], kept: { folder, reason } })
-        }
-      }
-      if (liveness.kind === 'unknown' || this.#ending.signal.aborted) return reports
-      await sleep(POLL_MS, undefined, { signal })
-    }
-    try {
-      for (const record of await this.#finished(home)) {
-        if (!this.#ending.signal.aborted) await new HandBack(this.#recovery, gate, record).run(tell, signal)
-      }
-      return reports
-    } finally {
-      await lock.release()
-    }
-  }
-}
-
-async function filter<T>(items: T[], test: (item: T) => Promise<boolean>): Promise<T[]> {
-  const passed = await Promise.all(items.map(test))
-  return items.filter((_, at) => passed[at])
 }
