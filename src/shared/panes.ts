@@ -41,7 +41,7 @@ export type PanePhase =
   | { kind: 'not-started'; cause: string }
 
 /** What the main process made of words that a pane printed. */
-export type Finding =
+export type DiagnosisView =
   /** `offer` is set for a home that Tender was not asked to look after. */
   | { kind: 'index'; index: IndexStatus; offer: 'none' | 'supervise' | 'add-home' }
   | { kind: 'failure'; failure: Failure }
@@ -57,7 +57,7 @@ export interface PaneView {
   agent: AgentStatus
   /** Its agent's state changed while it was out of view. */
   unseen: boolean
-  finding: Finding | null
+  diagnosis: DiagnosisView | null
   /** Set while Codex runs on a stand-by: the real index, and whether the pane can move over to it. */
   standBy: { index: IndexStatus; canMove: boolean } | null
 }

@@ -153,8 +153,3 @@ export function nameOf({
 }: Pick<Thread, 'name' | 'title' | 'first_user_message'>): string | null {
   return name?.trim() || (title.trim() !== first_user_message.trim() && title.trim()) || null
 }
-
-/** Codex's picker adds rows for conversations that it merely shows. These have older times. */
-export function isTouched({ updated_at_ms, archived_at }: Thread, since: number): boolean {
-  return updated_at_ms >= since || (archived_at !== null && archived_at >= Math.floor(since / 1000))
-}

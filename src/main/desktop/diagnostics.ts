@@ -29,12 +29,12 @@ export function diagnostics(state: AppState, versions: Record<string, string | u
       failure: failure?.kind,
       ...(index && describe(index)),
     })),
-    panes: state.panes.map(({ spec, phase, finding, standBy }) => ({
+    panes: state.panes.map(({ spec, phase, diagnosis, standBy }) => ({
       kind: spec.kind,
       phase: phase.kind,
       exit: phase.kind === 'exited' ? phase.exit : undefined,
       failure: phase.kind === 'failed' ? phase.failure.kind : undefined,
-      finding: finding?.kind === 'failure' ? finding.failure.kind : finding?.kind,
+      finding: diagnosis?.kind === 'failure' ? diagnosis.failure.kind : diagnosis?.kind,
       onStandBy: standBy !== null,
     })),
     tasks: state.tasks.map(({ lifecycle, health }) => ({ lifecycle, health: health?.state })),

@@ -12,7 +12,7 @@ import { CodexError } from '../codex/failure.ts'
 import type { Host } from '../hosts/host.ts'
 import { workingFolderOf } from '../hosts/working-folder.ts'
 import { CodexProgram } from './codex-program.ts'
-import { PaneFinding } from './pane-finding.ts'
+import { PaneDiagnosis } from './pane-diagnosis.ts'
 import { PaneOutput } from './pane-output.ts'
 import { PaneProcess } from './pane-process.ts'
 import type { PaneServices } from './pane-services.ts'
@@ -33,7 +33,7 @@ export class Pane extends EventEmitter<{ change: []; output: []; attention: [] }
   readonly workspace: Workspace
   readonly host: Host
   readonly output: PaneOutput
-  readonly finding: PaneFinding
+  readonly diagnosis: PaneDiagnosis
   readonly codex: CodexProgram | null
   unseen = false
   readonly #services: PaneServices
@@ -55,7 +55,7 @@ export class Pane extends EventEmitter<{ change: []; output: []; attention: [] }
     this.#saved = saved
     this.#services = services
     this.output = new PaneOutput((paused) => this.#process?.pty.throttle(paused), scrollback)
-    this.finding = new PaneFinding(
+    this.diagnosis = new PaneDiagnosis(
       { host, homeId: spec.kind === 'codex' ? spec.homeId : SYSTEM_HOME_ID },
       services,
       changed,
@@ -71,7 +71,7 @@ export class Pane extends EventEmitter<{ change: []; output: []; attention: [] }
 
   get view(): PaneView {
     const { id, spec, name } = this.#saved
-    const { unseen, finding, codex } = this
+    const { unseen, diagnosis, codex } = this
     const standBy = codex?.standByView ?? null
     return {
       id,
@@ -81,7 +81,7 @@ export class Pane extends EventEmitter<{ change: []; output: []; attention: [] }
       phase: this.#phase,
       agent: this.#agent,
       unseen,
-      finding: finding.view,
+      diagnosis: diagnosis.view,
       standBy,
     }
   }
@@ -103,7 +103,7 @@ export class Pane extends EventEmitter<{ change: []; output: []; attention: [] }
   async stop(): Promise<void> {
     const { abort, over } = this.#life
     abort.abort()
-    this.finding.dismiss()
+    this.diagnosis.dismiss()
     await this.#process?.stop()
     await over
   }

@@ -1,13 +1,13 @@
 // Decides whether words that a pane printed are true. An agent that reads a bug report prints the same ones.
 import { isInterrupted } from '../../shared/index-status.ts'
-import type { Finding } from '../../shared/panes.ts'
+import type { DiagnosisView } from '../../shared/panes.ts'
 import type { Failure, Hint } from '../../shared/start-failures.ts'
 import { failureOf } from '../codex/failure.ts'
 import type { Home } from '../codex/home.ts'
 import { hasHistory, isTooLongForDaemon, listBackups, logDatabaseFault } from '../codex/home-files.ts'
 import type { Host } from '../hosts/host.ts'
 import { explain } from './explain.ts'
-import type { Homes } from './homes.ts'
+import type { Homes } from './homes/homes.ts'
 import type { Recovery } from './recovery.ts'
 import { shortCall } from './short-call.ts'
 import type { Supervisor } from './supervisor.ts'
@@ -15,10 +15,10 @@ import type { Supervisor } from './supervisor.ts'
 /** A backup this fresh was made by the start that has just printed its damage. */
 const FRESH_BACKUP_MS = 60_000
 
-/** An index finding follows its supervisor, and so stays current. */
+/** An index diagnosis follows its supervisor, and so stays current. */
 export type Diagnosis =
-  | Exclude<Finding, { kind: 'index' }>
-  | (Omit<Finding & { kind: 'index' }, 'index'> & { supervisor: Supervisor })
+  | Exclude<DiagnosisView, { kind: 'index' }>
+  | (Omit<DiagnosisView & { kind: 'index' }, 'index'> & { supervisor: Supervisor })
 
 export interface Witness {
   host: Host

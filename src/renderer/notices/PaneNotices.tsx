@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react'
-import type { Finding, PanePhase, PaneView } from '../../shared/panes.ts'
+import type { DiagnosisView, PanePhase, PaneView } from '../../shared/panes.ts'
 import { countdown } from '../../shared/words/figures.ts'
 import { backupWarning, indexSummary, isSupervised } from '../../shared/words/index-notices.ts'
 import { type Notice, SAFE } from '../../shared/words/notice.ts'
@@ -65,12 +65,12 @@ function FailedStart({ paneId, failure, retryAt }: PanePhase & { kind: 'failed';
 
 /** Lie above a terminal that is in use. */
 export function PaneBanners({ pane }: { pane: PaneView }): ReactNode {
-  const { id, standBy, finding, phase } = pane
+  const { id, standBy, diagnosis, phase } = pane
   if (phase.kind !== 'running' && phase.kind !== 'exited') return null
   return (
     <>
       {standBy && <StandByBanner paneId={id} {...standBy} />}
-      {finding && <FindingBanner paneId={id} finding={finding} />}
+      {diagnosis && <DiagnosisBanner paneId={id} diagnosis={diagnosis} />}
     </>
   )
 }
@@ -88,31 +88,31 @@ function StandByBanner({ paneId, index, canMove }: NonNullable<PaneView['standBy
   )
 }
 
-function FindingBanner({ paneId, finding }: { paneId: string; finding: Finding }): ReactNode {
-  const look = { form: 'banner', onDismiss: () => act('pane.dismiss-finding', { paneId }) } as const
-  if (finding.kind === 'failure') return <FailureNotice {...look} failure={finding.failure} />
-  if (finding.kind === 'rebuilt') {
+function DiagnosisBanner({ paneId, diagnosis }: { paneId: string; diagnosis: DiagnosisView }): ReactNode {
+  const look = { form: 'banner', onDismiss: () => act('pane.dismiss-diagnosis', { paneId }) } as const
+  if (diagnosis.kind === 'failure') return <FailureNotice {...look} failure={diagnosis.failure} />
+  if (diagnosis.kind === 'rebuilt') {
     return (
       <NoticeBox
         {...look}
         kind="rebuilt"
         tone="warning"
         headline={`Codex rebuilt its index. ${SAFE}`}
-        advice={backupWarning(finding.backup)}
+        advice={backupWarning(diagnosis.backup)}
       >
-        <Button onClick={() => act('app.reveal', { path: finding.backup })}>Show in folder</Button>
+        <Button onClick={() => act('app.reveal', { path: diagnosis.backup })}>Show in folder</Button>
       </NoticeBox>
     )
   }
-  const { index } = finding
-  const offer = isSupervised(index) || index.failure || index.verdict.state === 'ready' ? 'none' : finding.offer
+  const { index } = diagnosis
+  const offer = isSupervised(index) || index.failure || index.verdict.state === 'ready' ? 'none' : diagnosis.offer
   const remark = ({ kind, tone }: Notice): string | false => {
     if (offer !== 'none')
       return `${index.home}: ${offer === 'supervise' ? PANE_WORDS.unknownHome : PANE_WORDS.unknownIndex}`
     return kind === 'ready' ? PANE_WORDS.runAgain : tone === 'info' && PANE_WORDS.notDamaged
   }
   return (
-    <IndexNotice {...look} index={index} remark={remark} readOnly={finding.offer === 'add-home'}>
+    <IndexNotice {...look} index={index} remark={remark} readOnly={diagnosis.offer === 'add-home'}>
       {offer === 'supervise' && (
         <Button look="primary" onClick={() => act('index.act', { key: index.key, action: 'retry' })}>
           Recover this home

@@ -34,7 +34,7 @@ export const paneCalls = {
   'pane.resize': pane.extend({ size: sizeSchema }),
   'pane.signal': pane.extend({ signal: agentSignalSchema }),
   'pane.hint': pane.extend({ hint: z.strictObject({ cause: z.enum(PRINTED_CAUSES), folder: path.nullable() }) }),
-  'pane.dismiss-finding': pane,
+  'pane.dismiss-diagnosis': pane,
   'pane.start-now': pane,
   'pane.quote-paths': pane.extend({ paths: z.array(path).max(1000) }),
 }

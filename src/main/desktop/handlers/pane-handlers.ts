@@ -39,8 +39,8 @@ export function paneHandlers(
     ),
     'pane.resize': onPane((pane, { size }) => pane.resize(size)),
     'pane.signal': onPane((pane, { signal }) => pane.signal(signal)),
-    'pane.hint': onPane((pane, { hint }) => pane.finding.consider(hint)),
-    'pane.dismiss-finding': onPane((pane) => pane.finding.dismiss()),
+    'pane.hint': onPane((pane, { hint }) => pane.diagnosis.consider(hint)),
+    'pane.dismiss-diagnosis': onPane((pane) => pane.diagnosis.dismiss()),
     'pane.start-now': onPane((pane) => pane.codex?.startNow()),
     'pane.quote-paths': ({ paneId, paths }) =>
       quoteDroppedPaths(paths, run.hosts, workbench.pane(paneId)?.host ?? run.hosts.local, preferences.settings.shell),

@@ -1,11 +1,11 @@
-import { messageOf } from '../../shared/errors.ts'
-import type { CallState, HomeView } from '../../shared/homes.ts'
-import { isInterrupted } from '../../shared/index-status.ts'
-import { failureOf } from '../codex/failure.ts'
-import type { Home } from '../codex/home.ts'
-import { readRateLimits, trustFolder } from './account-calls.ts'
-import type { Recovery } from './recovery.ts'
-import type { Supervisor } from './supervisor.ts'
+import { messageOf } from '../../../shared/errors.ts'
+import type { CallState, HomeView } from '../../../shared/homes.ts'
+import { isInterrupted } from '../../../shared/index-status.ts'
+import { failureOf } from '../../codex/failure.ts'
+import type { Home } from '../../codex/home.ts'
+import { readRateLimits, trustFolder } from '../account-calls.ts'
+import type { Recovery } from '../recovery.ts'
+import type { Supervisor } from '../supervisor.ts'
 
 type CallOptions = { signal: AbortSignal; onDeferred(): void }
 

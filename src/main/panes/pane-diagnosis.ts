@@ -1,10 +1,10 @@
-import type { Finding } from '../../shared/panes.ts'
+import type { DiagnosisView } from '../../shared/panes.ts'
 import type { Hint } from '../../shared/start-failures.ts'
 import { type Diagnosis, diagnose, type Witness } from '../recovery/diagnosis.ts'
 import type { PaneServices } from './pane-services.ts'
 
 /** The confirmed hint that a pane shows. */
-export class PaneFinding {
+export class PaneDiagnosis {
   readonly #witness: Witness
   readonly #services: PaneServices
   readonly #changed: () => void
@@ -20,7 +20,7 @@ export class PaneFinding {
     this.#changed = changed
   }
 
-  get view(): Finding | null {
+  get view(): DiagnosisView | null {
     const diagnosis = this.#diagnosis
     if (diagnosis?.kind !== 'index') return diagnosis
     return { kind: 'index', index: diagnosis.supervisor.status, offer: diagnosis.offer }
