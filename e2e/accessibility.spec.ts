@@ -1,12 +1,12 @@
 import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import axe from 'axe-core'
 import { codexHome } from '../test/support/codex-home.ts'
 import { currentCodex } from '../test/support/codex-versions.ts'
 import { STUB_ANSWER, stubModel } from '../test/support/stub-model.ts'
 import { tenderEnv } from '../test/support/tender.ts'
 import { wedge } from '../test/support/wedge.ts'
 import { launchApp } from './support/app.ts'
+import { checkScreen } from './support/screens.ts'
 import { expect, test } from './support/test.ts'
 
 test('axe finds no serious violation on any screen, light or dark, at 800 × 600', async () => {
@@ -19,23 +19,8 @@ test('axe finds no serious violation on any screen, light or dark, at 800 × 600
   const app = await launchApp(env)
   const { page, electron } = app
   await electron.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0].setContentSize(800, 600))
-  await page.evaluate(axe.source)
 
-  const check = async (name) => {
-    for (const colorScheme of ['dark', 'light']) {
-      await page.emulateMedia({ colorScheme })
-      await expect(page.locator('html')).toHaveAttribute('data-theme', colorScheme)
-      // Text that a program asks to have dimmed is its own choice.
-      const { violations } = await page.evaluate(() =>
-        window.axe.run({ exclude: '.xterm-dim' }, { resultTypes: ['violations'] }),
-      )
-      const serious = violations.filter(({ impact }) => impact === 'serious' || impact === 'critical')
-      expect
-        .soft(serious.map(({ id, nodes }) => `${name}, ${colorScheme}: ${id} at ${nodes.map(({ target }) => target)}`))
-        .toEqual([])
-      await page.screenshot({ path: test.info().outputPath(`${name}-${colorScheme}.png`) })
-    }
-  }
+  const check = (name) => checkScreen(app, name)
   const checkDialog = async (name, command, prepare = async () => {}) => {
     await app.command(command)
     await expect(page.getByRole('dialog')).not.toHaveAccessibleName(/Run a command, or/)

@@ -25,10 +25,11 @@ test('a missing Codex and a missing home are named, and picking Codex starts the
   await expect(pane.notice).toContainText(missing)
   expect(existsSync(missing)).toBe(false)
 
-  symlinkSync(home.path, missing)
   await app.command('Settings')
   await app.page.getByLabel('Codex executable').fill('/nowhere/codex')
   await app.page.getByRole('button', { name: 'Save' }).click()
+  await expect(app.page.getByRole('dialog')).toBeHidden()
+  symlinkSync(home.path, missing)
   await expect(pane.notice).toHaveAttribute('data-kind', 'codex-missing')
   await expect(pane.notice).toContainText(/\/nowhere\/codex.*npm install -g @openai\/codex/)
 
@@ -47,7 +48,7 @@ test("Codex and other agents are found on the login shell's PATH, which a launch
   writeFileSync(join(home.env.HOME, '.bash_profile'), `echo a banner\nexport PATH='${folder}':"$PATH"\n`)
   const app = await launchApp(tenderEnv(home, { PATH: '/usr/bin:/bin', TENDER_CODEX: '' }), home.project)
   await (await app.newCodex()).shows(CODEX_IS_UP)
-  expect(watched.starts()).toHaveLength(2)
+  expect(watched.starts().filter((args) => /app-server|sqlite_home/.test(args))).toHaveLength(2)
 
   await app.command('New Pane from Profile')
   const agent = await app.newPane(() => app.page.getByRole('option', { name: 'Claude Code' }).click())

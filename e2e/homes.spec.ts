@@ -1,11 +1,14 @@
-import { existsSync, readFileSync } from 'node:fs'
+import { existsSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { codexHome } from '../test/support/codex-home.ts'
 import { ageLease, backfillRow, threadCount } from '../test/support/codex-index.ts'
+import { tempFolder } from '../test/support/temp-folder.ts'
+import { tenderEnv } from '../test/support/tender.ts'
 import { wedge } from '../test/support/wedge.ts'
 import { CODEX_IS_UP, launchApp } from './support/app.ts'
 import { appOnNewHome } from './support/new-home.ts'
-import { expect, test } from './support/test.ts'
+import { checkScreen } from './support/screens.ts'
+import { expect, SLOW, test } from './support/test.ts'
 
 test('an added home is supervised by itself, defers its calls, survives a restart, and leaves the list whole', async () => {
   const work = codexHome({ conversations: 6, name: 'work' })
@@ -63,4 +66,79 @@ test('a managed home gets a short path and an index, and signs in through a pane
 
   const pane = await app.newPane(() => row.getByRole('button', { name: 'Sign in' }).click())
   await pane.shows('Starting local login server')
+})
+
+test('a folder that Codex has never used is added only on the word of the user, and errors are in sight', async () => {
+  const app = await appOnNewHome()
+  await app.electron.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0].setContentSize(800, 420))
+  const folder = tempFolder()
+  writeFileSync(join(folder, 'config.toml'), 'title = "My site"\n')
+  await app.command('Codex Homes')
+  const submit = async (label, text, answer) => {
+    await app.page.getByLabel(label).fill(text)
+    await app.page.keyboard.press('Enter')
+    await expect(app.page.getByRole('alert').filter({ hasText: answer })).toBeInViewport({ ratio: 0.9 })
+  }
+  await submit('Add an existing home', '  ', "Type the home's folder")
+  await submit('Create a home', ' ', 'Give the home a name')
+  await submit('Create a home', 'system', 'There is a home named system already')
+  await submit('Add an existing home', `"${folder}"`, `Codex has never used ${folder}`)
+  await checkScreen(app, 'unused-folder')
+  expect(readdirSync(folder)).toEqual(['config.toml'])
+
+  await app.page.getByRole('button', { name: 'Make it a Codex home' }).click()
+  await expect(app.page.getByTestId('home-status').nth(1)).toHaveAttribute('data-state', 'ready')
+})
+
+test(
+  'a double click removes one home, and its pane keeps its name and starts again when it is back',
+  SLOW,
+  async () => {
+    const homes = [codexHome({ conversations: 1, name: 'work' }), codexHome({ conversations: 1, name: 'work' })]
+    const first = await appOnNewHome()
+    const call = (...sent) => first.page.evaluate((args) => window.tender.call(...args), sent)
+    for (const { path } of homes) await call('home.add', { path })
+    await call('home.create', { name: 'Side job' })
+    const names = (app) => app.page.getByTestId('home-status')
+    await expect(names(first)).toHaveText(['Codex: ready', 'work: ready', 'work 2: ready', 'Side job: ready'])
+    await first.command('Codex Homes')
+    const row = (name) => first.page.getByRole('region', { name, exact: true })
+    const { id } = await first.newPane(() => row('work').getByRole('button', { name: 'New Codex' }).click())
+    await first.pane(id).shows(CODEX_IS_UP)
+
+    await first.command('Codex Homes')
+    await expect(first.page.getByText('Not signed in.')).toHaveCount(4)
+    await row('work').getByRole('button', { name: 'Remove from list' }).click()
+    await expect(names(first)).toHaveCount(3)
+    // The second half of a double click, which finds the next home's button under the pointer.
+    await row('work 2').getByRole('button', { name: 'Remove from list' }).dispatchEvent('click', { detail: 2 })
+    await row('Side job').getByRole('button', { name: 'Remove from list' }).click()
+    await expect(names(first)).toHaveText(['Codex: ready', 'work 2: ready'])
+    await first.quit()
+
+    const app = await launchApp(first.env)
+    const pane = app.pane(id)
+    await expect(pane.notice).toHaveAttribute('data-kind', 'home-removed')
+    await expect(pane.element).toHaveAccessibleName('Codex on work')
+    await checkScreen(app, 'home-removed')
+    await app.command('Codex Homes')
+    await app.page.getByText('Removed from the list (2)').click()
+    await checkScreen(app, 'removed-homes')
+    await app.page.getByRole('button', { name: 'Add back Side job' }).click()
+    await app.page.getByLabel('Add an existing home').fill(homes[0].path)
+    await app.page.keyboard.press('Enter')
+    await expect(pane.element).toHaveAttribute('data-phase', 'running')
+    await expect(names(app)).toHaveText(['Codex: ready', 'work 2: ready', 'Side job: ready', 'work: ready'])
+  },
+)
+
+test('a pane on a missing home starts by itself when the home is back', SLOW, async () => {
+  const home = codexHome()
+  const path = join(tempFolder(), 'on another disk')
+  const app = await launchApp(tenderEnv(home, { CODEX_HOME: path }), home.project)
+  const pane = await app.newCodex()
+  await expect(pane.notice).toHaveAttribute('data-kind', 'home-missing')
+  symlinkSync(home.path, path)
+  await pane.shows(CODEX_IS_UP)
+  await expect(app.page.getByTestId('home-status')).toHaveText('Codex: ready')
 })

@@ -5,6 +5,7 @@ import { act } from './bridge.ts'
 import { listenForCommands } from './commands/keys.ts'
 import { receiveState } from './store.ts'
 import { connectTerminals, syncTerminals } from './terminal/terminals.ts'
+import { dropStrayClicks } from './ui/stray-clicks.ts'
 
 const root = createRoot(document.getElementById('root') as HTMLElement)
 let rendered = false
@@ -17,4 +18,5 @@ window.tender.on('state', (state) => {
 })
 connectTerminals()
 listenForCommands()
+dropStrayClicks()
 act('app.ready', undefined)

@@ -1,6 +1,7 @@
 import { create } from 'zustand'
 import type { AppState } from '../shared/app-state.ts'
 import { activeTab, activeWorkspace } from '../shared/arrangement.ts'
+import type { CheckView } from '../shared/homes.ts'
 import type { PaneView } from '../shared/panes.ts'
 
 const TOAST_MS = { info: 3000, error: 8000 }
@@ -47,6 +48,10 @@ export function showToast(text: string, tone: 'info' | 'error' = 'info'): void {
 
 export function paneIn(state: AppState, paneId: string | undefined): PaneView | undefined {
   return state.panes.find(({ id }) => id === paneId)
+}
+
+export function useCheck(key: string | undefined): CheckView | undefined {
+  return useApp(({ checks }) => checks.find((check) => check.key === key))
 }
 
 export function activePane(state: AppState): PaneView | undefined {

@@ -1,5 +1,5 @@
 import type { Arrangement } from './arrangement.ts'
-import type { HomeView } from './homes.ts'
+import type { CheckView, HomeView, RemovedHome } from './homes.ts'
 import type { IndexStatus } from './index-status.ts'
 import type { PaneView } from './panes.ts'
 import type { Leftover } from './processes.ts'
@@ -21,6 +21,8 @@ export type QuitState = 'no' | 'asking' | 'finishing-index' | 'quitting'
 export interface AppState extends Arrangement {
   panes: PaneView[]
   homes: HomeView[]
+  removedHomes: RemovedHome[]
+  checks: CheckView[]
   tasks: TaskView[]
   leftovers: Leftover[]
   messages: Message[]

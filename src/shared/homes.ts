@@ -1,3 +1,4 @@
+import type { Finding, RepairProgress } from './findings.ts'
 import type { IndexStatus } from './index-status.ts'
 import type { RateLimits } from './rate-limits.ts'
 import type { Failure } from './start-failures.ts'
@@ -22,4 +23,28 @@ export interface HomeView {
   history: { files: number; bytes: number } | null
   limits: CallState<RateLimits> | null
   trust: (CallState<void> & { folder: string }) | null
+}
+
+export interface RemovedHome {
+  id: string
+  name: string
+  path: string
+}
+
+/** `unused` is a folder that Codex has never used, which was not added. */
+export type AddOutcome = { kind: 'added' } | { kind: 'unused'; path: string }
+
+/** What the last check of a home found. */
+export interface CheckView {
+  /** That of the home's index. */
+  key: string
+  /** Null until a check has ended. */
+  findings: Finding[] | null
+  checkedAt: number | null
+  activity: RepairProgress | null
+}
+
+export interface FindingName {
+  key: string
+  findingId: string
 }

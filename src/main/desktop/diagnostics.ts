@@ -17,6 +17,7 @@ export function diagnostics(state: AppState, versions: Record<string, string | u
     supervisor: index.supervisor?.liveness.kind ?? null,
     failure: index.failure?.kind ?? null,
     configIsBroken: index.configProblem !== null,
+    findings: state.checks.find(({ key }) => key === index.key)?.findings?.map(({ kind, count }) => ({ kind, count })),
     backups: index.backups.length,
     timeline: index.timeline.map(({ at, text }) => `${new Date(at).toJSON()} ${text}`),
   })

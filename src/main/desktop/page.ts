@@ -1,6 +1,7 @@
 import type { BrowserWindow } from 'electron'
 import type { Shutdown } from '../process/shutdown.ts'
 import { appHandlers } from './handlers/app-handlers.ts'
+import { findingHandlers } from './handlers/finding-handlers.ts'
 import { homeHandlers } from './handlers/home-handlers.ts'
 import { paneHandlers } from './handlers/pane-handlers.ts'
 import { taskHandlers } from './handlers/task-handlers.ts'
@@ -22,6 +23,7 @@ export function connectPage(window: BrowserWindow, services: Services, quit: Qui
     ...workspaceHandlers(window, services),
     ...paneHandlers(window, services),
     ...homeHandlers(services),
+    ...findingHandlers(services),
     ...taskHandlers(services),
   })
   const load = (): void => {

@@ -9,6 +9,7 @@ import type { Installation } from '../process/installation.ts'
 import { LeftoverWatch } from '../process/leftover-watch.ts'
 import type { Run } from '../process/run.ts'
 import type { Shutdown } from '../process/shutdown.ts'
+import { HomeChecks } from '../recovery/homes/home-checks.ts'
 import { Homes } from '../recovery/homes/homes.ts'
 import { Recovery } from '../recovery/recovery.ts'
 import { StandBys } from '../recovery/stand-by/stand-bys.ts'
@@ -27,6 +28,7 @@ export interface Services {
   loginEnvironment: LoginEnvironments
   recovery: Recovery
   homes: Homes
+  checks: HomeChecks
   standBys: StandBys
   workbench: Workbench
   tasks: Tasks
@@ -43,7 +45,13 @@ export async function assembleServices(run: Run, installation: Installation, shu
     readers: indexReaders(installation),
     codexSearch: () => ({ setting: preferences.settings.codexPath || null, beside: installation.codexBeside }),
   })
-  const homes = await Homes.open(recovery, loginEnvironment, messages.warn)
+  const checks = new HomeChecks({
+    recovery,
+    shellFor: ({ host, env }) =>
+      (host === run.hosts.local && preferences.settings.shell) || host.defaultShell(env).file,
+    tell: (tone, text) => messages.add({ tone, text, path: null }),
+  })
+  const homes = await Homes.open({ recovery, checks, environmentOf: loginEnvironment }, messages.warn)
   const standBys = new StandBys(recovery)
 
   const shim = tenderShim(run, installation).catch((error: unknown) =>
@@ -57,7 +65,7 @@ export async function assembleServices(run: Run, installation: Installation, shu
   const admit = (workspace: Workspace): (() => Promise<void>) => admitTo(run, workspace)
   const settings = (): Preferences['settings'] => preferences.settings
   const workbench = await Workbench.restore(
-    { recovery, homes, standBys, loginEnvironment, settings, inWorkspace, admit },
+    { recovery, homes, checks, standBys, loginEnvironment, settings, inWorkspace, admit },
     messages.warn,
   )
   const tasks = new Tasks({
@@ -76,6 +84,18 @@ export async function assembleServices(run: Run, installation: Installation, shu
     }
   })
   shutdown.add('stop-starting', 'finish making temporary files', () => shim)
-  for (const part of [recovery, standBys, workbench, tasks]) part.endWith(shutdown)
-  return { run, messages, preferences, loginEnvironment, recovery, homes, standBys, workbench, tasks, leftovers }
+  for (const part of [recovery, checks, standBys, workbench, tasks]) part.endWith(shutdown)
+  return {
+    run,
+    messages,
+    preferences,
+    loginEnvironment,
+    recovery,
+    homes,
+    checks,
+    standBys,
+    workbench,
+    tasks,
+    leftovers,
+  }
 }

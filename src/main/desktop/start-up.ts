@@ -4,6 +4,7 @@ import { startGuardian } from '../process/guardian.ts'
 import type { Installation } from '../process/installation.ts'
 import type { Shutdown } from '../process/shutdown.ts'
 import { serveControl } from '../tasks/control-server.ts'
+import { followSupervisors } from './follow-supervisors.ts'
 import type { Services } from './services.ts'
 
 /** A login shell, a worker and a check of each index would compete with the window for its first frames. */
@@ -20,6 +21,7 @@ export async function startUp(
   const attempt = (what: string, step: () => Promise<unknown>): Promise<unknown> =>
     step().catch((error: unknown) => shutdown.begun || messages.warn(`Tender could not ${what}: ${messageOf(error)}`))
 
+  followSupervisors(services, shutdown)
   const serving = attempt('listen for tender commands', async () => {
     const control = await serveControl(run, {
       tasks,
@@ -46,15 +48,10 @@ export async function startUp(
   void attempt('look for agents', async () =>
     services.preferences.findAgents(run.hosts.local, await services.loginEnvironment(run.hosts.local)),
   )
-  const handBack = (): void => {
-    for (const { view } of homes.all) {
-      void homes
-        .locate(view.id)
-        .then((home) => services.standBys.handBack(home))
-        .catch((error: unknown) => shutdown.begun || run.log(`Could not hand back to the home ${view.name}`, error))
-    }
+  for (const { view } of homes.all) {
+    void homes
+      .locate(view.id)
+      .then((home) => services.standBys.handBack(home))
+      .catch((error: unknown) => shutdown.begun || run.log(`Could not hand back to the home ${view.name}`, error))
   }
-  handBack()
-  // A `tender codex --now` may have come and gone during a recovery.
-  services.recovery.on('recovered', handBack)
 }

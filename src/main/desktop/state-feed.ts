@@ -12,10 +12,11 @@ export function feedState(window: BrowserWindow, services: Services, quit: Quit)
     due = false
     send(window, 'state', stateOf(services, quit))
   }
-  const { workbench, homes, recovery, tasks, leftovers, messages, preferences } = services
+  const { workbench, homes, checks, recovery, tasks, leftovers, messages, preferences } = services
   for (const part of [
     workbench,
     homes,
+    checks,
     recovery,
     tasks,
     leftovers,
@@ -38,6 +39,8 @@ export function stateOf(services: Services, quit: Quit): AppState {
     ...workbench.arrangement,
     panes: workbench.panes.map(({ view }) => view),
     homes: services.homes.views,
+    removedHomes: services.homes.removed,
+    checks: services.checks.views,
     tasks: services.tasks.list(),
     leftovers: services.leftovers.current,
     messages: services.messages.current,

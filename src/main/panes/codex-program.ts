@@ -1,13 +1,17 @@
-import type { PaneSpec, PaneView } from '../../shared/panes.ts'
+import { messageOf } from '../../shared/errors.ts'
+import { isInterrupted } from '../../shared/index-status.ts'
+import type { PanePhase, PaneSpec, PaneView } from '../../shared/panes.ts'
 import type { Exit } from '../../shared/processes.ts'
-import type { Failure } from '../../shared/start-failures.ts'
-import { failureInOutput } from '../codex/failure.ts'
+import { waitText } from '../../shared/words/stand-by.ts'
 import type { Host } from '../hosts/host.ts'
+import { resumedIn } from '../recovery/codex-arguments.ts'
 import { codexCommand } from '../recovery/codex-command.ts'
 import { conversationPrefixIn, resolveConversation } from '../recovery/conversation-id.ts'
-import { explain } from '../recovery/explain.ts'
 import type { StandBy } from '../recovery/stand-by/records.ts'
+import { findConversation } from '../recovery/stand-by/resume.ts'
+import type { OnWait } from '../recovery/stand-by/waits.ts'
 import { approachGate, type Gate } from '../recovery/start-gate.ts'
+import { explainEarlyExit } from './failed-start.ts'
 import type { PaneServices } from './pane-services.ts'
 import type { Launch, Preparation, Program } from './program.ts'
 
@@ -32,13 +36,13 @@ export class CodexProgram implements Program {
   readonly #changed: () => void
   #gate: Gate | null = null
   #standBy: StandBy | null = null
-  #chooseStandBy: (() => void) | null = null
+  #wantsStandBy = false
   #started = false
   #launchedAt = 0
 
   constructor(spec: CodexSpec, conversation: string | null, host: Host, services: PaneServices, changed: () => void) {
     this.#spec = spec
-    this.conversation = conversation
+    this.conversation = conversation ?? resumedIn(spec.resume ?? [])
     this.#host = host
     this.#services = services
     this.#changed = changed
@@ -49,9 +53,10 @@ export class CodexProgram implements Program {
     return supervisor ? { index: supervisor.status, canMove: supervisor.isOpen } : null
   }
 
-  /** The user's choice, on the waiting card. */
+  /** The user's choice not to wait for the index, for the start that is under way. */
   startNow(): void {
-    this.#chooseStandBy?.()
+    this.#wantsStandBy = true
+    this.#gate?.supervisor.emit('change')
   }
 
   sawTitle(title: string): void {
@@ -64,16 +69,16 @@ export class CodexProgram implements Program {
   }
 
   async prepare(preparation: Preparation): Promise<Launch> {
-    const launch = await this.#launch(preparation)
+    const launch = await this.#launch(preparation).finally(() => (this.#wantsStandBy = false))
     this.#started = false
     this.#launchedAt = performance.now()
     return launch
   }
 
   async #launch(preparation: Preparation): Promise<Launch> {
-    const { homes, recovery, standBys, settings } = this.#services
+    const { homes, recovery, settings } = this.#services
     const { cwd } = preparation
-    const home = await homes.locate(this.#spec.homeId, this.#host)
+    const home = await homes.locate(this.#spec.homeId, this.#host, cwd)
     if (home.host !== this.#host) throw new Error(`The home ${home.path} and this workspace are on different systems.`)
     if (this.#spec.start === 'login') {
       // Signing in never opens the index.
@@ -81,17 +86,19 @@ export class CodexProgram implements Program {
     }
 
     const gate = (this.#gate = await approachGate(recovery, home, { retry: true }))
-    if (gate.supervisor.isOpen || (await this.#wait(gate, preparation)) === 'open') {
-      const args = await this.#resumeArguments(gate, preparation)
-      return { command: codexCommand(gate, { args, cwd, sharedDaemon: settings().sharedDaemon, pane: true }) }
+    for (let refusal: string | null = null; (await this.#wait(gate, preparation, refusal)) === 'stand-by';) {
+      try {
+        return await this.#onStandBy(gate, preparation)
+      } catch (error) {
+        // The pane goes on waiting, and its card says why it has to.
+        refusal = messageOf(error)
+      }
     }
-    preparation.show({ kind: 'starting' })
-    const standBy = (this.#standBy = await standBys.create(gate))
-    this.conversation = null
-    return { command: codexCommand(gate, { args: [], cwd, standBy, pane: true }), standBy: standBy.id }
+    const args = await this.#resumeArguments(gate, preparation)
+    return { command: codexCommand(gate, { args, cwd, sharedDaemon: settings().sharedDaemon, pane: true }) }
   }
 
-  async finish(exit: Exit | null, output: () => string): Promise<Failure | null> {
+  async finish(exit: Exit | null, output: () => string, show: Preparation['show']): Promise<PanePhase | null> {
     const gate = this.#gate
     const standBy = this.#standBy
     this.#gate = this.#standBy = null
@@ -105,45 +112,67 @@ export class CodexProgram implements Program {
       void standBys.handBack(gate.home).catch(report)
     }
     if (!exit?.code || this.#started || performance.now() - this.#launchedAt > LONGEST_START_MS) return null
-    const failure = await explain(
-      failureInOutput(output().slice(-LAST_WORDS_CHARACTERS)),
-      gate.home,
-      gate.supervisor.status.verdict,
-    )
-    // The retry then meets the gate, whose card offers the rebuild.
-    if (failure.kind === 'damaged') await gate.supervisor.verify()
-    return failure.kind === 'exits' ? null : failure
+    const lastWords = output().slice(-LAST_WORDS_CHARACTERS)
+    return explainEarlyExit({ gate, lastWords, resumed: this.conversation, show }, this.#services)
   }
 
-  async #wait(gate: Gate, { signal, show }: Preparation): Promise<'open' | 'stand-by'> {
+  async #wait(gate: Gate, { signal, show }: Preparation, refusal: string | null): Promise<'open' | 'stand-by'> {
     const { supervisor } = gate
-    const showCard = (): void => show({ kind: 'waiting', index: supervisor.status })
-    let chosen = false
-    this.#chooseStandBy = () => {
-      chosen = true
-      supervisor.emit('change')
-    }
+    if (supervisor.isOpen) return 'open'
+    const resumes = await this.#hasSavedConversation(gate)
+    const showCard = (): void => show({ kind: 'waiting', index: supervisor.status, resumes, refusal })
+    // A ready index has only a first start in the way, and that is shorter than making a stand-by.
+    const isShort = (): boolean => supervisor.status.verdict.state === 'ready' && !supervisor.status.failure
+    if (isInterrupted(supervisor.status.verdict)) void this.#services.standBys.prepare(gate)
     supervisor.on('change', showCard)
     showCard()
     try {
-      await supervisor.until(() => supervisor.isOpen || chosen, signal)
+      await supervisor.until(() => supervisor.isOpen || (this.#wantsStandBy && !isShort()), signal)
       return supervisor.isOpen ? 'open' : 'stand-by'
     } finally {
       supervisor.off('change', showCard)
-      this.#chooseStandBy = null
+      this.#wantsStandBy = false
     }
   }
 
-  /** Never `--last`: with several panes, that is another pane's conversation. */
+  /** A pane learns an id as Codex starts, and nothing is saved under it before the first turn. */
+  async #hasSavedConversation({ home }: Gate): Promise<boolean> {
+    if (this.conversation === null) return false
+    const found = findConversation(this.#services.recovery.run, home, this.conversation)
+    return found.then(Boolean, () => true)
+  }
+
+  async #onStandBy(gate: Gate, { cwd, show }: Preparation): Promise<Launch> {
+    const { standBys } = this.#services
+    show({ kind: 'starting' })
+    const { standBy, id } = this.conversation
+      ? await standBys.createToResume(gate, this.conversation)
+      : { standBy: await standBys.create(gate), id: null }
+    this.#standBy = standBy
+    this.conversation = id
+    return {
+      command: codexCommand(gate, { args: this.#argumentsFor(id), cwd, standBy, pane: true }),
+      standBy: standBy.id,
+    }
+  }
+
   async #resumeArguments({ home }: Gate, { signal, show }: Preparation): Promise<string[]> {
     if (this.conversation === null) return this.#spec.start === 'pick' ? ['resume'] : []
     const { standBys } = this.#services
-    show({ kind: 'handing-back' })
+    const onWait: OnWait = (wait) => show({ kind: 'handing-back', waitsFor: waitText(wait) })
+    show({ kind: 'handing-back', waitsFor: null })
     // A conversation that was born on a stand-by is known to the real index only once it has been handed back.
-    await standBys.handBack(home, signal)
+    await standBys.handBack(home, signal, onWait)
     const id =
       this.conversation.length < ID_CHARACTERS ? await resolveConversation(home, this.conversation) : this.conversation
-    this.conversation = id && (await standBys.resumable(home, id, signal))
-    return this.conversation ? ['resume', this.conversation] : []
+    this.conversation = id && (await standBys.resumable(home, id, signal, onWait))
+    return this.#argumentsFor(this.conversation)
+  }
+
+  /** Never `--last`: with several panes, that is another pane's conversation. */
+  #argumentsFor(id: string | null): string[] {
+    if (id === null) return []
+    const { resume = [] } = this.#spec
+    return resume.includes(id) ? resume : ['resume', id]
   }
 }

@@ -1,7 +1,10 @@
 import type { DiagnosisView } from '../../shared/panes.ts'
 import type { Hint } from '../../shared/start-failures.ts'
+import { untilPathsChange } from '../codex/path-changes.ts'
 import { type Diagnosis, diagnose, type Witness } from '../recovery/diagnosis.ts'
+import type { PaneProcess } from './pane-process.ts'
 import type { PaneServices } from './pane-services.ts'
+import { waitingCodexIn } from './typed-codex.ts'
 
 /** The confirmed hint that a pane shows. */
 export class PaneDiagnosis {
@@ -13,6 +16,8 @@ export class PaneDiagnosis {
   #next: Hint | null = null
   #checking = false
   #generation = 0
+  #looking = new AbortController()
+  #watching = new AbortController()
 
   constructor(witness: Witness, services: PaneServices, changed: () => void) {
     this.#witness = witness
@@ -23,7 +28,8 @@ export class PaneDiagnosis {
   get view(): DiagnosisView | null {
     const diagnosis = this.#diagnosis
     if (diagnosis?.kind !== 'index') return diagnosis
-    return { kind: 'index', index: diagnosis.supervisor.status, offer: diagnosis.offer }
+    const { supervisor, ...rest } = diagnosis
+    return { ...rest, index: supervisor.status }
   }
 
   async consider(hint: Hint): Promise<void> {
@@ -37,19 +43,43 @@ export class PaneDiagnosis {
       const diagnosis = await diagnose(next, this.#witness, homes, recovery).catch((error: unknown) => {
         recovery.run.log('Could not check what a pane printed', error)
       })
-      if (diagnosis && generation === this.#generation) this.#show(diagnosis)
+      if (diagnosis && generation === this.#generation) this.#show(diagnosis, next)
     }
     this.#checking = false
   }
 
+  /** Call when a line has been entered into a shell. */
+  lookForWaitingCodex(process: PaneProcess): void {
+    this.#looking.abort()
+    this.#looking = new AbortController()
+    if (process.child.record.hostId !== 'local') return
+    // It is only a head start on the text that Codex prints later, so a failure needs no report.
+    waitingCodexIn(process, this.#services, this.#looking.signal).then(
+      (hint) => hint && this.consider(hint),
+      () => {},
+    )
+  }
+
   dismiss(): void {
+    this.#looking.abort()
     this.#generation += 1
     this.#next = null
     this.#show(null)
   }
 
-  #show(diagnosis: Diagnosis | null): void {
+  #show(diagnosis: Diagnosis | null, hint?: Hint): void {
+    this.#watching.abort()
     this.#diagnosis = diagnosis
     this.#changed()
+    if (!hint || diagnosis?.kind !== 'failure' || diagnosis.failure.paths.length === 0) return
+    // The notice stays only if the hint is confirmed again once its file has changed.
+    this.#watching = new AbortController()
+    untilPathsChange(this.#witness.host, diagnosis.failure.paths, this.#watching.signal).then(
+      () => {
+        this.#show(null)
+        return this.consider(hint)
+      },
+      () => {},
+    )
   }
 }

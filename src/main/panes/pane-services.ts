@@ -2,6 +2,7 @@ import type { Settings } from '../../shared/settings.ts'
 import type { Workspace } from '../../shared/workspace.ts'
 import type { Environment } from '../hosts/host.ts'
 import type { LoginEnvironments } from '../process/environments.ts'
+import type { HomeChecks } from '../recovery/homes/home-checks.ts'
 import type { Homes } from '../recovery/homes/homes.ts'
 import type { Recovery } from '../recovery/recovery.ts'
 import type { StandBys } from '../recovery/stand-by/stand-bys.ts'
@@ -10,6 +11,7 @@ import type { StandBys } from '../recovery/stand-by/stand-bys.ts'
 export interface PaneServices {
   recovery: Recovery
   homes: Homes
+  checks: HomeChecks
   standBys: StandBys
   loginEnvironment: LoginEnvironments
   settings(): Settings

@@ -11,7 +11,9 @@ import type { Workspace } from '../../shared/workspace.ts'
 import { CodexError } from '../codex/failure.ts'
 import type { Host } from '../hosts/host.ts'
 import { workingFolderOf } from '../hosts/working-folder.ts'
+import { HomeRemoved } from '../recovery/homes/homes.ts'
 import { CodexProgram } from './codex-program.ts'
+import { untilMended } from './failed-start.ts'
 import { PaneDiagnosis } from './pane-diagnosis.ts'
 import { PaneOutput } from './pane-output.ts'
 import { PaneProcess } from './pane-process.ts'
@@ -24,6 +26,9 @@ const RETRY_DELAYS_MS = [1000, 2000, 4000, 8000]
 
 /** Undoes what a program that ended abruptly may have left on: the alternate screen, the mouse, colours, the cursor. */
 const FRESH_LINE = '\x1b7\x1b[?1047l\x1b[?1000;1002;1003;1006l\x1b[r\x1b8\x1b[!p\r\n'
+
+/** A shell's profile prints in bursts. Text typed too early is still read, and is only shown twice. */
+const PROMPT_QUIET_MS = 300
 
 const TERMINAL_VARIABLES = { TERM: 'xterm-256color', COLORTERM: 'truecolor', TERM_PROGRAM: 'Tender' }
 
@@ -123,7 +128,19 @@ export class Pane extends EventEmitter<{ change: []; output: []; attention: [] }
     if (!typed) return
     // An agent that is killed cannot withdraw its status. A line for the shell itself shows that it has gone.
     const toShell = data === '\r' && this.#agent.exact && this.#process.shellHasTerminal
+    if (data === '\r' && this.#saved.spec.kind === 'shell') this.diagnosis.lookForWaitingCodex(this.#process)
     this.#hear(toShell ? { type: 'gone' } : { type: 'typed' })
+  }
+
+  /** Types a line, without Enter, once a new shell has printed its prompt and fallen quiet. */
+  typeAtPrompt(line: string): void {
+    let timer: NodeJS.Timeout | undefined
+    const type = (): void => {
+      this.off('output', wait)
+      this.write(line, false)
+    }
+    const wait = (): void => void (timer = timer?.refresh() ?? setTimeout(type, PROMPT_QUIET_MS))
+    this.on('output', wait)
   }
 
   signal(signal: AgentSignal): void {
@@ -143,9 +160,14 @@ export class Pane extends EventEmitter<{ change: []; output: []; attention: [] }
       const ending = await this.#runOnce(signal).catch(phaseOfError)
       if (signal.aborted || ending === null) return
       const delay = ending.kind === 'failed' && isTransient(ending.failure.kind) ? retryDelays[attempt] : undefined
-      if (ending.kind !== 'failed' || delay === undefined) return this.#end(ending)
-      this.#show({ ...ending, retryAt: Date.now() + delay })
-      await sleep(delay, undefined, { signal }).catch(() => {})
+      if (ending.kind === 'failed' && delay !== undefined) {
+        this.#show({ ...ending, retryAt: Date.now() + delay })
+        await sleep(delay, undefined, { signal }).catch(() => {})
+        continue
+      }
+      this.#end(ending)
+      if (!(await untilMended(ending, this.host, this.#services, signal).catch(() => false))) return
+      this.#show({ kind: 'starting' })
     }
   }
 
@@ -153,8 +175,9 @@ export class Pane extends EventEmitter<{ change: []; output: []; attention: [] }
   async #runOnce(signal: AbortSignal): Promise<PanePhase | null> {
     this.#agent = NO_STATUS
     const offset = this.output.offset
-    const process = await this.#launch(signal).catch(async (error: unknown) => {
-      await this.#program.finish?.(null, () => '')
+    const show = (phase: PanePhase): void => void (signal.aborted || this.#show(phase))
+    const process = await this.#launch(signal, show).catch(async (error: unknown) => {
+      await this.#program.finish?.(null, () => '', show)
       throw error
     })
     this.#process = process
@@ -166,16 +189,15 @@ export class Pane extends EventEmitter<{ change: []; output: []; attention: [] }
 
     const exit = await process.ended
     this.#process = null
-    const failure = await this.#program.finish?.(signal.aborted ? null : exit, () => this.output.textSince(offset))
-    if (failure) return { kind: 'failed', failure, retryAt: null }
+    const failed = await this.#program.finish?.(signal.aborted ? null : exit, () => this.output.textSince(offset), show)
+    if (failed) return failed
     return exit && { kind: 'exited', exit, timedOut: process.timedOut }
   }
 
-  async #launch(signal: AbortSignal): Promise<PaneProcess> {
+  async #launch(signal: AbortSignal, show: (phase: PanePhase) => void): Promise<PaneProcess> {
     const { host, workspace } = this
     const { spec, name } = this.#saved
     const cwd = existsSync(host.outsidePath(this.#saved.cwd)) ? this.#saved.cwd : workspace.path
-    const show = (phase: PanePhase): void => void (signal.aborted || this.#show(phase))
     const { command, standBy } = await this.#program.prepare({ cwd, signal, show })
     const env = await this.#services.inWorkspace({ ...command.env, ...TERMINAL_VARIABLES }, workspace)
     signal.throwIfAborted()
@@ -232,6 +254,7 @@ export class Pane extends EventEmitter<{ change: []; output: []; attention: [] }
 }
 
 function phaseOfError(error: unknown): PanePhase {
-  if (error instanceof CodexError) return { kind: 'failed', failure: error.failure, retryAt: null }
+  if (error instanceof CodexError) return { kind: 'failed', failure: error.failure, retryAt: null, finding: null }
+  if (error instanceof HomeRemoved) return { kind: 'home-removed', homeId: error.homeId }
   return { kind: 'not-started', cause: messageOf(error) }
 }

@@ -1,6 +1,5 @@
 import type { PanePhase, PaneSpec } from '../../shared/panes.ts'
 import type { Exit } from '../../shared/processes.ts'
-import type { Failure } from '../../shared/start-failures.ts'
 import type { Command, Host } from '../hosts/host.ts'
 import type { PaneServices } from './pane-services.ts'
 
@@ -19,8 +18,11 @@ export interface Preparation {
 /** How one kind of pane comes by its command, and what its end means. */
 export interface Program {
   prepare(preparation: Preparation): Promise<Launch>
-  /** Follows each `prepare`, once no process of it is left. `exit` is null if the user ended it, or it never ran. */
-  finish?(exit: Exit | null, output: () => string): Promise<Failure | null>
+  /**
+   * Follows each `prepare`, once no process of it is left. `exit` is null if the user ended it, or it never ran. Gives
+   * what the pane shows in the place of a plain exit.
+   */
+  finish?(exit: Exit | null, output: () => string, show: Preparation['show']): Promise<PanePhase | null>
 }
 
 /** A shell runs the user's profile itself, so its pane does not wait for the login environment. */

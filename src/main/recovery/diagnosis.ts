@@ -35,7 +35,8 @@ export async function diagnose(
 ): Promise<Diagnosis | null> {
   const named = await homeNamed(hint.folder, witness, homes)
   if (!named) return null
-  const { home, known } = named
+  const { home, homeId } = named
+  const known = homeId !== null
   const supervisor = await recovery.supervisorOf(home)
   await supervisor.refresh()
   if (hint.cause === 'damaged' && known) await supervisor.verify()
@@ -46,7 +47,8 @@ export async function diagnose(
     if (hint.folder === null) return null
     if (known) await supervisor.want({ retry: true })
     // The text names the SQLite folder. Indexing that as a home, if it is none, would record an empty history.
-    return { kind: 'index', supervisor, offer: known ? 'none' : (await hasHistory(home)) ? 'supervise' : 'add-home' }
+    const offer = known ? 'none' : (await hasHistory(home)) ? 'supervise' : 'add-home'
+    return { kind: 'index', supervisor, homeId, offer }
   }
   if (hint.cause === 'damaged' && hint.folder !== null) {
     const backup = (await listBackups(home)).find(isFresh)
@@ -56,25 +58,25 @@ export async function diagnose(
   return failure && { kind: 'failure', failure: await explain(failure, home, verdict) }
 }
 
+/** `homeId` is null for a home that is not in the list. */
 async function homeNamed(
   folder: string | null,
   { host, homeId }: Witness,
   homes: Homes,
-): Promise<{ home: Home; known: boolean } | null> {
+): Promise<{ home: Home; homeId: string | null } | null> {
   const own = await homes.locate(homeId, host).catch(() => null)
-  if (folder === null) return own && { home: own, known: true }
+  if (folder === null) return own && { home: own, homeId }
   if (!host.path.isAbsolute(folder)) return null
   // A program that wraps its own lines may drop or add spaces in a path.
   const squeeze = (path: string): string => path.replace(/\s/g, '')
   const spellings = [folder, await host.realPath(folder).catch(() => folder)].map(squeeze)
-  const home = [own, ...homes.all.map(({ located }) => located)].find(
-    (candidate) =>
-      candidate?.host === host &&
-      [candidate.path, candidate.sqliteHome].some((path) => spellings.includes(squeeze(path))),
-  )
-  if (home) return { home, known: true }
+  for (const { located: home, view } of [{ located: own, view: { id: homeId } }, ...homes.all]) {
+    const isNamed =
+      home?.host === host && [home.path, home.sqliteHome].some((path) => spellings.includes(squeeze(path)))
+    if (isNamed) return { home, homeId: view.id }
+  }
   const stranger = await homes.locatePath(host, folder).catch(() => null)
-  return stranger && { home: stranger, known: false }
+  return stranger && { home: stranger, homeId: null }
 }
 
 /** `recovery` is given where Tender may start Codex to see for itself. */

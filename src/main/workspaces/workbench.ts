@@ -84,7 +84,7 @@ export class Workbench extends EventEmitter<{ change: []; output: []; attention:
     )
   }
 
-  /** A one-off command may not be safe to run twice, and a sign-in is not wanted twice. */
+  /** Starts the restored shells and agents. Commands and sign-ins stay dormant, as they may not be safe to repeat. */
   startPanes(): void {
     for (const pane of this.panes) {
       const { spec, phase } = pane.view
@@ -132,7 +132,7 @@ export class Workbench extends EventEmitter<{ change: []; output: []; attention:
     return outcome
   }
 
-  async openPane(spec: PaneSpec, split?: Direction): Promise<void> {
+  async openPane(spec: PaneSpec, split?: Direction): Promise<Pane> {
     const { local } = this.#services.recovery.run.hosts
     const active = activeWorkspace(this.#arrangement)
     const workspace = active ?? (await this.openFolder(await local.userHome()))
@@ -143,6 +143,7 @@ export class Workbench extends EventEmitter<{ change: []; output: []; attention:
     const pane = this.#add(saved, this.workspace(workspace.id))
     this.arrange((before) => addPane(before, workspace.id, pane.id, split, randomId()))
     pane.start()
+    return pane
   }
 
   /** The pane leaves the window at once, and its processes are joined before this resolves. */

@@ -25,7 +25,7 @@ export function CommandPalette(): ReactNode {
     return run && id !== 'palette' ? [{ label: COMMANDS[id].label, detail: shortcutText(id), run }] : []
   })
   const panes = state.panes.map((pane) => ({
-    label: `Go to ${paneTitle(pane, titles[pane.id], state.homes)}`,
+    label: `Go to ${paneTitle(pane, titles[pane.id], state)}`,
     detail: state.workspaces.find(({ id }) => id === pane.workspaceId)?.name,
     run: () => act('pane.focus', { paneId: pane.id }),
   }))

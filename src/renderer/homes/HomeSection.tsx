@@ -1,13 +1,15 @@
 import type { ReactNode } from 'react'
 import { activeWorkspace } from '../../shared/arrangement.ts'
 import type { HomeView } from '../../shared/homes.ts'
+import { CHECK_WORDS, checkedText } from '../../shared/words/checks.ts'
 import { conversations, size } from '../../shared/words/figures.ts'
 import { limitsText, supervisorText, trustText } from '../../shared/words/homes.ts'
 import { act } from '../bridge.ts'
 import { FailureNotice, IndexNotice } from '../notices/IndexNotice.tsx'
-import { closeDialog, useApp } from '../store.ts'
+import { closeDialog, useApp, useCheck } from '../store.ts'
 import { Button } from '../ui/Button.tsx'
 import { useNow } from '../ui/use-now.ts'
+import { Activity, FindingNotice } from './FindingNotice.tsx'
 import { HomeState } from './StatusBar.tsx'
 
 /** Nothing for a home that is at rest. */
@@ -26,6 +28,7 @@ export function HomeSection({ home }: { home: HomeView }): ReactNode {
   const workspace = useApp(activeWorkspace)
   const now = useNow(false)
   const { id: homeId, name, kind, index, history, limits, trust } = home
+  const check = useCheck(index?.key)
   const open = (start: 'new' | 'login'): void => {
     closeDialog()
     act('pane.open', { spec: { kind: 'codex', homeId, start } })
@@ -34,7 +37,8 @@ export function HomeSection({ home }: { home: HomeView }): ReactNode {
     Folder: index?.home,
     Index: index?.sqliteHome !== index?.home && index?.sqliteHome,
     History: history && `${conversations(history.files)} · ${size(history.bytes)}`,
-    Supervisor: index && supervisorText(index),
+    Health: check && checkedText(check, now),
+    Supervisor: index?.supervisor && supervisorText(index),
     'Rate limits': limits && limitsText(limits, now),
     Trust: trust && trustText(trust),
   }
@@ -47,6 +51,10 @@ export function HomeSection({ home }: { home: HomeView }): ReactNode {
         <HomeState home={home} />
       </div>
       <HomeNotice home={home} />
+      {check?.findings?.map((finding) => (
+        <FindingNotice key={finding.id} form="plain" check={check} finding={finding} homeId={homeId} />
+      ))}
+      {check && <Activity check={check} />}
       <dl>
         {Object.entries(facts).map(([term, value]) =>
           value ? (
@@ -73,6 +81,7 @@ export function HomeSection({ home }: { home: HomeView }): ReactNode {
       <div className="row wrap">
         <Button onClick={() => open('new')}>New Codex</Button>
         <Button onClick={() => open('login')}>Sign in</Button>
+        <Button onClick={() => act('home.check', { homeId })}>{CHECK_WORDS.checkNow}</Button>
         {workspace && (
           <Button title={workspace.path} onClick={() => act('home.trust', { homeId })}>
             Trust this folder

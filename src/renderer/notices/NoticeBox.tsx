@@ -14,15 +14,19 @@ const ICONS: Record<Notice['tone'], LucideIcon> = {
   error: CircleAlert,
 }
 
+const TEST_IDS = { card: 'pane-notice', banner: 'pane-notice', aside: 'pane-finding', plain: undefined }
+
 export interface NoticeLook {
-  /** A card stands in for a terminal, a banner lies above one, and `plain` is for a dialog. */
-  form: 'card' | 'banner' | 'plain'
+  /** A card stands in for a terminal, an aside goes with a card, a banner lies above a terminal, and `plain` is for a dialog. */
+  form: 'card' | 'aside' | 'banner' | 'plain'
   onDismiss?: () => void
 }
 
 interface Props extends NoticeLook, Pick<Notice, 'tone' | 'headline' | 'advice'> {
   kind: string
   progress?: Progress | null
+  /** Stands between the advice and the buttons. */
+  body?: ReactNode
   /** Shown on request. */
   details?: string
   /** The buttons. */
@@ -36,6 +40,7 @@ export function NoticeBox({
   headline,
   advice,
   progress,
+  body,
   details,
   onDismiss,
   children,
@@ -43,12 +48,7 @@ export function NoticeBox({
   const [expanded, setExpanded] = useState(false)
   const Icon = ICONS[tone]
   return (
-    <div
-      className={`notice ${form}`}
-      data-tone={tone}
-      data-kind={kind}
-      data-testid={form === 'plain' ? undefined : 'pane-notice'}
-    >
+    <div className={`notice ${form}`} data-tone={tone} data-kind={kind} data-testid={TEST_IDS[form]}>
       <Icon size={16} className="toned" />
       <div className="notice-text">
         {/* Only the headline is announced: the advice may hold a countdown. */}
@@ -62,6 +62,7 @@ export function NoticeBox({
             <span className="muted">{progressText(progress)}</span>
           </div>
         )}
+        {body}
         <div className="notice-actions row wrap">
           {children}
           {details && (

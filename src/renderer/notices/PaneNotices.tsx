@@ -1,67 +1,15 @@
 import type { ReactNode } from 'react'
-import type { DiagnosisView, PanePhase, PaneView } from '../../shared/panes.ts'
-import { countdown } from '../../shared/words/figures.ts'
-import { backupWarning, indexSummary, isSupervised } from '../../shared/words/index-notices.ts'
+import type { DiagnosisView, PaneView } from '../../shared/panes.ts'
+import { backupWarning, isSupervised } from '../../shared/words/index-notices.ts'
 import { type Notice, SAFE } from '../../shared/words/notice.ts'
 import { exitText, PANE_WORDS } from '../../shared/words/panes.ts'
 import { STAND_BY } from '../../shared/words/stand-by.ts'
 import { act } from '../bridge.ts'
 import { runCommand } from '../commands/run-command.ts'
 import { Button } from '../ui/Button.tsx'
-import { useNow } from '../ui/use-now.ts'
 import { FailureNotice, IndexNotice } from './IndexNotice.tsx'
 import { NoticeBox } from './NoticeBox.tsx'
-
-/** Covers the terminal of a pane that has not started. */
-export function PaneCard({ pane }: { pane: PaneView }): ReactNode {
-  const card = cardFor(pane.id, pane.phase)
-  return card && <div className="card-stage">{card}</div>
-}
-
-function cardFor(paneId: string, phase: PanePhase): ReactNode {
-  switch (phase.kind) {
-    case 'waiting': {
-      const { index } = phase
-      const canStandBy = index.failure?.kind !== 'codex-missing' && (index.verdict.state !== 'ready' || index.failure)
-      return (
-        <IndexNotice form="card" index={index} remark={({ tone }) => tone === 'info' && PANE_WORDS.startsWhenDone}>
-          {canStandBy && (
-            <Button
-              look={index.failure ? undefined : 'primary'}
-              data-testid="start-now"
-              title={STAND_BY.differences}
-              onClick={() => act('pane.start-now', { paneId })}
-            >
-              {STAND_BY.start}
-            </Button>
-          )}
-          <Button onClick={() => runCommand('new-shell')}>Open a shell</Button>
-        </IndexNotice>
-      )
-    }
-    case 'handing-back':
-      return <NoticeBox form="card" kind={phase.kind} tone="info" headline={PANE_WORDS.handingBack} advice="" />
-    case 'failed':
-      return <FailedStart paneId={paneId} {...phase} />
-    case 'not-started':
-      return (
-        <NoticeBox form="card" kind={phase.kind} tone="error" headline={PANE_WORDS.notStarted} advice={phase.cause}>
-          <Button look="primary" onClick={() => act('pane.restart', { paneId })}>
-            Retry
-          </Button>
-          <Button onClick={() => act('pane.close', { paneId })}>Close</Button>
-        </NoticeBox>
-      )
-    default:
-      return null
-  }
-}
-
-function FailedStart({ paneId, failure, retryAt }: PanePhase & { kind: 'failed'; paneId: string }): ReactNode {
-  const now = useNow(retryAt !== null)
-  const remark = retryAt === null ? undefined : `Trying again in ${countdown(retryAt - now)}.`
-  return <FailureNotice form="card" failure={failure} remark={remark} onRetry={() => act('pane.restart', { paneId })} />
-}
+import { StandByBanner } from './StandByBanner.tsx'
 
 /** Lie above a terminal that is in use. */
 export function PaneBanners({ pane }: { pane: PaneView }): ReactNode {
@@ -69,22 +17,9 @@ export function PaneBanners({ pane }: { pane: PaneView }): ReactNode {
   if (phase.kind !== 'running' && phase.kind !== 'exited') return null
   return (
     <>
-      {standBy && <StandByBanner paneId={id} {...standBy} />}
+      {standBy && <StandByBanner pane={pane} {...standBy} />}
       {diagnosis && <DiagnosisBanner paneId={id} diagnosis={diagnosis} />}
     </>
-  )
-}
-
-function StandByBanner({ paneId, index, canMove }: NonNullable<PaneView['standBy']> & { paneId: string }): ReactNode {
-  const now = useNow(!canMove)
-  const advice = `${STAND_BY.differences} Index: ${indexSummary(index, now)}.`
-  if (!canMove) return <NoticeBox form="banner" kind="stand-by" tone="info" headline={STAND_BY.label} advice={advice} />
-  return (
-    <NoticeBox form="banner" kind="move-over" tone="good" headline={STAND_BY.indexIsBack} advice="">
-      <Button look="primary" onClick={() => act('pane.restart', { paneId })}>
-        {STAND_BY.moveOver}
-      </Button>
-    </NoticeBox>
   )
 }
 
@@ -104,7 +39,8 @@ function DiagnosisBanner({ paneId, diagnosis }: { paneId: string; diagnosis: Dia
       </NoticeBox>
     )
   }
-  const { index } = diagnosis
+  const { index, homeId } = diagnosis
+  const waits = index.verdict.state !== 'ready' && index.failure?.kind !== 'codex-missing'
   const offer = isSupervised(index) || index.failure || index.verdict.state === 'ready' ? 'none' : diagnosis.offer
   const remark = ({ kind, tone }: Notice): string | false => {
     if (offer !== 'none')
@@ -113,6 +49,15 @@ function DiagnosisBanner({ paneId, diagnosis }: { paneId: string; diagnosis: Dia
   }
   return (
     <IndexNotice {...look} index={index} remark={remark} readOnly={diagnosis.offer === 'add-home'}>
+      {homeId && waits && !index.pinnedBy && (
+        <Button
+          look={index.failure ? undefined : 'primary'}
+          title={STAND_BY.differences}
+          onClick={() => act('pane.open', { spec: { kind: 'codex', homeId, start: 'new' }, now: true })}
+        >
+          {PANE_WORDS.openCodexNow}
+        </Button>
+      )}
       {offer === 'supervise' && (
         <Button look="primary" onClick={() => act('index.act', { key: index.key, action: 'retry' })}>
           Recover this home

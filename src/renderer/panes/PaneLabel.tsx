@@ -11,7 +11,8 @@ import {
 } from 'lucide-react'
 import type { ReactNode } from 'react'
 import type { AgentState } from '../../shared/agent-status.ts'
-import { type HomeView, SYSTEM_HOME_ID } from '../../shared/homes.ts'
+import type { AppState } from '../../shared/app-state.ts'
+import { SYSTEM_HOME_ID } from '../../shared/homes.ts'
 import type { PaneSpec, PaneView } from '../../shared/panes.ts'
 import { AGENT_STATES, paneKindName } from '../../shared/words/panes.ts'
 import { useApp, usePage } from '../store.ts'
@@ -32,16 +33,21 @@ const STATE_LOOKS: Record<AgentState, { icon: LucideIcon; tone: string }> = {
 }
 
 /** Codex's own title is the conversation's id, which is for Tender and not for people. */
-export function paneTitle({ name, spec }: PaneView, programTitle: string | undefined, homes: HomeView[]): string {
+export function paneTitle(
+  { name, spec }: PaneView,
+  programTitle: string | undefined,
+  { homes, removedHomes }: AppState,
+): string {
   if (name) return name
   if (spec.kind === 'shell' && programTitle) return programTitle
-  const home = spec.kind === 'codex' && spec.homeId !== SYSTEM_HOME_ID && homes.find(({ id }) => id === spec.homeId)
-  return `${paneKindName(spec)}${home ? ` on ${home.name}` : ''}`
+  if (spec.kind !== 'codex' || spec.homeId === SYSTEM_HOME_ID) return paneKindName(spec)
+  const home = [...homes, ...removedHomes].find(({ id }) => id === spec.homeId)
+  return `${paneKindName(spec)} on ${home?.name ?? 'a removed home'}`
 }
 
 export function usePaneTitle(pane: PaneView): string {
   const programTitle = usePage(({ titles }) => (pane.spec.kind === 'shell' ? titles[pane.id] : undefined))
-  return useApp(({ homes }) => paneTitle(pane, programTitle, homes))
+  return useApp((state) => paneTitle(pane, programTitle, state))
 }
 
 export function PaneLabel({ pane }: { pane: PaneView }): ReactNode {

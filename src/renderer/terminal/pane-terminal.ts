@@ -8,6 +8,7 @@ import { type AgentSignal, MESSAGE_LIMIT } from '../../shared/agent-status.ts'
 import type { Events } from '../../shared/ipc/contract.ts'
 import { act } from '../bridge.ts'
 import { paneIn, useApp, usePage } from '../store.ts'
+import { CodexDraft } from './codex-draft.ts'
 import { drawOnGpu } from './gpu-drawing.ts'
 import { HintScanner } from './hint-scanner.ts'
 import { OutputPacer } from './output-pacer.ts'
@@ -29,6 +30,7 @@ const CONTROLS = /[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]/g
 export class PaneTerminal {
   readonly xterm: Terminal
   readonly search = new SearchAddon()
+  readonly draft: CodexDraft
   readonly #paneId: string
   readonly #element = document.createElement('div')
   readonly #fit = new FitAddon()
@@ -56,6 +58,7 @@ export class PaneTerminal {
     for (const addon of [this.#fit, this.search, new Unicode11Addon(), new WebLinksAddon(openLink)])
       xterm.loadAddon(addon)
     xterm.unicode.activeVersion = '11'
+    this.draft = new CodexDraft(xterm)
     this.#pacer = new OutputPacer(xterm, (offset, credit) => act('pane.acknowledge', { paneId, offset, credit }))
 
     xterm.onData((data) => {
@@ -63,9 +66,13 @@ export class PaneTerminal {
       // Pasted text must not end its own bracket, or hold a key such as Ctrl-U.
       const text = pasted === undefined ? data : `\x1b[200~${pasted.replace(CONTROLS, '')}\x1b[201~`
       const typed = pasted !== undefined || !data.startsWith('\x1b')
+      if (typed) this.draft.typed()
       if (typed || !this.#replaying) act('pane.input', { paneId, text, kind: typed ? 'typed' : 'reply' })
     })
-    xterm.onKey(() => this.#pacer.typed())
+    xterm.onKey(() => {
+      this.#pacer.typed()
+      this.draft.typed()
+    })
     xterm.onBinary((text) => act('pane.input', { paneId, text, kind: 'binary' }))
     xterm.attachCustomKeyEventHandler((event) => this.#leavesToXterm(event))
     xterm.onWriteParsed(() => (this.#reportTimer ??= window.setTimeout(() => this.#report(), REPORT_MS)))
@@ -116,6 +123,7 @@ export class PaneTerminal {
   fit(): void {
     if (this.#replaying || this.#element.clientHeight === 0) return
     const { cols, rows } = this.xterm
+    this.draft.beforeResize()
     this.#fit.fit()
     if (cols === this.xterm.cols && rows === this.xterm.rows) return
     act('pane.resize', { paneId: this.#paneId, size: { cols: this.xterm.cols, rows: this.xterm.rows } })

@@ -54,6 +54,11 @@ export function Dialog({
   )
 }
 
+/** A `ref` for something that appears in a dialog which may be scrolled away from it. */
+export function scrollIntoView(element: HTMLElement | null): void {
+  element?.scrollIntoView({ block: 'nearest' })
+}
+
 /** Runs `work`, and keeps what it throws for the user to read. */
 export function useAttempt(): { attempt(work: () => Promise<unknown>): void; busy: boolean; problem: ReactNode } {
   const [busy, setBusy] = useState(false)
@@ -69,7 +74,7 @@ export function useAttempt(): { attempt(work: () => Promise<unknown>): void; bus
     setBusy(false)
   }
   const problem = error && (
-    <p role="alert" className="toned selectable" data-tone="error">
+    <p ref={scrollIntoView} role="alert" className="toned selectable" data-tone="error">
       {error}
     </p>
   )

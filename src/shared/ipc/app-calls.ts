@@ -11,6 +11,7 @@ export const appCalls = {
   'app.pick-codex': nothing,
   'app.edit': z.strictObject({ action: z.enum(['copy', 'paste', 'selectAll']) }),
   'app.context-menu': nothing,
+  'app.copy': z.strictObject({ text: z.string().max(100_000) }),
   'app.copy-diagnostics': nothing,
   'app.show-log': nothing,
   'app.dismiss-message': z.strictObject({ messageId: id }),

@@ -4,14 +4,15 @@ import type { AppState } from '../app-state.ts'
 import type { CommandId } from '../commands.ts'
 import type { Size } from '../panes.ts'
 import { appCalls, type AppResults } from './app-calls.ts'
-import { homeCalls } from './home-calls.ts'
+import { findingCalls } from './finding-calls.ts'
+import { homeCalls, type HomeResults } from './home-calls.ts'
 import { paneCalls, type PaneResults } from './pane-calls.ts'
 import { taskCalls, type TaskResults } from './task-calls.ts'
 import { workspaceCalls } from './workspace-calls.ts'
 
-export const CALLS = { ...appCalls, ...workspaceCalls, ...paneCalls, ...homeCalls, ...taskCalls }
+export const CALLS = { ...appCalls, ...workspaceCalls, ...paneCalls, ...homeCalls, ...findingCalls, ...taskCalls }
 
-type Results = AppResults & PaneResults & TaskResults
+type Results = AppResults & HomeResults & PaneResults & TaskResults
 
 export type CallName = keyof typeof CALLS
 export type Input<Name extends CallName> = z.output<(typeof CALLS)[Name]>

@@ -1,12 +1,17 @@
 import * as z from 'zod'
-import { id, name, nothing, path } from './fields.ts'
+import type { AddOutcome } from '../homes.ts'
+import { id, nothing } from './fields.ts'
 
+/** As the user typed it. What is wrong with it is said in Tender's own words. */
+const typed = z.string().max(10_000)
 const home = z.strictObject({ homeId: id })
 
 export const homeCalls = {
-  'home.add': z.strictObject({ path }),
-  'home.create': z.strictObject({ name: name.min(1, 'Give the home a name.') }),
+  'home.add': z.strictObject({ path: typed, evenIfUnused: z.boolean().optional() }),
+  'home.create': z.strictObject({ name: typed }),
   'home.remove': home,
+  'home.add-back': home,
+  'home.check': home,
   /** Measures each history, and asks Codex for each home's rate limits. */
   'home.refresh-all': nothing,
   /** Trusts the folder of the active workspace. */
@@ -15,4 +20,8 @@ export const homeCalls = {
     key: id,
     action: z.enum(['retry', 'restart-claimant', 'rebuild', 'start-anyway', 'release-lock']),
   }),
+}
+
+export interface HomeResults {
+  'home.add': AddOutcome
 }

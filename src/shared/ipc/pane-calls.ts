@@ -11,8 +11,15 @@ export const INPUT_LIMIT = 16 * 1024 * 1024
 const pane = z.strictObject({ paneId: id })
 
 export const paneCalls = {
-  /** With no workspace, one is opened on the user's home folder. Without `split`, the pane gets a new tab. */
-  'pane.open': z.strictObject({ spec: paneSpecSchema, split: z.enum(['row', 'column']).optional() }),
+  /**
+   * With no workspace, one is opened on the user's home folder. Without `split`, the pane gets a new tab.
+   * With `now`, a Codex pane starts on a stand-by rather than wait.
+   */
+  'pane.open': z.strictObject({
+    spec: paneSpecSchema,
+    split: z.enum(['row', 'column']).optional(),
+    now: z.boolean().optional(),
+  }),
   'pane.close': pane,
   'pane.restart': pane,
   'pane.focus': pane,

@@ -3,6 +3,20 @@ import type { IndexStatus } from '../index-status.ts'
 import type { RateLimits, RateLimitWindow } from '../rate-limits.ts'
 import { duration } from './figures.ts'
 
+export const HOME_ERRORS = {
+  noPath: "Type the home's folder, such as ~/.codex-work.",
+  notAbsolute: (typed: string) => `${typed} is not a full path.`,
+  listedAlready: (path: string, name: string) => `${path} is in the list already, as ${name}.`,
+  badName: (limit: number) => `Give the home a name of at most ${limit} characters.`,
+  nameTaken: (name: string) => `There is a home named ${name} already. Choose another name.`,
+  notListed: 'That Codex home is no longer in the list of homes.',
+  systemStays: 'The system home cannot be removed.',
+}
+
+export function unusedFolderText(path: string): string {
+  return `Codex has never used ${path} as its home. If you add it, Codex writes its databases and other files there at once. To work on a project, open it as a folder instead.`
+}
+
 export function supervisorText({ supervisor }: Pick<IndexStatus, 'supervisor'>): string {
   return supervisor
     ? `process ${supervisor.pid ?? 'unknown'} on ${supervisor.host} (${supervisor.liveness.kind})`

@@ -27,8 +27,25 @@ export function exitText({ exit, timedOut }: PanePhase & { kind: 'exited' }): st
   return exit.signal ? `Ended by ${exit.signal}.` : `Exited with status ${exit.code}.`
 }
 
+/** What Move over would cost, or null if nothing. */
+export function moveOverWarning(state: AgentState | null, mayHoldDraft: boolean): string | null {
+  const isInTurn = state === 'working' || state === 'needs-you'
+  const losses = [
+    isInTurn && 'ends the turn that is under way',
+    mayHoldDraft && 'drops what you have typed and not sent',
+  ]
+  return losses.some(Boolean) ? `Moving over restarts Codex, which ${losses.filter(Boolean).join(' and ')}.` : null
+}
+
 export const PANE_WORDS = {
   startsWhenDone: 'This pane starts when it is done.',
+  resumesWhenDone: 'This pane holds a conversation, and resumes it when that is done.',
+  resumeNow: 'Resume this conversation now',
+  openCodexNow: 'Open a Codex pane now',
+  checkingHome: 'Codex did not start. Tender is checking its home for the cause.',
+  homeRemoved: "This pane's Codex home has been removed from the list.",
+  addHomeBack: (path: string) => `Nothing in ${path} was deleted. The pane starts again once that home is back.`,
+  homeUnknown: 'Nothing in it was deleted. Add its folder in Codex Homes, and resume the conversation from there.',
   handingBack: 'Bringing the work from the stand-by into the history index. This pane resumes then.',
   notStarted: 'This pane could not start.',
   dormant: 'This command was not run again when Tender restored the pane.',

@@ -46,6 +46,7 @@ export function appHandlers(
     },
     'app.edit': ({ action }) => window.webContents[action](),
     'app.context-menu': () => showPaneMenu(window),
+    'app.copy': ({ text }) => clipboard.writeText(text),
     async 'app.copy-diagnostics'() {
       const { electron, node } = process.versions
       const versions = {

@@ -5,9 +5,11 @@ import type { Services } from '../services.ts'
 
 export function homeHandlers({ homes, recovery, workbench }: Services): Handlers<keyof typeof homeCalls> {
   return {
-    'home.add': ({ path }) => homes.add(path),
+    'home.add': ({ path, evenIfUnused = false }) => homes.add(path, evenIfUnused),
     'home.create': ({ name }) => homes.create(name),
     'home.remove': ({ homeId }) => homes.remove(homeId),
+    'home.add-back': ({ homeId }) => homes.addBack(homeId),
+    'home.check': ({ homeId }) => homes.get(homeId).check(),
     'home.refresh-all': async () => void (await Promise.all(homes.all.map((home) => home.refreshDetails()))),
     'home.trust'({ homeId }) {
       const home = homes.get(homeId)

@@ -20,7 +20,10 @@ export function paneHandlers(
     }
 
   return {
-    'pane.open': ({ spec, split }) => workbench.openPane(spec, split),
+    async 'pane.open'({ spec, split, now }) {
+      const pane = await workbench.openPane(spec, split)
+      if (now) pane.codex?.startNow()
+    },
     'pane.close': onPane((pane) => workbench.closePane(pane)),
     'pane.restart': onPane((pane) => pane.start()),
     'pane.focus': ({ paneId }) => workbench.arrange((before) => focusPane(before, paneId)),

@@ -1,61 +1,57 @@
 import { EventEmitter } from 'node:events'
 import { mkdir } from 'node:fs/promises'
 import { join } from 'node:path'
-import * as z from 'zod'
-import { type HomeView, SYSTEM_HOME_ID } from '../../../shared/homes.ts'
+import { type AddOutcome, type HomeView, type RemovedHome, SYSTEM_HOME_ID } from '../../../shared/homes.ts'
+import { HOME_ERRORS } from '../../../shared/words/homes.ts'
 import type { Home } from '../../codex/home.ts'
 import type { Host } from '../../hosts/host.ts'
 import type { LoginEnvironments } from '../../process/environments.ts'
 import { randomId } from '../../process/identity.ts'
-import { KeptFile } from '../../storage/kept-file.ts'
 import type { Shutdown } from '../../process/shutdown.ts'
 import type { Recovery } from '../recovery.ts'
+import type { HomeChecks } from './home-checks.ts'
+import { type HomeEntry, HomeList } from './home-list.ts'
+import { showsSignsOfHome } from './signs-of-home.ts'
 import { WatchedHome } from './watched-home.ts'
-
-const entrySchema = z.object({
-  id: z.string().default(randomId),
-  name: z.string().default('Unnamed'),
-  kind: z.enum(['added', 'managed']).default('added'),
-  hostId: z.string(),
-  path: z.string(),
-})
-
-type Entry = z.infer<typeof entrySchema>
-
-const HOMES = { schema: z.object({ homes: z.array(entrySchema).default([]) }) }
 
 /** A Codex that is killed outside Tender wedges its home too, and the sooner that is seen the better. */
 const WATCH_MS = 15_000
 
+const NAME_CHARACTERS = 100
+
+export interface HomesOptions {
+  recovery: Recovery
+  checks: HomeChecks
+  environmentOf: LoginEnvironments
+}
+
+/** A pane's home is no longer in the list. */
+export class HomeRemoved extends Error {
+  readonly homeId: string
+
+  constructor(homeId: string) {
+    super(HOME_ERRORS.notListed)
+    this.homeId = homeId
+  }
+}
+
 /** The homes that the app looks after: the system's, those that the user added, and those that Tender made. */
 export class Homes extends EventEmitter<{ change: [] }> {
-  readonly #recovery: Recovery
-  readonly #environmentOf: LoginEnvironments
-  readonly #file: KeptFile<{ homes: Entry[] }>
+  readonly #options: HomesOptions
+  readonly #list: HomeList
   readonly #watched = new Map<string, WatchedHome>()
-  #entries: Entry[]
 
-  static async open(
-    recovery: Recovery,
-    environmentOf: LoginEnvironments,
-    warn: (text: string) => void,
-  ): Promise<Homes> {
-    const { dataFolder, saves } = recovery.run
-    return new Homes(
-      recovery,
-      environmentOf,
-      await KeptFile.open(join(dataFolder, 'homes.json'), HOMES, { saves, warn }),
-    )
+  static async open(options: HomesOptions, warn: (text: string) => void): Promise<Homes> {
+    return new Homes(options, await HomeList.open(options.recovery.run, warn))
   }
 
-  private constructor(recovery: Recovery, environmentOf: LoginEnvironments, file: KeptFile<{ homes: Entry[] }>) {
+  private constructor(options: HomesOptions, list: HomeList) {
     super()
-    this.#recovery = recovery
-    this.#environmentOf = environmentOf
-    this.#file = file
-    this.#entries = file.initial?.homes ?? []
+    this.setMaxListeners(0)
+    this.#options = options
+    this.#list = list
     this.#watch({ id: SYSTEM_HOME_ID, name: 'System', kind: 'system' })
-    for (const entry of this.#entries) this.#watch(entry)
+    for (const entry of list.listed) this.#watch(entry)
   }
 
   get all(): WatchedHome[] {
@@ -66,9 +62,17 @@ export class Homes extends EventEmitter<{ change: [] }> {
     return this.all.map(({ view }) => view)
   }
 
+  get removed(): RemovedHome[] {
+    return this.#list.removed.map(({ id, name, path }) => ({ id, name, path }))
+  }
+
+  has(id: string): boolean {
+    return this.#watched.has(id)
+  }
+
   get(id: string): WatchedHome {
     const watched = this.#watched.get(id)
-    if (!watched) throw new Error('That Codex home is no longer in the list of homes.')
+    if (!watched) throw new HomeRemoved(id)
     return watched
   }
 
@@ -76,76 +80,93 @@ export class Homes extends EventEmitter<{ change: [] }> {
   watchUntil(shutdown: Shutdown): void {
     for (const home of this.all) void home.supervise()
     const timer = setInterval(() => {
-      for (const home of this.all) if (home.located?.host.id === 'local') void home.look()
+      for (const home of this.all) if (this.#isLocal(home.view.id)) void home.look()
     }, WATCH_MS)
     shutdown.add('stop-starting', 'stop watching the homes', () => clearInterval(timer))
   }
 
-  /** The system home is that of `host`. Any other is on a host of its own. */
-  async locate(id: string, host = this.#recovery.run.hosts.local): Promise<Home> {
-    if (id === SYSTEM_HOME_ID) return this.#recovery.locate({ host, env: await this.#environmentOf(host), path: null })
-    const entry = this.#entries.find((candidate) => candidate.id === id)
-    if (!entry) throw new Error('That Codex home is no longer in the list of homes.')
-    return this.locatePath(this.#recovery.run.hosts.get(entry.hostId), entry.path)
+  /** The system home is that of `host`. Any other is on a host of its own. `cwd` is where Codex will run. */
+  async locate(id: string, host = this.#options.recovery.run.hosts.local, cwd?: string): Promise<Home> {
+    const { recovery, environmentOf } = this.#options
+    if (id === SYSTEM_HOME_ID) return recovery.locate({ host, env: await environmentOf(host), path: null, cwd })
+    const entry = this.#list.listed.find((candidate) => candidate.id === id)
+    if (!entry) throw new HomeRemoved(id)
+    const own = recovery.run.hosts.get(entry.hostId)
+    return this.locatePath(own, entry.path, own === host ? cwd : undefined)
   }
 
   /** The user's CODEX_SQLITE_HOME is for the system home. With it, every home would share one index. */
-  async locatePath(host: Host, path: string): Promise<Home> {
-    const { CODEX_SQLITE_HOME: _ignored, ...env } = await this.#environmentOf(host)
-    return this.#recovery.locate({ host, env, path })
+  async locatePath(host: Host, path: string, cwd?: string): Promise<Home> {
+    const { CODEX_SQLITE_HOME: _ignored, ...env } = await this.#options.environmentOf(host)
+    return this.#options.recovery.locate({ host, env, path, cwd })
   }
 
-  async add(typedPath: string): Promise<void> {
-    const { host, path } = this.#recovery.run.hosts.locate(typedPath)
-    const expanded =
-      path.replace(/^~(?=$|[\\/])/, '') === path ? path : host.path.join(await host.userHome(), path.slice(1))
-    if (!host.path.isAbsolute(expanded)) throw new Error(`${typedPath} is not a full path.`)
+  /** Lists a folder. One that Codex has never used is listed only `evenIfUnused`, since Codex would fill it at once. */
+  async add(typedPath: string, evenIfUnused: boolean): Promise<AddOutcome> {
+    // Windows puts quotes around a path that it copies.
+    const typed = typedPath.trim().replace(/^"(.*)"$/, '$1')
+    if (typed === '') throw new Error(HOME_ERRORS.noPath)
+    const { host, path } = this.#options.recovery.run.hosts.locate(typed)
+    const expanded = /^~($|[\\/])/.test(path) ? host.path.join(await host.userHome(), path.slice(1)) : path
+    if (!host.path.isAbsolute(expanded)) throw new Error(HOME_ERRORS.notAbsolute(typed))
     const home = await this.locatePath(host, expanded)
-    const twin = this.all.find(({ located }) => located?.host === host && located.path === home.path)
-    if (twin) throw new Error(`${home.path} is in the list already, as ${twin.view.name}.`)
-    await this.#append({
-      id: randomId(),
-      name: host.path.basename(home.path),
-      kind: 'added',
-      hostId: host.id,
-      path: home.path,
-    })
+    const isThis = (entry: HomeEntry): boolean => entry.hostId === host.id && entry.path === home.path
+    const earlier = this.#list.removed.find(isThis)
+    const isHome = earlier !== undefined || evenIfUnused || (await showsSignsOfHome(home))
+
+    const twin =
+      this.#list.listed.find(isThis) ??
+      this.all.find(({ located }) => located?.host === host && located.path === home.path)?.view
+    if (twin) throw new Error(HOME_ERRORS.listedAlready(home.path, twin.name))
+    if (!isHome) return { kind: 'unused', path: home.path }
+    const name = host.path.basename(home.path)
+    await this.#append(earlier ?? { id: randomId(), name, kind: 'added', hostId: host.id, path: home.path })
+    return { kind: 'added' }
   }
 
   /** The path is short because the socket of Codex's daemon lies in the home, and its path holds 103 bytes. */
-  async create(name: string): Promise<void> {
-    const { dataFolder, hosts } = this.#recovery.run
+  async create(typedName: string): Promise<void> {
+    const name = typedName.trim()
+    if (name === '' || name.length > NAME_CHARACTERS) throw new Error(HOME_ERRORS.badName(NAME_CHARACTERS))
+    if (this.#list.isTaken(name)) throw new Error(HOME_ERRORS.nameTaken(name))
     const id = randomId()
-    const path = join(dataFolder, 'h', id.slice(0, 6))
-    await mkdir(join(dataFolder, 'h'), { recursive: true })
+    const path = join(this.#list.managedFolder, id.slice(0, 6))
+    await mkdir(this.#list.managedFolder, { recursive: true })
     await mkdir(path, { mode: 0o700 })
-    await this.#append({ id, name, kind: 'managed', hostId: hosts.local.id, path })
+    await this.#append({ id, name, kind: 'managed', hostId: this.#options.recovery.run.hosts.local.id, path })
   }
 
   /** Deletes nothing, and lets a recovery that is under way finish. */
   async remove(id: string): Promise<void> {
-    if (id === SYSTEM_HOME_ID) throw new Error('The system home cannot be removed.')
+    if (id === SYSTEM_HOME_ID) throw new Error(HOME_ERRORS.systemStays)
     this.get(id).forget()
     this.#watched.delete(id)
-    await this.#save(this.#entries.filter((entry) => entry.id !== id))
+    this.#list.remove(id)
+    this.emit('change')
+    await this.#list.save()
   }
 
-  async #append(entry: Entry): Promise<void> {
-    const watched = this.#watch(entry)
-    await this.#save([...this.#entries, entry])
+  async addBack(id: string): Promise<void> {
+    const entry = this.#list.removed.find((candidate) => candidate.id === id)
+    if (entry) await this.#append(entry)
+  }
+
+  async #append(entry: HomeEntry): Promise<void> {
+    const watched = this.#watch(this.#list.add(entry))
+    this.emit('change')
+    await this.#list.save()
     await watched.supervise()
   }
 
-  #save(entries: Entry[]): Promise<void> {
-    this.#entries = entries
-    this.emit('change')
-    return this.#file.save({ homes: entries })
+  #isLocal(id: string): boolean {
+    const { local } = this.#options.recovery.run.hosts
+    return !this.#list.listed.some((entry) => entry.id === id && entry.hostId !== local.id)
   }
 
   #watch({ id, name, kind }: Pick<HomeView, 'id' | 'name' | 'kind'>): WatchedHome {
     const watched = new WatchedHome(
       { id, name, kind },
-      this.#recovery,
+      this.#options,
       () => this.locate(id),
       () => this.emit('change'),
     )

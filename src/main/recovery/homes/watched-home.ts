@@ -5,6 +5,7 @@ import { failureOf } from '../../codex/failure.ts'
 import type { Home } from '../../codex/home.ts'
 import { readRateLimits, trustFolder } from '../account-calls.ts'
 import type { Recovery } from '../recovery.ts'
+import type { HomeChecks } from './home-checks.ts'
 import type { Supervisor } from '../supervisor.ts'
 
 type CallOptions = { signal: AbortSignal; onDeferred(): void }
@@ -12,6 +13,7 @@ type CallOptions = { signal: AbortSignal; onDeferred(): void }
 /** One row of the Homes view. */
 export class WatchedHome {
   readonly #recovery: Recovery
+  readonly #checks: HomeChecks
   readonly #locate: () => Promise<Home>
   readonly #changed: () => void
   readonly #forgotten = new AbortController()
@@ -21,12 +23,13 @@ export class WatchedHome {
 
   constructor(
     names: Pick<HomeView, 'id' | 'name' | 'kind'>,
-    recovery: Recovery,
+    { recovery, checks }: { recovery: Recovery; checks: HomeChecks },
     locate: () => Promise<Home>,
     changed: () => void,
   ) {
     this.#view = { ...names, index: null, failure: null, history: null, limits: null, trust: null }
     this.#recovery = recovery
+    this.#checks = checks
     this.#locate = locate
     this.#changed = changed
   }
@@ -39,20 +42,35 @@ export class WatchedHome {
     return { ...this.#view, index: this.#supervisor?.status ?? null }
   }
 
-  /** Brings the index to ready. A home that Codex has never made is left unmade. */
+  /** Brings the index to ready, and checks the home. A home that Codex has never made is left unmade. */
   async supervise(): Promise<void> {
     const supervisor = await this.#relocate()
     if (!supervisor?.home.exists) return
     await supervisor.want()
     await supervisor.verify()
+    // A first index is followed by a check of its own.
+    if (supervisor.status.verdict.state !== 'unindexed') void this.#checks.of(supervisor.home).check()
   }
 
-  /** Steps in only for an interrupted index. */
+  /** Steps in for an index that has been interrupted or moved away, and for a home that has come back. */
   async look(): Promise<void> {
+    const wasMissing = this.#view.failure !== null
     const supervisor = await this.#relocate()
+    if (wasMissing) return this.supervise()
     if (supervisor?.status.phase !== 'idle') return
+    const hadIndex = supervisor.status.verdict.state === 'ready'
     await supervisor.refresh()
-    if (isInterrupted(supervisor.status.verdict)) await supervisor.want()
+    const { verdict } = supervisor.status
+    if (isInterrupted(verdict) || (hadIndex && verdict.state === 'unindexed')) await supervisor.want()
+    else if (verdict.state !== 'unindexed') await this.#checks.of(supervisor.home).look()
+  }
+
+  /** Checks the home now, at the user's request. */
+  async check(): Promise<void> {
+    const supervisor = await this.#relocate()
+    if (!supervisor?.home.exists) return
+    await supervisor.want()
+    await this.#checks.of(supervisor.home).check()
   }
 
   /** What only the Homes view shows, and costs a walk of the history and a start of Codex. */

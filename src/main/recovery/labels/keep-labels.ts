@@ -1,13 +1,11 @@
 import { join } from 'node:path'
 import { isDeepStrictEqual } from 'node:util'
 import type { Home } from '../../codex/home.ts'
-import { listRollouts } from '../../codex/rollout-files.ts'
+import { rolloutsByConversation } from '../../codex/rollout-files.ts'
 import type { Run } from '../../process/run.ts'
 import { readStored, writeStored } from '../../storage/stored-file.ts'
 import { type Evidence, LABEL_COPY, type LabelCopy, updatedCopy } from './label-copy.ts'
 import { type Reading, readLabels, readNameList } from './read-labels.ts'
-
-const CONVERSATION_ID = /[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}/
 
 /** Whether a rebuild of this index could be made good. */
 export async function hasLabelCopy(run: Run, home: Home): Promise<boolean> {
@@ -36,8 +34,7 @@ export async function keepLabels(run: Run, home: Home): Promise<{ copy: LabelCop
 async function evidenceFor(home: Home, copy: LabelCopy | null, { builds, archived }: Reading): Promise<Evidence> {
   const isRebuilt = copy !== null && copy.builds.index !== builds.index
   const rowsHaveGone = !isRebuilt && copy?.seen.some(({ kind, id }) => kind !== 'section' && !archived.has(id))
-  const files = rowsHaveGone ? await listRollouts(home) : []
-  const onDisk = new Set(files.map((path) => CONVERSATION_ID.exec(home.host.path.basename(path))?.[0]))
+  const onDisk = rowsHaveGone ? await rolloutsByConversation(home) : new Map()
   return {
     // A home with no conversation at all is more likely out of reach than emptied.
     isDeleted: (id) => archived.size > 0 && onDisk.size > 0 && !onDisk.has(id),

@@ -1,0 +1,21 @@
+import axe from 'axe-core'
+import type { App } from './app.ts'
+import { expect, test } from './test.ts'
+
+/** Has axe look at the window in both themes, and saves a screenshot of each. */
+export async function checkScreen({ page }: Pick<App, 'page'>, name: string): Promise<void> {
+  if (!(await page.evaluate(`'axe' in window`))) await page.evaluate(axe.source)
+  for (const colorScheme of ['dark', 'light'] as const) {
+    await page.emulateMedia({ colorScheme })
+    await expect(page.locator('html')).toHaveAttribute('data-theme', colorScheme)
+    // Text that a program asks to have dimmed is its own choice.
+    const { violations } = await page.evaluate<axe.AxeResults>(
+      `axe.run({ exclude: '.xterm-dim' }, { resultTypes: ['violations'] })`,
+    )
+    const serious = violations.filter(({ impact }) => impact === 'serious' || impact === 'critical')
+    expect
+      .soft(serious.map(({ id, nodes }) => `${name}, ${colorScheme}: ${id} at ${nodes.map(({ target }) => target)}`))
+      .toEqual([])
+    await page.screenshot({ path: test.info().outputPath(`${name}-${colorScheme}.png`) })
+  }
+}

@@ -1,0 +1,43 @@
+import { EventEmitter } from 'node:events'
+import type { Finding } from '../../../shared/findings.ts'
+import type { CheckView, FindingName } from '../../../shared/homes.ts'
+import type { Home } from '../../codex/home.ts'
+import { ShuttingDownError } from '../../process/children.ts'
+import type { Shutdown } from '../../process/shutdown.ts'
+import { type CheckOptions, HomeCheck } from './home-check.ts'
+
+/** The checks of one run: one for each index, however many homes and panes lead to it. */
+export class HomeChecks extends EventEmitter<{ change: [] }> {
+  readonly #options: CheckOptions
+  readonly #checks = new Map<string, HomeCheck>()
+  readonly #ending = new AbortController()
+
+  constructor(options: Omit<CheckOptions, 'signal' | 'changed'>) {
+    super()
+    this.setMaxListeners(0)
+    this.#options = { ...options, signal: this.#ending.signal, changed: () => void this.emit('change') }
+  }
+
+  get views(): CheckView[] {
+    return [...this.#checks.values()].map(({ view }) => view)
+  }
+
+  /** Checks nothing until it is told to. */
+  of(home: Home): HomeCheck {
+    const check = this.#checks.get(home.key) ?? new HomeCheck(home, this.#options)
+    this.#checks.set(home.key, check)
+    check.home = home
+    return check
+  }
+
+  /** Null if the finding has gone. */
+  find({ key, findingId }: FindingName): { check: HomeCheck; finding: Finding } | null {
+    const check = this.#checks.get(key)
+    const finding = check?.view.findings?.find(({ id }) => id === findingId)
+    return check && finding ? { check, finding } : null
+  }
+
+  endWith(shutdown: Shutdown): void {
+    shutdown.add('stop-starting', 'stop checking the homes', () => this.#ending.abort(new ShuttingDownError()))
+  }
+}

@@ -1,0 +1,79 @@
+import { FolderOpen } from 'lucide-react'
+import { type FormEvent, type ReactNode, useState } from 'react'
+import { unusedFolderText } from '../../shared/words/homes.ts'
+import { act, call } from '../bridge.ts'
+import { Button, IconButton } from '../ui/Button.tsx'
+import { scrollIntoView, useAttempt } from '../ui/Dialog.tsx'
+import { Field } from '../ui/Fields.tsx'
+
+/** Adds an existing home, or creates one. Both report below the fields. */
+export function HomeForms(): ReactNode {
+  const { attempt, problem } = useAttempt()
+  const [path, setPath] = useState('')
+  const [name, setName] = useState('')
+  const [unused, setUnused] = useState<string | null>(null)
+
+  const add = (folder: string, evenIfUnused: boolean): void =>
+    attempt(async () => {
+      setUnused(null)
+      const outcome = await call('home.add', { path: folder, evenIfUnused })
+      if (outcome.kind === 'unused') return setUnused(outcome.path)
+      setPath('')
+      act('home.refresh-all', undefined)
+    })
+  const create = (): void =>
+    attempt(async () => {
+      setUnused(null)
+      await call('home.create', { name })
+      setName('')
+      act('home.refresh-all', undefined)
+    })
+  const submitting = (submit: () => void) => (event: FormEvent) => {
+    event.preventDefault()
+    submit()
+  }
+  const browse = (): void => attempt(async () => setPath((await call('app.choose-folder', undefined)) ?? path))
+  return (
+    <>
+      <div className="home-forms">
+        <form onSubmit={submitting(() => add(path, false))}>
+          <Field
+            label="Add an existing home"
+            required
+            maxLength={4096}
+            placeholder="~/.codex-work"
+            value={path}
+            onChange={({ target }) => setPath(target.value)}
+            after={
+              <>
+                <IconButton icon={FolderOpen} label="Choose a folder" onClick={browse} />
+                <Button type="submit">Add</Button>
+              </>
+            }
+          />
+        </form>
+        <form onSubmit={submitting(create)}>
+          <Field
+            label="Create a home for another account"
+            required
+            maxLength={4096}
+            placeholder="Work"
+            value={name}
+            onChange={({ target }) => setName(target.value)}
+            after={<Button type="submit">Create</Button>}
+          />
+        </form>
+      </div>
+      {problem}
+      {unused !== null && (
+        <div ref={scrollIntoView} className="row wrap">
+          <p role="alert" className="notice-question toned" data-tone="warning">
+            {unusedFolderText(unused)}
+          </p>
+          <Button onClick={() => add(unused, true)}>Make it a Codex home</Button>
+          <Button onClick={() => setUnused(null)}>Cancel</Button>
+        </div>
+      )}
+    </>
+  )
+}

@@ -1,0 +1,18 @@
+/**
+ * Drops the second half of a double click when it lands on another button than the first did. The first click has then
+ * moved things, and the second would remove the next home, or close the dialog that has shrunk from under it.
+ */
+export function dropStrayClicks(): void {
+  let first: Element | null = null
+  const listener = (event: MouseEvent): void => {
+    const { target } = event
+    const pressed =
+      target instanceof HTMLDialogElement ? target : target instanceof Element ? target.closest('button') : null
+    if (event.detail <= 1) first = pressed
+    else if (pressed && pressed !== first) {
+      event.preventDefault()
+      event.stopPropagation()
+    }
+  }
+  for (const type of ['mousedown', 'click'] as const) window.addEventListener(type, listener, { capture: true })
+}
