@@ -1,6 +1,7 @@
 import { appendFileSync, existsSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import Database from 'better-sqlite3'
+import { leakPage } from '../test/recovery/fixtures/damage.ts'
 import { defer } from '../test/support/clean-up.ts'
 import { codexHome } from '../test/support/codex-home.ts'
 import { threadCount, writeIndex } from '../test/support/codex-index.ts'
@@ -68,6 +69,27 @@ test('a garbage database is rebuilt only on the word of the user, and kept', asy
   await pane.shows(CODEX_IS_UP)
   await expect(app.page.getByText('Codex set a damaged database aside')).toBeVisible()
   expect(threadCount(home)).toBe(3)
+})
+
+test('a restored pane waits for the check of a home that was damaged meanwhile, and can start anyway', async () => {
+  const home = codexHome({ conversations: 3 })
+  const env = tenderEnv(home, { TENDER_CODEX: oldCodex.binary })
+  const first = await launchApp(env, home.project)
+  await (await first.newCodex()).shows(CODEX_IS_UP)
+  await first.closeWindow()
+  await first.exited
+  leakPage(home.database)
+
+  const app = await launchApp(env)
+  await expect(app.page.getByTestId('pane')).toHaveCount(1)
+  const pane = app.pane((await app.paneIds())[0])
+  await expect(pane.notice).toHaveAttribute('data-kind', 'damaged')
+  await button(pane, 'Let Codex rebuild').click()
+  await expect(pane.notice).toHaveAttribute('data-kind', 'not-rebuilt')
+  await button(pane, 'Start anyway').click()
+  await expect(pane.notice).toHaveCount(0)
+  await pane.shows(CODEX_IS_UP)
+  expect(existsSync(join(home.path, 'db-backups'))).toBe(false)
 })
 
 test('a Codex that exits at once ends in "gave up" with its words, and the diagnostics leave them out', async () => {

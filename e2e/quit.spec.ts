@@ -2,13 +2,13 @@ import { readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { linuxHost } from '../src/main/hosts/linux/linux-host.ts'
 import { codexHome } from '../test/support/codex-home.ts'
-import { backfillRow, threadCount } from '../test/support/codex-index.ts'
+import { ageLease, backfillRow, threadCount } from '../test/support/codex-index.ts'
 import { currentCodex } from '../test/support/codex-versions.ts'
 import { watchedCodex } from '../test/support/recovery.ts'
 import { STUB_ANSWER, stubModel } from '../test/support/stub-model.ts'
 import { tempFolder } from '../test/support/temp-folder.ts'
 import { tender, tenderEnv } from '../test/support/tender.ts'
-import { wedge } from '../test/support/wedge.ts'
+import { obstructIndexing, wedge } from '../test/support/wedge.ts'
 import { launchApp } from './support/app.ts'
 import { appOnNewHome } from './support/new-home.ts'
 import { expect, test } from './support/test.ts'
@@ -94,6 +94,26 @@ test('during indexing, "Quit now" joins the claimant and releases the lock, and 
   await expect(patient.page.getByRole('heading', { name: 'Tender quits when indexing is done' })).toBeVisible()
   writeFileSync(go, '')
   expect(await patient.exited).toEqual({ code: 0, signal: null })
+  expect([backfillRow(home).status, threadCount(home)]).toEqual(['complete', 4])
+})
+
+test('"Finish indexing" does not quit when Codex dies, says so, and quits once the index is ready', async () => {
+  const home = codexHome({ conversations: 4 })
+  await wedge(home, { leaseSecondsLeft: 0 })
+  const clear = obstructIndexing(home, 2)
+  const pidFile = join(tempFolder(), 'pid')
+  const { executable } = watchedCodex(currentCodex, `[ "$*" = app-server ] && echo $$ > '${pidFile}'`)
+  const app = await launchApp(tenderEnv(home, { TENDER_CODEX: executable }))
+  await expect.poll(() => backfillRow(home).updated_at).toBeGreaterThan(Date.now() / 1000 - 600)
+  await app.closeWindow()
+  await choose(app, 'Finish indexing, then quit')
+  await expect(app.page.getByRole('heading', { name: 'Tender quits when indexing is done' })).toBeVisible()
+
+  process.kill(Number(readFileSync(pidFile, 'utf8')), 'SIGKILL')
+  await expect(app.page.getByRole('dialog')).toContainText(/Tender has not quit.*resumes by itself in 1\d:/)
+  clear()
+  ageLease(home, 0)
+  expect(await app.exited).toEqual({ code: 0, signal: null })
   expect([backfillRow(home).status, threadCount(home)]).toEqual(['complete', 4])
 })
 

@@ -2,8 +2,11 @@ import { wordsOf } from '../shared/words/labels.ts'
 import type { Home } from '../main/codex/home.ts'
 import { syncLabels } from '../main/recovery/labels/sync-labels.ts'
 import type { Recovery } from '../main/recovery/recovery.ts'
+import { surveyHome } from '../main/recovery/repair/check-home.ts'
 import type { Supervisor } from '../main/recovery/supervisor.ts'
 import { logToStderr } from './context.ts'
+import { unlessGivenUp } from './hand-back.ts'
+import { makeWhole } from './mending.ts'
 import { unreportedBackups } from './progress-display.ts'
 
 /** Makes an index whole for `tender codex`. A failure is reported, and does not keep Codex from starting. */
@@ -20,31 +23,37 @@ export class CatchUp {
     supervisor.on('recovered', () => (this.#hasRecovered = true))
   }
 
-  /** Does nothing unless the index has been built or rebuilt since the last call, so a healthy start is not slowed. */
-  async beforeCodex(signal: AbortSignal): Promise<void> {
-    if (await this.#mend(signal)) await this.#syncLabels(signal)
+  /** Does nothing unless the index has just been built or rebuilt, so a healthy start is not slowed. */
+  async beforeCodex(): Promise<void> {
+    this.#reportBackups()
+    if (this.#hasRecovered) await this.#catchUp()
   }
 
   /** Codex may have rebuilt a database by itself, and the user may have named or pinned something. */
-  async afterCodex(signal: AbortSignal): Promise<void> {
-    await this.#mend(signal)
-    if (this.#supervisor.isOpen) await this.#syncLabels(signal)
+  async afterCodex(): Promise<void> {
+    await this.#supervisor.refresh()
+    this.#reportBackups()
+    if (this.#supervisor.isOpen) await this.#catchUp()
   }
 
-  async #mend(_signal: AbortSignal): Promise<boolean> {
+  #reportBackups(): void {
     for (const warning of unreportedBackups(this.#supervisor)) logToStderr(warning)
-    if (!this.#hasRecovered) return false
-    this.#hasRecovered = false
-    return true
   }
 
-  async #syncLabels(signal: AbortSignal): Promise<void> {
+  async #catchUp(): Promise<void> {
+    const [recovery, supervisor, home] = [this.#recovery, this.#supervisor, this.#home]
+    const hasRecovered = this.#hasRecovered
+    this.#hasRecovered = false
     try {
-      const report = await syncLabels(this.#recovery, this.#home, signal)
-      if (report) logToStderr(wordsOf(report))
+      // A repair checks the whole home first, which is not worth the wait when every file has its row.
+      if (hasRecovered && (await surveyHome(recovery, home)).missing.length > 0) {
+        await makeWhole(recovery, home, supervisor)
+      } else {
+        const report = await unlessGivenUp(supervisor, (signal) => syncLabels(recovery, home, signal))
+        if (report) logToStderr(wordsOf(report))
+      }
     } catch (error) {
-      signal.throwIfAborted()
-      logToStderr('Could not keep your names, pins and goals safe from a rebuild', error)
+      logToStderr('Could not check that the index has all your conversations, or keep a copy of their names', error)
     }
   }
 }

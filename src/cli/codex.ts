@@ -60,7 +60,7 @@ export async function codex(context: Context, args: string[], options: CodexOpti
     ? args
     : await unlessGivenUp(supervisor, async (signal) => {
         if (!supervisor.isOpen) await gate.opened(signal).finally(showProgress(supervisor))
-        await catchUp.beforeCodex(signal)
+        await catchUp.beforeCodex()
         return afterEarlierWork(gate, standBys, args, signal)
       }).catch(blameDataFolder)
   stopShowing()
@@ -83,8 +83,7 @@ export async function codex(context: Context, args: string[], options: CodexOpti
       .then(() => afterStandBy(gate, standBys, catchUp))
       .catch((error: unknown) => logToStderr(TERMINAL.handBackLater, error))
   } else {
-    await supervisor.refresh()
-    await unlessGivenUp(supervisor, (signal) => catchUp.afterCodex(signal))
+    await catchUp.afterCodex()
   }
   return endLike(exit, shutdown)
 }
@@ -127,7 +126,7 @@ async function afterEarlierWork(
 async function afterStandBy({ home, supervisor }: Gate, standBys: StandBys, catchUp: CatchUp): Promise<void> {
   await supervisor.refresh()
   if (supervisor.status.verdict.state === 'ready') {
-    await unlessGivenUp(supervisor, (signal) => catchUp.afterCodex(signal))
+    await catchUp.afterCodex()
     if (await unlessGivenUp(supervisor, (signal) => standBys.handBack(home, signal))) return
   }
   logToStderr((await supervisor.leaveClaimant()) ? TERMINAL.claimantLeft : TERMINAL.handBackLater)

@@ -3,6 +3,8 @@ import { expect, it } from 'vitest'
 import { sqliteHomeArguments } from '../../src/main/codex/home.ts'
 import {
   opensIndex,
+  profileIn,
+  workingFolderIn,
   resumedIn,
   sqliteOverrideIn,
   withoutFeature,
@@ -65,4 +67,13 @@ it.each(['', 'exec login', '-p login', '-m help exec hi', '-- login', 'exec -- -
 it('takes an id for a conversation only after resume or fork', () => {
   expect([`resume ${ID}`, `exec resume --json ${ID} hi`, `fork ${ID}`].map(words).map(resumedIn)).toEqual([ID, ID, ID])
   expect([`exec ${ID}`, 'resume --last'].map(words).map(resumedIn)).toEqual([null, null])
+})
+
+it.each([
+  [['-p', 'work', '-C', 'a b'], 'work', 'a b'],
+  [['exec', '--profile=work', '--cd=/x', 'hi'], 'work', '/x'],
+  [['-pwork', 'resume', '-p', 'later'], 'later', undefined],
+  [['--', '-p', 'work', '-C', '/x'], undefined, undefined],
+])('finds the profile and the working folder in %j', (args, profile, folder) => {
+  expect([profileIn(args), workingFolderIn(args)]).toEqual([profile, folder])
 })

@@ -1,22 +1,34 @@
-import { rm, writeFile } from 'node:fs/promises'
+import { mkdir, rm, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
-import { codeOf, messageOf } from '../../shared/errors.ts'
+import * as z from 'zod'
+import { messageOf } from '../../shared/errors.ts'
 import type { Failure } from '../../shared/start-failures.ts'
 import { randomId } from '../process/identity.ts'
 import type { Run } from '../process/run.ts'
 
 const CANNOT_WRITE = ['ENOSPC', 'EDQUOT', 'EROFS', 'EACCES', 'EPERM']
 
+/** A write to an open file names no path. */
+const systemError = z.object({ code: z.string(), syscall: z.string(), path: z.string().optional() })
+
 /** Null unless a write of Tender's own has failed with `error`. Codex is not to blame for that. */
 export function dataFolderFault({ dataFolder }: Run, error: unknown): Failure | null {
-  const isWrite = CANNOT_WRITE.includes(codeOf(error) ?? '')
-  return isWrite ? { kind: 'data-folder', detail: messageOf(error), paths: [dataFolder] } : null
+  const { data } = systemError.safeParse(error)
+  if (!data) return null
+  const { code, syscall, path = dataFolder } = data
+  // For folders that it cannot make on a read-only disk, Node says only that they do not exist.
+  const isOurs =
+    syscall === 'mkdir'
+      ? path.startsWith(dataFolder) || dataFolder.startsWith(path)
+      : CANNOT_WRITE.includes(code) && path.startsWith(dataFolder)
+  return isOurs ? { kind: 'data-folder', detail: messageOf(error), paths: [dataFolder] } : null
 }
 
 /** Tries a write. Null if it works. */
 export async function probeDataFolder(run: Run): Promise<Failure | null> {
   const path = join(run.dataFolder, `probe-${randomId()}`)
   try {
+    await mkdir(run.dataFolder, { recursive: true, mode: 0o700 })
     await writeFile(path, 'probe')
     return null
   } catch (error) {

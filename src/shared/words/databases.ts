@@ -28,6 +28,6 @@ export function backupWarning(path: string): string {
   const isByCodex = /[\\/]sqlite-\d+-\d+([\\/][^\\/]+)?$/.test(path)
   const event = isByCodex
     ? `Codex set a damaged database aside as ${path} and rebuilt it.`
-    : `A database was set aside as ${path}, and Codex makes a new one.`
+    : `A database was set aside as ${path}, so Codex starts a new one.`
   return `${event} ${contentsText(path, 'held')}`.trim()
 }
