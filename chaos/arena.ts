@@ -34,7 +34,10 @@ export class Arena {
 
   constructor(home: CodexHome) {
     writeFileSync(this.#ids, '')
-    const codex = watchedCodex(currentCodex, `echo $TENDER_CHILD_ID >> '${this.#ids}'`)
+    const codex = watchedCodex(
+      currentCodex,
+      `case "$*" in *app-server) echo $TENDER_CHILD_ID >> '${this.#ids}' ;; esac`,
+    )
     this.#home = home
     this.env = tenderEnv(home, { TENDER_CODEX: codex.executable, TMPDIR: tempFolder() })
     defer(async () => kill(...(await this.codexProcesses())))

@@ -12,12 +12,14 @@ import {
 } from '../main/recovery/codex-arguments.ts'
 import { codexCommand } from '../main/recovery/codex-command.ts'
 import { dataFolderFault } from '../main/recovery/data-folder-fault.ts'
+import type { StandBy } from '../main/recovery/stand-by/records.ts'
+import { CannotResume } from '../main/recovery/stand-by/resume.ts'
 import { StandBys } from '../main/recovery/stand-by/stand-bys.ts'
 import { approachGate, type Gate } from '../main/recovery/start-gate.ts'
 import { admitTo } from '../main/workspaces/seal.ts'
 import { CatchUp } from './catch-up.ts'
 import { type Context, EXIT, locateForCodex, logToStderr, openRecovery } from './context.ts'
-import { printReport, unlessGivenUp } from './hand-back.ts'
+import { printReport, standByFor, unlessGivenUp } from './hand-back.ts'
 import { endLike, runInTerminal } from './in-terminal.ts'
 import { showLongCheck, showProgress } from './progress-display.ts'
 import { noticeText } from './status-report.ts'
@@ -54,15 +56,15 @@ export async function codex(context: Context, args: string[], options: CodexOpti
   const stopShowing = showLongCheck(supervisor)
   const wish = { retry: true, startAnyway: options.startAnyway }
   const [gate] = await Promise.all([approachGate(recovery, home, wish), run.sweep()])
-  const standBy = options.now && (await needsStandBy(gate)) ? await standBys.create(gate).catch(blameDataFolder) : null
-  if (standBy) logToStderr(TERMINAL.onStandBy)
-  const passed = standBy
-    ? args
-    : await unlessGivenUp(supervisor, async (signal) => {
-        if (!supervisor.isOpen) await gate.opened(signal).finally(showProgress(supervisor))
-        await catchUp.beforeCodex()
-        return afterEarlierWork(gate, standBys, args, signal)
-      }).catch(blameDataFolder)
+  const onStandBy = options.now ? await standByIfNeeded(gate, standBys, args).catch(blameDataFolder) : null
+  const standBy = onStandBy?.standBy
+  const passed =
+    onStandBy?.args ??
+    (await unlessGivenUp(supervisor, async (signal) => {
+      if (!supervisor.isOpen) await gate.opened(signal).finally(showProgress(supervisor))
+      await catchUp.beforeCodex()
+      return afterEarlierWork(gate, standBys, args, signal)
+    }).catch(blameDataFolder))
   stopShowing()
   if (passed === null) {
     const { status } = supervisor
@@ -93,15 +95,31 @@ function choicesIn(args: string[]): StartChoices {
   return { sqliteOverride: sqliteOverrideIn(args), profile: profileIn(args), cwd: resolve(workingFolderIn(args) ?? '') }
 }
 
-/** Says so if one is needed and cannot be had. */
-async function needsStandBy({ home, supervisor }: Gate): Promise<boolean> {
+/** Null if none is needed, or if none can be had, in which case it says why. */
+async function standByIfNeeded(
+  gate: Gate,
+  standBys: StandBys,
+  args: string[],
+): Promise<{ standBy: StandBy; args: string[] } | null> {
+  const { home, supervisor } = gate
   // On a ready index only a first start is in the way. It is short, and may yet find damage.
   await supervisor.until(
     () => supervisor.isOpen || supervisor.status.failure !== null || supervisor.status.verdict.state !== 'ready',
   )
-  if (supervisor.isOpen) return false
-  if (home.pinnedBy !== null) logToStderr(noStandByText(home.pinnedBy))
-  return home.pinnedBy === null
+  if (supervisor.isOpen) return null
+  if (home.pinnedBy !== null) {
+    logToStderr(noStandByText(home.pinnedBy))
+    return null
+  }
+  try {
+    const onStandBy = await standByFor(standBys, gate, args)
+    logToStderr(TERMINAL.onStandBy)
+    return onStandBy
+  } catch (error) {
+    if (!(error instanceof CannotResume)) throw error
+    logToStderr(error.message)
+    return null
+  }
 }
 
 /** Waits for the work of earlier stand-bys to be in the index. Gives the arguments with which to go on. */
@@ -118,7 +136,7 @@ async function afterEarlierWork(
   })
   const resumed = resumedIn(args)
   if (resumed === null) return args
-  const id = await standBys.resumable(gate.home, resumed, signal, () => logToStderr(TERMINAL.stillOpen))
+  const id = await standBys.resumable(gate.home, resumed, signal)
   if (id !== resumed) logToStderr(TERMINAL.resumingFork(id))
   return args.map((arg) => (arg === resumed ? id : arg))
 }

@@ -42,11 +42,3 @@ export async function checkedClaim(
   })
   return { ...claimant, outcome }
 }
-
-/** After a rebuild that the user agreed to, damage that is still there is damage that this Codex does not mend. */
-export function outcomeWithDamage(outcome: ClaimantOutcome, damage: Failure | null, rebuild: boolean): ClaimantOutcome {
-  if (damage === null) return outcome
-  if (!rebuild) return { kind: 'found-damage', failure: damage }
-  const hasOtherCause = outcome.kind === 'failed' && !['damaged', 'exits'].includes(outcome.failure.kind)
-  return hasOtherCause ? outcome : { kind: 'found-damage', failure: { ...damage, kind: 'not-rebuilt' } }
-}

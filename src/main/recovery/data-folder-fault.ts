@@ -15,12 +15,12 @@ const systemError = z.object({ code: z.string(), syscall: z.string(), path: z.st
 export function dataFolderFault({ dataFolder }: Run, error: unknown): Failure | null {
   const { data } = systemError.safeParse(error)
   if (!data) return null
-  const { code, syscall, path = dataFolder } = data
-  // For folders that it cannot make on a read-only disk, Node says only that they do not exist.
+  const { code, syscall, path } = data
+  // The path decides, since under a folder that could not be made, every error says only that a file is missing.
   const isOurs =
-    syscall === 'mkdir'
-      ? path.startsWith(dataFolder) || dataFolder.startsWith(path)
-      : CANNOT_WRITE.includes(code) && path.startsWith(dataFolder)
+    path === undefined
+      ? CANNOT_WRITE.includes(code)
+      : path.startsWith(dataFolder) || (syscall === 'mkdir' && dataFolder.startsWith(path))
   return isOurs ? { kind: 'data-folder', detail: messageOf(error), paths: [dataFolder] } : null
 }
 

@@ -1,8 +1,9 @@
 import { fingerprintOf } from '../codex/executable.ts'
 import type { Home } from '../codex/home.ts'
 import { recall } from './index-memory.ts'
+import type { Wish } from './index-observer.ts'
 import type { Recovery } from './recovery.ts'
-import type { Supervisor, Wish } from './supervisor.ts'
+import type { Supervisor } from './supervisor.ts'
 
 /** A start of Codex that has asked to pass. */
 export interface Gate {

@@ -4,18 +4,16 @@ import { type IndexStatus, isInterrupted, type TimelineEntry, type Verdict } fro
 import type { Failure } from '../../shared/start-failures.ts'
 import { timelineText } from '../../shared/words/timeline.ts'
 import { CodexError, failureOf } from '../codex/failure.ts'
-import { type Home, relocateHome } from '../codex/home.ts'
+import type { Home } from '../codex/home.ts'
 import type { Holder, OwnerLock } from '../process/owner-lock.ts'
 import type { Run } from '../process/run.ts'
-import { BackupWatch } from './backup-watch.ts'
-import { checkedClaim, outcomeWithDamage } from './checked-claim.ts'
+import { checkedClaim } from './checked-claim.ts'
 import { adoptClaimant, type Claimant, hasLivingClaimant } from './claimant.ts'
 import { dataFolderFault } from './data-folder-fault.ts'
-import { DatabaseCheck } from './database-check.ts'
 import { describeHolder } from './explain.ts'
 import { type GivingUp, noteGivingUp } from './giving-up.ts'
 import { recall, remember } from './index-memory.ts'
-import { homeToIndex } from './indexed-home.ts'
+import { IndexObserver, type Wish } from './index-observer.ts'
 import { ProgressMeter } from './progress-meter.ts'
 import {
   type ClaimantOutcome,
@@ -24,7 +22,6 @@ import {
   type Event,
   initialState,
   isOpen,
-  needsCheck,
   type State,
   type Timing,
 } from './supervisor-machine.ts'
@@ -35,17 +32,6 @@ export interface SupervisorOptions {
   run: Run
   timing?: Timing
   findCodex(home: Home): Promise<string>
-}
-
-export interface Wish {
-  /** This Codex has not started on this index before. */
-  firstStart?: boolean
-  /** The user asked, so start over even after giving up. */
-  retry?: boolean
-  /** The user agrees to lose a damaged database. */
-  rebuild?: boolean
-  /** The user agrees to start Codex on a damaged database, which it may then rebuild or go on using. */
-  startAnyway?: boolean
 }
 
 export type SupervisorEvents = {
@@ -62,12 +48,9 @@ export class Supervisor extends EventEmitter<SupervisorEvents> {
   readonly #options: SupervisorOptions
   readonly #lock: OwnerLock
   readonly #meter = new ProgressMeter(() => this.emit('change'))
-  readonly #databases = new DatabaseCheck(() => this.emit('change'))
-  readonly #backups: BackupWatch
-  #home: Home
+  readonly #observer: IndexObserver
   #state: State
   #givingUp: GivingUp | null = null
-  #isWanted = false
   #isRecovering: boolean
   #holder: Pick<Holder, 'owner' | 'liveness'> | null = null
   #claimant: Promise<Claimant | null> | null = null
@@ -89,8 +72,12 @@ export class Supervisor extends EventEmitter<SupervisorEvents> {
   private constructor(home: Home, verdict: Verdict, options: SupervisorOptions) {
     super()
     this.setMaxListeners(0)
-    this.#home = home
-    this.#backups = new BackupWatch(options.run)
+    this.#observer = new IndexObserver(options.run, home)
+      .on('change', () => this.emit('change'))
+      .on('backup', (path) => {
+        this.#isRecovering = true
+        this.emit('backup', path)
+      })
     this.#isRecovering = needsRecovery(verdict)
     this.#options = options
     this.#lock = options.run.lock(`index-${home.key}`)
@@ -99,12 +86,12 @@ export class Supervisor extends EventEmitter<SupervisorEvents> {
 
   /** The home whose history a claimant indexes. */
   get home(): Home {
-    return this.#home
+    return this.#observer.home
   }
 
   /** The databases that this run has seen moved to `db-backups`. */
   get setAside(): string[] {
-    return this.#backups.reported
+    return this.#observer.backups.reported
   }
 
   get isOpen(): boolean {
@@ -137,27 +124,23 @@ export class Supervisor extends EventEmitter<SupervisorEvents> {
       advancedAt: this.#meter.advancedAt,
       supervisor: describeHolder(this.#holder),
       failure: phase.kind === 'gave-up' ? phase.failure : null,
-      checking: this.#databases.reading,
-      startedOnDamage: this.#databases.accepted,
-      backups: this.#backups.entries(this.home),
+      checking: this.#observer.databases.reading,
+      startedOnDamage: this.#observer.databases.accepted,
+      backups: this.#observer.backups.entries(this.home),
       timeline: this.#timeline,
     }
   }
 
   /** Takes a newer look at the home, as the config and the environment can change, but never a lesser home. */
-  async offerHome(offered: Home): Promise<void> {
-    const present = this.#home
-    const chosen = await homeToIndex(present, offered, this.#isWanted)
-    if (this.#home.path !== present.path) return this.offerHome(offered)
-    if (chosen === offered) this.#setHome(offered)
+  offerHome(offered: Home): Promise<void> {
+    return this.#observer.offerHome(offered)
   }
 
   /** Asks for a ready index. Resolves once the state reflects a read made after the call. */
   want(wish: Wish = {}): Promise<void> {
-    this.#isWanted = true
     return this.#dispatch(async () => {
-      if (wish.retry && this.#givingUp) await this.#relocate()
-      return this.#wanted(wish)
+      if (wish.retry && this.#givingUp) await this.#observer.relocate()
+      return this.#observer.wanted(this.#state, wish)
     })
   }
 
@@ -166,26 +149,19 @@ export class Supervisor extends EventEmitter<SupervisorEvents> {
     return this.#dispatch(async () => {
       const { kind } = this.#state.phase
       if (kind === 'gave-up' || (kind !== 'idle' && kind !== 'claiming' && this.home.host.id === 'local'))
-        await this.#relocate()
-      if (await this.#givingUp?.isOver(this.home)) return this.#wanted({ retry: true })
+        await this.#observer.relocate()
+      if (await this.#givingUp?.isOver(this.home)) return this.#observer.wanted(this.#state, { retry: true })
       if (kind === 'idle' || kind === 'gave-up') this.#holder = await this.#lock.holder()
-      const read = await this.#inspect()
+      const read = await this.#observer.inspect()
       const watching = isInterrupted(read) && kind !== 'waiting' && kind !== 'claiming'
       this.#othersClaimant = watching && (await hasLivingClaimant(this.#options.run, this.home))
-      if (!needsCheck(this.#state, read)) return { type: 'inspected', verdict: read }
-      const { verdict, damage } = await this.#databases.check(this.home, read, 'identity')
-      return damage ? { type: 'found-damage', failure: damage, verdict } : { type: 'inspected', verdict }
+      return this.#observer.inspected(this.#state, read)
     })
   }
 
   /** Checks again each database of a ready index that has been written to, and shuts the gate on any damage. */
   verify(): Promise<void> {
-    return this.#dispatch(async () => {
-      if (!this.isOpen) return null
-      const { verdict } = this.#state
-      const { damage } = await this.#databases.check(this.home, verdict, 'contents')
-      return damage && { type: 'found-damage', failure: damage, verdict }
-    })
+    return this.#dispatch(() => this.#observer.verified(this.#state))
   }
 
   /** Resolves once the status has its progress, which needs a walk of the history. */
@@ -219,7 +195,7 @@ export class Supervisor extends EventEmitter<SupervisorEvents> {
     this.halt()
     await this.#turn
     const claimant = await this.#claimant
-    if (!claimant || (await this.#inspect()).state === 'ready') return false
+    if (!claimant || (await this.#observer.inspect()).state === 'ready') return false
     await claimant.leave()
     return true
   }
@@ -238,51 +214,6 @@ export class Supervisor extends EventEmitter<SupervisorEvents> {
   async releaseLock(): Promise<void> {
     await this.#turn
     await this.#lock.release()
-  }
-
-  async #wanted({ firstStart = false, retry = false, rebuild = false, startAnyway = false }: Wish): Promise<Event> {
-    const read = await this.#inspect()
-    const { phase } = this.#state
-    const begins = phase.kind === 'idle' || (phase.kind === 'gave-up' && retry)
-    const agrees = begins && (rebuild || startAnyway)
-    const isDue = agrees || needsCheck(begins ? { ...this.#state, phase: { kind: 'locking' } } : this.#state, read)
-    const { verdict, damage } = isDue
-      ? await this.#databases.check(this.home, read, agrees || read.state === 'damaged' ? 'contents' : 'identity')
-      : { verdict: read, damage: null }
-    if (damage && !agrees) return { type: 'found-damage', failure: damage, verdict }
-    if (damage && startAnyway) await this.#databases.accept(this.home, damage.paths)
-    return {
-      type: 'wanted',
-      verdict,
-      firstStart,
-      retry,
-      rebuild: agrees && (damage !== null || read.state === 'damaged'),
-    }
-  }
-
-  /** Reads the index, and reports any rebuild since the last read. A supervisor that only looks keeps no record. */
-  async #inspect(): Promise<Verdict> {
-    const { home } = this
-    const [verdict, setAside] = await Promise.all([
-      home.reader.inspect(home.sqliteHome),
-      this.#isWanted ? this.#backups.look(home) : [],
-    ])
-    for (const path of setAside) this.emit('backup', path)
-    this.#isRecovering ||= setAside.length > 0
-    return verdict
-  }
-
-  async #relocate(): Promise<void> {
-    const before = this.#home
-    const now = await relocateHome(before)
-    if (this.#home === before) this.#setHome(now)
-  }
-
-  #setHome(home: Home): void {
-    const shown = ({ path, configProblem, pinnedBy }: Home): string => JSON.stringify([path, configProblem, pinnedBy])
-    const differs = shown(home) !== shown(this.#home)
-    this.#home = home
-    if (differs) this.emit('change')
   }
 
   #dispatch(nextEvent: () => Promise<Event | null>): Promise<void> {
@@ -345,7 +276,7 @@ export class Supervisor extends EventEmitter<SupervisorEvents> {
         return this.#follow(
           checkedClaim(this.#options, this.home, {
             verdict: this.#state.verdict,
-            databases: effect.checkFirst ? this.#databases : null,
+            databases: effect.checkFirst ? this.#observer.databases : null,
           }),
         )
       case 'stop-claimant':
@@ -391,19 +322,9 @@ export class Supervisor extends EventEmitter<SupervisorEvents> {
         if (this.#claimant !== claimant) return null
         this.#claimant = null
         if ('child' in result) await remember(run, this.home.key, { bytesPerSecond: this.#meter.bytesPerSecond })
-        return this.#claimantEnded(outcome, claimedFrom)
+        return this.#observer.claimantEnded(this.#state, outcome, claimedFrom)
       })
     })
-  }
-
-  async #claimantEnded(outcome: ClaimantOutcome, claimedFrom: Verdict): Promise<Event> {
-    const read = await this.#inspect()
-    const { rebuild } = this.#state
-    const isDue = outcome.kind !== 'found-damage' && (rebuild || read.state === 'ready')
-    const { verdict, damage } = isDue
-      ? await this.#databases.check(this.home, read, 'identity')
-      : { verdict: read, damage: null }
-    return { type: 'claimant-ended', outcome: outcomeWithDamage(outcome, damage, rebuild), claimedFrom, verdict }
   }
 }
 
