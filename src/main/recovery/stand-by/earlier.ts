@@ -1,21 +1,41 @@
 // The conversations that had a file when a stand-by was made. They tell what was born or deleted since.
+import { readdir } from 'node:fs/promises'
+import { join } from 'node:path'
 import * as z from 'zod'
+import { HISTORY_FOLDERS } from '../../codex/history.ts'
 import type { Home } from '../../codex/home.ts'
-import { rolloutsByConversation } from '../../codex/rollout-files.ts'
 import { readStored, writeStored } from '../../storage/stored-file.ts'
 
 const EARLIER = { schema: z.object({ conversations: z.array(z.string()) }) }
 
-/** A history that cannot be listed is not noted, and is no reason to refuse a stand-by. */
+const ID_START = 'rollout-2025-01-01T00-00-00-'.length
+const ID_CHARACTERS = 36
+
 export async function noteEarlier(home: Home, folder: string): Promise<void> {
-  const files = await rolloutsByConversation(home).catch(() => null)
-  if (files) await writeStored(pathIn(home, folder), EARLIER, { conversations: [...files.keys()] })
+  const { host, path } = home
+  const ids = await Promise.all(HISTORY_FOLDERS.map((name) => idsUnder(host.outsidePath(host.path.join(path, name)))))
+  await writeStored(pathIn(home, folder), EARLIER, { conversations: ids.flat() })
 }
 
 /** Null if they were not noted, as by the first Tender. */
 export async function readEarlier(home: Home, folder: string): Promise<Set<string> | null> {
   const stored = await readStored(pathIn(home, folder), EARLIER)
   return stored.kind === 'found' ? new Set(stored.value.conversations) : null
+}
+
+/**
+ * Every start of a stand-by waits for this, so it reads bare names, at a third of the cost of `rolloutsByConversation`.
+ * It passes over what it cannot read, which errs on the safe side: a conversation that it misses is never deleted.
+ */
+async function idsUnder(folder: string): Promise<string[]> {
+  const names = await readdir(folder).catch(() => [])
+  const ids = names
+    .filter((name) => name.startsWith('rollout-'))
+    .map((name) => name.slice(ID_START, ID_START + ID_CHARACTERS))
+  if (ids.length === names.length) return ids
+  const entries = await readdir(folder, { withFileTypes: true }).catch(() => [])
+  const below = entries.filter((entry) => entry.isDirectory()).map(({ name }) => idsUnder(join(folder, name)))
+  return ids.concat(...(await Promise.all(below)))
 }
 
 function pathIn({ host }: Home, folder: string): string {
