@@ -24,7 +24,7 @@ export async function readEarlier(home: Home, folder: string): Promise<Set<strin
 }
 
 /**
- * Every start of a stand-by waits for this, so it reads bare names, at a third of the cost of `rolloutsByConversation`.
+ * Every start of a stand-by waits for this, so it reads bare names, at about half the cost of `rolloutsByConversation`.
  * It passes over what it cannot read, which errs on the safe side: a conversation that it misses is never deleted.
  */
 async function idsUnder(folder: string): Promise<string[]> {
