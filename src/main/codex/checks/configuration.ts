@@ -13,14 +13,19 @@ const SMALLEST_SIGN_IN_BYTES = 100
 /** Valid TOML may still be no valid configuration, which only Codex can tell. */
 export async function checkConfig({ home, codex }: Look): Promise<Finding[]> {
   const own = home.host.path.join(home.path, 'config.toml')
-  if (codex === null) return home.configProblem ? [rejectedConfig(home.configProblem, own)] : []
+  const problem = home.configProblem
+  if (codex === null) return problem ? [rejectedConfig(problem, fileNamedIn(problem) ?? own)] : []
   const result = await codex.run(['features', 'list'])
   if (result.code === 0) return []
   const complaint = complaintIn(result)
   if (result.timedOut || !/config|\.toml|provider/i.test(complaint)) throw new Error(complaint)
-  const named = /((?:\/|[A-Za-z]:\\)[^:]*\.toml):\d+/.exec(complaint)?.[1]
+  const named = fileNamedIn(complaint)
   const line = named ? null : await lineOf(home, own, complaint)
   return [rejectedConfig(line ? `${own}, line ${line}: ${complaint}` : complaint, named ?? own)]
+}
+
+function fileNamedIn(complaint: string): string | undefined {
+  return /((?:\/|[A-Za-z]:\\)[^:]*\.toml)(:|, line )\d+/.exec(complaint)?.[1]
 }
 
 /** New Codex names a key or a value, and no line. */

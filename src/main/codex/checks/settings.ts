@@ -1,17 +1,11 @@
-import { readFile } from 'node:fs/promises'
-import { parse } from 'smol-toml'
-import * as z from 'zod'
+import { isObject } from '../../storage/format.ts'
+import { readConfigFile } from '../config-file.ts'
 import type { Home } from '../home.ts'
+import { readSystemLayers } from '../system-layers.ts'
 
 const BUILT_IN_PROVIDERS = ['openai', 'ollama', 'lmstudio', 'amazon-bedrock']
 
-const configSchema = z.object({
-  model_provider: z.string().optional(),
-  model_providers: z.record(z.string(), z.unknown()).optional(),
-  cli_auth_credentials_store: z.string().optional(),
-})
-
-/** What the checks need of Codex's configuration. */
+/** What the checks need of the configuration that a plain `codex` has, outside any project. */
 export interface Settings {
   /** Null if the configuration cannot be read. */
   provider: string | null
@@ -19,17 +13,17 @@ export interface Settings {
   signInIsFile: boolean
 }
 
-export async function readSettings({ host, path, configProblem }: Home): Promise<Settings> {
-  const text = configProblem
-    ? ''
-    : await readFile(host.outsidePath(host.path.join(path, 'config.toml'))).then(
-        (bytes) => new TextDecoder().decode(bytes),
-        () => '',
-      )
-  const config = configSchema.safeParse(parse(text, { integersAsBigInt: 'asNeeded' })).data
+export async function readSettings({ host, env, path }: Home): Promise<Settings> {
+  const [{ defaults, enforced }, user] = await Promise.all([
+    readSystemLayers(host, env, path),
+    readConfigFile(host, host.path.join(path, 'config.toml')),
+  ])
+  const layers = [defaults, user, ...enforced]
+  const valuesOf = (key: string): unknown[] => layers.flatMap(({ settings }) => settings[key] ?? [])
+  const configured = valuesOf('model_providers').flatMap((table) => (isObject(table) ? Object.keys(table) : []))
   return {
-    provider: config && !configProblem ? (config.model_provider ?? 'openai') : null,
-    providers: [...BUILT_IN_PROVIDERS, ...Object.keys(config?.model_providers ?? {})],
-    signInIsFile: (config?.cli_auth_credentials_store ?? 'file') === 'file',
+    provider: layers.some(({ problem }) => problem) ? null : String(valuesOf('model_provider').at(-1) ?? 'openai'),
+    providers: [...BUILT_IN_PROVIDERS, ...configured],
+    signInIsFile: (valuesOf('cli_auth_credentials_store').at(-1) ?? 'file') === 'file',
   }
 }
