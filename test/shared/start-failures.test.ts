@@ -27,9 +27,9 @@ describe('each cause gets its own notice, whatever the headline', () => {
     [`${WAITING}\nError: No space left on device (os error 28)`, 'disk-full', true],
     [because('migration 1 was previously applied but has been modified'), 'checksum', false],
     [because('(code: 26) file is not a database'), 'damaged', false],
-    [because('(code: 522) disk I/O error'), 'disk-io', false],
-    [because('attempt to write a readonly database'), 'read-only', false],
-    ['Error: Operation not permitted (os error 1)', 'read-only', false],
+    [because('(code: 522) disk I/O error'), 'disk-io', true],
+    [because('attempt to write a readonly database'), 'read-only', true],
+    ['Error: Operation not permitted (os error 1)', 'read-only', true],
     [`${NOT_READY}: path must be shorter than SUN_LEN`, 'path-too-long', false],
     ['Error: loading config.toml:\n/x/config.toml:9:1: unquoted keys', 'config', true],
   ])('%s', (text, kind, offersRetry) => {
