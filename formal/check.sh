@@ -17,7 +17,7 @@ trap 'rm -rf "$work"' EXIT
 
 # Prints "holds" only for a complete search, and "fails" only for a counterexample.
 verdict() {
-  if grep -Eq 'too small|out of memory|invalid array index|truncated in assignment' "$1"; then echo inconclusive
+  if grep -Eq 'too small|depth reached 99999,|out of memory|invalid array index|truncated in assignment' "$1"; then echo inconclusive
   elif grep -Eq '^pan:1: (assertion violated|acceptance cycle|invalid end state)' "$1"; then echo fails
   elif grep -q 'errors: 0$' "$1" && ! grep -q 'Search not completed' "$1"; then echo holds
   else echo inconclusive; fi
