@@ -60,9 +60,10 @@ export async function main(argv: string[], launcher: Launcher): Promise<void> {
   program
     .command('codex')
     .description('run Codex in this terminal, once its history index is ready')
-    .usage('[--now] -- [args...]')
+    .usage('[--now] [--start-anyway] -- [args...]')
     .argument('[args...]', "Codex's own arguments")
     .option('--now', 'do not wait: if the index is not ready, start on a stand-by')
+    .option('--start-anyway', 'start on a damaged database, which Codex may go on using or rebuild')
     .passThroughOptions()
     .action((args: string[], options: CodexOptions) => finish(codex(context, args, options)))
   addTaskCommands(program, context, finish)

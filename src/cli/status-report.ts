@@ -6,6 +6,7 @@ import type { Notice, NoticeAction } from '../shared/words/notice.ts'
 const COMMANDS: Partial<Record<NoticeAction, string>> = {
   retry: 'To retry, run "tender recover".',
   rebuild: 'To agree to that, run "tender recover --rebuild".',
+  'start-anyway': 'To start anyway, run "tender codex --start-anyway".',
   'release-lock': 'To release it, run "tender recover --release-lock".',
 }
 

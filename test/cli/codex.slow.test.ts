@@ -9,7 +9,7 @@ import { inTerminal } from '../recovery/stand-by/fixtures/terminal-ui.ts'
 import { start } from '../support/child.ts'
 import { codexHome } from '../support/codex-home.ts'
 import { ageLease, backfillRow, readRows, threadCount, writeIndex } from '../support/codex-index.ts'
-import { codexVersions, currentCodex } from '../support/codex-versions.ts'
+import { codexVersions, currentCodex, oldCodex } from '../support/codex-versions.ts'
 import { watchedCodex } from '../support/recovery.ts'
 import { canMount, smallDisk } from '../support/small-disk.ts'
 import { STUB_ANSWER, stubModel } from '../support/stub-model.ts'
@@ -82,6 +82,17 @@ it('stops at damage that arose since the last run, and brings the names back onc
   expect(outcome).toMatchObject(ANSWERED)
   expect([stderr.split(backup).length, stderr]).toEqual([2, expect.stringContaining('Put back 1 name')])
   expect(Object.values(readRows(home, 'SELECT name, title FROM threads WHERE id = ?', id)[0])).toContain('My name')
+})
+
+it('starts on damage that Codex tolerates only with --start-anyway', async () => {
+  const home = codexHome({ conversations: 3, model: await stubModel() })
+  const env = tenderEnv(home, { TENDER_CODEX: oldCodex.binary })
+  await makeReady(home, { codex: oldCodex })
+  leakPage(home.database)
+  const refused = await tender(['codex', '--', ...EXEC], env, home.project)
+  expect(refused).toMatchObject({ code: 1, stderr: expect.stringContaining('"tender codex --start-anyway"') })
+  expect(await tender(['codex', '--start-anyway', '--', ...EXEC], env, home.project)).toMatchObject(ANSWERED)
+  expect([threadCount(home), existsSync(join(home.path, 'db-backups'))]).toEqual([4, false])
 })
 
 it('adds the conversations that its own indexing has left out before Codex starts', async () => {
