@@ -1,6 +1,7 @@
 // `npm run bench [-- NAME…]`: each figure beside its reference from the same run, as a Markdown table.
 import { cpus } from 'node:os'
 import { cleanUp } from '../test/support/clean-up.ts'
+import { benchDoctor } from './doctor.ts'
 import { benchChurn, benchFlood, benchIdle } from './footprint.ts'
 import { benchKill } from './kill.ts'
 import { benchLaunch } from './launch.ts'
@@ -13,6 +14,7 @@ const BENCHES = {
   recovery: benchRecovery,
   gate: benchGate,
   status: benchStatus,
+  doctor: benchDoctor,
   'stand-by': benchStandBy,
   throughput: benchThroughput,
   latency: benchLatency,

@@ -2,12 +2,12 @@ import { mkdirSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { run } from '../test/support/child.ts'
 import { codexHome } from '../test/support/codex-home.ts'
-import { TENDER, tenderEnv } from '../test/support/tender.ts'
+import { tenderEnv } from '../test/support/tender.ts'
 import { wedge } from '../test/support/wedge.ts'
 import { type Measurement, medians, time, timed } from './measurement.ts'
+import { tenderWithPeak } from './peak-memory.ts'
 
 const FILES_A_DAY = 200
-const PRINT_PEAK = 'data:text/javascript,process.on("exit", () => console.error(process.resourceUsage().maxRSS))'
 
 export async function benchStatus(): Promise<Measurement[]> {
   const [small, large] = [await measure(40_000), await measure(160_000)]
@@ -44,11 +44,9 @@ async function measure(files: number) {
   const env = tenderEnv(home)
   let peakMb = 0
   const status = async () => {
-    const { stdout, stderr } = await run(process.execPath, ['--import', PRINT_PEAK, TENDER, 'status', '--json'], {
-      env,
-    })
+    const { stdout, peakMb: megabytes } = await tenderWithPeak(['status', '--json'], env)
     if (JSON.parse(stdout).progress.filesTotal !== files) throw new Error(`Not every file was counted: ${stdout}`)
-    peakMb = Math.max(peakMb, ...stderr.split('\n').map((kilobytes) => (Number(kilobytes) * 1024) / 1e6))
+    peakMb = Math.max(peakMb, megabytes)
   }
   const find = () => run('find', [join(home.path, 'sessions'), '-printf', '%s'], { stdio: 'ignore' })
   const [statusMs = 0, findMs = 0] = await medians(

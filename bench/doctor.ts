@@ -1,0 +1,105 @@
+import { cpSync, rmSync } from 'node:fs'
+import { join } from 'node:path'
+import { run } from '../test/support/child.ts'
+import { type CodexHome, codexHome } from '../test/support/codex-home.ts'
+import { threadCount } from '../test/support/codex-index.ts'
+import { currentCodex } from '../test/support/codex-versions.ts'
+import { writeConversations } from '../test/support/conversations.ts'
+import { openTestRecovery } from '../test/support/recovery.ts'
+import { tempFolder } from '../test/support/temp-folder.ts'
+import { tender, tenderEnv } from '../test/support/tender.ts'
+import { makeReady } from '../test/support/wedge.ts'
+import { connect } from '../test/recovery/stand-by/fixtures/codex-client.ts'
+import { type Measurement, medians, time, timed } from './measurement.ts'
+import { tenderWithPeak } from './peak-memory.ts'
+
+const [SMALL, LARGE, MISSING] = [5000, 20_000, 2000]
+
+/** More than the two ends that a check reads of each file. */
+const BYTES_EACH = 70_000
+
+/** One history grows from step to step, as indexing 20,000 conversations takes minutes. */
+export async function benchDoctor(): Promise<Measurement[]> {
+  const home = codexHome()
+  await growTo(home, SMALL)
+  const small = await check(home)
+  await growTo(home, LARGE)
+  const large = await check(home)
+  const growth = large.tenderMs / small.tenderMs
+  const rows = [
+    {
+      name: '`tender doctor` on 20,000 conversations (1.4 GB)',
+      figure: `${time(large.tenderMs)}, ${large.peakMb.toFixed(0)} MB`,
+      reference: `${time(large.codexMs)} for \`codex doctor\``,
+      target: '< 5 s, < 200 MB',
+      met: large.tenderMs < 5000 && large.peakMb < 200,
+    },
+    {
+      name: '`tender doctor` on 4 × the conversations',
+      figure: `${growth.toFixed(1)} × the time`,
+      reference: `${time(small.tenderMs)} on 5,000`,
+      target: '≤ 4 ×',
+      met: growth <= 4,
+    },
+  ]
+  return [...rows, await addMissing(home)]
+}
+
+async function growTo(home: CodexHome, size: number): Promise<void> {
+  const first = home.conversations.length
+  const more = { count: size - first, first, bytesEach: BYTES_EACH, cwd: home.project }
+  home.conversations.push(...writeConversations(home.path, more))
+  for (const suffix of ['', '-wal', '-shm']) rmSync(home.database + suffix, { force: true })
+  await makeReady(home)
+}
+
+async function check(home: CodexHome) {
+  const env = tenderEnv(home, { TENDER_CODEX: currentCodex.executable })
+  let peakMb = 0
+  const tenderDoctor = async () => {
+    const outcome = await tenderWithPeak(['doctor'], env)
+    if (outcome.code !== 0) throw new Error(`The home is not healthy: ${outcome.stdout}`)
+    peakMb = Math.max(peakMb, outcome.peakMb)
+  }
+  const [tenderMs = 0, codexMs = 0] = await medians(
+    3,
+    () => timed(tenderDoctor),
+    () => timed(() => run(currentCodex.executable, ['doctor'], { env: home.env, cwd: home.project })),
+  )
+  return { tenderMs, codexMs, peakMb }
+}
+
+/** The same new files are added twice to the same index: by a plain client that pages Codex's list, and by Tender. */
+async function addMissing(home: CodexHome): Promise<Measurement> {
+  const env = tenderEnv(home, { TENDER_CODEX: currentCodex.executable })
+  await tender(['recover'], env)
+  const saved = join(tempFolder(), 'index')
+  cpSync(home.database, saved)
+  writeConversations(home.path, { count: MISSING, first: LARGE, bytesEach: BYTES_EACH, cwd: home.project })
+
+  const { run: testRun } = await openTestRecovery()
+  const scanMs = await timed(async () => {
+    const client = await connect(testRun, {
+      file: currentCodex.executable,
+      args: ['app-server'],
+      cwd: home.project,
+      env,
+    })
+    for (let cursor: unknown, pages = 0; pages < MISSING / 100; pages++) {
+      cursor = (await client.call('thread/list', { cursor, limit: 100, modelProviders: [] })).nextCursor
+    }
+    await client.exit()
+  })
+  if (threadCount(home) !== LARGE + MISSING) throw new Error("Codex's scan did not add every conversation.")
+
+  for (const suffix of ['-wal', '-shm']) rmSync(home.database + suffix, { force: true })
+  cpSync(saved, home.database)
+  const tenderMs = await timed(() => tender(['doctor', '--fix'], env))
+  return {
+    name: '`tender doctor --fix` adds 2,000 conversations to 20,000',
+    figure: `${time(tenderMs)} (${(tenderMs / scanMs).toFixed(1)} ×)`,
+    reference: `${time(scanMs)} for Codex's own scan`,
+    target: '≤ 2 ×',
+    met: tenderMs <= 2 * scanMs && threadCount(home) === LARGE + MISSING,
+  }
+}
