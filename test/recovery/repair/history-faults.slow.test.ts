@@ -65,7 +65,8 @@ describe.each(codexVersions)('Codex $version', (codex) => {
 
   it.each(['move', 'copy'] as const)('stale-paths: mends a %s, and keeps the names', async (how) => {
     const original = { path: home.path }
-    faults[how](home)
+    const relocate = how === 'move' ? faults.move : faults.copy
+    relocate(home)
     const originalFiles = how === 'copy' && conversationFiles(original)
     const { findings } = await home.doctor()
     expect(findings).toMatchObject([{ kind: 'stale-paths', severity: 'error', count: 6, fixable: isOld }])
