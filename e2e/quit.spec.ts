@@ -71,11 +71,14 @@ test('during indexing, "Quit now" joins the claimant and releases the lock, and 
   const home = codexHome({ conversations: 4 })
   await wedge(home, { leaseSecondsLeft: 0 })
   const [pidFile, go] = ['pid', 'go'].map((name) => join(tempFolder(), name))
-  const held = watchedCodex(currentCodex, `echo $$ > '${pidFile}'; until [ -e '${go}' ]; do sleep 0.05; done`)
+  const held = watchedCodex(
+    currentCodex,
+    `[ "$*" = app-server ] && echo $$ > '${pidFile}' && until [ -e '${go}' ]; do sleep 0.05; done`,
+  )
   const env = tenderEnv(home, { TENDER_CODEX: held.executable })
   const launchAndAsk = async (starts) => {
     const app = await launchApp(env)
-    await expect.poll(() => held.starts()).toHaveLength(starts)
+    await expect.poll(() => held.startsOnIndex()).toHaveLength(starts)
     await app.closeWindow()
     return app
   }

@@ -25,7 +25,7 @@ for (const codex of codexVersions) {
     await expect(pane.notice).toContainText(/resumes by itself in 1\d:\d\d/)
     await expect(pane.notice).toContainText('200 of 230 conversations')
     await expect(app.page.getByTestId('home-status')).toHaveAttribute('data-state', 'leased')
-    expect(watched.starts()).toEqual([])
+    expect(watched.startsOnIndex()).toEqual([])
 
     ageLease(home, 2)
     await pane.prompt('Are you back?')
@@ -34,7 +34,7 @@ for (const codex of codexVersions) {
     await expect(app.page.getByTestId('home-status')).toHaveAttribute('data-state', 'ready')
     expect(threadIds(home)).toEqual(expect.arrayContaining(home.conversations.map(({ id }) => id)))
     expect(readFileSync(join(env.TENDER_DATA_DIR, 'logs', 'tender.log'), 'utf8')).toContain('A claimant is running.')
-    expect(watched.starts().filter((args) => args.includes('app-server'))).toHaveLength(1)
+    expect(watched.startsOnIndex().filter((args) => args.includes('app-server'))).toHaveLength(1)
   })
 
   test(`Codex ${codex.version} typed into a shell gets the notice, and recovery follows`, async () => {

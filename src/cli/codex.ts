@@ -12,6 +12,7 @@ import {
 } from '../main/recovery/codex-arguments.ts'
 import { codexCommand } from '../main/recovery/codex-command.ts'
 import { dataFolderFault } from '../main/recovery/data-folder-fault.ts'
+import { copyLabels } from '../main/recovery/labels/keep-labels.ts'
 import type { StandBy } from '../main/recovery/stand-by/records.ts'
 import { CannotResume } from '../main/recovery/stand-by/resume.ts'
 import { StandBys } from '../main/recovery/stand-by/stand-bys.ts'
@@ -54,6 +55,7 @@ export async function codex(context: Context, args: string[], options: CodexOpti
   const supervisor = await recovery.supervisorOf(home)
   const catchUp = new CatchUp(recovery, supervisor, home)
   const stopShowing = showLongCheck(supervisor)
+  if (options.startAnyway) await copyLabels(run, home)
   const wish = { retry: true, startAnyway: options.startAnyway }
   const [gate] = await Promise.all([approachGate(recovery, home, wish), run.sweep()])
   const onStandBy = options.now ? await standByIfNeeded(gate, standBys, args).catch(blameDataFolder) : null
@@ -61,7 +63,7 @@ export async function codex(context: Context, args: string[], options: CodexOpti
   const passed =
     onStandBy?.args ??
     (await unlessGivenUp(supervisor, async (signal) => {
-      if (!supervisor.isOpen) await gate.opened(signal).finally(showProgress(supervisor))
+      await gate.opened(signal).finally(supervisor.isOpen ? null : showProgress(supervisor))
       await catchUp.beforeCodex()
       return afterEarlierWork(gate, standBys, args, signal)
     }).catch(blameDataFolder))

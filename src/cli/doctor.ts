@@ -1,7 +1,8 @@
 import { type Finding, needsAttention } from '../shared/findings.ts'
+import { labelsNotBack, standByNotBack } from '../shared/words/findings-history.ts'
 import { indexNotice } from '../shared/words/index-notices.ts'
 import type { Home } from '../main/codex/home.ts'
-import { keepLabels } from '../main/recovery/labels/keep-labels.ts'
+import { copyLabels } from '../main/recovery/labels/keep-labels.ts'
 import type { Recovery } from '../main/recovery/recovery.ts'
 import { checkHome } from '../main/recovery/repair/check-home.ts'
 import { type Context, EXIT, locateForCodex, logToStderr, openRecovery } from './context.ts'
@@ -33,22 +34,23 @@ export async function doctor(context: Context, options: DoctorOptions): Promise<
 
 async function check(recovery: Recovery, home: Home): Promise<Finding[]> {
   const findings = await checkHome(recovery, home, { depth: 'full' })
-  await keepCopy(recovery, home)
+  // A finding may have the user set the index aside, and only a copy made before that can bring its names back.
+  await copyLabels(recovery.run, home)
   return findings
 }
 
 async function fix(context: Context, recovery: Recovery, home: Home): Promise<Mending> {
-  const { supervisor } = await seeThrough(context, recovery, home, { show: showProgress, onHandBack: printReport })
+  const { supervisor, handedBack } = await seeThrough(context, recovery, home, {
+    show: showProgress,
+    onHandBack: printReport,
+  })
   const { status } = supervisor
   // Damage has a finding of its own.
   if (status.failure && status.failure.kind !== 'damaged') {
     logToStderr(`${noticeText(indexNotice(status, Date.now()))}\n${status.failure.detail}`)
   }
-  if (!supervisor.isOpen) await keepCopy(recovery, home)
-  return makeWhole(recovery, home, supervisor)
-}
-
-/** A finding may have the user set the index aside, and only a copy made before that can bring its names back. */
-async function keepCopy({ run }: Recovery, home: Home): Promise<void> {
-  await keepLabels(run, home).catch((error: unknown) => logToStderr('Could not copy the names, pins and goals', error))
+  const mending = await makeWhole(recovery, home, supervisor)
+  if (!handedBack) mending.findings.push(standByNotBack())
+  if (supervisor.isOpen && !mending.labelsAreBack) mending.findings.push(labelsNotBack())
+  return mending
 }

@@ -5,6 +5,7 @@ import { deferredText, mendedText, notMendedText, repairProgressText } from '../
 import { type LabelReport, wordsOf } from '../shared/words/labels.ts'
 import { syntaxOf, tenderCommandLine } from '../main/codex/checks/user-commands.ts'
 import type { Home } from '../main/codex/home.ts'
+import { copyLabels } from '../main/recovery/labels/keep-labels.ts'
 import { syncLabels } from '../main/recovery/labels/sync-labels.ts'
 import type { Recovery } from '../main/recovery/recovery.ts'
 import { mendHome } from '../main/recovery/repair/mend-home.ts'
@@ -13,6 +14,7 @@ import { StandBys } from '../main/recovery/stand-by/stand-bys.ts'
 import type { Supervisor } from '../main/recovery/supervisor.ts'
 import { type Context, logToStderr } from './context.ts'
 import { unlessGivenUp } from './hand-back.ts'
+import { showLongCheck } from './progress-display.ts'
 
 /** Progress goes to standard error as whole lines, no more often than this. */
 const PROGRESS_MS = 2000
@@ -39,8 +41,12 @@ export async function seeThrough(
     const repairs = repairLockOf(recovery.run, home)
     await Promise.all([supervisor.releaseUnknownLock(), standBys.releaseUnknownLock(home), repairs.releaseUnknown()])
   }
+  const stopNaming = showLongCheck(supervisor)
+  // A rebuild, or a finding's command, loses whatever has not been copied by then.
+  await copyLabels(recovery.run, home)
   await supervisor.verify()
   await supervisor.want({ retry: true, rebuild: options.rebuild })
+  stopNaming()
 
   const stopShowing = options.show(supervisor)
   await supervisor.until(() => ['idle', 'gave-up'].includes(supervisor.status.phase))
@@ -71,7 +77,7 @@ export async function makeWhole(
   try {
     const labels = await unlessGivenUp(supervisor, (signal) => syncLabels(recovery, home, signal))
     if (labels) logToStderr(wordsOf(labels))
-    return { ...report, labels, labelsAreBack: !labels?.refused }
+    return { ...report, labels, labelsAreBack: supervisor.isOpen && !labels?.refused }
   } catch (error) {
     logToStderr('Could not keep or put back the names, pins and goals', error)
     return { ...report, labels: null, labelsAreBack: false }

@@ -2,11 +2,13 @@ import { type Finding, needsAttention } from '../shared/findings.ts'
 import type { IndexStatus, Verdict } from '../shared/index-status.ts'
 import { progressText } from '../shared/words/figures.ts'
 import { completeWithProblems } from '../shared/words/findings.ts'
+import { COPY_FIRST } from '../shared/words/findings-storage.ts'
 import { supervisorText } from '../shared/words/homes.ts'
 import { isSupervised } from '../shared/words/index-notices.ts'
 import { hugeLogDatabase } from '../main/codex/home-files.ts'
 import { damageIn } from '../main/recovery/checked-claim.ts'
 import { standingFailure } from '../main/recovery/index-memory.ts'
+import { hasLabelCopy } from '../main/recovery/labels/keep-labels.ts'
 import { checkHome } from '../main/recovery/repair/check-home.ts'
 import { type Context, EXIT, locate, openRecovery } from './context.ts'
 import { findingsJson, findingsText } from './findings-report.ts'
@@ -26,9 +28,8 @@ export async function status(context: Context, options: { home?: string; json?: 
   const verdict = standing?.kind === 'damaged' ? damaged(seen.verdict, standing.detail) : seen.verdict
   const report = { ...seen, verdict, failure: seen.failure ?? standing ?? (await hugeLogDatabase(home)) }
   // The state already says that the index is not ready.
-  const findings = (await checkHome(recovery, home, { depth: 'cheap' })).filter(
-    ({ kind }) => kind !== 'index-not-ready',
-  )
+  const found = (await checkHome(recovery, home, { depth: 'cheap' })).filter(({ kind }) => kind !== 'index-not-ready')
+  const findings = (await hasLabelCopy(recovery.run, home)) ? found : found.map(withCopyFirst)
   const advice = adviceWith(findings, report)
   if (options.json) {
     console.log(
@@ -39,6 +40,12 @@ export async function status(context: Context, options: { home?: string; json?: 
     console.log(parts.filter(Boolean).join('\n\n'))
   }
   return report.verdict.state === 'ready' ? EXIT.success : EXIT.failed
+}
+
+/** This command writes nothing, so it cannot make the copy that setting a sound index aside relies on. */
+function withCopyFirst(finding: Finding): Finding {
+  const setsIndexAside = finding.kind === 'stale-paths' && finding.command !== null
+  return setsIndexAside ? { ...finding, advice: `${COPY_FIRST} ${finding.advice}` } : finding
 }
 
 function damaged({ database }: Verdict, cause: string): Verdict {

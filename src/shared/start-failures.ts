@@ -26,6 +26,8 @@ export const FAILURE_KINDS = [
   'codex-missing',
   'home-missing',
   'wrong-home',
+  // The folder that was given as a home holds only the index of another.
+  'other-home',
   'unreadable',
   // The claimant dies again and again on the same 200 files.
   'bad-batch',

@@ -50,6 +50,8 @@ export interface WatchedCodex {
   executable: string
   /** The arguments of each start so far. */
   starts(): string[]
+  /** Those that open the home's own index, which leaves out Tender's questions and the making of a stand-by. */
+  startsOnIndex(): string[]
 }
 
 /** Real Codex behind a script that notes each start, and first runs `prelude`. */
@@ -58,5 +60,7 @@ export function watchedCodex(codex: Codex = currentCodex, prelude = ''): Watched
   const log = `${executable}.starts`
   writeFileSync(executable, `#!/bin/sh\necho "$*" >> '${log}'\n${prelude}\nexec '${codex.binary}' "$@"\n`)
   chmodSync(executable, 0o755)
-  return { executable, starts: () => (existsSync(log) ? readFileSync(log, 'utf8').split('\n').slice(0, -1) : []) }
+  const starts = () => (existsSync(log) ? readFileSync(log, 'utf8').split('\n').slice(0, -1) : [])
+  const isOnIndex = (args: string) => !/^(--version|login status|features list|doctor)|\/stand-bys\//.test(args)
+  return { executable, starts, startsOnIndex: () => starts().filter(isOnIndex) }
 }

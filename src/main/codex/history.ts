@@ -1,4 +1,5 @@
-import { type Dirent, lstatSync, readdirSync } from 'node:fs'
+import { type Dirent, lstatSync, readdirSync, readlinkSync } from 'node:fs'
+import { codeOf } from '../../shared/errors.ts'
 import type { Progress } from '../../shared/index-status.ts'
 
 export const HISTORY_FOLDERS = ['archived_sessions', 'sessions']
@@ -17,17 +18,30 @@ export interface HistoryFile {
 }
 
 /** The files that Codex indexes. Like Codex, it follows the two top folders if they are links, and no other link. */
-export function listHistory(home: string): HistoryFile[] {
+export function listHistory(home: string, read = entriesOf): HistoryFile[] {
   const files: HistoryFile[] = []
   const folders = [...HISTORY_FOLDERS]
   for (let folder = folders.pop(); folder !== undefined; folder = folders.pop()) {
-    for (const entry of entriesOf(`${home}/${folder}`)) {
+    for (const entry of read(`${home}/${folder}`)) {
       const path = `${folder}/${entry.name}`
       if (entry.isDirectory()) folders.push(path)
       else if (entry.isFile() && ROLLOUT.test(entry.name)) files.push({ path, bytes: sizeOf(`${home}/${path}`) })
     }
   }
   return files
+}
+
+/** The same, but throws for a folder that is out of reach, whose conversations would otherwise seem deleted. */
+export function listWholeHistory(home: string): HistoryFile[] {
+  return listHistory(home, (folder) => {
+    try {
+      return readdirSync(folder, { withFileTypes: true })
+    } catch (error) {
+      if (codeOf(error) !== 'ENOENT') throw error
+      if (!lstatSync(folder, { throwIfNoEntry: false })?.isSymbolicLink()) return []
+      throw new Error(`${folder} is a link to ${readlinkSync(folder)}, which is not there. Is its disk connected?`)
+    }
+  })
 }
 
 /** The conversation's id, and after a rewind that of the file too. `path` has `/`. */

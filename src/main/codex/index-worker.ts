@@ -6,7 +6,7 @@ import { codeOf, messageOf } from '../../shared/errors.ts'
 import type { Verdict } from '../../shared/index-status.ts'
 import { type Comparison, compareHistory, OFFSETS_QUERY, THREADS_QUERY } from './checks/compare-history.ts'
 import { examineFiles, findFileFaults } from './checks/conversation-files.ts'
-import { type HistoryFile, largestAfter, largestIn, listHistory, progressAt } from './history.ts'
+import { type HistoryFile, largestAfter, largestIn, listHistory, listWholeHistory, progressAt } from './history.ts'
 import { readDatabase, type Row } from './read-only-database.ts'
 import { BACKFILL_QUERY, blamingFullDisk, DATABASES, ROWS_QUERY, verdictOfError, verdictOfRow } from './verdict.ts'
 
@@ -66,7 +66,7 @@ function findDamage(database: string): string | null {
 /** A file only grows, and comes before its row. In this order, a Codex at work shows no false difference. */
 function compareWithIndex(home: string, index: string, transcripts: string): Comparison {
   const offsets = offsetsIn(transcripts)
-  const files = listHistory(home)
+  const files = listWholeHistory(home)
   const threads = readDatabase(index, binding, (query) => query(THREADS_QUERY))
   return compareHistory(home, files, threads, offsets)
 }

@@ -94,6 +94,7 @@ export class CodexProgram implements Program {
         refusal = messageOf(error)
       }
     }
+    await gate.opened(preparation.signal)
     const args = await this.#resumeArguments(gate, preparation)
     return { command: codexCommand(gate, { args, cwd, sharedDaemon: settings().sharedDaemon, pane: true }) }
   }

@@ -5,6 +5,7 @@ import { type Home, relocateHome } from '../codex/home.ts'
 import { type Claimant, startClaimant } from './claimant.ts'
 import { DatabaseCheck } from './database-check.ts'
 import { remember } from './index-memory.ts'
+import { otherHomeOf } from './indexed-home.ts'
 import type { ClaimantOutcome } from './supervisor-machine.ts'
 import type { SupervisorOptions } from './supervisor.ts'
 
@@ -33,6 +34,11 @@ export async function checkedClaim(
   if (checked?.damage) return { kind: 'found-damage', failure: checked.damage }
   const unchecked = checked && failureOfVerdict(checked.verdict)
   if (unchecked) return { kind: 'failed', failure: unchecked }
+  const owner = await otherHomeOf(home, verdict)
+  if (owner) {
+    const detail = `The index in ${home.sqliteHome} lists the conversations of ${owner}, and ${home.path} has none.`
+    return { kind: 'failed', failure: { kind: 'other-home', detail, paths: [owner] } }
+  }
 
   const codex = await fingerprintOf(home.host, executable)
   const claimant = await startClaimant(run, home, executable)

@@ -2,6 +2,7 @@ import { messageOf } from '../../shared/errors.ts'
 import type { Verdict } from '../../shared/index-status.ts'
 import type { Failure } from '../../shared/start-failures.ts'
 import { DATABASE_NAMES } from '../../shared/words/databases.ts'
+import { largeLogIn } from '../codex/checks/databases.ts'
 import type { Home } from '../codex/home.ts'
 import { type FileStamp, stampOf } from './file-stamp.ts'
 
@@ -44,7 +45,11 @@ export class DatabaseCheck {
   async check(home: Home, verdict: Verdict, same: keyof FileStamp): Promise<Checked> {
     if (verdict.state === 'uninspectable') return { verdict, damage: null }
     const { host } = home
-    const paths = DATABASE_NAMES.map((name) => host.path.join(home.sqliteHome, name))
+    // A log of gigabytes takes minutes to read, holds nothing of the user's, and has a finding of its own.
+    const largeLog = await largeLogIn(home)
+    const paths = DATABASE_NAMES.map((name) => host.path.join(home.sqliteHome, name)).filter(
+      (path) => path !== largeLog?.path,
+    )
     const stamps = await Promise.all(paths.map((path) => stampOf(host, path)))
     const found = new Map<string, string>()
     try {

@@ -25,7 +25,9 @@ export async function noteGivingUp(
   // Codex's log is in the data folder, and Codex dies when it cannot write there.
   const ownFault = given.kind === 'exits' ? await probeDataFolder(run) : null
   const failure = await withKeptDamage(options, home, ownFault ?? (await explain(given, home, verdict)))
-  if (failure.kind !== 'data-folder') await rememberGivingUp(run, home.key, failure, verdict)
+  // A record cannot be written to a full data folder, and would mislead the home that the index does belong to.
+  if (failure.kind !== 'data-folder' && failure.kind !== 'other-home')
+    await rememberGivingUp(run, home.key, failure, verdict)
   return { failure, isOver: await watchCause(options, home, failure) }
 }
 
@@ -59,6 +61,8 @@ async function watchCause(
     case 'home-missing':
     case 'index-moved':
       return async () => true
+    case 'other-home':
+      return async (located) => located.path !== home.path
     case 'codex-missing':
       return (located) => findCodex(located).then(Boolean, () => false)
     case 'data-folder':

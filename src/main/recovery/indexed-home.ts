@@ -1,4 +1,5 @@
 import { stat } from 'node:fs/promises'
+import { isInterrupted, type Verdict } from '../../shared/index-status.ts'
 import type { Home } from '../codex/home.ts'
 import { hasHistory } from '../codex/home-files.ts'
 
@@ -10,6 +11,14 @@ export async function homeToIndex(present: Home, offered: Home, isWanted: boolea
   if (offered.path === present.path) return offered
   const [presentRank, offeredRank] = await Promise.all([rankOf(present), rankOf(offered)])
   return offeredRank > presentRank || (offeredRank === presentRank && !isWanted) ? offered : present
+}
+
+/** The home that an unfinished index belongs to, if `home` has no history and may be only the folder of that index. */
+export async function otherHomeOf(home: Home, verdict: Verdict): Promise<string | null> {
+  if (!isInterrupted(verdict) || verdict.database === null || (await hasHistory(home))) return null
+  const [row] = await home.reader.query(verdict.database, 'SELECT rollout_path FROM threads LIMIT 1').catch(() => [])
+  const owner = /^(.*)[\\/](?:archived_)?sessions[\\/]/.exec(String(row?.rollout_path))?.[1]
+  return owner && (await hasHistory({ ...home, path: owner })) ? owner : null
 }
 
 /** A home with conversations ranks above one without, and that above one that is gone. */

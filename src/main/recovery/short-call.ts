@@ -36,7 +36,7 @@ export async function shortCall<T>(
   await gate.opened(options.signal)
 
   const { verdict } = gate.supervisor.status
-  const namesIndex = home.overridden || (verdict.state === 'ready' && home.sqliteHome !== home.path)
+  const namesIndex = gate.home.overridden || (verdict.state === 'ready' && home.sqliteHome !== home.path)
   return withAppServer(recovery.run, home, appServerCommand(home, gate.executable, namesIndex), options, use)
 }
 

@@ -1,5 +1,5 @@
 import { fingerprintOf } from '../codex/executable.ts'
-import type { Home } from '../codex/home.ts'
+import { type Home, relocateHome } from '../codex/home.ts'
 import { recall } from './index-memory.ts'
 import type { Wish } from './index-observer.ts'
 import type { Recovery } from './recovery.ts'
@@ -7,6 +7,7 @@ import type { Supervisor } from './supervisor.ts'
 
 /** A start of Codex that has asked to pass. */
 export interface Gate {
+  /** As it was last located, which `opened` does again after a wait. */
   home: Home
   executable: string
   supervisor: Supervisor
@@ -31,5 +32,16 @@ export async function approachGate(
     fingerprintOf(home.host, executable),
   ])
   await supervisor.want({ ...wish, firstStart: memory.codex !== fingerprint })
-  return { home, executable, supervisor, opened: (signal) => supervisor.until(() => supervisor.isOpen, signal) }
+  const hasToWait = !supervisor.isOpen
+  const gate: Gate = {
+    home,
+    executable,
+    supervisor,
+    async opened(signal) {
+      await supervisor.until(() => supervisor.isOpen, signal)
+      // The config may have changed during the wait, and would then lead Codex to an index that nobody has checked.
+      if (hasToWait) gate.home = await relocateHome(home)
+    },
+  }
+  return gate
 }

@@ -138,6 +138,11 @@ const WORDS: Record<FailureKind, Words> = {
       `It used ${path}. A wrapper named codex probably replaces CODEX_HOME: choose the real executable.`,
     actions: ['pick-codex', 'retry'],
   },
+  'other-home': {
+    headline: `This folder holds the index of another Codex home, so Tender has left it as it is. ${SAFE}`,
+    advice: (path) => `Indexing it from here would leave your conversations out. Recover ${path} instead.`,
+    actions: ['reveal'],
+  },
   'bad-batch': {
     headline: `Codex died three times on the same part of your history, so Tender gave up. ${SAFE}`,
     advice: (path) =>

@@ -5,7 +5,7 @@ import { mendText } from '../../../shared/words/checks.ts'
 import { wordsOf } from '../../../shared/words/labels.ts'
 import type { Home } from '../../codex/home.ts'
 import { untilPathsChange } from '../../codex/path-changes.ts'
-import { keepLabels } from '../labels/keep-labels.ts'
+import { copyLabels } from '../labels/keep-labels.ts'
 import { syncLabels } from '../labels/sync-labels.ts'
 import type { Recovery } from '../recovery.ts'
 import { applyRemedy } from '../repair/apply-remedy.ts'
@@ -120,8 +120,8 @@ export class HomeCheck {
     const { home } = this
     const before = this.#checked
     try {
-      // First, since what a finding says of a rebuild depends on there being a copy.
-      await keepLabels(recovery.run, home).catch((error: unknown) => this.#log('copy the names of', error))
+      // First, since a finding may have the user set the index aside.
+      await copyLabels(recovery.run, home)
       const fingerprint = await homeFingerprint(home)
       const findings = await checkHome(recovery, home, { depth: 'full', shell: shellFor(home), signal })
       // A repair that has ended meanwhile knows better.

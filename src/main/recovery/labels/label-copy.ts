@@ -44,3 +44,9 @@ export function updatedCopy(copy: LabelCopy | null, reading: Reading, { isDelete
   for (const label of seen) lost.delete(keyOf(label))
   return { builds, seen, lost: [...lost.values()] }
 }
+
+/** Takes new and changed labels from a damaged index. That one is missing there does not show that it was taken off. */
+export function copyWithAdditions(copy: LabelCopy, { labels }: Reading): LabelCopy {
+  const seen = new Map([...copy.seen, ...labels].map((label) => [keyOf(label), label]))
+  return { ...copy, seen: [...seen.values()] }
+}

@@ -1,13 +1,17 @@
 import { messageOf } from '../../../shared/errors.ts'
 import type { LabelReport } from '../../../shared/words/labels.ts'
-import { RequestRefused } from '../../codex/app-server.ts'
+import { type AppServer, RequestRefused } from '../../codex/app-server.ts'
 import type { Home } from '../../codex/home.ts'
 import { call, sectionNamed, setSection, type Side } from '../../codex/thread-calls.ts'
 import { nameOf, PINNED, Threads } from '../../codex/threads.ts'
 import type { Recovery } from '../recovery.ts'
+import { withRepairLock } from '../repair/waits.ts'
 import { shortCall } from '../short-call.ts'
 import { keepLabels } from './keep-labels.ts'
 import { keyOf, type Label } from './label.ts'
+
+/** A Codex that is resuming a conversation rewrites its row, and can undo a name that was set at that moment. */
+const ROUNDS = 2
 
 /**
  * Keeps the copy of an index's names, pins, sections and goals, and has Codex put back those that a rebuild has lost.
@@ -25,7 +29,7 @@ export async function syncLabels(recovery: Recovery, home: Home, signal?: AbortS
   if (due.length === 0) return null
 
   const causes = new Set<string>()
-  await shortCall(recovery, home, { label: 'Putting names and pins back', signal }, async (server) => {
+  const putAllBack = async (server: AppServer): Promise<void> => {
     const side = { server, threads: await Threads.in(home, home.sqliteHome) }
     for (const label of due) {
       signal?.throwIfAborted()
@@ -34,10 +38,20 @@ export async function syncLabels(recovery: Recovery, home: Home, signal?: AbortS
         causes.add(messageOf(error))
       })
     }
-  })
-  const { lost } = ((await keepLabels(recovery.run, home)) ?? kept).copy
-  const stillLost = new Set(lost.map(keyOf))
-  const back = due.filter((label) => !stillLost.has(keyOf(label)))
+  }
+  let { lost } = kept.copy
+  let left = due
+  for (let round = 0; round < ROUNDS && left.length > 0 && causes.size === 0; round++) {
+    // Two Tenders that saw the same rebuild would each create every section.
+    await withRepairLock(recovery.run, home, { signal }, () =>
+      shortCall(recovery, home, { label: 'Putting names and pins back', signal }, putAllBack),
+    )
+    lost = ((await keepLabels(recovery.run, home)) ?? kept).copy.lost
+    const stillLost = new Set(lost.map(keyOf))
+    left = due.filter((label) => stillLost.has(keyOf(label)))
+  }
+  const notBack = new Set(left)
+  const back = due.filter((label) => !notBack.has(label))
   const count = (counts: (label: Label) => boolean): number => back.filter(counts).length
   return {
     names: count(({ kind }) => kind === 'name'),
@@ -46,7 +60,7 @@ export async function syncLabels(recovery: Recovery, home: Home, signal?: AbortS
     places: count((label) => label.kind === 'place' && label.section !== PINNED),
     goals: count(({ kind }) => kind === 'goal'),
     archived: lost.filter((label) => archived.get(label.id) && !isDue(label)).length,
-    refused: due.length - back.length,
+    refused: left.length,
     cause: [...causes][0] ?? null,
   }
 }

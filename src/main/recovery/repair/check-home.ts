@@ -76,6 +76,9 @@ export async function checkHome(recovery: Recovery, home: Home, options: CheckOp
     attempt('the shared daemon', () => checkDaemon(look)),
   ])
   signal?.throwIfAborted()
+  // The start gate does not see damage that arises in place, and the next Codex would discard that database unasked.
+  if (depth === 'full' && findings.some(({ kind }) => kind === 'damaged-database'))
+    await (await recovery.supervisorOf(home)).verify()
   return findings.sort(worstFirst)
 }
 

@@ -9,6 +9,7 @@ import type { HistorySurvey } from '../../codex/checks/history-survey.ts'
 import type { Generation } from '../../codex/checks/look.ts'
 import { holdersOf } from '../../codex/checks/open-files.ts'
 import type { Home } from '../../codex/home.ts'
+import { copyLabels } from '../labels/keep-labels.ts'
 import type { Recovery } from '../recovery.ts'
 import { checkHome, type CheckOptions, surveyHome } from './check-home.ts'
 import { IndexRepair, type RepairOptions } from './index-repair.ts'
@@ -32,6 +33,8 @@ type Work = Map<FindingKind, string[]>
 export async function mendHome(recovery: Recovery, home: Home, options: MendOptions = {}): Promise<MendReport> {
   const { signal, shell, asksCodex, onProgress } = options
   const isReady = await waitForIndex(recovery, home, options)
+  // Once a row is back without its name, nothing tells that from a name which the user has taken off.
+  await copyLabels(recovery.run, home)
   const check = (): Promise<MendReport['findings']> => {
     onProgress?.({ step: 'checking' })
     return checkHome(recovery, home, { depth: 'full', shell, asksCodex, signal })
