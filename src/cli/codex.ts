@@ -3,13 +3,7 @@ import { indexNotice, noStandByText, unrecordedWarning } from '../shared/words/i
 import { TERMINAL } from '../shared/words/stand-by.ts'
 import type { StartChoices } from '../main/codex/config-layers.ts'
 import { CodexError } from '../main/codex/failure.ts'
-import {
-  opensIndex,
-  profileIn,
-  resumedIn,
-  sqliteOverrideIn,
-  workingFolderIn,
-} from '../main/recovery/codex-arguments.ts'
+import { opensIndex, profileIn, resumedIn, sqliteOverrideIn, workingFolderIn } from '../main/codex/codex-arguments.ts'
 import { codexCommand } from '../main/recovery/codex-command.ts'
 import { dataFolderFault } from '../main/recovery/data-folder-fault.ts'
 import { copyLabels } from '../main/recovery/labels/keep-labels.ts'

@@ -1,6 +1,6 @@
 import type { HandBackReport } from '../shared/stand-by.ts'
 import { handBackNotices, handBackSummary, TERMINAL } from '../shared/words/stand-by.ts'
-import { resumedIn } from '../main/recovery/codex-arguments.ts'
+import { resumedIn } from '../main/codex/codex-arguments.ts'
 import type { StandBy } from '../main/recovery/stand-by/records.ts'
 import type { StandBys } from '../main/recovery/stand-by/stand-bys.ts'
 import type { Gate } from '../main/recovery/start-gate.ts'

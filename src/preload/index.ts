@@ -1,6 +1,6 @@
 import { contextBridge, ipcRenderer, webUtils } from 'electron'
-import { CALL_CHANNEL, eventChannel } from '../shared/ipc/channels.ts'
-import type { Bridge } from '../shared/ipc/contract.ts'
+import { CALL_CHANNEL, eventChannel } from '../shared/calls/channels.ts'
+import type { Bridge } from '../shared/calls/contract.ts'
 
 const bridge: Bridge = {
   call: (name, input) => ipcRenderer.invoke(CALL_CHANNEL, name, input),

@@ -1,5 +1,5 @@
 import { messageOf } from '../shared/errors.ts'
-import type { Bridge, CallName, Input, Result } from '../shared/ipc/contract.ts'
+import type { Bridge, CallName, Input, Result } from '../shared/calls/contract.ts'
 import { showToast } from './store.ts'
 
 declare global {

@@ -6,7 +6,7 @@ import { tempFolder } from '../support/temp-folder.ts'
 import { tender } from '../support/tender.ts'
 import { until } from '../support/until.ts'
 import { freePort, SERVER } from '../tasks/fixtures/ports.ts'
-import { testApp } from '../tasks/fixtures/test-app.ts'
+import { testApp } from '../app/fixtures/test-app.ts'
 
 test('a server is started, waited for, listed and stopped, and only healthy counts as ready', async () => {
   const [{ workspace, env }, port] = await Promise.all([testApp(), freePort()])

@@ -2,7 +2,7 @@ import xterm from '@xterm/headless'
 import fc from 'fast-check'
 import { describe, expect, it } from 'vitest'
 import { failureInOutput } from '../../src/main/codex/failure.ts'
-import { HintScanner } from '../../src/renderer/terminal/hint-scanner.ts'
+import { HintScanner } from '../../src/renderer/codex/hint-scanner.ts'
 import { findHints } from '../../src/shared/start-failures.ts'
 import { failureNotice } from '../../src/shared/words/failure-notices.ts'
 

@@ -2,7 +2,7 @@ import { app, type BrowserWindow, Notification } from 'electron'
 import { focusPane } from '../../shared/arrangement.ts'
 import { AGENT_STATES, paneKindName } from '../../shared/words/panes.ts'
 import type { Pane } from '../panes/pane.ts'
-import type { Services } from './services.ts'
+import type { Services } from '../app/services.ts'
 import { bringForward } from './window.ts'
 
 /** Tells the desktop about agents that want the user while their pane is out of view. */

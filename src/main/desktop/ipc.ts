@@ -1,7 +1,7 @@
 import { type BrowserWindow, ipcMain, type IpcMainInvokeEvent } from 'electron'
 import { messageOf } from '../../shared/errors.ts'
-import { CALL_CHANNEL } from '../../shared/ipc/channels.ts'
-import { type CallName, CALLS, type Handlers, type Reply } from '../../shared/ipc/contract.ts'
+import { CALL_CHANNEL } from '../../shared/calls/channels.ts'
+import { type CallName, CALLS, type Handlers, type Reply } from '../../shared/calls/contract.ts'
 
 /** The one place where a call from the window arrives, and where its sender and its input are checked. */
 export function serveCalls(window: BrowserWindow, handlers: Handlers): void {

@@ -3,7 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import { dialog } from 'electron'
 import type { Run } from '../process/run.ts'
 import type { Shutdown } from '../process/shutdown.ts'
-import { askApp, NoAppError } from '../tasks/control-client.ts'
+import { askApp, NoAppError } from '../app/socket/client.ts'
 
 /** An app that holds the lock and does not listen is starting or quitting. */
 const PATIENCE_MS = 15_000

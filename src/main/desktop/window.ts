@@ -1,7 +1,7 @@
 import { join } from 'node:path'
 import { BrowserWindow, nativeTheme, session, shell } from 'electron'
-import { eventChannel } from '../../shared/ipc/channels.ts'
-import type { Events } from '../../shared/ipc/contract.ts'
+import { eventChannel } from '../../shared/calls/channels.ts'
+import type { Events } from '../../shared/calls/contract.ts'
 
 /** The page's own backgrounds, so that nothing flashes before it has loaded. */
 const BACKGROUND = { light: '#f5f6f8', dark: '#121317' }

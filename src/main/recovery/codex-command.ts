@@ -1,6 +1,6 @@
 import { sqliteHomeArguments } from '../codex/home.ts'
 import type { Command } from '../hosts/host.ts'
-import { withoutFeature, withSettings } from './codex-arguments.ts'
+import { withoutFeature, withSettings } from '../codex/codex-arguments.ts'
 import type { StandBy } from './stand-by/records.ts'
 import type { Gate } from './start-gate.ts'
 

@@ -4,7 +4,7 @@ import type { Failure } from '../../shared/start-failures.ts'
 import { DATABASE_NAMES } from '../../shared/words/databases.ts'
 import { largeLogIn } from '../codex/checks/databases.ts'
 import type { Home } from '../codex/home.ts'
-import { type FileStamp, stampOf } from './file-stamp.ts'
+import { type FileStamp, stampOf } from '../codex/file-stamp.ts'
 
 export interface Checked {
   /** As it was given, unless a database could not be checked. Then it says why. */

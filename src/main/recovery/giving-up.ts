@@ -4,7 +4,7 @@ import { fingerprintOf } from '../codex/executable.ts'
 import type { Home } from '../codex/home.ts'
 import { probeDataFolder } from './data-folder-fault.ts'
 import { explain } from './explain.ts'
-import { type FileStamp, stampOf } from './file-stamp.ts'
+import { type FileStamp, stampOf } from '../codex/file-stamp.ts'
 import { recall, remember, rememberGivingUp } from './index-memory.ts'
 import type { SupervisorOptions } from './supervisor.ts'
 

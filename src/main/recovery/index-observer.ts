@@ -5,7 +5,7 @@ import { type Home, relocateHome } from '../codex/home.ts'
 import type { Run } from '../process/run.ts'
 import { BackupWatch } from './backup-watch.ts'
 import { type Checked, DatabaseCheck } from './database-check.ts'
-import type { FileStamp } from './file-stamp.ts'
+import type { FileStamp } from '../codex/file-stamp.ts'
 import { homeToIndex } from './indexed-home.ts'
 import { type ClaimantOutcome, type Event, isOpen, needsCheck, type State } from './supervisor-machine.ts'
 

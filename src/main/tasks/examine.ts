@@ -3,7 +3,7 @@ import type { Host } from '../hosts/host.ts'
 import type { Child } from '../process/child.ts'
 import { isSameProcess } from '../process/identity.ts'
 import { probe } from './probe.ts'
-import { combine, judge, receiver, type Sockets, type Verdict } from './verdict.ts'
+import { combine, judge, receiver, type Sockets, type Verdict } from './health-rules.ts'
 
 export interface Finding {
   /** False once the leader has gone, which the system can show before Tender is told of the exit. */

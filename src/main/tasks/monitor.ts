@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import type { Log } from '../../shared/errors.ts'
 import type { Health, TaskView } from '../../shared/tasks.ts'
 import { examine, type Finding, type Subject } from './examine.ts'
-import { type Sockets, unreachable } from './verdict.ts'
+import { type Sockets, unreachable } from './health-rules.ts'
 
 export interface CheckTimes {
   /** The limit of one probe. */

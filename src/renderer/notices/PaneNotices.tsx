@@ -9,7 +9,7 @@ import { runCommand } from '../commands/run-command.ts'
 import { Button } from '../ui/Button.tsx'
 import { FailureNotice, IndexNotice } from './IndexNotice.tsx'
 import { NoticeBox } from './NoticeBox.tsx'
-import { StandByBanner } from './StandByBanner.tsx'
+import { StandByBanner } from '../codex/StandByBanner.tsx'
 
 /** Lie above a terminal that is in use. */
 export function PaneBanners({ pane }: { pane: PaneView }): ReactNode {

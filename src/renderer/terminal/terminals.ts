@@ -3,7 +3,7 @@ import { act } from '../bridge.ts'
 import { useApp, usePage } from '../store.ts'
 import { isDark, systemIsDark, terminalOptions } from './appearance.ts'
 import { PaneTerminal } from './pane-terminal.ts'
-import { screenText } from './screen-text.ts'
+import { screenText } from '../../shared/terminal/screen-text.ts'
 
 /** Terminals live outside React, so that a change of layout moves them and loses nothing. */
 const terminals = new Map<string, PaneTerminal>()

@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest'
 import { codexCommand } from '../../../src/main/recovery/codex-command.ts'
-import { conversationPrefixIn, resolveConversation } from '../../../src/main/recovery/conversation-id.ts'
+import { conversationPrefixIn, resolveConversation } from '../../../src/main/agents/codex/conversation-id.ts'
 import { handBackNotices } from '../../../src/shared/words/stand-by.ts'
 import { threadIds } from '../../support/codex-index.ts'
 import { currentCodex } from '../../support/codex-versions.ts'

@@ -10,8 +10,8 @@ import { randomId } from '../../process/identity.ts'
 import type { Shutdown } from '../../process/shutdown.ts'
 import type { Recovery } from '../recovery.ts'
 import type { HomeChecks } from './home-checks.ts'
-import { type HomeEntry, HomeList } from './home-list.ts'
-import { showsSignsOfHome } from './signs-of-home.ts'
+import { type HomeEntry, HomeList } from '../../codex/home-list.ts'
+import { showsSignsOfHome } from '../../codex/signs-of-home.ts'
 import { WatchedHome } from './watched-home.ts'
 
 /** A Codex that is killed outside Tender wedges its home too, and the sooner that is seen the better. */

@@ -1,0 +1,85 @@
+import type { DiagnosisView } from '../../../shared/panes.ts'
+import type { Hint } from '../../../shared/start-failures.ts'
+import { untilPathsChange } from '../../codex/path-changes.ts'
+import { type Diagnosis, diagnose, type Witness } from './diagnosis.ts'
+import type { PaneProcess } from '../../panes/pane-process.ts'
+import type { PaneServices } from '../../panes/pane-services.ts'
+import { waitingCodexIn } from './typed-codex.ts'
+
+/** The confirmed hint that a pane shows. */
+export class PaneDiagnosis {
+  readonly #witness: Witness
+  readonly #services: PaneServices
+  readonly #changed: () => void
+  #diagnosis: Diagnosis | null = null
+  /** Hints are checked one at a time and only the latest waits, so a pane that prints thousands costs little. */
+  #next: Hint | null = null
+  #checking = false
+  #generation = 0
+  #looking = new AbortController()
+  #watching = new AbortController()
+
+  constructor(witness: Witness, services: PaneServices, changed: () => void) {
+    this.#witness = witness
+    this.#services = services
+    this.#changed = changed
+  }
+
+  get view(): DiagnosisView | null {
+    const diagnosis = this.#diagnosis
+    if (diagnosis?.kind !== 'index') return diagnosis
+    const { supervisor, ...rest } = diagnosis
+    return { ...rest, index: supervisor.status }
+  }
+
+  async consider(hint: Hint): Promise<void> {
+    this.#next = hint
+    if (this.#checking) return
+    this.#checking = true
+    const { homes, recovery } = this.#services
+    for (let next: Hint | null = hint; next; next = this.#next) {
+      this.#next = null
+      const generation = this.#generation
+      const diagnosis = await diagnose(next, this.#witness, homes, recovery).catch((error: unknown) => {
+        recovery.run.log('Could not check what a pane printed', error)
+      })
+      if (diagnosis && generation === this.#generation) this.#show(diagnosis, next)
+    }
+    this.#checking = false
+  }
+
+  /** Call when a line has been entered into a shell. */
+  lookForWaitingCodex(process: PaneProcess): void {
+    this.#looking.abort()
+    this.#looking = new AbortController()
+    if (process.child.record.hostId !== 'local') return
+    // It is only a head start on the text that Codex prints later, so a failure needs no report.
+    waitingCodexIn(process, this.#services, this.#looking.signal).then(
+      (hint) => hint && this.consider(hint),
+      () => {},
+    )
+  }
+
+  dismiss(): void {
+    this.#looking.abort()
+    this.#generation += 1
+    this.#next = null
+    this.#show(null)
+  }
+
+  #show(diagnosis: Diagnosis | null, hint?: Hint): void {
+    this.#watching.abort()
+    this.#diagnosis = diagnosis
+    this.#changed()
+    if (!hint || diagnosis?.kind !== 'failure' || diagnosis.failure.paths.length === 0) return
+    // The notice stays only if the hint is confirmed again once its file has changed.
+    this.#watching = new AbortController()
+    untilPathsChange(this.#witness.host, diagnosis.failure.paths, this.#watching.signal).then(
+      () => {
+        this.#show(null)
+        return this.consider(hint)
+      },
+      () => {},
+    )
+  }
+}

@@ -1,0 +1,31 @@
+import { activeWorkspace } from '../../../shared/arrangement.ts'
+import type { Handlers } from '../../../shared/calls/contract.ts'
+import type { homeCalls } from '../../../shared/calls/home-calls.ts'
+import type { Services } from '../services.ts'
+
+export function homeHandlers({ homes, recovery, workbench }: Services): Handlers<keyof typeof homeCalls> {
+  return {
+    'home.add': ({ path, evenIfUnused = false }) => homes.add(path, evenIfUnused),
+    'home.create': ({ name }) => homes.create(name),
+    'home.remove': ({ homeId }) => homes.remove(homeId),
+    'home.add-back': ({ homeId }) => homes.addBack(homeId),
+    'home.check': ({ homeId }) => homes.get(homeId).check(),
+    'home.refresh-all': async () => void (await Promise.all(homes.all.map((home) => home.refreshDetails()))),
+    'home.trust'({ homeId }) {
+      const home = homes.get(homeId)
+      const workspace = activeWorkspace(workbench.arrangement)
+      if (!workspace) throw new Error('Open a folder first.')
+      if (workspace.hostId !== home.located?.host.id)
+        throw new Error('That home and this workspace are on different systems.')
+      // It may be deferred for many minutes, and reports through the home's view.
+      void home.trust(workspace.path)
+    },
+    async 'index.act'({ key, action }) {
+      const supervisor = recovery.supervisors.find(({ home }) => home.key === key)
+      if (action === 'restart-claimant') await supervisor?.restartClaimant()
+      else if (action === 'release-lock') await supervisor?.releaseUnknownLock()
+      else
+        await supervisor?.want({ retry: true, rebuild: action === 'rebuild', startAnyway: action === 'start-anyway' })
+    },
+  }
+}

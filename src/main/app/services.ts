@@ -1,0 +1,101 @@
+import { delimiter } from 'node:path'
+import { backupWarning } from '../../shared/words/index-notices.ts'
+import { handBackNotices } from '../../shared/words/stand-by.ts'
+import type { Workspace } from '../../shared/workspace.ts'
+import { indexReaders } from '../codex/index-readers.ts'
+import type { Environment } from '../hosts/host.ts'
+import { type LoginEnvironments, loginEnvironments } from '../process/environments.ts'
+import type { Installation } from './installation.ts'
+import { LeftoverWatch } from '../process/leftover-watch.ts'
+import type { Run } from '../process/run.ts'
+import type { Shutdown } from '../process/shutdown.ts'
+import { HomeChecks } from '../recovery/homes/home-checks.ts'
+import { Homes } from '../recovery/homes/homes.ts'
+import { Recovery } from '../recovery/recovery.ts'
+import { StandBys } from '../recovery/stand-by/stand-bys.ts'
+import { tenderShim } from './shim.ts'
+import { Tasks } from '../tasks/tasks.ts'
+import { admitTo } from '../workspaces/seal.ts'
+import { Workbench } from '../workspaces/workbench.ts'
+import { Messages } from './messages.ts'
+import { Preferences } from './preferences.ts'
+
+/** The parts of the running app. */
+export interface Services {
+  run: Run
+  messages: Messages
+  preferences: Preferences
+  loginEnvironment: LoginEnvironments
+  recovery: Recovery
+  homes: Homes
+  checks: HomeChecks
+  standBys: StandBys
+  workbench: Workbench
+  tasks: Tasks
+  leftovers: LeftoverWatch
+}
+
+/** Reads the stored state and connects the parts. No child starts yet. */
+export async function assembleServices(run: Run, installation: Installation, shutdown: Shutdown): Promise<Services> {
+  const messages = new Messages(run.log)
+  const preferences = await Preferences.open(run, messages.warn)
+  const loginEnvironment = loginEnvironments(run)
+  const recovery = new Recovery({
+    run,
+    readers: indexReaders(installation),
+    codexSearch: () => ({ setting: preferences.settings.codexPath || null, beside: installation.codexBeside }),
+  })
+  const checks = new HomeChecks({
+    recovery,
+    shellFor: ({ host, env }) =>
+      (host === run.hosts.local && preferences.settings.shell) || host.defaultShell(env).file,
+    tell: (tone, text) => messages.add({ tone, text, path: null }),
+  })
+  const homes = await Homes.open({ recovery, checks, environmentOf: loginEnvironment }, messages.warn)
+  const standBys = new StandBys(recovery)
+
+  const shim = tenderShim(run, installation).catch((error: unknown) =>
+    run.log('Could not put tender on the PATH of panes', error),
+  )
+  const inWorkspace = async (env: Environment, { id, hostId }: Workspace): Promise<Environment> => {
+    if (hostId !== run.hosts.local.id) return env
+    const PATH = [await shim, env.PATH].filter(Boolean).join(delimiter)
+    return { ...env, PATH, TENDER_DATA_DIR: run.dataFolder, TENDER_WORKSPACE: id }
+  }
+  const admit = (workspace: Workspace): (() => Promise<void>) => admitTo(run, workspace)
+  const settings = (): Preferences['settings'] => preferences.settings
+  const workbench = await Workbench.restore(
+    { recovery, homes, checks, standBys, loginEnvironment, settings, inWorkspace, admit },
+    messages.warn,
+  )
+  const tasks = new Tasks({
+    run,
+    admit,
+    environment: async (workspace) => inWorkspace(await loginEnvironment(run.hosts.get(workspace.hostId)), workspace),
+  })
+  const leftovers = new LeftoverWatch(run)
+
+  workbench.on('output', () => leftovers.lookSoon())
+  recovery.on('timeline', (line) => run.log(line))
+  recovery.on('backup', (path) => messages.add({ tone: 'warning', text: backupWarning(path), path }))
+  standBys.on('report', (report) => {
+    for (const { tone, headline, advice, path } of handBackNotices(report)) {
+      messages.add({ tone: tone === 'info' ? tone : 'warning', text: `${headline}\n${advice}`, path })
+    }
+  })
+  shutdown.add('stop-starting', 'finish making temporary files', () => shim)
+  for (const part of [recovery, checks, standBys, workbench, tasks]) part.endWith(shutdown)
+  return {
+    run,
+    messages,
+    preferences,
+    loginEnvironment,
+    recovery,
+    homes,
+    checks,
+    standBys,
+    workbench,
+    tasks,
+    leftovers,
+  }
+}

@@ -1,0 +1,41 @@
+import { mkdir, symlink, writeFile } from 'node:fs/promises'
+import { basename, dirname, join } from 'node:path'
+import type { Installation } from './installation.ts'
+import type { Run } from '../process/run.ts'
+
+/** Fixed text. Every path comes from the JSON file beside it. */
+const ENTRY = `const { cli, dataFolder, electron } = require('./tender.json')
+process.env.TENDER_DATA_DIR ||= dataFolder
+require(cli).main(process.argv.slice(2), { electron: async () => electron })
+`
+
+/** Makes a folder for a pane's PATH, whose `tender` runs this copy's CLI and needs no Node. Call it once a run. */
+export async function tenderShim(run: Run, { cli }: Pick<Installation, 'cli'>): Promise<string> {
+  const scratch = await run.scratch.folder()
+  const [folder, entry] = [join(scratch, 'bin'), join(scratch, 'tender.cjs')]
+  await mkdir(folder)
+  await writeFile(entry, ENTRY)
+  const settings = { cli, dataFolder: run.dataFolder, electron: secondLaunch(cli) }
+  await writeFile(join(scratch, 'tender.json'), JSON.stringify(settings))
+  const script = `#!/bin/sh\nELECTRON_RUN_AS_NODE=1 exec ${quoted(process.execPath)} ${quoted(entry)} "$@"\n`
+  await writeFile(join(folder, 'tender'), script, { mode: 0o700 })
+  if (process.platform === 'win32') {
+    // cmd.exe reads a batch file in the console's code page, so the file holds no path but its own.
+    await symlink(dirname(process.execPath), join(scratch, 'app'), 'junction')
+    const call = `"%~dp0..\\app\\${basename(process.execPath)}" "%~dp0..\\tender.cjs" %*`
+    await writeFile(join(folder, 'tender.cmd'), `@setlocal\r\n@set ELECTRON_RUN_AS_NODE=1\r\n@${call}\r\n`)
+  }
+  return folder
+}
+
+/** `tender open` launches the app again, and that launch hands its folder to this one. */
+function secondLaunch(cli: string): { file: string; args: string[] } {
+  const root = join(cli, '..', '..', '..')
+  const app = root.endsWith('.asar') ? [] : [root]
+  return { file: process.execPath, args: [...app, ...process.argv.filter((arg) => arg === '--no-sandbox')] }
+}
+
+/** Between single quotes, a POSIX shell gives no other character a meaning. */
+function quoted(path: string): string {
+  return `'${path.replaceAll("'", `'\\''`)}'`
+}

@@ -1,0 +1,57 @@
+import { setTimeout as sleep } from 'node:timers/promises'
+import { messageOf } from '../../shared/errors.ts'
+import { startGuardian } from '../process/guardian.ts'
+import type { Installation } from './installation.ts'
+import type { Shutdown } from '../process/shutdown.ts'
+import { serveControl } from './socket/server.ts'
+import { followSupervisors } from './follow-supervisors.ts'
+import type { Services } from './services.ts'
+
+/** A login shell, a worker and a check of each index would compete with the window for its first frames. */
+const WINDOW_FIRST_MS = 500
+
+/** Starts what the app runs by itself. Each step that fails is reported, and keeps no other from running. */
+export async function startUp(
+  services: Services,
+  installation: Installation,
+  shutdown: Shutdown,
+  open: (folder: string | null) => Promise<void>,
+): Promise<void> {
+  const { run, messages, workbench, homes, tasks } = services
+  const attempt = (what: string, step: () => Promise<unknown>): Promise<unknown> =>
+    step().catch((error: unknown) => shutdown.begun || messages.warn(`Tender could not ${what}: ${messageOf(error)}`))
+
+  followSupervisors(services, shutdown)
+  const serving = attempt('listen for tender commands', async () => {
+    const control = await serveControl(run, {
+      tasks,
+      open,
+      workspaceFor: ({ workspaceId, cwd }) =>
+        workbench.arrangement.workspaces.find(({ id }) => id === workspaceId) ?? workbench.workspaceHolding(cwd),
+    })
+    shutdown.add('stop-starting', 'close the control socket', () => control.close())
+  })
+  shutdown.add('stop-starting', 'wait for the control socket', () => serving)
+
+  // A restored Codex must not meet the one that a crash left on the same conversation.
+  await Promise.all([
+    attempt('start its guardian', () => startGuardian(run.children, installation.guardian, run.dataFolder)),
+    attempt('clear up after its last run', () => run.sweep()),
+    serving,
+  ])
+  if (shutdown.begun) return
+  workbench.startPanes()
+
+  await sleep(WINDOW_FIRST_MS)
+  if (shutdown.begun) return
+  homes.watchUntil(shutdown)
+  void attempt('look for agents', async () =>
+    services.preferences.findAgents(run.hosts.local, await services.loginEnvironment(run.hosts.local)),
+  )
+  for (const { view } of homes.all) {
+    void homes
+      .locate(view.id)
+      .then((home) => services.standBys.handBack(home))
+      .catch((error: unknown) => shutdown.begun || run.log(`Could not hand back to the home ${view.name}`, error))
+  }
+}
