@@ -1,14 +1,25 @@
-import type { Finding } from '../../../shared/findings.ts'
+import type { FileFault, Finding } from '../../../shared/findings.ts'
 import * as words from '../../../shared/words/findings-history.ts'
 import { DATABASES } from '../verdict.ts'
 import type { HistoryFaults } from './conversation-files.ts'
 import type { HistorySurvey } from './history-survey.ts'
 import { type Look, setAside } from './look.ts'
 
-/** Where the rows and the files differ. */
-export async function checkRows(look: Look, survey: HistorySurvey): Promise<Finding[]> {
+interface FileFaults {
+  findings: Finding[]
+  /** By path. */
+  faults: Map<string, FileFault>
+}
+
+/** Where the rows and the files differ. Codex cannot correct the row of an `unreadable` file, which has its own finding. */
+export async function checkRows(
+  look: Look,
+  survey: HistorySurvey,
+  unreadable: FileFaults['faults'],
+): Promise<Finding[]> {
   const { host, path: root, sqliteHome } = look.home
-  const { missing, stale, ghosts, shortened, huge } = survey
+  const { missing, ghosts, shortened, huge } = survey
+  const stale = survey.stale.filter(({ path }) => !unreadable.has(path))
   const aside = (name: string) => setAside(look, [host.path.join(sqliteHome, name)])
   const pathsOf = (files: { path: string }[]): string[] => files.map(({ path }) => path)
   const findings: Finding[] = []
@@ -27,13 +38,18 @@ export async function checkRows(look: Look, survey: HistorySurvey): Promise<Find
 }
 
 /** What is wrong within files. A full check looks at them all, and adds to those that the survey read whole. */
-export async function checkFiles({ home }: Look, known: HistoryFaults['unreadable'], all: boolean): Promise<Finding[]> {
+export async function checkFiles(
+  { home }: Look,
+  known: HistoryFaults['unreadable'],
+  all: boolean,
+): Promise<FileFaults> {
   const { host, reader } = home
   const found = all ? await reader.findFileFaults(host.outsidePath(home.path)) : { unreadable: [], orphans: [] }
   const pathOf = (file: string): string => host.path.join(home.path, file)
   const faults = new Map([...found.unreadable, ...known].map(({ file, fault }) => [pathOf(file), fault]))
-  return [
+  const findings = [
     ...(faults.size > 0 ? [words.unreadableConversations(faults)] : []),
     ...(found.orphans.length > 0 ? [words.orphanedForks(found.orphans.map(pathOf))] : []),
   ]
+  return { findings, faults }
 }

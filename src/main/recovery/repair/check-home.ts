@@ -61,8 +61,8 @@ export async function checkHome(recovery: Recovery, home: Home, options: CheckOp
     const isDamaged = findings.some(({ id }) => id === 'damaged-database:index')
     await attempt('the conversations', async () => {
       const survey = verdict.state === 'ready' && !isDamaged ? await surveyHome(recovery, home) : null
-      const inFiles = await checkFiles(look, survey?.unreadable ?? [], depth === 'full')
-      if (survey) return [...inFiles, ...(await checkRows(look, survey)), ...(await checkHidden(look, survey))]
+      const { findings: inFiles, faults } = await checkFiles(look, survey?.unreadable ?? [], depth === 'full')
+      if (survey) return [...inFiles, ...(await checkRows(look, survey, faults)), ...(await checkHidden(look, survey))]
       const isFresh = verdict.state === 'unindexed' && !(await hasHistory(home))
       return isDamaged || isFresh ? inFiles : [...inFiles, indexNotReady(verdict, home.sqliteHome)]
     })
