@@ -50,8 +50,8 @@ export async function codex(context: Context, args: string[], options: CodexOpti
   const catchUp = new CatchUp(recovery, supervisor, home)
   const stopShowing = showLongCheck(supervisor)
   if (options.startAnyway) await copyLabels(run, home)
-  const wish = { retry: true, startAnyway: options.startAnyway }
-  const [gate] = await Promise.all([approachGate(recovery, home, wish), run.sweep()])
+  const request = { retry: true, startAnyway: options.startAnyway }
+  const [gate] = await Promise.all([approachGate(recovery, home, request), run.sweep()])
   const onStandBy = options.now ? await standByIfNeeded(gate, standBys, args).catch(blameDataFolder) : null
   const standBy = onStandBy?.standBy
   const passed =

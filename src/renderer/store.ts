@@ -15,7 +15,7 @@ export type OpenDialog =
 /** What only this page knows, and a reload may forget. */
 interface PageState {
   dialog: OpenDialog | null
-  findingIn: string | null
+  searchedPaneId: string | null
   /** The titles that programs have set, by pane. */
   titles: Record<string, string>
   toast: { text: string; tone: 'info' | 'error' } | null
@@ -24,7 +24,7 @@ interface PageState {
 /** Nothing is rendered before the first state has arrived. */
 export const useApp = create<AppState>()(() => ({}) as AppState)
 
-export const usePage = create<PageState>()(() => ({ dialog: null, findingIn: null, titles: {}, toast: null }))
+export const usePage = create<PageState>()(() => ({ dialog: null, searchedPaneId: null, titles: {}, toast: null }))
 
 export function receiveState(state: AppState): void {
   useApp.setState(state, true)

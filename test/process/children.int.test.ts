@@ -47,7 +47,7 @@ describe('a start', () => {
 
   test('spawns nothing once shutdown has begun', async () => {
     const run = await testRun()
-    const spawner = { gate: 0, spawn: vi.fn(withPipes().spawn) }
+    const spawner = { releaseFd: 0, spawn: vi.fn(withPipes().spawn) }
     run.children.close()
     await expect(run.children.start(run.spec(':'), spawner)).rejects.toThrow(ShuttingDownError)
     expect(spawner.spawn).not.toHaveBeenCalled()
@@ -91,7 +91,7 @@ describe('the wrapper', () => {
     await until(() => readdirSync(`/proc/${wrapper.pid}/fd`).join() === '0,1,2')
   })
 
-  test('exits without running the command when the gate closes', async () => {
+  test('exits without running the command when its pipe closes', async () => {
     const { run, wrapper } = await held(': > ran')
     wrapper.stdin.end()
     expect(await once(wrapper, 'exit')).toEqual([125, null])

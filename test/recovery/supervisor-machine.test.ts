@@ -17,7 +17,7 @@ const faulty = (state) => ({ state, database, cause: state })
 const failed = (kind) => ({ kind: 'failed', failure: { kind, detail: '', paths: [] } })
 
 /** Feeds events to the machine, and notes each effect with its time. */
-function machine(verdict, wish = {}) {
+function machine(verdict, request = {}) {
   const self = {
     now: 0,
     state: initialState(verdict),
@@ -44,7 +44,7 @@ function machine(verdict, wish = {}) {
       self.send({ type: 'claimant-ended', outcome, verdict: after, claimedFrom }),
     times: (type) => self.effects.filter((effect) => effect.type === type).map(({ at }) => at),
   }
-  self.send({ type: 'wanted', verdict, firstStart: false, retry: true, rebuild: false, ...wish })
+  self.send({ type: 'wanted', verdict, firstStart: false, retry: true, rebuild: false, ...request })
   return self.times('acquire-lock').length > 0 ? self.send({ type: 'lock-won', adopted: false }) : self
 }
 

@@ -45,7 +45,7 @@ export type StopSignal = 'SIGHUP' | 'SIGTERM' | 'SIGKILL'
 
 /** A command that Tender can spawn from its own process, and the text that lets it run. */
 export interface HeldCommand extends Command {
-  /** Written to the gate descriptor once the child is on record. Empty where a host cannot hold a child. */
+  /** Written to the child once the child is on record. Empty where a host cannot hold a child. */
   release: string
 }
 
@@ -64,10 +64,10 @@ export interface Host {
   /** Every listening TCP socket, attributed to one of `pids` where it is theirs. */
   listeners(pids: number[]): Promise<Listener[]>
   /**
-   * Wraps a command so that it waits on descriptor `gate`, and exits if that is closed instead.
+   * Wraps a command so that it waits on descriptor `releaseFd`, and exits if that is closed instead.
    * Throws for a command that this host cannot run as it is written.
    */
-  hold(command: Command, gate: number): HeldCommand
+  hold(command: Command, releaseFd: number): HeldCommand
   /** The process on this host that runs the held command which Tender spawned as `pid`. */
   leaderOf(pid: number, childId: string): Promise<Probe>
   /** The user's home folder, in this host's own terms. */

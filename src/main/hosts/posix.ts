@@ -4,7 +4,7 @@ import { codeOf } from '../../shared/errors.ts'
 import type { Command, Environment, HeldCommand, StopSignal } from './host.ts'
 
 /**
- * Descriptors are closed before the wait: an inherited copy of the gate's other end would keep a crash of Tender
+ * Descriptors are closed before the wait: an inherited copy of the other end of that pipe would keep a crash of Tender
  * from being seen, and Electron's children would otherwise hold its DevTools port and other panes' ptys.
  */
 const WRAPPER = `
@@ -18,8 +18,8 @@ shift
 exec -- "$@"`
 
 /** Bash, because dash cannot close a descriptor above 9. `-p` keeps BASH_ENV and exported functions out. */
-export function holdInWrapper(command: Command, gate: number): HeldCommand {
-  const wrapper = ['--noprofile', '--norc', '-p', '-c', WRAPPER, 'tender', String(gate)]
+export function holdInWrapper(command: Command, releaseFd: number): HeldCommand {
+  const wrapper = ['--noprofile', '--norc', '-p', '-c', WRAPPER, 'tender', String(releaseFd)]
   return { ...command, file: '/bin/bash', args: [...wrapper, command.file, ...command.args], release: '\n' }
 }
 

@@ -19,9 +19,9 @@ export interface Pty extends Held {
   foreground(): string
 }
 
-/** A child on a new pty, which makes it the leader of a session. The terminal's input is the gate. */
+/** A child on a new pty, which makes it the leader of a session. It is released through the terminal's input. */
 export function inPty(size: Size, onOutput: (text: string) => void): Spawner<Pty> {
-  return { gate: 0, spawn: (command) => spawnPty(command, size, onOutput) }
+  return { releaseFd: 0, spawn: (command) => spawnPty(command, size, onOutput) }
 }
 
 async function spawnPty(
@@ -34,7 +34,7 @@ async function spawnPty(
   const pty = spawn(file, args, { ...size, cwd, env, name: 'xterm-256color', useConptyDll: true })
   let open = true
   let exitWatch: NodeJS.Timeout | undefined
-  // The terminal echoes the line that opens the gate.
+  // The terminal echoes the line that releases the child.
   let echo = release ? /^\r?\n?/ : null
 
   pty.onData((text) => {

@@ -28,13 +28,14 @@ export interface Held {
   pid: number
   exited: Promise<Exit>
   release(): void
-  /** Closes the gate, which makes the wrapper exit. */
+  /** Closes the pipe on which the wrapper waits, which makes it exit. */
   abandon(): void
 }
 
 /** How a child is attached: to pipes, to a pty, or to Tender's own terminal. */
 export interface Spawner<T extends Held> {
-  gate: number
+  /** The descriptor on which the child waits to be released. */
+  releaseFd: number
   sharesSession?: boolean
   spawn(command: HeldCommand): T | Promise<T>
 }
@@ -124,7 +125,7 @@ export class Children extends EventEmitter<{ change: [] }> {
   ): Promise<{ child: Child; process: T }> {
     const { host, command } = spec
     const env = { ...command.env, [CHILD_ID_VARIABLE]: id }
-    const held = await spawner.spawn(host.hold({ ...command, env }, spawner.gate))
+    const held = await spawner.spawn(host.hold({ ...command, env }, spawner.releaseFd))
     let child: Child | undefined
     try {
       const record = await this.#describe(id, spec, held.pid, spawner.sharesSession ?? false)

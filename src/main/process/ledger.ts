@@ -5,7 +5,7 @@ import { namesIn } from '../storage/folders.ts'
 import { identitySchema, processRefSchema } from './identity.ts'
 import { readStored, removeAbandonedDrafts, writeStored } from '../storage/stored-file.ts'
 
-/** `call` is a short job, such as git or one app-server request. `terminal` is Codex under `tender codex`. */
+/** `call` is a short job, such as git. `terminal` is an agent that the CLI runs in its own terminal. */
 export const ROLES = ['pane', 'task', 'claimant', 'call', 'terminal', 'guardian'] as const
 
 export type Role = (typeof ROLES)[number]

@@ -4,7 +4,7 @@ import type { Children } from './children.ts'
 import { randomId } from './identity.ts'
 import { runChild } from './run-child.ts'
 
-/** A profile that waits for input or for the network must not keep Codex from starting. */
+/** A profile that waits for input or for the network must not keep an agent from starting. */
 export const LOGIN_TIMEOUT_MS = 10_000
 
 /** These describe the shell that was asked, not the user's login. */

@@ -11,39 +11,39 @@ export interface HeldProcess extends Held, Pick<ChildProcess, 'stdin' | 'stdout'
 /** A pipe, nothing, or an open file's descriptor. */
 type Output = 'pipe' | 'ignore' | number
 
-/** A child in a session of its own. Its standard input is the gate, and stays open as a pipe. */
+/** A child in a session of its own. It is released through its standard input, which stays open as a pipe. */
 export function withPipes(stdout: Output = 'pipe', stderr: Output = 'pipe'): Spawner<HeldProcess> {
-  return { gate: 0, spawn: (command) => spawnHeld(command, ['pipe', stdout, stderr], 0) }
+  return { releaseFd: 0, spawn: (command) => spawnHeld(command, ['pipe', stdout, stderr], 0) }
 }
 
 /** A child in Tender's own terminal. It must share the session to keep job control and resize signals. */
 export function inThisTerminal(): Spawner<HeldProcess> {
   const stdio: StdioOptions = ['inherit', 'inherit', 'inherit', 'pipe']
-  return { gate: 3, sharesSession: true, spawn: (command) => spawnHeld(command, stdio, 3) }
+  return { releaseFd: 3, sharesSession: true, spawn: (command) => spawnHeld(command, stdio, 3) }
 }
 
-async function spawnHeld(command: HeldCommand, stdio: StdioOptions, gateFd: number): Promise<HeldProcess> {
+async function spawnHeld(command: HeldCommand, stdio: StdioOptions, releaseFd: number): Promise<HeldProcess> {
   const { file, args, cwd, env, release } = command
   // Node would blame the executable.
   if (!statSync(cwd, { throwIfNoEntry: false })?.isDirectory()) throw new Error(`The folder ${cwd} does not exist.`)
-  const child = spawn(file, args, { cwd, env, stdio, detached: gateFd === 0, windowsHide: gateFd === 0 })
+  const child = spawn(file, args, { cwd, env, stdio, detached: releaseFd === 0, windowsHide: releaseFd === 0 })
   const exited = new Promise<Exit>((resolve) => child.once('exit', (code, signal) => resolve({ code, signal })))
   await once(child, 'spawn')
   // At a child's exit Node discards the output that has no reader yet, so it is parked until the caller reads it.
   const [stdout = null, stderr = null] = [child.stdout, child.stderr].map((output) => output && parked(output))
-  const gate = child.stdio[gateFd]
-  if (child.pid === undefined || !(gate instanceof Writable)) throw new Error(`${file} did not start.`)
+  const releasePipe = child.stdio[releaseFd]
+  if (child.pid === undefined || !(releasePipe instanceof Writable)) throw new Error(`${file} did not start.`)
   // A child that ends without reading its input is reported through its exit.
-  gate.on('error', () => {})
+  releasePipe.on('error', () => {})
   return {
     pid: child.pid,
     stdin: child.stdin,
     stdout,
     stderr,
     exited,
-    release: () => void gate.write(release),
+    release: () => void releasePipe.write(release),
     abandon() {
-      gate.destroy()
+      releasePipe.destroy()
       // A host that cannot hold a child has let it run. This handle cannot reach a reused PID.
       if (!release) child.kill('SIGKILL')
     },

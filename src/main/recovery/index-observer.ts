@@ -9,7 +9,8 @@ import type { FileStamp } from '../codex/file-stamp.ts'
 import { homeToIndex } from './indexed-home.ts'
 import { type ClaimantOutcome, type Event, isOpen, needsCheck, type State } from './supervisor-machine.ts'
 
-export interface Wish {
+/** What a caller says along with asking for a ready index. */
+export interface IndexRequest {
   /** This Codex has not started on this index before. */
   firstStart?: boolean
   /** The user asked, so start over even after giving up. */
@@ -63,8 +64,8 @@ export class IndexObserver extends EventEmitter<{ change: []; backup: [path: str
     return verdict
   }
 
-  async wanted(state: State, wish: Wish): Promise<Event> {
-    const { firstStart = false, retry = false, rebuild = false, startAnyway = false } = wish
+  async wanted(state: State, request: IndexRequest): Promise<Event> {
+    const { firstStart = false, retry = false, rebuild = false, startAnyway = false } = request
     this.#isWanted = true
     const read = await this.inspect()
     const begins = state.phase.kind === 'idle' || (state.phase.kind === 'gave-up' && retry)

@@ -1,7 +1,7 @@
 import { fingerprintOf } from '../codex/executable.ts'
 import { type Home, relocateHome } from '../codex/home.ts'
 import { recall } from './index-memory.ts'
-import type { Wish } from './index-observer.ts'
+import type { IndexRequest } from './index-observer.ts'
 import type { Recovery } from './recovery.ts'
 import type { Supervisor } from './supervisor.ts'
 
@@ -23,7 +23,7 @@ export interface Gate {
 export async function approachGate(
   recovery: Recovery,
   home: Home,
-  wish: Pick<Wish, 'retry' | 'startAnyway'>,
+  request: Pick<IndexRequest, 'retry' | 'startAnyway'>,
 ): Promise<Gate> {
   const executable = await recovery.findCodex(home)
   const [supervisor, memory, fingerprint] = await Promise.all([
@@ -31,7 +31,7 @@ export async function approachGate(
     recall(recovery.run, home.key),
     fingerprintOf(home.host, executable),
   ])
-  await supervisor.want({ ...wish, firstStart: memory.codex !== fingerprint })
+  await supervisor.want({ ...request, firstStart: memory.codex !== fingerprint })
   const hasToWait = !supervisor.isOpen
   const gate: Gate = {
     home,

@@ -42,7 +42,7 @@ export interface State {
   /** The user has agreed to lose a damaged database. The gate is shut until one Codex has dealt with it alone. */
   rebuild: boolean
   /** A claimant has answered for an index that Tender cannot read, so Codex is started as it is. */
-  vouched: boolean
+  hasCodexAnswered: boolean
   busySince: number | null
   /** In a row, at one watermark. */
   failures: number
@@ -81,16 +81,16 @@ export function initialState(verdict: Verdict): State {
     verdict,
     firstStartUntil: null,
     rebuild: false,
-    vouched: false,
+    hasCodexAnswered: false,
     busySince: null,
     failures: 0,
   }
 }
 
 /** Whether Codex can start without becoming the claimant. */
-export function isOpen({ phase, verdict, firstStartUntil, rebuild, vouched }: State): boolean {
+export function isOpen({ phase, verdict, firstStartUntil, rebuild, hasCodexAnswered }: State): boolean {
   if (phase.kind === 'gave-up' || firstStartUntil !== null || rebuild) return false
-  return verdict.state === 'ready' || verdict.state === 'unsupported' || (vouched && isOpaque(verdict))
+  return verdict.state === 'ready' || verdict.state === 'unsupported' || (hasCodexAnswered && isOpaque(verdict))
 }
 
 /** Whether the gate could open on this read, in which case the databases have to be checked first. */
@@ -220,7 +220,7 @@ function afterClaimant(
     ...seen,
     firstStartUntil: null,
     rebuild: seen.rebuild && !answered,
-    vouched: answered && isOpaque(verdict),
+    hasCodexAnswered: answered && isOpaque(verdict),
   }
   const again = (next: State, notBefore: number): Step =>
     plan({ ...next, phase: { kind: 'waiting', notBefore } }, now, timing)

@@ -13,7 +13,7 @@ import { dataFolderFault } from './data-folder-fault.ts'
 import { describeHolder } from './explain.ts'
 import { type GivingUp, noteGivingUp } from './giving-up.ts'
 import { recall, remember } from './index-memory.ts'
-import { IndexObserver, type Wish } from './index-observer.ts'
+import { IndexObserver, type IndexRequest } from './index-observer.ts'
 import { ProgressMeter } from './progress-meter.ts'
 import {
   type ClaimantOutcome,
@@ -104,7 +104,7 @@ export class Supervisor extends EventEmitter<SupervisorEvents> {
   }
 
   get status(): IndexStatus {
-    const { phase, verdict, vouched } = this.#state
+    const { phase, verdict, hasCodexAnswered } = this.#state
     const cause = 'Codex started without making the table that Tender reads.'
     return {
       key: this.home.key,
@@ -113,7 +113,7 @@ export class Supervisor extends EventEmitter<SupervisorEvents> {
       configProblem: this.home.configProblem,
       pinnedBy: this.home.pinnedBy,
       verdict:
-        vouched && verdict.state === 'unindexed'
+        hasCodexAnswered && verdict.state === 'unindexed'
           ? { state: 'unsupported', database: verdict.database, cause }
           : verdict,
       phase: phase.kind,
@@ -137,10 +137,10 @@ export class Supervisor extends EventEmitter<SupervisorEvents> {
   }
 
   /** Asks for a ready index. Resolves once the state reflects a read made after the call. */
-  want(wish: Wish = {}): Promise<void> {
+  want(request: IndexRequest = {}): Promise<void> {
     return this.#dispatch(async () => {
-      if (wish.retry && this.#givingUp) await this.#observer.relocate()
-      return this.#observer.wanted(this.#state, wish)
+      if (request.retry && this.#givingUp) await this.#observer.relocate()
+      return this.#observer.wanted(this.#state, request)
     })
   }
 

@@ -3,16 +3,16 @@ import type { Host } from '../hosts/host.ts'
 import type { Child } from '../process/child.ts'
 import { isSameProcess } from '../process/identity.ts'
 import { probe } from './probe.ts'
-import { combine, judge, receiver, type Sockets, type Verdict } from './health-rules.ts'
+import { combine, judge, receiver, type Sockets, type HealthState } from './health-rules.ts'
 
-export interface Finding {
+export interface Examination {
   /** False once the leader has gone, which the system can show before Tender is told of the exit. */
   alive: boolean
   sockets: Sockets
-  verdict: Verdict | null
+  health: HealthState | null
 }
 
-export interface Subject {
+export interface CheckedTask {
   child: Child
   host: Host
   check: HealthCheck | null
@@ -20,25 +20,25 @@ export interface Subject {
 }
 
 /** Probes a task and then looks at its processes. `before` is the last look, if there was one. */
-export async function examine(subject: Subject, before: Sockets | null, mayRepeat = true): Promise<Finding> {
-  const { check, timeoutMs } = subject
-  if (!check) return { ...(await look(subject)), verdict: null }
+export async function examine(task: CheckedTask, before: Sockets | null, mayRepeat = true): Promise<Examination> {
+  const { check, timeoutMs } = task
+  if (!check) return { ...(await look(task)), health: null }
   const answers = await Promise.all(
     check.addresses.map(async (address) => ({ address, answer: await probe(check, address, timeoutMs) })),
   )
-  const { alive, sockets } = await look(subject)
+  const { alive, sockets } = await look(task)
   // A port can change hands around a probe, so an answer is put down to whoever held it both before and after.
   const changedHands = answers.some(({ address, answer }) => {
     const holder = receiver(address, check.port, sockets)
     if ('cause' in answer) return answer.cause === 'refused' && holder === 'task'
     return !before || holder !== receiver(address, check.port, before)
   })
-  if (changedHands && alive && mayRepeat) return examine(subject, sockets, false)
-  const verdicts = answers.map(({ address, answer }) => judge(answer, receiver(address, check.port, sockets)))
-  return { alive, sockets, verdict: combine(verdicts) }
+  if (changedHands && alive && mayRepeat) return examine(task, sockets, false)
+  const states = answers.map(({ address, answer }) => judge(answer, receiver(address, check.port, sockets)))
+  return { alive, sockets, health: combine(states) }
 }
 
-async function look({ child, host }: Subject): Promise<Omit<Finding, 'verdict'>> {
+async function look({ child, host }: CheckedTask): Promise<Omit<Examination, 'health'>> {
   const { owned, detached } = await child.survey()
   const pids = [...owned, ...detached].map(({ pid }) => pid)
   const listeners = await host.listeners(pids)

@@ -2,7 +2,7 @@ import type { Listener } from '../../shared/processes.ts'
 import type { Health } from '../../shared/tasks.ts'
 import type { Answer } from './probe.ts'
 
-export type Verdict = Pick<Health, 'state' | 'httpStatus' | 'cause'>
+export type HealthState = Pick<Health, 'state' | 'httpStatus' | 'cause'>
 
 /** Every listening socket on the host at one moment. */
 export interface Sockets {
@@ -26,7 +26,7 @@ export function receiver(address: string, port: number, { own, foreign }: Socket
   return 'nobody'
 }
 
-export function judge(answer: Answer, from: ReturnType<typeof receiver>): Verdict {
+export function judge(answer: Answer, from: ReturnType<typeof receiver>): HealthState {
   if ('cause' in answer) {
     const connected = answer.cause === 'timed out' || answer.cause === 'not HTTP'
     return unreachable(connected && from === 'stranger' ? 'another process' : answer.cause)
@@ -37,16 +37,16 @@ export function judge(answer: Answer, from: ReturnType<typeof receiver>): Verdic
 }
 
 /** `localhost` is two addresses. A stranger on either may get the user's requests; else the best answer counts. */
-export function combine(verdicts: Verdict[]): Verdict {
+export function combine(states: HealthState[]): HealthState {
   return (
-    verdicts.find(({ cause }) => cause === 'another process') ??
-    verdicts.find(({ state }) => state === 'healthy') ??
-    verdicts.find(({ state }) => state === 'listening') ??
-    verdicts.find(({ cause }) => cause !== 'refused') ??
+    states.find(({ cause }) => cause === 'another process') ??
+    states.find(({ state }) => state === 'healthy') ??
+    states.find(({ state }) => state === 'listening') ??
+    states.find(({ cause }) => cause !== 'refused') ??
     unreachable('refused')
   )
 }
 
-export function unreachable(cause: Health['cause']): Verdict {
+export function unreachable(cause: Health['cause']): HealthState {
   return { state: 'unreachable', httpStatus: null, cause }
 }

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { Log } from '../../shared/errors.ts'
 import type { Health, TaskView } from '../../shared/tasks.ts'
-import { examine, type Finding, type Subject } from './examine.ts'
+import { examine, type Examination, type CheckedTask } from './examine.ts'
 import { type Sockets, unreachable } from './health-rules.ts'
 
 export interface CheckTimes {
@@ -27,7 +27,7 @@ export type Observation = Pick<TaskView, 'health' | 'listeners'>
 export class Monitor {
   observation: Observation
   readonly firstCheck: Promise<void>
-  readonly #subject: Subject
+  readonly #task: CheckedTask
   readonly #times: CheckTimes
   readonly #log: Log
   readonly #changed: () => void
@@ -37,13 +37,13 @@ export class Monitor {
   #checksBegun = 0
   #checkShown = 0
 
-  constructor(subject: Omit<Subject, 'timeoutMs'>, times: CheckTimes, log: Log, changed: () => void) {
-    this.#subject = { ...subject, timeoutMs: times.probeMs }
+  constructor(task: Omit<CheckedTask, 'timeoutMs'>, times: CheckTimes, log: Log, changed: () => void) {
+    this.#task = { ...task, timeoutMs: times.probeMs }
     this.#times = times
     this.#log = log
     this.#changed = changed
     const checking = { state: 'checking', checkedAt: null, httpStatus: null, cause: null } as const
-    this.observation = { health: subject.check && { ...checking, url: subject.check.url }, listeners: [] }
+    this.observation = { health: task.check && { ...checking, url: task.check.url }, listeners: [] }
     this.firstCheck = this.#checkFirst()
     void this.firstCheck.then(() => this.#keepChecking())
   }
@@ -58,8 +58,8 @@ export class Monitor {
   }
 
   async #checkFirst(): Promise<void> {
-    const isFinal = ({ verdict }: Finding): boolean =>
-      verdict?.cause !== 'refused' || performance.now() - this.#began >= this.#times.firstCheckMs
+    const isFinal = ({ health }: Examination): boolean =>
+      health?.cause !== 'refused' || performance.now() - this.#began >= this.#times.firstCheckMs
     while (await this.#pause(SHORTEST_PAUSE_MS)) if (await this.#check(isFinal)) return
   }
 
@@ -72,26 +72,25 @@ export class Monitor {
     return sleep(ms, true, { signal: this.#closed.signal }).catch(() => false)
   }
 
-  async #check(counts: (finding: Finding) => boolean): Promise<boolean> {
+  async #check(counts: (examination: Examination) => boolean): Promise<boolean> {
     const number = ++this.#checksBegun
-    const finding = await examine(this.#subject, this.#sockets).catch((error: unknown) => this.#blind(error))
-    this.#sockets = finding.sockets
+    const examination = await examine(this.#task, this.#sockets).catch((error: unknown) => this.#blind(error))
+    this.#sockets = examination.sockets
     // An exit wins: whatever a dead task answered, its end is what gets reported.
-    if (!finding.alive) await this.#pause(this.#times.probeMs)
-    else if (!counts(finding)) return false
+    if (!examination.alive) await this.#pause(this.#times.probeMs)
+    else if (!counts(examination)) return false
     if (this.#closed.signal.aborted || number < this.#checkShown) return true
     this.#checkShown = number
-    const verdict = finding.alive ? finding.verdict : unreachable('not checked')
-    const { check } = this.#subject
-    const health: Health | null = check &&
-      verdict && { ...verdict, url: check.url, checkedAt: new Date().toISOString() }
-    this.observation = { health, listeners: finding.sockets.own }
+    const state = examination.alive ? examination.health : unreachable('not checked')
+    const { check } = this.#task
+    const health: Health | null = check && state && { ...state, url: check.url, checkedAt: new Date().toISOString() }
+    this.observation = { health, listeners: examination.sockets.own }
     this.#changed()
     return true
   }
 
-  #blind(error: unknown): Finding {
-    this.#log(`Could not check ${this.#subject.child.record.label}`, error)
-    return { alive: true, sockets: { own: [], foreign: [] }, verdict: unreachable('not checked') }
+  #blind(error: unknown): Examination {
+    this.#log(`Could not check ${this.#task.child.record.label}`, error)
+    return { alive: true, sockets: { own: [], foreign: [] }, health: unreachable('not checked') }
   }
 }

@@ -29,7 +29,7 @@ export interface Source {
   pipeTo(sink: (output: string | Buffer) => void): Promise<unknown>
 }
 
-/** One run of a named command. */
+/** A named command, from one start to its end. */
 export class Task {
   readonly #context: TaskContext
   readonly #log: TaskLog
@@ -80,7 +80,7 @@ export class Task {
   async stop(stoppedBy: NonNullable<TaskRecord['stoppedBy']>): Promise<void> {
     await this.#begun
     if (!this.#child) return
-    if (this.#record.lifecycle === 'running') this.#wind({ stoppedBy })
+    if (this.#record.lifecycle === 'running') this.#beginStopping({ stoppedBy })
     const outcome = await this.#child.stop()
     if (outcome.kind === 'outlasted') throw new Error(TASK_ERRORS.outlasted(this.#record.name, outcome.cause))
     await this.#finished
@@ -110,7 +110,7 @@ export class Task {
 
   async #follow(child: Child, drained: Promise<unknown>): Promise<void> {
     const exit = await child.exited
-    this.#wind({ exitCode: exit.code, signal: exit.signal, endedAt: new Date().toISOString() })
+    this.#beginStopping({ exitCode: exit.code, signal: exit.signal, endedAt: new Date().toISOString() })
     await drained
     // A leader that outlasted one stop has just made the next one possible.
     await child.stop()
@@ -120,8 +120,8 @@ export class Task {
     this.#update({ lifecycle })
   }
 
-  /** From here on no check counts, not even one that is under way. */
-  #wind(change: Partial<TaskRecord>): void {
+  /** Marks the task as stopping. From here on no check counts, not even one that is under way. */
+  #beginStopping(change: Partial<TaskRecord>): void {
     clearTimeout(this.#timer)
     this.#monitor?.close()
     this.#monitor = null

@@ -65,7 +65,7 @@ export function actionsIn(state: AppState): Record<CommandId, Action | undefined
         ? terminalOf(pane?.id)?.xterm.selectAll()
         : act('app.edit', { action: 'selectAll' }),
     find: onPane((paneId) => {
-      usePage.setState({ findingIn: paneId })
+      usePage.setState({ searchedPaneId: paneId })
       document.querySelector<HTMLInputElement>('.find-bar input')?.select()
     }),
     clear: onPane((paneId) => {

@@ -23,7 +23,7 @@ function Frame({ pane, tab, visible }: Place & { pane: PaneView }): ReactNode {
   const paneId = pane.id
   const active = tab.activePaneId === paneId
   const inSplit = tab.layout.kind === 'split'
-  const finding = usePage(({ findingIn }) => findingIn === paneId)
+  const isSearched = usePage(({ searchedPaneId }) => searchedPaneId === paneId)
   const activate = (): void => {
     if (!active) act('pane.focus', { paneId })
   }
@@ -63,7 +63,7 @@ function Frame({ pane, tab, visible }: Place & { pane: PaneView }): ReactNode {
       <PaneBanners pane={pane} />
       <div className="pane-body" onFocus={activate}>
         <TerminalView paneId={paneId} visible={visible} active={active} />
-        {finding && <FindBar paneId={paneId} />}
+        {isSearched && <FindBar paneId={paneId} />}
         <PaneCard pane={pane} />
       </div>
       <PaneEnding pane={pane} />

@@ -32,7 +32,7 @@ export function FindBar({ paneId }: { paneId: string }): ReactNode {
 
   const find = (forward: boolean): void =>
     void (forward ? search?.findNext(text, OPTIONS) : search?.findPrevious(text, OPTIONS))
-  const close = (): void => usePage.setState({ findingIn: null })
+  const close = (): void => usePage.setState({ searchedPaneId: null })
   const position = resultIndex < 0 ? `${resultCount}+` : `${resultIndex + 1} of ${resultCount}`
   return (
     <div role="search" className="find-bar row" onKeyDown={({ key }) => key === 'Escape' && close()}>

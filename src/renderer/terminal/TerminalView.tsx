@@ -15,7 +15,7 @@ export function TerminalView({
   active: boolean
 }): ReactNode {
   const ref = useRef<HTMLDivElement>(null)
-  const covered = usePage(({ dialog, findingIn }) => dialog !== null || findingIn === paneId)
+  const covered = usePage(({ dialog, searchedPaneId }) => dialog !== null || searchedPaneId === paneId)
   const running = useApp((state) => paneIn(state, paneId)?.phase.kind === 'running')
   const webgl = useApp(({ settings }) => wantsWebgl(settings))
   const quitting = useApp(({ quit }) => quit !== 'no')

@@ -45,7 +45,7 @@ export class PaneTerminal {
 
   constructor(paneId: string, options: ITerminalOptions) {
     this.#paneId = paneId
-    this.#element.className = 'terminal-host'
+    this.#element.className = 'terminal-box'
     const xterm = (this.xterm = new Terminal({
       ...options,
       scrollback: SCROLLBACK_LINES,

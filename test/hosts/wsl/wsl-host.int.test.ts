@@ -107,7 +107,7 @@ describe.runIf(hasStandIns)('A WSL host', () => {
     expect(await exited).toMatchObject({ exitCode: 3 })
   })
 
-  test('runs a command at once when its gate cannot cross into the distro', async () => {
+  test('runs a command at once when its release cannot cross into the distro', async () => {
     const { file, args, cwd, env, release } = wsl().host.hold(
       { file: '/bin/echo', args: ['ran'], cwd: '/', env: {} },
       3,

@@ -78,9 +78,9 @@ export function wslHost(system: System, distro: string, windows: Host): Host {
       await bash(SIGNAL, [signal, ...targets.flatMap(({ pid, start }) => [String(pid), start])])
     },
     listeners,
-    hold(command, gate) {
+    hold(command, releaseFd) {
       // Only the three standard descriptors cross into a distro.
-      const held = gate === 0 ? holdInWrapper(command, gate) : { ...command, release: '' }
+      const held = releaseFd === 0 ? holdInWrapper(command, releaseFd) : { ...command, release: '' }
       return { ...held, ...throughWsl(system, distro, held) }
     },
     leaderOf,
