@@ -29,7 +29,10 @@ export class CatchUp {
     if (this.#hasRecovered) await this.#catchUp()
   }
 
-  /** Codex may have rebuilt a database by itself, and the user may have named or pinned something. */
+  /**
+   * Brings the copy of names and pins up to date, and puts back what is lost. Codex may have rebuilt a database by
+   * itself, and the user may have named or pinned something.
+   */
   async afterCodex(): Promise<void> {
     await this.#supervisor.refresh()
     this.#reportBackups()

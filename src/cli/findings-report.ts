@@ -12,7 +12,7 @@ export function findingsJson(findings: Finding[]): object[] {
   }))
 }
 
-/** `fixCommand` applies the automatic remedies to this home. */
+/** The findings as paragraphs. `fixCommand` applies the automatic remedies to this home. */
 export function findingsText(findings: Finding[], fixCommand: string): string {
   return findings.map((finding) => linesOf(finding, fixCommand).map(printable).join('\n')).join('\n\n')
 }
@@ -32,7 +32,7 @@ function linesOf(finding: Finding, fixCommand: string): string[] {
   return [`${severity} (${kind}): ${summary}`, ...details.map((line) => `  ${line}`)]
 }
 
-/** A title or a file's name must not be able to control the terminal. */
+/** Takes the control characters out of a text. A title or a file's name must not be able to control the terminal. */
 function printable(line: string): string {
   return line.replace(/[\0-\x08\x0b-\x1f\x7f-\x9f]/g, '\ufffd')
 }

@@ -91,7 +91,10 @@ function parsePort(text: string): number {
   return Number(text)
 }
 
-/** An unset shell variable gives an empty argument, which would otherwise mean the current folder. */
+/**
+ * Refuses an empty folder name. An unset shell variable gives an empty argument, which would otherwise mean the current
+ * folder.
+ */
 function parseFolder(text: string): string {
   if (text === '') throw new InvalidArgumentError('It is empty.')
   return text

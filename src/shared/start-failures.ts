@@ -62,7 +62,10 @@ export interface Hint {
   folder: string | null
 }
 
-/** A terminal may break a line anywhere, with or without the space that stood there. */
+/**
+ * A pattern that matches a text however it is wrapped. A terminal may break a line anywhere, with or without the space
+ * that stood there.
+ */
 function acrossLines(text: string): string {
   const letters = text.replace(/\s/g, '').split('')
   return letters.map((letter) => letter.replace(/[()/\\.]/, '\\$&')).join('\\s*')
@@ -103,7 +106,7 @@ export function configPlaceIn(text: string): { file: string; line: number } | nu
   return file ? { file, line: Number(line) } : null
 }
 
-/** These pass by themselves, so another start is worth trying. */
+/** Whether a failure is a lock or a race. These pass by themselves, so another start is worth trying. */
 export function isTransient(kind: FailureKind): boolean {
   return kind === 'locked' || kind === 'migration-race' || kind === 'rebuild-race'
 }

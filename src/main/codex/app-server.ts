@@ -57,7 +57,7 @@ export class AppServer {
     })
   }
 
-  /** Codex answers only once its index is complete, however long that takes. */
+  /** Opens the session. Codex answers only once its index is complete, however long that takes. */
   async initialize(): Promise<z.infer<typeof initializeSchema>> {
     const params = {
       clientInfo: { name: 'tender', title: 'Tender', version: '1' },
@@ -99,7 +99,7 @@ export class AppServer {
     clearTimeout(timer)
   }
 
-  /** A server that is indexing finishes first, and then exits. */
+  /** Tells the server to exit, by closing its input. A server that is indexing finishes first, and then exits. */
   endInput(): void {
     this.#process.stdin?.end()
   }

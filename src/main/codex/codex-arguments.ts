@@ -68,7 +68,10 @@ export function withoutFeature(args: string[], feature: string): string[] {
   return beside(args, DISABLE, ['--disable', feature])
 }
 
-/** Codex can drop an option before a subcommand when the same one follows it, so ours go right after the user's last. */
+/**
+ * Inserts our options among the user's. Codex can drop an option before a subcommand when the same one follows it, so
+ * ours go right after the user's last.
+ */
 function beside(args: string[], names: string[], ours: string[]): string[] {
   const at = occurrences(args, names).at(-1)?.end ?? 0
   return [...args.slice(0, at), ...ours, ...args.slice(at)]

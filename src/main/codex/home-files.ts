@@ -36,7 +36,10 @@ export async function hugeLogDatabase(home: Home): Promise<Failure | null> {
   return { kind: 'log-database', detail: `It has grown to ${size(bytes)}.`, paths: [path] }
 }
 
-/** Huge or corrupt. When the log database is at fault, Codex's own error still names the index. */
+/**
+ * What is wrong with the log database, if anything. Huge or corrupt. When the log database is at fault, Codex's own
+ * error still names the index.
+ */
 export async function logDatabaseFault(home: Home): Promise<Failure | null> {
   const [huge, path] = await Promise.all([hugeLogDatabase(home), logDatabaseOf(home)])
   if (huge || !path) return huge

@@ -22,7 +22,7 @@ export interface HostReader {
   query(database: string, sql: string, ...values: (string | number)[]): Promise<Row[]>
   progress(home: string, watermark: string | null): Promise<Progress>
   largestAfter(home: string, watermark: string | null): Promise<HistoryFile[]>
-  /** `transcripts` is a database that need not exist. */
+  /** Compares the index's rows with the conversation files. `transcripts` is a database that need not exist. */
   compareHistory(home: string, index: string, transcripts: string): Promise<Comparison>
   /** Resolves links. For a path that does not exist, those of the part that does. */
   realPath(path: string): Promise<string>

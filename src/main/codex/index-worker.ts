@@ -63,7 +63,10 @@ function findDamage(database: string): string | null {
   }
 }
 
-/** A file only grows, and comes before its row. In this order, a Codex at work shows no false difference. */
+/**
+ * Reads the transcripts, then the files, then the rows, and compares them. A file only grows, and comes before its row.
+ * In this order, a Codex at work shows no false difference.
+ */
 function compareWithIndex(home: string, index: string, transcripts: string): Comparison {
   const offsets = offsetsIn(transcripts)
   const files = listWholeHistory(home)
@@ -71,7 +74,10 @@ function compareWithIndex(home: string, index: string, transcripts: string): Com
   return compareHistory(home, files, threads, offsets)
 }
 
-/** Not every home has this database, and its damage is for `findDamage` to report. */
+/**
+ * How far Codex has read each conversation into its transcript. Not every home has this database, and its damage is for
+ * `findDamage` to report.
+ */
 function offsetsIn(transcripts: string): Row[] {
   try {
     return readDatabase(transcripts, binding, (query) => query(OFFSETS_QUERY))

@@ -31,7 +31,10 @@ export async function exists(home: Home, path: string): Promise<boolean> {
   return (await statOf(home, path)) !== null
 }
 
-/** Codex compresses an old conversation's file without changing its row. */
+/**
+ * Whether a conversation's file is there, plain or compressed. Codex compresses an old conversation's file without
+ * changing its row.
+ */
 export async function rolloutExists(home: Home, path: string): Promise<boolean> {
   return (await exists(home, uncompressed(path))) || exists(home, `${uncompressed(path)}.zst`)
 }

@@ -104,7 +104,7 @@ export class Threads {
     })
   }
 
-  /** Of one conversation, or of all. */
+  /** The goals, by conversation. Of one conversation, or of all. */
   async goals(id?: string): Promise<Map<string, Goal>> {
     const sql = 'SELECT thread_id, objective, status, token_budget AS tokenBudget FROM thread_goals'
     const rows = await (id
@@ -145,7 +145,10 @@ export class Threads {
   }
 }
 
-/** A conversation in the older file format keeps its name as its title, which is otherwise its first message. */
+/**
+ * The name that the user gave a conversation. A conversation in the older file format keeps its name as its title,
+ * which is otherwise its first message.
+ */
 export function nameOf({
   name,
   title,

@@ -19,7 +19,10 @@ export const ROWS_QUERY = 'SELECT coalesce(max(rowid), 0) AS rows FROM threads'
 
 const rowSchema = z.object({ status: z.string(), last_watermark: z.string().nullable(), updated_at: z.number() })
 
-/** `row` is what BACKFILL_QUERY gave. `countRows` is called only for an index that is being built. */
+/**
+ * The state of an index that could be read. `row` is what BACKFILL_QUERY gave. `countRows` is called only for an index
+ * that is being built.
+ */
 export function verdictOfRow(database: string, row: unknown, countRows: () => number, now: number): Verdict {
   if (row === undefined || row === null) return { state: 'unindexed', database, watermark: null }
   const { data } = rowSchema.safeParse(row)
@@ -34,7 +37,10 @@ export function verdictOfRow(database: string, row: unknown, countRows: () => nu
   return { state, database, watermark: data.last_watermark, leaseExpiresAt, rows: countRows() }
 }
 
-/** `code` is SQLite's name for the error, such as SQLITE_BUSY_RECOVERY. A failed open is not corruption. */
+/**
+ * The state of an index that could not be read. `code` is SQLite's name for the error, such as SQLITE_BUSY_RECOVERY. A
+ * failed open is not corruption.
+ */
 export function verdictOfError(database: string | null, code: string | null, cause: string): Verdict {
   // A first start briefly has no table, and only Codex can roll a hot journal back.
   if (cause.includes('no such table: backfill_state') || code === 'SQLITE_READONLY_ROLLBACK') {
@@ -46,7 +52,10 @@ export function verdictOfError(database: string | null, code: string | null, cau
   return { state: 'unreadable', database, cause }
 }
 
-/** On a full disk SQLite cannot make the `-shm` file that even a reader needs, and blames the disk's I/O. */
+/**
+ * Names a full disk as the cause of a failed read, if the disk is full. On a full disk SQLite cannot make the `-shm`
+ * file that even a reader needs, and blames the disk's I/O.
+ */
 export function blamingFullDisk(verdict: Verdict, freeBytes: number): Verdict {
   if (verdict.state !== 'unreadable' || freeBytes >= FULL_DISK_BYTES) return verdict
   if (!/disk I\/O error|unable to open database|disk is full/.test(verdict.cause)) return verdict

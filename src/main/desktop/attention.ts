@@ -42,7 +42,7 @@ export function announceAttention(window: BrowserWindow, { workbench, preference
   })
 }
 
-/** Linux notification daemons read a body as markup. */
+/** Escapes a notification's body. Linux notification daemons read a body as markup. */
 function asText(body: string): string {
   return process.platform === 'linux' ? body.replaceAll('&', '&amp;').replaceAll('<', '&lt;') : body
 }

@@ -6,7 +6,7 @@ export function logFileIn(dataFolder: string): string {
   return join(dataFolder, 'logs', 'tender.log')
 }
 
-/** At 1 MB the file becomes `tender.old.log`. Nothing that a pane prints is ever logged. */
+/** Opens the app's log. At 1 MB the file becomes `tender.old.log`. Nothing that a pane prints is ever logged. */
 export function openLog(dataFolder: string): Log {
   electronLog.transports.file.resolvePathFn = () => logFileIn(dataFolder)
   electronLog.transports.console.level = 'error'

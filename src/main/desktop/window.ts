@@ -45,7 +45,7 @@ export function bringForward(window: BrowserWindow): void {
   window.focus()
 }
 
-/** Any program can print a link, and other schemes start local programs. */
+/** Opens an http or https link in the browser. Any program can print a link, and other schemes start local programs. */
 export async function openLink(url: string): Promise<void> {
   const { protocol, href } = new URL(url)
   if (protocol !== 'http:' && protocol !== 'https:') throw new Error('Tender opens only http and https links.')

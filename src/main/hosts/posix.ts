@@ -17,7 +17,10 @@ if [ "$1" -gt 2 ]; then eval "exec $1<&-"; fi
 shift
 exec -- "$@"`
 
-/** Bash, because dash cannot close a descriptor above 9. `-p` keeps BASH_ENV and exported functions out. */
+/**
+ * Wraps a command in a script that waits to be released. Bash, because dash cannot close a descriptor above 9. `-p`
+ * keeps BASH_ENV and exported functions out.
+ */
 export function holdInWrapper(command: Command, releaseFd: number): HeldCommand {
   const wrapper = ['--noprofile', '--norc', '-p', '-c', WRAPPER, 'tender', String(releaseFd)]
   return { ...command, file: '/bin/bash', args: [...wrapper, command.file, ...command.args], release: '\n' }
@@ -32,7 +35,10 @@ export function loginArguments(shell: string, script: string): string[] {
   return /^t?csh$/.test(posix.basename(shell)) ? ['-ic', script] : ['-i', '-l', '-c', script]
 }
 
-/** A target that has just ended, or that belongs to another user, shows in the join that follows. */
+/**
+ * Signals a process, and passes over one that cannot be signalled. A target that has just ended, or that belongs to
+ * another user, shows in the join that follows.
+ */
 export function sendSignal(pid: number, signal: StopSignal): void {
   try {
     process.kill(pid, signal)

@@ -59,7 +59,10 @@ export class Shutdown {
     this.add('release', 'stop the guardian', () => stop(({ role }) => role === 'guardian'))
   }
 
-  /** In Electron, call this once the app is ready: it replaces the handlers that were set before. */
+  /**
+   * Ends the run on a signal or an uncaught error. In Electron, call this once the app is ready: it replaces the
+   * handlers that were set before.
+   */
   listen(): void {
     for (const signal of ENDING_SIGNALS) {
       // Libraries add handlers that end the process at once, and libuv installs its own only for the first listener.
@@ -117,7 +120,10 @@ export class Shutdown {
   }
 }
 
-/** A calling shell stops its loop only for a child that died of the signal, not for one that exited with 130. */
+/**
+ * Ends this process by a signal. A calling shell stops its loop only for a child that died of the signal, not for one
+ * that exited with 130.
+ */
 export function dieOf(signal: NodeJS.Signals): void {
   if (process.platform === 'win32') return
   process.removeAllListeners(signal)

@@ -60,13 +60,19 @@ export async function stopAndJoin(
   }
 }
 
-/** An interactive shell ignores SIGTERM and passes a hang-up on to its jobs. A `nohup` job does the opposite. */
+/**
+ * The signal to send at this point of a stop. An interactive shell ignores SIGTERM and passes a hang-up on to its jobs.
+ * A `nohup` job does the opposite.
+ */
 function signalAfter(elapsedMs: number, graceMs: number, inTerminal: boolean): StopSignal {
   if (elapsedMs >= graceMs) return 'SIGKILL'
   return inTerminal && elapsedMs < graceMs / 2 ? 'SIGHUP' : 'SIGTERM'
 }
 
-/** A member without the id is provably ours only through the others, which are about to end. */
+/**
+ * Adds the processes that are about to be signalled to the record. A member without the id is provably ours only
+ * through the others, which are about to end.
+ */
 async function keepProof(
   record: ChildRecord,
   targets: ProcessEntry[],

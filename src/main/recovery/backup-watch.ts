@@ -37,7 +37,7 @@ export class BackupWatch {
   }
 }
 
-/** Codex names a backup's folder `sqlite-SECONDS-N`. */
+/** Whether Codex made this backup a moment ago. Codex names a backup's folder `sqlite-SECONDS-N`. */
 export async function wasJustRebuilt(home: Home): Promise<boolean> {
   const ageOf = (path: string): number => Date.now() - Number(/sqlite-(\d+)-\d+[\\/][^\\/]+$/.exec(path)?.[1]) * 1000
   return (await databasesSetAside(home)).some((path) => Math.abs(ageOf(path)) < FRESH_BACKUP_MS)

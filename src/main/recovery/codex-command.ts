@@ -31,13 +31,19 @@ export function codexCommand(
   return { file: gate.executable, args: placed, cwd, env: gate.home.env }
 }
 
-/** Naming the index keeps Codex embedded. `--no-daemon` would too, but older versions reject it. */
+/**
+ * The arguments that keep Codex on the index that was checked. Naming the index keeps Codex embedded. `--no-daemon`
+ * would too, but older versions reject it.
+ */
 function realIndex({ home, supervisor }: Gate, sharedDaemon: boolean): string[] {
   const asItIs = sharedDaemon || supervisor.status.verdict.state === 'unsupported'
   return asItIs && !home.overridden ? [] : sqliteHomeArguments(home.sqliteHome)
 }
 
-/** Codex itself must not get CODEX_SQLITE_HOME: it would start the home's shared daemon on the stand-by. */
+/**
+ * The arguments that put Codex on a stand-by. Codex itself must not get CODEX_SQLITE_HOME: it would start the home's
+ * shared daemon on the stand-by.
+ */
 export function onStandBy(args: string[], { folder, lentToTools }: StandBy): string[] {
   const forTools = ['-c', `shell_environment_policy.set.CODEX_SQLITE_HOME=${JSON.stringify(folder)}`]
   const settings = [...sqliteHomeArguments(folder), ...(lentToTools ? forTools : [])]

@@ -76,7 +76,10 @@ export class DatabaseCheck {
   }
 }
 
-/** A database that is locked, or has just been moved, is worth another look. */
+/**
+ * The state of an index of which a database could not be checked. A database that is locked, or has just been moved, is
+ * worth another look.
+ */
 async function unchecked({ host }: Home, database: string, cause: string): Promise<Verdict> {
   const passes = /is locked|locking protocol/.test(cause) || (await stampOf(host, database)) === null
   return { state: passes ? 'busy' : 'unreadable', database, cause }

@@ -31,7 +31,10 @@ export async function noteGivingUp(
   return { failure, isOver: await watchCause(options, home, failure) }
 }
 
-/** Once a Codex has left some damage as it was, no later run offers the same rebuild by the same Codex. */
+/**
+ * Marks damage that this Codex has already failed to rebuild. Once a Codex has left some damage as it was, no later run
+ * offers the same rebuild by the same Codex.
+ */
 async function withKeptDamage({ run, findCodex }: SupervisorOptions, home: Home, failure: Failure): Promise<Failure> {
   if (failure.kind !== 'damaged' && failure.kind !== 'not-rebuilt') return failure
   const executable = await findCodex(home).catch(() => null)

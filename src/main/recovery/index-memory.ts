@@ -47,7 +47,10 @@ async function amend(run: Run, key: string, learnt: Partial<IndexMemory>): Promi
   )
 }
 
-/** After damage, no Codex counts as known to the index, so that the one that makes a new database runs alone. */
+/**
+ * Puts on record why the supervisor gave up. After damage, no Codex counts as known to the index, so that the one that
+ * makes a new database runs alone.
+ */
 export function rememberGivingUp(run: Run, key: string, failure: Failure, verdict: Verdict): Promise<void> {
   const gaveUp = { failure, evidence: evidenceIn(verdict) }
   return remember(run, key, { gaveUp, ...(failure.kind === 'damaged' && { codex: null }) })

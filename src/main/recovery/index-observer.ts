@@ -95,7 +95,7 @@ export class IndexObserver extends EventEmitter<{ change: []; backup: [path: str
     return { type: 'claimant-ended', outcome: withDamage(outcome, damage, rebuild), claimedFrom, verdict }
   }
 
-  /** Damage that a plain read shows has arisen since any check that passed. */
+  /** Checks the databases, if that is due. Damage that a plain read shows has arisen since any check that passed. */
   async #checkIf(isDue: boolean, verdict: Verdict, same: keyof FileStamp): Promise<Checked> {
     if (!isDue) return { verdict, damage: null }
     return this.databases.check(this.#home, verdict, verdict.state === 'damaged' ? 'contents' : same)
@@ -109,7 +109,10 @@ export class IndexObserver extends EventEmitter<{ change: []; backup: [path: str
   }
 }
 
-/** After a rebuild that the user agreed to, damage that is still there is damage that this Codex does not mend. */
+/**
+ * A claimant's outcome, corrected by the check that followed it. After a rebuild that the user agreed to, damage that
+ * is still there is damage that this Codex does not mend.
+ */
 function withDamage(outcome: ClaimantOutcome, damage: Failure | null, rebuild: boolean): ClaimantOutcome {
   if (damage === null) return outcome
   if (!rebuild) return { kind: 'found-damage', failure: damage }

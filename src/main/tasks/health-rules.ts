@@ -36,7 +36,10 @@ export function judge(answer: Answer, from: ReturnType<typeof receiver>): Health
   return { state: httpStatus >= 200 && httpStatus < 300 ? 'healthy' : 'listening', httpStatus, cause: null }
 }
 
-/** `localhost` is two addresses. A stranger on either may get the user's requests; else the best answer counts. */
+/**
+ * One state for all the addresses of a check. `localhost` is two addresses. A stranger on either may get the user's
+ * requests; else the best answer counts.
+ */
 export function combine(states: HealthState[]): HealthState {
   return (
     states.find(({ cause }) => cause === 'another process') ??

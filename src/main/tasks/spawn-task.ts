@@ -14,7 +14,9 @@ export function purposeOf(name: string) {
   return { role: 'task', subject: name, label: `the task ${name}` } as const
 }
 
-/** Standard input stays open and silent, since dev servers take its end as the order to quit. */
+/**
+ * Starts a task's command. Standard input stays open and silent, since dev servers take its end as the order to quit.
+ */
 export async function spawnTask(
   run: Run,
   workspace: Workspace,

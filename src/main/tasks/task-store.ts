@@ -11,7 +11,7 @@ const TASK = { schema: taskRecordSchema }
 
 export type TaskName = Pick<TaskRecord, 'workspaceId' | 'name'>
 
-/** A hash, so that no name is ever part of a path. */
+/** Names a task's files. A hash, so that no name is ever part of a path. */
 export function keyOf({ workspaceId, name }: TaskName): string {
   return createHash('sha256').update(`${workspaceId}\0${name}`).digest('hex').slice(0, 32)
 }

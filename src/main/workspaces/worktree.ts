@@ -78,7 +78,10 @@ export async function deleteWorktree(git: Git, path: string, repository: string,
   if (parent.endsWith(WORKTREES_SUFFIX)) await rmdir(git.host.outsidePath(parent)).catch(() => {})
 }
 
-/** Git keeps the branch of a worktree that was deleted by hand checked out, until it is told. Deletes no files. */
+/**
+ * Takes a worktree whose folder is gone off git's list. Git keeps the branch of a worktree that was deleted by hand
+ * checked out, until it is told. Deletes no files.
+ */
 export async function unlistWorktree(git: Git, path: string, repository: string): Promise<void> {
   await git.output(repository, ['worktree', 'remove', '--', path])
 }
@@ -106,7 +109,10 @@ async function worktreesOf(git: Git, cwd: string): Promise<string[]> {
   return [...listing.matchAll(/^worktree (.*)$/gm)].map(([, path = '']) => git.host.path.normalize(path))
 }
 
-/** Git would move into an empty folder that is not Tender's to delete, so any taken name is passed over. */
+/**
+ * A path for a new worktree at which nothing exists. Git would move into an empty folder that is not Tender's to
+ * delete, so any taken name is passed over.
+ */
 async function freePath(host: Host, parent: string, name: string): Promise<string> {
   for (let number = 1; ; number++) {
     const path = host.path.join(parent, number === 1 ? name : `${name}-${number}`)

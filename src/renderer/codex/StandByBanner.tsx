@@ -18,7 +18,10 @@ export function StandByBanner({ pane, index, canMove }: Props): ReactNode {
   return <NoticeBox form="banner" kind="stand-by" tone="info" headline={STAND_BY.label} advice={advice} />
 }
 
-/** Moving over restarts Codex, so it asks first if that would end a turn or drop a draft. */
+/**
+ * Offers to move the pane to the real index. Moving over restarts Codex, so it asks first if that would end a turn or
+ * drop a draft.
+ */
 function MoveOver({ pane: { id: paneId, agent } }: { pane: PaneView }): ReactNode {
   const [warning, setWarning] = useState<string | null>(null)
   const move = (): void => act('pane.restart', { paneId })

@@ -16,7 +16,10 @@ export class CodexDraft {
     return !this.#wasEmptyAtResize && !showsEmptyPrompt(this.#xterm.buffer.active)
   }
 
-  /** Codex draws everything anew after a resize, and until then the screen shows nothing of its prompt. */
+  /**
+   * Notes whether the prompt is empty. Codex draws everything anew after a resize, and until then the screen shows
+   * nothing of its prompt.
+   */
   beforeResize(): void {
     this.#wasEmptyAtResize = !this.mayExist
   }
@@ -26,7 +29,10 @@ export class CodexDraft {
   }
 }
 
-/** An empty prompt has the cursor at its start, and shows nothing or a dimmed suggestion. */
+/**
+ * Whether the screen shows Codex's prompt with nothing typed. An empty prompt has the cursor at its start, and shows
+ * nothing or a dimmed suggestion.
+ */
 function showsEmptyPrompt(screen: IBuffer): boolean {
   const row = screen.baseY + screen.cursorY
   const line = screen.getLine(row)

@@ -38,7 +38,10 @@ function isAllowed(id: CommandId): boolean {
   return IN_DIALOGS.includes(id) || document.querySelector('dialog[open]') === null
 }
 
-/** An ASCII key is taken as the layout has it, as on Dvorak. Any other goes by its place, as on a Russian layout. */
+/**
+ * The pressed keys, written as in the table of commands. An ASCII key is taken as the layout has it, as on Dvorak. Any
+ * other goes by its place, as on a Russian layout.
+ */
 function acceleratorIn({ key, code, metaKey, ctrlKey, altKey, shiftKey }: KeyboardEvent): string {
   const name = /^[!-~]$/.test(key)
     ? (UNSHIFTED[key] ?? key.toUpperCase())

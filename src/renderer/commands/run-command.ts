@@ -125,7 +125,10 @@ function nextForAttention(state: AppState, current: PaneView | undefined): PaneV
   return others.find((pane) => pane?.agent.state === 'needs-you') ?? others.find((pane) => pane?.unseen)
 }
 
-/** A terminal keeps Tab for its program, so this is the keyboard's way out of one, and back. */
+/**
+ * Moves the focus on among the terminal, its notice and the sidebar. A terminal keeps Tab for its program, so this is
+ * the keyboard's way out of one, and back.
+ */
 function focusNextRegion(paneId: string | undefined): void {
   const pane = `[data-pane-id="${paneId}"]`
   const regions = [`${pane} .xterm`, `${pane} .notice, ${pane} .pane-ending`, '.sidebar'].flatMap(

@@ -12,7 +12,7 @@ import { useNow } from '../ui/use-now.ts'
 import { Activity, FindingNotice } from './FindingNotice.tsx'
 import { HomeState } from './StatusBar.tsx'
 
-/** Nothing for a home that is at rest. */
+/** What is happening to a home's index. Nothing for a home that is at rest. */
 export function HomeNotice({ home: { index, failure } }: { home: HomeView }): ReactNode {
   if (failure) return <FailureNotice form="plain" failure={failure} />
   const active = index && !['idle', 'locking'].includes(index.phase)

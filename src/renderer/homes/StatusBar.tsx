@@ -42,7 +42,10 @@ export function StatusBar(): ReactNode {
   )
 }
 
-/** Undefined until the home has been checked, and while a check or a repair runs. */
+/**
+ * The kinds of a home's findings, for QA. Undefined until the home has been checked, and while a check or a repair
+ * runs.
+ */
 function findingKinds(check: CheckView | undefined): string | undefined {
   return check?.activity ? undefined : check?.findings?.map(({ kind }) => kind).join(' ')
 }

@@ -34,7 +34,10 @@ export function LeftoverList({ leftovers }: { leftovers: Leftover[] }): ReactNod
   )
 }
 
-/** Below a pane's row in the sidebar. Each tool call of an agent passes through here, so it must not resize the pane. */
+/**
+ * Lists a pane's detached processes. Below a pane's row in the sidebar. Each tool call of an agent passes through here,
+ * so it must not resize the pane.
+ */
 export function PaneLeftovers({ paneId }: { paneId: string }): ReactNode {
   const leftovers = useApp((state) => state.leftovers).filter(({ subject }) => subject === paneId)
   return leftovers.map((leftover) => {

@@ -11,7 +11,7 @@ import { Dialog, useAttempt } from '../ui/Dialog.tsx'
 import { Check } from '../ui/Fields.tsx'
 import './removal.css'
 
-/** Agreeing to lose work is offered only once a refusal has shown which work. */
+/** Asks before a workspace is removed. Agreeing to lose work is offered only once a refusal has shown which work. */
 export function RemoveWorkspaceDialog({ workspaceId }: { workspaceId: string }): ReactNode {
   const { workspaces, tasks } = useApp()
   const { attempt, busy, problem } = useAttempt()

@@ -31,7 +31,7 @@ export function checkSummary(check: CheckView | undefined): { tone: Notice['tone
   return { tone: check.findings.some(({ severity }) => severity === 'error') ? 'error' : 'warning', text }
 }
 
-/** Empty if a repair had nothing to do. */
+/** What a repair did, for the user. Empty if a repair had nothing to do. */
 export function mendText({ mended, failed }: MendReport, home: string): string {
   const sentences = [...mended.map(mendedText), ...failed.map(notMendedText)]
   return sentences.length === 0 ? '' : `${home}: ${sentences.join(' ')}`

@@ -23,7 +23,10 @@ export function contentsText(path: string, verb: 'holds' | 'held'): string {
   return name ? `${name} ${verb} ${contents}.` : ''
 }
 
-/** `path` is the database's file in `db-backups`, or the folder that holds it. */
+/**
+ * Says that a database was set aside, and what it held. `path` is the database's file in `db-backups`, or the folder
+ * that holds it.
+ */
 export function backupWarning(path: string): string {
   const isByCodex = /[\\/]sqlite-\d+-\d+([\\/][^\\/]+)?$/.test(path)
   const event = isByCodex

@@ -42,7 +42,7 @@ export function progressText({ filesDone, filesTotal, bytesDone, bytesTotal }: P
   return `${count(filesDone)} of ${conversations(filesTotal)} · ${bytes}`
 }
 
-/** By bytes, since that is what indexing time follows. */
+/** How far indexing has come, from 0 to 1. By bytes, since that is what indexing time follows. */
 export function fractionDone({ bytesDone, bytesTotal }: Progress): number {
   return bytesTotal === 0 ? 0 : bytesDone / bytesTotal
 }

@@ -76,7 +76,7 @@ export function handBackSummary(report: HandBackReport): string {
   return `Handed ${conversations(report.conversations)} back from a stand-by.`
 }
 
-/** Codex's picker shows and searches names, and cuts long ones at the end. */
+/** The name of a conversation's fork. Codex's picker shows and searches names, and cuts long ones at the end. */
 export function forkName(title: string): string {
   const [line = ''] = title.trim().split('\n')
   return `After rewind: ${[...line].slice(0, 80).join('')}`.trim()

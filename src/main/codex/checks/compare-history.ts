@@ -81,12 +81,18 @@ export function compareHistory(home: string, files: HistoryFile[], threads: Row[
   }
 }
 
-/** Codex compresses a file without changing its row, and on Windows it may mark a path as a long one. */
+/**
+ * A path in the form in which rows and files are compared. Codex compresses a file without changing its row, and on
+ * Windows it may mark a path as a long one.
+ */
 function spelling(path: string): string {
   return path.replace(/^\\\\\?\\|\.zst$/g, '').replaceAll('\\', '/')
 }
 
-/** A rewound conversation has several files, of which its row means the one with the same name. */
+/**
+ * Picks the file that a row stands for. A rewound conversation has several files, of which its row means the one with
+ * the same name.
+ */
 function namesake(files: string[], rowPath: string): string | null {
   const name = spelling(rowPath).split('/').at(-1)
   return files.find((file) => spelling(file).endsWith(`/${name}`)) ?? files[0] ?? null

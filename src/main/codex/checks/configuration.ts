@@ -10,7 +10,10 @@ import { codexCommandLine } from './user-commands.ts'
 /** A ChatGPT sign-in has three tokens, each longer than this. So its size tells, and the file need not be read. */
 const SMALLEST_SIGN_IN_BYTES = 100
 
-/** Valid TOML may still be no valid configuration, which only Codex can tell. */
+/**
+ * Checks that the config parses, and that Codex accepts it. Valid TOML may still be no valid configuration, which only
+ * Codex can tell.
+ */
 export async function checkConfig({ home, codex }: Look): Promise<Finding[]> {
   const own = home.host.path.join(home.path, 'config.toml')
   const problem = home.configProblem
@@ -28,7 +31,7 @@ function fileNamedIn(complaint: string): string | undefined {
   return /((?:\/|[A-Za-z]:\\)[^:]*\.toml)(:|, line )\d+/.exec(complaint)?.[1]
 }
 
-/** New Codex names a key or a value, and no line. */
+/** Finds the line of the config that Codex complains of. New Codex names a key or a value, and no line. */
 async function lineOf({ host }: Home, path: string, complaint: string): Promise<number | null> {
   const name = [...complaint.matchAll(/`([^`]+)`/g)].at(-1)?.[1]?.split('.').at(-1)
   const lines = (await readFile(host.outsidePath(path), 'utf8').catch(() => '')).split('\n')

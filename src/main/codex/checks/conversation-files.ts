@@ -105,7 +105,7 @@ function isText(descriptor: number, head: Buffer, size: number, whole: boolean):
   return isUtf8(bytes)
 }
 
-/** A character has at most three bytes of the form 10xxxxxx after its first. */
+/** Finds where a UTF-8 character begins. A character has at most three bytes of the form 10xxxxxx after its first. */
 function characterStart(bytes: Buffer, from: number, step: 1 | -1): number {
   let at = from
   while (Math.abs(at - from) < 3 && ((bytes[at] ?? 0) & 0xc0) === 0x80) at += step

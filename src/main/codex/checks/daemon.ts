@@ -7,7 +7,10 @@ import { codexCommandLine } from './user-commands.ts'
 
 const recordSchema = z.object({ pid: z.number() })
 
-/** A typed `codex` goes through a shared daemon, where the version has one. */
+/**
+ * Checks that the shared daemon is not frozen, and that its record can be read. A typed `codex` goes through a shared
+ * daemon, where the version has one.
+ */
 export async function checkDaemon(look: Look): Promise<Finding[]> {
   const { home, codex, generation, syntax } = look
   if (generation === 'old') return []
@@ -28,7 +31,7 @@ export async function checkDaemon(look: Look): Promise<Finding[]> {
   ]
 }
 
-/** An empty file is one that a starting daemon has reserved. */
+/** Whether a PID file is damaged. An empty file is one that a starting daemon has reserved. */
 function isBroken(text: string): boolean {
   try {
     return text.trim() !== '' && !recordSchema.safeParse(JSON.parse(text)).success

@@ -23,7 +23,10 @@ export async function checkDatabase(look: Look, role: DatabaseRole): Promise<Fin
   return damage === null ? [] : [damagedDatabase(role, path, damage, await setAside(look, [path]))]
 }
 
-/** `isJournal` means that the bulk is in the `-wal`, which Codex empties when it closes the database. */
+/**
+ * The log database, if it has grown too large. `isJournal` means that the bulk is in the `-wal`, which Codex empties
+ * when it closes the database.
+ */
 export async function largeLogIn(home: Home): Promise<{ path: string; bytes: number; isJournal: boolean } | null> {
   const path = await logDatabaseOf(home)
   if (path === null) return null

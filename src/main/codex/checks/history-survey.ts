@@ -25,7 +25,10 @@ export interface HistorySurvey extends Pick<Comparison, 'fileCount' | 'huge' | '
   unlisted: (PickerEntry & ConversationFile)[]
 }
 
-/** `onStandBy` has the conversations that a hand-back will bring up to date. */
+/**
+ * Compares the index with the conversation files. `onStandBy` has the conversations that a hand-back will bring up to
+ * date.
+ */
 export async function surveyHistory(home: Home, onStandBy: Set<string>): Promise<HistorySurvey> {
   const { host, reader, sqliteHome } = home
   const index = host.path.join(sqliteHome, DATABASES.index)
@@ -71,14 +74,20 @@ export async function surveyHistory(home: Home, onStandBy: Set<string>): Promise
   }
 }
 
-/** Codex keeps a conversation's file open for as long as it is in use. */
+/**
+ * Gives a test of whether a conversation may still be written to. Codex keeps a conversation's file open for as long as
+ * it is in use.
+ */
 async function writersOf(home: Home, needed: boolean): Promise<(file: ConversationFile) => boolean> {
   const names = (needed ? [...(await openFilesOn(home.host)).keys()] : []).map((path) => home.host.path.basename(path))
   const open = new Set(names)
   return ({ id, path }) => hasJustBegun(id) || open.has(home.host.path.basename(path))
 }
 
-/** Codex's ids are version 7 UUIDs, which begin with the time. A file's own dates are those of its last copying. */
+/**
+ * Whether a conversation began within the last minute. Codex's ids are version 7 UUIDs, which begin with the time. A
+ * file's own dates are those of its last copying.
+ */
 function hasJustBegun(id: string): boolean {
   const [, high, low] = /^([0-9a-f]{8})-([0-9a-f]{4})-7/.exec(id) ?? []
   return Math.abs(Date.now() - Number.parseInt(`${high}${low}`, 16)) < JUST_BEGUN_MS

@@ -3,7 +3,10 @@ import type { PlatformPath } from 'node:path'
 
 export type ShellSyntax = 'posix' | 'fish' | 'powershell'
 
-/** `shell` is a name or a path. On Windows itself the command is for PowerShell, which every installation has. */
+/**
+ * The quoting rules of a shell. `shell` is a name or a path. On Windows itself the command is for PowerShell, which
+ * every installation has.
+ */
 export function syntaxOf(shell: string, path: PlatformPath): ShellSyntax {
   const name = path.basename(shell).toLowerCase()
   if (path.sep === '\\' || /^(pwsh|powershell)/.test(name)) return 'powershell'

@@ -74,7 +74,10 @@ function listeners(pids: number[]): Listener[] {
 
 const GONE_OR_FOREIGN = new Set(['ENOENT', 'ESRCH', 'EACCES', 'EPERM'])
 
-/** Any other error, such as running out of descriptors, must not pass for "nothing there". */
+/**
+ * Gives null for a process that is gone, or is another user's. Any other error, such as running out of descriptors,
+ * must not pass for "nothing there".
+ */
 function ifVisible<T>(read: () => T): T | null {
   try {
     return read()

@@ -30,7 +30,10 @@ export function parsePs(output: string): PsRow[] {
 
 const CHILD_ID = new RegExp(` ${CHILD_ID_VARIABLE}=([0-9a-f]+)(?= |$)`, 'g')
 
-/** `ps -E` prints the environment after the arguments with nothing to part them, so the last mention counts. */
+/**
+ * Finds the child id in a row of ps. `ps -E` prints the environment after the arguments with nothing to part them, so
+ * the last mention counts.
+ */
 export function childIdAfter(command: string): string | null {
   return [...command.matchAll(CHILD_ID)].at(-1)?.[1] ?? null
 }

@@ -39,7 +39,10 @@ export function macosHost({ root, timeoutMs }: System): Host {
     return { host, hostname: hostname(), boot, pidNamespace: '' }
   }
 
-  /** A session is asked for by PID, so it counts only between two sightings of the same process. */
+  /**
+   * Lists the processes, with their sessions and child ids. A session is asked for by PID, so it counts only between
+   * two sightings of the same process.
+   */
   async function processes(): Promise<ProcessEntry[]> {
     const before = await list()
     const pids = before.map(({ pid }) => String(pid))

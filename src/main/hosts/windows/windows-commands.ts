@@ -60,7 +60,10 @@ function inNode(command: Command, script: string, ownNode: string | null): Comma
   return { ...command, file, args: [script, ...command.args] }
 }
 
-/** A batch file may read its arguments again any number of times, so no escape is safe for these characters. */
+/**
+ * Quotes an argument for a batch file, and refuses one that cannot be quoted. A batch file may read its arguments again
+ * any number of times, so no escape is safe for these characters.
+ */
 function quoteForBatch(word: string, file: string): string {
   if (/["%!\r\n]/.test(word)) {
     throw new Error(`${file} is a batch file, which cannot safely be given a line break or any of " % ! as in: ${word}`)
@@ -68,7 +71,10 @@ function quoteForBatch(word: string, file: string): string {
   return /^[\w./:\\-]+$/.test(word) ? word : `"${word.replace(/\\+$/, '$&$&')}"`
 }
 
-/** A program from the Store is a link that only the system can follow, so links are not followed. */
+/**
+ * Whether a path may be a program. A program from the Store is a link that only the system can follow, so links are not
+ * followed.
+ */
 function isFile(path: string): boolean {
   try {
     return !lstatSync(path).isDirectory()

@@ -42,7 +42,10 @@ export function throughWsl(system: System, distro: string, command: Command, sha
   }
 }
 
-/** A Linux process outlives a killed wsl.exe, so the time limit is kept inside as well. */
+/**
+ * Runs a short query inside a distro. A Linux process outlives a killed wsl.exe, so the time limit is kept inside as
+ * well.
+ */
 export async function queryInside(system: System, distro: string, argv: string[], env: Environment): Promise<string> {
   const { timeoutMs = QUERY_TIMEOUT_MS } = system
   const args = ['-s', 'KILL', String(Math.ceil(timeoutMs / 1000) + 1), ...argv]
@@ -50,7 +53,10 @@ export async function queryInside(system: System, distro: string, argv: string[]
   return String(await query(outer.file, outer.args, { env: outer.env, timeoutMs }))
 }
 
-/** Older versions of wsl.exe ignore WSL_UTF8. Where WSL is not set up, it is missing or fails. */
+/**
+ * The names of the installed distros. Older versions of wsl.exe ignore WSL_UTF8. Where WSL is not set up, it is missing
+ * or fails.
+ */
 export async function listDistros(system: System): Promise<string[]> {
   const options = { env: { ...ownEnvironment(), WSL_UTF8: '1' }, timeoutMs: system.timeoutMs }
   const output = await query(wslPath(system), ['--list', '--quiet'], options).then(systemText, () => '')

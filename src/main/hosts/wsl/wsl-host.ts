@@ -40,7 +40,7 @@ export function wslHost(system: System, distro: string, windows: Host): Host {
     }
   }
 
-  /** `pid` is that of wsl.exe, which does not say what it started. */
+  /** Finds a child inside the distro by its id. `pid` is that of wsl.exe, which does not say what it started. */
   async function leaderOf(pid: number, childId: string): Promise<Probe> {
     const deadline = performance.now() + (system.timeoutMs ?? QUERY_TIMEOUT_MS)
     while (performance.now() < deadline) {

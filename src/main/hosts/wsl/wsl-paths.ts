@@ -17,7 +17,10 @@ export function windowsPath(distro: string, path: string): string {
   return drive ? win32.join(`${drive.toUpperCase()}:\\`, rest) : win32.join(`\\\\wsl.localhost\\${distro}\\`, path)
 }
 
-/** WSL appends the PATH of Windows, whose `codex` is another build and must not meet a distro's index. */
+/**
+ * A PATH without the folders that lie on Windows drives. WSL appends the PATH of Windows, whose `codex` is another
+ * build and must not meet a distro's index.
+ */
 export function withoutDrives(searchPath: string): string {
   return searchPath
     .split(':')

@@ -178,7 +178,10 @@ export class HomeCheck {
     )
   }
 
-  /** A database that has been moved away is built again before anything else can be said of the home. */
+  /**
+   * Supervises the index again, and then checks the home. A database that has been moved away is built again before
+   * anything else can be said of the home.
+   */
   async #carryOn(): Promise<void> {
     const { recovery, signal } = this.#options
     if (signal.aborted) return

@@ -17,7 +17,7 @@ export const buildsSchema = z.object({ index: z.string().nullable(), goals: z.st
 
 export type Builds = z.infer<typeof buildsSchema>
 
-/** Two labels with one key are an older and a newer value of the same thing. */
+/** Names what a label is about. Two labels with one key are an older and a newer value of the same thing. */
 export function keyOf({ kind, id }: Label): string {
   return `${kind} ${id}`
 }

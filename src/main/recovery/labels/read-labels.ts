@@ -48,7 +48,10 @@ export async function readLabels(home: Home): Promise<Reading> {
   }
 }
 
-/** Codex notes when its first migration ran and how many nanoseconds it took, which no second database repeats. */
+/**
+ * A text that tells a database from the one that replaces it. Codex notes when its first migration ran and how many
+ * nanoseconds it took, which no second database repeats.
+ */
 async function buildOf({ reader }: Home, database: string): Promise<string> {
   const sql = 'SELECT installed_on, execution_time FROM _sqlx_migrations ORDER BY version LIMIT 1'
   const [first] = await reader.query(database, sql)

@@ -19,7 +19,7 @@ export async function refusalOf(request: Promise<unknown>): Promise<string | nul
   }
 }
 
-/** Reading a conversation that has no row adds one. */
+/** Has Codex read a conversation. Reading a conversation that has no row adds one. */
 export async function readConversation(server: AppServer, threadId: string): Promise<void> {
   await server.request('thread/read', { threadId }, z.unknown())
 }
@@ -35,7 +35,10 @@ export async function* scanHistory(server: AppServer, archived: boolean, limit: 
   } while (cursor)
 }
 
-/** A goal's text becomes the preview of a conversation that has none, and stays when the goal is cleared. */
+/**
+ * Sets a goal and clears it again, so that Codex's picker lists the conversation. A goal's text becomes the preview of
+ * a conversation that has none, and stays when the goal is cleared.
+ */
 export async function givePreview(server: AppServer, threadId: string, text: string): Promise<void> {
   const goal = { objective: text || 'Untitled conversation', status: 'paused', tokenBudget: PLACEHOLDER_TOKEN_BUDGET }
   await server.request('thread/goal/set', { threadId, ...goal }, z.unknown())

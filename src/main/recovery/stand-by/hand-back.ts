@@ -50,7 +50,7 @@ export class HandBack {
     return this.#records.remove(this.record, () => this.#report(null, done))
   }
 
-  /** `server` runs on the real index. */
+  /** Copies a stand-by's work into the real index. `server` runs on the real index. */
   async transfer(server: AppServer): Promise<void> {
     const { home } = this.#gate
     const { folder, stage } = this.record
@@ -83,7 +83,10 @@ export class HandBack {
     await this.#records.remove(this.record, () => this.#report(null))
   }
 
-  /** Missing conversations are added first, since only then does it show which file the real index takes for them. */
+  /**
+   * Works out what has to be copied for each conversation. Missing conversations are added first, since only then does
+   * it show which file the real index takes for them.
+   */
   async #plan(indexes: Indexes, real: Side): Promise<Change[]> {
     const added = new Set<string>()
     for (const { id, path } of await indexes.standBy.paths()) {

@@ -29,7 +29,10 @@ export async function readEmptyIndex(run: Run, build: Build): Promise<EmptyIndex
   }
 }
 
-/** Also removes those of this host's builds that have been upgraded or uninstalled. */
+/**
+ * Stores an empty index for a build of Codex. Also removes those of this host's builds that have been upgraded or
+ * uninstalled.
+ */
 export async function keepEmptyIndex(run: Run, build: Build, index: EmptyIndex): Promise<void> {
   const files = Object.fromEntries([...index].map(([name, bytes]) => [name, gzipSync(bytes).toString('base64')]))
   await writeStored(pathOf(run, build), KEPT, { ...build, files })

@@ -67,7 +67,10 @@ export class StandByRecords {
     this.#home = home
   }
 
-  /** Oldest first. A folder whose record is gone counts as finished, so that its work is not lost with the record. */
+  /**
+   * The home's stand-bys. Oldest first. A folder whose record is gone counts as finished, so that its work is not lost
+   * with the record.
+   */
   async list(): Promise<ListedRecord[]> {
     const records: ListedRecord[] = []
     const ids = (await namesIn(this.folder)).flatMap((name) => /^([0-9a-f]{32})(\.json)?$/.exec(name)?.[1] ?? [])

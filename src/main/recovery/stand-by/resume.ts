@@ -35,7 +35,10 @@ export async function findConversation(run: Run, home: Home, prefix: string): Pr
   return { asked, id, files: files.get(id) ?? [] }
 }
 
-/** `own` is on record as resuming the conversation already, so of two that start at once at least one sees the other. */
+/**
+ * Checks that a conversation can go on on a stand-by. `own` is on record as resuming the conversation already, so of
+ * two that start at once at least one sees the other.
+ */
 export async function readyToResume(
   run: Run,
   gate: Gate,
@@ -77,7 +80,10 @@ function isCurrentBranch(taken: string, real: string | null, bases: Bases, isFor
   return real === null || continues(bases, taken, real)
 }
 
-/** An index that is not ready can still be read. Null if it has no such row, or is damaged. */
+/**
+ * The file that the real index has for a conversation. An index that is not ready can still be read. Null if it has no
+ * such row, or is damaged.
+ */
 async function realRolloutOf({ reader, sqliteHome }: Home, id: string): Promise<string | null> {
   const { database } = await reader.inspect(sqliteHome)
   const sql = 'SELECT rollout_path FROM threads WHERE id = ?'

@@ -115,7 +115,7 @@ export class Round {
     await work.catch(async (error: unknown) => this.#keep([record], await this.#causeOf(error), handBack?.done))
   }
 
-  /** On a full disk, SQLite and Codex may say no more than "disk I/O error". */
+  /** Words a failure for the user. On a full disk, SQLite and Codex may say no more than "disk I/O error". */
   async #causeOf(error: unknown): Promise<string> {
     const { dataFolder } = this.#recovery.run
     const disk = await statfs(dataFolder).catch(() => null)

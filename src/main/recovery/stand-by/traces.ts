@@ -46,7 +46,7 @@ export class Traces {
     return rows.map((row) => String(row.child_thread_id))
   }
 
-  /** A database or a table that this version of Codex has not made gives no rows. */
+  /** Runs a query. A database or a table that this version of Codex has not made gives no rows. */
   async #select(family: string, table: string, columns: string, rest = '', ...values: string[]): Promise<Row[]> {
     const { host, reader } = this.#home
     const pattern = new RegExp(`^${family}_\\d+\\.sqlite$`)
