@@ -19,6 +19,7 @@ export default defineConfig({
           desktop: 'src/main/desktop/main.ts',
           cli: 'src/cli/main.ts',
           'index-worker': 'src/main/codex/index-worker.ts',
+          'listing-worker': 'src/main/process/listing-worker.ts',
           guardian: 'src/main/process/guardian-main.ts',
         },
         preserveEntrySignatures: 'allow-extension',

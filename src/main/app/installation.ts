@@ -5,6 +5,8 @@ export interface Installation {
   cli: string
   guardian: string
   indexWorker: string
+  listingWorker: string
+  screenWorker: string
   sqliteBinding: string | null
   /** Where npm puts a Codex that is installed beside Tender. It may not exist. */
   codexBeside: string
@@ -22,6 +24,8 @@ export function installationAt(bundleFolder: string): Installation {
     cli: join(bundleFolder, 'cli.cjs'),
     guardian: join(bundleFolder, 'guardian.cjs'),
     indexWorker: join(bundleFolder, 'index-worker.cjs'),
+    listingWorker: join(bundleFolder, 'listing-worker.cjs'),
+    screenWorker: join(bundleFolder, 'screen-worker.cjs'),
     sqliteBinding: needsBinding ? join(root, '.runtime', 'better_sqlite3.node') : null,
     codexBeside: join(modules, '@openai', 'codex', 'bin', 'codex.js'),
   }

@@ -1,4 +1,5 @@
 import type { Readable } from 'node:stream'
+import { JSONRPCClient, JSONRPCErrorException, type JSONRPCResponse } from 'json-rpc-2.0'
 import * as z from 'zod'
 import type { Exit } from '../../shared/processes.ts'
 import type { Child } from '../process/child.ts'
@@ -16,7 +17,7 @@ const replySchema = z.object({
   id: z.number(),
   method: z.undefined().optional(),
   result: z.unknown().optional(),
-  error: z.object({ message: z.string() }).optional(),
+  error: z.object({ code: z.number().default(0), message: z.string() }).optional(),
 })
 
 const initializeSchema = z.object({ codexHome: z.string().optional() })
@@ -38,8 +39,7 @@ export class AppServer {
   /** A server that takes longer over a request is stopped. Null for a claimant, which has no deadline. */
   answerWithinMs: number | null = null
   readonly #process: HeldProcess
-  readonly #pending = new Map<number, (reply: z.infer<typeof replySchema>) => void>()
-  #lastId = 0
+  readonly #client = new JSONRPCClient((message) => void this.#process.stdin?.write(`${JSON.stringify(message)}\n`))
   #stderr = ''
 
   /** `stderr` is an open file for a server that must survive Tender: it would die writing to a broken pipe. */
@@ -64,18 +64,14 @@ export class AppServer {
       capabilities: { experimentalApi: true },
     }
     const reply = await this.request('initialize', params, initializeSchema)
-    this.#send({ method: 'initialized' })
+    this.#client.notify('initialized', undefined)
     return reply
   }
 
-  request<T>(method: string, params: unknown, schema: z.ZodType<T>): Promise<T> {
-    const id = ++this.#lastId
+  async request<T>(method: string, params: unknown, schema: z.ZodType<T>): Promise<T> {
     const limitMs = this.answerWithinMs
     let timer: NodeJS.Timeout | undefined
-    const reply = new Promise((resolve, reject) => {
-      this.#pending.set(id, ({ result, error }) =>
-        error ? reject(new RequestRefused(error.message)) : resolve(result),
-      )
+    const unanswered = new Promise<never>((_, reject) => {
       void this.child.ended.then((exit) => reject(new AppServerEnded(`${this.#stderr}\n${describeExit(exit)}`.trim())))
       if (limitMs === null) return
       timer = setTimeout(() => {
@@ -83,12 +79,13 @@ export class AppServer {
         void this.child.stop()
       }, limitMs)
     })
-    this.#send({ id, method, params })
-    const forget = (): void => {
+    try {
+      return schema.parse(await Promise.race([this.#client.request(method, params), unanswered]))
+    } catch (error) {
+      throw error instanceof JSONRPCErrorException ? new RequestRefused(error.message) : error
+    } finally {
       clearTimeout(timer)
-      this.#pending.delete(id)
     }
-    return reply.finally(forget).then((result) => schema.parse(result))
   }
 
   /** Lets an idle server exit by itself, so that it closes its databases, and joins it. */
@@ -104,10 +101,6 @@ export class AppServer {
     this.#process.stdin?.end()
   }
 
-  #send(message: object): void {
-    this.#process.stdin?.write(`${JSON.stringify(message)}\n`)
-  }
-
   async #listen(output: Readable): Promise<void> {
     try {
       for await (const line of linesOf(output)) this.#receive(line)
@@ -118,8 +111,9 @@ export class AppServer {
 
   #receive(line: string): void {
     try {
-      const reply = replySchema.parse(JSON.parse(line))
-      this.#pending.get(reply.id)?.(reply)
+      const { id, result = null, error } = replySchema.parse(JSON.parse(line))
+      const reply: JSONRPCResponse = error ? { jsonrpc: '2.0', id, error } : { jsonrpc: '2.0', id, result }
+      this.#client.receive(reply)
     } catch {
       // A notification, or a banner that a wrapper script printed.
     }

@@ -1,9 +1,10 @@
 // SQLite and the walk of the history are synchronous, so they run here, off the main thread.
 import { accessSync, constants, readdirSync, statfsSync } from 'node:fs'
 import { join } from 'node:path'
-import { parentPort, workerData } from 'node:worker_threads'
+import { workerData } from 'node:worker_threads'
 import { codeOf, messageOf } from '../../shared/errors.ts'
 import type { Verdict } from '../../shared/index-status.ts'
+import { serveInThread } from '../process/worker-thread.ts'
 import { type Comparison, compareHistory, OFFSETS_QUERY, THREADS_QUERY } from './checks/compare-history.ts'
 import { examineFiles, findFileFaults } from './checks/conversation-files.ts'
 import { type HistoryFile, largestAfter, largestIn, listHistory, listWholeHistory, progressAt } from './history.ts'
@@ -100,15 +101,5 @@ const operations = {
 }
 
 export type Operations = typeof operations
-export type WorkerRequest = { id: number; name: keyof Operations; args: unknown[] }
-export type WorkerReply = { id: number; result: unknown } | { id: number; error: string }
 
-parentPort?.on('message', ({ id, name, args }: WorkerRequest) => {
-  let reply: WorkerReply
-  try {
-    reply = { id, result: Reflect.apply(operations[name], null, args) }
-  } catch (error) {
-    reply = { id, error: messageOf(error) }
-  }
-  parentPort?.postMessage(reply)
-})
+serveInThread(operations)

@@ -1,16 +1,14 @@
+import pLimit from 'p-limit'
+
 /** Runs one `ask` at a time. Callers share the next one, so an answer is never older than its question. */
 export function batched<T>(ask: () => Promise<T>): () => Promise<T> {
-  let previous: Promise<unknown> = Promise.resolve()
+  const inTurn = pLimit(1)
   let next: Promise<T> | null = null
-  return () => {
-    if (next) return next
-    next = previous.then(() => {
+  return () =>
+    (next ??= inTurn(() => {
       next = null
       return ask()
-    })
-    previous = next.catch(() => {})
-    return next
-  }
+    }))
 }
 
 /** Keeps the first answer. A failure is asked again. */

@@ -1,3 +1,4 @@
+import pLimit from 'p-limit'
 import { messageOf } from '../../shared/errors.ts'
 import type { Exit } from '../../shared/processes.ts'
 import type { ChildRecord } from './ledger.ts'
@@ -15,15 +16,23 @@ export class Child {
   #record: ChildRecord
   #lastStop: StopOutcome | null = null
   /** Changes to the record take turns, so that none can bring back a record that a stop has removed. */
-  #turn: Promise<unknown> = Promise.resolve()
+  readonly #inTurn = pLimit(1)
   #stopping: Promise<StopOutcome> | null = null
 
-  constructor(record: ChildRecord, exited: Promise<Exit>, context: StopContext, letGo: () => void) {
+  /** The rest of the session is stopped once the leader has exited and `settling` has then resolved. */
+  constructor(
+    record: ChildRecord,
+    exited: Promise<Exit>,
+    context: StopContext,
+    letGo: () => void,
+    settling?: () => Promise<void>,
+  ) {
     this.#record = record
     this.#context = context
     this.#letGo = letGo
     this.exited = exited
     this.ended = exited.then(async (exit) => {
+      if (settling) await settling()
       await this.stop()
       return exit
     })
@@ -37,8 +46,8 @@ export class Child {
     return this.#lastStop?.kind === 'outlasted'
   }
 
-  survey(): Promise<Survey> {
-    return surveyChild(this.#record, this.#context.host)
+  survey(patienceMs?: number): Promise<Survey> {
+    return surveyChild(this.#record, this.#context.host, patienceMs)
   }
 
   /** Never rejects. A child that outlasts the join stays on record, and can be stopped again. */
@@ -80,11 +89,5 @@ export class Child {
       if (this.#lastStop?.kind !== 'joined') await this.#context.ledger.write(record)
       this.#record = record
     })
-  }
-
-  #inTurn<T>(step: () => Promise<T>): Promise<T> {
-    const result = this.#turn.then(step)
-    this.#turn = result.catch(() => {})
-    return result
   }
 }

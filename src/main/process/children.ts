@@ -6,10 +6,14 @@ import type { Hosts } from '../hosts/hosts.ts'
 import { Child } from './child.ts'
 import { type Identity, livenessOf, randomId } from './identity.ts'
 import type { ChildRecord, Ledger, Role } from './ledger.ts'
+import { nextTick, processTableOf } from './process-table.ts'
 import type { StopContext, StopTimes } from './stop-and-join.ts'
 
 /** An adopted child is not ours to wait for, so its identity is polled. */
 const ADOPTED_POLL_MS = 250
+
+/** At most this long after a query's exit, whatever it has left running is stopped. */
+const QUERY_SETTLE_MS = 1250
 
 export interface ChildSpec extends Pick<ChildRecord, 'subject' | 'label'> {
   role: Role
@@ -17,6 +21,11 @@ export interface ChildSpec extends Pick<ChildRecord, 'subject' | 'label'> {
   command: Command
   workspace?: string | null
   standBy?: string | null
+  /**
+   * For a short job that changes nothing. Its caller goes on at its exit, and its session is looked at a moment later,
+   * in one listing with those of the other queries.
+   */
+  isQuery?: boolean
   /** Runs once the child is on record and before it can run. Rejecting cancels the start. */
   admit?: () => Promise<void>
   /** With this, a record that cannot be written does not cancel the start. Only this run then knows of the child. */
@@ -130,7 +139,7 @@ export class Children extends EventEmitter<{ change: [] }> {
     try {
       const record = await this.#describe(id, spec, held.pid, spawner.sharesSession ?? false)
       await this.ledger.write(record).catch(spec.onUnrecorded)
-      child = this.#keep(record, held.exited)
+      child = this.#keep(record, held.exited, spec.isQuery)
       await spec.admit?.()
       if (this.#closed) throw new ShuttingDownError()
     } catch (error) {
@@ -150,7 +159,7 @@ export class Children extends EventEmitter<{ change: [] }> {
     const leader = probe.kind === 'running' ? { pid: probe.pid, start: probe.start } : { pid, start: '' }
     const shared =
       sharesSession && host === this.hosts.local
-        ? (await host.processes()).find((entry) => entry.pid === this.self.pid)
+        ? (await processTableOf(host).processes()).find((entry) => entry.pid === this.self.pid)
         : undefined
     return {
       id,
@@ -167,11 +176,13 @@ export class Children extends EventEmitter<{ change: [] }> {
     }
   }
 
-  #keep(record: ChildRecord, exited: Promise<Exit>): Child {
-    const child = new Child(record, exited, this.stopContext(record), () => {
+  #keep(record: ChildRecord, exited: Promise<Exit>, isQuery = false): Child {
+    const letGo = (): void => {
       this.#living.delete(record.id)
       this.emit('change')
-    })
+    }
+    const settling = isQuery ? () => nextTick(QUERY_SETTLE_MS) : undefined
+    const child = new Child(record, exited, this.stopContext(record), letGo, settling)
     this.#living.set(record.id, child)
     this.emit('change')
     return child

@@ -3,17 +3,18 @@ import type { Leftover } from '../../shared/processes.ts'
 import type { Children } from './children.ts'
 import { isSameIdentity } from './identity.ts'
 import type { ChildRecord } from './ledger.ts'
+import { processTableOf } from './process-table.ts'
 import { type StopOutcome, stopAndJoin } from './stop-and-join.ts'
 import { isEmpty, surveyChild } from './survey.ts'
 import { isOrphan, outlivesOwner } from './sweep.ts'
 
 /** Lists what this run's children, and those of dead runs, have left running. Settles the records that are spent. */
-export async function findLeftovers(children: Children): Promise<Leftover[]> {
+export async function findLeftovers(children: Children, patienceMs = 0): Promise<Leftover[]> {
   const { records, unreadable } = await children.ledger.read()
   const answerable = await answerableFor(records, children)
   const found = await Promise.all(
     answerable.map((record) =>
-      leftoversOf(record, children).catch((error: unknown) => [unknown(record, messageOf(error))]),
+      leftoversOf(record, children, patienceMs).catch((error: unknown) => [unknown(record, messageOf(error))]),
     ),
   )
   const unread = unreadable.map(({ id, cause }) => unknown({ id, subject: '', label: 'Unreadable record' }, cause))
@@ -59,9 +60,9 @@ async function answerableFor(records: ChildRecord[], children: Children): Promis
   return records.filter((_, index) => ours[index])
 }
 
-async function leftoversOf(record: ChildRecord, children: Children): Promise<Leftover[]> {
+async function leftoversOf(record: ChildRecord, children: Children, patienceMs: number): Promise<Leftover[]> {
   const host = children.hosts.get(record.hostId)
-  const survey = await surveyChild(record, host)
+  const survey = await surveyChild(record, host, patienceMs)
   const living = children.living.find((child) => child.record.id === record.id)
   if (isEmpty(survey)) {
     if (living?.outlasted) await living.stop()
@@ -73,7 +74,8 @@ async function leftoversOf(record: ChildRecord, children: Children): Promise<Lef
     ...survey.unproven.map((entry) => ({ entry, kind: 'unproven' as const })),
     ...(shouldBeGone(record, children) ? survey.owned : []).map((entry) => ({ entry, kind: 'outlasted' as const })),
   ]
-  const listeners = entries.length > 0 ? await host.listeners(entries.map(({ entry }) => entry.pid)) : []
+  const listeners =
+    entries.length > 0 ? await processTableOf(host).listeners(entries.map(({ entry }) => entry.pid)) : []
   return entries.map(({ entry: { pid, name }, kind }) => ({
     childId: record.id,
     subject: record.subject,

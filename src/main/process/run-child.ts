@@ -1,10 +1,11 @@
 import { once } from 'node:events'
 import type { Readable } from 'node:stream'
+import { setImmediate, setTimeout as sleep } from 'node:timers/promises'
 import type { Exit } from '../../shared/processes.ts'
 import type { Children, ChildSpec } from './children.ts'
 import { withPipes } from './spawners.ts'
 
-/** Far above the output of any short job. The rest is dropped. */
+/** Far above the output of any short job. */
 const OUTPUT_LIMIT_BYTES = 16 * 1024 * 1024
 
 /** A detached process can hold a pipe open for ever, so the wait for its end is bounded. */
@@ -16,7 +17,7 @@ export interface Result extends Exit {
   timedOut: boolean
 }
 
-/** Runs a short job to its end, on record like any other child. */
+/** Runs a short job to its end, on record like any other child. Rejects rather than give output that is cut off. */
 export async function runChild(children: Children, spec: Omit<ChildSpec, 'role'>, timeoutMs: number): Promise<Result> {
   const { child, process } = await children.start({ ...spec, role: 'call' }, withPipes())
   const finishStdout = collect(process.stdout)
@@ -24,19 +25,24 @@ export async function runChild(children: Children, spec: Omit<ChildSpec, 'role'>
   process.stdin?.end()
   let timedOut = false
   const exit = await new Promise<Exit>((resolve) => {
-    const timer = setTimeout(async () => {
+    const timer = setTimeout(() => {
       timedOut = true
       // A leader that outlasts the join may never exit. It stays on record, and the caller goes on.
-      if ((await child.stop()).kind === 'outlasted') resolve({ code: null, signal: null })
+      void child.stop().then(({ kind }) => kind === 'outlasted' && resolve({ code: null, signal: null }))
     }, timeoutMs)
     void child.exited.then(() => clearTimeout(timer))
-    void child.ended.then(resolve)
+    void (spec.isQuery ? child.exited : child.ended).then(resolve)
   })
   const [stdout, stderr] = await Promise.all([finishStdout(), finishStderr()])
+  if (stdout === null || stderr === null)
+    throw new Error(
+      `${spec.label} printed more than ${OUTPUT_LIMIT_BYTES / 2 ** 20} MiB, which is more than Tender reads.`,
+    )
   return { ...exit, stdout, stderr, timedOut }
 }
 
-function collect(stream: Readable | null): () => Promise<string> {
+/** Gathers a stream's text. The function that it returns gives null if there was too much. */
+function collect(stream: Readable | null): () => Promise<string | null> {
   const chunks: Buffer[] = []
   let size = 0
   stream?.on('data', (chunk: Buffer) => {
@@ -45,8 +51,11 @@ function collect(stream: Readable | null): () => Promise<string> {
   })
   return async () => {
     if (stream && !stream.readableEnded) {
-      await once(stream, 'end', { signal: AbortSignal.timeout(DRAIN_MS) }).catch(() => stream.destroy())
+      const ended = once(stream, 'end').catch(() => {})
+      // Timers run before reads, so after a stall the time can be up while the last of the output is still in the pipe.
+      await Promise.race([ended, sleep(DRAIN_MS, null, { ref: false }).then(() => setImmediate())])
+      stream.destroy()
     }
-    return Buffer.concat(chunks).toString()
+    return size > OUTPUT_LIMIT_BYTES ? null : Buffer.concat(chunks).toString()
   }
 }

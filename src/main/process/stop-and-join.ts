@@ -1,7 +1,7 @@
-import { setTimeout as sleep } from 'node:timers/promises'
 import type { Host, ProcessEntry, StopSignal } from '../hosts/host.ts'
 import { isSameProcess } from './identity.ts'
 import type { ChildRecord, Ledger } from './ledger.ts'
+import { nextTick } from './process-table.ts'
 import { isEmpty, type Survey, surveyChild } from './survey.ts'
 
 export interface StopTimes {
@@ -13,7 +13,7 @@ export interface StopTimes {
 
 export const STOP_TIMES: StopTimes = { graceMs: 2000, joinMs: 5000 }
 
-/** Only a parent is told of an exit, so a join polls. Ticks are aligned so that many stops share a listing. */
+/** Only a parent is told of an exit, so a join polls. */
 const POLL_MS = 20
 
 /** A process shows no environment, and so no id, while it execs or exits. An unproven one gets this many more looks. */
@@ -38,7 +38,7 @@ export async function stopAndJoin(
 ): Promise<StopOutcome> {
   let began: number | undefined
   let sent: StopSignal | undefined
-  for (let doubts = 0; ; await sleep(POLL_MS - (performance.now() % POLL_MS))) {
+  for (let doubts = 0; ; await nextTick(POLL_MS)) {
     const survey = await surveyChild(record, host)
     const targets = pick(survey)
     if (targets.length === 0) {

@@ -1,7 +1,7 @@
-import { setImmediate } from 'node:timers/promises'
 import type { Host, ProcessEntry } from '../hosts/host.ts'
 import { isSameProcess, livenessByMachine } from './identity.ts'
 import type { ChildRecord } from './ledger.ts'
+import { processTableOf } from './process-table.ts'
 
 /** What is alive of one child. */
 export interface Survey {
@@ -35,30 +35,20 @@ export function classify(record: ChildRecord, processes: ProcessEntry[]): Survey
   return survey
 }
 
-/** Rejects when nothing can be known, which callers must count as alive. */
-export async function surveyChild(record: ChildRecord, host: Host): Promise<Survey> {
+/**
+ * Looks at what is alive of a child, in a listing that may wait `patienceMs` for other callers. Rejects when nothing
+ * can be known, which callers must count as alive.
+ */
+export async function surveyChild(record: ChildRecord, host: Host, patienceMs = 0): Promise<Survey> {
   const elsewhere = livenessByMachine(record.leader, await host.machine())
   if (elsewhere?.kind === 'unknown') throw new Error(`${record.label} cannot be checked: ${elsewhere.cause}`)
   if (elsewhere) return classify(record, [])
-  const survey = classify(record, await sharedListing(host))
+  const table = processTableOf(host)
+  const survey = classify(record, await table.processes(patienceMs))
   // A listing is not atomic: it misses a process whose parent forks and exits during the scan. Look twice.
-  return isEmpty(survey) ? classify(record, await sharedListing(host)) : survey
+  return isEmpty(survey) ? classify(record, await table.processes()) : survey
 }
 
 export function isEmpty({ owned, detached, unproven }: Survey): boolean {
   return owned.length + detached.length + unproven.length === 0
-}
-
-const nextListing = new WeakMap<Host, Promise<ProcessEntry[]>>()
-
-/** Callers in one turn of the event loop share a listing, which always starts after their call. */
-function sharedListing(host: Host): Promise<ProcessEntry[]> {
-  const listing =
-    nextListing.get(host) ??
-    setImmediate().then(() => {
-      nextListing.delete(host)
-      return host.processes()
-    })
-  nextListing.set(host, listing)
-  return listing
 }

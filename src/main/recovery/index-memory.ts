@@ -1,4 +1,5 @@
 import { join } from 'node:path'
+import pLimit from 'p-limit'
 import * as z from 'zod'
 import { isInterrupted, type Verdict } from '../../shared/index-status.ts'
 import { type Failure, FAILURE_KINDS } from '../../shared/start-failures.ts'
@@ -27,7 +28,7 @@ export type IndexMemory = z.infer<typeof schema>
 const BLANK: IndexMemory = { codex: null, bytesPerSecond: null, gaveUp: null, setAside: null, keptDamage: null }
 
 /** Each change reads the file and writes it back, so they take turns. */
-let lastChange: Promise<void> = Promise.resolve()
+const inTurn = pLimit(1)
 
 export async function recall(run: Run, key: string): Promise<IndexMemory> {
   const stored = await readStored(pathOf(run, key), MEMORY)
@@ -35,7 +36,7 @@ export async function recall(run: Run, key: string): Promise<IndexMemory> {
 }
 
 export function remember(run: Run, key: string, learnt: Partial<IndexMemory>): Promise<void> {
-  return (lastChange = lastChange.then(() => amend(run, key, learnt)))
+  return inTurn(() => amend(run, key, learnt))
 }
 
 async function amend(run: Run, key: string, learnt: Partial<IndexMemory>): Promise<void> {

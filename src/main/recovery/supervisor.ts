@@ -1,4 +1,5 @@
 import { EventEmitter, once } from 'node:events'
+import pLimit from 'p-limit'
 import { messageOf } from '../../shared/errors.ts'
 import { type IndexStatus, isInterrupted, type TimelineEntry, type Verdict } from '../../shared/index-status.ts'
 import type { Failure } from '../../shared/start-failures.ts'
@@ -56,7 +57,7 @@ export class Supervisor extends EventEmitter<SupervisorEvents> {
   #claimant: Promise<Claimant | null> | null = null
   #othersClaimant = false
   #timeline: TimelineEntry[] = []
-  #turn: Promise<void> = Promise.resolve()
+  readonly #inTurn = pLimit(1)
   #timer: NodeJS.Timeout | undefined
   #halted = false
 
@@ -193,8 +194,7 @@ export class Supervisor extends EventEmitter<SupervisorEvents> {
   /** Halts, and leaves a claimant to finish by itself. False if there is none at work. */
   async leaveClaimant(): Promise<boolean> {
     this.halt()
-    await this.#turn
-    const claimant = await this.#claimant
+    const claimant = await this.#inTurn(() => this.#claimant)
     if (!claimant || (await this.#observer.inspect()).state === 'ready') return false
     await claimant.leave()
     return true
@@ -207,25 +207,26 @@ export class Supervisor extends EventEmitter<SupervisorEvents> {
       this.#claimant = null
       return { type: 'suspended' }
     })
-    this.#turn = suspended.then(async () => void (await resumption))
+    void this.#inTurn(() => resumption)
     return suspended
   }
 
   async releaseLock(): Promise<void> {
-    await this.#turn
-    await this.#lock.release()
+    await this.#inTurn(() => this.#lock.release())
   }
 
+  /** Handles an event once those before it have been. Never rejects: an error makes this supervisor give up. */
   #dispatch(nextEvent: () => Promise<Event | null>): Promise<void> {
-    this.#turn = this.#turn.then(async () => {
+    return this.#inTurn(async () => {
       try {
         const event = this.#halted ? null : await nextEvent()
         if (event) await this.#handle(event)
       } catch (error) {
-        await this.#handle({ type: 'broke', failure: this.#failureOf(error) })
+        await this.#handle({ type: 'broke', failure: this.#failureOf(error) }).catch((another: unknown) =>
+          this.#options.run.log(`Could not give up on ${this.home.path}`, another),
+        )
       }
     })
-    return this.#turn
   }
 
   #failureOf(error: unknown): Failure {
@@ -309,14 +310,15 @@ export class Supervisor extends EventEmitter<SupervisorEvents> {
   #follow(starting: Promise<Claimant | ClaimantOutcome>): void {
     const { run } = this.#options
     const claimedFrom = this.#state.verdict
-    const started = starting.catch((error: unknown): ClaimantOutcome => ({
+    const failed = (error: unknown): ClaimantOutcome => ({
       kind: 'failed',
       failure: dataFolderFault(run, error) ?? failureOf(error),
-    }))
+    })
+    const started = starting.catch(failed)
     this.#meter.claimantStarted(Date.now())
     const claimant = (this.#claimant = started.then((result) => ('child' in result ? result : null)))
     void started.then(async (result) => {
-      const outcome = 'child' in result ? await result.outcome : result
+      const outcome = 'child' in result ? await result.outcome.catch(failed) : result
       await this.#dispatch(async () => {
         // One that was left during a suspension is followed by whoever has adopted it.
         if (this.#claimant !== claimant) return null

@@ -2,6 +2,7 @@ import type { HealthCheck } from '../../shared/task-input.ts'
 import type { Host } from '../hosts/host.ts'
 import type { Child } from '../process/child.ts'
 import { isSameProcess } from '../process/identity.ts'
+import { processTableOf } from '../process/process-table.ts'
 import { probe } from './probe.ts'
 import { combine, judge, receiver, type Sockets, type HealthState } from './health-rules.ts'
 
@@ -17,6 +18,8 @@ export interface CheckedTask {
   host: Host
   check: HealthCheck | null
   timeoutMs: number
+  /** How long the look at its processes may wait for those of other tasks. */
+  patienceMs?: number
 }
 
 /** Probes a task and then looks at its processes. `before` is the last look, if there was one. */
@@ -38,10 +41,10 @@ export async function examine(task: CheckedTask, before: Sockets | null, mayRepe
   return { alive, sockets, health: combine(states) }
 }
 
-async function look({ child, host }: CheckedTask): Promise<Omit<Examination, 'health'>> {
-  const { owned, detached } = await child.survey()
+async function look({ child, host, patienceMs }: CheckedTask): Promise<Omit<Examination, 'health'>> {
+  const { owned, detached } = await child.survey(patienceMs)
   const pids = [...owned, ...detached].map(({ pid }) => pid)
-  const listeners = await host.listeners(pids)
+  const listeners = await processTableOf(host).listeners(pids)
   const own = listeners.filter(({ pid }) => pid !== null && pids.includes(pid))
   return {
     alive: owned.some((entry) => isSameProcess(entry, child.record.leader)),

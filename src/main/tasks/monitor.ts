@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { Log } from '../../shared/errors.ts'
 import type { Health, TaskView } from '../../shared/tasks.ts'
+import { BACKGROUND_PATIENCE_MS, nextTick, TICK_MS } from '../process/process-table.ts'
 import { examine, type Examination, type CheckedTask } from './examine.ts'
 import { type Sockets, unreachable } from './health-rules.ts'
 
@@ -13,7 +14,7 @@ export interface CheckTimes {
   intervalMs: number
 }
 
-export const CHECK_TIMES: CheckTimes = { probeMs: 3000, firstCheckMs: 2000, intervalMs: 5000 }
+export const CHECK_TIMES: CheckTimes = { probeMs: 3000, firstCheckMs: 2000, intervalMs: TICK_MS }
 
 /** Also the time that a command gets to fail at once, before its start is reported. */
 const SHORTEST_PAUSE_MS = 150
@@ -65,16 +66,25 @@ export class Monitor {
 
   async #keepChecking(): Promise<void> {
     const pause = (): number => Math.min(this.#times.intervalMs, (performance.now() - this.#began) * PAUSE_PER_AGE)
-    while (await this.#pause(Math.max(SHORTEST_PAUSE_MS, pause()))) await this.refresh()
+    const { signal } = this.#closed
+    while (
+      await nextTick(Math.max(SHORTEST_PAUSE_MS * 2, pause()), signal).then(
+        () => true,
+        () => false,
+      )
+    )
+      await this.#check(() => true, BACKGROUND_PATIENCE_MS)
   }
 
   #pause(ms: number): Promise<boolean> {
     return sleep(ms, true, { signal: this.#closed.signal }).catch(() => false)
   }
 
-  async #check(counts: (examination: Examination) => boolean): Promise<boolean> {
+  async #check(counts: (examination: Examination) => boolean, patienceMs = 0): Promise<boolean> {
     const number = ++this.#checksBegun
-    const examination = await examine(this.#task, this.#sockets).catch((error: unknown) => this.#blind(error))
+    const examination = await examine({ ...this.#task, patienceMs }, this.#sockets).catch((error: unknown) =>
+      this.#blind(error),
+    )
     this.#sockets = examination.sockets
     // An exit wins: whatever a dead task answered, its end is what gets reported.
     if (!examination.alive) await this.#pause(this.#times.probeMs)

@@ -1,4 +1,5 @@
 import { EventEmitter } from 'node:events'
+import pLimit from 'p-limit'
 import { parseHealthCheck, parseTaskName } from '../../shared/task-input.ts'
 import { hasEnded, type TaskRecord, type TaskView } from '../../shared/tasks.ts'
 import { TASK_ERRORS } from '../../shared/words/tasks.ts'
@@ -42,7 +43,7 @@ export class Tasks extends EventEmitter<{ change: [] }> {
   readonly #tasks = new Map<string, Task>()
   readonly #variables = new WeakMap<Task, Environment | undefined>()
   /** Reading and deleting saved tasks, which everything that names a task waits for. */
-  #housekeeping: Promise<unknown>
+  readonly #inTurn = pLimit(1)
 
   constructor(options: TasksOptions) {
     super()
@@ -50,7 +51,7 @@ export class Tasks extends EventEmitter<{ change: [] }> {
     const store = new TaskStore(run)
     this.#options = options
     this.#context = { run, store, times, changed: () => void this.emit('change') }
-    this.#housekeeping = this.#restore().catch((error: unknown) => run.log('Could not read the saved tasks', error))
+    this.#inTurn(() => this.#restore()).catch((error: unknown) => run.log('Could not read the saved tasks', error))
   }
 
   /** What was last seen, of one workspace or of all. */
@@ -60,7 +61,7 @@ export class Tasks extends EventEmitter<{ change: [] }> {
 
   /** Like `list`, after checking each task now. */
   async refresh(workspaceId: string): Promise<TaskView[]> {
-    await this.#housekeeping
+    await this.#storeIsIdle()
     return Promise.all(this.#of(workspaceId).map((task) => task.refresh()))
   }
 
@@ -118,7 +119,7 @@ export class Tasks extends EventEmitter<{ change: [] }> {
   }
 
   async forgetWorkspace(workspaceId: string): Promise<void> {
-    await this.#housekeeping
+    await this.#storeIsIdle()
     await Promise.all(this.#of(workspaceId).map((task) => this.#forget(task)))
   }
 
@@ -149,7 +150,7 @@ export class Tasks extends EventEmitter<{ change: [] }> {
     obtain: (record: TaskRecord, admit: () => Promise<void>) => Promise<Source>,
   ): Promise<Task> {
     const record = newRecord(workspace, spec)
-    await this.#housekeeping
+    await this.#storeIsIdle()
     if (this.#options.run.children.closed) throw new ShuttingDownError()
     const key = keyOf(record)
     const earlier = this.#tasks.get(key)
@@ -172,13 +173,15 @@ export class Tasks extends EventEmitter<{ change: [] }> {
     const named = this.#tasks.get(key)
     if (!named || !hasEnded(named.view)) return
     this.#put(key, undefined)
-    const removed = this.#housekeeping.then(() => this.#context.store.remove(task.view))
-    this.#housekeeping = removed.catch(() => {})
-    await removed
+    await this.#inTurn(() => this.#context.store.remove(task.view))
+  }
+
+  #storeIsIdle(): Promise<void> {
+    return this.#inTurn(() => {})
   }
 
   async #find(workspaceId: string, name: string): Promise<Task> {
-    await this.#housekeeping
+    await this.#storeIsIdle()
     const task = this.#tasks.get(keyOf({ workspaceId, name: parseTaskName(name) }))
     if (!task) throw new Error(TASK_ERRORS.unknown(name))
     return task

@@ -10,6 +10,9 @@ const GIT_TIMEOUT_MS = 600_000
 /** Set when Tender is started from a hook or an alias. They would point git at another repository. */
 const REPOSITORY_VARIABLES = /^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|OBJECT_DIRECTORY|PREFIX)$/
 
+/** The commands that only read. */
+const QUERY = /^(status|rev-parse|rev-list|show-ref|check-ref-format|worktree list) /
+
 type Purpose = Partial<Pick<ChildSpec, 'subject' | 'workspace' | 'admit'>>
 
 export interface Git {
@@ -30,7 +33,14 @@ export async function findGit(run: Run, hostId: string, userEnv: Environment): P
   const attempt: Git['attempt'] = async (cwd, args, purpose) => {
     // The file system monitor is a daemon, which would stay behind in the folder.
     const command = { file, args: ['-c', 'core.fsmonitor=', ...args], cwd, env }
-    const spec = { host, command, subject: 'git', label: `git ${args[0]}`, ...purpose }
+    const spec = {
+      host,
+      command,
+      subject: 'git',
+      label: `git ${args[0]}`,
+      isQuery: QUERY.test(args.join(' ')),
+      ...purpose,
+    }
     const result = await runChild(run.children, spec, GIT_TIMEOUT_MS)
     if (result.timedOut) throw new Error(GIT_ERRORS.timedOut(args[0] ?? ''))
     return result

@@ -18,7 +18,8 @@ export async function tryCodex(children: Children, home: Home, executable: strin
   const run = (args: string[]): Promise<Result> => {
     // At the root, no project's configuration applies.
     const command = { file: executable, args, cwd: host.path.parse(home.path).root, env }
-    return runChild(children, { host, command, subject: home.key, label: `Checking ${home.path}` }, COMMAND_MS)
+    const spec = { host, command, subject: home.key, label: `Checking ${home.path}`, isQuery: args[0] !== 'logout' }
+    return runChild(children, spec, COMMAND_MS)
   }
   const result = await run(['--version'])
   if (result.code !== 0) throw new CodexError('exits', complaintIn(result), [executable])

@@ -19,6 +19,11 @@ export function parseStat(text: string): Stat {
   }
 }
 
+/** The addresses of the arguments and the environment, with which a status ends. An exec changes them. */
+export function imageIn(stat: string): string {
+  return stat.split(' ').slice(-5, -1).join()
+}
+
 const CHILD_ID = new RegExp(`(?:^|\0)${CHILD_ID_VARIABLE}=([0-9a-f]+)(?:\0|$)`)
 
 export function childIdIn(environ: string): string | null {

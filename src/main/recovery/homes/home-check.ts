@@ -1,3 +1,4 @@
+import pLimit from 'p-limit'
 import { messageOf } from '../../../shared/errors.ts'
 import { type Finding, needsAttention, type RepairProgress } from '../../../shared/findings.ts'
 import type { CheckView } from '../../../shared/homes.ts'
@@ -40,7 +41,7 @@ export class HomeCheck {
   #repair: RepairProgress | null = null
   #puttingBack = false
   #toldOfLabels = ''
-  #repairs = Promise.resolve()
+  readonly #inTurn = pLimit(1)
   #watch = new AbortController()
 
   constructor(home: Home, options: CheckOptions) {
@@ -103,7 +104,7 @@ export class HomeCheck {
       this.#repair = progress
       changed()
     }
-    return (this.#repairs = this.#repairs.then(async () => {
+    return this.#inTurn(async () => {
       onProgress({ step: 'checking' })
       try {
         await this.#accept(await repair({ signal, onProgress, shell: shellFor(this.home) }))
@@ -111,7 +112,7 @@ export class HomeCheck {
         if (!signal.aborted) tell('warning', `Tender could not mend ${this.home.path}. ${messageOf(error)}`)
       }
       onProgress(null)
-    }))
+    })
   }
 
   /** Never rejects. */
