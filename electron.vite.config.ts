@@ -20,6 +20,7 @@ export default defineConfig({
           cli: 'src/cli/main.ts',
           'index-worker': 'src/main/codex/index-worker.ts',
           'listing-worker': 'src/main/process/listing-worker.ts',
+          'screen-worker': 'src/main/panes/screen/screen-worker.ts',
           guardian: 'src/main/process/guardian-main.ts',
         },
         preserveEntrySignatures: 'allow-extension',

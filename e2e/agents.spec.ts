@@ -24,7 +24,7 @@ for (const [ending, codex] of [
     }
     await expect(sidebar(app).getByText('Done')).toHaveCount(2)
     const saved = () => JSON.parse(readFileSync(join(app.env.TENDER_DATA_DIR, 'workbench.json'), 'utf8')).panes
-    await expect.poll(() => saved().filter(({ conversation }) => conversation)).toHaveLength(2)
+    await expect.poll(() => saved().filter(({ resume }) => resume)).toHaveLength(2)
     if (ending === 'SIGKILL') process.kill(app.pid, 'SIGKILL')
     else await app.closeWindow()
     await app.exited

@@ -55,7 +55,10 @@ test('the same words about a healthy home, or about a folder that is none, raise
     { cause: 'backfill', folder: plainFolder },
   ]
   for (const hint of hints) {
-    await app.page.evaluate((input) => window.tender.call('pane.hint', input), { paneId: pane.id, hint })
+    await app.page.evaluate((input) => window.tender.call('pane.act', input), {
+      paneId: pane.id,
+      action: { type: 'hint', hint },
+    })
   }
   await app.newShell()
   await expect(app.page.getByTestId('pane-notice')).toHaveCount(0)

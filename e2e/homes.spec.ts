@@ -69,9 +69,10 @@ test('a managed home gets a short path and an index, and signs in through a pane
 })
 
 test('a folder that Codex has never used is added only on the word of the user, and errors are in sight', async () => {
+  // Made first, so that it is removed only after the app has ended.
+  const folder = tempFolder()
   const app = await appOnNewHome()
   await app.electron.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0].setContentSize(800, 420))
-  const folder = tempFolder()
   writeFileSync(join(folder, 'config.toml'), 'title = "My site"\n')
   await app.command('Codex Homes')
   const submit = async (label, text, answer) => {

@@ -5,7 +5,7 @@ import { launchApp } from './support/app.ts'
 import { appOnNewHome } from './support/new-home.ts'
 import { expect, test } from './support/test.ts'
 
-const OPEN_SHELL = ['pane.open', { spec: { kind: 'shell' } }]
+const OPEN_SHELL = ['pane.open', { workspaceId: null, spec: { kind: 'shell' }, focus: true }]
 
 test('the page has no Node, no inline script, no navigation, no new window and, unasked, no QA hook', async () => {
   const { page, electron } = await launchApp(tenderEnv(codexHome(), { TENDER_QA: '' }))
@@ -41,9 +41,12 @@ test('a malformed or foreign call is refused, and a proper one is accepted', asy
   const { page, electron } = await appOnNewHome()
   const call = (...args) => page.evaluate((sent) => window.tender.call(...sent), args)
   const refused = { error: expect.stringMatching(/^Refused/) }
-  expect(await call('pane.open', { spec: { kind: 'command', command: 'not a list' } })).toEqual(refused)
-  expect(await call('pane.open', { spec: { kind: 'shell' }, extra: true })).toEqual(refused)
+  expect(await call('pane.open', { ...OPEN_SHELL[1], spec: { kind: 'command', command: 'not a list' } })).toEqual(
+    refused,
+  )
+  expect(await call('pane.open', { ...OPEN_SHELL[1], extra: true })).toEqual(refused)
   expect(await call('constructor', {})).toEqual(refused)
+  expect(await call('pane.list')).toEqual(refused)
 
   const preload = fileURLToPath(new URL('../out/preload/index.cjs', import.meta.url))
   const fromAnotherWindow = await electron.evaluate(
@@ -56,7 +59,7 @@ test('a malformed or foreign call is refused, and a proper one is accepted', asy
   )
   expect(fromAnotherWindow).toEqual({ error: expect.stringContaining("did not come from Tender's window") })
 
-  expect(await call(...OPEN_SHELL)).toEqual({ value: undefined })
+  expect(await call(...OPEN_SHELL)).toEqual({ value: expect.any(String) })
   await expect(page.getByTestId('pane')).toHaveCount(1)
 })
 

@@ -17,7 +17,8 @@ for (const codex of codexVersions) {
     const home = codexHome({ conversations: 4, model })
     await wedge(home, { codex })
     const lease = backfillRow(home)
-    const app = await launchApp(tenderEnv(home, { TENDER_CODEX: codex.executable }), home.project)
+    const env = tenderEnv(home, { TENDER_CODEX: codex.executable })
+    const app = await launchApp(env, home.project)
     const pane = await app.newCodex()
 
     await app.page.getByTestId('start-now').click()
@@ -29,11 +30,8 @@ for (const codex of codexVersions) {
 
     ageLease(home, 0)
     await pane.notice.getByRole('button', { name: 'Move over' }).click()
-    await expect(pane.element).not.toHaveAttribute('data-phase', 'running')
-    await app.command('Clear Scrollback')
-    await expect(pane.element).toHaveAttribute('data-phase', 'running')
     await expect(pane.notice).toHaveCount(0)
-    await pane.prompt('Typed on the real index')
+    await tender(['pane', 'send', pane.id, 'Typed on the real index'], env)
     await expect
       .poll(() => model.requests.map(userTexts))
       .toContainEqual(expect.arrayContaining(['Typed on the stand-by', 'Typed on the real index']))
@@ -92,8 +90,7 @@ test('a waiting pane goes on with its conversation, and Move over asks before it
   await checkScreen(app, 'move-over-asks')
   await press('Move over anyway')
   await expect(pane.notice).toHaveCount(0)
-  await app.command('Clear Scrollback')
-  await pane.prompt('Back again')
+  await tender(['pane', 'send', id, 'Back again'], first.env)
   await expect
     .poll(() => model.requests.map(userTexts))
     .toContainEqual(expect.arrayContaining(['Before the wedge', 'On the stand-by', 'Back again']))

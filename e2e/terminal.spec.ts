@@ -1,11 +1,13 @@
 import { existsSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
+import { defer } from '../test/support/clean-up.ts'
+import { tender } from '../test/support/tender.ts'
 import { drive } from './support/app.ts'
 import { moveToChromium } from './support/in-chromium.ts'
 import { appOnNewHome } from './support/new-home.ts'
 import { expect, test } from './support/test.ts'
 
-/** 5,000 numbered lines of 100 bytes: several times what the pty may have unacknowledged, and all of it kept. */
+/** 5,000 numbered lines of 100 bytes: more than is kept for a page that is behind, and all within the scrollback. */
 const NUMBERED = `seq -f '%099g' 5000; echo fin$((1 + 1))`
 
 async function expectEveryLine(pane) {
@@ -14,7 +16,7 @@ async function expectEveryLine(pane) {
   expect(numbers).toEqual(Array.from({ length: 5000 }, (_, at) => at + 1))
 }
 
-test('output loses no byte in a hidden pane, across a reload, or when its program exits unread', async () => {
+test('output loses no byte in a hidden pane, across a reload, or when its program exits with no page', async () => {
   const app = await appOnNewHome()
   const go = join(app.home.project, 'go')
   const hidden = await app.newShell()
@@ -28,10 +30,14 @@ test('output loses no byte in a hidden pane, across a reload, or when its progra
   await app.page.reload()
   await expectEveryLine(reloaded)
   await expectEveryLine(hidden)
+  // Search reads the page's own terminal.
+  await app.page.keyboard.press('Control+PageUp')
+  await expect(hidden.element.locator('.xterm-rows')).toContainText('fin2')
+  await app.page.keyboard.press('Control+Shift+F')
+  await app.page.getByLabel('Find in the terminal').fill('1'.padStart(99, '0'))
+  await expect(app.page.getByRole('search')).toContainText('1 of 1')
 
-  // With no page at all, the pty is paused when the shell exits with its last lines still unread.
   const exiting = await app.newShell()
-  // It prints a little more than a terminal's least credit.
   await exiting.run(`cat go; seq -f '%099g' 520; echo fin$((1 + 2)); touch done; exit`)
   const url = app.page.url()
   await app.page.goto('about:blank')
@@ -62,14 +68,59 @@ test('a crash of the page loses no pane, and the app quits without one', async (
   await inPage(`window.tender.call('pane.input', { paneId: '${pane.id}', text: 'echo still-$kept\\r', kind: 'typed' })`)
   await expect.poll(() => inPage(`window.tenderQa?.paneText('${pane.id}') ?? ''`)).toMatch(/set-42[^]*still-42/)
 
-  await inPage(
-    `window.tender.call('pane.signal', { paneId: '${pane.id}', signal: { type: 'osc-7501', text: 'state=working' } })`,
-  )
+  const work = JSON.stringify(String.raw`printf '\e]7501;state=working\a'; sleep 600` + '\r')
+  await inPage(`window.tender.call('pane.input', { paneId: '${pane.id}', text: ${work}, kind: 'typed' })`)
+  expect(await tender(['pane', 'wait', pane.id, '--for', 'working'], app.env)).toMatchObject({ code: 0 })
   await app.electron.evaluate(
     ({ webContents }) => void webContents.getAllWebContents()[0].executeJavaScript('for (;;);'),
   )
   await app.closeWindow()
   expect(await app.exited).toEqual({ code: 0, signal: null })
+})
+
+test('with the page stopped, a pane prints 100 MB and changes its status, and the command line answers', async () => {
+  test.skip(process.platform === 'win32', 'It has no SIGSTOP.')
+  const app = await appOnNewHome()
+  const pane = await app.newShell()
+  const pid = await app.electron.evaluate(({ webContents }) => webContents.getAllWebContents()[0].getOSProcessId())
+  const run = (...args) => tender(['pane', ...args], app.env)
+  process.kill(pid, 'SIGSTOP')
+  defer(() => process.kill(pid, 'SIGCONT'))
+  await run('send', pane.id, String.raw`seq -f '%099.0f' 1000000; printf '\e]7501;state=blocked\a'; read`)
+  expect(await run('wait', pane.id, '--for', 'needs-you')).toMatchObject({ code: 0, stdout: 'needs-you\n' })
+  const last = '1000000'.padStart(99, '0')
+  expect((await run('read', pane.id, '--lines', '1')).stdout).toBe(`${last}\n`)
+
+  process.kill(pid, 'SIGCONT')
+  await expect(pane.element.locator('.xterm-rows')).toContainText(last)
+  await expect(app.page.locator('[data-agent-state=needs-you]').first()).toBeVisible()
+})
+
+test('keys typed as a pane opens arrive, a query has one answer, and new emoji do not scramble a line', async () => {
+  const app = await appOnNewHome({}, { LANG: 'C.UTF-8' })
+  const pane = await app.newPane(() => app.page.keyboard.press('Control+Shift+T'))
+  await expect(pane.element.locator('textarea')).toBeFocused()
+  await app.page.keyboard.type('echo no$((1))hup\n')
+  await pane.shows(/^no1hup$/m)
+
+  await pane.run(
+    String.raw`PS1='$ '; printf '\e[6n\e]11;?\a\e[c'; read -rsd c all; echo "answers $(tr -cd 'Rg' <<< "$all")"`,
+  )
+  await pane.shows(/answers Rg\n\$$/)
+  await app.page.keyboard.insertText('echo 🫠🥲🪄abc')
+  await app.page.keyboard.press('Home')
+  await app.page.keyboard.type(': ')
+  await pane.shows(/\n\$ : echo 🫠🥲🪄abc$/)
+  await expect(pane.element.locator('.xterm-rows')).toContainText('$ : echo 🫠🥲🪄abc')
+})
+
+test('a rejection that nothing handles is told, and ends no pane', async () => {
+  const app = await appOnNewHome()
+  const pane = await app.newShell()
+  await app.electron.evaluate(() => void setImmediate(() => void Promise.reject(new Error('A bug'))))
+  await expect(app.page.locator('.message')).toContainText('A bug')
+  await pane.run('echo alive$((1))')
+  await pane.shows('alive1')
 })
 
 test('search, copy, bracketed paste, dropped files, IME and wide characters work, and titles stay text', async () => {

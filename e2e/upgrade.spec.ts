@@ -23,12 +23,15 @@ test('a data folder of version 1 opens whole', async () => {
 
   const env = tenderEnv(home, { TENDER_DATA_DIR: data })
   const app = await launchApp(env)
-  const state = await app.page.evaluate(
-    () => new Promise((resolve) => (window.tender.on('state', resolve), window.tender.call('app.ready'))),
-  )
+  const { value: state } = await app.page.evaluate(() => window.tender.call('app.state'))
   expect(state.settings).toMatchObject({ ...Object.fromEntries(Object.entries(settings).slice(1)), fontSize: 15 })
   expect(state).toMatchObject({ workspaces: workbench.workspaces, activeWorkspaceId: workbench.activeWorkspaceId })
-  expect(state.panes).toMatchObject(workbench.panes.map(({ id, spec, name }) => ({ id, spec, name })))
+  const asNow = ({ kind, ...options }) =>
+    ({ codex: { kind: 'agent', agent: 'codex', options }, agent: { kind, agent: 'program', options } })[kind] ?? {
+      kind,
+      ...options,
+    }
+  expect(state.panes).toMatchObject(workbench.panes.map(({ id, spec, name }) => ({ id, spec: asNow(spec), name })))
   expect(state.homes.map(({ name }) => name)).toEqual(['System', 'work', 'Side job'])
 
   const [shell, agent, command, , signIn, codex] = workbench.panes.map(({ id }) => app.pane(id))
@@ -52,6 +55,10 @@ test('a data folder of version 1 opens whole', async () => {
   expect(await task('logs', 'lint')).toContain('two warnings')
   expect(globSync(earlierChildren)).toEqual([])
   await expect(app.page.locator('.message')).toHaveCount(0)
+
+  await app.quit()
+  expect([stored('workbench.json').version, stored('workbench.json.v1.bak')]).toEqual([2, workbench])
+  await (await launchApp(env)).pane(shell.id).shows(/remember-42 日本[^]*[$#]$/)
 })
 
 test('a bad value in the settings or the workbench costs only itself, and is named', async () => {

@@ -62,7 +62,7 @@ test('panes split, resize, zoom, rename and close by keyboard, and come back as 
   await active(restored)
   await again.page.keyboard.press('Control+Shift+W')
   await expect(again.page.getByTestId('pane')).toHaveCount(2)
-  await expect.poll(() => readdirSync(join(app.env.TENDER_DATA_DIR, 'scrollback'))).not.toContain(`${left.id}.txt`)
+  await expect.poll(() => readdirSync(join(app.env.TENDER_DATA_DIR, 'scrollback'))).not.toContain(`${left.id}.json.gz`)
 })
 
 test('a pane shows how its program ended and restarts, and a command is not run again unasked', async () => {

@@ -26,10 +26,9 @@ export async function moveToChromium(window: Page): Promise<Page | null> {
   await page.exposeFunction('callApp', (...call: unknown[]) =>
     window.evaluate(`tender.call(${call.map((part) => JSON.stringify(part)).join()})`),
   )
-  await window.evaluate(`for (const name of ['state', 'pane.replay', 'pane.output'])
-    tender.on(name, (payload) => passOn(name, payload))`)
+  await window.evaluate(`tender.on('state', (patch) => passOn('state', patch))`)
   await page.addInitScript(`window.listeners = {}
-    window.tender = { call: (...call) => callApp(...call), on: (name, listener) => (listeners[name] = listener) }`)
+    window.tender = { call: (...call) => callApp(...call), on: (name, listener) => (listeners[name] = listener), textForQa: () => null }`)
   await page.goto(window.url())
   return page
 }

@@ -1,6 +1,7 @@
 import { join } from 'node:path'
 import { type Log, messageOf } from '../shared/errors.ts'
-import { type Settings, SETTINGS_FILE, SETTINGS_FORMAT, settingsSchema } from '../shared/settings.ts'
+import { SETTINGS_FILE, SETTINGS_FORMAT, settingsSchema } from '../shared/schemas/settings.ts'
+import type { Settings } from '../shared/settings.ts'
 import { storedFileWords } from '../shared/words/stored-files.ts'
 import type { StartChoices } from '../main/codex/config-layers.ts'
 import type { Home } from '../main/codex/home.ts'

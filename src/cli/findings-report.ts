@@ -1,5 +1,6 @@
 import type { Finding } from '../shared/findings.ts'
 import { count } from '../shared/words/figures.ts'
+import { printable } from './text.ts'
 
 /** The text names this many files or conversations. The JSON has more. */
 const SHOWN = 3
@@ -30,9 +31,4 @@ function linesOf(finding: Finding, fixCommand: string): string[] {
     ...(fixable || remedy.kind === 'command' ? [`${command ? 'Then run' : 'Run'}:`, `  ${fixCommand}`] : []),
   ]
   return [`${severity} (${kind}): ${summary}`, ...details.map((line) => `  ${line}`)]
-}
-
-/** Takes the control characters out of a text. A title or a file's name must not be able to control the terminal. */
-function printable(line: string): string {
-  return line.replace(/[\0-\x08\x0b-\x1f\x7f-\x9f]/g, '\ufffd')
 }

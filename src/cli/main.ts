@@ -1,14 +1,18 @@
-import { Command, CommanderError, InvalidArgumentError } from 'commander'
+import { existsSync } from 'node:fs'
+import { Command, CommanderError } from 'commander'
 import { version } from '../../package.json'
 import { messageOf } from '../shared/errors.ts'
 import { failureNotice } from '../shared/words/failure-notices.ts'
+import { CallError } from '../main/app/calls.ts'
 import { CodexError } from '../main/codex/failure.ts'
 import { installationAt } from '../main/app/installation.ts'
 import { Shutdown } from '../main/process/shutdown.ts'
+import { parseFolder, parsePort } from './arguments.ts'
 import { codex, type CodexOptions } from './codex.ts'
 import { EXIT, logToStderr, newContext } from './context.ts'
 import { doctor, type DoctorOptions } from './doctor.ts'
 import { type Launcher, open, type OpenOptions } from './open.ts'
+import { addPaneCommands } from './pane.ts'
 import { recover, type RecoverOptions } from './recover.ts'
 import { status } from './status.ts'
 import { noticeText } from './status-report.ts'
@@ -28,7 +32,7 @@ export async function main(argv: string[], launcher: Launcher): Promise<void> {
     .enablePositionalOptions()
     .exitOverride()
   program
-    .command('open', { isDefault: true })
+    .command('open', { isDefault: isForOpen(argv) })
     .description('run the app in the foreground')
     .argument('[folder]', 'a folder to open as a workspace')
     .option('--remote-debugging-port <port>', 'accept DevTools Protocol clients on loopback', parsePort)
@@ -66,7 +70,8 @@ export async function main(argv: string[], launcher: Launcher): Promise<void> {
     .option('--start-anyway', 'start on a damaged database, which Codex may go on using or rebuild')
     .passThroughOptions()
     .action((args: string[], options: CodexOptions) => finish(codex(context, args, options)))
-  addTaskCommands(program, context, finish)
+  addPaneCommands(program, finish)
+  addTaskCommands(program, finish)
 
   try {
     await program.parseAsync(argv, { from: 'user' })
@@ -79,23 +84,13 @@ function report(error: unknown): number {
   if (error instanceof CommanderError) return error.exitCode === 0 ? EXIT.success : EXIT.wrongCall
   if (!(error instanceof CodexError)) {
     logToStderr(messageOf(error))
-    return EXIT.failed
+    return error instanceof CallError && error.kind === 'bad-input' ? EXIT.wrongCall : EXIT.failed
   }
   logToStderr(`${error.message}\n${noticeText(failureNotice(error.failure))}`)
   return error.failure.kind === 'home-missing' ? EXIT.wrongCall : EXIT.failed
 }
 
-function parsePort(text: string): number {
-  if (!/^\d+$/.test(text) || Number(text) > 65_535)
-    throw new InvalidArgumentError('A port is a number from 0 to 65535.')
-  return Number(text)
-}
-
-/**
- * Refuses an empty folder name. An unset shell variable gives an empty argument, which would otherwise mean the current
- * folder.
- */
-function parseFolder(text: string): string {
-  if (text === '') throw new InvalidArgumentError('It is empty.')
-  return text
+/** Whether a first word that is no command is meant for `tender open`. Any other is a mistyped command. */
+function isForOpen([first]: string[]): boolean {
+  return first === undefined || /^-|[\\/]/.test(first) || existsSync(first)
 }

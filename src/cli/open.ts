@@ -31,7 +31,7 @@ export async function open(
     return EXIT.failed
   }
   const { file, args } = await launcher.electron()
-  const env = await ownEnvironment()
+  const env = ownEnvironment()
   if (shutdown.begun) return EXIT.failed
   if (options.remoteDebuggingPort !== undefined) args.push(`--remote-debugging-port=${options.remoteDebuggingPort}`)
   if (folder !== undefined) args.push(`--folder=${resolve(folder)}`)

@@ -1,6 +1,7 @@
 import { joinCommandLine } from '../shared/command-line.ts'
 import type { TaskView } from '../shared/tasks.ts'
 import { addressesText, taskSummary } from '../shared/words/tasks.ts'
+import { columns } from './text.ts'
 
 /** The contract of `--json`: it may gain fields and never loses one. */
 export function taskJson(task: TaskView): object {
@@ -23,13 +24,14 @@ export function taskTable(task: TaskView): string {
 
 export function taskList(tasks: TaskView[]): string {
   if (tasks.length === 0) return 'This workspace has no tasks.'
-  const width = Math.max(...tasks.map(({ name }) => name.length), 'NAME'.length) + 2
-  const row = (name: string, lifecycle: string, health: string, pid: string, listens: string): string =>
-    `${name.padEnd(width)}${lifecycle.padEnd(11)}${health.padEnd(13)}${pid.padEnd(9)}${listens}`
-  return [
-    row('NAME', 'LIFECYCLE', 'HEALTH', 'PID', 'LISTENS'),
-    ...tasks.map(({ name, lifecycle, health, pid, listeners }) =>
-      row(name, lifecycle, health?.state ?? '-', String(pid ?? '-'), addressesText(listeners) || '-'),
-    ),
-  ].join('\n')
+  return columns([
+    ['NAME', 'LIFECYCLE', 'HEALTH', 'PID', 'LISTENS'],
+    ...tasks.map(({ name, lifecycle, health, pid, listeners }) => [
+      name,
+      lifecycle,
+      health?.state ?? '-',
+      String(pid ?? '-'),
+      addressesText(listeners) || '-',
+    ]),
+  ])
 }

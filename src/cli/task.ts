@@ -3,11 +3,12 @@ import { type Command, InvalidArgumentError } from 'commander'
 import { messageOf } from '../shared/errors.ts'
 import { parseHealthCheck, parseTaskName } from '../shared/task-input.ts'
 import { hasEnded, isUp, type TaskView } from '../shared/tasks.ts'
+import { TASK_ERRORS } from '../shared/words/tasks.ts'
 import { ownEnvironment } from '../main/hosts/local.ts'
-import { dataFolder } from '../main/storage/data-folder.ts'
-import { askApp } from '../main/app/socket/client.ts'
-import type { Caller } from '../main/app/socket/protocol.ts'
-import { type Context, EXIT } from './context.ts'
+import type { AppCall } from '../main/app/socket/client.ts'
+import { parseSeconds } from './arguments.ts'
+import { EXIT } from './context.ts'
+import { callersWorkspace, inApp } from './running-app.ts'
 import { taskJson, taskList, taskTable } from './task-report.ts'
 
 /** Each look is a fresh check, and a server should not be hammered while it starts. */
@@ -20,11 +21,7 @@ interface Options {
   json?: boolean
 }
 
-export function addTaskCommands(
-  program: Command,
-  _: Context,
-  finish: (command: Promise<number>) => Promise<void>,
-): void {
+export function addTaskCommands(program: Command, finish: (command: Promise<number>) => Promise<void>): void {
   const task = program.command('task').description('run and watch background tasks in the running app')
   const named = (verb: string): Command => task.command(verb).argument('<name>', "the task's name", parseName)
   task
@@ -59,44 +56,52 @@ async function start(command: string[], options: Options): Promise<number> {
   const { name, health: healthUrl = null } = options
   // The task's workspace is the app's to say.
   const { TENDER_WORKSPACE: _, ...env } = ownEnvironment()
-  const task = await askApp(dataFolder(), { type: 'start', caller: caller(), name, command, healthUrl, env })
+  const task = await inWorkspace((call, workspaceId) =>
+    call('task.start', { workspaceId, name, command, healthUrl, cwd: process.cwd(), env }),
+  )
   print(task, options)
   const finishedItsJob = task.exitCode === 0 && healthUrl === null
   return task.lifecycle === 'running' || finishedItsJob ? EXIT.success : EXIT.failed
 }
 
-async function status(name: string, options: Options): Promise<number> {
+function status(name: string, options: Options): Promise<number> {
   const deadline = performance.now() + (options.wait ?? 0) * 1000
-  for (; ; await sleep(WAIT_POLL_MS)) {
-    const task = await askApp(dataFolder(), { type: 'status', caller: caller(), name })
-    if (!isUp(task) && !hasEnded(task) && performance.now() < deadline) continue
-    print(task, options)
-    return isUp(task) ? EXIT.success : EXIT.failed
-  }
+  return inWorkspace(async (call, workspaceId) => {
+    for (; ; await sleep(WAIT_POLL_MS)) {
+      const task = await call('task.status', { workspaceId, name })
+      if (!isUp(task) && !hasEnded(task) && performance.now() < deadline) continue
+      print(task, options)
+      return isUp(task) ? EXIT.success : EXIT.failed
+    }
+  })
 }
 
 async function logs(name: string): Promise<number> {
-  process.stdout.write(await askApp(dataFolder(), { type: 'logs', caller: caller(), name }))
+  process.stdout.write(await inWorkspace((call, workspaceId) => call('task.logs', { workspaceId, name })))
   return EXIT.success
 }
 
 async function stop(name: string, options: Options): Promise<number> {
-  print(await askApp(dataFolder(), { type: 'stop', caller: caller(), name }), options)
+  print(await inWorkspace((call, workspaceId) => call('task.stop', { workspaceId, name })), options)
   return EXIT.success
 }
 
 async function list({ json }: Options): Promise<number> {
-  const tasks = await askApp(dataFolder(), { type: 'list', caller: caller() })
+  const tasks = await inWorkspace((call, workspaceId) => call('task.list', { workspaceId }))
   console.log(json ? JSON.stringify(tasks.map(taskJson), null, 2) : taskList(tasks))
   return EXIT.success
 }
 
-function print(task: TaskView, { json }: Options): void {
-  console.log(json ? JSON.stringify(taskJson(task), null, 2) : taskTable(task))
+function inWorkspace<T>(use: (call: AppCall, workspaceId: string) => Promise<T>): Promise<T> {
+  return inApp(async (call) => {
+    const workspaceId = await callersWorkspace(call)
+    if (workspaceId === null) throw new Error(TASK_ERRORS.noWorkspace(process.cwd()))
+    return use(call, workspaceId)
+  })
 }
 
-function caller(): Caller {
-  return { workspaceId: process.env.TENDER_WORKSPACE || null, cwd: process.cwd() }
+function print(task: TaskView, { json }: Options): void {
+  console.log(json ? JSON.stringify(taskJson(task), null, 2) : taskTable(task))
 }
 
 const parseName = asArgument(parseTaskName)
@@ -110,9 +115,4 @@ function asArgument(parse: (text: string) => string): (text: string) => string {
       throw new InvalidArgumentError(messageOf(error))
     }
   }
-}
-
-function parseSeconds(text: string): number {
-  if (!/^\d+(\.\d+)?$/.test(text)) throw new InvalidArgumentError('It is a number of seconds, such as 30.')
-  return Number(text)
 }

@@ -14,7 +14,7 @@ import { RemoveWorkspaceDialog } from './workspaces/RemoveWorkspaceDialog.tsx'
 export function Dialogs(): ReactNode {
   const dialog = usePage((page) => page.dialog)
   const quit = useApp((state) => state.quit)
-  if (quit === 'asking' || quit === 'finishing-index') return <QuitDialog />
+  if ('questionId' in quit) return <QuitDialog {...quit} />
   return dialog && dialogFor(dialog)
 }
 
@@ -31,7 +31,7 @@ function dialogFor(dialog: OpenDialog): ReactNode {
     case 'leftovers':
       return <LeftoversDialog />
     case 'run-command':
-      return <RunCommandDialog />
+      return <RunCommandDialog split={dialog.split} />
     case 'rename':
       return <RenameDialog paneId={dialog.paneId} />
     case 'send-to-background':

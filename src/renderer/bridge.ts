@@ -1,5 +1,5 @@
 import { messageOf } from '../shared/errors.ts'
-import type { Bridge, CallName, Input, Result } from '../shared/calls/contract.ts'
+import type { Bridge, CallName, Input, Output } from '../shared/calls/contract.ts'
 import { showToast } from './store.ts'
 
 declare global {
@@ -10,7 +10,7 @@ declare global {
   }
 }
 
-export async function call<Name extends CallName>(name: Name, input: Input<Name>): Promise<Result<Name>> {
+export async function call<Name extends CallName>(name: Name, input: Input<Name>): Promise<Output<Name>> {
   const reply = await window.tender.call(name, input)
   if ('error' in reply) throw new Error(reply.error)
   return reply.value

@@ -1,22 +1,34 @@
 import './ui/base.css'
 import { createRoot } from 'react-dom/client'
+import { applyPatch } from '../shared/state-patch.ts'
 import { App } from './App.tsx'
 import { act } from './bridge.ts'
 import { listenForCommands } from './commands/keys.ts'
-import { receiveState } from './store.ts'
-import { connectTerminals, syncTerminals } from './terminal/terminals.ts'
+import { useApp } from './store.ts'
+import { returnFocusAfterClicks } from './terminal/return-focus.ts'
+import { followSystemTheme, syncTerminals } from './terminal/terminals.ts'
 import { dropStrayClicks } from './ui/stray-clicks.ts'
 
 const root = createRoot(document.getElementById('root') as HTMLElement)
-let rendered = false
 
-window.tender.on('state', (state) => {
-  receiveState(state)
-  syncTerminals(state)
-  if (!rendered) root.render(<App />)
-  rendered = true
+/** Null while the first patch of a subscription is awaited. */
+let expected: number | null = null
+
+function subscribe(): void {
+  expected = null
+  act('app.subscribe', undefined)
+}
+
+window.tender.on('state', (patch) => {
+  const isFirst = patch.sequence === 0
+  if (!isFirst && patch.sequence !== expected) return expected === null ? undefined : subscribe()
+  expected = patch.sequence + 1
+  useApp.setState(applyPatch(useApp.getState(), patch), true)
+  syncTerminals(useApp.getState())
+  if (isFirst) root.render(<App />)
 })
-connectTerminals()
+followSystemTheme()
 listenForCommands()
 dropStrayClicks()
-act('app.ready', undefined)
+returnFocusAfterClicks()
+subscribe()

@@ -2,12 +2,14 @@ import { create } from 'zustand'
 import type { AppState } from '../shared/app-state.ts'
 import { activeTab, activeWorkspace } from '../shared/arrangement.ts'
 import type { CheckView } from '../shared/homes.ts'
+import type { Direction } from '../shared/layout.ts'
 import type { PaneView } from '../shared/panes.ts'
 
 const TOAST_MS = { info: 3000, error: 8000 }
 
 export type OpenDialog =
-  | { kind: 'palette' | 'new-pane' | 'settings' | 'homes' | 'leftovers' | 'run-command' }
+  | { kind: 'palette' | 'new-pane' | 'settings' | 'homes' | 'leftovers' }
+  | { kind: 'run-command'; split?: Direction }
   | { kind: 'rename' | 'send-to-background'; paneId: string }
   | { kind: 'new-worktree' | 'remove-workspace' | 'start-task'; workspaceId: string }
   | { kind: 'task'; workspaceId: string; name: string }
@@ -16,19 +18,13 @@ export type OpenDialog =
 interface PageState {
   dialog: OpenDialog | null
   searchedPaneId: string | null
-  /** The titles that programs have set, by pane. */
-  titles: Record<string, string>
   toast: { text: string; tone: 'info' | 'error' } | null
 }
 
 /** Nothing is rendered before the first state has arrived. */
 export const useApp = create<AppState>()(() => ({}) as AppState)
 
-export const usePage = create<PageState>()(() => ({ dialog: null, searchedPaneId: null, titles: {}, toast: null }))
-
-export function receiveState(state: AppState): void {
-  useApp.setState(state, true)
-}
+export const usePage = create<PageState>()(() => ({ dialog: null, searchedPaneId: null, toast: null }))
 
 export function openDialog(dialog: OpenDialog): void {
   usePage.setState({ dialog })

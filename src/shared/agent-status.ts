@@ -1,18 +1,7 @@
-import * as z from 'zod'
-
 export type AgentState = 'working' | 'needs-you' | 'done' | 'failed'
 
-export const MESSAGE_LIMIT = 500
-
 /** What a program says about itself through the terminal. */
-export const agentSignalSchema = z.discriminatedUnion('type', [
-  z.object({ type: z.literal('osc-7501'), text: z.string().max(MESSAGE_LIMIT) }),
-  z.object({ type: z.literal('osc-9'), text: z.string().max(MESSAGE_LIMIT) }),
-  z.object({ type: z.literal('title'), text: z.string().max(MESSAGE_LIMIT) }),
-  z.object({ type: z.literal('bell') }),
-])
-
-export type AgentSignal = z.infer<typeof agentSignalSchema>
+export type AgentSignal = { type: 'osc-7501' | 'osc-9' | 'title'; text: string } | { type: 'bell' }
 
 export type AgentEvent = AgentSignal | { type: 'typed' | 'gone' } | { type: 'exited'; failed: boolean }
 

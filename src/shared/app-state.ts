@@ -1,9 +1,9 @@
 import type { Arrangement } from './arrangement.ts'
 import type { CheckView, HomeView, RemovedHome } from './homes.ts'
 import type { IndexStatus } from './index-status.ts'
-import type { PaneView } from './panes.ts'
+import type { Offer, PaneView } from './panes.ts'
 import type { Leftover } from './processes.ts'
-import type { Profile, Settings } from './settings.ts'
+import type { Settings } from './settings.ts'
 import type { TaskView } from './tasks.ts'
 
 /** Something to tell the user that belongs to no pane. It stays until it is dismissed. */
@@ -15,7 +15,8 @@ export interface Message {
   path: string | null
 }
 
-export type QuitState = 'no' | 'asking' | 'finishing-index' | 'quitting'
+/** Each request to quit is a new question, which the window has to show, and which an answer has to name. */
+export type QuitState = { kind: 'no' | 'quitting' } | { kind: 'asking' | 'finishing-index'; questionId: string }
 
 /** All that the window shows. The main process owns it, so a reload loses nothing. */
 export interface AppState extends Arrangement {
@@ -27,8 +28,8 @@ export interface AppState extends Arrangement {
   leftovers: Leftover[]
   messages: Message[]
   settings: Settings
-  /** The agents found on PATH, then the user's own. */
-  profiles: Profile[]
+  /** The ways to start an agent. */
+  offers: Offer[]
   /** The indexes that a claimant of this run is building. */
   indexing: IndexStatus[]
   quit: QuitState

@@ -1,5 +1,5 @@
 // Where each pane is, and which is in view, as pure functions.
-import { type Direction, paneIdsIn, type Tab, withoutPane, withPane, withSizes } from './layout.ts'
+import { type Direction, type Layout, paneIdsIn, type Tab, withoutPane, withPane, withSizes } from './layout.ts'
 import type { Workspace } from './workspace.ts'
 
 export interface WorkspaceView extends Workspace {
@@ -25,8 +25,12 @@ export function visiblePaneIds(arrangement: Arrangement): string[] {
   return !tab ? [] : tab.zoomed ? [tab.activePaneId] : paneIdsIn(tab.layout)
 }
 
-export function addWorkspace({ workspaces }: Arrangement, workspace: Workspace): Arrangement {
-  return { workspaces: [...workspaces, { ...workspace, tabs: [], activeTabId: null }], activeWorkspaceId: workspace.id }
+/** It comes into view only if there is no other. */
+export function addWorkspace({ workspaces, activeWorkspaceId }: Arrangement, workspace: Workspace): Arrangement {
+  return {
+    workspaces: [...workspaces, { ...workspace, tabs: [], activeTabId: null }],
+    activeWorkspaceId: activeWorkspaceId ?? workspace.id,
+  }
 }
 
 export function dropWorkspace(arrangement: Arrangement, workspaceId: string): Arrangement {
@@ -34,28 +38,31 @@ export function dropWorkspace(arrangement: Arrangement, workspaceId: string): Ar
   return { workspaces, activeWorkspaceId }
 }
 
-/** Beside the workspace's active pane, or in a tab of its own. `newId` names the split or the tab. */
+/** Where a new pane goes, if not into a tab of its own. */
+export interface Split {
+  besidePaneId: string
+  direction: Direction
+}
+
+/** Adds a pane to a workspace, and leaves the focus where it is. `newId` names the split or the tab. */
 export function addPane(
   arrangement: Arrangement,
   workspaceId: string,
   paneId: string,
-  split: Direction | undefined,
+  split: Split | null,
   newId: string,
 ): Arrangement {
   const workspaces = arrangement.workspaces.map((workspace) => {
     if (workspace.id !== workspaceId) return workspace
-    const tab = activeTab(workspace)
-    if (!tab || !split) {
-      const added: Tab = { id: newId, layout: { kind: 'pane', id: paneId }, activePaneId: paneId, zoomed: false }
-      return { ...workspace, tabs: [...workspace.tabs, added] }
+    const tab = split && workspace.tabs.find(({ layout }) => paneIdsIn(layout).includes(split.besidePaneId))
+    if (tab) {
+      const layout = withPane(tab.layout, split.besidePaneId, paneId, split.direction, newId)
+      return withTab(workspace, { ...tab, layout, zoomed: false })
     }
-    const layout = withPane(tab.layout, tab.activePaneId, paneId, split, newId)
-    return {
-      ...workspace,
-      tabs: workspace.tabs.map((other) => (other === tab ? { ...tab, layout, zoomed: false } : other)),
-    }
+    const added: Tab = { id: newId, layout: { kind: 'pane', id: paneId }, activePaneId: paneId, zoomed: false }
+    return { ...workspace, tabs: [...workspace.tabs, added], activeTabId: workspace.activeTabId ?? newId }
   })
-  return focusPane({ ...arrangement, workspaces }, paneId)
+  return { ...arrangement, workspaces }
 }
 
 export function dropPane(arrangement: Arrangement, paneId: string): Arrangement {
@@ -96,6 +103,17 @@ export function resizeSplit(arrangement: Arrangement, splitId: string, sizes: nu
     tabs: workspace.tabs.map((tab) => ({ ...tab, layout: withSizes(tab.layout, splitId, sizes) })),
   }))
   return { ...arrangement, workspaces }
+}
+
+/** Changes the layout of the tab that holds a pane. */
+export function changeLayout(
+  arrangement: Arrangement,
+  paneId: string,
+  change: (layout: Layout) => Layout,
+): Arrangement {
+  return changeTabOf(arrangement, paneId, (tab, workspace) =>
+    withTab(workspace, { ...tab, layout: change(tab.layout) }),
+  )
 }
 
 function changeTabOf(

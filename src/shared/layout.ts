@@ -13,6 +13,9 @@ export interface Tab {
   zoomed: boolean
 }
 
+/** No divider or command makes a pane smaller than this share of its split. */
+export const SMALLEST_PERCENT = 3
+
 export function paneIdsIn(layout: Layout): string[] {
   return layout.kind === 'pane' ? [layout.id] : layout.children.flatMap(paneIdsIn)
 }
@@ -56,6 +59,41 @@ export function withSizes(layout: Layout, splitId: string, sizes: number[]): Lay
   if (layout.kind === 'pane') return layout
   if (layout.id === splitId && sizes.length === layout.children.length) return { ...layout, sizes: percentages(sizes) }
   return { ...layout, children: layout.children.map((child) => withSizes(child, splitId, sizes)) }
+}
+
+/** Gives a pane `percent` more of the nearest split that runs in `direction`. The others give way in proportion. */
+export function withPaneGrown(layout: Layout, paneId: string, direction: Direction, percent: number): Layout {
+  const split = splitsAround(layout, paneId).findLast((around) => around.direction === direction)
+  if (!split) return layout
+  const at = split.children.findIndex((child) => paneIdsIn(child).includes(paneId))
+  const sizes = percentages(split.sizes)
+  const before = sizes[at] ?? 0
+  const after = Math.min(100 - SMALLEST_PERCENT * (sizes.length - 1), Math.max(SMALLEST_PERCENT, before + percent))
+  const others = (100 - after) / (100 - before)
+  return withSizes(
+    layout,
+    split.id,
+    sizes.map((size, index) => (index === at ? after : size * others)),
+  )
+}
+
+/** Gives every column the same width, and every row the same height, as far as the splits allow. */
+export function withEvenSizes(layout: Layout): Layout {
+  if (layout.kind === 'pane') return layout
+  const sizes = percentages(layout.children.map((child) => panesAlong(child, layout.direction)))
+  return { ...layout, children: layout.children.map(withEvenSizes), sizes }
+}
+
+function panesAlong(layout: Layout, direction: Direction): number {
+  if (layout.kind === 'pane') return 1
+  const counts = layout.children.map((child) => panesAlong(child, direction))
+  return layout.direction === direction ? counts.reduce((sum, count) => sum + count) : Math.max(...counts)
+}
+
+/** The splits that hold a pane, the outermost first. */
+function splitsAround(layout: Layout, paneId: string): (Layout & { kind: 'split' })[] {
+  const child = layout.kind === 'split' && layout.children.find((inner) => paneIdsIn(inner).includes(paneId))
+  return child ? [layout, ...splitsAround(child, paneId)] : []
 }
 
 /** The pane that borders on one side of another, along the longest stretch. */

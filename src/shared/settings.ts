@@ -1,32 +1,7 @@
-import * as z from 'zod'
+import type * as z from 'zod'
+import type { profileSchema, settingsSchema } from './schemas/settings.ts'
 
 export const FONT_SIZES = { min: 8, max: 32, normal: 13 }
 
-export const profileSchema = z.object({
-  id: z.string().min(1).max(100),
-  name: z.string().trim().min(1).max(100),
-  /** The program and its arguments. No shell ever reads them. */
-  command: z.array(z.string().max(100_000)).min(1).max(1000),
-})
-
 export type Profile = z.infer<typeof profileSchema>
-
-/** An empty text means "the default". */
-export const settingsSchema = z.object({
-  theme: z.enum(['system', 'light', 'dark']).default('system'),
-  fontFamily: z.string().max(500).default(''),
-  fontSize: z.number().min(FONT_SIZES.min).max(FONT_SIZES.max).default(FONT_SIZES.normal),
-  webgl: z.enum(['auto', 'on', 'off']).default('auto'),
-  shell: z.string().trim().max(4096).default(''),
-  codexPath: z.string().trim().max(4096).default(''),
-  sharedDaemon: z.boolean().default(false),
-  notifications: z.boolean().default(true),
-  screenReader: z.boolean().default(false),
-  profiles: z.array(profileSchema).max(100).default([]),
-})
-
 export type Settings = z.infer<typeof settingsSchema>
-
-export const SETTINGS_FORMAT = { schema: settingsSchema, typed: true }
-
-export const SETTINGS_FILE = 'settings.json'

@@ -42,13 +42,13 @@ test('a server is started, waited for, listed and stopped, and only healthy coun
 })
 
 test("a task gets its caller's folder and variables, in the caller's pane's workspace", async () => {
-  const { workspace, env, logs } = await testApp()
+  const { workspace, env, tasks } = await testApp()
   const elsewhere = join(tempFolder(), 'sub folder')
   mkdirSync(elsewhere)
   const args = ['task', 'start', '--name', 'web', '--', 'sh', '-c', 'echo "$PORT $1 $(pwd)"; sleep 600', 'sh', '--json']
   const inPane = { ...env, TENDER_WORKSPACE: workspace.id, PORT: '1' }
   expect(await tender(args, inPane, elsewhere)).toMatchObject({ code: 0 })
-  await until(async () => (await logs()).includes(`\n1 --json ${elsewhere}\n`))
+  await until(async () => (await tasks.logs(workspace.id, 'web')).includes(`\n1 --json ${elsewhere}\n`))
   const [inside, outside] = await Promise.all(
     [inPane, env].map((variables) => tender(['task', 'status', 'web'], variables, elsewhere)),
   )

@@ -1,4 +1,4 @@
-import { copyFileSync, mkdirSync, symlinkSync, writeFileSync } from 'node:fs'
+import { copyFileSync, globSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { expect, test } from 'vitest'
 import { run } from '../support/child.ts'
@@ -11,27 +11,54 @@ const ALLOWED = {
   'main/codex/read-only-database.ts': 'better-sqlite3',
   'main/recovery/a.ts': '../codex/x.ts',
   'main/hosts/wsl/a.ts': '../x.ts',
+  'main/app/adapters.ts': '../agents/codex/x.ts',
   'cli/a.ts': '../main/workspaces/x.ts',
   'renderer/panes/a.ts': '../../shared/x.ts',
 }
 const FORBIDDEN = {
   'cli/b.ts': 'electron',
   'cli/c.ts': '../main/desktop/x.ts',
+  'main/app/b.ts': 'electron',
+  'main/app/c.ts': '../agents/codex/x.ts',
   'main/codex/b.ts': 'better-sqlite3',
   'main/codex/c.ts': '../recovery/x.ts',
   'main/panes/b.ts': '../tasks/x.ts',
+  'main/panes/c.ts': '../recovery/x.ts',
+  'main/panes/d.ts': '../codex/x.ts',
   'renderer/b.ts': '../main/panes/x.ts',
+  'renderer/c.ts': 'zod',
   'shared/b.ts': 'node:fs',
 }
 
-test('the linter lets imports point one way only', async () => {
+function lintedFolder(): string {
   const cwd = tempFolder()
   copyFileSync(join(root, 'oxlint.config.ts'), join(cwd, 'oxlint.config.ts'))
   symlinkSync(join(root, 'node_modules'), join(cwd, 'node_modules'), 'junction')
+  return cwd
+}
+
+async function lint(cwd: string): Promise<string> {
+  return (await run(process.execPath, ['node_modules/oxlint/bin/oxlint', '--format=unix', 'src'], { cwd })).stdout
+}
+
+test('the linter lets imports point one way only', async () => {
+  const cwd = lintedFolder()
   for (const [file, imported] of Object.entries({ ...ALLOWED, ...FORBIDDEN })) {
     mkdirSync(dirname(join(cwd, 'src', file)), { recursive: true })
     writeFileSync(join(cwd, 'src', file), `export { x } from '${imported}'\n`)
   }
-  const { stdout } = await run(process.execPath, ['node_modules/oxlint/bin/oxlint', '--format=unix', 'src'], { cwd })
-  expect(stdout.match(/(?<=^src\/)[^:]+/gm).toSorted()).toEqual(Object.keys(FORBIDDEN))
+  expect((await lint(cwd)).match(/(?<=^src\/)[^:]+/gm).toSorted()).toEqual(Object.keys(FORBIDDEN))
+})
+
+test('the linter finds a promise that nobody handles', async () => {
+  const cwd = lintedFolder()
+  mkdirSync(join(cwd, 'src'))
+  writeFileSync(join(cwd, 'src', 'a.ts'), 'export const later = async () => 1\nlater()\n')
+  expect(await lint(cwd)).toContain('no-floating-promises')
+})
+
+test('nothing in panes/ or process/ names Codex', () => {
+  const files = globSync('src/main/{panes,process}/**/*.ts', { cwd: root })
+  expect(files.length).toBeGreaterThan(30)
+  expect(files.filter((file) => /codex/i.test(readFileSync(join(root, file), 'utf8')))).toEqual([])
 })

@@ -1,5 +1,5 @@
 import fc from 'fast-check'
-import { expect, it } from 'vitest'
+import { expect, it, test } from 'vitest'
 import {
   activeTab,
   activeWorkspace,
@@ -10,7 +10,15 @@ import {
   toggleZoom,
   visiblePaneIds,
 } from '../../src/shared/arrangement.ts'
-import { neighbourOf, paneIdsIn, withoutPane, withPane, withSizes } from '../../src/shared/layout.ts'
+import {
+  neighbourOf,
+  paneIdsIn,
+  withEvenSizes,
+  withoutPane,
+  withPane,
+  withPaneGrown,
+  withSizes,
+} from '../../src/shared/layout.ts'
 
 const lone = { kind: 'pane', id: 'a' }
 
@@ -56,4 +64,19 @@ it('keeps every pane in exactly one valid layout, with an active pane in view, t
     }
   })
   fc.assert(property, { seed: 5, numRuns: 100 })
+})
+
+test('evening out gives every column the same width, however the splits are nested', () => {
+  let layout = { kind: 'pane', id: '0' }
+  for (let at = 1; at < 4; at++) layout = withPane(layout, String(at - 1), String(at), 'row', `row-${at}`)
+  layout = withPane(withPane(layout, '0', 'below', 'column', 'column'), 'below', 'beside', 'row', 'inner')
+  expect(withEvenSizes(layout).sizes).toEqual([40, 20, 20, 20])
+})
+
+test('a pane grows within the nearest split of that direction, and never squeezes another away', () => {
+  const layout = withPane(withPane({ kind: 'pane', id: 'a' }, 'a', 'b', 'row', 'row'), 'b', 'c', 'column', 'column')
+  expect(withPaneGrown(layout, 'c', 'row', 10).sizes).toEqual([40, 60])
+  expect(withPaneGrown(layout, 'c', 'column', -10).children[1].sizes).toEqual([60, 40])
+  expect(withPaneGrown(layout, 'a', 'row', 100).sizes).toEqual([97, 3])
+  expect(withPaneGrown(layout, 'a', 'column', 10)).toBe(layout)
 })

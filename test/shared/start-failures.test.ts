@@ -69,7 +69,7 @@ describe('in a terminal', () => {
         const found = []
         for (const [at, end] of ends.entries()) {
           await write(terminal, bytes.subarray(ends[at - 1] ?? 0, end))
-          found.push(scanner.scan(terminal.buffer.active))
+          found.push(scanner.scan(terminal))
         }
         terminal.dispose()
         expect(found.filter(Boolean)).toEqual([{ cause, folder: HOME }])
@@ -88,7 +88,7 @@ describe('in a terminal', () => {
       'state db backfill is running at /home; waiting up to',
     ]) {
       await write(terminal, text)
-      seen.push(scanner.scan(terminal.buffer.active)?.folder)
+      seen.push(scanner.scan(terminal)?.folder)
     }
     expect(seen).toEqual(['/home', undefined, '/home'])
     terminal.dispose()

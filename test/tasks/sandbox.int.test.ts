@@ -1,23 +1,21 @@
 // What docs/tasks.md says of Codex's sandbox, with real Codex.
-import { mkdirSync, writeFileSync } from 'node:fs'
+import { existsSync, mkdirSync, writeFileSync } from 'node:fs'
 import { delimiter, join } from 'node:path'
 import { expect, test } from 'vitest'
-import { tenderShim } from '../../src/main/app/shim.ts'
-import { CONTROL_ERRORS } from '../../src/shared/words/tasks.ts'
+import { SOCKET_ERRORS } from '../../src/shared/words/socket.ts'
 import { run } from '../support/child.ts'
 import { codexHome } from '../support/codex-home.ts'
 import { currentCodex } from '../support/codex-versions.ts'
 import { stubModel } from '../support/stub-model.ts'
 import { tempFolder } from '../support/temp-folder.ts'
-import { TENDER } from '../support/tender.ts'
+import { until } from '../support/until.ts'
 import { testApp } from '../app/fixtures/test-app.ts'
-import { folderWorkspace } from './fixtures/test-tasks.ts'
 
 const REACHED = 'This workspace has no tasks.'
 const RULE = 'prefix_rule(pattern = ["tender", "task", ["status", "logs", "list"]], decision = "allow")'
 
 test.runIf(process.platform === 'linux').each([
-  { name: 'is out of reach by default, and says so', printed: CONTROL_ERRORS.denied },
+  { name: 'is out of reach by default, and says so', printed: SOCKET_ERRORS.denied },
   { name: 'is reached with network access', config: 'sandbox_workspace_write.network_access = true', printed: REACHED },
   { name: 'is reached by a command that a rule allows', rule: RULE, printed: REACHED },
 ])("from Codex's sandbox, the app $name", async ({ config, rule = '', printed }) => {
@@ -25,8 +23,9 @@ test.runIf(process.platform === 'linux').each([
   const home = codexHome({ model, config })
   mkdirSync(join(home.path, 'rules'))
   writeFileSync(join(home.path, 'rules', 'tender.rules'), rule)
-  const app = await testApp({ workspace: folderWorkspace(home.project) })
-  const shim = await tenderShim(app.run, { cli: join(TENDER, '../../out/main/cli.cjs') })
+  const app = await testApp({ folder: home.project })
+  const shim = join(await app.run.scratch.folder(), 'bin')
+  await until(() => existsSync(join(shim, 'tender')))
   model.script({ shell: 'tender task list' })
 
   const args = [currentCodex.executable, 'exec', '--skip-git-repo-check', '--sandbox', 'workspace-write', 'List them.']

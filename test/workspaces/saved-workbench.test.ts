@@ -1,6 +1,7 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { systemHosts } from '../../src/main/hosts/hosts.ts'
+import { migrate } from '../../src/main/storage/format.ts'
 import { salvage, withUnknownKeys } from '../../src/main/storage/salvage.ts'
 import { workbenchFormat } from '../../src/main/workspaces/saved-workbench.ts'
 import { paneIdsIn } from '../../src/shared/layout.ts'
@@ -13,7 +14,7 @@ const pane = (id, cwd) => ({
   name: id,
   cwd,
   size: { cols: 99, rows: 9 },
-  conversation: null,
+  resume: null,
 })
 const leaf = (id) => ({ kind: 'pane', id })
 
@@ -85,4 +86,27 @@ test('unknown keys stay with their pane and their workspace', () => {
   const { value } = salvage(json, schema)
   const written = withUnknownKeys({ ...value, panes: value.panes.slice(1) }, json, value)
   expect(written).toEqual({ ...json, panes: json.panes.slice(1) })
+})
+
+test("version 1's panes become panes of adapters, and keep their conversations", () => {
+  const specs = [
+    { kind: 'codex', homeId: 'system', start: 'pick' },
+    { kind: 'agent', name: 'Mine', command: ['mine', '-x'] },
+    { kind: 'shell' },
+  ]
+  const panes = saved().panes.map(({ resume: _absent, ...rest }, at) => ({
+    ...rest,
+    spec: specs[at],
+    conversation: at ? null : 'ab12',
+  }))
+  const { value, problems } = salvage(
+    migrate({ ...saved(), version: 1, panes }, workbenchFormat(systemHosts())),
+    schema,
+  )
+  expect(problems).toEqual([])
+  expect(value.panes.map(({ spec, resume }) => [spec, resume])).toEqual([
+    [{ kind: 'agent', agent: 'codex', options: { homeId: 'system', start: 'pick' } }, 'ab12'],
+    [{ kind: 'agent', agent: 'program', options: { name: 'Mine', command: ['mine', '-x'] } }, null],
+    [{ kind: 'shell' }, null],
+  ])
 })

@@ -30,13 +30,12 @@ export function diagnostics(state: AppState, versions: Record<string, string | u
       failure: failure?.kind,
       ...(index && describe(index)),
     })),
-    panes: state.panes.map(({ spec, phase, diagnosis, standBy }) => ({
-      kind: spec.kind,
+    panes: state.panes.map(({ spec, phase, banners }) => ({
+      kind: spec.kind === 'agent' ? spec.agent : spec.kind,
       phase: phase.kind,
       exit: phase.kind === 'exited' ? phase.exit : undefined,
       failure: phase.kind === 'failed' ? phase.failure.kind : undefined,
-      finding: diagnosis?.kind === 'failure' ? diagnosis.failure.kind : diagnosis?.kind,
-      onStandBy: standBy !== null,
+      banners: banners.map((banner) => (banner.kind === 'failure' ? banner.failure.kind : banner.kind)),
     })),
     tasks: state.tasks.map(({ lifecycle, health }) => ({ lifecycle, health: health?.state })),
     leftovers: state.leftovers.map(({ kind }) => kind),

@@ -1,9 +1,13 @@
 import { delimiter } from 'node:path'
+import { PANE_WORDS } from '../../shared/words/panes.ts'
 import { backupWarning } from '../../shared/words/index-notices.ts'
 import { handBackNotices } from '../../shared/words/stand-by.ts'
 import type { Workspace } from '../../shared/workspace.ts'
+import type { Agent, AgentServices } from '../agents/agent.ts'
+import { Agents } from '../agents/agents.ts'
 import { indexReaders } from '../codex/index-readers.ts'
 import type { Environment } from '../hosts/host.ts'
+import { ScreenThread } from '../panes/screen/screen-thread.ts'
 import { type LoginEnvironments, loginEnvironments } from '../process/environments.ts'
 import type { Installation } from './installation.ts'
 import { LeftoverWatch } from '../process/leftover-watch.ts'
@@ -14,11 +18,14 @@ import { Homes } from '../recovery/homes/homes.ts'
 import { Recovery } from '../recovery/recovery.ts'
 import { StandBys } from '../recovery/stand-by/stand-bys.ts'
 import { tenderShim } from './shim.ts'
+import type { CheckTimes } from '../tasks/monitor.ts'
 import { Tasks } from '../tasks/tasks.ts'
 import { admitTo } from '../workspaces/seal.ts'
 import { Workbench } from '../workspaces/workbench.ts'
+import * as ADAPTERS from './adapters.ts'
 import { Messages } from './messages.ts'
 import { Preferences } from './preferences.ts'
+import { Quit } from './quit.ts'
 
 /** The parts of the running app. */
 export interface Services {
@@ -30,14 +37,29 @@ export interface Services {
   homes: Homes
   checks: HomeChecks
   standBys: StandBys
+  agents: Agents
+  screens: ScreenThread
   workbench: Workbench
   tasks: Tasks
   leftovers: LeftoverWatch
+  quit: Quit
+}
+
+/** For tests. */
+export interface Variations {
+  moreAdapters?: ((services: AgentServices) => Agent)[]
+  taskTimes?: CheckTimes
 }
 
 /** Reads the stored state and connects the parts. No child starts yet. */
-export async function assembleServices(run: Run, installation: Installation, shutdown: Shutdown): Promise<Services> {
+export async function assembleServices(
+  run: Run,
+  installation: Installation,
+  shutdown: Shutdown,
+  { moreAdapters = [], taskTimes }: Variations = {},
+): Promise<Services> {
   const messages = new Messages(run.log)
+  const screens = new ScreenThread(installation.screenWorker)
   const preferences = await Preferences.open(run, messages.warn)
   const loginEnvironment = loginEnvironments(run)
   const recovery = new Recovery({
@@ -64,18 +86,27 @@ export async function assembleServices(run: Run, installation: Installation, shu
   }
   const admit = (workspace: Workspace): (() => Promise<void>) => admitTo(run, workspace)
   const settings = (): Preferences['settings'] => preferences.settings
+  const forAgents = { recovery, homes, checks, standBys, loginEnvironment, settings }
+  const adapters = [...Object.values(ADAPTERS), ...moreAdapters].map((makeAdapter): Agent => makeAdapter(forAgents))
+  const agents = new Agents(adapters, messages.warn)
   const workbench = await Workbench.restore(
-    { recovery, homes, checks, standBys, loginEnvironment, settings, inWorkspace, admit },
+    { run, screens, agents, loginEnvironment, settings, inWorkspace, admit },
     messages.warn,
   )
   const tasks = new Tasks({
     run,
     admit,
+    times: taskTimes,
+    warn: messages.warn,
     environment: async (workspace) => inWorkspace(await loginEnvironment(run.hosts.get(workspace.hostId)), workspace),
   })
   const leftovers = new LeftoverWatch(run)
 
   workbench.on('output', () => leftovers.lookSoon())
+  screens.on('died', (error) => {
+    run.log('The thread of the screens failed', error)
+    messages.warn(PANE_WORDS.screensLost)
+  })
   recovery.on('timeline', (line) => run.log(line))
   recovery.on('backup', (path) => messages.add({ tone: 'warning', text: backupWarning(path), path }))
   standBys.on('report', (report) => {
@@ -84,18 +115,8 @@ export async function assembleServices(run: Run, installation: Installation, shu
     }
   })
   shutdown.add('stop-starting', 'finish making temporary files', () => shim)
+  shutdown.add('release', 'end the thread of the screens', () => screens.close())
   for (const part of [recovery, checks, standBys, workbench, tasks]) part.endWith(shutdown)
-  return {
-    run,
-    messages,
-    preferences,
-    loginEnvironment,
-    recovery,
-    homes,
-    checks,
-    standBys,
-    workbench,
-    tasks,
-    leftovers,
-  }
+  const quit = new Quit({ run, recovery, leftovers, workbench }, shutdown)
+  return { ...forAgents, run, messages, preferences, agents, screens, workbench, tasks, leftovers, quit }
 }

@@ -3,7 +3,8 @@ import { messageOf } from '../../shared/errors.ts'
 import { startGuardian } from '../process/guardian.ts'
 import type { Installation } from './installation.ts'
 import type { Shutdown } from '../process/shutdown.ts'
-import { serveControl } from './socket/server.ts'
+import { serveSocket } from './socket/server.ts'
+import type { CallTable } from './call-table.ts'
 import { followSupervisors } from './follow-supervisors.ts'
 import type { Services } from './services.ts'
 
@@ -15,23 +16,18 @@ export async function startUp(
   services: Services,
   installation: Installation,
   shutdown: Shutdown,
-  open: (folder: string | null) => Promise<void>,
+  table: CallTable,
 ): Promise<void> {
-  const { run, messages, workbench, homes, tasks } = services
+  const { run, messages, workbench, homes, agents } = services
   const attempt = (what: string, step: () => Promise<unknown>): Promise<unknown> =>
     step().catch((error: unknown) => shutdown.begun || messages.warn(`Tender could not ${what}: ${messageOf(error)}`))
 
   followSupervisors(services, shutdown)
   const serving = attempt('listen for tender commands', async () => {
-    const control = await serveControl(run, {
-      tasks,
-      open,
-      workspaceFor: ({ workspaceId, cwd }) =>
-        workbench.arrangement.workspaces.find(({ id }) => id === workspaceId) ?? workbench.workspaceHolding(cwd),
-    })
-    shutdown.add('stop-starting', 'close the control socket', () => control.close())
+    const socket = await serveSocket(run, table)
+    shutdown.add('stop-starting', 'close the socket', () => socket.close())
   })
-  shutdown.add('stop-starting', 'wait for the control socket', () => serving)
+  shutdown.add('stop-starting', 'wait for the socket', () => serving)
 
   // A restored Codex must not meet the one that a crash left on the same conversation.
   await Promise.all([
@@ -46,7 +42,7 @@ export async function startUp(
   if (shutdown.begun) return
   homes.watchUntil(shutdown)
   void attempt('look for agents', async () =>
-    services.preferences.findAgents(run.hosts.local, await services.loginEnvironment(run.hosts.local)),
+    agents.findInstalled(run.hosts.local, await services.loginEnvironment(run.hosts.local)),
   )
   for (const { view } of homes.all) {
     void homes

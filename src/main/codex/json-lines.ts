@@ -1,11 +1,17 @@
 import type { Readable } from 'node:stream'
 
 /** The lines of Codex's JSON. `node:readline` also ends a line at U+2028, which a JSON string may hold as it is. */
-export async function* linesOf(input: Readable): AsyncGenerator<string> {
+export function linesOf(input: Readable): AsyncGenerator<string> {
+  return splitLines(input.setEncoding('utf8'))
+}
+
+/** Throws a RangeError at a line of more than `limit` characters. */
+export async function* splitLines(texts: AsyncIterable<string>, limit = Infinity): AsyncGenerator<string> {
   let begun = ''
-  for await (const text of input.setEncoding('utf8') as AsyncIterable<string>) {
+  for await (const text of texts) {
     const [first = '', ...others] = text.split('\n')
     begun += first
+    if (begun.length > limit) throw new RangeError('The line is too long.')
     for (const next of others) {
       yield begun
       begun = next

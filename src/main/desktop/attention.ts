@@ -1,6 +1,6 @@
 import { app, type BrowserWindow, Notification } from 'electron'
 import { focusPane } from '../../shared/arrangement.ts'
-import { AGENT_STATES, paneKindName } from '../../shared/words/panes.ts'
+import { AGENT_STATES } from '../../shared/words/panes.ts'
 import type { Pane } from '../panes/pane.ts'
 import type { Services } from '../app/services.ts'
 import { bringForward } from './window.ts'
@@ -15,9 +15,9 @@ export function announceAttention(window: BrowserWindow, { workbench, preference
   workbench.setWindowFocused(window.isFocused())
 
   workbench.on('attention', (pane) => {
-    const { name, spec, agent } = pane.view
+    const { title: name, agent } = pane.view
     if (!preferences.settings.notifications || !agent.state) return
-    const title = `${name ?? paneKindName(spec)} in ${pane.workspace.name}: ${AGENT_STATES[agent.state]}`
+    const title = `${name} in ${pane.workspace.name}: ${AGENT_STATES[agent.state]}`
     const notification = new Notification({ title, body: asText(agent.message ?? '') })
     notification.on('click', () => {
       workbench.arrange((before) => focusPane(before, pane.id))

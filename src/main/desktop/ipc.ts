@@ -1,29 +1,50 @@
-import { type BrowserWindow, ipcMain, type IpcMainInvokeEvent } from 'electron'
+import { setMaxListeners } from 'node:events'
+import { type BrowserWindow, ipcMain, type IpcMainEvent, type IpcMainInvokeEvent } from 'electron'
+import { CALL_CHANNEL, QA_CHANNEL } from '../../shared/calls/channels.ts'
+import type { Reply } from '../../shared/calls/contract.ts'
 import { messageOf } from '../../shared/errors.ts'
-import { CALL_CHANNEL } from '../../shared/calls/channels.ts'
-import { type CallName, CALLS, type Handlers, type Reply } from '../../shared/calls/contract.ts'
+import type { CallTable } from '../app/call-table.ts'
+import type { Connection } from '../app/calls.ts'
+import type { Workbench } from '../workspaces/workbench.ts'
+import { send } from './window.ts'
 
-/** The one place where a call from the window arrives, and where its sender and its input are checked. */
-export function serveCalls(window: BrowserWindow, handlers: Handlers): void {
+/** Brings the page's calls to the table. Each load of the page is a connection of its own. */
+export function serveWindow(window: BrowserWindow, table: CallTable): void {
+  let current: { connection: Connection; closing: AbortController } | null = null
+  const connect = (): NonNullable<typeof current> => {
+    const closing = new AbortController()
+    setMaxListeners(0, closing.signal)
+    const emit: Connection['emit'] = (name, payload) => send(window, name, payload)
+    return { closing, connection: { caller: 'window', closed: closing.signal, emit } }
+  }
+  const disconnect = (): void => {
+    current?.closing.abort()
+    current = null
+  }
+  window.webContents.on('did-navigate', disconnect).on('render-process-gone', disconnect)
+
   ipcMain.handle(CALL_CHANNEL, async (event, name: unknown, input: unknown): Promise<Reply<unknown>> => {
     if (!isFromPage(event, window)) return { error: "Refused: the call did not come from Tender's window." }
-    if (!isCallName(name)) return { error: 'Refused: there is no such call.' }
-    const parsed = CALLS[name].safeParse(input)
-    if (!parsed.success) return { error: `Refused: ${parsed.error.issues[0]?.message}` }
+    const { connection } = (current ??= connect())
     try {
-      return { value: await Reflect.apply(handlers[name], null, [parsed.data]) }
+      return { value: await table(name, input, { connection, signal: connection.closed }) }
     } catch (error) {
       return { error: messageOf(error) }
     }
   })
 }
 
-/** The window cannot navigate, so its top frame holds Tender's page. A debugger could still send it elsewhere. */
-function isFromPage({ sender, senderFrame }: IpcMainInvokeEvent, window: BrowserWindow): boolean {
-  if (window.isDestroyed() || sender !== window.webContents || senderFrame !== sender.mainFrame) return false
-  return senderFrame.url.startsWith('file:') && senderFrame.url.endsWith('/out/renderer/index.html')
+/** Answers `tenderQa.paneText` for a pane that the page is not following. The page waits, so it always gets an answer. */
+export function serveQa(window: BrowserWindow, workbench: Workbench): void {
+  ipcMain.on(QA_CHANNEL, (event, paneId: unknown, lastRows: unknown) => {
+    const pane = process.env.TENDER_QA === '1' && isFromPage(event, window) ? workbench.pane(String(paneId)) : undefined
+    const text = pane?.screen.lastRows(typeof lastRows === 'number' ? lastRows : undefined) ?? Promise.resolve(null)
+    void text.catch(() => null).then((value) => (event.returnValue = value))
+  })
 }
 
-function isCallName(name: unknown): name is CallName {
-  return typeof name === 'string' && Object.hasOwn(CALLS, name)
+/** Whether a message comes from Tender's page. The window cannot navigate, but a debugger could send it elsewhere. */
+function isFromPage({ sender, senderFrame }: IpcMainEvent | IpcMainInvokeEvent, window: BrowserWindow): boolean {
+  if (window.isDestroyed() || sender !== window.webContents || senderFrame !== sender.mainFrame) return false
+  return senderFrame.url.startsWith('file:') && senderFrame.url.endsWith('/out/renderer/index.html')
 }

@@ -2,19 +2,24 @@ import { mkdirSync } from 'node:fs'
 import { join } from 'node:path'
 import { app, dialog, Menu, powerMonitor } from 'electron'
 import { messageOf } from '../../shared/errors.ts'
-import { dataFolder } from '../storage/data-folder.ts'
+import { callTable } from '../app/call-table.ts'
 import { installationAt } from '../app/installation.ts'
+import { assembleServices } from '../app/services.ts'
+import { startUp } from '../app/start-up.ts'
 import { openRun } from '../process/run.ts'
 import { Shutdown } from '../process/shutdown.ts'
+import { threadedHosts } from '../process/threaded-hosts.ts'
+import { dataFolder } from '../storage/data-folder.ts'
 import { announceAttention } from './attention.ts'
+import { desktopHandlers } from './desktop-handlers.ts'
+import { serveQa, serveWindow } from './ipc.ts'
 import { openLog } from './log.ts'
 import { installMenu } from './menu.ts'
-import { connectPage } from './page.ts'
-import { Quit } from '../app/quit.ts'
-import { assembleServices } from '../app/services.ts'
+import { keepPageLoaded } from './page.ts'
 import { becomeTheApp } from './single-instance.ts'
-import { startUp } from '../app/start-up.ts'
-import { bringForward, createWindow } from './window.ts'
+import { followTheme } from './theme.ts'
+import { keepPlace, lastPlace } from './window-place.ts'
+import { createWindow } from './window.ts'
 
 const data = dataFolder()
 const log = openLog(data)
@@ -29,23 +34,33 @@ async function main(): Promise<void> {
   app.setPath('userData', join(data, 'profile'))
   Menu.setApplicationMenu(null)
   await app.whenReady()
-  shutdown.listen()
+  let warn: (text: string) => void = () => {}
+  // Quitting would end every agent for the sake of one piece of work that has failed.
+  shutdown.listen((error) => {
+    log('Unexpected error', error)
+    warn(`Tender met an error, and has gone on. The log has the details. ${messageOf(error)}`)
+  })
 
   const folder = process.argv.find((argument) => argument.startsWith('--folder='))?.slice('--folder='.length) ?? null
-  const run = await openRun({ dataFolder: data, log })
+  const installation = installationAt(__dirname)
+  const run = await openRun({ dataFolder: data, log, hosts: threadedHosts(installation.listingWorker) })
   shutdown.cover(run)
   if (!(await becomeTheApp(run, shutdown, folder))) return shutdown.end(0)
   log(`Tender ${app.getVersion()} started on Electron ${process.versions.electron}`)
 
-  const installation = installationAt(__dirname)
-  const services = await assembleServices(run, installation, shutdown)
-  const { workbench, messages } = services
+  const [services, place] = await Promise.all([assembleServices(run, installation, shutdown), lastPlace(run)])
+  const { workbench, messages, quit } = services
+  warn = messages.warn
   if (folder) await workbench.openFolder(folder).catch((error: unknown) => messages.warn(messageOf(error)))
   if (shutdown.begun) return
 
-  const window = createWindow()
-  const quit = new Quit(services, shutdown)
-  connectPage(window, services, quit, shutdown)
+  followTheme(services)
+  const window = createWindow(place)
+  const table = callTable(services, desktopHandlers(window, data))
+  serveWindow(window, table)
+  serveQa(window, workbench)
+  keepPageLoaded(window, shutdown, log)
+  keepPlace(window, run, shutdown)
   installMenu(window, () => void quit.request())
   announceAttention(window, services)
 
@@ -61,10 +76,7 @@ async function main(): Promise<void> {
     void shutdown.end(0)
   })
 
-  await startUp(services, installation, shutdown, async (asked) => {
-    if (asked) await workbench.openFolder(asked)
-    bringForward(window)
-  })
+  await startUp(services, installation, shutdown, table)
 }
 
 // Without this, Electron quits by itself when a window goes, and skips the clean-up.

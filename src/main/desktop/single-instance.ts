@@ -3,7 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import { dialog } from 'electron'
 import type { Run } from '../process/run.ts'
 import type { Shutdown } from '../process/shutdown.ts'
-import { askApp, NoAppError } from '../app/socket/client.ts'
+import { NoAppError, withApp } from '../app/socket/client.ts'
 
 /** An app that holds the lock and does not listen is starting or quitting. */
 const PATIENCE_MS = 15_000
@@ -25,7 +25,10 @@ export async function becomeTheApp(run: Run, shutdown: Shutdown, folder: string 
       continue
     }
     try {
-      await askApp(run.dataFolder, { type: 'open', folder })
+      await withApp(run.dataFolder, async (call) => {
+        if (folder) await call('workspace.open', { folder, focus: true })
+        await call('app.raise', undefined)
+      })
       return false
     } catch (error) {
       if (!(error instanceof NoAppError)) throw error

@@ -2,17 +2,17 @@ import { join } from 'node:path'
 import { BrowserWindow, nativeTheme, session, shell } from 'electron'
 import { eventChannel } from '../../shared/calls/channels.ts'
 import type { Events } from '../../shared/calls/contract.ts'
+import type { WindowPlace } from './window-place.ts'
 
 /** The page's own backgrounds, so that nothing flashes before it has loaded. */
 const BACKGROUND = { light: '#f5f6f8', dark: '#121317' }
 
-export function createWindow(): BrowserWindow {
+export function createWindow(place: WindowPlace | null): BrowserWindow {
   session.defaultSession.setPermissionRequestHandler((_contents, _permission, grant) => grant(false))
   // The spell checker would download dictionaries.
   session.defaultSession.setSpellCheckerLanguages([])
   const window = new BrowserWindow({
-    width: 1240,
-    height: 800,
+    ...(place ?? { width: 1240, height: 800 }),
     minWidth: 640,
     minHeight: 420,
     title: 'Tender',
@@ -23,10 +23,11 @@ export function createWindow(): BrowserWindow {
       contextIsolation: true,
       nodeIntegration: false,
       spellcheck: false,
-      // Terminals parse on timers. Throttled, a minimised window would slow every program in it to a crawl.
+      // Terminals parse on timers, and a minimised window still has to notice the failure texts in them.
       backgroundThrottling: false,
     },
   })
+  if (place?.isMaximized) window.maximize()
   window.webContents.on('will-navigate', (event) => event.preventDefault())
   window.webContents.setWindowOpenHandler(() => ({ action: 'deny' }))
   return window

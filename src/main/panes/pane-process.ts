@@ -13,7 +13,17 @@ export interface ProcessOptions {
   onOutput(text: string): void
 }
 
-/** One run of a pane's program, from its start until it is joined or handed over. */
+/** Enough for the words with which a program explains a failed start. */
+const LAST_OUTPUT_CHARACTERS = 2000
+
+/** Where a process's output goes, and what is remembered of it. */
+interface Output {
+  sink(text: string): void
+  last: string
+  lastAt: number
+}
+
+/** A pane's process, from its start until it is joined or handed over. */
 export class PaneProcess {
   readonly child: Child
   readonly pty: Pty
@@ -22,30 +32,29 @@ export class PaneProcess {
   /** Null if it was handed over, or outlasted a stop: either way it is no longer the pane's. */
   readonly ended: Promise<Exit | null>
   timedOut = false
-  readonly #sink: { write(text: string): void }
+  hasBeenTypedInto = false
+  readonly #began = performance.now()
+  readonly #output: Output
   readonly #shell: string | null
   readonly #timer: NodeJS.Timeout | undefined
   #letGo: () => void = () => {}
   #handedOver = false
 
   static async start(children: Children, spec: ChildSpec, options: ProcessOptions): Promise<PaneProcess> {
-    const sink = { write: options.onOutput }
-    const { child, process } = await children.start(
-      spec,
-      inPty(options.size, (text) => sink.write(text)),
-    )
-    return new PaneProcess(child, process, sink, options)
+    const output: Output = { sink: options.onOutput, last: '', lastAt: 0 }
+    const receive = (text: string): void => {
+      output.last = (text.length < LAST_OUTPUT_CHARACTERS ? output.last + text : text).slice(-LAST_OUTPUT_CHARACTERS)
+      output.lastAt = performance.now()
+      if (text) output.sink(text)
+    }
+    const { child, process } = await children.start(spec, inPty(options.size, receive))
+    return new PaneProcess(child, process, output, options)
   }
 
-  private constructor(
-    child: Child,
-    pty: Pty,
-    sink: { write(text: string): void },
-    { timeLimitMs, shell }: ProcessOptions,
-  ) {
+  private constructor(child: Child, pty: Pty, output: Output, { timeLimitMs, shell }: ProcessOptions) {
     this.child = child
     this.pty = pty
-    this.#sink = sink
+    this.#output = output
     this.#shell = shell
     this.deadline = timeLimitMs === null ? null : this.startedAt + timeLimitMs
     if (timeLimitMs !== null) {
@@ -58,18 +67,36 @@ export class PaneProcess {
     this.ended = Promise.race([child.ended, lettingGo]).finally(() => clearTimeout(this.#timer))
   }
 
+  /** The end of what it has printed, escape sequences included. */
+  get lastOutput(): string {
+    return this.#output.last
+  }
+
+  get ageMs(): number {
+    return performance.now() - this.#began
+  }
+
+  /** How long it has printed nothing. */
+  get quietMs(): number {
+    return performance.now() - Math.max(this.#began, this.#output.lastAt)
+  }
+
+  get isShell(): boolean {
+    return this.#shell !== null
+  }
+
   get shellHasTerminal(): boolean {
     return this.#shell !== null && basename(this.pty.foreground()) === this.#shell
   }
 
-  /** A child that outlasts the stop stays on record, and is shown among the leftovers. */
+  /** Ends the process. One that outlasts the stop stays on record, and is shown among the leftovers. */
   async stop(): Promise<void> {
     if (!this.#handedOver && (await this.child.stop()).kind === 'outlasted') this.handOver(() => {})
   }
 
   handOver(sink: (text: string) => void): void {
     this.#handedOver = true
-    this.#sink.write = sink
+    this.#output.sink = sink
     clearTimeout(this.#timer)
     this.pty.throttle(false)
     this.#letGo()

@@ -1,116 +1,121 @@
 import { EventEmitter } from 'node:events'
-import { existsSync } from 'node:fs'
-import { setTimeout as sleep } from 'node:timers/promises'
 import { type AgentEvent, type AgentSignal, NO_STATUS, nextStatus } from '../../shared/agent-status.ts'
 import { messageOf } from '../../shared/errors.ts'
-import { SYSTEM_HOME_ID } from '../../shared/homes.ts'
-import type { PanePhase, PaneView, Size } from '../../shared/panes.ts'
-import { isTransient } from '../../shared/start-failures.ts'
-import { paneKindName } from '../../shared/words/panes.ts'
+import type { Card, PaneAction, PanePhase, PaneView, Size } from '../../shared/panes.ts'
 import type { Workspace } from '../../shared/workspace.ts'
-import { CodexError } from '../codex/failure.ts'
 import type { Host } from '../hosts/host.ts'
 import { workingFolderOf } from '../hosts/working-folder.ts'
-import { HomeRemoved } from '../recovery/homes/homes.ts'
-import { CodexProgram } from '../agents/codex/codex-program.ts'
-import { untilMended } from '../agents/codex/failed-start.ts'
-import { PaneDiagnosis } from '../agents/codex/pane-diagnosis.ts'
-import { PaneOutput } from './pane-output.ts'
-import { PaneProcess } from './pane-process.ts'
-import type { PaneServices } from './pane-services.ts'
-import { commandProgram, type Program, shellProgram } from './program.ts'
+import { HeldInput } from './held-input.ts'
+import { launchInPane, type PaneContext } from './launch.ts'
+import { type LifeEvent, type LifeState, nextState } from './pane-life.ts'
+import type { PaneProcess } from './pane-process.ts'
+import type { Outcome, PaneLink, Program, Watcher } from './program.ts'
 import type { SavedPane } from './saved-pane.ts'
+import type { SavedScreen } from './screen/saved-screen.ts'
+import { Screen } from './screen/screen.ts'
 
-/** The waits between starts, once the user has asked to retry after a lock or a migration race. */
-const RETRY_DELAYS_MS = [1000, 2000, 4000, 8000]
+export interface PaneOptions {
+  saved: SavedPane
+  workspace: Workspace
+  context: PaneContext
+  program(link: PaneLink): Program
+  watchers?(link: PaneLink): Watcher[]
+  /** Set for a pane of an earlier run, which cannot start until it is told that it is `swept`. */
+  restored?: { screen: SavedScreen | null }
+  prompt?: string | null
+}
 
-/** Undoes what a program that ended abruptly may have left on: the alternate screen, the mouse, colours, the cursor. */
-const FRESH_LINE = '\x1b7\x1b[?1047l\x1b[?1000;1002;1003;1006l\x1b[r\x1b8\x1b[!p\r\n'
-
-/** A shell's profile prints in bursts. Text typed too early is still read, and is only shown twice. */
-const PROMPT_QUIET_MS = 300
-
-const TERMINAL_VARIABLES = { TERM: 'xterm-256color', COLORTERM: 'truecolor', TERM_PROGRAM: 'Tender' }
-
-/** Emits `change` when its view or saved form has changed, `output` for each piece, and `attention` with a new state. */
-export class Pane extends EventEmitter<{ change: []; output: []; attention: [] }> {
+/** A program on a pty, and its screen. Emits `change` when its view or saved form has, and `attention` with a new status. */
+export class Pane extends EventEmitter<{ change: []; attention: [] }> {
   readonly id: string
   readonly workspace: Workspace
   readonly host: Host
-  readonly output: PaneOutput
-  readonly diagnosis: PaneDiagnosis
-  readonly codex: CodexProgram | null
+  readonly screen: Screen
+  readonly program: Program
   unseen = false
-  readonly #services: PaneServices
-  readonly #program: Program
+  readonly #context: PaneContext
+  readonly #watchers: Watcher[]
+  readonly #held = new HeldInput()
   #saved: SavedPane
-  #phase: PanePhase = { kind: 'dormant' }
-  #agent = NO_STATUS
+  #prompt: string | null
+  #state: LifeState
+  #card: Card | null = null
+  #status = NO_STATUS
+  #terminalTitle: string | null = null
   #process: PaneProcess | null = null
-  #life = { abort: new AbortController(), over: Promise.resolve() }
+  /** Each start ends the attempt before it, and waits until that is over. */
+  #attempt = { abort: new AbortController(), over: Promise.resolve() }
 
-  constructor(saved: SavedPane, workspace: Workspace, services: PaneServices, scrollback = '') {
+  constructor({ saved, workspace, context, program, watchers, restored, prompt = null }: PaneOptions) {
     super()
-    const { id, spec, conversation } = saved
-    const changed = (): void => void this.emit('change')
-    const host = services.recovery.run.hosts.get(workspace.hostId)
-    this.id = id
+    this.setMaxListeners(0)
+    this.id = saved.id
     this.workspace = workspace
-    this.host = host
+    this.host = context.run.hosts.get(workspace.hostId)
     this.#saved = saved
-    this.#services = services
-    this.output = new PaneOutput((paused) => this.#process?.pty.throttle(paused), scrollback)
-    this.diagnosis = new PaneDiagnosis(
-      { host, homeId: spec.kind === 'codex' ? spec.homeId : SYSTEM_HOME_ID },
-      services,
-      changed,
-    )
-    if (spec.kind === 'codex') this.#program = new CodexProgram(spec, conversation, host, services, changed)
-    else this.#program = spec.kind === 'shell' ? shellProgram(host, services) : commandProgram(spec, host, services)
-    this.codex = this.#program instanceof CodexProgram ? this.#program : null
+    this.#context = context
+    this.#prompt = prompt
+    this.#state = restored ? 'restoring' : 'dormant'
+    const link = { host: this.host, changed: () => void this.emit('change') }
+    this.program = program(link)
+    this.#watchers = [this.program, ...(watchers?.(link) ?? [])]
+    this.screen = new Screen(context.screens, saved.size, restored?.screen ?? null)
+      .on('backlog', (isFull) => this.#process?.pty.throttle(isFull))
+      .on('reply', (text) =>
+        this.#contain(() => (this.#process ? this.#process.pty.reply(text) : this.#held.add(text))),
+      )
+      .on('signal', (signal) => this.#contain(() => this.#receive(signal)))
+  }
+
+  get state(): LifeState {
+    return this.#state
+  }
+
+  get process(): PaneProcess | null {
+    return this.#state === 'running' ? this.#process : null
   }
 
   get saved(): SavedPane {
-    return { ...this.#saved, conversation: this.codex?.conversation ?? null }
+    return { ...this.#saved, resume: this.program.resume ?? null }
   }
 
   get view(): PaneView {
     const { id, spec, name } = this.#saved
-    const { unseen, diagnosis, codex } = this
-    const standBy = codex?.standByView ?? null
+    const state = this.#state
+    const phase: PanePhase = this.#card ?? { kind: state === 'ended' || state === 'closed' ? 'ending' : state }
+    const title = name ?? this.program.title(this.#terminalTitle)
+    const banners = this.#watchers.flatMap((watcher) => watcher.banners ?? [])
     return {
       id,
       workspaceId: this.workspace.id,
       spec,
       name,
-      phase: this.#phase,
-      agent: this.#agent,
-      unseen,
-      diagnosis: diagnosis.view,
-      standBy,
+      title,
+      phase,
+      agent: this.#status,
+      unseen: this.unseen,
+      banners,
     }
   }
 
-  get process(): PaneProcess | null {
-    return this.#process
+  /** Starts a restored pane, unless its program may not be safe to repeat. */
+  swept(): void {
+    if (this.#move('swept') && this.program.startsWhenRestored) this.start()
   }
 
   /** Starts the program, after ending any that runs. */
   start(): void {
-    const retrying = this.#phase.kind === 'failed' && isTransient(this.#phase.failure.kind)
-    const previous = this.stop()
-    const abort = new AbortController()
-    this.#life = { abort, over: previous.then(() => this.#live(abort.signal, retrying ? RETRY_DELAYS_MS : [])) }
-    this.#show({ kind: 'starting' })
+    if (!this.#move('start')) return
+    const [previous, abort] = [this.#endAttempt(), new AbortController()]
+    const over = previous.then(() => this.#live(abort.signal)).catch((error) => this.#break(error, abort.signal))
+    this.#attempt = { abort, over }
   }
 
-  /** Ends the program, or the wait for it, and resolves once it has been joined. */
-  async stop(): Promise<void> {
-    const { abort, over } = this.#life
-    abort.abort()
-    this.diagnosis.dismiss()
-    await this.#process?.stop()
-    await over
+  /** Ends the program, or the wait for it, and frees the screen. Resolves once the process has been joined. */
+  async close(): Promise<void> {
+    this.#move('close')
+    await this.#endAttempt()
+    this.screen.dispose()
   }
 
   rename(name: string): void {
@@ -118,143 +123,153 @@ export class Pane extends EventEmitter<{ change: []; output: []; attention: [] }
   }
 
   resize(size: Size): void {
+    if (size.cols === this.#saved.size.cols && size.rows === this.#saved.size.rows) return
+    this.screen.resize(size)
     this.#process?.pty.resize(size)
     this.#update({ size })
   }
 
+  /** Erases the scrollback. The screen goes too only where no program has drawn on it what it still needs. */
+  clear(): void {
+    this.screen.clear(this.process?.shellHasTerminal ?? true)
+  }
+
+  /** `typed` tells text and Enter from arrow keys and reports, which say nothing of the agent's status. */
   write(data: string | Buffer, typed: boolean): void {
-    if (!this.#process) return
-    this.#process.pty.write(data)
-    if (!typed) return
+    const { process } = this
+    const isAboutToRun = this.#state === 'starting' || (this.#state === 'restoring' && this.program.startsWhenRestored)
+    if (isAboutToRun && typeof data === 'string') this.#held.add(data)
+    if (!process) return
     // An agent that is killed cannot withdraw its status. A line for the shell itself shows that it has gone.
-    const toShell = data === '\r' && this.#agent.exact && this.#process.shellHasTerminal
-    if (data === '\r' && this.#saved.spec.kind === 'shell') this.diagnosis.lookForWaitingCodex(this.#process)
-    this.#hear(toShell ? { type: 'gone' } : { type: 'typed' })
+    const isForShell = data === '\r' && this.#status.exact && process.shellHasTerminal
+    process.pty.write(data)
+    if (!typed) return
+    if (data === '\r' && process.isShell) for (const watcher of this.#watchers) watcher.onShellLine?.(process)
+    this.#updateStatus({ type: isForShell ? 'gone' : 'typed' })
   }
 
-  /** Types a line, without Enter, once a new shell has printed its prompt and fallen quiet. */
-  typeAtPrompt(line: string): void {
-    let timer: NodeJS.Timeout | undefined
-    const type = (): void => {
-      this.off('output', wait)
-      this.write(line, false)
-    }
-    const wait = (): void => void (timer = timer?.refresh() ?? setTimeout(type, PROMPT_QUIET_MS))
-    this.on('output', wait)
+  async act(action: PaneAction): Promise<void> {
+    for (const watcher of this.#watchers) await watcher.act?.(action)
   }
 
-  signal(signal: AgentSignal): void {
-    if (signal.type === 'title') this.codex?.sawTitle(signal.text)
-    if (this.#process) this.#hear(signal)
-  }
-
-  /** A shell is restored in the folder where it was left. */
+  /** Notes the folder that a shell is in, so that it is restored there. */
   async noteWorkingFolder(): Promise<void> {
-    const leader = this.#saved.spec.kind === 'shell' && this.#process?.child.record.leader
-    const cwd = leader && (await workingFolderOf(this.host, leader.pid))
+    const cwd = this.process?.isShell && (await workingFolderOf(this.host, this.process.child.record.leader.pid))
     if (cwd && cwd !== this.#saved.cwd) this.#update({ cwd })
   }
 
-  async #live(signal: AbortSignal, retryDelays: number[]): Promise<void> {
-    for (let attempt = 0; !signal.aborted; attempt++) {
-      const ending = await this.#runOnce(signal).catch(phaseOfError)
-      if (signal.aborted || ending === null) return
-      const delay = ending.kind === 'failed' && isTransient(ending.failure.kind) ? retryDelays[attempt] : undefined
-      if (ending.kind === 'failed' && delay !== undefined) {
-        this.#show({ ...ending, retryAt: Date.now() + delay })
-        await sleep(delay, undefined, { signal }).catch(() => {})
-        continue
-      }
-      this.#end(ending)
-      if (!(await untilMended(ending, this.host, this.#services, signal).catch(() => false))) return
-      this.#show({ kind: 'starting' })
+  async #endAttempt(): Promise<void> {
+    const { abort, over } = this.#attempt
+    abort.abort()
+    for (const watcher of this.#watchers) watcher.onStop?.()
+    await this.#process?.stop()
+    await over
+  }
+
+  async #live(signal: AbortSignal): Promise<void> {
+    while (!signal.aborted) {
+      const card = await this.#runOnce(signal)
+      if (signal.aborted || !card) return
+      this.#end(card)
+      if (!(await this.program.untilWorthRetrying?.(card, signal)) || signal.aborted) return
+      this.#move('start')
     }
   }
 
-  /** Null if the process is no longer the pane's. */
-  async #runOnce(signal: AbortSignal): Promise<PanePhase | null> {
-    this.#agent = NO_STATUS
-    const offset = this.output.offset
-    const show = (phase: PanePhase): void => void (signal.aborted || this.#show(phase))
-    const process = await this.#launch(signal, show).catch(async (error: unknown) => {
-      await this.#program.finish?.(null, () => '', show)
-      throw error
-    })
+  /** Runs the program from its preparation to its end. Null if the process is no longer the pane's. */
+  async #runOnce(signal: AbortSignal): Promise<Card | null> {
+    this.#status = NO_STATUS
+    const show = (card: Card | null): void => {
+      if (!signal.aborted) this.#card = card
+      this.emit('change')
+    }
+    const finish = async (outcome: Outcome): Promise<Card | null> =>
+      (await this.program.finish?.(outcome, show)) ?? null
+    let process: PaneProcess
+    try {
+      process = await launchInPane(this, this.#context, { prompt: this.#prompt, signal, show })
+    } catch (error) {
+      if (signal.aborted) return finish({ kind: 'stopped' })
+      const card = await finish({ kind: 'not-started', error })
+      if (!card) this.#context.run.log('Could not start a pane', error)
+      return card ?? { kind: 'not-started', cause: messageOf(error) }
+    }
+
     this.#process = process
     // Each of these may have changed while the child was being put on record.
     process.pty.resize(this.#saved.size)
-    process.pty.throttle(this.output.paused)
+    process.pty.throttle(this.screen.isBacklogged)
     if (signal.aborted) void process.stop()
-    else this.#show({ kind: 'running' })
+    else if (this.#move('launched')) process.pty.write(this.#held.take())
 
     const exit = await process.ended
+    if (!signal.aborted) this.#move('exited')
+    await this.screen.settled()
     this.#process = null
-    const failed = await this.#program.finish?.(signal.aborted ? null : exit, () => this.output.textSince(offset), show)
-    if (failed) return failed
-    return exit && { kind: 'exited', exit, timedOut: process.timedOut }
+    const { lastOutput, timedOut } = process
+    const card = await finish(exit && !signal.aborted ? { kind: 'exited', exit, lastOutput } : { kind: 'stopped' })
+    // A start that failed has not used the prompt.
+    if (!card) this.#prompt = null
+    return card ?? (exit && { kind: 'exited', exit, timedOut })
   }
 
-  async #launch(signal: AbortSignal, show: (phase: PanePhase) => void): Promise<PaneProcess> {
-    const { host, workspace } = this
-    const { spec, name } = this.#saved
-    const cwd = existsSync(host.outsidePath(this.#saved.cwd)) ? this.#saved.cwd : workspace.path
-    const { command, standBy } = await this.#program.prepare({ cwd, signal, show })
-    const env = await this.#services.inWorkspace({ ...command.env, ...TERMINAL_VARIABLES }, workspace)
-    signal.throwIfAborted()
-    if (this.output.offset > 0) this.output.push(FRESH_LINE)
-
-    const child = {
-      host,
-      command: { ...command, env },
-      role: 'pane',
-      subject: this.id,
-      label: name ?? paneKindName(spec),
-      standBy,
-    } as const
-    const timeLimit = spec.kind === 'command' ? spec.timeLimitSeconds : null
-    return PaneProcess.start(
-      this.#services.recovery.run.children,
-      { ...child, workspace: workspace.path, admit: this.#services.admit(workspace) },
-      {
-        size: this.#saved.size,
-        timeLimitMs: timeLimit && timeLimit * 1000,
-        shell: spec.kind === 'shell' ? host.path.basename(command.file) : null,
-        onOutput: (text) => {
-          this.output.push(text)
-          this.emit('output')
-        },
-      },
-    )
+  #end(card: Card): void {
+    this.#held.take()
+    if (this.#saved.spec.kind === 'shell') this.#status = NO_STATUS
+    else this.#updateStatus({ type: 'exited', failed: card.kind !== 'exited' || card.exit.code !== 0 })
+    this.#move('explained', card)
   }
 
-  #end(phase: PanePhase): void {
-    this.#show(phase)
-    if (this.#saved.spec.kind === 'shell') this.#agent = NO_STATUS
-    else this.#hear({ type: 'exited', failed: phase.kind !== 'exited' || phase.exit.code !== 0 })
+  /** Runs a step that nobody waits for. An error in it is logged, and costs no more than that step. */
+  #contain(step: () => void): void {
+    try {
+      step()
+    } catch (error) {
+      this.#context.run.log('Could not pass on what a pane printed', error)
+    }
   }
 
-  #hear(event: AgentEvent): void {
-    const before = this.#agent
-    const { state, message } = (this.#agent = nextStatus(before, event))
-    if (state === before.state && message === before.message) return
+  /** Fails this pane alone, after an error that nothing expected. */
+  #break(error: unknown, signal: AbortSignal): void {
+    if (signal.aborted && error instanceof Error && error.name === 'AbortError') return
+    this.#context.run.log('A pane failed', error)
+    if (signal.aborted) return
+    this.#held.take()
+    this.#status = nextStatus(this.#status, { type: 'exited', failed: true })
+    this.#move('explained', { kind: 'broken', cause: messageOf(error) })
+  }
+
+  #receive(signal: AgentSignal): void {
+    if (signal.type === 'title') {
+      const before = this.program.title(this.#terminalTitle)
+      this.#terminalTitle = signal.text
+      if (this.program.title(signal.text) !== before) this.emit('change')
+    }
+    if (this.#process) this.#updateStatus(signal)
+  }
+
+  #updateStatus(event: AgentEvent): void {
+    const before = this.#status
+    const { state, message, exact } = (this.#status =
+      this.program.readStatus?.(before, event) ?? nextStatus(before, event))
+    if (state === before.state && message === before.message && exact === before.exact) return
     if (state === null || state === 'working') this.unseen = false
     else if (state !== before.state) this.emit('attention')
     this.emit('change')
   }
 
-  #show(phase: PanePhase): void {
-    this.#phase = phase
+  /** False if the table ignores the event. */
+  #move(event: LifeEvent, card: Card | null = null): boolean {
+    const state = nextState(this.#state, event)
+    if (state === null) return false
+    this.#state = state
+    this.#card = card
     this.emit('change')
+    return true
   }
 
   #update(change: Partial<SavedPane>): void {
     this.#saved = { ...this.#saved, ...change }
     this.emit('change')
   }
-}
-
-function phaseOfError(error: unknown): PanePhase {
-  if (error instanceof CodexError) return { kind: 'failed', failure: error.failure, retryAt: null, finding: null }
-  if (error instanceof HomeRemoved) return { kind: 'home-removed', homeId: error.homeId }
-  return { kind: 'not-started', cause: messageOf(error) }
 }

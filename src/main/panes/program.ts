@@ -1,56 +1,67 @@
-import type { PanePhase, PaneSpec } from '../../shared/panes.ts'
+// What a pane needs of whatever it runs. Shells, commands and the adapters of agents all provide this.
+import type { AgentEvent, AgentStatus } from '../../shared/agent-status.ts'
+import type { Banner, Card, PaneAction } from '../../shared/panes.ts'
 import type { Exit } from '../../shared/processes.ts'
 import type { Command, Host } from '../hosts/host.ts'
-import type { PaneServices } from './pane-services.ts'
+import type { PaneProcess } from './pane-process.ts'
 
-export interface Launch {
-  command: Command
-  standBy?: string
+/** What a program or a watcher is given of its pane. */
+export interface PaneLink {
+  host: Host
+  /** Call when a banner, the title or `resume` has changed. */
+  changed(): void
+}
+
+/** Follows a pane, and may put banners on it. */
+export interface Watcher {
+  readonly banners?: Banner[]
+  /** Is given every action, and ignores those that are not its own. */
+  act?(action: PaneAction): void | Promise<void>
+  /** A line has been entered into the pane's shell. */
+  onShellLine?(process: PaneProcess): void
+  /** The pane is restarted or closed. */
+  onStop?(): void
 }
 
 export interface Preparation {
   cwd: string
+  /** A first message for an agent. */
+  prompt: string | null
   signal: AbortSignal
-  /** Says what the pane is waiting for. */
-  show(phase: PanePhase): void
+  /** Says what the pane is waiting for. Null takes the card away. */
+  show(card: Card | null): void
 }
 
-/** How one kind of pane comes by its command, and what its end means. */
-export interface Program {
+export interface Launch {
+  command: Command
+  /** The id of a stand-by, which is not handed back while the process lives. */
+  standBy?: string
+  timeLimitMs?: number | null
+  isShell?: boolean
+}
+
+export type Outcome =
+  | { kind: 'exited'; exit: Exit; lastOutput: string }
+  /** The user restarted or closed the pane. */
+  | { kind: 'stopped' }
+  | { kind: 'not-started'; error: unknown }
+
+export interface Program extends Watcher {
+  /** What `tender pane list` calls the agent. */
+  readonly agentId?: string
+  /** What brings its conversation back after a restart. It is stored as JSON. */
+  readonly resume?: unknown
+  /** False for what may not be safe to run twice. */
+  readonly startsWhenRestored: boolean
+  /** True for an agent that draws its conversation again when it resumes, so that its scrollback is not saved. */
+  readonly redrawsOnResume?: boolean
+  /** The pane's name, unless the user has given one. `terminalTitle` is the last that the program set. */
+  title(terminalTitle: string | null): string
   prepare(preparation: Preparation): Promise<Launch>
-  /**
-   * Follows each `prepare`, once no process of it is left. `exit` is null if the user ended it, or it never ran. Gives
-   * what the pane shows in the place of a plain exit.
-   */
-  finish?(exit: Exit | null, output: () => string, show: Preparation['show']): Promise<PanePhase | null>
-}
-
-/** A shell runs the user's profile itself, so its pane does not wait for the login environment. */
-export function shellProgram(host: Host, services: PaneServices): Program {
-  return {
-    async prepare({ cwd }) {
-      const env = await host.environment()
-      const chosen = host.id === 'local' && services.settings().shell
-      const { file, args } = host.defaultShell(chosen ? { ...env, SHELL: chosen } : env)
-      const found = await host.which(chosen || file, env)
-      if (!found) throw new Error(`The shell ${chosen || file} was not found. Choose another in Settings.`)
-      return { command: { file: found, args: chosen && chosen !== file ? [] : args, cwd, env } }
-    },
-  }
-}
-
-export function commandProgram(
-  { command }: PaneSpec & { command: string[] },
-  host: Host,
-  services: PaneServices,
-): Program {
-  return {
-    async prepare({ cwd }) {
-      const [name = '', ...args] = command
-      const env = await services.loginEnvironment(host)
-      const file = await host.which(/[\\/]/.test(name) ? host.path.resolve(cwd, name) : name, env)
-      if (!file) throw new Error(`${name} was not found, or is not executable.`)
-      return { command: { file, args, cwd, env } }
-    },
-  }
+  /** Reads the status from a signal or a key. `nextStatus` does that for a program without this. */
+  readStatus?(status: AgentStatus, event: AgentEvent): AgentStatus
+  /** Follows each `prepare`, once no process of it is left. Gives a card if it can explain the outcome. */
+  finish?(outcome: Outcome, show: Preparation['show']): Promise<Card | null>
+  /** Resolves true once another start is worth trying unasked. */
+  untilWorthRetrying?(card: Card, signal: AbortSignal): Promise<boolean>
 }

@@ -1,18 +1,24 @@
 import { statSync } from 'node:fs'
 import { constants } from 'node:os'
 import { setTimeout as sleep } from 'node:timers/promises'
-import { spawn } from 'node-pty'
+import { type IPty, spawn } from 'node-pty'
 import type { Size } from '../../shared/panes.ts'
 import type { Exit } from '../../shared/processes.ts'
 import type { HeldCommand } from '../hosts/host.ts'
 import { isProvenGone } from '../hosts/local.ts'
 import type { Held, Spawner } from '../process/children.ts'
+import { PtyWriter } from './pty-writer.ts'
 
 /** node-pty drops unread output 200 ms after the child's exit, so a paused pty looks out for that more often. */
 const EXIT_WATCH_MS = 25
 
+/** A program that asks and never reads gets no more answers once this many bytes wait for it. */
+const REPLY_BACKLOG_BYTES = 1_000_000
+
 export interface Pty extends Held {
   write(data: string | Buffer): void
+  /** Answers a query. */
+  reply(text: string): void
   resize(size: Size): void
   throttle(paused: boolean): void
   /** The name of the program that has the terminal. Windows gives a constant. */
@@ -32,6 +38,7 @@ async function spawnPty(
   if (!statSync(cwd, { throwIfNoEntry: false })?.isDirectory()) throw new Error(`The folder ${cwd} does not exist.`)
   // Without useConptyDll, node-pty's own clean-up on Windows can kill a reused PID.
   const pty = spawn(file, args, { ...size, cwd, env, name: 'xterm-256color', useConptyDll: true })
+  const writer = process.platform === 'win32' ? pty : writerOf(pty)
   let open = true
   let exitWatch: NodeJS.Timeout | undefined
   // The terminal echoes the line that releases the child.
@@ -53,11 +60,14 @@ async function spawnPty(
   return {
     pid: pty.pid,
     exited,
-    release: () => pty.write(release),
+    release: () => writer.write(release),
     // End of input, as typed.
-    abandon: () => (release ? pty.write('\x04') : pty.kill()),
+    abandon: () => (release ? writer.write('\x04') : pty.kill()),
     write(data) {
-      if (open) pty.write(data)
+      if (open && data.length > 0) writer.write(data)
+    },
+    reply(text) {
+      if (open && !('backlog' in writer && writer.backlog > REPLY_BACKLOG_BYTES)) writer.write(text)
     },
     resize({ cols, rows }) {
       try {
@@ -74,6 +84,16 @@ async function spawnPty(
       exitWatch = setInterval(() => isProvenGone(pty.pid) && pty.resume(), EXIT_WATCH_MS)
     },
   }
+}
+
+/** node-pty's types leave out what only its POSIX side has. */
+function writerOf(pty: IPty): PtyWriter {
+  const {
+    fd,
+    ptsName,
+    _socket: socket,
+  } = pty as IPty & { fd: number; ptsName: string; _socket: { destroyed: boolean } }
+  return new PtyWriter({ fd, ptsName, isClosed: () => socket.destroyed })
 }
 
 function signalName(signal: number): string {

@@ -1,5 +1,5 @@
 import * as z from 'zod'
-import { paneSpecSchema, sizeSchema } from '../../shared/panes.ts'
+import { paneSpecSchema, sizeSchema } from '../../shared/schemas/panes.ts'
 
 /** Until the window has measured the pane. */
 export const FIRST_SIZE = { cols: 80, rows: 24 }
@@ -12,11 +12,8 @@ export const savedPaneSchema = z.object({
   /** The pane starts in its workspace's folder if this one is not there. */
   cwd: z.string().default(''),
   size: sizeSchema.default(FIRST_SIZE),
-  conversation: z
-    .string()
-    .regex(/^[0-9a-f][0-9a-f-]*$/)
-    .nullable()
-    .default(null),
+  /** Checked by the agent's adapter. */
+  resume: z.unknown().default(null),
 })
 
 /** What brings a pane back after a quit or a crash. */

@@ -60,10 +60,10 @@ export class Shutdown {
   }
 
   /**
-   * Ends the run on a signal or an uncaught error. In Electron, call this once the app is ready: it replaces the
-   * handlers that were set before.
+   * Ends the run on a signal or an uncaught error, and on an unhandled rejection unless `onRejection` is given. In
+   * Electron, call this once the app is ready: it replaces the handlers that were set before.
    */
-  listen(): void {
+  listen(onRejection?: (error: unknown) => void): void {
     for (const signal of ENDING_SIGNALS) {
       // Libraries add handlers that end the process at once, and libuv installs its own only for the first listener.
       process.removeAllListeners(signal)
@@ -74,7 +74,7 @@ export class Shutdown {
       void this.end(1)
     }
     process.on('uncaughtException', fail)
-    process.on('unhandledRejection', fail)
+    process.on('unhandledRejection', onRejection ?? fail)
     // After a hang-up the terminal is gone, and the report of that must not be another error to report.
     for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {})
   }

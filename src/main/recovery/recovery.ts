@@ -41,9 +41,22 @@ export class Recovery extends EventEmitter<SupervisorEvents> {
   async supervisorOf(home: Home): Promise<Supervisor> {
     const opening = this.#opening.get(home.key) ?? this.#open(home)
     this.#opening.set(home.key, opening)
-    const supervisor = await opening
+    const supervisor = await opening.catch((error: unknown) => {
+      this.#opening.delete(home.key)
+      throw error
+    })
     await supervisor.offerHome(home)
     return supervisor
+  }
+
+  /** Ends a supervisor that is at rest, unless a start is waiting on it. */
+  dispose(supervisor: Supervisor): void {
+    // The first listener is this object's own.
+    if (supervisor.listenerCount('change') > 1 || !this.supervisors.includes(supervisor)) return
+    supervisor.halt()
+    this.supervisors.splice(this.supervisors.indexOf(supervisor), 1)
+    this.#opening.delete(supervisor.home.key)
+    this.emit('change')
   }
 
   /** Takes no further decision, in any supervisor. */

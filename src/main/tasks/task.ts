@@ -1,4 +1,5 @@
 import { stripVTControlCharacters } from 'node:util'
+import { messageOf } from '../../shared/errors.ts'
 import type { Exit } from '../../shared/processes.ts'
 import { parseHealthCheck } from '../../shared/task-input.ts'
 import { hasEnded, type TaskRecord, type TaskView } from '../../shared/tasks.ts'
@@ -20,6 +21,7 @@ export interface TaskContext {
   store: TaskStore
   times: CheckTimes
   changed(): void
+  warn(text: string): void
 }
 
 /** A living child that a task takes charge of. */
@@ -97,7 +99,7 @@ export class Task {
     if (deadline !== null) this.#stopAt(Date.parse(deadline))
     this.#update({ lifecycle: 'running', pid: child.record.leader.pid })
     void this.#save(this.#record)
-    this.#finished = this.#follow(child, drained)
+    this.#finished = this.#follow(child, drained).catch((error: unknown) => this.#break(error))
   }
 
   #stopAt(deadline: number): void {
@@ -118,6 +120,14 @@ export class Task {
     // The name is free once the task has ended, so its files are written first.
     await Promise.all([this.#log.close(), this.#save({ ...this.#record, lifecycle })])
     this.#update({ lifecycle })
+  }
+
+  /** Fails this task alone, after an error that nothing expected. */
+  #break(error: unknown): void {
+    const { run, warn } = this.#context
+    run.log(`The task ${this.#record.name} failed`, error)
+    warn(TASK_ERRORS.broken(this.#record.name, messageOf(error)))
+    this.#update({ lifecycle: 'failed' })
   }
 
   /** Marks the task as stopping. From here on no check counts, not even one that is under way. */

@@ -19,6 +19,7 @@ export interface TasksOptions {
   /** The workspace's `ChildSpec.admit`. */
   admit(workspace: Workspace): () => Promise<void>
   times?: CheckTimes
+  warn?(text: string): void
 }
 
 export interface TaskSpec {
@@ -47,10 +48,10 @@ export class Tasks extends EventEmitter<{ change: [] }> {
 
   constructor(options: TasksOptions) {
     super()
-    const { run, times = CHECK_TIMES } = options
+    const { run, times = CHECK_TIMES, warn = run.log } = options
     const store = new TaskStore(run)
     this.#options = options
-    this.#context = { run, store, times, changed: () => void this.emit('change') }
+    this.#context = { run, store, times, warn, changed: () => void this.emit('change') }
     this.#inTurn(() => this.#restore()).catch((error: unknown) => run.log('Could not read the saved tasks', error))
   }
 

@@ -1,12 +1,12 @@
 // The stored form of the workbench. Whatever can have a default has one, so that a bad value costs only itself.
 import { basename } from 'node:path'
 import * as z from 'zod'
-import { addPane, type Arrangement, type WorkspaceView } from '../../shared/arrangement.ts'
+import { addPane, type Arrangement, focusPane, type WorkspaceView } from '../../shared/arrangement.ts'
 import { type Layout, paneIdsIn, type Tab, withoutPane } from '../../shared/layout.ts'
 import type { Hosts } from '../hosts/hosts.ts'
 import { type SavedPane, savedPaneSchema } from '../panes/saved-pane.ts'
 import { randomId } from '../process/identity.ts'
-import type { Format } from '../storage/format.ts'
+import { type Format, isObject, type JsonObject } from '../storage/format.ts'
 
 export const WORKBENCH_FILE = 'workbench.json'
 
@@ -58,7 +58,20 @@ export function workbenchFormat(hosts: Pick<Hosts, 'get'>): Format<SavedWorkbenc
     activeWorkspaceId: z.string().nullable().default(null),
     panes: z.array(savedPaneSchema).default([]),
   })
-  return { schema: schema.transform(reconciled) }
+  return { schema: schema.transform(reconciled), migrations: [withAdapters] }
+}
+
+/** Version 1 had a kind of pane for Codex and one for a profile, and called what resumes a pane its conversation. */
+function withAdapters(workbench: JsonObject): JsonObject {
+  if (!Array.isArray(workbench.panes)) return workbench
+  const panes = workbench.panes.map((pane: unknown) => {
+    if (!isObject(pane) || !isObject(pane.spec)) return pane
+    const { conversation: resume = null, ...rest } = pane
+    const { kind, ...options } = pane.spec
+    const agent = kind === 'codex' ? 'codex' : kind === 'agent' ? 'program' : null
+    return { ...rest, spec: agent ? { kind: 'agent', agent, options } : pane.spec, resume }
+  })
+  return { ...workbench, panes }
 }
 
 /** Gives a split two or more children, and a size for each. */
@@ -90,7 +103,7 @@ function reconciled(saved: SavedWorkbench): SavedWorkbench {
     const around = workspaces.filter(({ path }) => cwd.startsWith(path)).sort((a, b) => b.path.length - a.path.length)
     const workspace = around[0] ?? workspaces[0]
     if (!workspace) panes.delete(id)
-    else ({ workspaces } = addPane({ ...saved, workspaces }, workspace.id, id, undefined, randomId()))
+    else ({ workspaces } = focusPane(addPane({ ...saved, workspaces }, workspace.id, id, null, randomId()), id))
   }
   const activeWorkspaceId = activeAmong(idsOf(workspaces), saved.activeWorkspaceId)
   return { workspaces, activeWorkspaceId, panes: [...panes.values()] }

@@ -3,69 +3,152 @@ import { join } from 'node:path'
 import { writeFile } from 'atomically'
 import { codeOf } from '../../shared/errors.ts'
 import type { Pane } from '../panes/pane.ts'
-import { KEPT_CHARACTERS } from '../panes/pane-output.ts'
+import type { SavedPane } from '../panes/saved-pane.ts'
+import { type SavedScreen, unpackScreen } from '../panes/screen/saved-screen.ts'
 import type { Run } from '../process/run.ts'
+import { namesIn } from '../storage/folders.ts'
+import { removeAbandonedDrafts } from '../storage/stored-file.ts'
 
-/** A pane is saved once it has been quiet for a moment, and during endless output often enough to spare the disk. */
-const QUIET_MS = 500
-const LONGEST_MS = 30_000
+/** The more a pane holds, the longer its next save waits, so that saving costs the disk and the processor little. */
+const PAUSE = { leastMs: 500, mostMs: 60_000, charactersPerMs: 20 }
 
-/** Keeps each pane's last output, as the pty gave it, for a restore. Codex redraws its own when it resumes. */
+/** A shell has changed its folder, if at all, by the time that it has been quiet this long. */
+const FOLDER_QUIET_MS = 500
+
+const SNAPSHOT = '.json.gz'
+
+/** The first version saved a pane's raw output. That file is read only until there is a snapshot. */
+const RAW = '.txt'
+
+interface Kept {
+  saveTimer?: NodeJS.Timeout
+  folderTimer?: NodeJS.Timeout
+  saving?: Promise<void>
+  notBefore: number
+  onWritten(): void
+}
+
+/** Saves what each pane shows, and where a shell is, for the next run. */
 export class Scrollback {
   readonly #run: Run
+  readonly #folder: string
   readonly #writable: boolean
-  readonly #due = new Map<Pane, { since: number; timer: NodeJS.Timeout }>()
+  readonly #kept = new Map<Pane, Kept>()
 
   constructor(run: Run, writable: boolean) {
     this.#run = run
+    this.#folder = join(run.dataFolder, 'scrollback')
     this.#writable = writable
   }
 
-  read(paneId: string): Promise<string> {
-    return readFile(this.#path(paneId), 'utf8').catch((error: unknown) => {
-      if (codeOf(error) !== 'ENOENT') this.#run.log('Could not read the scrollback of a pane', error)
-      return ''
+  /** Null if there is none, or if it cannot be read. */
+  async read({ id, size }: SavedPane): Promise<SavedScreen | null> {
+    const ifThere = (ending: string): Promise<Buffer | null> =>
+      readFile(this.#path(id, ending)).catch((error: unknown) =>
+        codeOf(error) === 'ENOENT' ? null : Promise.reject(error),
+      )
+    try {
+      const packed = await ifThere(SNAPSHOT)
+      const screen = packed ? await unpackScreen(packed) : { size, text: String((await ifThere(RAW)) ?? '') }
+      return screen.text === '' ? null : screen
+    } catch (error) {
+      this.#run.log('Could not read the scrollback of a pane', error)
+      return null
+    }
+  }
+
+  /** Deletes the drafts that a crash has left, and the files of every pane but these. Call it before `keep` has saved any. */
+  async sweep(paneIds: string[]): Promise<void> {
+    const own = new Set(paneIds.flatMap((id) => [id + SNAPSHOT, id + RAW]))
+    try {
+      const strays = (await namesIn(this.#folder)).filter((name) => /^[0-9a-f]+\./.test(name) && !own.has(name))
+      await Promise.all(strays.map((name) => rm(join(this.#folder, name), { force: true })))
+      await removeAbandonedDrafts(this.#run.dataFolder)
+    } catch (error) {
+      this.#run.log('Could not remove the scrollback of lost panes', error)
+    }
+  }
+
+  /** Saves a pane from now on, some time after each output. */
+  keep(pane: Pane): void {
+    if (pane.program.redrawsOnResume) return
+    const kept: Kept = {
+      notBefore: 0,
+      onWritten: () => {
+        const pauseMs = Math.max(PAUSE.leastMs, kept.notBefore - performance.now())
+        kept.saveTimer ??= setTimeout(() => void this.#save(pane, kept), pauseMs)
+        kept.folderTimer =
+          kept.folderTimer?.refresh() ?? setTimeout(() => void this.#noteFolder(pane, kept), FOLDER_QUIET_MS)
+      },
+    }
+    this.#kept.set(pane, kept)
+    pane.screen.on('written', kept.onWritten)
+  }
+
+  /** Saves at once, since what the user has cleared may be a secret. */
+  async forgetCleared(pane: Pane): Promise<void> {
+    const kept = this.#kept.get(pane)
+    await Promise.all([kept && this.#save(pane, kept), this.#delete(pane, RAW)])
+  }
+
+  async remove(pane: Pane): Promise<void> {
+    await this.#letGo(pane)?.saving
+    await Promise.all([this.#delete(pane, SNAPSHOT), this.#delete(pane, RAW)])
+  }
+
+  /** Makes the saves that are due, and no later one. */
+  async close(): Promise<void> {
+    const closing = [...this.#kept].map(async ([pane, kept]) => {
+      const { saveTimer, folderTimer } = kept
+      this.#letGo(pane)
+      await Promise.all([saveTimer ? this.#save(pane, kept) : kept.saving, folderTimer && this.#noteFolder(pane, kept)])
     })
+    await Promise.all(closing)
   }
 
-  /** Call at each output. */
-  touch(pane: Pane): void {
-    const due = this.#due.get(pane)
-    if (!due)
-      this.#due.set(pane, { since: performance.now(), timer: setTimeout(() => void this.#save(pane), QUIET_MS) })
-    else if (performance.now() - due.since < LONGEST_MS) due.timer.refresh()
+  #letGo(pane: Pane): Kept | undefined {
+    const kept = this.#kept.get(pane)
+    this.#kept.delete(pane)
+    clearTimeout(kept?.saveTimer)
+    clearTimeout(kept?.folderTimer)
+    if (kept) pane.screen.off('written', kept.onWritten)
+    return kept
   }
 
-  async flush(): Promise<void> {
-    await Promise.all([...this.#due.keys()].map((pane) => this.#save(pane)))
+  #save(pane: Pane, kept: Kept): Promise<void> {
+    clearTimeout(kept.saveTimer)
+    kept.saveTimer = undefined
+    const write = async (): Promise<void> => {
+      const { bytes, characters } = await pane.screen.save()
+      const pauseMs = Math.min(PAUSE.mostMs, characters / PAUSE.charactersPerMs)
+      kept.notBefore = performance.now() + pauseMs
+      // Output that came during this save has set a timer without knowing its size.
+      if (kept.saveTimer && this.#kept.has(pane)) {
+        clearTimeout(kept.saveTimer)
+        kept.saveTimer = setTimeout(() => void this.#save(pane, kept), Math.max(PAUSE.leastMs, pauseMs))
+      }
+      await this.#change(pane, SNAPSHOT, (path) => writeFile(path, bytes, { mode: 0o600, fsync: false }))
+    }
+    return (kept.saving = write().catch((error: unknown) => this.#run.log('Could not save scrollback', error)))
   }
 
-  remove(pane: Pane): Promise<void> {
-    this.#cancel(pane)
-    return this.#change(pane, (path) => rm(path, { force: true }))
+  #noteFolder(pane: Pane, kept: Kept): Promise<void> {
+    kept.folderTimer = undefined
+    return pane.noteWorkingFolder().catch((error: unknown) => this.#run.log("Could not note a shell's folder", error))
   }
 
-  async #save(pane: Pane): Promise<void> {
-    this.#cancel(pane)
-    if (pane.codex) return
-    const text = pane.output.textSince().slice(-KEPT_CHARACTERS)
-    const written = this.#change(pane, (path) => writeFile(path, text, { mode: 0o600, fsync: false }))
-    await Promise.all([written, pane.noteWorkingFolder()])
+  #delete(pane: Pane, ending: string): Promise<void> {
+    return this.#change(pane, ending, (path) => rm(path, { force: true })).catch((error: unknown) =>
+      this.#run.log('Could not delete scrollback', error),
+    )
   }
 
-  #cancel(pane: Pane): void {
-    clearTimeout(this.#due.get(pane)?.timer)
-    this.#due.delete(pane)
+  async #change({ id }: Pane, ending: string, change: (path: string) => Promise<void>): Promise<void> {
+    const path = this.#path(id, ending)
+    if (this.#writable) await this.#run.saves.save(path, () => change(path))
   }
 
-  async #change(pane: Pane, change: (path: string) => Promise<void>): Promise<void> {
-    if (!this.#writable) return
-    const { saves, log } = this.#run
-    const path = this.#path(pane.id)
-    await saves.save(path, () => change(path)).catch((error: unknown) => log('Could not save scrollback', error))
-  }
-
-  #path(paneId: string): string {
-    return join(this.#run.dataFolder, 'scrollback', `${paneId}.txt`)
+  #path(paneId: string, ending: string): string {
+    return join(this.#folder, paneId + ending)
   }
 }

@@ -1,6 +1,7 @@
 import type { TaskView } from '../../shared/tasks.ts'
 import { TASK_ERRORS } from '../../shared/words/tasks.ts'
 import type { Workspace } from '../../shared/workspace.ts'
+import type { Pane } from '../panes/pane.ts'
 import type { Child } from '../process/child.ts'
 import { purposeOf } from '../tasks/spawn-task.ts'
 import type { Tasks } from '../tasks/tasks.ts'
@@ -13,9 +14,25 @@ export interface RunningCommand {
   deadline: number | null
   /**
    * Gives the output so far to the sink, then all later output, and cancels the pane's own timer; the pane then lets
-   * go. Synchronous, so call it last, when nothing can fail any more.
+   * go at once, so call it last, when nothing can fail any more. Resolves once the output so far has been given.
    */
-  handOver(sink: (text: string) => void): void
+  handOver(sink: (text: string) => void): Promise<void>
+}
+
+/** The command that a pane runs. Null for any other pane. `onHandOver` is called once the pane has let go of it. */
+export function commandOf(pane: Pane, onHandOver: () => void): RunningCommand | null {
+  const { process, saved, screen } = pane
+  if (!process || saved.spec.kind !== 'command') return null
+  const { child, startedAt, deadline } = process
+  async function handOver(sink: (text: string) => void): Promise<void> {
+    let later: string[] | null = []
+    const soFar = screen.readAndLetGo().catch(() => '')
+    process?.handOver((text) => (later ? later.push(text) : sink(text)))
+    onHandOver()
+    sink((await soFar) + later.join(''))
+    later = null
+  }
+  return { child, command: saved.spec.command, startedAt, deadline, handOver }
 }
 
 /** The children on their way to a task, so that two requests cannot give one child two owners. */
@@ -40,10 +57,7 @@ export async function sendToBackground(
       await child.reassign(purposeOf(taskName))
       return {
         child,
-        pipeTo(sink) {
-          running.handOver(sink)
-          return child.ended
-        },
+        pipeTo: (sink) => Promise.all([running.handOver(sink), child.ended]),
       }
     })
   } catch (error) {

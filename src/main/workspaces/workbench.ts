@@ -1,26 +1,30 @@
 import { EventEmitter } from 'node:events'
 import { join } from 'node:path'
 import {
-  activeTab,
-  activeWorkspace,
   addPane,
   addWorkspace,
   type Arrangement,
   dropPane,
   dropWorkspace,
+  focusPane,
+  type Split,
   visiblePaneIds,
   type WorkspaceView,
 } from '../../shared/arrangement.ts'
-import { type Direction, paneIdsIn } from '../../shared/layout.ts'
+import { paneIdsIn } from '../../shared/layout.ts'
 import type { PaneSpec } from '../../shared/panes.ts'
 import type { RemovalOutcome } from '../../shared/removal.ts'
 import type { Workspace } from '../../shared/workspace.ts'
-import { Pane } from '../panes/pane.ts'
-import type { PaneServices } from '../panes/pane-services.ts'
+import type { AgentServices } from '../agents/agent.ts'
+import type { Agents } from '../agents/agents.ts'
+import type { PaneContext } from '../panes/launch.ts'
+import { Pane, type PaneOptions } from '../panes/pane.ts'
+import { commandProgram, shellProgram } from '../panes/plain-programs.ts'
+import type { PaneLink, Program } from '../panes/program.ts'
 import { FIRST_SIZE, type SavedPane } from '../panes/saved-pane.ts'
 import { randomId } from '../process/identity.ts'
-import { KeptFile } from '../storage/kept-file.ts'
 import type { Shutdown } from '../process/shutdown.ts'
+import { KeptFile } from '../storage/kept-file.ts'
 import { type SavedWorkbench, WORKBENCH_FILE, workbenchFormat } from './saved-workbench.ts'
 import { Scrollback } from './scrollback.ts'
 import { folderExists, foldersAround } from './seal.ts'
@@ -28,9 +32,24 @@ import { folderExists, foldersAround } from './seal.ts'
 /** Gathers the changes of a drag or of a restore into one write. */
 const SAVE_DELAY_MS = 100
 
+export interface WorkbenchServices extends PaneContext, AgentServices {
+  agents: Agents
+}
+
+export interface NewPane {
+  workspaceId: string
+  spec: PaneSpec
+  split?: Split | null
+  name?: string | null
+  /** The workspace's folder by default, or for a shell in a split that of the pane beside it. */
+  cwd?: string
+  prompt?: string | null
+  focus: boolean
+}
+
 /** The workspaces and their panes, kept on disk as they change. */
 export class Workbench extends EventEmitter<{ change: []; output: []; attention: [Pane] }> {
-  readonly #services: PaneServices
+  readonly #services: WorkbenchServices
   readonly #file: KeptFile<SavedWorkbench>
   readonly #scrollback: Scrollback
   readonly #panes = new Map<string, Pane>()
@@ -41,19 +60,23 @@ export class Workbench extends EventEmitter<{ change: []; output: []; attention:
   #ended = false
 
   /** Brings back what was saved. Nothing runs until `startPanes`. */
-  static async restore(services: PaneServices, warn: (text: string) => void): Promise<Workbench> {
-    const { dataFolder, hosts, saves } = services.recovery.run
-    const file = await KeptFile.open(join(dataFolder, WORKBENCH_FILE), workbenchFormat(hosts), { saves, warn })
+  static async restore(services: WorkbenchServices, warn: (text: string) => void): Promise<Workbench> {
+    const { dataFolder, hosts, saves } = services.run
+    let isWhole = true
+    const options = { saves, warn: (text: string) => ((isWhole = false), warn(text)) }
+    const file = await KeptFile.open(join(dataFolder, WORKBENCH_FILE), workbenchFormat(hosts), options)
     const workbench = new Workbench(services, file)
     if (file.initial) await workbench.#restore(file.initial)
+    // A pane that a damaged file has lost may come back once the user has mended the file.
+    if (isWhole) await workbench.#scrollback.sweep([...workbench.#panes.keys()])
     return workbench
   }
 
-  private constructor(services: PaneServices, file: KeptFile<SavedWorkbench>) {
+  private constructor(services: WorkbenchServices, file: KeptFile<SavedWorkbench>) {
     super()
     this.#services = services
     this.#file = file
-    this.#scrollback = new Scrollback(services.recovery.run, file.writable)
+    this.#scrollback = new Scrollback(services.run, file.writable)
   }
 
   get arrangement(): Arrangement {
@@ -77,7 +100,7 @@ export class Workbench extends EventEmitter<{ change: []; output: []; attention:
 
   /** The innermost workspace that holds a local folder. */
   workspaceHolding(folder: string): Workspace | null {
-    const { host, path } = this.#services.recovery.run.hosts.locate(folder)
+    const { host, path } = this.#services.run.hosts.locate(folder)
     const onHost = this.#arrangement.workspaces.filter(({ hostId }) => hostId === host.id)
     return (
       foldersAround(host, path).flatMap((around) => onHost.filter((workspace) => workspace.path === around))[0] ?? null
@@ -86,11 +109,7 @@ export class Workbench extends EventEmitter<{ change: []; output: []; attention:
 
   /** Starts the restored shells and agents. Commands and sign-ins stay dormant, as they may not be safe to repeat. */
   startPanes(): void {
-    for (const pane of this.panes) {
-      const { spec, phase } = pane.view
-      if (phase.kind === 'dormant' && spec.kind !== 'command' && !(spec.kind === 'codex' && spec.start === 'login'))
-        pane.start()
-    }
+    for (const pane of this.panes) pane.swept()
   }
 
   arrange(change: (arrangement: Arrangement) => Arrangement): void {
@@ -104,20 +123,24 @@ export class Workbench extends EventEmitter<{ change: []; output: []; attention:
     this.arrange((same) => same)
   }
 
-  async openFolder(folder: string): Promise<Workspace> {
-    const { host, path } = this.#services.recovery.run.hosts.locate(folder)
+  async openFolder(folder: string, focus = true): Promise<Workspace> {
+    const { host, path } = this.#services.run.hosts.locate(folder)
     if (!(await folderExists(host, path))) throw new Error(`${folder} is not a folder.`)
     const real = await host.realPath(path)
-    return this.addWorkspace({ name: host.path.basename(real) || real, hostId: host.id, path: real, worktree: null })
+    return this.addWorkspace(
+      { name: host.path.basename(real) || real, hostId: host.id, path: real, worktree: null },
+      focus,
+    )
   }
 
-  /** A folder has one workspace, so opening it again only brings that into view. */
-  addWorkspace(place: Omit<Workspace, 'id'>): Workspace {
+  /** Gives the folder's workspace, and adds one only if there is none. */
+  addWorkspace(place: Omit<Workspace, 'id'>, focus = true): Workspace {
     const known = this.#arrangement.workspaces.find(
       ({ hostId, path }) => hostId === place.hostId && path === place.path,
     )
     const workspace = known ?? { id: randomId(), ...place }
-    this.arrange((before) => (known ? { ...before, activeWorkspaceId: known.id } : addWorkspace(before, workspace)))
+    if (!known) this.arrange((before) => addWorkspace(before, workspace))
+    if (focus) this.arrange((before) => ({ ...before, activeWorkspaceId: workspace.id }))
     return workspace
   }
 
@@ -132,67 +155,88 @@ export class Workbench extends EventEmitter<{ change: []; output: []; attention:
     return outcome
   }
 
-  async openPane(spec: PaneSpec, split?: Direction): Promise<Pane> {
-    const { local } = this.#services.recovery.run.hosts
-    const active = activeWorkspace(this.#arrangement)
-    const workspace = active ?? (await this.openFolder(await local.userHome()))
-    const beside = this.pane(activeTab(active)?.activePaneId ?? '')
-    if (split) await beside?.noteWorkingFolder()
-    const cwd = (split && spec.kind === 'shell' && beside?.saved.cwd) || workspace.path
-    const saved = { id: randomId(), spec, name: null, cwd, size: beside?.saved.size ?? FIRST_SIZE, conversation: null }
-    const pane = this.#add(saved, this.workspace(workspace.id))
-    this.arrange((before) => addPane(before, workspace.id, pane.id, split, randomId()))
+  async openPane({ workspaceId, spec, split = null, name = null, cwd, prompt, focus }: NewPane): Promise<Pane> {
+    if (spec.kind === 'agent') this.#services.agents.check(spec)
+    const beside = this.pane(split?.besidePaneId ?? '')
+    await beside?.noteWorkingFolder()
+    const workspace = this.workspace(workspaceId)
+    const folder = cwd ?? ((spec.kind === 'shell' && beside?.saved.cwd) || workspace.path)
+    const size = beside?.saved.size ?? this.#sizeOfATab()
+    const pane = this.#add({ id: randomId(), spec, name, cwd: folder, size, resume: null }, workspace, { prompt })
+    this.arrange((before) => addPane(before, workspaceId, pane.id, split, randomId()))
+    if (focus) this.arrange((before) => focusPane(before, pane.id))
     pane.start()
     return pane
   }
 
   /** The pane leaves the window at once, and its processes are joined before this resolves. */
   async closePane(pane: Pane): Promise<void> {
-    this.#panes.delete(pane.id)
-    pane.removeAllListeners()
+    if (!this.#panes.delete(pane.id)) return
     this.arrange((before) => dropPane(before, pane.id))
-    await Promise.all([pane.stop(), this.#scrollback.remove(pane)])
+    await Promise.all([pane.close(), this.#scrollback.remove(pane)])
     this.emit('output')
   }
 
-  clearScrollback(pane: Pane): void {
-    pane.output.clear()
-    this.#scrollback.touch(pane)
+  clearScrollback(pane: Pane): Promise<void> {
+    pane.clear()
+    return this.#scrollback.forgetCleared(pane)
   }
 
   endWith(shutdown: Shutdown): void {
     // Saved before anything is stopped, so that the next run sees the panes as the user left them.
     shutdown.add('stop-starting', 'save the workbench', async () => {
-      for (const pane of this.panes) pane.removeAllListeners('output')
-      await this.#scrollback.flush()
+      await this.#scrollback.close()
       this.#ended = true
       await this.#save()
     })
-    shutdown.add('stop-children', 'stop the panes', () => Promise.all(this.panes.map((pane) => pane.stop())))
+    shutdown.add('stop-children', 'stop the panes', () => Promise.all(this.panes.map((pane) => pane.close())))
   }
 
   async #restore({ panes, ...arrangement }: SavedWorkbench): Promise<void> {
     this.#arrangement = arrangement
-    const texts = await Promise.all(panes.map(({ id }) => this.#scrollback.read(id)))
+    const screens = await Promise.all(panes.map((saved) => this.#scrollback.read(saved)))
     for (const workspace of arrangement.workspaces) {
       const ids = workspace.tabs.flatMap(({ layout }) => paneIdsIn(layout))
-      for (const [at, saved] of panes.entries()) if (ids.includes(saved.id)) this.#add(saved, workspace, texts[at])
+      for (const [at, saved] of panes.entries())
+        if (ids.includes(saved.id)) this.#add(saved, workspace, { restored: { screen: screens[at] ?? null } })
     }
   }
 
-  #add(saved: SavedPane, workspace: Workspace, scrollback?: string): Pane {
-    const pane = new Pane(saved, workspace, this.#services, scrollback)
-    this.#panes.set(pane.id, pane)
-    pane.on('change', () => this.#changed())
-    pane.on('output', () => {
-      this.#scrollback.touch(pane)
-      this.emit('output')
+  #add(saved: SavedPane, workspace: Workspace, options: Pick<PaneOptions, 'restored' | 'prompt'>): Pane {
+    const pane = new Pane({
+      ...options,
+      saved,
+      workspace,
+      context: this.#services,
+      program: (link) => this.#programOf(saved, link),
+      watchers: (link) => this.#services.agents.watchers(saved.spec, link),
     })
+    this.#panes.set(pane.id, pane)
+    this.#scrollback.keep(pane)
+    pane.screen.on('written', () => this.emit('output'))
+    pane.on('change', () => this.#changed())
     pane.on('attention', () => {
       pane.unseen = !this.#isInView(pane) && !this.#beingRemoved.has(workspace.id)
-      if (pane.unseen && !this.#ended) this.emit('attention', pane)
+      if (pane.unseen && !this.#ended && this.#panes.has(pane.id)) this.emit('attention', pane)
     })
     return pane
+  }
+
+  #programOf({ spec, resume }: SavedPane, link: PaneLink): Program {
+    const { agents, loginEnvironment, settings } = this.#services
+    if (spec.kind === 'agent') return agents.program(spec, resume, link)
+    if (spec.kind === 'command') return commandProgram(spec, link.host, loginEnvironment)
+    return shellProgram(link.host, () => settings().shell)
+  }
+
+  /** The likely size of a pane that fills its tab, so that one which starts out of view does not draw for another. */
+  #sizeOfATab(): SavedPane['size'] {
+    const alone = this.#arrangement.workspaces
+      .flatMap(({ tabs }) => tabs)
+      .filter(({ layout }) => layout.kind === 'pane')
+    const visible = visiblePaneIds(this.#arrangement)
+    const tab = alone.find(({ activePaneId }) => visible.includes(activePaneId)) ?? alone.at(-1)
+    return this.pane(tab?.activePaneId ?? '')?.saved.size ?? FIRST_SIZE
   }
 
   #isInView(pane: Pane): boolean {

@@ -1,4 +1,5 @@
 import { type ReactNode, useState } from 'react'
+import type { CodexBanner } from '../../shared/codex-panes.ts'
 import type { PaneView } from '../../shared/panes.ts'
 import { indexSummary } from '../../shared/words/index-notices.ts'
 import { moveOverWarning } from '../../shared/words/panes.ts'
@@ -9,7 +10,7 @@ import { Button } from '../ui/Button.tsx'
 import { useNow } from '../ui/use-now.ts'
 import { NoticeBox } from '../notices/NoticeBox.tsx'
 
-type Props = NonNullable<PaneView['standBy']> & { pane: PaneView }
+type Props = CodexBanner & { kind: 'stand-by'; pane: PaneView }
 
 export function StandByBanner({ pane, index, canMove }: Props): ReactNode {
   const now = useNow(!canMove)

@@ -21,7 +21,7 @@ const IN_DIALOGS: CommandId[] = ['copy', 'paste', 'select-all', 'quit', 'palette
 /** Runs the menus' commands, and takes their shortcuts before the terminal can send them to its program. */
 export function listenForCommands(): void {
   const listener = (event: KeyboardEvent): void => {
-    if (!event.ctrlKey && !event.metaKey) return
+    if (!event.ctrlKey && !event.metaKey && !event.altKey) return
     const pressed = acceleratorIn(event)
     const id = COMMAND_IDS.find((candidate) => acceleratorOf(candidate, useApp.getState().platform) === pressed)
     if (!id || !isAllowed(id)) return

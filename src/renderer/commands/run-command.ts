@@ -2,12 +2,17 @@ import type { AppState } from '../../shared/app-state.ts'
 import { activeTab, activeWorkspace } from '../../shared/arrangement.ts'
 import type { CommandId } from '../../shared/commands.ts'
 import { SYSTEM_HOME_ID } from '../../shared/homes.ts'
-import { neighbourOf, paneIdsIn, type Side } from '../../shared/layout.ts'
+import { type Direction, neighbourOf, paneIdsIn, type Side } from '../../shared/layout.ts'
 import type { PaneView } from '../../shared/panes.ts'
 import { FONT_SIZES } from '../../shared/settings.ts'
 import { act, call, showError } from '../bridge.ts'
+import { openCodex } from '../codex/open-codex.ts'
+import { openPane } from '../panes/open-pane.ts'
 import { activePane, openDialog, paneIn, showToast, useApp, usePage } from '../store.ts'
 import { terminalOf } from '../terminal/terminals.ts'
+
+/** How much of its split a pane gains or loses at one press. */
+const GROW_PERCENT = 5
 
 type Action = () => void
 
@@ -41,18 +46,22 @@ export function actionsIn(state: AppState): Record<CommandId, Action | undefined
         ...state.settings,
         fontSize: Math.min(FONT_SIZES.max, Math.max(FONT_SIZES.min, size)),
       })
-  const codex =
-    (start: 'new' | 'pick'): Action =>
+  const shell =
+    (direction?: Direction): Action =>
     () =>
-      act('pane.open', { spec: { kind: 'codex', homeId: SYSTEM_HOME_ID, start } })
+      void openPane({ kind: 'shell' }, direction).catch(showError)
+  const inSplit = (action: (paneId: string) => void): Action | undefined =>
+    tab?.layout.kind === 'split' ? onPane(action) : undefined
+  const grow = (direction: Direction, steps: number): Action | undefined =>
+    inSplit((paneId) => act('pane.grow', { paneId, direction, percent: steps * GROW_PERCENT }))
 
   return {
-    'new-shell': () => act('pane.open', { spec: { kind: 'shell' } }),
-    'new-codex': codex('new'),
+    'new-shell': shell(),
+    'new-codex': () => openCodex(SYSTEM_HOME_ID, 'new'),
     'new-pane': dialog('new-pane'),
     'run-command': dialog('run-command'),
     'start-task': workspaceDialog('start-task'),
-    'open-folder': () => act('workspace.choose-folder', undefined),
+    'open-folder': () => void openFolder().catch(showError),
     'new-worktree': workspaceDialog('new-worktree'),
     'remove-workspace': workspaceDialog('remove-workspace'),
     settings: dialog('settings'),
@@ -68,10 +77,7 @@ export function actionsIn(state: AppState): Record<CommandId, Action | undefined
       usePage.setState({ searchedPaneId: paneId })
       document.querySelector<HTMLInputElement>('.find-bar input')?.select()
     }),
-    clear: onPane((paneId) => {
-      terminalOf(paneId)?.xterm.clear()
-      act('pane.clear', { paneId })
-    }),
+    clear: onPane((paneId) => act('pane.clear', { paneId })),
 
     palette: dialog('palette'),
     'next-attention': focus(nextForAttention(state, pane)?.id),
@@ -84,31 +90,45 @@ export function actionsIn(state: AppState): Record<CommandId, Action | undefined
     'font-smaller': fontSize(state.settings.fontSize - 1),
     'font-normal': fontSize(FONT_SIZES.normal),
 
-    'split-right': () => act('pane.open', { spec: { kind: 'shell' }, split: 'row' }),
-    'split-down': () => act('pane.open', { spec: { kind: 'shell' }, split: 'column' }),
-    zoom: tab?.layout.kind === 'split' ? onPane((paneId) => act('pane.zoom', { paneId })) : undefined,
+    'split-right': shell('row'),
+    'split-down': shell('column'),
+    zoom: inSplit((paneId) => act('pane.zoom', { paneId })),
+    wider: grow('row', 1),
+    narrower: grow('row', -1),
+    taller: grow('column', 1),
+    shorter: grow('column', -1),
+    'even-out': inSplit((paneId) => act('pane.even-out', { paneId })),
     'focus-left': focusTo('left'),
     'focus-right': focusTo('right'),
     'focus-up': focusTo('up'),
     'focus-down': focusTo('down'),
     rename: onPane((paneId) => openDialog({ kind: 'rename', paneId })),
-    restart: onPane((paneId) => act('pane.restart', { paneId })),
+    restart: pane?.phase.kind === 'restoring' ? undefined : onPane((paneId) => act('pane.restart', { paneId })),
     'send-to-background':
       pane && isRunningCommand(pane) ? () => openDialog({ kind: 'send-to-background', paneId: pane.id }) : undefined,
-    'close-pane': onPane((paneId) => act('pane.close', { paneId })),
+    'close-pane': onPane((paneId) => act('pane.close', { paneId, force: true })),
 
     homes: dialog('homes'),
-    'resume-codex': codex('pick'),
+    'resume-codex': () => openCodex(SYSTEM_HOME_ID, 'pick'),
 
     leftovers: dialog('leftovers'),
-    'copy-diagnostics': () =>
-      void call('app.copy-diagnostics', undefined).then(() => showToast('Diagnostics copied.'), showError),
+    'copy-diagnostics': () => void copyDiagnostics().catch(showError),
     'show-log': () => act('app.show-log', undefined),
   }
 }
 
 export function isRunningCommand({ spec, phase }: PaneView): boolean {
   return spec.kind === 'command' && phase.kind === 'running'
+}
+
+async function openFolder(): Promise<void> {
+  const folder = await call('app.choose', { what: 'folder' })
+  if (folder) await call('workspace.open', { folder, focus: true })
+}
+
+async function copyDiagnostics(): Promise<void> {
+  await call('app.copy', { text: await call('app.diagnostics', undefined) })
+  showToast('Diagnostics copied.')
 }
 
 function cycled<T>(items: T[], current: T | undefined, step: number): T | undefined {

@@ -7,6 +7,7 @@ import { repairProgressText } from '../../shared/words/findings.ts'
 import type { Notice } from '../../shared/words/notice.ts'
 import { act, call, showError } from '../bridge.ts'
 import { NoticeBox, type NoticeLook } from '../notices/NoticeBox.tsx'
+import { workspaceInView } from '../panes/open-pane.ts'
 import { closeDialog, showToast } from '../store.ts'
 import { Button } from '../ui/Button.tsx'
 
@@ -31,7 +32,7 @@ export function FindingNotice({ check, finding, homeId, remark, output, children
   const name = { key: check.key, findingId: finding.id }
   const resume = ({ id }: HiddenConversation): void => {
     closeDialog()
-    if (homeId) act('finding.resume', { ...name, homeId, conversationId: id })
+    if (homeId) act('finding.resume', { ...name, homeId, conversationId: id, workspaceId: workspaceInView() })
   }
   const body = (
     <>
@@ -101,7 +102,12 @@ function RemedyButtons({ check, finding }: Pick<Props, 'check' | 'finding'>): Re
           <Button
             look="primary"
             title={CHECK_WORDS.typeCommandHint}
-            onClick={() => void call('finding.type-command', name).then(closeDialog, showError)}
+            onClick={() =>
+              void call('finding.type-command', { ...name, workspaceId: workspaceInView() }).then(
+                closeDialog,
+                showError,
+              )
+            }
           >
             {CHECK_WORDS.typeCommand}
           </Button>

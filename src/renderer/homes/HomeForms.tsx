@@ -32,7 +32,7 @@ export function HomeForms(): ReactNode {
     event.preventDefault()
     submit()
   }
-  const browse = (): void => attempt(async () => setPath((await call('app.choose-folder', undefined)) ?? path))
+  const browse = (): void => attempt(async () => setPath((await call('app.choose', { what: 'folder' })) ?? path))
   return (
     <>
       <div className="home-forms">

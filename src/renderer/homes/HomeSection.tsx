@@ -5,6 +5,7 @@ import { CHECK_WORDS, checkedText } from '../../shared/words/checks.ts'
 import { conversations, size } from '../../shared/words/figures.ts'
 import { limitsText, supervisorText, trustText } from '../../shared/words/homes.ts'
 import { act } from '../bridge.ts'
+import { openCodex } from '../codex/open-codex.ts'
 import { FailureNotice, IndexNotice } from '../notices/IndexNotice.tsx'
 import { closeDialog, useApp, useCheck } from '../store.ts'
 import { Button } from '../ui/Button.tsx'
@@ -31,7 +32,7 @@ export function HomeSection({ home }: { home: HomeView }): ReactNode {
   const check = useCheck(index?.key)
   const open = (start: 'new' | 'login'): void => {
     closeDialog()
-    act('pane.open', { spec: { kind: 'codex', homeId, start } })
+    openCodex(homeId, start)
   }
   const facts = {
     Folder: index?.home,
@@ -83,7 +84,7 @@ export function HomeSection({ home }: { home: HomeView }): ReactNode {
         <Button onClick={() => open('login')}>Sign in</Button>
         <Button onClick={() => act('home.check', { homeId })}>{CHECK_WORDS.checkNow}</Button>
         {workspace && (
-          <Button title={workspace.path} onClick={() => act('home.trust', { homeId })}>
+          <Button title={workspace.path} onClick={() => act('home.trust', { homeId, workspaceId: workspace.id })}>
             Trust this folder
           </Button>
         )}

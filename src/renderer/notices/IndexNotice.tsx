@@ -5,7 +5,8 @@ import { failureNotice } from '../../shared/words/failure-notices.ts'
 import { supervisorText } from '../../shared/words/homes.ts'
 import { configWarning, indexNotice } from '../../shared/words/index-notices.ts'
 import { ACTION_LABELS, type Notice, type NoticeAction } from '../../shared/words/notice.ts'
-import { act } from '../bridge.ts'
+import { act, call, showError } from '../bridge.ts'
+import { useApp } from '../store.ts'
 import { Button } from '../ui/Button.tsx'
 import { useNow } from '../ui/use-now.ts'
 import { NoticeBox, type NoticeLook } from './NoticeBox.tsx'
@@ -88,7 +89,7 @@ function Actions({
 }): ReactNode {
   const perform = (action: NoticeAction): void => {
     if (action === 'reveal') act('app.reveal', { path })
-    else if (action === 'pick-codex') act('app.pick-codex', undefined)
+    else if (action === 'pick-codex') void pickCodex().catch(showError)
     else onIndex(action)
   }
   return actions.map((action, at) => (
@@ -108,4 +109,9 @@ function detailsOf({ home, sqliteHome, verdict, supervisor, failure }: IndexStat
     failure && `\n${failure.detail}`,
   ]
   return lines.filter(Boolean).join('\n')
+}
+
+async function pickCodex(): Promise<void> {
+  const codexPath = await call('app.choose', { what: 'file' })
+  if (codexPath) await call('app.save-settings', { ...useApp.getState().settings, codexPath })
 }

@@ -1,25 +1,14 @@
 import type { ReactNode } from 'react'
-import { matchingFinding } from '../../shared/matching-finding.ts'
-import type { PanePhase, PaneView } from '../../shared/panes.ts'
-import { CHECK_WORDS } from '../../shared/words/checks.ts'
-import { countdown } from '../../shared/words/figures.ts'
-import { noStandByText } from '../../shared/words/index-notices.ts'
-import type { Notice } from '../../shared/words/notice.ts'
+import type { PaneView } from '../../shared/panes.ts'
 import { PANE_WORDS } from '../../shared/words/panes.ts'
-import { STAND_BY } from '../../shared/words/stand-by.ts'
 import { act } from '../bridge.ts'
-import { runCommand } from '../commands/run-command.ts'
-import { FindingNotice } from '../homes/FindingNotice.tsx'
-import { useApp, useCheck } from '../store.ts'
+import { CodexCardView } from '../codex/CodexCard.tsx'
 import { Button } from '../ui/Button.tsx'
-import { useNow } from '../ui/use-now.ts'
-import { FailureNotice, IndexNotice } from './IndexNotice.tsx'
 import { NoticeBox } from './NoticeBox.tsx'
-
-type Props<Kind> = PanePhase & { kind: Kind; pane: PaneView }
 
 /** Covers the terminal of a pane that has not started. */
 export function PaneCard({ pane }: { pane: PaneView }): ReactNode {
+  if (pane.phase.kind === 'restoring') return <p className="pane-wait muted">{PANE_WORDS.restoring}</p>
   const card = cardFor(pane)
   return card && <div className="card-stage">{card}</div>
 }
@@ -27,118 +16,30 @@ export function PaneCard({ pane }: { pane: PaneView }): ReactNode {
 function cardFor(pane: PaneView): ReactNode {
   const { id: paneId, phase } = pane
   switch (phase.kind) {
-    case 'waiting':
-      return <Waiting pane={pane} {...phase} />
-    case 'handing-back':
+    case 'restoring':
+    case 'dormant':
+    case 'starting':
+    case 'running':
+    case 'ending':
+    case 'exited':
+      return null
+    case 'not-started':
+    case 'broken':
       return (
         <NoticeBox
           form="card"
           kind={phase.kind}
-          tone="info"
-          headline={PANE_WORDS.handingBack}
-          advice={phase.waitsFor ?? ''}
-        />
-      )
-    case 'checking-home':
-      return <NoticeBox form="card" kind={phase.kind} tone="info" headline={PANE_WORDS.checkingHome} advice="" />
-    case 'failed':
-      return <FailedStart pane={pane} {...phase} />
-    case 'home-removed':
-      return <HomeRemoved pane={pane} {...phase} />
-    case 'not-started':
-      return (
-        <NoticeBox form="card" kind={phase.kind} tone="error" headline={PANE_WORDS.notStarted} advice={phase.cause}>
+          tone="error"
+          headline={phase.kind === 'broken' ? PANE_WORDS.broken : PANE_WORDS.notStarted}
+          advice={phase.cause}
+        >
           <Button look="primary" onClick={() => act('pane.restart', { paneId })}>
             Retry
           </Button>
-          <Button onClick={() => act('pane.close', { paneId })}>Close</Button>
+          <Button onClick={() => act('pane.close', { paneId, force: true })}>Close</Button>
         </NoticeBox>
       )
     default:
-      return null
+      return <CodexCardView pane={pane} card={phase} />
   }
-}
-
-function Waiting({ pane: { id: paneId, spec }, index, resumes, refusal }: Props<'waiting'>): ReactNode {
-  const { failure, verdict, pinnedBy } = index
-  const check = useCheck(index.key)
-  const finding = failure && matchingFinding(check?.findings ?? [], failure.kind, null)
-  const wantsStandBy = failure?.kind !== 'codex-missing' && (verdict.state !== 'ready' || failure !== null)
-  const remark = ({ tone }: Notice): string =>
-    [
-      tone === 'info' && (resumes ? PANE_WORDS.resumesWhenDone : PANE_WORDS.startsWhenDone),
-      wantsStandBy && pinnedBy && noStandByText(pinnedBy),
-      refusal,
-    ]
-      .filter(Boolean)
-      .join(' ')
-  const goOn = (): void => act('pane.start-now', { paneId })
-  // This pane keeps its conversation, so a new one gets a pane of its own.
-  const startNew = (): void =>
-    resumes && spec.kind === 'codex'
-      ? act('pane.open', { spec: { kind: 'codex', homeId: spec.homeId, start: 'new' }, now: true })
-      : goOn()
-  const look = failure ? undefined : 'primary'
-  return (
-    <div className="card-column stack">
-      <IndexNotice form="card" index={index} remark={remark}>
-        {wantsStandBy && !pinnedBy && (
-          <>
-            {resumes && (
-              <Button look={look} data-testid="resume-now" title={STAND_BY.differences} onClick={goOn}>
-                {PANE_WORDS.resumeNow}
-              </Button>
-            )}
-            <Button
-              look={resumes ? undefined : look}
-              data-testid="start-now"
-              title={STAND_BY.differences}
-              onClick={startNew}
-            >
-              {STAND_BY.start}
-            </Button>
-          </>
-        )}
-        <Button onClick={() => runCommand('new-shell')}>Open a shell</Button>
-      </IndexNotice>
-      {check && finding && <FindingNotice form="aside" check={check} finding={finding} />}
-    </div>
-  )
-}
-
-function FailedStart({ pane: { id: paneId }, failure, retryAt, finding: name }: Props<'failed'>): ReactNode {
-  const now = useNow(retryAt !== null)
-  const check = useCheck(name?.key)
-  const finding = check?.findings?.find(({ id }) => id === name?.findingId)
-  const retry = (): void => act('pane.restart', { paneId })
-  if (check && finding) {
-    return (
-      <FindingNotice
-        form="card"
-        check={check}
-        finding={finding}
-        remark={CHECK_WORDS.startsWhenMended}
-        output={failure.detail}
-      >
-        <Button onClick={retry}>Retry</Button>
-      </FindingNotice>
-    )
-  }
-  const remark = retryAt === null ? undefined : `Trying again in ${countdown(retryAt - now)}.`
-  return <FailureNotice form="card" failure={failure} remark={remark} onRetry={retry} />
-}
-
-function HomeRemoved({ pane: { id: paneId }, homeId, kind }: Props<'home-removed'>): ReactNode {
-  const home = useApp(({ removedHomes }) => removedHomes.find(({ id }) => id === homeId))
-  const advice = home ? PANE_WORDS.addHomeBack(home.path) : PANE_WORDS.homeUnknown
-  return (
-    <NoticeBox form="card" kind={kind} tone="warning" headline={PANE_WORDS.homeRemoved} advice={advice}>
-      {home && (
-        <Button look="primary" onClick={() => act('home.add-back', { homeId })}>
-          Add it back
-        </Button>
-      )}
-      <Button onClick={() => act('pane.close', { paneId })}>Close</Button>
-    </NoticeBox>
-  )
 }

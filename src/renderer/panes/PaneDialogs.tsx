@@ -1,10 +1,12 @@
 import type { ReactNode } from 'react'
 import { splitCommandLine } from '../../shared/command-line.ts'
+import type { Direction } from '../../shared/layout.ts'
 import { TIME_LIMIT_MAX_SECONDS } from '../../shared/panes.ts'
 import { call } from '../bridge.ts'
 import { paneIn, useApp } from '../store.ts'
 import { FormDialog } from '../ui/Dialog.tsx'
 import { Field } from '../ui/Fields.tsx'
+import { openPane } from './open-pane.ts'
 
 export const COMMAND_HINT = 'Quotes group words. No shell reads it: for pipes or variables, run sh -c "…".'
 
@@ -34,15 +36,12 @@ export function RenameDialog({ paneId }: { paneId: string }): ReactNode {
   )
 }
 
-export function RunCommandDialog(): ReactNode {
-  const run = (field: (name: string) => string): Promise<void> =>
-    call('pane.open', {
-      spec: {
-        kind: 'command',
-        command: typedCommand(field('command')),
-        timeLimitSeconds: Number(field('limit')) || null,
-      },
-    })
+export function RunCommandDialog({ split }: { split?: Direction }): ReactNode {
+  const run = (field: (name: string) => string): Promise<string> =>
+    openPane(
+      { kind: 'command', command: typedCommand(field('command')), timeLimitSeconds: Number(field('limit')) || null },
+      split,
+    )
   return (
     <FormDialog title="Run a command" submit="Run" onSubmit={run}>
       <Field label="Command" name="command" required placeholder="npm run dev" hint={COMMAND_HINT} />

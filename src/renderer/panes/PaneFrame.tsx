@@ -10,7 +10,7 @@ import { openDialog, paneIn, useApp, usePage } from '../store.ts'
 import { FindBar } from '../terminal/FindBar.tsx'
 import { TerminalView } from '../terminal/TerminalView.tsx'
 import { Button, IconButton } from '../ui/Button.tsx'
-import { AgentBadge, PaneLabel, usePaneTitle } from './PaneLabel.tsx'
+import { AgentBadge, PaneLabel } from './PaneLabel.tsx'
 
 type Place = { tab: Tab; visible: boolean }
 
@@ -30,7 +30,7 @@ function Frame({ pane, tab, visible }: Place & { pane: PaneView }): ReactNode {
   return (
     <div
       role="group"
-      aria-label={usePaneTitle(pane)}
+      aria-label={pane.title}
       className="pane"
       data-testid="pane"
       data-pane-id={paneId}
@@ -55,7 +55,7 @@ function Frame({ pane, tab, visible }: Place & { pane: PaneView }): ReactNode {
                 label={tab.zoomed ? 'Show all panes' : 'Zoom pane'}
                 onClick={() => act('pane.zoom', { paneId })}
               />
-              <IconButton icon={X} label="Close pane" onClick={() => act('pane.close', { paneId })} />
+              <IconButton icon={X} label="Close pane" onClick={() => act('pane.close', { paneId, force: true })} />
             </>
           )}
         </div>

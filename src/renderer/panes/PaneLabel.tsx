@@ -11,15 +11,11 @@ import {
 } from 'lucide-react'
 import type { ReactNode } from 'react'
 import type { AgentState } from '../../shared/agent-status.ts'
-import type { AppState } from '../../shared/app-state.ts'
-import { SYSTEM_HOME_ID } from '../../shared/homes.ts'
 import type { PaneSpec, PaneView } from '../../shared/panes.ts'
-import { AGENT_STATES, paneKindName } from '../../shared/words/panes.ts'
-import { useApp, usePage } from '../store.ts'
+import { AGENT_STATES } from '../../shared/words/panes.ts'
 
 const KIND_ICONS: Record<PaneSpec['kind'], LucideIcon> = {
   shell: SquareTerminal,
-  codex: Bot,
   agent: Bot,
   command: Play,
 }
@@ -32,34 +28,16 @@ const STATE_LOOKS: Record<AgentState, { icon: LucideIcon; tone: string }> = {
   done: { icon: CircleCheck, tone: 'good' },
 }
 
-/** Codex's own title is the conversation's id, which is for Tender and not for people. */
-export function paneTitle(
-  { name, spec }: PaneView,
-  programTitle: string | undefined,
-  { homes, removedHomes }: AppState,
-): string {
-  if (name) return name
-  if (spec.kind === 'shell' && programTitle) return programTitle
-  if (spec.kind !== 'codex' || spec.homeId === SYSTEM_HOME_ID) return paneKindName(spec)
-  const home = [...homes, ...removedHomes].find(({ id }) => id === spec.homeId)
-  return `${paneKindName(spec)} on ${home?.name ?? 'a removed home'}`
-}
-
-export function usePaneTitle(pane: PaneView): string {
-  const programTitle = usePage(({ titles }) => (pane.spec.kind === 'shell' ? titles[pane.id] : undefined))
-  return useApp((state) => paneTitle(pane, programTitle, state))
-}
-
 export function PaneLabel({ pane }: { pane: PaneView }): ReactNode {
   const Icon = KIND_ICONS[pane.spec.kind]
-  const title = usePaneTitle(pane)
+  const { title, banners } = pane
   return (
     <>
       <Icon size={14} className="muted" />
       <span className="truncate" title={title}>
         {title}
       </span>
-      {pane.standBy && <span className="tag">stand-by</span>}
+      {banners.some(({ kind }) => kind === 'stand-by') && <span className="tag">stand-by</span>}
     </>
   )
 }

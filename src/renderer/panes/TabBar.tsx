@@ -69,7 +69,7 @@ function TabButton({ tab, current }: { tab: Tab; current: boolean }): ReactNode 
       <IconButton
         icon={X}
         label="Close tab"
-        onClick={() => panes.forEach(({ id }) => act('pane.close', { paneId: id }))}
+        onClick={() => panes.forEach(({ id }) => act('pane.close', { paneId: id, force: true }))}
       />
     </div>
   )

@@ -1,7 +1,7 @@
-import { Fragment, type ReactNode } from 'react'
-import { Group, Panel, Separator } from 'react-resizable-panels'
+import { Fragment, type ReactNode, useEffect } from 'react'
+import { Group, Panel, Separator, useGroupRef } from 'react-resizable-panels'
 import { activeTab, activeWorkspace } from '../../shared/arrangement.ts'
-import type { Layout, Tab } from '../../shared/layout.ts'
+import { type Layout, SMALLEST_PERCENT, type Tab } from '../../shared/layout.ts'
 import { act } from '../bridge.ts'
 import { useApp } from '../store.ts'
 import { Welcome } from '../workspaces/Welcome.tsx'
@@ -30,15 +30,25 @@ export function Tabs(): ReactNode {
   )
 }
 
-function Division({ layout, tab, visible }: { layout: Layout; tab: Tab; visible: boolean }): ReactNode {
-  if (layout.kind === 'pane') return <PaneFrame key={layout.id} paneId={layout.id} tab={tab} visible={visible} />
+type Props = { layout: Layout; tab: Tab; visible: boolean }
+
+function Division({ layout, ...place }: Props): ReactNode {
+  if (layout.kind === 'pane') return <PaneFrame key={layout.id} paneId={layout.id} {...place} />
+  // A group reads its members once, so it is made anew when they change.
+  return <Split key={layout.children.map(({ id }) => id).join()} layout={layout} {...place} />
+}
+
+function Split({ layout, tab, visible }: Props & { layout: { kind: 'split' } }): ReactNode {
   const { id: splitId, direction, children, sizes } = layout
+  const group = useGroupRef()
+  const shares = JSON.stringify(Object.fromEntries(children.map(({ id }, at) => [id, sizes[at] ?? 0])))
+  // A command has changed the sizes. After a drag they are the group's own already.
+  useEffect(() => void (visible && group.current?.setLayout(JSON.parse(shares))), [group, shares, visible])
   return (
     <Group
-      // A group reads its sizes once, so it is made anew when its members change.
-      key={children.map(({ id }) => id).join()}
+      groupRef={group}
       orientation={direction === 'row' ? 'horizontal' : 'vertical'}
-      defaultLayout={Object.fromEntries(children.map(({ id }, at) => [id, sizes[at] ?? 0]))}
+      defaultLayout={JSON.parse(shares)}
       onLayoutChanged={(changed, { isUserInteraction }) => {
         if (isUserInteraction)
           act('workspace.resize-split', { splitId, sizes: children.map(({ id }) => changed[id] ?? 0) })
@@ -47,7 +57,7 @@ function Division({ layout, tab, visible }: { layout: Layout; tab: Tab; visible:
       {children.map((child, at) => (
         <Fragment key={child.id}>
           {at > 0 && <Separator className="divider" aria-label="Resize the panes" />}
-          <Panel id={child.id} minSize="3%">
+          <Panel id={child.id} minSize={`${SMALLEST_PERCENT}%`}>
             <Division layout={child} tab={tab} visible={visible} />
           </Panel>
         </Fragment>

@@ -1,4 +1,5 @@
 import { type ReactNode, useEffect, useState } from 'react'
+import type { QuitState } from '../../shared/app-state.ts'
 import { QUIT_WORDS } from '../../shared/words/quit.ts'
 import { act } from '../bridge.ts'
 import { IndexNotice } from '../notices/IndexNotice.tsx'
@@ -8,13 +9,13 @@ import { Dialog } from '../ui/Dialog.tsx'
 import { Check } from '../ui/Fields.tsx'
 import { LeftoverList } from './Leftovers.tsx'
 
-export function QuitDialog(): ReactNode {
-  const { quit, indexing, homes, panes, leftovers } = useApp()
+export function QuitDialog({ kind: quit, questionId }: QuitState & { questionId: string }): ReactNode {
+  const { indexing, homes, panes, leftovers } = useApp()
   const [stopDetached, setStopDetached] = useState(false)
-  // After every render, since each further request to quit asks for the proof again.
-  useEffect(() => act('quit.shown', undefined))
+  useEffect(() => act('quit.shown', { questionId }), [questionId])
 
-  const answer = (choice: 'now' | 'after-index' | 'cancel') => () => act('quit.answer', { choice, stopDetached })
+  const answer = (choice: 'now' | 'after-index' | 'cancel') => () =>
+    act('quit.answer', { questionId, choice, stopDetached })
   const working = panes.filter(({ agent }) => agent.state === 'working').length
   const detached = leftovers.filter(({ kind }) => kind === 'detached')
   const offersFinish = quit === 'asking' && indexing.length > 0

@@ -11,7 +11,7 @@ type Fields = (name: string) => string
 
 export function StartTaskDialog({ workspaceId }: { workspaceId: string }): ReactNode {
   const start = (field: Fields): Promise<void> =>
-    call('task.start', { workspaceId, command: typedCommand(field('command')), ...nameAndCheck(field) })
+    call('task.launch', { workspaceId, command: typedCommand(field('command')), ...nameAndCheck(field) })
   return (
     <FormDialog title="Start a task" submit="Start" onSubmit={start}>
       <NameField />

@@ -6,6 +6,9 @@ import { call } from '../bridge.ts'
 /** The log is fetched while it is in view, so a task's output costs the window nothing at other times. */
 const POLL_MS = 500
 
+/** The window lays the text out anew as it grows, so it gets less than `tender task logs` does. */
+const SHOWN_BYTES = 100_000
+
 /** Scroll positions are fractional when the page is zoomed. */
 const AT_END_PX = 4
 
@@ -21,7 +24,7 @@ export function TaskLog({ task }: { task: TaskView }): ReactNode {
     let timer: number | undefined
     let wanted = true
     const load = async (first: boolean): Promise<void> => {
-      const latest = await call('task.logs', { workspaceId, name }).catch(messageOf)
+      const latest = await call('task.logs', { workspaceId, name, limitBytes: SHOWN_BYTES }).catch(messageOf)
       if (!wanted) return
       if (first || !holdsSelection(view.current)) setText(latest)
       if (!ended) timer = window.setTimeout(() => void load(false), POLL_MS)

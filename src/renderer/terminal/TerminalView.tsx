@@ -2,7 +2,7 @@ import { type DragEvent, type ReactNode, useEffect, useLayoutEffect, useRef } fr
 import { act, call, showError } from '../bridge.ts'
 import { paneIn, useApp, usePage } from '../store.ts'
 import { wantsWebgl } from './gpu-drawing.ts'
-import { terminalOf } from './terminals.ts'
+import { openTerminal, terminalOf } from './terminals.ts'
 import './terminal.css'
 
 export function TerminalView({
@@ -18,11 +18,11 @@ export function TerminalView({
   const covered = usePage(({ dialog, searchedPaneId }) => dialog !== null || searchedPaneId === paneId)
   const running = useApp((state) => paneIn(state, paneId)?.phase.kind === 'running')
   const webgl = useApp(({ settings }) => wantsWebgl(settings))
-  const quitting = useApp(({ quit }) => quit !== 'no')
+  const quitting = useApp(({ quit }) => quit.kind !== 'no')
 
   useLayoutEffect(() => {
-    const terminal = terminalOf(paneId)
-    if (!visible || !terminal || !ref.current) return undefined
+    if (!visible || !ref.current) return undefined
+    const terminal = openTerminal(paneId)
     terminal.show(ref.current, webgl)
     const observer = new ResizeObserver(() => terminal.fit())
     observer.observe(ref.current)

@@ -1,32 +1,26 @@
 import { FitAddon } from '@xterm/addon-fit'
 import { SearchAddon } from '@xterm/addon-search'
-import { Unicode11Addon } from '@xterm/addon-unicode11'
 import { WebLinksAddon } from '@xterm/addon-web-links'
 import { type ITerminalOptions, Terminal } from '@xterm/xterm'
 import '@xterm/xterm/css/xterm.css'
-import { type AgentSignal, MESSAGE_LIMIT } from '../../shared/agent-status.ts'
-import type { Events } from '../../shared/calls/contract.ts'
+import type { PaneView, Size } from '../../shared/panes.ts'
+import { SCROLLBACK_LINES } from '../../shared/terminal/following.ts'
+import { bracketed, PASTE_END, PASTE_START } from '../../shared/terminal/paste.ts'
+import { screenText } from '../../shared/terminal/screen-text.ts'
+import { setUpTerminal } from '../../shared/terminal/set-up.ts'
 import { act } from '../bridge.ts'
-import { paneIn, useApp, usePage } from '../store.ts'
 import { CodexDraft } from '../codex/codex-draft.ts'
+import { scanForHints } from '../codex/hint-scanner.ts'
+import { paneIn, useApp } from '../store.ts'
+import { Follower } from './follower.ts'
 import { drawOnGpu } from './gpu-drawing.ts'
-import { HintScanner } from '../codex/hint-scanner.ts'
-import { OutputPacer } from './output-pacer.ts'
-
-const SCROLLBACK_LINES = 10_000
-
-/** Hints, titles and bells are passed on at most this often, however fast a program sends them. */
-const REPORT_MS = 100
 
 /** Agents read ESC CR as a new line in the prompt, in any keyboard mode. */
 const NEW_LINE = '\x1b\r'
 
-const ERASE_ALL = 2
+const FOCUS_REPORT = /^\x1b\[[IO]$/
 
-const BRACKETED = /^\x1b\[200~(.*)\x1b\[201~$/s
-const CONTROLS = /[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]/g
-
-/** One pane's xterm. It parses from the start and for good, in view or not, so a hidden pane never stalls. */
+/** The page's view of one pane: it draws the pane's screen, and passes keys on. */
 export class PaneTerminal {
   readonly xterm: Terminal
   readonly search = new SearchAddon()
@@ -34,13 +28,10 @@ export class PaneTerminal {
   readonly #paneId: string
   readonly #element = document.createElement('div')
   readonly #fit = new FitAddon()
-  readonly #pacer: OutputPacer
-  readonly #hints = new HintScanner()
-  /** The latest of each type, in the order of arrival. */
-  readonly #signals = new Map<AgentSignal['type'], AgentSignal>()
-  #reportTimer: number | undefined
-  /** Old output must not be answered or reported a second time. */
-  #replaying = true
+  readonly #follower: Follower
+  readonly #stopScanning: () => void
+  #askedSize = ''
+  #lastFocusReport = ''
   #stopDrawing: (() => void) | null = null
 
   constructor(paneId: string, options: ITerminalOptions) {
@@ -55,56 +46,24 @@ export class PaneTerminal {
       allowProposedApi: true,
       linkHandler: { activate: openLink },
     }))
-    for (const addon of [this.#fit, this.search, new Unicode11Addon(), new WebLinksAddon(openLink)])
-      xterm.loadAddon(addon)
-    xterm.unicode.activeVersion = '11'
+    for (const addon of [this.#fit, this.search, new WebLinksAddon(openLink)]) xterm.loadAddon(addon)
+    setUpTerminal(xterm)
     this.draft = new CodexDraft(xterm)
-    this.#pacer = new OutputPacer(xterm, (offset, credit) => act('pane.acknowledge', { paneId, offset, credit }))
+    this.#follower = new Follower(paneId, xterm, (size) => this.#resize(size))
+    this.#stopScanning = scanForHints(xterm, (hint) => act('pane.act', { paneId, action: { type: 'hint', hint } }))
 
-    xterm.onData((data) => {
-      const pasted = BRACKETED.exec(data)?.[1]
-      // Pasted text must not end its own bracket, or hold a key such as Ctrl-U.
-      const text = pasted === undefined ? data : `\x1b[200~${pasted.replace(CONTROLS, '')}\x1b[201~`
-      const typed = pasted !== undefined || !data.startsWith('\x1b')
-      if (typed) this.draft.typed()
-      if (typed || !this.#replaying) act('pane.input', { paneId, text, kind: typed ? 'typed' : 'reply' })
-    })
+    xterm.onData((data) => this.#send(data))
     xterm.onKey(() => {
-      this.#pacer.typed()
+      this.#follower.pacer.typed()
       this.draft.typed()
     })
     xterm.onBinary((text) => act('pane.input', { paneId, text, kind: 'binary' }))
     xterm.attachCustomKeyEventHandler((event) => this.#leavesToXterm(event))
-    xterm.onWriteParsed(() => (this.#reportTimer ??= window.setTimeout(() => this.#report(), REPORT_MS)))
-    xterm.onBell(() => this.#note({ type: 'bell' }))
-    xterm.onTitleChange((title) => this.#note({ type: 'title', text: title.slice(0, MESSAGE_LIMIT) }))
-    for (const [code, type] of [
-      [7501, 'osc-7501'],
-      [9, 'osc-9'],
-    ] as const) {
-      xterm.parser.registerOscHandler(code, (text) => {
-        this.#note({ type, text: text.slice(0, MESSAGE_LIMIT) })
-        return true
-      })
-    }
-    xterm.parser.registerCsiHandler({ final: 'J' }, ([part]) => {
-      if (part === ERASE_ALL) this.#hints.forget()
-      return false
-    })
-    act('pane.attach', { paneId })
   }
 
-  replay({ text, size }: Events['pane.replay']): void {
-    this.xterm.resize(size.cols, size.rows)
-    this.xterm.write(text, () => {
-      this.#report()
-      this.#replaying = false
-      this.fit()
-    })
-  }
-
-  write({ text, offset }: Events['pane.output']): void {
-    this.#pacer.push(text, offset)
+  /** Null unless this terminal has those rows, and is up to date. */
+  text(lastRows?: number): string | null {
+    return this.#follower.has(lastRows) ? screenText(this.xterm, lastRows) : null
   }
 
   show(container: HTMLElement, webgl: boolean): void {
@@ -112,35 +71,60 @@ export class PaneTerminal {
     if (!this.xterm.element) this.xterm.open(this.#element)
     if (webgl) this.#stopDrawing ??= drawOnGpu(this.xterm)
     this.fit()
+    this.#follower.start()
   }
 
   hide(): void {
+    this.#follower.stop()
     this.#stopDrawing?.()
     this.#stopDrawing = null
     this.#element.remove()
   }
 
+  /** Asks for the size that fits. The terminal takes it when it comes back, in its place among the output. */
   fit(): void {
-    if (this.#replaying || this.#element.clientHeight === 0) return
-    const { cols, rows } = this.xterm
-    this.draft.beforeResize()
-    this.#fit.fit()
-    if (cols === this.xterm.cols && rows === this.xterm.rows) return
-    act('pane.resize', { paneId: this.#paneId, size: { cols: this.xterm.cols, rows: this.xterm.rows } })
+    const size = this.#element.clientHeight > 0 ? this.#fit.proposeDimensions() : undefined
+    if (!size?.cols || !size.rows || JSON.stringify(size) === this.#askedSize) return
+    this.#askedSize = JSON.stringify(size)
+    act('pane.resize', { paneId: this.#paneId, size })
   }
 
   dispose(): void {
-    clearTimeout(this.#reportTimer)
-    this.#pacer.stop()
+    this.#stopScanning()
     this.hide()
     this.xterm.dispose()
   }
 
+  get #pane(): PaneView | undefined {
+    return paneIn(useApp.getState(), this.#paneId)
+  }
+
+  #resize({ cols, rows }: Size): void {
+    if (cols === this.xterm.cols && rows === this.xterm.rows) return
+    this.draft.beforeResize()
+    this.xterm.resize(cols, rows)
+  }
+
+  #send(data: string): void {
+    // Behind a card that may stay for minutes, a stray key would be held and then reach the agent unseen.
+    if (this.#pane?.phase.kind === 'waiting') return
+    if (FOCUS_REPORT.test(data)) {
+      // A snapshot turns focus reports on again, which the program has not asked for.
+      if (this.#follower.isInSnapshot && data === this.#lastFocusReport) return
+      this.#lastFocusReport = data
+    }
+    const isPaste = data.startsWith(PASTE_START) && data.endsWith(PASTE_END)
+    const text = isPaste ? bracketed(data.slice(PASTE_START.length, -PASTE_END.length)) : data
+    const isTyped = isPaste || !data.startsWith('\x1b')
+    if (isTyped) this.draft.typed()
+    act('pane.input', { paneId: this.#paneId, text, kind: isTyped ? 'typed' : 'control' })
+  }
+
   #leavesToXterm(event: KeyboardEvent): boolean {
-    const pane = paneIn(useApp.getState(), this.#paneId)
+    const pane = this.#pane
     // With no program to read it, Tab moves on to the notice's buttons.
-    if (pane?.phase.kind !== 'running') return event.key !== 'Tab'
-    const isAgent = pane.spec.kind === 'codex' || pane.spec.kind === 'agent' || pane.agent.exact
+    if (!pane || !['restoring', 'starting', 'running'].includes(pane.phase.kind)) return event.key !== 'Tab'
+    const isAgent = pane.spec.kind === 'agent' || pane.agent.exact
     const shiftEnter =
       event.key === 'Enter' && event.shiftKey && !(event.ctrlKey || event.altKey || event.metaKey || event.isComposing)
     if (!isAgent || !shiftEnter) return true
@@ -148,34 +132,9 @@ export class PaneTerminal {
     if (event.type === 'keydown') act('pane.input', { paneId: this.#paneId, text: NEW_LINE, kind: 'typed' })
     return false
   }
-
-  #note(signal: AgentSignal): void {
-    // Codex goes idle straight after "done", and that must not hide it.
-    if (signal.type === 'osc-7501' && signal.text.includes('state=idle')) this.#passSignalsOn()
-    this.#signals.delete(signal.type)
-    this.#signals.set(signal.type, signal)
-  }
-
-  #report(): void {
-    clearTimeout(this.#reportTimer)
-    this.#reportTimer = undefined
-    this.#passSignalsOn()
-    const hint = this.#hints.scan(this.xterm.buffer.active)
-    if (hint && !this.#replaying)
-      act('pane.hint', { paneId: this.#paneId, hint: { ...hint, folder: hint.folder || null } })
-  }
-
-  #passSignalsOn(): void {
-    for (const signal of this.#signals.values()) {
-      if (signal.type === 'title')
-        usePage.setState(({ titles }) => ({ titles: { ...titles, [this.#paneId]: signal.text } }))
-      if (!this.#replaying) act('pane.signal', { paneId: this.#paneId, signal })
-    }
-    this.#signals.clear()
-  }
 }
 
-/** As in other terminals, a plain click selects. */
+/** Opens a link on a click with Ctrl or Cmd. As in other terminals, a plain click selects. */
 function openLink(event: MouseEvent, url: string): void {
   if (event.ctrlKey || event.metaKey) act('app.open-link', { url })
 }

@@ -30,7 +30,8 @@ export function Modal({ label, className = '', onClose = closeDialog, children }
         event.preventDefault()
         onClose()
       }}
-      onMouseDown={(event) => event.target === ref.current && onClose()}
+      // A stray click outside must not discard what has been typed into a form.
+      onMouseDown={({ target }) => target === ref.current && !ref.current.querySelector('form') && onClose()}
     >
       {children}
     </dialog>
@@ -54,9 +55,19 @@ export function Dialog({
   )
 }
 
-/** A `ref` for something that appears in a dialog which may be scrolled away from it. */
-export function scrollIntoView(element: HTMLElement | null): void {
-  element?.scrollIntoView({ block: 'nearest' })
+/** A `ref` that scrolls an answer in a dialog into view, and keeps it there as rows above it grow, until the user acts. */
+export function scrollIntoView(element: HTMLElement | null): (() => void) | undefined {
+  if (!element) return undefined
+  const body = element.closest('.dialog-body') ?? element
+  const show = (): void => element.scrollIntoView({ block: 'nearest' })
+  const observer = new MutationObserver(show)
+  const done = new AbortController()
+  done.signal.addEventListener('abort', () => observer.disconnect())
+  for (const type of ['wheel', 'pointerdown', 'keydown'])
+    body.addEventListener(type, () => done.abort(), { signal: done.signal })
+  observer.observe(body, { childList: true, subtree: true, characterData: true })
+  show()
+  return () => done.abort()
 }
 
 /** Runs `work`, and keeps what it throws for the user to read. */

@@ -1,29 +1,33 @@
 import * as z from 'zod'
-import { settingsSchema } from '../settings.ts'
-import { id, nothing, path } from './fields.ts'
+import type { AppState } from '../app-state.ts'
+import { settingsSchema } from '../schemas/settings.ts'
+import { anyCall, id, nothing, path, socketCall, windowCall } from './fields.ts'
 
 export const appCalls = {
-  /** Asks for a `state` event. The page calls it once, when it is listening. */
-  'app.ready': nothing,
-  'app.open-link': z.strictObject({ url: z.string().max(100_000) }),
-  'app.reveal': z.strictObject({ path }),
-  'app.choose-folder': nothing,
-  'app.pick-codex': nothing,
-  'app.edit': z.strictObject({ action: z.enum(['copy', 'paste', 'selectAll']) }),
-  'app.context-menu': nothing,
-  'app.copy': z.strictObject({ text: z.string().max(100_000) }),
-  'app.copy-diagnostics': nothing,
-  'app.show-log': nothing,
-  'app.dismiss-message': z.strictObject({ messageId: id }),
-  'app.save-settings': settingsSchema,
-  'leftover.stop': z.strictObject({ childId: id, pid: z.int().positive() }),
-  'leftover.forget': z.strictObject({ childId: id }),
-  'quit.request': nothing,
+  'app.state': anyCall(nothing, z.custom<AppState>()),
+  /** Asks for `state` events: the whole state, and then each change. It takes the place of an earlier subscription. */
+  'app.subscribe': anyCall(nothing),
+  'app.diagnostics': windowCall(nothing, z.string()),
+  'app.dismiss-message': windowCall(z.strictObject({ messageId: id })),
+  'app.save-settings': windowCall(settingsSchema),
+  'leftover.stop': windowCall(z.strictObject({ childId: id, pid: z.int().positive() })),
+  'leftover.forget': windowCall(z.strictObject({ childId: id })),
+  'quit.request': windowCall(nothing),
   /** Proof that the window is able to ask. Without it, Tender quits unasked. */
-  'quit.shown': nothing,
-  'quit.answer': z.strictObject({ choice: z.enum(['now', 'after-index', 'cancel']), stopDetached: z.boolean() }),
+  'quit.shown': windowCall(z.strictObject({ questionId: id })),
+  'quit.answer': windowCall(
+    z.strictObject({ questionId: id, choice: z.enum(['now', 'after-index', 'cancel']), stopDetached: z.boolean() }),
+  ),
 }
 
-export interface AppResults {
-  'app.choose-folder': string | null
+/** These need Electron, so `desktop/` has their handlers. */
+export const desktopCalls = {
+  'app.raise': socketCall(nothing),
+  'app.open-link': windowCall(z.strictObject({ url: z.string().max(100_000) })),
+  'app.reveal': windowCall(z.strictObject({ path })),
+  'app.choose': windowCall(z.strictObject({ what: z.enum(['folder', 'file']) }), z.string().nullable()),
+  'app.edit': windowCall(z.strictObject({ action: z.enum(['copy', 'paste', 'selectAll']) })),
+  'app.context-menu': windowCall(nothing),
+  'app.copy': windowCall(z.strictObject({ text: z.string().max(10_000_000) })),
+  'app.show-log': windowCall(nothing),
 }

@@ -4,3 +4,25 @@ export const id = z.string().min(1).max(100)
 export const name = z.string().trim().max(200)
 export const path = z.string().min(1).max(4096)
 export const nothing = z.undefined()
+
+/** The app's own page, or a `tender` command. */
+export type Caller = 'window' | 'socket'
+
+export interface CallShape<In extends z.ZodType = z.ZodType, Out extends z.ZodType = z.ZodType> {
+  input: In
+  output: Out
+  callers: Caller[]
+}
+
+function callFor(...callers: Caller[]) {
+  return <In extends z.ZodType, Out extends z.ZodType = z.ZodVoid>(input: In, output?: Out): CallShape<In, Out> => ({
+    input,
+    output: output ?? (z.void() as z.ZodType as Out),
+    callers,
+  })
+}
+
+/** Whatever answers a question that was put to the user is among these, so that no program can answer for them. */
+export const windowCall = callFor('window')
+export const socketCall = callFor('socket')
+export const anyCall = callFor('window', 'socket')

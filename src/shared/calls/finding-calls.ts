@@ -1,12 +1,15 @@
 import * as z from 'zod'
-import { id, path } from './fields.ts'
+import { id, path, windowCall } from './fields.ts'
 
 const finding = z.strictObject({ key: id, findingId: path })
 
+/** The pane opens in this workspace, if there is one and it is on the home's system. */
+const opensPane = finding.extend({ workspaceId: id.nullable() })
+
 export const findingCalls = {
   /** The window has shown the user what the remedy changes. */
-  'finding.remedy': finding,
+  'finding.remedy': windowCall(finding),
   /** Opens a shell with the finding's command typed, and does not press Enter. */
-  'finding.type-command': finding,
-  'finding.resume': finding.extend({ homeId: id, conversationId: id }),
+  'finding.type-command': windowCall(opensPane),
+  'finding.resume': windowCall(opensPane.extend({ homeId: id, conversationId: id })),
 }

@@ -1,27 +1,25 @@
 import * as z from 'zod'
 import type { AddOutcome } from '../homes.ts'
-import { id, nothing } from './fields.ts'
+import { id, nothing, windowCall } from './fields.ts'
 
 /** As the user typed it. What is wrong with it is said in Tender's own words. */
 const typed = z.string().max(10_000)
 const home = z.strictObject({ homeId: id })
 
 export const homeCalls = {
-  'home.add': z.strictObject({ path: typed, evenIfUnused: z.boolean().optional() }),
-  'home.create': z.strictObject({ name: typed }),
-  'home.remove': home,
-  'home.add-back': home,
-  'home.check': home,
+  'home.add': windowCall(z.strictObject({ path: typed, evenIfUnused: z.boolean().optional() }), z.custom<AddOutcome>()),
+  'home.create': windowCall(z.strictObject({ name: typed })),
+  'home.remove': windowCall(home),
+  'home.add-back': windowCall(home),
+  'home.check': windowCall(home),
   /** Measures each history, and asks Codex for each home's rate limits. */
-  'home.refresh-all': nothing,
-  /** Trusts the folder of the active workspace. */
-  'home.trust': home,
-  'index.act': z.strictObject({
-    key: id,
-    action: z.enum(['retry', 'restart-claimant', 'rebuild', 'start-anyway', 'release-lock']),
-  }),
-}
-
-export interface HomeResults {
-  'home.add': AddOutcome
+  'home.refresh-all': windowCall(nothing),
+  /** Trusts a workspace's folder. */
+  'home.trust': windowCall(home.extend({ workspaceId: id })),
+  'index.act': windowCall(
+    z.strictObject({
+      key: id,
+      action: z.enum(['retry', 'restart-claimant', 'rebuild', 'start-anyway', 'release-lock']),
+    }),
+  ),
 }

@@ -1,51 +1,74 @@
 import * as z from 'zod'
-import { agentSignalSchema } from '../agent-status.ts'
-import { CREDIT } from '../flow-control.ts'
-import { paneSpecSchema, sizeSchema } from '../panes.ts'
+import { WAIT_STATES } from '../panes.ts'
+import { paneSpecSchema, paneSummarySchema, sizeSchema } from '../schemas/panes.ts'
 import { PRINTED_CAUSES } from '../start-failures.ts'
-import { id, name, path } from './fields.ts'
+import type { Followed } from '../terminal/following.ts'
+import { anyCall, id, name, nothing, path, socketCall, windowCall } from './fields.ts'
 
 /** A paste beyond this is an accident, and a pty would take minutes to read it. */
-export const INPUT_LIMIT = 16 * 1024 * 1024
+const input = z.string().max(16 * 1024 * 1024, 'Tender pastes at most 16 MiB at a time.')
 
 const pane = z.strictObject({ paneId: id })
+const direction = z.enum(['row', 'column'])
+const waitState = z.enum(WAIT_STATES)
+
+const action = z.discriminatedUnion('type', [
+  z.strictObject({
+    type: z.literal('hint'),
+    hint: z.strictObject({ cause: z.enum(PRINTED_CAUSES), folder: path.nullable() }),
+  }),
+  z.strictObject({ type: z.enum(['dismiss-diagnosis', 'start-now']) }),
+])
 
 export const paneCalls = {
-  /**
-   * With no workspace, one is opened on the user's home folder. Without `split`, the pane gets a new tab.
-   * With `now`, a Codex pane starts on a stand-by rather than wait.
-   */
-  'pane.open': z.strictObject({
-    spec: paneSpecSchema,
-    split: z.enum(['row', 'column']).optional(),
-    now: z.boolean().optional(),
-  }),
-  'pane.close': pane,
-  'pane.restart': pane,
-  'pane.focus': pane,
-  'pane.zoom': pane,
-  'pane.rename': pane.extend({ name }),
-  /** Asks for a `pane.replay`, and for every `pane.output` after it. */
-  'pane.attach': pane,
-  /** `offset` counts the characters that the terminal has parsed since the pane was made. */
-  'pane.acknowledge': pane.extend({
-    offset: z.int().nonnegative(),
-    credit: z.int().min(CREDIT.least).max(CREDIT.most),
-  }),
-  'pane.clear': pane,
-  /** `typed` tells keys and pastes from the terminal's own replies. `binary` text holds one byte a character. */
-  'pane.input': pane.extend({
-    text: z.string().max(INPUT_LIMIT, 'Tender pastes at most 16 MiB at a time.'),
-    kind: z.enum(['typed', 'reply', 'binary']),
-  }),
-  'pane.resize': pane.extend({ size: sizeSchema }),
-  'pane.signal': pane.extend({ signal: agentSignalSchema }),
-  'pane.hint': pane.extend({ hint: z.strictObject({ cause: z.enum(PRINTED_CAUSES), folder: path.nullable() }) }),
-  'pane.dismiss-diagnosis': pane,
-  'pane.start-now': pane,
-  'pane.quote-paths': pane.extend({ paths: z.array(path).max(1000) }),
-}
-
-export interface PaneResults {
-  'pane.quote-paths': string
+  /** Gives the pane's id. With no workspace, one is opened on the user's home folder. Without `split`, it gets a tab. */
+  'pane.open': anyCall(
+    z.strictObject({
+      workspaceId: id.nullable(),
+      spec: paneSpecSchema,
+      split: z.strictObject({ besidePaneId: id, direction }).nullish(),
+      name: name.optional(),
+      cwd: path.optional(),
+      prompt: z.string().max(100_000).optional(),
+      focus: z.boolean(),
+    }),
+    z.string(),
+  ),
+  /** The pane that an agent's id stands for. */
+  'agent.spec': socketCall(z.strictObject({ agentId: z.string() }), paneSpecSchema),
+  'pane.list': socketCall(nothing, z.array(paneSummarySchema)),
+  /** Without `force`, it refuses if that would interrupt something. */
+  'pane.close': anyCall(pane.extend({ force: z.boolean() })),
+  'pane.send': socketCall(pane.extend({ text: input, pressEnter: z.boolean() })),
+  'pane.read': socketCall(pane.extend({ lines: z.int().positive().optional() }), z.string()),
+  /** Gives the state that was reached, or null once the program has ended in none of them. */
+  'pane.wait': socketCall(
+    pane.extend({
+      states: z.array(waitState).min(1),
+      timeoutMs: z
+        .int()
+        .nonnegative()
+        .max(2 ** 31 - 1)
+        .optional(),
+    }),
+    waitState.or(z.literal('timeout')).nullable(),
+  ),
+  'pane.restart': windowCall(pane),
+  'pane.focus': windowCall(pane),
+  'pane.zoom': windowCall(pane),
+  'pane.grow': windowCall(pane.extend({ direction, percent: z.number().min(-100).max(100) })),
+  /** Evens out the tab that holds the pane. */
+  'pane.even-out': windowCall(pane),
+  'pane.rename': windowCall(pane.extend({ name })),
+  /** Waits for what the page's terminal should be given next. Null for a pane that has been closed. */
+  'pane.follow': windowCall(
+    pane.extend({ place: z.strictObject({ position: z.int().nonnegative(), isPartial: z.boolean() }) }),
+    z.custom<Followed | null>(),
+  ),
+  'pane.clear': windowCall(pane),
+  /** `typed` is text or Enter, and `control` any other key or a report. `binary` text holds one byte a character. */
+  'pane.input': windowCall(pane.extend({ text: input, kind: z.enum(['typed', 'control', 'binary']) })),
+  'pane.resize': windowCall(pane.extend({ size: sizeSchema })),
+  'pane.act': windowCall(pane.extend({ action })),
+  'pane.quote-paths': windowCall(pane.extend({ paths: z.array(path).max(1000) }), z.string()),
 }

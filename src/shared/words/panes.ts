@@ -1,19 +1,5 @@
 import type { AgentState } from '../agent-status.ts'
-import { joinCommandLine } from '../command-line.ts'
-import type { PanePhase, PaneSpec } from '../panes.ts'
-
-export function paneKindName(spec: PaneSpec): string {
-  switch (spec.kind) {
-    case 'shell':
-      return 'Shell'
-    case 'codex':
-      return spec.start === 'login' ? 'Codex sign-in' : 'Codex'
-    case 'agent':
-      return spec.name
-    case 'command':
-      return joinCommandLine(spec.command)
-  }
-}
+import type { PanePhase } from '../panes.ts'
 
 export const AGENT_STATES: Record<AgentState, string> = {
   working: 'Working',
@@ -25,6 +11,20 @@ export const AGENT_STATES: Record<AgentState, string> = {
 export function exitText({ exit, timedOut }: PanePhase & { kind: 'exited' }): string {
   if (timedOut) return 'Stopped at its time limit.'
   return exit.signal ? `Ended by ${exit.signal}.` : `Exited with status ${exit.code}.`
+}
+
+/** Why nothing can be typed into a pane. */
+export function notRunningText(phase: PanePhase): string {
+  const opening = "The pane's program is not running."
+  if (phase.kind === 'exited') return `${opening} ${exitText(phase)}`
+  return 'cause' in phase ? `${opening} ${phase.cause}` : `${opening} The window says why.`
+}
+
+export const CLOSING_COSTS = {
+  working: 'Its agent is working.',
+  'needs-you': 'Its agent is waiting for you.',
+  command: 'Its command is still running.',
+  job: (name: string): string => `Its shell is running ${name}.`,
 }
 
 /** What Move over would cost, or null if nothing. */
@@ -48,6 +48,9 @@ export const PANE_WORDS = {
   homeUnknown: 'Nothing in it was deleted. Add its folder in Codex Homes, and resume the conversation from there.',
   handingBack: 'Bringing the work from the stand-by into the history index. This pane resumes then.',
   notStarted: 'This pane could not start.',
+  broken: 'Tender met an error in this pane. The other panes go on, and the log has the details.',
+  restoring: "Waiting for the processes of Tender's last run to end.",
+  screensLost: 'An error made Tender lose what the panes had shown. Their programs still run.',
   dormant: 'This command was not run again when Tender restored the pane.',
   runAgain: 'If Codex has given up in the meantime, run it again.',
   notDamaged: 'The database is not damaged, whatever Codex prints.',

@@ -17,6 +17,7 @@ export const BAD_HEALTH_URL = {
 }
 
 export const TASK_ERRORS = {
+  broken: (name: string, cause: string) => `Tender met an error as the task ${name} ended: ${cause}`,
   noCommand: 'A task needs a command.',
   notFound: (file: string) => `The command "${file}" was not found, or is not executable.`,
   nameTaken: (name: string) => `The task "${name}" is still running. Stop it first, or choose another name.`,
@@ -25,16 +26,6 @@ export const TASK_ERRORS = {
   alreadySent: 'The command has already been sent to the background.',
   notRunning: 'Only a running command can be sent to the background.',
   noWorkspace: (cwd: string) => `${cwd} is in no workspace. Open it with "tender open FOLDER" first.`,
-}
-
-export const CONTROL_ERRORS = {
-  noApp: (dataFolder: string) =>
-    `Tender is not running (data folder: ${dataFolder}). Tasks live in the app: start it with "tender open".`,
-  denied:
-    "Tender's socket cannot be opened from here, as happens inside an agent's sandbox. Run this command outside it.",
-  noAnswer: 'Tender did not answer.',
-  notUnderstood: 'The request was not understood. Is the running app another version of Tender?',
-  tooLarge: 'The command and its environment are too large.',
 }
 
 export const OUTPUT_DROPPED = '[tender] Earlier output is left out.'

@@ -86,7 +86,7 @@ describe.runIf(hasStandIns)('A home in a distro, with real Codex,', () => {
     const second = await approach({ dataFolder: first.recovery.run.dataFolder })
     await second.reaches('claiming', 'waiting', 'gave-up')
     expect(second.recovery.run.children.living.map((child) => child.record.leader)).toEqual([record.leader])
-    await second.recovery.halt()
+    second.recovery.halt()
     expect(await second.recovery.run.children.stopAll()).toEqual([])
     expect(await host.probe(record.leader.pid)).toEqual({ kind: 'gone' })
     expect(codex.starts()).toEqual(['app-server'])

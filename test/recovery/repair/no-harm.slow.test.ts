@@ -64,6 +64,7 @@ it('creates each section once when two Tenders put them back', async () => {
   await sync()
   await rebuild('state_5')
   const other = await openTestRecovery({ dataFolder: recovery.run.dataFolder })
+  await Promise.all([call(recovery, home), call(other, home)])
   await Promise.all([sync(), syncLabels(other, home)])
   expect(await labels()).toEqual(before)
 })

@@ -1,6 +1,6 @@
 // Decides whether words that a pane printed are true. An agent that reads a bug report prints the same ones.
 import { isInterrupted } from '../../../shared/index-status.ts'
-import type { DiagnosisView } from '../../../shared/panes.ts'
+import type { DiagnosisView } from '../../../shared/codex-panes.ts'
 import type { Failure, Hint } from '../../../shared/start-failures.ts'
 import { failureOf } from '../../codex/failure.ts'
 import type { Home } from '../../codex/home.ts'
@@ -20,7 +20,8 @@ export type Diagnosis =
   | Exclude<DiagnosisView, { kind: 'index' }>
   | (Omit<DiagnosisView & { kind: 'index' }, 'index'> & { supervisor: Supervisor })
 
-export interface Witness {
+/** The pane that printed a hint. */
+export interface HintSource {
   host: Host
   /** The home of the pane, or the system's for a shell. */
   homeId: string
@@ -29,11 +30,11 @@ export interface Witness {
 /** Null when the facts do not bear the hint out. A home that Tender does not know is only read. */
 export async function diagnose(
   hint: Hint,
-  witness: Witness,
+  source: HintSource,
   homes: Homes,
   recovery: Recovery,
 ): Promise<Diagnosis | null> {
-  const named = await homeNamed(hint.folder, witness, homes)
+  const named = await homeNamed(hint.folder, source, homes)
   if (!named) return null
   const { home, homeId } = named
   const known = homeId !== null
@@ -61,7 +62,7 @@ export async function diagnose(
 /** `homeId` is null for a home that is not in the list. */
 async function homeNamed(
   folder: string | null,
-  { host, homeId }: Witness,
+  { host, homeId }: HintSource,
   homes: Homes,
 ): Promise<{ home: Home; homeId: string | null } | null> {
   const own = await homes.locate(homeId, host).catch(() => null)

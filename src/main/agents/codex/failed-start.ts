@@ -1,27 +1,25 @@
-// Why a pane's Codex did not start, and when it is worth starting again.
-import { once } from 'node:events'
+// Why a pane's Codex did not start.
 import { matchingFinding, mayHaveFinding } from '../../../shared/matching-finding.ts'
-import type { PanePhase } from '../../../shared/panes.ts'
-import { failureInOutput } from '../../codex/failure.ts'
-import { untilPathsChange } from '../../codex/path-changes.ts'
-import type { Host } from '../../hosts/host.ts'
+import type { Card } from '../../../shared/panes.ts'
+import { CodexError, failureInOutput } from '../../codex/failure.ts'
 import { explain } from '../../recovery/explain.ts'
+import { HomeRemoved } from '../../recovery/homes/homes.ts'
 import type { Gate } from '../../recovery/start-gate.ts'
-import type { PaneServices } from '../../panes/pane-services.ts'
+import type { CodexServices } from './codex-services.ts'
 
 export interface EarlyExit {
   gate: Gate
   lastWords: string
   /** The conversation that Codex was told to resume. */
   resumed: string | null
-  show(phase: PanePhase): void
+  show(card: Card): void
 }
 
 /** Null if neither Codex's words nor a check of its home give a cause. */
 export async function explainEarlyExit(
   { gate, lastWords, resumed, show }: EarlyExit,
-  { checks }: PaneServices,
-): Promise<PanePhase | null> {
+  { checks }: CodexServices,
+): Promise<Card | null> {
   const { home, supervisor } = gate
   const failure = await explain(failureInOutput(lastWords), home, supervisor.status.verdict)
   // The retry then meets the gate, whose card offers the rebuild.
@@ -35,24 +33,8 @@ export async function explainEarlyExit(
   return { kind: 'failed', failure, retryAt: null, finding: findingId ? { key: home.key, findingId } : null }
 }
 
-/** True once the cause of an ending has gone. False at once if Tender cannot tell when it has. */
-export async function untilMended(
-  ending: PanePhase,
-  host: Host,
-  { homes, checks }: PaneServices,
-  signal: AbortSignal,
-): Promise<boolean> {
-  if (ending.kind === 'home-removed') {
-    while (!homes.has(ending.homeId)) await once(homes, 'change', { signal })
-    return true
-  }
-  if (ending.kind !== 'failed') return false
-  const { failure, finding } = ending
-  if (finding) {
-    while (checks.find(finding)) await once(checks, 'change', { signal })
-    return true
-  }
-  if (failure.kind !== 'config' && failure.kind !== 'home-missing') return false
-  await untilPathsChange(host, failure.paths, signal)
-  return true
+/** The card for an error before Codex was started. Null for one that is not about Codex. */
+export function cardOfError(error: unknown): Card | null {
+  if (error instanceof CodexError) return { kind: 'failed', failure: error.failure, retryAt: null, finding: null }
+  return error instanceof HomeRemoved ? { kind: 'home-removed', homeId: error.homeId } : null
 }

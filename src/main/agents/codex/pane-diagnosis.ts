@@ -1,15 +1,16 @@
-import type { DiagnosisView } from '../../../shared/panes.ts'
+import type { Banner, PaneAction } from '../../../shared/panes.ts'
 import type { Hint } from '../../../shared/start-failures.ts'
 import { untilPathsChange } from '../../codex/path-changes.ts'
-import { type Diagnosis, diagnose, type Witness } from './diagnosis.ts'
+import { type Diagnosis, diagnose, type HintSource } from './diagnosis.ts'
 import type { PaneProcess } from '../../panes/pane-process.ts'
-import type { PaneServices } from '../../panes/pane-services.ts'
+import type { Watcher } from '../../panes/program.ts'
+import type { CodexServices } from './codex-services.ts'
 import { waitingCodexIn } from './typed-codex.ts'
 
-/** The confirmed hint that a pane shows. */
-export class PaneDiagnosis {
-  readonly #witness: Witness
-  readonly #services: PaneServices
+/** Checks the failure texts of Codex's that any pane prints, and shows a banner for one that is true. */
+export class PaneDiagnosis implements Watcher {
+  readonly #source: HintSource
+  readonly #services: CodexServices
   readonly #changed: () => void
   #diagnosis: Diagnosis | null = null
   /** Hints are checked one at a time and only the latest waits, so a pane that prints thousands costs little. */
@@ -19,20 +20,25 @@ export class PaneDiagnosis {
   #looking = new AbortController()
   #watching = new AbortController()
 
-  constructor(witness: Witness, services: PaneServices, changed: () => void) {
-    this.#witness = witness
+  constructor(source: HintSource, services: CodexServices, changed: () => void) {
+    this.#source = source
     this.#services = services
     this.#changed = changed
   }
 
-  get view(): DiagnosisView | null {
+  get banners(): Banner[] {
     const diagnosis = this.#diagnosis
-    if (diagnosis?.kind !== 'index') return diagnosis
+    if (diagnosis?.kind !== 'index') return diagnosis ? [diagnosis] : []
     const { supervisor, ...rest } = diagnosis
-    return { ...rest, index: supervisor.status }
+    return [{ ...rest, index: supervisor.status }]
   }
 
-  async consider(hint: Hint): Promise<void> {
+  async act(action: PaneAction): Promise<void> {
+    if (action.type === 'hint') await this.#consider(action.hint)
+    else if (action.type === 'dismiss-diagnosis') this.onStop()
+  }
+
+  async #consider(hint: Hint): Promise<void> {
     this.#next = hint
     if (this.#checking) return
     this.#checking = true
@@ -40,7 +46,7 @@ export class PaneDiagnosis {
     for (let next: Hint | null = hint; next; next = this.#next) {
       this.#next = null
       const generation = this.#generation
-      const diagnosis = await diagnose(next, this.#witness, homes, recovery).catch((error: unknown) => {
+      const diagnosis = await diagnose(next, this.#source, homes, recovery).catch((error: unknown) => {
         recovery.run.log('Could not check what a pane printed', error)
       })
       if (diagnosis && generation === this.#generation) this.#show(diagnosis, next)
@@ -48,19 +54,19 @@ export class PaneDiagnosis {
     this.#checking = false
   }
 
-  /** Call when a line has been entered into a shell. */
-  lookForWaitingCodex(process: PaneProcess): void {
+  /** Looks whether the line has started a Codex that now waits. */
+  onShellLine(process: PaneProcess): void {
     this.#looking.abort()
     this.#looking = new AbortController()
     if (process.child.record.hostId !== 'local') return
     // It is only a head start on the text that Codex prints later, so a failure needs no report.
     waitingCodexIn(process, this.#services, this.#looking.signal).then(
-      (hint) => hint && this.consider(hint),
+      (hint) => hint && this.#consider(hint),
       () => {},
     )
   }
 
-  dismiss(): void {
+  onStop(): void {
     this.#looking.abort()
     this.#generation += 1
     this.#next = null
@@ -74,10 +80,10 @@ export class PaneDiagnosis {
     if (!hint || diagnosis?.kind !== 'failure' || diagnosis.failure.paths.length === 0) return
     // The notice stays only if the hint is confirmed again once its file has changed.
     this.#watching = new AbortController()
-    untilPathsChange(this.#witness.host, diagnosis.failure.paths, this.#watching.signal).then(
+    untilPathsChange(this.#source.host, diagnosis.failure.paths, this.#watching.signal).then(
       () => {
         this.#show(null)
-        return this.consider(hint)
+        return this.#consider(hint)
       },
       () => {},
     )

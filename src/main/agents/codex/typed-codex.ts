@@ -3,7 +3,7 @@ import { SYSTEM_HOME_ID } from '../../../shared/homes.ts'
 import { isInterrupted } from '../../../shared/index-status.ts'
 import type { Hint } from '../../../shared/start-failures.ts'
 import type { PaneProcess } from '../../panes/pane-process.ts'
-import type { PaneServices } from '../../panes/pane-services.ts'
+import type { CodexServices } from './codex-services.ts'
 import { variableOf } from './process-variable.ts'
 
 /** The waits between looks after Enter. The first lets `codex --version` end, and the last allows for a slow start. */
@@ -15,7 +15,7 @@ const LOOKS_MS = [700, 1500, 4000]
  */
 export async function waitingCodexIn(
   process: PaneProcess,
-  { homes, recovery }: PaneServices,
+  { homes, recovery }: CodexServices,
   signal: AbortSignal,
 ): Promise<Hint | null> {
   for (const delayMs of LOOKS_MS) {

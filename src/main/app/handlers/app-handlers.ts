@@ -1,65 +1,32 @@
 import { homedir, release } from 'node:os'
-import { app, type BrowserWindow, clipboard, dialog, shell } from 'electron'
+import { version } from '../../../../package.json'
 import type { appCalls } from '../../../shared/calls/app-calls.ts'
-import type { Handlers } from '../../../shared/calls/contract.ts'
 import { forgetLeftovers, stopLeftovers } from '../../process/leftovers.ts'
+import type { Handlers } from '../calls.ts'
 import { diagnostics } from '../diagnostics.ts'
-import { logFileIn } from '../../desktop/log.ts'
-import { showPaneMenu } from '../../desktop/menu.ts'
-import type { Quit } from '../quit.ts'
 import type { Services } from '../services.ts'
-import { stateOf } from '../state-feed.ts'
-import { openLink } from '../../desktop/window.ts'
+import { StateFeed, stateOf } from '../state-feed.ts'
 
-export async function choose(window: BrowserWindow, what: 'openDirectory' | 'openFile'): Promise<string | null> {
-  // An alias of codex is kept as it is, so that the choice survives an upgrade.
-  const { filePaths } = await dialog.showOpenDialog(window, {
-    properties: [what, 'showHiddenFiles', 'noResolveAliases', 'createDirectory'],
-  })
-  return filePaths[0] ?? null
-}
-
-export function appHandlers(
-  window: BrowserWindow,
-  services: Services,
-  quit: Quit,
-  publish: () => void,
-): Handlers<keyof typeof appCalls> {
-  const { run, preferences, leftovers, recovery, workbench } = services
-
-  const saveSettings: Handlers['app.save-settings'] = async (settings) => {
-    const anotherCodex = settings.codexPath !== preferences.settings.codexPath
-    await preferences.save(settings)
-    if (!anotherCodex) return
-    for (const supervisor of recovery.supervisors) if (supervisor.status.failure) void supervisor.want({ retry: true })
-    for (const pane of workbench.panes) if (pane.view.phase.kind === 'failed') pane.start()
-  }
-
+export function appHandlers(services: Services): Handlers<keyof typeof appCalls> {
+  const { run, preferences, leftovers, recovery, workbench, quit } = services
+  const feed = new StateFeed(services)
   return {
-    'app.ready': publish,
-    'app.open-link': ({ url }) => openLink(url),
-    'app.reveal': ({ path }) => shell.showItemInFolder(path),
-    'app.choose-folder': () => choose(window, 'openDirectory'),
-    async 'app.pick-codex'() {
-      const codexPath = await choose(window, 'openFile')
-      if (codexPath) await saveSettings({ ...preferences.settings, codexPath })
-    },
-    'app.edit': ({ action }) => window.webContents[action](),
-    'app.context-menu': () => showPaneMenu(window),
-    'app.copy': ({ text }) => clipboard.writeText(text),
-    async 'app.copy-diagnostics'() {
+    'app.state': () => stateOf(services),
+    'app.subscribe': (_, { connection }) => feed.subscribe(connection),
+    'app.diagnostics'() {
       const { electron, node } = process.versions
-      const versions = {
-        tender: app.getVersion(),
-        electron,
-        node,
-        system: `${process.platform} ${release()} ${process.arch}`,
-      }
-      await clipboard.writeText(diagnostics(stateOf(services, quit), versions, homedir()))
+      const system = `${process.platform} ${release()} ${process.arch}`
+      return diagnostics(stateOf(services), { tender: version, electron, node, system }, homedir())
     },
-    'app.show-log': () => shell.showItemInFolder(logFileIn(run.dataFolder)),
     'app.dismiss-message': ({ messageId }) => services.messages.dismiss(messageId),
-    'app.save-settings': saveSettings,
+    async 'app.save-settings'(settings) {
+      const isAnotherCodex = settings.codexPath !== preferences.settings.codexPath
+      await preferences.save(settings)
+      if (!isAnotherCodex) return
+      for (const supervisor of recovery.supervisors)
+        if (supervisor.status.failure) void supervisor.want({ retry: true })
+      for (const pane of workbench.panes) if (pane.view.phase.kind === 'failed') pane.start()
+    },
     async 'leftover.stop'({ childId, pid }) {
       const outcome = await stopLeftovers(run.children, childId, pid)
       await leftovers.look()
@@ -70,7 +37,7 @@ export function appHandlers(
       await leftovers.look()
     },
     'quit.request': () => quit.request(),
-    'quit.shown': () => quit.shown(),
+    'quit.shown': ({ questionId }) => quit.shown(questionId),
     'quit.answer': (answer) => quit.answer(answer),
   }
 }

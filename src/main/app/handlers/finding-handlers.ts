@@ -1,21 +1,27 @@
-import { activeWorkspace } from '../../../shared/arrangement.ts'
-import type { FindingName } from '../../../shared/homes.ts'
-import type { Handlers } from '../../../shared/calls/contract.ts'
 import type { findingCalls } from '../../../shared/calls/finding-calls.ts'
+import { codexSpec } from '../../../shared/codex-panes.ts'
+import { messageOf } from '../../../shared/errors.ts'
+import type { FindingName } from '../../../shared/homes.ts'
+import type { PaneSpec } from '../../../shared/panes.ts'
 import { CHECK_WORDS } from '../../../shared/words/checks.ts'
 import type { Host } from '../../hosts/host.ts'
+import type { Pane } from '../../panes/pane.ts'
+import { typeInto } from '../../panes/typing.ts'
+import type { Handlers } from '../calls.ts'
 import type { Services } from '../services.ts'
 
-export function findingHandlers({ checks, homes, workbench }: Services): Handlers<keyof typeof findingCalls> {
+export function findingHandlers({ checks, homes, workbench, messages }: Services): Handlers<keyof typeof findingCalls> {
   const named = (name: FindingName) => {
     const found = checks.find(name)
     if (!found) throw new Error(CHECK_WORDS.mendedAlready)
     return found
   }
-  /** A pane runs on its workspace's system, which must be the home's. */
-  const goTo = async (host: Host): Promise<void> => {
-    if (activeWorkspace(workbench.arrangement)?.hostId === host.id) return
-    await workbench.openFolder(host.outsidePath(await host.userHome()))
+  /** Opens a pane on the home's system, which a pane's workspace must be on. */
+  const openOn = async (host: Host, workspaceId: string | null, spec: PaneSpec): Promise<Pane> => {
+    const asked = workspaceId === null ? null : workbench.workspace(workspaceId)
+    const { id } =
+      asked?.hostId === host.id ? asked : await workbench.openFolder(host.outsidePath(await host.userHome()))
+    return workbench.openPane({ workspaceId: id, spec, focus: true })
   }
 
   return {
@@ -24,19 +30,17 @@ export function findingHandlers({ checks, homes, workbench }: Services): Handler
       // It may wait many minutes for the index, and reports through the state.
       void check.applyRemedy(finding)
     },
-    async 'finding.type-command'(name) {
+    async 'finding.type-command'({ workspaceId, ...name }, { signal }) {
       const { check, finding } = named(name)
       // A line break in a path would press Enter.
       if (!finding.command || /[\x00-\x1f\x7f]/.test(finding.command)) throw new Error(CHECK_WORDS.cannotBeTyped)
-      await goTo(check.home.host)
-      const pane = await workbench.openPane({ kind: 'shell' })
-      pane.typeAtPrompt(finding.command)
+      const pane = await openOn(check.home.host, workspaceId, { kind: 'shell' })
+      typeInto(pane, finding.command, false, signal).catch((error: unknown) => messages.warn(messageOf(error)))
     },
-    async 'finding.resume'({ conversationId, homeId, ...name }) {
-      const resume = named(name).finding.conversations.find(({ id }) => id === conversationId)?.resumeArguments
-      if (!resume) throw new Error(CHECK_WORDS.mendedAlready)
-      await goTo((await homes.locate(homeId)).host)
-      await workbench.openPane({ kind: 'codex', homeId, start: 'new', resume })
+    async 'finding.resume'({ conversationId, homeId, workspaceId, ...name }) {
+      const { resumeArguments } = named(name).finding.conversations.find(({ id }) => id === conversationId) ?? {}
+      if (!resumeArguments) throw new Error(CHECK_WORDS.mendedAlready)
+      await openOn((await homes.locate(homeId)).host, workspaceId, codexSpec({ homeId, start: 'new', resumeArguments }))
     },
   }
 }

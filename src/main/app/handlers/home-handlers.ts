@@ -1,6 +1,5 @@
-import { activeWorkspace } from '../../../shared/arrangement.ts'
-import type { Handlers } from '../../../shared/calls/contract.ts'
 import type { homeCalls } from '../../../shared/calls/home-calls.ts'
+import type { Handlers } from '../calls.ts'
 import type { Services } from '../services.ts'
 
 export function homeHandlers({ homes, recovery, workbench }: Services): Handlers<keyof typeof homeCalls> {
@@ -11,10 +10,9 @@ export function homeHandlers({ homes, recovery, workbench }: Services): Handlers
     'home.add-back': ({ homeId }) => homes.addBack(homeId),
     'home.check': ({ homeId }) => homes.get(homeId).check(),
     'home.refresh-all': async () => void (await Promise.all(homes.all.map((home) => home.refreshDetails()))),
-    'home.trust'({ homeId }) {
+    'home.trust'({ homeId, workspaceId }) {
       const home = homes.get(homeId)
-      const workspace = activeWorkspace(workbench.arrangement)
-      if (!workspace) throw new Error('Open a folder first.')
+      const workspace = workbench.workspace(workspaceId)
       if (workspace.hostId !== home.located?.host.id)
         throw new Error('That home and this workspace are on different systems.')
       // It may be deferred for many minutes, and reports through the home's view.

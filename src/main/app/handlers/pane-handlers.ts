@@ -1,18 +1,24 @@
-import type { BrowserWindow } from 'electron'
-import { focusPane, toggleZoom } from '../../../shared/arrangement.ts'
-import type { Handlers } from '../../../shared/calls/contract.ts'
+import { changeLayout, focusPane, toggleZoom } from '../../../shared/arrangement.ts'
 import type { paneCalls } from '../../../shared/calls/pane-calls.ts'
+import { messageOf } from '../../../shared/errors.ts'
+import { withEvenSizes, withPaneGrown } from '../../../shared/layout.ts'
+import type { PaneSummary } from '../../../shared/panes.ts'
+import { closingCostOf } from '../../panes/closing-cost.ts'
 import { quoteDroppedPaths } from '../../panes/dropped-paths.ts'
 import type { Pane } from '../../panes/pane.ts'
+import { typeInto } from '../../panes/typing.ts'
+import { untilState } from '../../panes/waiting.ts'
+import { CallError, type Handlers } from '../calls.ts'
 import type { Services } from '../services.ts'
-import { send } from '../../desktop/window.ts'
 
-export function paneHandlers(
-  window: BrowserWindow,
-  { workbench, run, preferences }: Services,
-): Handlers<keyof typeof paneCalls> {
-  /** A call for a pane that has just been closed does nothing. */
-  const onPane =
+export function paneHandlers({ workbench, agents, run, preferences }: Services): Handlers<keyof typeof paneCalls> {
+  const found = (paneId: string): Pane => {
+    const pane = workbench.pane(paneId)
+    if (!pane) throw new CallError('not-found', `There is no pane ${paneId}. "tender pane list" shows those there are.`)
+    return pane
+  }
+  /** For the window, whose last calls about a pane can arrive after it has been closed. They then do nothing. */
+  const ifOpen =
     <Input extends { paneId: string }>(act: (pane: Pane, input: Input) => void | Promise<void>) =>
     (input: Input): void | Promise<void> => {
       const pane = workbench.pane(input.paneId)
@@ -20,32 +26,73 @@ export function paneHandlers(
     }
 
   return {
-    async 'pane.open'({ spec, split, now }) {
-      const pane = await workbench.openPane(spec, split)
-      if (now) pane.codex?.startNow()
+    async 'pane.open'({ workspaceId, name, cwd, ...request }) {
+      const { local } = run.hosts
+      const workspace = workspaceId
+        ? workbench.workspace(workspaceId)
+        : await workbench.openFolder(await local.userHome())
+      // The caller's folder means nothing on another system.
+      const place = { workspaceId: workspace.id, cwd: workspace.hostId === local.id ? cwd : undefined }
+      return (await workbench.openPane({ ...request, ...place, name: name || null })).id
     },
-    'pane.close': onPane((pane) => workbench.closePane(pane)),
-    'pane.restart': onPane((pane) => pane.start()),
+    'agent.spec'({ agentId }) {
+      try {
+        return agents.specOf(agentId)
+      } catch (error) {
+        throw new CallError('bad-input', messageOf(error))
+      }
+    },
+    'pane.list': () => workbench.panes.map(summaryOf),
+    async 'pane.close'({ paneId, force }, { connection }) {
+      const pane = connection.caller === 'window' ? workbench.pane(paneId) : found(paneId)
+      const cost = pane && !force && closingCostOf(pane)
+      if (cost) throw new CallError('refused', `The pane was not closed. ${cost} Add --force to close it anyway.`)
+      if (pane) await workbench.closePane(pane)
+    },
+    'pane.send': ({ paneId, text, pressEnter }, { signal }) => typeInto(found(paneId), text, pressEnter, signal),
+    async 'pane.read'({ paneId, lines = Infinity }) {
+      return (await found(paneId).screen.read()).trimEnd().split('\n').slice(-lines).join('\n')
+    },
+    async 'pane.wait'({ paneId, states, timeoutMs }, { signal }) {
+      const late = timeoutMs === undefined ? null : AbortSignal.timeout(timeoutMs)
+      return untilState(found(paneId), states, late ? AbortSignal.any([signal, late]) : signal).catch(
+        (error: unknown) => (late?.aborted ? 'timeout' : Promise.reject(error)),
+      )
+    },
+    'pane.restart': ifOpen((pane) => pane.start()),
     'pane.focus': ({ paneId }) => workbench.arrange((before) => focusPane(before, paneId)),
     'pane.zoom': ({ paneId }) => workbench.arrange((before) => toggleZoom(before, paneId)),
-    'pane.rename': onPane((pane, { name }) => pane.rename(name)),
-    'pane.attach': onPane((pane, { paneId }) =>
-      pane.output.attach({
-        replay: (text, offset) => send(window, 'pane.replay', { paneId, text, offset, size: pane.saved.size }),
-        output: (text, offset) => send(window, 'pane.output', { paneId, text, offset }),
-      }),
-    ),
-    'pane.acknowledge': onPane((pane, { offset, credit }) => pane.output.acknowledge(offset, credit)),
-    'pane.clear': onPane((pane) => workbench.clearScrollback(pane)),
-    'pane.input': onPane((pane, { text, kind }) =>
+    'pane.grow': ({ paneId, direction, percent }) =>
+      workbench.arrange((before) =>
+        changeLayout(before, paneId, (layout) => withPaneGrown(layout, paneId, direction, percent)),
+      ),
+    'pane.even-out': ({ paneId }) => workbench.arrange((before) => changeLayout(before, paneId, withEvenSizes)),
+    'pane.rename': ifOpen((pane, { name }) => pane.rename(name)),
+    async 'pane.follow'({ paneId, place }, { signal }) {
+      const following = workbench.pane(paneId)?.screen.follow(place, signal)
+      return (
+        (await following?.catch((error: unknown) => (workbench.pane(paneId) ? Promise.reject(error) : null))) ?? null
+      )
+    },
+    'pane.clear': ifOpen((pane) => workbench.clearScrollback(pane)),
+    'pane.input': ifOpen((pane, { text, kind }) =>
       pane.write(kind === 'binary' ? Buffer.from(text, 'latin1') : text, kind === 'typed'),
     ),
-    'pane.resize': onPane((pane, { size }) => pane.resize(size)),
-    'pane.signal': onPane((pane, { signal }) => pane.signal(signal)),
-    'pane.hint': onPane((pane, { hint }) => pane.diagnosis.consider(hint)),
-    'pane.dismiss-diagnosis': onPane((pane) => pane.diagnosis.dismiss()),
-    'pane.start-now': onPane((pane) => pane.codex?.startNow()),
+    'pane.resize': ifOpen((pane, { size }) => pane.resize(size)),
+    'pane.act': ifOpen((pane, { action }) => pane.act(action)),
     'pane.quote-paths': ({ paneId, paths }) =>
       quoteDroppedPaths(paths, run.hosts, workbench.pane(paneId)?.host ?? run.hosts.local, preferences.settings.shell),
+  }
+}
+
+function summaryOf({ id, workspace, host, view, program, process }: Pane): PaneSummary {
+  return {
+    id,
+    workspace: host.outsidePath(workspace.path),
+    name: view.title,
+    agent: program.agentId ?? null,
+    running: process !== null,
+    status: view.agent.state,
+    message: view.agent.message,
   }
 }

@@ -2,36 +2,90 @@ import { once } from 'node:events'
 import { lstat } from 'node:fs/promises'
 import { connect, type Socket } from 'node:net'
 import { dirname } from 'node:path'
+import {
+  createJSONRPCErrorResponse,
+  JSONRPCClient,
+  JSONRPCErrorException,
+  type JSONRPCErrorResponse,
+  type JSONRPCID,
+  type JSONRPCResponse,
+} from 'json-rpc-2.0'
 import * as z from 'zod'
+import { type CallName, CALLS, type Input, type Output } from '../../../shared/calls/contract.ts'
 import { codeOf } from '../../../shared/errors.ts'
-import { CONTROL_ERRORS } from '../../../shared/words/tasks.ts'
+import { SOCKET_ERRORS } from '../../../shared/words/socket.ts'
 import { isProvenGone } from '../../hosts/local.ts'
 import { readStored } from '../../storage/stored-file.ts'
-import { ADDRESS, addressFile, readMessage, type Request, type Result, RESULTS } from './protocol.ts'
+import { CallError, ERROR_CODES, type ErrorKind } from '../calls.ts'
+import { ADDRESS, addressFile, linesFrom, PROTOCOL, send } from './protocol.ts'
 
-/** Well above the slowest request: a start that has to wait for the login shell and a first check. */
+/** Well above the slowest call that does not wait by design: a task's start, with a login shell and a first check. */
 const ANSWER_MS = 45_000
 
 export class NoAppError extends Error {
   constructor(dataFolder: string) {
-    super(CONTROL_ERRORS.noApp(dataFolder))
+    super(SOCKET_ERRORS.noApp(dataFolder))
   }
 }
 
-/** Sends one request to the app that runs on a data folder. Rejects with `NoAppError` if there is none. */
-export async function askApp<R extends Request>(dataFolder: string, request: R): Promise<Result<R>> {
+/** Makes a call in the running app. It rejects with a `CallError` if the app does. */
+export type AppCall = <Name extends CallName>(name: Name, input: Input<Name>) => Promise<Output<Name>>
+
+/** Connects to the app that runs on a data folder, for as long as `use` takes. Rejects with `NoAppError` if there is none. */
+export async function withApp<T>(dataFolder: string, use: (call: AppCall) => Promise<T>): Promise<T> {
   const { socket, secret } = await reach(dataFolder)
+  const client = new JSONRPCClient((message) => send(socket, message))
+  const ended = receive(socket, client)
+
+  async function request(method: string, params: unknown): Promise<unknown> {
+    const requester =
+      method === 'pane.wait' ? client : client.timeout(ANSWER_MS, (id) => failure(id, SOCKET_ERRORS.noAnswer))
+    if (!socket.writable) throw new Error(SOCKET_ERRORS.quit)
+    try {
+      return await requester.request(method, params)
+    } catch (error) {
+      throw error instanceof JSONRPCErrorException ? new CallError(kindOf(error.code), error.message) : error
+    }
+  }
+
   try {
-    socket.setTimeout(ANSWER_MS, () => socket.destroy())
-    socket.write(`${JSON.stringify({ secret, request })}\n`)
-    const replySchema = z.union([z.object({ error: z.string() }), z.object({ result: RESULTS[request.type] })])
-    const reply = replySchema.safeParse(await readMessage(socket))
-    if (!reply.success) throw new Error(CONTROL_ERRORS.notUnderstood)
-    if ('error' in reply.data) throw new Error(reply.data.error)
-    return reply.data.result as Result<R>
+    await request('hello', { protocol: PROTOCOL, secret })
+    return await use(async <Name extends CallName>(name: Name, input: Input<Name>) => {
+      const { output } = CALLS[name]
+      const result = await request(name, input)
+      // JSON has only null for no result.
+      const parsed = output.safeParse(output instanceof z.ZodVoid ? undefined : result)
+      if (!parsed.success) throw new Error(SOCKET_ERRORS.notUnderstood)
+      return parsed.data as Output<Name>
+    })
   } finally {
     socket.destroy()
+    await ended
   }
+}
+
+/** Hands each answer to the client until the socket closes, and then fails the calls that are left. Never rejects. */
+async function receive(socket: Socket, client: JSONRPCClient): Promise<void> {
+  try {
+    for await (const line of linesFrom(socket)) {
+      const answer = JSON.parse(line) as JSONRPCResponse
+      // An app from before the handshake answers in another form.
+      if (answer.jsonrpc === undefined) client.rejectAllPendingRequests(SOCKET_ERRORS.earlierApp)
+      else if (answer.id === null) client.rejectAllPendingRequests(answer.error?.message ?? SOCKET_ERRORS.notUnderstood)
+      else client.receive(answer)
+    }
+  } catch {
+    // The socket broke, which is told below.
+  }
+  client.rejectAllPendingRequests(SOCKET_ERRORS.quit)
+}
+
+function failure(id: JSONRPCID, message: string): JSONRPCErrorResponse {
+  return createJSONRPCErrorResponse(id, ERROR_CODES.failed, message)
+}
+
+function kindOf(code: number): ErrorKind {
+  return (Object.keys(ERROR_CODES) as ErrorKind[]).find((kind) => ERROR_CODES[kind] === code) ?? 'failed'
 }
 
 async function reach(dataFolder: string): Promise<{ socket: Socket; secret: string }> {
@@ -45,10 +99,10 @@ async function reach(dataFolder: string): Promise<{ socket: Socket; secret: stri
     if (!isOurs) throw new NoAppError(dataFolder)
     const socket = connect(path)
     await once(socket, 'connect')
-    return { socket, secret }
+    return { socket: socket.on('error', () => socket.destroy()), secret }
   } catch (error) {
     if (codeOf(error) === 'ENOENT' || codeOf(error) === 'ECONNREFUSED') throw new NoAppError(dataFolder)
-    if (codeOf(error) === 'EPERM' || codeOf(error) === 'EACCES') throw new Error(CONTROL_ERRORS.denied)
+    if (codeOf(error) === 'EPERM' || codeOf(error) === 'EACCES') throw new Error(SOCKET_ERRORS.denied)
     throw error
   }
 }

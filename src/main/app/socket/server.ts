@@ -1,47 +1,41 @@
-import { once } from 'node:events'
+import { once, setMaxListeners } from 'node:events'
 import { chmod, rm } from 'node:fs/promises'
 import { createServer, type Socket } from 'node:net'
 import { join } from 'node:path'
-import * as z from 'zod'
+import {
+  createJSONRPCErrorResponse,
+  createJSONRPCNotification,
+  createJSONRPCSuccessResponse,
+  type JSONRPCID,
+  type JSONRPCRequest,
+  type JSONRPCResponse,
+  JSONRPCServer,
+} from 'json-rpc-2.0'
+import { version } from '../../../../package.json'
 import { messageOf } from '../../../shared/errors.ts'
-import { CONTROL_ERRORS, TASK_ERRORS } from '../../../shared/words/tasks.ts'
-import type { Workspace } from '../../../shared/workspace.ts'
+import { SOCKET_ERRORS } from '../../../shared/words/socket.ts'
 import { randomId } from '../../process/identity.ts'
 import type { Run } from '../../process/run.ts'
 import { writeStored } from '../../storage/stored-file.ts'
-import { ADDRESS, addressFile, type Caller, readMessage, type Request, requestSchema } from './protocol.ts'
-import type { Tasks } from '../../tasks/tasks.ts'
+import type { CallTable } from '../call-table.ts'
+import { CallError, type Connection, ERROR_CODES } from '../calls.ts'
+import { ADDRESS, addressFile, helloSchema, linesFrom, MESSAGE_CHARACTERS, PROTOCOL, send } from './protocol.ts'
 
-export interface Controlled {
-  tasks: Tasks
-  workspaceFor(caller: Caller): Workspace | null
-  open(folder: string | null): Promise<void>
-}
+/** How a `tender` command from before the handshake begins its one request. It shows an `error` text as it is. */
+const FIRST_PROTOCOL = /^\{"secret":/
 
 /** Lets this user's `tender` commands reach the app. The caller is the data folder's only app. */
-export async function serveControl(run: Run, app: Controlled): Promise<{ close(): Promise<void> }> {
+export async function serveSocket(run: Run, table: CallTable): Promise<{ close(): Promise<void> }> {
   const isPipe = process.platform === 'win32'
   const path = isPipe ? `\\\\.\\pipe\\tender-${randomId()}` : join(await run.scratch.folder(), 'control')
   const secret = randomId()
-  const envelope = z.object({ secret: z.literal(secret), request: requestSchema })
-  const connections = new Set<Socket>()
-
-  async function answer(socket: Socket): Promise<unknown> {
-    const message = envelope.safeParse(await readMessage(socket))
-    if (!message.success) throw new Error(CONTROL_ERRORS.notUnderstood)
-    return perform(message.data.request, app, run)
-  }
-
-  const server = createServer(async (socket) => {
-    connections.add(socket.on('close', () => connections.delete(socket)))
-    const reply = await answer(socket).then(
-      (result) => ({ result }),
-      (error: unknown) => ({ error: messageOf(error) }),
-    )
-    socket.end(`${JSON.stringify(reply)}\n`)
+  const sockets = new Set<Socket>()
+  const server = createServer((socket) => {
+    sockets.add(socket.on('close', () => sockets.delete(socket)))
+    void serveClient(socket, secret, table)
   })
   await once(server.listen(path), 'listening')
-  server.on('error', (error) => run.log('The control socket failed', error))
+  server.on('error', (error) => run.log('The socket failed', error))
   try {
     if (!isPipe) await chmod(path, 0o600)
     await writeStored(addressFile(run.dataFolder), ADDRESS, { socket: path, secret, pid: process.pid })
@@ -52,21 +46,79 @@ export async function serveControl(run: Run, app: Controlled): Promise<{ close()
   return {
     async close() {
       server.close()
-      for (const socket of connections) socket.destroy()
+      for (const socket of sockets) socket.destroy()
       await rm(addressFile(run.dataFolder), { force: true })
     },
   }
 }
 
-async function perform(request: Request, app: Controlled, run: Run): Promise<unknown> {
-  if (request.type === 'open') return app.open(request.folder).then(() => null)
-  const { tasks } = app
-  const workspace = app.workspaceFor(request.caller)
-  if (!workspace) throw new Error(TASK_ERRORS.noWorkspace(request.caller.cwd))
-  if (request.type === 'list') return tasks.refresh(workspace.id)
-  if (request.type !== 'start') return tasks[request.type](workspace.id, request.name)
-  const { name, command, healthUrl, env, caller } = request
-  // The caller's folder and variables mean nothing on another host.
-  const inherited = workspace.hostId === run.hosts.local.id && { cwd: caller.cwd, env }
-  return tasks.start(workspace, { name, command, healthUrl, ...inherited })
+/** Answers one client until it leaves. Never rejects. */
+async function serveClient(socket: Socket, secret: string, table: CallTable): Promise<void> {
+  const closed = new AbortController()
+  setMaxListeners(0, closed.signal)
+  socket.on('close', () => closed.abort()).on('error', () => socket.destroy())
+  const connection: Connection = {
+    caller: 'socket',
+    closed: closed.signal,
+    emit(name, payload) {
+      // A subscriber that has stopped reading must not fill the app's memory.
+      if (socket.writableLength > MESSAGE_CHARACTERS) socket.destroy()
+      send(socket, createJSONRPCNotification(name, payload))
+    },
+  }
+  const rpc = rpcServer(connection, secret, table)
+  try {
+    for await (const line of linesFrom(socket)) {
+      if (FIRST_PROTOCOL.test(line)) send(socket, { error: SOCKET_ERRORS.earlierCommand })
+      else void rpc.receiveJSON(line).then((response) => response && send(socket, response))
+    }
+  } catch {
+    send(socket, createJSONRPCErrorResponse(null, ERROR_CODES['bad-input'], SOCKET_ERRORS.tooLarge))
+    socket.resume()
+  }
+  socket.end()
+}
+
+function rpcServer(connection: Connection, secret: string, table: CallTable): JSONRPCServer {
+  const underWay = new Map<JSONRPCID, AbortController>()
+  let isGreeted = false
+
+  function greet(params: unknown): object {
+    const hello = helloSchema.safeParse(params).data
+    if (hello?.secret !== secret) throw new CallError('forbidden', SOCKET_ERRORS.notUnderstood)
+    if (hello.protocol !== PROTOCOL)
+      throw new CallError(
+        'other-version',
+        hello.protocol < PROTOCOL ? SOCKET_ERRORS.earlierCommand : SOCKET_ERRORS.earlierApp,
+      )
+    isGreeted = true
+    return { protocol: PROTOCOL, version }
+  }
+
+  async function perform({ id = null, method, params }: JSONRPCRequest): Promise<unknown> {
+    if (method === 'hello') return greet(params)
+    if (!isGreeted) throw new CallError('forbidden', SOCKET_ERRORS.notUnderstood)
+    if (method === 'cancel') return underWay.get((params as { id?: JSONRPCID } | undefined)?.id ?? null)?.abort()
+    const cancelled = new AbortController()
+    underWay.set(id, cancelled)
+    const signal = AbortSignal.any([cancelled.signal, connection.closed])
+    return table(method, params, { connection, signal }).finally(() => underWay.delete(id))
+  }
+
+  const rpc = new JSONRPCServer()
+  // The table of calls knows the methods, so the library is given none.
+  rpc.handleMethodNotFound = async (request): Promise<JSONRPCResponse | null> => {
+    const { id } = request
+    const response = await perform(request).then(
+      (result) => createJSONRPCSuccessResponse(id ?? null, result),
+      (error: unknown) =>
+        createJSONRPCErrorResponse(
+          id ?? null,
+          ERROR_CODES[error instanceof CallError ? error.kind : 'failed'],
+          messageOf(error),
+        ),
+    )
+    return id === undefined ? null : response
+  }
+  return rpc
 }

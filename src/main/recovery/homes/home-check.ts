@@ -42,6 +42,7 @@ export class HomeCheck {
   #puttingBack = false
   #toldOfLabels = ''
   readonly #inTurn = pLimit(1)
+  #isDisposed = false
   #watch = new AbortController()
 
   constructor(home: Home, options: CheckOptions) {
@@ -95,6 +96,12 @@ export class HomeCheck {
   applyRemedy(finding: Finding): Promise<void> {
     if (finding.remedy.kind === 'automatic') return this.mend()
     return this.#runRepair((options) => applyRemedy(this.#options.recovery, this.home, finding, options))
+  }
+
+  /** Stops watching the files of its findings. */
+  dispose(): void {
+    this.#isDisposed = true
+    this.#watch.abort()
   }
 
   /** Repairs take turns. Each gives the findings that are left. */
@@ -171,7 +178,7 @@ export class HomeCheck {
       .filter((finding) => needsAttention(finding) && !finding.fixable)
       .flatMap(({ paths }) => paths)
     // Reading a distro would keep it awake.
-    if (paths.length === 0 || this.home.host.id !== 'local') return
+    if (this.#isDisposed || paths.length === 0 || this.home.host.id !== 'local') return
     this.#watch = new AbortController()
     untilPathsChange(this.home.host, paths, this.#watch.signal).then(
       () => this.#carryOn(),

@@ -37,6 +37,12 @@ export class HomeChecks extends EventEmitter<{ change: [] }> {
     return check && finding ? { check, finding } : null
   }
 
+  dispose(key: string): void {
+    this.#checks.get(key)?.dispose()
+    this.#checks.delete(key)
+    this.emit('change')
+  }
+
   endWith(shutdown: Shutdown): void {
     shutdown.add('stop-starting', 'stop checking the homes', () => this.#ending.abort(new ShuttingDownError()))
   }

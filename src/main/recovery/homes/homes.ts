@@ -62,6 +62,10 @@ export class Homes extends EventEmitter<{ change: [] }> {
     return this.all.map(({ view }) => view)
   }
 
+  get names(): Pick<HomeView, 'id' | 'name'>[] {
+    return this.all.map(({ names }) => names)
+  }
+
   get removed(): RemovedHome[] {
     return this.#list.removed.map(({ id, name, path }) => ({ id, name, path }))
   }
@@ -139,9 +143,14 @@ export class Homes extends EventEmitter<{ change: [] }> {
   /** Deletes nothing, and lets a recovery that is under way finish. */
   async remove(id: string): Promise<void> {
     if (id === SYSTEM_HOME_ID) throw new Error(HOME_ERRORS.systemStays)
+    const { located } = this.get(id)
     this.get(id).forget()
     this.#watched.delete(id)
     this.#list.remove(id)
+    if (located)
+      this.#dispose(located).catch((error: unknown) =>
+        this.#options.recovery.run.log(`Could not let go of ${located.path}`, error),
+      )
     this.emit('change')
     await this.#list.save()
   }
@@ -149,6 +158,16 @@ export class Homes extends EventEmitter<{ change: [] }> {
   async addBack(id: string): Promise<void> {
     const entry = this.#list.removed.find((candidate) => candidate.id === id)
     if (entry) await this.#append(entry)
+  }
+
+  /** Stops all that still looks at a removed home, once its supervisor is at rest, unless it is needed again by then. */
+  async #dispose(home: Home): Promise<void> {
+    const { recovery, checks } = this.#options
+    const supervisor = await recovery.supervisorOf(home)
+    await supervisor.until(() => ['idle', 'gave-up'].includes(supervisor.status.phase))
+    if (this.all.some(({ located }) => located?.key === home.key)) return
+    checks.dispose(home.key)
+    recovery.dispose(supervisor)
   }
 
   async #append(entry: HomeEntry): Promise<void> {

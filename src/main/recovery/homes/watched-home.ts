@@ -38,6 +38,10 @@ export class WatchedHome {
     return this.#located
   }
 
+  get names(): Pick<HomeView, 'id' | 'name'> {
+    return { id: this.#view.id, name: this.#view.name }
+  }
+
   get view(): HomeView {
     return { ...this.#view, index: this.#supervisor?.status ?? null }
   }

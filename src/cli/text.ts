@@ -1,0 +1,18 @@
+/** Takes the control characters out of a text. A title or a file's name must not be able to control the terminal. */
+export function printable(line: string): string {
+  return line.replace(/[\0-\x08\x0b-\x1f\x7f-\x9f]/g, '\ufffd')
+}
+
+/** Rows of cells, with each column as wide as its longest. */
+export function columns(rows: string[][]): string {
+  const widthOf = (column: number): number => Math.max(...rows.map((row) => row[column]?.length ?? 0)) + 2
+  const widths = rows[0]?.map((_, column) => widthOf(column)) ?? []
+  return rows
+    .map((row) =>
+      row
+        .map((cell, column) => cell.padEnd(widths[column] ?? 0))
+        .join('')
+        .trimEnd(),
+    )
+    .join('\n')
+}

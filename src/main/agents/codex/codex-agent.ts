@@ -1,0 +1,37 @@
+import * as z from 'zod'
+import { CODEX_AGENT, type CodexOptions } from '../../../shared/codex-panes.ts'
+import { SYSTEM_HOME_ID } from '../../../shared/homes.ts'
+import { commandSchema } from '../../../shared/schemas/settings.ts'
+import type { Agent } from '../agent.ts'
+import { CodexProgram } from './codex-program.ts'
+import type { CodexServices } from './codex-services.ts'
+import { PaneDiagnosis } from './pane-diagnosis.ts'
+
+const optionsSchema = z.object({
+  homeId: z.string().max(100),
+  start: z.enum(['new', 'pick', 'login']),
+  resumeArguments: commandSchema.optional(),
+})
+
+export function codexAgent(services: CodexServices): Agent<CodexOptions, string> {
+  return {
+    id: CODEX_AGENT,
+    optionsSchema,
+    // A conversation's id, or the part of it that Codex's title shows.
+    resumeSchema: z.string().regex(/^[0-9a-f][0-9a-f-]*$/),
+    offers: () =>
+      services.homes.names.flatMap(({ id: homeId, name }, _, homes) => {
+        const label = homes.length > 1 ? `Codex on ${name}` : 'Codex'
+        return [
+          { id: homeId === SYSTEM_HOME_ID ? CODEX_AGENT : undefined, label, options: { homeId, start: 'new' } },
+          { label: `${label}: resume a conversation`, options: { homeId, start: 'pick' } },
+        ]
+      }),
+    program: (options, conversation, link) => new CodexProgram(options, conversation, link, services),
+    watch(spec, { host, changed }) {
+      const own =
+        spec.kind === 'agent' && spec.agent === CODEX_AGENT ? optionsSchema.safeParse(spec.options).data : null
+      return new PaneDiagnosis({ host, homeId: own?.homeId ?? SYSTEM_HOME_ID }, services, changed)
+    },
+  }
+}

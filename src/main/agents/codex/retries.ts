@@ -1,0 +1,56 @@
+import { once } from 'node:events'
+import { setTimeout as sleep } from 'node:timers/promises'
+import type { Card } from '../../../shared/panes.ts'
+import { isTransient } from '../../../shared/start-failures.ts'
+import { untilPathsChange } from '../../codex/path-changes.ts'
+import type { Host } from '../../hosts/host.ts'
+import type { CodexServices } from './codex-services.ts'
+
+/** The waits between starts, once the user has asked to retry after a lock or a migration race. */
+const DELAYS_MS = [1000, 2000, 4000, 8000]
+
+/** Decides when a pane whose Codex failed to start tries again by itself. */
+export class Retries {
+  readonly #host: Host
+  readonly #services: CodexServices
+  #delays: number[] = []
+  #last: 'none' | 'transient-failure' | 'own-retry' = 'none'
+
+  constructor(host: Host, services: CodexServices) {
+    this.#host = host
+    this.#services = services
+  }
+
+  noteStart(): void {
+    if (this.#last !== 'own-retry') this.#delays = this.#last === 'transient-failure' ? [...DELAYS_MS] : []
+    this.#last = 'none'
+  }
+
+  /** Adds the time of the next try to a failure's card, if there will be one. */
+  plan(card: Card | null): Card | null {
+    if (card?.kind !== 'failed' || !isTransient(card.failure.kind)) return card
+    this.#last = 'transient-failure'
+    const delay = this.#delays.shift()
+    return delay === undefined ? card : { ...card, retryAt: Date.now() + delay }
+  }
+
+  /** True once that time has come, or the cause has gone. False at once if Tender cannot tell when it has. */
+  async until(card: Card, signal: AbortSignal): Promise<boolean> {
+    const { homes, checks } = this.#services
+    if (card.kind === 'home-removed') {
+      while (!homes.has(card.homeId)) await once(homes, 'change', { signal })
+    } else if (card.kind !== 'failed') {
+      return false
+    } else if (card.retryAt !== null) {
+      await sleep(Math.max(0, card.retryAt - Date.now()), null, { signal })
+      this.#last = 'own-retry'
+    } else if (card.finding) {
+      while (checks.find(card.finding)) await once(checks, 'change', { signal })
+    } else if (card.failure.kind === 'config' || card.failure.kind === 'home-missing') {
+      await untilPathsChange(this.#host, card.failure.paths, signal)
+    } else {
+      return false
+    }
+    return true
+  }
+}

@@ -1,0 +1,13 @@
+import { nativeTheme } from 'electron'
+import type { Services } from '../app/services.ts'
+
+/** Keeps the window's frame, and the colours that programs are told of, in step with the theme. */
+export function followTheme({ preferences, screens }: Services): void {
+  const apply = (): void => {
+    if (nativeTheme.themeSource !== preferences.settings.theme) nativeTheme.themeSource = preferences.settings.theme
+    screens.setDark(nativeTheme.shouldUseDarkColors)
+  }
+  preferences.on('change', apply)
+  nativeTheme.on('updated', apply)
+  apply()
+}

@@ -1,0 +1,56 @@
+import { existsSync } from 'node:fs'
+import type { Workspace } from '../../shared/workspace.ts'
+import type { Environment, Host } from '../hosts/host.ts'
+import type { Run } from '../process/run.ts'
+import { PaneProcess } from './pane-process.ts'
+import type { Preparation, Program } from './program.ts'
+import type { SavedPane } from './saved-pane.ts'
+import type { ScreenThread } from './screen/screen-thread.ts'
+import type { Screen } from './screen/screen.ts'
+
+const TERMINAL_VARIABLES = { TERM: 'xterm-256color', COLORTERM: 'truecolor', TERM_PROGRAM: 'Tender' }
+
+/** What every pane needs from the rest of the app. */
+export interface PaneContext {
+  run: Run
+  screens: ScreenThread
+  /** Adds what lets a program in a workspace find Tender. */
+  inWorkspace(env: Environment, workspace: Workspace): Promise<Environment>
+  /** Refuses a start in a workspace that is being removed. */
+  admit(workspace: Workspace): () => Promise<void>
+}
+
+interface Launched {
+  host: Host
+  workspace: Workspace
+  program: Program
+  screen: Screen
+  saved: SavedPane
+}
+
+/** Has a pane's program prepare its command, and starts that on a pty whose output goes to the pane's screen. */
+export async function launchInPane(
+  pane: Launched,
+  context: PaneContext,
+  preparation: Omit<Preparation, 'cwd'>,
+): Promise<PaneProcess> {
+  const { host, workspace, program, screen } = pane
+  const cwd = existsSync(host.outsidePath(pane.saved.cwd)) ? pane.saved.cwd : workspace.path
+  const { command, standBy, timeLimitMs = null, isShell } = await program.prepare({ ...preparation, cwd })
+  const env = await context.inWorkspace({ ...command.env, ...TERMINAL_VARIABLES }, workspace)
+  preparation.signal.throwIfAborted()
+  screen.startFreshLine()
+
+  const { id, name, size } = pane.saved
+  const child = { host, command: { ...command, env }, role: 'pane', subject: id, standBy } as const
+  return PaneProcess.start(
+    context.run.children,
+    { ...child, label: name ?? program.title(null), workspace: workspace.path, admit: context.admit(workspace) },
+    {
+      size,
+      timeLimitMs,
+      shell: isShell ? host.path.basename(command.file) : null,
+      onOutput: (text) => screen.write(text),
+    },
+  )
+}

@@ -1,0 +1,44 @@
+import { joinCommandLine } from '../../shared/command-line.ts'
+import type { PaneSpec } from '../../shared/panes.ts'
+import type { Command, Environment, Host } from '../hosts/host.ts'
+import type { LoginEnvironments } from '../process/environments.ts'
+import type { Program } from './program.ts'
+
+/** The user's shell. It runs their profile itself, so its pane does not wait for the login environment. */
+export function shellProgram(host: Host, shellSetting: () => string): Program {
+  return {
+    startsWhenRestored: true,
+    title: (terminalTitle) => terminalTitle || 'Shell',
+    async prepare({ cwd }) {
+      const env = await host.environment()
+      const chosen = host.id === 'local' && shellSetting()
+      const { file, args } = host.defaultShell(chosen ? { ...env, SHELL: chosen } : env)
+      const found = await host.which(chosen || file, env)
+      if (!found) throw new Error(`The shell ${chosen || file} was not found. Choose another in Settings.`)
+      return { command: { file: found, args: chosen && chosen !== file ? [] : args, cwd, env }, isShell: true }
+    },
+  }
+}
+
+export function commandProgram(
+  { command, timeLimitSeconds }: PaneSpec & { kind: 'command' },
+  host: Host,
+  loginEnvironment: LoginEnvironments,
+): Program {
+  return {
+    startsWhenRestored: false,
+    title: () => joinCommandLine(command),
+    prepare: async ({ cwd }) => ({
+      command: await findCommand(host, command, cwd, await loginEnvironment(host)),
+      timeLimitMs: timeLimitSeconds && timeLimitSeconds * 1000,
+    }),
+  }
+}
+
+/** Looks a program up on the PATH, or from `cwd` if it is a path. Throws if it is not there. */
+export async function findCommand(host: Host, words: string[], cwd: string, env: Environment): Promise<Command> {
+  const [name = '', ...args] = words
+  const file = await host.which(/[\\/]/.test(name) ? host.path.resolve(cwd, name) : name, env)
+  if (!file) throw new Error(`${name} was not found, or is not executable.`)
+  return { file, args, cwd, env }
+}

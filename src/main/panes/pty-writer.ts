@@ -1,0 +1,100 @@
+import { closeSync, constants, openSync, readSync, writeSync } from 'node:fs'
+import { codeOf } from '../../shared/errors.ts'
+import { PASTE_END, PASTE_START } from '../../shared/terminal/paste.ts'
+
+const CTRL_C = '\x03'
+
+/** The wait before another try at a full pty doubles from the first to the second. */
+const RETRY_MS = { least: 1, most: 50 }
+
+/** After so much at a stretch, the main thread sees to other things. */
+const STRETCH_BYTES = 65_536
+
+/** A terminal's input queue holds at least this much. Behind a full one, Ctrl-C is never seen. */
+const SMALLEST_QUEUE_BYTES = 1000
+
+/** The master side of a POSIX pty. */
+export interface Master {
+  fd: number
+  /** The path of the program's side. */
+  ptsName: string
+  isClosed(): boolean
+}
+
+/** Feeds a pty as fast as its program reads. node-pty's own writer spins a core for as long as the program does not. */
+export class PtyWriter {
+  /** The bytes that the pty has had no room for. */
+  backlog = 0
+  readonly #master: Master
+  #queue: Buffer[] = []
+  #sinceCtrlC = 0
+  #retryMs = RETRY_MS.least
+  #timer: NodeJS.Timeout | undefined
+
+  constructor(master: Master) {
+    this.#master = master
+  }
+
+  write(data: string | Buffer): void {
+    if (data === CTRL_C) this.#dropUnread()
+    this.#enqueue(Buffer.from(data))
+    this.#pump()
+  }
+
+  #enqueue(bytes: Buffer): void {
+    this.#queue.push(bytes)
+    this.backlog += bytes.length
+    this.#sinceCtrlC += bytes.length
+  }
+
+  #pump(): void {
+    clearTimeout(this.#timer)
+    let stretch = 0
+    for (let bytes = this.#queue[0]; bytes && stretch < STRETCH_BYTES; bytes = this.#queue[0]) {
+      const written = this.#attempt(bytes.subarray(0, STRETCH_BYTES))
+      stretch += written
+      this.backlog -= written
+      if (written === bytes.length) this.#queue.shift()
+      else if (written === 0) break
+      else this.#queue[0] = bytes.subarray(written)
+    }
+    this.#retryMs = stretch > 0 ? RETRY_MS.least : Math.min(this.#retryMs * 2, RETRY_MS.most)
+    if (this.#queue.length > 0) this.#timer = setTimeout(() => this.#pump(), this.#retryMs)
+  }
+
+  /** How many bytes are dealt with. A pty that has gone takes them all, and its descriptor may by now be another file's. */
+  #attempt(bytes: Buffer): number {
+    try {
+      return this.#master.isClosed() ? bytes.length : writeSync(this.#master.fd, bytes)
+    } catch (error) {
+      return codeOf(error) === 'EAGAIN' ? 0 : bytes.length
+    }
+  }
+
+  /** Drops what is left of a paste, here and in the system, and ends its bracket if the program has read the start. */
+  #dropUnread(): void {
+    if (this.#sinceCtrlC < SMALLEST_QUEUE_BYTES) return
+    const dropped = Buffer.concat([...this.#takeBack(), ...this.#queue])
+    this.#queue = []
+    this.backlog = this.#sinceCtrlC = 0
+    const [start, end] = [dropped.indexOf(PASTE_START), dropped.indexOf(PASTE_END)]
+    if (end >= 0 && (start < 0 || end < start)) this.#enqueue(Buffer.from(PASTE_END))
+  }
+
+  /** Empties the terminal's input queue by reading it, as Node has no call that flushes one. */
+  #takeBack(): Buffer[] {
+    const taken: Buffer[] = []
+    if (this.#master.isClosed()) return taken
+    let terminal: number | undefined
+    try {
+      terminal = openSync(this.#master.ptsName, constants.O_RDONLY | constants.O_NONBLOCK | constants.O_NOCTTY)
+      const buffer = Buffer.alloc(STRETCH_BYTES)
+      for (let read = readSync(terminal, buffer); read > 0; read = readSync(terminal, buffer))
+        taken.push(Buffer.from(buffer.subarray(0, read)))
+    } catch {
+      // The queue is empty, or the terminal has gone.
+    }
+    if (terminal !== undefined) closeSync(terminal)
+    return taken
+  }
+}

@@ -1,0 +1,120 @@
+// Writes the escape sequences that draw a terminal's rows again, cell for cell. @xterm/addon-serialize does not: it
+// leaves dashes in, or shifts, wrapped rows that were partly erased, as after any long line is edited in a shell.
+import type { IBuffer, IBufferCell, IBufferLine, Terminal } from '@xterm/headless'
+import { coreOf, type Looks } from './xterm-internals.ts'
+
+type Cell = IBufferCell & Looks
+
+export class Drawing {
+  text = ''
+  readonly #terminal: Terminal
+  readonly #cell: Cell
+  #pen = { fg: 0, bg: 0, link: 0, underline: 0 }
+
+  constructor(terminal: Terminal) {
+    this.#terminal = terminal
+    this.#cell = terminal.buffer.normal.getNullCell() as Cell
+  }
+
+  /** Draws rows `from` up to `to`, starting where the cursor is, and leaves the cursor on the last. */
+  rows(buffer: IBuffer, from: number, to: number): void {
+    for (let row = from; row < to; row++) {
+      const line = buffer.getLine(row)
+      const next = row + 1 < to ? buffer.getLine(row + 1) : undefined
+      const isFull = line !== undefined && this.#line(line)
+      if (line && next?.isWrapped) this.#wrap(line, isFull, next)
+      else this.plain(next ? '\r\n' : '')
+    }
+  }
+
+  /** Prints the last cell of a row again, which is the only way to leave the cursor past it. */
+  pastLastColumn(line: IBufferLine): void {
+    const last = this.#terminal.cols - 1
+    const column = this.#at(line, last).getWidth() === 0 ? last - 1 : last
+    const cell = this.#at(line, column)
+    this.use(cell)
+    this.text += `\x1b[${column + 1}G${cell.getChars() || ' '}`
+  }
+
+  /** Adds text with no colour or style in force. A row that scrolls in would take on the background colour. */
+  plain(text: string): void {
+    const { fg, bg, link } = this.#pen
+    this.text += (link ? '\x1b]8;;\x07' : '') + (fg || bg ? '\x1b[m' : '') + text
+    if (fg || bg || link) this.#pen = { fg: 0, bg: 0, link: 0, underline: 0 }
+  }
+
+  use(looks: Looks): void {
+    const { fg, bg } = looks
+    const link = looks.hasExtendedAttrs() ? looks.extended.urlId : 0
+    // xterm underlines a link by itself.
+    const underline =
+      link || !looks.isUnderline() ? 0 : (looks.hasExtendedAttrs() && looks.extended.underlineStyle) || 1
+    const pen = this.#pen
+    if (fg === pen.fg && bg === pen.bg && link === pen.link && underline === pen.underline) return
+    this.text += styleOf(looks, underline)
+    if (link !== pen.link)
+      this.text += `\x1b]8;;${coreOf(this.#terminal)._oscLinkService.getLinkData(link)?.uri ?? ''}\x07`
+    this.#pen = { fg, bg, link, underline }
+  }
+
+  /** Draws one row. True if it ends with a character in the last column. */
+  #line(line: IBufferLine): boolean {
+    const { cols } = this.#terminal
+    let skipped = 0
+    let isFull = false
+    for (let column = 0; column < cols;) {
+      const cell = this.#at(line, column)
+      const width = cell.getWidth()
+      isFull = cell.getCode() !== 0 && width > 0 && column + width <= cols
+      if (isFull || !cell.isBgDefault()) {
+        if (skipped > 0) this.text += `\x1b[${skipped}C`
+        this.use(cell)
+        this.text += isFull ? cell.getChars() : '\x1b[X'
+        skipped = 0
+      }
+      if (!isFull) skipped += 1
+      column += isFull ? width : 1
+    }
+    return isFull
+  }
+
+  /** Moves to the next row by wrapping. Where no character of the rows' own does that, spaces do, and are erased. */
+  #wrap(line: IBufferLine, isFull: boolean, next: IBufferLine): void {
+    const { cols } = this.#terminal
+    const first = this.#at(next, 0)
+    if (isFull && first.getCode() !== 0 && first.getWidth() > 0 && first.isBgDefault()) return
+    if (isFull) return this.plain(' \r\x1b[X')
+    this.plain(`\x1b[${cols}G  \r\x1b[X\x1b[A\x1b[${cols}G`)
+    this.use(this.#at(line, cols - 1))
+    this.text += '\x1b[X\r\x1b[B'
+  }
+
+  #at(line: IBufferLine, column: number): Cell {
+    line.getCell(column, this.#cell)
+    return this.#cell
+  }
+}
+
+function styleOf(looks: Looks, underline: number): string {
+  const parts = [
+    looks.isBold() && '1',
+    looks.isDim() && '2',
+    looks.isItalic() && '3',
+    underline && `4:${underline}`,
+    looks.isBlink() && '5',
+    looks.isInverse() && '7',
+    looks.isInvisible() && '8',
+    looks.isStrikethrough() && '9',
+    looks.isOverline() && '53',
+    !looks.isFgDefault() && colourOf(30, looks.getFgColor(), looks.isFgRGB()),
+    !looks.isBgDefault() && colourOf(40, looks.getBgColor(), looks.isBgRGB()),
+  ]
+  return `\x1b[${['0', ...parts.filter(Boolean)].join(';')}m`
+}
+
+/** `base` is 30 for the foreground and 40 for the background. */
+function colourOf(base: number, colour: number, isRgb: boolean): string {
+  if (isRgb) return `${base + 8};2;${colour >> 16};${(colour >> 8) & 255};${colour & 255}`
+  if (colour >= 16) return `${base + 8};5;${colour}`
+  return String(colour < 8 ? base + colour : base + 52 + colour)
+}

@@ -1,0 +1,122 @@
+import './unpooled-buffers.ts'
+import { Terminal } from '@xterm/headless'
+import type { AgentSignal } from '../../../shared/agent-status.ts'
+import type { Size } from '../../../shared/panes.ts'
+import { SCROLLBACK_LINES } from '../../../shared/terminal/following.ts'
+import { screenText, textOfRows } from '../../../shared/terminal/screen-text.ts'
+import { setUpTerminal } from '../../../shared/terminal/set-up.ts'
+import type { Theme } from '../../../shared/terminal/themes.ts'
+import { Colours } from './colours.ts'
+import { FRESH_LINE } from './escapes.ts'
+import { packScreen, type SavedScreen } from './saved-screen.ts'
+import { scrollbackOf, snapshotOf } from './snapshot.ts'
+
+/** A title or a notification is cut to this length. */
+const SIGNAL_CHARACTERS = 500
+
+/** Of a flood of signals, only the last few of each type can still matter. */
+const SIGNALS_OF_A_TYPE = 8
+
+const OSC_SIGNALS = [
+  [7501, 'osc-7501'],
+  [9, 'osc-9'],
+] as const
+
+/** What a piece of output asked of the terminal, and told it. */
+export interface Parsed {
+  replies: string
+  signals: AgentSignal[]
+}
+
+/** A terminal without a window. Each method takes effect after all that was asked before it. */
+export class HeadlessScreen {
+  readonly #terminal: Terminal
+  readonly #colours: Colours
+  #parsed: Parsed = { replies: '', signals: [] }
+
+  constructor(size: Size, saved: SavedScreen | null, theme: () => Theme) {
+    const options = { ...(saved?.size ?? size), scrollback: SCROLLBACK_LINES, allowProposedApi: true }
+    // xterm would print each sequence that it cannot parse.
+    const terminal = (this.#terminal = new Terminal({ ...options, logLevel: 'off' }))
+    setUpTerminal(terminal)
+    const reply = (text: string): void => void (this.#parsed.replies += text)
+    this.#colours = new Colours(terminal.parser, theme, reply)
+    terminal.onData(reply)
+    terminal.onBell(() => this.#note({ type: 'bell' }))
+    terminal.onTitleChange((text) => this.#note({ type: 'title', text }))
+    for (const [code, type] of OSC_SIGNALS) {
+      terminal.parser.registerOscHandler(code, (text) => (this.#note({ type, text }), true))
+    }
+    if (!saved) return
+    // The first version saved raw output, whose queries and signals were for an earlier run.
+    void this.write(saved.text + FRESH_LINE)
+    void this.resize(size)
+  }
+
+  write(text: string): Promise<Parsed> {
+    return this.#after(text, () => {
+      const parsed = this.#parsed
+      this.#parsed = { replies: '', signals: [] }
+      return parsed
+    })
+  }
+
+  resize({ cols, rows }: Size): Promise<void> {
+    return this.#after('', () => this.#terminal.resize(cols, rows))
+  }
+
+  /** Erases the scrollback, and with `screenToo` every row of the screen but the cursor's. */
+  clear(screenToo: boolean): Promise<void> {
+    return this.#after('\x1b[3J', () => (screenToo ? this.#terminal.clear() : undefined))
+  }
+
+  snapshot(withScrollback: boolean): Promise<string> {
+    return this.#after('', () => snapshotOf(this.#terminal, withScrollback) + this.#colours.snapshot)
+  }
+
+  /** `characters` is the size before compression. */
+  save(): Promise<{ bytes: Uint8Array; characters: number }> {
+    return this.#after('', () => {
+      const { cols, rows } = this.#terminal
+      const text = scrollbackOf(this.#terminal)
+      return { bytes: packScreen({ size: { cols, rows }, text }), characters: text.length }
+    })
+  }
+
+  /** The scrollback and the screen as plain text. It ends in a line break unless the cursor is within a line. */
+  read(): Promise<string> {
+    return this.#after('', () => {
+      const { buffer, cols } = this.#terminal
+      const { normal, active } = buffer
+      const above =
+        active.type === 'alternate' && normal.baseY > 0 ? `${textOfRows(normal, cols, 0, normal.baseY)}\n` : ''
+      const text = above + screenText(this.#terminal)
+      return text && active.cursorX === 0 ? `${text}\n` : text
+    })
+  }
+
+  /** The last rows of the buffer in use, as the page would read its own terminal. */
+  lastRows(count?: number): Promise<string> {
+    return this.#after('', () => screenText(this.#terminal, count))
+  }
+
+  wantsBracketedPaste(): Promise<boolean> {
+    return this.#after('', () => this.#terminal.modes.bracketedPasteMode)
+  }
+
+  dispose(): Promise<void> {
+    return this.#after('', () => this.#terminal.dispose())
+  }
+
+  /** Runs `step` once `text` is parsed, and before any later text is. */
+  #after<T>(text: string, step: () => T): Promise<T> {
+    return new Promise((resolve) => this.#terminal.write(text, () => resolve((async () => step())())))
+  }
+
+  #note(signal: AgentSignal): void {
+    const { signals } = this.#parsed
+    const [oldest, ...others] = signals.filter(({ type }) => type === signal.type)
+    if (oldest && others.length + 1 >= SIGNALS_OF_A_TYPE) signals.splice(signals.indexOf(oldest), 1)
+    signals.push('text' in signal ? { ...signal, text: signal.text.slice(0, SIGNAL_CHARACTERS) } : signal)
+  }
+}

@@ -1,0 +1,25 @@
+// The stored form of a pane's scrollback: JSON, compressed with gzip.
+import { promisify } from 'node:util'
+import { gunzip, gzipSync } from 'node:zlib'
+import type { Size } from '../../../shared/panes.ts'
+
+const VERSION = 1
+
+/** Text that draws the scrollback on a terminal of this size. */
+export interface SavedScreen {
+  size: Size
+  text: string
+}
+
+export function packScreen(screen: SavedScreen): Uint8Array {
+  return gzipSync(JSON.stringify({ version: VERSION, ...screen }), { level: 3 })
+}
+
+/** gzip's checksum shows any damage, so the contents need no check of their own. */
+export async function unpackScreen(bytes: Uint8Array): Promise<SavedScreen> {
+  const { version, size, text } = JSON.parse(String(await promisify(gunzip)(bytes))) as SavedScreen & {
+    version: number
+  }
+  if (version !== VERSION) throw new Error('It was written by a newer Tender.')
+  return { size, text }
+}

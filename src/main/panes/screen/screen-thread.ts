@@ -1,0 +1,57 @@
+import { EventEmitter } from 'node:events'
+import type { Size } from '../../../shared/panes.ts'
+import { WorkerThread } from '../../process/worker-thread.ts'
+import type { HeadlessScreen } from './headless-screen.ts'
+import type { SavedScreen } from './saved-screen.ts'
+import type { ScreenFunctions } from './screen-worker.ts'
+
+/** The thread that holds every pane's screen. Emits `died` if it has lost them. The next call then starts another. */
+export class ScreenThread extends EventEmitter<{ died: [error: unknown] }> {
+  readonly #thread: WorkerThread<ScreenFunctions>
+  #isDark = true
+  #isStarted = false
+
+  constructor(script: string) {
+    super()
+    this.setMaxListeners(0)
+    this.#thread = new WorkerThread(script, {
+      onDeath: (error) => {
+        this.#isStarted = false
+        this.emit('died', error)
+      },
+    })
+  }
+
+  /** Chooses the colours with which programs' queries are answered. */
+  setDark(isDark: boolean): void {
+    this.#isDark = isDark
+    if (this.#isStarted) this.#thread.call('setDark', isDark).catch(reportedAsDeath)
+  }
+
+  /** Starts the thread ahead of its first screen, as it takes a moment to load. */
+  start(): void {
+    if (this.#isStarted) return
+    this.#isStarted = true
+    this.setDark(this.#isDark)
+  }
+
+  open(id: string, size: Size, saved: SavedScreen | null): void {
+    this.start()
+    this.#thread.call('open', id, size, saved).catch(reportedAsDeath)
+  }
+
+  use<Method extends keyof HeadlessScreen>(
+    id: string,
+    method: Method,
+    args: Parameters<HeadlessScreen[Method]>,
+  ): ReturnType<HeadlessScreen[Method]> {
+    return this.#thread.call('use', id, method, args) as ReturnType<HeadlessScreen[Method]>
+  }
+
+  close(): Promise<void> {
+    return this.#thread.close()
+  }
+}
+
+/** For a call that fails only with the thread, which has an event of its own. */
+export function reportedAsDeath(): void {}

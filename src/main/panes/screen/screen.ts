@@ -1,0 +1,190 @@
+import { EventEmitter } from 'node:events'
+import { setTimeout as sleep } from 'node:timers/promises'
+import type { AgentSignal } from '../../../shared/agent-status.ts'
+import type { Size } from '../../../shared/panes.ts'
+import type { Followed, Place } from '../../../shared/terminal/following.ts'
+import { randomId } from '../../process/identity.ts'
+import { FRESH_LINE, startOfUnfinishedEscape } from './escapes.ts'
+import type { HeadlessScreen } from './headless-screen.ts'
+import type { SavedScreen } from './saved-screen.ts'
+import { reportedAsDeath, type ScreenThread } from './screen-thread.ts'
+import { UpdateLog } from './update-log.ts'
+
+/** A pty gives 4 kB at a time, and a message costs far more than that does. The first after a lull goes at once. */
+const BATCH = { ms: 4, characters: 64_000 }
+
+/** The pty is paused while the thread is this far behind. It is also what is still to be parsed after Ctrl-C. */
+const BACKLOG_CHARACTERS = 256_000
+
+/** So much output in so little time rolls the whole scrollback over within seconds. */
+const FLOOD = { ms: 200, characters: 64_000 }
+
+/** How often a terminal that has skipped ahead is shown the screen. */
+const PREVIEW_MS = 30
+
+type Events = {
+  /** The terminal's answer to a query, for the program to read. */
+  reply: [text: string]
+  signal: [signal: AgentSignal]
+  /** Whether the program has to wait until more of its output is parsed. */
+  backlog: [isFull: boolean]
+  /** What it would save has changed. */
+  written: []
+}
+
+/** What a pane shows. The truth is a headless terminal in the screen thread, and the page only follows it. */
+export class Screen extends EventEmitter<Events> {
+  readonly #id = randomId()
+  readonly #thread: ScreenThread
+  readonly #log = new UpdateLog()
+  #size: Size
+  #state: 'open' | 'lost' | 'disposed' = 'open'
+  #unsent = ''
+  #unparsed = 0
+  #needsFreshLine = false
+  #batchTimer: NodeJS.Timeout | undefined
+  #burst = { since: 0, characters: 0 }
+  #floodedAt = -Infinity
+
+  constructor(thread: ScreenThread, size: Size, saved: SavedScreen | null) {
+    super()
+    this.#thread = thread.on('died', this.#lose)
+    this.#size = size
+    thread.open(this.#id, size, saved)
+    if (saved) this.#log.invalidate()
+    else this.#log.append(size)
+  }
+
+  get isBacklogged(): boolean {
+    return this.#unparsed > BACKLOG_CHARACTERS
+  }
+
+  write(text: string): void {
+    if (this.#state === 'disposed') return
+    this.#unsent += text
+    this.#needsFreshLine = true
+    if (!this.#batchTimer || this.#unsent.length >= BATCH.characters) this.#flush()
+  }
+
+  /** Makes the screen ready for another program, if one has written to it. */
+  startFreshLine(): void {
+    if (this.#needsFreshLine) this.write(FRESH_LINE)
+    this.#needsFreshLine = false
+  }
+
+  resize(size: Size): void {
+    this.#use('resize', size).catch(reportedAsDeath)
+    this.#log.append((this.#size = size))
+  }
+
+  clear(screenToo: boolean): void {
+    this.#use('clear', screenToo).catch(reportedAsDeath)
+    this.#log.invalidate()
+    this.emit('written')
+  }
+
+  /** Resolves once all output so far is parsed, and its replies and signals have been emitted. */
+  async settled(): Promise<void> {
+    await this.#use('write', '').catch(reportedAsDeath)
+  }
+
+  read(): Promise<string> {
+    return this.#use('read')
+  }
+
+  /** Like `read`, with the start of any unfinished sequence, for whoever takes the rest of the output over. */
+  async readAndLetGo(): Promise<string> {
+    const [text, unfinished] = [this.read(), this.#unsent]
+    return (await text) + unfinished
+  }
+
+  lastRows(count?: number): Promise<string> {
+    return this.#use('lastRows', count)
+  }
+
+  save(): ReturnType<HeadlessScreen['save']> {
+    return this.#use('save')
+  }
+
+  wantsBracketedPaste(): Promise<boolean> {
+    return this.#use('wantsBracketedPaste')
+  }
+
+  /** Waits for what a terminal at `place` should be given next. Nothing waits for a terminal that does not ask. */
+  async follow(place: Place, signal: AbortSignal): Promise<Followed> {
+    const next = place.isPartial
+      ? await sleep(PREVIEW_MS, null, { signal })
+      : await this.#log.after(place.position, signal)
+    if (next) return { ...next, isPartial: false, isSnapshot: false }
+    const isPartial = performance.now() - this.#floodedAt < FLOOD.ms
+    const [text, size, position] = [this.#use('snapshot', !isPartial), this.#size, this.#log.end]
+    return { updates: [size, await text], position, isPartial, isSnapshot: true }
+  }
+
+  dispose(): void {
+    if (this.#state === 'open') this.#use('dispose').catch(reportedAsDeath)
+    this.#state = 'disposed'
+    this.#thread.off('died', this.#lose)
+    clearTimeout(this.#batchTimer)
+    this.#log.invalidate()
+  }
+
+  readonly #lose = (): void => {
+    this.#state = 'lost'
+    this.#log.invalidate()
+  }
+
+  /** Calls the headless terminal, after all output that has been written here. */
+  #use<Method extends keyof HeadlessScreen>(
+    method: Method,
+    ...args: Parameters<HeadlessScreen[Method]>
+  ): ReturnType<HeadlessScreen[Method]> {
+    if (this.#unsent !== '') this.#flush()
+    return this.#call(method, args)
+  }
+
+  #call<Method extends keyof HeadlessScreen>(
+    method: Method,
+    args: Parameters<HeadlessScreen[Method]>,
+  ): ReturnType<HeadlessScreen[Method]> {
+    if (this.#state === 'lost') {
+      this.#state = 'open'
+      this.#thread.open(this.#id, this.#size, null)
+    }
+    return this.#thread.use(this.#id, method, args)
+  }
+
+  /** Passes on the output so far. An unfinished sequence stays behind, so that no snapshot falls in the middle of one. */
+  #flush(): void {
+    clearTimeout(this.#batchTimer)
+    this.#batchTimer = undefined
+    const text = this.#unsent.slice(0, startOfUnfinishedEscape(this.#unsent))
+    if (text === '') return
+    this.#unsent = this.#unsent.slice(text.length)
+    this.#batchTimer = setTimeout(() => this.#flush(), BATCH.ms)
+    this.#log.append(text)
+    this.#noteBurst(text.length)
+    this.#changeBacklog(text.length)
+    void this.#call('write', [text])
+      .catch(() => ({ replies: '', signals: [] }))
+      .then(({ replies, signals }) => {
+        this.#changeBacklog(-text.length)
+        if (replies) this.emit('reply', replies)
+        for (const signal of signals) this.emit('signal', signal)
+      })
+    this.emit('written')
+  }
+
+  #changeBacklog(characters: number): void {
+    const before = this.isBacklogged
+    this.#unparsed += characters
+    if (this.isBacklogged !== before) this.emit('backlog', !before)
+  }
+
+  #noteBurst(characters: number): void {
+    const now = performance.now()
+    if (now - this.#burst.since > FLOOD.ms) this.#burst = { since: now, characters: 0 }
+    this.#burst.characters += characters
+    if (this.#burst.characters > FLOOD.characters) this.#floodedAt = now
+  }
+}

@@ -1,0 +1,34 @@
+// What a snapshot needs and xterm's public interface does not give. The screen's tests fail if an upgrade moves any of it.
+import type { IBufferCell, Terminal } from '@xterm/headless'
+
+/** A cell's looks, or those of the next character. Two with the same `fg`, `bg` and `extended` look the same. */
+export interface Looks extends Omit<IBufferCell, 'getWidth' | 'getChars' | 'getCode'> {
+  fg: number
+  bg: number
+  extended: { urlId: number; underlineStyle: number }
+  hasExtendedAttrs(): number
+}
+
+export interface BufferState {
+  ybase: number
+  savedX: number
+  savedY: number
+  savedCurAttrData: Looks
+  scrollTop: number
+  scrollBottom: number
+}
+
+interface Core {
+  buffers: { normal: BufferState; alt: BufferState }
+  coreService: {
+    isCursorHidden: boolean
+    decPrivateModes: { cursorStyle?: 'block' | 'underline' | 'bar'; cursorBlink?: boolean }
+  }
+  coreMouseService: { activeEncoding: 'DEFAULT' | 'SGR' | 'SGR_PIXELS' }
+  _inputHandler: { _curAttrData: Looks }
+  _oscLinkService: { getLinkData(id: number): { uri: string } | undefined }
+}
+
+export function coreOf(terminal: Terminal): Core {
+  return (terminal as unknown as { _core: Core })._core
+}

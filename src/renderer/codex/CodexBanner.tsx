@@ -1,0 +1,70 @@
+import type { ReactNode } from 'react'
+import type { CodexBanner, DiagnosisView } from '../../shared/codex-panes.ts'
+import type { PaneView } from '../../shared/panes.ts'
+import { backupWarning, isSupervised } from '../../shared/words/index-notices.ts'
+import { type Notice, SAFE } from '../../shared/words/notice.ts'
+import { PANE_WORDS } from '../../shared/words/panes.ts'
+import { STAND_BY } from '../../shared/words/stand-by.ts'
+import { act } from '../bridge.ts'
+import { runCommand } from '../commands/run-command.ts'
+import { FailureNotice, IndexNotice } from '../notices/IndexNotice.tsx'
+import { NoticeBox } from '../notices/NoticeBox.tsx'
+import { Button } from '../ui/Button.tsx'
+import { openCodexNow } from './open-codex.ts'
+import { StandByBanner } from './StandByBanner.tsx'
+
+export function CodexBannerView({ pane, banner }: { pane: PaneView; banner: CodexBanner }): ReactNode {
+  return banner.kind === 'stand-by' ? (
+    <StandByBanner pane={pane} {...banner} />
+  ) : (
+    <DiagnosisBanner paneId={pane.id} diagnosis={banner} />
+  )
+}
+
+function DiagnosisBanner({ paneId, diagnosis }: { paneId: string; diagnosis: DiagnosisView }): ReactNode {
+  const look = {
+    form: 'banner',
+    onDismiss: () => act('pane.act', { paneId, action: { type: 'dismiss-diagnosis' } }),
+  } as const
+  if (diagnosis.kind === 'failure') return <FailureNotice {...look} failure={diagnosis.failure} />
+  if (diagnosis.kind === 'rebuilt') {
+    return (
+      <NoticeBox
+        {...look}
+        kind="rebuilt"
+        tone="warning"
+        headline={`Codex rebuilt its index. ${SAFE}`}
+        advice={backupWarning(diagnosis.backup)}
+      >
+        <Button onClick={() => act('app.reveal', { path: diagnosis.backup })}>Show in folder</Button>
+      </NoticeBox>
+    )
+  }
+  const { index, homeId } = diagnosis
+  const waits = index.verdict.state !== 'ready' && index.failure?.kind !== 'codex-missing'
+  const offer = isSupervised(index) || index.failure || index.verdict.state === 'ready' ? 'none' : diagnosis.offer
+  const remark = ({ kind, tone }: Notice): string | false => {
+    if (offer !== 'none')
+      return `${index.home}: ${offer === 'supervise' ? PANE_WORDS.unknownHome : PANE_WORDS.unknownIndex}`
+    return kind === 'ready' ? PANE_WORDS.runAgain : tone === 'info' && PANE_WORDS.notDamaged
+  }
+  return (
+    <IndexNotice {...look} index={index} remark={remark} readOnly={diagnosis.offer === 'add-home'}>
+      {homeId && waits && !index.pinnedBy && (
+        <Button
+          look={index.failure ? undefined : 'primary'}
+          title={STAND_BY.differences}
+          onClick={() => openCodexNow(homeId)}
+        >
+          {PANE_WORDS.openCodexNow}
+        </Button>
+      )}
+      {offer === 'supervise' && (
+        <Button look="primary" onClick={() => act('index.act', { key: index.key, action: 'retry' })}>
+          Recover this home
+        </Button>
+      )}
+      {offer === 'add-home' && <Button onClick={() => runCommand('homes')}>Codex homes…</Button>}
+    </IndexNotice>
+  )
+}

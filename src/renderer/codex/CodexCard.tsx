@@ -1,0 +1,119 @@
+import type { ReactNode } from 'react'
+import { matchingFinding } from '../../shared/matching-finding.ts'
+import type { CodexCard } from '../../shared/codex-panes.ts'
+import type { PaneView } from '../../shared/panes.ts'
+import { CHECK_WORDS } from '../../shared/words/checks.ts'
+import { countdown } from '../../shared/words/figures.ts'
+import { noStandByText } from '../../shared/words/index-notices.ts'
+import type { Notice } from '../../shared/words/notice.ts'
+import { PANE_WORDS } from '../../shared/words/panes.ts'
+import { STAND_BY } from '../../shared/words/stand-by.ts'
+import { act } from '../bridge.ts'
+import { runCommand } from '../commands/run-command.ts'
+import { FindingNotice } from '../homes/FindingNotice.tsx'
+import { useApp, useCheck } from '../store.ts'
+import { Button } from '../ui/Button.tsx'
+import { useNow } from '../ui/use-now.ts'
+import { FailureNotice, IndexNotice } from '../notices/IndexNotice.tsx'
+import { NoticeBox } from '../notices/NoticeBox.tsx'
+import { openCodexNow } from './open-codex.ts'
+
+type Props<Kind> = CodexCard & { kind: Kind; pane: PaneView }
+
+/** Says what a Codex pane waits for, or why it has not started. */
+export function CodexCardView({ pane, card }: { pane: PaneView; card: CodexCard }): ReactNode {
+  const look = { form: 'card', kind: card.kind, tone: 'info' } as const
+  switch (card.kind) {
+    case 'waiting':
+      return <Waiting pane={pane} {...card} />
+    case 'handing-back':
+      return <NoticeBox {...look} headline={PANE_WORDS.handingBack} advice={card.waitsFor ?? ''} />
+    case 'checking-home':
+      return <NoticeBox {...look} headline={PANE_WORDS.checkingHome} advice="" />
+    case 'failed':
+      return <FailedStart pane={pane} {...card} />
+    case 'home-removed':
+      return <HomeRemoved pane={pane} {...card} />
+  }
+}
+
+function Waiting({ pane: { id: paneId }, homeId, index, resumes, refusal }: Props<'waiting'>): ReactNode {
+  const { failure, verdict, pinnedBy } = index
+  const check = useCheck(index.key)
+  const finding = failure && matchingFinding(check?.findings ?? [], failure.kind, null)
+  const wantsStandBy = failure?.kind !== 'codex-missing' && (verdict.state !== 'ready' || failure !== null)
+  const remark = ({ tone }: Notice): string =>
+    [
+      tone === 'info' && (resumes ? PANE_WORDS.resumesWhenDone : PANE_WORDS.startsWhenDone),
+      wantsStandBy && pinnedBy && noStandByText(pinnedBy),
+      refusal,
+    ]
+      .filter(Boolean)
+      .join(' ')
+  const goOn = (): void => act('pane.act', { paneId, action: { type: 'start-now' } })
+  // This pane keeps its conversation, so a new one gets a pane of its own.
+  const startNew = (): void => (resumes ? openCodexNow(homeId) : goOn())
+  const look = failure ? undefined : 'primary'
+  return (
+    <div className="card-column stack">
+      <IndexNotice form="card" index={index} remark={remark}>
+        {wantsStandBy && !pinnedBy && (
+          <>
+            {resumes && (
+              <Button look={look} data-testid="resume-now" title={STAND_BY.differences} onClick={goOn}>
+                {PANE_WORDS.resumeNow}
+              </Button>
+            )}
+            <Button
+              look={resumes ? undefined : look}
+              data-testid="start-now"
+              title={STAND_BY.differences}
+              onClick={startNew}
+            >
+              {STAND_BY.start}
+            </Button>
+          </>
+        )}
+        <Button onClick={() => runCommand('new-shell')}>Open a shell</Button>
+      </IndexNotice>
+      {check && finding && <FindingNotice form="aside" check={check} finding={finding} />}
+    </div>
+  )
+}
+
+function FailedStart({ pane: { id: paneId }, failure, retryAt, finding: name }: Props<'failed'>): ReactNode {
+  const now = useNow(retryAt !== null)
+  const check = useCheck(name?.key)
+  const finding = check?.findings?.find(({ id }) => id === name?.findingId)
+  const retry = (): void => act('pane.restart', { paneId })
+  if (check && finding) {
+    return (
+      <FindingNotice
+        form="card"
+        check={check}
+        finding={finding}
+        remark={CHECK_WORDS.startsWhenMended}
+        output={failure.detail}
+      >
+        <Button onClick={retry}>Retry</Button>
+      </FindingNotice>
+    )
+  }
+  const remark = retryAt === null ? undefined : `Trying again in ${countdown(retryAt - now)}.`
+  return <FailureNotice form="card" failure={failure} remark={remark} onRetry={retry} />
+}
+
+function HomeRemoved({ pane: { id: paneId }, homeId, kind }: Props<'home-removed'>): ReactNode {
+  const home = useApp(({ removedHomes }) => removedHomes.find(({ id }) => id === homeId))
+  const advice = home ? PANE_WORDS.addHomeBack(home.path) : PANE_WORDS.homeUnknown
+  return (
+    <NoticeBox form="card" kind={kind} tone="warning" headline={PANE_WORDS.homeRemoved} advice={advice}>
+      {home && (
+        <Button look="primary" onClick={() => act('home.add-back', { homeId })}>
+          Add it back
+        </Button>
+      )}
+      <Button onClick={() => act('pane.close', { paneId, force: true })}>Close</Button>
+    </NoticeBox>
+  )
+}

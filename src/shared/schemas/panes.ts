@@ -1,0 +1,28 @@
+import * as z from 'zod'
+import { TIME_LIMIT_MAX_SECONDS } from '../panes.ts'
+import { commandSchema } from './settings.ts'
+
+/** What a pane runs. An agent's adapter checks its `options`. */
+export const paneSpecSchema = z.discriminatedUnion('kind', [
+  z.object({ kind: z.literal('shell') }),
+  z.object({
+    kind: z.literal('command'),
+    command: commandSchema,
+    timeLimitSeconds: z.number().positive().max(TIME_LIMIT_MAX_SECONDS).nullable(),
+  }),
+  z.object({ kind: z.literal('agent'), agent: z.string().min(1).max(100), options: z.record(z.string(), z.unknown()) }),
+])
+
+/** xterm has no terminal narrower than two columns. */
+export const sizeSchema = z.object({ cols: z.int().min(2).max(10_000), rows: z.int().min(1).max(10_000) })
+
+/** A row of `tender pane list --json`. */
+export const paneSummarySchema = z.object({
+  id: z.string(),
+  workspace: z.string(),
+  name: z.string(),
+  agent: z.string().nullable(),
+  running: z.boolean(),
+  status: z.enum(['working', 'needs-you', 'done', 'failed']).nullable(),
+  message: z.string().nullable(),
+})

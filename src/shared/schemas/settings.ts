@@ -1,0 +1,29 @@
+import * as z from 'zod'
+import { FONT_SIZES } from '../settings.ts'
+
+/** A program and its arguments. No shell ever reads them. */
+export const commandSchema = z.array(z.string().max(100_000)).min(1).max(1000)
+
+export const profileSchema = z.object({
+  id: z.string().min(1).max(100),
+  name: z.string().trim().min(1).max(100),
+  command: commandSchema,
+})
+
+/** An empty text means "the default". */
+export const settingsSchema = z.object({
+  theme: z.enum(['system', 'light', 'dark']).default('system'),
+  fontFamily: z.string().max(500).default(''),
+  fontSize: z.number().min(FONT_SIZES.min).max(FONT_SIZES.max).default(FONT_SIZES.normal),
+  webgl: z.enum(['auto', 'on', 'off']).default('auto'),
+  shell: z.string().trim().max(4096).default(''),
+  codexPath: z.string().trim().max(4096).default(''),
+  sharedDaemon: z.boolean().default(false),
+  notifications: z.boolean().default(true),
+  screenReader: z.boolean().default(false),
+  profiles: z.array(profileSchema).max(100).default([]),
+})
+
+export const SETTINGS_FORMAT = { schema: settingsSchema, typed: true }
+
+export const SETTINGS_FILE = 'settings.json'

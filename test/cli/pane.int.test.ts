@@ -1,0 +1,99 @@
+import { mkdirSync, readdirSync } from 'node:fs'
+import { join } from 'node:path'
+import { expect, test } from 'vitest'
+import { visiblePaneIds } from '../../src/shared/arrangement.ts'
+import { PROMPT, shows, testApp } from '../app/fixtures/test-app.ts'
+import { hermeticEnv } from '../support/hermetic-env.ts'
+import { tempFolder } from '../support/temp-folder.ts'
+import { tender } from '../support/tender.ts'
+import { until } from '../support/until.ts'
+
+const failed = (reason, code = 1) => ({ code, stdout: '', stderr: expect.stringContaining(reason) })
+
+async function withPane(...args) {
+  const app = await testApp()
+  const id = (await app.tender('pane', 'open', ...args)).stdout.trim()
+  return { app, id, pane: app.workbench.pane(id), on: (verb, ...rest) => app.tender('pane', verb, id, ...rest) }
+}
+
+test('a shell is opened, typed into, read with its long lines whole, listed and closed', async () => {
+  const { app, id, pane, on } = await withPane('--name', 'Моя')
+  expect(await on('send', "printf '%0200d\\n' 7\necho $((6 * 7))")).toMatchObject({ code: 0 })
+  await shows(pane, `42\n${PROMPT}`)
+  await on('send', '--no-enter', '--', '-not run')
+  await shows(pane, 'not run')
+  expect((await on('read', '--lines', '3')).stdout).toBe(`${'7'.padStart(200, '0')}\n42\n${PROMPT}-not run\n`)
+  expect(JSON.parse((await app.tender('pane', 'list', '--json')).stdout)).toEqual([
+    { id, workspace: app.workspace.path, name: 'Моя', agent: null, running: true, status: null, message: null },
+  ])
+  expect((await app.tender('pane', 'list')).stdout).toMatch(new RegExp(`\n${id} +Моя +running `))
+  expect(await on('close')).toMatchObject({ code: 0 })
+  expect(await on('read')).toMatchObject(failed('There is no pane'))
+})
+
+test("a command runs in the caller's folder, with its arguments whole, and takes no focus", async () => {
+  const app = await testApp()
+  const shell = await app.shell()
+  const [inner, elsewhere] = [join(app.workspace.path, 'a b'), tempFolder()]
+  mkdirSync(inner)
+  const open = async (...args) =>
+    JSON.parse(
+      (await tender(['pane', 'open', '--json', ...args, '--', 'sh', '-c', 'echo "$PWD $0"', '--json'], app.env, inner))
+        .stdout,
+    )
+  const [here, there] = [await open(), await open('--workspace', elsewhere)]
+  expect([here.workspace, there.workspace]).toEqual([app.workspace.path, elsewhere])
+  await shows(app.workbench.pane(here.id), `${inner} --json`)
+  await shows(app.workbench.pane(there.id), `${elsewhere} --json`)
+  expect(visiblePaneIds(app.workbench.arrangement)).toEqual([shell.id])
+})
+
+test('a wait ends at the state, at its timeout, or when the state can no longer come', async () => {
+  const { on } = await withPane('--', 'bash', '-c', String.raw`read; printf '\e]7501;state=blocked\a'; read; exit 3`)
+  expect(await on('wait', '--for', 'needs-you', '--timeout', '0.05')).toMatchObject(
+    failed('not needs-you within 0.05 s'),
+  )
+  const [waited] = await Promise.all([on('wait', '--for', 'done,needs-you'), on('send', 'go')])
+  expect(waited).toMatchObject({ code: 0, stdout: 'needs-you\n' })
+  const [never] = await Promise.all([on('wait', '--for', 'done'), on('send', 'go')])
+  expect(never).toMatchObject(failed('has ended'))
+  expect(await on('wait', '--for', 'exited', '--timeout', '0')).toMatchObject({ code: 0, stdout: 'exited\n' })
+  expect(await on('send', 'late')).toMatchObject(failed('Exited with status 3'))
+})
+
+test('a close that would interrupt something says what, and needs --force', async () => {
+  const { app, pane, on } = await withPane()
+  await on('send', 'sleep 600')
+  await until(() => !pane.process.shellHasTerminal)
+  expect(await on('close')).toMatchObject(failed('Its shell is running sleep.'))
+  expect(pane.state).toBe('running')
+  expect(await on('close', '--force')).toMatchObject({ code: 0 })
+  expect(await app.run.records()).toEqual([])
+})
+
+test('a wait is told when the app quits, and an unknown agent is a wrong call', async () => {
+  const { app, pane, on } = await withPane()
+  expect(await app.tender('pane', 'open', '--agent', 'codx')).toMatchObject(failed('There are: codex, claude', 2))
+  await shows(pane, PROMPT)
+  const listeners = pane.listenerCount('change')
+  const waiting = on('wait', '--for', 'done')
+  await until(() => pane.listenerCount('change') > listeners)
+  await app.end()
+  expect(await waiting).toMatchObject(failed('Tender quit'))
+})
+
+test.each([
+  [['pane', 'list'], 1, 'Tender is not running'],
+  [['pane', 'wait', 'a', '--for', 'idle'], 2, 'The states are'],
+  [['pane', 'read', 'a', '--lines', '0'], 2, 'whole number'],
+  [['pane', 'open', '--prompt', 'hi'], 2, '--prompt needs --agent'],
+  [['pane', 'open', '--agent', 'codex', '--', 'ls'], 2, 'not both'],
+  [['pane', 'open', '--workspace', '/no/such'], 2, 'is not a folder'],
+  [['pane', 'lsit'], 2, 'Did you mean list?'],
+  [['pain', 'list'], 2, "unknown command 'pain'\n(Did you mean pane?)"],
+  [['stauts', '--json'], 2, 'Did you mean status?'],
+])('with no app, tender %j exits %i, says why and writes nothing', async (args, code, reason) => {
+  const folder = tempFolder()
+  expect(await tender(args, hermeticEnv({ TENDER_DATA_DIR: folder }))).toMatchObject(failed(reason, code))
+  expect(readdirSync(folder)).toEqual([])
+})
