@@ -1,25 +1,19 @@
-import { readdirSync, readFileSync } from 'node:fs'
-import { join } from 'node:path'
+import { readdirSync } from 'node:fs'
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { App } from '../e2e/support/app.ts'
 import { Ledger } from '../src/main/process/ledger.ts'
 import { until } from '../test/support/until.ts'
 import { type Measurement, time, timed } from './measurement.ts'
 import { runToEnd, writeLog } from './terminal.ts'
+import { megabytes, percentOfCore, SETTLE_MS } from './usage.ts'
 import { openTender, PROMPT, tenderShells } from './windows.ts'
 
 const IDLE_PANES = 20
-/** V8 compacts its heaps once, about half a minute after the last activity. */
-const SETTLE_MS = 45_000
 /** Until the last scrollback has been saved and the last look for leftovers is over. */
 const QUIET_MS = 5000
-const IDLE_MS = 30_000
-const MS_A_TICK = 10
 
 /** The second half of a run may end this far above the first, for the collector's timing. */
 const LEVEL = 1.1
-
-type Tender = Awaited<ReturnType<typeof openTender>>
 
 export async function benchIdle(): Promise<Measurement[]> {
   const app = await openTender()
@@ -29,9 +23,7 @@ export async function benchIdle(): Promise<Measurement[]> {
   for (let pane = 1; pane < IDLE_PANES; pane++) await openShell(app)
   await sleep(SETTLE_MS)
 
-  const before = await cpuMs(app)
-  await sleep(IDLE_MS)
-  const percent = (((await cpuMs(app)) - before) / IDLE_MS) * 100
+  const percent = await percentOfCore(app)
   const perPane = ((await megabytes(app)) - oneMb) / (IDLE_PANES - 1)
   const quitMs = await timed(() => Promise.all([app.closeWindow(), app.exited]))
   return [
@@ -70,7 +62,7 @@ export async function benchChurn(): Promise<Measurement[]> {
   const ledger = new Ledger(app.env.TENDER_DATA_DIR ?? '')
   const cycle = async () => {
     const { id } = await openShell(app)
-    await app.page.evaluate(`window.tender.call('pane.close', { paneId: '${id}' })`)
+    await app.page.evaluate(`window.tender.call('pane.close', { paneId: '${id}', force: true })`)
   }
   const descriptors = async () => {
     await until(async () => (await ledger.read()).records.length === 1)
@@ -110,37 +102,8 @@ function levelling(name: string, samples: number[]): Measurement {
   }
 }
 
-async function openShell(app: App) {
+export async function openShell(app: App) {
   const pane = await app.newPane(() => app.page.keyboard.press('Control+Shift+T'))
   await pane.shows(PROMPT)
   return pane
-}
-
-/** Electron's processes and the guardian, without the shells. */
-async function pidsOf(app: Tender): Promise<number[]> {
-  const { records } = await new Ledger(app.env.TENDER_DATA_DIR ?? '').read()
-  const own = await app.electron.evaluate(({ app: electron }) => electron.getAppMetrics().map(({ pid }) => pid))
-  return [...own, ...records.filter(({ role }) => role === 'guardian').map(({ leader }) => leader.pid)]
-}
-
-async function sum(app: Tender, file: string, read: (text: string) => number): Promise<number> {
-  return (await pidsOf(app)).reduce(
-    (total, pid) => total + read(readFileSync(join('/proc', String(pid), file), 'utf8')),
-    0,
-  )
-}
-
-/** The proportional set size, which counts shared pages once. */
-function megabytes(app: Tender): Promise<number> {
-  return sum(app, 'smaps_rollup', (text) => (Number(/^Pss:\s+(\d+)/m.exec(text)?.[1]) * 1024) / 1e6)
-}
-
-function cpuMs(app: Tender): Promise<number> {
-  return sum(app, 'stat', (text) => {
-    const [user, system] = text
-      .slice(text.lastIndexOf(')') + 2)
-      .split(' ')
-      .slice(11, 13)
-    return (Number(user) + Number(system)) * MS_A_TICK
-  })
 }

@@ -7,8 +7,8 @@ import { until } from '../test/support/until.ts'
 import { type Measurement, medians, time } from './measurement.ts'
 import { bareCommand, openTender, tenderShells } from './windows.ts'
 
-/** The shell asks the terminal where the cursor is. The answer proves that its output is being drawn. */
-const NOTE_FIRST_PROMPT = String.raw`[ -t 0 ] && read -srd R -p $'\e[6n' && date +%s%3N > ~/part && mv ~/part ~/prompted`
+/** The shell turns focus reports on. Only a terminal in the page sends one, which proves that it has the output. */
+const NOTE_FIRST_PROMPT = String.raw`[ -t 0 ] && read -srn 3 -p $'\e[?1004h' && date +%s%3N > ~/part && mv ~/part ~/prompted`
 
 /** No debugger is attached, since its own start-up would hide the difference. Tender restores one shell. */
 export async function benchLaunch(): Promise<Measurement[]> {
@@ -27,8 +27,8 @@ export async function benchLaunch(): Promise<Measurement[]> {
       name: 'Launch to first prompt',
       figure: `${time(tenderMs)} (${ratio.toFixed(2)} ×)`,
       reference: time(bareMs),
-      target: '≤ 1.5 ×',
-      met: ratio <= 1.5,
+      target: '≤ 1.3 ×',
+      met: ratio <= 1.3,
     },
   ]
 }

@@ -1,6 +1,8 @@
 // `npm run bench [-- NAME…]`: each figure beside its reference from the same run, as a Markdown table.
 import { cpus } from 'node:os'
 import { cleanUp } from '../test/support/clean-up.ts'
+import { benchStall, benchTasks } from './crowd.ts'
+import { benchDisk } from './disk.ts'
 import { benchDoctor } from './doctor.ts'
 import { benchChurn, benchFlood, benchIdle } from './footprint.ts'
 import { benchKill } from './kill.ts'
@@ -21,6 +23,9 @@ const BENCHES = {
   launch: benchLaunch,
   kill: benchKill,
   idle: benchIdle,
+  tasks: benchTasks,
+  stall: benchStall,
+  disk: benchDisk,
   flood: benchFlood,
   churn: benchChurn,
 }

@@ -3,7 +3,7 @@ import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { tempFolder } from '../test/support/temp-folder.ts'
 import { type Measurement, median, medians, percentile, time } from './measurement.ts'
-import { bareShells, openTender, PROMPT, type Shell, tenderShells } from './windows.ts'
+import { bareShells, openTender, PROMPT, type Shell, type Tender, tenderShells } from './windows.ts'
 
 const MEGABYTES = 50
 const KEYS = 60
@@ -30,18 +30,31 @@ export async function benchThroughput(): Promise<Measurement[]> {
   const app = await openTender()
   const { shells, sizes } = await tenderShells(app, 1)
   const both = [...shells, ...(await bareShells(app.env, sizes))]
-  const [tenderMs = 0, bareMs = 0] = await medians(3, ...both.map((shell) => () => runToEnd(shell, cat)))
+  const [visibleMs = 0, bareMs = 0] = await medians(3, ...both.map((shell) => () => runToEnd(shell, cat)))
+  const [hiddenId = ''] = await app.paneIds()
+  await app.newPane(() => app.command('New Shell'))
+  const [hiddenMs = 0] = await medians(3, () => runHidden(app, hiddenId, cat))
   const speed = (ms: number) => `${(MEGABYTES / (ms / 1000)).toFixed(1)} MB/s`
-  const ratio = bareMs / tenderMs
-  return [
-    {
-      name: '`cat` of 50 MB, to the last line drawn',
-      figure: `${speed(tenderMs)} (${ratio.toFixed(2)} ×)`,
-      reference: speed(bareMs),
-      target: '≥ 0.9 ×',
-      met: ratio >= 0.9,
-    },
-  ]
+  const row = (name: string, ms: number, target: number): Measurement => ({
+    name,
+    figure: `${speed(ms)} (${(bareMs / ms).toFixed(2)} ×)`,
+    reference: speed(bareMs),
+    target: `≥ ${target.toFixed(1)} ×`,
+    met: bareMs / ms >= target,
+  })
+  return [row('`cat` of 50 MB, to the last line drawn', visibleMs, 1), row('The same in a hidden pane', hiddenMs, 1.5)]
+}
+
+/** The milliseconds until the screen of a pane that is out of view has the command's last line. */
+function runHidden({ page }: Tender, paneId: string, command: string): Promise<number> {
+  const mark = Math.random().toFixed(6)
+  const input = JSON.stringify({ paneId, text: `${command}; echo ${mark}\r`, kind: 'typed' })
+  return page.evaluate<number>(`(async () => {
+    const began = performance.now()
+    await tender.call('pane.input', ${input})
+    while (!tenderQa.paneText('${paneId}', 2).endsWith('${mark}\\n${PROMPT}')) await new Promise((go) => setTimeout(go, 20))
+    return performance.now() - began
+  })()`)
 }
 
 export async function benchLatency(): Promise<Measurement[]> {
@@ -56,8 +69,8 @@ export async function benchLatency(): Promise<Measurement[]> {
       name: 'Key to echo, p95, while another pane runs `yes`',
       figure: time(tender.echoMs),
       reference: time(bare.echoMs),
-      target: '≤ 50 ms',
-      met: tender.echoMs <= 50,
+      target: '≤ 25 ms',
+      met: tender.echoMs <= 25,
     },
     {
       name: 'Ctrl-C in `yes`, to the prompt',

@@ -24,13 +24,15 @@ export interface Shell {
 }
 
 /** More than a window has. */
-const LAST_ROWS = 60
+const MANY_ROWS = 60
 
 const PATIENCE_MS = 60_000
 
 export const PROMPT = 'ready>'
 
-export async function openTender(): Promise<App & { env: Env }> {
+export type Tender = App & { env: Env }
+
+export async function openTender(): Promise<Tender> {
   const home = codexHome()
   const env = tenderEnv(home)
   writeFileSync(join(env.HOME ?? '', '.bashrc'), `PS1='${PROMPT}'\n`)
@@ -48,7 +50,7 @@ export async function tenderShells(app: App, count: number): Promise<{ shells: S
     await shell.type('stty size')
     await shell.press('Enter', `\n${PROMPT}`)
     const [, rows, cols] = /^(\d+) (\d+)$/m.exec(await app.pane(id).text()) ?? []
-    shells.push(shell)
+    shells.push(await shellIn(app.page, id, `[data-pane-id="${id}"]`, Number(rows)))
     sizes.push({ cols: Number(cols), rows: Number(rows) })
   }
   return { shells, sizes }
@@ -71,14 +73,14 @@ export async function bareShells(tenderEnvironment: Env, sizes: Size[]): Promise
   defer(() => child.kill('SIGKILL') && exited)
   const page = await electron.firstWindow()
   const shells: Shell[] = []
-  for (const id of sizes.keys()) shells.push(await shellIn(page, String(id), `#terminal-${id}`))
+  for (const [id, { rows }] of sizes.entries()) shells.push(await shellIn(page, String(id), `#terminal-${id}`, rows))
   return shells
 }
 
-async function shellIn(page: Page, id: string, selector: string): Promise<Shell> {
+/** Given no more `rows` than the terminal has, Tender's page reads its own terminal even in a flood. */
+async function shellIn(page: Page, id: string, selector: string, rows = MANY_ROWS): Promise<Shell> {
   const focus = () => page.locator(`${selector} textarea`).focus()
-  const endsWith = (ending: string) =>
-    `window.tenderQa.paneText('${id}', ${LAST_ROWS}).endsWith(${JSON.stringify(ending)})`
+  const endsWith = (ending: string) => `window.tenderQa.paneText('${id}', ${rows}).endsWith(${JSON.stringify(ending)})`
   const frameShowing = (ending: string) => `new Promise((resolve, reject) => {
     const timer = setTimeout(() => reject(new Error('The terminal never showed what was expected.')), ${PATIENCE_MS})
     const look = () => {
