@@ -63,7 +63,7 @@ describe('bad input names its cause', () => {
     [['status', '--home', process.execPath], 'is not a folder'],
     [['status', '--home', ''], 'It is empty'],
     [['status', '--loud'], "unknown option '--loud'"],
-    [['stauts'], 'stauts is not a folder'],
+    [['stauts'], 'Did you mean status?'],
     [['open', '--remote-debugging-port=many'], 'A port is a number'],
   ])('%j exits with 2', async (args, cause) => {
     expect(await tender(args, tenderEnv(codexHome()))).toMatchObject({

@@ -34,6 +34,11 @@ async function commandPane(run?: TestRun, script = 'exec sleep 600') {
 /** A run whose kills do not land, so that every join times out. */
 const runWithLateKills = () => testRun({ times: HOPELESS, hosts: hostsWith({ signal: async () => {} }) })
 
+/** git's queries stay on record for a moment after they have answered. */
+function queriesJoined({ children }: TestRun) {
+  return Promise.all(children.living.filter(({ record }) => record.subject === 'git').map(({ ended }) => ended))
+}
+
 /** A run on the same data folder, under the identity of another living process. */
 async function otherTender(run: TestRun) {
   const self = await bystander()
@@ -73,6 +78,7 @@ describe.each(['REFUSED', 'FAILED'])('%s', (configuration) => {
 
     expect(await child.stop()).toMatchObject({ kind: 'outlasted' })
     expect(await remove()).toMatchObject({ reasons: [{ leftover: { kind: 'outlasted', label: 'Shell' } }] })
+    await queriesJoined(run)
     expect([exists(), run.children.living]).toEqual([true, [child]])
     await kill(child.record.leader)
     expect([await remove(), exists()]).toEqual([REMOVED, false])
@@ -123,6 +129,7 @@ describe('CRASH', () => {
       const { run, remove } = await crash(point)
       expect(readdirSync(join(run.dataFolder, 'children'))).toHaveLength(1)
       expect(await remove()).toEqual(REMOVED)
+      await queriesJoined(run)
       expect([await run.records(), existsSync(join(run.dataFolder, 'job'))]).toEqual([[], false])
     },
   )
