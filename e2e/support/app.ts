@@ -40,7 +40,7 @@ export interface App {
 export const PROMPT = /[$#]$/
 export const CODEX_IS_UP = /stub default/
 
-/** The built app in real Electron. If it still runs at clean-up, it is sent SIGTERM and joined. */
+/** The built app in real Electron. If it still runs at clean-up, it is sent SIGTERM, and must end in good order. */
 export async function launchApp(env: Env, folder?: string): Promise<App> {
   const { file, args } = await electronCommand()
   const electron = await _electron.launch({
@@ -50,11 +50,15 @@ export async function launchApp(env: Env, folder?: string): Promise<App> {
   })
   const child = electron.process()
   const exited = once(child, 'exit').then(([code, signal]) => ({ code, signal }))
+  let stderr = ''
+  child.stderr?.on('data', (data) => (stderr = (stderr + data).slice(-4000)))
   // Chromium's helpers write to the profile for a moment longer. They hold the app's output until they end.
   const closed = once(child, 'close')
-  defer(() => {
-    child.kill('SIGTERM')
-    return closed
+  defer(async () => {
+    const wasRunning = child.kill('SIGTERM')
+    const [code, signal] = await closed
+    if (wasRunning && signal !== 'SIGTERM' && code !== 0)
+      throw new Error(`The app ended with ${signal ?? code}.\n${stderr}`)
   })
   const page = await electron.firstWindow()
   await page.getByTestId('new-shell-pane').waitFor()
