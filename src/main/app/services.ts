@@ -59,7 +59,7 @@ export async function assembleServices(
   { moreAdapters = [], taskTimes }: Variations = {},
 ): Promise<Services> {
   const messages = new Messages(run.log)
-  const screens = new ScreenThread(installation.screenWorker)
+  const screens = new ScreenThread(installation.screenWorker).on('failed', (error) => run.log('A screen failed', error))
   const preferences = await Preferences.open(run, messages.warn)
   const loginEnvironment = loginEnvironments(run)
   const recovery = new Recovery({
@@ -79,6 +79,7 @@ export async function assembleServices(
   const shim = tenderShim(run, installation).catch((error: unknown) =>
     run.log('Could not put tender on the PATH of panes', error),
   )
+  shutdown.add('stop-starting', 'finish making temporary files', () => shim)
   const inWorkspace = async (env: Environment, { id, hostId }: Workspace): Promise<Environment> => {
     if (hostId !== run.hosts.local.id) return env
     const PATH = [await shim, env.PATH].filter(Boolean).join(delimiter)
@@ -114,7 +115,6 @@ export async function assembleServices(
       messages.add({ tone: tone === 'info' ? tone : 'warning', text: `${headline}\n${advice}`, path })
     }
   })
-  shutdown.add('stop-starting', 'finish making temporary files', () => shim)
   shutdown.add('release', 'end the thread of the screens', () => screens.close())
   for (const part of [recovery, checks, standBys, workbench, tasks]) part.endWith(shutdown)
   const quit = new Quit({ run, recovery, leftovers, workbench }, shutdown)

@@ -1,4 +1,5 @@
 import Database from 'better-sqlite3'
+import { uninterrupted } from '../process/worker-thread.ts'
 
 export type Row = Record<string, unknown>
 
@@ -13,10 +14,12 @@ const BUSY_TIMEOUT_MS = 100
  */
 export function readDatabase<T>(path: string, binding: string | null, read: (query: Query) => T): T {
   const options = { readonly: true, fileMustExist: true, timeout: BUSY_TIMEOUT_MS }
-  const database = new Database(path, binding ? { ...options, nativeBinding: binding } : options)
-  try {
-    return read((sql, ...values) => database.prepare<unknown[], Row>(sql).all(...values))
-  } finally {
-    database.close()
-  }
+  return uninterrupted(() => {
+    const database = new Database(path, binding ? { ...options, nativeBinding: binding } : options)
+    try {
+      return read((sql, ...values) => database.prepare<unknown[], Row>(sql).all(...values))
+    } finally {
+      database.close()
+    }
+  })
 }

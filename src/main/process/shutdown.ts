@@ -5,7 +5,7 @@ import type { Run } from './run.ts'
 export const ENDING_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const
 
 /** Steps run stage by stage. A lock is released only after the children that it covers are dead. */
-const STAGES = ['stop-starting', 'stop-children', 'release'] as const
+const STAGES = ['stop-starting', 'stop-children', 'release', 'last'] as const
 
 /** Signals are ignored during the clean-up, so a step that hangs is left behind. Well above a stop and its join. */
 const STEP_LIMIT_MS = 20_000
@@ -56,7 +56,7 @@ export class Shutdown {
       for (const path of await saves.flush()) this.#log(`Could not save ${path}`)
     })
     this.add('release', 'remove temporary files', () => scratch.remove())
-    this.add('release', 'stop the guardian', () => stop(({ role }) => role === 'guardian'))
+    this.add('last', 'stop the guardian', () => stop(({ role }) => role === 'guardian'))
   }
 
   /**

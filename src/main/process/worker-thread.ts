@@ -1,4 +1,5 @@
-import { parentPort, Worker, type WorkerOptions } from 'node:worker_threads'
+import { setTimeout as sleep } from 'node:timers/promises'
+import { getEnvironmentData, parentPort, setEnvironmentData, Worker, type WorkerOptions } from 'node:worker_threads'
 import { type BirpcReturn, createBirpc } from 'birpc'
 
 type Functions<T> = Record<keyof T, (...args: never[]) => unknown>
@@ -6,6 +7,15 @@ type Calls = BirpcReturn<Record<string, (...args: unknown[]) => unknown>, object
 
 /** A call may read a whole history, so none has a time limit. */
 const RPC = { timeout: -1, proxify: false } as const
+
+/** The bits of a number that a thread shares with its owner: it must not be ended now, and it is about to be. */
+const GUARD = { key: 'guard', busy: 1, ending: 2, pollMs: 2 }
+
+interface Running {
+  worker: Worker
+  calls: Calls
+  guard: Int32Array
+}
 
 export interface ThreadOptions extends Pick<WorkerOptions, 'workerData' | 'resourceLimits'> {
   /** Ends the thread once it has had no call for this long, to free what it holds. */
@@ -18,7 +28,7 @@ export interface ThreadOptions extends Pick<WorkerOptions, 'workerData' | 'resou
 export class WorkerThread<T extends Functions<T>> {
   readonly #script: string
   readonly #options: ThreadOptions
-  #running: { worker: Worker; calls: Calls } | null = null
+  #running: Running | null = null
   #underWay = 0
   #idleTimer: NodeJS.Timeout | undefined
 
@@ -48,12 +58,18 @@ export class WorkerThread<T extends Functions<T>> {
     const running = this.#running
     this.#running = null
     clearTimeout(this.#idleTimer)
-    running?.calls.$close(cause)
-    await running?.worker.terminate()
+    if (!running) return
+    running.calls.$close(cause)
+    // A thread that has died in the middle of a step has no id.
+    while (Atomics.or(running.guard, 0, GUARD.ending) & GUARD.busy && running.worker.threadId !== -1)
+      await sleep(GUARD.pollMs)
+    await running.worker.terminate()
   }
 
-  #start(): { worker: Worker; calls: Calls } {
+  #start(): Running {
     const { workerData, resourceLimits, onDeath } = this.#options
+    const guard = new Int32Array(new SharedArrayBuffer(4))
+    setEnvironmentData(GUARD.key, guard)
     const worker = new Worker(this.#script, { workerData, resourceLimits }).on('error', (error: Error) => {
       void this.close(error)
       onDeath?.(error)
@@ -62,7 +78,7 @@ export class WorkerThread<T extends Functions<T>> {
       {},
       { ...RPC, post: (message) => worker.postMessage(message), on: (receive) => void worker.on('message', receive) },
     )
-    return { worker, calls }
+    return { worker, calls, guard }
   }
 
   #rest(): void {
@@ -79,4 +95,15 @@ export function serveInThread(functions: object): void {
     post: (message) => parentPort?.postMessage(message),
     on: (receive) => void parentPort?.on('message', receive),
   })
+}
+
+/** Runs a step in the middle of which this thread is never ended. Ending one inside a native addon aborts the process. */
+export function uninterrupted<T>(step: () => T): T {
+  const guard = getEnvironmentData(GUARD.key) as Int32Array
+  if (Atomics.compareExchange(guard, 0, 0, GUARD.busy) !== 0) throw new Error('The worker thread is being closed.')
+  try {
+    return step()
+  } finally {
+    Atomics.and(guard, 0, ~GUARD.busy)
+  }
 }
