@@ -3,6 +3,7 @@ import { join } from 'node:path'
 import { expect, test, vi } from 'vitest'
 import * as z from 'zod'
 import { nextState } from '../../src/main/panes/pane-life.ts'
+import { untilState } from '../../src/main/panes/waiting.ts'
 import { bracketed, PASTE_END } from '../../src/shared/terminal/paste.ts'
 import { enter, PROMPT, shows, testApp } from '../app/fixtures/test-app.ts'
 import { isAlive } from '../process/fixtures/real-processes.ts'
@@ -79,6 +80,68 @@ test("clearing keeps a running program's screen, and only the prompt of a shell"
   for (const { id } of [program, shell]) await app.call('pane.clear', { paneId: id })
   expect(await program.screen.read()).toMatch(/^79\n.*\n100\nApprove\?\n$/s)
   expect(await shell.screen.read()).toBe(PROMPT)
+})
+
+test('clearing reaches the scrollback behind a pager, and leaves the pager as it is', async () => {
+  const app = await testApp()
+  const pane = await app.command(
+    String.raw`seq -f secret%g 100; printf '\e[?1049h\e[Hpager'; read; printf '\e[?1049lback'`,
+  )
+  await shows(pane, 'pager')
+  await app.call('pane.clear', { paneId: pane.id })
+  expect(await pane.screen.read()).toBe('pager')
+  enter(pane, '')
+  expect(await shows(pane, 'back')).toBe('back')
+})
+
+test.runIf(process.platform === 'linux')(
+  "a script in the shell's own language is not taken for its prompt",
+  async () => {
+    const app = await testApp()
+    const pane = await app.shell()
+    enter(pane, `bash -c 'echo go$((1)); read'`)
+    await shows(pane, 'go1')
+    expect(await app.tender('pane', 'close', pane.id)).toMatchObject({
+      code: 1,
+      stderr: expect.stringContaining('bash'),
+    })
+  },
+)
+
+test('a wait sees a state that the same piece of output leaves again', async () => {
+  const app = await testApp()
+  const pane = await app.command(String.raw`read; printf '\e]7501;state=working\a\e]7501;state=done\a'`)
+  const waiting = untilState(pane, ['working'], new AbortController().signal)
+  enter(pane, '')
+  expect(await waiting).toBe('working')
+})
+
+test('keys typed before or behind a card never reach the program', async () => {
+  const [shown, opened] = [Promise.withResolvers(), Promise.withResolvers()]
+  const waiter = () => ({
+    id: 'waiter',
+    optionsSchema: z.object({}),
+    offers: () => [],
+    program: () => ({
+      title: () => 'Waiter',
+      async prepare({ cwd, show }) {
+        await shown.promise
+        show({ kind: 'handing-back' })
+        await opened.promise
+        return { command: { file: '/bin/cat', args: [], cwd, env: {} } }
+      },
+    }),
+  })
+  const app = await testApp({ moreAdapters: [waiter] })
+  const pane = await app.open({ kind: 'agent', agent: 'waiter', options: {} })
+  enter(pane, 'before')
+  shown.resolve()
+  await until(() => pane.view.phase.kind === 'handing-back')
+  enter(pane, 'behind')
+  opened.resolve()
+  await until(() => pane.state === 'running')
+  enter(pane, 'after')
+  expect(await shows(pane, 'after\nafter')).toBe('after\nafter\n')
 })
 
 test('the last signal of a program that exits at once is heard before its exit', async () => {

@@ -1,4 +1,4 @@
-/** As much as one paste. */
+/** The most characters that are held, which is the size of the largest paste. */
 const LIMIT = 16 * 1024 * 1024
 
 /** Focus and mouse reports, which an earlier program had asked for. */

@@ -86,7 +86,7 @@ export class PaneProcess {
   }
 
   get shellHasTerminal(): boolean {
-    return this.#shell !== null && basename(this.pty.foreground()) === this.#shell
+    return this.#shell !== null && basename(this.pty.foreground()) === this.#shell && !this.pty.isLentToJob()
   }
 
   /** Ends the process. One that outlasts the stop stays on record, and is shown among the leftovers. */

@@ -75,6 +75,11 @@ export class Pane extends EventEmitter<{ change: []; attention: [] }> {
     return this.#state === 'running' ? this.#process : null
   }
 
+  /** Its program runs, or is about to with nothing to wait for. */
+  get isLive(): boolean {
+    return this.#state === 'running' || (this.#state === 'starting' && !this.#card)
+  }
+
   get saved(): SavedPane {
     return { ...this.#saved, resume: this.program.resume ?? null }
   }
@@ -129,7 +134,7 @@ export class Pane extends EventEmitter<{ change: []; attention: [] }> {
     this.#update({ size })
   }
 
-  /** Erases the scrollback. The screen goes too only where no program has drawn on it what it still needs. */
+  /** Erases the scrollback, and the screen too unless a program other than the shell is running. */
   clear(): void {
     this.screen.clear(this.process?.shellHasTerminal ?? true)
   }
@@ -138,7 +143,8 @@ export class Pane extends EventEmitter<{ change: []; attention: [] }> {
   write(data: string | Buffer, typed: boolean): void {
     const { process } = this
     const isAboutToRun = this.#state === 'starting' || (this.#state === 'restoring' && this.program.startsWhenRestored)
-    if (isAboutToRun && typeof data === 'string') this.#held.add(data)
+    // Behind a card that may stay for minutes, a stray key would reach the agent unseen.
+    if (isAboutToRun && !this.#card && typeof data === 'string') this.#held.add(data)
     if (!process) return
     // An agent that is killed cannot withdraw its status. A line for the shell itself shows that it has gone.
     const isForShell = data === '\r' && this.#status.exact && process.shellHasTerminal
@@ -181,6 +187,7 @@ export class Pane extends EventEmitter<{ change: []; attention: [] }> {
     this.#status = NO_STATUS
     const show = (card: Card | null): void => {
       if (!signal.aborted) this.#card = card
+      if (this.#card) this.#held.take()
       this.emit('change')
     }
     const finish = async (outcome: Outcome): Promise<Card | null> =>

@@ -7,7 +7,7 @@ const CTRL_C = '\x03'
 /** The wait before another try at a full pty doubles from the first to the second. */
 const RETRY_MS = { least: 1, most: 50 }
 
-/** After so much at a stretch, the main thread sees to other things. */
+/** The most that is written before the main thread is given to other work. */
 const STRETCH_BYTES = 65_536
 
 /** A terminal's input queue holds at least this much. Behind a full one, Ctrl-C is never seen. */

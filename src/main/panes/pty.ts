@@ -5,6 +5,7 @@ import { type IPty, spawn } from 'node-pty'
 import type { Size } from '../../shared/panes.ts'
 import type { Exit } from '../../shared/processes.ts'
 import type { HeldCommand } from '../hosts/host.ts'
+import { foregroundGroupOf } from '../hosts/linux/proc-files.ts'
 import { isProvenGone } from '../hosts/local.ts'
 import type { Held, Spawner } from '../process/children.ts'
 import { PtyWriter } from './pty-writer.ts'
@@ -23,6 +24,8 @@ export interface Pty extends Held {
   throttle(paused: boolean): void
   /** The name of the program that has the terminal. Windows gives a constant. */
   foreground(): string
+  /** Whether a job of the child's has the terminal, even one with the child's own name. Only Linux tells. */
+  isLentToJob(): boolean
 }
 
 /** A child on a new pty, which makes it the leader of a session. It is released through the terminal's input. */
@@ -61,7 +64,7 @@ async function spawnPty(
     pid: pty.pid,
     exited,
     release: () => writer.write(release),
-    // End of input, as typed.
+    // Sends Ctrl-D, so that the wrapper which holds the child exits.
     abandon: () => (release ? writer.write('\x04') : pty.kill()),
     write(data) {
       if (open && data.length > 0) writer.write(data)
@@ -77,6 +80,7 @@ async function spawnPty(
       }
     },
     foreground: () => pty.process,
+    isLentToJob: () => process.platform === 'linux' && ![pty.pid, null].includes(foregroundGroupOf(pty.pid)),
     throttle(paused) {
       clearInterval(exitWatch)
       if (!paused || !open || isProvenGone(pty.pid)) return pty.resume()

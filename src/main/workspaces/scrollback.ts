@@ -49,7 +49,7 @@ export class Scrollback {
       )
     try {
       const packed = await ifThere(SNAPSHOT)
-      const screen = packed ? await unpackScreen(packed) : { size, text: String((await ifThere(RAW)) ?? '') }
+      const screen = packed ? unpackScreen(packed) : { size, text: String((await ifThere(RAW)) ?? '') }
       return screen.text === '' ? null : screen
     } catch (error) {
       this.#run.log('Could not read the scrollback of a pane', error)

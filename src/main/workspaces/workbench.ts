@@ -144,7 +144,7 @@ export class Workbench extends EventEmitter<{ change: []; output: []; attention:
     return workspace
   }
 
-  /** Drops the workspace if `remove` succeeds. The panes that it stops meanwhile are no news to the user. */
+  /** Drops the workspace if `remove` succeeds. The panes that it stops meanwhile raise no notification. */
   async removeWorkspace(id: string, remove: () => Promise<RemovalOutcome>): Promise<RemovalOutcome> {
     this.#beingRemoved.add(id)
     const outcome = await remove().finally(() => this.#beingRemoved.delete(id))

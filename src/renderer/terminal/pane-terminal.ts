@@ -106,8 +106,6 @@ export class PaneTerminal {
   }
 
   #send(data: string): void {
-    // Behind a card that may stay for minutes, a stray key would be held and then reach the agent unseen.
-    if (this.#pane?.phase.kind === 'waiting') return
     if (FOCUS_REPORT.test(data)) {
       // A snapshot turns focus reports on again, which the program has not asked for.
       if (this.#follower.isInSnapshot && data === this.#lastFocusReport) return

@@ -50,7 +50,8 @@ export const PANE_WORDS = {
   notStarted: 'This pane could not start.',
   broken: 'Tender met an error in this pane. The other panes go on, and the log has the details.',
   restoring: "Waiting for the processes of Tender's last run to end.",
-  screensLost: 'An error made Tender lose what the panes had shown. Their programs still run.',
+  screensLost:
+    'An error made Tender lose what the panes had shown since they were last saved. Their programs still run.',
   dormant: 'This command was not run again when Tender restored the pane.',
   runAgain: 'If Codex has given up in the meantime, run it again.',
   notDamaged: 'The database is not damaged, whatever Codex prints.',

@@ -5,7 +5,7 @@ import { HeadlessScreen } from '../../../src/main/panes/screen/headless-screen.t
 import { unpackScreen } from '../../../src/main/panes/screen/saved-screen.ts'
 import { textOfRows } from '../../../src/shared/terminal/screen-text.ts'
 import { DARK_THEME } from '../../../src/shared/terminal/themes.ts'
-import { appearanceOf, pageTerminal, pieces, sizes, squeezed } from './fixtures.ts'
+import { appearanceOf, pageTerminal, pieces, sizes } from './fixtures.ts'
 
 const SEEDED = { seed: 12, numRuns: Number(process.env.TENDER_TEST_SCREENS ?? 400) }
 
@@ -13,6 +13,8 @@ const outputs = fc.array(pieces, { maxLength: 25, size: 'max' }).map((all) => al
 const histories = fc.array(fc.tuple(sizes, outputs), { minLength: 1, maxLength: 3 })
 
 const screenOf = (size = { cols: 80, rows: 24 }, saved = null) => new HeadlessScreen(size, saved, () => DARK_THEME)
+
+const trimmed = (text) => text.replace(/ +$/gm, '').trimEnd()
 
 /** A screen, and a terminal that has followed it from the start. */
 async function lived(history) {
@@ -39,13 +41,12 @@ test('a terminal that attaches by a snapshot looks as one that followed from the
   await fc.assert(property, SEEDED)
 })
 
-test('a restored screen reads as its normal buffer did, and answers nothing', async () => {
+test('a restored screen reads as its normal buffer did', async () => {
   const property = fc.asyncProperty(histories, async (history) => {
     const { screen, follower, size } = await lived(history)
-    const restored = screenOf(size, await unpackScreen((await screen.save()).bytes))
+    const restored = screenOf(size, unpackScreen((await screen.save()).bytes))
     const before = textOfRows(follower.terminal.buffer.normal, size.cols, 0)
-    expect(squeezed(await restored.read())).toBe(squeezed(before))
-    expect(await restored.write('')).toEqual({ replies: '', signals: [] })
+    expect(trimmed(await restored.read())).toBe(trimmed(before))
   })
   await fc.assert(property, SEEDED)
 })

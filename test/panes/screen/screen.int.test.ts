@@ -86,7 +86,7 @@ test('a page that has fallen behind a flood skips to the screen, and gets the sc
   expect(screenText(viewer.terminal) === lines.join('\n')).toBe(true)
 })
 
-test('when the thread dies, a screen starts again empty, and nothing stays paused', async () => {
+test('when the thread dies, a screen starts again from its last save, and nothing stays paused', async () => {
   const dying = join(tempFolder(), 'dying.cjs')
   const onWord = "({ a }) => { if (String(a).includes('die')) throw new Error('A bug') }"
   writeFileSync(
@@ -95,8 +95,10 @@ test('when the thread dies, a screen starts again empty, and nothing stays pause
   )
   const thread = threadOf(dying)
   const screen = new Screen(thread, { cols: 80, rows: 24 }, null)
+  screen.write('saved')
+  await screen.save()
   screen.write(`die${'.'.repeat(300_000)}`)
   await Promise.all([once(thread, 'died'), once(screen, 'backlog')])
   screen.write('again')
-  expect([await screen.read(), screen.isBacklogged]).toEqual(['again', false])
+  expect([await screen.read(), screen.isBacklogged]).toEqual([expect.stringMatching(/^saved\s+again$/), false])
 })

@@ -85,13 +85,13 @@ export function paneHandlers({ workbench, agents, run, preferences }: Services):
   }
 }
 
-function summaryOf({ id, workspace, host, view, program, process }: Pane): PaneSummary {
+function summaryOf({ id, workspace, host, view, program, isLive }: Pane): PaneSummary {
   return {
     id,
     workspace: host.outsidePath(workspace.path),
     name: view.title,
     agent: program.agentId ?? null,
-    running: process !== null,
+    running: isLive,
     status: view.agent.state,
     message: view.agent.message,
   }

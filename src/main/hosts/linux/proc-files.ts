@@ -3,7 +3,7 @@ import { closeSync, openSync, readdirSync, readFileSync, readlinkSync, readSync 
 import { codeOf } from '../../../shared/errors.ts'
 import type { Listener } from '../../../shared/processes.ts'
 import type { ProcessEntry } from '../host.ts'
-import { childIdIn, imageIn, parseListeningSockets, parseStat } from './proc-formats.ts'
+import { childIdIn, foregroundGroupIn, imageIn, parseListeningSockets, parseStat } from './proc-formats.ts'
 
 const GONE_OR_FOREIGN = new Set(['ENOENT', 'ESRCH', 'EACCES', 'EPERM'])
 
@@ -72,5 +72,14 @@ function readStat(pid: string): string {
     return statBuffer.toString('utf8', 0, readSync(file, statBuffer))
   } finally {
     closeSync(file)
+  }
+}
+
+/** The process group that has a process's terminal. Null if the process has gone. */
+export function foregroundGroupOf(pid: number): number | null {
+  try {
+    return foregroundGroupIn(readFileSync(`/proc/${pid}/stat`, 'latin1'))
+  } catch {
+    return null
   }
 }

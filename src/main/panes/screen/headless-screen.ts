@@ -10,6 +10,7 @@ import { Colours } from './colours.ts'
 import { FRESH_LINE } from './escapes.ts'
 import { packScreen, type SavedScreen } from './saved-screen.ts'
 import { scrollbackOf, snapshotOf } from './snapshot.ts'
+import { eraseNormalBuffer } from './xterm-internals.ts'
 
 /** A title or a notification is cut to this length. */
 const SIGNAL_CHARACTERS = 500
@@ -65,9 +66,12 @@ export class HeadlessScreen {
     return this.#after('', () => this.#terminal.resize(cols, rows))
   }
 
-  /** Erases the scrollback, and with `screenToo` every row of the screen but the cursor's. */
+  /** Erases the scrollback, even behind a pager, and with `screenToo` every row of the screen but the cursor's. */
   clear(screenToo: boolean): Promise<void> {
-    return this.#after('\x1b[3J', () => (screenToo ? this.#terminal.clear() : undefined))
+    return this.#after('\x1b[3J', () => {
+      if (this.#terminal.buffer.active.type === 'alternate') eraseNormalBuffer(this.#terminal)
+      else if (screenToo) this.#terminal.clear()
+    })
   }
 
   snapshot(withScrollback: boolean): Promise<string> {

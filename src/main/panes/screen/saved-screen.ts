@@ -1,6 +1,5 @@
 // The stored form of a pane's scrollback: JSON, compressed with gzip.
-import { promisify } from 'node:util'
-import { gunzip, gzipSync } from 'node:zlib'
+import { gunzipSync, gzipSync } from 'node:zlib'
 import type { Size } from '../../../shared/panes.ts'
 
 const VERSION = 1
@@ -16,8 +15,8 @@ export function packScreen(screen: SavedScreen): Uint8Array {
 }
 
 /** gzip's checksum shows any damage, so the contents need no check of their own. */
-export async function unpackScreen(bytes: Uint8Array): Promise<SavedScreen> {
-  const { version, size, text } = JSON.parse(String(await promisify(gunzip)(bytes))) as SavedScreen & {
+export function unpackScreen(bytes: Uint8Array): SavedScreen {
+  const { version, size, text } = JSON.parse(String(gunzipSync(bytes))) as SavedScreen & {
     version: number
   }
   if (version !== VERSION) throw new Error('It was written by a newer Tender.')

@@ -6,10 +6,12 @@ import type { SavedScreen } from './saved-screen.ts'
 import type { ScreenFunctions } from './screen-worker.ts'
 
 /** The thread that holds every pane's screen. Emits `died` if it has lost them. The next call then starts another. */
-export class ScreenThread extends EventEmitter<{ died: [error: unknown] }> {
+export class ScreenThread extends EventEmitter<{ died: [error: unknown]; failed: [error: unknown] }> {
   readonly #thread: WorkerThread<ScreenFunctions>
   #isDark = true
   #isStarted = false
+  #hasEnded = false
+  #causeOfDeath: unknown
 
   constructor(script: string) {
     super()
@@ -17,6 +19,7 @@ export class ScreenThread extends EventEmitter<{ died: [error: unknown] }> {
     this.#thread = new WorkerThread(script, {
       onDeath: (error) => {
         this.#isStarted = false
+        this.#causeOfDeath = error
         this.emit('died', error)
       },
     })
@@ -25,7 +28,7 @@ export class ScreenThread extends EventEmitter<{ died: [error: unknown] }> {
   /** Chooses the colours with which programs' queries are answered. */
   setDark(isDark: boolean): void {
     this.#isDark = isDark
-    if (this.#isStarted) this.#thread.call('setDark', isDark).catch(reportedAsDeath)
+    if (this.#isStarted) this.#thread.call('setDark', isDark).catch(this.report)
   }
 
   /** Starts the thread ahead of its first screen, as it takes a moment to load. */
@@ -37,7 +40,7 @@ export class ScreenThread extends EventEmitter<{ died: [error: unknown] }> {
 
   open(id: string, size: Size, saved: SavedScreen | null): void {
     this.start()
-    this.#thread.call('open', id, size, saved).catch(reportedAsDeath)
+    this.#thread.call('open', id, size, saved).catch(this.report)
   }
 
   use<Method extends keyof HeadlessScreen>(
@@ -48,10 +51,13 @@ export class ScreenThread extends EventEmitter<{ died: [error: unknown] }> {
     return this.#thread.call('use', id, method, args) as ReturnType<HeadlessScreen[Method]>
   }
 
+  /** Emits `failed` for a call that nobody waits for, unless it was rejected because the thread has ended. */
+  readonly report = (error: unknown): void => {
+    if (!this.#hasEnded && error !== this.#causeOfDeath) this.emit('failed', error)
+  }
+
   close(): Promise<void> {
+    this.#hasEnded = true
     return this.#thread.close()
   }
 }
-
-/** For a call that fails only with the thread, which has an event of its own. */
-export function reportedAsDeath(): void {}

@@ -6,8 +6,8 @@ import type { Followed, Place } from '../../../shared/terminal/following.ts'
 import { randomId } from '../../process/identity.ts'
 import { FRESH_LINE, startOfUnfinishedEscape } from './escapes.ts'
 import type { HeadlessScreen } from './headless-screen.ts'
-import type { SavedScreen } from './saved-screen.ts'
-import { reportedAsDeath, type ScreenThread } from './screen-thread.ts'
+import { type SavedScreen, unpackScreen } from './saved-screen.ts'
+import { type ScreenThread } from './screen-thread.ts'
 import { UpdateLog } from './update-log.ts'
 
 /** A pty gives 4 kB at a time, and a message costs far more than that does. The first after a lull goes at once. */
@@ -16,7 +16,7 @@ const BATCH = { ms: 4, characters: 64_000 }
 /** The pty is paused while the thread is this far behind. It is also what is still to be parsed after Ctrl-C. */
 const BACKLOG_CHARACTERS = 256_000
 
-/** So much output in so little time rolls the whole scrollback over within seconds. */
+/** Output above this rate is a flood. Its snapshots leave out the scrollback, which it rolls over within seconds. */
 const FLOOD = { ms: 200, characters: 64_000 }
 
 /** How often a terminal that has skipped ahead is shown the screen. */
@@ -39,6 +39,8 @@ export class Screen extends EventEmitter<Events> {
   readonly #log = new UpdateLog()
   #size: Size
   #state: 'open' | 'lost' | 'disposed' = 'open'
+  /** What the screen begins with again if the thread dies. */
+  #lastSaved: () => SavedScreen | null
   #unsent = ''
   #unparsed = 0
   #needsFreshLine = false
@@ -50,6 +52,7 @@ export class Screen extends EventEmitter<Events> {
     super()
     this.#thread = thread.on('died', this.#lose)
     this.#size = size
+    this.#lastSaved = () => saved
     thread.open(this.#id, size, saved)
     if (saved) this.#log.invalidate()
     else this.#log.append(size)
@@ -73,19 +76,20 @@ export class Screen extends EventEmitter<Events> {
   }
 
   resize(size: Size): void {
-    this.#use('resize', size).catch(reportedAsDeath)
+    this.#use('resize', size).catch(this.#thread.report)
     this.#log.append((this.#size = size))
   }
 
   clear(screenToo: boolean): void {
-    this.#use('clear', screenToo).catch(reportedAsDeath)
+    this.#lastSaved = () => null
+    this.#use('clear', screenToo).catch(this.#thread.report)
     this.#log.invalidate()
     this.emit('written')
   }
 
   /** Resolves once all output so far is parsed, and its replies and signals have been emitted. */
   async settled(): Promise<void> {
-    await this.#use('write', '').catch(reportedAsDeath)
+    await this.#use('write', '').catch(this.#thread.report)
   }
 
   read(): Promise<string> {
@@ -102,8 +106,10 @@ export class Screen extends EventEmitter<Events> {
     return this.#use('lastRows', count)
   }
 
-  save(): ReturnType<HeadlessScreen['save']> {
-    return this.#use('save')
+  async save(): ReturnType<HeadlessScreen['save']> {
+    const saved = await this.#use('save')
+    this.#lastSaved = () => unpackScreen(saved.bytes)
+    return saved
   }
 
   wantsBracketedPaste(): Promise<boolean> {
@@ -122,7 +128,7 @@ export class Screen extends EventEmitter<Events> {
   }
 
   dispose(): void {
-    if (this.#state === 'open') this.#use('dispose').catch(reportedAsDeath)
+    if (this.#state === 'open') this.#use('dispose').catch(this.#thread.report)
     this.#state = 'disposed'
     this.#thread.off('died', this.#lose)
     clearTimeout(this.#batchTimer)
@@ -149,7 +155,7 @@ export class Screen extends EventEmitter<Events> {
   ): ReturnType<HeadlessScreen[Method]> {
     if (this.#state === 'lost') {
       this.#state = 'open'
-      this.#thread.open(this.#id, this.#size, null)
+      this.#thread.open(this.#id, this.#size, this.#lastSaved())
     }
     return this.#thread.use(this.#id, method, args)
   }
@@ -166,7 +172,7 @@ export class Screen extends EventEmitter<Events> {
     this.#noteBurst(text.length)
     this.#changeBacklog(text.length)
     void this.#call('write', [text])
-      .catch(() => ({ replies: '', signals: [] }))
+      .catch((error: unknown) => (this.#thread.report(error), { replies: '', signals: [] }))
       .then(({ replies, signals }) => {
         this.#changeBacklog(-text.length)
         if (replies) this.emit('reply', replies)

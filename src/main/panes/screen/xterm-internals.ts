@@ -1,4 +1,4 @@
-// What a snapshot needs and xterm's public interface does not give. The screen's tests fail if an upgrade moves any of it.
+// What a screen needs and xterm's public interface does not give. The screen's tests fail if an upgrade moves any of it.
 import type { IBufferCell, Terminal } from '@xterm/headless'
 
 /** A cell's looks, or those of the next character. Two with the same `fg`, `bg` and `extended` look the same. */
@@ -16,6 +16,8 @@ export interface BufferState {
   savedCurAttrData: Looks
   scrollTop: number
   scrollBottom: number
+  clear(): void
+  fillViewportRows(): void
 }
 
 interface Core {
@@ -31,4 +33,12 @@ interface Core {
 
 export function coreOf(terminal: Terminal): Core {
   return (terminal as unknown as { _core: Core })._core
+}
+
+/** Erases the normal buffer while the alternate screen is in use. No escape sequence reaches it then. */
+export function eraseNormalBuffer(terminal: Terminal): void {
+  const { normal } = coreOf(terminal).buffers
+  normal.clear()
+  normal.fillViewportRows()
+  normal.savedX = normal.savedY = 0
 }
