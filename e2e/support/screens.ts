@@ -8,6 +8,8 @@ export async function checkScreen({ page }: Pick<App, 'page'>, name: string): Pr
   for (const colorScheme of ['dark', 'light'] as const) {
     await page.emulateMedia({ colorScheme })
     await expect(page.locator('html')).toHaveAttribute('data-theme', colorScheme)
+    // xterm draws its rows in the new colours in the next frame.
+    await page.evaluate(`new Promise((drawn) => requestAnimationFrame(() => requestAnimationFrame(drawn)))`)
     // Text that a program asks to have dimmed is its own choice.
     const { violations } = await page.evaluate<axe.AxeResults>(
       `axe.run({ exclude: '.xterm-dim' }, { resultTypes: ['violations'] })`,
