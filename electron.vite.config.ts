@@ -6,7 +6,7 @@ const NODE = 'node20'
 const CHROMIUM = 'chrome146'
 
 /** Chunks lie beside the entries, so that `__dirname` is the same folder in every module. */
-const commonJs = { format: 'cjs', entryFileNames: '[name].cjs', chunkFileNames: '[name]-[hash].cjs' } as const
+const commonJs = { format: 'cjs', entryFileNames: '[name].cjs', chunkFileNames: '[name].cjs' } as const
 
 export default defineConfig({
   main: {
@@ -16,7 +16,7 @@ export default defineConfig({
       target: NODE,
       rolldownOptions: {
         input: {
-          desktop: 'src/main/desktop/main.ts',
+          desktop: 'src/main/desktop/entry.ts',
           cli: 'src/cli/main.ts',
           'index-worker': 'src/main/codex/index-worker.ts',
           'listing-worker': 'src/main/process/listing-worker.ts',

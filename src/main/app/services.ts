@@ -45,8 +45,10 @@ export interface Services {
   quit: Quit
 }
 
-/** For tests. */
 export interface Variations {
+  /** A thread that has been started already. */
+  screens?: ScreenThread
+  /** For tests, as is `taskTimes`. */
   moreAdapters?: ((services: AgentServices) => Agent)[]
   taskTimes?: CheckTimes
 }
@@ -56,10 +58,10 @@ export async function assembleServices(
   run: Run,
   installation: Installation,
   shutdown: Shutdown,
-  { moreAdapters = [], taskTimes }: Variations = {},
+  { moreAdapters = [], taskTimes, screens = new ScreenThread(installation.screenWorker) }: Variations = {},
 ): Promise<Services> {
   const messages = new Messages(run.log)
-  const screens = new ScreenThread(installation.screenWorker).on('failed', (error) => run.log('A screen failed', error))
+  screens.on('failed', (error) => run.log('A screen failed', error))
   const preferences = await Preferences.open(run, messages.warn)
   const loginEnvironment = loginEnvironments(run)
   const recovery = new Recovery({

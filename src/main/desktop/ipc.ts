@@ -8,8 +8,10 @@ import type { Connection } from '../app/calls.ts'
 import type { Workbench } from '../workspaces/workbench.ts'
 import { send } from './window.ts'
 
-/** Brings the page's calls to the table. Each load of the page is a connection of its own. */
-export function serveWindow(window: BrowserWindow, table: CallTable): void {
+/** Brings the page's calls to the table that is given to the returned function. Each load of the page is a connection. */
+export function serveWindow(window: BrowserWindow): (table: CallTable) => void {
+  let provide: (table: CallTable) => void = () => {}
+  const provided = new Promise<CallTable>((resolve) => (provide = resolve))
   let current: { connection: Connection; closing: AbortController } | null = null
   const connect = (): NonNullable<typeof current> => {
     const closing = new AbortController()
@@ -26,12 +28,14 @@ export function serveWindow(window: BrowserWindow, table: CallTable): void {
   ipcMain.handle(CALL_CHANNEL, async (event, name: unknown, input: unknown): Promise<Reply<unknown>> => {
     if (!isFromPage(event, window)) return { error: "Refused: the call did not come from Tender's window." }
     const { connection } = (current ??= connect())
+    const table = await provided
     try {
       return { value: await table(name, input, { connection, signal: connection.closed }) }
     } catch (error) {
       return { error: messageOf(error) }
     }
   })
+  return provide
 }
 
 /** Answers `tenderQa.paneText` for a pane that the page is not following. The page waits, so it always gets an answer. */

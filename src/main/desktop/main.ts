@@ -1,4 +1,5 @@
 import { mkdirSync } from 'node:fs'
+import { flushCompileCache } from 'node:module'
 import { join } from 'node:path'
 import { app, dialog, Menu, powerMonitor } from 'electron'
 import { messageOf } from '../../shared/errors.ts'
@@ -6,6 +7,7 @@ import { callTable } from '../app/call-table.ts'
 import { installationAt } from '../app/installation.ts'
 import { assembleServices } from '../app/services.ts'
 import { startUp } from '../app/start-up.ts'
+import { ScreenThread } from '../panes/screen/screen-thread.ts'
 import { openRun } from '../process/run.ts'
 import { Shutdown } from '../process/shutdown.ts'
 import { threadedHosts } from '../process/threaded-hosts.ts'
@@ -33,6 +35,10 @@ async function main(): Promise<void> {
   mkdirSync(data, { recursive: true, mode: 0o700 })
   app.setPath('userData', join(data, 'profile'))
   Menu.setApplicationMenu(null)
+  const installation = installationAt(__dirname)
+  // Its thread loads while Chromium does.
+  const screens = new ScreenThread(installation.screenWorker)
+  screens.start()
   await app.whenReady()
   let warn: (text: string) => void = () => {}
   // Quitting would end every agent for the sake of one piece of work that has failed.
@@ -42,24 +48,27 @@ async function main(): Promise<void> {
   })
 
   const folder = process.argv.find((argument) => argument.startsWith('--folder='))?.slice('--folder='.length) ?? null
-  const installation = installationAt(__dirname)
   const run = await openRun({ dataFolder: data, log, hosts: threadedHosts(installation.listingWorker) })
   shutdown.cover(run)
   if (!(await becomeTheApp(run, shutdown, folder))) return shutdown.end(0)
   log(`Tender ${app.getVersion()} started on Electron ${process.versions.electron}`)
 
-  const [services, place] = await Promise.all([assembleServices(run, installation, shutdown), lastPlace(run)])
+  shutdown.add('release', 'keep the compiled code', flushCompileCache)
+
+  // The page loads while the stored state is read. Its first calls wait for the table.
+  const window = createWindow(await lastPlace(run))
+  const provideTable = serveWindow(window)
+  keepPageLoaded(window, shutdown, log)
+  const services = await assembleServices(run, installation, shutdown, { screens })
   const { workbench, messages, quit } = services
   warn = messages.warn
   if (folder) await workbench.openFolder(folder).catch((error: unknown) => messages.warn(messageOf(error)))
   if (shutdown.begun) return
 
-  followTheme(services)
-  const window = createWindow(place)
+  followTheme(window, services)
   const table = callTable(services, desktopHandlers(window, data))
-  serveWindow(window, table)
+  provideTable(table)
   serveQa(window, workbench)
-  keepPageLoaded(window, shutdown, log)
   keepPlace(window, run, shutdown)
   installMenu(window, () => void quit.request())
   announceAttention(window, services)

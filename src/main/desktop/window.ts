@@ -4,8 +4,10 @@ import { eventChannel } from '../../shared/calls/channels.ts'
 import type { Events } from '../../shared/calls/contract.ts'
 import type { WindowPlace } from './window-place.ts'
 
-/** The page's own backgrounds, so that nothing flashes before it has loaded. */
-const BACKGROUND = { light: '#f5f6f8', dark: '#121317' }
+/** The page's own background, so that nothing flashes before it has loaded. */
+export function backgroundColor(): string {
+  return nativeTheme.shouldUseDarkColors ? '#121317' : '#f5f6f8'
+}
 
 export function createWindow(place: WindowPlace | null): BrowserWindow {
   session.defaultSession.setPermissionRequestHandler((_contents, _permission, grant) => grant(false))
@@ -16,7 +18,7 @@ export function createWindow(place: WindowPlace | null): BrowserWindow {
     minWidth: 640,
     minHeight: 420,
     title: 'Tender',
-    backgroundColor: BACKGROUND[nativeTheme.shouldUseDarkColors ? 'dark' : 'light'],
+    backgroundColor: backgroundColor(),
     webPreferences: {
       preload: join(__dirname, '../preload/index.cjs'),
       sandbox: true,
