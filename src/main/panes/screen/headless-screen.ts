@@ -1,5 +1,7 @@
 import './unpooled-buffers.ts'
+import { setImmediate as nextTurn } from 'node:timers/promises'
 import { Terminal } from '@xterm/headless'
+import pLimit from 'p-limit'
 import type { AgentSignal } from '../../../shared/agent-status.ts'
 import type { Size } from '../../../shared/panes.ts'
 import { SCROLLBACK_LINES } from '../../../shared/terminal/following.ts'
@@ -10,7 +12,10 @@ import { Colours } from './colours.ts'
 import { FRESH_LINE } from './escapes.ts'
 import { packScreen, type SavedScreen } from './saved-screen.ts'
 import { scrollbackOf, snapshotOf } from './snapshot.ts'
-import { eraseNormalBuffer } from './xterm-internals.ts'
+import { coreOf, eraseNormalBuffer } from './xterm-internals.ts'
+
+/** After parsing this much, the thread turns to the other screens, so that a flood does not hold up an echo. */
+const SLICE_CHARACTERS = 4096
 
 /** A title or a notification is cut to this length. */
 const SIGNAL_CHARACTERS = 500
@@ -33,6 +38,7 @@ export interface Parsed {
 export class HeadlessScreen {
   readonly #terminal: Terminal
   readonly #colours: Colours
+  readonly #inTurn = pLimit(1)
   #parsed: Parsed = { replies: '', signals: [] }
 
   constructor(size: Size, saved: SavedScreen | null, theme: () => Theme) {
@@ -114,7 +120,14 @@ export class HeadlessScreen {
 
   /** Runs `step` once `text` is parsed, and before any later text is. */
   #after<T>(text: string, step: () => T): Promise<T> {
-    return new Promise((resolve) => this.#terminal.write(text, () => resolve((async () => step())())))
+    return this.#inTurn(async () => {
+      for (let at = 0; at < text.length; at += SLICE_CHARACTERS) {
+        // xterm's own queue waits for a timer before each write, and holds the thread for 12 ms at a time.
+        coreOf(this.#terminal).writeSync(text.slice(at, at + SLICE_CHARACTERS))
+        if (text.length > SLICE_CHARACTERS) await nextTurn()
+      }
+      return step()
+    })
   }
 
   #note(signal: AgentSignal): void {

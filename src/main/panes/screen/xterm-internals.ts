@@ -21,6 +21,7 @@ export interface BufferState {
 }
 
 interface Core {
+  writeSync(text: string): void
   buffers: { normal: BufferState; alt: BufferState }
   coreService: {
     isCursorHidden: boolean
