@@ -6,7 +6,7 @@ import { type Measurement, median, medians, percentile, time } from './measureme
 import { bareShells, openTender, PROMPT, type Shell, type Tender, tenderShells } from './windows.ts'
 
 const MEGABYTES = 50
-const KEYS = 60
+const KEYS = 200
 const KEY_GAP_MS = 30
 const INTERRUPTS = 3
 
