@@ -1,4 +1,4 @@
-import { cpSync, rmSync } from 'node:fs'
+import { cpSync, existsSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { run } from '../test/support/child.ts'
 import { type CodexHome, codexHome } from '../test/support/codex-home.ts'
@@ -74,7 +74,9 @@ async function addMissing(home: CodexHome): Promise<Measurement> {
   const env = tenderEnv(home, { TENDER_CODEX: currentCodex.executable })
   await tender(['recover'], env)
   const saved = join(tempFolder(), 'index')
-  cpSync(home.database, saved)
+  // The last of the indexing may still be in the journal.
+  const parts = ['', '-wal'].filter((suffix) => existsSync(home.database + suffix))
+  for (const suffix of parts) cpSync(home.database + suffix, saved + suffix)
   writeConversations(home.path, { count: MISSING, first: LARGE, bytesEach: BYTES_EACH, cwd: home.project })
 
   const { run: testRun } = await openTestRecovery()
@@ -93,7 +95,7 @@ async function addMissing(home: CodexHome): Promise<Measurement> {
   if (threadCount(home) !== LARGE + MISSING) throw new Error("Codex's scan did not add every conversation.")
 
   for (const suffix of ['-wal', '-shm']) rmSync(home.database + suffix, { force: true })
-  cpSync(saved, home.database)
+  for (const suffix of parts) cpSync(saved + suffix, home.database + suffix)
   const tenderMs = await timed(() => tender(['doctor', '--fix'], env))
   return {
     name: '`tender doctor --fix` adds 2,000 conversations to 20,000',
