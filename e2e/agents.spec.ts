@@ -4,6 +4,7 @@ import { codexVersions, currentCodex, oldCodex } from '../test/support/codex-ver
 import { STUB_ANSWER, stubModel, userTexts } from '../test/support/stub-model.ts'
 import { launchApp } from './support/app.ts'
 import { appOnNewHome } from './support/new-home.ts'
+import { recordNotifications } from './support/notifications.ts'
 import { expect, test } from './support/test.ts'
 
 const sidebar = (app) => app.page.getByRole('navigation', { name: 'Workspaces' })
@@ -51,16 +52,16 @@ for (const codex of codexVersions) {
       { model, config: 'approval_policy = "on-request"\n' },
       { TENDER_CODEX: codex.executable },
     )
-    await app.electron.evaluate(({ app: electronApp, BrowserWindow, Notification }) => {
-      globalThis.told = { notifications: [], badges: [] }
-      Notification.prototype.show = function () {
-        globalThis.told.notifications.push(this.title)
-      }
-      electronApp.setBadgeCount = (count) => globalThis.told.badges.push(count)
-      // Xvfb has no window manager to give the focus.
-      BrowserWindow.getAllWindows()[0].emit('focus')
+    const notifications = await recordNotifications(app)
+    await app.electron.evaluate(({ app: electronApp }) => {
+      globalThis.badges = []
+      electronApp.setBadgeCount = (count) => globalThis.badges.push(count)
     })
-    const told = () => app.electron.evaluate(() => globalThis.told)
+    const told = async () => ({
+      notifications: await notifications(),
+      badges: await app.electron.evaluate(() => globalThis.badges),
+    })
+    const asked = { title: 'Codex in project: Needs you', body: expect.stringContaining('touch approved') }
     const reply = Promise.withResolvers()
     model.script(reply.promise)
 
@@ -71,7 +72,7 @@ for (const codex of codexVersions) {
     reply.resolve({ shell: 'touch approved', needsApproval: true })
     await expect(sidebar(app)).toContainText('Needs you')
     await expect(app.page.getByRole('navigation', { name: 'Tabs' })).toContainText('Needs you')
-    expect(await told()).toEqual({ notifications: ['Codex in project: Needs you'], badges: [1] })
+    await expect.poll(told).toEqual({ notifications: [asked], badges: [1] })
 
     await app.page.keyboard.press('Control+Shift+J')
     await expect(pane.element.locator('textarea')).toBeFocused()
@@ -79,7 +80,7 @@ for (const codex of codexVersions) {
     await app.page.keyboard.press('y')
     await expect(sidebar(app)).toContainText('Done')
     expect(existsSync(join(app.home.project, 'approved'))).toBe(true)
-    expect(await told()).toEqual({ notifications: ['Codex in project: Needs you'], badges: [1, 0] })
+    expect(await told()).toEqual({ notifications: [asked], badges: [1, 0] })
 
     await app.page.keyboard.insertText('\x1b[200~above\x1b[201~')
     await app.page.keyboard.press('Shift+Enter')

@@ -11,6 +11,7 @@ import { parseFolder, parsePort } from './arguments.ts'
 import { codex, type CodexOptions } from './codex.ts'
 import { EXIT, logToStderr, newContext } from './context.ts'
 import { doctor, type DoctorOptions } from './doctor.ts'
+import { addNotifyCommand } from './notify.ts'
 import { type Launcher, open, type OpenOptions } from './open.ts'
 import { addPaneCommands } from './pane.ts'
 import { recover, type RecoverOptions } from './recover.ts'
@@ -71,6 +72,7 @@ export async function main(argv: string[], launcher: Launcher): Promise<void> {
     .passThroughOptions()
     .action((args: string[], options: CodexOptions) => finish(codex(context, args, options)))
   addPaneCommands(program, finish)
+  addNotifyCommand(program, finish)
   addTaskCommands(program, finish)
 
   try {

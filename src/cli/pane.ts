@@ -40,7 +40,7 @@ export function addPaneCommands(program: Command, finish: (command: Promise<numb
       parseFolder,
     )
     .option('--name <name>', 'a name for the pane')
-    .option('--agent <id>', 'codex, claude, gemini, or the id of one of your profiles')
+    .option('--agent <id>', 'codex, claude, gemini, opencode, or the id of one of your profiles')
     .option('--prompt <text>', "the agent's first message")
     .option('--json', 'print the pane as JSON')
     .argument('[command...]', 'a program and its arguments, after --')

@@ -1,6 +1,8 @@
 import type { ReactNode } from 'react'
 import { CommandPalette, NewPanePicker } from './commands/CommandPalette.tsx'
 import { HomesDialog } from './homes/HomesDialog.tsx'
+import { EndPanesDialog } from './panes/EndPanesDialog.tsx'
+import { NewAgentDialog } from './panes/NewAgentDialog.tsx'
 import { RenameDialog, RunCommandDialog } from './panes/PaneDialogs.tsx'
 import { LeftoversDialog } from './processes/Leftovers.tsx'
 import { QuitDialog } from './processes/QuitDialog.tsx'
@@ -24,6 +26,10 @@ function dialogFor(dialog: OpenDialog): ReactNode {
       return <CommandPalette />
     case 'new-pane':
       return <NewPanePicker />
+    case 'new-agent':
+      return <NewAgentDialog />
+    case 'end-panes':
+      return <EndPanesDialog {...dialog} />
     case 'settings':
       return <SettingsDialog />
     case 'homes':

@@ -3,12 +3,13 @@ import type { AppState } from '../shared/app-state.ts'
 import { activeTab, activeWorkspace } from '../shared/arrangement.ts'
 import type { CheckView } from '../shared/homes.ts'
 import type { Direction } from '../shared/layout.ts'
-import type { PaneView } from '../shared/panes.ts'
+import type { PaneView, Stake } from '../shared/panes.ts'
 
 const TOAST_MS = { info: 3000, error: 8000 }
 
 export type OpenDialog =
-  | { kind: 'palette' | 'new-pane' | 'settings' | 'homes' | 'leftovers' }
+  | { kind: 'palette' | 'new-pane' | 'settings' | 'homes' | 'leftovers' | 'new-agent' }
+  | { kind: 'end-panes'; how: 'close' | 'restart'; paneIds: string[]; stakes: Stake[] }
   | { kind: 'run-command'; split?: Direction }
   | { kind: 'rename' | 'send-to-background'; paneId: string }
   | { kind: 'new-worktree' | 'remove-workspace' | 'start-task'; workspaceId: string }

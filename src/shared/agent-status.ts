@@ -1,60 +1,74 @@
-export type AgentState = 'working' | 'needs-you' | 'done' | 'failed'
+export const AGENT_STATE_NAMES = ['working', 'needs-you', 'done', 'failed'] as const
+
+export type AgentState = (typeof AGENT_STATE_NAMES)[number]
+
+/** A program's own word on its state, as OSC 7501 gives it. `clear` withdraws all that it has said. */
+export interface Report {
+  type: 'report'
+  state: AgentState | 'idle' | 'clear'
+  message?: string
+  app?: string
+  /** The id of its conversation. Empty while it has none. */
+  session?: string
+}
 
 /** What a program says about itself through the terminal. */
-export type AgentSignal = { type: 'osc-7501' | 'osc-9' | 'title'; text: string } | { type: 'bell' }
+export type AgentSignal = Report | { type: 'notification' | 'title'; text: string } | { type: 'bell' }
 
-export type AgentEvent = AgentSignal | { type: 'typed' | 'gone' } | { type: 'exited'; failed: boolean }
+export type AgentEvent =
+  | AgentSignal
+  | { type: 'typed' | 'gone' }
+  | { type: 'exited'; failed: boolean }
+  /** From `tender notify`, or from an adapter that has found out more than the agent signalled. */
+  | { type: 'told'; state: AgentState; message: string }
 
 export interface AgentStatus {
   state: AgentState | null
   /** The program's own words for it. */
   message: string | null
-  /** It reports its state by OSC 7501, so nothing is guessed from bells, titles or keys. */
+  /** It reports its state, so nothing is guessed from bells, titles or keys. */
   exact: boolean
 }
 
 export const NO_STATUS: AgentStatus = { state: null, message: null, exact: false }
 
-const REPORTED = new Map<string, AgentState | null>([
-  ['idle', null],
-  ['working', 'working'],
-  ['blocked', 'needs-you'],
-  ['done', 'done'],
-  ['error', 'failed'],
-])
-
-/** OSC 9 has no kinds, so a request is told from a finished turn by how Codex and Claude Code word theirs. */
-const ASKS = /^(approval requested|codex wants to|plan mode prompt)|needs your|waiting for your|action required/i
-
-/** ConEmu's commands, such as `4;1;50` for progress, share the number. */
-const CONEMU_COMMAND = /^\d+(;|$)/
+/** A notification has no kinds, so a request is told from a finished turn by how agents word theirs. */
+const ASKS =
+  /^(approval requested|codex wants to|plan mode prompt)|needs (your|input)|waiting for your|(action|permission) required/i
 
 const BRAILLE_SPINNER = /[\u2801-\u28ff]/
 
+/** Whether a turn has begun and not ended. */
+export function isInTurn(state: AgentState | null): state is 'working' | 'needs-you' {
+  return state === 'working' || state === 'needs-you'
+}
+
 export function nextStatus(status: AgentStatus, event: AgentEvent): AgentStatus {
   const guess = (state: AgentState | null): AgentStatus => (status.exact ? status : { ...NO_STATUS, state })
+  const hasEnded = status.state === 'done' || status.state === 'failed'
   switch (event.type) {
-    case 'osc-7501': {
-      const reported = /(?:^|:)state=([^:]*)/.exec(event.text)?.[1] ?? ''
-      if (reported === 'clear') return NO_STATUS
-      const state = REPORTED.get(reported)
-      if (state === undefined) return status
-      // Codex goes idle straight after "done", which the user has yet to see.
-      if (state === null && status.state === 'done') return { ...status, exact: true }
-      return { state, message: state === status.state ? status.message : null, exact: true }
+    case 'report': {
+      const { state, message } = event
+      if (state === 'clear') return NO_STATUS
+      // Agents go idle straight after the end of a turn, which the user has yet to see.
+      if (state === 'idle') return { ...(hasEnded ? status : NO_STATUS), exact: true }
+      // Codex sends its words as a notification, just before the state that they belong to.
+      const keepsMessage = state === status.state || status.state === 'working'
+      return { state, message: message || (keepsMessage ? status.message : null), exact: true }
     }
-    case 'osc-9':
-      return CONEMU_COMMAND.test(event.text)
-        ? status
-        : { ...guess(ASKS.test(event.text) ? 'needs-you' : 'done'), message: event.text }
+    case 'notification':
+      return { ...guess(ASKS.test(event.text) ? 'needs-you' : 'done'), message: event.text }
+    case 'told':
+      return { ...status, state: event.state, message: event.message || null }
     case 'bell':
       // Some agents ring after the notification that said more.
       return status.message === null ? guess('needs-you') : status
     case 'title':
       if (BRAILLE_SPINNER.test(event.text)) return status.state === null ? guess('working') : status
-      return status.state === 'working' ? guess(null) : status
+      // Work that was told with a message does not end with a spinner.
+      return status.state === 'working' && status.message === null ? guess(null) : status
     case 'typed':
-      if (status.state === 'done') return { ...NO_STATUS, exact: status.exact }
+      if (hasEnded) return { ...NO_STATUS, exact: status.exact }
       return status.state === 'working' ? status : guess(null)
     case 'gone':
       return NO_STATUS

@@ -1,7 +1,7 @@
 import type { Arrangement } from './arrangement.ts'
 import type { CheckView, HomeView, RemovedHome } from './homes.ts'
 import type { IndexStatus } from './index-status.ts'
-import type { Offer, PaneView } from './panes.ts'
+import type { Offer, PaneView, Stake } from './panes.ts'
 import type { Leftover } from './processes.ts'
 import type { Settings } from './settings.ts'
 import type { TaskView } from './tasks.ts'
@@ -16,11 +16,21 @@ export interface Message {
 }
 
 /** Each request to quit is a new question, which the window has to show, and which an answer has to name. */
-export type QuitState = { kind: 'no' | 'quitting' } | { kind: 'asking' | 'finishing-index'; questionId: string }
+export type QuitState =
+  | { kind: 'no' | 'quitting' }
+  | { kind: 'asking' | 'finishing-index'; questionId: string; stakes: Stake[] }
+
+/** The turns and tasks that a quit or a crash has cut short. */
+export interface Interrupted {
+  turns: { paneId: string; name: string }[]
+  tasks: { workspaceId: string; name: string }[]
+}
 
 /** All that the window shows. The main process owns it, so a reload loses nothing. */
 export interface AppState extends Arrangement {
   panes: PaneView[]
+  canReopenPane: boolean
+  interrupted: Interrupted
   homes: HomeView[]
   removedHomes: RemovedHome[]
   checks: CheckView[]

@@ -2,6 +2,7 @@
 import type { FindingName } from './homes.ts'
 import type { IndexStatus } from './index-status.ts'
 import type { AgentSpec } from './panes.ts'
+import type { UsageLimit } from './rate-limits.ts'
 import type { Failure, Hint } from './start-failures.ts'
 
 export const CODEX_AGENT = 'codex'
@@ -37,6 +38,7 @@ export type DiagnosisView =
 
 export type CodexBanner =
   | DiagnosisView
+  | ({ kind: 'usage-limit' } & UsageLimit)
   /** Codex runs on a stand-by. `index` is the real one. */
   | { kind: 'stand-by'; index: IndexStatus; canMove: boolean }
 

@@ -13,6 +13,7 @@ const TABLE = {
   'new-shell': { label: 'New Shell', menu: 'File', keys: ['Cmd+T', 'Ctrl+Shift+T'] },
   'new-codex': { label: 'New Codex', menu: 'File', keys: ['Cmd+N', 'Ctrl+Shift+N'] },
   'new-pane': { label: 'New Pane from Profile…', menu: 'File', keys: ['Cmd+Shift+N', 'Ctrl+Shift+A'] },
+  'new-agent': { label: 'New Agent with a Prompt…', menu: 'File' },
   'run-command': { label: 'Run Command…', menu: 'File' },
   'start-task': { label: 'Start Task…', menu: 'File' },
   'open-folder': { label: 'Open Folder…', menu: 'File', keys: ['Cmd+O', 'Ctrl+Shift+O'], apart: true },
@@ -59,6 +60,8 @@ const TABLE = {
   restart: { label: 'Restart Pane', menu: 'Pane' },
   'send-to-background': { label: 'Send to Background…', menu: 'Pane' },
   'close-pane': { label: 'Close Pane', menu: 'Pane', keys: ['Cmd+W', 'Ctrl+Shift+W'] },
+  'close-tab': { label: 'Close Tab', menu: 'Pane' },
+  'reopen-pane': { label: 'Reopen Closed Pane', menu: 'Pane', keys: ['Cmd+Shift+T', 'Ctrl+Shift+Y'] },
 
   homes: { label: 'Codex Homes…', menu: 'Codex', keys: ['Cmd+Shift+H', 'Ctrl+Shift+H'] },
   'resume-codex': { label: 'Resume a Codex Conversation…', menu: 'Codex' },

@@ -1,10 +1,15 @@
 import type { Finding, RepairProgress } from './findings.ts'
 import type { IndexStatus } from './index-status.ts'
-import type { RateLimits } from './rate-limits.ts'
+import type { RateLimits, UsageLimit } from './rate-limits.ts'
 import type { Failure } from './start-failures.ts'
 
 /** The home that the environment implies, on whichever host a pane runs. */
 export const SYSTEM_HOME_ID = 'system'
+
+/** The home that new panes use: the one that the user has chosen, for as long as that is listed. */
+export function defaultHomeAmong(homes: { id: string }[], { defaultHome }: { defaultHome: string }): string {
+  return homes.some(({ id }) => id === defaultHome) ? defaultHome : SYSTEM_HOME_ID
+}
 
 /** A short call to Codex. `deferred` waits for the index, and is no failure. */
 export type CallState<T> =
@@ -22,6 +27,8 @@ export interface HomeView {
   failure: Failure | null
   history: { files: number; bytes: number } | null
   limits: CallState<RateLimits> | null
+  /** The limit that a pane's turn has met. */
+  usageLimit: UsageLimit | null
   trust: (CallState<void> & { folder: string }) | null
 }
 

@@ -22,16 +22,22 @@ export type Card =
   | { kind: 'not-started'; cause: string }
   /** Tender met an error of its own in this pane. */
   | { kind: 'broken'; cause: string }
+  /** The pane keeps its conversation until the user chooses a new one. */
+  | { kind: 'not-resumed'; conversation: string | null; cause: string }
   | CodexCard
 
 /** A pane's card, or else its state. The states are explained in `panes/pane-life.ts`. */
 export type PanePhase = Card | { kind: 'restoring' | 'dormant' | 'starting' | 'running' | 'ending' }
 
 /** A notice above a terminal that is in use. */
-export type Banner = CodexBanner
+export type Banner =
+  | { kind: 'note'; headline: string; advice: string }
+  /** An agent ran in this shell before, and `command` resumes its conversation. */
+  | { kind: 'resume-offer'; label: string; command: string }
+  | CodexBanner
 
 /** What the page asks of the adapters that follow a pane. */
-export type PaneAction = CodexAction
+export type PaneAction = { type: 'dismiss-note' | 'accept-offer' | 'dismiss-offer' | 'start-anew' } | CodexAction
 
 export interface PaneView {
   id: string
@@ -41,6 +47,13 @@ export interface PaneView {
   name: string | null
   /** That name, or else the program's. */
   title: string
+  /** Of its own agent, or of one that was typed into it. */
+  agentId: string | null
+  /** An SVG path, stroked in a box of 24 by 24. */
+  icon: string | null
+  /** The title of the agent's conversation. */
+  topic: string | null
+  lastMessage: string | null
   phase: PanePhase
   agent: AgentStatus
   /** Its agent's state changed while it was out of view. */
@@ -54,5 +67,22 @@ export interface Offer {
   id: string | null
   label: string
   detail: string | null
+  icon: string | null
+  /** It was found on the PATH, and has a button of its own. */
+  isFound: boolean
   spec: AgentSpec
+}
+
+/** A pane or a task that closing or quitting would interrupt. */
+export interface Stake {
+  id: string
+  name: string
+  /** Its workspace's name. */
+  place: string
+  cost: string
+}
+
+/** What best tells a pane from the others. */
+export function headingOf({ name, topic, title }: PaneView): string {
+  return name ?? topic ?? title
 }

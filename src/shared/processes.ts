@@ -35,4 +35,6 @@ export interface Leftover {
   pid: number | null
   name: string
   listeners: Listener[]
+  /** Set for a helper of an agent's own: what it is, and what stopping it would break. */
+  known?: { name: string; ifStopped: string }
 }

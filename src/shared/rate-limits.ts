@@ -12,3 +12,9 @@ export type RateLimits =
   | { kind: 'signed-out' }
   /** Signed in with something that has no such limits, such as an API key. */
   | { kind: 'no-plan' }
+
+/** An account has used up its allowance. */
+export interface UsageLimit {
+  /** Milliseconds since the epoch, to the minute. Null if Codex did not say. */
+  resetsAt: number | null
+}

@@ -24,7 +24,7 @@ test('each request is a new question, and an answer to an earlier one is ignored
   const { ask, answer, quit } = await appWithAgentAtWork()
   const [first, second] = [await ask(), await ask()]
   await answer(first, 'now')
-  expect(quit.state).toEqual({ kind: 'asking', questionId: second })
+  expect(quit.state).toMatchObject({ kind: 'asking', questionId: second })
   await answer(second, 'cancel')
   await answer(second, 'now')
   expect(quit.state).toEqual({ kind: 'no' })
@@ -32,17 +32,19 @@ test('each request is a new question, and an answer to an earlier one is ignored
   expect(quit.state).toEqual({ kind: 'quitting' })
 })
 
-test('a question that the window has shown waits for its answer, and one that it has not shown does not', async () => {
+test('a question that the window has shown waits for its answer, and one that it has not shown is handed on', async () => {
   const { ask, call, quit } = await appWithAgentAtWork()
   vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'] })
   defer(() => vi.useRealTimers())
+  const unshown = vi.fn()
+  quit.on('unshown', unshown)
   const shown = await ask()
   await call('quit.shown', { questionId: shown })
   vi.advanceTimersByTime(60_000)
-  expect(quit.state.kind).toBe('asking')
-  await ask()
+  expect(unshown).not.toHaveBeenCalled()
+  const questionId = await ask()
   await call('quit.shown', { questionId: shown })
   vi.advanceTimersByTime(3000)
   vi.useRealTimers()
-  expect(quit.state.kind).toBe('quitting')
+  expect([quit.state.kind, unshown.mock.calls]).toMatchObject(['asking', [[{ questionId }]]])
 })

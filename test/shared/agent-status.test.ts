@@ -1,8 +1,8 @@
 import { expect, it } from 'vitest'
 import { NO_STATUS, nextStatus } from '../../src/shared/agent-status.ts'
 
-const state = (name) => ({ type: 'osc-7501', text: `state=${name}:app=codex` })
-const says = (text) => ({ type: 'osc-9', text })
+const state = (name) => ({ type: 'report', state: name === 'blocked' ? 'needs-you' : name })
+const says = (text) => ({ type: 'notification', text })
 const title = (text) => ({ type: 'title', text })
 const bell = { type: 'bell' }
 const typed = { type: 'typed' }
@@ -14,14 +14,19 @@ it.each([
   ['"done", through the idle that follows it', [state('done'), state('idle')], 'done'],
   ['nothing once the user has gone on', [state('done'), typed], null],
   ['guesses again after a clear', [state('working'), state('clear'), bell], 'needs-you'],
-  ['the last known state for an unknown one', [state('working'), state('constructor')], 'working'],
+  ['a failure, through the idle that follows it', [state('failed'), state('idle')], 'failed'],
+  ['work that was told, whatever the title', [{ type: 'told', state: 'working', message: 'x' }, title('a')], 'working'],
   ['a request in OSC 9', [says('Approval requested: rm x')], 'needs-you'],
   ['any other OSC 9 as done, though a bell follows', [says('All tests pass'), bell], 'done'],
-  ["nothing for ConEmu's progress", [says('4;1;50')], null],
   ['a spinner as work', [title('⠋ codex')], 'working'],
   ['a request, though the spinner goes on', [title('⠋'), says('Approval requested: x'), title('⠙')], 'needs-you'],
   ['nothing when the spinner stops', [title('⠋ codex'), title('codex')], null],
   ['a failed exit', [state('working'), { type: 'exited', failed: true }], 'failed'],
 ])('shows %s', (_, events, expected) => {
   expect(events.reduce(nextStatus, NO_STATUS).state).toBe(expected)
+})
+
+it('keeps the words that come just before a state, and drops them with the next turn', () => {
+  const asked = [state('working'), says('Approval requested: rm x'), state('blocked')].reduce(nextStatus, NO_STATUS)
+  expect([asked.message, nextStatus(asked, state('working')).message]).toEqual(['Approval requested: rm x', null])
 })

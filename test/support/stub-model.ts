@@ -14,12 +14,15 @@ export interface ModelRequest {
 /** A text ends the turn. A shell command makes Codex run it and ask again; `needsApproval` asks the user first. */
 export type Reply = { text: string } | { shell: string; needsApproval?: boolean }
 
+/** The account's usage limit, until this Unix time in seconds. */
+export type Refusal = { limitedUntil: number }
+
 export interface StubModel {
   url: string
   /** The requests of turns, oldest first. */
   requests: ModelRequest[]
   /** Queues the next replies. A promise keeps Codex working until it settles. */
-  script(...replies: (Reply | Promise<Reply>)[]): void
+  script(...replies: (Reply | Refusal | Promise<Reply>)[]): void
 }
 
 export const STUB_ANSWER = 'Hello from the loopback model.'
@@ -28,7 +31,7 @@ export const STUB_TITLE = 'A loopback conversation'
 /** A model on loopback that speaks just enough of the Responses API for Codex. It stops at clean-up. */
 export async function stubModel({ answer = STUB_ANSWER } = {}): Promise<StubModel> {
   const requests: ModelRequest[] = []
-  const queue: (Reply | Promise<Reply>)[] = []
+  const queue: (Reply | Refusal | Promise<Reply>)[] = []
   const server = createServer(async (request, response) => {
     if (request.method !== 'POST' || request.url !== '/v1/responses') return void response.writeHead(404).end()
     // A test may kill Codex in the middle of a request.
@@ -38,6 +41,10 @@ export async function stubModel({ answer = STUB_ANSWER } = {}): Promise<StubMode
     const isTurn = Boolean(body.tools?.length)
     if (isTurn) requests.push(body)
     const reply = isTurn ? (queue.shift() ?? { text: answer }) : { text: JSON.stringify({ title: STUB_TITLE }) }
+    if ('limitedUntil' in reply) {
+      const error = { type: 'usage_limit_reached', plan_type: 'plus', resets_at: reply.limitedUntil }
+      return void response.writeHead(429, { 'content-type': 'application/json' }).end(JSON.stringify({ error }))
+    }
     const id = `stub-${randomUUID()}`
     const send = (type: string, event: object) =>
       response.write(`event: ${type}\ndata: ${JSON.stringify({ type, ...event })}\n\n`)

@@ -1,11 +1,14 @@
 import type * as z from 'zod'
 import type { PaneSpec } from '../../shared/panes.ts'
+import type { Leftover } from '../../shared/processes.ts'
 import type { Settings } from '../../shared/settings.ts'
 import type { PaneLink, Program, Watcher } from '../panes/program.ts'
 import type { LoginEnvironments } from '../process/environments.ts'
+import type { Run } from '../process/run.ts'
 
 /** What every adapter is given when the app is put together. One may ask for more of the app's services. */
 export interface AgentServices {
+  run: Run
   loginEnvironment: LoginEnvironments
   settings(): Settings
 }
@@ -24,11 +27,15 @@ export interface AgentOffer<Options> {
 /** An adapter: all that Tender knows of one agent. A pane stores its `id`, its options and what resumes it. */
 export interface Agent<Options extends Record<string, unknown> = Record<string, unknown>, Resume = unknown> {
   id: string
+  /** An SVG path, stroked in a box of 24 by 24. */
+  icon?: string
   optionsSchema: z.ZodType<Options>
   /** Left out by an agent that cannot be resumed. */
   resumeSchema?: z.ZodType<Resume>
   offers(): AgentOffer<Options>[]
   program(options: Options, resume: Resume | null, link: PaneLink): Program
-  /** Follows any pane, since the agent can also be typed into a shell. */
-  watch?(spec: PaneSpec, link: PaneLink): Watcher
+  /** Follows any pane, since the agent can also be typed into a shell. `earlier` is its conversation there in the last run. */
+  watch?(spec: PaneSpec, link: PaneLink, earlier: Resume | null): Watcher | null
+  /** Knows a detached process as one of the agent's own helpers. */
+  recognise?(leftover: Leftover): Promise<Leftover['known']>
 }

@@ -1,9 +1,11 @@
 import { EventEmitter } from 'node:events'
 import * as z from 'zod'
 import { messageOf } from '../../shared/errors.ts'
-import type { AgentSpec, Offer, PaneSpec } from '../../shared/panes.ts'
+import type { AgentSpec, Offer } from '../../shared/panes.ts'
+import type { Leftover } from '../../shared/processes.ts'
 import type { Environment, Host } from '../hosts/host.ts'
 import type { PaneLink, Program, Watcher } from '../panes/program.ts'
+import type { SavedPane } from '../panes/saved-pane.ts'
 import type { Agent } from './agent.ts'
 
 /** The app's adapters, and which of their programs are installed. */
@@ -30,10 +32,12 @@ export class Agents extends EventEmitter<{ change: [] }> {
     this.emit('change')
   }
 
-  /** The pane that `--agent` opens. Throws for an id that nothing has. */
+  /** The pane that `--agent` opens. A profile of the user's comes before an agent with the same id. Throws for an id that nothing has. */
   specOf(offerId: string): AgentSpec {
     const offers = this.#allOffers
-    const spec = offers.find(({ id }) => id === offerId)?.spec
+    const spec = offers
+      .filter(({ id }) => id === offerId)
+      .sort((a, b) => Number(a.isFound) - Number(b.isFound))[0]?.spec
     if (spec) return spec
     throw new Error(`There is no agent "${offerId}". There are: ${offers.flatMap(({ id }) => id ?? []).join(', ')}.`)
   }
@@ -61,8 +65,17 @@ export class Agents extends EventEmitter<{ change: [] }> {
     }
   }
 
-  watchers(spec: PaneSpec, link: PaneLink): Watcher[] {
-    return this.#adapters.flatMap((adapter) => adapter.watch?.(spec, link) ?? [])
+  watchers({ spec, guest }: SavedPane, link: PaneLink): Watcher[] {
+    return this.#adapters.flatMap((adapter) => {
+      const earlier = guest?.agent === adapter.id ? adapter.resumeSchema?.safeParse(guest.resume).data : null
+      return adapter.watch?.(spec, link, earlier ?? null) ?? []
+    })
+  }
+
+  /** What an adapter knows of a detached process. */
+  async recognise(leftover: Leftover): Promise<Leftover['known']> {
+    const answers = await Promise.all(this.#adapters.map(async (adapter) => adapter.recognise?.(leftover)))
+    return answers.find(Boolean)
   }
 
   get #allOffers(): (Offer & { needs?: string })[] {
@@ -72,6 +85,8 @@ export class Agents extends EventEmitter<{ change: [] }> {
         label,
         detail,
         needs,
+        icon: adapter.icon ?? null,
+        isFound: needs !== undefined,
         spec: { kind: 'agent', agent: adapter.id, options },
       })),
     )

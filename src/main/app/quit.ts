@@ -1,19 +1,27 @@
 import { EventEmitter } from 'node:events'
 import type { QuitState } from '../../shared/app-state.ts'
 import type { Input } from '../../shared/calls/contract.ts'
+import type { Stake } from '../../shared/panes.ts'
+import { hasEnded } from '../../shared/tasks.ts'
+import { CLOSING_COSTS } from '../../shared/words/panes.ts'
+import { stakesOf } from '../panes/closing-cost.ts'
 import { randomId } from '../process/identity.ts'
 import { stopLeftovers } from '../process/leftovers.ts'
 import type { Shutdown } from '../process/shutdown.ts'
 import type { Supervisor } from '../recovery/supervisor.ts'
 import type { Services } from './services.ts'
 
-/** A page that has not shown the question by now is hung or gone, and quitting does not need it. */
+/** A page that has not shown the question by now is hung or gone. */
 const SHOW_MS = 3000
 
-type QuitServices = Pick<Services, 'run' | 'recovery' | 'leftovers' | 'workbench'>
+type QuitServices = Pick<Services, 'run' | 'recovery' | 'leftovers' | 'workbench' | 'tasks'>
 
-/** The questions before an interactive quit. A signal or a log-out skips them. */
-export class Quit extends EventEmitter<{ change: [] }> {
+/** The questions before an interactive quit. A signal or a log-out skips them. Emits `unshown` if the page cannot ask. */
+export class Quit extends EventEmitter<{
+  change: []
+  asked: []
+  unshown: [question: Extract<QuitState, { questionId: string }>]
+}> {
   state: QuitState = { kind: 'no' }
   readonly #services: QuitServices
   readonly #shutdown: Shutdown
@@ -29,7 +37,7 @@ export class Quit extends EventEmitter<{ change: [] }> {
     services.recovery.on('change', () => {
       // Indexing also ends when Codex dies, and then the index is not finished.
       const isFinished = !this.#isIndexing && this.#awaited.every(({ isOpen }) => isOpen)
-      if (this.state.kind === 'finishing-index' && isFinished) this.#now()
+      if (this.state.kind === 'finishing-index' && isFinished) void this.#quitAsAgreed()
     })
     shutdown.add('stop-starting', 'tell the window', () => this.#set({ kind: 'quitting' }))
     shutdown.add('stop-children', 'stop detached processes', () => this.#stopDetached && this.#stopAllDetached())
@@ -37,14 +45,13 @@ export class Quit extends EventEmitter<{ change: [] }> {
 
   /** Asks first, if quitting would cost the user something. */
   async request(): Promise<void> {
-    const { leftovers, workbench } = this.#services
+    const { leftovers } = this.#services
     if (this.#shutdown.begun) return
     await leftovers.look()
-    const busy = workbench.panes.some(({ view }) => view.agent.state === 'working')
-    if (!busy && !this.#isIndexing && !leftovers.current.some(({ kind }) => kind === 'detached')) return this.#now()
-    clearTimeout(this.#unshown)
-    this.#unshown = setTimeout(() => this.#now(), SHOW_MS)
-    this.#set({ kind: 'asking', questionId: randomId() })
+    const stakes = await this.#stakes()
+    const hasDetached = leftovers.current.some(({ kind }) => kind === 'detached')
+    if (stakes.length > 0 || this.#isIndexing || hasDetached) this.#ask(stakes)
+    else this.#now()
   }
 
   shown(questionId: string): void {
@@ -52,14 +59,44 @@ export class Quit extends EventEmitter<{ change: [] }> {
   }
 
   /** An answer to an earlier question is ignored, as what it agreed to may have changed. */
-  answer({ questionId, choice, stopDetached }: Input<'quit.answer'>): void {
-    if (!this.#isCurrent(questionId)) return
+  async answer({ questionId, choice, stopDetached }: Input<'quit.answer'>): Promise<void> {
+    const { state } = this
+    if (!('questionId' in state) || state.questionId !== questionId) return
     clearTimeout(this.#unshown)
     this.#awaited = this.#services.recovery.supervisors.filter(({ isIndexing }) => isIndexing)
     this.#stopDetached = stopDetached && choice !== 'cancel'
     if (choice === 'cancel') this.#set({ kind: 'no' })
-    else if (choice === 'after-index' && this.#isIndexing) this.#set({ kind: 'finishing-index', questionId })
-    else this.#now()
+    else if (choice === 'after-index' && this.#isIndexing) this.#set({ ...state, kind: 'finishing-index' })
+    else await this.#quitAsAgreed()
+  }
+
+  #ask(stakes: Stake[]): void {
+    clearTimeout(this.#unshown)
+    if (this.#shutdown.begun) return
+    const question = { kind: 'asking', questionId: randomId(), stakes } as const
+    this.#unshown = setTimeout(() => this.emit('unshown', question), SHOW_MS).unref()
+    this.#set(question)
+    this.emit('asked')
+  }
+
+  /** Quits, unless work has begun that the question did not name. Then it asks again. */
+  async #quitAsAgreed(): Promise<void> {
+    const { state } = this
+    const stakes = await this.#stakes()
+    if (state !== this.state || !('stakes' in state)) return
+    if (stakes.every(({ id }) => state.stakes.some((shown) => shown.id === id))) this.#now()
+    else this.#ask(stakes)
+  }
+
+  async #stakes(): Promise<Stake[]> {
+    const { workbench, tasks } = this.#services
+    const ofTasks = workbench.arrangement.workspaces.flatMap(({ id, name: place }) =>
+      tasks
+        .list(id)
+        .filter((task) => !hasEnded(task))
+        .map(({ name }) => ({ id: `${id} ${name}`, name, place, cost: CLOSING_COSTS.task })),
+    )
+    return [...(await stakesOf(workbench.panes)), ...ofTasks]
   }
 
   get #isIndexing(): boolean {

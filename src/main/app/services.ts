@@ -23,6 +23,7 @@ import { Tasks } from '../tasks/tasks.ts'
 import { admitTo } from '../workspaces/seal.ts'
 import { Workbench } from '../workspaces/workbench.ts'
 import * as ADAPTERS from './adapters.ts'
+import { Interruptions } from './interruptions.ts'
 import { Messages } from './messages.ts'
 import { Preferences } from './preferences.ts'
 import { Quit } from './quit.ts'
@@ -42,6 +43,7 @@ export interface Services {
   workbench: Workbench
   tasks: Tasks
   leftovers: LeftoverWatch
+  interruptions: Interruptions
   quit: Quit
 }
 
@@ -89,7 +91,7 @@ export async function assembleServices(
   }
   const admit = (workspace: Workspace): (() => Promise<void>) => admitTo(run, workspace)
   const settings = (): Preferences['settings'] => preferences.settings
-  const forAgents = { recovery, homes, checks, standBys, loginEnvironment, settings }
+  const forAgents = { run, recovery, homes, checks, standBys, loginEnvironment, settings }
   const adapters = [...Object.values(ADAPTERS), ...moreAdapters].map((makeAdapter): Agent => makeAdapter(forAgents))
   const agents = new Agents(adapters, messages.warn)
   const workbench = await Workbench.restore(
@@ -103,7 +105,8 @@ export async function assembleServices(
     warn: messages.warn,
     environment: async (workspace) => inWorkspace(await loginEnvironment(run.hosts.get(workspace.hostId)), workspace),
   })
-  const leftovers = new LeftoverWatch(run)
+  const leftovers = new LeftoverWatch(run, (leftover) => agents.recognise(leftover))
+  const interruptions = await Interruptions.open({ run, messages, workbench, tasks }, shutdown)
 
   workbench.on('output', () => leftovers.lookSoon())
   screens.on('died', (error) => {
@@ -119,6 +122,6 @@ export async function assembleServices(
   })
   shutdown.add('release', 'end the thread of the screens', () => screens.close())
   for (const part of [recovery, checks, standBys, workbench, tasks]) part.endWith(shutdown)
-  const quit = new Quit({ run, recovery, leftovers, workbench }, shutdown)
-  return { ...forAgents, run, messages, preferences, agents, screens, workbench, tasks, leftovers, quit }
+  const quit = new Quit({ run, recovery, leftovers, workbench, tasks }, shutdown)
+  return { ...forAgents, messages, preferences, agents, screens, workbench, tasks, leftovers, interruptions, quit }
 }

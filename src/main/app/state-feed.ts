@@ -18,7 +18,8 @@ export class StateFeed {
     this.#services = services
     const { workbench, agents, homes, checks, recovery, tasks, leftovers, messages, preferences, quit } = services
     const parts = [workbench, agents, homes, checks, recovery, tasks, leftovers, messages, preferences, quit]
-    for (const part of parts as NodeJS.EventEmitter[]) part.on('change', () => this.#sendSoon())
+    for (const part of [...parts, services.interruptions] as NodeJS.EventEmitter[])
+      part.on('change', () => this.#sendSoon())
   }
 
   subscribe(connection: Connection): void {
@@ -57,6 +58,8 @@ export function stateOf(services: Services): AppState {
   return {
     ...workbench.arrangement,
     panes: workbench.panes.map(({ view }) => view),
+    canReopenPane: !workbench.closed.isEmpty,
+    interrupted: services.interruptions.current,
     homes: services.homes.views,
     removedHomes: services.homes.removed,
     checks: services.checks.views,

@@ -1,12 +1,13 @@
 import { app, type BrowserWindow, Notification } from 'electron'
 import { focusPane } from '../../shared/arrangement.ts'
-import { AGENT_STATES } from '../../shared/words/panes.ts'
+import { watchForAlerts } from '../app/alerts.ts'
 import type { Pane } from '../panes/pane.ts'
 import type { Services } from '../app/services.ts'
 import { bringForward } from './window.ts'
 
 /** Tells the desktop about agents that want the user while their pane is out of view. */
-export function announceAttention(window: BrowserWindow, { workbench, preferences }: Services): void {
+export function announceAttention(window: BrowserWindow, services: Services): void {
+  const { workbench } = services
   // One that nothing refers to is collected, and its click with it.
   const shown = new Map<Pane, Notification>()
   let badge = 0
@@ -14,11 +15,9 @@ export function announceAttention(window: BrowserWindow, { workbench, preference
   window.on('focus', () => workbench.setWindowFocused(true)).on('blur', () => workbench.setWindowFocused(false))
   workbench.setWindowFocused(window.isFocused())
 
-  workbench.on('attention', (pane) => {
-    const { title: name, agent } = pane.view
-    if (!preferences.settings.notifications || !agent.state) return
-    const title = `${name} in ${pane.workspace.name}: ${AGENT_STATES[agent.state]}`
-    const notification = new Notification({ title, body: asText(agent.message ?? '') })
+  watchForAlerts(services, ({ pane, title, body }) => {
+    if (window.isDestroyed()) return
+    const notification = new Notification({ title, body: asText(body) })
     notification.on('click', () => {
       workbench.arrange((before) => focusPane(before, pane.id))
       bringForward(window)

@@ -18,6 +18,7 @@ import { serveQa, serveWindow } from './ipc.ts'
 import { openLog } from './log.ts'
 import { installMenu } from './menu.ts'
 import { keepPageLoaded } from './page.ts'
+import { presentQuitQuestions } from './quit-question.ts'
 import { becomeTheApp } from './single-instance.ts'
 import { followTheme } from './theme.ts'
 import { keepPlace, lastPlace } from './window-place.ts'
@@ -72,6 +73,7 @@ async function main(): Promise<void> {
   keepPlace(window, run, shutdown)
   installMenu(window, () => void quit.request())
   announceAttention(window, services)
+  presentQuitQuestions(window, services)
 
   const askToQuit = (event: { preventDefault(): void }): void => {
     event.preventDefault()

@@ -1,11 +1,25 @@
-import { CLOSING_COSTS } from '../../shared/words/panes.ts'
+import { isInTurn } from '../../shared/agent-status.ts'
+import type { Stake } from '../../shared/panes.ts'
+import { CLOSING_COSTS, fullName } from '../../shared/words/panes.ts'
 import type { Pane } from './pane.ts'
 
-/** What closing a pane would interrupt, or null if nothing. */
-export function closingCostOf({ process, view, isLive }: Pane): string | null {
+/** What ending these panes would interrupt. An idle one is left out. */
+export async function stakesOf(panes: Pane[]): Promise<Stake[]> {
+  const costs = await Promise.all(panes.map((pane) => closingCostOf(pane).catch(() => CLOSING_COSTS.unknown)))
+  return panes.flatMap(({ id, view, workspace }, at) => {
+    const cost = costs[at]
+    return cost ? { id, name: fullName(view), place: workspace.name, cost } : []
+  })
+}
+
+async function closingCostOf({ process, view, isLive, program }: Pane): Promise<string | null> {
   if (!isLive) return null
-  const { state } = view.agent
-  if (state === 'working' || state === 'needs-you') return CLOSING_COSTS[state]
-  if (view.spec.kind === 'command') return CLOSING_COSTS.command
-  return process?.isShell && !process.shellHasTerminal ? CLOSING_COSTS.job(process.pty.foreground()) : null
+  if (view.spec.kind === 'command' && !isInTurn(view.agent.state)) return CLOSING_COSTS.command
+  if (!process) return null
+  const { state, exact } = view.agent
+  const job = await process.foregroundJob()
+  // At a shell's prompt, a status that was only guessed is of a job that has ended.
+  if (isInTurn(state) && (exact || job || !process.isShell)) return CLOSING_COSTS[state]
+  if (process.isShell) return job && CLOSING_COSTS.job(job)
+  return state === null && !exact && !program.showsWork ? CLOSING_COSTS.unknown : null
 }

@@ -3,7 +3,7 @@ import type { Workspace } from '../../shared/workspace.ts'
 import type { Environment, Host } from '../hosts/host.ts'
 import type { Run } from '../process/run.ts'
 import { PaneProcess } from './pane-process.ts'
-import type { Preparation, Program } from './program.ts'
+import type { Preparation, Program, Watcher } from './program.ts'
 import type { SavedPane } from './saved-pane.ts'
 import type { ScreenThread } from './screen/screen-thread.ts'
 import type { Screen } from './screen/screen.ts'
@@ -24,6 +24,7 @@ interface Launched {
   host: Host
   workspace: Workspace
   program: Program
+  watchers: Watcher[]
   screen: Screen
   saved: SavedPane
 }
@@ -37,7 +38,11 @@ export async function launchInPane(
   const { host, workspace, program, screen } = pane
   const cwd = existsSync(host.outsidePath(pane.saved.cwd)) ? pane.saved.cwd : workspace.path
   const { command, standBy, timeLimitMs = null, isShell } = await program.prepare({ ...preparation, cwd })
-  const env = await context.inWorkspace({ ...command.env, ...TERMINAL_VARIABLES }, workspace)
+  const env = await context.inWorkspace(
+    { ...command.env, ...TERMINAL_VARIABLES, TENDER_PANE: pane.saved.id },
+    workspace,
+  )
+  for (const watcher of pane.watchers) Object.assign(env, await watcher.variables?.(env))
   preparation.signal.throwIfAborted()
   screen.startFreshLine()
 

@@ -16,6 +16,8 @@ export interface ProcessOptions {
 /** Enough for the words with which a program explains a failed start. */
 const LAST_OUTPUT_CHARACTERS = 2000
 
+const CONSOLE_HOST = /^(conhost|OpenConsole)\b/i
+
 /** Where a process's output goes, and what is remembered of it. */
 interface Output {
   sink(text: string): void
@@ -87,6 +89,14 @@ export class PaneProcess {
 
   get shellHasTerminal(): boolean {
     return this.#shell !== null && basename(this.pty.foreground()) === this.#shell && !this.pty.isLentToJob()
+  }
+
+  /** The name of the job that a shell is running, or null. Windows does not tell which has the terminal, so any counts. */
+  async foregroundJob(): Promise<string | null> {
+    if (!this.isShell) return null
+    if (process.platform !== 'win32') return this.shellHasTerminal ? null : basename(this.pty.foreground())
+    const { owned } = await this.child.survey()
+    return owned.find(({ pid, name }) => pid !== this.child.record.leader.pid && !CONSOLE_HOST.test(name))?.name ?? null
   }
 
   /** Ends the process. One that outlasts the stop stays on record, and is shown among the leftovers. */

@@ -1,7 +1,7 @@
 import { EventEmitter } from 'node:events'
-import { type AgentEvent, type AgentSignal, NO_STATUS, nextStatus } from '../../shared/agent-status.ts'
 import { messageOf } from '../../shared/errors.ts'
-import type { Card, PaneAction, PanePhase, PaneView, Size } from '../../shared/panes.ts'
+import type { Card, PaneAction, PaneView, Size } from '../../shared/panes.ts'
+import { PANE_WORDS } from '../../shared/words/panes.ts'
 import type { Workspace } from '../../shared/workspace.ts'
 import type { Host } from '../hosts/host.ts'
 import { workingFolderOf } from '../hosts/working-folder.ts'
@@ -9,10 +9,13 @@ import { HeldInput } from './held-input.ts'
 import { launchInPane, type PaneContext } from './launch.ts'
 import { type LifeEvent, type LifeState, nextState } from './pane-life.ts'
 import type { PaneProcess } from './pane-process.ts'
+import { PaneStatus } from './pane-status.ts'
+import { viewOf } from './pane-view.ts'
 import type { Outcome, PaneLink, Program, Watcher } from './program.ts'
 import type { SavedPane } from './saved-pane.ts'
-import type { SavedScreen } from './screen/saved-screen.ts'
+import { markedAsPast, type SavedScreen } from './screen/saved-screen.ts'
 import { Screen } from './screen/screen.ts'
+import { enterInShell } from './typing.ts'
 
 export interface PaneOptions {
   saved: SavedPane
@@ -32,16 +35,16 @@ export class Pane extends EventEmitter<{ change: []; attention: [] }> {
   readonly host: Host
   readonly screen: Screen
   readonly program: Program
+  /** The program is the first of them. */
+  readonly watchers: Watcher[]
+  readonly status: PaneStatus
   unseen = false
   readonly #context: PaneContext
-  readonly #watchers: Watcher[]
   readonly #held = new HeldInput()
   #saved: SavedPane
   #prompt: string | null
   #state: LifeState
   #card: Card | null = null
-  #status = NO_STATUS
-  #terminalTitle: string | null = null
   #process: PaneProcess | null = null
   /** Each start ends the attempt before it, and waits until that is over. */
   #attempt = { abort: new AbortController(), over: Promise.resolve() }
@@ -56,15 +59,28 @@ export class Pane extends EventEmitter<{ change: []; attention: [] }> {
     this.#context = context
     this.#prompt = prompt
     this.#state = restored ? 'restoring' : 'dormant'
-    const link = { host: this.host, changed: () => void this.emit('change') }
+    const link: PaneLink = {
+      host: this.host,
+      changed: () => void this.emit('change'),
+      now: () => ({ process: this.process, screen: this.screen, status: this.status.current, cwd: this.#saved.cwd }),
+      tell: (event) => this.status.receive(event, this.process),
+      enter: (line) => enterInShell(this, line),
+    }
     this.program = program(link)
-    this.#watchers = [this.program, ...(watchers?.(link) ?? [])]
-    this.screen = new Screen(context.screens, saved.size, restored?.screen ?? null)
+    this.watchers = [this.program, ...(watchers?.(link) ?? [])]
+    this.status = new PaneStatus(this.program, this.watchers)
+      .on('attention', () => this.emit('attention'))
+      .on('change', () => {
+        this.unseen &&= ![null, 'working'].includes(this.status.current.state)
+        this.emit('change')
+      })
+    const past = restored?.screen ? markedAsPast(restored.screen, PANE_WORDS.past) : null
+    this.screen = new Screen(context.screens, saved.size, past)
       .on('backlog', (isFull) => this.#process?.pty.throttle(isFull))
       .on('reply', (text) =>
         this.#contain(() => (this.#process ? this.#process.pty.reply(text) : this.#held.add(text))),
       )
-      .on('signal', (signal) => this.#contain(() => this.#receive(signal)))
+      .on('signal', (signal) => this.#contain(() => this.status.receive(signal, this.#process)))
   }
 
   get state(): LifeState {
@@ -81,26 +97,12 @@ export class Pane extends EventEmitter<{ change: []; attention: [] }> {
   }
 
   get saved(): SavedPane {
-    return { ...this.#saved, resume: this.program.resume ?? null }
+    const guest = this.watchers.find(({ remembered }) => remembered)?.remembered
+    return { ...this.#saved, resume: this.program.resume ?? null, guest }
   }
 
   get view(): PaneView {
-    const { id, spec, name } = this.#saved
-    const state = this.#state
-    const phase: PanePhase = this.#card ?? { kind: state === 'ended' || state === 'closed' ? 'ending' : state }
-    const title = name ?? this.program.title(this.#terminalTitle)
-    const banners = this.#watchers.flatMap((watcher) => watcher.banners ?? [])
-    return {
-      id,
-      workspaceId: this.workspace.id,
-      spec,
-      name,
-      title,
-      phase,
-      agent: this.#status,
-      unseen: this.unseen,
-      banners,
-    }
+    return viewOf(this, this.#card)
   }
 
   /** Starts a restored pane, unless its program may not be safe to repeat. */
@@ -147,15 +149,17 @@ export class Pane extends EventEmitter<{ change: []; attention: [] }> {
     if (isAboutToRun && !this.#card && typeof data === 'string') this.#held.add(data)
     if (!process) return
     // An agent that is killed cannot withdraw its status. A line for the shell itself shows that it has gone.
-    const isForShell = data === '\r' && this.#status.exact && process.shellHasTerminal
+    const isForShell = data === '\r' && this.status.current.exact && process.shellHasTerminal
     process.pty.write(data)
+    this.status.noteKey(String(data))
     if (!typed) return
-    if (data === '\r' && process.isShell) for (const watcher of this.#watchers) watcher.onShellLine?.(process)
-    this.#updateStatus({ type: isForShell ? 'gone' : 'typed' })
+    if (data === '\r' && process.isShell) for (const watcher of this.watchers) watcher.onShellLine?.(process)
+    this.status.update({ type: isForShell ? 'gone' : 'typed' })
   }
 
   async act(action: PaneAction): Promise<void> {
-    for (const watcher of this.#watchers) await watcher.act?.(action)
+    for (const watcher of this.watchers) await watcher.act?.(action)
+    if (action.type === 'start-anew' && this.#state === 'ended') this.start()
   }
 
   /** Notes the folder that a shell is in, so that it is restored there. */
@@ -167,7 +171,7 @@ export class Pane extends EventEmitter<{ change: []; attention: [] }> {
   async #endAttempt(): Promise<void> {
     const { abort, over } = this.#attempt
     abort.abort()
-    for (const watcher of this.#watchers) watcher.onStop?.()
+    for (const watcher of this.watchers) watcher.onStop?.()
     await this.#process?.stop()
     await over
   }
@@ -176,22 +180,25 @@ export class Pane extends EventEmitter<{ change: []; attention: [] }> {
     while (!signal.aborted) {
       const card = await this.#runOnce(signal)
       if (signal.aborted || !card) return
-      this.#end(card)
-      if (!(await this.program.untilWorthRetrying?.(card, signal)) || signal.aborted) return
+      if (card !== 'again') {
+        this.#end(card)
+        if (!(await this.program.untilWorthRetrying?.(card, signal)) || signal.aborted) return
+      }
       this.#move('start')
     }
   }
 
   /** Runs the program from its preparation to its end. Null if the process is no longer the pane's. */
-  async #runOnce(signal: AbortSignal): Promise<Card | null> {
-    this.#status = NO_STATUS
+  async #runOnce(signal: AbortSignal): Promise<Card | 'again' | null> {
+    this.status.reset()
     const show = (card: Card | null): void => {
       if (!signal.aborted) this.#card = card
       if (this.#card) this.#held.take()
       this.emit('change')
     }
-    const finish = async (outcome: Outcome): Promise<Card | null> =>
+    const finish = async (outcome: Outcome): Promise<Card | 'again' | null> =>
       (await this.program.finish?.(outcome, show)) ?? null
+    const addedLines = this.program.finish ? this.screen.mark() : async () => []
     let process: PaneProcess
     try {
       process = await launchInPane(this, this.#context, { prompt: this.#prompt, signal, show })
@@ -213,8 +220,11 @@ export class Pane extends EventEmitter<{ change: []; attention: [] }> {
     if (!signal.aborted) this.#move('exited')
     await this.screen.settled()
     this.#process = null
-    const { lastOutput, timedOut } = process
-    const card = await finish(exit && !signal.aborted ? { kind: 'exited', exit, lastOutput } : { kind: 'stopped' })
+    const { lastOutput, ageMs, timedOut } = process
+    const lines = await addedLines()
+    const card = await finish(
+      exit && !signal.aborted ? { kind: 'exited', exit, lastOutput, lines, ageMs } : { kind: 'stopped' },
+    )
     // A start that failed has not used the prompt.
     if (!card) this.#prompt = null
     return card ?? (exit && { kind: 'exited', exit, timedOut })
@@ -222,8 +232,8 @@ export class Pane extends EventEmitter<{ change: []; attention: [] }> {
 
   #end(card: Card): void {
     this.#held.take()
-    if (this.#saved.spec.kind === 'shell') this.#status = NO_STATUS
-    else this.#updateStatus({ type: 'exited', failed: card.kind !== 'exited' || card.exit.code !== 0 })
+    if (this.#saved.spec.kind === 'shell') this.status.update({ type: 'gone' })
+    else this.status.update({ type: 'exited', failed: card.kind !== 'exited' || card.exit.code !== 0 })
     this.#move('explained', card)
   }
 
@@ -242,27 +252,8 @@ export class Pane extends EventEmitter<{ change: []; attention: [] }> {
     this.#context.run.log('A pane failed', error)
     if (signal.aborted) return
     this.#held.take()
-    this.#status = nextStatus(this.#status, { type: 'exited', failed: true })
+    this.status.current = { state: 'failed', message: null, exact: false }
     this.#move('explained', { kind: 'broken', cause: messageOf(error) })
-  }
-
-  #receive(signal: AgentSignal): void {
-    if (signal.type === 'title') {
-      const before = this.program.title(this.#terminalTitle)
-      this.#terminalTitle = signal.text
-      if (this.program.title(signal.text) !== before) this.emit('change')
-    }
-    if (this.#process) this.#updateStatus(signal)
-  }
-
-  #updateStatus(event: AgentEvent): void {
-    const before = this.#status
-    const { state, message, exact } = (this.#status =
-      this.program.readStatus?.(before, event) ?? nextStatus(before, event))
-    if (state === before.state && message === before.message && exact === before.exact) return
-    if (state === null || state === 'working') this.unseen = false
-    else if (state !== before.state) this.emit('attention')
-    this.emit('change')
   }
 
   /** False if the table ignores the event. */

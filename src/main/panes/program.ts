@@ -2,19 +2,46 @@
 import type { AgentEvent, AgentStatus } from '../../shared/agent-status.ts'
 import type { Banner, Card, PaneAction } from '../../shared/panes.ts'
 import type { Exit } from '../../shared/processes.ts'
-import type { Command, Host } from '../hosts/host.ts'
+import type { Command, Environment, Host } from '../hosts/host.ts'
 import type { PaneProcess } from './pane-process.ts'
+import type { SavedPane } from './saved-pane.ts'
+import type { Screen } from './screen/screen.ts'
 
 /** What a program or a watcher is given of its pane. */
 export interface PaneLink {
   host: Host
   /** Call when a banner, the title or `resume` has changed. */
   changed(): void
+  /** The pane as it is now. Do not call it while the program is being made. */
+  now(): { process: PaneProcess | null; screen: Screen; status: AgentStatus; cwd: string }
+  /** Changes the status, as a signal would. */
+  tell(event: AgentEvent): void
+  /** Runs a line in the pane's shell. */
+  enter(line: string): Promise<void>
+}
+
+/** An agent as a pane shows it. */
+export interface Presence {
+  /** What `tender pane list` calls it. */
+  readonly agentId: string
+  readonly label: string
+  /** An SVG path, stroked in a box of 24 by 24. */
+  readonly icon?: string
+  /** The title of its conversation. */
+  readonly topic?: string | null
 }
 
 /** Follows a pane, and may put banners on it. */
 export interface Watcher {
   readonly banners?: Banner[]
+  /** The agent that it has seen start in the pane, as when one is typed into a shell. */
+  readonly guest?: Presence | null
+  /** That agent's conversation, which is stored so that the pane can offer to resume it. */
+  readonly remembered?: SavedPane['guest']
+  /** Variables to add for the pane's process. */
+  variables?(env: Environment): Promise<Environment>
+  /** Is given every event before the status is, and may give another in its place. */
+  hear?(event: AgentEvent, status: AgentStatus): AgentEvent | undefined
   /** Is given every action, and ignores those that are not its own. */
   act?(action: PaneAction): void | Promise<void>
   /** A line has been entered into the pane's shell. */
@@ -41,14 +68,15 @@ export interface Launch {
 }
 
 export type Outcome =
-  | { kind: 'exited'; exit: Exit; lastOutput: string }
+  /** `lastOutput` is raw, and `lines` are those that it has added to the screen. */
+  | { kind: 'exited'; exit: Exit; lastOutput: string; lines: string[]; ageMs: number }
   /** The user restarted or closed the pane. */
   | { kind: 'stopped' }
   | { kind: 'not-started'; error: unknown }
 
-export interface Program extends Watcher {
-  /** What `tender pane list` calls the agent. */
-  readonly agentId?: string
+export interface Program extends Watcher, Partial<Omit<Presence, 'label'>> {
+  /** It always shows when it is at work, so that no status means that it is idle. */
+  readonly showsWork?: boolean
   /** What brings its conversation back after a restart. It is stored as JSON. */
   readonly resume?: unknown
   /** False for what may not be safe to run twice. */
@@ -60,8 +88,8 @@ export interface Program extends Watcher {
   prepare(preparation: Preparation): Promise<Launch>
   /** Reads the status from a signal or a key. `nextStatus` does that for a program without this. */
   readStatus?(status: AgentStatus, event: AgentEvent): AgentStatus
-  /** Follows each `prepare`, once no process of it is left. Gives a card if it can explain the outcome. */
-  finish?(outcome: Outcome, show: Preparation['show']): Promise<Card | null>
+  /** Follows each `prepare`, once no process of it is left. Gives a card if it can explain the outcome, or `again` to start anew at once. */
+  finish?(outcome: Outcome, show: Preparation['show']): Promise<Card | 'again' | null>
   /** Resolves true once another start is worth trying unasked. */
   untilWorthRetrying?(card: Card, signal: AbortSignal): Promise<boolean>
 }

@@ -14,6 +14,8 @@ export const savedPaneSchema = z.object({
   size: sizeSchema.default(FIRST_SIZE),
   /** Checked by the agent's adapter. */
   resume: z.unknown().default(null),
+  /** The conversation of an agent that was typed into the shell. */
+  guest: z.object({ agent: z.string(), resume: z.unknown() }).nullish(),
 })
 
 /** What brings a pane back after a quit or a crash. */

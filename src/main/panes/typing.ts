@@ -2,7 +2,7 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import pLimit, { type LimitFunction } from 'p-limit'
 import { bracketed } from '../../shared/terminal/paste.ts'
-import { notRunningText } from '../../shared/words/panes.ts'
+import { CLOSING_COSTS, notRunningText } from '../../shared/words/panes.ts'
 import type { PaneProcess } from './pane-process.ts'
 import type { Pane } from './pane.ts'
 
@@ -35,6 +35,18 @@ export function typeInto(pane: Pane, text: string, pressEnter: boolean, signal: 
     if (lines && !process.shellHasTerminal) await sleep(ENTER_DELAY_MS)
     write('\r')
   })
+}
+
+/** Runs a line at a shell's prompt, after a Ctrl-C if something has been typed there. */
+export async function enterInShell(pane: Pane, line: string): Promise<void> {
+  const job = await pane.process?.foregroundJob()
+  if (job) throw new Error(CLOSING_COSTS.job(job))
+  if (pane.status.hasDraft) {
+    pane.write('\x03', false)
+    // A shell discards what it reads together with Ctrl-C.
+    await sleep(START.quietMs)
+  }
+  await typeInto(pane, line, true, new AbortController().signal)
 }
 
 async function untilListening(pane: Pane, signal: AbortSignal): Promise<PaneProcess> {

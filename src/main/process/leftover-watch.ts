@@ -10,14 +10,18 @@ const LOOK_MS = TICK_MS / 2
 /** A process that has detached gives no sign when it ends. */
 const RECHECK_MS = TICK_MS * 2
 
+type Recognise = (leftover: Leftover) => Promise<Leftover['known']>
+
 /** Keeps the list of leftovers current. */
 export class LeftoverWatch extends EventEmitter<{ change: [] }> {
   current: Leftover[] = []
   readonly #run: Run
+  readonly #recognise: Recognise
   readonly #due = new Set<number>()
 
-  constructor(run: Run) {
+  constructor(run: Run, recognise: Recognise = async () => undefined) {
     super()
+    this.#recognise = recognise
     this.#run = run
     run.children.on('change', () => this.lookSoon())
   }
@@ -31,7 +35,8 @@ export class LeftoverWatch extends EventEmitter<{ change: [] }> {
   async look(patienceMs = 0): Promise<void> {
     if (this.#run.children.closed) return
     try {
-      const found = await findLeftovers(this.#run.children, patienceMs)
+      const bare = await findLeftovers(this.#run.children, patienceMs)
+      const found = await Promise.all(bare.map(async (one) => ({ ...one, known: await this.#recognise(one) })))
       const changed = JSON.stringify(found) !== JSON.stringify(this.current)
       this.current = found
       if (changed) this.emit('change')

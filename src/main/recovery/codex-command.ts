@@ -4,9 +4,9 @@ import { withoutFeature, withSettings } from '../codex/codex-arguments.ts'
 import type { StandBy } from './stand-by/records.ts'
 import type { Gate } from './start-gate.ts'
 
-/** The title gives a spinner and the conversation. Tender knows better than Codex whether a pane is being watched. */
+/** The title gives a spinner, and the conversation's id and name. Tender knows better than Codex whether a pane is being watched. */
 const PANE_SIGNALS = [
-  'tui.terminal_title=["spinner","session-id"]',
+  'tui.terminal_title=["spinner","session-id","thread-title"]',
   'tui.notifications=true',
   'tui.notification_method="osc9"',
   'tui.notification_condition="always"',

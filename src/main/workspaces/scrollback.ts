@@ -85,8 +85,8 @@ export class Scrollback {
     pane.screen.on('written', kept.onWritten)
   }
 
-  /** Saves at once, since what the user has cleared may be a secret. */
-  async forgetCleared(pane: Pane): Promise<void> {
+  /** Saves at once, and leaves nothing on disk but what the pane now shows. */
+  async saveNow(pane: Pane): Promise<void> {
     const kept = this.#kept.get(pane)
     await Promise.all([kept && this.#save(pane, kept), this.#delete(pane, RAW)])
   }

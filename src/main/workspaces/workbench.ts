@@ -25,6 +25,7 @@ import { FIRST_SIZE, type SavedPane } from '../panes/saved-pane.ts'
 import { randomId } from '../process/identity.ts'
 import type { Shutdown } from '../process/shutdown.ts'
 import { KeptFile } from '../storage/kept-file.ts'
+import { ClosedPanes } from './closed-panes.ts'
 import { type SavedWorkbench, WORKBENCH_FILE, workbenchFormat } from './saved-workbench.ts'
 import { Scrollback } from './scrollback.ts'
 import { folderExists, foldersAround } from './seal.ts'
@@ -49,6 +50,7 @@ export interface NewPane {
 
 /** The workspaces and their panes, kept on disk as they change. */
 export class Workbench extends EventEmitter<{ change: []; output: []; attention: [Pane] }> {
+  readonly closed = new ClosedPanes()
   readonly #services: WorkbenchServices
   readonly #file: KeptFile<SavedWorkbench>
   readonly #scrollback: Scrollback
@@ -150,6 +152,7 @@ export class Workbench extends EventEmitter<{ change: []; output: []; attention:
     const outcome = await remove().finally(() => this.#beingRemoved.delete(id))
     if (outcome.kind === 'refused') return outcome
     const closing = this.panes.filter(({ workspace }) => workspace.id === id).map((pane) => this.closePane(pane))
+    this.closed.forgetWorkspace(id)
     this.arrange((before) => dropWorkspace(before, id))
     await Promise.all(closing)
     return outcome
@@ -170,16 +173,30 @@ export class Workbench extends EventEmitter<{ change: []; output: []; attention:
   }
 
   /** The pane leaves the window at once, and its processes are joined before this resolves. */
-  async closePane(pane: Pane): Promise<void> {
+  async closePane(pane: Pane, { mayReopen = false } = {}): Promise<void> {
     if (!this.#panes.delete(pane.id)) return
+    const close = (): Promise<unknown> => Promise.all([pane.close(), this.#scrollback.remove(pane)])
+    const closing = mayReopen ? this.closed.keep(pane, this.#arrangement, close) : close()
     this.arrange((before) => dropPane(before, pane.id))
-    await Promise.all([pane.close(), this.#scrollback.remove(pane)])
+    await closing
     this.emit('output')
+  }
+
+  /** Brings back the pane that was closed last, as a restart of the app would. */
+  async reopenPane(): Promise<void> {
+    const last = await this.closed.takeLast()
+    if (!last) return
+    const { saved, screen, workspaceId, split } = last
+    const pane = this.#add(saved, this.workspace(workspaceId), { restored: { screen } })
+    this.arrange((before) => focusPane(addPane(before, workspaceId, pane.id, split, randomId()), pane.id))
+    pane.swept()
+    await this.#scrollback.saveNow(pane)
   }
 
   clearScrollback(pane: Pane): Promise<void> {
     pane.clear()
-    return this.#scrollback.forgetCleared(pane)
+    // What the user has cleared may be a secret.
+    return this.#scrollback.saveNow(pane)
   }
 
   endWith(shutdown: Shutdown): void {
@@ -209,7 +226,7 @@ export class Workbench extends EventEmitter<{ change: []; output: []; attention:
       workspace,
       context: this.#services,
       program: (link) => this.#programOf(saved, link),
-      watchers: (link) => this.#services.agents.watchers(saved.spec, link),
+      watchers: (link) => this.#services.agents.watchers(saved, link),
     })
     this.#panes.set(pane.id, pane)
     this.#scrollback.keep(pane)

@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react'
 import type { CodexBanner, DiagnosisView } from '../../shared/codex-panes.ts'
 import type { PaneView } from '../../shared/panes.ts'
+import { USAGE_LIMIT_ADVICE, usageLimitText } from '../../shared/words/homes.ts'
 import { backupWarning, isSupervised } from '../../shared/words/index-notices.ts'
 import { type Notice, SAFE } from '../../shared/words/notice.ts'
 import { PANE_WORDS } from '../../shared/words/panes.ts'
@@ -14,6 +15,19 @@ import { openCodexNow } from './open-codex.ts'
 import { StandByBanner } from './StandByBanner.tsx'
 
 export function CodexBannerView({ pane, banner }: { pane: PaneView; banner: CodexBanner }): ReactNode {
+  if (banner.kind === 'usage-limit') {
+    return (
+      <NoticeBox
+        form="banner"
+        kind={banner.kind}
+        tone="warning"
+        headline={usageLimitText(banner)}
+        advice={USAGE_LIMIT_ADVICE}
+      >
+        <Button onClick={() => runCommand('homes')}>Codex homes…</Button>
+      </NoticeBox>
+    )
+  }
   return banner.kind === 'stand-by' ? (
     <StandByBanner pane={pane} {...banner} />
   ) : (

@@ -1,10 +1,12 @@
-import { type ReactNode, useState } from 'react'
+import { type ReactNode, useEffect, useState } from 'react'
 import { COMMAND_IDS, COMMANDS } from '../../shared/commands.ts'
 import type { Direction } from '../../shared/layout.ts'
 import type { PaneSpec } from '../../shared/panes.ts'
+import { fullName } from '../../shared/words/panes.ts'
 import { act, showError } from '../bridge.ts'
 import { openPane } from '../panes/open-pane.ts'
 import { openDialog, useApp } from '../store.ts'
+import { goToPane } from '../terminal/terminals.ts'
 import { shortcutText } from './keys.ts'
 import { type Choice, Picker } from './Picker.tsx'
 import { actionsIn } from './run-command.ts'
@@ -23,16 +25,25 @@ export function CommandPalette(): ReactNode {
     return run && id !== 'palette' ? [{ label: COMMANDS[id].label, detail: shortcutText(id), run }] : []
   })
   const panes = state.panes.map((pane) => ({
-    label: `Go to ${pane.title}`,
+    label: `Go to ${fullName(pane)}`,
     detail: state.workspaces.find(({ id }) => id === pane.workspaceId)?.name,
-    run: () => act('pane.focus', { paneId: pane.id }),
+    alsoFoundBy: state.workspaces.find(({ id }) => id === pane.workspaceId)?.name,
+    run: () => goToPane(pane.id),
   }))
-  return <Picker label="Run a command, or go to a pane" choices={[...commands, ...panes]} />
+  const workspaces = state.workspaces.map(({ id: workspaceId, name, worktree }) => ({
+    label: `Go to workspace ${name}`,
+    detail: worktree?.branch,
+    alsoFoundBy: worktree?.branch,
+    run: () => act('workspace.activate', { workspaceId }),
+  }))
+  return <Picker label="Run a command, or go to a pane" choices={[...commands, ...workspaces, ...panes]} />
 }
 
 export function NewPanePicker(): ReactNode {
   const offers = useApp((state) => state.offers)
   const [split, setSplit] = useState<Direction>()
+  // An agent may have been installed since the launch.
+  useEffect(() => act('agent.find-installed', undefined), [])
   const pane = (label: string, spec: PaneSpec, detail?: string): Choice => ({
     label,
     detail,
@@ -41,6 +52,7 @@ export function NewPanePicker(): ReactNode {
   const choices = [
     pane('Shell', { kind: 'shell' }),
     ...offers.map(({ label, spec, detail }) => pane(label, spec, detail ?? undefined)),
+    { label: 'An agent with a first prompt…', run: () => openDialog({ kind: 'new-agent' }) },
     { label: 'Run a command…', run: () => openDialog({ kind: 'run-command', split }) },
     { label: 'Add an agent…', run: () => openDialog({ kind: 'settings' }) },
   ]

@@ -7,6 +7,7 @@ export interface Choice {
   label: string
   /** A shortcut or a place, at the right. */
   detail?: string
+  alsoFoundBy?: string
   run(): void
 }
 
@@ -23,7 +24,10 @@ export function Picker({
   const [query, setQuery] = useState('')
   const [position, setPosition] = useState(0)
   const words = query.toLowerCase().split(/\s+/)
-  const matches = choices.filter((choice) => words.every((word) => choice.label.toLowerCase().includes(word)))
+  const matches = choices.filter((choice) => {
+    const text = `${choice.label} ${choice.alsoFoundBy ?? ''}`.toLowerCase()
+    return words.every((word) => text.includes(word))
+  })
   const selected = Math.min(position, matches.length - 1)
 
   useEffect(() => {

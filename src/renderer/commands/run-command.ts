@@ -1,12 +1,13 @@
 import type { AppState } from '../../shared/app-state.ts'
 import { activeTab, activeWorkspace } from '../../shared/arrangement.ts'
 import type { CommandId } from '../../shared/commands.ts'
-import { SYSTEM_HOME_ID } from '../../shared/homes.ts'
+import { defaultHomeAmong } from '../../shared/homes.ts'
 import { type Direction, neighbourOf, paneIdsIn, type Side } from '../../shared/layout.ts'
 import type { PaneView } from '../../shared/panes.ts'
 import { FONT_SIZES } from '../../shared/settings.ts'
 import { act, call, showError } from '../bridge.ts'
 import { openCodex } from '../codex/open-codex.ts'
+import { endPanes } from '../panes/end-panes.ts'
 import { openPane } from '../panes/open-pane.ts'
 import { activePane, openDialog, paneIn, showToast, useApp, usePage } from '../store.ts'
 import { terminalOf } from '../terminal/terminals.ts'
@@ -25,9 +26,10 @@ export function actionsIn(state: AppState): Record<CommandId, Action | undefined
   const workspace = activeWorkspace(state)
   const tab = activeTab(workspace)
   const pane = activePane(state)
+  const defaultHome = defaultHomeAmong(state.homes, state.settings)
   const onPane = (action: (paneId: string) => void): Action | undefined => pane && (() => action(pane.id))
   const dialog =
-    (kind: 'palette' | 'new-pane' | 'settings' | 'homes' | 'leftovers' | 'run-command'): Action =>
+    (kind: 'palette' | 'new-pane' | 'new-agent' | 'settings' | 'homes' | 'leftovers' | 'run-command'): Action =>
     () =>
       openDialog({ kind })
   const workspaceDialog = (kind: 'new-worktree' | 'remove-workspace' | 'start-task'): Action | undefined =>
@@ -57,8 +59,9 @@ export function actionsIn(state: AppState): Record<CommandId, Action | undefined
 
   return {
     'new-shell': shell(),
-    'new-codex': () => openCodex(SYSTEM_HOME_ID, 'new'),
+    'new-codex': () => openCodex(defaultHome, 'new'),
     'new-pane': dialog('new-pane'),
+    'new-agent': dialog('new-agent'),
     'run-command': dialog('run-command'),
     'start-task': workspaceDialog('start-task'),
     'open-folder': () => void openFolder().catch(showError),
@@ -103,13 +106,15 @@ export function actionsIn(state: AppState): Record<CommandId, Action | undefined
     'focus-up': focusTo('up'),
     'focus-down': focusTo('down'),
     rename: onPane((paneId) => openDialog({ kind: 'rename', paneId })),
-    restart: pane?.phase.kind === 'restoring' ? undefined : onPane((paneId) => act('pane.restart', { paneId })),
+    restart: pane?.phase.kind === 'restoring' ? undefined : onPane((paneId) => endPanes('restart', [paneId])),
     'send-to-background':
       pane && isRunningCommand(pane) ? () => openDialog({ kind: 'send-to-background', paneId: pane.id }) : undefined,
-    'close-pane': onPane((paneId) => act('pane.close', { paneId, force: true })),
+    'close-pane': onPane((paneId) => endPanes('close', [paneId])),
+    'close-tab': tab && (() => endPanes('close', paneIdsIn(tab.layout))),
+    'reopen-pane': state.canReopenPane ? () => act('pane.reopen', undefined) : undefined,
 
     homes: dialog('homes'),
-    'resume-codex': () => openCodex(SYSTEM_HOME_ID, 'pick'),
+    'resume-codex': () => openCodex(defaultHome, 'pick'),
 
     leftovers: dialog('leftovers'),
     'copy-diagnostics': () => void copyDiagnostics().catch(showError),

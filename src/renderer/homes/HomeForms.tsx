@@ -1,16 +1,18 @@
 import { FolderOpen } from 'lucide-react'
 import { type FormEvent, type ReactNode, useState } from 'react'
-import { unusedFolderText } from '../../shared/words/homes.ts'
+import { copiedConfigText, unusedFolderText } from '../../shared/words/homes.ts'
 import { act, call } from '../bridge.ts'
 import { Button, IconButton } from '../ui/Button.tsx'
 import { scrollIntoView, useAttempt } from '../ui/Dialog.tsx'
-import { Field } from '../ui/Fields.tsx'
+import { Check, Field } from '../ui/Fields.tsx'
 
 /** Adds an existing home, or creates one. Both report below the fields. */
 export function HomeForms(): ReactNode {
   const { attempt, problem } = useAttempt()
   const [path, setPath] = useState('')
   const [name, setName] = useState('')
+  const [withConfig, setWithConfig] = useState(false)
+  const [copied, setCopied] = useState<string | null>(null)
   const [unused, setUnused] = useState<string | null>(null)
 
   const add = (folder: string, evenIfUnused: boolean): void =>
@@ -24,7 +26,9 @@ export function HomeForms(): ReactNode {
   const create = (): void =>
     attempt(async () => {
       setUnused(null)
-      await call('home.create', { name })
+      setCopied(null)
+      const leftOut = await call('home.create', { name, withConfig })
+      if (withConfig) setCopied(copiedConfigText(name.trim(), leftOut))
       setName('')
       act('home.refresh-all', undefined)
     })
@@ -62,9 +66,19 @@ export function HomeForms(): ReactNode {
             onChange={({ target }) => setName(target.value)}
             after={<Button type="submit">Create</Button>}
           />
+          <Check
+            label="Copy my config.toml, without credentials."
+            checked={withConfig}
+            onChange={({ target }) => setWithConfig(target.checked)}
+          />
         </form>
       </div>
       {problem}
+      {copied && (
+        <p ref={scrollIntoView} role="status" className="selectable">
+          {copied}
+        </p>
+      )}
       {unused !== null && (
         <div ref={scrollIntoView} className="row wrap">
           <p role="alert" className="notice-question toned" data-tone="warning">

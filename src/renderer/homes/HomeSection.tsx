@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react'
 import { activeWorkspace } from '../../shared/arrangement.ts'
-import type { HomeView } from '../../shared/homes.ts'
+import { defaultHomeAmong, type HomeView } from '../../shared/homes.ts'
 import { CHECK_WORDS, checkedText } from '../../shared/words/checks.ts'
 import { conversations, size } from '../../shared/words/figures.ts'
 import { limitsText, supervisorText, trustText } from '../../shared/words/homes.ts'
@@ -27,6 +27,9 @@ export function HomeNotice({ home: { index, failure } }: { home: HomeView }): Re
 
 export function HomeSection({ home }: { home: HomeView }): ReactNode {
   const workspace = useApp(activeWorkspace)
+  const settings = useApp((state) => state.settings)
+  const isDefault = useApp(({ homes }) => defaultHomeAmong(homes, settings) === home.id)
+  const isOnly = useApp(({ homes }) => homes.length === 1)
   const now = useNow(false)
   const { id: homeId, name, kind, index, history, limits, trust } = home
   const check = useCheck(index?.key)
@@ -48,6 +51,7 @@ export function HomeSection({ home }: { home: HomeView }): ReactNode {
       <div className="row">
         <h3 className="truncate">{name}</h3>
         {kind !== 'system' && <span className="tag">{kind}</span>}
+        {isDefault && !isOnly && <span className="tag">default</span>}
         <span className="grow" />
         <HomeState home={home} />
       </div>
@@ -86,6 +90,11 @@ export function HomeSection({ home }: { home: HomeView }): ReactNode {
         {workspace && (
           <Button title={workspace.path} onClick={() => act('home.trust', { homeId, workspaceId: workspace.id })}>
             Trust this folder
+          </Button>
+        )}
+        {!isDefault && (
+          <Button onClick={() => act('app.save-settings', { ...settings, defaultHome: homeId })}>
+            Use for new panes
           </Button>
         )}
         <span className="grow" />

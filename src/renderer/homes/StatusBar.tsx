@@ -1,15 +1,33 @@
+import { CircleAlert } from 'lucide-react'
 import type { ReactNode } from 'react'
 import type { CheckView, HomeView } from '../../shared/homes.ts'
 import { checkSummary } from '../../shared/words/checks.ts'
+import { usageLimitSummary } from '../../shared/words/homes.ts'
 import { indexNotice, indexSummary } from '../../shared/words/index-notices.ts'
+import { commandHint } from '../commands/CommandIcon.tsx'
+import { runCommand } from '../commands/run-command.ts'
+import { isWaiting } from '../panes/PaneLabel.tsx'
 import { openDialog, useApp, useCheck } from '../store.ts'
 import { useNow } from '../ui/use-now.ts'
 import './homes.css'
 
 export function StatusBar(): ReactNode {
-  const { homes, checks, leftovers, compatRuntime } = useApp()
+  const { homes, checks, leftovers, compatRuntime, panes } = useApp()
+  const waiting = panes.filter(isWaiting)
   return (
     <footer className="status-bar row">
+      {waiting.length > 0 && (
+        <button
+          type="button"
+          className="needs-you row"
+          data-testid="needs-you"
+          title={commandHint('next-attention')}
+          onClick={() => runCommand('next-attention')}
+        >
+          <CircleAlert size={13} />
+          {waiting.length} {waiting.length === 1 ? 'needs' : 'need'} you
+        </button>
+      )}
       {homes.map((home) => (
         <button
           key={home.id}
@@ -51,14 +69,17 @@ function findingKinds(check: CheckView | undefined): string | undefined {
 }
 
 /** A dot and a few words. A ready index is called ready only once the rest of its home has been checked. */
-export function HomeState({ home: { index, failure }, name }: { home: HomeView; name?: string }): ReactNode {
+export function HomeState({ home, name }: { home: HomeView; name?: string }): ReactNode {
+  const { index, failure, usageLimit } = home
   const resting = index?.phase === 'idle' && index.verdict.state !== 'leased'
   const now = useNow(index !== null && !resting)
   const check = useCheck(index?.key)
   const notice = index && indexNotice(index, now)
   const { tone, text: summary } =
     notice?.kind === 'ready'
-      ? checkSummary(check)
+      ? usageLimit
+        ? { tone: 'warning', text: usageLimitSummary(usageLimit) }
+        : checkSummary(check)
       : index && notice
         ? { tone: notice.tone, text: indexSummary(index, now) }
         : { tone: failure ? 'error' : 'quiet', text: failure?.kind.replaceAll('-', ' ') ?? 'checking' }

@@ -3,6 +3,7 @@ import type { ReactNode } from 'react'
 import { act } from '../bridge.ts'
 import { useApp, usePage } from '../store.ts'
 import { Button, IconButton } from '../ui/Button.tsx'
+import { InterruptedNotice } from './InterruptedNotice.tsx'
 
 /** What belongs to no pane: messages, which stay until dismissed, and the passing toast. */
 export function Messages(): ReactNode {
@@ -10,6 +11,7 @@ export function Messages(): ReactNode {
   const toast = usePage((page) => page.toast)
   return (
     <div className="messages" role="status">
+      <InterruptedNotice />
       {messages.map(({ id, tone, text, path }) => (
         <div key={id} className="message row" data-tone={tone}>
           <span className="dot" />

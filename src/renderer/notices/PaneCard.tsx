@@ -39,6 +39,26 @@ function cardFor(pane: PaneView): ReactNode {
           <Button onClick={() => act('pane.close', { paneId, force: true })}>Close</Button>
         </NoticeBox>
       )
+    case 'not-resumed':
+      return (
+        <NoticeBox
+          form="card"
+          kind={phase.kind}
+          tone="error"
+          headline={PANE_WORDS.notResumed}
+          advice={[phase.cause, phase.conversation && PANE_WORDS.keptConversation(phase.conversation)]
+            .filter(Boolean)
+            .join('\n')}
+        >
+          <Button look="primary" onClick={() => act('pane.restart', { paneId })}>
+            Retry
+          </Button>
+          <Button onClick={() => act('pane.act', { paneId, action: { type: 'start-anew' } })}>
+            Start a new conversation
+          </Button>
+          <Button onClick={() => act('pane.close', { paneId, force: true })}>Close</Button>
+        </NoticeBox>
+      )
     default:
       return <CodexCardView pane={pane} card={phase} />
   }

@@ -1,14 +1,38 @@
 import type { ReactNode } from 'react'
-import type { PaneView } from '../../shared/panes.ts'
+import type { Banner, PaneView } from '../../shared/panes.ts'
+import { AGENT_WORDS } from '../../shared/words/agents.ts'
 import { exitText, PANE_WORDS } from '../../shared/words/panes.ts'
 import { act } from '../bridge.ts'
 import { CodexBannerView } from '../codex/CodexBanner.tsx'
 import { Button } from '../ui/Button.tsx'
+import { NoticeBox } from './NoticeBox.tsx'
 
 /** The notices above a terminal that is in use. */
 export function PaneBanners({ pane }: { pane: PaneView }): ReactNode {
   if (!['running', 'ending', 'exited'].includes(pane.phase.kind)) return null
-  return pane.banners.map((banner) => <CodexBannerView key={banner.kind} pane={pane} banner={banner} />)
+  return pane.banners.map((banner) => <BannerView key={banner.kind} pane={pane} banner={banner} />)
+}
+
+function BannerView({ pane, banner }: { pane: PaneView; banner: Banner }): ReactNode {
+  const acting = (type: 'dismiss-note' | 'accept-offer' | 'dismiss-offer') => () =>
+    act('pane.act', { paneId: pane.id, action: { type } })
+  if (banner.kind === 'note')
+    return <NoticeBox form="banner" tone="warning" {...banner} onDismiss={acting('dismiss-note')} />
+  if (banner.kind !== 'resume-offer') return <CodexBannerView pane={pane} banner={banner} />
+  return (
+    <NoticeBox
+      form="banner"
+      kind={banner.kind}
+      tone="info"
+      headline={AGENT_WORDS.resumeOffer(banner.label)}
+      advice={banner.command}
+      onDismiss={acting('dismiss-offer')}
+    >
+      <Button look="primary" onClick={acting('accept-offer')}>
+        Resume it
+      </Button>
+    </NoticeBox>
+  )
 }
 
 /** Says how a program has ended, below its last output. */

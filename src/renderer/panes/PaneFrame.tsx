@@ -10,6 +10,7 @@ import { openDialog, paneIn, useApp, usePage } from '../store.ts'
 import { FindBar } from '../terminal/FindBar.tsx'
 import { TerminalView } from '../terminal/TerminalView.tsx'
 import { Button, IconButton } from '../ui/Button.tsx'
+import { endPanes } from './end-panes.ts'
 import { AgentBadge, PaneLabel } from './PaneLabel.tsx'
 
 type Place = { tab: Tab; visible: boolean }
@@ -55,7 +56,7 @@ function Frame({ pane, tab, visible }: Place & { pane: PaneView }): ReactNode {
                 label={tab.zoomed ? 'Show all panes' : 'Zoom pane'}
                 onClick={() => act('pane.zoom', { paneId })}
               />
-              <IconButton icon={X} label="Close pane" onClick={() => act('pane.close', { paneId, force: true })} />
+              <IconButton icon={X} label="Close pane" onClick={() => endPanes('close', [paneId])} />
             </>
           )}
         </div>

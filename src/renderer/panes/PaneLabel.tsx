@@ -1,5 +1,4 @@
 import {
-  Bot,
   CircleAlert,
   CircleCheck,
   CircleDot,
@@ -11,14 +10,9 @@ import {
 } from 'lucide-react'
 import type { ReactNode } from 'react'
 import type { AgentState } from '../../shared/agent-status.ts'
-import type { PaneSpec, PaneView } from '../../shared/panes.ts'
-import { AGENT_STATES } from '../../shared/words/panes.ts'
-
-const KIND_ICONS: Record<PaneSpec['kind'], LucideIcon> = {
-  shell: SquareTerminal,
-  agent: Bot,
-  command: Play,
-}
+import { headingOf, type PaneView } from '../../shared/panes.ts'
+import { AGENT_STATES, fullName } from '../../shared/words/panes.ts'
+import { AgentIcon } from './AgentIcon.tsx'
 
 /** Each has a shape of its own, for those who do not see the colours. Most pressing first. */
 const STATE_LOOKS: Record<AgentState, { icon: LucideIcon; tone: string }> = {
@@ -29,17 +23,23 @@ const STATE_LOOKS: Record<AgentState, { icon: LucideIcon; tone: string }> = {
 }
 
 export function PaneLabel({ pane }: { pane: PaneView }): ReactNode {
-  const Icon = KIND_ICONS[pane.spec.kind]
-  const { title, banners } = pane
+  const { spec, title, agentId, icon, banners } = pane
+  const Icon = spec.kind === 'shell' ? SquareTerminal : Play
+  const heading = headingOf(pane)
   return (
     <>
-      <Icon size={14} className="muted" />
-      <span className="truncate" title={title}>
-        {title}
+      {agentId === null ? <Icon size={14} className="muted" /> : <AgentIcon path={icon} />}
+      {heading !== title && <span className="for-readers">{title}: </span>}
+      <span className="truncate" title={fullName(pane)}>
+        {heading}
       </span>
       {banners.some(({ kind }) => kind === 'stand-by') && <span className="tag">stand-by</span>}
     </>
   )
+}
+
+export function isWaiting({ agent }: PaneView): boolean {
+  return agent.state === 'needs-you'
 }
 
 function stateOf({ agent, phase }: PaneView): AgentState | null {

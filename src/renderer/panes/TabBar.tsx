@@ -2,24 +2,31 @@ import { ChevronDown, Columns2, Plus, Rows2, X } from 'lucide-react'
 import { type ReactNode, useEffect, useRef } from 'react'
 import { activeWorkspace } from '../../shared/arrangement.ts'
 import { paneIdsIn, type Tab } from '../../shared/layout.ts'
-import { act } from '../bridge.ts'
+import { showError } from '../bridge.ts'
 import { CommandIcon, commandHint } from '../commands/CommandIcon.tsx'
 import { runCommand } from '../commands/run-command.ts'
 import { openDialog, paneIn, useApp } from '../store.ts'
 import { goToPane } from '../terminal/terminals.ts'
 import { Button, IconButton } from '../ui/Button.tsx'
-import { AgentBadge, PaneLabel } from './PaneLabel.tsx'
+import { AgentIcon } from './AgentIcon.tsx'
+import { endPanes } from './end-panes.ts'
+import { openPane } from './open-pane.ts'
+import { AgentBadge, isWaiting, PaneLabel } from './PaneLabel.tsx'
+import { WaitingOutOfSight } from './WaitingOutOfSight.tsx'
 import './tab-bar.css'
 
 export function TabBar(): ReactNode {
   const workspace = useApp(activeWorkspace)
+  const found = useApp((state) => state.offers).filter(({ isFound }) => isFound)
+  const strip = useRef<HTMLElement>(null)
   return (
     <div className="tab-bar row">
-      <nav aria-label="Tabs">
+      <nav ref={strip} aria-label="Tabs">
         {workspace?.tabs.map((tab) => (
           <TabButton key={tab.id} tab={tab} current={tab.id === workspace.activeTabId} />
         ))}
       </nav>
+      <WaitingOutOfSight within={strip} />
       <Button
         look="quiet"
         data-testid="new-codex-pane"
@@ -36,9 +43,23 @@ export function TabBar(): ReactNode {
       >
         <Plus size={14} aria-label="New" /> Shell
       </Button>
+      {found.map(({ id, label, icon, spec }) => (
+        <button
+          key={id}
+          type="button"
+          className="icon-button"
+          aria-label={`New ${label}`}
+          title={`New ${label}`}
+          onClick={() => void openPane(spec).catch(showError)}
+        >
+          <AgentIcon path={icon} />
+        </button>
+      ))}
       <CommandIcon icon={ChevronDown} command="new-pane" />
-      <CommandIcon icon={Columns2} command="split-right" />
-      <CommandIcon icon={Rows2} command="split-down" />
+      <span className="split-buttons row">
+        <CommandIcon icon={Columns2} command="split-right" />
+        <CommandIcon icon={Rows2} command="split-down" />
+      </span>
     </div>
   )
 }
@@ -54,7 +75,7 @@ function TabButton({ tab, current }: { tab: Tab; current: boolean }): ReactNode 
   const pane = paneIn(state, tab.activePaneId)
   if (!pane) return null
   return (
-    <div ref={ref} className="tab row" data-current={current}>
+    <div ref={ref} className="tab row" data-current={current} data-waiting={panes.find(isWaiting)?.id}>
       <button
         type="button"
         className="row grow"
@@ -66,11 +87,7 @@ function TabButton({ tab, current }: { tab: Tab; current: boolean }): ReactNode 
         {panes.length > 1 && <span className="muted">+{panes.length - 1}</span>}
         <AgentBadge panes={panes} />
       </button>
-      <IconButton
-        icon={X}
-        label="Close tab"
-        onClick={() => panes.forEach(({ id }) => act('pane.close', { paneId: id, force: true }))}
-      />
+      <IconButton icon={X} label="Close tab" onClick={() => endPanes('close', paneIdsIn(tab.layout))} />
     </div>
   )
 }

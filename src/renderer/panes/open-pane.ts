@@ -5,10 +5,10 @@ import { call } from '../bridge.ts'
 import { activePane, useApp } from '../store.ts'
 
 /** Opens a pane in the workspace that is in view: beside its active pane, or in a new tab. Gives its id. */
-export function openPane(spec: PaneSpec, direction?: Direction): Promise<string> {
+export function openPane(spec: PaneSpec, direction?: Direction, prompt?: string): Promise<string> {
   const besidePaneId = activePane(useApp.getState())?.id
   const split = direction && besidePaneId ? { besidePaneId, direction } : null
-  return call('pane.open', { workspaceId: workspaceInView(), spec, split, focus: true })
+  return call('pane.open', { workspaceId: workspaceInView(), spec, split, prompt, focus: true })
 }
 
 export function workspaceInView(): string | null {

@@ -3,7 +3,7 @@ import type { ReactNode } from 'react'
 import type { Leftover } from '../../shared/processes.ts'
 import { leftoverText } from '../../shared/words/removal.ts'
 import { act } from '../bridge.ts'
-import { useApp } from '../store.ts'
+import { openDialog, useApp } from '../store.ts'
 import { Button } from '../ui/Button.tsx'
 import { Dialog } from '../ui/Dialog.tsx'
 import './processes.css'
@@ -41,7 +41,8 @@ export function LeftoverList({ leftovers }: { leftovers: Leftover[] }): ReactNod
 export function PaneLeftovers({ paneId }: { paneId: string }): ReactNode {
   const leftovers = useApp((state) => state.leftovers).filter(({ subject }) => subject === paneId)
   return leftovers.map((leftover) => {
-    const { childId, pid, kind, name, listeners } = leftover
+    const { childId, pid, kind, listeners, known } = leftover
+    const name = known?.name ?? leftover.name
     const ports = [...new Set(listeners.map(({ port }) => `:${port}`))].join(' ')
     return (
       <div key={`${childId} ${pid}`} className="pane-leftover row muted" title={leftoverText(leftover)}>
@@ -52,9 +53,9 @@ export function PaneLeftovers({ paneId }: { paneId: string }): ReactNode {
           <Button
             look="quiet"
             aria-label={`Stop ${name}, process ${pid}`}
-            onClick={() => act('leftover.stop', { childId, pid })}
+            onClick={() => (known ? openDialog({ kind: 'leftovers' }) : act('leftover.stop', { childId, pid }))}
           >
-            Stop
+            {known ? 'Stop…' : 'Stop'}
           </Button>
         )}
       </div>

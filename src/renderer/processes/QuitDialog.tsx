@@ -3,20 +3,20 @@ import type { QuitState } from '../../shared/app-state.ts'
 import { QUIT_WORDS } from '../../shared/words/quit.ts'
 import { act } from '../bridge.ts'
 import { IndexNotice } from '../notices/IndexNotice.tsx'
+import { StakeList } from '../panes/EndPanesDialog.tsx'
 import { useApp } from '../store.ts'
 import { Button } from '../ui/Button.tsx'
 import { Dialog } from '../ui/Dialog.tsx'
 import { Check } from '../ui/Fields.tsx'
 import { LeftoverList } from './Leftovers.tsx'
 
-export function QuitDialog({ kind: quit, questionId }: QuitState & { questionId: string }): ReactNode {
-  const { indexing, homes, panes, leftovers } = useApp()
+export function QuitDialog({ kind: quit, questionId, stakes }: Extract<QuitState, { questionId: string }>): ReactNode {
+  const { indexing, homes, leftovers } = useApp()
   const [stopDetached, setStopDetached] = useState(false)
   useEffect(() => act('quit.shown', { questionId }), [questionId])
 
   const answer = (choice: 'now' | 'after-index' | 'cancel') => () =>
     act('quit.answer', { questionId, choice, stopDetached })
-  const working = panes.filter(({ agent }) => agent.state === 'working').length
   const detached = leftovers.filter(({ kind }) => kind === 'detached')
   const offersFinish = quit === 'asking' && indexing.length > 0
   const isInterrupted = quit === 'finishing-index' && indexing.length === 0
@@ -35,7 +35,12 @@ export function QuitDialog({ kind: quit, questionId }: QuitState & { questionId:
       {unfinished.map(({ id, index }) => (
         <IndexNotice key={id} form="plain" index={index} />
       ))}
-      {working > 0 && <p>{QUIT_WORDS.working(working)}</p>}
+      {stakes.length > 0 && (
+        <>
+          <p>{QUIT_WORDS.stakes}</p>
+          <StakeList stakes={stakes} />
+        </>
+      )}
       {detached.length > 0 && (
         <>
           <LeftoverList leftovers={detached} />

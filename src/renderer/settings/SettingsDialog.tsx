@@ -1,13 +1,12 @@
-import { Plus, Trash2 } from 'lucide-react'
+import { Plus } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
-import { joinCommandLine } from '../../shared/command-line.ts'
 import { FONT_SIZES, type Settings } from '../../shared/settings.ts'
 import { call } from '../bridge.ts'
-import { typedCommand } from '../panes/PaneDialogs.tsx'
 import { useApp } from '../store.ts'
-import { Button, IconButton } from '../ui/Button.tsx'
+import { Button } from '../ui/Button.tsx'
 import { FormDialog } from '../ui/Dialog.tsx'
 import { Check, Field, Select } from '../ui/Fields.tsx'
+import { ProfileFields, typedProfile } from './ProfileFields.tsx'
 import './settings.css'
 
 export function SettingsDialog(): ReactNode {
@@ -16,6 +15,7 @@ export function SettingsDialog(): ReactNode {
 
   const save = (field: (name: string) => string): Promise<void> =>
     call('app.save-settings', {
+      ...settings,
       theme: field('theme') as Settings['theme'],
       fontFamily: field('fontFamily').trim(),
       fontSize: Number(field('fontSize')),
@@ -25,11 +25,7 @@ export function SettingsDialog(): ReactNode {
       sharedDaemon: field('sharedDaemon') !== '',
       notifications: field('notifications') !== '',
       screenReader: field('screenReader') !== '',
-      profiles: profiles.map(({ id }) => ({
-        id,
-        name: field(`name-${id}`),
-        command: typedCommand(field(`command-${id}`)),
-      })),
+      profiles: profiles.map(({ id }) => typedProfile(id, field)),
     })
 
   return (
@@ -98,33 +94,16 @@ export function SettingsDialog(): ReactNode {
       </div>
       {profiles.length === 0 && (
         <p className="muted">
-          Any command can be a pane profile. Claude Code and Gemini CLI are offered by themselves when they are on your
-          PATH.
+          Any command can be a pane profile. Claude Code, Gemini CLI and opencode are offered by themselves when they
+          are on your PATH.
         </p>
       )}
-      {profiles.map(({ id, name, command }) => (
-        <div key={id} className="settings-profile">
-          <input
-            aria-label="Agent name"
-            name={`name-${id}`}
-            required
-            maxLength={100}
-            placeholder="Name"
-            defaultValue={name}
-          />
-          <input
-            aria-label="Agent command"
-            name={`command-${id}`}
-            required
-            placeholder="Command and arguments"
-            defaultValue={joinCommandLine(command)}
-          />
-          <IconButton
-            icon={Trash2}
-            label="Remove this agent"
-            onClick={() => setProfiles(profiles.filter((profile) => profile.id !== id))}
-          />
-        </div>
+      {profiles.map((profile) => (
+        <ProfileFields
+          key={profile.id}
+          profile={profile}
+          onRemove={() => setProfiles(profiles.filter((other) => other !== profile))}
+        />
       ))}
     </FormDialog>
   )

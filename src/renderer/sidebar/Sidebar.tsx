@@ -1,10 +1,12 @@
 import { Command, Folder, FolderPlus, GitBranch, GitBranchPlus, Play, Settings, Trash2 } from 'lucide-react'
-import type { ReactNode } from 'react'
+import { type ReactNode, useEffect, useRef } from 'react'
 import type { WorkspaceView } from '../../shared/arrangement.ts'
 import { paneIdsIn } from '../../shared/layout.ts'
+import type { PaneView } from '../../shared/panes.ts'
 import { act } from '../bridge.ts'
 import { CommandIcon } from '../commands/CommandIcon.tsx'
-import { AgentBadge, PaneLabel } from '../panes/PaneLabel.tsx'
+import { AgentBadge, isWaiting, PaneLabel } from '../panes/PaneLabel.tsx'
+import { WaitingOutOfSight } from '../panes/WaitingOutOfSight.tsx'
 import { PaneLeftovers } from '../processes/Leftovers.tsx'
 import { activePane, openDialog, paneIn, useApp } from '../store.ts'
 import { TaskRows } from '../tasks/TaskRows.tsx'
@@ -14,6 +16,7 @@ import './sidebar.css'
 
 export function Sidebar(): ReactNode {
   const workspaces = useApp((state) => state.workspaces)
+  const list = useRef<HTMLUListElement>(null)
   return (
     <nav className="sidebar" aria-label="Workspaces">
       <div className="sidebar-title row">
@@ -22,7 +25,7 @@ export function Sidebar(): ReactNode {
         <CommandIcon icon={Command} command="palette" />
         <CommandIcon icon={Settings} command="settings" />
       </div>
-      <ul className="workspaces">
+      <ul ref={list} className="workspaces">
         {workspaces.map((workspace) => (
           <WorkspaceSection key={workspace.id} workspace={workspace} />
         ))}
@@ -30,6 +33,7 @@ export function Sidebar(): ReactNode {
           <li className="sidebar-empty muted">Folders that you open appear here, with their panes and tasks.</li>
         )}
       </ul>
+      <WaitingOutOfSight within={list} withText />
     </nav>
   )
 }
@@ -52,6 +56,7 @@ function WorkspaceSection({ workspace }: { workspace: WorkspaceView }): ReactNod
         >
           <Icon size={14} />
           <span className="truncate">{name}</span>
+          {workspaceId !== state.activeWorkspaceId && <AgentBadge panes={panes.filter(isWaiting)} />}
         </button>
         <span className="workspace-actions">
           <IconButton
@@ -73,22 +78,43 @@ function WorkspaceSection({ workspace }: { workspace: WorkspaceView }): ReactNod
       </div>
       <ul>
         {panes.map((pane) => (
-          <li key={pane.id}>
-            <button
-              type="button"
-              className="sidebar-row row"
-              aria-current={pane === current}
-              data-unseen={pane.unseen}
-              onClick={() => goToPane(pane.id)}
-            >
-              <PaneLabel pane={pane} />
-              <AgentBadge panes={[pane]} withText />
-            </button>
-            <PaneLeftovers paneId={pane.id} />
-          </li>
+          <PaneRow key={pane.id} pane={pane} isCurrent={pane === current} />
         ))}
       </ul>
       <TaskRows workspaceId={workspaceId} />
+    </li>
+  )
+}
+
+function PaneRow({ pane, isCurrent }: { pane: PaneView; isCurrent: boolean }): ReactNode {
+  const ref = useRef<HTMLButtonElement>(null)
+  useEffect(() => {
+    if (isCurrent) ref.current?.scrollIntoView({ block: 'nearest' })
+  }, [isCurrent])
+  const { id, name, title, topic, lastMessage, unseen } = pane
+  const detail = lastMessage ?? (topic && (name === null ? title : topic))
+  return (
+    <li>
+      <button
+        ref={ref}
+        type="button"
+        className="sidebar-pane"
+        aria-current={isCurrent}
+        data-unseen={unseen}
+        data-waiting={isWaiting(pane) ? id : undefined}
+        onClick={() => goToPane(id)}
+      >
+        <span className="row">
+          <PaneLabel pane={pane} />
+          <AgentBadge panes={[pane]} withText />
+        </span>
+        {detail && (
+          <span className="sidebar-detail truncate muted" title={detail}>
+            {detail}
+          </span>
+        )}
+      </button>
+      <PaneLeftovers paneId={id} />
     </li>
   )
 }

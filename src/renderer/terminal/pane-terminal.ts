@@ -122,7 +122,7 @@ export class PaneTerminal {
     const pane = this.#pane
     // With no program to read it, Tab moves on to the notice's buttons.
     if (!pane || !['restoring', 'starting', 'running'].includes(pane.phase.kind)) return event.key !== 'Tab'
-    const isAgent = pane.spec.kind === 'agent' || pane.agent.exact
+    const isAgent = pane.agentId !== null || pane.agent.exact
     const shiftEnter =
       event.key === 'Enter' && event.shiftKey && !(event.ctrlKey || event.altKey || event.metaKey || event.isComposing)
     if (!isAgent || !shiftEnter) return true

@@ -58,3 +58,20 @@ export function Select({
     </div>
   )
 }
+
+/** A field of several lines. Ctrl or Cmd with Enter submits its form. */
+export function Lines({ label, ...area }: ComponentProps<'textarea'> & { label: string }): ReactNode {
+  const id = useId()
+  return (
+    <div className="field">
+      <label htmlFor={id}>{label}</label>
+      <textarea
+        id={id}
+        onKeyDown={({ key, ctrlKey, metaKey, currentTarget }) => {
+          if (key === 'Enter' && (ctrlKey || metaKey)) currentTarget.form?.requestSubmit()
+        }}
+        {...area}
+      />
+    </div>
+  )
+}

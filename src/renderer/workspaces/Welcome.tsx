@@ -1,27 +1,23 @@
-import { Bot, Command, FolderOpen, History, type LucideIcon, SquareTerminal } from 'lucide-react'
+import { Command, FolderOpen, History, type LucideIcon, MessageSquareText, SquareTerminal } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { activeWorkspace } from '../../shared/arrangement.ts'
+import { CODEX_AGENT } from '../../shared/codex-panes.ts'
 import type { CommandId } from '../../shared/commands.ts'
+import { showError } from '../bridge.ts'
 import { shortcutText } from '../commands/keys.ts'
 import { runCommand } from '../commands/run-command.ts'
 import { HomeNotice } from '../homes/HomeSection.tsx'
+import { AgentIcon } from '../panes/AgentIcon.tsx'
+import { openPane } from '../panes/open-pane.ts'
 import { useApp } from '../store.ts'
 import './welcome.css'
-
-type Start = [command: CommandId, icon: LucideIcon, label: string]
-
-const OPEN_FOLDER: Start = ['open-folder', FolderOpen, 'Open a folder']
-const PANES: Start[] = [
-  ['new-codex', Bot, 'Start Codex'],
-  ['resume-codex', History, 'Resume a conversation'],
-  ['new-shell', SquareTerminal, 'Open a shell'],
-  ['palette', Command, 'Show all commands'],
-]
 
 /** The first run, and any workspace without panes. */
 export function Welcome(): ReactNode {
   const workspace = useApp(activeWorkspace)
   const system = useApp(({ homes }) => homes[0])
+  const offers = useApp((state) => state.offers)
+  const codexIcon = offers.find(({ spec }) => spec.agent === CODEX_AGENT)?.icon ?? null
   return (
     <div className="welcome">
       <div className="stack">
@@ -32,18 +28,41 @@ export function Welcome(): ReactNode {
           </p>
         </div>
         <ul>
-          {(workspace ? PANES : [OPEN_FOLDER, ...PANES]).map(([command, Icon, label]) => (
-            <li key={command}>
-              <button type="button" className="row" onClick={() => runCommand(command)}>
-                <Icon size={16} className="muted" />
-                <span className="grow">{label}</span>
-                <kbd>{shortcutText(command)}</kbd>
-              </button>
-            </li>
-          ))}
+          {!workspace && command('open-folder', FolderOpen, 'Open a folder')}
+          {start(
+            'Start Codex',
+            <AgentIcon path={codexIcon} size={16} />,
+            () => runCommand('new-codex'),
+            shortcutText('new-codex'),
+          )}
+          {offers
+            .filter(({ isFound }) => isFound)
+            .map(({ label, icon, spec }) =>
+              start(`Start ${label}`, <AgentIcon path={icon} size={16} />, () => void openPane(spec).catch(showError)),
+            )}
+          {command('new-agent', MessageSquareText, 'Start an agent with a prompt')}
+          {command('resume-codex', History, 'Resume a conversation')}
+          {command('new-shell', SquareTerminal, 'Open a shell')}
+          {command('palette', Command, 'Show all commands')}
         </ul>
         {system && <HomeNotice home={system} />}
       </div>
     </div>
+  )
+}
+
+function command(id: CommandId, Icon: LucideIcon, label: string): ReactNode {
+  return start(label, <Icon size={16} className="muted" />, () => runCommand(id), shortcutText(id))
+}
+
+function start(label: string, icon: ReactNode, run: () => void, shortcut?: string): ReactNode {
+  return (
+    <li key={label}>
+      <button type="button" className="row" onClick={run}>
+        {icon}
+        <span className="grow">{label}</span>
+        <kbd>{shortcut}</kbd>
+      </button>
+    </li>
   )
 }

@@ -12,8 +12,10 @@ export const appCalls = {
   'app.save-settings': windowCall(settingsSchema),
   'leftover.stop': windowCall(z.strictObject({ childId: id, pid: z.int().positive() })),
   'leftover.forget': windowCall(z.strictObject({ childId: id })),
+  'interrupted.restart-tasks': windowCall(nothing),
+  'interrupted.dismiss': windowCall(nothing),
   'quit.request': windowCall(nothing),
-  /** Proof that the window is able to ask. Without it, Tender quits unasked. */
+  /** Proof that the window is able to ask. Without it, a box of the system's asks. */
   'quit.shown': windowCall(z.strictObject({ questionId: id })),
   'quit.answer': windowCall(
     z.strictObject({ questionId: id, choice: z.enum(['now', 'after-index', 'cancel']), stopDetached: z.boolean() }),

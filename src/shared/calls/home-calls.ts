@@ -8,7 +8,8 @@ const home = z.strictObject({ homeId: id })
 
 export const homeCalls = {
   'home.add': windowCall(z.strictObject({ path: typed, evenIfUnused: z.boolean().optional() }), z.custom<AddOutcome>()),
-  'home.create': windowCall(z.strictObject({ name: typed })),
+  /** Gives the keys that a copy of the config leaves out. */
+  'home.create': windowCall(z.strictObject({ name: typed, withConfig: z.boolean().optional() }), z.array(z.string())),
   'home.remove': windowCall(home),
   'home.add-back': windowCall(home),
   'home.check': windowCall(home),

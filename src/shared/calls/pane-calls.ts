@@ -1,5 +1,6 @@
 import * as z from 'zod'
-import { WAIT_STATES } from '../panes.ts'
+import { AGENT_STATE_NAMES } from '../agent-status.ts'
+import { type Stake, WAIT_STATES } from '../panes.ts'
 import { paneSpecSchema, paneSummarySchema, sizeSchema } from '../schemas/panes.ts'
 import { PRINTED_CAUSES } from '../start-failures.ts'
 import type { Followed } from '../terminal/following.ts'
@@ -17,7 +18,9 @@ const action = z.discriminatedUnion('type', [
     type: z.literal('hint'),
     hint: z.strictObject({ cause: z.enum(PRINTED_CAUSES), folder: path.nullable() }),
   }),
-  z.strictObject({ type: z.enum(['dismiss-diagnosis', 'start-now']) }),
+  z.strictObject({
+    type: z.enum(['dismiss-diagnosis', 'start-now', 'dismiss-note', 'accept-offer', 'dismiss-offer', 'start-anew']),
+  }),
 ])
 
 export const paneCalls = {
@@ -39,6 +42,14 @@ export const paneCalls = {
   'pane.list': socketCall(nothing, z.array(paneSummarySchema)),
   /** Without `force`, it refuses if that would interrupt something. */
   'pane.close': anyCall(pane.extend({ force: z.boolean() })),
+  /** Closes or restarts panes, unless that would interrupt one that is not `agreed`. Then it gives all that it would. */
+  'pane.end': windowCall(
+    z.strictObject({ paneIds: z.array(id), how: z.enum(['close', 'restart']), agreed: z.array(id) }),
+    z.custom<Stake[]>(),
+  ),
+  'pane.reopen': windowCall(nothing),
+  'pane.notify': socketCall(pane.extend({ state: z.enum(AGENT_STATE_NAMES), message: input })),
+  'agent.find-installed': windowCall(nothing),
   'pane.send': socketCall(pane.extend({ text: input, pressEnter: z.boolean() })),
   'pane.read': socketCall(pane.extend({ lines: z.int().positive().optional() }), z.string()),
   /** Gives the state that was reached, or null once the program has ended in none of them. */

@@ -1,4 +1,5 @@
 import * as z from 'zod'
+import { AGENT_STATE_NAMES } from '../agent-status.ts'
 import { TIME_LIMIT_MAX_SECONDS } from '../panes.ts'
 import { commandSchema } from './settings.ts'
 
@@ -23,6 +24,6 @@ export const paneSummarySchema = z.object({
   name: z.string(),
   agent: z.string().nullable(),
   running: z.boolean(),
-  status: z.enum(['working', 'needs-you', 'done', 'failed']).nullable(),
+  status: z.enum(AGENT_STATE_NAMES).nullable(),
   message: z.string().nullable(),
 })

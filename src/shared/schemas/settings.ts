@@ -8,6 +8,9 @@ export const profileSchema = z.object({
   id: z.string().min(1).max(100),
   name: z.string().trim().min(1).max(100),
   command: commandSchema,
+  /** Added to the command when a pane starts again. */
+  resumeArguments: z.array(z.string().max(100_000)).max(1000).optional(),
+  variables: z.record(z.string().regex(/^[^=\0]+$/), z.string().max(100_000)).optional(),
 })
 
 /** An empty text means "the default". */
@@ -18,6 +21,8 @@ export const settingsSchema = z.object({
   webgl: z.enum(['auto', 'on', 'off']).default('auto'),
   shell: z.string().trim().max(4096).default(''),
   codexPath: z.string().trim().max(4096).default(''),
+  /** The id of the Codex home that new panes use. */
+  defaultHome: z.string().max(100).default(''),
   sharedDaemon: z.boolean().default(false),
   notifications: z.boolean().default(true),
   screenReader: z.boolean().default(false),

@@ -1,6 +1,6 @@
 import type { CallState, HomeView } from '../homes.ts'
 import type { IndexStatus } from '../index-status.ts'
-import type { RateLimits, RateLimitWindow } from '../rate-limits.ts'
+import type { RateLimits, RateLimitWindow, UsageLimit } from '../rate-limits.ts'
 import { duration } from './figures.ts'
 
 export const HOME_ERRORS = {
@@ -10,6 +10,8 @@ export const HOME_ERRORS = {
   badName: (limit: number) => `Give the home a name of at most ${limit} characters.`,
   nameTaken: (name: string) => `There is a home named ${name} already. Choose another name.`,
   notListed: 'That Codex home is no longer in the list of homes.',
+  noConfig: (file: string) => `There are no settings to copy in ${file}.`,
+  badConfig: (problem: string) => `The settings cannot be copied, so no home was made. ${problem}`,
   systemStays: 'The system home cannot be removed.',
 }
 
@@ -29,6 +31,29 @@ export function limitsText(state: CallState<RateLimits>, now: number): string {
     if (limits.kind === 'no-plan' || limits.windows.length === 0) return 'This account has none.'
     return limits.windows.map((window) => windowText(window, now)).join(' · ')
   })
+}
+
+export function usageLimitText({ resetsAt }: UsageLimit): string {
+  return `This account has reached its usage limit.${resetsAt === null ? '' : ` It resets at ${clockTime(resetsAt)}.`}`
+}
+
+/** For the status bar. */
+export function usageLimitSummary({ resetsAt }: UsageLimit): string {
+  return resetsAt === null ? 'usage limit reached' : `usage limit until ${clockTime(resetsAt)}`
+}
+
+export const USAGE_LIMIT_ADVICE = 'The conversation is kept. Until then you can work on a home with another account.'
+
+export function copiedConfigText(name: string, leftOut: string[]): string {
+  const omitted = leftOut.length > 0 ? ` Left out: ${leftOut.join(', ')}.` : ''
+  return `${name} has a copy of your config.toml, without its comments.${omitted}`
+}
+
+/** With the date, unless that is today. */
+function clockTime(at: number): string {
+  const isToday = new Date(at).toDateString() === new Date().toDateString()
+  const date = isToday ? {} : ({ month: 'short', day: 'numeric' } as const)
+  return new Date(at).toLocaleString(undefined, { ...date, hour: 'numeric', minute: '2-digit' })
 }
 
 export function trustText(state: NonNullable<HomeView['trust']>): string {

@@ -1,11 +1,24 @@
-import type { AgentState } from '../agent-status.ts'
-import type { PanePhase } from '../panes.ts'
+import { type AgentState, isInTurn } from '../agent-status.ts'
+import type { PanePhase, PaneView } from '../panes.ts'
 
 export const AGENT_STATES: Record<AgentState, string> = {
   working: 'Working',
   'needs-you': 'Needs you',
   done: 'Done',
   failed: 'Failed',
+}
+
+/** What a notification says when the program has given no words. */
+export const STATE_REMARKS: Record<AgentState, string> = {
+  working: 'It is at work.',
+  'needs-you': 'It is waiting for your answer.',
+  done: 'It has finished.',
+  failed: 'It has stopped with an error.',
+}
+
+/** A pane's name, followed by the title of its conversation. */
+export function fullName({ title, topic }: PaneView): string {
+  return topic ? `${title}: ${topic}` : title
 }
 
 export function exitText({ exit, timedOut }: PanePhase & { kind: 'exited' }): string {
@@ -23,15 +36,16 @@ export function notRunningText(phase: PanePhase): string {
 export const CLOSING_COSTS = {
   working: 'Its agent is working.',
   'needs-you': 'Its agent is waiting for you.',
+  unknown: 'Tender cannot tell whether its agent is idle.',
   command: 'Its command is still running.',
+  task: 'This task is running.',
   job: (name: string): string => `Its shell is running ${name}.`,
 }
 
 /** What Move over would cost, or null if nothing. */
 export function moveOverWarning(state: AgentState | null, mayHoldDraft: boolean): string | null {
-  const isInTurn = state === 'working' || state === 'needs-you'
   const losses = [
-    isInTurn && 'ends the turn that is under way',
+    isInTurn(state) && 'ends the turn that is under way',
     mayHoldDraft && 'drops what you have typed and not sent',
   ]
   return losses.some(Boolean) ? `Moving over restarts Codex, which ${losses.filter(Boolean).join(' and ')}.` : null
@@ -52,6 +66,9 @@ export const PANE_WORDS = {
   restoring: "Waiting for the processes of Tender's last run to end.",
   screensLost:
     'An error made Tender lose what the panes had shown since they were last saved. Their programs still run.',
+  past: 'Restored. Nothing above is still running.',
+  notResumed: 'This pane could not resume its conversation.',
+  keptConversation: (id: string) => `The pane keeps its id, ${id}, until you start a new one.`,
   dormant: 'This command was not run again when Tender restored the pane.',
   runAgain: 'If Codex has given up in the meantime, run it again.',
   notDamaged: 'The database is not damaged, whatever Codex prints.',

@@ -46,10 +46,10 @@ export function obstacleText(obstacle: Obstacle): string {
   }
 }
 
-export function leftoverText({ kind, name, pid, label, listeners }: Leftover): string {
-  const process = `${name} (process ${pid}${listeners.length > 0 ? `, on ${addressesText(listeners)}` : ''})`
+export function leftoverText({ kind, name, pid, label, listeners, known }: Leftover): string {
+  const process = `${known?.name ?? name} (process ${pid}${listeners.length > 0 ? `, on ${addressesText(listeners)}` : ''})`
   return {
-    detached: `${process} detached from ${label} and is still running.`,
+    detached: `${process} detached from ${label} and is still running.${known ? ` ${known.ifStopped}` : ''}`,
     outlasted: `${process} of ${label} has not ended yet, though it was killed.`,
     unproven: `${process} may have come from ${label}. Tender cannot prove that, so it will not stop it.`,
     unreadable: `Something may still be running: ${name}`,

@@ -86,7 +86,7 @@ test('a flood of signals is cut down to the last of each type', async () => {
     `\x1b]7501;state=done\x07${'\x07\x1b]0;t\x07'.repeat(5000)}\x1b]0;last\x07`,
   )
   expect([signals[0], signals.at(-1)]).toEqual([
-    { type: 'osc-7501', text: 'state=done' },
+    { type: 'report', state: 'done', message: '' },
     { type: 'title', text: 'last' },
   ])
   expect(signals.length).toBeLessThan(20)

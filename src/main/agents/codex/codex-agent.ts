@@ -1,10 +1,11 @@
 import * as z from 'zod'
 import { CODEX_AGENT, type CodexOptions } from '../../../shared/codex-panes.ts'
-import { SYSTEM_HOME_ID } from '../../../shared/homes.ts'
+import { defaultHomeAmong, SYSTEM_HOME_ID } from '../../../shared/homes.ts'
 import { commandSchema } from '../../../shared/schemas/settings.ts'
 import type { Agent } from '../agent.ts'
-import { CodexProgram } from './codex-program.ts'
+import { CODEX_ICON, CodexProgram } from './codex-program.ts'
 import type { CodexServices } from './codex-services.ts'
+import { codexHelper } from './helpers.ts'
 import { PaneDiagnosis } from './pane-diagnosis.ts'
 
 const optionsSchema = z.object({
@@ -16,6 +17,7 @@ const optionsSchema = z.object({
 export function codexAgent(services: CodexServices): Agent<CodexOptions, string> {
   return {
     id: CODEX_AGENT,
+    icon: CODEX_ICON,
     optionsSchema,
     // A conversation's id, or the part of it that Codex's title shows.
     resumeSchema: z.string().regex(/^[0-9a-f][0-9a-f-]*$/),
@@ -23,11 +25,16 @@ export function codexAgent(services: CodexServices): Agent<CodexOptions, string>
       services.homes.names.flatMap(({ id: homeId, name }, _, homes) => {
         const label = homes.length > 1 ? `Codex on ${name}` : 'Codex'
         return [
-          { id: homeId === SYSTEM_HOME_ID ? CODEX_AGENT : undefined, label, options: { homeId, start: 'new' } },
+          {
+            id: homeId === defaultHomeAmong(homes, services.settings()) ? CODEX_AGENT : undefined,
+            label,
+            options: { homeId, start: 'new' },
+          },
           { label: `${label}: resume a conversation`, options: { homeId, start: 'pick' } },
         ]
       }),
     program: (options, conversation, link) => new CodexProgram(options, conversation, link, services),
+    recognise: (leftover) => codexHelper(leftover, services),
     watch(spec, { host, changed }) {
       const own =
         spec.kind === 'agent' && spec.agent === CODEX_AGENT ? optionsSchema.safeParse(spec.options).data : null

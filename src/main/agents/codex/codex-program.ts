@@ -4,6 +4,7 @@ import { messageOf } from '../../../shared/errors.ts'
 import { SYSTEM_HOME_ID } from '../../../shared/homes.ts'
 import { isInterrupted } from '../../../shared/index-status.ts'
 import type { Banner, Card, PaneAction } from '../../../shared/panes.ts'
+import { FLAG_LOSSES, withoutFlagNote } from '../../../shared/words/agents.ts'
 import { waitText } from '../../../shared/words/stand-by.ts'
 import { resumedIn } from '../../codex/codex-arguments.ts'
 import type { Launch, Outcome, PaneLink, Preparation, Program } from '../../panes/program.ts'
@@ -12,23 +13,28 @@ import type { StandBy } from '../../recovery/stand-by/records.ts'
 import { findConversation } from '../../recovery/stand-by/resume.ts'
 import type { OnWait } from '../../recovery/stand-by/waits.ts'
 import { approachGate, type Gate } from '../../recovery/start-gate.ts'
+import { earlyExitText } from '../early-exit.ts'
 import type { CodexServices } from './codex-services.ts'
-import { conversationPrefixIn, resolveConversation } from './conversation-id.ts'
 import { cardOfError, explainEarlyExit } from './failed-start.ts'
+import { LimitWatcher } from './limit-watcher.ts'
+import { PaneConversation } from './pane-conversation.ts'
 import { Retries } from './retries.ts'
 
 /** Codex gives a start up after 30 s. With its shared daemon, no title shows that it got further. */
 const LONGEST_START_MS = 60_000
 
-/** A UUID. */
-const ID_CHARACTERS = 36
+/** A complaint about one of the settings that make Codex signal. */
+const SIGNAL_SETTING = /\btui\.(terminal_title|notification\w*)/
+
+export const CODEX_ICON = 'M12 2l9 5v10l-9 5l-9-5V7zM8 9l3 3l-3 3M13 15h3'
 
 /** Codex in a pane: through the gate or onto a stand-by, and back into its own conversation at the next start. */
 export class CodexProgram implements Program {
   readonly agentId = CODEX_AGENT
   readonly redrawsOnResume = true
-  /** The conversation's id, or the part of it that the title shows, until Codex has saved the rest. */
-  #conversation: string | null
+  readonly icon = CODEX_ICON
+  readonly #conversation: PaneConversation
+  readonly #limits: LimitWatcher
   readonly #options: CodexOptions
   readonly #link: PaneLink
   readonly #services: CodexServices
@@ -37,18 +43,29 @@ export class CodexProgram implements Program {
   #standBy: StandBy | null = null
   #wantsStandBy = false
   #started = false
-  #launchedAt = 0
+  #asksForSignals = true
+  #note: Banner | null = null
 
   constructor(options: CodexOptions, conversation: string | null, link: PaneLink, services: CodexServices) {
     this.#options = options
-    this.#conversation = conversation ?? resumedIn(options.resumeArguments ?? [])
+    const resumed = conversation ?? resumedIn(options.resumeArguments ?? [])
+    this.#conversation = new PaneConversation(resumed, services.run, link.changed)
+    this.#limits = new LimitWatcher(options.homeId, link, services)
     this.#link = link
     this.#services = services
     this.#retries = new Retries(link.host, services)
   }
 
   get resume(): string | null {
-    return this.#conversation
+    return this.#conversation.id
+  }
+
+  get topic(): string | null {
+    return this.#conversation.name
+  }
+
+  get showsWork(): boolean {
+    return this.#started
   }
 
   get startsWhenRestored(): boolean {
@@ -57,10 +74,13 @@ export class CodexProgram implements Program {
 
   get banners(): Banner[] {
     const supervisor = this.#standBy && this.#gate?.supervisor
-    return supervisor ? [{ kind: 'stand-by', index: supervisor.status, canMove: supervisor.isOpen }] : []
+    const standBy: Banner[] = supervisor
+      ? [{ kind: 'stand-by', index: supervisor.status, canMove: supervisor.isOpen }]
+      : []
+    return [...standBy, ...this.#limits.banners, ...(this.#note ? [this.#note] : [])]
   }
 
-  /** Names the home. Codex's own title is the conversation's id, which is for Tender and not for people. */
+  /** Names the home. */
   title(): string {
     const { homeId, start } = this.#options
     const kind = start === 'login' ? 'Codex sign-in' : 'Codex'
@@ -70,40 +90,59 @@ export class CodexProgram implements Program {
   }
 
   act(action: PaneAction): void {
+    if (action.type === 'start-anew') this.#conversation.id = this.#conversation.name = null
+    if (action.type === 'dismiss-note') {
+      this.#note = null
+      this.#link.changed()
+    }
     if (action.type !== 'start-now') return
     this.#wantsStandBy = true
     this.#gate?.supervisor.emit('change')
   }
 
   readStatus(status: AgentStatus, event: AgentEvent): AgentStatus {
-    const prefix = event.type === 'title' ? conversationPrefixIn(event.text) : null
-    this.#started ||= prefix !== null
-    if (prefix !== null && !this.#conversation?.startsWith(prefix)) {
-      this.#conversation = prefix
-      this.#link.changed()
-    }
-    return nextStatus(status, event)
+    if (event.type === 'title' && this.#conversation.readTitle(event.text)) this.#started = true
+    const next = nextStatus(status, event)
+    this.#limits.follow(status, next)
+    const isPastStartOfTurn = status.state === 'working' && next.state !== 'working'
+    // The next start tries again, and says why if it cannot.
+    if (isPastStartOfTurn && this.#gate) this.#conversation.complete(this.#gate.home, this.#standBy).catch(() => {})
+    return next
   }
 
   async prepare(preparation: Preparation): Promise<Launch> {
     this.#retries.noteStart()
     const launch = await this.#launch(preparation).finally(() => (this.#wantsStandBy = false))
     this.#started = false
-    this.#launchedAt = performance.now()
     // Without `--`, Codex would take a prompt such as "login" for a command.
     if (preparation.prompt !== null) launch.command.args.push('--', preparation.prompt)
     return launch
   }
 
-  async finish(outcome: Outcome, show: Preparation['show']): Promise<Card | null> {
+  async finish(outcome: Outcome, show: Preparation['show']): Promise<Card | 'again' | null> {
     const [gate, standBy] = [this.#gate, this.#standBy]
     this.#gate = this.#standBy = null
     if (gate && standBy) await this.#leaveStandBy(gate, standBy)
-    if (outcome.kind === 'not-started') return this.#retries.plan(cardOfError(outcome.error))
-    const hasFailed = outcome.kind === 'exited' && Boolean(outcome.exit.code)
-    if (!gate || !hasFailed || this.#started || performance.now() - this.#launchedAt > LONGEST_START_MS) return null
-    const earlyExit = { gate, lastWords: outcome.lastOutput, resumed: this.#conversation, show }
-    return this.#retries.plan(await explainEarlyExit(earlyExit, this.#services))
+    this.#limits.stop()
+    if (outcome.kind === 'not-started') {
+      const card = cardOfError(outcome.error)
+      return card ? this.#retries.plan(card) : gate && this.#notResumed(messageOf(outcome.error))
+    }
+    if (!gate || outcome.kind !== 'exited' || !outcome.exit.code) return null
+    if (this.#started || outcome.ageMs > LONGEST_START_MS) return null
+    const setting = SIGNAL_SETTING.exec(outcome.lastOutput)?.[0]
+    if (setting && this.#asksForSignals) {
+      this.#asksForSignals = false
+      this.#note = withoutFlagNote('Codex', `-c ${setting}`, FLAG_LOSSES.signals)
+      return 'again'
+    }
+    // If it fails without them too, the fault was not in Tender's settings.
+    this.#asksForSignals = true
+    this.#note = null
+    const earlyExit = { gate, lastWords: outcome.lastOutput, resumed: this.#conversation.id, show }
+    const card = this.#retries.plan(await explainEarlyExit(earlyExit, this.#services))
+    const cause = earlyExitText('Codex', outcome)
+    return card ?? this.#notResumed(cause) ?? { kind: 'not-started', cause }
   }
 
   untilWorthRetrying(card: Card, signal: AbortSignal): Promise<boolean> {
@@ -132,14 +171,20 @@ export class CodexProgram implements Program {
     }
     await gate.opened(preparation.signal)
     const args = await this.#resumeArguments(gate, preparation)
-    return { command: codexCommand(gate, { args, cwd, sharedDaemon: settings().sharedDaemon, pane: true }) }
+    const { sharedDaemon } = settings()
+    return { command: codexCommand(gate, { args, cwd, sharedDaemon, pane: this.#asksForSignals }) }
+  }
+
+  /** Null for a pane that has no conversation. */
+  #notResumed(cause: string): Card | null {
+    const { id } = this.#conversation
+    return id === null ? null : { kind: 'not-resumed', conversation: id, cause }
   }
 
   async #leaveStandBy({ home }: Gate, standBy: StandBy): Promise<void> {
     const { standBys, recovery } = this.#services
     const report = (error: unknown): void => recovery.run.log('Could not hand back', error)
-    if (this.#conversation)
-      this.#conversation = (await resolveConversation(home, this.#conversation, standBy).catch(report)) ?? null
+    await this.#conversation.complete(home, standBy).catch(report)
     await standBys.release(standBy).catch(report)
     standBys.handBack(home).catch(report)
   }
@@ -166,38 +211,35 @@ export class CodexProgram implements Program {
 
   /** Whether there is anything to resume. A pane learns an id as Codex starts, and nothing is saved under it before the first turn. */
   async #hasSavedConversation({ home }: Gate): Promise<boolean> {
-    if (this.#conversation === null) return false
-    const found = findConversation(this.#services.recovery.run, home, this.#conversation)
+    if (this.#conversation.id === null) return false
+    const found = findConversation(this.#services.recovery.run, home, this.#conversation.id)
     return found.then(Boolean, () => true)
   }
 
   async #onStandBy(gate: Gate, { cwd, show }: Preparation): Promise<Launch> {
     const { standBys } = this.#services
     show(null)
-    const { standBy, id } = this.#conversation
-      ? await standBys.createToResume(gate, this.#conversation)
+    const { standBy, id } = this.#conversation.id
+      ? await standBys.createToResume(gate, this.#conversation.id)
       : { standBy: await standBys.create(gate), id: null }
     this.#standBy = standBy
-    this.#conversation = id
+    this.#conversation.id = id
     return {
-      command: codexCommand(gate, { args: this.#argumentsFor(id), cwd, standBy, pane: true }),
+      command: codexCommand(gate, { args: this.#argumentsFor(id), cwd, standBy, pane: this.#asksForSignals }),
       standBy: standBy.id,
     }
   }
 
   async #resumeArguments({ home }: Gate, { signal, show }: Preparation): Promise<string[]> {
-    if (this.#conversation === null) return this.#options.start === 'pick' ? ['resume'] : []
+    if (this.#conversation.id === null) return this.#options.start === 'pick' ? ['resume'] : []
     const { standBys } = this.#services
     const onWait: OnWait = (wait) => show({ kind: 'handing-back', waitsFor: waitText(wait) })
     show({ kind: 'handing-back', waitsFor: null })
     // A conversation that was born on a stand-by is known to the real index only once it has been handed back.
     await standBys.handBack(home, signal, onWait)
-    const id =
-      this.#conversation.length < ID_CHARACTERS
-        ? await resolveConversation(home, this.#conversation)
-        : this.#conversation
-    this.#conversation = id && (await standBys.resumable(home, id, signal, onWait))
-    return this.#argumentsFor(this.#conversation)
+    const id = await this.#conversation.complete(home)
+    this.#conversation.id = id && (await standBys.resumable(home, id, signal, onWait))
+    return this.#argumentsFor(this.#conversation.id)
   }
 
   /** The arguments that resume a conversation. Never `--last`: with several panes, that is another pane's conversation. */

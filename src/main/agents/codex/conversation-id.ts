@@ -1,5 +1,7 @@
 import type { Home } from '../../codex/home.ts'
+import type { Run } from '../../process/run.ts'
 import type { StandBy } from '../../recovery/stand-by/records.ts'
+import { findConversation } from '../../recovery/stand-by/resume.ts'
 
 /** Codex shows the first 29 characters of the id. */
 const ID_PREFIX = /\b[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{4,12}/
@@ -9,16 +11,25 @@ export function conversationPrefixIn(title: string): string | null {
   return ID_PREFIX.exec(title)?.[0] ?? null
 }
 
-/** The whole id. Null if it is ambiguous, or if nothing has been saved under it yet, as before the first turn. */
+/** The conversation's name, from the same title. Until it has one, Codex shows the id in its place. */
+export function conversationNameIn(title: string): string | null {
+  const name = / \| (.+)/.exec(title)?.[1]
+  return name && !ID_PREFIX.test(name) ? name : null
+}
+
+/**
+ * The whole id, from the index or else from the files. Null only if nothing has been saved under it, as before the
+ * first turn. Rejects if that cannot be told.
+ */
 export async function resolveConversation(
+  run: Run,
   home: Home,
   prefix: string,
   standBy?: StandBy | null,
 ): Promise<string | null> {
   const { database } = await home.reader.inspect(standBy?.folder ?? home.sqliteHome)
-  if (database === null) return null
   // A range uses the primary key, and gives no character of the prefix a meaning.
   const sql = 'SELECT id FROM threads WHERE id >= ? AND id < ? LIMIT 2'
-  const [row, another] = await home.reader.query(database, sql, prefix, `${prefix}~`)
-  return row && !another ? String(row.id) : null
+  const [row, another] = database ? await home.reader.query(database, sql, prefix, `${prefix}~`).catch(() => []) : []
+  return row && !another ? String(row.id) : ((await findConversation(run, home, prefix))?.asked ?? null)
 }

@@ -1,17 +1,16 @@
-import type * as z from 'zod'
+import * as z from 'zod'
 import { joinCommandLine } from '../../../shared/command-line.ts'
 import { profileSchema } from '../../../shared/schemas/settings.ts'
-import type { Profile } from '../../../shared/settings.ts'
+import type { Host } from '../../hosts/host.ts'
 import { findCommand } from '../../panes/plain-programs.ts'
-import type { Agent, AgentOffer, AgentServices } from '../agent.ts'
-
-/** Offered when their command is on the PATH. */
-const KNOWN_AGENTS: Profile[] = [
-  { id: 'claude', name: 'Claude Code', command: ['claude'] },
-  { id: 'gemini', name: 'Gemini CLI', command: ['gemini'] },
-]
+import type { PaneLink, Program } from '../../panes/program.ts'
+import type { Agent, AgentServices } from '../agent.ts'
+import { earlyExitText } from '../early-exit.ts'
 
 const DETAIL_CHARACTERS = 40
+
+/** A program that fails sooner than this never got going. */
+const LONGEST_START_MS = 5000
 
 /** A copy of the profile, so that a pane outlives it. The first version did not store its id. */
 const optionsSchema = profileSchema.partial({ id: true })
@@ -19,30 +18,64 @@ const optionsSchema = profileSchema.partial({ id: true })
 type Options = z.infer<typeof optionsSchema>
 
 /** Any program that a profile names. Its status comes from what it signals, and a prompt is its last argument. */
-export function programAgent({ loginEnvironment, settings }: AgentServices): Agent<Options> {
-  const offerOf = (profile: Profile): AgentOffer<Options> => ({
-    id: profile.id,
-    label: profile.name,
-    detail: joinCommandLine(profile.command).slice(0, DETAIL_CHARACTERS),
-    options: profile,
-  })
+export function programAgent(services: AgentServices): Agent<Options, true> {
   return {
     id: 'program',
     optionsSchema,
-    offers() {
-      const { profiles } = settings()
-      const known = KNOWN_AGENTS.filter(({ id }) => !profiles.some((profile) => profile.id === id))
-      return [...known.map((profile) => ({ ...offerOf(profile), needs: profile.command[0] })), ...profiles.map(offerOf)]
-    },
-    program: ({ id = 'program', name, command }, _resume, { host }) => ({
-      agentId: id,
-      startsWhenRestored: true,
-      title: () => name,
-      async prepare({ cwd, prompt }) {
-        // Not every program knows `--`. After a space, none takes the prompt for an option.
-        const words = prompt === null ? command : [...command, prompt.replace(/^-/, ' -')]
-        return { command: await findCommand(host, words, cwd, await loginEnvironment(host)) }
-      },
-    }),
+    // Only that it has run before. What it then resumes is up to its resume arguments.
+    resumeSchema: z.literal(true),
+    offers: () =>
+      services.settings().profiles.map((profile) => ({
+        id: profile.id,
+        label: profile.name,
+        detail: joinCommandLine(profile.command).slice(0, DETAIL_CHARACTERS),
+        options: profile,
+      })),
+    program: (copy, hasRun, link) => profileProgram(copy, hasRun, link, services),
   }
+}
+
+function profileProgram(copy: Options, resume: true | null, { host }: PaneLink, services: AgentServices): Program {
+  /** The profile as it is in the settings now, so that a correction reaches an open pane. */
+  const profile = (): Options =>
+    services.settings().profiles.find(({ id, name }) => (copy.id ? id === copy.id : name === copy.name)) ?? copy
+  let hadRun = resume
+  return {
+    agentId: copy.id ?? 'program',
+    startsWhenRestored: true,
+    get resume() {
+      return resume
+    },
+    title: () => profile().name,
+    act({ type }) {
+      if (type === 'start-anew') resume = null
+    },
+    async prepare({ cwd, prompt }) {
+      const { command, resumeArguments = [], variables = {} } = profile()
+      const expand = await homeExpander(host)
+      const words = [...command, ...(resume ? resumeArguments : [])].map(expand)
+      // Not every program knows `--`. After a space, none takes the prompt for an option.
+      if (prompt !== null && !resume) words.push(prompt.replace(/^-/, ' -'))
+      const own = Object.entries(variables).map(([name, value]) => [name, expand(value)] as const)
+      const env = { ...(await services.loginEnvironment(host)), ...Object.fromEntries(own) }
+      const found = await findCommand(host, words, cwd, env)
+      hadRun = resume
+      resume = true
+      return { command: found }
+    },
+    async finish(outcome) {
+      if (outcome.kind !== 'exited' || outcome.exit.code === 0 || outcome.ageMs > LONGEST_START_MS) return null
+      resume = hadRun
+      const { name, resumeArguments = [] } = profile()
+      const cause = earlyExitText(name, outcome)
+      const wasResuming = hadRun && resumeArguments.length > 0
+      return wasResuming ? { kind: 'not-resumed', conversation: null, cause } : { kind: 'not-started', cause }
+    },
+  }
+}
+
+/** Gives a function that turns a leading `~/` into the user's home folder, as a shell would. */
+async function homeExpander(host: Host): Promise<(word: string) => string> {
+  const home = await host.userHome()
+  return (word) => (/^~($|[\\/])/.test(word) ? home + word.slice(1) : word)
 }

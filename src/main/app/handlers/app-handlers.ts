@@ -1,4 +1,5 @@
 import { homedir, release } from 'node:os'
+import { isDeepStrictEqual } from 'node:util'
 import { version } from '../../../../package.json'
 import type { appCalls } from '../../../shared/calls/app-calls.ts'
 import { forgetLeftovers, stopLeftovers } from '../../process/leftovers.ts'
@@ -21,7 +22,14 @@ export function appHandlers(services: Services): Handlers<keyof typeof appCalls>
     'app.dismiss-message': ({ messageId }) => services.messages.dismiss(messageId),
     async 'app.save-settings'(settings) {
       const isAnotherCodex = settings.codexPath !== preferences.settings.codexPath
+      const changed = settings.profiles.filter(
+        (profile) => !preferences.settings.profiles.some((old) => isDeepStrictEqual(old, profile)),
+      )
       await preferences.save(settings)
+      for (const pane of workbench.panes) {
+        const isStuck = pane.view.phase.kind === 'not-started' || pane.view.phase.kind === 'not-resumed'
+        if (isStuck && changed.some(({ id }) => id === pane.program.agentId)) pane.start()
+      }
       if (!isAnotherCodex) return
       for (const supervisor of recovery.supervisors)
         if (supervisor.status.failure) void supervisor.want({ retry: true })
@@ -36,6 +44,8 @@ export function appHandlers(services: Services): Handlers<keyof typeof appCalls>
       await forgetLeftovers(run.children, childId)
       await leftovers.look()
     },
+    'interrupted.restart-tasks': () => services.interruptions.restartTasks(),
+    'interrupted.dismiss': () => services.interruptions.dismiss(),
     'quit.request': () => quit.request(),
     'quit.shown': ({ questionId }) => quit.shown(questionId),
     'quit.answer': (answer) => quit.answer(answer),

@@ -5,7 +5,7 @@ import type { Services } from '../services.ts'
 export function homeHandlers({ homes, recovery, workbench }: Services): Handlers<keyof typeof homeCalls> {
   return {
     'home.add': ({ path, evenIfUnused = false }) => homes.add(path, evenIfUnused),
-    'home.create': ({ name }) => homes.create(name),
+    'home.create': ({ name, withConfig }) => homes.create(name, withConfig),
     'home.remove': ({ homeId }) => homes.remove(homeId),
     'home.add-back': ({ homeId }) => homes.addBack(homeId),
     'home.check': ({ homeId }) => homes.get(homeId).check(),

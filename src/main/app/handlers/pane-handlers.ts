@@ -2,8 +2,9 @@ import { changeLayout, focusPane, toggleZoom } from '../../../shared/arrangement
 import type { paneCalls } from '../../../shared/calls/pane-calls.ts'
 import { messageOf } from '../../../shared/errors.ts'
 import { withEvenSizes, withPaneGrown } from '../../../shared/layout.ts'
-import type { PaneSummary } from '../../../shared/panes.ts'
-import { closingCostOf } from '../../panes/closing-cost.ts'
+import { oneLine } from '../../../shared/one-line.ts'
+import { headingOf, type PaneSummary } from '../../../shared/panes.ts'
+import { stakesOf } from '../../panes/closing-cost.ts'
 import { quoteDroppedPaths } from '../../panes/dropped-paths.ts'
 import type { Pane } from '../../panes/pane.ts'
 import { typeInto } from '../../panes/typing.ts'
@@ -11,7 +12,8 @@ import { untilState } from '../../panes/waiting.ts'
 import { CallError, type Handlers } from '../calls.ts'
 import type { Services } from '../services.ts'
 
-export function paneHandlers({ workbench, agents, run, preferences }: Services): Handlers<keyof typeof paneCalls> {
+export function paneHandlers(services: Services): Handlers<keyof typeof paneCalls> {
+  const { workbench, agents, run, preferences, loginEnvironment } = services
   const found = (paneId: string): Pane => {
     const pane = workbench.pane(paneId)
     if (!pane) throw new CallError('not-found', `There is no pane ${paneId}. "tender pane list" shows those there are.`)
@@ -45,10 +47,28 @@ export function paneHandlers({ workbench, agents, run, preferences }: Services):
     'pane.list': () => workbench.panes.map(summaryOf),
     async 'pane.close'({ paneId, force }, { connection }) {
       const pane = connection.caller === 'window' ? workbench.pane(paneId) : found(paneId)
-      const cost = pane && !force && closingCostOf(pane)
-      if (cost) throw new CallError('refused', `The pane was not closed. ${cost} Add --force to close it anyway.`)
-      if (pane) await workbench.closePane(pane)
+      const [stake] = pane && !force ? await stakesOf([pane]) : []
+      if (stake)
+        throw new CallError('refused', `The pane was not closed. ${stake.cost} Add --force to close it anyway.`)
+      if (pane) await workbench.closePane(pane, { mayReopen: true })
     },
+    async 'pane.end'({ paneIds, how, agreed }) {
+      const panes = paneIds.flatMap((paneId) => workbench.pane(paneId) ?? [])
+      const stakes = await stakesOf(panes)
+      if (stakes.some(({ id }) => !agreed.includes(id))) return stakes
+      for (const pane of panes) {
+        if (how === 'restart') pane.start()
+        else
+          workbench
+            .closePane(pane, { mayReopen: true })
+            .catch((error: unknown) => run.log('Could not close a pane', error))
+      }
+      return []
+    },
+    'pane.reopen': () => workbench.reopenPane(),
+    'pane.notify': ({ paneId, state, message }) =>
+      found(paneId).status.update({ type: 'told', state, message: oneLine(message) }),
+    'agent.find-installed': async () => agents.findInstalled(run.hosts.local, await loginEnvironment(run.hosts.local)),
     'pane.send': ({ paneId, text, pressEnter }, { signal }) => typeInto(found(paneId), text, pressEnter, signal),
     async 'pane.read'({ paneId, lines = Infinity }) {
       return (await found(paneId).screen.read()).trimEnd().split('\n').slice(-lines).join('\n')
@@ -85,12 +105,12 @@ export function paneHandlers({ workbench, agents, run, preferences }: Services):
   }
 }
 
-function summaryOf({ id, workspace, host, view, program, isLive }: Pane): PaneSummary {
+function summaryOf({ id, workspace, host, view, isLive }: Pane): PaneSummary {
   return {
     id,
     workspace: host.outsidePath(workspace.path),
-    name: view.title,
-    agent: program.agentId ?? null,
+    name: headingOf(view),
+    agent: view.agentId,
     running: isLive,
     status: view.agent.state,
     message: view.agent.message,

@@ -11,22 +11,15 @@ import type { Theme } from '../../../shared/terminal/themes.ts'
 import { Colours } from './colours.ts'
 import { FRESH_LINE } from './escapes.ts'
 import { packScreen, type SavedScreen } from './saved-screen.ts'
+import { listenForSignals } from './signals.ts'
 import { scrollbackOf, snapshotOf } from './snapshot.ts'
 import { coreOf, eraseNormalBuffer } from './xterm-internals.ts'
 
 /** After parsing this much, the thread turns to the other screens, so that a flood does not hold up an echo. */
 const SLICE_CHARACTERS = 4096
 
-/** A title or a notification is cut to this length. */
-const SIGNAL_CHARACTERS = 500
-
 /** Of a flood of signals, only the last few of each type can still matter. */
 const SIGNALS_OF_A_TYPE = 8
-
-const OSC_SIGNALS = [
-  [7501, 'osc-7501'],
-  [9, 'osc-9'],
-] as const
 
 /** What a piece of output asked of the terminal, and told it. */
 export interface Parsed {
@@ -49,11 +42,7 @@ export class HeadlessScreen {
     const reply = (text: string): void => void (this.#parsed.replies += text)
     this.#colours = new Colours(terminal.parser, theme, reply)
     terminal.onData(reply)
-    terminal.onBell(() => this.#note({ type: 'bell' }))
-    terminal.onTitleChange((text) => this.#note({ type: 'title', text }))
-    for (const [code, type] of OSC_SIGNALS) {
-      terminal.parser.registerOscHandler(code, (text) => (this.#note({ type, text }), true))
-    }
+    listenForSignals(terminal, (signal) => this.#note(signal), reply)
     if (!saved) return
     // The first version saved raw output, whose queries and signals were for an earlier run.
     void this.write(saved.text + FRESH_LINE)
@@ -134,6 +123,6 @@ export class HeadlessScreen {
     const { signals } = this.#parsed
     const [oldest, ...others] = signals.filter(({ type }) => type === signal.type)
     if (oldest && others.length + 1 >= SIGNALS_OF_A_TYPE) signals.splice(signals.indexOf(oldest), 1)
-    signals.push('text' in signal ? { ...signal, text: signal.text.slice(0, SIGNAL_CHARACTERS) } : signal)
+    signals.push(signal)
   }
 }

@@ -1,6 +1,7 @@
 // The stored form of a pane's scrollback: JSON, compressed with gzip.
 import { gunzipSync, gzipSync } from 'node:zlib'
 import type { Size } from '../../../shared/panes.ts'
+import { FRESH_LINE } from './escapes.ts'
 
 const VERSION = 1
 
@@ -21,4 +22,10 @@ export function unpackScreen(bytes: Uint8Array): SavedScreen {
   }
   if (version !== VERSION) throw new Error('It was written by a newer Tender.')
   return { size, text }
+}
+
+/** Dims a saved screen and rules it off with a remark, so that a prompt in it does not seem to wait for an answer. */
+export function markedAsPast({ size, text }: SavedScreen, remark: string): SavedScreen {
+  const dimmed = text.replace(/^|\x1b\[[0-9;:]*m/g, '$&\x1b[2m')
+  return { size, text: `${dimmed}${FRESH_LINE}\x1b[7m ${remark} \x1b[0m` }
 }

@@ -96,6 +96,17 @@ export class Screen extends EventEmitter<Events> {
     return this.#use('read')
   }
 
+  /** Gives a function that reads the lines which have been added since this call. */
+  mark(): () => Promise<string[]> {
+    const lines = async (): Promise<string[]> => (await this.read().catch(() => '')).trimEnd().split('\n')
+    const before = lines()
+    return async () => {
+      const [earlier, now] = await Promise.all([before, lines()])
+      const first = now.findIndex((line, at) => line !== earlier[at])
+      return first < 0 ? [] : now.slice(first)
+    }
+  }
+
   /** Like `read`, with the start of any unfinished sequence, for whoever takes the rest of the output over. */
   async readAndLetGo(): Promise<string> {
     const [text, unfinished] = [this.read(), this.#unsent]

@@ -1,8 +1,10 @@
 import { EventEmitter } from 'node:events'
-import { mkdir } from 'node:fs/promises'
+import { mkdir, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { type AddOutcome, type HomeView, type RemovedHome, SYSTEM_HOME_ID } from '../../../shared/homes.ts'
 import { HOME_ERRORS } from '../../../shared/words/homes.ts'
+import { copyOfConfig } from '../../codex/config-copy.ts'
+import { readConfigFile } from '../../codex/config-file.ts'
 import type { Home } from '../../codex/home.ts'
 import type { Host } from '../../hosts/host.ts'
 import type { LoginEnvironments } from '../../process/environments.ts'
@@ -84,6 +86,7 @@ export class Homes extends EventEmitter<{ change: [] }> {
   watchUntil(shutdown: Shutdown): void {
     for (const home of this.all) void home.supervise()
     const timer = setInterval(() => {
+      for (const home of this.all) home.expireUsageLimit()
       for (const home of this.all) if (this.#isLocal(home.view.id)) void home.look()
     }, WATCH_MS)
     shutdown.add('stop-starting', 'stop watching the homes', () => clearInterval(timer))
@@ -128,16 +131,20 @@ export class Homes extends EventEmitter<{ change: [] }> {
     return { kind: 'added' }
   }
 
-  /** The path is short because the socket of Codex's daemon lies in the home, and its path holds 103 bytes. */
-  async create(typedName: string): Promise<void> {
+  /** Makes a home, with a copy of the system home's config if asked to. Gives the keys that the copy leaves out. */
+  async create(typedName: string, withConfig = false): Promise<string[]> {
+    const config = withConfig ? await this.#systemConfig() : null
     const name = typedName.trim()
     if (name === '' || name.length > NAME_CHARACTERS) throw new Error(HOME_ERRORS.badName(NAME_CHARACTERS))
     if (this.#list.isTaken(name)) throw new Error(HOME_ERRORS.nameTaken(name))
     const id = randomId()
+    // The path is short because the socket of Codex's daemon lies in the home, and its path holds 103 bytes.
     const path = join(this.#list.managedFolder, id.slice(0, 6))
     await mkdir(this.#list.managedFolder, { recursive: true })
     await mkdir(path, { mode: 0o700 })
+    if (config) await writeFile(join(path, 'config.toml'), config.text, { mode: 0o600 })
     await this.#append({ id, name, kind: 'managed', hostId: this.#options.recovery.run.hosts.local.id, path })
+    return config?.leftOut ?? []
   }
 
   /** Deletes nothing, and lets a recovery that is under way finish. */
@@ -168,6 +175,14 @@ export class Homes extends EventEmitter<{ change: [] }> {
     if (this.all.some(({ located }) => located?.key === home.key)) return
     checks.dispose(home.key)
     recovery.dispose(supervisor)
+  }
+
+  async #systemConfig(): Promise<ReturnType<typeof copyOfConfig>> {
+    const { host, path } = await this.locate(SYSTEM_HOME_ID)
+    const { file, settings, problem } = await readConfigFile(host, host.path.join(path, 'config.toml'))
+    if (problem) throw new Error(HOME_ERRORS.badConfig(problem))
+    if (Object.keys(settings).length === 0) throw new Error(HOME_ERRORS.noConfig(file))
+    return copyOfConfig(settings)
   }
 
   async #append(entry: HomeEntry): Promise<void> {

@@ -1,6 +1,7 @@
 import { messageOf } from '../../../shared/errors.ts'
 import type { CallState, HomeView } from '../../../shared/homes.ts'
 import { isInterrupted } from '../../../shared/index-status.ts'
+import type { UsageLimit } from '../../../shared/rate-limits.ts'
 import { failureOf } from '../../codex/failure.ts'
 import type { Home } from '../../codex/home.ts'
 import { readRateLimits, trustFolder } from '../account-calls.ts'
@@ -27,7 +28,7 @@ export class WatchedHome {
     locate: () => Promise<Home>,
     changed: () => void,
   ) {
-    this.#view = { ...names, index: null, failure: null, history: null, limits: null, trust: null }
+    this.#view = { ...names, index: null, failure: null, history: null, limits: null, usageLimit: null, trust: null }
     this.#recovery = recovery
     this.#checks = checks
     this.#locate = locate
@@ -44,6 +45,20 @@ export class WatchedHome {
 
   get view(): HomeView {
     return { ...this.#view, index: this.#supervisor?.status ?? null }
+  }
+
+  get usageLimit(): UsageLimit | null {
+    return this.#view.usageLimit
+  }
+
+  /** Null says that a turn has succeeded. */
+  noteUsageLimit(usageLimit: UsageLimit | null): void {
+    if (usageLimit || this.usageLimit) this.#update({ usageLimit })
+  }
+
+  /** Forgets a limit whose time has passed. Codex gives that time without its seconds. */
+  expireUsageLimit(): void {
+    if (Date.now() > (this.usageLimit?.resetsAt ?? Infinity) + 60_000) this.noteUsageLimit(null)
   }
 
   /** Brings the index to ready, and checks the home. A home that Codex has never made is left unmade. */

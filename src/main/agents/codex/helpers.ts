@@ -1,0 +1,26 @@
+// A typed `codex` starts a daemon and an updater, in sessions of their own, and notes their PIDs in its home.
+import { readdir } from 'node:fs/promises'
+import { join } from 'node:path'
+import * as z from 'zod'
+import type { Leftover } from '../../../shared/processes.ts'
+import { CODEX_HELPERS } from '../../../shared/words/agents.ts'
+import { readJson } from '../command-line/agent-files.ts'
+import type { CodexServices } from './codex-services.ts'
+import { variableOf } from './process-variable.ts'
+
+const recordSchema = z.object({ pid: z.number() })
+
+/** Says which of the two a detached process is. This only names it, and is no proof of whose it is. */
+export async function codexHelper({ pid, name }: Leftover, { homes }: CodexServices): Promise<Leftover['known']> {
+  if (pid === null || !name.startsWith('codex')) return undefined
+  const listed = homes.all.flatMap(({ located }) => located?.host.outsidePath(located.path) ?? [])
+  const named = await variableOf(pid, 'CODEX_HOME')
+  for (const home of named ? [named, ...listed] : listed) {
+    const folder = join(home, 'app-server-daemon')
+    for (const file of await readdir(folder).catch(() => [])) {
+      if (file.endsWith('.pid') && (await readJson(join(folder, file), recordSchema))?.pid === pid)
+        return file.includes('updater') ? CODEX_HELPERS.updater : CODEX_HELPERS.daemon
+    }
+  }
+  return undefined
+}

@@ -1,0 +1,107 @@
+import { randomUUID } from 'node:crypto'
+import type { AgentEvent, AgentStatus } from '../../../shared/agent-status.ts'
+import type { Banner, Card, PaneAction } from '../../../shared/panes.ts'
+import { FLAG_LOSSES, withoutFlagNote } from '../../../shared/words/agents.ts'
+import type { Environment } from '../../hosts/host.ts'
+import { findCommand } from '../../panes/plain-programs.ts'
+import type { Launch, Outcome, PaneLink, Preparation, Program } from '../../panes/program.ts'
+import type { AgentServices } from '../agent.ts'
+import { earlyExitText, rejects } from '../early-exit.ts'
+import { ConversationTracker } from './conversation-tracker.ts'
+import type { Dialect, Facts } from './dialect.ts'
+
+/** An agent that ends later than this without a signal has been used, by someone who has turned its signals off. */
+const LONGEST_START_MS = 30_000
+
+/** An agent in a pane of its own, which goes back into the same conversation at each start. */
+export class AgentProgram implements Program {
+  readonly startsWhenRestored = true
+  readonly redrawsOnResume = true
+  readonly agentId: string
+  readonly icon: string
+  banners: Banner[] = []
+  readonly #dialect: Dialect
+  readonly #link: PaneLink
+  readonly #services: AgentServices
+  readonly #rejected = new Set<string>()
+  /** The options of the last start that the agent can do without, and what would be lost with each. */
+  #optional = new Map<string, string>()
+  #tracker: ConversationTracker
+
+  constructor(dialect: Dialect, conversation: string | null, link: PaneLink, services: AgentServices) {
+    this.agentId = dialect.id
+    this.icon = dialect.icon
+    this.#dialect = dialect
+    this.#link = link
+    this.#services = services
+    this.#tracker = this.#track({ conversation, isSaved: true })
+  }
+
+  get resume(): string | null {
+    return this.#tracker.resumable
+  }
+
+  get topic(): string | null {
+    return this.#tracker.topic
+  }
+
+  title(): string {
+    return this.#dialect.label
+  }
+
+  async variables(env: Environment): Promise<Environment> {
+    return (await this.#dialect.variables?.(env, this.#link.host)) ?? {}
+  }
+
+  hear(event: AgentEvent, status: AgentStatus): AgentEvent | undefined {
+    return this.#tracker.hear(event, status)
+  }
+
+  act({ type }: PaneAction): void {
+    if (type === 'dismiss-note') this.banners = []
+    else if (type === 'start-anew') this.#tracker = this.#track({})
+    else return
+    this.#link.changed()
+  }
+
+  async prepare({ cwd, prompt }: Preparation): Promise<Launch> {
+    const { id, idFlag, resumeFlag, promptFlag } = this.#dialect
+    const { resume } = this
+    const { host } = this.#link
+    const words = resume ? [id, resumeFlag, resume] : [id]
+    let conversation = resume
+    this.#optional = new Map()
+    if (!resume && idFlag && !this.#rejected.has(idFlag)) {
+      words.push(idFlag, (conversation = randomUUID()))
+      this.#optional.set(idFlag, FLAG_LOSSES.conversation)
+    }
+    if (prompt !== null && !resume && !promptFlag) {
+      // Claude Code takes one word for a command of its own even after `--`, unless a space follows it.
+      words.push('--', /\s/.test(prompt) ? prompt : `${prompt} `)
+    } else if (prompt !== null && !resume && promptFlag && !this.#rejected.has(promptFlag)) {
+      words.push(`${promptFlag}=${prompt}`)
+      this.#optional.set(promptFlag, FLAG_LOSSES.prompt(prompt))
+    }
+    const command = await findCommand(host, words, cwd, await this.#services.loginEnvironment(host))
+    this.#tracker = this.#track({ conversation, isSaved: resume !== null })
+    return { command }
+  }
+
+  async finish(outcome: Outcome): Promise<Card | 'again' | null> {
+    const { label } = this.#dialect
+    this.#tracker.stop()
+    if (outcome.kind !== 'exited' || this.#tracker.hasSpoken || outcome.ageMs > LONGEST_START_MS) return null
+    for (const [flag, loss] of this.#optional) {
+      if (!rejects(outcome, flag)) continue
+      this.#rejected.add(flag)
+      this.banners = [withoutFlagNote(label, flag, loss)]
+      return 'again'
+    }
+    const cause = earlyExitText(label, outcome)
+    return this.resume ? { kind: 'not-resumed', conversation: this.resume, cause } : { kind: 'not-started', cause }
+  }
+
+  #track(facts: Facts): ConversationTracker {
+    return new ConversationTracker(this.#dialect, this.#link, this.#services, facts)
+  }
+}

@@ -1,0 +1,115 @@
+import { setTimeout as sleep } from 'node:timers/promises'
+import pLimit from 'p-limit'
+import { type AgentEvent, type AgentStatus, isInTurn } from '../../../shared/agent-status.ts'
+import { oneLine } from '../../../shared/one-line.ts'
+import type { PaneLink, Presence } from '../../panes/program.ts'
+import type { AgentServices } from '../agent.ts'
+import type { Dialect, Facts, Scene } from './dialect.ts'
+
+/** The waits before each look after a signal. An agent writes its files a moment after it signals. */
+const LOOKS_MS = [0, 250, 1500]
+
+/** Follows one start of an agent: which conversation it is in, what that is called, and what it last said. */
+export class ConversationTracker implements Presence {
+  readonly agentId: string
+  readonly label: string
+  readonly icon: string
+  topic: string | null = null
+  /** A signal has proved that the agent runs. */
+  hasSpoken = false
+  readonly #dialect: Dialect
+  readonly #link: PaneLink
+  readonly #services: AgentServices
+  readonly #look: ((scene: Scene) => Promise<Facts>) | undefined
+  readonly #inTurn = pLimit(1)
+  #conversation: string | null
+  #isSaved: boolean
+  #turnBegan = Date.now()
+  #looking = new AbortController()
+
+  /** `conversation` is the id that the agent was started with, and `isSaved` whether it was told to resume that. */
+  constructor(
+    dialect: Dialect,
+    link: PaneLink,
+    services: AgentServices,
+    { conversation = null, isSaved = false }: Facts,
+  ) {
+    this.agentId = dialect.id
+    this.label = dialect.label
+    this.icon = dialect.icon
+    this.#dialect = dialect
+    this.#link = link
+    this.#services = services
+    this.#look = dialect.looker?.()
+    this.#conversation = conversation
+    this.#isSaved = isSaved
+  }
+
+  /** The conversation that a later start can resume. An agent saves none before the first prompt. */
+  get resumable(): string | null {
+    return this.#isSaved ? this.#conversation : null
+  }
+
+  hear(event: AgentEvent, status: AgentStatus): AgentEvent | undefined {
+    const reading = this.#dialect.read(event, status)
+    if (!reading || !(reading.isProof || this.hasSpoken)) return undefined
+    const { meant = event } = reading
+    const isFirst = !this.hasSpoken
+    this.hasSpoken = true
+    const hasChanged = this.#learn(reading)
+    if (isFirst) this.#link.changed()
+    if (meant.type === 'report' && meant.state === 'working' && !isInTurn(status.state)) this.#turnBegan = Date.now()
+    if (isFirst || hasChanged || (meant.type === 'report' && meant.state !== status.state)) void this.#lookSoon()
+    return meant
+  }
+
+  stop(): void {
+    this.#looking.abort()
+  }
+
+  /** True if anything was news. */
+  #learn({ conversation = this.#conversation, isSaved, topic }: Facts): boolean {
+    const known = (): string => JSON.stringify([this.resumable, this.topic])
+    const before = known()
+    if (
+      conversation !== this.#conversation &&
+      (conversation === null || this.#dialect.conversationId.test(conversation))
+    ) {
+      this.#conversation = conversation
+      this.#isSaved = false
+    }
+    this.#isSaved ||= isSaved ?? false
+    if (topic !== undefined) this.topic = oneLine(topic ?? '') || null
+    if (known() === before) return false
+    this.#link.changed()
+    return true
+  }
+
+  async #lookSoon(): Promise<void> {
+    this.stop()
+    const { signal } = (this.#looking = new AbortController())
+    try {
+      for (const delayMs of this.#look ? LOOKS_MS : []) {
+        await sleep(delayMs, null, { signal })
+        await this.#inTurn(() => this.#lookOnce(signal))
+      }
+    } catch (error) {
+      if (!signal.aborted) this.#services.run.log(`Could not read the files of ${this.label}`, error)
+    }
+  }
+
+  async #lookOnce(signal: AbortSignal): Promise<void> {
+    const { host } = this.#link
+    const env = await this.#services.loginEnvironment(host)
+    const { process, ...pane } = this.#link.now()
+    if (!process || signal.aborted) return
+    const scene = { ...pane, process, host, env, conversation: this.#conversation, turnBegan: this.#turnBegan }
+    const facts = (await this.#look?.(scene)) ?? {}
+    const { process: running, status } = this.#link.now()
+    if (running !== process) return
+    this.#learn(facts)
+    // What was read belongs to the state in which the look began.
+    if (facts.message && status.state && status.state === pane.status.state && !signal.aborted)
+      this.#link.tell({ type: 'told', state: status.state, message: oneLine(facts.message) })
+  }
+}

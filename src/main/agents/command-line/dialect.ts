@@ -1,0 +1,55 @@
+// What an agent that is started and resumed by options has to tell about itself. `command-line-agent.ts` does the rest.
+import type { AgentEvent, AgentStatus } from '../../../shared/agent-status.ts'
+import type { Environment, Host } from '../../hosts/host.ts'
+import type { PaneProcess } from '../../panes/pane-process.ts'
+import type { PaneLink } from '../../panes/program.ts'
+
+export interface Dialect {
+  /** Also the name of its program. */
+  id: string
+  label: string
+  /** An SVG path, stroked in a box of 24 by 24. */
+  icon: string
+  /** What a conversation's id looks like. Nothing in it may need quoting, or begin with a dash. */
+  conversationId: RegExp
+  /** Takes a UUID for a new conversation. */
+  idFlag?: string
+  resumeFlag: string
+  /** Takes a first prompt. Without one, the prompt follows `--`. */
+  promptFlag?: string
+  /** Variables for every pane in which it may be started. */
+  variables?(env: Environment, host: Host): Promise<Environment>
+  /** Null for a signal that says nothing of this agent. */
+  read(event: AgentEvent, status: AgentStatus): Reading | null
+  /** Makes what looks into the agent's own files for one start of it, to learn what its signals leave out. */
+  looker?(): (scene: Scene) => Promise<Facts>
+}
+
+/** What has been learnt of the agent. Whatever is left out stays as it was. */
+export interface Facts {
+  /** The id of the conversation on its screen. Null if it has none yet. */
+  conversation?: string | null
+  /** The agent has saved that conversation, so it can be resumed. */
+  isSaved?: boolean
+  topic?: string | null
+  /** Its request, or its answer. */
+  message?: string
+}
+
+export interface Reading extends Omit<Facts, 'message'> {
+  /** The signal proves that the agent runs in the pane. */
+  isProof: boolean
+  /** What the signal means, if it is not what it says. */
+  meant?: AgentEvent
+}
+
+export interface Scene extends ReturnType<PaneLink['now']> {
+  process: PaneProcess
+  host: Host
+  env: Environment
+  conversation: string | null
+  /** When the last turn began, in milliseconds since the epoch. */
+  turnBegan: number
+}
+
+export const UUID = /^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/

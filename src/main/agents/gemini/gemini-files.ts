@@ -1,0 +1,104 @@
+// Gemini CLI keeps a conversation in `tmp/PROJECT/chats/session-TIME-ID.jsonl`, with the first 8 characters of its id.
+import { readdir, stat } from 'node:fs/promises'
+import { join } from 'node:path'
+import * as z from 'zod'
+import { readEnd, readJson } from '../command-line/agent-files.ts'
+import type { Facts, Scene } from '../command-line/dialect.ts'
+
+/** A prompt is written a moment before the title says that the turn has begun. */
+const SIGNAL_DELAY_MS = 1000
+
+/** So much of a prompt is looked for on the screen. */
+const PROMPT_CHARACTERS = 40
+
+const projectsSchema = z.object({ projects: z.record(z.string(), z.string()) })
+
+const lineSchema = z.object({
+  sessionId: z.string().optional(),
+  type: z.string().optional(),
+  content: z
+    .string()
+    .or(z.array(z.object({ text: z.string().optional() })))
+    .default(''),
+  toolCalls: z.array(z.object({ displayName: z.string(), args: z.record(z.string(), z.unknown()) })).optional(),
+})
+
+type Line = z.infer<typeof lineSchema>
+
+interface Chat {
+  path: string
+  changedAt: number
+}
+
+/** Finds the conversation, its first prompt as a title, and the request or the answer that it ends with. */
+export async function lookIntoChats(scene: Scene): Promise<Facts> {
+  const chats = await chatsOfProject(scene)
+  const own = chats.findLast(({ path }) => path.endsWith(`-${scene.conversation?.slice(0, 8)}.jsonl`))
+  const chat = (await switchedTo(chats, own, scene)) ?? own
+  if (!chat) return {}
+  const [first, last] = await Promise.all([
+    readEnd(chat.path, 'first', lineSchema),
+    readEnd(chat.path, 'last', lineSchema),
+  ])
+  const topic = promptsIn(first)[0] ?? null
+  const message = messageOf(
+    last.findLast(({ type }) => type),
+    scene,
+  )
+  return { conversation: first[0]?.sessionId, isSaved: topic !== null, topic, message }
+}
+
+async function chatsOfProject({ host, env, cwd }: Scene): Promise<Chat[]> {
+  const home = host.outsidePath(host.path.join(env.GEMINI_CLI_HOME || (await host.userHome()), '.gemini'))
+  const { projects = {} } = (await readJson(join(home, 'projects.json'), projectsSchema)) ?? {}
+  const real = await host.realPath(cwd).catch(() => cwd)
+  // On Windows it writes a project's path in small letters.
+  const project = projects[real] ?? projects[real.toLowerCase()]
+  if (!project) return []
+  const folder = join(home, 'tmp', project, 'chats')
+  const names = (await readdir(folder).catch((): string[] => [])).filter((name) => name.endsWith('.jsonl')).sort()
+  const changedAt = (path: string): Promise<number> =>
+    stat(path).then(
+      ({ mtimeMs }) => mtimeMs,
+      () => 0,
+    )
+  return Promise.all(
+    names.map((name) => join(folder, name)).map(async (path) => ({ path, changedAt: await changedAt(path) })),
+  )
+}
+
+/**
+ * The conversation that the user has gone to with `/clear` or `/resume`, of which Gemini CLI gives no sign. A turn that
+ * has left the known file alone went into the one file that it changed and whose last prompt is on this screen.
+ */
+async function switchedTo(chats: Chat[], own: Chat | undefined, scene: Scene): Promise<Chat | undefined> {
+  const { status, screen, turnBegan } = scene
+  const isRecent = ({ changedAt }: Chat): boolean => changedAt >= turnBegan - SIGNAL_DELAY_MS
+  if ((status.state !== 'done' && status.state !== 'needs-you') || (own && own.changedAt >= turnBegan)) return undefined
+  const squeezed = (text: string): string => text.replace(/\s/g, '')
+  const shown = squeezed(await screen.read())
+  const matches: Chat[] = []
+  for (const chat of chats.filter(isRecent)) {
+    const prompt = promptsIn(await readEnd(chat.path, 'last', lineSchema)).at(-1)
+    if (prompt && shown.includes(`>${squeezed(prompt).slice(0, PROMPT_CHARACTERS)}`)) matches.push(chat)
+  }
+  return matches.length === 1 ? matches[0] : undefined
+}
+
+/** Gemini CLI begins each conversation with a message of its own, and stores a tool's result as the user's. */
+function promptsIn(lines: Line[]): string[] {
+  const texts = lines.flatMap((line) => (line.type === 'user' ? textOf(line) : []))
+  return texts.filter((text) => text !== '' && !text.startsWith('<session_context>'))
+}
+
+function messageOf(line: Line | undefined, { status }: Scene): string | undefined {
+  if (!line || line.type === 'user') return undefined
+  if (status.state === 'done') return textOf(line)
+  const call = status.state === 'needs-you' ? line.toolCalls?.at(-1) : undefined
+  const subject = [call?.args.command, call?.args.file_path].find((value) => typeof value === 'string')
+  return call && `Allow ${call.displayName}${subject ? `: ${subject}` : '?'}`
+}
+
+function textOf({ content }: Line): string {
+  return typeof content === 'string' ? content : content.map(({ text = '' }) => text).join('')
+}

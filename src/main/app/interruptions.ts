@@ -1,0 +1,104 @@
+import { EventEmitter } from 'node:events'
+import { join } from 'node:path'
+import * as z from 'zod'
+import { isInTurn } from '../../shared/agent-status.ts'
+import type { Interrupted } from '../../shared/app-state.ts'
+import { messageOf } from '../../shared/errors.ts'
+import { hasEnded } from '../../shared/tasks.ts'
+import { fullName } from '../../shared/words/panes.ts'
+import type { Shutdown } from '../process/shutdown.ts'
+import { KeptFile } from '../storage/kept-file.ts'
+import type { Services } from './services.ts'
+
+const UNDER_WAY = {
+  schema: z.object({
+    turns: z.array(z.object({ paneId: z.string(), name: z.string() })).default([]),
+    tasks: z.array(z.object({ workspaceId: z.string(), name: z.string() })).default([]),
+  }),
+}
+
+const NOTHING: Interrupted = { turns: [], tasks: [] }
+
+type Parts = Pick<Services, 'run' | 'messages' | 'workbench' | 'tasks'>
+
+/** Keeps a list on disk of the turns and tasks that are under way, so that the next run can say what was cut short. */
+export class Interruptions extends EventEmitter<{ change: [] }> {
+  readonly #parts: Parts
+  #earlier: Interrupted
+
+  static async open(parts: Parts, shutdown: Shutdown): Promise<Interruptions> {
+    const { run, messages, workbench, tasks } = parts
+    const options = { saves: run.saves, warn: messages.warn }
+    const file = await KeptFile.open(join(run.dataFolder, 'under-way.json'), UNDER_WAY, options)
+    let saved = JSON.stringify(file.initial ?? NOTHING)
+    const save = (): void => {
+      // The quit is about to end all of it, which the list must not follow.
+      const now = shutdown.begun ? null : underWay(parts)
+      if (!now || JSON.stringify(now) === saved) return
+      saved = JSON.stringify(now)
+      void file.save(now)
+    }
+    workbench.on('change', save)
+    tasks.on('change', save)
+    return new Interruptions(parts, file.initial ?? NOTHING)
+  }
+
+  private constructor(parts: Parts, earlier: Interrupted) {
+    super()
+    this.#parts = parts
+    this.#earlier = earlier
+    parts.workbench.on('change', () => {
+      const turns = this.#earlier.turns.filter(({ paneId }) => {
+        const pane = parts.workbench.pane(paneId)
+        return pane && pane.status.current.state !== 'working'
+      })
+      this.#earlier = { ...this.#earlier, turns }
+    })
+  }
+
+  /** What the last run cut short, less what the user has since taken up again or removed. */
+  get current(): Interrupted {
+    const ended = this.#parts.tasks
+      .list()
+      .filter(({ childId, lifecycle }) => childId === null && lifecycle !== 'starting')
+    const tasks = this.#earlier.tasks.filter((task) =>
+      ended.some(({ workspaceId, name }) => workspaceId === task.workspaceId && name === task.name),
+    )
+    return { ...this.#earlier, tasks }
+  }
+
+  /** A task that cannot start is reported, and holds up no other. */
+  async restartTasks(): Promise<void> {
+    const { run, tasks, workbench, messages } = this.#parts
+    const due = this.current.tasks
+    this.#set({ ...this.#earlier, tasks: [] })
+    // After a crash, the earlier process may still hold its port.
+    await run.sweep()
+    for (const { workspaceId, name } of due) {
+      try {
+        await tasks.restart(workbench.workspace(workspaceId), name)
+      } catch (error) {
+        messages.warn(`The task ${name} could not be started again. ${messageOf(error)}`)
+      }
+    }
+  }
+
+  dismiss(): void {
+    this.#set(NOTHING)
+  }
+
+  #set(earlier: Interrupted): void {
+    this.#earlier = earlier
+    this.emit('change')
+  }
+}
+
+function underWay({ workbench, tasks }: Parts): Interrupted {
+  const inTurn = workbench.panes.filter(({ status }) => isInTurn(status.current.state)).map(({ view }) => view)
+  return {
+    turns: inTurn
+      .filter(({ agent, agentId }) => agentId ?? agent.exact)
+      .map((view) => ({ paneId: view.id, name: fullName(view) })),
+    tasks: tasks.list().flatMap((task) => (hasEnded(task) ? [] : { workspaceId: task.workspaceId, name: task.name })),
+  }
+}

@@ -1,0 +1,69 @@
+import { EventEmitter } from 'node:events'
+import { type AgentEvent, type AgentStatus, NO_STATUS, nextStatus } from '../../shared/agent-status.ts'
+import type { PaneProcess } from './pane-process.ts'
+import type { Program, Watcher } from './program.ts'
+
+/** A bell that follows a key this closely is the program's answer to that key. */
+const BEEP_MS = 1000
+
+const FOCUS_REPORT = /^\x1b\[[IO]$/
+
+/** What a pane's program has said of itself. Emits `attention` for what the user should hear of. */
+export class PaneStatus extends EventEmitter<{ change: []; attention: [] }> {
+  current: AgentStatus = NO_STATUS
+  terminalTitle: string | null = null
+  /** How the last turn ended, which outlasts its status. */
+  lastAnswer: string | null = null
+  readonly #program: Program
+  readonly #watchers: Watcher[]
+  #lastKey = { at: -Infinity, wasEnter: false }
+
+  constructor(program: Program, watchers: Watcher[]) {
+    super()
+    this.#program = program
+    this.#watchers = watchers
+  }
+
+  /** Keys have been typed since the last Enter. */
+  get hasDraft(): boolean {
+    return this.#lastKey.at > -Infinity && !this.#lastKey.wasEnter
+  }
+
+  reset(): void {
+    this.current = NO_STATUS
+    this.#lastKey = { at: -Infinity, wasEnter: false }
+  }
+
+  noteKey(data: string): void {
+    if (!FOCUS_REPORT.test(data)) this.#lastKey = { at: performance.now(), wasEnter: data.endsWith('\r') }
+  }
+
+  /** Takes in what a process has signalled. Without the process, only a title still counts. */
+  receive(event: AgentEvent, process: PaneProcess | null): void {
+    if (event.type === 'title') {
+      const before = this.#program.title(this.terminalTitle)
+      this.terminalTitle = event.text
+      if (this.#program.title(event.text) !== before) this.emit('change')
+    }
+    if (process && !(event.type === 'bell' && this.#isBeep(process))) this.update(event)
+  }
+
+  update(event: AgentEvent): void {
+    const before = this.current
+    const meant = this.#watchers.reduce((heard, watcher) => watcher.hear?.(heard, before) ?? heard, event)
+    const { state, message, exact } = (this.current =
+      this.#program.readStatus?.(before, meant) ?? nextStatus(before, meant))
+    if (event.type === 'gone') this.lastAnswer = null
+    if (state === before.state && message === before.message && exact === before.exact) return
+    if (state === 'done' || state === 'working') this.lastAnswer = state === 'done' ? message : null
+    const isNews = state !== before.state || (message !== before.message && message !== null)
+    if (isNews && state !== null && state !== 'working') this.emit('attention')
+    this.emit('change')
+  }
+
+  /** Whether a bell only complains of a key, as a shell's does of Backspace on an empty line. */
+  #isBeep(process: PaneProcess): boolean {
+    const { at, wasEnter } = this.#lastKey
+    return !wasEnter && (performance.now() - at < BEEP_MS || process.shellHasTerminal)
+  }
+}

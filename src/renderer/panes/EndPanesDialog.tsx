@@ -1,0 +1,48 @@
+import type { ReactNode } from 'react'
+import type { Stake } from '../../shared/panes.ts'
+import { closeDialog, type OpenDialog } from '../store.ts'
+import { Button } from '../ui/Button.tsx'
+import { Dialog } from '../ui/Dialog.tsx'
+import { endPanes } from './end-panes.ts'
+
+export function EndPanesDialog({ how, paneIds, stakes }: OpenDialog & { kind: 'end-panes' }): ReactNode {
+  const verb = how === 'close' ? 'Close' : 'Restart'
+  const agree = (): void => {
+    closeDialog()
+    endPanes(
+      how,
+      paneIds,
+      stakes.map(({ id }) => id),
+    )
+  }
+  return (
+    <Dialog title={`${verb} ${paneIds.length > 1 ? 'these panes' : 'this pane'}?`}>
+      <StakeList stakes={stakes} />
+      <div className="dialog-actions row">
+        <Button data-autofocus onClick={closeDialog}>
+          Cancel
+        </Button>
+        <Button look="primary" onClick={agree}>
+          {verb} anyway
+        </Button>
+      </div>
+    </Dialog>
+  )
+}
+
+export function StakeList({ stakes }: { stakes: Stake[] }): ReactNode {
+  return (
+    <ul className="stakes" aria-label="What would be ended">
+      {stakes.map(({ id, name, place, cost }) => (
+        <li key={id}>
+          <p className="truncate" title={name}>
+            <strong>{name}</strong>
+          </p>
+          <p className="muted selectable">
+            In {place}. {cost}
+          </p>
+        </li>
+      ))}
+    </ul>
+  )
+}

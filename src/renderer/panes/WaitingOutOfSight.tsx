@@ -1,0 +1,50 @@
+import { CircleAlert } from 'lucide-react'
+import { type ReactNode, type RefObject, useEffect, useState } from 'react'
+import { useApp } from '../store.ts'
+import { goToPane } from '../terminal/terminals.ts'
+import { isWaiting } from './PaneLabel.tsx'
+
+/** Stands in for the rows of a scrolling list that need the user and are out of sight. Each has `data-waiting`, its pane's id. */
+export function WaitingOutOfSight({
+  within,
+  withText,
+}: {
+  within: RefObject<HTMLElement | null>
+  withText?: boolean
+}): ReactNode {
+  const rows = useApp(
+    ({ panes, activeWorkspaceId }) =>
+      `${activeWorkspaceId} ${panes
+        .filter(isWaiting)
+        .map(({ id }) => id)
+        .join()}`,
+  )
+  const [hidden, setHidden] = useState<{ rows: string; paneIds: string[] }>()
+  useEffect(() => {
+    const paneIds = new Set<string>()
+    const note = (entries: IntersectionObserverEntry[]): void => {
+      for (const { target, intersectionRatio } of entries)
+        paneIds[intersectionRatio < 0.9 ? 'add' : 'delete'](target.getAttribute('data-waiting') ?? '')
+      setHidden({ rows, paneIds: [...paneIds] })
+    }
+    const observer = new IntersectionObserver(note, { root: within.current, threshold: 0.9 })
+    for (const row of within.current?.querySelectorAll('[data-waiting]') ?? []) observer.observe(row)
+    return () => observer.disconnect()
+  }, [within, rows])
+
+  const [first] = hidden?.rows === rows ? hidden.paneIds : []
+  if (!first) return null
+  const text = `${hidden?.paneIds.length} out of sight`
+  return (
+    <button
+      type="button"
+      className="needs-you out-of-sight row"
+      aria-label={`Needs you: ${text}`}
+      title={`Needs you: ${text}`}
+      onClick={() => goToPane(first)}
+    >
+      <CircleAlert size={13} />
+      {withText ? text : hidden?.paneIds.length}
+    </button>
+  )
+}

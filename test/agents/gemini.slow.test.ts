@@ -1,0 +1,3 @@
+import { testRealAgent } from './fixtures/real-agents.ts'
+
+testRealAgent('gemini')

@@ -1,0 +1,64 @@
+import { mkdirSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { expect, test } from 'vitest'
+import { shows, testApp } from '../app/fixtures/test-app.ts'
+import { OTHER_AGENTS } from '../support/other-agents.ts'
+import { until } from '../support/until.ts'
+
+const endOf = (pane) => until(() => pane.state === 'ended' && pane.view.phase)
+
+function install(app, name, script) {
+  mkdirSync(join(app.env.HOME, 'bin'), { recursive: true })
+  writeFileSync(join(app.env.HOME, 'bin', name), `#!/bin/sh\n${script}\n`, { mode: 0o755 })
+}
+
+test.each(OTHER_AGENTS)(
+  '%s is offered once it is on the login PATH, and a start that fails names its cause',
+  async (id) => {
+    const app = await testApp()
+    writeFileSync(join(app.env.HOME, '.bash_profile'), 'PATH=$HOME/bin:/usr/bin:/bin')
+    const offered = async () => (
+      await app.call('agent.find-installed'),
+      app.agents.offers.filter(({ isFound }) => isFound)
+    )
+    expect(await offered()).toEqual([])
+    const pane = await app.open(app.agents.specOf(id))
+    expect(await endOf(pane)).toEqual({ kind: 'not-started', cause: `${id} was not found, or is not executable.` })
+
+    install(app, id, String.raw`printf '\033[31mError: Node 22 is needed\033[0m\n'; seq 3000; exit 7`)
+    expect(await offered()).toMatchObject([{ id, icon: expect.any(String) }])
+    pane.start()
+    expect((await endOf(pane)).cause).toMatch(/ended at once. Exited with status 7.\nError: Node 22 is needed$/)
+    install(app, id, 'exit 0')
+    pane.start()
+    expect((await endOf(pane)).cause).toMatch(/status 0.\nIt printed nothing.$/)
+  },
+)
+
+test('a profile has variables, resume arguments and ~/, and a correction reaches its pane', async () => {
+  const first = await testApp()
+  install(first, 'mine', 'echo "[$*] $PLACE"; [ "$1" != --lost ] || exit 2; read _')
+  const profile = { id: 'claude', name: 'Mine', command: ['~/bin/mien'], variables: { PLACE: '~/a b' } }
+  const save = (app, change) =>
+    app.call('app.save-settings', { ...app.preferences.settings, profiles: [{ ...profile, ...change }] })
+  await save(first, {})
+  const pane = await first.open(first.agents.specOf('claude'), { prompt: '~/hi' })
+  expect((await endOf(pane)).cause).toContain(join(first.env.HOME, 'bin', 'mien'))
+
+  const corrected = { name: 'Ours', command: [join(first.env.HOME, 'bin', 'mine')] }
+  await save(first, { ...corrected, command: ['~/bin/mine'], resumeArguments: ['--lost'] })
+  await shows(pane, `[~/hi] ${first.env.HOME}/a b`)
+  expect(pane.view.title).toBe('Ours')
+
+  await save(first, { ...corrected, resumeArguments: ['--lost'] })
+  const app = await first.restart()
+  const restored = app.workbench.pane(pane.id)
+  expect(await endOf(restored)).toMatchObject({ kind: 'not-resumed', cause: expect.stringContaining('[--lost]') })
+  await save(app, { ...corrected, resumeArguments: ['--continue'] })
+  await shows(restored, '[--continue]')
+})
+
+test("opencode's variable is left to a user who has set it", async () => {
+  const app = await testApp({ variables: { OPENCODE_TUI_CONFIG: '/own.json' } })
+  await shows(await app.command('echo "is $OPENCODE_TUI_CONFIG"'), 'is /own.json')
+})

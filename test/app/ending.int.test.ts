@@ -1,0 +1,146 @@
+// Every way of ending a pane, in every state.
+import { expect, test } from 'vitest'
+import { until } from '../support/until.ts'
+import { enter, PROMPT, shows, testApp } from './fixtures/test-app.ts'
+
+const report = (state) => String.raw`printf '\e]7501;state=${state}\a'`
+
+async function agent(app, script) {
+  const options = { name: 'Agent', command: ['bash', '-c', `${script}; echo up; sleep 600`] }
+  const pane = await app.open({ kind: 'agent', agent: 'program', options })
+  await shows(pane, 'up')
+  await pane.screen.settled()
+  return pane
+}
+
+async function job(app, line) {
+  const pane = await app.shell()
+  enter(pane, line)
+  await until(() => !pane.process.shellHasTerminal && pane.process.pty.foreground() !== 'bash')
+  return pane
+}
+
+async function command(app, script, state) {
+  const pane = await app.command(script)
+  await until(() => pane.state === state)
+  return pane
+}
+
+const STATES = [
+  ['an agent at work', (app) => agent(app, report('working')), 'is working'],
+  ['an agent that waits', (app) => agent(app, report('blocked')), 'is waiting for you'],
+  ['an agent that says nothing', (app) => agent(app, 'true'), 'cannot tell'],
+  ['an idle agent', (app) => agent(app, report('idle')), null],
+  ['an agent that is done', (app) => agent(app, report('done')), null],
+  ['a shell with a job', (app) => job(app, 'less -f /dev/null'), 'is running less'],
+  ['a shell at its prompt', (app) => app.shell(), null],
+  ['a running command', (app) => command(app, 'sleep 600', 'running'), 'still running'],
+  ['a command that has ended', (app) => command(app, 'true', 'ended'), null],
+]
+
+/** Each gives what it was told instead of ending the pane, or null once it has. */
+const WAYS = {
+  async 'the window closes'(app, { id }) {
+    const [stake] = await app.call('pane.end', { how: 'close', paneIds: [id], agreed: [] })
+    expect(Boolean(app.workbench.pane(id))).toBe(Boolean(stake))
+    return stake?.cost ?? null
+  },
+  async 'the window restarts'(app, pane) {
+    const [stake] = await app.call('pane.end', { how: 'restart', paneIds: [pane.id], agreed: [] })
+    expect(pane.state === 'starting').toBe(!stake)
+    return stake?.cost ?? null
+  },
+  async 'tender pane close closes'(app, { id }) {
+    const { code, stderr } = await app.tender('pane', 'close', id)
+    expect(Boolean(app.workbench.pane(id))).toBe(code === 1)
+    return stderr || null
+  },
+  async 'a quit ends'(app) {
+    await app.call('quit.request')
+    return app.quit.state.kind === 'quitting' ? null : app.quit.state.stakes[0].cost
+  },
+}
+
+for (const [way, end] of Object.entries(WAYS)) {
+  test.each(STATES)(`${way} %s only as far as nothing is lost`, async (_, open, cost) => {
+    const app = await testApp()
+    const pane = await open(app)
+    expect(await end(app, pane)).toEqual(cost && expect.stringContaining(cost))
+    if (cost) expect(pane.state).toBe('running')
+  })
+}
+
+test('closing a tab closes none of its panes until each that is busy has been shown', async () => {
+  const app = await testApp()
+  const panes = [await app.shell(), await agent(app, report('working')), await app.shell()]
+  const close = (agreed) => app.call('pane.end', { how: 'close', paneIds: panes.map(({ id }) => id), agreed })
+  const shown = await close([])
+  expect(shown).toEqual([{ id: panes[1].id, name: 'Agent', place: app.workspace.name, cost: 'Its agent is working.' }])
+  enter(panes[2], 'sleep 600')
+  await until(() => !panes[2].process.shellHasTerminal)
+  const more = await close(shown.map(({ id }) => id))
+  expect([more.length, app.workbench.panes.length]).toEqual([2, 3])
+  expect([await close(more.map(({ id }) => id)), app.workbench.panes]).toEqual([[], []])
+})
+
+test('a quit names running tasks, and asks again about work that began after the question', async () => {
+  const app = await testApp()
+  await app.tasks.launch(app.workspace, { name: 'web', command: ['sleep', '600'] })
+  await app.call('quit.request')
+  const agree = () =>
+    app.call('quit.answer', { questionId: app.quit.state.questionId, choice: 'now', stopDetached: false })
+  expect(app.quit.state.stakes).toMatchObject([{ name: 'web' }])
+  await agent(app, report('working'))
+  await agree()
+  expect(app.quit.state.stakes).toMatchObject([{ name: 'Agent' }, { name: 'web' }])
+  await agree()
+  expect(app.quit.state.kind).toBe('quitting')
+})
+
+test('a closed pane comes back in its split, folder and name, with its scrollback marked as past', async () => {
+  const app = await testApp()
+  const first = await app.shell()
+  const pane = await app.open(
+    { kind: 'shell' },
+    { name: 'Mine', split: { besidePaneId: first.id, direction: 'column' } },
+  )
+  enter(pane, 'mkdir sub; cd sub; echo "Proceed$((1))?"')
+  await shows(pane, `Proceed1?\n${PROMPT}`)
+  const command = await app.command('echo once >> runs; echo ran')
+  await until(() => command.state === 'ended')
+  await app.call('pane.end', { how: 'close', paneIds: [pane.id, command.id], agreed: [] })
+  await Promise.all([app.call('pane.reopen'), app.call('pane.reopen'), app.call('pane.reopen')])
+
+  const back = app.workbench.pane(pane.id)
+  enter(back, 'echo "in ${PWD##*/}"')
+  expect(await shows(back, 'in sub')).toMatch(/Proceed1\?\n.*Nothing above is still running.*in sub/s)
+  const looks = /\x1b\[([0-9;]*)m[^\x1b]*Proceed1\?/.exec((await back.screen.follow({ position: 0 })).updates[1])[1]
+  expect(looks.split(';')).toContain('2')
+  expect([back.view.title, app.workbench.arrangement.workspaces[0].tabs[0].layout.direction]).toEqual([
+    'Mine',
+    'column',
+  ])
+  expect([app.workbench.pane(command.id).state, app.workbench.closed.isEmpty]).toEqual(['dormant', true])
+  await shows((await app.restart()).workbench.pane(command.id), 'ran')
+})
+
+test('the next run names the turns and tasks that were cut short, once, and starts the tasks again', async () => {
+  const first = await testApp()
+  const { id } = await agent(first, `[ -e asked ] || ${report('blocked')}; touch asked`)
+  await agent(first, report('done'))
+  for (const name of ['web', 'stopped']) await first.tasks.launch(first.workspace, { name, command: ['sleep', '600'] })
+  await first.tasks.stop(first.workspace.id, 'stopped')
+
+  const app = await first.restart()
+  await app.tasks.refresh(app.workspace.id)
+  expect(app.interruptions.current).toEqual({
+    turns: [{ paneId: id, name: 'Agent' }],
+    tasks: [{ workspaceId: app.workspace.id, name: 'web' }],
+  })
+  await Promise.all([app.call('interrupted.restart-tasks'), app.call('interrupted.restart-tasks')])
+  expect(app.tasks.list().map(({ lifecycle }) => lifecycle)).toEqual(['running', 'exited'])
+  expect([app.interruptions.current.tasks, app.messages.current]).toEqual([[], []])
+
+  await app.tasks.stop(app.workspace.id, 'web')
+  expect((await app.restart()).interruptions.current).toEqual({ turns: [], tasks: [] })
+})
