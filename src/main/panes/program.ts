@@ -77,6 +77,8 @@ export type Outcome =
 export interface Program extends Watcher, Partial<Omit<Presence, 'label'>> {
   /** It always shows when it is at work, so that no status means that it is idle. */
   readonly showsWork?: boolean
+  /** It runs, and has yet to signal that it reads input. Left out by one that cannot tell. */
+  readonly isLoading?: boolean
   /** What brings its conversation back after a restart. It is stored as JSON. */
   readonly resume?: unknown
   /** False for what may not be safe to run twice. */

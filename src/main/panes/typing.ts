@@ -1,4 +1,5 @@
 // Types into a pane on someone's behalf, at a moment when its program will take it as a person's typing.
+import { once } from 'node:events'
 import { setTimeout as sleep } from 'node:timers/promises'
 import pLimit, { type LimitFunction } from 'p-limit'
 import { bracketed } from '../../shared/terminal/paste.ts'
@@ -42,8 +43,10 @@ export async function enterInShell(pane: Pane, line: string): Promise<void> {
   const job = await pane.process?.foregroundJob()
   if (job) throw new Error(CLOSING_COSTS.job(job))
   if (pane.status.hasDraft) {
+    // A shell discards what it reads together with Ctrl-C, so the line waits for the next prompt.
+    const answered = once(pane.screen, 'written', { signal: AbortSignal.timeout(START.longestMs) })
     pane.write('\x03', false)
-    // A shell discards what it reads together with Ctrl-C.
+    await answered.catch(() => {})
     await sleep(START.quietMs)
   }
   await typeInto(pane, line, true, new AbortController().signal)
@@ -59,7 +62,9 @@ async function untilListening(pane: Pane, signal: AbortSignal): Promise<PaneProc
   const printsFirst = pane.saved.spec.kind !== 'command'
   const isSettled = (): boolean => {
     const { ageMs, quietMs } = process
-    return ageMs > START.longestMs || (quietMs > START.quietMs && (process.lastOutput !== '' || !printsFirst))
+    const { isLoading } = pane.program
+    if (ageMs > (isLoading === undefined ? START.longestMs : LAUNCH_MS)) return true
+    return !isLoading && quietMs > START.quietMs && (process.lastOutput !== '' || !printsFirst)
   }
   while (!process.hasBeenTypedInto && !isSettled()) await sleep(POLL_MS, null, { signal })
   process.hasBeenTypedInto = true

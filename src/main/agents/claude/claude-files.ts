@@ -33,7 +33,8 @@ export function claudeLooker(): (scene: Scene) => Promise<Facts> {
     const transcript = transcripts.get(conversation) ?? (await findTranscript(folder, conversation))
     transcripts.set(conversation, transcript)
     const message = transcript && status.state === 'done' ? await answerIn(transcript, turnBegan) : undefined
-    return { conversation, isSaved: transcript !== undefined, message }
+    const firstPrompt = transcript ? await firstPromptIn(transcript) : null
+    return { conversation, isSaved: transcript !== undefined, firstPrompt, message }
   }
 }
 
@@ -51,6 +52,15 @@ async function findTranscript(folder: string, conversation: string): Promise<str
   const projects = await readdir(join(folder, 'projects')).catch(() => [])
   const paths = projects.map((project) => join(folder, 'projects', project, `${conversation}.jsonl`))
   return Promise.any(paths.map((path) => access(path).then(() => path))).catch(() => undefined)
+}
+
+/** Claude Code gives no title to a short conversation. It stores its own notes as the user's, inside tags. */
+async function firstPromptIn(transcript: string): Promise<string | null> {
+  const lines = await readEnd(transcript, 'first', lineSchema)
+  const texts = lines.flatMap(({ type, message: { content } }) =>
+    type === 'user' && typeof content === 'string' ? content : [],
+  )
+  return texts.find((text) => !text.startsWith('<')) ?? null
 }
 
 async function answerIn(transcript: string, since: number): Promise<string | undefined> {

@@ -45,6 +45,10 @@ export class AgentProgram implements Program {
     return this.#tracker.topic
   }
 
+  get isLoading(): boolean {
+    return !this.#tracker.hasSpoken
+  }
+
   title(): string {
     return this.#dialect.label
   }

@@ -14,7 +14,6 @@ export class ConversationTracker implements Presence {
   readonly agentId: string
   readonly label: string
   readonly icon: string
-  topic: string | null = null
   /** A signal has proved that the agent runs. */
   hasSpoken = false
   readonly #dialect: Dialect
@@ -24,6 +23,8 @@ export class ConversationTracker implements Presence {
   readonly #inTurn = pLimit(1)
   #conversation: string | null
   #isSaved: boolean
+  #title = ''
+  #firstPrompt = ''
   #turnBegan = Date.now()
   #looking = new AbortController()
 
@@ -43,6 +44,10 @@ export class ConversationTracker implements Presence {
     this.#look = dialect.looker?.()
     this.#conversation = conversation
     this.#isSaved = isSaved
+  }
+
+  get topic(): string | null {
+    return this.#title || this.#firstPrompt || null
   }
 
   /** The conversation that a later start can resume. An agent saves none before the first prompt. */
@@ -68,7 +73,7 @@ export class ConversationTracker implements Presence {
   }
 
   /** True if anything was news. */
-  #learn({ conversation = this.#conversation, isSaved, topic }: Facts): boolean {
+  #learn({ conversation = this.#conversation, isSaved, topic, firstPrompt }: Facts): boolean {
     const known = (): string => JSON.stringify([this.resumable, this.topic])
     const before = known()
     if (
@@ -79,7 +84,8 @@ export class ConversationTracker implements Presence {
       this.#isSaved = false
     }
     this.#isSaved ||= isSaved ?? false
-    if (topic !== undefined) this.topic = oneLine(topic ?? '') || null
+    if (topic !== undefined) this.#title = oneLine(topic ?? '')
+    if (firstPrompt !== undefined) this.#firstPrompt = oneLine(firstPrompt ?? '')
     if (known() === before) return false
     this.#link.changed()
     return true

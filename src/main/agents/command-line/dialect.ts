@@ -32,6 +32,8 @@ export interface Facts {
   /** The agent has saved that conversation, so it can be resumed. */
   isSaved?: boolean
   topic?: string | null
+  /** Stands in for a title. */
+  firstPrompt?: string | null
   /** Its request, or its answer. */
   message?: string
 }

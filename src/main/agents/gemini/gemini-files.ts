@@ -40,12 +40,12 @@ export async function lookIntoChats(scene: Scene): Promise<Facts> {
     readEnd(chat.path, 'first', lineSchema),
     readEnd(chat.path, 'last', lineSchema),
   ])
-  const topic = promptsIn(first)[0] ?? null
+  const firstPrompt = promptsIn(first)[0] ?? null
   const message = messageOf(
     last.findLast(({ type }) => type),
     scene,
   )
-  return { conversation: first[0]?.sessionId, isSaved: topic !== null, topic, message }
+  return { conversation: first[0]?.sessionId, isSaved: firstPrompt !== null, firstPrompt, message }
 }
 
 async function chatsOfProject({ host, env, cwd }: Scene): Promise<Chat[]> {
