@@ -82,7 +82,7 @@ test('the key, the button, the tab and Restart each ask before they end a job, a
 
 test('a quit raises the window and names a task, and the next run offers to start it again', async () => {
   const app = await appOnNewHome()
-  await tender(['task', 'start', 'web', '--', 'sleep', '600'], app.env, app.home.project)
+  await tender(['task', 'start', '--name', 'web', '--', 'sleep', '600'], app.env, app.home.project)
   await app.electron.evaluate(
     ({ BrowserWindow }) => void (BrowserWindow.getAllWindows()[0].focus = () => (globalThis.raised = true)),
   )

@@ -27,5 +27,5 @@ export function unpackScreen(bytes: Uint8Array): SavedScreen {
 /** Dims a saved screen and rules it off with a remark, so that a prompt in it does not seem to wait for an answer. */
 export function markedAsPast({ size, text }: SavedScreen, remark: string): SavedScreen {
   const dimmed = text.replace(/^|\x1b\[[0-9;:]*m/g, '$&\x1b[2m')
-  return { size, text: `${dimmed}${FRESH_LINE}\x1b[7m ${remark} \x1b[0m` }
+  return { size, text: `${dimmed}${FRESH_LINE}\x1b[0m── ${remark} ──` }
 }
