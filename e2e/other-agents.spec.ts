@@ -36,7 +36,10 @@ for (const [id, label] of [
         model.script({ text: `Heard ${prompt}` })
         await isUp(paneId)
         await tender(['pane', 'send', paneId, prompt], env)
-        await expect.poll(() => listed(paneId)).toMatchObject({ status: 'done', message: `Heard ${prompt}` })
+        const seen = async () => ({ ...(await listed(paneId)), screen: await app.pane(paneId).text() })
+        await expect
+          .poll(async () => JSON.stringify(await seen()))
+          .toContain(`"status":"done","message":"Heard ${prompt}"`)
       }
 
       const reply = Promise.withResolvers()
@@ -84,6 +87,9 @@ for (const [id, label] of [
           [apples, 'apples', 'pears'],
           [pears, 'pears', 'apples'],
         ]) {
+          // Gemini CLI takes input before it has loaded the conversation.
+          await isUp(pane.id)
+          await expect.poll(() => app.pane(pane.id).text()).toContain(ending === 'quit' ? own : 'Heard after quit')
           await turn(pane.id, `after ${ending}`)
           const heard = (word) => new RegExp(`(About\\\\n|Heard )${word}`).test(model.turns.at(-1))
           expect([heard(own), heard(other)]).toEqual([true, false])

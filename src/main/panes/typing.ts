@@ -10,8 +10,10 @@ import type { Pane } from './pane.ts'
 /** A program that has just started prints in bursts, and may discard what is typed before it has finished. */
 const START = { quietMs: 300, longestMs: 5000 }
 
-/** An agent takes an Enter that follows closely on other input for a line break in a paste. */
-const ENTER_DELAY_MS = 150
+/** An Enter that follows closely on a paste is taken for a line break in it. For Gemini CLI that lasts until it has redrawn twice. */
+const ENTER_DELAY_MS = { program: 150, agent: 1000 }
+
+const ECHO_MS = 3000
 
 /** A pane that takes longer to start is waiting for something, which its card names. */
 const LAUNCH_MS = 20_000
@@ -31,9 +33,14 @@ export function typeInto(pane: Pane, text: string, pressEnter: boolean, signal: 
       pane.write(data, true)
     }
     const lines = text.replace(/\r?\n/g, '\r')
-    if (lines) write((await pane.screen.wantsBracketedPaste()) ? bracketed(lines) : lines)
+    const isBracketed = await pane.screen.wantsBracketedPaste()
+    if (lines) write(isBracketed ? bracketed(lines) : lines)
     if (!pressEnter) return
-    if (lines && !process.shellHasTerminal) await sleep(ENTER_DELAY_MS)
+    if (lines && !process.shellHasTerminal) {
+      // A busy agent would read the Enter together with the text, however late that is.
+      if (isBracketed) await untilOutput(pane)
+      await sleep(pane.view.agentId === null ? ENTER_DELAY_MS.program : ENTER_DELAY_MS.agent)
+    }
     write('\r')
   })
 }
@@ -44,12 +51,16 @@ export async function enterInShell(pane: Pane, line: string): Promise<void> {
   if (job) throw new Error(CLOSING_COSTS.job(job))
   if (pane.status.hasDraft) {
     // A shell discards what it reads together with Ctrl-C, so the line waits for the next prompt.
-    const answered = once(pane.screen, 'written', { signal: AbortSignal.timeout(START.longestMs) })
     pane.write('\x03', false)
-    await answered.catch(() => {})
+    await untilOutput(pane)
     await sleep(START.quietMs)
   }
   await typeInto(pane, line, true, new AbortController().signal)
+}
+
+/** Waits until the program answers what was just written to it, but not for long. */
+async function untilOutput({ screen }: Pane): Promise<void> {
+  await once(screen, 'written', { signal: AbortSignal.timeout(ECHO_MS) }).catch(() => {})
 }
 
 async function untilListening(pane: Pane, signal: AbortSignal): Promise<PaneProcess> {
