@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs'
-import { createRequire } from 'node:module'
+import nodeModule, { createRequire } from 'node:module'
 import { join } from 'node:path'
 import { packageRoot, SetUpError } from './runtime-folder.js'
 
@@ -18,6 +18,8 @@ export async function runCli(args, electron = async () => (await import('./elect
     if (!existsSync(cli)) throw new SetUpError(`Tender is not built yet. Run "npm run build" in ${packageRoot}.`)
     if (Number(process.versions.napi) < SQLITE_NODE_API)
       await (await import('./sqlite-binding.js')).ensureSqliteBinding()
+    // Keeps the compiled code for the next command, where this Node can and the folder may be written to.
+    nodeModule.enableCompileCache?.(join(packageRoot, '.runtime', 'compiled'))
     await createRequire(import.meta.url)(cli).main(args, { electron })
   } catch (error) {
     if (!(error instanceof SetUpError)) throw error

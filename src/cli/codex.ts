@@ -27,7 +27,10 @@ export interface CodexOptions {
 
 export async function codex(context: Context, args: string[], options: CodexOptions): Promise<number> {
   const { shutdown } = context
-  const recovery = await openRecovery(context)
+  // No progress is shown on a stand-by, and its walk of the history would slow Codex's start.
+  let wantProgress: () => void = () => {}
+  const progressAfter = options.now ? new Promise<void>((go) => (wantProgress = go)) : undefined
+  const recovery = await openRecovery(context, { progressAfter })
   const { run } = recovery
   const blameDataFolder = (error: unknown): never => {
     const fault = dataFolderFault(run, error)
@@ -54,6 +57,7 @@ export async function codex(context: Context, args: string[], options: CodexOpti
   const [gate] = await Promise.all([approachGate(recovery, home, request), run.sweep()])
   const onStandBy = options.now ? await standByIfNeeded(gate, standBys, args).catch(blameDataFolder) : null
   const standBy = onStandBy?.standBy
+  if (!standBy) wantProgress()
   const passed =
     onStandBy?.args ??
     (await unlessGivenUp(supervisor, async (signal) => {

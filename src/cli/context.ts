@@ -44,7 +44,10 @@ async function readSettings(): Promise<Settings> {
   return value
 }
 
-export async function openRecovery(context: Context, { readOnly = false } = {}): Promise<Recovery> {
+export async function openRecovery(
+  context: Context,
+  { readOnly = false, progressAfter }: { readOnly?: boolean; progressAfter?: Promise<void> } = {},
+): Promise<Recovery> {
   const { installation, shutdown } = context
   const [run, { codexPath }] = await Promise.all([
     openRun({ dataFolder: dataFolder(), log: logToStderr, readOnly, dataFolderIsOptional: true }),
@@ -52,7 +55,7 @@ export async function openRecovery(context: Context, { readOnly = false } = {}):
   ])
   const recovery = new Recovery({
     run,
-    readers: indexReaders(installation),
+    readers: indexReaders(installation, { progressAfter }),
     codexSearch: () => ({ setting: codexPath || null, beside: installation.codexBeside }),
   })
   if (!readOnly) {

@@ -68,7 +68,7 @@ export async function assembleServices(
   const loginEnvironment = loginEnvironments(run)
   const recovery = new Recovery({
     run,
-    readers: indexReaders(installation),
+    readers: indexReaders(installation, { checksApart: true }),
     codexSearch: () => ({ setting: preferences.settings.codexPath || null, beside: installation.codexBeside }),
   })
   const checks = new HomeChecks({

@@ -1,6 +1,6 @@
 import type { Host } from '../hosts/host.ts'
 import type { IndexReader } from './index-reader.ts'
-import { localIndexReader, type WorkerFiles } from './local-index-reader.ts'
+import { localIndexReader, type ReaderOptions, type WorkerFiles } from './local-index-reader.ts'
 import { wslIndexReader } from './wsl/wsl-index-reader.ts'
 
 export interface IndexReaders {
@@ -8,8 +8,8 @@ export interface IndexReaders {
   close(): Promise<void>
 }
 
-export function indexReaders(files: WorkerFiles): IndexReaders {
-  const local = localIndexReader(files)
+export function indexReaders(files: WorkerFiles, options?: ReaderOptions): IndexReaders {
+  const local = localIndexReader(files, options)
   const distros = new Map<Host, IndexReader>()
   return {
     on(host) {

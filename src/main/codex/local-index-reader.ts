@@ -19,13 +19,19 @@ const CHECKS_IDLE_MS = 2000
 /** A walk makes garbage fast, and V8 would answer by growing its young generation by tens of megabytes. */
 const SMALL_NURSERY = { maxYoungGenerationSizeMb: 4 }
 
-export function localIndexReader(files: WorkerFiles): IndexReader {
+export interface ReaderOptions {
+  /** Checks get a thread of their own, so that one in the background holds up no start of Codex. */
+  checksApart?: boolean
+  /** No walk for progress begins before this has settled. */
+  progressAfter?: Promise<void>
+}
+
+export function localIndexReader(files: WorkerFiles, { checksApart, progressAfter }: ReaderOptions = {}): IndexReader {
   const thread = (idleMs?: number): WorkerThread<Operations> =>
     new WorkerThread(files.indexWorker, { workerData: files.sqliteBinding, resourceLimits: SMALL_NURSERY, idleMs })
   const quick = thread()
   const slow = thread(SLOW_IDLE_MS)
-  // A check in the background must hold up no start of Codex.
-  const checks = thread(CHECKS_IDLE_MS)
+  const checks = checksApart ? thread(CHECKS_IDLE_MS) : slow
   return {
     inspect: (sqliteHome) =>
       quick
@@ -33,7 +39,10 @@ export function localIndexReader(files: WorkerFiles): IndexReader {
         .catch((error: unknown) => ({ state: 'unreadable', database: null, cause: messageOf(error) })),
     query: (...args) => quick.call('query', ...args),
     findDamage: (database) => slow.call('findDamage', database),
-    progress: (home, watermark) => slow.call('progress', home, watermark),
+    async progress(home, watermark) {
+      await progressAfter
+      return slow.call('progress', home, watermark)
+    },
     largestAfter: (home, watermark) => slow.call('largestAfter', home, watermark),
     compareHistory: (...args) => checks.call('compareHistory', ...args),
     examineFiles: (home, names) => checks.call('examineFiles', home, names),
