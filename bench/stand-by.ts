@@ -11,13 +11,10 @@ import { type Measurement, medians, time, timed } from './measurement.ts'
 
 const ALLOWED_EXTRA_MS = 400
 
-/** Indexing the large histories would take minutes. A small one can only make plain Codex faster. */
-const HEALTHY_CONVERSATIONS = 200
-
 const EXEC = ['exec', '--skip-git-repo-check', 'hi']
 
 /**
- * `tender codex --now -- exec hi` on a wedged home, beside plain Codex on a healthy one. The two take turns.
+ * `tender codex --now -- exec hi` on a wedged home, beside plain Codex on a healthy one of the same size. The two take turns.
  * Only the first round makes the empty index, so the median is that of a copy.
  */
 export async function benchStandBy(sizes = [2000, 20_000], rounds = 5): Promise<Measurement[]> {
@@ -33,7 +30,7 @@ export async function benchStandBy(sizes = [2000, 20_000], rounds = 5): Promise<
 
 async function measure(codex: Codex, size: number, rounds: number): Promise<Measurement> {
   const model = await stubModel()
-  const healthy = codexHome({ conversations: Math.min(size, HEALTHY_CONVERSATIONS), model })
+  const healthy = codexHome({ conversations: size, model })
   const wedged = codexHome({ conversations: size, model })
   await makeReady(healthy, { codex })
   await wedge(wedged, { codex })

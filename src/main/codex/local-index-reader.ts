@@ -20,7 +20,7 @@ const CHECKS_IDLE_MS = 2000
 const SMALL_NURSERY = { maxYoungGenerationSizeMb: 4 }
 
 export interface ReaderOptions {
-  /** Checks get a thread of their own, so that one in the background holds up no start of Codex. */
+  /** Checks get a thread of their own, so that one in the background holds up no start of Codex. Without this, all large reads share one thread's memory. */
   checksApart?: boolean
   /** No walk for progress begins before this has settled. */
   progressAfter?: Promise<void>
@@ -37,7 +37,7 @@ export function localIndexReader(files: WorkerFiles, { checksApart, progressAfte
       quick
         .call('inspect', sqliteHome)
         .catch((error: unknown) => ({ state: 'unreadable', database: null, cause: messageOf(error) })),
-    query: (...args) => quick.call('query', ...args),
+    query: (...args) => (checksApart ? quick : slow).call('query', ...args),
     findDamage: (database) => slow.call('findDamage', database),
     async progress(home, watermark) {
       await progressAfter
