@@ -47,7 +47,7 @@ test('output loses no byte in a hidden pane, across a reload, or when its progra
   await exiting.shows(/0520\nfin3/)
 })
 
-test('a crash of the page loses no pane, and the app quits without one', async () => {
+test('a crash of the page loses no pane, and a hung page leaves the question before a quit to the system', async () => {
   const app = await appOnNewHome()
   const pane = await app.newShell()
   await pane.run('kept=$((6 * 7)); echo set-$kept')
@@ -74,7 +74,18 @@ test('a crash of the page loses no pane, and the app quits without one', async (
   await app.electron.evaluate(
     ({ webContents }) => void webContents.getAllWebContents()[0].executeJavaScript('for (;;);'),
   )
-  await app.closeWindow()
+  const asked = await app.electron.evaluate(
+    ({ BrowserWindow, dialog }) =>
+      new Promise((resolve) => {
+        dialog.showMessageBox = (_window, { detail }) => (
+          resolve(detail),
+          new Promise((answer) => (globalThis.answer = answer))
+        )
+        BrowserWindow.getAllWindows()[0].close()
+      }),
+  )
+  expect(asked).toContain('Its agent is working.')
+  await app.electron.evaluate(() => void setImmediate(() => globalThis.answer({ response: 1 })))
   expect(await app.exited).toEqual({ code: 0, signal: null })
 })
 

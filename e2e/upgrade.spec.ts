@@ -56,7 +56,10 @@ test('a data folder of version 1 opens whole', async () => {
   expect(globSync(earlierChildren)).toEqual([])
   await expect(app.page.locator('.message')).toHaveCount(0)
 
-  await app.quit()
+  // The profile's program has never said that it is idle.
+  await app.closeWindow()
+  await app.page.getByRole('button', { name: 'Quit now' }).click({ noWaitAfter: true })
+  await app.exited
   expect([stored('workbench.json').version, stored('workbench.json.v1.bak')]).toEqual([2, workbench])
   await (await launchApp(env)).pane(shell.id).shows(/remember-42 日本[^]*[$#]$/)
 })

@@ -58,7 +58,7 @@ test('panes split, resize, zoom, rename and close by keyboard, and come back as 
   expect(await again.paneIds()).toEqual([left.id, top.id, bottom.id])
   await expect(restored.element).toHaveAccessibleName('<i>build</i>')
   expect(await width(restored)).toBeCloseTo(resized, -1)
-  await restored.shows(/remember-42[^]*after=\d+\n.*\n.*sub folder[$#]$/)
+  await restored.shows(/remember-42[^]*after=\d+\n.*\n── Restored.*\n.*sub folder[$#]$/)
   await active(restored)
   await again.page.keyboard.press('Control+Shift+W')
   await expect(again.page.getByTestId('pane')).toHaveCount(2)

@@ -19,7 +19,7 @@ export async function runCli(args, electron = async () => (await import('./elect
     if (Number(process.versions.napi) < SQLITE_NODE_API)
       await (await import('./sqlite-binding.js')).ensureSqliteBinding()
     // Keeps the compiled code for the next command, where this Node can and the folder may be written to.
-    nodeModule.enableCompileCache?.(join(packageRoot, '.runtime', 'compiled'))
+    nodeModule.enableCompileCache?.(join(packageRoot, 'node_modules', '.cache', 'tender'))
     await createRequire(import.meta.url)(cli).main(args, { electron })
   } catch (error) {
     if (!(error instanceof SetUpError)) throw error

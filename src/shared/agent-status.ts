@@ -34,7 +34,7 @@ export const NO_STATUS: AgentStatus = { state: null, message: null, exact: false
 
 /** A notification has no kinds, so a request is told from a finished turn by how agents word theirs. */
 const ASKS =
-  /^(approval requested|codex wants to|plan mode prompt)|needs (your|input)|waiting for your|(action|permission) required/i
+  /^(approval requested|codex wants to|plan mode prompt)|needs (your|input)|waiting for (you|input)|(action|permission|approval) (is )?(required|needed)|^(approve|allow)\b/i
 
 const BRAILLE_SPINNER = /[\u2801-\u28ff]/
 
@@ -65,7 +65,7 @@ export function nextStatus(status: AgentStatus, event: AgentEvent): AgentStatus 
       return status.message === null ? guess('needs-you') : status
     case 'title':
       if (BRAILLE_SPINNER.test(event.text)) return status.state === null ? guess('working') : status
-      // Work that was told with a message does not end with a spinner.
+      // A title without a spinner ends only work that a spinner began. `tender notify` gives its work a message.
       return status.state === 'working' && status.message === null ? guess(null) : status
     case 'typed':
       if (hasEnded) return { ...NO_STATUS, exact: status.exact }

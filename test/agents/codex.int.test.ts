@@ -42,6 +42,22 @@ test.each(codexVersions)(
   },
 )
 
+test.each(codexVersions)(
+  'Codex $version closes at once when idle, and not at an approval after a stray key',
+  async (codex) => {
+    const { app, model, start } = await appWithCodex(codex, 'approval_policy = "on-request"\n')
+    const done = await start('Hello')
+    await stateOf(done, 'done')
+    model.script({ shell: 'touch made', needsApproval: true })
+    const asking = await start('Make it')
+    await shows(asking, 'Yes, proceed')
+    await stateOf(asking, 'needs-you')
+    asking.write('7', true)
+    const stakes = await app.call('pane.end', { how: 'close', paneIds: [done.id, asking.id], agreed: [] })
+    expect(stakes).toMatchObject([{ id: asking.id }])
+  },
+)
+
 test('only a limit that ends the last turn counts, and one without a date is for today', () => {
   const now = new Date(2026, 11, 26, 19)
   const limit = "■ You've hit your usage limit. Visit\nsomewhere or try again\nat 9:29 PM.\n"
@@ -62,10 +78,8 @@ test("a pane shows its conversation's title, and keeps its id when that cannot b
   const app = await first.restart()
   const restored = app.workbench.pane(pane.id)
   await until(() => restored.state === 'ended')
-  expect([restored.view.phase.kind, restored.saved.resume]).toEqual([
-    expect.stringMatching(/^(not-resumed|failed)$/),
-    id,
-  ])
+  const { findingId } = restored.view.phase.finding
+  expect([findingId, restored.saved.resume]).toEqual([expect.stringContaining('ghost-rows'), id])
   renameSync(join(home.path, 'elsewhere'), join(home.path, 'sessions'))
   restored.start()
   await shows(restored, STUB_ANSWER)
@@ -136,9 +150,8 @@ test('a new home can have a copy of the config without credentials, and be the d
 profiles.fast = { model = "small", sqlite_home = "/SECRET" }
 model_auto_compact_token_limit = 90000
 model_providers.own = { name = "own", env_key = "OWN_KEY", experimental_bearer_token = "SECRET", http_headers = { A = "SECRET" } }
-mcp_servers.a = { command = "a", args = ["--api-key", "SECRET"], env = { B = "SECRET" } }
-mcp_servers.b = { url = "https://me:SECRET@example.test/" }
-mcp_servers.c = { command = "c", args = ["--verbose"] }
+mcp_servers.a = { url = "https://example.test/hooks/SECRET" }
+notify = ["curl", "-u", "me:SECRET"]
 `
   const { app, home } = await appWithCodex(currentCodex, config)
   writeFileSync(join(home.path, 'auth.json'), '{"OPENAI_API_KEY":"SECRET"}')
@@ -151,9 +164,8 @@ mcp_servers.c = { command = "c", args = ["--verbose"] }
     model_auto_compact_token_limit: 90_000,
     profiles: { fast: { model: 'small' } },
     model_providers: { own: { env_key: 'OWN_KEY' } },
-    mcp_servers: { c: { args: ['--verbose'] } },
   })
-  expect(leftOut).toEqual(expect.arrayContaining(['profiles.fast.sqlite_home', 'mcp_servers.a', 'mcp_servers.b']))
+  expect(leftOut).toEqual(expect.arrayContaining(['profiles.fast.sqlite_home', 'mcp_servers', 'notify']))
   expect(statSync(join(path, 'auth.json'), { throwIfNoEntry: false })).toBeUndefined()
 
   await app.call('app.save-settings', { ...app.preferences.settings, defaultHome: id })

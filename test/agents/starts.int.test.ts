@@ -1,7 +1,7 @@
 import { mkdirSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
-import { shows, testApp } from '../app/fixtures/test-app.ts'
+import { enter, shows, testApp } from '../app/fixtures/test-app.ts'
 import { OTHER_AGENTS } from '../support/other-agents.ts'
 import { until } from '../support/until.ts'
 
@@ -61,4 +61,21 @@ test('a profile has variables, resume arguments and ~/, and a correction reaches
 test("opencode's variable is left to a user who has set it", async () => {
   const app = await testApp({ variables: { OPENCODE_TUI_CONFIG: '/own.json' } })
   await shows(await app.command('echo "is $OPENCODE_TUI_CONFIG"'), 'is /own.json')
+})
+
+test('a resume that fails in a shell is offered again, until an agent runs there', async () => {
+  const first = await testApp()
+  const pane = await first.shell()
+  const speak = (keys) => String.raw`printf '\e]7501;state=idle:${keys}\a'; cat`
+  enter(pane, speak('app=opencode:session=ses_old'))
+  await until(() => pane.saved.guest)
+  const app = await first.restart()
+  const shell = app.workbench.pane(pane.id)
+  await until(() => shell.view.banners.length > 0)
+  await app.call('pane.act', { paneId: pane.id, action: { type: 'accept-offer' } })
+  await shows(shell, 'command not found')
+  await until(() => shell.view.banners.length > 0)
+  expect(shell.saved.guest).toEqual({ agent: 'opencode', resume: 'ses_old' })
+  enter(shell, speak('app=opencode:session=ses_new'))
+  await until(() => shell.saved.guest.resume === 'ses_new')
 })

@@ -32,6 +32,13 @@ const STATES = [
   ['an agent that says nothing', (app) => agent(app, 'true'), 'cannot tell'],
   ['an idle agent', (app) => agent(app, report('idle')), null],
   ['an agent that is done', (app) => agent(app, report('done')), null],
+  ['an agent that has failed', (app) => agent(app, report('error')), null],
+  [
+    'an agent that has only sent a notification',
+    (app) => agent(app, String.raw`printf '\e]9;Step one\a'`),
+    'cannot tell',
+  ],
+  ['an idle agent in a shell', (app) => job(app, `${report('idle:app=opencode')}; sleep 600`), 'is running sleep'],
   ['a shell with a job', (app) => job(app, 'less -f /dev/null'), 'is running less'],
   ['a shell at its prompt', (app) => app.shell(), null],
   ['a running command', (app) => command(app, 'sleep 600', 'running'), 'still running'],

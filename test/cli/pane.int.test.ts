@@ -73,7 +73,9 @@ test('a close that would interrupt something says what, and needs --force', asyn
 
 test('a wait is told when the app quits, and an unknown agent is a wrong call', async () => {
   const { app, pane, on } = await withPane()
-  expect(await app.tender('pane', 'open', '--agent', 'codx')).toMatchObject(failed('There are: codex, claude', 2))
+  expect(await app.tender('pane', 'open', '--agent', 'codx')).toMatchObject(
+    failed('There are: claude, codex, gemini, opencode', 2),
+  )
   await shows(pane, PROMPT)
   const listeners = pane.listenerCount('change')
   const waiting = on('wait', '--for', 'done')

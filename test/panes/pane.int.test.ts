@@ -2,6 +2,7 @@ import { readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test, vi } from 'vitest'
 import * as z from 'zod'
+import { isProvenGone } from '../../src/main/hosts/local.ts'
 import { nextState } from '../../src/main/panes/pane-life.ts'
 import { untilState } from '../../src/main/panes/waiting.ts'
 import { bracketed, PASTE_END } from '../../src/shared/terminal/paste.ts'
@@ -142,6 +143,17 @@ test('keys typed before or behind a card never reach the program', async () => {
   await until(() => pane.state === 'running')
   enter(pane, 'after')
   expect(await shows(pane, 'after\nafter')).toBe('after\nafter\n')
+})
+
+test('the end of what a program printed is shown, though it exits while Tender is too busy to read', async () => {
+  const app = await testApp()
+  const pane = await app.command('echo up; until [ -e go ]; do sleep 0.01; done; seq -f "é%097g" 100')
+  await shows(pane, 'up')
+  const { pid } = pane.process.child.record.leader
+  writeFileSync(join(app.workspace.path, 'go'), '')
+  while (!isProvenGone(pid));
+  await until(() => pane.state === 'ended')
+  expect((await pane.screen.read()).match(/^é\d{97}$/gm)).toHaveLength(100)
 })
 
 test('the last signal of a program that exits at once is heard before its exit', async () => {

@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, it } from 'vitest'
 import { codexCommand } from '../../src/main/recovery/codex-command.ts'
+import { testRun } from '../process/fixtures/test-run.ts'
 import { conversationPrefixIn, resolveConversation } from '../../src/main/agents/codex/conversation-id.ts'
 import { approachGate } from '../../src/main/recovery/start-gate.ts'
 import { codexHome } from '../support/codex-home.ts'
@@ -31,14 +32,15 @@ it.each(codexVersions)(
     const fixture = codexHome({ conversations: 2, model: await stubModel() })
     const gate = await (await passGate(codex, fixture))()
     const pane = inTerminal(codexCommand(gate, { args: [], cwd: fixture.project, pane: true }))
+    const run = await testRun()
     const prefix = await until(() => conversationPrefixIn(pane.seen.title))
-    expect(await resolveConversation(gate.home, prefix)).toBeNull()
+    expect(await resolveConversation(run, gate.home, prefix)).toBeNull()
 
     pane.press(FOCUS_IN)
     await pane.say('a question')
     expect(pane.seen.notifications).toEqual([STUB_ANSWER])
-    expect(await until(() => resolveConversation(gate.home, prefix))).toBe(threadIds(fixture)[2])
-    expect(await resolveConversation(gate.home, fixture.conversations[0].id.slice(0, 29))).toBeNull()
+    expect(await until(() => resolveConversation(run, gate.home, prefix))).toBe(threadIds(fixture)[2])
+    expect(await resolveConversation(run, gate.home, fixture.conversations[0].id.slice(0, 29))).toBeNull()
     expect(existsSync(join(fixture.path, 'app-server-control'))).toBe(false)
   },
 )
@@ -80,7 +82,7 @@ it("brings what was typed around Esc Esc on a stand-by to the model, from plain 
   pane.press('\r')
   await until(() => pane.screen().split(STUB_ANSWER).length === 2 && pane.screen().includes('› regretted thought'))
   await pane.say(', mended')
-  const id = await resolveConversation(home, prefix, standBy)
+  const id = await resolveConversation(await testRun(), home, prefix, standBy)
   await pane.kill()
   await standBys.release(standBy)
 

@@ -8,7 +8,8 @@ import { until } from '../support/until.ts'
 const fileOf = ({ run }, name) => join(run.dataFolder, 'scrollback', name)
 
 async function restoredText(app) {
-  return (await app.restart({ swept: false })).workbench.panes[0].screen.read()
+  const text = await (await app.restart({ swept: false })).workbench.panes[0].screen.read()
+  return text.replace(/── Restored.*\n$/, '')
 }
 
 test.for(['bash', 'zsh'])(

@@ -5,8 +5,8 @@ import { isObject } from '../storage/format.ts'
 /** These tie a config to one home or one account. */
 const OF_ONE_HOME = /^(sqlite_home|log_dir|forced_chatgpt_workspace_id)$/
 
-/** These tables hold variables, headers and parameters under names of the user's own, and any may be a secret. */
-const FREE_TABLE = /^(env|set|headers|http_headers|query_params)$/
+/** These hold commands, addresses, variables or headers of the user's own, in which no rule can tell a secret. */
+const FREE_FORM = /^(mcp_servers|notify|hooks|otel|auth|env|set|headers|http_headers|query_params)$/
 
 const SECRET_KEY = /token|secret|passw|api.?key|authorization|credential/i
 
@@ -23,8 +23,7 @@ export function copyOfConfig(settings: TomlTable): { text: string; leftOut: stri
   const cleaned = (table: TomlTable, above: string): TomlTable =>
     Object.fromEntries(
       Object.entries(table).flatMap(([key, value]): [string, TomlValue][] => {
-        if (!mayBeCopied(key, value) || (above === 'mcp_servers.' && needsItsSecret(value)))
-          return (leftOut.push(above + key), [])
+        if (!mayBeCopied(key, value)) return (leftOut.push(above + key), [])
         return [[key, isTable(value) ? cleaned(value, `${above}${key}.`) : value]]
       }),
     )
@@ -32,19 +31,14 @@ export function copyOfConfig(settings: TomlTable): { text: string; leftOut: stri
 }
 
 function mayBeCopied(key: string, value: TomlValue): boolean {
-  if (OF_ONE_HOME.test(key)) return false
-  return isTable(value) ? !FREE_TABLE.test(key) : !holdsSecret(key, value)
-}
-
-/** Codex refuses a config in which an MCP server has lost its address, so such a server is left out whole. */
-function needsItsSecret(server: TomlValue): boolean {
-  return isTable(server) && ['url', 'command', 'args'].some((key) => holdsSecret(key, server[key] ?? ''))
+  if (OF_ONE_HOME.test(key) || (FREE_FORM.test(key) && typeof value === 'object')) return false
+  return isTable(value) || !holdsSecret(key, value)
 }
 
 /** A list is kept or left out whole, since its items depend on each other. */
 function holdsSecret(key: string, value: TomlValue): boolean {
   if (Array.isArray(value)) return value.some((item) => holdsSecret(key, item))
-  if (isTable(value)) return FREE_TABLE.test(key) || Object.entries(value).some((entry) => holdsSecret(...entry))
+  if (isTable(value)) return Object.entries(value).some((entry) => !mayBeCopied(...entry) || holdsSecret(...entry))
   return typeof value === 'string' && (SECRET_TEXT.test(value) || (SECRET_KEY.test(key) && !REFERENCE_KEY.test(key)))
 }
 

@@ -12,7 +12,7 @@ export async function stakesOf(panes: Pane[]): Promise<Stake[]> {
   })
 }
 
-async function closingCostOf({ process, view, isLive, program }: Pane): Promise<string | null> {
+async function closingCostOf({ process, view, isLive, status }: Pane): Promise<string | null> {
   if (!isLive) return null
   if (view.spec.kind === 'command' && !isInTurn(view.agent.state)) return CLOSING_COSTS.command
   if (!process) return null
@@ -21,5 +21,5 @@ async function closingCostOf({ process, view, isLive, program }: Pane): Promise<
   // At a shell's prompt, a status that was only guessed is of a job that has ended.
   if (isInTurn(state) && (exact || job || !process.isShell)) return CLOSING_COSTS[state]
   if (process.isShell) return job && CLOSING_COSTS.job(job)
-  return state === null && !exact && !program.showsWork ? CLOSING_COSTS.unknown : null
+  return status.isCertain ? null : CLOSING_COSTS.unknown
 }

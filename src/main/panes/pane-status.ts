@@ -4,7 +4,7 @@ import type { PaneProcess } from './pane-process.ts'
 import type { Program, Watcher } from './program.ts'
 
 /** A bell that follows a key this closely is the program's answer to that key. */
-const BEEP_MS = 1000
+const BEEP_MS = { inProgram: 1000, atPrompt: 5000 }
 
 const FOCUS_REPORT = /^\x1b\[[IO]$/
 
@@ -17,6 +17,8 @@ export class PaneStatus extends EventEmitter<{ change: []; attention: [] }> {
   readonly #program: Program
   readonly #watchers: Watcher[]
   #lastKey = { at: -Infinity, wasEnter: false }
+  /** What last changed the state. `answered` is a key that cleared a request, and may or may not have answered it. */
+  #changedBy: AgentEvent['type'] | 'answered' | null = null
 
   constructor(program: Program, watchers: Watcher[]) {
     super()
@@ -29,7 +31,14 @@ export class PaneStatus extends EventEmitter<{ change: []; attention: [] }> {
     return this.#lastKey.at > -Infinity && !this.#lastKey.wasEnter
   }
 
+  /** Whether the lack of a turn is known, and not only guessed. */
+  get isCertain(): boolean {
+    if (this.current.exact || this.#changedBy === 'told') return true
+    return Boolean(this.#program.showsWork) && this.#changedBy !== 'answered'
+  }
+
   reset(): void {
+    this.#changedBy = null
     this.current = NO_STATUS
     this.#lastKey = { at: -Infinity, wasEnter: false }
   }
@@ -50,9 +59,11 @@ export class PaneStatus extends EventEmitter<{ change: []; attention: [] }> {
 
   update(event: AgentEvent): void {
     const before = this.current
-    const meant = this.#watchers.reduce((heard, watcher) => watcher.hear?.(heard, before) ?? heard, event)
+    const meant = this.#watchers.reduce((heard, watcher) => watcher.translate?.(heard, before) ?? heard, event)
     const { state, message, exact } = (this.current =
       this.#program.readStatus?.(before, meant) ?? nextStatus(before, meant))
+    if (state !== before.state)
+      this.#changedBy = event.type === 'typed' && before.state === 'needs-you' ? 'answered' : event.type
     if (event.type === 'gone') this.lastAnswer = null
     if (state === before.state && message === before.message && exact === before.exact) return
     if (state === 'done' || state === 'working') this.lastAnswer = state === 'done' ? message : null
@@ -64,6 +75,9 @@ export class PaneStatus extends EventEmitter<{ change: []; attention: [] }> {
   /** Whether a bell only complains of a key, as a shell's does of Backspace on an empty line. */
   #isBeep(process: PaneProcess): boolean {
     const { at, wasEnter } = this.#lastKey
-    return !wasEnter && (performance.now() - at < BEEP_MS || process.shellHasTerminal)
+    if (wasEnter) return false
+    if (process.shellHasTerminal) return performance.now() - at < BEEP_MS.atPrompt
+    // After the answer to one request, a bell is the next request.
+    return this.#changedBy !== 'answered' && performance.now() - at < BEEP_MS.inProgram
   }
 }

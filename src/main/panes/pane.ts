@@ -97,7 +97,8 @@ export class Pane extends EventEmitter<{ change: []; attention: [] }> {
   }
 
   get saved(): SavedPane {
-    const guest = this.watchers.find(({ remembered }) => remembered)?.remembered
+    const remembering = this.watchers.filter(({ remembered }) => remembered)
+    const guest = (remembering.find((watcher) => watcher.guest) ?? remembering[0])?.remembered
     return { ...this.#saved, resume: this.program.resume ?? null, guest }
   }
 
@@ -149,7 +150,7 @@ export class Pane extends EventEmitter<{ change: []; attention: [] }> {
     if (isAboutToRun && !this.#card && typeof data === 'string') this.#held.add(data)
     if (!process) return
     // An agent that is killed cannot withdraw its status. A line for the shell itself shows that it has gone.
-    const isForShell = data === '\r' && this.status.current.exact && process.shellHasTerminal
+    const isForShell = data === '\r' && process.shellHasTerminal
     process.pty.write(data)
     this.status.noteKey(String(data))
     if (!typed) return

@@ -41,7 +41,7 @@ export interface Watcher {
   /** Variables to add for the pane's process. */
   variables?(env: Environment): Promise<Environment>
   /** Is given every event before the status is, and may give another in its place. */
-  hear?(event: AgentEvent, status: AgentStatus): AgentEvent | undefined
+  translate?(event: AgentEvent, status: AgentStatus): AgentEvent | undefined
   /** Is given every action, and ignores those that are not its own. */
   act?(action: PaneAction): void | Promise<void>
   /** A line has been entered into the pane's shell. */

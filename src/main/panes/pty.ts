@@ -1,5 +1,6 @@
 import { statSync } from 'node:fs'
 import { constants } from 'node:os'
+import type { Readable } from 'node:stream'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { type IPty, spawn } from 'node-pty'
 import type { Size } from '../../shared/panes.ts'
@@ -8,6 +9,7 @@ import type { HeldCommand } from '../hosts/host.ts'
 import { foregroundGroupOf } from '../hosts/linux/proc-files.ts'
 import { isProvenGone } from '../hosts/local.ts'
 import type { Held, Spawner } from '../process/children.ts'
+import { drainBeforeEnd } from './pty-drain.ts'
 import { PtyWriter } from './pty-writer.ts'
 
 /** node-pty drops unread output 200 ms after the child's exit, so a paused pty looks out for that more often. */
@@ -41,7 +43,7 @@ async function spawnPty(
   if (!statSync(cwd, { throwIfNoEntry: false })?.isDirectory()) throw new Error(`The folder ${cwd} does not exist.`)
   // Without useConptyDll, node-pty's own clean-up on Windows can kill a reused PID.
   const pty = spawn(file, args, { ...size, cwd, env, name: 'xterm-256color', useConptyDll: true })
-  const writer = process.platform === 'win32' ? pty : writerOf(pty)
+  const writer = process.platform === 'win32' ? pty : takeOver(pty)
   let open = true
   let exitWatch: NodeJS.Timeout | undefined
   // The terminal echoes the line that releases the child.
@@ -90,13 +92,10 @@ async function spawnPty(
   }
 }
 
-/** node-pty's types leave out what only its POSIX side has. */
-function writerOf(pty: IPty): PtyWriter {
-  const {
-    fd,
-    ptsName,
-    _socket: socket,
-  } = pty as IPty & { fd: number; ptsName: string; _socket: { destroyed: boolean } }
+/** Mends the reading of a POSIX pty, and takes over its writing. node-pty's types leave out what this needs. */
+function takeOver(pty: IPty): PtyWriter {
+  const { fd, ptsName, _socket: socket } = pty as IPty & { fd: number; ptsName: string; _socket: Readable }
+  drainBeforeEnd(socket, fd)
   return new PtyWriter({ fd, ptsName, isClosed: () => socket.destroyed })
 }
 

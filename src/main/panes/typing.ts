@@ -13,6 +13,7 @@ const START = { quietMs: 300, longestMs: 5000 }
 /** An Enter that follows closely on a paste is taken for a line break in it. For Gemini CLI that lasts until it has redrawn twice. */
 const ENTER_DELAY_MS = { program: 150, agent: 1000 }
 
+/** The longest wait for a program to show what it was sent. One that shows nothing is then taken to have read it. */
 const ECHO_MS = 3000
 
 /** A pane that takes longer to start is waiting for something, which its card names. */

@@ -2,7 +2,7 @@ import type { AgentEvent } from '../../../shared/agent-status.ts'
 import type { AgentServices } from '../agent.ts'
 import { type CommandLineAgent, commandLineAgent } from '../command-line/command-line-agent.ts'
 import { type Reading, UUID } from '../command-line/dialect.ts'
-import { claudeLooker } from './claude-files.ts'
+import { claudeFileReader } from './claude-files.ts'
 
 const LABEL = 'Claude Code'
 
@@ -19,7 +19,7 @@ export function claudeAgent(services: AgentServices): CommandLineAgent {
       idFlag: '--session-id',
       resumeFlag: '--resume',
       read,
-      looker: claudeLooker,
+      fileReader: claudeFileReader,
     },
     services,
   )

@@ -3,7 +3,7 @@ import { access, readdir } from 'node:fs/promises'
 import { join } from 'node:path'
 import * as z from 'zod'
 import { readEnd, readJson } from '../command-line/agent-files.ts'
-import { type Facts, type Scene, UUID } from '../command-line/dialect.ts'
+import { type Facts, type RunningAgent, UUID } from '../command-line/dialect.ts'
 
 /** A quick answer can be written before Tender has heard that the turn began. */
 const SIGNAL_DELAY_MS = 1000
@@ -21,14 +21,14 @@ const lineSchema = z.object({
 })
 
 /** Follows the conversation through `/clear` and `/resume`, and finds a finished turn's answer. */
-export function claudeLooker(): (scene: Scene) => Promise<Facts> {
+export function claudeFileReader(): (running: RunningAgent) => Promise<Facts> {
   let note: string | undefined
   const transcripts = new Map<string, string | undefined>()
-  return async (scene) => {
-    const { host, env, status, turnBegan } = scene
+  return async (running) => {
+    const { host, env, status, turnBegan } = running
     const folder = host.outsidePath(env.CLAUDE_CONFIG_DIR || host.path.join(await host.userHome(), '.claude'))
-    note ??= await findNote(folder, scene)
-    const conversation = (note && (await readJson(note, noteSchema))?.sessionId) || scene.conversation
+    note ??= await findNote(folder, running)
+    const conversation = (note && (await readJson(note, noteSchema))?.sessionId) || running.conversation
     if (!conversation) return {}
     const transcript = transcripts.get(conversation) ?? (await findTranscript(folder, conversation))
     transcripts.set(conversation, transcript)
@@ -39,7 +39,7 @@ export function claudeLooker(): (scene: Scene) => Promise<Facts> {
 }
 
 /** The note of the Claude Code among the pane's processes. An older note is of another process that had the same PID. */
-async function findNote(folder: string, { process }: Scene): Promise<string | undefined> {
+async function findNote(folder: string, { process }: RunningAgent): Promise<string | undefined> {
   for (const { pid } of (await process.child.survey()).owned) {
     const path = join(folder, 'sessions', `${pid}.json`)
     const note = await readJson(path, noteSchema)

@@ -5,7 +5,7 @@ import { commandSchema } from '../../../shared/schemas/settings.ts'
 import type { Agent } from '../agent.ts'
 import { CODEX_ICON, CodexProgram } from './codex-program.ts'
 import type { CodexServices } from './codex-services.ts'
-import { codexHelper } from './helpers.ts'
+import { daemonProcess } from './daemon-processes.ts'
 import { PaneDiagnosis } from './pane-diagnosis.ts'
 
 const optionsSchema = z.object({
@@ -34,7 +34,7 @@ export function codexAgent(services: CodexServices): Agent<CodexOptions, string>
         ]
       }),
     program: (options, conversation, link) => new CodexProgram(options, conversation, link, services),
-    recognise: (leftover) => codexHelper(leftover, services),
+    recognise: (leftover) => daemonProcess(leftover, services),
     watch(spec, { host, changed }) {
       const own =
         spec.kind === 'agent' && spec.agent === CODEX_AGENT ? optionsSchema.safeParse(spec.options).data : null

@@ -104,9 +104,9 @@ export class CodexProgram implements Program {
     if (event.type === 'title' && this.#conversation.readTitle(event.text)) this.#started = true
     const next = nextStatus(status, event)
     this.#limits.follow(status, next)
-    const isPastStartOfTurn = status.state === 'working' && next.state !== 'working'
+    const hasStoppedWorking = status.state === 'working' && next.state !== 'working'
     // The next start tries again, and says why if it cannot.
-    if (isPastStartOfTurn && this.#gate) this.#conversation.complete(this.#gate.home, this.#standBy).catch(() => {})
+    if (hasStoppedWorking && this.#gate) this.#conversation.complete(this.#gate.home, this.#standBy).catch(() => {})
     return next
   }
 

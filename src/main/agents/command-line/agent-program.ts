@@ -10,7 +10,7 @@ import { earlyExitText, rejects } from '../early-exit.ts'
 import { ConversationTracker } from './conversation-tracker.ts'
 import type { Dialect, Facts } from './dialect.ts'
 
-/** An agent that ends later than this without a signal has been used, by someone who has turned its signals off. */
+/** An exit later than this is no failed start, even without a signal: the user may have turned the agent's signals off. */
 const LONGEST_START_MS = 30_000
 
 /** An agent in a pane of its own, which goes back into the same conversation at each start. */
@@ -57,8 +57,8 @@ export class AgentProgram implements Program {
     return (await this.#dialect.variables?.(env, this.#link.host)) ?? {}
   }
 
-  hear(event: AgentEvent, status: AgentStatus): AgentEvent | undefined {
-    return this.#tracker.hear(event, status)
+  translate(event: AgentEvent, status: AgentStatus): AgentEvent | undefined {
+    return this.#tracker.translate(event, status)
   }
 
   act({ type }: PaneAction): void {

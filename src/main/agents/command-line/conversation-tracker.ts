@@ -4,7 +4,7 @@ import { type AgentEvent, type AgentStatus, isInTurn } from '../../../shared/age
 import { oneLine } from '../../../shared/one-line.ts'
 import type { PaneLink, Presence } from '../../panes/program.ts'
 import type { AgentServices } from '../agent.ts'
-import type { Dialect, Facts, Scene } from './dialect.ts'
+import type { Dialect, Facts, RunningAgent } from './dialect.ts'
 
 /** The waits before each look after a signal. An agent writes its files a moment after it signals. */
 const LOOKS_MS = [0, 250, 1500]
@@ -19,8 +19,8 @@ export class ConversationTracker implements Presence {
   readonly #dialect: Dialect
   readonly #link: PaneLink
   readonly #services: AgentServices
-  readonly #look: ((scene: Scene) => Promise<Facts>) | undefined
-  readonly #inTurn = pLimit(1)
+  readonly #look: ((running: RunningAgent) => Promise<Facts>) | undefined
+  readonly #oneAtATime = pLimit(1)
   #conversation: string | null
   #isSaved: boolean
   #title = ''
@@ -41,7 +41,7 @@ export class ConversationTracker implements Presence {
     this.#dialect = dialect
     this.#link = link
     this.#services = services
-    this.#look = dialect.looker?.()
+    this.#look = dialect.fileReader?.()
     this.#conversation = conversation
     this.#isSaved = isSaved
   }
@@ -55,7 +55,9 @@ export class ConversationTracker implements Presence {
     return this.#isSaved ? this.#conversation : null
   }
 
-  hear(event: AgentEvent, status: AgentStatus): AgentEvent | undefined {
+  translate(event: AgentEvent, status: AgentStatus): AgentEvent | undefined {
+    // What is typed between turns may be a command that goes to another conversation.
+    if (event.type === 'typed' && this.hasSpoken && !isInTurn(status.state)) void this.#lookSoon(LOOKS_MS.slice(1))
     const reading = this.#dialect.read(event, status)
     if (!reading || !(reading.isProof || this.hasSpoken)) return undefined
     const { meant = event } = reading
@@ -91,13 +93,13 @@ export class ConversationTracker implements Presence {
     return true
   }
 
-  async #lookSoon(): Promise<void> {
+  async #lookSoon(delays = LOOKS_MS): Promise<void> {
     this.stop()
     const { signal } = (this.#looking = new AbortController())
     try {
-      for (const delayMs of this.#look ? LOOKS_MS : []) {
+      for (const delayMs of this.#look ? delays : []) {
         await sleep(delayMs, null, { signal })
-        await this.#inTurn(() => this.#lookOnce(signal))
+        await this.#oneAtATime(() => this.#lookOnce(signal))
       }
     } catch (error) {
       if (!signal.aborted) this.#services.run.log(`Could not read the files of ${this.label}`, error)
@@ -109,10 +111,10 @@ export class ConversationTracker implements Presence {
     const env = await this.#services.loginEnvironment(host)
     const { process, ...pane } = this.#link.now()
     if (!process || signal.aborted) return
-    const scene = { ...pane, process, host, env, conversation: this.#conversation, turnBegan: this.#turnBegan }
-    const facts = (await this.#look?.(scene)) ?? {}
-    const { process: running, status } = this.#link.now()
-    if (running !== process) return
+    const running = { ...pane, process, host, env, conversation: this.#conversation, turnBegan: this.#turnBegan }
+    const facts = (await this.#look?.(running)) ?? {}
+    const { process: present, status } = this.#link.now()
+    if (present !== process) return
     this.#learn(facts)
     // What was read belongs to the state in which the look began.
     if (facts.message && status.state && status.state === pane.status.state && !signal.aborted)

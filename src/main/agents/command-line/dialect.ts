@@ -22,7 +22,7 @@ export interface Dialect {
   /** Null for a signal that says nothing of this agent. */
   read(event: AgentEvent, status: AgentStatus): Reading | null
   /** Makes what looks into the agent's own files for one start of it, to learn what its signals leave out. */
-  looker?(): (scene: Scene) => Promise<Facts>
+  fileReader?(): (running: RunningAgent) => Promise<Facts>
 }
 
 /** What has been learnt of the agent. Whatever is left out stays as it was. */
@@ -45,7 +45,7 @@ export interface Reading extends Omit<Facts, 'message'> {
   meant?: AgentEvent
 }
 
-export interface Scene extends ReturnType<PaneLink['now']> {
+export interface RunningAgent extends ReturnType<PaneLink['now']> {
   process: PaneProcess
   host: Host
   env: Environment

@@ -18,6 +18,9 @@ export class GuestWatcher implements Watcher {
   #tracker: ConversationTracker
   /** The conversation that was ended with the pane's last shell. */
   #offered: string | null
+  #isAccepted = false
+  /** The command that resumes it is being entered. */
+  #isTyping = false
   #timer: NodeJS.Timeout | undefined
 
   constructor(dialect: Dialect, earlier: string | null, link: PaneLink, services: AgentServices) {
@@ -38,7 +41,7 @@ export class GuestWatcher implements Watcher {
   }
 
   get banners(): Banner[] {
-    const isOffered = this.#offered && this.#link.now().process?.isShell
+    const isOffered = this.#offered && !this.#isAccepted && this.#link.now().process?.isShell
     return isOffered ? [{ kind: 'resume-offer', label: this.#dialect.label, command: this.#command }] : []
   }
 
@@ -46,34 +49,44 @@ export class GuestWatcher implements Watcher {
     return (await this.#dialect.variables?.(env, this.#link.host)) ?? {}
   }
 
-  hear(event: AgentEvent, status: AgentStatus): AgentEvent | undefined {
+  translate(event: AgentEvent, status: AgentStatus): AgentEvent | undefined {
+    const hasEnded = event.type === 'gone' || event.type === 'exited'
+    // An agent that is being stopped with its pane still signals, which must not undo the offer.
+    if (!hasEnded && !this.#link.now().process) return undefined
     const wasThere = this.#tracker.hasSpoken
-    const meant = this.#tracker.hear(event, status)
-    if (!this.#tracker.hasSpoken) return undefined
-    if (!wasThere) {
+    const meant = this.#tracker.translate(event, status)
+    if (this.#tracker.hasSpoken && !wasThere) {
       this.#offered = null
-      this.#link.now().screen.on('written', this.#lookForPrompt)
+      this.#watchForPrompt()
     }
-    const { type } = meant ?? event
-    if (type === 'gone' || type === 'exited' || (meant?.type === 'report' && meant.state === 'clear')) this.#forget()
+    const isOver = hasEnded || (meant?.type === 'report' && meant.state === 'clear')
+    if (isOver && !this.#isTyping && (this.#tracker.hasSpoken || this.#isAccepted)) this.#forget()
     return meant
   }
 
+  /** The id is kept until the agent has it, and is offered again if the shell comes back without that. */
   async act({ type }: PaneAction): Promise<void> {
-    if (!this.#offered || (type !== 'accept-offer' && type !== 'dismiss-offer')) return
-    const [offered, command] = [this.#offered, this.#command]
-    // A second click must not type the command again.
-    this.#offer(null)
-    if (type === 'dismiss-offer') return
-    await this.#link.enter(command).catch((error: unknown) => {
-      this.#offer(offered)
+    const conversation = this.#offered
+    if (!conversation || this.#isAccepted || (type !== 'accept-offer' && type !== 'dismiss-offer')) return
+    if (type === 'dismiss-offer') this.#offered = null
+    else this.#isAccepted = this.#isTyping = true
+    this.#link.changed()
+    if (!this.#isAccepted) return
+    this.#tracker = new ConversationTracker(this.#dialect, this.#link, this.#services, { conversation, isSaved: true })
+    try {
+      await this.#link.enter(this.#command)
+      this.#watchForPrompt()
+    } catch (error) {
+      this.#forget()
       throw error
-    })
+    } finally {
+      this.#isTyping = false
+    }
   }
 
   onStop(): void {
     this.#offered = this.#tracker.resumable ?? this.#offered
-    if (this.#tracker.hasSpoken) this.#forget()
+    if (this.#tracker.hasSpoken || this.#isAccepted) this.#forget()
   }
 
   /** The id has been checked, and needs no quoting in any shell. */
@@ -81,9 +94,8 @@ export class GuestWatcher implements Watcher {
     return `${this.#dialect.id} ${this.#dialect.resumeFlag} ${this.#offered}`
   }
 
-  #offer(conversation: string | null): void {
-    this.#offered = conversation
-    this.#link.changed()
+  #watchForPrompt(): void {
+    this.#link.now().screen.off('written', this.#lookForPrompt).on('written', this.#lookForPrompt)
   }
 
   readonly #lookForPrompt = (): void => {
@@ -94,6 +106,7 @@ export class GuestWatcher implements Watcher {
   }
 
   #forget(): void {
+    this.#isAccepted = false
     clearTimeout(this.#timer)
     this.#timer = undefined
     this.#link.now().screen.off('written', this.#lookForPrompt)

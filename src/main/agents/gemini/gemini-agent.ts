@@ -23,7 +23,7 @@ export function geminiAgent(services: AgentServices): CommandLineAgent {
       resumeFlag: '--resume',
       promptFlag: '--prompt-interactive',
       read,
-      looker: () => lookIntoChats,
+      fileReader: () => lookIntoChats,
     },
     services,
   )

@@ -3,13 +3,13 @@ import { readdir, stat } from 'node:fs/promises'
 import { join } from 'node:path'
 import * as z from 'zod'
 import { readEnd, readJson } from '../command-line/agent-files.ts'
-import type { Facts, Scene } from '../command-line/dialect.ts'
+import type { Facts, RunningAgent } from '../command-line/dialect.ts'
 
 /** A prompt is written a moment before the title says that the turn has begun. */
 const SIGNAL_DELAY_MS = 1000
 
-/** So much of a prompt is looked for on the screen. */
-const PROMPT_CHARACTERS = 40
+/** How the screen shows a prompt that has been sent. The input line has more spaces after its mark. */
+const SHOWN_PROMPT = /^ ?> (\S.*)/gm
 
 const projectsSchema = z.object({ projects: z.record(z.string(), z.string()) })
 
@@ -31,10 +31,10 @@ interface Chat {
 }
 
 /** Finds the conversation, its first prompt as a title, and the request or the answer that it ends with. */
-export async function lookIntoChats(scene: Scene): Promise<Facts> {
-  const chats = await chatsOfProject(scene)
-  const own = chats.findLast(({ path }) => path.endsWith(`-${scene.conversation?.slice(0, 8)}.jsonl`))
-  const chat = (await switchedTo(chats, own, scene)) ?? own
+export async function lookIntoChats(running: RunningAgent): Promise<Facts> {
+  const chats = await chatsOfProject(running)
+  const own = chats.findLast(({ path }) => path.endsWith(`-${running.conversation?.slice(0, 8)}.jsonl`))
+  const chat = (await switchedTo(chats, own, running)) ?? own
   if (!chat) return {}
   const [first, last] = await Promise.all([
     readEnd(chat.path, 'first', lineSchema),
@@ -43,12 +43,12 @@ export async function lookIntoChats(scene: Scene): Promise<Facts> {
   const firstPrompt = promptsIn(first)[0] ?? null
   const message = messageOf(
     last.findLast(({ type }) => type),
-    scene,
+    running,
   )
   return { conversation: first[0]?.sessionId, isSaved: firstPrompt !== null, firstPrompt, message }
 }
 
-async function chatsOfProject({ host, env, cwd }: Scene): Promise<Chat[]> {
+async function chatsOfProject({ host, env, cwd }: RunningAgent): Promise<Chat[]> {
   const home = host.outsidePath(host.path.join(env.GEMINI_CLI_HOME || (await host.userHome()), '.gemini'))
   const { projects = {} } = (await readJson(join(home, 'projects.json'), projectsSchema)) ?? {}
   const real = await host.realPath(cwd).catch(() => cwd)
@@ -69,18 +69,18 @@ async function chatsOfProject({ host, env, cwd }: Scene): Promise<Chat[]> {
 
 /**
  * The conversation that the user has gone to with `/clear` or `/resume`, of which Gemini CLI gives no sign. A turn that
- * has left the known file alone went into the one file that it changed and whose last prompt is on this screen.
+ * has left the known file alone went into the one file that it changed and whose last prompt is the last on this screen.
  */
-async function switchedTo(chats: Chat[], own: Chat | undefined, scene: Scene): Promise<Chat | undefined> {
-  const { status, screen, turnBegan } = scene
+async function switchedTo(chats: Chat[], own: Chat | undefined, running: RunningAgent): Promise<Chat | undefined> {
+  const { status, screen, turnBegan } = running
   const isRecent = ({ changedAt }: Chat): boolean => changedAt >= turnBegan - SIGNAL_DELAY_MS
   if ((status.state !== 'done' && status.state !== 'needs-you') || (own && own.changedAt >= turnBegan)) return undefined
   const squeezed = (text: string): string => text.replace(/\s/g, '')
-  const shown = squeezed(await screen.read())
+  const shown = squeezed([...(await screen.read()).matchAll(SHOWN_PROMPT)].at(-1)?.[1] ?? '')
   const matches: Chat[] = []
   for (const chat of chats.filter(isRecent)) {
     const prompt = promptsIn(await readEnd(chat.path, 'last', lineSchema)).at(-1)
-    if (prompt && shown.includes(`>${squeezed(prompt).slice(0, PROMPT_CHARACTERS)}`)) matches.push(chat)
+    if (prompt && shown && squeezed(prompt).startsWith(shown)) matches.push(chat)
   }
   return matches.length === 1 ? matches[0] : undefined
 }
@@ -91,7 +91,7 @@ function promptsIn(lines: Line[]): string[] {
   return texts.filter((text) => text !== '' && !text.startsWith('<session_context>'))
 }
 
-function messageOf(line: Line | undefined, { status }: Scene): string | undefined {
+function messageOf(line: Line | undefined, { status }: RunningAgent): string | undefined {
   if (!line || line.type === 'user') return undefined
   if (status.state === 'done') return textOf(line)
   const call = status.state === 'needs-you' ? line.toolCalls?.at(-1) : undefined

@@ -36,7 +36,9 @@ async function reportStatus({ event, route, state, renderer, lifecycle }: Plugin
   const report = (): void => {
     const session = route.current.params?.sessionID ?? ''
     const [request] = requests.values()
-    const [word, message = ''] = request ? ['blocked', request.text] : (turns.get(session) ?? ['idle'])
+    // A turn goes on when the user leaves its conversation.
+    const turn = [...turns.values()].find(([word]) => word === 'working') ?? turns.get(session)
+    const [word, message = ''] = request ? ['blocked', request.text] : (turn ?? ['idle'])
     const encoded = Buffer.from(message.slice(0, messageCharacters)).toString('base64')
     const text = `state=${word}:app=opencode:session=${session}:msg=${encoded}`
     if (text !== last) renderer.writeOut(`\x1b]7501;${(last = text)}\x1b\\`)

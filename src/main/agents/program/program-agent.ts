@@ -22,7 +22,7 @@ export function programAgent(services: AgentServices): Agent<Options, true> {
   return {
     id: 'program',
     optionsSchema,
-    // Only that it has run before. What it then resumes is up to its resume arguments.
+    // A pane stores `true` once its program has run, so that the next start adds the resume arguments.
     resumeSchema: z.literal(true),
     offers: () =>
       services.settings().profiles.map((profile) => ({
@@ -41,7 +41,9 @@ function profileProgram(copy: Options, resume: true | null, { host }: PaneLink, 
     services.settings().profiles.find(({ id, name }) => (copy.id ? id === copy.id : name === copy.name)) ?? copy
   let hadRun = resume
   return {
-    agentId: copy.id ?? 'program',
+    get agentId() {
+      return profile().id ?? 'program'
+    },
     startsWhenRestored: true,
     get resume() {
       return resume

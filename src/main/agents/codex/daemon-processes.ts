@@ -11,7 +11,7 @@ import { variableOf } from './process-variable.ts'
 const recordSchema = z.object({ pid: z.number() })
 
 /** Says which of the two a detached process is. This only names it, and is no proof of whose it is. */
-export async function codexHelper({ pid, name }: Leftover, { homes }: CodexServices): Promise<Leftover['known']> {
+export async function daemonProcess({ pid, name }: Leftover, { homes }: CodexServices): Promise<Leftover['known']> {
   if (pid === null || !name.startsWith('codex')) return undefined
   const listed = homes.all.flatMap(({ located }) => located?.host.outsidePath(located.path) ?? [])
   const named = await variableOf(pid, 'CODEX_HOME')
