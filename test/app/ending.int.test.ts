@@ -16,7 +16,7 @@ async function agent(app, script) {
 async function job(app, line) {
   const pane = await app.shell()
   enter(pane, line)
-  await until(() => !pane.process.shellHasTerminal && pane.process.pty.foreground() !== 'bash')
+  await until(() => /less|sleep/.test(pane.process.pty.foreground()))
   return pane
 }
 

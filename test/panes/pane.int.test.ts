@@ -2,7 +2,6 @@ import { readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test, vi } from 'vitest'
 import * as z from 'zod'
-import { isProvenGone } from '../../src/main/hosts/local.ts'
 import { nextState } from '../../src/main/panes/pane-life.ts'
 import { untilState } from '../../src/main/panes/waiting.ts'
 import { bracketed, PASTE_END } from '../../src/shared/terminal/paste.ts'
@@ -147,13 +146,15 @@ test('keys typed before or behind a card never reach the program', async () => {
 
 test('the end of what a program printed is shown, though it exits while Tender is too busy to read', async () => {
   const app = await testApp()
-  const pane = await app.command('echo up; until [ -e go ]; do sleep 0.01; done; seq -f "é%097g" 100')
+  const pane = await app.command('echo up; until [ -e go ]; do sleep 0.01; done; seq -f "é%097g" 160')
   await shows(pane, 'up')
-  const { pid } = pane.process.child.record.leader
+  // Each piece of output holds the main thread up for longer than node-pty waits after an exit.
+  const write = pane.screen.write.bind(pane.screen)
+  const stall = () => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 250)
+  vi.spyOn(pane.screen, 'write').mockImplementation((text) => (stall(), write(text)))
   writeFileSync(join(app.workspace.path, 'go'), '')
-  while (!isProvenGone(pid));
   await until(() => pane.state === 'ended')
-  expect((await pane.screen.read()).match(/^é\d{97}$/gm)).toHaveLength(100)
+  expect((await pane.screen.read()).match(/^é\d{97}$/gm)).toHaveLength(160)
 })
 
 test('the last signal of a program that exits at once is heard before its exit', async () => {

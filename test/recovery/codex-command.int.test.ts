@@ -40,7 +40,9 @@ it.each(codexVersions)(
     await pane.say('a question')
     expect(pane.seen.notifications).toEqual([STUB_ANSWER])
     expect(await until(() => resolveConversation(run, gate.home, prefix))).toBe(threadIds(fixture)[2])
-    expect(await resolveConversation(run, gate.home, fixture.conversations[0].id.slice(0, 29))).toBeNull()
+    await expect(resolveConversation(run, gate.home, fixture.conversations[0].id.slice(0, 29))).rejects.toThrow(
+      'More than one',
+    )
     expect(existsSync(join(fixture.path, 'app-server-control'))).toBe(false)
   },
 )
