@@ -1,6 +1,7 @@
 // `npm run bench [-- NAME…]`: each figure beside its reference from the same run, as a Markdown table.
 import { cpus } from 'node:os'
 import { cleanUp } from '../test/support/clean-up.ts'
+import { benchChanges } from './changes.ts'
 import { benchStall, benchTasks } from './crowd.ts'
 import { benchDisk } from './disk.ts'
 import { benchDoctor } from './doctor.ts'
@@ -26,6 +27,7 @@ const BENCHES = {
   tasks: benchTasks,
   stall: benchStall,
   disk: benchDisk,
+  changes: benchChanges,
   flood: benchFlood,
   churn: benchChurn,
 }

@@ -64,7 +64,7 @@ test('axe finds no serious violation on any screen, light or dark, at 800 × 600
   await checkDialog('new-pane', 'New Pane from Profile')
   await checkDialog('run-command', 'Run Command')
   await checkDialog('new-worktree', 'New Worktree', async () => {
-    await page.getByLabel('New branch').fill('idea')
+    await page.getByLabel('Branch').fill('idea')
     await page.keyboard.press('Enter')
     await expect(page.getByRole('dialog').getByRole('alert')).toContainText('git repository')
   })

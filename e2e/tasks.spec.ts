@@ -37,7 +37,7 @@ test('a server started from a shell turns healthy, and goes with its worktree, p
   const app = await launchApp(tenderEnv(repo, { SERVER }), repo.path)
   const { page } = app
   await app.command('New Worktree')
-  await submit(app, { 'New branch': 'agent' })
+  await submit(app, { Branch: 'agent' })
   await expect(page.getByRole('button', { name: 'agent', exact: true })).toHaveAttribute('aria-current', 'true')
   const worktree = `${repo.path}.worktrees/agent`
   const shell = await app.newShell()
@@ -59,15 +59,14 @@ test('a server started from a shell turns healthy, and goes with its worktree, p
   const daemon = await trackPidIn(join(worktree, 'daemon'))
   await app.command('Remove Workspace')
   const dialog = page.getByRole('dialog')
-  await expect(dialog).toContainText('The branch agent is kept. 1 pane and 1 task will be stopped.')
-  await page.keyboard.press('Enter')
-  await expect(dialog.getByRole('alert')).toContainText('3 uncommitted changes would be lost.')
-  await expect(taskRow(page, 'web')).toContainText('healthy')
+  await expect(dialog).toContainText(/1 pane and 1 task will be stopped.*It has 3 uncommitted files/)
   expect(await violations(page)).toEqual([])
 
   await dialog.getByLabel('Discard uncommitted work').check()
   await dialog.getByRole('button', { name: 'Remove' }).click()
+  await expect(dialog.getByRole('button', { name: 'Remove', exact: true })).toHaveAttribute('aria-busy', 'false')
   await expect(dialog.getByRole('alert')).toContainText(`sleep (process ${daemon.pid}) detached`)
+  await expect(taskRow(page, 'web')).toContainText('healthy')
   expect([existsSync(worktree), await isAlive(daemon)]).toEqual([true, true])
   await dialog.getByRole('button', { name: 'Stop' }).click()
   await expect(dialog.getByRole('alert')).toBeHidden()
@@ -97,7 +96,7 @@ test('a task is started, read, stopped and dismissed from the window, and its ou
   await expect(dialog.getByRole('status')).toContainText('connection refused. The task listens on no port.')
   expect(await violations(app.page)).toEqual([])
 
-  await dialog.getByRole('button', { name: 'Stop' }).click()
+  await dialog.getByRole('button', { name: 'Stop' }).dblclick()
   await expect(log).toContainText('Exited on SIGTERM after a stop.')
   await dialog.getByRole('button', { name: 'Dismiss' }).click()
   await expect(taskRow(app.page, 'web')).toBeHidden()

@@ -19,6 +19,11 @@
 // The command is another Tender's:
 // check: nothing_alive_after_delete holds OTHER_TENDER
 // check: removed_at_last holds OTHER_TENDER
+// The command writes a file after the user has been shown the list, with and without a crash:
+// check: only_shown_is_deleted holds WRITES
+// check: nothing_lost holds WRITES
+// check: nothing_lost holds WRITES CRASH
+// check: removed_at_last holds WRITES CRASH
 //
 // Mutants, which must be caught:
 // check: nothing_alive_after_delete fails CRASH TRUST_INCOMPLETE_RECORD
@@ -29,6 +34,9 @@
 // check: limit_is_kept fails TIME_LIMIT DROP_LIMIT
 // check: removed_at_last fails CRASH DRAFT_BLOCKS
 // check: removed_at_last fails CRASH SEAL_OUTLIVES_OWNER
+// check: only_shown_is_deleted fails WRITES BLANKET_CONSENT
+// check: nothing_lost fails WRITES KEEP_BEFORE_STOP
+// check: nothing_lost fails WRITES CRASH DELETE_BEFORE_KEEP
 
 mtype = { UNBORN, HELD, RUNNING, DEAD, ABSENT, DRAFT, WHOLE, INCOMPLETE, NOBODY, PANE, TASK, FIRST, NEXT }
 mtype child = UNBORN
@@ -40,6 +48,9 @@ mtype seal = NOBODY    // The first Tender's, or that of the next one after a cr
 bool crashed, gate_closed, killed, deleted
 bool living            // Among the first Tender's children, in memory.
 bool starting
+
+byte files = 1         // How many uncommitted files the worktree has,
+byte shown, kept       // how many the user has agreed to, and how many the last whole copy holds.
 
 #ifdef OTHER_TENDER
 #define OURS false
@@ -136,6 +147,9 @@ active proctype must() {
 active proctype chance() {
   do
   :: atomic { child == RUNNING -> child = DEAD }
+#ifdef WRITES
+  :: atomic { child == RUNNING && files == 1 -> files = 2 }
+#endif
 #ifdef CRASH
   :: atomic { !crashed -> crashed = true; living = false; starting = false; owner = NOBODY }
   :: atomic { record == WHOLE -> record = INCOMPLETE }
@@ -161,12 +175,24 @@ active proctype chance() {
 inline remove(tender) {
   do
   :: deleted -> break
-  :: atomic { !deleted && !SEALED -> seal = tender }
+  :: atomic { !deleted && !SEALED -> seal = tender; shown = files }
+#ifdef KEEP_BEFORE_STOP
+     kept = files
+#endif
      !(OURS && starting)
      atomic { killed = killed || (OURS && living) || (crashed && record == WHOLE) }
      atomic { blocked = UNREADABLE; known = record == WHOLE || (OURS && living) }
      atomic { blocked = blocked || (known && SURVEY_FINDS); known = false }
-     atomic { deleted = !blocked; blocked = false }
+#if defined(WRITES) && !defined(BLANKET_CONSENT)
+     blocked = blocked || files != shown
+#endif
+#if defined(WRITES) && !defined(KEEP_BEFORE_STOP) && !defined(DELETE_BEFORE_KEEP)
+     kept = (blocked -> kept : files)
+#endif
+     atomic { deleted = !blocked; blocked = false }  // One rename.
+#ifdef DELETE_BEFORE_KEEP
+     kept = files
+#endif
      seal = NOBODY
   od
 }
@@ -183,6 +209,8 @@ done:
 
 // A held wrapper has run nothing and never will, so it does not count as alive in the workspace.
 ltl nothing_alive_after_delete { [] (deleted -> child != RUNNING) }
+ltl only_shown_is_deleted { [] (deleted -> shown == files) }
+ltl nothing_lost { [] (deleted -> kept == files) }
 ltl always_owned { [] (child == RUNNING -> owner != NOBODY) }
 ltl limit_is_kept { [] (child == RUNNING -> <> (child == DEAD)) }
 ltl removed_at_last { <> deleted }

@@ -18,6 +18,7 @@ import { recover, type RecoverOptions } from './recover.ts'
 import { status } from './status.ts'
 import { noticeText } from './status-report.ts'
 import { addTaskCommands } from './task.ts'
+import { addWorktreeCommands } from './worktree.ts'
 
 const HOME_HELP = 'the Codex home (default: CODEX_HOME, or ~/.codex)'
 
@@ -74,6 +75,7 @@ export async function main(argv: string[], launcher: Launcher): Promise<void> {
   addPaneCommands(program, finish)
   addNotifyCommand(program, finish)
   addTaskCommands(program, finish)
+  addWorktreeCommands(program, finish)
 
   try {
     await program.parseAsync(argv, { from: 'user' })

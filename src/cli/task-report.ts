@@ -5,8 +5,20 @@ import { columns } from './text.ts'
 
 /** The contract of `--json`: it may gain fields and never loses one. */
 export function taskJson(task: TaskView): object {
-  const { name, pid, lifecycle, exitCode, signal, startedAt, endedAt, health, listeners } = task
-  return { name, pid, lifecycle, exitCode, signal, startedAt, endedAt, health, listeners, summary: taskSummary(task) }
+  const { name, pid, lifecycle, exitCode, signal, startedAt, endedAt, health, listeners, detached } = task
+  return {
+    name,
+    pid,
+    lifecycle,
+    exitCode,
+    signal,
+    startedAt,
+    endedAt,
+    health,
+    listeners,
+    detached,
+    summary: taskSummary(task),
+  }
 }
 
 export function taskTable(task: TaskView): string {

@@ -11,8 +11,8 @@ import { EXIT } from './context.ts'
 import { callersWorkspace, inApp } from './running-app.ts'
 import { taskJson, taskList, taskTable } from './task-report.ts'
 
-/** Each look is a fresh check, and a server should not be hammered while it starts. */
-const WAIT_POLL_MS = 250
+/** Each look is a fresh check, and a server that answers is asked less and less often, as each request is a line in its log. */
+const WAIT_POLL = { leastMs: 250, mostMs: 4000 }
 
 interface Options {
   name: string
@@ -54,8 +54,8 @@ export function addTaskCommands(program: Command, finish: (command: Promise<numb
 
 async function start(command: string[], options: Options): Promise<number> {
   const { name, health: healthUrl = null } = options
-  // The task's workspace is the app's to say.
-  const { TENDER_WORKSPACE: _, ...env } = ownEnvironment()
+  // The task's workspace and ports are the app's to say, and it is in no pane.
+  const { TENDER_WORKSPACE: _workspace, TENDER_PORT: _port, TENDER_PANE: _pane, ...env } = ownEnvironment()
   const task = await inWorkspace((call, workspaceId) =>
     call('task.start', { workspaceId, name, command, healthUrl, cwd: process.cwd(), env }),
   )
@@ -67,8 +67,9 @@ async function start(command: string[], options: Options): Promise<number> {
 function status(name: string, options: Options): Promise<number> {
   const deadline = performance.now() + (options.wait ?? 0) * 1000
   return inWorkspace(async (call, workspaceId) => {
-    for (; ; await sleep(WAIT_POLL_MS)) {
+    for (let pauseMs = 0; ; await sleep(Math.max(0, Math.min(pauseMs, deadline - performance.now())))) {
       const task = await call('task.status', { workspaceId, name })
+      pauseMs = Math.min(WAIT_POLL.mostMs, Math.max(WAIT_POLL.leastMs, task.health?.httpStatus ? pauseMs * 2 : 0))
       if (!isUp(task) && !hasEnded(task) && performance.now() < deadline) continue
       print(task, options)
       return isUp(task) ? EXIT.success : EXIT.failed
@@ -82,8 +83,9 @@ async function logs(name: string): Promise<number> {
 }
 
 async function stop(name: string, options: Options): Promise<number> {
-  print(await inWorkspace((call, workspaceId) => call('task.stop', { workspaceId, name })), options)
-  return EXIT.success
+  const task = await inWorkspace((call, workspaceId) => call('task.stop', { workspaceId, name }))
+  print(task, options)
+  return task.detached.length > 0 ? EXIT.failed : EXIT.success
 }
 
 async function list({ json }: Options): Promise<number> {

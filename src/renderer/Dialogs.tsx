@@ -10,6 +10,7 @@ import { SettingsDialog } from './settings/SettingsDialog.tsx'
 import { type OpenDialog, useApp, usePage } from './store.ts'
 import { SendToBackgroundDialog, StartTaskDialog, TaskDialog } from './tasks/TaskDialogs.tsx'
 import { NewWorktreeDialog } from './workspaces/NewWorktreeDialog.tsx'
+import { RemovedWorktreesDialog } from './workspaces/RemovedWorktreesDialog.tsx'
 import { RemoveWorkspaceDialog } from './workspaces/RemoveWorkspaceDialog.tsx'
 
 /** One dialog at a time. The question before a quit takes the place of any other. */
@@ -30,6 +31,8 @@ function dialogFor(dialog: OpenDialog): ReactNode {
       return <NewAgentDialog />
     case 'end-panes':
       return <EndPanesDialog {...dialog} />
+    case 'removed-worktrees':
+      return <RemovedWorktreesDialog />
     case 'settings':
       return <SettingsDialog />
     case 'homes':

@@ -1,6 +1,7 @@
 import { create } from 'zustand'
 import type { AppState } from '../shared/app-state.ts'
 import { activeTab, activeWorkspace } from '../shared/arrangement.ts'
+import type { ChangeSummary } from '../shared/changes.ts'
 import type { CheckView } from '../shared/homes.ts'
 import type { Direction } from '../shared/layout.ts'
 import type { PaneView, Stake } from '../shared/panes.ts'
@@ -8,7 +9,7 @@ import type { PaneView, Stake } from '../shared/panes.ts'
 const TOAST_MS = { info: 3000, error: 8000 }
 
 export type OpenDialog =
-  | { kind: 'palette' | 'new-pane' | 'settings' | 'homes' | 'leftovers' | 'new-agent' }
+  | { kind: 'palette' | 'new-pane' | 'settings' | 'homes' | 'leftovers' | 'new-agent' | 'removed-worktrees' }
   | { kind: 'end-panes'; how: 'close' | 'restart'; paneIds: string[]; stakes: Stake[] }
   | { kind: 'run-command'; split?: Direction }
   | { kind: 'rename' | 'send-to-background'; paneId: string }
@@ -49,6 +50,10 @@ export function paneIn(state: AppState, paneId: string | undefined): PaneView | 
 
 export function useCheck(key: string | undefined): CheckView | undefined {
   return useApp(({ checks }) => checks.find((check) => check.key === key))
+}
+
+export function useChanges(workspaceId: string): ChangeSummary | undefined {
+  return useApp(({ changes }) => changes.find(({ id }) => id === workspaceId))
 }
 
 export function activePane(state: AppState): PaneView | undefined {

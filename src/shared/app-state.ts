@@ -1,8 +1,10 @@
 import type { Arrangement } from './arrangement.ts'
+import type { ChangeSummary } from './changes.ts'
 import type { CheckView, HomeView, RemovedHome } from './homes.ts'
 import type { IndexStatus } from './index-status.ts'
 import type { Offer, PaneView, Stake } from './panes.ts'
 import type { Leftover } from './processes.ts'
+import type { RemovedWorktree } from './removal.ts'
 import type { Settings } from './settings.ts'
 import type { TaskView } from './tasks.ts'
 
@@ -13,6 +15,8 @@ export interface Message {
   text: string
   /** A file or folder that the user may want to see. */
   path: string | null
+  /** A removal that the message offers to undo. */
+  undo?: RemovedWorktree
 }
 
 /** Each request to quit is a new question, which the window has to show, and which an answer has to name. */
@@ -29,6 +33,8 @@ export interface Interrupted {
 /** All that the window shows. The main process owns it, so a reload loses nothing. */
 export interface AppState extends Arrangement {
   panes: PaneView[]
+  /** Of the workspaces that are in git. */
+  changes: ChangeSummary[]
   canReopenPane: boolean
   interrupted: Interrupted
   homes: HomeView[]

@@ -91,6 +91,14 @@ export function focusPane(arrangement: Arrangement, paneId: string): Arrangement
   return { workspaces, activeWorkspaceId }
 }
 
+/** Where one pane's tab is its workspace's active tab, makes that of another pane so. The workspace in view stays. */
+export function succeedInView(arrangement: Arrangement, paneId: string, successorId: string): Arrangement {
+  const isActive = arrangement.workspaces.some((workspace) => activeTab(workspace)?.activePaneId === paneId)
+  return isActive
+    ? { ...focusPane(arrangement, successorId), activeWorkspaceId: arrangement.activeWorkspaceId }
+    : arrangement
+}
+
 export function toggleZoom(arrangement: Arrangement, paneId: string): Arrangement {
   return changeTabOf(arrangement, paneId, (tab, workspace) =>
     withTab(workspace, { ...tab, activePaneId: paneId, zoomed: tab.layout.kind === 'split' && !tab.zoomed }),

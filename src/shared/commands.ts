@@ -18,7 +18,9 @@ const TABLE = {
   'start-task': { label: 'Start Task…', menu: 'File' },
   'open-folder': { label: 'Open Folder…', menu: 'File', keys: ['Cmd+O', 'Ctrl+Shift+O'], apart: true },
   'new-worktree': { label: 'New Worktree…', menu: 'File' },
+  'open-in-editor': { label: 'Open in Editor', menu: 'File' },
   'remove-workspace': { label: 'Remove Workspace…', menu: 'File' },
+  'removed-worktrees': { label: 'Removed Worktrees…', menu: 'File' },
   settings: { label: 'Settings…', menu: 'File', keys: ['Cmd+,', 'Ctrl+,'], apart: true },
   quit: { label: 'Quit Tender', menu: 'File', keys: ['Cmd+Q', 'Ctrl+Shift+Q'], apart: true },
 
@@ -29,6 +31,7 @@ const TABLE = {
   clear: { label: 'Clear Scrollback', menu: 'Edit', keys: ['Cmd+K', 'Ctrl+Shift+K'] },
 
   palette: { label: 'Command Palette…', menu: 'View', keys: ['Cmd+Shift+P', 'Ctrl+Shift+P'] },
+  changes: { label: 'Show Changes', menu: 'View', keys: ['Cmd+Shift+G', 'Ctrl+Shift+G'] },
   'next-attention': { label: 'Next Agent That Needs You', menu: 'View', keys: ['Cmd+J', 'Ctrl+Shift+J'] },
   'next-region': { label: 'Focus Notice, Sidebar or Terminal', menu: 'View', keys: ['Cmd+Shift+S', 'Ctrl+Shift+S'] },
   'next-tab': { label: 'Next Tab', menu: 'View', keys: ['Cmd+Shift+]', 'Ctrl+PageDown'], apart: true },

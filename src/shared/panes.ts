@@ -34,10 +34,14 @@ export type Banner =
   | { kind: 'note'; headline: string; advice: string }
   /** An agent ran in this shell before, and `command` resumes its conversation. */
   | { kind: 'resume-offer'; label: string; command: string }
+  /** It has failed, or was cut short. */
+  | { kind: 'set-up-failed'; hasAgent: boolean }
   | CodexBanner
 
 /** What the page asks of the adapters that follow a pane. */
-export type PaneAction = { type: 'dismiss-note' | 'accept-offer' | 'dismiss-offer' | 'start-anew' } | CodexAction
+export type PaneAction =
+  | { type: 'dismiss-note' | 'accept-offer' | 'dismiss-offer' | 'start-anew' | 'go-on' }
+  | CodexAction
 
 export interface PaneView {
   id: string
@@ -85,4 +89,9 @@ export interface Stake {
 /** What best tells a pane from the others. */
 export function headingOf({ name, topic, title }: PaneView): string {
   return name ?? topic ?? title
+}
+
+/** Whether a pane shows something of its workspace, and runs nothing. */
+export function isView({ kind }: PaneSpec): boolean {
+  return kind === 'changes' || kind === 'task-log'
 }

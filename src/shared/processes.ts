@@ -24,6 +24,8 @@ export interface Leftover {
   /** The pane, task or index that the child belonged to. */
   subject: string
   label: string
+  /** The folder of the workspace whose task it came from. Null if it came from no task. */
+  taskOf: string | null
   kind: /** It left for a session of its own. Stopped only on the user's word. */
     | 'detached'
     /** It is ours, and survived SIGKILL so far. */

@@ -1,12 +1,49 @@
+import type { Stake } from './panes.ts'
 import type { Leftover } from './processes.ts'
+
+export const KEPT_DAYS = 30
+
+/** What deleting a worktree would take with it. Each list holds the first part of its `count`. */
+export interface RemovalPreview {
+  /** Stands for exactly these lists. Agreeing to it agrees to nothing that has come since. */
+  consent: string
+  work: { paths: string[]; count: number }
+  /** Those on no branch. */
+  commits: number
+  /** Ignored files, and the folders of other repositories, which cannot be restored. */
+  notKept: { paths: string[]; count: number }
+  /** Whether the branch is merged into its base. Null if the branch or the base has gone. */
+  merge: { base: string; isMerged: boolean } | null
+}
 
 /** Why a workspace was kept. */
 export type Obstacle =
-  /** `files` holds the first few of `fileCount`. `commits` are those on no branch. */
-  | { kind: 'changes'; files: string[]; fileCount: number; commits: number }
+  /** There is work that the user has not agreed to discard. `isNewer` if they agreed to a list that has since changed. */
+  | { kind: 'changes'; preview: RemovalPreview; isNewer: boolean }
   | { kind: 'leftover'; leftover: Leftover }
-  /** A child that is not this removal's to stop: another Tender's, or one of a workspace inside this one. */
+  /** A child that is not this removal's to stop: another Tender's, or one of another workspace. */
   | { kind: 'in-use'; label: string; pid: number; folder: string; otherTender: boolean }
   | { kind: 'failed'; cause: string }
 
-export type RemovalOutcome = { kind: 'removed' } | { kind: 'refused'; reasons: Obstacle[] }
+/** What the question before a removal shows. */
+export interface RemovalQuestion {
+  preview: RemovalPreview | null
+  obstacles: Obstacle[]
+  stakes: Stake[]
+}
+
+/** A worktree that has been removed, and can be restored. */
+export interface RemovedWorktree {
+  id: string
+  hostId: string
+  repository: string
+  branch: string
+  removedAt: number
+  /** How many uncommitted files were kept. */
+  files: number
+}
+
+export type RemovalOutcome =
+  /** `remarks` say what went wrong after the folder had gone. */
+  | { kind: 'removed'; undo?: RemovedWorktree; preview?: RemovalPreview; remarks?: string[] }
+  | { kind: 'refused'; reasons: Obstacle[] }

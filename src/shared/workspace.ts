@@ -1,9 +1,44 @@
+/** Each workspace has this many ports, from its `port`. */
+export const PORTS_EACH = 10
+
+export const MOST_ATTEMPTS = 8
+
 export interface Workspace {
   id: string
   name: string
   hostId: string
   /** Real, and in the host's own terms. */
   path: string
+  /** The first of its ports. */
+  port: number
   /** Set only if Tender made the folder, which is what allows Tender to delete it. */
-  worktree: { repository: string; branch: string } | null
+  worktree: Worktree | null
+}
+
+export interface Worktree {
+  /** The folder of the main worktree. */
+  repository: string
+  branch: string
+  /** What it was branched from, as a branch's name or a commit. The first version did not note it. */
+  base?: string
+}
+
+/** What New Worktree offers in a repository. */
+export interface WorktreeChoices {
+  repository: string
+  /** The branch or the commit that the workspace is on. */
+  current: string
+  branches: string[]
+  /** Its worktrees that are not open. */
+  unopened: { path: string; branch: string | null }[]
+}
+
+/** A row of `tender worktree list --json`. */
+export interface WorktreeSummary {
+  branch: string | null
+  path: string
+  base: string | null
+  /** Null for a worktree that is not open in Tender. */
+  port: number | null
+  changes: { files: number; added: number; removed: number } | null
 }

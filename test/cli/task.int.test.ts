@@ -23,6 +23,7 @@ test('a server is started, waited for, listed and stopped, and only healthy coun
   expect((await waiting).code).toBe(0)
   expect(JSON.parse((await waiting).stdout)).toEqual({
     name: 'web',
+    detached: [],
     pid: expect.any(Number),
     lifecycle: 'running',
     exitCode: null,

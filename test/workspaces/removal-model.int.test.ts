@@ -15,7 +15,7 @@ import { until } from '../support/until.ts'
 import { testTasks } from '../tasks/fixtures/test-tasks.ts'
 import { startIn, testWorktree } from './fixtures/test-worktree.ts'
 
-const REMOVED = { kind: 'removed' }
+const REMOVED = expect.objectContaining({ kind: 'removed' })
 
 /** A command pane in a worktree, which has printed `before`. */
 async function commandPane(run?: TestRun, script = 'exec sleep 600') {

@@ -3,7 +3,7 @@ import { join } from 'node:path'
 import { expect, test, vi } from 'vitest'
 import { stopLeftovers } from '../../src/main/process/leftovers.ts'
 import { OwnerLock } from '../../src/main/process/owner-lock.ts'
-import { removeWorkspace } from '../../src/main/workspaces/removal.ts'
+import { removeWorkspace } from '../../src/main/workspaces/worktrees/removal.ts'
 import { admitTo, whileSealed } from '../../src/main/workspaces/seal.ts'
 import type { RemovalOutcome } from '../../src/shared/removal.ts'
 import { obstacleText } from '../../src/shared/words/removal.ts'
@@ -13,7 +13,7 @@ import { detachedJob } from '../tasks/fixtures/detached-job.ts'
 import { folderWorkspace, testTasks } from '../tasks/fixtures/test-tasks.ts'
 import { startIn, testWorktree } from './fixtures/test-worktree.ts'
 
-const REMOVED = { kind: 'removed' }
+const REMOVED = expect.objectContaining({ kind: 'removed' })
 const reasons = (outcome: RemovalOutcome) => (outcome.kind === 'refused' ? outcome.reasons.map(obstacleText) : [])
 
 test("removal ends a worktree's panes and tasks, deletes it, and keeps its branch and other workspaces", async () => {
@@ -36,7 +36,7 @@ test('a plain folder is vacated and never deleted, and a workspace inside it run
   mkdirSync(inner.path)
   await startIn(run, workspace, 'sleep 600')
   await startIn(run, inner, 'sleep 600')
-  expect(await removeWorkspace(run, workspace, { env: {}, discardChanges: true })).toEqual(REMOVED)
+  expect(await removeWorkspace(run, workspace, { env: {} })).toEqual(REMOVED)
   expect(await run.records()).toMatchObject([{ workspace: inner.path }])
   expect(existsSync(inner.path)).toBe(true)
 })
@@ -50,10 +50,10 @@ test('uncommitted work refuses a removal before anything is stopped, until the u
   for (const name of ['README', 'new é.txt']) writeFileSync(join(workspace.path, name), 'work')
 
   const outcome = await remove()
-  expect(outcome).toMatchObject({ reasons: [{ files: ['README', 'new é.txt'] }] })
-  expect(reasons(outcome)).toEqual(['2 uncommitted changes and 1 commit on no branch would be lost.'])
+  expect(outcome).toMatchObject({ reasons: [{ preview: { work: { paths: ['README', 'new é.txt'] } } }] })
+  expect(reasons(outcome)).toEqual(['It has 2 uncommitted files and 1 commit on no branch.'])
   expect(await isAlive(child.record.leader)).toBe(true)
-  expect([await remove({ discardChanges: true }), exists()]).toEqual([REMOVED, false])
+  expect([await remove({ discard: true }), exists()]).toEqual([REMOVED, false])
 })
 
 test('work that a process saves as it is stopped is not lost', async () => {
@@ -61,17 +61,17 @@ test('work that a process saves as it is stopped is not lost', async () => {
   symlinkSync(workspace.path, join(run.dataFolder, 'tree'))
   await startIn(run, workspace, `trap 'echo draft > tree/saved; exit' HUP; ${job('job')} & wait`)
   await run.job('job')
-  expect(await remove()).toMatchObject({ reasons: [{ kind: 'changes', files: ['saved'] }] })
+  expect(await remove()).toMatchObject({ reasons: [{ kind: 'changes', preview: { work: { paths: ['saved'] } } }] })
 })
 
 test('a detached process refuses a removal and is left alone, until the user stops it', async () => {
   const { run, workspace, remove, exists } = await testWorktree()
-  const { child } = await startIn(run, workspace, detachedJob('daemon'))
+  const { child } = await startIn(run, workspace, `${detachedJob('daemon')}; exec sleep 600`)
   const daemon = await run.job('daemon')
 
-  const outcome = await remove({ discardChanges: true })
+  const outcome = await remove({ discard: true })
   expect(reasons(outcome)).toEqual([`sleep (process ${daemon.pid}) detached from Shell and is still running.`])
-  expect([exists(), await isAlive(daemon)]).toEqual([true, true])
+  expect([exists(), await isAlive(daemon), await isAlive(child.record.leader)]).toEqual([true, true, true])
   await stopLeftovers(run.children, child.record.id, daemon.pid)
   expect(await remove()).toEqual(REMOVED)
 })
@@ -81,24 +81,26 @@ test('a workspace or a worktree inside a worktree refuses its removal', async ()
   const inner = folderWorkspace(join(workspace.path, 'inner'))
   mkdirSync(inner.path)
   const { child } = await startIn(run, inner, 'sleep 600')
-  expect(reasons(await remove())).toEqual([expect.stringContaining(`running in the workspace at ${inner.path}`)])
+  expect(reasons(await remove())).toEqual([
+    expect.stringContaining(`of the workspace at ${inner.path} is running here`),
+  ])
   await child.stop()
   git(workspace.path, 'worktree', 'add', 'inner')
-  expect(reasons(await remove({ discardChanges: true }))).toEqual([expect.stringContaining('Another worktree')])
+  expect(reasons(await remove({ discard: true }))).toEqual([expect.stringContaining('Another worktree')])
 })
 
 test('only the worktree that Tender made is deleted, whatever has taken its place', async () => {
   const { run, workspace, remove, main, env, git } = await testWorktree()
   const notOurs = [expect.stringContaining('no longer the worktree')]
   const claimed = { ...workspace, path: main }
-  expect(reasons(await removeWorkspace(run, claimed, { env, discardChanges: true }))).toEqual(notOurs)
+  expect(reasons(await removeWorkspace(run, claimed, { env }))).toEqual(notOurs)
   renameSync(workspace.path, `${main}.moved`)
   symlinkSync(`${main}.moved`, workspace.path)
-  expect(reasons(await remove({ discardChanges: true }))).toEqual(notOurs)
+  expect(reasons(await remove({ discard: true }))).toEqual(notOurs)
   rmSync(workspace.path)
   git(main, 'worktree', 'prune')
   git(main, 'worktree', 'add', workspace.path, 'agent')
-  expect(reasons(await remove({ discardChanges: true }))).toEqual(notOurs)
+  expect(reasons(await remove({ discard: true }))).toEqual(notOurs)
 })
 
 test('a worktree that is already gone is removed from the list, and frees its branch', async () => {

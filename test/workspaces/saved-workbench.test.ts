@@ -20,7 +20,16 @@ const leaf = (id) => ({ kind: 'pane', id })
 
 function workspace(id, layout) {
   const tabs = [{ id: `tab-${id}`, layout, activePaneId: paneIdsIn(layout)[0], zoomed: false }]
-  return { id, name: id, hostId: 'local', path: `/${id}`, worktree: null, tabs, activeTabId: `tab-${id}` }
+  return {
+    id,
+    name: id,
+    hostId: 'local',
+    port: id === 'one' ? 21_000 : 21_010,
+    path: `/${id}`,
+    worktree: null,
+    tabs,
+    activeTabId: `tab-${id}`,
+  }
 }
 
 const saved = () => ({

@@ -8,6 +8,7 @@ import { homeHandlers } from './handlers/home-handlers.ts'
 import { paneHandlers } from './handlers/pane-handlers.ts'
 import { taskHandlers } from './handlers/task-handlers.ts'
 import { workspaceHandlers } from './handlers/workspace-handlers.ts'
+import { worktreeHandlers } from './handlers/worktree-handlers.ts'
 import type { Services } from './services.ts'
 
 /** Makes a call. It rejects only with a `CallError`. */
@@ -19,6 +20,7 @@ export function callTable(services: Services, desktop: Handlers<keyof typeof des
     ...desktop,
     ...appHandlers(services),
     ...workspaceHandlers(services),
+    ...worktreeHandlers(services),
     ...paneHandlers(services),
     ...homeHandlers(services),
     ...findingHandlers(services),

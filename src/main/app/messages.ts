@@ -19,7 +19,7 @@ export class Messages extends EventEmitter<{ change: [] }> {
   }
 
   add(message: Omit<Message, 'id'>): void {
-    if (this.current.some(({ text }) => text === message.text)) return
+    if (this.current.some(({ text, undo }) => text === message.text && undo?.id === message.undo?.id)) return
     this.current = [...this.current, { id: randomId(), ...message }]
     this.emit('change')
   }

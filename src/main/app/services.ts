@@ -20,6 +20,8 @@ import { StandBys } from '../recovery/stand-by/stand-bys.ts'
 import { tenderShim } from './shim.ts'
 import type { CheckTimes } from '../tasks/monitor.ts'
 import { Tasks } from '../tasks/tasks.ts'
+import { Changes } from '../workspaces/changes/changes.ts'
+import { findGit, type Git } from '../workspaces/git.ts'
 import { admitTo } from '../workspaces/seal.ts'
 import { Workbench } from '../workspaces/workbench.ts'
 import * as ADAPTERS from './adapters.ts'
@@ -41,6 +43,8 @@ export interface Services {
   agents: Agents
   screens: ScreenThread
   workbench: Workbench
+  changes: Changes
+  git(hostId: string): Promise<Git>
   tasks: Tasks
   leftovers: LeftoverWatch
   interruptions: Interruptions
@@ -84,10 +88,11 @@ export async function assembleServices(
     run.log('Could not put tender on the PATH of panes', error),
   )
   shutdown.add('stop-starting', 'finish making temporary files', () => shim)
-  const inWorkspace = async (env: Environment, { id, hostId }: Workspace): Promise<Environment> => {
-    if (hostId !== run.hosts.local.id) return env
+  const inWorkspace = async (env: Environment, { id, hostId, port }: Workspace): Promise<Environment> => {
+    const TENDER_PORT = String(port)
+    if (hostId !== run.hosts.local.id) return { ...env, TENDER_PORT }
     const PATH = [await shim, env.PATH].filter(Boolean).join(delimiter)
-    return { ...env, PATH, TENDER_DATA_DIR: run.dataFolder, TENDER_WORKSPACE: id }
+    return { ...env, PATH, TENDER_PORT, TENDER_DATA_DIR: run.dataFolder, TENDER_WORKSPACE: id }
   }
   const admit = (workspace: Workspace): (() => Promise<void>) => admitTo(run, workspace)
   const settings = (): Preferences['settings'] => preferences.settings
@@ -102,13 +107,18 @@ export async function assembleServices(
     run,
     admit,
     times: taskTimes,
+    workspace: (id) => workbench.arrangement.workspaces.find((workspace) => workspace.id === id),
     warn: messages.warn,
     environment: async (workspace) => inWorkspace(await loginEnvironment(run.hosts.get(workspace.hostId)), workspace),
   })
+  const git = async (hostId: string): Promise<Git> =>
+    findGit(run, hostId, await loginEnvironment(run.hosts.get(hostId)))
+  const changes = new Changes(workbench, git)
   const leftovers = new LeftoverWatch(run, (leftover) => agents.recognise(leftover))
   const interruptions = await Interruptions.open({ run, messages, workbench, tasks }, shutdown)
 
   workbench.on('output', () => leftovers.lookSoon())
+  tasks.on('detached', () => leftovers.lookSoon())
   screens.on('died', (error) => {
     run.log('The thread of the screens failed', error)
     messages.warn(PANE_WORDS.screensLost)
@@ -121,7 +131,20 @@ export async function assembleServices(
     }
   })
   shutdown.add('release', 'end the thread of the screens', () => screens.close())
-  for (const part of [recovery, checks, standBys, workbench, tasks]) part.endWith(shutdown)
+  for (const part of [recovery, checks, standBys, workbench, changes, tasks]) part.endWith(shutdown)
   const quit = new Quit({ run, recovery, leftovers, workbench, tasks }, shutdown)
-  return { ...forAgents, messages, preferences, agents, screens, workbench, tasks, leftovers, interruptions, quit }
+  return {
+    ...forAgents,
+    messages,
+    preferences,
+    agents,
+    screens,
+    workbench,
+    changes,
+    git,
+    tasks,
+    leftovers,
+    interruptions,
+    quit,
+  }
 }

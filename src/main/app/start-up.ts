@@ -7,6 +7,7 @@ import { serveSocket } from './socket/server.ts'
 import type { CallTable } from './call-table.ts'
 import { followSupervisors } from './follow-supervisors.ts'
 import type { Services } from './services.ts'
+import { allRemoved } from './worktrees/removals.ts'
 
 /** A login shell, a worker and a check of each index would compete with the window for its first frames. */
 const WINDOW_FIRST_MS = 500
@@ -41,6 +42,8 @@ export async function startUp(
   await sleep(WINDOW_FIRST_MS)
   if (shutdown.begun) return
   homes.watchUntil(shutdown)
+  // Listing the removed worktrees also deletes those that have been kept long enough.
+  void attempt('look at the changes', () => services.changes.follow().then(() => allRemoved(services)))
   void attempt('look for agents', async () =>
     agents.findInstalled(run.hosts.local, await services.loginEnvironment(run.hosts.local)),
   )

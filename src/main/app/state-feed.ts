@@ -18,7 +18,7 @@ export class StateFeed {
     this.#services = services
     const { workbench, agents, homes, checks, recovery, tasks, leftovers, messages, preferences, quit } = services
     const parts = [workbench, agents, homes, checks, recovery, tasks, leftovers, messages, preferences, quit]
-    for (const part of [...parts, services.interruptions] as NodeJS.EventEmitter[])
+    for (const part of [...parts, services.interruptions, services.changes] as NodeJS.EventEmitter[])
       part.on('change', () => this.#sendSoon())
   }
 
@@ -58,6 +58,7 @@ export function stateOf(services: Services): AppState {
   return {
     ...workbench.arrangement,
     panes: workbench.panes.map(({ view }) => view),
+    changes: services.changes.summaries,
     canReopenPane: !workbench.closed.isEmpty,
     interrupted: services.interruptions.current,
     homes: services.homes.views,

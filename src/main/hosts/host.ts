@@ -49,6 +49,13 @@ export interface HeldCommand extends Command {
   release: string
 }
 
+export interface ExecOptions {
+  env?: Environment
+  /** False gives the program `env` alone, and none of Tender's own variables. */
+  inherit?: boolean
+  timeoutMs?: number
+}
+
 /** A system that runs Tender's children: this one, or a WSL distro. */
 export interface Host {
   /** `local`, or `wsl:` and the distro's name. Stored in records. */
@@ -77,7 +84,7 @@ export interface Host {
   /** The one spelling of a path that exists: no links, and the case that the disk has. */
   realPath(path: string): Promise<string>
   /** The output of a short query that changes nothing. It is bounded in time, and so is not put on record. */
-  exec(file: string, args: string[], options?: { env?: Environment; timeoutMs?: number }): Promise<string>
+  exec(file: string, args: string[], options?: ExecOptions): Promise<string>
   /** What a child inherits before any shell profile has run. */
   environment(): Promise<Environment>
   defaultShell(env: Environment): Pick<Command, 'file' | 'args'>

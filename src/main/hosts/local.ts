@@ -15,8 +15,8 @@ export const thisSystem = {
   outsidePath: (path) => path,
   // Unlike the callback form, this one asks the system, which also gives the true case.
   realPath: (path) => realpath(path),
-  exec: async (file, args, { env, timeoutMs } = {}) =>
-    String(await query(file, args, { env: { ...ownEnvironment(), ...env }, timeoutMs })),
+  exec: async (file, args, { env, inherit = true, timeoutMs } = {}) =>
+    String(await query(file, args, { env: { ...(inherit && ownEnvironment()), ...env }, timeoutMs })),
   environment: async () => ownEnvironment(),
 } satisfies Partial<Host>
 

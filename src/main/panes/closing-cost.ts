@@ -14,7 +14,7 @@ export async function stakesOf(panes: Pane[]): Promise<Stake[]> {
 
 async function closingCostOf({ process, view, isLive, status }: Pane): Promise<string | null> {
   if (!isLive) return null
-  if (view.spec.kind === 'command' && !isInTurn(view.agent.state)) return CLOSING_COSTS.command
+  if (['command', 'set-up'].includes(view.spec.kind) && !isInTurn(view.agent.state)) return CLOSING_COSTS.command
   if (!process) return null
   const { state, exact } = view.agent
   const job = await process.foregroundJob()

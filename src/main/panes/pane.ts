@@ -1,6 +1,6 @@
 import { EventEmitter } from 'node:events'
 import { messageOf } from '../../shared/errors.ts'
-import type { Card, PaneAction, PaneView, Size } from '../../shared/panes.ts'
+import { type Card, isView, type PaneAction, type PaneView, type Size } from '../../shared/panes.ts'
 import { PANE_WORDS } from '../../shared/words/panes.ts'
 import type { Workspace } from '../../shared/workspace.ts'
 import type { Host } from '../hosts/host.ts'
@@ -113,7 +113,7 @@ export class Pane extends EventEmitter<{ change: []; attention: [] }> {
 
   /** Starts the program, after ending any that runs. */
   start(): void {
-    if (!this.#move('start')) return
+    if (isView(this.#saved.spec) || !this.#move('start')) return
     const [previous, abort] = [this.#endAttempt(), new AbortController()]
     const over = previous.then(() => this.#live(abort.signal)).catch((error) => this.#break(error, abort.signal))
     this.#attempt = { abort, over }

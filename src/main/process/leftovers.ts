@@ -80,6 +80,7 @@ async function leftoversOf(record: ChildRecord, children: Children, patienceMs: 
     childId: record.id,
     subject: record.subject,
     label: record.label,
+    taskOf: record.role === 'task' ? record.workspace : null,
     kind,
     pid,
     name,
@@ -88,5 +89,5 @@ async function leftoversOf(record: ChildRecord, children: Children, patienceMs: 
 }
 
 function unknown({ id, subject, label }: Pick<ChildRecord, 'id' | 'subject' | 'label'>, cause: string): Leftover {
-  return { childId: id, subject, label, kind: 'unreadable', pid: null, name: cause, listeners: [] }
+  return { childId: id, subject, label, taskOf: null, kind: 'unreadable', pid: null, name: cause, listeners: [] }
 }

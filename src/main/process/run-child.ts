@@ -18,11 +18,15 @@ export interface Result extends Exit {
 }
 
 /** Runs a short job to its end, on record like any other child. Rejects rather than give output that is cut off. */
-export async function runChild(children: Children, spec: Omit<ChildSpec, 'role'>, timeoutMs: number): Promise<Result> {
+export async function runChild(
+  children: Children,
+  { input, ...spec }: Omit<ChildSpec, 'role'> & { input?: string },
+  timeoutMs: number,
+): Promise<Result> {
   const { child, process } = await children.start({ ...spec, role: 'call' }, withPipes())
   const finishStdout = collect(process.stdout)
   const finishStderr = collect(process.stderr)
-  process.stdin?.end()
+  process.stdin?.end(input)
   let timedOut = false
   const exit = await new Promise<Exit>((resolve) => {
     const timer = setTimeout(() => {

@@ -10,6 +10,7 @@ export interface Examination {
   /** False once the leader has gone, which the system can show before Tender is told of the exit. */
   alive: boolean
   sockets: Sockets
+  detached: number[]
   health: HealthState | null
 }
 
@@ -29,7 +30,7 @@ export async function examine(task: CheckedTask, before: Sockets | null, mayRepe
   const answers = await Promise.all(
     check.addresses.map(async (address) => ({ address, answer: await probe(check, address, timeoutMs) })),
   )
-  const { alive, sockets } = await look(task)
+  const { alive, sockets, detached } = await look(task)
   // A port can change hands around a probe, so an answer is put down to whoever held it both before and after.
   const changedHands = answers.some(({ address, answer }) => {
     const holder = receiver(address, check.port, sockets)
@@ -38,7 +39,7 @@ export async function examine(task: CheckedTask, before: Sockets | null, mayRepe
   })
   if (changedHands && alive && mayRepeat) return examine(task, sockets, false)
   const states = answers.map(({ address, answer }) => judge(answer, receiver(address, check.port, sockets)))
-  return { alive, sockets, health: combine(states) }
+  return { alive, sockets, detached, health: combine(states) }
 }
 
 async function look({ child, host, patienceMs }: CheckedTask): Promise<Omit<Examination, 'health'>> {
@@ -48,6 +49,7 @@ async function look({ child, host, patienceMs }: CheckedTask): Promise<Omit<Exam
   const own = listeners.filter(({ pid }) => pid !== null && pids.includes(pid))
   return {
     alive: owned.some((entry) => isSameProcess(entry, child.record.leader)),
+    detached: detached.map(({ pid }) => pid),
     sockets: { own, foreign: listeners.filter((listener) => !own.includes(listener)) },
   }
 }

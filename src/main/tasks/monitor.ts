@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises'
+import { isDeepStrictEqual } from 'node:util'
 import type { Log } from '../../shared/errors.ts'
 import type { Health, TaskView } from '../../shared/tasks.ts'
 import { BACKGROUND_PATIENCE_MS, nextTick, TICK_MS } from '../process/process-table.ts'
@@ -22,7 +23,10 @@ const SHORTEST_PAUSE_MS = 150
 /** A task is checked after a tenth of its age, so a server is seen soon after it begins to listen. */
 const PAUSE_PER_AGE = 0.1
 
-export type Observation = Pick<TaskView, 'health' | 'listeners'>
+/** The rests between probes, in intervals. While a server answers and is not ready, the rest doubles from the first. */
+const REST = { first: 0.2, notReady: 2, healthy: 6 }
+
+export type Observation = Pick<TaskView, 'health' | 'listeners' | 'detached'>
 
 /** Keeps a running task's health and sockets up to date, until it is closed. */
 export class Monitor {
@@ -35,6 +39,7 @@ export class Monitor {
   readonly #began = performance.now()
   readonly #closed = new AbortController()
   #sockets: Sockets | null = null
+  #rest = { ms: 0, until: 0 }
   #checksBegun = 0
   #checkShown = 0
 
@@ -44,7 +49,7 @@ export class Monitor {
     this.#log = log
     this.#changed = changed
     const checking = { state: 'checking', checkedAt: null, httpStatus: null, cause: null } as const
-    this.observation = { health: task.check && { ...checking, url: task.check.url }, listeners: [] }
+    this.observation = { health: task.check && { ...checking, url: task.check.url }, listeners: [], detached: [] }
     this.firstCheck = this.#checkFirst()
     void this.firstCheck.then(() => this.#keepChecking())
   }
@@ -73,7 +78,25 @@ export class Monitor {
         () => false,
       )
     )
-      await this.#check(() => true, BACKGROUND_PATIENCE_MS)
+      if (await this.#needsProbe()) await this.#check(() => true, BACKGROUND_PATIENCE_MS)
+  }
+
+  /** Each request is a line in a server's log. One that has answered is asked again only after a rest, or if its sockets change. */
+  async #needsProbe(): Promise<boolean> {
+    if (performance.now() >= this.#rest.until) return true
+    const looked = await examine({ ...this.#task, check: null, patienceMs: BACKGROUND_PATIENCE_MS }, null).catch(
+      () => null,
+    )
+    const { listeners, detached } = this.observation
+    return !looked?.alive || !isDeepStrictEqual([looked.sockets.own, looked.detached], [listeners, detached])
+  }
+
+  #restAfter(health: Health | null): void {
+    const { intervalMs } = this.#times
+    const doubled = Math.min(intervalMs * REST.notReady, Math.max(intervalMs * REST.first, this.#rest.ms * 2))
+    const isUnanswered = !health || health.cause === 'refused' || health.cause === 'not checked'
+    const ms = isUnanswered ? 0 : health.state === 'healthy' ? intervalMs * REST.healthy : doubled
+    this.#rest = { ms, until: performance.now() + ms }
   }
 
   #pause(ms: number): Promise<boolean> {
@@ -94,13 +117,14 @@ export class Monitor {
     const state = examination.alive ? examination.health : unreachable('not checked')
     const { check } = this.#task
     const health: Health | null = check && state && { ...state, url: check.url, checkedAt: new Date().toISOString() }
-    this.observation = { health, listeners: examination.sockets.own }
+    this.observation = { health, listeners: examination.sockets.own, detached: examination.detached }
+    this.#restAfter(health)
     this.#changed()
     return true
   }
 
   #blind(error: unknown): Examination {
     this.#log(`Could not check ${this.#task.child.record.label}`, error)
-    return { alive: true, sockets: { own: [], foreign: [] }, health: unreachable('not checked') }
+    return { alive: true, sockets: { own: [], foreign: [] }, detached: [], health: unreachable('not checked') }
   }
 }

@@ -10,6 +10,9 @@ import type { Source } from './task.ts'
 /** A detached process can hold a pipe open for ever, so the wait for its end is bounded. */
 const DRAIN_MS = 200
 
+/** Python holds back what it prints to a pipe, and loses it when it is stopped. */
+const UNBUFFERED = { PYTHONUNBUFFERED: '1' }
+
 export function purposeOf(name: string) {
   return { role: 'task', subject: name, label: `the task ${name}` } as const
 }
@@ -29,7 +32,13 @@ export async function spawnTask(
   const file = await host.which(isPath ? host.path.resolve(cwd, program) : program, env)
   if (file === null) throw new Error(TASK_ERRORS.notFound(program))
 
-  const spec = { ...purposeOf(name), host, command: { file, args, cwd, env }, workspace: workspace.path, admit }
+  const spec = {
+    ...purposeOf(name),
+    host,
+    command: { file, args, cwd, env: { ...UNBUFFERED, ...env } },
+    workspace: workspace.path,
+    admit,
+  }
   const { child, process } = await run.children.start(spec, withPipes())
   const outputs = [process.stdout, process.stderr].flatMap((output) => output ?? [])
   return {

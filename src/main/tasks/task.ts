@@ -1,4 +1,3 @@
-import { stripVTControlCharacters } from 'node:util'
 import { messageOf } from '../../shared/errors.ts'
 import type { Exit } from '../../shared/processes.ts'
 import { parseHealthCheck } from '../../shared/task-input.ts'
@@ -7,11 +6,14 @@ import { exitLine, startLine, TASK_ERRORS } from '../../shared/words/tasks.ts'
 import type { Child } from '../process/child.ts'
 import type { Run } from '../process/run.ts'
 import { type CheckTimes, Monitor } from './monitor.ts'
+import { plainLog } from './plain-log.ts'
 import type { TaskLog } from './task-log.ts'
 import type { TaskStore } from './task-store.ts'
 
 /** These ask a program to end, so to die of one is no failure. */
 const POLITE_SIGNALS = ['SIGHUP', 'SIGINT', 'SIGTERM']
+
+const LAST_WORDS_BYTES = 4000
 
 /** A timer that is set any further ahead fires at once. */
 const LONGEST_TIMER_MS = 2 ** 31 - 1
@@ -22,6 +24,8 @@ export interface TaskContext {
   times: CheckTimes
   changed(): void
   warn(text: string): void
+  /** Finds the task that holds the port on which one has failed. */
+  portHolder(failed: TaskView, lastOutput: string): Promise<TaskRecord['portHolder']>
 }
 
 /** A living child that a task takes charge of. */
@@ -49,8 +53,8 @@ export class Task {
   }
 
   get view(): TaskView {
-    const observation = this.#monitor?.observation ?? { health: null, listeners: [] }
-    return { ...this.#record, ...observation, childId: this.#child?.record.id ?? null, detached: [] }
+    const observation = this.#monitor?.observation ?? { health: null, listeners: [], detached: [] }
+    return { ...this.#record, ...observation, childId: this.#child?.record.id ?? null }
   }
 
   /** Rejects only if `obtain` does, and then the task has taken charge of nothing. */
@@ -71,9 +75,15 @@ export class Task {
     return this.#settledView()
   }
 
+  /** Like `refresh`, but it does not wait for a task that is ending. */
+  async withFreshListeners(): Promise<TaskView> {
+    await this.#monitor?.refresh()
+    return this.view
+  }
+
   async logs(limit?: number): Promise<string> {
     const record = this.#record
-    const output = stripVTControlCharacters(await this.#log.read(limit)).replace(/\r+\n/g, '\n')
+    const output = plainLog(await this.#log.read(limit))
     const lines = [startLine(record), output.replace(/\n$/, ''), hasEnded(record) && exitLine(record)]
     return `${lines.filter(Boolean).join('\n')}\n`
   }
@@ -117,9 +127,13 @@ export class Task {
     // A leader that outlasted one stop has just made the next one possible.
     await child.stop()
     const lifecycle = endingOf(exit, this.#record.stoppedBy)
+    const hasFailed = lifecycle === 'failed' && this.#record.stoppedBy === null
+    const portHolder = hasFailed
+      ? await this.#context.portHolder(this.view, plainLog(await this.#log.read(LAST_WORDS_BYTES)))
+      : null
     // The name is free once the task has ended, so its files are written first.
-    await Promise.all([this.#log.close(), this.#save({ ...this.#record, lifecycle })])
-    this.#update({ lifecycle })
+    await Promise.all([this.#log.close(), this.#save({ ...this.#record, lifecycle, portHolder })])
+    this.#update({ lifecycle, portHolder })
   }
 
   /** Fails this task alone, after an error that nothing expected. */
@@ -141,8 +155,7 @@ export class Task {
   async #settledView(): Promise<TaskView> {
     if (this.#record.endedAt === null || !this.#child) return this.view
     await this.#finished
-    const { detached } = await this.#child.survey()
-    return { ...this.view, detached: detached.map(({ pid }) => pid) }
+    return this.view
   }
 
   #update(change: Partial<TaskRecord>): void {

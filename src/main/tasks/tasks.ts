@@ -6,9 +6,11 @@ import { TASK_ERRORS } from '../../shared/words/tasks.ts'
 import type { Workspace } from '../../shared/workspace.ts'
 import type { Environment } from '../hosts/host.ts'
 import { ShuttingDownError } from '../process/children.ts'
+import { findLeftovers } from '../process/leftovers.ts'
 import type { Run } from '../process/run.ts'
 import type { Shutdown } from '../process/shutdown.ts'
 import { CHECK_TIMES, type CheckTimes } from './monitor.ts'
+import { blamesPort, holderOfPort } from './port-holder.ts'
 import { spawnTask } from './spawn-task.ts'
 import { type Source, Task, type TaskContext } from './task.ts'
 import { keyOf, TaskStore } from './task-store.ts'
@@ -18,6 +20,8 @@ export interface TasksOptions {
   environment(workspace: Workspace): Promise<Environment>
   /** The workspace's `ChildSpec.admit`. */
   admit(workspace: Workspace): () => Promise<void>
+  /** Undefined once it has been removed. */
+  workspace(id: string): Workspace | undefined
   times?: CheckTimes
   warn?(text: string): void
 }
@@ -30,6 +34,7 @@ export interface TaskSpec {
   cwd?: string
   /** Laid over the workspace's environment. Never saved. */
   env?: Environment
+  variables?: TaskRecord['variables']
 }
 
 export interface Timing {
@@ -37,12 +42,13 @@ export interface Timing {
   deadline: number | null
 }
 
-/** The app's background tasks, each known by its workspace and name. Emits `change` when `list` may differ. */
-export class Tasks extends EventEmitter<{ change: [] }> {
+/** The app's background tasks, each known by its workspace and name. Emits `change` when `list` may differ, and `detached` when a check finds such a process. */
+export class Tasks extends EventEmitter<{ change: []; detached: [] }> {
   readonly #options: TasksOptions
   readonly #context: TaskContext
   readonly #tasks = new Map<string, Task>()
   readonly #variables = new WeakMap<Task, Environment | undefined>()
+  readonly #restarting = new Set<Task>()
   /** Reading and deleting saved tasks, which everything that names a task waits for. */
   readonly #inTurn = pLimit(1)
 
@@ -51,7 +57,11 @@ export class Tasks extends EventEmitter<{ change: [] }> {
     const { run, times = CHECK_TIMES, warn = run.log } = options
     const store = new TaskStore(run)
     this.#options = options
-    this.#context = { run, store, times, warn, changed: () => void this.emit('change') }
+    const changed = (): void => {
+      this.emit('change')
+      if (this.list().some(({ detached }) => detached.length > 0)) this.emit('detached')
+    }
+    this.#context = { run, store, times, warn, changed, portHolder: (...failure) => this.#portHolder(...failure) }
     this.#inTurn(() => this.#restore()).catch((error: unknown) => run.log('Could not read the saved tasks', error))
   }
 
@@ -63,12 +73,12 @@ export class Tasks extends EventEmitter<{ change: [] }> {
   /** Like `list`, after checking each task now. */
   async refresh(workspaceId: string): Promise<TaskView[]> {
     await this.#storeIsIdle()
-    return Promise.all(this.#of(workspaceId).map((task) => task.refresh()))
+    return this.#withDetached(await Promise.all(this.#of(workspaceId).map((task) => task.refresh())))
   }
 
   /** Resolves after the first check. An ended task of the same name is replaced. */
   async start(workspace: Workspace, spec: TaskSpec): Promise<TaskView> {
-    return (await this.#spawn(workspace, spec)).firstReport()
+    return this.#reported(await (await this.#spawn(workspace, spec)).firstReport())
   }
 
   /** Like `start`, but resolves as soon as the task runs. */
@@ -79,10 +89,17 @@ export class Tasks extends EventEmitter<{ change: [] }> {
   /** Stops the task if need be, and launches it as before. Its caller's variables last only as long as this run. */
   async restart(workspace: Workspace, name: string): Promise<void> {
     const task = await this.#find(workspace.id, name)
-    await task.stop('request')
+    // A second restart is the same one, and a stop cancels it.
+    if (this.#restarting.has(task)) return
+    this.#restarting.add(task)
+    let isWanted = false
+    await task.stop('request').finally(() => (isWanted = this.#restarting.delete(task)))
+    if (!isWanted) return
     const { command, cwd, healthUrl, startedAt, deadline } = task.view
+    const env = this.#variables.get(task)
+    const variables = env || task.view.variables === 'none' ? undefined : 'dropped'
     const limitMs = deadline === null ? null : Date.parse(deadline) - Date.parse(startedAt)
-    await this.#spawn(workspace, { name, command, cwd, healthUrl, env: this.#variables.get(task) }, limitMs)
+    await this.#spawn(workspace, { name, command, cwd, healthUrl, env, variables }, limitMs)
   }
 
   /** Makes a task of a child that is running already. If `obtain` rejects, nothing has changed. */
@@ -100,7 +117,7 @@ export class Tasks extends EventEmitter<{ change: [] }> {
 
   /** Checks the task now. */
   async status(workspaceId: string, name: string): Promise<TaskView> {
-    return (await this.#find(workspaceId, name)).refresh()
+    return this.#reported(await (await this.#find(workspaceId, name)).refresh())
   }
 
   /** The end of the output as plain text, between a start line and an exit line. */
@@ -110,8 +127,9 @@ export class Tasks extends EventEmitter<{ change: [] }> {
 
   async stop(workspaceId: string, name: string): Promise<TaskView> {
     const task = await this.#find(workspaceId, name)
+    this.#restarting.delete(task)
     await task.stop('request')
-    return task.refresh()
+    return this.#reported(await task.refresh())
   }
 
   /** Stops the task if need be, and deletes its record and log. */
@@ -158,8 +176,12 @@ export class Tasks extends EventEmitter<{ change: [] }> {
     if (earlier && !hasEnded(earlier.view)) throw new Error(TASK_ERRORS.nameTaken(record.name))
     const task = new Task(record, this.#context)
     this.#put(key, task)
+    // Its folder may lie in another workspace, which is being removed.
+    const admit = async (): Promise<void> => {
+      for (const path of new Set([workspace.path, record.cwd])) await this.#options.admit({ ...workspace, path })()
+    }
     try {
-      await task.begin(() => obtain(record, this.#options.admit(workspace)))
+      await task.begin(() => obtain(record, admit))
     } catch (error) {
       this.#put(key, earlier)
       throw error
@@ -175,6 +197,35 @@ export class Tasks extends EventEmitter<{ change: [] }> {
     if (!named || !hasEnded(named.view)) return
     this.#put(key, undefined)
     await this.#inTurn(() => this.#context.store.remove(task.view))
+  }
+
+  async #reported(view: TaskView): Promise<TaskView> {
+    return (await this.#withDetached([view]))[0] ?? view
+  }
+
+  /** Adds what has detached from any start of each task, in this run or an earlier one. */
+  async #withDetached(views: TaskView[]): Promise<TaskView[]> {
+    const { run, workspace } = this.#options
+    const leftovers = await findLeftovers(run.children).catch(
+      (error: unknown) => (run.log('Could not list detached processes', error), []),
+    )
+    return views.map((view) => {
+      const path = workspace(view.workspaceId)?.path
+      const own = leftovers.filter(
+        ({ kind, taskOf, subject }) => kind === 'detached' && taskOf === path && subject === view.name,
+      )
+      return { ...view, detached: own.flatMap(({ pid }) => pid ?? []) }
+    })
+  }
+
+  async #portHolder(failed: TaskView, lastOutput: string): Promise<TaskRecord['portHolder']> {
+    if (!blamesPort(lastOutput)) return null
+    const { workspace } = this.#options
+    const running = await Promise.all(this.#of().map((task) => task.withFreshListeners()))
+    const held = holderOfPort(failed, lastOutput, workspace(failed.workspaceId)?.port ?? 0, running)
+    return held
+      ? { port: held.port, task: held.task.name, workspace: workspace(held.task.workspaceId)?.name ?? '' }
+      : null
   }
 
   #storeIsIdle(): Promise<void> {
@@ -214,5 +265,7 @@ function newRecord(workspace: Workspace, spec: TaskSpec & Timing): TaskRecord {
     endedAt: null,
     deadline: spec.deadline === null ? null : new Date(spec.deadline).toISOString(),
     stoppedBy: null,
+    variables: spec.variables ?? (spec.env ? 'callers' : 'none'),
+    portHolder: null,
   }
 }

@@ -11,9 +11,17 @@ const GIT_TIMEOUT_MS = 600_000
 const REPOSITORY_VARIABLES = /^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|OBJECT_DIRECTORY|PREFIX)$/
 
 /** The commands that only read. */
-const QUERY = /^(status|rev-parse|rev-list|show-ref|check-ref-format|worktree list) /
+const QUERY =
+  /^(status|rev-parse|rev-list|show-ref|check-ref-format|worktree list|ls-files|check-ignore|symbolic-ref|merge-base|for-each-ref) /
 
-type Purpose = Partial<Pick<ChildSpec, 'subject' | 'workspace' | 'admit'>>
+/** The file system monitor is a daemon, which would stay behind in the folder. */
+const OPTIONS = ['-c', 'core.fsmonitor=']
+
+interface Purpose extends Partial<Pick<ChildSpec, 'subject' | 'workspace' | 'admit'>> {
+  input?: string
+  /** More variables. */
+  env?: Environment
+}
 
 export interface Git {
   host: Host
@@ -21,6 +29,8 @@ export interface Git {
   attempt(cwd: string, args: string[], purpose?: Purpose): Promise<Result>
   /** The output without its last line break. Rejects with git's own words. */
   output(cwd: string, args: string[], purpose?: Purpose): Promise<string>
+  /** The whole output of a command that changes nothing and takes no lock. It is not put on record, and so costs less. */
+  look(cwd: string, args: string[]): Promise<string>
 }
 
 export async function findGit(run: Run, hostId: string, userEnv: Environment): Promise<Git> {
@@ -30,9 +40,8 @@ export async function findGit(run: Run, hostId: string, userEnv: Environment): P
   const kept = Object.entries(userEnv).filter(([name]) => !REPOSITORY_VARIABLES.test(name))
   const env = { ...Object.fromEntries(kept), GIT_TERMINAL_PROMPT: '0', GIT_OPTIONAL_LOCKS: '0' }
 
-  const attempt: Git['attempt'] = async (cwd, args, purpose) => {
-    // The file system monitor is a daemon, which would stay behind in the folder.
-    const command = { file, args: ['-c', 'core.fsmonitor=', ...args], cwd, env }
+  const attempt: Git['attempt'] = async (cwd, args, { env: more, ...purpose } = {}) => {
+    const command = { file, args: [...OPTIONS, ...args], cwd, env: { ...env, ...more } }
     const spec = {
       host,
       command,
@@ -48,10 +57,40 @@ export async function findGit(run: Run, hostId: string, userEnv: Environment): P
   return {
     host,
     attempt,
+    look: (cwd, args) =>
+      host.exec(file, ['-C', cwd, ...OPTIONS, '--literal-pathspecs', ...args], { env, inherit: false }),
     async output(cwd, args, purpose) {
       const { code, stdout, stderr } = await attempt(cwd, args, purpose)
       if (code !== 0) throw new Error(GIT_ERRORS.failed(args[0] ?? '', stderr))
       return stdout.replace(/\n$/, '')
     },
   }
+}
+
+/** Splits the output of a command that was given `-z`. */
+export function fieldsOf(output: string): string[] {
+  return output.split('\0').slice(0, -1)
+}
+
+/** The output of a command that answers "none" by failing. */
+export async function answerOf(git: Git, cwd: string, args: string[]): Promise<string | null> {
+  const { code, stdout } = await git.attempt(cwd, args)
+  return code === 0 ? stdout.trim() : null
+}
+
+export interface ListedWorktree {
+  path: string
+  /** Null if its HEAD is detached. */
+  branch: string | null
+  isLocked: boolean
+}
+
+/** The main one first. */
+export async function worktreesOf(git: Git, cwd: string): Promise<ListedWorktree[]> {
+  const listing = await git.output(cwd, ['worktree', 'list', '--porcelain'])
+  return listing.split('\n\n').map((entry) => ({
+    path: git.host.path.normalize(/^worktree (.*)$/m.exec(entry)?.[1] ?? ''),
+    branch: /^branch refs\/heads\/(.*)$/m.exec(entry)?.[1] ?? null,
+    isLocked: /^locked/m.test(entry),
+  }))
 }

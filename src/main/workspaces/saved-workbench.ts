@@ -7,6 +7,7 @@ import type { Hosts } from '../hosts/hosts.ts'
 import { type SavedPane, savedPaneSchema } from '../panes/saved-pane.ts'
 import { randomId } from '../process/identity.ts'
 import { type Format, isObject, type JsonObject } from '../storage/format.ts'
+import { freePort } from './ports.ts'
 
 export const WORKBENCH_FILE = 'workbench.json'
 
@@ -49,7 +50,12 @@ export function workbenchFormat(hosts: Pick<Hosts, 'get'>): Format<SavedWorkbenc
     name: z.string().default(''),
     hostId: z.string().refine(isReachable, 'It cannot be reached from this system.'),
     path: z.string(),
-    worktree: z.object({ repository: z.string(), branch: z.string() }).nullable().default(null),
+    // The first version had no ports. `reconciled` gives them out.
+    port: z.int().min(0).max(65_526).default(0),
+    worktree: z
+      .object({ repository: z.string(), branch: z.string(), base: z.string().optional() })
+      .nullable()
+      .default(null),
     tabs: z.array(tabSchema).default([]),
     activeTabId: z.string().nullable().default(null),
   })
@@ -99,6 +105,7 @@ function reconciled(saved: SavedWorkbench): SavedWorkbench {
     const activeTabId = activeAmong(idsOf(tabs), workspace.activeTabId)
     return { ...workspace, name: workspace.name || basename(workspace.path), tabs, activeTabId }
   })
+  for (const workspace of workspaces) workspace.port ||= freePort(workspaces)
   for (const { id, cwd } of unplaced.values()) {
     const around = workspaces.filter(({ path }) => cwd.startsWith(path)).sort((a, b) => b.path.length - a.path.length)
     const workspace = around[0] ?? workspaces[0]

@@ -1,5 +1,6 @@
 import { EventEmitter } from 'node:events'
 import { join } from 'node:path'
+import { isDeepStrictEqual } from 'node:util'
 import {
   addPane,
   addWorkspace,
@@ -8,24 +9,26 @@ import {
   dropWorkspace,
   focusPane,
   type Split,
+  succeedInView,
   visiblePaneIds,
   type WorkspaceView,
 } from '../../shared/arrangement.ts'
 import { paneIdsIn } from '../../shared/layout.ts'
-import type { PaneSpec } from '../../shared/panes.ts'
+import { isView, type PaneSpec } from '../../shared/panes.ts'
 import type { RemovalOutcome } from '../../shared/removal.ts'
 import type { Workspace } from '../../shared/workspace.ts'
 import type { AgentServices } from '../agents/agent.ts'
 import type { Agents } from '../agents/agents.ts'
 import type { PaneContext } from '../panes/launch.ts'
 import { Pane, type PaneOptions } from '../panes/pane.ts'
-import { commandProgram, shellProgram } from '../panes/plain-programs.ts'
 import type { PaneLink, Program } from '../panes/program.ts'
 import { FIRST_SIZE, type SavedPane } from '../panes/saved-pane.ts'
 import { randomId } from '../process/identity.ts'
 import type { Shutdown } from '../process/shutdown.ts'
 import { KeptFile } from '../storage/kept-file.ts'
 import { ClosedPanes } from './closed-panes.ts'
+import { freePort } from './ports.ts'
+import { programOf } from './programs.ts'
 import { type SavedWorkbench, WORKBENCH_FILE, workbenchFormat } from './saved-workbench.ts'
 import { Scrollback } from './scrollback.ts'
 import { folderExists, foldersAround } from './seal.ts'
@@ -48,8 +51,13 @@ export interface NewPane {
   focus: boolean
 }
 
-/** The workspaces and their panes, kept on disk as they change. */
-export class Workbench extends EventEmitter<{ change: []; output: []; attention: [Pane] }> {
+/** The workspaces and their panes, kept on disk as they change. Emits `returned` when the window gets the focus. */
+export class Workbench extends EventEmitter<{
+  change: []
+  output: [workspaceId: string]
+  attention: [Pane]
+  returned: []
+}> {
   readonly closed = new ClosedPanes()
   readonly #services: WorkbenchServices
   readonly #file: KeptFile<SavedWorkbench>
@@ -123,6 +131,7 @@ export class Workbench extends EventEmitter<{ change: []; output: []; attention:
   setWindowFocused(focused: boolean): void {
     this.#windowFocused = focused
     this.arrange((same) => same)
+    if (focused) this.emit('returned')
   }
 
   async openFolder(folder: string, focus = true): Promise<Workspace> {
@@ -136,11 +145,11 @@ export class Workbench extends EventEmitter<{ change: []; output: []; attention:
   }
 
   /** Gives the folder's workspace, and adds one only if there is none. */
-  addWorkspace(place: Omit<Workspace, 'id'>, focus = true): Workspace {
+  addWorkspace(place: Omit<Workspace, 'id' | 'port'> & { port?: number }, focus = true): Workspace {
     const known = this.#arrangement.workspaces.find(
       ({ hostId, path }) => hostId === place.hostId && path === place.path,
     )
-    const workspace = known ?? { id: randomId(), ...place }
+    const workspace = known ?? { id: randomId(), ...place, port: freePort(this.#arrangement.workspaces, place.port) }
     if (!known) this.arrange((before) => addWorkspace(before, workspace))
     if (focus) this.arrange((before) => ({ ...before, activeWorkspaceId: workspace.id }))
     return workspace
@@ -150,12 +159,15 @@ export class Workbench extends EventEmitter<{ change: []; output: []; attention:
   async removeWorkspace(id: string, remove: () => Promise<RemovalOutcome>): Promise<RemovalOutcome> {
     this.#beingRemoved.add(id)
     const outcome = await remove().finally(() => this.#beingRemoved.delete(id))
-    if (outcome.kind === 'refused') return outcome
+    if (outcome.kind === 'removed') await this.dropWorkspace(id)
+    return outcome
+  }
+
+  async dropWorkspace(id: string): Promise<void> {
     const closing = this.panes.filter(({ workspace }) => workspace.id === id).map((pane) => this.closePane(pane))
     this.closed.forgetWorkspace(id)
     this.arrange((before) => dropWorkspace(before, id))
     await Promise.all(closing)
-    return outcome
   }
 
   async openPane({ workspaceId, spec, split = null, name = null, cwd, prompt, focus }: NewPane): Promise<Pane> {
@@ -163,6 +175,11 @@ export class Workbench extends EventEmitter<{ change: []; output: []; attention:
     const beside = this.pane(split?.besidePaneId ?? '')
     await beside?.noteWorkingFolder()
     const workspace = this.workspace(workspaceId)
+    // A double click asks twice for a view, of which one is enough.
+    const twin =
+      isView(spec) &&
+      this.panes.find((pane) => pane.workspace.id === workspaceId && isDeepStrictEqual(pane.saved.spec, spec))
+    if (twin) return twin
     const folder = cwd ?? ((spec.kind === 'shell' && beside?.saved.cwd) || workspace.path)
     const size = beside?.saved.size ?? this.#sizeOfATab()
     const pane = this.#add({ id: randomId(), spec, name, cwd: folder, size, resume: null }, workspace, { prompt })
@@ -179,7 +196,7 @@ export class Workbench extends EventEmitter<{ change: []; output: []; attention:
     const closing = mayReopen ? this.closed.keep(pane, this.#arrangement, close) : close()
     this.arrange((before) => dropPane(before, pane.id))
     await closing
-    this.emit('output')
+    this.emit('output', pane.workspace.id)
   }
 
   /** Brings back the pane that was closed last, as a restart of the app would. */
@@ -225,12 +242,12 @@ export class Workbench extends EventEmitter<{ change: []; output: []; attention:
       saved,
       workspace,
       context: this.#services,
-      program: (link) => this.#programOf(saved, link),
+      program: (link) => this.#programOf(saved, workspace, link),
       watchers: (link) => this.#services.agents.watchers(saved, link),
     })
     this.#panes.set(pane.id, pane)
     this.#scrollback.keep(pane)
-    pane.screen.on('written', () => this.emit('output'))
+    pane.screen.on('written', () => this.emit('output', workspace.id))
     pane.on('change', () => this.#changed())
     pane.on('attention', () => {
       pane.unseen = !this.#isInView(pane) && !this.#beingRemoved.has(workspace.id)
@@ -239,11 +256,14 @@ export class Workbench extends EventEmitter<{ change: []; output: []; attention:
     return pane
   }
 
-  #programOf({ spec, resume }: SavedPane, link: PaneLink): Program {
-    const { agents, loginEnvironment, settings } = this.#services
-    if (spec.kind === 'agent') return agents.program(spec, resume, link)
-    if (spec.kind === 'command') return commandProgram(spec, link.host, loginEnvironment)
-    return shellProgram(link.host, () => settings().shell)
+  #programOf(saved: SavedPane, workspace: Workspace, link: PaneLink): Program {
+    const goOn = async (): Promise<void> => {
+      const next = saved.spec.kind === 'set-up' ? saved.spec.next : null
+      if (!next || !this.pane(saved.id)) return
+      const { id } = await this.openPane({ ...next, workspaceId: workspace.id, focus: false })
+      this.arrange((before) => succeedInView(before, saved.id, id))
+    }
+    return programOf(saved, link, { ...this.#services, goOn })
   }
 
   /** The likely size of a pane that fills its tab, so that one which starts out of view does not draw for another. */

@@ -3,12 +3,13 @@ import { activeTab, activeWorkspace } from '../../shared/arrangement.ts'
 import type { CommandId } from '../../shared/commands.ts'
 import { defaultHomeAmong } from '../../shared/homes.ts'
 import { type Direction, neighbourOf, paneIdsIn, type Side } from '../../shared/layout.ts'
-import type { PaneView } from '../../shared/panes.ts'
+import { isView, type PaneView } from '../../shared/panes.ts'
 import { FONT_SIZES } from '../../shared/settings.ts'
 import { act, call, showError } from '../bridge.ts'
 import { openCodex } from '../codex/open-codex.ts'
 import { endPanes } from '../panes/end-panes.ts'
-import { openPane } from '../panes/open-pane.ts'
+import { openPane, showView } from '../panes/open-pane.ts'
+import { inSidebarOrder } from '../sidebar/groups.ts'
 import { activePane, openDialog, paneIn, showToast, useApp, usePage } from '../store.ts'
 import { terminalOf } from '../terminal/terminals.ts'
 
@@ -38,7 +39,7 @@ export function actionsIn(state: AppState): Record<CommandId, Action | undefined
     paneId ? () => act('pane.focus', { paneId }) : undefined
   const focusTo = (side: Side): Action | undefined => focus(tab && neighbourOf(tab.layout, tab.activePaneId, side))
   const stepWorkspace = (step: number): Action | undefined => {
-    const next = cycled(state.workspaces, workspace, step)
+    const next = cycled(inSidebarOrder(state), workspace, step)
     return next && (() => act('workspace.activate', { workspaceId: next.id }))
   }
   const fontSize =
@@ -67,6 +68,8 @@ export function actionsIn(state: AppState): Record<CommandId, Action | undefined
     'open-folder': () => void openFolder().catch(showError),
     'new-worktree': workspaceDialog('new-worktree'),
     'remove-workspace': workspaceDialog('remove-workspace'),
+    'open-in-editor': workspace && (() => act('workspace.open-in-editor', { workspaceId: workspace.id })),
+    'removed-worktrees': () => openDialog({ kind: 'removed-worktrees' }),
     settings: dialog('settings'),
     quit: () => act('quit.request', undefined),
 
@@ -83,6 +86,7 @@ export function actionsIn(state: AppState): Record<CommandId, Action | undefined
     clear: onPane((paneId) => act('pane.clear', { paneId })),
 
     palette: dialog('palette'),
+    changes: workspace && (() => showView(workspace.id, { kind: 'changes' })),
     'next-attention': focus(nextForAttention(state, pane)?.id),
     'next-region': () => focusNextRegion(pane?.id),
     'next-tab': focus(cycled(workspace?.tabs ?? [], tab, 1)?.activePaneId),
@@ -106,7 +110,10 @@ export function actionsIn(state: AppState): Record<CommandId, Action | undefined
     'focus-up': focusTo('up'),
     'focus-down': focusTo('down'),
     rename: onPane((paneId) => openDialog({ kind: 'rename', paneId })),
-    restart: pane?.phase.kind === 'restoring' ? undefined : onPane((paneId) => endPanes('restart', [paneId])),
+    restart:
+      pane?.phase.kind === 'restoring' || (pane && isView(pane.spec))
+        ? undefined
+        : onPane((paneId) => endPanes('restart', [paneId])),
     'send-to-background':
       pane && isRunningCommand(pane) ? () => openDialog({ kind: 'send-to-background', paneId: pane.id }) : undefined,
     'close-pane': onPane((paneId) => endPanes('close', [paneId])),
@@ -144,7 +151,7 @@ function cycled<T>(items: T[], current: T | undefined, step: number): T | undefi
 
 /** The next in the sidebar's order that needs the user, or else one that has finished out of view. */
 function nextForAttention(state: AppState, current: PaneView | undefined): PaneView | undefined {
-  const ids = state.workspaces.flatMap(({ tabs }) => tabs.flatMap(({ layout }) => paneIdsIn(layout)))
+  const ids = inSidebarOrder(state).flatMap(({ tabs }) => tabs.flatMap(({ layout }) => paneIdsIn(layout)))
   const at = ids.indexOf(current?.id ?? '')
   const others = [...ids.slice(at + 1), ...ids.slice(0, Math.max(at, 0))].map((id) => paneIn(state, id))
   return others.find((pane) => pane?.agent.state === 'needs-you') ?? others.find((pane) => pane?.unseen)

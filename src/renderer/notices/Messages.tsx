@@ -1,8 +1,9 @@
 import { X } from 'lucide-react'
 import type { ReactNode } from 'react'
-import { act } from '../bridge.ts'
+import { act, showError } from '../bridge.ts'
 import { useApp, usePage } from '../store.ts'
 import { Button, IconButton } from '../ui/Button.tsx'
+import { undoRemoval } from '../workspaces/RemovedWorktreesDialog.tsx'
 import { InterruptedNotice } from './InterruptedNotice.tsx'
 
 /** What belongs to no pane: messages, which stay until dismissed, and the passing toast. */
@@ -12,10 +13,11 @@ export function Messages(): ReactNode {
   return (
     <div className="messages" role="status">
       <InterruptedNotice />
-      {messages.map(({ id, tone, text, path }) => (
+      {messages.map(({ id, tone, text, path, undo }) => (
         <div key={id} className="message row" data-tone={tone}>
           <span className="dot" />
           <p className="grow selectable">{text}</p>
+          {undo && <Button onClick={() => void undoRemoval(undo).catch(showError)}>Undo</Button>}
           {path && <Button onClick={() => act('app.reveal', { path })}>Show in folder</Button>}
           <IconButton icon={X} label="Dismiss" onClick={() => act('app.dismiss-message', { messageId: id })} />
         </div>

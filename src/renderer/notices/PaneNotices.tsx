@@ -9,15 +9,30 @@ import { NoticeBox } from './NoticeBox.tsx'
 
 /** The notices above a terminal that is in use. */
 export function PaneBanners({ pane }: { pane: PaneView }): ReactNode {
-  if (!['running', 'ending', 'exited'].includes(pane.phase.kind)) return null
+  if (!['running', 'ending', 'exited'].includes(pane.phase.kind) && pane.spec.kind !== 'set-up') return null
   return pane.banners.map((banner) => <BannerView key={banner.kind} pane={pane} banner={banner} />)
 }
 
 function BannerView({ pane, banner }: { pane: PaneView; banner: Banner }): ReactNode {
-  const acting = (type: 'dismiss-note' | 'accept-offer' | 'dismiss-offer') => () =>
+  const acting = (type: 'dismiss-note' | 'accept-offer' | 'dismiss-offer' | 'go-on') => () =>
     act('pane.act', { paneId: pane.id, action: { type } })
   if (banner.kind === 'note')
     return <NoticeBox form="banner" tone="warning" {...banner} onDismiss={acting('dismiss-note')} />
+  if (banner.kind === 'set-up-failed') {
+    return (
+      pane.phase.kind !== 'restoring' && (
+        <NoticeBox
+          form="banner"
+          kind={banner.kind}
+          tone="warning"
+          headline={PANE_WORDS.setUpFailed}
+          advice={banner.hasAgent ? PANE_WORDS.agentWaits : ''}
+        >
+          <Button onClick={acting('go-on')}>{banner.hasAgent ? 'Start the agent anyway' : 'Go on anyway'}</Button>
+        </NoticeBox>
+      )
+    )
+  }
   if (banner.kind !== 'resume-offer') return <CodexBannerView pane={pane} banner={banner} />
   return (
     <NoticeBox

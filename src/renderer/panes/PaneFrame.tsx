@@ -1,7 +1,7 @@
 import { Maximize2, Minimize2, X } from 'lucide-react'
 import type { ReactNode } from 'react'
 import type { Tab } from '../../shared/layout.ts'
-import type { PaneView } from '../../shared/panes.ts'
+import { isView, type PaneView } from '../../shared/panes.ts'
 import { act } from '../bridge.ts'
 import { isRunningCommand } from '../commands/run-command.ts'
 import { PaneCard } from '../notices/PaneCard.tsx'
@@ -12,6 +12,7 @@ import { TerminalView } from '../terminal/TerminalView.tsx'
 import { Button, IconButton } from '../ui/Button.tsx'
 import { endPanes } from './end-panes.ts'
 import { AgentBadge, PaneLabel } from './PaneLabel.tsx'
+import { ViewBody } from './ViewBody.tsx'
 
 type Place = { tab: Tab; visible: boolean }
 
@@ -61,13 +62,19 @@ function Frame({ pane, tab, visible }: Place & { pane: PaneView }): ReactNode {
           )}
         </div>
       )}
-      <PaneBanners pane={pane} />
-      <div className="pane-body" onFocus={activate}>
-        <TerminalView paneId={paneId} visible={visible} active={active} />
-        {isSearched && <FindBar paneId={paneId} />}
-        <PaneCard pane={pane} />
-      </div>
-      <PaneEnding pane={pane} />
+      {isView(pane.spec) ? (
+        <ViewBody pane={pane} visible={visible} active={active} onFocus={activate} />
+      ) : (
+        <>
+          <PaneBanners pane={pane} />
+          <div className="pane-body" onFocus={activate}>
+            <TerminalView paneId={paneId} visible={visible} active={active} />
+            {isSearched && <FindBar paneId={paneId} />}
+            <PaneCard pane={pane} />
+          </div>
+          <PaneEnding pane={pane} />
+        </>
+      )}
     </div>
   )
 }

@@ -3,9 +3,11 @@ import {
   CircleCheck,
   CircleDot,
   CircleX,
+  FileDiff,
   Hourglass,
   type LucideIcon,
   Play,
+  ScrollText,
   SquareTerminal,
 } from 'lucide-react'
 import type { ReactNode } from 'react'
@@ -13,6 +15,12 @@ import type { AgentState } from '../../shared/agent-status.ts'
 import { headingOf, type PaneView } from '../../shared/panes.ts'
 import { AGENT_STATES, fullName } from '../../shared/words/panes.ts'
 import { AgentIcon } from './AgentIcon.tsx'
+
+const KIND_ICONS: Partial<Record<PaneView['spec']['kind'], LucideIcon>> = {
+  shell: SquareTerminal,
+  changes: FileDiff,
+  'task-log': ScrollText,
+}
 
 /** Each has a shape of its own, for those who do not see the colours. Most pressing first. */
 const STATE_LOOKS: Record<AgentState, { icon: LucideIcon; tone: string }> = {
@@ -24,7 +32,7 @@ const STATE_LOOKS: Record<AgentState, { icon: LucideIcon; tone: string }> = {
 
 export function PaneLabel({ pane }: { pane: PaneView }): ReactNode {
   const { spec, title, agentId, icon, banners } = pane
-  const Icon = spec.kind === 'shell' ? SquareTerminal : Play
+  const Icon = KIND_ICONS[spec.kind] ?? Play
   const heading = headingOf(pane)
   return (
     <>

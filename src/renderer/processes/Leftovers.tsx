@@ -35,11 +35,11 @@ export function LeftoverList({ leftovers }: { leftovers: Leftover[] }): ReactNod
 }
 
 /**
- * Lists a pane's detached processes. Below a pane's row in the sidebar. Each tool call of an agent passes through here,
+ * Lists the detached processes of a pane or a task, below its row in the sidebar. Each tool call of an agent passes through here,
  * so it must not resize the pane.
  */
-export function PaneLeftovers({ paneId }: { paneId: string }): ReactNode {
-  const leftovers = useApp((state) => state.leftovers).filter(({ subject }) => subject === paneId)
+export function LeftoverRows({ subject, taskOf }: Pick<Leftover, 'subject' | 'taskOf'>): ReactNode {
+  const leftovers = useApp((state) => state.leftovers).filter((one) => one.subject === subject && one.taskOf === taskOf)
   return leftovers.map((leftover) => {
     const { childId, pid, kind, listeners, known } = leftover
     const name = known?.name ?? leftover.name

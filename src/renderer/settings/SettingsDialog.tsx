@@ -1,5 +1,6 @@
 import { Plus } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
+import { joinCommandLine, splitCommandLine } from '../../shared/command-line.ts'
 import { FONT_SIZES, type Settings } from '../../shared/settings.ts'
 import { call } from '../bridge.ts'
 import { useApp } from '../store.ts'
@@ -22,6 +23,7 @@ export function SettingsDialog(): ReactNode {
       webgl: field('webgl') as Settings['webgl'],
       shell: field('shell'),
       codexPath: field('codexPath'),
+      editor: splitCommandLine(field('editor')),
       sharedDaemon: field('sharedDaemon') !== '',
       notifications: field('notifications') !== '',
       screenReader: field('screenReader') !== '',
@@ -62,6 +64,12 @@ export function SettingsDialog(): ReactNode {
       </div>
       <div className="settings-programs">
         <Field label="Shell" name="shell" defaultValue={settings.shell} placeholder="Your login shell" />
+        <Field
+          label="Editor"
+          name="editor"
+          defaultValue={joinCommandLine(settings.editor)}
+          placeholder="code, cursor, zed… from your PATH"
+        />
         <Field
           label="Codex executable"
           name="codexPath"

@@ -4,18 +4,21 @@ import type { WorkspaceView } from '../../shared/arrangement.ts'
 import { paneIdsIn } from '../../shared/layout.ts'
 import type { PaneView } from '../../shared/panes.ts'
 import { act } from '../bridge.ts'
+import { ChangesRow } from '../changes/ChangesRow.tsx'
 import { CommandIcon } from '../commands/CommandIcon.tsx'
 import { AgentBadge, isWaiting, PaneLabel } from '../panes/PaneLabel.tsx'
 import { WaitingOutOfSight } from '../panes/WaitingOutOfSight.tsx'
-import { PaneLeftovers } from '../processes/Leftovers.tsx'
+import { LeftoverRows } from '../processes/Leftovers.tsx'
 import { activePane, openDialog, paneIn, useApp } from '../store.ts'
 import { TaskRows } from '../tasks/TaskRows.tsx'
 import { goToPane } from '../terminal/terminals.ts'
 import { IconButton } from '../ui/Button.tsx'
+import { groupsOf } from './groups.ts'
 import './sidebar.css'
 
 export function Sidebar(): ReactNode {
   const workspaces = useApp((state) => state.workspaces)
+  const changes = useApp((state) => state.changes)
   const list = useRef<HTMLUListElement>(null)
   return (
     <nav className="sidebar" aria-label="Workspaces">
@@ -26,8 +29,25 @@ export function Sidebar(): ReactNode {
         <CommandIcon icon={Settings} command="settings" />
       </div>
       <ul ref={list} className="workspaces">
-        {workspaces.map((workspace) => (
-          <WorkspaceSection key={workspace.id} workspace={workspace} />
+        {groupsOf({ workspaces, changes }).map(({ key, repository, main, others }) => (
+          <li key={key}>
+            {main ? (
+              <WorkspaceSection workspace={main} />
+            ) : (
+              <p className="repository-name truncate muted" title={repository}>
+                {repository.split(/[\\/]/).at(-1)}
+              </p>
+            )}
+            {others.length > 0 && (
+              <ul className="worktrees" aria-label={`Worktrees of ${repository}`}>
+                {others.map((workspace) => (
+                  <li key={workspace.id}>
+                    <WorkspaceSection workspace={workspace} />
+                  </li>
+                ))}
+              </ul>
+            )}
+          </li>
         ))}
         {workspaces.length === 0 && (
           <li className="sidebar-empty muted">Folders that you open appear here, with their panes and tasks.</li>
@@ -45,7 +65,7 @@ function WorkspaceSection({ workspace }: { workspace: WorkspaceView }): ReactNod
   const panes = tabs.flatMap(({ layout }) => paneIdsIn(layout)).flatMap((id) => paneIn(state, id) ?? [])
   const Icon = worktree ? GitBranch : Folder
   return (
-    <li>
+    <>
       <div className="workspace-row row">
         <button
           type="button"
@@ -76,13 +96,14 @@ function WorkspaceSection({ workspace }: { workspace: WorkspaceView }): ReactNod
           />
         </span>
       </div>
+      <ChangesRow workspace={workspace} />
       <ul>
         {panes.map((pane) => (
           <PaneRow key={pane.id} pane={pane} isCurrent={pane === current} />
         ))}
       </ul>
-      <TaskRows workspaceId={workspaceId} />
-    </li>
+      <TaskRows workspace={workspace} />
+    </>
   )
 }
 
@@ -114,7 +135,7 @@ function PaneRow({ pane, isCurrent }: { pane: PaneView; isCurrent: boolean }): R
           </span>
         )}
       </button>
-      <PaneLeftovers paneId={id} />
+      <LeftoverRows subject={id} taskOf={null} />
     </li>
   )
 }

@@ -1,18 +1,28 @@
 import type { ReactNode } from 'react'
 import { joinCommandLine } from '../../shared/command-line.ts'
 import { hasEnded, type TaskView } from '../../shared/tasks.ts'
-import { addressesText, taskSummary } from '../../shared/words/tasks.ts'
+import { addressesText, DROPPED_VARIABLES, taskSummary } from '../../shared/words/tasks.ts'
 import { call } from '../bridge.ts'
+import { showView } from '../panes/open-pane.ts'
 import { LeftoverList } from '../processes/Leftovers.tsx'
 import { closeDialog, useApp } from '../store.ts'
 import { Button } from '../ui/Button.tsx'
-import { useAttempt } from '../ui/Dialog.tsx'
+import { useAttempt, useClosing } from '../ui/Dialog.tsx'
 import { TaskBadge } from './TaskBadge.tsx'
+import { TaskButtons } from './TaskButtons.tsx'
 import { TaskLog } from './TaskLog.tsx'
 
 export function TaskDetails({ task }: { task: TaskView }): ReactNode {
   const { attempt, problem } = useAttempt()
-  const leftovers = useApp((state) => state.leftovers).filter(({ childId }) => childId === task.childId)
+  const closed = useClosing()
+  const path = useApp(({ workspaces }) => workspaces.find(({ id }) => id === task.workspaceId)?.path)
+  const leftovers = useApp((state) => state.leftovers).filter(
+    ({ taskOf, subject }) => taskOf === path && subject === task.name,
+  )
+  const watch = (): void => {
+    closeDialog()
+    showView(task.workspaceId, { kind: 'task-log', task: task.name })
+  }
   const named = { workspaceId: task.workspaceId, name: task.name }
   const ended = hasEnded(task)
   return (
@@ -34,21 +44,21 @@ export function TaskDetails({ task }: { task: TaskView }): ReactNode {
       </dl>
       {leftovers.length > 0 && <LeftoverList leftovers={leftovers} />}
       <TaskLog task={task} />
+      {ended && task.variables === 'callers' && task.childId === null && (
+        <p className="muted">{DROPPED_VARIABLES.before}</p>
+      )}
       {problem}
       <div className="dialog-actions row">
         {ended && (
-          <Button look="quiet" onClick={() => attempt(() => call('task.forget', named).then(closeDialog))}>
+          <Button
+            look="quiet"
+            onClick={() => attempt(() => call('task.forget', named).then(() => closed.aborted || closeDialog()))}
+          >
             Dismiss
           </Button>
         )}
-        <Button onClick={() => attempt(() => call('task.restart', named))}>{ended ? 'Start again' : 'Restart'}</Button>
-        {ended ? (
-          <Button onClick={closeDialog}>Close</Button>
-        ) : (
-          <Button look="danger" onClick={() => attempt(() => call('task.stop', named))}>
-            Stop
-          </Button>
-        )}
+        <Button onClick={watch}>Watch in a pane</Button>
+        <TaskButtons task={task} />
       </div>
     </>
   )

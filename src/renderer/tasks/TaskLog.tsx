@@ -2,6 +2,7 @@ import { type ReactNode, useEffect, useLayoutEffect, useRef, useState } from 're
 import { messageOf } from '../../shared/errors.ts'
 import { hasEnded, type TaskView } from '../../shared/tasks.ts'
 import { call } from '../bridge.ts'
+import { withLinks } from '../ui/Link.tsx'
 
 /** The log is fetched while it is in view, so a task's output costs the window nothing at other times. */
 const POLL_MS = 500
@@ -52,7 +53,7 @@ export function TaskLog({ task }: { task: TaskView }): ReactNode {
         following.current = scrollHeight - scrollTop - clientHeight < AT_END_PX
       }}
     >
-      {text}
+      {withLinks(text)}
     </pre>
   )
 }

@@ -1,11 +1,13 @@
 import { Activity } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { taskSummary } from '../../shared/words/tasks.ts'
+import type { Workspace } from '../../shared/workspace.ts'
+import { LeftoverRows } from '../processes/Leftovers.tsx'
 import { openDialog, useApp } from '../store.ts'
 import { TaskBadge } from './TaskBadge.tsx'
 import './tasks.css'
 
-export function TaskRows({ workspaceId }: { workspaceId: string }): ReactNode {
+export function TaskRows({ workspace: { id: workspaceId, path } }: { workspace: Workspace }): ReactNode {
   const tasks = useApp((state) => state.tasks).filter((task) => task.workspaceId === workspaceId)
   if (tasks.length === 0) return null
   return (
@@ -22,6 +24,7 @@ export function TaskRows({ workspaceId }: { workspaceId: string }): ReactNode {
             <span className="truncate">{task.name}</span>
             <TaskBadge task={task} />
           </button>
+          <LeftoverRows subject={task.name} taskOf={path} />
         </li>
       ))}
     </ul>

@@ -92,17 +92,25 @@ export function useAttempt(): { attempt(work: () => Promise<unknown>): void; bus
   return { attempt: (work) => void (busy || run(work)), busy, problem }
 }
 
+/** Aborts when its component goes. Work that ends after that must not close whichever dialog is open by then. */
+export function useClosing(): AbortSignal {
+  const [closing] = useState(() => new AbortController())
+  useLayoutEffect(() => () => closing.abort(), [closing])
+  return closing.signal
+}
+
 interface FormProps {
   title: string
   submit: string
   wide?: boolean
-  /** `field` gives the text of a named input. The dialog stays, with what was typed, if this throws. */
-  onSubmit(field: (name: string) => string): Promise<unknown>
+  /** `field` gives the text of a named input. The dialog stays, with what was typed, if this throws. `closed` says that the user has left it. */
+  onSubmit(field: (name: string) => string, closed: AbortSignal): Promise<unknown>
   children: ReactNode
 }
 
 export function FormDialog({ title, submit, wide, onSubmit, children }: FormProps): ReactNode {
   const { attempt, busy, problem } = useAttempt()
+  const closed = useClosing()
   return (
     <Dialog title={title} wide={wide}>
       <form
@@ -111,8 +119,8 @@ export function FormDialog({ title, submit, wide, onSubmit, children }: FormProp
           event.preventDefault()
           const data = new FormData(event.currentTarget)
           attempt(async () => {
-            await onSubmit((name) => String(data.get(name) ?? ''))
-            closeDialog()
+            await onSubmit((name) => String(data.get(name) ?? ''), closed)
+            if (!closed.aborted) closeDialog()
           })
         }}
       >

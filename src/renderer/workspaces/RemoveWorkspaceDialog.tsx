@@ -1,32 +1,60 @@
-import { type FormEvent, type ReactNode, useState } from 'react'
-import type { Obstacle } from '../../shared/removal.ts'
-import { hasEnded } from '../../shared/tasks.ts'
+import { type FormEvent, type ReactNode, useEffect, useState } from 'react'
 import { paneIdsIn } from '../../shared/layout.ts'
-import { FOLDER_FATE, obstacleText, stoppingText } from '../../shared/words/removal.ts'
-import { call } from '../bridge.ts'
+import type { Obstacle, RemovalPreview, RemovalQuestion } from '../../shared/removal.ts'
+import { hasEnded } from '../../shared/tasks.ts'
+import {
+  FOLDER_FATE,
+  listText,
+  mergeText,
+  obstacleText,
+  RESTORE_WORDS,
+  stoppingText,
+  workText,
+} from '../../shared/words/removal.ts'
+import { call, showError } from '../bridge.ts'
+import { StakeList } from '../panes/EndPanesDialog.tsx'
 import { LeftoverList } from '../processes/Leftovers.tsx'
-import { closeDialog, useApp, usePage } from '../store.ts'
+import { closeDialog, useApp } from '../store.ts'
 import { Button } from '../ui/Button.tsx'
-import { Dialog, useAttempt } from '../ui/Dialog.tsx'
+import { Dialog, useAttempt, useClosing } from '../ui/Dialog.tsx'
 import { Check } from '../ui/Fields.tsx'
-import './removal.css'
+import './worktrees.css'
 
-/** Asks before a workspace is removed. Agreeing to lose work is offered only once a refusal has shown which work. */
+/** Shows what a removal would end and delete. The user agrees to exactly the lists that are on the screen. */
 export function RemoveWorkspaceDialog({ workspaceId }: { workspaceId: string }): ReactNode {
   const { workspaces, tasks } = useApp()
   const { attempt, busy, problem } = useAttempt()
-  const [obstacles, setObstacles] = useState<Obstacle[]>([])
-  const [discardChanges, setDiscardChanges] = useState(false)
+  const closed = useClosing()
+  const [asked, setAsked] = useState<RemovalQuestion & { keepFolder: boolean }>()
+  const [agreedTo, setAgreedTo] = useState<string | null>(null)
+  const [deleteBranch, setDeleteBranch] = useState(false)
   const [keepFolder, setKeepFolder] = useState(false)
+  useEffect(() => {
+    let isWanted = true
+    call('workspace.ask-to-remove', { workspaceId, keepFolder }).then(
+      (question) => isWanted && setAsked({ ...question, keepFolder }),
+      showError,
+    )
+    return () => void (isWanted = false)
+  }, [workspaceId, keepFolder])
   const workspace = workspaces.find(({ id }) => id === workspaceId)
   if (!workspace) return null
 
+  const question = asked?.keepFolder === keepFolder ? asked : undefined
+  const preview = question?.preview ?? null
+  const work = preview && workText(preview)
   const remove = async (): Promise<void> => {
-    const { dialog } = usePage.getState()
-    const outcome = await call('workspace.remove', { workspaceId, discardChanges, keepFolder })
-    if (outcome.kind === 'refused') setObstacles(outcome.reasons)
-    // A removal can take a while, and the user may have gone on to another dialog.
-    else if (usePage.getState().dialog === dialog) closeDialog()
+    if (!question) return
+    // What was never shown, because something else stood in the way, is shown first.
+    const isUnseen = workspace.worktree !== null && !keepFolder && !preview && question.obstacles.length > 0
+    if (isUnseen)
+      return setAsked({ ...(await call('workspace.ask-to-remove', { workspaceId, keepFolder })), keepFolder })
+    const consent = work ? (agreedTo === preview.consent ? agreedTo : null) : (preview?.consent ?? null)
+    const outcome = await call('workspace.remove', { workspaceId, consent, deleteBranch, keepFolder })
+    if (outcome.kind === 'removed') return closed.aborted ? undefined : closeDialog()
+    if (closed.aborted) return showError(outcome.reasons.map(obstacleText).join(' '))
+    const newer = outcome.reasons.find((reason) => reason.kind === 'changes')?.preview
+    setAsked({ ...question, preview: newer ?? preview, obstacles: outcome.reasons })
   }
   const submit = (event: FormEvent): void => {
     event.preventDefault()
@@ -37,21 +65,31 @@ export function RemoveWorkspaceDialog({ workspaceId }: { workspaceId: string }):
   const deletes = worktree !== null && !keepFolder
   const living = tasks.filter((task) => task.workspaceId === workspaceId && !hasEnded(task))
   const stopping = stoppingText(tabs.flatMap(({ layout }) => paneIdsIn(layout)).length, living.length)
-  const shown = obstacles.filter(({ kind }) => deletes || kind !== 'changes')
   return (
     <Dialog title={`Remove ${name}?`}>
       <form className="stack" onSubmit={submit}>
         <code className="removal-folder selectable">{path}</code>
         <p className="selectable">
-          {deletes ? FOLDER_FATE.deleted(worktree.branch) : FOLDER_FATE.kept} {stopping}
+          {deletes ? FOLDER_FATE.deleted : FOLDER_FATE.kept} {stopping}
         </p>
-        <Obstacles obstacles={shown} />
-        {deletes && (discardChanges || shown.some(({ kind }) => kind === 'changes')) && (
+        {!question && <p className="muted">Looking at what is in it…</p>}
+        {question && question.stakes.length > 0 && <StakeList stakes={question.stakes} />}
+        {work && <PathList title={`It has ${work}.`} list={preview.work} />}
+        {preview && preview.notKept.count > 0 && <PathList title={RESTORE_WORDS.notKept} list={preview.notKept} />}
+        <Obstacles obstacles={question?.obstacles ?? []} />
+        {work && (
           <Check
             label="Discard uncommitted work"
-            hint="(this cannot be undone)"
-            checked={discardChanges}
-            onChange={({ target }) => setDiscardChanges(target.checked)}
+            checked={agreedTo === preview.consent}
+            onChange={({ target }) => setAgreedTo(target.checked ? preview.consent : null)}
+          />
+        )}
+        {worktree && preview && (
+          <Check
+            label="Delete the branch too."
+            hint={preview.merge ? mergeText(worktree.branch, preview.merge) : worktree.branch}
+            checked={deleteBranch}
+            onChange={({ target }) => setDeleteBranch(target.checked)}
           />
         )}
         {worktree && (
@@ -64,12 +102,31 @@ export function RemoveWorkspaceDialog({ workspaceId }: { workspaceId: string }):
         {problem}
         <div className="dialog-actions row">
           <Button onClick={closeDialog}>{busy ? 'Close' : 'Cancel'}</Button>
-          <Button type="submit" look={deletes ? 'danger' : 'primary'} aria-busy={busy} data-autofocus>
+          <Button
+            type="submit"
+            look={deletes ? 'danger' : 'primary'}
+            aria-busy={busy}
+            aria-disabled={!question}
+            data-autofocus
+          >
             {busy ? 'Removing…' : 'Remove'}
           </Button>
         </div>
       </form>
     </Dialog>
+  )
+}
+
+function PathList({ title, list }: { title: string; list: RemovalPreview['work'] }): ReactNode {
+  return (
+    <div>
+      <p>{title}</p>
+      {list.count > 0 && (
+        <pre className="removal-list selectable" role="region" aria-label={title} tabIndex={0}>
+          {listText(list)}
+        </pre>
+      )}
+    </div>
   )
 }
 
@@ -81,16 +138,13 @@ function Obstacles({ obstacles }: { obstacles: Obstacle[] }): ReactNode {
   if (leftovers.length + others.length === 0) return null
   return (
     <div className="obstacles stack" role="alert" data-tone="warning">
-      <h3>The workspace was not removed</h3>
+      <h3>It cannot be removed yet</h3>
       {others.map((obstacle, index) => (
-        <div key={index} className="selectable">
-          <p>{obstacleText(obstacle)}</p>
-          {obstacle.kind === 'changes' && (
-            <pre className="muted">
-              {[...obstacle.files, ...(obstacle.fileCount > obstacle.files.length ? ['…'] : [])].join('\n')}
-            </pre>
-          )}
-        </div>
+        <p key={index} className="selectable">
+          {obstacle.kind === 'changes' && !obstacle.isNewer
+            ? 'Commit its work, or agree to discard it.'
+            : obstacleText(obstacle)}
+        </p>
       ))}
       {leftovers.length > 0 && <LeftoverList leftovers={leftovers} />}
     </div>

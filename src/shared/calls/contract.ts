@@ -8,11 +8,13 @@ import { homeCalls } from './home-calls.ts'
 import { paneCalls } from './pane-calls.ts'
 import { taskCalls } from './task-calls.ts'
 import { workspaceCalls } from './workspace-calls.ts'
+import { worktreeCalls } from './worktree-calls.ts'
 
 export const CALLS = {
   ...appCalls,
   ...desktopCalls,
   ...workspaceCalls,
+  ...worktreeCalls,
   ...paneCalls,
   ...homeCalls,
   ...findingCalls,

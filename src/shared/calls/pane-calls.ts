@@ -19,7 +19,15 @@ const action = z.discriminatedUnion('type', [
     hint: z.strictObject({ cause: z.enum(PRINTED_CAUSES), folder: path.nullable() }),
   }),
   z.strictObject({
-    type: z.enum(['dismiss-diagnosis', 'start-now', 'dismiss-note', 'accept-offer', 'dismiss-offer', 'start-anew']),
+    type: z.enum([
+      'dismiss-diagnosis',
+      'start-now',
+      'dismiss-note',
+      'accept-offer',
+      'dismiss-offer',
+      'start-anew',
+      'go-on',
+    ]),
   }),
 ])
 

@@ -1,6 +1,7 @@
 import * as z from 'zod'
-import type { RemovalOutcome } from '../removal.ts'
-import { anyCall, id, name, path, socketCall, windowCall } from './fields.ts'
+import type { ChangedFile, FileDiff } from '../changes.ts'
+import type { RemovalOutcome, RemovalQuestion } from '../removal.ts'
+import { anyCall, id, path, socketCall, windowCall } from './fields.ts'
 
 const workspace = z.strictObject({ workspaceId: id })
 
@@ -13,11 +14,16 @@ export const workspaceCalls = {
     z.string().nullable(),
   ),
   'workspace.activate': windowCall(workspace),
-  'workspace.make-worktree': windowCall(workspace.extend({ branch: name })),
+  'workspace.ask-to-remove': windowCall(workspace.extend({ keepFolder: z.boolean() }), z.custom<RemovalQuestion>()),
   'workspace.remove': windowCall(
-    workspace.extend({ discardChanges: z.boolean(), keepFolder: z.boolean() }),
+    workspace.extend({ consent: z.string().nullable(), deleteBranch: z.boolean(), keepFolder: z.boolean() }),
     z.custom<RemovalOutcome>(),
   ),
+  /** `file` is one of its changed files. */
+  'workspace.open-in-editor': windowCall(workspace.extend({ file: path.optional() })),
+  'changes.look': windowCall(workspace),
+  'changes.files': windowCall(workspace.extend({ limit: z.int().positive() }), z.custom<ChangedFile[]>()),
+  'changes.diff': windowCall(workspace.extend({ file: path }), z.custom<FileDiff>()),
   'workspace.resize-split': windowCall(
     z.strictObject({ splitId: id, sizes: z.array(z.number().positive().max(100)).max(1000) }),
   ),

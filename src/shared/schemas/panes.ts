@@ -3,6 +3,12 @@ import { AGENT_STATE_NAMES } from '../agent-status.ts'
 import { TIME_LIMIT_MAX_SECONDS } from '../panes.ts'
 import { commandSchema } from './settings.ts'
 
+export const agentSpecSchema = z.object({
+  kind: z.literal('agent'),
+  agent: z.string().min(1).max(100),
+  options: z.record(z.string(), z.unknown()),
+})
+
 /** What a pane runs. An agent's adapter checks its `options`. */
 export const paneSpecSchema = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('shell') }),
@@ -11,7 +17,15 @@ export const paneSpecSchema = z.discriminatedUnion('kind', [
     command: commandSchema,
     timeLimitSeconds: z.number().positive().max(TIME_LIMIT_MAX_SECONDS).nullable(),
   }),
-  z.object({ kind: z.literal('agent'), agent: z.string().min(1).max(100), options: z.record(z.string(), z.unknown()) }),
+  agentSpecSchema,
+  /** `next` is the agent that waits for it. */
+  z.object({
+    kind: z.literal('set-up'),
+    command: commandSchema,
+    next: z.object({ spec: agentSpecSchema, prompt: z.string().optional() }).nullable(),
+  }),
+  z.object({ kind: z.literal('changes') }),
+  z.object({ kind: z.literal('task-log'), task: z.string().max(200) }),
 ])
 
 /** xterm has no terminal narrower than two columns. */

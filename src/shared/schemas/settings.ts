@@ -26,6 +26,10 @@ export const settingsSchema = z.object({
   sharedDaemon: z.boolean().default(false),
   notifications: z.boolean().default(true),
   screenReader: z.boolean().default(false),
+  /** A program and its first arguments. */
+  editor: z.array(z.string().max(4096)).max(100).default([]),
+  /** The command that readies a new worktree, by the folder of its repository. */
+  setUp: z.record(z.string(), commandSchema).default({}),
   profiles: z.array(profileSchema).max(100).default([]),
 })
 

@@ -24,6 +24,10 @@ export const taskRecordSchema = z.object({
   endedAt: z.string().nullable(),
   deadline: z.string().nullable(),
   stoppedBy: z.enum(['request', 'time limit', 'quit']).nullable(),
+  /** Whether it ran with a caller's variables, which are never saved, or was started again after they had been lost. */
+  variables: z.enum(['none', 'callers', 'dropped']).default('none'),
+  /** The task that held the port on which this one failed. */
+  portHolder: z.object({ port: z.int(), task: z.string(), workspace: z.string() }).nullable().default(null),
 })
 
 export const taskViewSchema = taskRecordSchema.extend({
@@ -33,6 +37,6 @@ export const taskViewSchema = taskRecordSchema.extend({
   listeners: z.array(z.object({ pid: z.int().nullable(), address: z.string(), port: z.int() })),
   /** Its id in the ledger, which is how its leftovers are known. Null for a task of an earlier run. */
   childId: z.string().nullable(),
-  /** The PIDs that left an ended task's session and live on. Looked for only when the task is asked about. */
+  /** The PIDs that have left the session of this start or an earlier one, and live on. */
   detached: z.array(z.int()),
 })

@@ -69,6 +69,8 @@ export const PANE_WORDS = {
   past: 'Restored. Nothing above is still running.',
   notResumed: 'This pane could not resume its conversation.',
   keptConversation: (id: string) => `The pane keeps its id, ${id}, until you start a new one.`,
+  setUpFailed: 'The set-up of this worktree did not succeed.',
+  agentWaits: 'Its agent has not been started. It starts once the set-up succeeds.',
   dormant: 'This command was not run again when Tender restored the pane.',
   runAgain: 'If Codex has given up in the meantime, run it again.',
   notDamaged: 'The database is not damaged, whatever Codex prints.',

@@ -1,5 +1,5 @@
 import type { Leftover } from '../processes.ts'
-import type { Obstacle } from '../removal.ts'
+import { KEPT_DAYS, type Obstacle, type RemovalPreview } from '../removal.ts'
 import { count } from './figures.ts'
 import { addressesText } from './tasks.ts'
 
@@ -20,7 +20,13 @@ export const GIT_ERRORS = {
     `"${branch}" is not a valid branch name. It cannot be empty, start with -, or hold spaces, .. or ~ ^ : ? * [ \\`,
   longBranch: (limit: number) => `A branch name has at most ${limit} bytes here, since it also names a folder.`,
   madeAnyway: (cause: string) => `The worktree was made, but ${cause}`,
-  branchExists: (branch: string) => `The branch "${branch}" already exists. Choose a new name.`,
+  branchExists: (branch: string) => `The branch "${branch}" already exists, so it cannot be started at another base.`,
+  checkedOut: (branch: string, folder: string) => `The branch "${branch}" is checked out already, in ${folder}.`,
+  badBase: (base: string) => `"${base}" names no commit of this repository.`,
+  notIncluded: (cause: string) => `The worktree was made, but not all that .worktreeinclude names was copied. ${cause}`,
+  noWorktree: (branch: string) => `This repository has no worktree on the branch "${branch}".`,
+  notMadeHere: (folder: string) =>
+    `${folder} is no worktree that Tender has made and has open, so Tender will not delete it.`,
   notOurs: (folder: string) => `${folder} is no longer the worktree that Tender made, so Tender will not delete it.`,
   holdsWorktree: (inner: string) => `Another worktree lies inside this one, at ${inner}. Remove or move that first.`,
 }
@@ -28,19 +34,15 @@ export const GIT_ERRORS = {
 export function obstacleText(obstacle: Obstacle): string {
   switch (obstacle.kind) {
     case 'changes': {
-      const { fileCount, commits } = obstacle
-      const parts = [
-        fileCount > 0 && counted(fileCount, 'uncommitted change'),
-        commits > 0 && `${counted(commits, 'commit')} on no branch`,
-      ]
-      return `${parts.filter(Boolean).join(' and ')} would be lost.`
+      if (obstacle.isNewer) return 'Its files have changed since the list was shown. Look at it again.'
+      return `It has ${workText(obstacle.preview)}.`
     }
     case 'leftover':
       return leftoverText(obstacle.leftover)
     case 'in-use':
       return obstacle.otherTender
         ? `Another Tender is running ${obstacle.label} (process ${obstacle.pid}) here.`
-        : `${obstacle.label} (process ${obstacle.pid}) is running in the workspace at ${obstacle.folder}.`
+        : `${obstacle.label} (process ${obstacle.pid}) of the workspace at ${obstacle.folder} is running here.`
     case 'failed':
       return obstacle.cause
   }
@@ -56,9 +58,49 @@ export function leftoverText({ kind, name, pid, label, listeners, known }: Lefto
   }[kind]
 }
 
+export const CANNOT_KEEP = {
+  inProgress: (what: string) => `A ${what} is in progress, which Tender cannot keep. Finish it or abort it first.`,
+  conflicts: 'It has conflicts that are not resolved, which Tender cannot keep. Resolve them first.',
+  locked: (folder: string) => `${folder} is locked. Unlock it with "git worktree unlock" first.`,
+  commitsIn: (name: string) =>
+    `The repository ${name} has commits that no remote has. Push them, or move it elsewhere.`,
+  changesIn: (name: string) => `The repository ${name} has uncommitted work. Push that, or move it elsewhere.`,
+  oddName: (name: string) => `The name of ${name} is not UTF-8, so Tender cannot keep that file. Rename it first.`,
+  tooMuch: (files: number, gigabytes: number) =>
+    `Tender keeps at most ${count(files)} uncommitted files and ${gigabytes} GB of a worktree. Commit or delete some first.`,
+}
+
 export const FOLDER_FATE = {
-  deleted: (branch: string) => `This folder is deleted, with the files that git ignores. The branch ${branch} is kept.`,
+  deleted: `This folder is deleted. For ${KEPT_DAYS} days Tender can restore it, with its uncommitted work and the files that .worktreeinclude names.`,
   kept: 'This folder is taken off the list. Nothing in it is deleted.',
+}
+
+export const RESTORE_WORDS = {
+  removed: (branch: string) => `The worktree ${branch} was removed. It can be restored for ${KEPT_DAYS} days.`,
+  none: (branch: string) =>
+    `No worktree "${branch}" of this repository has been removed in the last ${KEPT_DAYS} days.`,
+  underWay: (branch: string) => `The worktree ${branch} is being restored already.`,
+  otherBranch: (branch: string, instead: string) =>
+    `The branch ${branch} has moved on or is in use, so the worktree was restored on the new branch ${instead}.`,
+  notKept: 'These are not kept:',
+}
+
+export function workText({ work, commits }: RemovalPreview): string {
+  const parts = [
+    work.count > 0 && counted(work.count, 'uncommitted file'),
+    commits > 0 && `${counted(commits, 'commit')} on no branch`,
+  ]
+  return parts.filter(Boolean).join(' and ')
+}
+
+/** A list of paths, one to a line, with a word on any that it leaves out. */
+export function listText({ paths, count: total }: RemovalPreview['work']): string {
+  const lines = paths.map((path) => (/\p{Cc}/u.test(path) ? JSON.stringify(path) : path))
+  return [...lines, ...(total > paths.length ? [`… and ${count(total - paths.length)} more`] : [])].join('\n')
+}
+
+export function mergeText(branch: string, { base, isMerged }: NonNullable<RemovalPreview['merge']>): string {
+  return `The branch ${branch} ${isMerged ? 'is merged into' : 'has commits that are not in'} ${base}.`
 }
 
 /** Null when nothing runs in the workspace. */
@@ -67,6 +109,6 @@ export function stoppingText(panes: number, tasks: number): string | null {
   return parts.length === 0 ? null : `${parts.join(' and ')} will be stopped.`
 }
 
-function counted(value: number, noun: string): string {
+export function counted(value: number, noun: string): string {
   return `${count(value)} ${noun}${value === 1 ? '' : 's'}`
 }

@@ -30,6 +30,11 @@ export const TASK_ERRORS = {
 
 export const OUTPUT_DROPPED = '[tender] Earlier output is left out.'
 
+export const DROPPED_VARIABLES = {
+  before: 'It was started from a shell, whose variables Tender has not kept. Start again uses your login environment.',
+  after: 'It runs with your login environment, without the variables of the shell that first started it.',
+}
+
 export const HEALTH_HINT = 'Optional. The task is ready once this URL on loopback answers 2xx.'
 
 export const BACKGROUND_EXPLANATION =
@@ -43,8 +48,9 @@ export function addressesText(listeners: Listener[]): string {
   return [...new Set(listeners.map(addressText))].join(', ')
 }
 
-export function startLine({ startedAt, command }: TaskRecord): string {
-  return `[tender] ${startedAt} Started: ${joinCommandLine(command)}`
+export function startLine({ startedAt, command, variables }: TaskRecord): string {
+  const remark = variables === 'dropped' ? `\n[tender] ${DROPPED_VARIABLES.after}` : ''
+  return `[tender] ${startedAt} Started: ${joinCommandLine(command)}${remark}`
 }
 
 export function exitLine(task: TaskRecord): string {
@@ -56,14 +62,18 @@ export function taskSummary(task: TaskView): string {
   if (task.lifecycle === 'starting') return 'Starting.'
   if (task.lifecycle === 'stopping') return 'Stopping.'
   if (task.lifecycle !== 'running') return `${endText(task)}${detachedText(task.detached)}`
-  return task.health ? healthText(task.health, task.listeners) : 'The process is alive. It has no health check.'
+  const state = task.health ? healthText(task.health, task.listeners) : 'The process is alive. It has no health check.'
+  return `${state}${detachedText(task.detached)}`
 }
 
-function endText({ lifecycle, exitCode, signal, stoppedBy }: TaskRecord): string {
+function endText({ lifecycle, exitCode, signal, stoppedBy, portHolder }: TaskRecord): string {
   if (lifecycle === 'lost') return 'Lost: Tender ended before it saw this task exit.'
   const exit = signal ? `Exited on ${signal}` : exitCode === null ? 'Exited' : `Exited with code ${exitCode}`
   const why = { request: ' after a stop', 'time limit': ' at its time limit', quit: ' when Tender quit' }
-  return `${exit}${stoppedBy ? why[stoppedBy] : ''}.`
+  const held = portHolder
+    ? ` Port ${portHolder.port} was held by the task ${portHolder.task}, in ${portHolder.workspace}.`
+    : ''
+  return `${exit}${stoppedBy ? why[stoppedBy] : ''}.${held}`
 }
 
 function detachedText(pids: number[]): string {

@@ -1,12 +1,17 @@
 import { resizeSplit } from '../../../shared/arrangement.ts'
 import type { workspaceCalls } from '../../../shared/calls/workspace-calls.ts'
-import { removeWorkspace } from '../../workspaces/removal.ts'
-import { makeWorktree } from '../../workspaces/worktree.ts'
+import type { Workspace } from '../../../shared/workspace.ts'
+import { openInEditor } from '../../workspaces/editor.ts'
 import type { Handlers } from '../calls.ts'
 import type { Services } from '../services.ts'
+import { questionAbout, remove } from '../worktrees/removals.ts'
 
 export function workspaceHandlers(services: Services): Handlers<keyof typeof workspaceCalls> {
-  const { run, workbench, tasks, leftovers, messages, loginEnvironment } = services
+  const { run, workbench, changes, preferences, loginEnvironment } = services
+  const toRemove = ({ workspaceId, keepFolder }: { workspaceId: string; keepFolder: boolean }): Workspace => {
+    const listed = workbench.workspace(workspaceId)
+    return keepFolder ? { ...listed, worktree: null } : listed
+  }
   return {
     'workspace.open': async ({ folder, focus }) => (await workbench.openFolder(folder, focus)).id,
     'workspace.find': ({ workspaceId, cwd }) =>
@@ -14,28 +19,24 @@ export function workspaceHandlers(services: Services): Handlers<keyof typeof wor
       null,
     'workspace.activate': ({ workspaceId }) =>
       workbench.arrange((before) => ({ ...before, activeWorkspaceId: workbench.workspace(workspaceId).id })),
-    async 'workspace.make-worktree'({ workspaceId, branch }) {
-      const workspace = workbench.workspace(workspaceId)
-      const { hostId } = workspace
-      const made = await makeWorktree(run, {
-        workspace,
-        branch,
-        warn: messages.warn,
-        env: await loginEnvironment(run.hosts.get(hostId)),
-      })
-      workbench.addWorkspace({ ...made, hostId, name: made.worktree?.branch ?? branch })
-    },
-    async 'workspace.remove'({ workspaceId, discardChanges, keepFolder }) {
-      const listed = workbench.workspace(workspaceId)
-      const workspace = keepFolder ? { ...listed, worktree: null } : listed
-      const env = await loginEnvironment(run.hosts.get(workspace.hostId))
-      const outcome = await workbench.removeWorkspace(workspaceId, () =>
-        removeWorkspace(run, workspace, { env, discardChanges }),
+    'workspace.ask-to-remove': (input) => questionAbout(services, toRemove(input)),
+    'workspace.remove': (input) => remove(services, toRemove(input), input),
+    async 'workspace.open-in-editor'({ workspaceId, file }) {
+      const { hostId, path } = workbench.workspace(workspaceId)
+      const host = run.hosts.get(hostId)
+      const isChanged = changes.filesOf(workspaceId).some((changed) => changed.path === file)
+      const paths = file && isChanged ? [path, host.path.join(changes.topOf(workspaceId) ?? path, file)] : [path]
+      const { local } = run.hosts
+      await openInEditor(
+        local,
+        await loginEnvironment(local),
+        preferences.settings.editor,
+        paths.map((one) => host.outsidePath(one)),
       )
-      if (outcome.kind === 'refused') await leftovers.look()
-      else await tasks.forgetWorkspace(workspaceId)
-      return outcome
     },
+    'changes.files': ({ workspaceId, limit }) => changes.filesOf(workspaceId).slice(0, limit),
+    'changes.diff': ({ workspaceId, file }) => changes.diffOf(workspaceId, file),
+    'changes.look': async ({ workspaceId }) => void (await changes.summaryOf(workspaceId)),
     'workspace.resize-split': ({ splitId, sizes }) =>
       workbench.arrange((before) => resizeSplit(before, splitId, sizes)),
   }

@@ -1,0 +1,129 @@
+import { type Command, InvalidArgumentError } from 'commander'
+import { baseName } from '../shared/words/changes.ts'
+import { listText, obstacleText, RESTORE_WORDS, workText } from '../shared/words/removal.ts'
+import { MOST_ATTEMPTS, type WorktreeSummary } from '../shared/workspace.ts'
+import { CallError } from '../main/app/calls.ts'
+import type { AppCall } from '../main/app/socket/client.ts'
+import { parseCount } from './arguments.ts'
+import { EXIT, logToStderr } from './context.ts'
+import { inApp } from './running-app.ts'
+import { columns, printable } from './text.ts'
+
+interface NewOptions {
+  from?: string
+  agent?: string
+  prompt?: string
+  attempts?: number
+  json?: boolean
+}
+
+/** So much of a failed set-up's output is repeated. */
+const FAILURE_LINES = 20
+
+const here = (): { where: { folder: string } } => ({ where: { folder: process.cwd() } })
+
+export function addWorktreeCommands(program: Command, finish: (command: Promise<number>) => Promise<void>): void {
+  const worktree = program
+    .command('worktree')
+    .description('make, remove and restore worktrees of this repository in the running app')
+  const named = (verb: string): Command => worktree.command(verb).argument('<branch>', "the worktree's branch")
+  named('new')
+    .description('make a worktree on a new or an existing branch, set it up, and print its folder')
+    .option('--from <ref>', 'where a new branch starts (default: HEAD)')
+    .option('--agent <id>', 'an agent to start in it')
+    .option('--prompt <text>', "the agent's first message")
+    .option('--attempts <count>', 'make this many, on the branches BRANCH-1, BRANCH-2 and so on', parseAttempts)
+    .option('--json', 'print JSON')
+    .action((branch: string, options: NewOptions) => finish(make(branch, options)))
+  worktree
+    .command('list')
+    .description("list this repository's worktrees, with their changes")
+    .option('--json', 'print JSON')
+    .action(({ json }: { json?: boolean }) => finish(list(json)))
+  named('remove')
+    .description("stop a worktree's panes and tasks, and delete it")
+    .option('--discard', 'even if it has uncommitted work, which restore brings back')
+    .option('--delete-branch', 'delete its branch too')
+    .action((branch: string, options: { discard?: boolean; deleteBranch?: boolean }) => finish(remove(branch, options)))
+  named('restore')
+    .description('undo the latest removal of a worktree, and print its folder')
+    .action((branch: string) => finish(restore(branch)))
+}
+
+async function make(branch: string, { from, agent: agentId, prompt, attempts, json }: NewOptions): Promise<number> {
+  if (prompt !== undefined && agentId === undefined) throw new CallError('bad-input', '--prompt needs --agent.')
+  return inApp(async (call) => {
+    const spec = agentId === undefined ? undefined : await call('agent.spec', { agentId })
+    const agent = spec?.kind === 'agent' ? spec : undefined
+    const request = { branch, from, agent, prompt: prompt || undefined, attempts: attempts ?? 1, focus: false }
+    const made = await call('worktree.new', { ...here(), ...request })
+    for (const warning of made[0]?.warnings ?? []) logToStderr(warning)
+    const areSetUp = await Promise.all(made.map(({ path, setUpPaneId }) => untilSetUp(call, path, setUpPaneId)))
+    const listed = json ? await call('worktree.list', here()) : []
+    const rows = made.map(({ path }) => listed.find((one) => one.path === path))
+    console.log(json ? JSON.stringify(attempts ? rows : rows[0], null, 2) : made.map(({ path }) => path).join('\n'))
+    return areSetUp.every(Boolean) ? EXIT.success : EXIT.failed
+  })
+}
+
+async function untilSetUp(call: AppCall, path: string, paneId: string | null): Promise<boolean> {
+  if (paneId === null) return true
+  logToStderr(`Waiting for the set-up of ${path}, in the pane ${paneId}.`)
+  await call('pane.wait', { paneId, states: ['exited'] })
+  const pane = (await call('pane.list', undefined)).find(({ id }) => id === paneId)
+  if (pane && pane.status !== 'failed') return true
+  const output = pane ? await call('pane.read', { paneId, lines: FAILURE_LINES }) : ''
+  logToStderr(`The set-up of ${path} ${pane ? 'failed. The window offers to go on' : 'was closed'}.\n${output}`.trim())
+  return false
+}
+
+async function list(json = false): Promise<number> {
+  const worktrees = await inApp((call) => call('worktree.list', here()))
+  console.log(json ? JSON.stringify(worktrees, null, 2) : worktreeTable(worktrees))
+  return EXIT.success
+}
+
+async function remove(branch: string, { discard = false, deleteBranch = false }): Promise<number> {
+  const outcome = await inApp((call) => call('worktree.remove', { ...here(), branch, discard, deleteBranch }))
+  if (outcome.kind === 'refused') {
+    const lines = outcome.reasons.map((reason) =>
+      reason.kind === 'changes' && !reason.isNewer
+        ? `${obstacleText(reason)} Add --discard to remove it anyway.\n${listText(reason.preview.work)}`
+        : obstacleText(reason),
+    )
+    logToStderr(['The worktree was not removed.', ...lines].join('\n'))
+    return EXIT.failed
+  }
+  const { undo, preview, remarks = [] } = outcome
+  console.log(undo ? RESTORE_WORDS.removed(branch) : 'Its folder had gone already, so it was only taken off the list.')
+  if (preview && workText(preview)) console.log(`Kept with it: ${workText(preview)}.\n${listText(preview.work)}`)
+  if (preview?.notKept.count) console.log(`${RESTORE_WORDS.notKept}\n${listText(preview.notKept)}`)
+  for (const remark of remarks) logToStderr(remark)
+  return remarks.length > 0 ? EXIT.failed : EXIT.success
+}
+
+async function restore(branch: string): Promise<number> {
+  const { path, remark } = await inApp((call) => call('worktree.restore', { ...here(), branch }))
+  if (remark) logToStderr(remark)
+  console.log(path)
+  return EXIT.success
+}
+
+function worktreeTable(worktrees: WorktreeSummary[]): string {
+  if (worktrees.length === 0) return 'This repository has no worktrees but its main one.'
+  const rows = worktrees.map(({ branch, base, changes, port, path }) =>
+    [
+      branch ?? '(detached)',
+      baseName(base ?? '-'),
+      changes ? `+${changes.added} −${changes.removed}` : '-',
+      String(port ?? '-'),
+      path,
+    ].map(printable),
+  )
+  return columns([['BRANCH', 'BASE', 'CHANGES', 'PORT', 'FOLDER'], ...rows])
+}
+
+function parseAttempts(text: string): number {
+  if (parseCount(text) > MOST_ATTEMPTS) throw new InvalidArgumentError(`Tender makes at most ${MOST_ATTEMPTS} at once.`)
+  return parseCount(text)
+}

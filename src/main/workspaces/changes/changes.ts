@@ -1,0 +1,94 @@
+import { EventEmitter } from 'node:events'
+import type { ChangedFile, ChangeSummary, FileDiff } from '../../../shared/changes.ts'
+import { DIFF_REMARKS } from '../../../shared/words/changes.ts'
+import type { Shutdown } from '../../process/shutdown.ts'
+import type { Git } from '../git.ts'
+import type { Workbench } from '../workbench.ts'
+import { diffOf } from './file-diff.ts'
+import { TrackedTree } from './tracked-tree.ts'
+
+/** What has changed in each workspace. Nothing is looked at before `follow`. */
+export class Changes extends EventEmitter<{ change: [] }> {
+  readonly #workbench: Workbench
+  readonly #findGit: (hostId: string) => Promise<Git>
+  readonly #trees = new Map<string, TrackedTree>()
+  #isClosed = false
+
+  constructor(workbench: Workbench, findGit: (hostId: string) => Promise<Git>) {
+    super()
+    this.#workbench = workbench
+    this.#findGit = findGit
+  }
+
+  get summaries(): ChangeSummary[] {
+    return [...this.#trees.values()].flatMap(({ summary }) => summary ?? [])
+  }
+
+  /** Looks at every workspace, and from then on at each that gives a sign of change. Resolves after the first looks. */
+  async follow(): Promise<void> {
+    const workbench = this.#workbench
+    workbench.on('change', () => this.#match())
+    workbench.on('output', (workspaceId) => this.#trees.get(workspaceId)?.noteOutput())
+    workbench.on('returned', () => this.#trees.get(workbench.arrangement.activeWorkspaceId ?? '')?.lookSoon())
+    for (const { id } of workbench.arrangement.workspaces) await this.#treeOf(id).look()
+  }
+
+  /** After a fresh look. Null for a folder outside git. */
+  async summaryOf(workspaceId: string): Promise<ChangeSummary | null> {
+    const tree = this.#treeOf(workspaceId)
+    await tree.look()
+    return tree.summary
+  }
+
+  /** As of the last look. */
+  filesOf(workspaceId: string): ChangedFile[] {
+    return this.#treeOf(workspaceId).last?.look.files ?? []
+  }
+
+  /** The folder from which the paths of `filesOf` count. */
+  topOf(workspaceId: string): string | undefined {
+    return this.#treeOf(workspaceId).last?.checkout.top
+  }
+
+  async diffOf(workspaceId: string, path: string): Promise<FileDiff> {
+    const { last } = this.#treeOf(workspaceId)
+    const file = last?.look.files.find((changed) => changed.path === path)
+    return last && file ? diffOf(last.checkout, last.look.against, file) : { kind: 'remark', remark: DIFF_REMARKS.gone }
+  }
+
+  endWith(shutdown: Shutdown): void {
+    shutdown.add('stop-starting', 'stop looking at changes', () => {
+      this.#isClosed = true
+      return Promise.all([...this.#trees.values()].map((tree) => tree.close()))
+    })
+  }
+
+  #match(): void {
+    const ids = this.#workbench.arrangement.workspaces.map(({ id }) => id)
+    for (const id of ids) if (!this.#trees.has(id)) this.#treeOf(id).lookSoon(0)
+    for (const [id, tree] of this.#trees) {
+      if (ids.includes(id)) continue
+      void tree.close()
+      this.#trees.delete(id)
+    }
+  }
+
+  #treeOf(id: string): TrackedTree {
+    const known = this.#trees.get(id)
+    if (known) return known
+    const workspace = this.#workbench.workspace(id)
+    const tree = new TrackedTree(
+      workspace,
+      () => this.#findGit(workspace.hostId),
+      (hasNewHead) => {
+        this.emit('change')
+        // This one's branch may be the base of another.
+        for (const other of hasNewHead ? this.#trees.values() : [])
+          if (other !== tree && other.summary?.repository === tree.summary?.repository) other.lookSoon()
+      },
+    )
+    this.#trees.set(id, tree)
+    if (this.#isClosed) void tree.close()
+    return tree
+  }
+}

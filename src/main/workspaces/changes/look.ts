@@ -1,0 +1,152 @@
+// Reads how a working tree differs from its base. It uses only git's plumbing, since `git diff` rewrites the index.
+import { createHash } from 'node:crypto'
+import { readFile } from 'node:fs/promises'
+import pLimit from 'p-limit'
+import type { ChangedFile } from '../../../shared/changes.ts'
+import { fieldsOf, type Git } from '../git.ts'
+import { statOf } from '../worktrees/files.ts'
+
+/** A larger file is listed, and neither counted nor shown. */
+export const HUGE_BYTES = 8_000_000
+
+/** More untracked files than this are listed, and their lines not counted. */
+const FILES_COUNTED = 20_000
+
+const STATUSES: Record<string, ChangedFile['status'] | undefined> = { A: 'added', D: 'deleted', R: 'renamed' }
+
+export interface Checkout {
+  git: Git
+  top: string
+  gitFolder: string
+  /** The folder of the main worktree. */
+  repository: string
+  /** The line counts of untracked files, by path and stamp. */
+  counted: Map<string, ChangedFile['lines']>
+}
+
+export interface Look {
+  branch: string | null
+  head: string | null
+  base: string
+  /** The tree that is compared with. */
+  against: string
+  files: ChangedFile[]
+  totals: { files: number; added: number; removed: number }
+  revision: string
+}
+
+/** Null for a folder that is in no working tree. */
+export async function checkoutOf(git: Git, folder: string): Promise<Checkout | null> {
+  const { host } = git
+  const paths = await git
+    .look(folder, ['rev-parse', '--show-toplevel', '--absolute-git-dir', '--git-common-dir'])
+    .catch(() => '')
+  const [top, gitFolder, common] = paths.split('\n', 3).map((path) => path && host.path.resolve(folder, path))
+  if (!top || !gitFolder || !common) return null
+  const main = common === gitFolder ? top : host.path.basename(common) === '.git' ? host.path.dirname(common) : common
+  return { git, top, gitFolder, repository: await host.realPath(main), counted: new Map() }
+}
+
+/** `chosen` is the base that the worktree was made from, if Tender made it. */
+export async function lookAt(checkout: Checkout, chosen: string | undefined): Promise<Look> {
+  const { git, top } = checkout
+  const ask = (...args: string[]): Promise<string | null> =>
+    git.look(top, args).then(
+      (text) => text.trim(),
+      () => null,
+    )
+  const tracked = async (): Promise<Pick<Look, 'base' | 'against' | 'files'>> => {
+    const { base, against } = await baseOf(checkout, chosen, ask)
+    const listing = await git.look(top, ['diff-index', '-z', '-M', '--raw', '--numstat', against, '--'])
+    return { base, against, files: parseListing(fieldsOf(listing)) }
+  }
+  const [{ base, against, files }, untracked, branch, head] = await Promise.all([
+    tracked(),
+    git.look(top, ['ls-files', '-z', '--others', '--exclude-standard']).then(fieldsOf),
+    ask('symbolic-ref', '--quiet', 'HEAD'),
+    ask('rev-parse', '--verify', '--quiet', 'HEAD'),
+  ])
+  const isUntracked = new Set(untracked)
+  const all = [
+    ...files.filter(({ path }) => !isUntracked.has(path)),
+    ...untracked.map((path): ChangedFile => ({ path, from: null, status: 'untracked', lines: null })),
+  ].sort((a, b) => (a.path < b.path ? -1 : 1))
+  const stamps = await stampAndCount(checkout, all.slice(0, FILES_COUNTED))
+  const revision = createHash('sha256')
+    .update(JSON.stringify([against, all, stamps]))
+    .digest('hex')
+  const sum = (side: 'added' | 'removed'): number => all.reduce((total, { lines }) => total + (lines?.[side] ?? 0), 0)
+  const totals = { files: all.length, added: sum('added'), removed: sum('removed') }
+  return { totals, branch: branch?.replace(/^refs\/heads\//, '') ?? null, head, base, against, files: all, revision }
+}
+
+export function isBinary(bytes: Buffer): boolean {
+  return bytes.subarray(0, 8000).includes(0)
+}
+
+/** A linked worktree is compared with the main one's branch, and the main one with its upstream or else its last commit. */
+async function baseOf(
+  { git, top, repository }: Checkout,
+  chosen: string | undefined,
+  ask: (...args: string[]) => Promise<string | null>,
+): Promise<{ base: string; against: string }> {
+  const usual = (): Promise<string | null> =>
+    top === repository
+      ? ask('rev-parse', '--abbrev-ref', '@{upstream}')
+      : ask('-C', repository, 'symbolic-ref', '--short', 'HEAD')
+  for (const find of [async () => chosen, usual, async () => 'HEAD']) {
+    const base = await find()
+    const against = base && (await ask('merge-base', '--end-of-options', base, 'HEAD'))
+    if (base && against) return { base, against }
+  }
+  // Before the first commit, everything is new.
+  return { base: 'HEAD', against: (await git.look(top, ['hash-object', '-t', 'tree', '--stdin'])).trim() }
+}
+
+/** The raw entries come first and give each status. A file that was only touched has one, but no count. */
+function parseListing(fields: string[]): ChangedFile[] {
+  const statuses = new Map<string, ChangedFile['status']>()
+  const files: ChangedFile[] = []
+  for (let at = 0; at < fields.length;) {
+    const field = fields[at++] ?? ''
+    if (field.startsWith(':')) {
+      const letter = field.split(' ')[4]?.[0] ?? ''
+      if (letter === 'R') at++
+      statuses.set(fields[at++] ?? '', STATUSES[letter] ?? 'modified')
+      continue
+    }
+    const [added = '', removed = '', ...name] = field.split('\t')
+    const from = name.join('\t') === '' ? (fields[at++] ?? '') : null
+    const path = from === null ? name.join('\t') : (fields[at++] ?? '')
+    const lines = added === '-' ? null : { added: Number(added), removed: Number(removed) }
+    files.push({ path, from, status: statuses.get(path) ?? 'modified', lines })
+  }
+  return files
+}
+
+/** Gives a stamp of each file, and fills in the lines of those that git does not know. Only a changed one is read again. */
+async function stampAndCount(checkout: Checkout, files: ChangedFile[]): Promise<string[]> {
+  const { git, top, counted: earlier } = checkout
+  const counted: Checkout['counted'] = new Map()
+  const stamps = await pLimit(16).map(files, async (file) => {
+    const path = git.host.path.join(top, file.path)
+    const stat = await statOf(git.host, path).catch(() => null)
+    const stamp = `${file.path}\0${stat?.size} ${stat?.mtimeMs} ${stat?.ctimeMs}`
+    if (file.status !== 'untracked' || !stat) return stamp
+    if (stat.isSymbolicLink()) file.lines = { added: 1, removed: 0 }
+    else if (earlier.has(stamp)) file.lines = earlier.get(stamp) ?? null
+    else if (stat.isFile() && stat.size <= HUGE_BYTES)
+      file.lines = await readFile(git.host.outsidePath(path)).then(linesOf, () => null)
+    counted.set(stamp, file.lines)
+    return stamp
+  })
+  checkout.counted = counted
+  return stamps
+}
+
+function linesOf(bytes: Buffer): ChangedFile['lines'] {
+  if (isBinary(bytes)) return null
+  let added = bytes.length > 0 && bytes.at(-1) !== 10 ? 1 : 0
+  for (let at = bytes.indexOf(10); at >= 0; at = bytes.indexOf(10, at + 1)) added++
+  return { added, removed: 0 }
+}

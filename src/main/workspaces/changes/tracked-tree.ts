@@ -1,0 +1,87 @@
+import pLimit from 'p-limit'
+import type { ChangeSummary } from '../../../shared/changes.ts'
+import { messageOf } from '../../../shared/errors.ts'
+import type { Workspace } from '../../../shared/workspace.ts'
+import type { Git } from '../git.ts'
+import { type Checkout, checkoutOf, type Look, lookAt } from './look.ts'
+import { TreeWatch } from './tree-watch.ts'
+
+/** A look waits this long after a sign of change, and so many times as long as the last one took. */
+const PAUSE = { leastMs: 300, perLookMs: 4 }
+
+/** Output is a weak sign. While it leads to looks that find nothing new, the wait after it doubles up to this. */
+const OUTPUT_PAUSE = { leastMs: 1000, mostMs: 30_000 }
+
+/** Keeps one workspace's changes up to date. It runs git only after a sign that they may have changed. */
+export class TrackedTree {
+  /** Null for a folder outside git, and until the first look. */
+  summary: ChangeSummary | null = null
+  last: { checkout: Checkout; look: Look } | null = null
+  readonly #workspace: Workspace
+  readonly #findGit: () => Promise<Git>
+  readonly #changed: (hasNewHead: boolean) => void
+  readonly #watch = new TreeWatch(() => this.lookSoon())
+  readonly #inTurn = pLimit(1)
+  #due: { at: number; timer: NodeJS.Timeout } | null = null
+  #tookMs = 0
+  #outputPauseMs = OUTPUT_PAUSE.leastMs
+  #isClosed = false
+
+  constructor(workspace: Workspace, findGit: () => Promise<Git>, changed: (hasNewHead: boolean) => void) {
+    this.#workspace = workspace
+    this.#findGit = findGit
+    this.#changed = changed
+  }
+
+  lookSoon(pauseMs = PAUSE.leastMs): void {
+    const waitMs = Math.max(pauseMs, this.#tookMs * PAUSE.perLookMs)
+    const at = performance.now() + waitMs
+    if (this.#isClosed || (this.#due && this.#due.at <= at)) return
+    clearTimeout(this.#due?.timer)
+    const look = (): void => {
+      this.#due = null
+      if (this.#inTurn.pendingCount === 0) void this.look()
+    }
+    this.#due = { at, timer: setTimeout(look, waitMs).unref() }
+  }
+
+  noteOutput(): void {
+    this.lookSoon(this.#outputPauseMs)
+  }
+
+  /** A look that begins after this call. Never rejects. */
+  look(): Promise<void> {
+    return this.#inTurn(async () => {
+      if (this.#isClosed) return
+      const [before, head, began] = [JSON.stringify(this.summary), this.last?.look.head, performance.now()]
+      await this.#read().catch((error: unknown) => {
+        this.summary &&= { ...this.summary, problem: messageOf(error) }
+        this.last = null
+      })
+      this.#tookMs = performance.now() - began
+      const isNews = JSON.stringify(this.summary) !== before
+      this.#outputPauseMs = isNews ? OUTPUT_PAUSE.leastMs : Math.min(OUTPUT_PAUSE.mostMs, this.#outputPauseMs * 2)
+      if (isNews || head !== this.last?.look.head) this.#changed(head !== undefined && head !== this.last?.look.head)
+    })
+  }
+
+  /** Resolves once no git of its own runs any more. */
+  close(): Promise<void> {
+    this.#isClosed = true
+    clearTimeout(this.#due?.timer)
+    this.#watch.close()
+    return this.#inTurn(() => {})
+  }
+
+  async #read(): Promise<void> {
+    const { id, path, worktree } = this.#workspace
+    const checkout = this.last?.checkout ?? (await checkoutOf(await this.#findGit(), path))
+    if (!checkout) return void (this.summary = null)
+    const { repository } = checkout
+    const look = await lookAt(checkout, worktree?.base)
+    const { branch, base, totals, revision } = look
+    this.last = { checkout, look }
+    this.summary = { id, repository, branch, base, revision, ...totals, problem: null }
+    await this.#watch.follow(checkout, look)
+  }
+}

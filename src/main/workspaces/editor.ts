@@ -1,0 +1,33 @@
+import { spawn } from 'node:child_process'
+import { once } from 'node:events'
+import { NO_EDITOR } from '../../shared/words/changes.ts'
+import type { Environment, Host } from '../hosts/host.ts'
+import { findCommand } from '../panes/plain-programs.ts'
+
+/** Each of these takes a folder, and then a file to show in it. */
+const KNOWN_EDITORS = ['code', 'cursor', 'zed', 'codium', 'windsurf', 'subl', 'idea']
+
+/** Opens paths in the user's editor. That is the user's program from then on, so it is neither put on record nor stopped. */
+export async function openInEditor(host: Host, env: Environment, chosen: string[], paths: string[]): Promise<void> {
+  const found = chosen.length > 0 ? [] : await Promise.all(KNOWN_EDITORS.map((name) => host.which(name, env)))
+  const editor = chosen.length > 0 ? chosen : found.flatMap((file) => file ?? []).slice(0, 1)
+  if (editor.length === 0) throw new Error(NO_EDITOR)
+  // The host's wrapper knows how to run a batch file, and closes the descriptors of the panes.
+  const {
+    file,
+    args,
+    cwd,
+    env: variables,
+    release,
+  } = host.hold(await findCommand(host, [...editor, ...paths], await host.userHome(), env), 0)
+  const child = spawn(file, args, {
+    cwd,
+    env: variables,
+    detached: true,
+    windowsHide: true,
+    stdio: ['pipe', 'ignore', 'ignore'],
+  })
+  await once(child, 'spawn')
+  child.stdin.on('error', () => {}).end(release)
+  child.unref()
+}

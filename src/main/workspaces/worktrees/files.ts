@@ -1,0 +1,60 @@
+// Files of a worktree, on any host. From Windows, a WSL distro's modes and links can be handled only by its own programs.
+import { constants, type Stats } from 'node:fs'
+import { cp, lstat, mkdir, rm } from 'node:fs/promises'
+import pLimit from 'p-limit'
+import { codeOf } from '../../../shared/errors.ts'
+import type { Host } from '../../hosts/host.ts'
+
+const AT_ONCE = 16
+
+/** Enough to delete a very large tree. */
+const DELETE_MS = 600_000
+
+/** Null if nothing is there. */
+export function statOf(host: Host, path: string): Promise<Stats | null> {
+  return lstat(host.outsidePath(path)).catch((error: unknown) =>
+    codeOf(error) === 'ENOENT' || codeOf(error) === 'ENOTDIR' ? null : Promise.reject(error),
+  )
+}
+
+/** Copies files and links as they are, from one folder to the same places in another. Nothing is overwritten. */
+export async function copyFiles(host: Host, from: string, to: string, paths: string[]): Promise<void> {
+  const copy = async (path: string): Promise<void> => {
+    const [source, target] = [host.path.join(from, path), host.path.join(to, path)]
+    await mkdir(host.outsidePath(host.path.dirname(target)), { recursive: true })
+    if (await statOf(host, target)) return
+    if (host.id !== 'local') return void (await host.exec('/bin/cp', ['-a', '--', source, target]))
+    await cp(source, target, { verbatimSymlinks: true, preserveTimestamps: true, mode: constants.COPYFILE_FICLONE })
+  }
+  // No copy may still be under way when a failure is reported.
+  const inTurn = pLimit(AT_ONCE)
+  const copies = paths.map((path) => inTurn(() => copy(path)))
+  await Promise.allSettled(copies)
+  await Promise.all(copies)
+}
+
+export async function deleteTree(host: Host, path: string): Promise<void> {
+  if (host.id === 'local') await rm(path, { recursive: true, force: true })
+  else await host.exec('/bin/rm', ['-rf', '--', path], { timeoutMs: DELETE_MS })
+}
+
+/** The paths that lead through real folders alone. One that leads through a link or a file is not in this tree. */
+export async function withinTree(host: Host, root: string, paths: string[]): Promise<string[]> {
+  const known = new Map<string, Promise<boolean>>([['.', Promise.resolve(true)]])
+  const isPassable = (folder: string): Promise<boolean> => {
+    const answer =
+      known.get(folder) ??
+      isPassable(parentOf(folder)).then(
+        async (above) => above && ((await statOf(host, host.path.join(root, folder)))?.isDirectory() ?? true),
+      )
+    known.set(folder, answer)
+    return answer
+  }
+  const answers = await Promise.all(paths.map((path) => isPassable(parentOf(path))))
+  return paths.filter((_, at) => answers[at])
+}
+
+/** Of a path as git gives it. */
+export function parentOf(path: string): string {
+  return path.includes('/') ? path.slice(0, path.lastIndexOf('/')) : '.'
+}

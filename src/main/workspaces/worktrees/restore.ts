@@ -1,0 +1,57 @@
+import { copyFile, writeFile } from 'node:fs/promises'
+import { type Git, worktreesOf } from '../git.ts'
+import { copyFiles, deleteTree, statOf, withinTree } from './files.ts'
+import { forget, type Kept, trashOf } from './kept.ts'
+import { freePath, gitFolderOf, type MadeWorktree, markOf, tipOf } from './make.ts'
+
+/**
+ * Makes a removed worktree again, with its index and its files. It takes nothing over: where its folder is taken it
+ * gets another, and where its branch has moved on, a new one. What was kept goes only once all of it is back.
+ */
+export async function restoreWorktree(git: Git, kept: Kept): Promise<MadeWorktree> {
+  const { host } = git
+  const { repository, folder, base, tip, head } = kept
+  await deleteTree(host, trashOf(git, kept)).catch(() => {})
+  const isFree = !(await statOf(host, kept.path))
+  // After a kill, git may still list the folder that has gone.
+  if (isFree) await git.attempt(repository, ['worktree', 'remove', '--', kept.path])
+  const path = isFree ? kept.path : await freePath(host, repository, kept.branch)
+
+  const checkedOut = kept.checkedOut && (await branchAt(git, repository, kept.checkedOut, head))
+  const isGone = kept.checkedOut !== kept.branch && tip && !(await tipOf(git, repository, kept.branch))
+  if (isGone) await branchAt(git, repository, kept.branch, tip)
+  await git.output(repository, [
+    'worktree',
+    'add',
+    '--quiet',
+    '--no-checkout',
+    ...(checkedOut ? [] : ['--detach']),
+    '--',
+    path,
+    checkedOut ?? head,
+  ])
+  await copyFile(
+    host.outsidePath(host.path.join(folder, 'index')),
+    host.outsidePath(host.path.join(await gitFolderOf(git, path), 'index')),
+  )
+  await git.output(path, ['checkout-index', '--all', '--index'])
+  // A tracked file can have become a folder, or a folder a file, so every path is cleared before any is filled.
+  for (const name of await withinTree(host, path, [...kept.missing, ...kept.files]))
+    await deleteTree(host, host.path.join(path, name))
+  await copyFiles(host, host.path.join(folder, 'files'), path, kept.files)
+  await writeFile(host.outsidePath(await markOf(git, path)), '')
+  await forget(git, kept)
+  const branch = checkedOut && kept.checkedOut === kept.branch ? checkedOut : kept.branch
+  return { path: await host.realPath(path), worktree: { repository, branch, base } }
+}
+
+/** Gives a branch that is at this commit and free to be checked out: the named one if it can be, or else a new one. */
+async function branchAt(git: Git, repository: string, wanted: string, commit: string): Promise<string> {
+  const inUse = (await worktreesOf(git, repository)).map(({ branch }) => branch)
+  for (let number = 0; ; number++) {
+    const name = number === 0 ? wanted : `${wanted}-restored${number > 1 ? `-${number}` : ''}`
+    const tip = await tipOf(git, repository, name)
+    if (tip === null) await git.output(repository, ['branch', '--no-track', '--', name, commit])
+    if ((tip ?? commit) === commit && !inUse.includes(name)) return name
+  }
+}

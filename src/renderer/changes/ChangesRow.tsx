@@ -1,0 +1,40 @@
+import type { ReactNode } from 'react'
+import { changesText } from '../../shared/words/changes.ts'
+import type { Workspace } from '../../shared/workspace.ts'
+import { showView } from '../panes/open-pane.ts'
+import { useChanges } from '../store.ts'
+import './changes.css'
+
+/** A workspace's branch and the size of its changes, which opens them. */
+export function ChangesRow({ workspace: { id, name } }: { workspace: Workspace }): ReactNode {
+  const summary = useChanges(id)
+  if (!summary) return null
+  const { branch, files, problem } = summary
+  return (
+    <button
+      type="button"
+      className="sidebar-row changes-row row muted"
+      data-testid="changes"
+      title={problem ?? changesText(summary)}
+      onClick={() => showView(id, { kind: 'changes' })}
+    >
+      <span className="grow truncate">
+        {branch === name ? (files > 0 ? 'Changes' : 'No changes') : (branch ?? 'Detached')}
+      </span>
+      {problem ? 'not checked' : files > 0 && <LineCounts {...summary} />}
+    </button>
+  )
+}
+
+export function LineCounts({ added, removed }: { added: number; removed: number }): ReactNode {
+  return (
+    <span className="line-counts">
+      <span className="toned" data-tone="good">
+        +{added}
+      </span>{' '}
+      <span className="toned" data-tone="error">
+        −{removed}
+      </span>
+    </span>
+  )
+}

@@ -1,0 +1,137 @@
+import { type KeyboardEvent, lazy, type ReactNode, Suspense, useEffect, useId, useState } from 'react'
+import type { ChangedFile, FileDiff } from '../../shared/changes.ts'
+import { messageOf } from '../../shared/errors.ts'
+import { changesText } from '../../shared/words/changes.ts'
+import { act, call, showError } from '../bridge.ts'
+import { useChanges } from '../store.ts'
+import { Button } from '../ui/Button.tsx'
+import { LineCounts } from './ChangesRow.tsx'
+
+/** The editor is larger than the rest of the page, so it is loaded when it is first needed. */
+const loadDiffView = () => import('./DiffView.tsx')
+const DiffView = lazy(loadDiffView)
+
+const FILES_A_PAGE = 500
+
+const LETTERS: Record<ChangedFile['status'], string> = {
+  added: 'A',
+  modified: 'M',
+  deleted: 'D',
+  renamed: 'R',
+  untracked: 'U',
+}
+
+/** A workspace's changed files, and the diff of one. Both are fetched again whenever a file changes. */
+export function ChangesView({ workspaceId, visible }: { workspaceId: string; visible: boolean }): ReactNode {
+  const summary = useChanges(workspaceId)
+  const revision = visible ? summary?.revision : undefined
+  const [limit, setLimit] = useState(FILES_A_PAGE)
+  const [files, setFiles] = useState<ChangedFile[]>([])
+  const [chosen, setChosen] = useState<string | null>(null)
+  const [shown, setShown] = useState<{ file: string; diff: FileDiff } | null>(null)
+  const file = (files.find(({ path }) => path === chosen) ?? files[0])?.path
+
+  useEffect(() => {
+    if (visible) act('changes.look', { workspaceId })
+    if (visible) void loadDiffView()
+  }, [workspaceId, visible])
+  useEffect(() => {
+    if (revision !== undefined) call('changes.files', { workspaceId, limit }).then(setFiles, showError)
+  }, [workspaceId, revision, limit])
+  useEffect(() => {
+    if (revision === undefined || file === undefined) return undefined
+    let isWanted = true
+    void call('changes.diff', { workspaceId, file })
+      .catch((error: unknown): FileDiff => ({ kind: 'remark', remark: messageOf(error) }))
+      .then((diff) => {
+        if (!isWanted) return
+        // A file that is being read stays, though another comes to be listed before it.
+        setChosen(file)
+        setShown({ file, diff })
+      })
+    return () => void (isWanted = false)
+  }, [workspaceId, revision, file])
+
+  if (!summary) return <p className="view-remark">Tender has found no git repository here.</p>
+  return (
+    <>
+      <div className="view-bar row">
+        <span className="truncate" role="status" title={summary.problem ?? undefined}>
+          {summary.problem ?? changesText(summary)}
+        </span>
+        {summary.files > 0 && <LineCounts {...summary} />}
+        <span className="grow" />
+        <Button onClick={() => act('workspace.open-in-editor', { workspaceId, file })}>Open in Editor</Button>
+      </div>
+      {file !== undefined && (
+        <div className="changes">
+          <div className="changed-files">
+            <FileList files={files} selected={file} onSelect={setChosen} />
+            {summary.files > limit && (
+              <Button look="quiet" onClick={() => setLimit(limit + FILES_A_PAGE)}>
+                Show more files
+              </Button>
+            )}
+          </div>
+          <div className="diff" data-testid="diff">
+            {shown?.diff.kind === 'remark' && <p className="view-remark selectable">{shown.diff.remark}</p>}
+            <Suspense>
+              {shown?.diff.kind === 'text' && <DiffView key={shown.file} file={shown.file} {...shown.diff} />}
+            </Suspense>
+          </div>
+        </div>
+      )}
+    </>
+  )
+}
+
+function FileList({
+  files,
+  selected,
+  onSelect,
+}: {
+  files: ChangedFile[]
+  selected: string
+  onSelect(path: string): void
+}): ReactNode {
+  const id = useId()
+  const position = files.findIndex(({ path }) => path === selected)
+  useEffect(
+    () => void document.getElementById(`${id}-${position}`)?.scrollIntoView({ block: 'nearest' }),
+    [id, position],
+  )
+  const step = (event: KeyboardEvent): void => {
+    const next = files[position + ({ ArrowDown: 1, ArrowUp: -1 }[event.key] ?? Number.NaN)]
+    if (!next) return
+    event.preventDefault()
+    onSelect(next.path)
+  }
+  return (
+    <ul
+      role="listbox"
+      aria-label="Changed files"
+      aria-activedescendant={`${id}-${position}`}
+      tabIndex={0}
+      onKeyDown={step}
+    >
+      {files.map(({ path, from, status, lines }, at) => {
+        const name = from === null ? path : `${from} → ${path}`
+        return (
+          <li
+            key={path}
+            id={`${id}-${at}`}
+            role="option"
+            className="row"
+            aria-selected={at === position}
+            title={`${name} (${status})`}
+            onClick={() => onSelect(path)}
+          >
+            <span className="file-status muted">{LETTERS[status]}</span>
+            <span className="grow truncate">{name}</span>
+            {lines && <LineCounts {...lines} />}
+          </li>
+        )
+      })}
+    </ul>
+  )
+}

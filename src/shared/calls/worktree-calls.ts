@@ -1,0 +1,43 @@
+import * as z from 'zod'
+import type { RemovalOutcome, RemovedWorktree } from '../removal.ts'
+import { agentSpecSchema } from '../schemas/panes.ts'
+import { MOST_ATTEMPTS, type WorktreeChoices, type WorktreeSummary } from '../workspace.ts'
+import { anyCall, id, nothing, path, socketCall, windowCall } from './fields.ts'
+
+/** As the user typed it. What is wrong with it is said in Tender's own words. */
+const typed = z.string().max(10_000)
+
+/** A workspace, or any folder of a repository. */
+const where = z.strictObject({ workspaceId: id }).or(z.strictObject({ folder: path }))
+
+const named = z.strictObject({ where, branch: typed })
+const restored = z.custom<{ path: string; remark: string | null }>()
+
+export const worktreeCalls = {
+  'worktree.choices': windowCall(z.strictObject({ where }), z.custom<WorktreeChoices>()),
+  /** Several attempts get the branches `BRANCH-1`, `BRANCH-2` and so on. */
+  'worktree.new': anyCall(
+    named.extend({
+      /** For `worktree.cancel`. */
+      requestId: id.optional(),
+      from: typed.optional(),
+      attempts: z.int().min(1).max(MOST_ATTEMPTS),
+      agent: agentSpecSchema.optional(),
+      prompt: z.string().max(100_000).optional(),
+      focus: z.boolean(),
+    }),
+    z.custom<{ path: string; setUpPaneId: string | null; warnings: string[] }[]>(),
+  ),
+  'worktree.cancel': windowCall(z.strictObject({ requestId: id })),
+  'worktree.list': socketCall(z.strictObject({ where }), z.custom<WorktreeSummary[]>()),
+  /** `discard` agrees to the work that is there at this moment. */
+  'worktree.remove': socketCall(
+    named.extend({ discard: z.boolean(), deleteBranch: z.boolean() }),
+    z.custom<RemovalOutcome>(),
+  ),
+  /** Those of every open repository. */
+  'worktree.removed': windowCall(nothing, z.custom<RemovedWorktree[]>()),
+  'worktree.undo': windowCall(z.strictObject({ id, hostId: id, repository: path, branch: typed }), restored),
+  /** Restores the latest removal of that branch. */
+  'worktree.restore': socketCall(named, restored),
+}

@@ -1,0 +1,24 @@
+import type { ChangeSummary } from '../changes.ts'
+import { size } from './figures.ts'
+import { counted } from './removal.ts'
+
+export const DIFF_REMARKS = {
+  binary: (bytes: number) => `A binary file of ${size(bytes)}.`,
+  huge: (bytes: number) => `At ${size(bytes)}, this file is too large to show.`,
+  repository: 'This is another repository. Its own changes are not shown.',
+  same: 'Its lines are the same. Only its name or its mode has changed.',
+  empty: 'An empty file.',
+  gone: 'This file no longer differs from the base.',
+}
+
+export const NO_EDITOR = 'Tender found no editor on your PATH. Name one under Editor in Settings.'
+
+/** A base that is a commit is shortened. */
+export function baseName(base: string): string {
+  return /^[0-9a-f]{40,}$/.test(base) ? base.slice(0, 8) : base
+}
+
+export function changesText({ files, base }: Pick<ChangeSummary, 'files' | 'base'>): string {
+  const against = base === 'HEAD' ? 'the last commit' : baseName(base)
+  return `${files === 0 ? 'No changes' : `${counted(files, 'file')} changed`} against ${against}`
+}

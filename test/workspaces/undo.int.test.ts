@@ -1,0 +1,124 @@
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs'
+import { dirname, join } from 'node:path'
+import { expect, test, vi } from 'vitest'
+import { removeWorkspace } from '../../src/main/workspaces/worktrees/removal.ts'
+import { obstacleText } from '../../src/shared/words/removal.ts'
+import { isAlive } from '../process/fixtures/real-processes.ts'
+import { tempFolder } from '../support/temp-folder.ts'
+import { repository } from './fixtures/repository.ts'
+import { checkRoundTrips } from './fixtures/round-trip.ts'
+import { startIn, testWorktree } from './fixtures/test-worktree.ts'
+
+const reasons = (outcome) => outcome.reasons?.map(obstacleText)
+
+async function tree() {
+  const made = await testWorktree()
+  const { path } = made.workspace
+  const write = (name, text = 'work') => (
+    mkdirSync(dirname(join(path, name)), { recursive: true }),
+    writeFileSync(join(path, name), text)
+  )
+  return { ...made, path, write, inTree: (...args) => made.git(path, '-c', 'protocol.file.allow=always', ...args) }
+}
+
+test('a few random working trees come back whole after git gc, or their removal is refused', async () => {
+  expect(await checkRoundTrips(41, 4)).toEqual({ removed: 3, refused: 1 })
+})
+
+test('consent covers the list that was shown, and nothing newer, ignored or not', async () => {
+  const { run, workspace, env, write, preview, exists } = await tree()
+  write('.gitignore', '*.db')
+  write('scratch.log')
+  for (const newer of ['feature.js', 'data.db']) {
+    const { consent } = await preview()
+    write(newer)
+    expect(await removeWorkspace(run, workspace, { env, consent })).toMatchObject({
+      reasons: [{ kind: 'changes', isNewer: true }],
+    })
+  }
+  expect([exists(), await preview()]).toMatchObject([true, { work: { count: 3 }, notKept: { paths: ['data.db'] } }])
+})
+
+test('each file of a new folder counts, and so does an edit that git has been told to overlook', async () => {
+  const { write, inTree, remove } = await tree()
+  for (let at = 0; at < 40; at++) write(`new/${at}`)
+  inTree('update-index', '--assume-unchanged', 'README')
+  write('README')
+  expect(reasons(await remove())).toEqual(['It has 41 uncommitted files.'])
+  expect(inTree('ls-files', '-v')).toBe('h README\n')
+})
+
+test('a clean submodule is removed, and work that only it or a nested repository has blocks that by name', async () => {
+  const { run, workspace, path, git, write, inTree, remove, exists } = await tree()
+  const { child } = await startIn(run, workspace, 'sleep 600')
+  const refusal = async () => reasons(await remove({ discard: true }))
+  inTree('submodule', 'add', repository().path, 'lib')
+  write('.gitignore', 'vendor')
+  inTree('add', '.')
+  inTree('commit', '-m', 'Library')
+  const lib = join(path, 'lib')
+  write('lib/draft')
+  expect(await refusal()).toEqual([expect.stringMatching(/repository lib has uncommitted work/)])
+  git(lib, 'add', '.')
+  git(lib, 'commit', '-m', 'Only here')
+  expect(await refusal()).toEqual([expect.stringMatching(/repository lib has commits/)])
+  inTree('submodule', 'deinit', '--force', 'lib')
+  expect(await refusal()).toEqual([expect.stringMatching(/repository lib has commits/)])
+  inTree('submodule', 'update', '--init')
+  git(lib, 'branch', '-f', 'main', 'origin/main')
+
+  inTree('init', 'vendor/deep')
+  git(join(path, 'vendor/deep'), 'commit', '--allow-empty', '-m', 'Only here')
+  expect(await refusal()).toEqual([expect.stringMatching(/repository vendor\/deep has commits/)])
+  expect(await isAlive(child.record.leader)).toBe(true)
+  git(join(path, 'vendor/deep'), 'update-ref', 'refs/remotes/origin/main', 'HEAD')
+  expect([await remove(), exists()]).toMatchObject([
+    { preview: { notKept: { paths: ['lib/', 'vendor/', 'vendor/deep/'] } } },
+    false,
+  ])
+})
+
+test('a locked worktree and a name that is not UTF-8 are refused before anything is stopped', async () => {
+  const { run, workspace, path, inTree, remove } = await tree()
+  const { child } = await startIn(run, workspace, 'sleep 600')
+  inTree('worktree', 'lock', path)
+  expect(reasons(await remove())).toEqual([expect.stringContaining('is locked')])
+  inTree('worktree', 'unlock', path)
+  if (process.platform === 'linux') {
+    writeFileSync(Buffer.concat([Buffer.from(`${path}/caf`), Buffer.of(0xe9)]), 'work')
+    expect(reasons(await remove({ discard: true }))).toEqual([expect.stringContaining('is not UTF-8')])
+  }
+  expect(await isAlive(child.record.leader)).toBe(true)
+})
+
+test('no push sends a kept file, and after 30 days nothing of it is left', async () => {
+  const { main, git, write, remove, restore } = await tree()
+  write('secret', 'hunter2')
+  await remove({ discard: true })
+  const remote = tempFolder()
+  git(remote, 'init', '--bare')
+  git(main, 'push', '--all', remote)
+  expect(git(remote, 'for-each-ref')).not.toContain('tender')
+  expect(git(main, 'cat-file', '--batch-all-objects', '--batch')).not.toContain('hunter2')
+
+  const now = Date.now()
+  vi.spyOn(Date, 'now').mockReturnValue(now + 31 * 86_400_000)
+  expect([await restore(), git(main, 'for-each-ref', 'refs/tender')]).toEqual([undefined, ''])
+})
+
+test('a restore takes over neither a branch that has moved on nor a folder that is taken', async () => {
+  const { main, path, git, write, remove, restore, preview, inTree } = await tree()
+  expect((await preview()).merge).toEqual({ base: 'main', isMerged: true })
+  inTree('commit', '--allow-empty', '-m', 'Mine')
+  expect((await preview()).merge).toEqual({ base: 'main', isMerged: false })
+  write('draft')
+  await remove({ discard: true, deleteBranch: true })
+  git(main, 'worktree', 'add', '-b', 'agent', path)
+
+  const restored = await restore()
+  expect([restored, git(restored, 'log', '-1', '--format=%D %s')]).toEqual([
+    `${path}-2`,
+    'HEAD -> agent-restored Mine\n',
+  ])
+  expect([readFileSync(join(restored, 'draft'), 'utf8'), existsSync(join(path, 'draft'))]).toEqual(['work', false])
+})
