@@ -11,7 +11,7 @@ import { expect, test } from './support/test.ts'
 
 const PROMPT = '- Say <b>hello</b> in $HOME'
 const EDIT = String.raw`printf 'export const port = %s\n' "$TENDER_PORT" > '<i>port.js' && echo "attempt $TENDER_PORT" >> README`
-const SERVE = `http.createServer((_, to) => to.end(fs.readFileSync('.env'))).listen(process.env.TENDER_PORT, '127.0.0.1', () => console.log('At http://localhost:' + process.env.TENDER_PORT + '/.'))`
+const SERVE = `http.createServer((_, to) => to.end(fs.readFileSync('.env'))).listen(process.env.TENDER_PORT, '127.0.0.1', () => console.log('At ' + ['http', '//localhost', ''].join(':') + process.env.TENDER_PORT + '/.'))`
 
 const button = (scope, name) => scope.getByRole('button', { name, exact: true })
 

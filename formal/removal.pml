@@ -19,7 +19,7 @@
 // The command is another Tender's:
 // check: nothing_alive_after_delete holds OTHER_TENDER
 // check: removed_at_last holds OTHER_TENDER
-// The command writes a file after the user has been shown the list, with and without a crash:
+// The command writes or edits a file after the user has been shown the list, with and without a crash:
 // check: only_shown_is_deleted holds WRITES
 // check: nothing_lost holds WRITES
 // check: nothing_lost holds WRITES CRASH
@@ -49,8 +49,10 @@ bool crashed, gate_closed, killed, deleted
 bool living            // Among the first Tender's children, in memory.
 bool starting
 
-byte files = 1         // How many uncommitted files the worktree has,
-byte shown, kept       // how many the user has agreed to, and how many the last whole copy holds.
+byte files = 1         // How many uncommitted files the worktree has.
+byte shown             // How many the user has agreed to.
+byte contents = 1      // Goes up with a new file, and with an edit to one that was shown.
+byte kept              // The contents of the last whole copy.
 
 #ifdef OTHER_TENDER
 #define OURS false
@@ -109,11 +111,11 @@ active proctype migrate() {
   owner = NOBODY
 #endif
   if
-  :: SEALED || deleted -> goto kept
+  :: SEALED || deleted -> goto stays
   :: else
   fi
 #ifdef FAILED
-  goto kept
+  goto stays
 #endif
   atomic {
     owner = (child == RUNNING -> TASK : NOBODY)
@@ -124,7 +126,7 @@ active proctype migrate() {
 #endif
     goto done
   }
-kept:
+stays:
   killed = true
 done:
 }
@@ -148,7 +150,8 @@ active proctype chance() {
   do
   :: atomic { child == RUNNING -> child = DEAD }
 #ifdef WRITES
-  :: atomic { child == RUNNING && files == 1 -> files = 2 }
+  :: atomic { child == RUNNING && contents == 1 -> contents = 2; files = 2 }
+  :: atomic { child == RUNNING && contents == 1 -> contents = 2 }
 #endif
 #ifdef CRASH
   :: atomic { !crashed -> crashed = true; living = false; starting = false; owner = NOBODY }
@@ -177,7 +180,7 @@ inline remove(tender) {
   :: deleted -> break
   :: atomic { !deleted && !SEALED -> seal = tender; shown = files }
 #ifdef KEEP_BEFORE_STOP
-     kept = files
+     kept = contents
 #endif
      !(OURS && starting)
      atomic { killed = killed || (OURS && living) || (crashed && record == WHOLE) }
@@ -187,11 +190,11 @@ inline remove(tender) {
      blocked = blocked || files != shown
 #endif
 #if defined(WRITES) && !defined(KEEP_BEFORE_STOP) && !defined(DELETE_BEFORE_KEEP)
-     kept = (blocked -> kept : files)
+     kept = (blocked -> kept : contents)
 #endif
      atomic { deleted = !blocked; blocked = false }  // One rename.
 #ifdef DELETE_BEFORE_KEEP
-     kept = files
+     kept = contents
 #endif
      seal = NOBODY
   od
@@ -210,7 +213,7 @@ done:
 // A held wrapper has run nothing and never will, so it does not count as alive in the workspace.
 ltl nothing_alive_after_delete { [] (deleted -> child != RUNNING) }
 ltl only_shown_is_deleted { [] (deleted -> shown == files) }
-ltl nothing_lost { [] (deleted -> kept == files) }
+ltl nothing_lost { [] (deleted -> kept == contents) }
 ltl always_owned { [] (child == RUNNING -> owner != NOBODY) }
 ltl limit_is_kept { [] (child == RUNNING -> <> (child == DEAD)) }
 ltl removed_at_last { <> deleted }

@@ -39,7 +39,7 @@ export interface Contents {
 export async function contentsOf(git: Git, path: string, worktree: Worktree): Promise<Contents> {
   const { host } = git
   const gitFolder = await checkDeletable(git, path, worktree.repository)
-  const [inner, status, included, commits, merge] = await Promise.all([
+  const [inner, { status, overlooked }, included, commits, merge] = await Promise.all([
     innerRepositories(git, path, gitFolder),
     statusOf(git, path, gitFolder),
     includedFiles(git, path, [path, worktree.repository]),
@@ -50,7 +50,7 @@ export async function contentsOf(git: Git, path: string, worktree: Worktree): Pr
   const changed = [
     ...new Set(status.filter(({ code, name }) => code !== '!!' && !name.endsWith('/')).map(({ name }) => name)),
   ]
-  const wanted = [...changed, ...included]
+  const wanted = [...changed, ...included, ...overlooked]
   if (wanted.length > MOST.files) throw new Error(CANNOT_KEEP.tooMuch(MOST.files, MOST.gigabytes))
 
   const reachable = await withinTree(host, path, wanted)
@@ -95,8 +95,12 @@ async function checkDeletable(git: Git, path: string, repository: string): Promi
   return gitFolder
 }
 
-/** git's status of each file, with the edits that `assume-unchanged` and `skip-worktree` hide from it. */
-async function statusOf(git: Git, path: string, gitFolder: string): Promise<{ code: string; name: string }[]> {
+/** git's status of each file, with the edits that `assume-unchanged` and `skip-worktree` hide from it. Those files are `overlooked`: git would not check them all out again. */
+async function statusOf(
+  git: Git,
+  path: string,
+  gitFolder: string,
+): Promise<{ status: { code: string; name: string }[]; overlooked: string[] }> {
   const { host } = git
   const flagged = fieldsOf(await git.output(path, ['ls-files', '-v', '-z'])).filter((entry) => /^[a-zS] /.test(entry))
   const names = flagged.map((entry) => entry.slice('h '.length))
@@ -112,7 +116,10 @@ async function statusOf(git: Git, path: string, gitFolder: string): Promise<{ co
     // The options overrule settings that hide changes.
     const options = ['--porcelain', '-z', '--no-renames', '-uall', '--ignored=matching', '--ignore-submodules=none']
     const entries = fieldsOf(await git.output(path, ['status', ...options], { env }))
-    return entries.map((entry) => ({ code: entry.slice(0, 2), name: entry.slice('XY '.length) }))
+    return {
+      status: entries.map((entry) => ({ code: entry.slice(0, 2), name: entry.slice('XY '.length) })),
+      overlooked: hiding,
+    }
   } finally {
     await rm(host.outsidePath(copy), { force: true })
   }
