@@ -59,7 +59,7 @@ test('a server started from a shell turns healthy, and goes with its worktree, p
   const daemon = await trackPidIn(join(worktree, 'daemon'))
   await app.command('Remove Workspace')
   const dialog = page.getByRole('dialog')
-  await expect(dialog).toContainText(/1 pane and 1 task will be stopped.*It has 3 uncommitted files/)
+  await expect(dialog).toContainText(/1 pane and 1 task will be stopped.*worktree has 3 uncommitted files/)
   expect(await violations(page)).toEqual([])
 
   await dialog.getByLabel('Discard uncommitted work').check()

@@ -102,6 +102,17 @@ test("another workspace's task in the folder blocks a removal, and a workspace i
   await until(() => app.workbench.arrangement.workspaces.length === 1)
 })
 
+test("a worktree that is opened again is still Tender's, and is removed by the branch that it is on", async () => {
+  const { worktree, repo, workbench } = await appOnRepository()
+  const path = (await worktree('new', 'x')).stdout.trim()
+  await workbench.dropWorkspace(workbench.arrangement.workspaces[1].id)
+  expect((await workbench.openFolder(path)).worktree).toEqual({ repository: repo.path, branch: 'x', base: 'main' })
+  repo.git(path, 'switch', '-c', 'y')
+  repo.git(repo.path, 'switch', 'x')
+  expect([(await worktree('remove', 'x', '--discard')).code, existsSync(path)]).toEqual([1, true])
+  expect([(await worktree('remove', 'y')).code, existsSync(path)]).toEqual([0, false])
+})
+
 test('a wrong call exits 2, and a folder outside git 1', async () => {
   const app = await appOnRepository()
   for (const args of [

@@ -1,9 +1,10 @@
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs'
+import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { expect, test, vi } from 'vitest'
 import { removeWorkspace } from '../../src/main/workspaces/worktrees/removal.ts'
 import { obstacleText } from '../../src/shared/words/removal.ts'
 import { isAlive } from '../process/fixtures/real-processes.ts'
+import { PATIENT } from '../process/fixtures/test-run.ts'
 import { tempFolder } from '../support/temp-folder.ts'
 import { repository } from './fixtures/repository.ts'
 import { checkRoundTrips } from './fixtures/round-trip.ts'
@@ -78,6 +79,65 @@ test('a clean submodule is removed, and work that only it or a nested repository
   ])
 })
 
+test('work that git status does not show in a submodule blocks the removal too', async () => {
+  const { path, git, write, inTree, remove } = await tree()
+  const refusal = async () => reasons(await remove({ discard: true }))
+  const lib = join(path, 'lib')
+  inTree('submodule', 'add', repository().path, 'lib')
+  inTree('commit', '-m', 'Library')
+  git(lib, 'update-index', '--assume-unchanged', 'README')
+  write('lib/README')
+  expect(await refusal()).toEqual([expect.stringMatching(/repository lib has uncommitted work/)])
+  git(lib, 'update-index', '--no-assume-unchanged', 'README')
+  git(lib, 'checkout', '--detach')
+  git(lib, 'commit', '-am', 'Under a tag')
+  git(lib, 'tag', 'mine')
+  inTree('submodule', 'update')
+  expect(await refusal()).toEqual([expect.stringMatching(/repository lib has commits/)])
+  git(lib, 'tag', '-d', 'mine')
+  inTree('submodule', 'deinit', '--force', 'lib')
+  write('lib/feature.js')
+  expect(await refusal()).toEqual([expect.stringMatching(/submodule lib is not checked out/)])
+})
+
+test('what git could not check out again comes back: a filtered file, a skipped one, and one added with -N', async () => {
+  const { main, path, git, write, inTree, remove, restore } = await tree()
+  inTree('config', 'filter.strip.clean', 'head -1')
+  write('.gitattributes', 'notebook filter=strip')
+  write('notebook', 'code\noutput\n')
+  inTree('add', '.')
+  inTree('commit', '-m', 'Notebook')
+  inTree('update-index', '--skip-worktree', 'README')
+  write('planned')
+  inTree('add', '-N', 'planned')
+  const texts = () => ['notebook', 'README', 'planned'].map((name) => readFileSync(join(path, name), 'utf8'))
+  const before = texts()
+  expect(await remove({ discard: true })).toMatchObject({ kind: 'removed' })
+  git(main, 'gc', '--prune=now')
+  expect([await restore(), texts()]).toEqual([path, before])
+})
+
+test('a file that goes when its server stops does not undo the consent', async () => {
+  const { run, workspace, path, remove } = await tree()
+  await startIn(run, workspace, `cd '${path}'; trap 'rm server.pid; exit' HUP TERM; touch server.pid; sleep 600 & wait`)
+  await vi.waitFor(() => readFileSync(join(path, 'server.pid')), PATIENT)
+  expect(await remove({ discard: true })).toMatchObject({ kind: 'removed', preview: { work: { count: 0 } } })
+})
+
+test.each([
+  ['staged work', ['add', '.']],
+  ['a commit on no branch', ['commit', '--allow-empty', '-m', 'Only here']],
+])('a worktree that was moved with %s stays a worktree', async (_, args) => {
+  const { path, git, write, inTree, remove } = await tree()
+  write('draft')
+  inTree('checkout', '--detach')
+  inTree(...args)
+  const before = inTree('status', '--porcelain=2', '--branch')
+  renameSync(path, `${path}-moved`)
+  expect(await remove()).toEqual({ kind: 'removed', remarks: [expect.stringContaining('Git still lists')] })
+  expect(git(`${path}-moved`, 'status', '--porcelain=2', '--branch')).toBe(before)
+})
+
 test('a locked worktree and a name that is not UTF-8 are refused before anything is stopped', async () => {
   const { run, workspace, path, inTree, remove } = await tree()
   const { child } = await startIn(run, workspace, 'sleep 600')
@@ -91,7 +151,7 @@ test('a locked worktree and a name that is not UTF-8 are refused before anything
   expect(await isAlive(child.record.leader)).toBe(true)
 })
 
-test('no push sends a kept file, and after 30 days nothing of it is left', async () => {
+test('no push sends a file that was never staged, and after 30 days nothing of it is left', async () => {
   const { main, git, write, remove, restore } = await tree()
   write('secret', 'hunter2')
   await remove({ discard: true })
@@ -99,7 +159,8 @@ test('no push sends a kept file, and after 30 days nothing of it is left', async
   git(remote, 'init', '--bare')
   git(main, 'push', '--all', remote)
   expect(git(remote, 'for-each-ref')).not.toContain('tender')
-  expect(git(main, 'cat-file', '--batch-all-objects', '--batch')).not.toContain('hunter2')
+  git(main, 'push', '--mirror', remote)
+  expect(git(remote, 'cat-file', '--batch-all-objects', '--batch')).not.toContain('hunter2')
 
   const now = Date.now()
   vi.spyOn(Date, 'now').mockReturnValue(now + 31 * 86_400_000)

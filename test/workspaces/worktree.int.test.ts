@@ -38,6 +38,12 @@ test('a worktree of a worktree starts at its commit, lies beside it, and takes n
   expect(git(second.path, 'log', '-1', '--format=%s')).toBe('More\n')
 })
 
+test('of two requests for one branch at once, one is refused', async () => {
+  const { make } = await setUp()
+  const outcomes = await Promise.allSettled([make('x'), make('x')])
+  expect(outcomes.map(({ status }) => status).sort()).toEqual(['fulfilled', 'rejected'])
+})
+
 test('a bad branch name is refused, and nothing is made', async () => {
   const { make, path } = await setUp()
   for (const name of ['', 'a b', '../x', '--force', 'HEAD', '@{-1}', 'a\0b']) {

@@ -32,6 +32,7 @@ import { programOf } from './programs.ts'
 import { type SavedWorkbench, WORKBENCH_FILE, workbenchFormat } from './saved-workbench.ts'
 import { Scrollback } from './scrollback.ts'
 import { folderExists, foldersAround } from './seal.ts'
+import { markedWorktree } from './worktrees/mark.ts'
 
 /** Gathers the changes of a drag or of a restore into one write. */
 const SAVE_DELAY_MS = 100
@@ -138,10 +139,9 @@ export class Workbench extends EventEmitter<{
     const { host, path } = this.#services.run.hosts.locate(folder)
     if (!(await folderExists(host, path))) throw new Error(`${folder} is not a folder.`)
     const real = await host.realPath(path)
-    return this.addWorkspace(
-      { name: host.path.basename(real) || real, hostId: host.id, path: real, worktree: null },
-      focus,
-    )
+    const worktree = await markedWorktree(host, real)
+    const name = worktree?.branch ?? (host.path.basename(real) || real)
+    return this.addWorkspace({ name, hostId: host.id, path: real, worktree }, focus)
   }
 
   /** Gives the folder's workspace, and adds one only if there is none. */

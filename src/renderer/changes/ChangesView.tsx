@@ -13,6 +13,9 @@ const DiffView = lazy(loadDiffView)
 
 const FILES_A_PAGE = 500
 
+/** By workspace. A split or a closed pane mounts the view again. */
+const lastChosen = new Map<string, string | undefined>()
+
 const LETTERS: Record<ChangedFile['status'], string> = {
   added: 'A',
   modified: 'M',
@@ -27,10 +30,11 @@ export function ChangesView({ workspaceId, visible }: { workspaceId: string; vis
   const revision = visible ? summary?.revision : undefined
   const [limit, setLimit] = useState(FILES_A_PAGE)
   const [files, setFiles] = useState<ChangedFile[]>([])
-  const [chosen, setChosen] = useState<string | null>(null)
+  const [chosen, setChosen] = useState(lastChosen.get(workspaceId))
   const [shown, setShown] = useState<{ file: string; diff: FileDiff } | null>(null)
   const file = (files.find(({ path }) => path === chosen) ?? files[0])?.path
 
+  useEffect(() => void lastChosen.set(workspaceId, chosen), [workspaceId, chosen])
   useEffect(() => {
     if (visible) act('changes.look', { workspaceId })
     if (visible) void loadDiffView()

@@ -63,6 +63,7 @@ export function RemoveWorkspaceDialog({ workspaceId }: { workspaceId: string }):
 
   const { name, path, worktree, tabs } = workspace
   const deletes = worktree !== null && !keepFolder
+  const isGone = question && !preview && question.obstacles.length === 0
   const living = tasks.filter((task) => task.workspaceId === workspaceId && !hasEnded(task))
   const stopping = stoppingText(tabs.flatMap(({ layout }) => paneIdsIn(layout)).length, living.length)
   return (
@@ -70,11 +71,11 @@ export function RemoveWorkspaceDialog({ workspaceId }: { workspaceId: string }):
       <form className="stack" onSubmit={submit}>
         <code className="removal-folder selectable">{path}</code>
         <p className="selectable">
-          {deletes ? FOLDER_FATE.deleted : FOLDER_FATE.kept} {stopping}
+          {FOLDER_FATE[deletes ? (isGone ? 'gone' : 'deleted') : 'kept']} {stopping}
         </p>
         {!question && <p className="muted">Looking at what is in it…</p>}
         {question && question.stakes.length > 0 && <StakeList stakes={question.stakes} />}
-        {work && <PathList title={`It has ${work}.`} list={preview.work} />}
+        {work && <PathList title={`The worktree has ${work}.`} list={preview.work} />}
         {preview && preview.notKept.count > 0 && <PathList title={RESTORE_WORDS.notKept} list={preview.notKept} />}
         <Obstacles obstacles={question?.obstacles ?? []} />
         {work && (

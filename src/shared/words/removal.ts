@@ -65,6 +65,8 @@ export const CANNOT_KEEP = {
   commitsIn: (name: string) =>
     `The repository ${name} has commits that no remote has. Push them, or move it elsewhere.`,
   changesIn: (name: string) => `The repository ${name} has uncommitted work. Push that, or move it elsewhere.`,
+  inEmptySubmodule: (name: string) =>
+    `The submodule ${name} is not checked out, so git does not see the files in its folder. Move them elsewhere.`,
   oddName: (name: string) => `The name of ${name} is not UTF-8, so Tender cannot keep that file. Rename it first.`,
   tooMuch: (files: number, gigabytes: number) =>
     `Tender keeps at most ${count(files)} uncommitted files and ${gigabytes} GB of a worktree. Commit or delete some first.`,
@@ -72,7 +74,14 @@ export const CANNOT_KEEP = {
 
 export const FOLDER_FATE = {
   deleted: `This folder is deleted. For ${KEPT_DAYS} days Tender can restore it, with its uncommitted work and the files that .worktreeinclude names.`,
+  gone: 'This folder is not there any more, so it is only taken off the list.',
   kept: 'This folder is taken off the list. Nothing in it is deleted.',
+}
+
+export const GONE_FOLDER = {
+  stillListed: (folder: string) =>
+    `Git still lists ${folder}, as it holds commits or staged work of it. If the folder was moved, run "git worktree repair" there. If it is gone for good, run "git worktree prune".`,
+  branchStays: (branch: string) => `The branch ${branch} was not deleted, as that could not have been undone.`,
 }
 
 export const RESTORE_WORDS = {

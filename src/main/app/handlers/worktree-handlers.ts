@@ -48,8 +48,7 @@ export function worktreeHandlers(services: Services): Handlers<keyof typeof work
       const ours = workbench.arrangement.workspaces.filter(
         (one) => one.hostId === hostId && one.worktree?.repository === repository,
       )
-      const workspace =
-        ours.find(({ path }) => path === listed?.path) ?? ours.find(({ worktree }) => worktree?.branch === branch)
+      const workspace = ours.find(({ path, worktree }) => (listed ? path === listed.path : worktree?.branch === branch))
       if (!workspace?.worktree)
         throw new Error(listed ? GIT_ERRORS.notMadeHere(listed.path) : GIT_ERRORS.noWorktree(branch))
       // It is kept, and its branch deleted, under the name that the caller knows it by.

@@ -22,6 +22,9 @@ import { ADDRESS, addressFile, linesFrom, PROTOCOL, send } from './protocol.ts'
 /** Well above the slowest call that does not wait by design: a task's start, with a login shell and a first check. */
 const ANSWER_MS = 45_000
 
+/** These wait for a pane, or for git, which has a limit of its own. */
+const UNTIMED = new Set(['pane.wait', 'worktree.new', 'worktree.remove', 'worktree.restore'])
+
 export class NoAppError extends Error {
   constructor(dataFolder: string) {
     super(SOCKET_ERRORS.noApp(dataFolder))
@@ -38,8 +41,9 @@ export async function withApp<T>(dataFolder: string, use: (call: AppCall) => Pro
   const ended = receive(socket, client)
 
   async function request(method: string, params: unknown): Promise<unknown> {
-    const requester =
-      method === 'pane.wait' ? client : client.timeout(ANSWER_MS, (id) => failure(id, SOCKET_ERRORS.noAnswer))
+    const requester = UNTIMED.has(method)
+      ? client
+      : client.timeout(ANSWER_MS, (id) => failure(id, SOCKET_ERRORS.noAnswer))
     if (!socket.writable) throw new Error(SOCKET_ERRORS.quit)
     try {
       return await requester.request(method, params)

@@ -50,6 +50,7 @@ export async function remove(
       path: null,
       undo,
     })
+  else if (remarks.length > 0) messages.warn(remarks.join('\n'))
   return outcome
 }
 

@@ -1,16 +1,16 @@
 // What a worktree holds that a fresh checkout would not.
 import { createHash } from 'node:crypto'
-import { copyFile, readdir, rm } from 'node:fs/promises'
+import { readdir } from 'node:fs/promises'
 import type { RemovalPreview } from '../../../shared/removal.ts'
 import { CANNOT_KEEP, GIT_ERRORS } from '../../../shared/words/removal.ts'
 import type { Worktree } from '../../../shared/workspace.ts'
-import { randomId } from '../../process/identity.ts'
-import { fieldsOf, type Git, worktreesOf } from '../git.ts'
+import { type Git, worktreesOf } from '../git.ts'
 import { folderExists, foldersAround } from '../seal.ts'
 import { statOf, withinTree } from './files.ts'
 import { includedFiles } from './included.ts'
 import { innerRepositories } from './inner-repositories.ts'
-import { gitFolderOf, MARK } from './make.ts'
+import { gitFolderOf, MARK } from './mark.ts'
+import { filteredFiles, statusOf, UNREFERENCED } from './status.ts'
 
 const PATHS_SHOWN = 1000
 const MOST = { files: 100_000, gigabytes: 10 }
@@ -32,6 +32,8 @@ export interface Contents {
   files: string[]
   /** Tracked paths at which there is no file now. */
   missing: string[]
+  /** Every path that the preview counts. */
+  counted: Set<string>
   preview: RemovalPreview
 }
 
@@ -39,18 +41,19 @@ export interface Contents {
 export async function contentsOf(git: Git, path: string, worktree: Worktree): Promise<Contents> {
   const { host } = git
   const gitFolder = await checkDeletable(git, path, worktree.repository)
-  const [inner, { status, overlooked }, included, commits, merge] = await Promise.all([
+  const [inner, { status, overlooked }, filtered, included, commits, merge] = await Promise.all([
     innerRepositories(git, path, gitFolder),
     statusOf(git, path, gitFolder),
+    filteredFiles(git, path),
     includedFiles(git, path, [path, worktree.repository]),
-    git.output(path, ['rev-list', '--count', '--ignore-missing', 'HEAD', '--not', '--branches', '--tags', '--remotes']),
+    git.output(path, UNREFERENCED),
     mergeOf(git, worktree),
   ])
   if (status.some(({ code }) => /U|AA|DD/.test(code))) throw new Error(CANNOT_KEEP.conflicts)
   const changed = [
     ...new Set(status.filter(({ code, name }) => code !== '!!' && !name.endsWith('/')).map(({ name }) => name)),
   ]
-  const wanted = [...changed, ...included, ...overlooked]
+  const wanted = [...changed, ...included, ...overlooked, ...filtered]
   if (wanted.length > MOST.files) throw new Error(CANNOT_KEEP.tooMuch(MOST.files, MOST.gigabytes))
 
   const reachable = await withinTree(host, path, wanted)
@@ -74,6 +77,7 @@ export async function contentsOf(git: Git, path: string, worktree: Worktree): Pr
     gitFolder,
     files: [...files],
     missing: changed.filter((name) => !files.has(name) && !inner.includes(name)),
+    counted: new Set([...changed, ...notKept]),
     preview: { consent, work: listed(changed), commits: Number(commits), notKept: listed(notKept), merge },
   }
 }
@@ -93,36 +97,6 @@ async function checkDeletable(git: Git, path: string, repository: string): Promi
   const unfinished = Object.keys(IN_PROGRESS).find((name) => names.includes(name))
   if (unfinished) throw new Error(CANNOT_KEEP.inProgress(IN_PROGRESS[unfinished] ?? unfinished))
   return gitFolder
-}
-
-/** git's status of each file, with the edits that `assume-unchanged` and `skip-worktree` hide from it. Those files are `overlooked`: git would not check them all out again. */
-async function statusOf(
-  git: Git,
-  path: string,
-  gitFolder: string,
-): Promise<{ status: { code: string; name: string }[]; overlooked: string[] }> {
-  const { host } = git
-  const flagged = fieldsOf(await git.output(path, ['ls-files', '-v', '-z'])).filter((entry) => /^[a-zS] /.test(entry))
-  const names = flagged.map((entry) => entry.slice('h '.length))
-  const stats = await Promise.all(names.map((name) => statOf(host, host.path.join(path, name))))
-  // A file that a sparse checkout leaves out has not been deleted.
-  const hiding = names.filter((_, at) => stats[at] || !/^s/i.test(flagged[at] ?? ''))
-  const copy = host.path.join(gitFolder, `index-${randomId()}`)
-  const env = hiding.length > 0 ? { GIT_INDEX_FILE: copy } : undefined
-  try {
-    if (env) await copyFile(host.outsidePath(host.path.join(gitFolder, 'index')), host.outsidePath(copy))
-    for (const flag of env ? ['--no-assume-unchanged', '--no-skip-worktree'] : [])
-      await git.output(path, ['update-index', flag, '-z', '--stdin'], { env, input: `${hiding.join('\0')}\0` })
-    // The options overrule settings that hide changes.
-    const options = ['--porcelain', '-z', '--no-renames', '-uall', '--ignored=matching', '--ignore-submodules=none']
-    const entries = fieldsOf(await git.output(path, ['status', ...options], { env }))
-    return {
-      status: entries.map((entry) => ({ code: entry.slice(0, 2), name: entry.slice('XY '.length) })),
-      overlooked: hiding,
-    }
-  } finally {
-    await rm(host.outsidePath(copy), { force: true })
-  }
 }
 
 async function mergeOf(git: Git, { repository, branch, base }: Worktree): Promise<RemovalPreview['merge']> {

@@ -1,4 +1,5 @@
-import { rmdir, writeFile } from 'node:fs/promises'
+import { rmdir } from 'node:fs/promises'
+import pLimit, { type LimitFunction } from 'p-limit'
 import { messageOf } from '../../../shared/errors.ts'
 import { GIT_ERRORS } from '../../../shared/words/removal.ts'
 import type { Workspace, Worktree } from '../../../shared/workspace.ts'
@@ -8,6 +9,7 @@ import { answerOf, findGit, type Git, worktreesOf } from '../git.ts'
 import { admitTo } from '../seal.ts'
 import { copyFiles, statOf, withinTree } from './files.ts'
 import { includedFiles } from './included.ts'
+import { writeMark } from './mark.ts'
 
 /** A file name holds 255 bytes, and git and Tender each add a few. */
 const BRANCH_BYTES = 200
@@ -15,8 +17,8 @@ const BRANCH_BYTES = 200
 /** Beside the repository, where neither its tools nor its status will come upon them. */
 const WORKTREES_SUFFIX = '.worktrees'
 
-/** An empty file among git's own files for the worktree. One that the user makes at the same path will not have it. */
-export const MARK = 'made-by-tender'
+/** Two at once could choose the same folder, and one would take the other's worktree for its own. */
+const turns = new Map<string, LimitFunction>()
 
 export interface WorktreeRequest {
   workspace: Pick<Workspace, 'hostId' | 'path'>
@@ -37,9 +39,20 @@ export interface MadeWorktree {
 
 /** Checks each branch out in `REPOSITORY.worktrees/BRANCH`, with the files that `.worktreeinclude` names. It makes all or none. */
 export async function makeWorktrees(run: Run, request: WorktreeRequest): Promise<MadeWorktree[]> {
-  const { workspace, env, signal, warn } = request
-  const git = await findGit(run, workspace.hostId, env)
-  const { top, repository, current } = await placeOf(git, workspace.path)
+  const git = await findGit(run, request.workspace.hostId, request.env)
+  const place = await placeOf(git, request.workspace.path)
+  const inTurn = turns.get(place.repository) ?? pLimit(1)
+  turns.set(place.repository, inTurn)
+  return inTurn(() => makeAll(run, git, place, request))
+}
+
+async function makeAll(
+  run: Run,
+  git: Git,
+  { top, repository, current }: Awaited<ReturnType<typeof placeOf>>,
+  request: WorktreeRequest,
+): Promise<MadeWorktree[]> {
+  const { workspace, signal, warn } = request
   const from = request.from?.trim() || undefined
   const base = from ? await baseOf(git, top, from) : current
   const plans = await Promise.all(
@@ -53,7 +66,7 @@ export async function makeWorktrees(run: Run, request: WorktreeRequest): Promise
   try {
     for (const { branch, isNew, start } of plans) {
       signal?.throwIfAborted()
-      const path = await freePath(git.host, repository, branch)
+      const path = await freePath(git, repository, branch)
       const purpose = { workspace: workspace.path, admit: admitTo(run, workspace) }
       await git
         .output(top, ['worktree', 'add', '--quiet', ...start.options, '--', path, start.commit], purpose)
@@ -64,7 +77,7 @@ export async function makeWorktrees(run: Run, request: WorktreeRequest): Promise
           warn?.(GIT_ERRORS.madeAnyway(messageOf(error)))
         })
       made.push({ path: await git.host.realPath(path), worktree: { repository, branch, base }, isNew })
-      await writeFile(git.host.outsidePath(await markOf(git, path)), '')
+      await writeMark(git, path, { repository, branch, base })
       await copyFiles(git.host, top, path, await withinTree(git.host, path, included)).catch((error: unknown) =>
         warn?.(GIT_ERRORS.notIncluded(messageOf(error))),
       )
@@ -104,12 +117,14 @@ export function tipOf(git: Git, folder: string, branch: string): Promise<string 
   return answerOf(git, folder, ['show-ref', '--verify', '--hash', `refs/heads/${branch}`])
 }
 
-/** A path for a worktree at which nothing exists. Git would move into an empty folder that is not Tender's to delete. */
-export async function freePath(host: Host, repository: string, branch: string): Promise<string> {
+/** A path for a worktree at which nothing exists, and that git does not list. Git would move into an empty folder. */
+export async function freePath(git: Git, repository: string, branch: string): Promise<string> {
+  const { host } = git
+  const listed = (await worktreesOf(git, repository)).map(({ path }) => path)
   const name = branch.replace(/[/<>|"]/g, '-')
   for (let number = 1; ; number++) {
     const path = host.path.join(`${repository}${WORKTREES_SUFFIX}`, number === 1 ? name : `${name}-${number}`)
-    if (!(await statOf(host, path))) return path
+    if (!listed.includes(path) && !(await statOf(host, path))) return path
   }
 }
 
@@ -117,14 +132,6 @@ export async function freePath(host: Host, repository: string, branch: string): 
 export async function tidyAround(host: Host, path: string): Promise<void> {
   const parent = host.path.dirname(path)
   if (parent.endsWith(WORKTREES_SUFFIX)) await rmdir(host.outsidePath(parent)).catch(() => {})
-}
-
-export async function gitFolderOf(git: Git, path: string): Promise<string> {
-  return git.host.path.normalize(await git.output(path, ['rev-parse', '--absolute-git-dir']))
-}
-
-export async function markOf(git: Git, path: string): Promise<string> {
-  return git.host.path.join(await gitFolderOf(git, path), MARK)
 }
 
 /** A base is kept as a name only if that means the same in every worktree, which `HEAD~2` does not. */

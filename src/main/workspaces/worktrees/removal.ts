@@ -1,6 +1,7 @@
 import { rename } from 'node:fs/promises'
 import { messageOf } from '../../../shared/errors.ts'
 import type { Obstacle, RemovalOutcome, RemovalPreview } from '../../../shared/removal.ts'
+import { GONE_FOLDER } from '../../../shared/words/removal.ts'
 import type { Workspace, Worktree } from '../../../shared/workspace.ts'
 import type { Environment } from '../../hosts/host.ts'
 import type { Run } from '../../process/run.ts'
@@ -8,6 +9,7 @@ import { findGit, type Git } from '../git.ts'
 import { DELETING, folderExists, whileSealed } from '../seal.ts'
 import { type Contents, contentsOf } from './contents.ts'
 import { deleteTree } from './files.ts'
+import { unlistGoneFolder } from './gone-folder.ts'
 import { forget, keep, summaryOf, trashOf } from './kept.ts'
 import { tidyAround } from './make.ts'
 import { occupantsOf, runsIn } from './occupants.ts'
@@ -50,18 +52,21 @@ async function remove(run: Run, workspace: Workspace, options: RemovalOptions): 
   const before = await examine(run, workspace, options, 'before-stop')
   if (before.obstacles.length > 0) return { kind: 'refused', reasons: before.obstacles }
   await run.children.stopAll(runsIn(workspace))
-  const { obstacles, found } = await examine(run, workspace, options, 'after-stop')
+  const { obstacles, found } = await examine(run, workspace, options, 'after-stop', before.found?.contents)
   if (obstacles.length > 0) return { kind: 'refused', reasons: obstacles }
   if (found) return deleteWorktree(workspace, found, options)
 
   const { hostId, path, worktree } = workspace
-  // Git keeps the branch of a folder that was deleted by hand checked out. Git, or the repository, may be gone as well.
-  if (worktree) {
-    await findGit(run, hostId, options.env)
-      .then((git) => git.output(worktree.repository, ['worktree', 'remove', '--', path]))
-      .catch((error: unknown) => run.log(`Could not take ${path} off git's list of worktrees`, error))
-  }
-  return { kind: 'removed' }
+  if (!worktree) return { kind: 'removed' }
+  const isUnlisted = await findGit(run, hostId, options.env)
+    .then((git) => unlistGoneFolder(git, worktree.repository, path))
+    // Git, or the repository, may be gone as well.
+    .catch((error: unknown) => run.log(`Could not take ${path} off git's list of worktrees`, error))
+  const remarks = [
+    ...(isUnlisted === false ? [GONE_FOLDER.stillListed(path)] : []),
+    ...(options.deleteBranch ? [GONE_FOLDER.branchStays(worktree.branch)] : []),
+  ]
+  return remarks.length > 0 ? { kind: 'removed', remarks } : { kind: 'removed' }
 }
 
 async function examine(
@@ -69,6 +74,7 @@ async function examine(
   workspace: Workspace,
   options: RemovalOptions,
   when: 'before-stop' | 'after-stop',
+  agreed?: Contents,
 ): Promise<Examined> {
   const { hostId, path, worktree } = workspace
   const obstacles: Obstacle[] = []
@@ -78,12 +84,19 @@ async function examine(
     const git = await findGit(run, hostId, options.env)
     const contents = await contentsOf(git, path, worktree)
     const { preview } = contents
-    const isAgreed = options.consent ? options.consent === preview.consent : preview.work.count + preview.commits === 0
+    const isAgreed = options.consent
+      ? options.consent === preview.consent || isWithin(contents, agreed)
+      : preview.work.count + preview.commits === 0
     if (!isAgreed) obstacles.push({ kind: 'changes', preview, isNewer: Boolean(options.consent) })
     return { obstacles, found: { git, contents, worktree } }
   } catch (error) {
     return { obstacles: [...obstacles, failed(error)], found: null }
   }
+}
+
+/** A server that stops may delete its own files, such as a PID file. A list that has only lost some is still agreed to. */
+function isWithin({ counted, preview }: Contents, agreed?: Contents): boolean {
+  return !!agreed && preview.commits <= agreed.preview.commits && [...counted].every((path) => agreed.counted.has(path))
 }
 
 /** Keeps a copy, and then takes the folder away in one step, so that a kill leaves it either whole or gone. */

@@ -1,8 +1,10 @@
-import { copyFile, writeFile } from 'node:fs/promises'
+import { copyFile } from 'node:fs/promises'
 import { type Git, worktreesOf } from '../git.ts'
 import { copyFiles, deleteTree, statOf, withinTree } from './files.ts'
+import { unlistGoneFolder } from './gone-folder.ts'
 import { forget, type Kept, trashOf } from './kept.ts'
-import { freePath, gitFolderOf, type MadeWorktree, markOf, tipOf } from './make.ts'
+import { freePath, type MadeWorktree, tipOf } from './make.ts'
+import { gitFolderOf, writeMark } from './mark.ts'
 
 /**
  * Makes a removed worktree again, with its index and its files. It takes nothing over: where its folder is taken it
@@ -12,10 +14,9 @@ export async function restoreWorktree(git: Git, kept: Kept): Promise<MadeWorktre
   const { host } = git
   const { repository, folder, base, tip, head } = kept
   await deleteTree(host, trashOf(git, kept)).catch(() => {})
-  const isFree = !(await statOf(host, kept.path))
   // After a kill, git may still list the folder that has gone.
-  if (isFree) await git.attempt(repository, ['worktree', 'remove', '--', kept.path])
-  const path = isFree ? kept.path : await freePath(host, repository, kept.branch)
+  const isFree = !(await statOf(host, kept.path)) && (await unlistGoneFolder(git, repository, kept.path))
+  const path = isFree ? kept.path : await freePath(git, repository, kept.branch)
 
   const checkedOut = kept.checkedOut && (await branchAt(git, repository, kept.checkedOut, head))
   const isGone = kept.checkedOut !== kept.branch && tip && !(await tipOf(git, repository, kept.branch))
@@ -34,14 +35,16 @@ export async function restoreWorktree(git: Git, kept: Kept): Promise<MadeWorktre
     host.outsidePath(host.path.join(folder, 'index')),
     host.outsidePath(host.path.join(await gitFolderOf(git, path), 'index')),
   )
+  // An entry of `git add -N` names the empty file, which no tree holds against `git gc`.
+  await git.output(path, ['hash-object', '-w', '--stdin'], { input: '' })
   await git.output(path, ['checkout-index', '--all', '--index'])
   // A tracked file can have become a folder, or a folder a file, so every path is cleared before any is filled.
   for (const name of await withinTree(host, path, [...kept.missing, ...kept.files]))
     await deleteTree(host, host.path.join(path, name))
   await copyFiles(host, host.path.join(folder, 'files'), path, kept.files)
-  await writeFile(host.outsidePath(await markOf(git, path)), '')
-  await forget(git, kept)
   const branch = checkedOut && kept.checkedOut === kept.branch ? checkedOut : kept.branch
+  await writeMark(git, path, { repository, branch, base })
+  await forget(git, kept)
   return { path: await host.realPath(path), worktree: { repository, branch, base } }
 }
 
