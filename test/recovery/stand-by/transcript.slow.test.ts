@@ -2,6 +2,7 @@ import { expect, it } from 'vitest'
 import { codexCommand } from '../../../src/main/recovery/codex-command.ts'
 import { conversationPrefixIn, resolveConversation } from '../../../src/main/agents/codex/conversation-id.ts'
 import { handBackNotices } from '../../../src/shared/words/stand-by.ts'
+import { testRun } from '../../process/fixtures/test-run.ts'
 import { threadIds } from '../../support/codex-index.ts'
 import { currentCodex } from '../../support/codex-versions.ts'
 import { watchedCodex } from '../../support/recovery.ts'
@@ -31,7 +32,7 @@ it.each(['before', 'after'])(
     await until(() => pane.screen().split(STUB_ANSWER).length === 2 && pane.screen().includes('› regretted thought'))
     await pane.say(', mended')
     if (back === 'after') await scene.recover()
-    const id = await resolveConversation(home, prefix, standBy)
+    const id = await resolveConversation(await testRun(), home, prefix, standBy)
     await pane.kill()
     await standBys.release(standBy)
 

@@ -1,5 +1,6 @@
 import type { FileFault, Finding } from '../../../shared/findings.ts'
 import * as words from '../../../shared/words/findings-history.ts'
+import { idsInName } from '../history.ts'
 import { DATABASES } from '../verdict.ts'
 import type { HistoryFaults } from './conversation-files.ts'
 import type { HistorySurvey } from './history-survey.ts'
@@ -19,7 +20,9 @@ export async function checkRows(
 ): Promise<Finding[]> {
   const { host, path: root, sqliteHome } = look.home
   const { missing, ghosts, shortened, huge } = survey
-  const stale = survey.stale.filter(({ path }) => !unreadable.has(path))
+  // By id, since a stale row has another path than its file.
+  const unreadableIds = new Set([...unreadable.keys()].map((path) => idsInName(host.path.basename(path))[0]))
+  const stale = survey.stale.filter(({ id }) => !unreadableIds.has(id))
   const aside = (name: string) => setAside(look, [host.path.join(sqliteHome, name)])
   const pathsOf = (files: { path: string }[]): string[] => files.map(({ path }) => path)
   const findings: Finding[] = []
