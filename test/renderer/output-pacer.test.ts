@@ -1,7 +1,13 @@
 import { afterEach, beforeEach, expect, it, vi } from 'vitest'
-import { OutputPacer } from '../../src/renderer/terminal/output-pacer.ts'
 
-beforeEach(() => vi.useFakeTimers())
+let OutputPacer
+
+beforeEach(async () => {
+  // The module remembers the last key, by a clock that each test starts again.
+  vi.resetModules()
+  ;({ OutputPacer } = await import('../../src/renderer/terminal/output-pacer.ts'))
+  vi.useFakeTimers()
+})
 afterEach(() => vi.useRealTimers())
 
 /** A terminal that parses so many characters a millisecond, one write after another. */
