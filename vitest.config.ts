@@ -22,7 +22,8 @@ const MODES: Record<string, TestUserConfig> = {
   // One process for all files, in random order, finds state that leaks between tests. vitest prints the seed.
   shuffled: {
     include: [ALL],
-    exclude: [SLOW],
+    // The command's own tests run it as a process, so they share nothing with the others.
+    exclude: [SLOW, 'test/cli/**'],
     isolate: false,
     maxWorkers: 1,
     sequence: { shuffle: true },

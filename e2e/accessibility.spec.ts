@@ -7,9 +7,9 @@ import { tenderEnv } from '../test/support/tender.ts'
 import { wedge } from '../test/support/wedge.ts'
 import { launchApp } from './support/app.ts'
 import { checkScreen } from './support/screens.ts'
-import { expect, test } from './support/test.ts'
+import { expect, SLOW, test } from './support/test.ts'
 
-test('axe finds no serious violation on any screen, light or dark, at 800 × 600', async () => {
+test('axe finds no serious violation on any screen, light or dark, at 800 × 600', SLOW, async () => {
   const home = codexHome({ conversations: 230, model: await stubModel() })
   const damaged = codexHome({ name: 'old laptop' })
   writeFileSync(damaged.database, 'not a database, '.repeat(500))

@@ -5,7 +5,7 @@ import { tender } from '../test/support/tender.ts'
 import { drive } from './support/app.ts'
 import { moveToChromium } from './support/in-chromium.ts'
 import { appOnNewHome } from './support/new-home.ts'
-import { expect, test } from './support/test.ts'
+import { expect, SLOW, test } from './support/test.ts'
 
 /** 5,000 numbered lines of 100 bytes: more than is kept for a page that is behind, and all within the scrollback. */
 const NUMBERED = `seq -f '%099g' 5000; echo fin$((1 + 1))`
@@ -89,23 +89,27 @@ test('a crash of the page loses no pane, and a hung page leaves the question bef
   expect(await app.exited).toEqual({ code: 0, signal: null })
 })
 
-test('with the page stopped, a pane prints 100 MB and changes its status, and the command line answers', async () => {
-  test.skip(process.platform === 'win32', 'It has no SIGSTOP.')
-  const app = await appOnNewHome()
-  const pane = await app.newShell()
-  const pid = await app.electron.evaluate(({ webContents }) => webContents.getAllWebContents()[0].getOSProcessId())
-  const run = (...args) => tender(['pane', ...args], app.env)
-  process.kill(pid, 'SIGSTOP')
-  defer(() => process.kill(pid, 'SIGCONT'))
-  await run('send', pane.id, String.raw`seq -f '%099.0f' 1000000; printf '\e]7501;state=blocked\a'; read`)
-  expect(await run('wait', pane.id, '--for', 'needs-you')).toMatchObject({ code: 0, stdout: 'needs-you\n' })
-  const last = '1000000'.padStart(99, '0')
-  expect((await run('read', pane.id, '--lines', '1')).stdout).toBe(`${last}\n`)
+test(
+  'with the page stopped, a pane prints 100 MB and changes its status, and the command line answers',
+  SLOW,
+  async () => {
+    test.skip(process.platform === 'win32', 'It has no SIGSTOP.')
+    const app = await appOnNewHome()
+    const pane = await app.newShell()
+    const pid = await app.electron.evaluate(({ webContents }) => webContents.getAllWebContents()[0].getOSProcessId())
+    const run = (...args) => tender(['pane', ...args], app.env)
+    process.kill(pid, 'SIGSTOP')
+    defer(() => process.kill(pid, 'SIGCONT'))
+    await run('send', pane.id, String.raw`seq -f '%099.0f' 1000000; printf '\e]7501;state=blocked\a'; read`)
+    expect(await run('wait', pane.id, '--for', 'needs-you')).toMatchObject({ code: 0, stdout: 'needs-you\n' })
+    const last = '1000000'.padStart(99, '0')
+    expect((await run('read', pane.id, '--lines', '1')).stdout).toBe(`${last}\n`)
 
-  process.kill(pid, 'SIGCONT')
-  await expect(pane.element.locator('.xterm-rows')).toContainText(last)
-  await expect(app.page.locator('[data-agent-state=needs-you]').first()).toBeVisible()
-})
+    process.kill(pid, 'SIGCONT')
+    await expect(pane.element.locator('.xterm-rows')).toContainText(last)
+    await expect(app.page.locator('[data-agent-state=needs-you]').first()).toBeVisible()
+  },
+)
 
 test('keys typed as a pane opens arrive, a query has one answer, and new emoji do not scramble a line', async () => {
   const app = await appOnNewHome({}, { LANG: 'C.UTF-8' })
@@ -178,7 +182,7 @@ test('search, copy, bracketed paste, dropped files, IME and wide characters work
   await pane.shows('日本🎉 column 7 truecolor')
 })
 
-test('only visible panes draw with WebGL, and a lost context falls back to the DOM', async () => {
+test('only visible panes draw with WebGL, and a lost context falls back to the DOM', SLOW, async () => {
   const app = await appOnNewHome()
   await app.command('Settings')
   await app.page.getByLabel('WebGL').selectOption('Always')

@@ -1,5 +1,5 @@
 // One command in a worktree, from its start to the worktree's deletion, which the user asks for until it succeeds.
-// A kill lands in the end, but may outlast any join. test/workspaces/removal-model.int.test.ts runs each configuration
+// A kill lands in the end, but may outlast any join. test/workspaces/removal-model.slow.test.ts runs each configuration
 // on the real code.
 //
 // A migration that is refused by the seal, or fails on a full disk, and whose join then times out:
