@@ -11,16 +11,16 @@ const GATED = [node, 'scripts/gate/main.ts'] as const
 const VITEST = [...GATED, 'node_modules/vitest/vitest.mjs', 'run'] as const
 
 const LANES: Check[][] = [
-  [
-    ['shuffled', ...VITEST, '--mode=shuffled'],
-    ['chaos', ...GATED, 'chaos/main.ts', '--rounds', '10'],
-    ['formal', 'formal/check.sh'],
-  ],
+  [['shuffled', ...VITEST, '--mode=shuffled']],
   [
     ['vitest-slow', ...VITEST, '--mode=slow'],
     ['e2e-slow', ...GATED, 'node_modules/@playwright/test/cli.js', 'test', '--config=playwright.slow.config.ts'],
   ],
-  [['installs', node, 'scripts/test-installs.ts']],
+  [
+    ['installs', node, 'scripts/test-installs.ts'],
+    ['chaos', ...GATED, 'chaos/main.ts', '--rounds', '10'],
+    ['formal', 'formal/check.sh'],
+  ],
 ]
 
 /** Runs a lane's checks in turn, and gives the names of those that failed. */
