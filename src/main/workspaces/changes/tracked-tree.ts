@@ -25,6 +25,7 @@ export class TrackedTree {
   #due: { at: number; timer: NodeJS.Timeout } | null = null
   #tookMs = 0
   #outputPauseMs = OUTPUT_PAUSE.leastMs
+  #hasSeenOutput = false
   #isClosed = false
 
   constructor(workspace: Workspace, findGit: () => Promise<Git>, changed: (hasNewHead: boolean) => void) {
@@ -46,6 +47,7 @@ export class TrackedTree {
   }
 
   noteOutput(): void {
+    this.#hasSeenOutput = true
     this.lookSoon(this.#outputPauseMs)
   }
 
@@ -60,7 +62,9 @@ export class TrackedTree {
       })
       this.#tookMs = performance.now() - began
       const isNews = JSON.stringify(this.summary) !== before
-      this.#outputPauseMs = isNews ? OUTPUT_PAUSE.leastMs : Math.min(OUTPUT_PAUSE.mostMs, this.#outputPauseMs * 2)
+      if (isNews) this.#outputPauseMs = OUTPUT_PAUSE.leastMs
+      else if (this.#hasSeenOutput) this.#outputPauseMs = Math.min(OUTPUT_PAUSE.mostMs, this.#outputPauseMs * 2)
+      this.#hasSeenOutput = false
       if (isNews || head !== this.last?.look.head) this.#changed(head !== undefined && head !== this.last?.look.head)
     })
   }
