@@ -61,7 +61,8 @@ export async function benchLatency(): Promise<Measurement[]> {
   const app = await openTender()
   const { shells, sizes } = await tenderShells(app, 2)
   const tender = await latencies(shells)
-  await app.closeWindow()
+  // Closing the window would ask about the `yes` that still runs.
+  app.electron.process().kill('SIGTERM')
   await app.exited
   const bare = await latencies(await bareShells(app.env, sizes))
   return [
