@@ -76,7 +76,8 @@ test('a restored pane waits for the check of a home that was damaged meanwhile, 
   const env = tenderEnv(home, { TENDER_CODEX: oldCodex.binary })
   const first = await launchApp(env, home.project)
   await (await first.newCodex()).shows(CODEX_IS_UP)
-  await first.closeWindow()
+  // A signal, since closing the window asks first if Codex is still busy with its start.
+  process.kill(first.pid, 'SIGTERM')
   await first.exited
   leakPage(home.database)
 
