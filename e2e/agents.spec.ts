@@ -74,7 +74,7 @@ for (const codex of codexVersions) {
     await expect(app.page.getByRole('navigation', { name: 'Tabs' })).toContainText('Needs you')
     await expect.poll(told).toEqual({ notifications: [asked], badges: [1] })
 
-    await app.page.keyboard.press('Control+Shift+J')
+    await app.press('next-attention')
     await expect(pane.element.locator('textarea')).toBeFocused()
     await pane.shows('Yes, proceed')
     await app.page.keyboard.press('y')

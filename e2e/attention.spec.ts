@@ -56,7 +56,7 @@ test('the key, the button, the tab and Restart each ask before they end a job, a
   await busy.run(`sh -c 'echo kept$((1)); exec sleep 600'`)
   await busy.shows('kept1')
   const ways = [
-    () => app.page.keyboard.press('Control+Shift+W'),
+    () => app.press('close-pane'),
     () => busy.element.getByRole('button', { name: 'Close pane' }).click(),
     () => app.command('Restart Pane'),
     () => app.page.getByRole('button', { name: 'Close tab' }).click(),
@@ -73,10 +73,10 @@ test('the key, the button, the tab and Restart each ask before they end a job, a
   await dialogButton(app, 'Close anyway').click()
   await expect(app.page.getByTestId('pane')).toHaveCount(0)
 
-  await app.page.keyboard.press('Control+Shift+Y')
+  await app.press('reopen-pane')
   await busy.shows(/kept1[^]*Nothing above is still running[^]*[$#]$/)
   await checkScreen(app, 'reopened')
-  await app.page.keyboard.press('Control+Shift+W')
+  await app.press('close-pane')
   await expect(app.page.getByTestId('pane')).toHaveCount(0)
 })
 
@@ -108,7 +108,7 @@ test('a first prompt that meets a usage limit is explained in the pane and the s
     await app.page.getByRole('button', { name: 'Start an agent with a prompt' }).click()
     await app.page.getByLabel('First prompt').fill('- one\n- two')
     await checkScreen(app, 'first-prompt')
-    await app.page.keyboard.press('Control+Enter')
+    await app.page.keyboard.press('ControlOrMeta+Enter')
   })
   await expect(pane.notice).toContainText(/reached its usage limit\. It resets at .*\d:\d\d/)
   await expect(app.page.getByTestId('home-status')).toContainText(/usage limit until .*\d:\d\d/)

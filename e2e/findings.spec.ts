@@ -111,7 +111,7 @@ test('a resume on a moved home shows its finding, and after the one command all 
   await app.page.keyboard.press('Enter')
   await expect(app.page.getByText(/Put back 1 name and 1 pin/)).toBeVisible()
   await expect(status(app)).toHaveText('Codex: ready')
-  await app.page.keyboard.press('Control+PageUp')
+  await app.press('previous-tab')
   await pane.prompt('Still there?')
   await expect
     .poll(() => model.requests.map(userTexts))

@@ -16,7 +16,7 @@ test('typing goes on after a drag or a click on a title, and keys resize and eve
     await pane.shows(`${mark}1`)
   }
 
-  await page.keyboard.press('Control+Shift+B')
+  await app.press('even-out')
   const spread = async () => {
     const widths = await Promise.all(panes.map(widthOf))
     return Math.max(...widths) - Math.min(...widths)
@@ -24,7 +24,7 @@ test('typing goes on after a drag or a click on a title, and keys resize and eve
   await expect.poll(spread).toBeLessThan(3)
   await checkScreen(app, 'evened-out')
   const even = await widthOf(panes[3])
-  await page.keyboard.press('Alt+Shift+ArrowRight')
+  await app.press('wider')
   await expect.poll(() => widthOf(panes[3])).toBeGreaterThan(even + 30)
 
   const { x, y, height } = await page.getByRole('separator').first().boundingBox()

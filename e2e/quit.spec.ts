@@ -54,7 +54,7 @@ test('quitting asks while an agent is working', async () => {
   const pane = await app.newShell()
   await pane.run(`printf '\\e]7501;state=working\\a'; echo "shell $$."; cat`)
   await expect(app.page.locator('[data-agent-state=working]').first()).toBeVisible()
-  await app.page.keyboard.press('Control+Shift+Q')
+  await app.press('quit')
   await expect(app.page.getByRole('dialog')).toContainText('Its agent is working')
   await choose(app, 'Cancel')
   await pane.run('alive')

@@ -87,7 +87,7 @@ test('a click opens an http link, and file: and javascript: links are not opened
     const position = { x: 20, y: (row + 0.5) * rowHeight }
     await screen.hover({ position })
     if (row === 2) await expect(screen).toHaveClass(/xterm-cursor-pointer/)
-    await screen.click({ position, modifiers: ['Control'] })
+    await screen.click({ position, modifiers: ['ControlOrMeta'] })
   }
   await expect.poll(() => electron.evaluate(() => globalThis.opened)).toEqual(['http://127.0.0.1:9/1'])
 })

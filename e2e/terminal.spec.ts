@@ -31,9 +31,9 @@ test('output loses no byte in a hidden pane, across a reload, or when its progra
   await expectEveryLine(reloaded)
   await expectEveryLine(hidden)
   // Search reads the page's own terminal.
-  await app.page.keyboard.press('Control+PageUp')
+  await app.press('previous-tab')
   await expect(hidden.element.locator('.xterm-rows')).toContainText('fin2')
-  await app.page.keyboard.press('Control+Shift+F')
+  await app.press('find')
   await app.page.getByLabel('Find in the terminal').fill('1'.padStart(99, '0'))
   await expect(app.page.getByRole('search')).toContainText('1 of 1')
 
@@ -113,7 +113,7 @@ test(
 
 test('keys typed as a pane opens arrive, a query has one answer, and new emoji do not scramble a line', async () => {
   const app = await appOnNewHome({}, { LANG: 'C.UTF-8' })
-  const pane = await app.newPane(() => app.page.keyboard.press('Control+Shift+T'))
+  const pane = await app.newPane(() => app.press('new-shell'))
   await expect(pane.element.locator('textarea')).toBeFocused()
   await app.page.keyboard.type('echo no$((1))hup\n')
   await pane.shows(/^no1hup$/m)
@@ -146,19 +146,19 @@ test('search, copy, bracketed paste, dropped files, IME and wide characters work
 
   await pane.run(`PS1='$ '; clear; printf '\\e]0;<img src=x>\\a'; printf 'nee%s\\n' dle dle`)
   await expect(pane.element).toHaveAccessibleName('<img src=x>')
-  await page.keyboard.press('Control+Shift+F')
+  await app.press('find')
   await page.getByLabel('Find in the terminal').fill('needle')
   await expect(page.getByRole('search')).toContainText('2 of 2')
   await page.keyboard.press('Enter')
   await expect(page.getByRole('search')).toContainText('1 of 2')
   await page.keyboard.press('Escape')
   await expect(pane.element.locator('textarea')).toBeFocused()
-  await page.keyboard.press('Control+Shift+L')
-  await page.keyboard.press('Control+Shift+C')
+  await app.press('select-all')
+  await app.press('copy')
   await expect.poll(() => electron.evaluate(({ clipboard }) => clipboard.readText())).toContain('needle\nneedle')
 
   await electron.evaluate(({ clipboard }) => clipboard.writeText('echo a$((1))\n#\x1b[201~\necho b$((2))\n'))
-  await page.keyboard.press('Control+Shift+V')
+  await app.press('paste')
   await pane.shows('echo b$((2))')
   expect(await pane.text()).not.toContain('a1')
   await page.keyboard.press('Enter')

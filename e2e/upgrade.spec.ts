@@ -78,7 +78,7 @@ test('a bad value in the settings or the workbench costs only itself, and is nam
   const app = await launchApp(env)
   await expect(app.page.locator('.message')).toContainText(['fontSize is 33', 'panes[0].size.cols is 0'])
   expect(await app.paneIds()).toEqual(panes.map(({ id }) => id))
-  await app.page.keyboard.press('Control+=')
+  await app.press('font-larger')
   await expect.poll(() => readFileSync(settings, 'utf8')).toBe(`{\n  "fontSize": 14,\n  ${profiles}\n}\n`)
   await app.command('New Pane from Profile')
   await expect(app.page.getByRole('option', { name: 'Mine' })).toBeVisible()

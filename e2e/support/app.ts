@@ -1,8 +1,10 @@
 import { once } from 'node:events'
 import { _electron, type ElectronApplication, expect, type Locator, type Page } from '@playwright/test'
 import { electronCommand } from '../../launcher/electron.js'
+import type { CommandId } from '../../src/shared/commands.ts'
 import { defer } from '../../test/support/clean-up.ts'
 import type { Env } from '../../test/support/hermetic-env.ts'
+import { keysOf } from './keys.ts'
 
 export interface Pane {
   id: string
@@ -29,6 +31,8 @@ export interface App {
   /** Resolves at its prompt. */
   newShell(): Promise<Pane>
   newCodex(): Promise<Pane>
+  /** Presses a command's shortcut. */
+  press(id: CommandId): Promise<void>
   /** Runs a command of the palette. */
   command(label: string): Promise<void>
   /** Asks the app to quit, as closing its window does. It may ask a question first. */
@@ -77,8 +81,11 @@ export async function launchApp(env: Env, folder?: string): Promise<App> {
   }
 }
 
-/** What can be done through the page alone, however it was reached. */
-export function drive(page: Page): Omit<App, 'electron' | 'pid' | 'exited' | 'closeWindow' | 'quit'> {
+type Driver = Omit<App, 'electron' | 'pid' | 'exited' | 'closeWindow' | 'quit'>
+
+/** What can be done through the page alone, however it was reached. `platform` is the one that the page was told. */
+export function drive(page: Page, platform: string = process.platform): Driver {
+  const press = (id: CommandId) => page.keyboard.press(keysOf(id, platform))
   const paneIds = () => page.getByTestId('pane').evaluateAll((panes) => panes.map((pane) => pane.dataset.paneId ?? ''))
   const newPane = async (open: () => Promise<unknown>) => {
     const before = await paneIds()
@@ -90,6 +97,7 @@ export function drive(page: Page): Omit<App, 'electron' | 'pid' | 'exited' | 'cl
     page,
     paneIds,
     newPane,
+    press,
     pane: (id) => paneOf(page, id),
     newCodex: () => newPane(() => page.getByTestId('new-codex-pane').click()),
     async newShell() {
@@ -98,7 +106,7 @@ export function drive(page: Page): Omit<App, 'electron' | 'pid' | 'exited' | 'cl
       return pane
     },
     async command(label) {
-      await page.keyboard.press('ControlOrMeta+Shift+P')
+      await press('palette')
       await page.getByRole('combobox').fill(label)
       await page.keyboard.press('Enter')
     },

@@ -1,0 +1,8 @@
+// For `test.runIf` and Playwright's `test.skip`. Mark a test only if what it checks does not exist on the other systems.
+
+export const isLinux = process.platform === 'linux'
+export const isMac = process.platform === 'darwin'
+export const isWindows = process.platform === 'win32'
+
+/** Has signals, sessions, permission bits, a line discipline and bash. */
+export const isPosix = !isWindows
