@@ -4,11 +4,15 @@ import type { Exit } from '../shared/processes.ts'
 import type { Children, ChildSpec } from '../main/process/children.ts'
 import { ENDING_SIGNALS, type Shutdown } from '../main/process/shutdown.ts'
 import { inThisTerminal } from '../main/process/spawners.ts'
+import { terminalStreams } from './console-streams.ts'
 import { EXIT } from './context.ts'
 
 /** Runs a child in the foreground. Meanwhile an interrupt is the child's to answer, and does not end Tender. */
 export async function runInTerminal(children: Children, spec: Omit<ChildSpec, 'role'>): Promise<Exit> {
-  const { child, process: held } = await children.start({ ...spec, role: 'terminal' }, inThisTerminal())
+  const { child, process: held } = await children.start(
+    { ...spec, role: 'terminal' },
+    inThisTerminal(terminalStreams()),
+  )
   const listeners = process.listeners('SIGINT')
   // A terminal's Ctrl-C has reached the child already. Until it has been waited for, its PID is its own.
   const hasTerminal = process.platform === 'win32' || [0, 1, 2].some((descriptor) => isatty(descriptor))

@@ -2,7 +2,7 @@ import { spawn } from 'node:child_process'
 import { once } from 'node:events'
 import { statSync } from 'node:fs'
 import { resolve } from 'node:path'
-import { ownEnvironment } from '../main/hosts/local.ts'
+import { forOwnExecutable, ownEnvironment } from '../main/hosts/own-environment.ts'
 import { ENDING_SIGNALS } from '../main/process/shutdown.ts'
 import { type Context, EXIT, logToStderr } from './context.ts'
 
@@ -31,7 +31,7 @@ export async function open(
     return EXIT.failed
   }
   const { file, args } = await launcher.electron()
-  const env = ownEnvironment()
+  const env = forOwnExecutable(ownEnvironment())
   if (shutdown.begun) return EXIT.failed
   if (options.remoteDebuggingPort !== undefined) args.push(`--remote-debugging-port=${options.remoteDebuggingPort}`)
   if (folder !== undefined) args.push(`--folder=${resolve(folder)}`)

@@ -46,6 +46,10 @@ function parentOf(options = {}) {
     console.log(JSON.stringify([process.pid, pid])); ${IDLE}`
 }
 
+/** On Windows the leader is the process that gives the command its console, and a console is a process too. */
+const treeOf = (child, printed) => new Set([child.record.leader.pid, ...printed])
+const pidsOf = (entries) => new Set(entries.filter(({ name }) => name !== 'conhost.exe').map(({ pid }) => pid))
+
 describe.each(subjects)('The host for $name', ({ system, posix }) => {
   test('names the same machine to every Tender', async () => {
     const [first, second] = await Promise.all([system().host.machine(), system().host.machine()])
@@ -78,8 +82,8 @@ describe.each(subjects)('The host for $name', ({ system, posix }) => {
     const subject = system()
     const bystander = start(process.execPath, ['-e', IDLE])
     const { run, child, printed } = await launch(subject, parentOf({ env: {} }))
-    expect(child.record.leader.pid).toBe(printed[0])
-    expect((await child.survey()).owned.map(({ pid }) => pid).sort()).toEqual(printed.toSorted())
+    expect(child.record.leader.pid === printed[0]).toBe(posix)
+    expect(pidsOf((await child.survey()).owned)).toEqual(treeOf(child, printed))
 
     expect(await child.stop()).toEqual({ kind: 'joined' })
     expect((await subject.host.processes()).filter(({ pid }) => printed.includes(pid))).toEqual([])
@@ -92,7 +96,7 @@ describe.each(subjects)('The host for $name', ({ system, posix }) => {
     await child.leave()
     const { host } = system()
     const seen = (await host.processes()).filter(({ session }) => session === child.record.session)
-    expect(seen.map(({ pid }) => pid).sort()).toEqual(printed.toSorted())
+    expect(pidsOf(seen)).toEqual(treeOf(child, printed))
 
     expect(await stopAndJoin(child.record, { ...run.children.stopContext(child.record), host })).toEqual({
       kind: 'joined',

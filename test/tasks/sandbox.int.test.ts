@@ -24,7 +24,7 @@ test.runIf(process.platform === 'linux').each([
   mkdirSync(join(home.path, 'rules'))
   writeFileSync(join(home.path, 'rules', 'tender.rules'), rule)
   const app = await testApp({ folder: home.project })
-  const shim = join(await app.run.scratch.folder(), 'bin')
+  const shim = join(await app.run.scratch.files(), 'bin')
   await until(() => existsSync(join(shim, 'tender')))
   model.script({ shell: 'tender task list' })
 

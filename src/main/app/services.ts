@@ -7,6 +7,7 @@ import type { Agent, AgentServices } from '../agents/agent.ts'
 import { Agents } from '../agents/agents.ts'
 import { indexReaders } from '../codex/index-readers.ts'
 import type { Environment } from '../hosts/host.ts'
+import { withLocale } from '../hosts/variables.ts'
 import { ScreenThread } from '../panes/screen/screen-thread.ts'
 import { type LoginEnvironments, loginEnvironments } from '../process/environments.ts'
 import type { Installation } from './installation.ts'
@@ -88,7 +89,8 @@ export async function assembleServices(
     run.log('Could not put tender on the PATH of panes', error),
   )
   shutdown.add('stop-starting', 'finish making temporary files', () => shim)
-  const inWorkspace = async (env: Environment, { id, hostId, port }: Workspace): Promise<Environment> => {
+  const inWorkspace = async (given: Environment, { id, hostId, port }: Workspace): Promise<Environment> => {
+    const env = withLocale(run.hosts.get(hostId), given)
     const TENDER_PORT = String(port)
     if (hostId !== run.hosts.local.id) return { ...env, TENDER_PORT }
     const PATH = [await shim, env.PATH].filter(Boolean).join(delimiter)

@@ -9,21 +9,29 @@ process.env.TENDER_DATA_DIR ||= dataFolder
 require(cli).main(process.argv.slice(2), { electron: async () => electron })
 `
 
+/** What makes Electron run as Node, with the user's variables for Node set aside as in `forOwnExecutable`. */
+const AS_NODE = {
+  sh: `export TENDER_USER_NODE_OPTIONS="$NODE_OPTIONS" TENDER_USER_NODE_EXTRA_CA_CERTS="$NODE_EXTRA_CA_CERTS"
+unset NODE_OPTIONS
+ELECTRON_RUN_AS_NODE=1`,
+  cmd: ['setlocal', 'set "TENDER_USER_NODE_OPTIONS=%NODE_OPTIONS%"', 'set NODE_OPTIONS=', 'set ELECTRON_RUN_AS_NODE=1'],
+}
+
 /** Makes a folder for a pane's PATH, whose `tender` runs this copy's CLI and needs no Node. Call it once a run. */
 export async function tenderShim(run: Run, { cli }: Pick<Installation, 'cli'>): Promise<string> {
-  const scratch = await run.scratch.folder()
+  const scratch = await run.scratch.files()
   const [folder, entry] = [join(scratch, 'bin'), join(scratch, 'tender.cjs')]
   await mkdir(folder)
   await writeFile(entry, ENTRY)
   const settings = { cli, dataFolder: run.dataFolder, electron: secondLaunch(cli) }
   await writeFile(join(scratch, 'tender.json'), JSON.stringify(settings))
-  const script = `#!/bin/sh\nELECTRON_RUN_AS_NODE=1 exec ${quoted(process.execPath)} ${quoted(entry)} "$@"\n`
+  const script = `#!/bin/sh\n${AS_NODE.sh} exec ${quoted(process.execPath)} ${quoted(entry)} "$@"\n`
   await writeFile(join(folder, 'tender'), script, { mode: 0o700 })
   if (process.platform === 'win32') {
     // cmd.exe reads a batch file in the console's code page, so the file holds no path but its own.
     await symlink(dirname(process.execPath), join(scratch, 'app'), 'junction')
     const call = `"%~dp0..\\app\\${basename(process.execPath)}" "%~dp0..\\tender.cjs" %*`
-    await writeFile(join(folder, 'tender.cmd'), `@setlocal\r\n@set ELECTRON_RUN_AS_NODE=1\r\n@${call}\r\n`)
+    await writeFile(join(folder, 'tender.cmd'), [...AS_NODE.cmd, call].map((line) => `@${line}\r\n`).join(''))
   }
   return folder
 }

@@ -61,6 +61,8 @@ export interface Host {
   /** `local`, or `wsl:` and the distro's name. Stored in records. */
   readonly id: string
   readonly path: PlatformPath
+  /** One that this system always has. Null where programs take no locale from variables. */
+  readonly utf8Locale: string | null
   machine(): Promise<Machine>
   /** Never rejects: a failed probe is `unknown`. */
   probe(pid: number): Promise<Probe>
@@ -75,6 +77,8 @@ export interface Host {
    * Throws for a command that this host cannot run as it is written.
    */
   hold(command: Command, releaseFd: number): HeldCommand
+  /** What Tender's own system has to spawn, for a command that has pipes and no terminal. */
+  inBackground(command: HeldCommand): HeldCommand
   /** The process on this host that runs the held command which Tender spawned as `pid`. */
   leaderOf(pid: number, childId: string): Promise<Probe>
   /** The user's home folder, in this host's own terms. */

@@ -3,10 +3,8 @@ import { homedir } from 'node:os'
 import which from 'which'
 import { codeOf } from '../../shared/errors.ts'
 import type { Environment, Host } from './host.ts'
+import { ownEnvironment } from './own-environment.ts'
 import { query } from './query.ts'
-
-/** Set by or for Electron, and wrong for any program that a pane starts. */
-const ELECTRON_VARIABLES = new Set(['ELECTRON_RUN_AS_NODE', 'CHROME_DESKTOP', 'ORIGINAL_XDG_CURRENT_DESKTOP'])
 
 /** What Node does alike on every system that Tender itself runs on. */
 export const thisSystem = {
@@ -18,15 +16,8 @@ export const thisSystem = {
   exec: async (file, args, { env, inherit = true, timeoutMs } = {}) =>
     String(await query(file, args, { env: { ...(inherit && ownEnvironment()), ...env }, timeoutMs })),
   environment: async () => ownEnvironment(),
+  inBackground: (command) => command,
 } satisfies Partial<Host>
-
-export function ownEnvironment(): Environment {
-  const env: Environment = {}
-  for (const [name, value] of Object.entries(process.env)) {
-    if (value !== undefined && !ELECTRON_VARIABLES.has(name)) env[name] = value
-  }
-  return env
-}
 
 export function findExecutable(name: string, env: Environment): Promise<string | null> {
   // `which` takes an empty path to mean this process's own.

@@ -1,3 +1,4 @@
+import { posix } from 'node:path'
 import { joinCommandLine } from '../../shared/command-line.ts'
 import type { PaneSpec } from '../../shared/panes.ts'
 import type { Command, Environment, Host } from '../hosts/host.ts'
@@ -15,7 +16,9 @@ export function shellProgram(host: Host, shellSetting: () => string): Program {
       const { file, args } = host.defaultShell(chosen ? { ...env, SHELL: chosen } : env)
       const found = await host.which(chosen || file, env)
       if (!found) throw new Error(`The shell ${chosen || file} was not found. Choose another in Settings.`)
-      return { command: { file: found, args: chosen && chosen !== file ? [] : args, cwd, env }, isShell: true }
+      // Programs such as tmux and vim start the shell that this names. Windows has no such variable.
+      const named = host.path === posix ? { ...env, SHELL: found } : env
+      return { command: { file: found, args: chosen && chosen !== file ? [] : args, cwd, env: named }, isShell: true }
     },
   }
 }

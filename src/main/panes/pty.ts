@@ -9,6 +9,7 @@ import type { HeldCommand } from '../hosts/host.ts'
 import { foregroundGroupOf } from '../hosts/linux/proc-files.ts'
 import { isProvenGone } from '../hosts/local.ts'
 import type { Held, Spawner } from '../process/children.ts'
+import { followConPty } from './conpty.ts'
 import { drainBeforeEnd } from './pty-drain.ts'
 import { PtyWriter } from './pty-writer.ts'
 
@@ -43,22 +44,19 @@ async function spawnPty(
   if (!statSync(cwd, { throwIfNoEntry: false })?.isDirectory()) throw new Error(`The folder ${cwd} does not exist.`)
   // Without useConptyDll, node-pty's own clean-up on Windows can kill a reused PID.
   const pty = spawn(file, args, { ...size, cwd, env, name: 'xterm-256color', useConptyDll: true })
-  const writer = process.platform === 'win32' ? pty : takeOver(pty)
+  const isConPty = process.platform === 'win32'
+  const writer = isConPty ? pty : takeOver(pty)
   let open = true
   let exitWatch: NodeJS.Timeout | undefined
   // The terminal echoes the line that releases the child.
   let echo = release ? /^\r?\n?/ : null
 
-  pty.onData((text) => {
+  const exited = (isConPty ? followConPty : follow)(pty, (text) => {
     onOutput(echo ? text.replace(echo, '') : text)
     echo = null
-  })
-  const exited = new Promise<Exit>((resolve) => {
-    pty.onExit(({ exitCode, signal }) => {
-      open = false
-      clearInterval(exitWatch)
-      resolve(signal ? { code: null, signal: signalName(signal) } : { code: exitCode, signal: null })
-    })
+  }).finally(() => {
+    open = false
+    clearInterval(exitWatch)
   })
   // On Windows there is no process until ConPTY has connected.
   while (pty.pid === 0 && open) await sleep(EXIT_WATCH_MS)
@@ -90,6 +88,16 @@ async function spawnPty(
       exitWatch = setInterval(() => isProvenGone(pty.pid) && pty.resume(), EXIT_WATCH_MS)
     },
   }
+}
+
+/** Passes the output of a POSIX pty on, and gives the program's exit. */
+function follow(pty: IPty, onOutput: (text: string) => void): Promise<Exit> {
+  pty.onData(onOutput)
+  return new Promise((resolve) => {
+    pty.onExit(({ exitCode, signal }) =>
+      resolve(signal ? { code: null, signal: signalName(signal) } : { code: exitCode, signal: null }),
+    )
+  })
 }
 
 /** Mends the reading of a POSIX pty, and takes over its writing. node-pty's types leave out what this needs. */

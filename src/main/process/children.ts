@@ -46,6 +46,8 @@ export interface Spawner<T extends Held> {
   /** The descriptor on which the child waits to be released. */
   releaseFd: number
   sharesSession?: boolean
+  /** The child has neither a pty nor Tender's terminal. */
+  isInBackground?: boolean
   spawn(command: HeldCommand): T | Promise<T>
 }
 
@@ -134,7 +136,8 @@ export class Children extends EventEmitter<{ change: [] }> {
   ): Promise<{ child: Child; process: T }> {
     const { host, command } = spec
     const env = { ...command.env, [CHILD_ID_VARIABLE]: id }
-    const held = await spawner.spawn(host.hold({ ...command, env }, spawner.releaseFd))
+    const wrapped = host.hold({ ...command, env }, spawner.releaseFd)
+    const held = await spawner.spawn(spawner.isInBackground ? host.inBackground(wrapped) : wrapped)
     let child: Child | undefined
     try {
       const record = await this.#describe(id, spec, held.pid, spawner.sharesSession ?? false)

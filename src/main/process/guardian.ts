@@ -1,3 +1,4 @@
+import { forOwnExecutable } from '../hosts/own-environment.ts'
 import type { Children } from './children.ts'
 import { withPipes } from './spawners.ts'
 
@@ -16,8 +17,9 @@ export async function startGuardian(children: Children, script: string, dataFold
       ? { file: process.execPath, args }
       : { file: '/bin/sh', args: ['-c', ONCE_INPUT_ENDS, 'tender-guardian', process.execPath, ...args] }),
     cwd: dataFolder,
-    env: { ...(await host.environment()), ELECTRON_RUN_AS_NODE: '1' },
+    env: { ...forOwnExecutable(await host.environment()), ELECTRON_RUN_AS_NODE: '1' },
   }
   const spec = { host, command, role: 'guardian', subject: 'guardian', label: 'Guardian' } as const
-  await children.start(spec, withPipes('ignore', 'ignore'))
+  // It is Tender's own executable, which needs no console.
+  await children.start(spec, { ...withPipes('ignore', 'ignore'), isInBackground: false })
 }

@@ -17,7 +17,7 @@ const SOCKET_NAME_BYTES = 16
 
 const SCRATCH = { schema: z.object({ owner: identitySchema, folder: z.string() }) }
 
-/** The one private folder for a run's temporary things. It is on record before it exists, and made on first use. */
+/** The private folders for a run's temporary things. They are on record before they exist, and made on first use. */
 export class Scratch {
   readonly #records: string
   readonly #children: Children
@@ -30,9 +30,17 @@ export class Scratch {
     this.#newId = newId
   }
 
+  /** In the system's temporary folder, with a path that is short enough for a socket. */
   folder(): Promise<string> {
     this.#folder ??= this.#make()
     return this.#folder
+  }
+
+  /** For files, beside the record. macOS and systemd delete those in the temporary folder after some days without use. */
+  async files(): Promise<string> {
+    const folder = join(this.#records, basename(await this.folder()))
+    await mkdir(folder, { recursive: true, mode: 0o700 })
+    return folder
   }
 
   /** Removes this run's folder, unless one of its children may still be using it. */
@@ -72,7 +80,8 @@ export class Scratch {
       if (stored.kind !== 'found' || basename(stored.value.folder) !== folderName(basename(name, '.json'))) continue
       const { owner, folder } = stored.value
       if (!(await isFinished(owner)) || (await this.#mayBeInUse(owner))) continue
-      await rm(folder, { recursive: true, force: true })
+      for (const path of [folder, join(this.#records, basename(folder))])
+        await rm(path, { recursive: true, force: true })
       await rm(record, { force: true })
     }
   }

@@ -13,12 +13,12 @@ type Output = 'pipe' | 'ignore' | number
 
 /** A child in a session of its own. It is released through its standard input, which stays open as a pipe. */
 export function withPipes(stdout: Output = 'pipe', stderr: Output = 'pipe'): Spawner<HeldProcess> {
-  return { releaseFd: 0, spawn: (command) => spawnHeld(command, ['pipe', stdout, stderr], 0) }
+  return { releaseFd: 0, isInBackground: true, spawn: (command) => spawnHeld(command, ['pipe', stdout, stderr], 0) }
 }
 
 /** A child in Tender's own terminal. It must share the session to keep job control and resize signals. */
-export function inThisTerminal(): Spawner<HeldProcess> {
-  const stdio: StdioOptions = ['inherit', 'inherit', 'inherit', 'pipe']
+export function inThisTerminal(streams = [0, 1, 2]): Spawner<HeldProcess> {
+  const stdio: StdioOptions = [...streams, 'pipe']
   return { releaseFd: 3, sharesSession: true, spawn: (command) => spawnHeld(command, stdio, 3) }
 }
 

@@ -5,6 +5,7 @@ import { hasEnded, type TaskRecord, type TaskView } from '../../shared/tasks.ts'
 import { TASK_ERRORS } from '../../shared/words/tasks.ts'
 import type { Workspace } from '../../shared/workspace.ts'
 import type { Environment } from '../hosts/host.ts'
+import { overlay } from '../hosts/variables.ts'
 import { ShuttingDownError } from '../process/children.ts'
 import { findLeftovers } from '../process/leftovers.ts'
 import type { Run } from '../process/run.ts'
@@ -156,7 +157,7 @@ export class Tasks extends EventEmitter<{ change: []; detached: [] }> {
     const startedAt = Date.now()
     const timing = { startedAt, deadline: limitMs === null ? null : startedAt + limitMs }
     const task = await this.#begin(workspace, { ...spec, ...timing }, async (record, admit) => {
-      const env = { ...(await environment(workspace)), ...spec.env }
+      const env = overlay(run.hosts.get(workspace.hostId), await environment(workspace), spec.env)
       return spawnTask(run, workspace, record, { env, admit })
     })
     this.#variables.set(task, spec.env)

@@ -47,7 +47,7 @@ export class PaneTerminal {
       linkHandler: { activate: openLink },
     }))
     for (const addon of [this.#fit, this.search, new WebLinksAddon(openLink)]) xterm.loadAddon(addon)
-    setUpTerminal(xterm)
+    setUpTerminal(xterm, useApp.getState().platform)
     this.draft = new CodexDraft(xterm)
     this.#follower = new Follower(paneId, xterm, (size) => this.#resize(size))
     this.#stopScanning = scanForHints(xterm, (hint) => act('pane.act', { paneId, action: { type: 'hint', hint } }))

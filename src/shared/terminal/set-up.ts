@@ -3,6 +3,7 @@ import { UnicodeGraphemesAddon } from '@xterm/addon-unicode-graphemes'
 import type { IUnicodeVersionProvider, Terminal } from '@xterm/headless'
 
 type AnyTerminal = Pick<Terminal, 'unicode' | 'parser' | 'onResize' | 'cols' | 'rows'> & {
+  options: Pick<Terminal['options'], 'windowsPty'>
   buffer: { active: Pick<Terminal['buffer']['active'], 'type' | 'cursorX' | 'cursorY'> }
 }
 
@@ -29,7 +30,9 @@ const GRINNING_FACE = 0x1f600
 const ERASE_ABOVE = 1
 const ERASE_ALL = 2
 
-export function setUpTerminal(terminal: AnyTerminal): void {
+export function setUpTerminal(terminal: AnyTerminal, platform: string): void {
+  // When a ConPTY grows, it adds empty rows. It would write over any that came back from the scrollback.
+  if (platform === 'win32') terminal.options.windowsPty = { backend: 'conpty' }
   useCurrentWidths(terminal)
   const { buffers, _inputHandler: input } = (terminal as unknown as { _core: Core })._core
 

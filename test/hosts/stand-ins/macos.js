@@ -16,6 +16,7 @@ const isIpv6 = (address) => address.includes(':')
 const starred = (address) => (address === '::' || address === '0.0.0.0' ? '*' : address)
 
 const programs = {
+  launchctl: () => ['--max-old-space-size=8192'],
   ioreg: () => [
     '+-o J314sAP  <class IOPlatformExpertDevice, id 0x100000223, registered, matched, active, busy 0 (9 ms), retain 37>',
     '    {',

@@ -5,7 +5,10 @@ import { type Hosts, hostsFrom, systemHosts } from '../../../src/main/hosts/host
 import { linuxHost } from '../../../src/main/hosts/linux/linux-host.ts'
 import { macosHost } from '../../../src/main/hosts/macos/macos-host.ts'
 import { windowsHost } from '../../../src/main/hosts/windows/windows-host.ts'
+import { defer } from '../../support/clean-up.ts'
 import { tempFolder } from '../../support/temp-folder.ts'
+import { until } from '../../support/until.ts'
+import { processes } from './this-system.js'
 
 export interface Subject {
   hosts: Hosts
@@ -34,7 +37,7 @@ function systemOf(programs: string[], source: string): { root: string; sabotage(
   const script = join(import.meta.dirname, source)
   for (const path of programs) {
     const [runner, first] = source.endsWith('.sh') ? ['/bin/bash', root] : [process.execPath, basename(path)]
-    install(root, path, `exec '${runner}' '${script}' '${first}' "$@"`)
+    install(root, path, `STAND_IN='${root}' exec '${runner}' '${script}' '${first}' "$@"`)
   }
   return { root, sabotage: (replacement) => void install(root, programs[0]!, replacement) }
 }
@@ -46,17 +49,32 @@ export function realSystem(): Subject {
 
 export function macos(timeoutMs?: number): StandIn {
   const administrative = ['ioreg', 'sysctl', 'lsof', 'netstat'].map((name) => `usr/sbin/${name}`)
-  const system = systemOf(['bin/ps', 'usr/bin/osascript', ...administrative], 'macos.js')
+  const system = systemOf(['bin/ps', 'bin/launchctl', 'usr/bin/osascript', ...administrative], 'macos.js')
   const host = macosHost({ root: system.root, timeoutMs })
   return { ...system, hosts: hostsFrom(host), host, node: process.execPath }
 }
 
 export function windows(timeoutMs?: number): StandIn {
-  const system = systemOf([POWERSHELL, 'System32/reg.exe', 'System32/netstat.exe'], 'windows.js')
+  const system = systemOf([POWERSHELL, 'System32/reg.exe', 'System32/netstat.exe', 'console.exe'], 'windows.js')
   const node = join(system.root, 'node.exe')
   symlinkSync(process.execPath, node)
   const host = windowsHost({ root: system.root, timeoutMs })
+  defer(() => endPowerShell(system.root))
   return { ...system, hosts: hostsFrom(host), host, node }
+}
+
+/** The PIDs of the PowerShells that this stand-in's host has running. */
+export function powerShellsOf(root: string): number[] {
+  const isOurs = ({ parent, words }) => parent === process.pid && words('environ').includes(`STAND_IN=${root}`)
+  return processes().flatMap((entry) =>
+    isOurs(entry) && entry.words('cmdline').includes('powershell.exe') ? [entry.pid] : [],
+  )
+}
+
+/** A host keeps its PowerShell until Tender exits, and the tests' process lives on. */
+async function endPowerShell(root: string): Promise<void> {
+  for (const pid of powerShellsOf(root)) process.kill(pid, 'SIGKILL')
+  await until(() => powerShellsOf(root).length === 0)
 }
 
 /** The distro's home folder is `home` under the root. */

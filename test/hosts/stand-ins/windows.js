@@ -1,30 +1,54 @@
 // Stands in for the programs of a French Windows, named by the first argument.
-import { execFileSync } from 'node:child_process'
-import { processes, sockets } from './this-system.js'
+import { spawnSync } from 'node:child_process'
+import { createInterface } from 'node:readline'
+import { processes, processOf, sockets } from './this-system.js'
 
 const [program, ...args] = process.argv.slice(2)
 
-const rows = processes()
-  .filter(({ zombie }) => !zombie)
-  .map(({ pid, parent, name, started }) => {
-    return { pid, parent, name: `${name}.exe`, start: started.toISOString().replace('Z', '0000Z'), windowed: false }
-  })
+function rows() {
+  return processes()
+    .filter(({ zombie }) => !zombie)
+    .map(({ pid, parent, name, started }) => {
+      return { pid, parent, name: `${name}.exe`, start: started.toISOString().replace('Z', '0000Z'), windowed: false }
+    })
+}
 
 /** Runs Tender's own script in a real PowerShell, which lacks only CIM here. */
 function inPowerShell(pwsh) {
-  const cim = `function Get-CimInstance { [Console]::In.ReadToEnd() | ConvertFrom-Json | ForEach-Object {
+  const cim = `function Get-CimInstance { '' | & '${process.execPath}' '${import.meta.filename}' cim | ConvertFrom-Json | ForEach-Object {
     [pscustomobject]@{ ProcessId = [uint32]$_.pid; ParentProcessId = [uint32]$_.parent; Name = $_.name; CreationDate = $_.start.ToLocalTime() } } };`
-  const env = { ...process.env, POWERSHELL_TELEMETRY_OPTOUT: '1', POWERSHELL_UPDATECHECK: 'Off' }
-  return String(execFileSync(pwsh, [...args.slice(0, -1), cim + args.at(-1)], { env, input: JSON.stringify(rows) }))
+  const env = {
+    ...process.env,
+    TMPDIR: process.env.STAND_IN,
+    POWERSHELL_TELEMETRY_OPTOUT: '1',
+    POWERSHELL_UPDATECHECK: 'Off',
+  }
+  process.exit(spawnSync(pwsh, [...args.slice(0, -1), cim + args.at(-1)], { env, stdio: 'inherit' }).status)
+}
+
+function terminate(targets) {
+  for (const { pid, start } of rows()) {
+    try {
+      if (targets.includes(`${pid}@${start}`)) process.kill(pid, 'SIGKILL')
+    } catch {
+      // It has ended by itself.
+    }
+  }
+  return 'done'
+}
+
+function registryValue(key, line) {
+  return ['', key, `    ${line}`, '']
 }
 
 const programs = {
-  'reg.exe': () => [
-    '',
-    String.raw`HKEY_LOCAL_MACHINE\SOFTWARE\Microsoft\Cryptography`,
-    '    MachineGuid    REG_SZ    3f2504e0-4f89-41d3-9a0c-0305e82c3301',
-    '',
-  ],
+  'reg.exe'() {
+    const [, key, , name] = args
+    if (name === 'MachineGuid')
+      return registryValue(key, 'MachineGuid    REG_SZ    3f2504e0-4f89-41d3-9a0c-0305e82c3301')
+    if (!key.startsWith('HKCU')) process.exit(1)
+    return registryValue(key, `${name}    REG_EXPAND_SZ    --require %HOME%/a.js`)
+  },
   'netstat.exe': () => [
     '',
     'Connexions actives',
@@ -37,19 +61,16 @@ const programs = {
     }),
     '  UDP    0.0.0.0:5353           *:*                                    2212',
   ],
-  'powershell.exe'() {
-    if (process.env.TENDER_TEST_PWSH) return [inPowerShell(process.env.TENDER_TEST_PWSH)]
-    const targets = process.env.TENDER_TARGETS?.split(' ')
-    if (!targets) return [`\uFEFF${JSON.stringify(rows)}`]
-    for (const { pid, start } of rows) {
-      try {
-        if (targets.includes(`${pid}@${start}`)) process.kill(pid, 'SIGKILL')
-      } catch {
-        // It has ended by itself.
-      }
-    }
+  cim: () => [JSON.stringify(rows())],
+  async 'powershell.exe'() {
+    if (process.env.TENDER_TEST_PWSH) inPowerShell(process.env.TENDER_TEST_PWSH)
+    process.stdout.write('\uFEFF')
+    for await (const request of createInterface(process.stdin))
+      process.stdout.write(`${request === 'list' ? JSON.stringify(rows()) : terminate(request.split(' '))}\r\n`)
     return []
   },
+  // Like a PowerShell task, it runs only in a console. `detached` gives none, and here makes it lead a session.
+  'console.exe': () => (processOf(process.pid).session === process.pid ? [] : [JSON.stringify(process.env)]),
 }
 
-for (const line of programs[program]()) process.stdout.write(`${line}\r\n`)
+for (const line of await programs[program]()) process.stdout.write(`${line}\r\n`)

@@ -69,3 +69,14 @@ test('marks only a long path as long', () => {
   const long = `C:\\${'folder\\'.repeat(40)}state_5.sqlite`
   expect([outsidePath('C:\\a'), outsidePath(long)]).toEqual(['C:\\a', `\\\\?\\${long}`])
 })
+
+test('finds a script that is named in full, as the Codex beside Tender is, and runs it in Node', () => {
+  const folder = folderWith({ 'bin/codex.js': '', 'nodejs/node.exe': '' })
+  const script = join(folder, 'bin', 'codex.js')
+  expect(findProgram(script, {})).toBe(script)
+  expect(findProgram('codex', { PATH: join(folder, 'bin') })).toBeNull()
+  expect(started(folder, script, ['exec'])).toMatchObject({
+    file: join(folder, 'nodejs', 'node.exe'),
+    args: [script, 'exec'],
+  })
+})

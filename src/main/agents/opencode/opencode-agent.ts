@@ -44,7 +44,7 @@ export function opencodeAgent(services: AgentServices): CommandLineAgent {
 
 /** Gives the path of a config that names the plugin. Both are temporary files of this run. */
 async function writePlugin({ scratch }: Run): Promise<string> {
-  const folder = await scratch.folder()
+  const folder = await scratch.files()
   await writeFile(join(folder, PLUGIN_NAME), STATUS_PLUGIN)
   await writeFile(join(folder, CONFIG_NAME), JSON.stringify({ plugin: [`./${PLUGIN_NAME}`] }))
   return join(folder, CONFIG_NAME)

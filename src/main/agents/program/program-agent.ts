@@ -2,6 +2,7 @@ import * as z from 'zod'
 import { joinCommandLine } from '../../../shared/command-line.ts'
 import { profileSchema } from '../../../shared/schemas/settings.ts'
 import type { Host } from '../../hosts/host.ts'
+import { overlay } from '../../hosts/variables.ts'
 import { findCommand } from '../../panes/plain-programs.ts'
 import type { PaneLink, Program } from '../../panes/program.ts'
 import type { Agent, AgentServices } from '../agent.ts'
@@ -59,7 +60,7 @@ function profileProgram(copy: Options, resume: true | null, { host }: PaneLink, 
       // Not every program knows `--`. After a space, none takes the prompt for an option.
       if (prompt !== null && !resume) words.push(prompt.replace(/^-/, ' -'))
       const own = Object.entries(variables).map(([name, value]) => [name, expand(value)] as const)
-      const env = { ...(await services.loginEnvironment(host)), ...Object.fromEntries(own) }
+      const env = overlay(host, await services.loginEnvironment(host), Object.fromEntries(own))
       const found = await findCommand(host, words, cwd, env)
       hadRun = resume
       resume = true

@@ -13,6 +13,7 @@ const processes = processLister()
 export const linuxHost: Host = {
   ...thisSystem,
   path: posix,
+  utf8Locale: 'C.UTF-8',
   machine: async () => machine(),
   probe: async (pid) => probe(pid),
   processes: async () => processes(),

@@ -4,6 +4,7 @@ import type { Listener } from '../../../shared/processes.ts'
 import type { Host, Machine, Probe, ProcessEntry } from '../host.ts'
 import { probeListed } from '../listed-probe.ts'
 import { findExecutable, thisSystem } from '../local.ts'
+import { withSystemsNodeOptions } from '../own-environment.ts'
 import { holdInWrapper, loginArguments, sendSignal, userShell } from '../posix.ts'
 import { query, type System } from '../query.ts'
 import { batched, remembered } from '../sharing.ts'
@@ -27,6 +28,8 @@ export function macosHost({ root, timeoutMs }: System): Host {
   }
   const list = batched(() => ps('-axww', 'comm'))
   const probe = (pid: number): Promise<Probe> => probeListed(pid, list)
+
+  const nodeOptions = remembered(async () => (await ask('bin/launchctl', ['getenv', 'NODE_OPTIONS'])).trim())
 
   async function machine(): Promise<Machine> {
     const [platform, session] = await Promise.all([
@@ -70,6 +73,7 @@ export function macosHost({ root, timeoutMs }: System): Host {
   return {
     ...thisSystem,
     path: posix,
+    utf8Locale: 'en_US.UTF-8',
     machine: remembered(machine),
     probe,
     processes: batched(processes),
@@ -80,6 +84,7 @@ export function macosHost({ root, timeoutMs }: System): Host {
     listeners,
     hold: holdInWrapper,
     leaderOf: probe,
+    environment: () => withSystemsNodeOptions(nodeOptions),
     // Terminals on macOS start login shells, and profiles are written for that.
     defaultShell: (env) => ({ file: userShell(env), args: ['-l'] }),
     loginArguments,

@@ -5,6 +5,9 @@ import type { Command, Environment } from '../host.ts'
 /** What Windows can start without asking which program opens it, in the order that it tries. */
 const RUNNABLE = ['.com', '.exe', '.bat', '.cmd']
 
+/** Tender starts these with Node, when they are named in full. */
+const SCRIPT = /\.[cm]?js$/i
+
 /** CreateProcess takes no longer working folder, whatever the system's long-path setting. */
 const LONGEST_WORKING_FOLDER = 258
 
@@ -14,7 +17,8 @@ export function findProgram(name: string, env: Environment, cwd = '.'): string |
   const stems = /[\\/]/.test(name)
     ? [resolve(cwd, name)]
     : folders.filter((folder) => isAbsolute(folder)).map((folder) => join(folder, name))
-  const endings = RUNNABLE.includes(extname(name).toLowerCase()) ? [''] : RUNNABLE
+  const added = SCRIPT.test(name) ? [...RUNNABLE, ''] : RUNNABLE
+  const endings = RUNNABLE.includes(extname(name).toLowerCase()) ? [''] : added
   return stems.flatMap((stem) => endings.map((ending) => stem + ending)).find(isFile) ?? null
 }
 
@@ -24,9 +28,9 @@ export function startable(command: Command, cmdExe: string): Command {
   if (cwd.length > LONGEST_WORKING_FOLDER) {
     throw new Error(`Windows cannot start a program in ${cwd}: the path is over ${LONGEST_WORKING_FOLDER} characters.`)
   }
-  if (/\.[cm]?js$/i.test(command.file)) return inNode(command, command.file, null)
   const file = findProgram(command.file, env, cwd)
   if (!file) throw new Error(`The program ${command.file} was not found.`)
+  if (SCRIPT.test(file)) return inNode(command, file, null)
   if (!/\.(cmd|bat)$/i.test(file)) return { ...command, file }
 
   const shim = readShim(file)

@@ -3,10 +3,12 @@ import { join, win32 } from 'node:path'
 import type { Listener } from '../../../shared/processes.ts'
 import type { Environment, Host, Machine } from '../host.ts'
 import { probeListed } from '../listed-probe.ts'
-import { ownEnvironment, thisSystem } from '../local.ts'
+import { thisSystem } from '../local.ts'
+import { ownEnvironment, withSystemsNodeOptions } from '../own-environment.ts'
 import { query, type System, systemText } from '../query.ts'
 import { batched, remembered } from '../sharing.ts'
-import { listProcesses, powershellPath, terminate } from './powershell.ts'
+import { inHiddenConsole } from './hidden-console.ts'
+import { powershellPath, throughPowerShell } from './powershell.ts'
 import { ProcessTrees } from './process-trees.ts'
 import { findProgram, startable } from './windows-commands.ts'
 
@@ -16,11 +18,18 @@ const LONGEST_PLAIN_PATH = 230
 /** netstat translates the word LISTENING, but in every language only a listener has no remote port. */
 const LISTENING = /^ *TCP +\[?([^\s\]]+)\]?:(\d+) +\S+:0 .* (\d+)\s*$/gm
 
+/** Where Windows keeps the variables of the user, which win, and those of the machine. */
+const VARIABLE_KEYS = [
+  String.raw`HKCU\Environment`,
+  String.raw`HKLM\SYSTEM\CurrentControlSet\Control\Session Manager\Environment`,
+]
+
 export function windowsHost(system: System): Host {
   const program = (name: string): string => join(system.root, 'System32', name)
   const ask = async (name: string, args: string[]): Promise<string> =>
     systemText(await query(program(name), args, { env: ownEnvironment(), timeoutMs: system.timeoutMs }))
-  const list = batched(() => listProcesses(system))
+  const powershell = throughPowerShell(system)
+  const list = batched(powershell.list)
   const trees = new ProcessTrees(process.pid)
 
   async function machine(): Promise<Machine> {
@@ -30,6 +39,12 @@ export function windowsHost(system: System): Host {
     // A start is a date, so it tells boots apart by itself. The boot time that Windows reports drifts.
     return { host, hostname: hostname(), boot: '', pidNamespace: '' }
   }
+
+  const nodeOptions = remembered(async () => {
+    const asked = VARIABLE_KEYS.map((key) => ask('reg.exe', ['query', key, '/v', 'NODE_OPTIONS']).catch(() => ''))
+    const value = /REG_(?:EXPAND_)?SZ +(.+)/.exec((await Promise.all(asked)).join('\n'))?.[1]
+    return value?.replace(/%(\w+)%/g, (whole, name: string) => process.env[name] ?? whole)
+  })
 
   async function listeners(pids: number[]): Promise<Listener[]> {
     return [...(await ask('netstat.exe', ['-ano'])).matchAll(LISTENING)].map(([, address = '', port, pid]) => ({
@@ -42,13 +57,15 @@ export function windowsHost(system: System): Host {
   return {
     ...thisSystem,
     path: win32,
+    utf8Locale: null,
     machine: remembered(machine),
     probe: (pid) => probeListed(pid, list),
     processes: async () => trees.place(await list()),
     // Windows has no polite signal that reaches a process in another console.
-    signal: (targets) => terminate(system, targets),
+    signal: powershell.terminate,
     listeners,
     hold: (command) => ({ ...startable(command, program('cmd.exe')), release: '' }),
+    inBackground: inHiddenConsole,
     leaderOf: (pid, childId) =>
       probeListed(pid, async () =>
         (await list())
@@ -56,7 +73,7 @@ export function windowsHost(system: System): Host {
           .map((entry) => ({ ...entry, dead: !trees.claim(entry, childId) })),
       ),
     outsidePath: (path) => (path.length > LONGEST_PLAIN_PATH ? win32.toNamespacedPath(path) : path),
-    environment: async () => withUpperCasePath(ownEnvironment()),
+    environment: async () => withUpperCasePath(await withSystemsNodeOptions(nodeOptions)),
     defaultShell: (env) => ({ file: findProgram('pwsh.exe', env) ?? powershellPath(system), args: ['-NoLogo'] }),
     loginArguments: () => null,
     which: async (name, env) => findProgram(name, env),

@@ -1,6 +1,6 @@
 import { join } from 'node:path'
 import type { Command, Environment } from '../host.ts'
-import { ownEnvironment } from '../local.ts'
+import { ownEnvironment } from '../own-environment.ts'
 import { query, QUERY_TIMEOUT_MS, type System, systemText } from '../query.ts'
 
 /** Distros that other programs keep for themselves, and that have no shell for a person. */

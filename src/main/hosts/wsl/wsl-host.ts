@@ -71,6 +71,7 @@ export function wslHost(system: System, distro: string, windows: Host): Host {
   return {
     id: `wsl:${distro}`,
     path: posix,
+    utf8Locale: 'C.UTF-8',
     machine,
     probe: (pid) => find((entry) => entry.pid === pid),
     processes: async () => (await snapshot()).processes,
@@ -83,6 +84,7 @@ export function wslHost(system: System, distro: string, windows: Host): Host {
       const held = releaseFd === 0 ? holdInWrapper(command, releaseFd) : { ...command, release: '' }
       return { ...held, ...throughWsl(system, distro, held) }
     },
+    inBackground: windows.inBackground,
     leaderOf,
     userHome: async () => (await environment()).HOME ?? '/',
     outsidePath: (path) => windowsPath(distro, path),

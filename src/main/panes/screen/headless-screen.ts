@@ -38,7 +38,7 @@ export class HeadlessScreen {
     const options = { ...(saved?.size ?? size), scrollback: SCROLLBACK_LINES, allowProposedApi: true }
     // xterm would print each sequence that it cannot parse.
     const terminal = (this.#terminal = new Terminal({ ...options, logLevel: 'off' }))
-    setUpTerminal(terminal)
+    setUpTerminal(terminal, process.platform)
     const reply = (text: string): void => void (this.#parsed.replies += text)
     this.#colours = new Colours(terminal.parser, theme, reply)
     terminal.onData(reply)

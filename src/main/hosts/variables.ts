@@ -1,0 +1,15 @@
+import { win32 } from 'node:path'
+import type { Environment, Host } from './host.ts'
+
+/** `base` with `over` laid on it. On Windows `Path` and `PATH` are one variable, which keeps the spelling of `base`. */
+export function overlay({ path }: Pick<Host, 'path'>, base: Environment, over: Environment = {}): Environment {
+  if (path !== win32) return { ...base, ...over }
+  const spellings = new Map(Object.keys(base).map((name) => [name.toUpperCase(), name]))
+  const respelled = Object.entries(over).map(([name, value]) => [spellings.get(name.toUpperCase()) ?? name, value])
+  return { ...base, ...Object.fromEntries(respelled) }
+}
+
+/** Adds a UTF-8 locale where there is none, as from the Dock. Without one, shells drop or garble all but ASCII. */
+export function withLocale({ utf8Locale }: Pick<Host, 'utf8Locale'>, env: Environment): Environment {
+  return !utf8Locale || env.LC_ALL || env.LC_CTYPE || env.LANG ? env : { ...env, LANG: utf8Locale }
+}
