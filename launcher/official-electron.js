@@ -19,7 +19,10 @@ export function findOfficial() {
 }
 
 /** Returns the executable. */
-export function installOfficial() {
+export async function installOfficial() {
+  if (!process.features.require_module) {
+    throw new SetUpError(`Electron's installer needs Node 20.19, or 22.12 or later, and this is ${process.version}.`)
+  }
   console.error(`Downloading Electron ${version}…`)
   return download().catch((error) => {
     const advice = 'If GitHub is out of reach, set ELECTRON_MIRROR to a mirror of its downloads.'

@@ -69,6 +69,14 @@ test('names the values that TENDER_RUNTIME may have', async () => {
   expect(code).toBe(1)
 })
 
+test("blames a Node that is too old for Electron's installer, and not the download", async () => {
+  const mirror = await emptyMirror()
+  const args = ['--no-experimental-require-module', 'bin/tender.js', 'open']
+  const { code, stderr } = await installedCopy().node(args, { ...mirror.env, TENDER_RUNTIME: 'official' })
+  expect(stderr).toMatch(/^Electron's installer needs Node 20\.19, or 22\.12 or later, and this is v\d/)
+  expect([code, mirror.requests]).toEqual([1, []])
+})
+
 describe.runIf(process.platform === 'linux' && process.arch === 'x64')('on Linux', () => {
   const AS_A_USER = 'data:text/javascript,process.getuid = () => 1000'
   const AS_ROOT = 'data:text/javascript,process.getuid = () => 0'
