@@ -42,7 +42,11 @@ test('an added home is supervised by itself, defers its calls, survives a restar
   await expect(row).toContainText('Trusted.')
   expect(readFileSync(join(work.path, 'config.toml'), 'utf8')).toContain(first.home.project)
   await row.getByText('Timeline').click()
-  await expect(row.getByRole('listitem')).toContainText(['Supervising', 'A claimant is running', 'The index is ready'])
+  await expect(row.getByRole('listitem')).toContainText([
+    'Supervising',
+    'Started Codex to finish the index',
+    'The index is ready',
+  ])
 
   const pane = await app.newPane(() => row.getByRole('button', { name: 'New Codex' }).click())
   await pane.shows(CODEX_IS_UP)

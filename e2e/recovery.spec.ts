@@ -33,7 +33,9 @@ for (const codex of codexVersions) {
     await expect(pane.notice).toHaveCount(0)
     await expect(app.page.getByTestId('home-status')).toHaveAttribute('data-state', 'ready')
     expect(threadIds(home)).toEqual(expect.arrayContaining(home.conversations.map(({ id }) => id)))
-    expect(readFileSync(join(env.TENDER_DATA_DIR, 'logs', 'tender.log'), 'utf8')).toContain('A claimant is running.')
+    expect(readFileSync(join(env.TENDER_DATA_DIR, 'logs', 'tender.log'), 'utf8')).toContain(
+      'Started Codex to finish the index.',
+    )
     expect(watched.startsOnIndex().filter((args) => args.includes('app-server'))).toHaveLength(1)
   })
 

@@ -27,7 +27,7 @@ async function wedgedHome(leaseSecondsLeft: number) {
   )
   const home = codexHome({ ...HISTORY, model: await stubModel({ answer: ANSWER }) })
   await wedge(home, { leaseSecondsLeft })
-  console.log(`The home is wedged. Codex's 15-minute lease is cut to ${leaseSecondsLeft} seconds for the demo.`)
+  console.log(`The home is wedged. Codex's 15-minute wait is cut to ${leaseSecondsLeft} seconds for the demo.`)
   const env = { ...home.env, TENDER_CODEX: currentCodex.binary, TENDER_DATA_DIR: tempFolder(), TMPDIR: tempFolder() }
   return { cwd: home.project, env }
 }

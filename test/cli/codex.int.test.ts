@@ -117,7 +117,9 @@ it('leaves the claimant to finish, on record, when Codex exits first', async () 
   expect(records).toMatchObject([{ role: 'claimant', owner: null }])
 
   await until(() => backfillRow(home).status === 'complete')
-  expect((await tender(['codex', '--', ...EXEC], env, home.project)).stderr).toContain('Handed 1 conversation back')
+  expect((await tender(['codex', '--', ...EXEC], env, home.project)).stderr).toContain(
+    'Brought 1 conversation from a stand-by',
+  )
 })
 
 it('hands back at once when the index has come back meanwhile', async () => {
@@ -131,7 +133,10 @@ it('hands back at once when the index has come back meanwhile', async () => {
   ageLease(home, 0)
   await until(() => backfillRow(home).status === 'complete')
   reply.resolve({ text: 'Done.' })
-  expect(await running.ended).toMatchObject({ code: 0, stderr: expect.stringContaining('Handed 1 conversation back') })
+  expect(await running.ended).toMatchObject({
+    code: 0,
+    stderr: expect.stringContaining('Brought 1 conversation from a stand-by'),
+  })
 })
 
 it('ends with the notice and status 1 when the supervisor gives up, and starts no Codex', async () => {

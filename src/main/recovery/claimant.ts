@@ -58,7 +58,9 @@ export async function adoptClaimant(run: Run, home: Home): Promise<Claimant | nu
     const survey = await surveyChild(record, home.host).catch(() => null)
     if (!survey?.owned.length) continue
     const child = await run.children.adopt(record)
-    const outcome = child.ended.then(() => failed(home, logPathOf(run, home), 'The adopted claimant ended.'))
+    const outcome = child.ended.then(() =>
+      failed(home, logPathOf(run, home), 'The Codex that an earlier Tender had left to index has ended.'),
+    )
     return { child, outcome, leave: () => child.leave() }
   }
   return null

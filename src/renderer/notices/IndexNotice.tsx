@@ -5,6 +5,7 @@ import { failureNotice } from '../../shared/words/failure-notices.ts'
 import { supervisorText } from '../../shared/words/homes.ts'
 import { configWarning, indexNotice } from '../../shared/words/index-notices.ts'
 import { ACTION_LABELS, type Notice, type NoticeAction } from '../../shared/words/notice.ts'
+import { stateText } from '../../shared/words/timeline.ts'
 import { act, call, showError } from '../bridge.ts'
 import { useApp } from '../store.ts'
 import { Button } from '../ui/Button.tsx'
@@ -103,8 +104,8 @@ function detailsOf({ home, sqliteHome, verdict, supervisor, failure }: IndexStat
   const lines = [
     `Home        ${home}`,
     `Database    ${verdict.database ?? `none in ${sqliteHome}`}`,
-    `State       ${verdict.state}`,
-    'leaseExpiresAt' in verdict && `Lease ends  ${new Date(verdict.leaseExpiresAt).toLocaleString()}`,
+    `State       ${stateText(verdict.state)}`,
+    'leaseExpiresAt' in verdict && `Free from   ${new Date(verdict.leaseExpiresAt).toLocaleString()}`,
     supervisor && `Supervisor  ${supervisorText({ supervisor })}`,
     failure && `\n${failure.detail}`,
   ]

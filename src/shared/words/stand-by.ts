@@ -14,9 +14,8 @@ export const STAND_BY = {
 /** The lines of `tender codex`. */
 export const TERMINAL = {
   onStandBy: `Codex's history index is not ready, so this runs on a stand-by. ${STAND_BY.differences}`,
-  claimantLeft:
-    'Indexing is left to finish in the background. Then "tender recover" hands this work back to the index.',
-  handBackLater: 'Your work is saved. "tender recover" waits for the history index, and hands the work back to it.',
+  claimantLeft: 'Indexing is left to finish in the background. Then "tender recover" brings this work into the index.',
+  handBackLater: 'Your work is saved. "tender recover" waits for the history index, and brings the work into it.',
   stillOpen: 'This conversation is still open on a stand-by. It resumes here once that Codex has exited.',
   resumingFork: (id: string) => `This conversation was rewound on a stand-by, and goes on as ${id}.`,
 }
@@ -25,7 +24,7 @@ const WAIT_FOR_INDEX = 'It is safe, and resumes once the history index is back.'
 
 /** Why a conversation cannot go on on a stand-by. */
 export const CANNOT_RESUME = {
-  held: `Another stand-by has this conversation open, or holds work on it that is not handed back yet. ${WAIT_FOR_INDEX}`,
+  held: `Another stand-by has this conversation open, or holds work on it that is not in the history index yet. ${WAIT_FOR_INDEX}`,
   otherBranch: `This conversation was rewound, and a stand-by would take the wrong branch of it. ${WAIT_FOR_INDEX}`,
   ambiguous: (prefix: string) =>
     `More than one conversation has an id that starts with ${prefix}. Resume it by its whole id.`,
@@ -39,14 +38,14 @@ export function waitText(wait: StandByWait): string {
   switch (wait.kind) {
     case 'lock':
       return wait.suspended
-        ? `Waiting for Tender, process ${wait.pid}, which was suspended while handing a stand-by back. Resume it with "fg" in its terminal, or end it.`
-        : `Waiting for Tender, process ${wait.pid}, which is handing a stand-by back.`
+        ? `Waiting for Tender, process ${wait.pid}, which was suspended while bringing a stand-by's work into the index. Resume it with "fg" in its terminal, or end it.`
+        : `Waiting for Tender, process ${wait.pid}, which is bringing a stand-by's work into the index.`
     case 'codex':
       return `Waiting for Codex, process ${wait.pid}, to exit from the stand-by that has this conversation.`
     case 'tender':
       return `Waiting for Tender, process ${wait.pid}, to close the stand-by that has this conversation. It needs free space in its data folder for that.`
     case 'call':
-      return `Waiting for Codex, process ${wait.pid}, to exit. It is left from a hand-back that was cut short, and is safe to end.`
+      return `Waiting for Codex, process ${wait.pid}, to exit. It is left from a Tender that was cut short, and is safe to end.`
     default:
       return `Waiting for a stand-by that may have this conversation. ${doubtText(wait)}`
   }
@@ -54,7 +53,7 @@ export function waitText(wait: StandByWait): string {
 
 export function doubtText(doubt: StandByDoubt): string {
   if (doubt.kind === 'newer') return `${doubt.file} was written by a newer Tender. Run "tender recover" with that one.`
-  return `${doubt.cause}\nSo Tender cannot tell whether Codex still runs on the stand-by. If none does, delete ${doubt.file}. The work is then handed back.`
+  return `${doubt.cause}\nSo Tender cannot tell whether Codex still runs on the stand-by. If none does, delete ${doubt.file}. The work then goes into the history index.`
 }
 
 export function noSpaceText(dataFolder: string): string {
@@ -73,7 +72,7 @@ export function handBackNotices({ forks, shortTranscripts = [], kept }: HandBack
 }
 
 export function handBackSummary(report: HandBackReport): string {
-  return `Handed ${conversations(report.conversations)} back from a stand-by.`
+  return `Brought ${conversations(report.conversations)} from a stand-by into the history index.`
 }
 
 /** The name of a conversation's fork. Codex's picker shows and searches names, and cuts long ones at the end. */
@@ -109,14 +108,14 @@ function keptNotice({ folder, reason }: NonNullable<HandBackReport['kept']>): Ha
   if (reason.kind === 'failed') {
     return {
       ...notice,
-      headline: `Work from a stand-by could not all be handed back. ${SAFE}`,
+      headline: `Work from a stand-by could not all be brought into the history index. ${SAFE}`,
       advice: `${reason.cause}\nThe stand-by is kept in ${folder}, and "tender recover" tries again.`,
     }
   }
   const messages = reason.messages === 1 ? 'a queued message' : `${count(reason.messages)} queued messages`
   return {
     ...notice,
-    headline: `A stand-by holds ${messages} that Codex has not sent. Everything else was handed back.`,
+    headline: `A stand-by holds ${messages} that Codex has not sent. Everything else is in the history index.`,
     advice: `It is kept in ${folder}. Delete that folder when you no longer need it.`,
   }
 }

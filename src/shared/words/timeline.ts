@@ -9,12 +9,17 @@ export function timelineText({ phase, verdict, supervisor, failure }: IndexStatu
     case 'following':
       return `Following another Tender, process ${supervisor?.pid ?? 'unknown'}.`
     case 'waiting':
-      return verdict.state === 'ready' ? null : `Supervising. The index is ${verdict.state}.`
+      return verdict.state === 'ready' ? null : `Supervising. The index is ${stateText(verdict.state)}.`
     case 'claiming':
-      return verdict.state === 'ready' ? 'Started this Codex once by itself.' : 'A claimant is running.'
+      return verdict.state === 'ready' ? 'Started this Codex once by itself.' : 'Started Codex to finish the index.'
     case 'gave-up':
       return failure && failureNotice(failure).headline
     case 'idle':
-      return `The index is ${verdict.state}.`
+      return `The index is ${stateText(verdict.state)}.`
   }
+}
+
+/** A state as the window names it. `tender status` keeps the names that scripts read. */
+export function stateText(state: IndexStatus['verdict']['state']): string {
+  return state === 'leased' ? 'reserved by a Codex' : state
 }
