@@ -8,10 +8,10 @@ import { tempFolder } from '../../test/support/temp-folder.ts'
 const FLAGS = ['--use-angle=swiftshader', '--enable-unsafe-swiftshader', '--allow-file-access-from-files']
 
 /**
- * Moves the app's page into the Chromium on PATH, for a runtime that has no WebGL. The window is left with no page of
- * its own, and only passes calls and events on. Null if there is no Chromium.
+ * Moves the app's page into the Chromium on PATH, which has WebGL, and in which it can be told that it is on a Mac. The
+ * window is left with no page of its own, and only passes calls and events on. Null if there is no Chromium.
  */
-export async function moveToChromium(window: Page): Promise<Page | null> {
+export async function moveToChromium(window: Page, { asMac = false } = {}): Promise<Page | null> {
   const executablePath = await which('chromium', { nothrow: true })
   if (!executablePath) return null
   const browser = await chromium.launch({ executablePath, args: FLAGS, env: hermeticEnv({ TMPDIR: tempFolder() }) })
@@ -20,9 +20,13 @@ export async function moveToChromium(window: Page): Promise<Page | null> {
 
   await window.route('**/*.js', (route) => route.abort())
   await window.reload()
-  await window.exposeFunction('passOn', (name: string, payload: unknown) =>
-    page.evaluate(`listeners[${JSON.stringify(name)}](${JSON.stringify(payload)})`).catch(() => {}),
-  )
+  await window.exposeFunction('passOn', (name: string, payload: unknown) => {
+    const json = JSON.stringify(payload)
+    const told = asMac ? json.replace(`"platform":"${process.platform}"`, '"platform":"darwin"') : json
+    return page.evaluate(`listeners[${JSON.stringify(name)}](${told})`).catch(() => {})
+  })
+  // xterm goes by this.
+  if (asMac) await page.addInitScript(`Object.defineProperty(navigator, 'platform', { value: 'MacIntel' })`)
   await page.exposeFunction('callApp', (...call: unknown[]) =>
     window.evaluate(`tender.call(${call.map((part) => JSON.stringify(part)).join()})`),
   )

@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react'
 import { CommandPalette, NewPanePicker } from './commands/CommandPalette.tsx'
+import { AboutDialog, ManualDialog, ReportDialog } from './help/HelpDialogs.tsx'
 import { HomesDialog } from './homes/HomesDialog.tsx'
 import { EndPanesDialog } from './panes/EndPanesDialog.tsx'
 import { NewAgentDialog } from './panes/NewAgentDialog.tsx'
@@ -39,6 +40,12 @@ function dialogFor(dialog: OpenDialog): ReactNode {
       return <HomesDialog />
     case 'leftovers':
       return <LeftoversDialog />
+    case 'manual':
+      return <ManualDialog page={dialog.page} />
+    case 'report-problem':
+      return <ReportDialog />
+    case 'about':
+      return <AboutDialog />
     case 'run-command':
       return <RunCommandDialog split={dialog.split} />
     case 'rename':

@@ -8,8 +8,21 @@ import type { PaneView, Stake } from '../shared/panes.ts'
 
 const TOAST_MS = { info: 3000, error: 8000 }
 
+/** The dialogs that need to be told nothing. */
+export type PlainDialog =
+  | 'palette'
+  | 'new-pane'
+  | 'new-agent'
+  | 'settings'
+  | 'homes'
+  | 'leftovers'
+  | 'removed-worktrees'
+  | 'about'
+  | 'report-problem'
+
 export type OpenDialog =
-  | { kind: 'palette' | 'new-pane' | 'settings' | 'homes' | 'leftovers' | 'new-agent' | 'removed-worktrees' }
+  | { kind: PlainDialog }
+  | { kind: 'manual'; page?: string }
   | { kind: 'end-panes'; how: 'close' | 'restart'; paneIds: string[]; stakes: Stake[] }
   | { kind: 'run-command'; split?: Direction }
   | { kind: 'rename' | 'send-to-background'; paneId: string }

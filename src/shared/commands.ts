@@ -69,9 +69,12 @@ const TABLE = {
   homes: { label: 'Codex Homes…', menu: 'Codex', keys: ['Cmd+Shift+H', 'Ctrl+Shift+H'] },
   'resume-codex': { label: 'Resume a Codex Conversation…', menu: 'Codex' },
 
-  leftovers: { label: 'Detached Processes…', menu: 'Help' },
+  manual: { label: 'Manual', menu: 'Help' },
+  'report-problem': { label: 'Report a Problem…', menu: 'Help' },
+  leftovers: { label: 'Detached Processes…', menu: 'Help', apart: true },
   'copy-diagnostics': { label: 'Copy Diagnostics', menu: 'Help' },
   'show-log': { label: 'Show Log File', menu: 'Help' },
+  about: { label: 'About Tender', menu: 'Help', apart: true },
 } as const satisfies Record<string, CommandInfo>
 
 export type CommandId = keyof typeof TABLE

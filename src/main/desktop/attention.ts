@@ -1,5 +1,6 @@
 import { app, type BrowserWindow, Notification } from 'electron'
 import { focusPane } from '../../shared/arrangement.ts'
+import { notificationFailedText } from '../../shared/words/panes.ts'
 import { watchForAlerts } from '../app/alerts.ts'
 import type { Pane } from '../panes/pane.ts'
 import type { Services } from '../app/services.ts'
@@ -11,6 +12,7 @@ export function announceAttention(window: BrowserWindow, services: Services): vo
   // One that nothing refers to is collected, and its click with it.
   const shown = new Map<Pane, Notification>()
   let badge = 0
+  let hasFailed = false
 
   window.on('focus', () => workbench.setWindowFocused(true)).on('blur', () => workbench.setWindowFocused(false))
   workbench.setWindowFocused(window.isFocused())
@@ -21,6 +23,12 @@ export function announceAttention(window: BrowserWindow, services: Services): vo
     notification.on('click', () => {
       workbench.arrange((before) => focusPane(before, pane.id))
       bringForward(window)
+    })
+    // macOS refuses those of an app that is not signed, or that the user has not allowed.
+    notification.on('failed', (_event, cause) => {
+      app.dock?.bounce()
+      if (!hasFailed) services.messages.warn(notificationFailedText(cause))
+      hasFailed = true
     })
     shown.get(pane)?.close()
     shown.set(pane, notification)

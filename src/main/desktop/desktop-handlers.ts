@@ -1,8 +1,9 @@
-import { type BrowserWindow, clipboard, dialog, shell } from 'electron'
+import { type BrowserWindow, clipboard, shell } from 'electron'
 import type { desktopCalls } from '../../shared/calls/app-calls.ts'
 import type { Handlers } from '../app/calls.ts'
 import { logFileIn } from './log.ts'
 import { showPaneMenu } from './menu.ts'
+import { choose } from './picker.ts'
 import { bringForward, openLink } from './window.ts'
 
 export function desktopHandlers(window: BrowserWindow, dataFolder: string): Handlers<keyof typeof desktopCalls> {
@@ -10,18 +11,7 @@ export function desktopHandlers(window: BrowserWindow, dataFolder: string): Hand
     'app.raise': () => bringForward(window),
     'app.open-link': ({ url }) => openLink(url),
     'app.reveal': ({ path }) => shell.showItemInFolder(path),
-    async 'app.choose'({ what }) {
-      // An alias of a program is kept as it is, so that the choice survives an upgrade.
-      const { filePaths } = await dialog.showOpenDialog(window, {
-        properties: [
-          what === 'folder' ? 'openDirectory' : 'openFile',
-          'showHiddenFiles',
-          'noResolveAliases',
-          'createDirectory',
-        ],
-      })
-      return filePaths[0] ?? null
-    },
+    'app.choose': ({ what, startAt }) => choose(window, what, startAt),
     'app.edit': ({ action }) => window.webContents[action](),
     'app.context-menu': () => showPaneMenu(window),
     'app.copy': ({ text }) => clipboard.writeText(text),

@@ -12,6 +12,7 @@ import { openRun } from '../process/run.ts'
 import { Shutdown } from '../process/shutdown.ts'
 import { threadedHosts } from '../process/threaded-hosts.ts'
 import { dataFolder } from '../storage/data-folder.ts'
+import { APP_ID } from './app-id.ts'
 import { announceAttention } from './attention.ts'
 import { desktopHandlers } from './desktop-handlers.ts'
 import { serveQa, serveWindow } from './ipc.ts'
@@ -35,6 +36,8 @@ async function main(): Promise<void> {
   app.commandLine.removeSwitch('remote-debugging-address')
   mkdirSync(data, { recursive: true, mode: 0o700 })
   app.setPath('userData', join(data, 'profile'))
+  // Windows ties the window to a pinned icon and to its notifications by the id that the installer gave the shortcut.
+  if (process.platform === 'win32') app.setAppUserModelId(app.isPackaged ? APP_ID : process.execPath)
   Menu.setApplicationMenu(null)
   const installation = installationAt(__dirname)
   // Its thread loads while Chromium does.
@@ -81,11 +84,13 @@ async function main(): Promise<void> {
   }
   window.on('close', askToQuit)
   app.on('before-quit', askToQuit)
-  window.on('session-end', () => void shutdown.end(0))
-  powerMonitor.on('shutdown', (event?: { preventDefault(): void }) => {
+  // A log-out has to be held up while it is still a question. Once Windows says `session-end`, there is no time left.
+  const endFirst = (event?: { preventDefault(): void }): void => {
     event?.preventDefault()
     void shutdown.end(0)
-  })
+  }
+  window.on('query-session-end', endFirst)
+  powerMonitor.on('shutdown', endFirst)
 
   await startUp(services, installation, shutdown, table)
 }

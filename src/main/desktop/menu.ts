@@ -1,54 +1,21 @@
-import { type BrowserWindow, Menu, type MenuItemConstructorOptions as Item } from 'electron'
-import { acceleratorOf, COMMAND_IDS, type CommandId, COMMANDS, type MenuName } from '../../shared/commands.ts'
+import { type BrowserWindow, Menu } from 'electron'
+import type { CommandId } from '../../shared/commands.ts'
+import { menuBar, paneMenu } from './menu-template.ts'
 import { send } from './window.ts'
 
-const MENUS: MenuName[] = ['File', 'Edit', 'View', 'Pane', 'Codex', 'Help']
-const IN_MAC_APP_MENU: CommandId[] = ['settings', 'quit']
-const SEPARATOR: Item = { type: 'separator' }
-
-/** Roles are used only on macOS. Elsewhere they bring Ctrl keys, such as Ctrl+W and Ctrl+M, that a shell needs. */
 export function installMenu(window: BrowserWindow, quit: () => void): void {
-  const isMac = process.platform === 'darwin'
-  const item = (id: CommandId): Item =>
-    id === 'quit' ? { ...commandItem(window, id), click: quit } : commandItem(window, id)
-  const itemsOf = (menu: MenuName): Item[] =>
-    COMMAND_IDS.filter((id) => COMMANDS[id].menu === menu && !(isMac && IN_MAC_APP_MENU.includes(id))).flatMap((id) =>
-      COMMANDS[id].apart ? [SEPARATOR, item(id)] : [item(id)],
-    )
-  const menus: Item[] = MENUS.map((label) => ({ label, submenu: itemsOf(label) }))
-  if (isMac) {
-    const hiding: Item[] = [{ role: 'hide' }, { role: 'hideOthers' }, { role: 'unhide' }]
-    const textFields: Item[] = [{ role: 'undo' }, { role: 'redo' }, SEPARATOR, { role: 'cut' }]
-    menus[MENUS.indexOf('Edit')] = { label: 'Edit', submenu: [...textFields, ...itemsOf('Edit')] }
-    menus.unshift({
-      label: 'Tender',
-      submenu: [{ role: 'about' }, item('settings'), SEPARATOR, ...hiding, SEPARATOR, item('quit')],
-    })
-    menus.splice(-1, 0, { role: 'windowMenu' })
+  // On macOS, a key that is pressed in a dialog of the system's comes here, and is not meant for the panes behind it.
+  let hasSheet = false
+  window.on('sheet-begin', () => (hasSheet = true)).on('sheet-end', () => (hasSheet = false))
+  const run = (id: CommandId): void => {
+    if (id === 'quit') quit()
+    else if (!hasSheet) send(window, 'command', id)
+    // The role would do this too, but could not select a terminal's text.
+    else if (id === 'select-all') Menu.sendActionToFirstResponder('selectAll:')
   }
-  Menu.setApplicationMenu(Menu.buildFromTemplate(menus))
+  Menu.setApplicationMenu(Menu.buildFromTemplate(menuBar(process.platform, run)))
 }
 
 export function showPaneMenu(window: BrowserWindow): void {
-  const groups: CommandId[][] = [
-    ['copy', 'paste', 'find', 'clear'],
-    ['split-right', 'split-down', 'zoom', 'rename', 'close-pane'],
-  ]
-  const items = groups.flatMap((ids, at) => [
-    ...(at > 0 ? [SEPARATOR] : []),
-    ...ids.map((id) => commandItem(window, id)),
-  ])
-  Menu.buildFromTemplate(items).popup({ window })
-}
-
-/** The page handles the keys, before the terminal can, so the menu only shows them. */
-function commandItem(window: BrowserWindow, id: CommandId): Item {
-  const accelerator = acceleratorOf(id, process.platform)
-  return {
-    id,
-    label: COMMANDS[id].label,
-    accelerator,
-    registerAccelerator: false,
-    click: () => send(window, 'command', id),
-  }
+  Menu.buildFromTemplate(paneMenu(process.platform, (id) => send(window, 'command', id))).popup({ window })
 }

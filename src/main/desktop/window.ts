@@ -1,5 +1,5 @@
 import { join } from 'node:path'
-import { BrowserWindow, nativeTheme, session, shell } from 'electron'
+import { app, BrowserWindow, nativeTheme, session, shell } from 'electron'
 import { eventChannel } from '../../shared/calls/channels.ts'
 import type { Events } from '../../shared/calls/contract.ts'
 import type { WindowPlace } from './window-place.ts'
@@ -45,6 +45,8 @@ export function send<Name extends keyof Events>(window: BrowserWindow, name: Nam
 
 export function bringForward(window: BrowserWindow): void {
   if (window.isMinimized()) window.restore()
+  // On macOS, a window's focus does not bring its app in front of others.
+  if (process.platform === 'darwin') app.focus({ steal: true })
   window.focus()
 }
 

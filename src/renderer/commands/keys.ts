@@ -6,6 +6,7 @@ const PLACES: Record<string, string> = { BracketLeft: '[', BracketRight: ']', Eq
 const UNSHIFTED: Record<string, string> = { '{': '[', '}': ']' }
 const MAC_SYMBOLS: Record<string, string> = {
   Cmd: '⌘',
+  Ctrl: '⌃',
   Shift: '⇧',
   Alt: '⌥',
   Enter: '↩',

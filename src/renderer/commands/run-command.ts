@@ -7,10 +7,11 @@ import { isView, type PaneView } from '../../shared/panes.ts'
 import { FONT_SIZES } from '../../shared/settings.ts'
 import { act, call, showError } from '../bridge.ts'
 import { openCodex } from '../codex/open-codex.ts'
+import { copyDiagnostics } from '../help/HelpDialogs.tsx'
 import { endPanes } from '../panes/end-panes.ts'
 import { openPane, showView } from '../panes/open-pane.ts'
 import { inSidebarOrder } from '../sidebar/groups.ts'
-import { activePane, openDialog, paneIn, showToast, useApp, usePage } from '../store.ts'
+import { activePane, openDialog, paneIn, type PlainDialog, showToast, useApp, usePage } from '../store.ts'
 import { terminalOf } from '../terminal/terminals.ts'
 
 /** How much of its split a pane gains or loses at one press. */
@@ -30,7 +31,7 @@ export function actionsIn(state: AppState): Record<CommandId, Action | undefined
   const defaultHome = defaultHomeAmong(state.homes, state.settings)
   const onPane = (action: (paneId: string) => void): Action | undefined => pane && (() => action(pane.id))
   const dialog =
-    (kind: 'palette' | 'new-pane' | 'new-agent' | 'settings' | 'homes' | 'leftovers' | 'run-command'): Action =>
+    (kind: PlainDialog | 'run-command'): Action =>
     () =>
       openDialog({ kind })
   const workspaceDialog = (kind: 'new-worktree' | 'remove-workspace' | 'start-task'): Action | undefined =>
@@ -65,7 +66,7 @@ export function actionsIn(state: AppState): Record<CommandId, Action | undefined
     'new-agent': dialog('new-agent'),
     'run-command': dialog('run-command'),
     'start-task': workspaceDialog('start-task'),
-    'open-folder': () => void openFolder().catch(showError),
+    'open-folder': () => void openFolder(workspace?.path).catch(showError),
     'new-worktree': workspaceDialog('new-worktree'),
     'remove-workspace': workspaceDialog('remove-workspace'),
     'open-in-editor': workspace && (() => act('workspace.open-in-editor', { workspaceId: workspace.id })),
@@ -123,8 +124,11 @@ export function actionsIn(state: AppState): Record<CommandId, Action | undefined
     homes: dialog('homes'),
     'resume-codex': () => openCodex(defaultHome, 'pick'),
 
+    manual: () => openDialog({ kind: 'manual' }),
+    'report-problem': dialog('report-problem'),
+    about: dialog('about'),
     leftovers: dialog('leftovers'),
-    'copy-diagnostics': () => void copyDiagnostics().catch(showError),
+    'copy-diagnostics': () => void copyDiagnostics().then(() => showToast('Diagnostics copied.'), showError),
     'show-log': () => act('app.show-log', undefined),
   }
 }
@@ -133,14 +137,9 @@ export function isRunningCommand({ spec, phase }: PaneView): boolean {
   return spec.kind === 'command' && phase.kind === 'running'
 }
 
-async function openFolder(): Promise<void> {
-  const folder = await call('app.choose', { what: 'folder' })
+async function openFolder(startAt: string | undefined): Promise<void> {
+  const folder = await call('app.choose', { what: 'folder', startAt })
   if (folder) await call('workspace.open', { folder, focus: true })
-}
-
-async function copyDiagnostics(): Promise<void> {
-  await call('app.copy', { text: await call('app.diagnostics', undefined) })
-  showToast('Diagnostics copied.')
 }
 
 function cycled<T>(items: T[], current: T | undefined, step: number): T | undefined {

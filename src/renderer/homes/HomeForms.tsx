@@ -2,6 +2,7 @@ import { FolderOpen } from 'lucide-react'
 import { type FormEvent, type ReactNode, useState } from 'react'
 import { copiedConfigText, unusedFolderText } from '../../shared/words/homes.ts'
 import { act, call } from '../bridge.ts'
+import { useApp } from '../store.ts'
 import { Button, IconButton } from '../ui/Button.tsx'
 import { scrollIntoView, useAttempt } from '../ui/Dialog.tsx'
 import { Check, Field } from '../ui/Fields.tsx'
@@ -36,7 +37,11 @@ export function HomeForms(): ReactNode {
     event.preventDefault()
     submit()
   }
-  const browse = (): void => attempt(async () => setPath((await call('app.choose', { what: 'folder' })) ?? path))
+  const browse = (): void =>
+    attempt(async () => {
+      const startAt = useApp.getState().homes[0]?.index?.home
+      setPath((await call('app.choose', { what: 'folder', startAt })) ?? path)
+    })
   return (
     <>
       <div className="home-forms">

@@ -7,6 +7,7 @@ export const appCalls = {
   'app.state': anyCall(nothing, z.custom<AppState>()),
   /** Asks for `state` events: the whole state, and then each change. It takes the place of an earlier subscription. */
   'app.subscribe': anyCall(nothing),
+  'app.versions': windowCall(nothing, z.record(z.string(), z.string())),
   'app.diagnostics': windowCall(nothing, z.string()),
   'app.dismiss-message': windowCall(z.strictObject({ messageId: id })),
   'app.save-settings': windowCall(settingsSchema),
@@ -27,7 +28,10 @@ export const desktopCalls = {
   'app.raise': socketCall(nothing),
   'app.open-link': windowCall(z.strictObject({ url: z.string().max(100_000) })),
   'app.reveal': windowCall(z.strictObject({ path })),
-  'app.choose': windowCall(z.strictObject({ what: z.enum(['folder', 'file']) }), z.string().nullable()),
+  'app.choose': windowCall(
+    z.strictObject({ what: z.enum(['folder', 'file']), startAt: path.optional() }),
+    z.string().nullable(),
+  ),
   'app.edit': windowCall(z.strictObject({ action: z.enum(['copy', 'paste', 'selectAll']) })),
   'app.context-menu': windowCall(nothing),
   'app.copy': windowCall(z.strictObject({ text: z.string().max(10_000_000) })),

@@ -77,3 +77,7 @@ export const PANE_WORDS = {
   unknownHome: 'Tender has only read this home, and recovers it if you ask.',
   unknownIndex: "This folder holds an index but no history. Add its Codex home to Tender's homes to recover it.",
 }
+
+export function notificationFailedText(cause: string): string {
+  return `The system would not show a notification: ${cause}\nAllow Tender's notifications in the system's settings. On macOS they also need a signed build. The sidebar still shows who needs you.`
+}

@@ -8,17 +8,26 @@ import { diagnostics } from '../diagnostics.ts'
 import type { Services } from '../services.ts'
 import { StateFeed, stateOf } from '../state-feed.ts'
 
+const { electron, chrome: chromium, node } = process.versions
+const VERSIONS = {
+  tender: version,
+  electron,
+  chromium,
+  node,
+  system: `${process.platform} ${release()} ${process.arch}`,
+}
+
 export function appHandlers(services: Services): Handlers<keyof typeof appCalls> {
   const { run, preferences, leftovers, recovery, workbench, quit } = services
   const feed = new StateFeed(services)
   return {
     'app.state': () => stateOf(services),
     'app.subscribe': (_, { connection }) => feed.subscribe(connection),
-    'app.diagnostics'() {
-      const { electron, node } = process.versions
-      const system = `${process.platform} ${release()} ${process.arch}`
-      return diagnostics(stateOf(services), { tender: version, electron, node, system }, homedir())
+    'app.versions'() {
+      const runtime = stateOf(services).compatRuntime ? ' (compat runtime)' : ''
+      return { Tender: version, Electron: electron + runtime, Chromium: chromium, Node: node, System: VERSIONS.system }
     },
+    'app.diagnostics': () => diagnostics(stateOf(services), VERSIONS, homedir()),
     'app.dismiss-message': ({ messageId }) => services.messages.dismiss(messageId),
     async 'app.save-settings'(settings) {
       const isAnotherCodex = settings.codexPath !== preferences.settings.codexPath

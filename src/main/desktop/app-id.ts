@@ -1,0 +1,2 @@
+/** The `appId` in electron-builder.yml. */
+export const APP_ID = 'app.tender.desktop'

@@ -1,0 +1,58 @@
+// The pages of docs/, built into the app, so that they describe this version and need no network.
+import Markdown from 'markdown-to-jsx/react'
+import { type ComponentProps, type MouseEvent, type ReactNode, useEffect, useRef, useState } from 'react'
+import { act } from '../bridge.ts'
+
+const TEXTS = import.meta.glob<string>('./*.md', {
+  base: '../../../docs',
+  query: '?raw',
+  import: 'default',
+  eager: true,
+})
+
+/** These lead the list, in this order. */
+const FIRST = ['workbench', 'agents', 'worktrees', 'tasks', 'troubleshooting', 'recovery', 'stand-by', 'homes', 'cli']
+
+const PAGES = [...new Set([...FIRST.map((name) => `./${name}.md`), ...Object.keys(TEXTS)])].map((path) => {
+  const text = TEXTS[path] ?? ''
+  return { file: path.slice(2), text, title: /^# (.+)/.exec(text)?.[1]?.replaceAll('`', '') }
+})
+
+const OPTIONS = { disableParsingRawHTML: true, overrides: { pre: Scrollable } }
+
+/** `first` is written as a link in the manual is, such as `install.md#upgrading`. */
+export default function Manual({ first = 'workbench.md' }: { first?: string }): ReactNode {
+  const [place, setPlace] = useState({ link: first })
+  const [file] = place.link.split('#')
+  const article = useRef<HTMLElement>(null)
+  useEffect(() => {
+    const id = place.link.split('#')[1]
+    article.current?.querySelector(id ? `#${CSS.escape(id)}` : 'h1')?.scrollIntoView()
+  }, [place])
+
+  const follow = (event: MouseEvent): void => {
+    const link = (event.target as Element).closest('a')?.getAttribute('href')
+    if (!link) return
+    event.preventDefault()
+    if (/^https?:/.test(link)) act('app.open-link', { url: link })
+    else setPlace({ link: link.startsWith('#') ? file + link : link })
+  }
+  return (
+    <div className="manual" onClick={follow}>
+      <nav aria-label="Pages">
+        {PAGES.map((page) => (
+          <a key={page.file} href={page.file} aria-current={page.file === file && 'page'}>
+            {page.title}
+          </a>
+        ))}
+      </nav>
+      <article ref={article} className="selectable" tabIndex={0}>
+        <Markdown options={OPTIONS}>{PAGES.find((page) => page.file === file)?.text ?? ''}</Markdown>
+      </article>
+    </div>
+  )
+}
+
+function Scrollable(props: ComponentProps<'pre'>): ReactNode {
+  return <pre {...props} tabIndex={0} />
+}
