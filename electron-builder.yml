@@ -6,14 +6,12 @@ directories:
 publish: null
 
 # Everything but the two native modules is bundled into out/, and they ship binaries for every system.
+# Each system's section names its own, since the `platform` macro is that of the machine that builds.
 npmRebuild: false
 files:
-  - package.json
-  - out/**
   - '!node_modules/{better-sqlite3,node-pty}/{deps,src,scripts,third_party,typings,node_modules}/**'
   - '!node_modules/node-addon-api/**'
   - '!node_modules/**/*.{pdb,map,test.js}'
-  - '!node_modules/*/prebuilds/!(${platform}-${arch}|${platform}-${arch}.node){,/**}'
 asarUnpack:
   - node_modules/{better-sqlite3,node-pty}/**
 extraResources:
@@ -23,7 +21,9 @@ extraResources:
 electronFuses:
   # The guardian and the `tender` command run the app's executable as Node.
   runAsNode: true
-  enableNodeOptionsEnvironmentVariable: false
+  # Turned off, this deletes NODE_EXTRA_CA_CERTS, which agents behind a company's proxy need. It would guard nothing
+  # while `runAsNode` is on.
+  enableNodeOptionsEnvironmentVariable: true
   enableNodeCliInspectArguments: false
   enableEmbeddedAsarIntegrityValidation: true
   onlyLoadAppFromAsar: true
@@ -31,6 +31,7 @@ electronFuses:
 
 # Signed when CSC_LINK is set, and notarised when APPLE_ID is too: see docs/install.md.
 mac:
+  files: [package.json, out/**, '!node_modules/*/prebuilds/!(darwin-${arch}|darwin-${arch}.node){,/**}']
   category: public.app-category.developer-tools
   hardenedRuntime: true
   entitlements: packaging/entitlements.mac.plist
@@ -43,18 +44,21 @@ mac:
     - { target: zip, arch: [arm64, x64] }
 
 win:
+  files: [package.json, out/**, '!node_modules/*/prebuilds/!(win32-${arch}|win32-${arch}.node){,/**}']
   target:
     - { target: nsis, arch: [x64, arm64] }
 nsis:
   include: packaging/windows/installer.nsh
 
 linux:
+  files: [package.json, out/**, '!node_modules/*/prebuilds/!(linux-${arch}|linux-${arch}.node){,/**}']
   # `tender` is the command line.
   executableName: tender-desktop
   category: Development
-  maintainer: The Tender contributors
+  syncDesktopName: true
   synopsis: Terminal panes for coding agents
-  target: [AppImage, deb, tar.gz]
-deb:
-  fpm:
-    - packaging/linux/tender=/usr/bin/tender
+  target: [AppImage, tar.gz]
+appImage:
+  # The default is --no-sandbox.
+  executableArgs: []
+afterAllArtifactBuild: scripts/package-deb.ts

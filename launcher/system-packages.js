@@ -4,7 +4,7 @@ import { SetUpError } from './runtime-folder.js'
 import { runQuietly } from './programs.js'
 
 /** Debian 13 and Ubuntu 24.04 renamed two of them. These bring in all else that Electron links to. */
-const ELECTRON_PACKAGES = ['libgtk-3-0t64 | libgtk-3-0', 'libasound2t64 | libasound2', 'libnss3', 'libgbm1']
+export const ELECTRON_PACKAGES = ['libgtk-3-0t64 | libgtk-3-0', 'libasound2t64 | libasound2', 'libnss3', 'libgbm1']
 const FONT_PACKAGE = 'fonts-dejavu-core'
 
 /** @param {string} program */

@@ -6,11 +6,11 @@ import { COMPAT_VERSION, compatFolder } from '../launcher/compat-electron.js'
 import { ensurePrograms } from './install-packages.js'
 
 /**
- * Builds the one format that needs no download, and marks it as not for release.
+ * Builds the formats that need no download, and marks them as not for release.
  * @param {(args: string[], env: NodeJS.ProcessEnv) => Promise<number>} build Runs electron-builder.
  */
 export async function packageOnCompat(build) {
-  console.error('On the compat runtime only a tar.gz can be built, and it is not for release.')
+  console.error('On the compat runtime only a tar.gz and a deb can be built, and they are not for release.')
   await ensurePrograms({ '7za': 'p7zip-full' })
   const scratch = mkdtempSync(join(tmpdir(), 'tender-package-'))
   try {
@@ -23,7 +23,8 @@ export async function packageOnCompat(build) {
     }
     writeFileSync(config, JSON.stringify(overrides))
     const env = { ELECTRON_BUILDER_7ZIP_PATH: '/usr/bin/7za', ELECTRON_BUILDER_COMPRESSION_LEVEL: '1' }
-    return await build(['--linux', 'tar.gz', '--config', config], env)
+    const targets = process.argv.includes('--linux') ? [] : ['--linux', 'tar.gz']
+    return await build([...targets, '--config', config], env)
   } finally {
     rmSync(scratch, { recursive: true, force: true })
   }

@@ -1,7 +1,7 @@
 import { once } from 'node:events'
 import { type AddressInfo, createServer } from 'node:net'
 import { chromium, type Page } from '@playwright/test'
-import { start } from '../../test/support/child.ts'
+import { run, start } from '../../test/support/child.ts'
 import { defer } from '../../test/support/clean-up.ts'
 import type { CodexHome } from '../../test/support/codex-home.ts'
 import { currentCodex } from '../../test/support/codex-versions.ts'
@@ -24,8 +24,10 @@ export async function attach([file, ...leading]: Command, home: CodexHome, extra
   const port = await freePort()
   const args = [...leading, 'open', home.project, `--remote-debugging-port=${port}`]
   const app = start(file, args, { env: { ...tenderEnv(home), TENDER_QA: '1', ...extra }, cwd: home.project })
-  defer(() => {
-    app.process.kill('SIGTERM')
+  defer(async () => {
+    // On Windows the command is a batch file, whose end would not reach the app.
+    if (process.platform === 'win32') await run('taskkill', ['/f', '/t', '/pid', String(app.pid)])
+    else app.process.kill('SIGTERM')
     return app.ended
   })
   const browser = await until(() => {

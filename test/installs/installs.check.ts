@@ -1,18 +1,25 @@
-import { globSync } from 'node:fs'
+import { existsSync, globSync, readFileSync, realpathSync, statSync } from 'node:fs'
 import { join } from 'node:path'
-import { listPackage } from '@electron/asar'
+import { extractFile, listPackage } from '@electron/asar'
 import { FuseV1Options, getCurrentFuseWire } from '@electron/fuses'
+import { spawn } from 'node-pty'
 import { describe, expect, test } from 'vitest'
-import { tenderEnv } from '../../scripts/qa/attach.ts'
+import { attach, paneText, tenderEnv } from '../../scripts/qa/attach.ts'
 import { damage, givingUp, recovery } from '../../scripts/qa/scenes.ts'
 import { run } from '../support/child.ts'
+import { defer } from '../support/clean-up.ts'
 import { codexHome } from '../support/codex-home.ts'
 import { threadCount } from '../support/codex-index.ts'
+import { stubModel } from '../support/stub-model.ts'
+import { isLinux, isMac, isWindows } from '../support/systems.ts'
+import { until } from '../support/until.ts'
 import { wedge } from '../support/wedge.ts'
 
-const installs = process.env.TENDER_TEST_INSTALLS
-const onSystemNode = (file) => ['env', `PATH=${process.env.TENDER_TEST_USER_PATH}`, join(installs, file)]
-const packaged = onSystemNode('package/resources/bin/tender')
+const { packaged, fromNpm } = JSON.parse(process.env.TENDER_TEST_INSTALLS)
+
+/** On the user's own PATH, so that a copy from npm runs on the system's Node. */
+const commandOf = (file) =>
+  isWindows ? ['cmd.exe', '/d', '/c', file] : ['env', `PATH=${process.env.TENDER_TEST_USER_PATH}`, file]
 
 async function statesOf(scene, tender) {
   const states = []
@@ -20,44 +27,115 @@ async function statesOf(scene, tender) {
   return states
 }
 
-describe.each([
-  ['the Linux package', packaged],
-  ['a copy installed from the npm tarball', onSystemNode('tarball/bin/tender')],
-  ['a copy installed from a git URL', onSystemNode('git/bin/tender')],
-])('%s', (_, tender) => {
+describe.each(Object.entries({ ...packaged, ...fromNpm }))('%s', (_, path) => {
+  const [file, ...args] = commandOf(path)
+
   test('recovers a wedged home with `tender recover`', async () => {
     const home = codexHome({ conversations: 210 })
     await wedge(home, { leaseSecondsLeft: 0 })
-    const [file, ...args] = tender
     expect(await run(file, [...args, 'recover'], { env: tenderEnv(home) })).toMatchObject({ code: 0 })
     expect(threadCount(home)).toBe(210)
   })
 
   test('recovers a wedged home in the window, where a prompt is then answered', async () => {
-    expect(await statesOf(recovery, tender)).toEqual(['wedged', 'recovering', 'recovered'])
+    expect(await statesOf(recovery, [file, ...args])).toEqual(['wedged', 'recovering', 'recovered'])
   })
 })
 
-describe('the Linux package', () => {
+describe.each(Object.entries(packaged))('%s', (_, path) => {
+  const tender = commandOf(path)
+  const resources = join(realpathSync(path), '../..')
+  const executable = join(resources, isMac ? '../..' : isWindows ? '../Tender.exe' : '../tender-desktop')
+
   test('shows that it has given up on a Codex that always fails', async () => {
-    expect(await statesOf(givingUp, packaged)).toEqual(['gave-up'])
+    expect(await statesOf(givingUp, tender)).toEqual(['gave-up'])
   })
 
   test('shows a damaged index, and leaves it as it is', async () => {
-    expect(await statesOf(damage, packaged)).toEqual(['damaged'])
+    expect(await statesOf(damage, tender)).toEqual(['damaged'])
   })
 
-  test('holds the built app and its two native modules, and nothing else', () => {
+  test('gives `tender codex` the terminal, and what is typed into it', async () => {
+    const home = codexHome({ model: await stubModel() })
+    const pty = spawn(tender[0], [...tender.slice(1), 'codex'], {
+      cols: 120,
+      rows: 30,
+      cwd: home.project,
+      env: tenderEnv(home),
+    })
+    const exited = new Promise((resolve) => pty.onExit(resolve))
+    defer(() => (pty.kill(), exited))
+    let output = ''
+    pty.onData((text) => {
+      output += text
+      if (text.includes('\x1b[6n')) pty.write('\x1b[1;1R')
+    })
+    await until(() => output.includes('stub'))
+    pty.write('\x1b[200~Heard\x1b[201~')
+    await until(() => output.includes('Heard'))
+    expect(output).not.toContain('not a terminal')
+  })
+
+  test("gives a pane the user's variables for Node, and does not obey them itself", async () => {
+    const users = { NODE_OPTIONS: '--use-openssl-ca --max-old-space-size=1', NODE_EXTRA_CA_CERTS: import.meta.filename }
+    const page = await attach(tender, codexHome(), users)
+    await page.getByTestId('new-shell-pane').click()
+    await until(async () => /[$#>]$/.test((await paneText(page)).trim()))
+    await page.keyboard.insertText(
+      isWindows ? 'echo "[$env:NODE_OPTIONS $env:NODE_EXTRA_CA_CERTS]"' : 'echo "[$NODE_OPTIONS $NODE_EXTRA_CA_CERTS]"',
+    )
+    await page.keyboard.press('Enter')
+    const [, line] = await until(async () => /^\[([^$]*)\]/m.exec(await paneText(page)))
+    expect(line).toBe(Object.values(users).join(' '))
+  })
+
+  test("holds the built app and this system's native modules, and nothing else", () => {
     const wanted = /^\/(package\.json|out(\/.*)?|node_modules(\/(better-sqlite3|node-pty)(\/.*)?)?)$/
-    const files = listPackage(join(installs, 'package/resources/app.asar'), { isPack: false })
+    const files = listPackage(join(resources, 'app.asar'), { isPack: false }).map((file) => file.replaceAll('\\', '/'))
     expect(files.filter((file) => !wanted.test(file))).toEqual([])
-    expect(globSync(join(installs, 'package/resources/app.asar.unpacked/node_modules/**/*.node'))).toHaveLength(2)
+    const modules = globSync('app.asar.unpacked/node_modules/**/*.node', { cwd: resources })
+    expect(modules.filter((file) => !file.includes(`${process.platform}-${process.arch}`))).toEqual([])
+    expect(modules.length).toBeGreaterThanOrEqual(2)
   })
 
-  test('cannot be debugged or extended through Node', async () => {
-    const fuses = await getCurrentFuseWire(join(installs, 'package/tender-desktop'))
+  test('cannot be debugged through Node, and keeps NODE_EXTRA_CA_CERTS when it is opened from the desktop', async () => {
+    const fuses = await getCurrentFuseWire(executable)
     expect(String.fromCharCode(fuses[FuseV1Options.EnableNodeCliInspectArguments])).toBe('0')
-    expect(String.fromCharCode(fuses[FuseV1Options.EnableNodeOptionsEnvironmentVariable])).toBe('0')
+    expect(String.fromCharCode(fuses[FuseV1Options.EnableNodeOptionsEnvironmentVariable])).toBe('1')
     expect(String.fromCharCode(fuses[FuseV1Options.OnlyLoadAppFromAsar])).toBe('1')
+  })
+
+  describe.runIf(isLinux && path.endsWith('/usr/bin/tender'))('as a deb', () => {
+    const root = join(path, '../../..')
+
+    test("has the desktop entry that the app names, and a helper for Chromium's sandbox", () => {
+      const { desktopName } = JSON.parse(extractFile(join(resources, 'app.asar'), 'package.json'))
+      const [, program] = /^Exec=(.+)/m.exec(readFileSync(join(root, 'usr/share/applications', desktopName), 'utf8'))
+      expect(existsSync(join(root, program))).toBe(true)
+      expect(statSync(join(resources, '../chrome-sandbox')).mode & 0o7777).toBe(0o4755)
+    })
+
+    test('depends, directly or not, on every library that Electron links to', async () => {
+      const output = async (file, ...args) => (await run(file, args)).stdout
+      const depends = await output('dpkg-query', `--root=${root}`, '--show', '--showformat=${Depends}', 'tender')
+      const kinds = ['recommends', 'suggests', 'conflicts', 'breaks', 'replaces', 'enhances'].map(
+        (kind) => `--no-${kind}`,
+      )
+      const closure = await output(
+        'apt-cache',
+        'depends',
+        '--recurse',
+        ...kinds,
+        ...depends.split(/[,|]/).map((name) => name.trim()),
+      )
+      const libraries = [...(await output('ldd', executable)).matchAll(/(\S+) => \/(?:usr\/)?lib/g)].map(
+        ([, name]) => `*-gnu/${name}`,
+      )
+      const owners = [...(await output('dpkg', '--search', ...libraries)).matchAll(/^([^:\s]+):/gm)].map(
+        ([, name]) => name,
+      )
+      expect(owners).toContain('libnss3')
+      expect(owners.filter((name) => !closure.split('\n').includes(name))).toEqual([])
+    })
   })
 })

@@ -1,0 +1,58 @@
+import { globSync, readFileSync, statSync, writeFileSync } from 'node:fs'
+import { createRequire } from 'node:module'
+import { join } from 'node:path'
+import { expect, test } from 'vitest'
+import { APP_ID } from '../../src/main/desktop/app-id.ts'
+import { run } from '../support/child.ts'
+import { tempFolder } from '../support/temp-folder.ts'
+
+const root = join(import.meta.dirname, '../..')
+const require = createRequire(import.meta.url)
+require('app-builder-lib')
+const config = await require('app-builder-lib/out/util/config/config.js').getConfig(root, null, null)
+
+test.each([
+  ['mac', 'darwin'],
+  ['win', 'win32'],
+  ['linux', 'linux'],
+])('a build for %s on this machine packs the native modules of that system alone', (section, platform) => {
+  const { getNodeModuleFileMatcher } = require('app-builder-lib/out/fileMatcher.js')
+  const { expandMacro } = require('app-builder-lib/out/util/macroExpander.js')
+  const expand = (pattern) => expandMacro(pattern, 'arm64', {})
+  const isPacked = getNodeModuleFileMatcher(root, 'app', expand, config[section], {
+    config,
+    debugLogger: {},
+  }).createFilter()
+  const all = globSync(join(root, 'node_modules/{better-sqlite3,node-pty}/prebuilds/**/*.node'))
+  const packed = all.filter((path) => isPacked(path, statSync(path)))
+  expect(packed).toEqual(all.filter((path) => path.includes(`${platform}-arm64`)))
+  expect(packed.length).toBeGreaterThanOrEqual(2)
+})
+
+test('the app has the id that the installer gives its shortcuts', () => {
+  expect(APP_ID).toBe(config.appId)
+})
+
+test('NSIS compiles the additions to the installer, with the command in it', async () => {
+  const folder = tempFolder()
+  const script = `Unicode true
+    SetCompress off
+    OutFile setup.exe
+    !define BUILD_RESOURCES_DIR "${join(root, config.directories.buildResources)}"
+    !include "${join(root, config.nsis.include)}"
+    Section
+      WriteUninstaller "$INSTDIR\\uninstall.exe"
+      !insertmacro customInstall
+    SectionEnd
+    Section Uninstall
+      !insertmacro customUnInstall
+    SectionEnd`
+  writeFileSync(join(folder, 'setup.nsi'), script)
+  expect(await run('makensis', ['-WX', '-V2', 'setup.nsi'], { cwd: folder })).toMatchObject({
+    code: 0,
+    stdout: '',
+    stderr: '',
+  })
+  const command = readFileSync(join(root, 'packaging/windows/tender.cmd'))
+  expect(readFileSync(join(folder, 'setup.exe')).includes(command)).toBe(true)
+})
