@@ -48,6 +48,7 @@ win:
   target:
     - { target: nsis, arch: [x64, arm64] }
 nsis:
+  buildUniversalInstaller: false
   include: packaging/windows/installer.nsh
 
 linux:

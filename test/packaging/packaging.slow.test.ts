@@ -37,7 +37,7 @@ test('NSIS compiles the additions to the installer, with the command in it', asy
   const folder = tempFolder()
   const script = `Unicode true
     SetCompress off
-    OutFile setup.exe
+    OutFile tender-setup.exe
     !define BUILD_RESOURCES_DIR "${join(root, config.directories.buildResources)}"
     !include "${join(root, config.nsis.include)}"
     Section
@@ -54,5 +54,5 @@ test('NSIS compiles the additions to the installer, with the command in it', asy
     stderr: '',
   })
   const command = readFileSync(join(root, 'packaging/windows/tender.cmd'))
-  expect(readFileSync(join(folder, 'setup.exe')).includes(command)).toBe(true)
+  expect(readFileSync(join(folder, 'tender-setup.exe')).includes(command)).toBe(true)
 })

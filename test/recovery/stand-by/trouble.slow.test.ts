@@ -146,7 +146,7 @@ it.runIf(canMount)(
     spy.mockRestore()
     free()
 
-    expect(await scene.tender('recover')).toMatchObject({ code: 0, stderr: expect.stringContaining('Handed 1') })
+    expect(await scene.tender('recover')).toMatchObject({ code: 0, stderr: expect.stringContaining('Brought 1') })
     expect(nameIn(scene)).toBe('In the end')
 
     const standBy = await standBys.create(scene.gate)
