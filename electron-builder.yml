@@ -6,12 +6,8 @@ directories:
 publish: null
 
 # Everything but the two native modules is bundled into out/, and they ship binaries for every system.
-# Each system's section names its own, since the `platform` macro is that of the machine that builds.
+# Each system has a whole list of files, since the `platform` macro is that of the machine that builds.
 npmRebuild: false
-files:
-  - '!node_modules/{better-sqlite3,node-pty}/{deps,src,scripts,third_party,typings,node_modules}/**'
-  - '!node_modules/node-addon-api/**'
-  - '!node_modules/**/*.{pdb,map,test.js}'
 asarUnpack:
   - node_modules/{better-sqlite3,node-pty}/**
 extraResources:
@@ -31,7 +27,13 @@ electronFuses:
 
 # Signed when CSC_LINK is set, and notarised when APPLE_ID is too: see docs/install.md.
 mac:
-  files: [package.json, out/**, '!node_modules/*/prebuilds/!(darwin-${arch}|darwin-${arch}.node){,/**}']
+  files:
+    - package.json
+    - out/**
+    - &sources '!node_modules/{better-sqlite3,node-pty}/{deps,src,scripts,third_party,typings,node_modules}/**'
+    - &headers '!node_modules/node-addon-api/**'
+    - &debugging '!node_modules/**/*.{pdb,map,test.js}'
+    - '!node_modules/*/prebuilds/!(darwin-${arch}|darwin-${arch}.node){,/**}'
   category: public.app-category.developer-tools
   hardenedRuntime: true
   entitlements: packaging/entitlements.mac.plist
@@ -44,7 +46,13 @@ mac:
     - { target: zip, arch: [arm64, x64] }
 
 win:
-  files: [package.json, out/**, '!node_modules/*/prebuilds/!(win32-${arch}|win32-${arch}.node){,/**}']
+  files:
+    - package.json
+    - out/**
+    - *sources
+    - *headers
+    - *debugging
+    - '!node_modules/*/prebuilds/!(win32-${arch}|win32-${arch}.node){,/**}'
   target:
     - { target: nsis, arch: [x64, arm64] }
 nsis:
@@ -52,7 +60,13 @@ nsis:
   include: packaging/windows/installer.nsh
 
 linux:
-  files: [package.json, out/**, '!node_modules/*/prebuilds/!(linux-${arch}|linux-${arch}.node){,/**}']
+  files:
+    - package.json
+    - out/**
+    - *sources
+    - *headers
+    - *debugging
+    - '!node_modules/*/prebuilds/!(linux-${arch}|linux-${arch}.node){,/**}'
   # `tender` is the command line.
   executableName: tender-desktop
   category: Development

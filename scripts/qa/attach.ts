@@ -16,7 +16,15 @@ const HANG_MS = 60_000
 export type Command = [file: string, ...args: string[]]
 
 export function tenderEnv(home: CodexHome): Env {
-  return { ...home.env, TMPDIR: tempFolder(), TENDER_DATA_DIR: tempFolder(), TENDER_CODEX: currentCodex.binary }
+  const TMPDIR = tempFolder()
+  return {
+    ...home.env,
+    TMPDIR,
+    TEMP: TMPDIR,
+    TMP: TMPDIR,
+    TENDER_DATA_DIR: tempFolder(),
+    TENDER_CODEX: currentCodex.binary,
+  }
 }
 
 /** Opens the app on a home and attaches over the DevTools Protocol, as any outside tool can. It quits at clean-up. */

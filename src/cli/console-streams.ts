@@ -15,7 +15,7 @@ export function terminalStreams(): number[] {
  */
 export function reopened(devices: string[]): number[] {
   return devices.map((device, descriptor) => {
-    if (isatty(descriptor) || !fstatSync(descriptor).isCharacterDevice()) return descriptor
+    if (isatty(descriptor) || isRedirected(descriptor)) return descriptor
     try {
       // A program can change the console's mode only through a handle that both reads and writes.
       return openSync(device, 'r+')
@@ -24,4 +24,13 @@ export function reopened(devices: string[]): number[] {
       return descriptor
     }
   })
+}
+
+function isRedirected(descriptor: number): boolean {
+  try {
+    return !fstatSync(descriptor).isCharacterDevice()
+  } catch {
+    // libuv takes a console handle that cannot read for a file, and fails to describe it.
+    return false
+  }
 }

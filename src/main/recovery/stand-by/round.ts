@@ -102,7 +102,7 @@ export class Round {
     const last = transfers.at(-1)
     if (!last || ending.aborted) return
     // The server is on record under the last one, which is still there for as long as any is.
-    const options = { label: 'Handing stand-bys back', standBy: last.record.id, signal }
+    const options = { label: "Adding a stand-by's work", standBy: last.record.id, signal }
     await shortCall(this.#recovery, this.#home, options, async (server) => {
       for (const handBack of transfers) {
         if (!ending.aborted) await this.#attempt(handBack.record, handBack.transfer(server), handBack)
