@@ -6,7 +6,7 @@ import { surveyHome } from '../main/recovery/repair/check-home.ts'
 import type { Supervisor } from '../main/recovery/supervisor.ts'
 import { logToStderr } from './context.ts'
 import { unlessGivenUp } from './hand-back.ts'
-import { makeWhole } from './mending.ts'
+import { makeWhole, progressPrinter } from './mending.ts'
 import { unreportedBackups } from './progress-display.ts'
 
 /** Makes an index whole for `tender codex`. A failure is reported, and does not keep Codex from starting. */
@@ -52,7 +52,9 @@ export class CatchUp {
       if (hasRecovered && (await surveyHome(recovery, home)).missing.length > 0) {
         await makeWhole(recovery, home, supervisor)
       } else {
-        const report = await unlessGivenUp(supervisor, (signal) => syncLabels(recovery, home, signal))
+        const report = await unlessGivenUp(supervisor, (signal) =>
+          syncLabels(recovery, home, { signal, onProgress: progressPrinter() }),
+        )
         if (report) logToStderr(wordsOf(report))
       }
     } catch (error) {

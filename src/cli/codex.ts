@@ -103,9 +103,9 @@ async function standByIfNeeded(
 ): Promise<{ standBy: StandBy; args: string[] } | null> {
   const { home, supervisor } = gate
   // On a ready index only a first start is in the way. It is short, and may yet find damage.
-  await supervisor.until(
-    () => supervisor.isOpen || supervisor.status.failure !== null || supervisor.status.verdict.state !== 'ready',
-  )
+  const isKnown = (): boolean =>
+    supervisor.isOpen || supervisor.status.failure !== null || supervisor.status.verdict.state !== 'ready'
+  if (!isKnown()) await supervisor.until(isKnown).finally(showProgress(supervisor))
   if (supervisor.isOpen) return null
   if (home.pinnedBy !== null) {
     logToStderr(noStandByText(home.pinnedBy))

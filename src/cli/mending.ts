@@ -75,7 +75,9 @@ export async function makeWhole(
   for (const failed of report.failed) logToStderr(notMendedText(failed))
   if (report.deferred > 0) logToStderr(deferredText(report.deferred))
   try {
-    const labels = await unlessGivenUp(supervisor, (signal) => syncLabels(recovery, home, signal))
+    const labels = await unlessGivenUp(supervisor, (signal) =>
+      syncLabels(recovery, home, { signal, onProgress: progressPrinter() }),
+    )
     if (labels) logToStderr(wordsOf(labels))
     return { ...report, labels, labelsAreBack: supervisor.isOpen && !labels?.refused }
   } catch (error) {
@@ -91,7 +93,7 @@ export function fixCommandFor(recovery: Recovery, home: Home, named: string | un
   return tenderCommandLine(['doctor', '--fix', ...where], syntaxOf(local.defaultShell(home.env).file, local.path))
 }
 
-function progressPrinter(): (progress: RepairProgress) => void {
+export function progressPrinter(): (progress: RepairProgress) => void {
   let last = { text: '', step: '', at: 0 }
   return (progress) => {
     const text = repairProgressText(progress)

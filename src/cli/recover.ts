@@ -44,7 +44,6 @@ export async function recover(context: Context, options: RecoverOptions): Promis
   const isWhole = supervisor.status.verdict.state === 'uninspectable' || !findings.some(showsGap)
   if (json) {
     const fields = {
-      backups: supervisor.status.backups,
       findings: findingsJson(findings),
       mended,
       notMended: failed,
@@ -70,5 +69,7 @@ function printHandBackEvent(handBack: HandBackReport, supervisor: Supervisor): v
 }
 
 function printEventWith(event: string, { status }: Supervisor, fields: object): void {
-  console.log(JSON.stringify({ event, at: new Date(), ...statusJson(status, Date.now()), ...fields }))
+  console.log(
+    JSON.stringify({ event, at: new Date(), ...statusJson(status, Date.now()), backups: status.backups, ...fields }),
+  )
 }

@@ -13,13 +13,24 @@ export function indexReaders(files: WorkerFiles, options?: ReaderOptions): Index
   const distros = new Map<Host, IndexReader>()
   return {
     on(host) {
-      // SQLite, unlike Node, needs a long Windows path to be marked as one.
-      if (host.id === 'local') return { ...local, inspect: (sqliteHome) => local.inspect(host.outsidePath(sqliteHome)) }
+      if (host.id === 'local') return withPathsFor(host, local)
       // Plain files, unlike databases, can be read from outside the distro.
       const reader = distros.get(host) ?? { ...local, ...wslIndexReader(host) }
       distros.set(host, reader)
       return reader
     },
     close: async () => void (await Promise.all([local, ...distros.values()].map((reader) => reader.close()))),
+  }
+}
+
+/** SQLite, unlike Node, needs a long Windows path to be marked as one. */
+function withPathsFor({ outsidePath }: Host, reader: IndexReader): IndexReader {
+  return {
+    ...reader,
+    inspect: (sqliteHome) => reader.inspect(outsidePath(sqliteHome)),
+    findDamage: (database) => reader.findDamage(outsidePath(database)),
+    query: (database, ...rest) => reader.query(outsidePath(database), ...rest),
+    compareHistory: (home, index, transcripts) =>
+      reader.compareHistory(home, outsidePath(index), outsidePath(transcripts)),
   }
 }

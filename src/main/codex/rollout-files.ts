@@ -63,10 +63,6 @@ export async function rolloutsByConversation({ host, path: root }: Home): Promis
   return files
 }
 
-export async function listRollouts(home: Home): Promise<string[]> {
-  return [...(await rolloutsByConversation(home)).values()].flat()
-}
-
 /** What a file's first line says. Null if it is gone, compressed or not Codex's. */
 export async function openingOf({ host }: Home, path: string): Promise<Opening | null> {
   try {

@@ -8,8 +8,6 @@ const threadSchema = z.object({
   id: z.string(),
   rollout_path: z.string(),
   archived: z.coerce.boolean(),
-  archived_at: z.number().nullable(),
-  updated_at_ms: z.number(),
   title: z.string(),
   first_user_message: z.string(),
   name: z.string().nullish(),

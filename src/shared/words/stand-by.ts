@@ -16,7 +16,6 @@ export const TERMINAL = {
   onStandBy: `Codex's history index is not ready, so this runs on a stand-by. ${STAND_BY.differences}`,
   claimantLeft: 'Indexing is left to finish in the background. Then "tender recover" brings this work into the index.',
   handBackLater: 'Your work is saved. "tender recover" waits for the history index, and brings the work into it.',
-  stillOpen: 'This conversation is still open on a stand-by. It resumes here once that Codex has exited.',
   resumingFork: (id: string) => `This conversation was rewound on a stand-by, and goes on as ${id}.`,
 }
 

@@ -51,13 +51,19 @@ export class HomeCheck {
   }
 
   get view(): CheckView {
+    // The index has a notice of its own.
+    const others = this.#findings?.filter(({ kind }) => kind !== 'index-not-ready') ?? null
     return {
       key: this.home.key,
-      // The index has a notice of its own.
-      findings: this.#findings?.filter(({ kind }) => kind !== 'index-not-ready') ?? null,
+      findings: this.#isPartial && !others?.some(needsAttention) ? null : others,
       checkedAt: this.#checked?.at ?? null,
       activity: this.#repair ?? (this.#checking && { step: 'checking' }),
     }
+  }
+
+  /** The last check could not compare the files with an index, so it cannot say that nothing is wrong. */
+  get #isPartial(): boolean {
+    return this.#findings?.some(({ kind }) => kind === 'index-not-ready') ?? false
   }
 
   /** Gives the findings of a check that begins after the call. Callers that arrive meanwhile share the next one. */
@@ -72,8 +78,9 @@ export class HomeCheck {
   }
 
   /** If the home's files have changed, copies its names and pins, and checks it again unless that was done lately. */
-  async look(): Promise<void> {
+  async look(isReady: boolean): Promise<void> {
     if (this.#checking || this.#repair) return
+    if (isReady && this.#isPartial) return void (await this.check())
     const fingerprint = await homeFingerprint(this.home)
     const last = this.#checked
     if (fingerprint === last?.fingerprint) return
@@ -156,7 +163,7 @@ export class HomeCheck {
     if (this.#puttingBack) return
     const { recovery, signal, tell } = this.#options
     this.#puttingBack = true
-    const report = await syncLabels(recovery, this.home, signal).catch((error: unknown) =>
+    const report = await syncLabels(recovery, this.home, { signal }).catch((error: unknown) =>
       this.#log('put names back in', error),
     )
     this.#puttingBack = false

@@ -80,8 +80,10 @@ export class WatchedHome {
     const hadIndex = supervisor.status.verdict.state === 'ready'
     await supervisor.refresh()
     const { verdict } = supervisor.status
-    if (isInterrupted(verdict) || (hadIndex && verdict.state === 'unindexed')) await supervisor.want()
-    else if (verdict.state !== 'unindexed') await this.#checks.of(supervisor.home).look()
+    // A home that has been moved away as a whole must not be made again in its place.
+    const hasLostIndex = hadIndex && verdict.state === 'unindexed' && supervisor.home.exists
+    if (isInterrupted(verdict) || hasLostIndex) await supervisor.want()
+    else if (verdict.state !== 'unindexed') await this.#checks.of(supervisor.home).look(verdict.state === 'ready')
   }
 
   /** Checks the home now, at the user's request. */

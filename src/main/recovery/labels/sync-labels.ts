@@ -5,6 +5,7 @@ import type { Home } from '../../codex/home.ts'
 import { call, sectionNamed, setSection, type Side } from '../../codex/thread-calls.ts'
 import { nameOf, PINNED, Threads } from '../../codex/threads.ts'
 import type { Recovery } from '../recovery.ts'
+import type { RepairOptions } from '../repair/index-repair.ts'
 import { withRepairLock } from '../repair/waits.ts'
 import { shortCall } from '../short-call.ts'
 import { keepLabels } from './keep-labels.ts'
@@ -17,7 +18,13 @@ const ROUNDS = 2
  * Keeps the copy of an index's names, pins, sections and goals, and has Codex put back those that a rebuild has lost.
  * Null if nothing was due. What is lost is on record before the first call, so a run that is killed loses nothing.
  */
-export async function syncLabels(recovery: Recovery, home: Home, signal?: AbortSignal): Promise<LabelReport | null> {
+export async function syncLabels(
+  recovery: Recovery,
+  home: Home,
+  options: RepairOptions = {},
+): Promise<LabelReport | null> {
+  const { signal, onProgress } = options
+  const onDeferred = (): void => onProgress?.({ step: 'waiting-for-index' })
   const kept = await keepLabels(recovery.run, home)
   if (!kept) return null
   const { archived, hasGoals } = kept.reading
@@ -43,8 +50,8 @@ export async function syncLabels(recovery: Recovery, home: Home, signal?: AbortS
   let left = due
   for (let round = 0; round < ROUNDS && left.length > 0 && causes.size === 0; round++) {
     // Two Tenders that saw the same rebuild would each create every section.
-    await withRepairLock(recovery.run, home, { signal }, () =>
-      shortCall(recovery, home, { label: 'Putting names and pins back', signal }, putAllBack),
+    await withRepairLock(recovery.run, home, options, () =>
+      shortCall(recovery, home, { label: 'Putting names and pins back', signal, onDeferred }, putAllBack),
     )
     lost = ((await keepLabels(recovery.run, home)) ?? kept).copy.lost
     const stillLost = new Set(lost.map(keyOf))

@@ -23,7 +23,7 @@ import { standByConversations } from './stand-by-conversations.ts'
 
 export interface CheckOptions {
   /**
-   * A cheap check starts no process of Codex's, and reads only names, sizes and rows. A full one also asks Codex about
+   * A cheap check starts no process of Codex's, and reads a conversation only if its name, size or row puts it in doubt. A full one also asks Codex about
    * itself, its configuration and its sign-in, reads every database through, and reads the ends of every conversation.
    */
   depth: 'cheap' | 'full'

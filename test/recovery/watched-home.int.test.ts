@@ -1,0 +1,35 @@
+import { existsSync, renameSync } from 'node:fs'
+import { join } from 'node:path'
+import { expect, test } from 'vitest'
+import { checkedText, checkSummary } from '../../src/shared/words/checks.ts'
+import { testApp } from '../app/fixtures/test-app.ts'
+import { codexHome } from '../support/codex-home.ts'
+import { currentCodex } from '../support/codex-versions.ts'
+import { tempFolder } from '../support/temp-folder.ts'
+import { until } from '../support/until.ts'
+import { makeReady, wedge } from '../support/wedge.ts'
+
+test('a default home that the user moves away is not made again', async () => {
+  const [home, HOME] = [codexHome(), tempFolder('h')]
+  await makeReady(home)
+  const path = join(HOME, '.codex')
+  renameSync(home.path, path)
+  const app = await testApp({ variables: { HOME, TENDER_CODEX: currentCodex.binary } })
+  const [watched] = app.homes.all
+  await watched.check()
+  await until(() => watched.view.index.phase === 'idle' && !app.checks.views[0].activity)
+
+  renameSync(path, home.path)
+  await watched.look()
+  expect(watched.view.index).toMatchObject({ phase: 'idle', verdict: { state: 'unindexed' } })
+  expect(existsSync(path)).toBe(false)
+})
+
+test('a home whose index was not ready when it was checked is not called healthy', async () => {
+  const home = codexHome({ conversations: 4 })
+  await wedge(home)
+  const app = await testApp({ variables: { CODEX_HOME: home.path, TENDER_CODEX: currentCodex.binary } })
+  await app.homes.all[0].check()
+  const [check] = app.checks.views
+  expect([checkedText(check, Date.now()), checkSummary(check).text]).toEqual(['Not checked yet.', 'not checked'])
+})
