@@ -36,7 +36,7 @@ export class Arena {
     writeFileSync(this.#ids, '')
     const codex = watchedCodex(
       currentCodex,
-      `case "$*" in *app-server) echo $TENDER_CHILD_ID >> '${this.#ids}' ;; esac`,
+      `if (args.at(-1) === 'app-server') fs.appendFileSync(${JSON.stringify(this.#ids)}, process.env.TENDER_CHILD_ID + '\\n')`,
     )
     this.#home = home
     this.env = tenderEnv(home, { TENDER_CODEX: codex.executable, TMPDIR: tempFolder() })

@@ -2,6 +2,7 @@ import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { codexHome } from '../test/support/codex-home.ts'
 import { currentCodex } from '../test/support/codex-versions.ts'
+import { shellLine, typed } from '../test/support/programs.ts'
 import { STUB_ANSWER, stubModel } from '../test/support/stub-model.ts'
 import { tenderEnv } from '../test/support/tender.ts'
 import { wedge } from '../test/support/wedge.ts'
@@ -49,7 +50,7 @@ test('axe finds no serious violation on any screen, light or dark, at 800 × 600
   await check('stand-by')
 
   const shell = await app.newShell()
-  await shell.run(`setsid sleep 600 & '${currentCodex.binary}' --no-daemon`)
+  await shell.run(`${typed("detach('sleeper')")}; ${shellLine(currentCodex.binary, '--no-daemon')}`)
   await expect(shell.notice).toBeVisible()
   await expect(page.getByRole('button', { name: 'Stop sleep' })).toBeVisible()
   const ended = await app.newPane(() => app.press('split-right'))

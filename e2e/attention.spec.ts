@@ -1,11 +1,14 @@
+import { basename } from 'node:path'
+import { IDLE, node, typed } from '../test/support/programs.ts'
 import { stubModel } from '../test/support/stub-model.ts'
+import { isLinux } from '../test/support/systems.ts'
 import { tempFolder } from '../test/support/temp-folder.ts'
 import { tender } from '../test/support/tender.ts'
-import { launchApp } from './support/app.ts'
+import { launchApp, thenPrompt } from './support/app.ts'
 import { appOnNewHome } from './support/new-home.ts'
 import { recordNotifications } from './support/notifications.ts'
 import { checkScreen } from './support/screens.ts'
-import { expect, test } from './support/test.ts'
+import { expect, SLOW, test } from './support/test.ts'
 
 const MARKUP = '<img src=x onerror=alert(1)> & <b>bold</b>'
 
@@ -21,8 +24,8 @@ test('among 13 panes at 640 × 420, an agent that waits out of sight is seen and
   await resize(app, 640, 420)
   for (let at = 0; at < 12; at++) await app.newPane(() => app.page.getByTestId('new-shell-pane').click())
   await app.command('Next Tab')
-  const script = String.raw`printf '\e]0;\342\234\263 %s\a' "$1"; tender notify "$1"; read`
-  const id = await openPane(app, '--', 'bash', '-c', script, '', `${MARKUP}\u202e`)
+  const source = String.raw`print('\x1b]0;✳ ' + args[0] + '\x07'); tender('notify', args[0]); stay()`
+  const id = await openPane(app, '--', ...node(source, `${MARKUP}\u202e`))
   const reach = async (control) => {
     await expect(control).toBeInViewport({ ratio: 1 })
     await control.click()
@@ -33,9 +36,9 @@ test('among 13 panes at 640 × 420, an agent that waits out of sight is seen and
   await expect(app.page.getByTestId('needs-you')).toHaveText('1 needs you')
   const marks = app.page.getByRole('button', { name: 'Needs you: 1 out of sight' })
   await expect(marks).toHaveCount(2)
-  await expect
-    .poll(notifications)
-    .toMatchObject([{ body: expect.stringMatching(/^&lt;img src=x onerror=alert\(1\)> &amp; &lt;b>bold&lt;\/b>\n/) }])
+  // Only Linux reads markup in a notification.
+  const body = isLinux ? '&lt;img src=x onerror=alert(1)> &amp; &lt;b>bold&lt;/b>' : MARKUP
+  await expect.poll(async () => (await notifications()).map((shown) => shown.body.split('\n')[0])).toEqual([body])
   await checkScreen(app, 'thirteen-panes')
   for (const control of [app.page.getByTestId('needs-you'), marks.first(), marks.last()]) await reach(control)
   await expect(app.page.locator('.sidebar-detail')).toHaveText(MARKUP)
@@ -43,7 +46,7 @@ test('among 13 panes at 640 × 420, an agent that waits out of sight is seen and
 
   const other = tempFolder()
   await openPane(app, '--workspace', other)
-  await app.command(`workspace ${other.split('/').at(-1)}`)
+  await app.command(`workspace ${basename(other)}`)
   await expect(app.page.getByTitle(app.home.project, { exact: true })).toContainText('Needs you')
   await app.command('go to onerror')
   await expect(app.pane(id).element).toBeVisible()
@@ -53,7 +56,7 @@ test('the key, the button, the tab and Restart each ask before they end a job, a
   const app = await appOnNewHome()
   const idle = await app.newShell()
   const busy = await app.newPane(() => app.command('Split Right'))
-  await busy.run(`sh -c 'echo kept$((1)); exec sleep 600'`)
+  await busy.run(typed("console.log('kept1'); stay()"))
   await busy.shows('kept1')
   const ways = [
     () => app.press('close-pane'),
@@ -74,7 +77,7 @@ test('the key, the button, the tab and Restart each ask before they end a job, a
   await expect(app.page.getByTestId('pane')).toHaveCount(0)
 
   await app.press('reopen-pane')
-  await busy.shows(/kept1[^]*Nothing above is still running[^]*[$#]$/)
+  await busy.shows(thenPrompt(/kept1[^]*Nothing above is still running[^]*/))
   await checkScreen(app, 'reopened')
   await app.press('close-pane')
   await expect(app.page.getByTestId('pane')).toHaveCount(0)
@@ -82,7 +85,7 @@ test('the key, the button, the tab and Restart each ask before they end a job, a
 
 test('a quit raises the window and names a task, and the next run offers to start it again', async () => {
   const app = await appOnNewHome()
-  await tender(['task', 'start', '--name', 'web', '--', 'sleep', '600'], app.env, app.home.project)
+  await tender(['task', 'start', '--name', 'web', '--', ...IDLE], app.env, app.home.project)
   await app.electron.evaluate(
     ({ BrowserWindow }) => void (BrowserWindow.getAllWindows()[0].focus = () => (globalThis.raised = true)),
   )
@@ -100,30 +103,34 @@ test('a quit raises the window and names a task, and the next run offers to star
   await expect.poll(async () => (await tender(['task', 'status', 'web'], app.env, app.home.project)).code).toBe(0)
 })
 
-test('a first prompt that meets a usage limit is explained in the pane and the status bar, and another home takes over', async () => {
-  const model = await stubModel()
-  const app = await appOnNewHome({ model })
-  model.script({ limitedUntil: Math.floor(Date.now() / 1000) + 7200 })
-  const pane = await app.newPane(async () => {
-    await app.page.getByRole('button', { name: 'Start an agent with a prompt' }).click()
-    await app.page.getByLabel('First prompt').fill('- one\n- two')
-    await checkScreen(app, 'first-prompt')
-    await app.page.keyboard.press('ControlOrMeta+Enter')
-  })
-  await expect(pane.notice).toContainText(/reached its usage limit\. It resets at .*\d:\d\d/)
-  await expect(app.page.getByTestId('home-status')).toContainText(/usage limit until .*\d:\d\d/)
-  await checkScreen(app, 'usage-limit')
+test(
+  'a first prompt that meets a usage limit is explained in the pane and the status bar, and another home takes over',
+  SLOW,
+  async () => {
+    const model = await stubModel()
+    const app = await appOnNewHome({ model })
+    model.script({ limitedUntil: Math.floor(Date.now() / 1000) + 7200 })
+    const pane = await app.newPane(async () => {
+      await app.page.getByRole('button', { name: 'Start an agent with a prompt' }).click()
+      await app.page.getByLabel('First prompt').fill('- one\n- two')
+      await checkScreen(app, 'first-prompt')
+      await app.page.keyboard.press('ControlOrMeta+Enter')
+    })
+    await expect(pane.notice).toContainText(/reached its usage limit\. It resets at .*\d:\d\d/)
+    await expect(app.page.getByTestId('home-status')).toContainText(/usage limit until .*\d:\d\d/)
+    await checkScreen(app, 'usage-limit')
 
-  await pane.notice.getByRole('button', { name: 'Codex homes…' }).click()
-  await app.page.getByLabel('Create a home for another account').fill('Work')
-  await app.page.getByLabel('Copy my config.toml').check()
-  await dialogButton(app, 'Create').click()
-  await expect(app.page.getByRole('dialog')).toContainText('Work has a copy of your config.toml')
-  await dialogButton(app, 'Use for new panes').click()
-  await expect(app.page.getByRole('region', { name: 'Work' })).toContainText('default')
-  await checkScreen(app, 'default-home')
-  await app.page.keyboard.press('Escape')
-  const next = await app.newCodex()
-  await expect(next.element).toHaveAttribute('aria-label', 'Codex on Work')
-  await next.shows('stub default')
-})
+    await pane.notice.getByRole('button', { name: 'Codex homes…' }).click()
+    await app.page.getByLabel('Create a home for another account').fill('Work')
+    await app.page.getByLabel('Copy my config.toml').check()
+    await dialogButton(app, 'Create').click()
+    await expect(app.page.getByRole('dialog')).toContainText('Work has a copy of your config.toml')
+    await dialogButton(app, 'Use for new panes').click()
+    await expect(app.page.getByRole('region', { name: 'Work' })).toContainText('default')
+    await checkScreen(app, 'default-home')
+    await app.page.keyboard.press('Escape')
+    const next = await app.newCodex()
+    await expect(next.element).toHaveAttribute('aria-label', 'Codex on Work')
+    await next.shows('stub default')
+  },
+)

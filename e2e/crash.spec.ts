@@ -6,14 +6,16 @@ import { recordsIn } from '../test/process/fixtures/signal-matrix.ts'
 import { job } from '../test/process/fixtures/test-run.ts'
 import { codexHome } from '../test/support/codex-home.ts'
 import { threadCount, threadIds } from '../test/support/codex-index.ts'
+import { typed } from '../test/support/programs.ts'
 import { watchedCodex } from '../test/support/recovery.ts'
+import { isPosix } from '../test/support/systems.ts'
 import { tempFolder } from '../test/support/temp-folder.ts'
 import { tenderEnv } from '../test/support/tender.ts'
 import { until } from '../test/support/until.ts'
 import { obstructIndexing, wedge } from '../test/support/wedge.ts'
 import { expect, test } from './support/test.ts'
 
-test.skip(process.platform !== 'linux', 'These use setsid.')
+test.skip(!isPosix, 'Windows has no sessions.')
 
 const recordWith = (env, role) => until(async () => (await recordsIn(env)).find((record) => record.role === role))
 
@@ -21,7 +23,7 @@ const recordWith = (env, role) => until(async () => (await recordsIn(env)).find(
 async function appWithJobs(home, env) {
   const app = await openApp(env, home.project)
   const pane = await app.newShell()
-  await pane.run(`nohup ${job('stubborn', 'trap "" TERM')} & setsid ${job('detached')} &`)
+  await pane.run(`nohup ${job('stubborn', 'trap "" TERM')} & ${typed("detach('detached')")}`)
   const stubborn = await trackPidIn(join(home.project, 'stubborn'))
   const detached = await trackPidIn(join(home.project, 'detached'))
   const { leader: guardian, owner: main } = await recordWith(env, 'guardian')

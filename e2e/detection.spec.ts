@@ -1,7 +1,7 @@
-import { readdirSync, writeFileSync } from 'node:fs'
-import { join } from 'node:path'
+import { readdirSync } from 'node:fs'
 import { codexHome } from '../test/support/codex-home.ts'
 import { backfillRow } from '../test/support/codex-index.ts'
+import { typed } from '../test/support/programs.ts'
 import { tempFolder } from '../test/support/temp-folder.ts'
 import { wedge } from '../test/support/wedge.ts'
 import { appOnNewHome } from './support/new-home.ts'
@@ -15,10 +15,9 @@ const notReady = (home) =>
 
 /** A command that prints a byte at a time, in changing colours, starting near the right edge. */
 function printing(text) {
-  const file = join(tempFolder(), 'text')
   const coloured = [...text].map((letter, at) => `\x1b[3${at % 7}m${letter}`).join('')
-  writeFileSync(file, `\x1b[999C\x1b[12D${coloured}\x1b[0m\nprinted\n`)
-  return `clear; dd bs=1 status=none if=${file}`
+  const output = JSON.stringify(`\x1b[999C\x1b[12D${coloured}\x1b[0m\nprinted\n`)
+  return `clear; ${typed(`for (const byte of Buffer.from(${output})) print(Buffer.of(byte))`)}`
 }
 
 test('each text about a wedged home that Tender does not know raises a notice, and only a click recovers it', async () => {

@@ -1,17 +1,19 @@
 import { appendFileSync, existsSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs'
-import { join } from 'node:path'
+import { dirname, join } from 'node:path'
 import Database from 'better-sqlite3'
 import { leakPage } from '../test/recovery/fixtures/damage.ts'
 import { defer } from '../test/support/clean-up.ts'
 import { codexHome } from '../test/support/codex-home.ts'
 import { threadCount, writeIndex } from '../test/support/codex-index.ts'
 import { codexVersions, currentCodex, oldCodex } from '../test/support/codex-versions.ts'
+import { shellLine, writeProgram } from '../test/support/programs.ts'
 import { watchedCodex } from '../test/support/recovery.ts'
+import { isPosix } from '../test/support/systems.ts'
 import { tempFolder } from '../test/support/temp-folder.ts'
 import { tenderEnv } from '../test/support/tender.ts'
 import { CODEX_IS_UP, launchApp } from './support/app.ts'
 import { appOnNewHome } from './support/new-home.ts'
-import { expect, test } from './support/test.ts'
+import { expect, SLOW, test, tierOf } from './support/test.ts'
 
 const GARBAGE = 'not a database, '.repeat(500)
 
@@ -42,11 +44,15 @@ test('a missing Codex and a missing home are named, and picking Codex starts the
 })
 
 test("Codex and other agents are found on the login shell's PATH, which a launch from the Dock lacks", async () => {
+  test.skip(!isPosix, 'Windows has no login shell.')
   const home = codexHome()
   const watched = watchedCodex()
   const folder = join(watched.executable, '..')
-  writeFileSync(join(folder, 'claude'), '#!/bin/sh\necho "I am $0"; exec cat\n', { mode: 0o755 })
-  writeFileSync(join(home.env.HOME, '.bash_profile'), `echo a banner\nexport PATH='${folder}':"$PATH"\n`)
+  writeProgram(folder, 'claude', "console.log('I am', __filename); stay()")
+  writeFileSync(
+    join(home.env.HOME, '.bash_profile'),
+    `echo a banner\nexport PATH='${folder}:${dirname(process.execPath)}':"$PATH"\n`,
+  )
   const app = await launchApp(tenderEnv(home, { PATH: '/usr/bin:/bin', TENDER_CODEX: '' }), home.project)
   await (await app.newCodex()).shows(CODEX_IS_UP)
   expect(watched.starts().filter((args) => /app-server|sqlite_home/.test(args))).toHaveLength(2)
@@ -77,8 +83,7 @@ test('a restored pane waits for the check of a home that was damaged meanwhile, 
   const first = await launchApp(env, home.project)
   await (await first.newCodex()).shows(CODEX_IS_UP)
   // A signal, since closing the window asks first if Codex is still busy with its start.
-  process.kill(first.pid, 'SIGTERM')
-  await first.exited
+  await first.terminate()
   leakPage(home.database)
 
   const app = await launchApp(env)
@@ -98,7 +103,7 @@ test('a Codex that exits at once ends in "gave up" with its words, and the diagn
   writeFileSync(broken, '')
   const watched = watchedCodex(
     currentCodex,
-    `if [ -e '${broken}' ]; then echo "bad key $OPENAI_API_KEY" >&2; exit 7; fi`,
+    `if (fs.existsSync(${JSON.stringify(broken)})) console.error('bad key', process.env.OPENAI_API_KEY), process.exit(7)`,
   )
   const app = await appOnNewHome({}, { TENDER_CODEX: watched.executable, OPENAI_API_KEY: 'sk-secret' })
   const pane = await app.newCodex()
@@ -118,33 +123,37 @@ test('a Codex that exits at once ends in "gave up" with its words, and the diagn
 })
 
 for (const codex of codexVersions) {
-  test(`Codex ${codex.version}: a foreign checksum, a broken config and a rebuild each get their own notice`, async () => {
-    const app = await appOnNewHome({}, { TENDER_CODEX: codex.executable })
-    const { home } = app
-    await expect(app.page.locator('[data-state=ready][data-phase=idle]')).toBeVisible()
-    writeIndex(home, "UPDATE _sqlx_migrations SET checksum = x'00' WHERE version = 1")
-    const pane = await app.newCodex()
-    await expect(pane.notice).toHaveAttribute('data-kind', 'checksum')
-    await expect(button(pane, 'Retry')).toHaveCount(0)
+  test(
+    `Codex ${codex.version}: a foreign checksum, a broken config and a rebuild each get their own notice`,
+    tierOf(codex),
+    async () => {
+      const app = await appOnNewHome({}, { TENDER_CODEX: codex.executable })
+      const { home } = app
+      await expect(app.page.locator('[data-state=ready][data-phase=idle]')).toBeVisible()
+      writeIndex(home, "UPDATE _sqlx_migrations SET checksum = x'00' WHERE version = 1")
+      const pane = await app.newCodex()
+      await expect(pane.notice).toHaveAttribute('data-kind', 'checksum')
+      await expect(button(pane, 'Retry')).toHaveCount(0)
 
-    const shell = await app.newShell()
-    const typed = `clear; '${codex.binary}' -c sqlite_home="$CODEX_HOME"`
-    await shell.run(typed)
-    await expect(shell.notice).toHaveAttribute('data-kind', 'checksum')
+      const shell = await app.newShell()
+      const line = `clear; ${shellLine(codex.binary, '-c', `sqlite_home=${home.path}`)}`
+      await shell.run(line)
+      await expect(shell.notice).toHaveAttribute('data-kind', 'checksum')
 
-    for (const suffix of ['-wal', '-shm']) rmSync(home.database + suffix, { force: true })
-    writeFileSync(home.database, GARBAGE)
-    await shell.run(typed)
-    await expect(shell.notice).toHaveAttribute('data-kind', 'rebuilt')
+      for (const suffix of ['-wal', '-shm']) rmSync(home.database + suffix, { force: true })
+      writeFileSync(home.database, GARBAGE)
+      await shell.run(line)
+      await expect(shell.notice).toHaveAttribute('data-kind', 'rebuilt')
 
-    appendFileSync(join(home.path, 'config.toml'), '= oops\n')
-    const misconfigured = await app.newCodex()
-    await expect(misconfigured.notice).toHaveAttribute('data-kind', 'config')
-    await expect(misconfigured.notice).toContainText(join(home.path, 'config.toml'))
-  })
+      appendFileSync(join(home.path, 'config.toml'), '= oops\n')
+      const misconfigured = await app.newCodex()
+      await expect(misconfigured.notice).toHaveAttribute('data-kind', 'config')
+      await expect(misconfigured.notice).toContainText(join(home.path, 'config.toml'))
+    },
+  )
 }
 
-test('a locked database is named as such, and Retry starts the pane once it is free', async () => {
+test('a locked database is named as such, and Retry starts the pane once it is free', SLOW, async () => {
   const app = await appOnNewHome({}, { TENDER_CODEX: oldCodex.executable })
   await expect(app.page.locator('[data-state=ready][data-phase=idle]')).toBeVisible()
   const holder = new Database(app.home.database)
@@ -159,7 +168,7 @@ test('a locked database is named as such, and Retry starts the pane once it is f
   await pane.shows(CODEX_IS_UP)
 })
 
-test('six Codex 0.146.0 panes opened at once on an empty home all start', async () => {
+test('six Codex 0.146.0 panes opened at once on an empty home all start', SLOW, async () => {
   const home = codexHome()
   const config = readFileSync(join(home.path, 'config.toml'))
   // The home comes into being only after the app's own first look, so the panes are the first to want it.

@@ -91,32 +91,36 @@ test('a recovery in the window ends with a whole index, and Check now finds what
   await expect(status(app)).toHaveAttribute('data-findings', 'missing-rows')
 })
 
-test('a resume on a moved home shows its finding, and after the one command all carries on, with its name and pin', async () => {
-  const model = await stubModel()
-  const before = await readyHome({ model })
-  await nameAndPin(before)
-  const path = `${before.path} it's moved`
-  renameSync(before.path, path)
-  const home = { ...before, path, database: join(path, 'state_5.sqlite') }
-  const env = tenderEnv(home, { CODEX_HOME: path })
-  savePaneIn(home, env)
-  const app = await launchApp(env)
-  const pane = app.pane('a')
-  await expect(pane.notice).toHaveAttribute('data-kind', 'stale-paths')
-  await checkScreen(app, 'failed-resume')
+test(
+  'a resume on a moved home shows its finding, and after the one command all carries on, with its name and pin',
+  SLOW,
+  async () => {
+    const model = await stubModel()
+    const before = await readyHome({ model })
+    await nameAndPin(before)
+    const path = `${before.path} it's moved`
+    renameSync(before.path, path)
+    const home = { ...before, path, database: join(path, 'state_5.sqlite') }
+    const env = tenderEnv(home, { CODEX_HOME: path })
+    savePaneIn(home, env)
+    const app = await launchApp(env)
+    const pane = app.pane('a')
+    await expect(pane.notice).toHaveAttribute('data-kind', 'stale-paths')
+    await checkScreen(app, 'failed-resume')
 
-  const shell = await app.newPane(() => pane.notice.getByRole('button', { name: 'Type it in a shell' }).click())
-  await shell.shows('db-backups')
-  expect(globSync('db-backups', { cwd: path })).toEqual([])
-  await app.page.keyboard.press('Enter')
-  await expect(app.page.getByText(/Put back 1 name and 1 pin/)).toBeVisible()
-  await expect(status(app)).toHaveText('Codex: ready')
-  await app.press('previous-tab')
-  await pane.prompt('Still there?')
-  await expect
-    .poll(() => model.requests.map(userTexts))
-    .toContainEqual(expect.arrayContaining(['Conversation 0', 'Still there?']))
-})
+    const shell = await app.newPane(() => pane.notice.getByRole('button', { name: 'Type it in a shell' }).click())
+    await shell.shows('db-backups')
+    expect(globSync('db-backups', { cwd: path })).toEqual([])
+    await app.page.keyboard.press('Enter')
+    await expect(app.page.getByText(/Put back 1 name and 1 pin/)).toBeVisible()
+    await expect(status(app)).toHaveText('Codex: ready')
+    await app.press('previous-tab')
+    await pane.prompt('Still there?')
+    await expect
+      .poll(() => model.requests.map(userTexts))
+      .toContainEqual(expect.arrayContaining(['Conversation 0', 'Still there?']))
+  },
+)
 
 test('restored panes do not start on damage, and a rebuild loses no name or pin', SLOW, async () => {
   const home = await readyHome({ conversations: 650 })

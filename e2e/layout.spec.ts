@@ -1,3 +1,4 @@
+import { typed } from '../test/support/programs.ts'
 import { launchApp } from './support/app.ts'
 import { appOnNewHome } from './support/new-home.ts'
 import { checkScreen } from './support/screens.ts'
@@ -52,7 +53,7 @@ test('a click outside keeps the settings being edited, any font name is safe, an
   await app.command('New Pane from Profile')
   await page.getByLabel('Split right', { exact: true }).last().check()
   await page.getByRole('option', { name: 'Run a command' }).click()
-  await page.getByLabel('Command', { exact: true }).fill('sleep 600')
+  await page.getByLabel('Command', { exact: true }).fill(typed('stay()'))
   const command = await app.newPane(() => page.keyboard.press('Enter'))
   for (const { element } of [shell, command]) await expect(element).toBeVisible()
 })

@@ -1,22 +1,25 @@
 import { readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { linuxHost } from '../src/main/hosts/linux/linux-host.ts'
+import { host, trackPidIn } from '../test/process/fixtures/real-processes.ts'
 import { codexHome } from '../test/support/codex-home.ts'
 import { ageLease, backfillRow, threadCount } from '../test/support/codex-index.ts'
 import { currentCodex } from '../test/support/codex-versions.ts'
+import { typed } from '../test/support/programs.ts'
 import { watchedCodex } from '../test/support/recovery.ts'
 import { STUB_ANSWER, stubModel } from '../test/support/stub-model.ts'
+import { isPosix } from '../test/support/systems.ts'
 import { tempFolder } from '../test/support/temp-folder.ts'
 import { tender, tenderEnv } from '../test/support/tender.ts'
 import { obstructIndexing, wedge } from '../test/support/wedge.ts'
-import { launchApp } from './support/app.ts'
+import { launchApp, thenPrompt } from './support/app.ts'
 import { appOnNewHome } from './support/new-home.ts'
-import { expect, test } from './support/test.ts'
+import { expect, SLOW, test } from './support/test.ts'
 
-const isAlive = async (pid) => (await linuxHost.probe(pid)).kind === 'running'
+const isAlive = async (pid) => (await host.probe(pid)).kind === 'running'
 const choose = (app, name) => app.page.getByRole('dialog').getByRole('button', { name }).click({ noWaitAfter: true })
 
 test('a server that a real Codex tool call starts outlives its pane, is listed with its port, and stops when asked', async () => {
+  test.skip(!isPosix, 'Windows has no sessions.')
   const model = await stubModel()
   const config = 'sandbox_mode = "danger-full-access"\napproval_policy = "never"\n'
   const app = await appOnNewHome({ model, config })
@@ -33,9 +36,8 @@ test('a server that a real Codex tool call starts outlives its pane, is listed w
   await expect(app.page.getByTestId('pane')).toHaveCount(0)
 
   const shell = await app.newShell()
-  await shell.run(`setsid sh -c 'echo "detached $$."; exec sleep 600' &`)
-  await shell.shows(/detached \d+\./)
-  const sleeper = Number(/detached (\d+)\./.exec(await shell.text())[1])
+  await shell.run(typed("detach('sleeper')"))
+  const { pid: sleeper } = await trackPidIn(join(app.home.project, 'sleeper'))
   const stop = app.page.getByRole('button', { name: `Stop sleep, process ${sleeper}` })
   await stop.click()
   await expect(stop).toHaveCount(0)
@@ -52,7 +54,9 @@ test('a server that a real Codex tool call starts outlives its pane, is listed w
 test('quitting asks while an agent is working', async () => {
   const app = await appOnNewHome()
   const pane = await app.newShell()
-  await pane.run(`printf '\\e]7501;state=working\\a'; echo "shell $$."; cat`)
+  await pane.run(
+    typed("console.log('shell ' + process.ppid + '.'); report('working'); process.stdin.pipe(process.stdout)"),
+  )
   await expect(app.page.locator('[data-agent-state=working]').first()).toBeVisible()
   await app.press('quit')
   await expect(app.page.getByRole('dialog')).toContainText('Its agent is working')
@@ -73,7 +77,7 @@ test('during indexing, "Quit now" joins the claimant and releases the lock, and 
   const [pidFile, go] = ['pid', 'go'].map((name) => join(tempFolder(), name))
   const held = watchedCodex(
     currentCodex,
-    `[ "$*" = app-server ] && echo $$ > '${pidFile}' && until [ -e '${go}' ]; do sleep 0.05; done`,
+    `if (args.join() === 'app-server') notePid(${JSON.stringify(pidFile)}), waitFor(${JSON.stringify(go)})`,
   )
   const env = tenderEnv(home, { TENDER_CODEX: held.executable })
   const launchAndAsk = async (starts) => {
@@ -100,12 +104,15 @@ test('during indexing, "Quit now" joins the claimant and releases the lock, and 
   expect([backfillRow(home).status, threadCount(home)]).toEqual(['complete', 4])
 })
 
-test('"Finish indexing" does not quit when Codex dies, says so, and quits once the index is ready', async () => {
+test('"Finish indexing" does not quit when Codex dies, says so, and quits once the index is ready', SLOW, async () => {
   const home = codexHome({ conversations: 4 })
   await wedge(home, { leaseSecondsLeft: 0 })
   const clear = obstructIndexing(home, 2)
   const pidFile = join(tempFolder(), 'pid')
-  const { executable } = watchedCodex(currentCodex, `[ "$*" = app-server ] && echo $$ > '${pidFile}'`)
+  const { executable } = watchedCodex(
+    currentCodex,
+    `if (args.join() === 'app-server') notePid(${JSON.stringify(pidFile)})`,
+  )
   const app = await launchApp(tenderEnv(home, { TENDER_CODEX: executable }))
   await expect.poll(() => backfillRow(home).updated_at).toBeGreaterThan(Date.now() / 1000 - 600)
   await app.closeWindow()
@@ -123,9 +130,9 @@ test('"Finish indexing" does not quit when Codex dies, says so, and quits once t
 test('an agent that was killed in a shell stops counting as working at the next command', async () => {
   const app = await appOnNewHome()
   const pane = await app.newShell()
-  await pane.run(`sh -c 'printf "\\033]7501;state=working\\007"; kill -9 $$'`)
+  await pane.run(typed("report('working'); console.log('dying'); process.kill(process.pid, 'SIGKILL')"))
   await expect(app.page.locator('[data-agent-state=working]').first()).toBeVisible()
-  await pane.shows(/Killed[^]*[$#]$/)
-  await pane.run('true')
+  await pane.shows(thenPrompt(/dying[^]*/))
+  await pane.run('cd .')
   await expect(app.page.locator('[data-agent-state=working]')).toHaveCount(0)
 })

@@ -1,8 +1,9 @@
-import { readFileSync, symlinkSync } from 'node:fs'
+import { readFileSync } from 'node:fs'
 import { delimiter, join } from 'node:path'
 import { codexHome } from '../test/support/codex-home.ts'
 import { ageLease, backfillRow, threadIds } from '../test/support/codex-index.ts'
 import { codexVersions } from '../test/support/codex-versions.ts'
+import { writeProgram } from '../test/support/programs.ts'
 import { watchedCodex } from '../test/support/recovery.ts'
 import { STUB_ANSWER, stubModel } from '../test/support/stub-model.ts'
 import { tempFolder } from '../test/support/temp-folder.ts'
@@ -43,7 +44,7 @@ for (const codex of codexVersions) {
     const home = codexHome({ conversations: 10 })
     await wedge(home, { codex })
     const bin = tempFolder()
-    symlinkSync(codex.executable, join(bin, 'codex'))
+    writeProgram(bin, 'codex', `become(process.execPath, ${JSON.stringify(codex.executable)}, ...args)`)
     const app = await launchApp(
       tenderEnv(home, { PATH: bin + delimiter + home.env.PATH, TENDER_CODEX: '' }),
       home.project,

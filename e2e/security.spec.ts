@@ -1,5 +1,6 @@
 import { fileURLToPath } from 'node:url'
 import { codexHome } from '../test/support/codex-home.ts'
+import { typed } from '../test/support/programs.ts'
 import { tenderEnv } from '../test/support/tender.ts'
 import { launchApp } from './support/app.ts'
 import { appOnNewHome } from './support/new-home.ts'
@@ -76,10 +77,9 @@ test('a click opens an http link, and file: and javascript: links are not opened
   }
 
   const pane = await app.newShell()
-  const link = (url, text) => `printf '\\e]8;;${url}\\a${text}\\e]8;;\\a\\n'`
-  await pane.run(
-    `clear; ${link('file:///etc/passwd', 'a-file')}; ${link('javascript:1', 'a-script')}; echo http://127.0.0.1:9/$((1))`,
-  )
+  const link = (url, text) => `\x1b]8;;${url}\x07${text}\x1b]8;;\x07\n`
+  const output = `${link('file:///etc/passwd', 'a-file')}${link('javascript:1', 'a-script')}http://127.0.0.1:9/1\n`
+  await pane.run(`clear; ${typed(`print(${JSON.stringify(output)})`)}`)
   await pane.shows(/^a-file\na-script\nhttp:\/\/127.0.0.1:9\/1/)
   const screen = pane.element.locator('.xterm-screen')
   const rowHeight = (await pane.element.locator('textarea').boundingBox()).height

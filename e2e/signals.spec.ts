@@ -10,12 +10,13 @@ import {
   SIGNAL_MATRIX,
 } from '../test/process/fixtures/signal-matrix.ts'
 import { codexHome } from '../test/support/codex-home.ts'
+import { isLinux } from '../test/support/systems.ts'
 import { tenderEnv } from '../test/support/tender.ts'
 import { until } from '../test/support/until.ts'
 import { wedge } from '../test/support/wedge.ts'
 import { expect, SLOW, test } from './support/test.ts'
 
-test.skip(process.platform !== 'linux', 'These read /proc.')
+test.skip(!isLinux, 'These read /proc.')
 
 /** An app with a pane, a guardian, its own lock and the lock of a wedged index. */
 async function busyApp(target, caller = []) {

@@ -3,11 +3,13 @@ import { join } from 'node:path'
 import type { Page } from '@playwright/test'
 import axe from 'axe-core'
 import { isAlive, trackPidIn } from '../test/process/fixtures/real-processes.ts'
+import { LAST_STATUS, typed } from '../test/support/programs.ts'
+import { isPosix } from '../test/support/systems.ts'
 import { tempFolder } from '../test/support/temp-folder.ts'
 import { tenderEnv } from '../test/support/tender.ts'
 import { until } from '../test/support/until.ts'
-import { detachedJob } from '../test/tasks/fixtures/detached-job.ts'
 import { freePort, SERVER } from '../test/tasks/fixtures/ports.ts'
+import { STOPPED } from '../test/tasks/fixtures/test-tasks.ts'
 import { repository } from '../test/workspaces/fixtures/repository.ts'
 import { type App, launchApp } from './support/app.ts'
 import { expect, test } from './support/test.ts'
@@ -34,7 +36,7 @@ async function violations(page: Page): Promise<string[]> {
 
 test('a server started from a shell turns healthy, and goes with its worktree, port and folder', async () => {
   const [repo, port] = [repository(), await freePort()]
-  const app = await launchApp(tenderEnv(repo, { SERVER }), repo.path)
+  const app = await launchApp(tenderEnv(repo), repo.path)
   const { page } = app
   await app.command('New Worktree')
   await submit(app, { Branch: 'agent' })
@@ -47,7 +49,8 @@ test('a server started from a shell turns healthy, and goes with its worktree, p
     new MutationObserver(() => seen.add(document.querySelector('.task-badge')?.textContent))
       .observe(document.body, { subtree: true, childList: true, characterData: true })`)
   const url = `http://127.0.0.1:${port}/`
-  await shell.run(`tender task start --name web --health ${url} -- node "$SERVER" ${port} 127.0.0.1; echo status $?`)
+  const starting = `tender task start --name web --health ${url} -- node '${SERVER}' ${port} 127.0.0.1`
+  await shell.run(`${starting}; echo "status ${LAST_STATUS}"`)
   await expect.poll(() => page.evaluate('[...seen]')).toContain('checking')
   writeFileSync(join(worktree, 'listen'), '')
   await expect(taskRow(page, 'web')).toContainText('healthy')
@@ -55,7 +58,8 @@ test('a server started from a shell turns healthy, and goes with its worktree, p
   await expect(freePort(port)).rejects.toThrow('EADDRINUSE')
   expect(await violations(page)).toEqual([])
 
-  await shell.run(detachedJob('daemon'))
+  // Windows has no sessions for a process to detach into.
+  await shell.run(typed(isPosix ? "detach('daemon')" : "notePid('daemon'); stay()"))
   const daemon = await trackPidIn(join(worktree, 'daemon'))
   await app.command('Remove Workspace')
   const dialog = page.getByRole('dialog')
@@ -63,13 +67,15 @@ test('a server started from a shell turns healthy, and goes with its worktree, p
   expect(await violations(page)).toEqual([])
 
   await dialog.getByLabel('Discard uncommitted work').check()
-  await dialog.getByRole('button', { name: 'Remove' }).click()
-  await expect(dialog.getByRole('button', { name: 'Remove', exact: true })).toHaveAttribute('aria-busy', 'false')
-  await expect(dialog.getByRole('alert')).toContainText(`sleep (process ${daemon.pid}) detached`)
-  await expect(taskRow(page, 'web')).toContainText('healthy')
-  expect([existsSync(worktree), await isAlive(daemon)]).toEqual([true, true])
-  await dialog.getByRole('button', { name: 'Stop' }).click()
-  await expect(dialog.getByRole('alert')).toBeHidden()
+  if (isPosix) {
+    await dialog.getByRole('button', { name: 'Remove' }).click()
+    await expect(dialog.getByRole('button', { name: 'Remove', exact: true })).toHaveAttribute('aria-busy', 'false')
+    await expect(dialog.getByRole('alert')).toContainText(`sleep (process ${daemon.pid}) detached`)
+    await expect(taskRow(page, 'web')).toContainText('healthy')
+    expect([existsSync(worktree), await isAlive(daemon)]).toEqual([true, true])
+    await dialog.getByRole('button', { name: 'Stop' }).click()
+    await expect(dialog.getByRole('alert')).toBeHidden()
+  }
   await dialog.getByRole('button', { name: 'Remove' }).click()
 
   await expect(page.getByRole('button', { name: 'agent', exact: true })).toBeHidden()
@@ -82,7 +88,7 @@ test('a task is started, read, stopped and dismissed from the window, and its ou
   const app = await launchApp(tenderEnv(repo), repo.path)
   const dialog = app.page.getByRole('dialog')
   await app.command('Start Task')
-  const Command = `sh -c 'seq 500; echo "<b>$TENDER_WORKSPACE</b>"; sleep 600'`
+  const Command = typed("printNumbers(1, 500); console.log('<b>' + process.env.TENDER_WORKSPACE + '</b>'); stay()")
   await submit(app, { Name: 'web', Command, 'Health check': 'http://localhost/' })
   await expect(dialog.getByRole('alert')).toContainText('needs an explicit port')
   expect(await violations(app.page)).toEqual([])
@@ -97,7 +103,7 @@ test('a task is started, read, stopped and dismissed from the window, and its ou
   expect(await violations(app.page)).toEqual([])
 
   await dialog.getByRole('button', { name: 'Stop' }).dblclick()
-  await expect(log).toContainText('Exited on SIGTERM after a stop.')
+  await expect(log).toContainText(new RegExp(`${STOPPED} after a stop\\.`))
   await dialog.getByRole('button', { name: 'Dismiss' }).click()
   await expect(taskRow(app.page, 'web')).toBeHidden()
 })
@@ -108,7 +114,7 @@ test('a command goes to the background without a restart, and ends when Tender q
   const { page } = app
   const pane = await app.newPane(async () => {
     await app.command('Run Command')
-    const Command = `sh -c 'echo $$ > pid; seq 7 9; until [ -e more ]; do sleep 0.1; done; seq 10 12; sleep 600'`
+    const Command = typed("notePid('pid'); printNumbers(7, 9); waitFor('more'); printNumbers(10, 12); stay()")
     await submit(app, { Command, 'Time limit': '3600' })
   })
   await pane.shows('7\n8\n9')
@@ -122,17 +128,16 @@ test('a command goes to the background without a restart, and ends when Tender q
   await expect(page.getByRole('region', { name: 'Log' })).toContainText('7 8 9 10 11 12')
   await expect(page.getByRole('dialog')).toContainText(new RegExp(`${command.pid}, running.*Time limit`))
   await page.keyboard.press('Escape')
-  process.kill(app.pid, 'SIGTERM')
-  await app.exited
+  await app.terminate()
   expect(await isAlive(command)).toBe(false)
 })
 
 test('tender open in a pane hands its folder to the running app', async () => {
-  const [repo, OTHER] = [repository(), tempFolder('other')]
-  const app = await launchApp(tenderEnv(repo, { OTHER }), repo.path)
+  const [repo, other] = [repository(), tempFolder('other')]
+  const app = await launchApp(tenderEnv(repo), repo.path)
   const shell = await app.newShell()
-  await shell.run('tender open "$OTHER"; echo $? > status')
-  await expect(app.page.getByTitle(OTHER, { exact: true })).toHaveAttribute('aria-current', 'true')
+  await shell.run(`tender open '${other}'; echo ${LAST_STATUS} > status`)
+  await expect(app.page.getByTitle(other, { exact: true })).toHaveAttribute('aria-current', 'true')
   const status = join(repo.path, 'status')
-  expect(await until(() => existsSync(status) && readFileSync(status, 'utf8'))).toBe('0\n')
+  expect(await until(() => existsSync(status) && readFileSync(status, 'utf8').trim())).toBe('0')
 })

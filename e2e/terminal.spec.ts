@@ -1,14 +1,16 @@
 import { existsSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { defer } from '../test/support/clean-up.ts'
+import { typed } from '../test/support/programs.ts'
+import { isLinux, isPosix } from '../test/support/systems.ts'
 import { tender } from '../test/support/tender.ts'
-import { drive } from './support/app.ts'
+import { drive, thenPrompt } from './support/app.ts'
 import { moveToChromium } from './support/in-chromium.ts'
 import { appOnNewHome } from './support/new-home.ts'
 import { expect, SLOW, test } from './support/test.ts'
 
 /** 5,000 numbered lines of 100 bytes: more than is kept for a page that is behind, and all within the scrollback. */
-const NUMBERED = `seq -f '%099g' 5000; echo fin$((1 + 1))`
+const NUMBERED = "printNumbers(1, 5000, (number) => number.padStart(99, '0')); console.log('fin2')"
 
 async function expectEveryLine(pane) {
   await pane.shows('fin2')
@@ -18,15 +20,14 @@ async function expectEveryLine(pane) {
 
 test('output loses no byte in a hidden pane, across a reload, or when its program exits with no page', async () => {
   const app = await appOnNewHome()
-  const go = join(app.home.project, 'go')
+  const touch = (name) => writeFileSync(join(app.home.project, name), '')
   const hidden = await app.newShell()
-  await hidden.run(`mkfifo go; cat go; ${NUMBERED}`)
+  await hidden.run(typed(`waitFor('go'); ${NUMBERED}`))
   const reloaded = await app.newShell()
-  await expect.poll(() => existsSync(go)).toBe(true)
-  writeFileSync(go, '')
+  touch('go')
   await expectEveryLine(hidden)
 
-  await reloaded.run(NUMBERED)
+  await reloaded.run(typed(NUMBERED))
   await app.page.reload()
   await expectEveryLine(reloaded)
   await expectEveryLine(hidden)
@@ -38,10 +39,11 @@ test('output loses no byte in a hidden pane, across a reload, or when its progra
   await expect(app.page.getByRole('search')).toContainText('1 of 1')
 
   const exiting = await app.newShell()
-  await exiting.run(`cat go; seq -f '%099g' 520; echo fin$((1 + 2)); touch done; exit`)
+  const last = "waitFor('end'); printNumbers(1, 520, (number) => number.padStart(99, '0')); console.log('fin3')"
+  await exiting.run(`${typed(last)}; mkdir done; exit`)
   const url = app.page.url()
   await app.page.goto('about:blank')
-  writeFileSync(go, '')
+  touch('end')
   await expect.poll(() => existsSync(join(app.home.project, 'done'))).toBe(true)
   await app.page.goto(url)
   await exiting.shows(/0520\nfin3/)
@@ -50,7 +52,9 @@ test('output loses no byte in a hidden pane, across a reload, or when its progra
 test('a crash of the page loses no pane, and a hung page leaves the question before a quit to the system', async () => {
   const app = await appOnNewHome()
   const pane = await app.newShell()
-  await pane.run('kept=$((6 * 7)); echo set-$kept')
+  await pane.run(
+    typed("console.log('set-42'); readLine(); console.log('still-42'); readLine(); report('working'); stay()"),
+  )
   await pane.shows('set-42')
   const crash = () =>
     app.electron.evaluate(({ webContents }) =>
@@ -65,11 +69,11 @@ test('a crash of the page loses no pane, and a hung page leaves the question bef
   )
   await crash()
   await reloaded
-  await inPage(`window.tender.call('pane.input', { paneId: '${pane.id}', text: 'echo still-$kept\\r', kind: 'typed' })`)
+  const enter = () => inPage(`window.tender.call('pane.input', { paneId: '${pane.id}', text: '\\r', kind: 'typed' })`)
+  await enter()
   await expect.poll(() => inPage(`window.tenderQa?.paneText('${pane.id}') ?? ''`)).toMatch(/set-42[^]*still-42/)
 
-  const work = JSON.stringify(String.raw`printf '\e]7501;state=working\a'; sleep 600` + '\r')
-  await inPage(`window.tender.call('pane.input', { paneId: '${pane.id}', text: ${work}, kind: 'typed' })`)
+  await enter()
   expect(await tender(['pane', 'wait', pane.id, '--for', 'working'], app.env)).toMatchObject({ code: 0 })
   await app.electron.evaluate(
     ({ webContents }) => void webContents.getAllWebContents()[0].executeJavaScript('for (;;);'),
@@ -93,7 +97,7 @@ test(
   'with the page stopped, a pane prints 100 MB and changes its status, and the command line answers',
   SLOW,
   async () => {
-    test.skip(process.platform === 'win32', 'It has no SIGSTOP.')
+    test.skip(!isPosix, 'Windows has no SIGSTOP.')
     const app = await appOnNewHome()
     const pane = await app.newShell()
     const pid = await app.electron.evaluate(({ webContents }) => webContents.getAllWebContents()[0].getOSProcessId())
@@ -112,12 +116,14 @@ test(
 )
 
 test('keys typed as a pane opens arrive, a query has one answer, and new emoji do not scramble a line', async () => {
-  const app = await appOnNewHome({}, { LANG: 'C.UTF-8' })
+  const app = await appOnNewHome()
   const pane = await app.newPane(() => app.press('new-shell'))
   await expect(pane.element.locator('textarea')).toBeFocused()
   await app.page.keyboard.type('echo no$((1))hup\n')
   await pane.shows(/^no1hup$/m)
 
+  // The rest is about the line editor of a recent bash.
+  if (!isLinux) return
   await pane.run(
     String.raw`PS1='$ '; printf '\e[6n\e]11;?\a\e[c'; read -rsd c all; echo "answers $(tr -cd 'Rg' <<< "$all")"`,
   )
@@ -144,7 +150,7 @@ test('search, copy, bracketed paste, dropped files, IME and wide characters work
   const pane = await app.newShell()
   const cdp = await page.context().newCDPSession(page)
 
-  await pane.run(`PS1='$ '; clear; printf '\\e]0;<img src=x>\\a'; printf 'nee%s\\n' dle dle`)
+  await pane.run(typed(String.raw`print('\x1b]0;<img src=x>\x07needle\nneedle\n'); readLine()`))
   await expect(pane.element).toHaveAccessibleName('<img src=x>')
   await app.press('find')
   await page.getByLabel('Find in the terminal').fill('needle')
@@ -155,14 +161,19 @@ test('search, copy, bracketed paste, dropped files, IME and wide characters work
   await expect(pane.element.locator('textarea')).toBeFocused()
   await app.press('select-all')
   await app.press('copy')
-  await expect.poll(() => electron.evaluate(({ clipboard }) => clipboard.readText())).toContain('needle\nneedle')
-
-  await electron.evaluate(({ clipboard }) => clipboard.writeText('echo a$((1))\n#\x1b[201~\necho b$((2))\n'))
-  await app.press('paste')
-  await pane.shows('echo b$((2))')
-  expect(await pane.text()).not.toContain('a1')
+  await expect.poll(() => electron.evaluate(({ clipboard }) => clipboard.readText())).toMatch(/needle\r?\nneedle/)
   await page.keyboard.press('Enter')
-  await pane.shows('a1\nb2')
+  await pane.shows(thenPrompt(/needle\n\n.*/))
+
+  // Only a recent bash asks for pastes to be bracketed.
+  if (isLinux) {
+    await electron.evaluate(({ clipboard }) => clipboard.writeText('echo a$((1))\n#\x1b[201~\necho b$((2))\n'))
+    await app.press('paste')
+    await pane.shows('echo b$((2))')
+    expect(await pane.text()).not.toMatch(/^a1/m)
+    await page.keyboard.press('Enter')
+    await pane.shows('a1\nb2')
+  }
 
   const file = join(app.home.project, `it's a $(file) é`)
   writeFileSync(file, 'dropped contents\n')
@@ -174,11 +185,16 @@ test('search, copy, bracketed paste, dropped files, IME and wide characters work
   await page.keyboard.press('Enter')
   await pane.shows('dropped contents')
 
-  await page.keyboard.insertText('printf ')
+  const measuring = typed(String.raw`process.stdin.setRawMode(true).once('data', (answer) => {
+      console.log(' column', /;(\d+)R/.exec(answer)[1], process.env.COLORTERM)
+      process.exit()
+    })
+    print(args[0] + '\x1b[6n')`)
+  await page.keyboard.insertText(`${measuring} `)
   await cdp.send('Input.imeSetComposition', { text: 'にほん', selectionStart: 3, selectionEnd: 3 })
   await cdp.send('Input.insertText', { text: '日本🎉' })
-  await pane.shows('printf 日本🎉')
-  await pane.run(`; printf '\\e[6n'; read -srd R at; echo " column \${at#*;} $COLORTERM"`)
+  await pane.shows("' 日本🎉")
+  await page.keyboard.press('Enter')
   await pane.shows('日本🎉 column 7 truecolor')
 })
 
@@ -217,8 +233,10 @@ test('only visible panes draw with WebGL, and a lost context falls back to the D
 test("Ctrl keys are the shell's", async () => {
   const app = await appOnNewHome()
   const pane = await app.newShell()
-  await pane.run('stty raw -echo; echo go$((1)); head -c 26 | od -An -tu1 -w26; stty sane')
-  await pane.shows('go1')
+  await pane.run(
+    typed(`process.stdin.setRawMode(true).on('data', (bytes) => print(' ' + bytes.join(' '))); console.log('is raw')`),
+  )
+  await pane.shows('is raw')
   for (const letter of 'abcdefghijklmnopqrstuvwxyz') await app.page.keyboard.press(`Control+${letter}`)
   await pane.shows(new RegExp(Array.from({ length: 26 }, (_, at) => at + 1).join(' +')))
 })

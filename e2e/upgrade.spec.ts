@@ -3,6 +3,7 @@ import { join } from 'node:path'
 import { codexHome } from '../test/support/codex-home.ts'
 import { threadCount } from '../test/support/codex-index.ts'
 import { stubModel, userTexts } from '../test/support/stub-model.ts'
+import { isPosix } from '../test/support/systems.ts'
 import { tender, tenderEnv } from '../test/support/tender.ts'
 import { wedge } from '../test/support/wedge.ts'
 import { launchApp } from './support/app.ts'
@@ -10,7 +11,7 @@ import { restoreEarlierData } from './support/earlier-data.ts'
 import { expect, test } from './support/test.ts'
 
 test('a data folder of version 1 opens whole', async () => {
-  test.skip(process.platform === 'win32', 'Its paths and programs are those of Linux.')
+  test.skip(!isPosix, 'Its paths and programs are those of Linux.')
   const model = await stubModel()
   const home = codexHome({ conversations: 2, model })
   await wedge(home, { leaseSecondsLeft: 0 })

@@ -1,11 +1,16 @@
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { codexHome } from '../test/support/codex-home.ts'
+import { typed } from '../test/support/programs.ts'
+import { isPosix } from '../test/support/systems.ts'
 import { tempFolder } from '../test/support/temp-folder.ts'
 import { tender, tenderEnv } from '../test/support/tender.ts'
-import { launchApp, PROMPT } from './support/app.ts'
+import { launchApp, PROMPT, thenPrompt } from './support/app.ts'
 import { appOnNewHome } from './support/new-home.ts'
 import { expect, test } from './support/test.ts'
+
+/** The prompt on macOS names the user after the folder. Windows does not tell which folder a shell is in. */
+const IN_SUB_FOLDER = isPosix ? thenPrompt(/sub folder(?: \S+)?/) : PROMPT
 
 const active = (pane) => expect(pane.element.locator('textarea')).toBeFocused()
 const width = async (pane) => (await pane.element.boundingBox()).width
@@ -18,7 +23,7 @@ test('panes split, resize, zoom, rename and close by keyboard, and come back as 
   await left.run(`cd 'sub folder'; echo remember-$((6 * 7))`)
   await left.shows('remember-42')
   const top = await app.newPane(() => app.press('split-right'))
-  await top.shows(/sub folder[$#]$/)
+  await top.shows(IN_SUB_FOLDER)
   const bottom = await app.newPane(() => app.press('split-down'))
   await active(bottom)
   await app.press('focus-up')
@@ -42,7 +47,7 @@ test('panes split, resize, zoom, rename and close by keyboard, and come back as 
   await active(left)
 
   const columns = async (mark) => {
-    await left.run(`echo ${mark}=$(tput cols)`)
+    await left.run(typed(`console.log('${mark}=' + process.stdout.columns)`))
     await left.shows(new RegExp(`${mark}=\\d+`))
     return Number(new RegExp(`${mark}=(\\d+)`).exec(await left.text())[1])
   }
@@ -58,7 +63,7 @@ test('panes split, resize, zoom, rename and close by keyboard, and come back as 
   expect(await again.paneIds()).toEqual([left.id, top.id, bottom.id])
   await expect(restored.element).toHaveAccessibleName('<i>build</i>')
   expect(await width(restored)).toBeCloseTo(resized, -1)
-  await restored.shows(/remember-42[^]*after=\d+\n.*\n── Restored.*\n.*sub folder[$#]$/)
+  await restored.shows(new RegExp(/remember-42[^]*after=\d+\n.*\n── Restored.*\n.*/.source + IN_SUB_FOLDER.source))
   await active(restored)
   await again.press('close-pane')
   await expect(again.page.getByTestId('pane')).toHaveCount(2)
@@ -71,7 +76,7 @@ test('a pane shows how its program ended and restarts, and a command is not run 
   await shell.run('exit 3')
   await expect(shell.notice).toContainText('Exited with status 3.')
   await shell.notice.getByRole('button', { name: 'Restart' }).click()
-  await shell.shows(/exit\n+.*[$#]$/)
+  await shell.shows(thenPrompt(/exit 3\n(?:exit|logout)?\n*.*/))
   await active(shell)
 
   const runCommand = async (line, limit = '') => {
@@ -81,8 +86,8 @@ test('a pane shows how its program ended and restarts, and a command is not run 
     return app.newPane(() => app.page.keyboard.press('Enter'))
   }
   await expect((await runCommand('no-such-program')).notice).toContainText('no-such-program was not found')
-  await expect((await runCommand('sleep 600', '1')).notice).toContainText('Stopped at its time limit.')
-  const literal = await runCommand(`printf '%s|' "two words" $HOME ';'`)
+  await expect((await runCommand(typed('stay()'), '1')).notice).toContainText('Stopped at its time limit.')
+  const literal = await runCommand(`${typed("for (const arg of args) print(arg + '|')")} "two words" $HOME ';'`)
   await literal.shows('two words|$HOME|;|')
   await app.quit()
 

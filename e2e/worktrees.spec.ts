@@ -7,7 +7,7 @@ import { repository } from '../test/workspaces/fixtures/repository.ts'
 import { treeState } from '../test/workspaces/fixtures/tree-state.ts'
 import { launchApp } from './support/app.ts'
 import { checkScreen } from './support/screens.ts'
-import { expect, test } from './support/test.ts'
+import { expect, SLOW, test } from './support/test.ts'
 
 const PROMPT = '- Say <b>hello</b> in $HOME'
 const EDIT = String.raw`printf 'export const port = %s\n' "$TENDER_PORT" > '<i>port.js' && echo "attempt $TENDER_PORT" >> README`
@@ -15,7 +15,7 @@ const SERVE = `http.createServer((_, to) => to.end(fs.readFileSync('.env'))).lis
 
 const button = (scope, name) => scope.getByRole('button', { name, exact: true })
 
-test('one prompt goes to three worktrees, whose work is served, read, merged, removed and restored', async () => {
+test('one prompt goes to three worktrees, whose work is served, read, merged, removed and restored', SLOW, async () => {
   const [repo, model] = [repository(), await stubModel()]
   const home = codexHome({ model })
   writeFileSync(

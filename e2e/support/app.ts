@@ -4,6 +4,7 @@ import { electronCommand } from '../../launcher/electron.js'
 import type { CommandId } from '../../src/shared/commands.ts'
 import { defer } from '../../test/support/clean-up.ts'
 import type { Env } from '../../test/support/hermetic-env.ts'
+import { isWindows } from '../../test/support/systems.ts'
 import { keysOf } from './keys.ts'
 
 export interface Pane {
@@ -37,12 +38,20 @@ export interface App {
   command(label: string): Promise<void>
   /** Asks the app to quit, as closing its window does. It may ask a question first. */
   closeWindow(): Promise<void>
+  /** Ends the app as SIGTERM does, with no question, and waits for the exit. */
+  terminate(): App['exited']
   /** Closes the window once the system home's first index is built, so that nothing is asked, and waits for the exit. */
   quit(): App['exited']
 }
 
-export const PROMPT = /[$#]$/
+/** That of bash, or of PowerShell. */
+export const PROMPT = /(?:[$#]|PS .*>)$/
 export const CODEX_IS_UP = /stub default/
+
+/** Matches a screen that ends in `before` and a prompt. */
+export function thenPrompt(before: RegExp): RegExp {
+  return new RegExp(before.source + PROMPT.source)
+}
 
 /** The built app in real Electron. If it still runs at clean-up, it is sent SIGTERM, and must end in good order. */
 export async function launchApp(env: Env, folder?: string): Promise<App> {
@@ -58,11 +67,17 @@ export async function launchApp(env: Env, folder?: string): Promise<App> {
   child.stderr?.on('data', (data) => (stderr = (stderr + data).slice(-4000)))
   // Chromium's helpers write to the profile for a moment longer. They hold the app's output until they end.
   const closed = once(child, 'close')
+  const terminate = async () => {
+    if (!isWindows) child.kill('SIGTERM')
+    // Windows would kill the app outright, so its handler is called instead. That fails if it has ended already.
+    else await electron.evaluate(() => void setImmediate(() => process.emit('SIGTERM', 'SIGTERM'))).catch(() => {})
+    return exited
+  }
   defer(async () => {
-    const wasRunning = child.kill('SIGTERM')
-    const [code, signal] = await closed
-    if (wasRunning && signal !== 'SIGTERM' && code !== 0)
-      throw new Error(`The app ended with ${signal ?? code}.\n${stderr}`)
+    const wasRunning = child.exitCode === null && child.signalCode === null
+    const [{ code, signal }] = await Promise.all([terminate(), closed])
+    const diedOfIt = isWindows ? code === 1 : signal === 'SIGTERM'
+    if (wasRunning && !diedOfIt && code !== 0) throw new Error(`The app ended with ${signal ?? code}.\n${stderr}`)
   })
   const page = await electron.firstWindow()
   await page.getByTestId('new-shell-pane').waitFor()
@@ -73,15 +88,17 @@ export async function launchApp(env: Env, folder?: string): Promise<App> {
   }
   return {
     electron,
-    pid: child.pid ?? Number.NaN,
+    // On Windows, Playwright's own child is a shell around the app.
+    pid: await electron.evaluate(() => process.pid),
     exited,
     ...drive(page),
     closeWindow: () => closeWindow(electron),
+    terminate,
     quit,
   }
 }
 
-type Driver = Omit<App, 'electron' | 'pid' | 'exited' | 'closeWindow' | 'quit'>
+type Driver = Omit<App, 'electron' | 'pid' | 'exited' | 'closeWindow' | 'terminate' | 'quit'>
 
 /** What can be done through the page alone, however it was reached. `platform` is the one that the page was told. */
 export function drive(page: Page, platform: string = process.platform): Driver {

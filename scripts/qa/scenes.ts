@@ -1,9 +1,9 @@
 import assert from 'node:assert/strict'
 import { readFileSync, writeFileSync } from 'node:fs'
-import { join } from 'node:path'
 import type { Page } from '@playwright/test'
 import { codexHome } from '../../test/support/codex-home.ts'
 import { ageLease, threadCount } from '../../test/support/codex-index.ts'
+import { writeProgram } from '../../test/support/programs.ts'
 import { STUB_ANSWER, stubModel } from '../../test/support/stub-model.ts'
 import { until } from '../../test/support/until.ts'
 import { CHECKPOINT_FILES, obstructIndexing, wedge } from '../../test/support/wedge.ts'
@@ -63,8 +63,8 @@ async function ask(page: Page): Promise<void> {
 export const givingUp: Scene = async (tender, observe) => {
   const home = codexHome({ conversations: 20 })
   await wedge(home, { leaseSecondsLeft: 0 })
-  const brokenCodex = join(home.project, 'codex')
-  writeFileSync(brokenCodex, '#!/bin/sh\necho "Error: this Codex always fails" >&2\nexit 1\n', { mode: 0o755 })
+  const failing = "console.error('Error: this Codex always fails'); process.exit(1)"
+  const brokenCodex = writeProgram(home.project, 'codex', failing)
   const page = await attach(tender, home, { TENDER_CODEX: brokenCodex })
   await openCodexPane(page)
   await seen(page, 'pane-notice', 'data-kind=gave-up')

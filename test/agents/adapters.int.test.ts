@@ -7,11 +7,18 @@ import { findCommand } from '../../src/main/panes/plain-programs.ts'
 import { shows, testApp } from '../app/fixtures/test-app.ts'
 import { codexHome } from '../support/codex-home.ts'
 import { currentCodex } from '../support/codex-versions.ts'
+import { node } from '../support/programs.ts'
 import { stubModel, userTexts } from '../support/stub-model.ts'
 import { until } from '../support/until.ts'
 
 /** It names its session in its title, and is at work until it reads a line. */
-const PARROT = String.raw`echo "session $1 heard $2"; [ "$2" = fail ] && exit 9; printf '\e]0;busy %s\a' "$1"; read; printf '\e]0;idle %s\a' "$1"; read`
+const PARROT = String.raw`const [session, prompt] = args
+  console.log('session', session, 'heard', prompt)
+  if (prompt === 'fail') process.exit(9)
+  for (const word of ['busy', 'idle']) {
+    print('\x1b]0;' + word + ' ' + session + '\x07')
+    readLine()
+  }`
 
 /** All that an adapter's folder has to hold. */
 function parrotAgent({ loginEnvironment }: AgentServices): Agent<Record<string, never>, string> {
@@ -19,7 +26,7 @@ function parrotAgent({ loginEnvironment }: AgentServices): Agent<Record<string, 
     id: 'parrot',
     optionsSchema: z.object({}),
     resumeSchema: z.string().regex(/^s\d+$/),
-    offers: () => [{ id: 'parrot', label: 'Parrot', options: {}, needs: 'bash' }],
+    offers: () => [{ id: 'parrot', label: 'Parrot', options: {}, needs: 'node' }],
     program(_options, session, { host, changed }) {
       return {
         agentId: 'parrot',
@@ -29,7 +36,7 @@ function parrotAgent({ loginEnvironment }: AgentServices): Agent<Record<string, 
         },
         title: () => `Parrot ${session ?? ''}`.trim(),
         async prepare({ cwd, prompt }) {
-          const words = ['bash', '-c', PARROT, '', session ?? `s${process.hrtime.bigint()}`, prompt ?? 'nothing']
+          const words = node(PARROT, session ?? `s${process.hrtime.bigint()}`, prompt ?? 'nothing')
           return { command: await findCommand(host, words, cwd, await loginEnvironment(host)) }
         },
         readStatus(status, event) {
@@ -93,7 +100,7 @@ test('a stored resume that the adapter refuses is named, and is never passed to 
 
 test("a profile's prompt is its last argument, and is never taken for an option", async () => {
   const app = await testApp()
-  const profiles = [{ id: 'mine', name: 'Mine', command: ['printf', '[%s]'] }]
+  const profiles = [{ id: 'mine', name: 'Mine', command: node("print('[' + args + ']')") }]
   await app.call('app.save-settings', { ...app.preferences.settings, profiles })
   await shows(await app.open(app.agents.specOf('mine'), { prompt: '--help $HOME' }), '[ --help $HOME]')
 })

@@ -10,6 +10,7 @@ import { codexHome } from '../support/codex-home.ts'
 import { codexVersions, currentCodex } from '../support/codex-versions.ts'
 import { watchedCodex } from '../support/recovery.ts'
 import { STUB_ANSWER, STUB_TITLE, stubModel } from '../support/stub-model.ts'
+import { isPosix } from '../support/systems.ts'
 import { until } from '../support/until.ts'
 
 async function appWithCodex({ executable } = currentCodex, config = '') {
@@ -111,7 +112,8 @@ test('a pane that knows only the start of its id finds its conversation though t
 test('a Codex that rejects the settings for signals starts without them, and one that only exits says so', async () => {
   const picky = watchedCodex(
     currentCodex,
-    `case "$*" in *tui.terminal_title*) echo 'unknown variant in tui.terminal_title'; exit 1;; *quit) echo 'Error: no reason'; exit 3;; esac`,
+    `if (args.join().includes('tui.terminal_title')) console.log('unknown variant in tui.terminal_title'), process.exit(1)
+    if (args.at(-1) === 'quit') console.log('Error: no reason'), process.exit(3)`,
   )
   const { start } = await appWithCodex(picky)
   const [pane, failing] = [await start('Hello'), await start('quit')]
@@ -124,7 +126,7 @@ test('a Codex that rejects the settings for signals starts without them, and one
   })
 })
 
-test("a typed codex's daemon and updater are named, with what Stop would break", async () => {
+test.runIf(isPosix)("a typed codex's daemon and updater are named, with what Stop would break", async () => {
   const { app } = await appWithCodex()
   await app.homes.get('system').supervise()
   const shell = await app.shell()

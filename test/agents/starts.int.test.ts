@@ -3,20 +3,25 @@ import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { enter, shows, testApp } from '../app/fixtures/test-app.ts'
 import { OTHER_AGENTS } from '../support/other-agents.ts'
+import { node, typed, writeProgram } from '../support/programs.ts'
+import { isWindows } from '../support/systems.ts'
+import { tempFolder } from '../support/temp-folder.ts'
 import { until } from '../support/until.ts'
 
 const endOf = (pane) => until(() => pane.state === 'ended' && pane.view.phase)
 
-function install(app, name, script) {
+function install(app, name, source) {
   mkdirSync(join(app.env.HOME, 'bin'), { recursive: true })
-  writeFileSync(join(app.env.HOME, 'bin', name), `#!/bin/sh\n${script}\n`, { mode: 0o755 })
+  writeProgram(join(app.env.HOME, 'bin'), name, source)
 }
 
 test.each(OTHER_AGENTS)(
   '%s is offered once it is on the login PATH, and a start that fails names its cause',
   async (id) => {
-    const app = await testApp()
-    writeFileSync(join(app.env.HOME, '.bash_profile'), 'PATH=$HOME/bin:/usr/bin:/bin')
+    const HOME = tempFolder()
+    // Windows has no login shell, and gives a program the user's whole PATH however it was started.
+    const app = await testApp({ variables: { HOME, ...(isWindows && { PATH: `${HOME}\\bin;${process.env.PATH}` }) } })
+    writeFileSync(join(HOME, '.bash_profile'), 'PATH=$HOME/bin:/usr/bin:/bin')
     const offered = async () => (
       await app.call('agent.find-installed'),
       app.agents.offers.filter(({ isFound }) => isFound)
@@ -25,11 +30,15 @@ test.each(OTHER_AGENTS)(
     const pane = await app.open(app.agents.specOf(id))
     expect(await endOf(pane)).toEqual({ kind: 'not-started', cause: `${id} was not found, or is not executable.` })
 
-    install(app, id, String.raw`printf '\033[31mError: Node 22 is needed\033[0m\n'; seq 3000; exit 7`)
+    install(
+      app,
+      id,
+      String.raw`print('\x1b[31mError: Node 22 is needed\x1b[0m\n'); printNumbers(1, 3000); process.exitCode = 7`,
+    )
     expect(await offered()).toMatchObject([{ id, icon: expect.any(String) }])
     pane.start()
     expect((await endOf(pane)).cause).toMatch(/ended at once. Exited with status 7.\nError: Node 22 is needed$/)
-    install(app, id, 'exit 0')
+    install(app, id, '')
     pane.start()
     expect((await endOf(pane)).cause).toMatch(/status 0.\nIt printed nothing.$/)
   },
@@ -37,7 +46,13 @@ test.each(OTHER_AGENTS)(
 
 test('a profile has variables, resume arguments and ~/, and a correction reaches its pane', async () => {
   const first = await testApp()
-  install(first, 'mine', 'echo "[$*] $PLACE"; [ "$1" != --lost ] || exit 2; read _')
+  install(
+    first,
+    'mine',
+    `console.log('[' + args.join(' ') + ']', process.env.PLACE ?? '')
+    if (args[0] === '--lost') process.exit(2)
+    readLine()`,
+  )
   const profile = { id: 'claude', name: 'Mine', command: ['~/bin/mien'], variables: { PLACE: '~/a b' } }
   const save = (app, change) =>
     app.call('app.save-settings', { ...app.preferences.settings, profiles: [{ ...profile, ...change }] })
@@ -47,7 +62,7 @@ test('a profile has variables, resume arguments and ~/, and a correction reaches
 
   const corrected = { name: 'Ours', command: [join(first.env.HOME, 'bin', 'mine')] }
   await save(first, { ...corrected, command: ['~/bin/mine'], resumeArguments: ['--lost'] })
-  await shows(pane, `[~/hi] ${first.env.HOME}/a b`)
+  await shows(pane, `[~/hi] ${join(first.env.HOME, 'a b')}`)
   expect(pane.view.title).toBe('Ours')
 
   await save(first, { ...corrected, resumeArguments: ['--lost'] })
@@ -60,20 +75,20 @@ test('a profile has variables, resume arguments and ~/, and a correction reaches
 
 test("opencode's variable is left to a user who has set it", async () => {
   const app = await testApp({ variables: { OPENCODE_TUI_CONFIG: '/own.json' } })
-  await shows(await app.command('echo "is $OPENCODE_TUI_CONFIG"'), 'is /own.json')
+  await shows(await app.command(node("console.log('is', process.env.OPENCODE_TUI_CONFIG)")), 'is /own.json')
 })
 
 test('a resume that fails in a shell is offered again, until an agent runs there', async () => {
   const first = await testApp()
   const pane = await first.shell()
-  const speak = (keys) => String.raw`printf '\e]7501;state=idle:${keys}\a'; cat`
+  const speak = (keys) => typed(`report('idle:${keys}'); stay()`)
   enter(pane, speak('app=opencode:session=ses_old'))
   await until(() => pane.saved.guest)
   const app = await first.restart()
   const shell = app.workbench.pane(pane.id)
   await until(() => shell.view.banners.length > 0)
   await app.call('pane.act', { paneId: pane.id, action: { type: 'accept-offer' } })
-  await shows(shell, 'command not found')
+  await shows(shell, /command not found|is not recognized/)
   await until(() => shell.view.banners.length > 0)
   expect(shell.saved.guest).toEqual({ agent: 'opencode', resume: 'ses_old' })
   enter(shell, speak('app=opencode:session=ses_new'))

@@ -1,27 +1,32 @@
 // Every way of ending a pane, in every state.
+import { join } from 'node:path'
 import { expect, test } from 'vitest'
+import { IDLE, node, typed } from '../support/programs.ts'
+import { isPosix } from '../support/systems.ts'
 import { until } from '../support/until.ts'
 import { enter, PROMPT, shows, testApp } from './fixtures/test-app.ts'
 
-const report = (state) => String.raw`printf '\e]7501;state=${state}\a'`
+const report = (state) => `report('${state}')`
+const staying = (source) => `${source}; console.log('is up'); stay()`
 
-async function agent(app, script) {
-  const options = { name: 'Agent', command: ['bash', '-c', `${script}; echo up; sleep 600`] }
+async function agent(app, source) {
+  const options = { name: 'Agent', command: node(staying(source)) }
   const pane = await app.open({ kind: 'agent', agent: 'program', options })
-  await shows(pane, 'up')
+  await shows(pane, 'is up')
   await pane.screen.settled()
   return pane
 }
 
-async function job(app, line) {
+async function job(app, source) {
   const pane = await app.shell()
-  enter(pane, line)
-  await until(() => /less|sleep/.test(pane.process.pty.foreground()))
+  enter(pane, typed(staying(source)))
+  await shows(pane, 'is up')
+  await pane.screen.settled()
   return pane
 }
 
-async function command(app, script, state) {
-  const pane = await app.command(script)
+async function command(app, words, state) {
+  const pane = await app.command(words)
   await until(() => pane.state === state)
   return pane
 }
@@ -29,20 +34,20 @@ async function command(app, script, state) {
 const STATES = [
   ['an agent at work', (app) => agent(app, report('working')), 'is working'],
   ['an agent that waits', (app) => agent(app, report('blocked')), 'is waiting for you'],
-  ['an agent that says nothing', (app) => agent(app, 'true'), 'cannot tell'],
+  ['an agent that says nothing', (app) => agent(app, ''), 'cannot tell'],
   ['an idle agent', (app) => agent(app, report('idle')), null],
   ['an agent that is done', (app) => agent(app, report('done')), null],
   ['an agent that has failed', (app) => agent(app, report('error')), null],
   [
     'an agent that has only sent a notification',
-    (app) => agent(app, String.raw`printf '\e]9;Step one\a'`),
+    (app) => agent(app, String.raw`print('\x1b]9;Step one\x07')`),
     'cannot tell',
   ],
-  ['an idle agent in a shell', (app) => job(app, `${report('idle:app=opencode')}; sleep 600`), 'is running sleep'],
-  ['a shell with a job', (app) => job(app, 'less -f /dev/null'), 'is running less'],
+  ['an idle agent in a shell', (app) => job(app, report('idle:app=opencode')), 'is running node'],
+  ['a shell with a job', (app) => job(app, ''), 'is running node'],
   ['a shell at its prompt', (app) => app.shell(), null],
-  ['a running command', (app) => command(app, 'sleep 600', 'running'), 'still running'],
-  ['a command that has ended', (app) => command(app, 'true', 'ended'), null],
+  ['a running command', (app) => command(app, IDLE, 'running'), 'still running'],
+  ['a command that has ended', (app) => command(app, node(''), 'ended'), null],
 ]
 
 /** Each gives what it was told instead of ending the pane, or null once it has. */
@@ -83,8 +88,8 @@ test('closing a tab closes none of its panes until each that is busy has been sh
   const close = (agreed) => app.call('pane.end', { how: 'close', paneIds: panes.map(({ id }) => id), agreed })
   const shown = await close([])
   expect(shown).toEqual([{ id: panes[1].id, name: 'Agent', place: app.workspace.name, cost: 'Its agent is working.' }])
-  enter(panes[2], 'sleep 600')
-  await until(() => !panes[2].process.shellHasTerminal)
+  enter(panes[2], typed('stay()'))
+  await until(() => panes[2].process.foregroundJob())
   const more = await close(shown.map(({ id }) => id))
   expect([more.length, app.workbench.panes.length]).toEqual([2, 3])
   expect([await close(more.map(({ id }) => id)), app.workbench.panes]).toEqual([[], []])
@@ -92,7 +97,7 @@ test('closing a tab closes none of its panes until each that is busy has been sh
 
 test('a quit names running tasks, and asks again about work that began after the question', async () => {
   const app = await testApp()
-  await app.tasks.launch(app.workspace, { name: 'web', command: ['sleep', '600'] })
+  await app.tasks.launch(app.workspace, { name: 'web', command: IDLE })
   await app.call('quit.request')
   const agree = () =>
     app.call('quit.answer', { questionId: app.quit.state.questionId, choice: 'now', stopDetached: false })
@@ -113,14 +118,16 @@ test('a closed pane comes back in its split, folder and name, with its scrollbac
   )
   enter(pane, 'mkdir sub; cd sub; echo "Proceed$((1))?"')
   await shows(pane, `Proceed1?\n${PROMPT}`)
-  const command = await app.command('echo once >> runs; echo ran')
+  const command = await app.command(node("console.log('ran')"))
   await until(() => command.state === 'ended')
   await app.call('pane.end', { how: 'close', paneIds: [pane.id, command.id], agreed: [] })
   await Promise.all([app.call('pane.reopen'), app.call('pane.reopen'), app.call('pane.reopen')])
 
   const back = app.workbench.pane(pane.id)
-  enter(back, 'echo "in ${PWD##*/}"')
-  expect(await shows(back, 'in sub')).toMatch(/Proceed1\?\n.*Nothing above is still running.*in sub/s)
+  enter(back, typed("console.log('in', process.cwd())"))
+  // Windows does not tell which folder a shell is in.
+  const where = `in ${join(app.workspace.path, isPosix ? 'sub' : '')}\n`
+  expect((await shows(back, where)).split(where)[0]).toMatch(/Proceed1\?\n.*Nothing above is still running/s)
   const looks = /\x1b\[([0-9;]*)m[^\x1b]*Proceed1\?/.exec((await back.screen.follow({ position: 0 })).updates[1])[1]
   expect(looks.split(';')).toContain('2')
   expect([back.view.title, app.workbench.arrangement.workspaces[0].tabs[0].layout.direction]).toEqual([
@@ -133,9 +140,9 @@ test('a closed pane comes back in its split, folder and name, with its scrollbac
 
 test('the next run names the turns and tasks that were cut short, once, and starts the tasks again', async () => {
   const first = await testApp()
-  const { id } = await agent(first, `[ -e asked ] || ${report('blocked')}; touch asked`)
+  const { id } = await agent(first, `if (!fs.existsSync('asked')) report('blocked'); fs.writeFileSync('asked', '')`)
   await agent(first, report('done'))
-  for (const name of ['web', 'stopped']) await first.tasks.launch(first.workspace, { name, command: ['sleep', '600'] })
+  for (const name of ['web', 'stopped']) await first.tasks.launch(first.workspace, { name, command: IDLE })
   await first.tasks.stop(first.workspace.id, 'stopped')
 
   const app = await first.restart()

@@ -1,11 +1,12 @@
 import { expect, test, vi } from 'vitest'
 import { defer } from '../support/clean-up.ts'
+import { node } from '../support/programs.ts'
 import { until } from '../support/until.ts'
 import { testApp } from './fixtures/test-app.ts'
 
 async function appWithAgentAtWork() {
   const app = await testApp()
-  const pane = await app.command(String.raw`printf '\e]7501;state=working\a'; sleep 600`)
+  const pane = await app.command(node("report('working'); stay()"))
   await until(() => pane.view.agent.state === 'working')
   const ask = async () => (await app.call('quit.request'), app.quit.state.questionId)
   const answer = (questionId, choice) => app.call('quit.answer', { questionId, choice, stopDetached: false })

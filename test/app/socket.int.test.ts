@@ -14,6 +14,7 @@ import { testRun } from '../process/fixtures/test-run.ts'
 import { run as runProgram } from '../support/child.ts'
 import { defer } from '../support/clean-up.ts'
 import { hermeticEnv } from '../support/hermetic-env.ts'
+import { isPosix } from '../support/systems.ts'
 import { tempFolder } from '../support/temp-folder.ts'
 import { testApp } from './fixtures/test-app.ts'
 
@@ -36,6 +37,8 @@ test('a second launch reaches the app, over a socket that only this user can ope
   const { run, raised } = await testApp()
   await raise(run.dataFolder)
   expect(raised).toHaveBeenCalledOnce()
+  // Windows has a named pipe, and no permission bits.
+  if (!isPosix) return
   const { socket } = addressIn(run.dataFolder)
   const modes = [socket, dirname(socket), addressFile(run.dataFolder)].map((path) => statSync(path).mode & 0o777)
   expect(modes).toEqual([0o600, 0o700, 0o600])
@@ -51,7 +54,7 @@ test('an app that has closed, or left its address behind, is no app', async () =
   await expect(raise(dataFolder)).rejects.toThrow(NoAppError)
 })
 
-test("nothing is sent to a socket in another user's folder", async () => {
+test.runIf(isPosix)("nothing is sent to a socket in another user's folder", async () => {
   const { run, raised } = await testApp()
   vi.spyOn(process, 'getuid').mockReturnValue(statSync(run.dataFolder).uid + 1)
   await expect(raise(run.dataFolder)).rejects.toThrow(NoAppError)
@@ -117,7 +120,7 @@ test('a tender command from before the handshake is told to run again, in the fo
 
 test('an app from before the handshake is named as older', async () => {
   const dataFolder = tempFolder()
-  const socket = join(dataFolder, 'control')
+  const socket = join(isPosix ? '' : String.raw`\\.\pipe`, dataFolder, 'control')
   const server = createServer((client) => client.once('data', () => client.end('{"error":"Not understood."}\n')))
   await once(server.listen(socket), 'listening')
   defer(() => server.close())
@@ -125,7 +128,7 @@ test('an app from before the handshake is named as older', async () => {
   await expect(raise(dataFolder)).rejects.toThrow(SOCKET_ERRORS.earlierApp)
 })
 
-test('the shim runs the CLI from any path, with its arguments whole', async () => {
+test.runIf(isPosix)('the shim runs the CLI from any path, with its arguments whole', async () => {
   const [run, env] = [await testRun(), hermeticEnv()]
   const odd = join(tempFolder(), `it's $HOME "é"`)
   mkdirSync(odd)

@@ -9,6 +9,7 @@ import { ageLease, backfillRow, threadCount } from '../support/codex-index.ts'
 import { codexVersions, currentCodex } from '../support/codex-versions.ts'
 import { watchedCodex } from '../support/recovery.ts'
 import { STUB_ANSWER, stubModel } from '../support/stub-model.ts'
+import { isPosix } from '../support/systems.ts'
 import { tempFolder } from '../support/temp-folder.ts'
 import { startTender, TENDER, tender, tenderEnv } from '../support/tender.ts'
 import { until } from '../support/until.ts'
@@ -16,9 +17,9 @@ import { wedge } from '../support/wedge.ts'
 
 const EXEC = ['exec', '--skip-git-repo-check', 'hi']
 
-/** Real Codex for the index, and `script` in the place of the user's own run. */
-function scripted(home, script) {
-  const { executable } = watchedCodex(currentCodex, `case "$*" in *app-server) ;; *) ${script} ;; esac`)
+/** Real Codex for the index, and `source` in the place of the user's own run. */
+function scripted(home, source) {
+  const { executable } = watchedCodex(currentCodex, `if (args.at(-1) !== 'app-server') { ${source}; return }`)
   return tenderEnv(home, { TENDER_CODEX: executable })
 }
 
@@ -74,19 +75,24 @@ it("gates the index that the user names, and leaves the home's own alone", async
 
 it('passes arguments as they are under the shared daemon, and ends as Codex did', async () => {
   const home = codexHome()
-  const env = scripted(home, `printf '[%s]' "$@"; [ "$1" = die ] && kill -TERM $$; exit 42`)
+  const env = scripted(
+    home,
+    `for (const arg of args) print('[' + arg + ']')
+    if (args[0] === 'die') process.kill(process.pid, 'SIGTERM')
+    process.exitCode = 42`,
+  )
   writeFileSync(join(env.TENDER_DATA_DIR, 'settings.json'), JSON.stringify({ version: 1, sharedDaemon: true }))
   expect(await tender(['codex', '--', '$(a b)', '--now', '--', ''], env)).toMatchObject({
     code: 42,
     stdout: '[$(a b)][--now][--][]',
   })
-  expect(await tender(['codex', 'die'], env)).toMatchObject({ code: null, signal: 'SIGTERM' })
+  if (isPosix) expect(await tender(['codex', 'die'], env)).toMatchObject({ code: null, signal: 'SIGTERM' })
 })
 
-it('leaves an interrupt to Codex, which gets it once, from a terminal or from a script', async () => {
+it.runIf(isPosix)('leaves an interrupt to Codex, which gets it once, from a terminal or from a script', async () => {
   const home = codexHome()
   const program = `let n = 0; process.on("SIGINT", () => console.log("interrupt " + ++n)); process.on("SIGUSR2", () => process.exit(40 + n)); console.log("pid " + process.pid + " ."); setInterval(() => {}, 1e6)`
-  const env = scripted(home, `exec node -e '${program}'`)
+  const env = scripted(home, program)
   const finish = (output) => process.kill(Number(/pid (\d+) \./.exec(output)[1]), 'SIGUSR2')
 
   const terminal = inTerminal({ file: process.execPath, args: [TENDER, 'codex'], cwd: home.project, env })
@@ -108,7 +114,7 @@ it('leaves the claimant to finish, on record, when Codex exits first', async () 
   const home = codexHome({ conversations: 2, model: await stubModel() })
   await wedge(home, { leaseSecondsLeft: 0 })
   const go = join(tempFolder(), 'go')
-  const held = `[ "$*" = app-server ] && until [ -e '${go}' ]; do sleep 0.1; done`
+  const held = `if (args.join() === 'app-server') waitFor(${JSON.stringify(go)})`
   const env = tenderEnv(home, { TENDER_CODEX: watchedCodex(currentCodex, held).executable })
   const { code, stderr } = await tender(['codex', '--now', '--', ...EXEC], env, home.project)
   const { records } = await new Ledger(env.TENDER_DATA_DIR).read()

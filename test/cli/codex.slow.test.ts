@@ -133,7 +133,8 @@ describe.runIf(process.platform === 'linux')('a Tender that is stopped', () => {
     const go = join(home.project, 'go')
     const codex = watchedCodex(
       currentCodex,
-      `case "$*" in app-server) until [ -e '${go}' ]; do sleep 0.05; done ;; *mine) echo 'Codex is up'; exec cat ;; esac`,
+      `if (args.join() === 'app-server') waitFor(${JSON.stringify(go)})
+      if (args.at(-1) === 'mine') console.log('Codex is up'), become('/bin/cat')`,
     )
     const env = tenderEnv(home, { TENDER_CODEX: codex.executable })
     const shell = inTerminal({ file: 'bash', args: ['--norc'], cwd: home.project, env })

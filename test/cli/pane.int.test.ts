@@ -4,6 +4,8 @@ import { expect, test } from 'vitest'
 import { visiblePaneIds } from '../../src/shared/arrangement.ts'
 import { PROMPT, shows, testApp } from '../app/fixtures/test-app.ts'
 import { hermeticEnv } from '../support/hermetic-env.ts'
+import { node, typed } from '../support/programs.ts'
+import { isLinux } from '../support/systems.ts'
 import { tempFolder } from '../support/temp-folder.ts'
 import { tender } from '../support/tender.ts'
 import { until } from '../support/until.ts'
@@ -18,7 +20,9 @@ async function withPane(...args) {
 
 test('a shell is opened, typed into, read with its long lines whole, listed and closed', async () => {
   const { app, id, pane, on } = await withPane('--name', 'Моя')
-  expect(await on('send', "printf '%0200d\\n' 7\necho $((6 * 7))")).toMatchObject({ code: 0 })
+  const lines = [typed("console.log('7'.padStart(200, '0'))"), 'echo $((6 * 7))']
+  // Only a recent bash takes several lines as one paste, with no prompt between them.
+  expect(await on('send', lines.join(isLinux ? '\n' : '; '))).toMatchObject({ code: 0 })
   await shows(pane, `42\n${PROMPT}`)
   await on('send', '--no-enter', '--', '-not run')
   await shows(pane, 'not run')
@@ -38,8 +42,13 @@ test("a command runs in the caller's folder, with its arguments whole, and takes
   mkdirSync(inner)
   const open = async (...args) =>
     JSON.parse(
-      (await tender(['pane', 'open', '--json', ...args, '--', 'sh', '-c', 'echo "$PWD $0"', '--json'], app.env, inner))
-        .stdout,
+      (
+        await tender(
+          ['pane', 'open', '--json', ...args, '--', ...node('console.log(process.cwd(), ...args)', '--json')],
+          app.env,
+          inner,
+        )
+      ).stdout,
     )
   const [here, there] = [await open(), await open('--workspace', elsewhere)]
   expect([here.workspace, there.workspace]).toEqual([app.workspace.path, elsewhere])
@@ -49,7 +58,7 @@ test("a command runs in the caller's folder, with its arguments whole, and takes
 })
 
 test('a wait ends at the state, at its timeout, or when the state can no longer come', async () => {
-  const { on } = await withPane('--', 'bash', '-c', String.raw`read; printf '\e]7501;state=blocked\a'; read; exit 3`)
+  const { on } = await withPane('--', ...node("readLine(); report('blocked'); readLine(); process.exit(3)"))
   expect(await on('wait', '--for', 'needs-you', '--timeout', '0.05')).toMatchObject(
     failed('not needs-you within 0.05 s'),
   )
@@ -63,9 +72,9 @@ test('a wait ends at the state, at its timeout, or when the state can no longer 
 
 test('a close that would interrupt something says what, and needs --force', async () => {
   const { app, pane, on } = await withPane()
-  await on('send', 'sleep 600')
-  await until(() => !pane.process.shellHasTerminal)
-  expect(await on('close')).toMatchObject(failed('Its shell is running sleep.'))
+  await on('send', typed('stay()'))
+  await until(async () => /node/.test(await pane.process.foregroundJob()))
+  expect(await on('close')).toMatchObject(failed('Its shell is running node.'))
   expect(pane.state).toBe('running')
   expect(await on('close', '--force')).toMatchObject({ code: 0 })
   expect(await app.run.records()).toEqual([])

@@ -6,6 +6,7 @@ import { lockHoldersIn, NOTHING, recordsIn, remainsOf } from '../process/fixture
 import { backfillRow, threadIds } from '../support/codex-index.ts'
 import { currentCodex } from '../support/codex-versions.ts'
 import { watchedCodex } from '../support/recovery.ts'
+import { isLinux } from '../support/systems.ts'
 import { startTender, tenderEnv } from '../support/tender.ts'
 import { until } from '../support/until.ts'
 import { obstructIndexing } from '../support/wedge.ts'
@@ -17,7 +18,7 @@ const eventsOf = ({ output }) =>
     .slice(0, -1)
     .map((line) => JSON.parse(line))
 
-describe.runIf(process.platform === 'linux')('in mid-index, tender recover', () => {
+describe.runIf(isLinux)('in mid-index, tender recover', () => {
   const { recovering, diesCleanly } = recoveryInMidIndex()
 
   test.each(SIGNAL_SAMPLE)('dies of the first signal and leaves nothing: $title', diesCleanly)
@@ -34,7 +35,7 @@ describe.runIf(process.platform === 'linux')('in mid-index, tender recover', () 
 test('12 runs of tender recover at once yield one supervisor and one claimant', async () => {
   const home = await staleHome()
   const go = join(home.project, 'go')
-  const codex = watchedCodex(currentCodex, `until [ -e '${go}' ]; do sleep 0.1; done`)
+  const codex = watchedCodex(currentCodex, `waitFor(${JSON.stringify(go)})`)
   const env = tenderEnv(home, { TENDER_CODEX: codex.executable })
   const runs = Array.from({ length: 12 }, () => startTender(['recover', '--json'], env))
   const phases = () => runs.map((run) => eventsOf(run).at(-1)?.event)

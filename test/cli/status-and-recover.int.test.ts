@@ -115,7 +115,10 @@ describe('bad input names its cause', () => {
 
   it('a full disk, and status then gives the same advice', async () => {
     const home = codexHome({ conversations: 2 })
-    const full = watchedCodex(currentCodex, 'echo "Error: (code: 13) database or disk is full" >&2; exit 1')
+    const full = watchedCodex(
+      currentCodex,
+      "console.error('Error: (code: 13) database or disk is full'); process.exit(1)",
+    )
     const env = tenderEnv(home, { TENDER_CODEX: full.executable })
     expect(await tender(['recover'], env)).toMatchObject({
       code: 1,

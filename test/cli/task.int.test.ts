@@ -2,10 +2,12 @@ import { mkdirSync, readdirSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { hermeticEnv } from '../support/hermetic-env.ts'
+import { node } from '../support/programs.ts'
 import { tempFolder } from '../support/temp-folder.ts'
 import { tender } from '../support/tender.ts'
 import { until } from '../support/until.ts'
 import { freePort, SERVER } from '../tasks/fixtures/ports.ts'
+import { STOPPED } from '../tasks/fixtures/test-tasks.ts'
 import { testApp } from '../app/fixtures/test-app.ts'
 
 test('a server is started, waited for, listed and stopped, and only healthy counts as ready', async () => {
@@ -39,14 +41,15 @@ test('a server is started, waited for, listed and stopped, and only healthy coun
   expect(await task('stop', 'web')).toMatchObject({ code: 0 })
   const [ended, logs] = await Promise.all([task('status', 'web', '--wait', '600', '--json'), task('logs', 'web')])
   expect([ended.code, JSON.parse(ended.stdout)]).toMatchObject([1, { lifecycle: 'exited', health: null }])
-  expect(logs.stdout).toMatch(/Started: .*\nlistening\n.*Exited on SIGTERM after a stop\.\n$/)
+  expect(logs.stdout).toMatch(new RegExp(`Started: .*\nlistening\n.*${STOPPED} after a stop\\.\n$`))
 })
 
 test("a task gets its caller's folder and variables, in the caller's pane's workspace", async () => {
   const { workspace, env, tasks } = await testApp()
   const elsewhere = join(tempFolder(), 'sub folder')
   mkdirSync(elsewhere)
-  const args = ['task', 'start', '--name', 'web', '--', 'sh', '-c', 'echo "$PORT $1 $(pwd)"; sleep 600', 'sh', '--json']
+  const command = node('console.log(process.env.PORT, ...args, process.cwd()); stay()', '--json')
+  const args = ['task', 'start', '--name', 'web', '--', ...command]
   const inPane = { ...env, TENDER_WORKSPACE: workspace.id, PORT: '1' }
   expect(await tender(args, inPane, elsewhere)).toMatchObject({ code: 0 })
   await until(async () => (await tasks.logs(workspace.id, 'web')).includes(`\n1 --json ${elsewhere}\n`))
@@ -59,7 +62,16 @@ test("a task gets its caller's folder and variables, in the caller's pane's work
 
 test('a command that fails at once fails the start', async () => {
   const { workspace, env } = await testApp({ times: { firstCheckMs: 60_000 } })
-  const args = ['task', 'start', '--name', 'web', '--health', `http://[::1]:${await freePort()}`, '--', 'false']
+  const args = [
+    'task',
+    'start',
+    '--name',
+    'web',
+    '--health',
+    `http://[::1]:${await freePort()}`,
+    '--',
+    ...node('process.exit(1)'),
+  ]
   expect(await tender(args, env, workspace.path)).toMatchObject({ code: 1, stdout: expect.stringMatching('code 1') })
 })
 

@@ -2,6 +2,7 @@ import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { shows, testApp } from '../app/fixtures/test-app.ts'
+import { IDLE, node } from '../support/programs.ts'
 import { tender } from '../support/tender.ts'
 import { until } from '../support/until.ts'
 import { repository } from '../workspaces/fixtures/repository.ts'
@@ -9,11 +10,13 @@ import { repository } from '../workspaces/fixtures/repository.ts'
 async function appOnRepository(setUp?: string) {
   const repo = repository()
   const app = await testApp({ folder: repo.path })
-  const profiles = [{ id: 'echo', name: 'Echo', command: ['sh', '-c', 'echo "[$1] on $TENDER_PORT"; cat', ''] }]
+  const profiles = [
+    { id: 'echo', name: 'Echo', command: node("console.log('[' + args + '] on', process.env.TENDER_PORT); stay()") },
+  ]
   await app.call('app.save-settings', {
     ...app.preferences.settings,
     profiles,
-    setUp: setUp ? { [repo.path]: ['sh', '-c', setUp] } : {},
+    setUp: setUp ? { [repo.path]: node(setUp) } : {},
   })
   return { ...app, repo, worktree: (...args) => app.tender('worktree', ...args) }
 }
@@ -21,8 +24,10 @@ async function appOnRepository(setUp?: string) {
 const agentsOf = ({ workbench }) => workbench.panes.filter(({ saved }) => saved.spec.kind === 'agent')
 
 test('new sets each attempt up before its agent starts, on ports of its own that outlast a restart', async () => {
-  const app = await appOnRepository('echo "ready on $TENDER_PORT" | tee set-up')
-  const folder = (name) => `${app.repo.path}.worktrees/${name}`
+  const app = await appOnRepository(
+    String.raw`fs.writeFileSync('set-up', 'ready on ' + process.env.TENDER_PORT + '\n')`,
+  )
+  const folder = (name) => join(`${app.repo.path}.worktrees`, name)
   const { code, stdout } = await app.worktree('new', 'fix/$(é)', '--attempts', '2', '--agent', 'echo', '--prompt=- go')
   expect([code, stdout]).toEqual([0, `${folder('fix-$(é)-1')}\n${folder('fix-$(é)-2')}\n`])
   const said = await Promise.all(agentsOf(app).map((pane) => shows(pane, ' on ')))
@@ -50,7 +55,7 @@ test('new sets each attempt up before its agent starts, on ports of its own that
 })
 
 test('a set-up that fails says so and holds its agent back, through a restart, until the user goes on', async () => {
-  const first = await appOnRepository('echo "no such package"; exit 3')
+  const first = await appOnRepository("console.log('no such', 'package'); process.exit(3)")
   expect(await first.worktree('new', 'x', '--agent', 'echo', '--prompt', 'hello', '--json')).toMatchObject({
     code: 1,
     stdout: expect.stringContaining('"branch": "x"'),
@@ -95,7 +100,7 @@ test("another workspace's task in the folder blocks a removal, and a workspace i
   mkdirSync(join(path, 'inner'))
   await app.workbench.openFolder(join(path, 'inner'))
   const env = { ...app.env, TENDER_WORKSPACE: app.workspace.id }
-  await tender(['task', 'start', '--name', 'web', '--', 'sleep', '600'], env, path)
+  await tender(['task', 'start', '--name', 'web', '--', ...IDLE], env, path)
   expect(await app.worktree('remove', 'x')).toMatchObject({ code: 1, stderr: expect.stringContaining('the task web') })
   await app.tasks.stop(app.workspace.id, 'web')
   expect(await app.worktree('remove', 'x')).toMatchObject({ code: 0 })

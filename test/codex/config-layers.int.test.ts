@@ -4,12 +4,13 @@ import { expect, it, vi } from 'vitest'
 import { readIndexSetting } from '../../src/main/codex/config-layers.ts'
 import { linuxHost } from '../../src/main/hosts/linux/linux-host.ts'
 import { defer } from '../support/clean-up.ts'
+import { legalName } from '../support/systems.ts'
 import { tempFolder } from '../support/temp-folder.ts'
 
 /** A host whose whole file system is a temporary folder that holds `files`. */
 function hostWith(files, system = {}) {
   const root = tempFolder()
-  const outsidePath = (path) => join(root, path.replaceAll('\\', '/'))
+  const outsidePath = (path) => join(root, legalName(path.replaceAll('\\', '/')))
   for (const [path, text] of Object.entries(files)) {
     mkdirSync(dirname(outsidePath(path)), { recursive: true })
     writeFileSync(outsidePath(path), text)

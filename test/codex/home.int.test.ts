@@ -1,6 +1,6 @@
 import { mkdirSync, symlinkSync, truncateSync, writeFileSync } from 'node:fs'
 import { homedir } from 'node:os'
-import { join } from 'node:path'
+import { join, resolve } from 'node:path'
 import { expect, it } from 'vitest'
 import { openTestRecovery } from '../support/recovery.ts'
 import { tempFolder } from '../support/temp-folder.ts'
@@ -12,11 +12,12 @@ async function locate({ config, env = {}, path = tempFolder(), ...rest }) {
 }
 
 it('prefers -c to the config, the config to the variable, and the variable to the home', async () => {
-  const env = { CODEX_SQLITE_HOME: ' /variable ' }
-  const config = 'sqlite_home = "/config"'
-  expect((await locate({ env, config, sqliteOverride: '/flag' })).sqliteHome).toBe('/flag')
-  expect((await locate({ env, config })).sqliteHome).toBe('/config')
-  expect((await locate({ env })).sqliteHome).toBe('/variable')
+  const [flag, configured, variable] = ['/flag', '/config', '/variable'].map((path) => resolve(path))
+  const env = { CODEX_SQLITE_HOME: ` ${variable} ` }
+  const config = `sqlite_home = ${JSON.stringify(configured)}`
+  expect((await locate({ env, config, sqliteOverride: flag })).sqliteHome).toBe(flag)
+  expect((await locate({ env, config })).sqliteHome).toBe(configured)
+  expect((await locate({ env })).sqliteHome).toBe(variable)
   const plain = await locate({ env: { CODEX_SQLITE_HOME: '' } })
   expect(plain.sqliteHome).toBe(plain.path)
 })

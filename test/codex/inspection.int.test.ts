@@ -7,7 +7,8 @@ import { defer } from '../support/clean-up.ts'
 import { codexHome } from '../support/codex-home.ts'
 import { ageLease, backfillRow, writeIndex } from '../support/codex-index.ts'
 import { WORKER_FILES } from '../support/recovery.ts'
-import { canMount, smallDisk } from '../support/small-disk.ts'
+import { canMount, NEEDS_ROOT, smallDisk } from '../support/small-disk.ts'
+import { isPosix } from '../support/systems.ts'
 import { tempFolder } from '../support/temp-folder.ts'
 import { makeReady, wedge } from '../support/wedge.ts'
 
@@ -73,6 +74,8 @@ it('tells no table, damage and an unreadable path apart', async () => {
   expect(await reader.inspect(garbage)).toEqual({ state: 'damaged', database, cause: 'file is not a database' })
   mkdirSync(join(folder, 'state_5.sqlite'))
   expect(await stateOf(folder)).toBe('unreadable')
+  // Windows says of a path through a file only that it is missing.
+  if (!isPosix) return
   expect(await reader.inspect(database)).toMatchObject({
     state: 'unreadable',
     cause: expect.stringContaining('ENOTDIR'),
@@ -88,7 +91,8 @@ it('sees a wedge behind the complete index that another build has left', async (
   expect(await reader.inspect(home.path)).toMatchObject({ state: 'leased', database: home.database })
 })
 
-it.runIf(canMount)('says that the disk is full where SQLite blames its I/O', async () => {
+it('says that the disk is full where SQLite blames its I/O', async ({ skip }) => {
+  skip(!canMount, NEEDS_ROOT)
   const disk = smallDisk(2)
   const writer = new Database(join(disk.path, 'state_5.sqlite'))
   writer.exec('PRAGMA journal_mode = WAL; CREATE TABLE early (a)').close()

@@ -7,9 +7,16 @@ import { untilState } from '../../src/main/panes/waiting.ts'
 import { bracketed, PASTE_END } from '../../src/shared/terminal/paste.ts'
 import { enter, PROMPT, shows, testApp } from '../app/fixtures/test-app.ts'
 import { isAlive } from '../process/fixtures/real-processes.ts'
+import { bash, node, typed } from '../support/programs.ts'
+import { isLinux, isPosix } from '../support/systems.ts'
 import { until } from '../support/until.ts'
 
 const PASTE = `${'x'.repeat(99)}\r`.repeat(1000)
+
+function commandOf(source, cwd) {
+  const [file, ...args] = node(source)
+  return { file, args, cwd, env: process.env }
+}
 
 test('keys typed before the program has started reach it, whole and in order', async () => {
   const app = await testApp()
@@ -25,15 +32,15 @@ test('keys typed before the program has started reach it, whole and in order', a
   expect(await shows(pane, 'again2\n')).not.toContain('dropped')
 })
 
-test('a query is answered once, with no page at all', async () => {
+test.runIf(isPosix)('a query is answered once, with no page at all', async () => {
   const app = await testApp()
   const pane = await app.command(
-    String.raw`stty -echo; printf 'ab\e[6n\e[c'; read -rd c all; echo " got ${"${all//$'\\e'/^}"}"`,
+    bash(String.raw`stty -echo; printf 'ab\e[6n\e[c'; read -rd c all; echo " got ${"${all//$'\\e'/^}"}"`),
   )
   await shows(pane, 'ab got ^[1;3R^[?1;2\n')
 })
 
-test('a paste that is not read costs no processor, and Ctrl-C drops it and gets through', async () => {
+test.runIf(isPosix)('a paste that is not read costs no processor, and Ctrl-C drops it and gets through', async () => {
   const app = await testApp()
   const pane = await app.shell()
   enter(pane, 'echo go$((1)); sleep 600')
@@ -48,9 +55,11 @@ test('a paste that is not read costs no processor, and Ctrl-C drops it and gets 
   expect(await shows(pane, 'back2')).not.toContain('command not found')
 })
 
-test('a paste is fed whole to a program that reads it late', async () => {
+test.runIf(isPosix)('a paste is fed whole to a program that reads it late', async () => {
   const app = await testApp()
-  const pane = await app.command('stty -echo; echo go; until [ -e go ]; do sleep 0.01; done; head -n 5000 > pasted')
+  const pane = await app.command(
+    bash('stty -echo; echo go; until [ -e go ]; do sleep 0.01; done; head -n 5000 > pasted'),
+  )
   await shows(pane, 'go')
   pane.write(PASTE.repeat(5), true)
   writeFileSync(join(app.workspace.path, 'go'), '')
@@ -58,11 +67,11 @@ test('a paste is fed whole to a program that reads it late', async () => {
   expect(readFileSync(join(app.workspace.path, 'pasted'), 'utf8') === PASTE.repeat(5).replaceAll('\r', '\n')).toBe(true)
 })
 
-test('Ctrl-C in the middle of a bracketed paste ends the bracket first', async () => {
+test.runIf(isPosix)('Ctrl-C in the middle of a bracketed paste ends the bracket first', async () => {
   const app = await testApp()
   const script =
     'stty raw -echo; echo go; head -c 100 >/dev/null; echo begun; until [ -e go ]; do sleep 0.01; done; head -c 7 > rest'
-  const pane = await app.command(script)
+  const pane = await app.command(bash(script))
   await shows(pane, 'go')
   pane.write(bracketed(PASTE), true)
   await shows(pane, 'begun')
@@ -74,8 +83,9 @@ test('Ctrl-C in the middle of a bracketed paste ends the bracket first', async (
 
 test("clearing keeps a running program's screen, and only the prompt of a shell", async () => {
   const app = await testApp()
-  const [program, shell] = [await app.command('seq 100; echo Approve?; sleep 600'), await app.shell()]
-  enter(shell, 'seq 100')
+  const program = await app.command(node("printNumbers(1, 100); console.log('Approve?'); stay()"))
+  const shell = await app.shell()
+  enter(shell, typed('printNumbers(1, 100)'))
   await Promise.all([shows(program, 'Approve?'), shows(shell, `100\n${PROMPT}`)])
   for (const { id } of [program, shell]) await app.call('pane.clear', { paneId: id })
   expect(await program.screen.read()).toMatch(/^79\n.*\n100\nApprove\?\n$/s)
@@ -85,7 +95,8 @@ test("clearing keeps a running program's screen, and only the prompt of a shell"
 test('clearing reaches the scrollback behind a pager, and leaves the pager as it is', async () => {
   const app = await testApp()
   const pane = await app.command(
-    String.raw`seq -f secret%g 100; printf '\e[?1049h\e[Hpager'; read; printf '\e[?1049lback'`,
+    node(String.raw`printNumbers(1, 100, (number) => 'secret' + number)
+      print('\x1b[?1049h\x1b[Hpager'); readLine(); print('\x1b[?1049lback')`),
   )
   await shows(pane, 'pager')
   await app.call('pane.clear', { paneId: pane.id })
@@ -94,23 +105,22 @@ test('clearing reaches the scrollback behind a pager, and leaves the pager as it
   expect(await shows(pane, 'back')).toBe('back')
 })
 
-test.runIf(process.platform === 'linux')(
-  "a script in the shell's own language is not taken for its prompt",
-  async () => {
-    const app = await testApp()
-    const pane = await app.shell()
-    enter(pane, `bash -c 'echo go$((1)); read'`)
-    await shows(pane, 'go1')
-    expect(await app.tender('pane', 'close', pane.id)).toMatchObject({
-      code: 1,
-      stderr: expect.stringContaining('bash'),
-    })
-  },
-)
+test.runIf(isLinux)("a script in the shell's own language is not taken for its prompt", async () => {
+  const app = await testApp()
+  const pane = await app.shell()
+  enter(pane, `bash -c 'echo go$((1)); read'`)
+  await shows(pane, 'go1')
+  expect(await app.tender('pane', 'close', pane.id)).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining('bash'),
+  })
+})
 
 test('a wait sees a state that the same piece of output leaves again', async () => {
   const app = await testApp()
-  const pane = await app.command(String.raw`read; printf '\e]7501;state=working\a\e]7501;state=done\a'`)
+  const pane = await app.command(
+    node(String.raw`readLine(); print('\x1b]7501;state=working\x07\x1b]7501;state=done\x07')`),
+  )
   const waiting = untilState(pane, ['working'], new AbortController().signal)
   enter(pane, '')
   expect(await waiting).toBe('working')
@@ -128,7 +138,7 @@ test('keys typed before or behind a card never reach the program', async () => {
         await shown.promise
         show({ kind: 'handing-back' })
         await opened.promise
-        return { command: { file: '/bin/cat', args: [], cwd, env: {} } }
+        return { command: commandOf('process.stdin.pipe(process.stdout)', cwd) }
       },
     }),
   })
@@ -146,7 +156,9 @@ test('keys typed before or behind a card never reach the program', async () => {
 
 test('the end of what a program printed is shown, though it exits while Tender is too busy to read', async () => {
   const app = await testApp()
-  const pane = await app.command('echo up; until [ -e go ]; do sleep 0.01; done; seq -f "é%097g" 160')
+  const pane = await app.command(
+    node("console.log('up'); waitFor('go'); printNumbers(1, 160, (number) => 'é' + number.padStart(97, '0'))"),
+  )
   await shows(pane, 'up')
   // Each piece of output holds the main thread up for longer than node-pty waits after an exit.
   const write = pane.screen.write.bind(pane.screen)
@@ -159,7 +171,9 @@ test('the end of what a program printed is shown, though it exits while Tender i
 
 test('the last signal of a program that exits at once is heard before its exit', async () => {
   const app = await testApp()
-  const pane = await app.command(String.raw`seq 50000; printf '\e]9;Approval requested\a'; exit 3`)
+  const pane = await app.command(
+    node(String.raw`printNumbers(1, 50000); print('\x1b]9;Approval requested\x07'); process.exit(3)`),
+  )
   const states = new Set()
   pane.on('change', () => states.add(pane.view.agent.state))
   await until(() => pane.state === 'ended')
@@ -175,7 +189,7 @@ test('an error in one pane fails that pane alone, with a message and a line in t
     program: () => ({
       startsWhenRestored: true,
       title: () => 'Faulty',
-      prepare: async ({ cwd }) => ({ command: { file: '/bin/true', args: [], cwd, env: {} } }),
+      prepare: async ({ cwd }) => ({ command: commandOf('', cwd) }),
       finish: () => Promise.reject(new TypeError('A bug')),
     }),
   })

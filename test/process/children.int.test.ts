@@ -7,6 +7,8 @@ import { describe, expect, test, vi } from 'vitest'
 import { ShuttingDownError } from '../../src/main/process/children.ts'
 import { withPipes } from '../../src/main/process/spawners.ts'
 import { defer } from '../support/clean-up.ts'
+import { bash, node, READER } from '../support/programs.ts'
+import { isLinux, isPosix } from '../support/systems.ts'
 import { until } from '../support/until.ts'
 import { bystander, host, isAlive, kill, track } from './fixtures/real-processes.ts'
 import { hostsWith, job, recordOf, testRun } from './fixtures/test-run.ts'
@@ -14,10 +16,11 @@ import { hostsWith, job, recordOf, testRun } from './fixtures/test-run.ts'
 const hasRun = (run) => existsSync(join(run.dataFolder, 'ran'))
 
 describe('a start', () => {
-  test('puts the child on record before it can run, in its own session and with its id', async () => {
+  // Windows cannot hold a child back, so there it runs before it is on record.
+  test.runIf(isPosix)('puts the child on record before it can run, in its own session and with its id', async () => {
     const run = await testRun()
     const { child, process } = await run.start(
-      'cat children/$TENDER_CHILD_ID.json; echo $$ > leader; exec sleep 600 >&-',
+      bash('cat children/$TENDER_CHILD_ID.json; echo $$ > leader; exec sleep 600 >&-'),
     )
     const leader = await run.job('leader')
     expect(JSON.parse(await text(process.stdout))).toEqual({ version: 1, ...child.record })
@@ -25,22 +28,24 @@ describe('a start', () => {
     expect((await child.survey()).owned).toMatchObject([{ pid: leader.pid, session: leader.pid }])
   })
 
-  test('runs nothing when the record cannot be written', async () => {
+  test.runIf(isPosix)('runs nothing when the record cannot be written', async () => {
     const run = await testRun()
     writeFileSync(join(run.dataFolder, 'children'), '')
-    await expect(run.start(': > ran')).rejects.toThrow('children')
+    await expect(run.start(bash(': > ran'))).rejects.toThrow('children')
     expect(hasRun(run)).toBe(false)
   })
 
-  test('runs nothing when the process cannot be identified', async () => {
+  test.runIf(isPosix)('runs nothing when the process cannot be identified', async () => {
     const run = await testRun({ hosts: hostsWith({ leaderOf: async () => ({ kind: 'unknown', cause: 'no answer' }) }) })
-    await expect(run.start(': > ran')).rejects.toThrow('Cannot identify the process of Web: no answer')
+    await expect(run.start(bash(': > ran'))).rejects.toThrow('Cannot identify the process of Web: no answer')
     expect(hasRun(run)).toBe(false)
   })
 
-  test('runs nothing and leaves no record when it is not admitted', async () => {
+  test.runIf(isPosix)('runs nothing and leaves no record when it is not admitted', async () => {
     const run = await testRun()
-    await expect(run.start(': > ran', { admit: () => Promise.reject(new Error('refused')) })).rejects.toThrow('refused')
+    await expect(run.start(bash(': > ran'), { admit: () => Promise.reject(new Error('refused')) })).rejects.toThrow(
+      'refused',
+    )
     expect(hasRun(run)).toBe(false)
     expect(await run.records()).toEqual([])
   })
@@ -49,14 +54,14 @@ describe('a start', () => {
     const run = await testRun()
     const spawner = { releaseFd: 0, spawn: vi.fn(withPipes().spawn) }
     run.children.close()
-    await expect(run.children.start(run.spec(':'), spawner)).rejects.toThrow(ShuttingDownError)
+    await expect(run.children.start(run.spec(node('')), spawner)).rejects.toThrow(ShuttingDownError)
     expect(spawner.spawn).not.toHaveBeenCalled()
   })
 
-  test('that is under way when shutdown begins runs nothing, and is waited for', async () => {
+  test.runIf(isPosix)('that is under way when shutdown begins runs nothing, and is waited for', async () => {
     const run = await testRun()
     let failure
-    run.start(': > ran').catch((error) => (failure = error))
+    run.start(bash(': > ran')).catch((error) => (failure = error))
     run.children.close()
     await run.children.stopAll()
     await new Promise(setImmediate)
@@ -68,21 +73,21 @@ describe('a start', () => {
   test.each(['missing', 'a-file'])('names a working folder that is %s', async (name) => {
     const run = await testRun()
     writeFileSync(join(run.dataFolder, 'a-file'), '')
-    const command = { ...run.spec(':').command, cwd: join(run.dataFolder, name) }
-    await expect(run.start('', { command })).rejects.toThrow(`The folder ${command.cwd} does not exist.`)
+    const command = { ...run.spec(node('')).command, cwd: join(run.dataFolder, name) }
+    await expect(run.start(node(''), { command })).rejects.toThrow(`The folder ${command.cwd} does not exist.`)
   })
 })
 
-describe('the wrapper', () => {
+describe.runIf(isPosix)('the wrapper', () => {
   async function held(script, inherited = []) {
     const run = await testRun()
-    const { file, args, cwd, env, release } = host.hold(run.spec(script).command, 0)
+    const { file, args, cwd, env, release } = host.hold(run.spec(bash(script)).command, 0)
     const wrapper = spawn(file, args, { cwd, env, stdio: ['pipe', 'ignore', 'ignore', ...inherited] })
     await track(wrapper.pid)
     return { run, wrapper, release }
   }
 
-  test.runIf(process.platform === 'linux')('closes every inherited descriptor', async () => {
+  test.runIf(isLinux)('closes every inherited descriptor', async () => {
     const file = openSync(import.meta.filename, 'r')
     defer(() => closeSync(file))
     const { run, wrapper, release } = await held('echo $$ > leader; read line', Array(20).fill(file))
@@ -102,10 +107,10 @@ describe('the wrapper', () => {
     const run = await testRun()
     const args = ['two words', '$(: > ran)', '*', '', '-n', 'ü\n日本']
     writeFileSync(join(run.dataFolder, 'profile'), ': > ran')
-    const { command } = run.spec('printf "[%s]" "$@"; cat')
+    const { command } = run.spec(bash('printf "[%s]" "$@"; cat'))
     command.args.push('sh', ...args)
     command.env.BASH_ENV = join(run.dataFolder, 'profile')
-    const { process } = await run.start('', { command })
+    const { process } = await run.start(node(''), { command })
     process.stdin.end('input')
     expect(await text(process.stdout)).toBe(`${args.map((arg) => `[${arg}]`).join('')}input`)
     expect(hasRun(run)).toBe(false)
@@ -113,9 +118,9 @@ describe('the wrapper', () => {
 })
 
 describe('a child', () => {
-  test('that exits takes its session and its record with it', async () => {
+  test.runIf(isPosix)('that exits takes its session and its record with it', async () => {
     const run = await testRun()
-    const { child, process } = await run.start(`${job('job')} & read line; exit 3`)
+    const { child, process } = await run.start(bash(`${job('job')} & read line; exit 3`))
     const orphan = await run.job('job')
     process.stdin.end()
     expect(await child.ended).toEqual({ code: 3, signal: null })
@@ -126,7 +131,7 @@ describe('a child', () => {
 
   test('keeps its purpose when a new one cannot be recorded', async () => {
     const run = await testRun()
-    const { child } = await run.start('read line')
+    const { child } = await run.start(READER)
     vi.spyOn(run.children.ledger, 'write').mockRejectedValueOnce(new Error('disk full'))
     const purpose = { role: 'pane', subject: 'other', label: 'Other' }
     await expect(child.reassign(purpose)).rejects.toThrow('disk full')
@@ -137,7 +142,7 @@ describe('a child', () => {
 
   test('is not put back on record by a change that follows its stop', async () => {
     const run = await testRun()
-    const { child } = await run.start('read line')
+    const { child } = await run.start(READER)
     await Promise.all([child.stop(), child.reassign({ role: 'pane', subject: 'other', label: 'Other' })])
     expect(await run.records()).toEqual([])
   })
@@ -145,7 +150,7 @@ describe('a child', () => {
   test('is not stopped, and so taken off the record, while a change is being written', async () => {
     const signal = vi.fn(host.signal)
     const run = await testRun({ hosts: hostsWith({ signal }) })
-    const { child } = await run.start('read line')
+    const { child } = await run.start(READER)
     const disk = Promise.withResolvers()
     vi.spyOn(run.children.ledger, 'write').mockReturnValueOnce(disk.promise)
     const both = Promise.all([child.reassign({ role: 'pane', subject: 'other', label: 'Other' }), child.stop()])
@@ -161,7 +166,7 @@ describe('a child', () => {
 
   test('that is left to finish stays on record with no owner, and is not stopped', async () => {
     const run = await testRun()
-    const { child } = await run.start('read line', { role: 'claimant' })
+    const { child } = await run.start(READER, { role: 'claimant' })
     defer(() => child.stop())
     await child.leave()
     await run.children.stopAll()

@@ -2,6 +2,8 @@ import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test, vi } from 'vitest'
 import { findLeftovers, forgetLeftovers, stopLeftovers } from '../../src/main/process/leftovers.ts'
+import { bash, node, READER, spawning } from '../support/programs.ts'
+import { isPosix } from '../support/systems.ts'
 import { bystander, deadProcess, host, isAlive, kill } from './fixtures/real-processes.ts'
 import { HOPELESS, hostsWith, job, PATIENT, recordOf, testRun, WITHOUT_ID } from './fixtures/test-run.ts'
 
@@ -11,27 +13,30 @@ const server = require("node:net").createServer().listen(0, "127.0.0.1", () => {
   writeFileSync("server", String(process.pid))
 })`
 
-test('a setsid process survives its pane, is listed with its port, and gets SIGTERM on request', async () => {
-  const signal = vi.fn(host.signal)
-  const run = await testRun({ hosts: hostsWith({ signal }), times: PATIENT })
-  const { child } = await run.start(`setsid node -e '${SERVER}' & wait`, { role: 'pane' })
-  const server = await run.job('server')
-  await child.stop()
-  await run.sweep()
+test.runIf(isPosix)(
+  'a detached process survives its pane, is listed with its port, and gets SIGTERM on request',
+  async () => {
+    const signal = vi.fn(host.signal)
+    const run = await testRun({ hosts: hostsWith({ signal }), times: PATIENT })
+    const { child } = await run.start(node(spawning(node(SERVER), { detached: true })), { role: 'pane' })
+    const server = await run.job('server')
+    await child.stop()
+    await run.sweep()
 
-  const port = Number(readFileSync(join(run.dataFolder, 'port'), 'utf8'))
-  expect(await findLeftovers(run.children)).toMatchObject([
-    { kind: 'detached', subject: 'web', pid: server.pid, listeners: [{ address: '127.0.0.1', port }] },
-  ])
-  expect(await stopLeftovers(run.children, child.record.id, null)).toEqual({ kind: 'joined' })
-  expect(signal).toHaveBeenLastCalledWith([expect.objectContaining({ pid: server.pid })], 'SIGTERM')
-  expect(await isAlive(server)).toBe(false)
-  expect(await run.records()).toEqual([])
-})
+    const port = Number(readFileSync(join(run.dataFolder, 'port'), 'utf8'))
+    expect(await findLeftovers(run.children)).toMatchObject([
+      { kind: 'detached', subject: 'web', pid: server.pid, listeners: [{ address: '127.0.0.1', port }] },
+    ])
+    expect(await stopLeftovers(run.children, child.record.id, null)).toEqual({ kind: 'joined' })
+    expect(signal).toHaveBeenLastCalledWith([expect.objectContaining({ pid: server.pid })], 'SIGTERM')
+    expect(await isAlive(server)).toBe(false)
+    expect(await run.records()).toEqual([])
+  },
+)
 
-test('stopping one detached process spares the others and the living child', async () => {
+test.runIf(isPosix)('stopping one detached process spares the others and the living child', async () => {
   const run = await testRun()
-  const { child } = await run.start(`setsid ${job('first')} & setsid ${job('second')} & read line`)
+  const { child } = await run.start(node("detach('first'); detach('second'); stay()"))
   const [first, second] = [await run.job('first'), await run.job('second')]
   await stopLeftovers(run.children, child.record.id, first.pid)
   expect(await findLeftovers(run.children)).toMatchObject([{ pid: second.pid }])
@@ -39,9 +44,9 @@ test('stopping one detached process spares the others and the living child', asy
   expect(await Promise.all([first, second, child.record.leader].map(isAlive))).toEqual([false, false, true])
 })
 
-test('a record settles once its detached process has ended by itself', async () => {
+test.runIf(isPosix)('a record settles once its detached process has ended by itself', async () => {
   const run = await testRun()
-  const { child } = await run.start(`setsid ${job('job')} & wait`)
+  const { child } = await run.start(node("detach('job'); stay()"))
   const detached = await run.job('job')
   await child.stop()
   await kill(detached)
@@ -51,7 +56,7 @@ test('a record settles once its detached process has ended by itself', async () 
 
 test('a child that outlasts the join is listed until it ends', async () => {
   const run = await testRun({ hosts: hostsWith({ signal: async () => {} }), times: HOPELESS })
-  const { child } = await run.start('read line')
+  const { child } = await run.start(READER)
   expect(await findLeftovers(run.children)).toEqual([])
   await child.stop()
   await forgetLeftovers(run.children, child.record.id)
@@ -61,9 +66,9 @@ test('a child that outlasts the join is listed until it ends', async () => {
   expect(await run.records()).toEqual([])
 })
 
-test('an unproven process is listed and never signalled, and can be forgotten', async () => {
+test.runIf(isPosix)('an unproven process is listed and never signalled, and can be forgotten', async () => {
   const run = await testRun()
-  const { child, process } = await run.start(`${WITHOUT_ID} ${job('job')} & read line`)
+  const { child, process } = await run.start(bash(`${WITHOUT_ID} ${job('job')} & read line`))
   const member = await run.job('job')
   process.stdin.end()
   await child.ended
@@ -107,9 +112,9 @@ test("a newer Tender's record is settled once its process has ended, and keeps i
   })
 })
 
-test('a record that proves a process alive cannot be forgotten', async () => {
+test.runIf(isPosix)('a record that proves a process alive cannot be forgotten', async () => {
   const run = await testRun()
-  const { child } = await run.start(`setsid ${job('job')} & wait`)
+  const { child } = await run.start(node("detach('job'); stay()"))
   await run.job('job')
   await child.stop()
   await forgetLeftovers(run.children, child.record.id)

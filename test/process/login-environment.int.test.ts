@@ -1,11 +1,14 @@
 import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { expect, test } from 'vitest'
+import { beforeEach, expect, test } from 'vitest'
 import { LOGIN_TIMES, loginEnvironments } from '../../src/main/process/environments.ts'
 import { loginEnvironment } from '../../src/main/process/login-environment.ts'
 import { hermeticEnv } from '../support/hermetic-env.ts'
+import { isPosix } from '../support/systems.ts'
 import { until } from '../support/until.ts'
 import { hostsWith, testRun } from './fixtures/test-run.ts'
+
+beforeEach(({ skip }) => skip(!isPosix, 'Windows has no login shell.'))
 
 async function login(profile, { extra = {}, timeoutMs = 60_000 } = {}) {
   const inherited = hermeticEnv(extra)

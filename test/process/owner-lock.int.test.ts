@@ -6,7 +6,8 @@ import { OwnerLock } from '../../src/main/process/owner-lock.ts'
 import { lockHolderText } from '../../src/shared/words/lock-holder.ts'
 import { start } from '../support/child.ts'
 import { defer } from '../support/clean-up.ts'
-import { canMount, smallDisk } from '../support/small-disk.ts'
+import { canMount, NEEDS_ROOT, smallDisk } from '../support/small-disk.ts'
+import { isPosix } from '../support/systems.ts'
 import { tempFolder } from '../support/temp-folder.ts'
 import { until } from '../support/until.ts'
 import { bystander, deadProcess, host } from './fixtures/real-processes.ts'
@@ -60,7 +61,7 @@ async function stopped() {
 
 test.each([
   ['a live owner', 'alive', bystander],
-  ['a stopped but live owner', 'alive', stopped],
+  ...(isPosix ? [['a stopped but live owner', 'alive', stopped]] : []),
   ['an owner on another host', 'unknown', async () => ({ ...(await deadProcess()), host: 'other', boot: 'other' })],
   ['an owner in another PID namespace', 'unknown', async () => ({ ...(await deadProcess()), pidNamespace: 'other' })],
 ])('leaves %s alone', async (_, kind, makeOwner) => {
@@ -114,7 +115,7 @@ test('a release frees the lock and keeps only a tombstone', async () => {
   expect(readdirSync(folder)).toEqual(['2'])
 })
 
-test.runIf(process.platform !== 'win32')('names an owner that is suspended by its PID, until it goes on', async () => {
+test.runIf(isPosix)('names an owner that is suspended by its PID, until it goes on', async () => {
   const owner = await stopped()
   await lockOf(owner).acquire()
   const words = async () => lockHolderText(await lock.holder())
@@ -123,7 +124,8 @@ test.runIf(process.platform !== 'win32')('names an owner that is suspended by it
   await until(async () => (await words()).includes(`process ${owner.pid}, is at work`))
 })
 
-test.runIf(canMount)('a release that fails on a full disk is made good once there is space', async () => {
+test('a release that fails on a full disk is made good once there is space', async ({ skip }) => {
+  skip(!canMount, NEEDS_ROOT)
   const disk = smallDisk()
   folder = join(disk.path, 'lock')
   lock = lockOf(self)
@@ -136,7 +138,8 @@ test.runIf(canMount)('a release that fails on a full disk is made good once ther
   await until(async () => (await lock.holder()) === null)
 })
 
-test.runIf(canMount)('a repeated release does not free the lock that the same process has won since', async () => {
+test('a repeated release does not free the lock that the same process has won since', async ({ skip }) => {
+  skip(!canMount, NEEDS_ROOT)
   vi.useFakeTimers({ toFake: ['setTimeout'] })
   defer(() => vi.useRealTimers())
   const disk = smallDisk()

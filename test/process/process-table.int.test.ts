@@ -5,9 +5,10 @@ import { environOf, processLister } from '../../src/main/hosts/linux/proc-files.
 import { ProcessTable } from '../../src/main/process/process-table.ts'
 import { threadedHosts } from '../../src/main/process/threaded-hosts.ts'
 import { start } from '../support/child.ts'
+import { isLinux } from '../support/systems.ts'
 import { until } from '../support/until.ts'
 
-const onLinux = test.runIf(process.platform === 'linux')
+const onLinux = test.runIf(isLinux)
 
 test('callers share a listing, and never one that began before they asked', async () => {
   const answers = []

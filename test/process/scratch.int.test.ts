@@ -1,11 +1,14 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs'
 import { once } from 'node:events'
 import { createServer } from 'node:net'
+import { tmpdir } from 'node:os'
 import { basename, dirname, join } from 'node:path'
 import { beforeEach, expect, test, vi } from 'vitest'
 import { ShuttingDownError } from '../../src/main/process/children.ts'
 import { Scratch } from '../../src/main/process/scratch.ts'
 import { defer } from '../support/clean-up.ts'
+import { READER } from '../support/programs.ts'
+import { isPosix } from '../support/systems.ts'
 import { tempFolder } from '../support/temp-folder.ts'
 import { bystander, deadProcess } from './fixtures/real-processes.ts'
 import { testRun } from './fixtures/test-run.ts'
@@ -36,7 +39,7 @@ test('is one private folder with a 128-bit name, on record until it is removed',
   const folder = await run.scratch.folder()
   expect(await run.scratch.folder()).toBe(folder)
   expect(basename(folder)).toMatch(/^tender-[0-9a-f]{32}$/)
-  expect(statSync(folder).mode & 0o777).toBe(0o700)
+  if (isPosix) expect(statSync(folder).mode & 0o777).toBe(0o700)
   const records = join(run.dataFolder, 'scratch')
   expect(JSON.parse(readFileSync(join(records, readdirSync(records)[0]), 'utf8')).folder).toBe(folder)
   await run.scratch.remove()
@@ -46,7 +49,7 @@ test('is one private folder with a 128-bit name, on record until it is removed',
 
 test('stays while a child lives', async () => {
   const folder = await run.scratch.folder()
-  const { child } = await run.start('read line')
+  const { child } = await run.start(READER)
   await run.scratch.remove()
   expect(existsSync(folder)).toBe(true)
   await child.stop()
@@ -61,15 +64,15 @@ test('is not made once shutdown has begun', async () => {
 
 test('never removes a folder that was there before', async () => {
   const scratch = new Scratch(run.dataFolder, run.children, () => 'abc')
-  vi.stubEnv('TMPDIR', tempFolder())
-  const foreign = join(process.env.TMPDIR, 'tender-abc')
+  vi.stubEnv(isPosix ? 'TMPDIR' : 'TEMP', tempFolder())
+  const foreign = join(tmpdir(), 'tender-abc')
   mkdirSync(foreign)
   await expect(scratch.folder()).rejects.toThrow('EEXIST')
   await scratch.remove()
   expect(existsSync(foreign)).toBe(true)
 })
 
-test.each([
+test.runIf(isPosix).each([
   ['100 bytes', (root) => 'x'.repeat(99 - root.length)],
   ['few characters but many bytes', (root) => '語'.repeat(Math.max(1, 45 - root.length))],
 ])('has room for a socket when TMPDIR has %s', async (_, name) => {

@@ -1,11 +1,13 @@
 import { existsSync } from 'node:fs'
 import { expect, test, vi } from 'vitest'
 import { Shutdown } from '../../src/main/process/shutdown.ts'
+import { node, nodeJob, STUBBORN } from '../support/programs.ts'
+import { isPosix } from '../support/systems.ts'
 import { host, isAlive } from './fixtures/real-processes.ts'
 import { startGuardedTender } from './fixtures/start-guarded-tender.ts'
-import { hostsWith, job, testRun } from './fixtures/test-run.ts'
+import { hostsWith, testRun } from './fixtures/test-run.ts'
 
-test.each([
+test.runIf(isPosix).each([
   ['a quit', (tender) => tender.stdin.write('quit'), { code: 0 }],
   ['an uncaught error', (tender) => tender.stdin.write('throw'), { code: 1, stderr: expect.stringContaining('A bug') }],
   ['an unhandled rejection', (tender) => tender.stdin.write('reject'), { code: 1 }],
@@ -24,8 +26,8 @@ test('the guardian is stopped only when the other children are dead', async () =
   const signalled = []
   const signal = (targets, name) => (signalled.push(targets[0].pid), host.signal(targets, name))
   const run = await testRun({ hosts: hostsWith({ signal }) })
-  await run.start(`exec ${job('guardian')}`, { role: 'guardian' })
-  await run.start(`exec ${job('stubborn', 'trap "" TERM')}`)
+  await run.start(nodeJob('guardian'), { role: 'guardian' })
+  await run.start(nodeJob('stubborn', STUBBORN))
   const [guardian, stubborn] = [await run.job('guardian'), await run.job('stubborn')]
   const shutdown = new Shutdown(run.log, vi.fn())
   shutdown.cover(run)
@@ -39,6 +41,6 @@ test.each(['before', 'after'])('nothing starts in a run that is covered %s shutd
   if (when === 'before') shutdown.cover(run)
   const ended = shutdown.end(0)
   if (when === 'after') shutdown.cover(run)
-  await expect(run.start(':')).rejects.toThrow('shutting down')
+  await expect(run.start(node(''))).rejects.toThrow('shutting down')
   await ended
 })

@@ -1,23 +1,25 @@
 import { expect, test, vi } from 'vitest'
 import { stopAndJoin } from '../../src/main/process/stop-and-join.ts'
 import { start } from '../support/child.ts'
+import { bash, READER } from '../support/programs.ts'
+import { isPosix } from '../support/systems.ts'
 import { bystander, host, isAlive, kill, trackPidIn } from './fixtures/real-processes.ts'
 import { HOPELESS, hostsWith, job, PATIENT, recordOf, testRun, WITHOUT_ID } from './fixtures/test-run.ts'
 
 const IGNORE_ALL = 'trap "" HUP TERM'
 
-test.each([
+test.runIf(isPosix).each([
   ['task', 'SIGTERM'],
   ['pane', 'SIGHUP'],
 ])('asks a %s to end with %s', async (role, signal) => {
   const run = await testRun({ times: PATIENT })
-  const { child } = await run.start(`exec ${job('leader')}`, { role })
+  const { child } = await run.start(bash(`exec ${job('leader')}`), { role })
   await run.job('leader')
   expect(await child.stop()).toEqual({ kind: 'joined' })
   expect(await child.exited).toEqual({ code: null, signal })
 })
 
-test.each([
+test.runIf(isPosix).each([
   ['a nohup job', `nohup ${job('job')} >/dev/null & wait`],
   ['a child that ignores SIGTERM', `${job('job', IGNORE_ALL)} & wait`],
   ['a stopped job', `${job('job', 'echo $$ > job; kill -STOP $$')} & wait`],
@@ -25,25 +27,25 @@ test.each([
   ['an orphan that has dropped the id', `(${WITHOUT_ID} ${job('job', IGNORE_ALL)} &); read line`],
 ])('reaps %s', async (_, script) => {
   const run = await testRun()
-  const { child } = await run.start(script, { role: 'pane' })
+  const { child } = await run.start(bash(script), { role: 'pane' })
   const member = await run.job('job')
   expect(await child.stop()).toEqual({ kind: 'joined' })
   expect(await isAlive(member)).toBe(false)
   expect(await run.records()).toEqual([])
 })
 
-test('gives a nohup job SIGTERM before it would kill it', async () => {
+test.runIf(isPosix)('gives a nohup job SIGTERM before it would kill it', async () => {
   const signal = vi.fn(host.signal)
   const run = await testRun({ hosts: hostsWith({ signal }), times: { ...PATIENT, graceMs: 3000 } })
-  const { child } = await run.start(`nohup ${job('job')} >/dev/null & wait`, { role: 'pane' })
+  const { child } = await run.start(bash(`nohup ${job('job')} >/dev/null & wait`), { role: 'pane' })
   await run.job('job')
   await child.stop()
   expect(signal.mock.calls.slice(0, 2).map(([, name]) => name)).toEqual(['SIGHUP', 'SIGTERM'])
 })
 
-test('stops a child even when the ledger cannot be written', async () => {
+test.runIf(isPosix)('stops a child even when the ledger cannot be written', async () => {
   const run = await testRun()
-  const { child } = await run.start(`${WITHOUT_ID} ${job('job', IGNORE_ALL)} & wait`)
+  const { child } = await run.start(bash(`${WITHOUT_ID} ${job('job', IGNORE_ALL)} & wait`))
   const member = await run.job('job')
   vi.spyOn(run.children.ledger, 'write').mockRejectedValue(new Error('disk full'))
   expect(await child.stop()).toEqual({ kind: 'joined' })
@@ -78,9 +80,9 @@ test('leaves a bystander alone whose PID was a target at the time of the listing
   expect(await isAlive(stranger)).toBe(true)
 })
 
-test('leaves a leaderless session alone when nothing in it carries the id', async () => {
+test.runIf(isPosix)('leaves a leaderless session alone when nothing in it carries the id', async () => {
   const run = await testRun()
-  const shell = start('sh', ['-c', `${job('job')} & wait`], { detached: true, cwd: run.dataFolder })
+  const shell = start('bash', ['-c', `${job('job')} & wait`], { detached: true, cwd: run.dataFolder })
   const member = await trackPidIn(`${run.dataFolder}/job`)
   const record = recordOf({ ...member, pid: shell.pid, start: '1' })
   await kill(await host.probe(shell.pid))
@@ -90,7 +92,7 @@ test('leaves a leaderless session alone when nothing in it carries the id', asyn
   expect(await run.records()).toHaveLength(1)
 })
 
-test.each([
+test.runIf(isPosix).each([
   [
     'shows no id for a moment, as during an exec',
     3,
@@ -100,39 +102,42 @@ test.each([
 ])('reaps an orphan that %s', async (_, listings, distort) => {
   const processes = async () => (listings-- > 0 ? distort(await host.processes()) : host.processes())
   const run = await testRun({ hosts: hostsWith({ processes }) })
-  const { child, process } = await run.start(`${job('job')} & read line`)
+  const { child, process } = await run.start(bash(`${job('job')} & read line`))
   const member = await run.job('job')
   process.stdin.end()
   await child.ended
   expect(await isAlive(member)).toBe(false)
 })
 
-test('keeps a child that outlasts the join on record, with its proof, until a later stop succeeds', async () => {
-  let immortal
-  const signal = (targets, name) =>
-    host.signal(
-      targets.filter(({ pid }) => pid !== immortal?.pid),
-      name,
-    )
-  const times = { ...HOPELESS }
-  const run = await testRun({ hosts: hostsWith({ signal }), times })
-  const { child } = await run.start(`${WITHOUT_ID} ${job('job')} & wait`)
-  const member = (immortal = await run.job('job'))
-  expect(await run.children.stopAll()).toEqual([expect.stringContaining(`(${member.pid}) did not end after SIGKILL`)])
-  await child.ended
-  expect(run.children.living).toEqual([child])
-  expect(await run.records()).toHaveLength(1)
+test.runIf(isPosix)(
+  'keeps a child that outlasts the join on record, with its proof, until a later stop succeeds',
+  async () => {
+    let immortal
+    const signal = (targets, name) =>
+      host.signal(
+        targets.filter(({ pid }) => pid !== immortal?.pid),
+        name,
+      )
+    const times = { ...HOPELESS }
+    const run = await testRun({ hosts: hostsWith({ signal }), times })
+    const { child } = await run.start(bash(`${WITHOUT_ID} ${job('job')} & wait`))
+    const member = (immortal = await run.job('job'))
+    expect(await run.children.stopAll()).toEqual([expect.stringContaining(`(${member.pid}) did not end after SIGKILL`)])
+    await child.ended
+    expect(run.children.living).toEqual([child])
+    expect(await run.records()).toHaveLength(1)
 
-  immortal = null
-  Object.assign(times, { joinMs: PATIENT.joinMs })
-  expect(await child.stop()).toEqual({ kind: 'joined' })
-  expect(await isAlive(member)).toBe(false)
-  expect(await run.records()).toEqual([])
-})
+    immortal = null
+    Object.assign(times, { joinMs: PATIENT.joinMs })
+    expect(await child.stop()).toEqual({ kind: 'joined' })
+    expect(await isAlive(member)).toBe(false)
+    expect(await run.records()).toEqual([])
+  },
+)
 
 test('keeps a child on record when processes cannot be listed', async () => {
   const run = await testRun({ hosts: hostsWith({ processes: () => Promise.reject(new Error('no listing')) }) })
-  const { child } = await run.start('read line')
+  const { child } = await run.start(READER)
   expect(await child.stop()).toEqual({ kind: 'outlasted', cause: 'no listing' })
   expect(await run.records()).toHaveLength(1)
 })

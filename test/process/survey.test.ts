@@ -8,7 +8,7 @@ const ID = 'ours'
 const LEADER = { pid: 1, start: 'leader' }
 
 /**
- * Plays forks, exits, setsid calls and dropped ids by the kernel's rules, with so few PIDs that they are soon reused.
+ * Plays forks, exits, new sessions and dropped ids by the kernel's rules, with so few PIDs that they are soon reused.
  * `descends` and `inOurSession` are the truth, which `classify` is not shown.
  */
 function play(moves) {
@@ -25,13 +25,13 @@ function play(moves) {
     if (move === 'exit') processes = processes.filter((entry) => entry !== actor)
     if (move === 'drop the id') actor.childId = null
     if (move === 'be recorded' && actor.inOurSession) members.push({ pid: actor.pid, start: actor.start })
-    if (move === 'setsid' && actor.session !== actor.pid)
+    if (move === 'detach' && actor.session !== actor.pid)
       Object.assign(actor, { session: actor.pid, inOurSession: false })
   }
   return { processes, record: recordOf(LEADER, { id: ID, members }) }
 }
 
-const move = fc.constantFrom('fork', 'fork', 'fork', 'exit', 'exit', 'setsid', 'drop the id', 'be recorded')
+const move = fc.constantFrom('fork', 'fork', 'fork', 'exit', 'exit', 'detach', 'drop the id', 'be recorded')
 const worlds = fc.array(fc.tuple(move, fc.nat(5)), { maxLength: 30, size: 'max' }).map(play)
 
 function always(check) {

@@ -12,6 +12,7 @@ import { codexHome } from '../support/codex-home.ts'
 import { ageLease, backfillRow } from '../support/codex-index.ts'
 import { codexVersions, currentCodex } from '../support/codex-versions.ts'
 import { locateIn, openTestRecovery, watchedCodex } from '../support/recovery.ts'
+import { legalName } from '../support/systems.ts'
 import { tempFolder } from '../support/temp-folder.ts'
 import { until } from '../support/until.ts'
 import { wedge } from '../support/wedge.ts'
@@ -59,7 +60,7 @@ describe.each(codexVersions)('Codex $version', (codex) => {
     const watched = watchedCodex(codex)
     const recovery = await openTestRecovery(watched)
     const home = await locateIn(recovery, fixture)
-    const [folder, link] = [join(tempFolder(), `v1.2 "it's" \\ дом`), join(tempFolder(), 'link')]
+    const [folder, link] = [join(tempFolder(), legalName(`v1.2 "it's" \\ дом`)), join(tempFolder(), 'link')]
     mkdirSync(folder)
     symlinkSync(folder, link)
 
@@ -108,7 +109,7 @@ describe.each(codexVersions)('Codex $version', (codex) => {
 
 it('stops a Codex that does not answer a short call', async () => {
   const recovery = await openTestRecovery(
-    watchedCodex(currentCodex, '[ -e "$CODEX_HOME/state_5.sqlite" ] && exec sleep 600'),
+    watchedCodex(currentCodex, "if (fs.existsSync(path.join(process.env.CODEX_HOME, 'state_5.sqlite'))) return stay()"),
   )
   const call = shortCall(
     recovery,

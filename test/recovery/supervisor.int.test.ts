@@ -7,6 +7,7 @@ import { remember } from '../../src/main/recovery/index-memory.ts'
 import { shortCall } from '../../src/main/recovery/short-call.ts'
 import { approachGate } from '../../src/main/recovery/start-gate.ts'
 import { indexNotice } from '../../src/shared/words/index-notices.ts'
+import { kill } from '../process/fixtures/real-processes.ts'
 import { run, start } from '../support/child.ts'
 import { defer } from '../support/clean-up.ts'
 import { codexHome } from '../support/codex-home.ts'
@@ -114,7 +115,9 @@ it('names a config that Codex rejects, and keeps short calls on the index that t
   expect((await ending()).failure).toMatchObject({ kind: 'config', detail: expect.stringContaining('bogus') })
 
   rmSync(home.database)
-  await run(currentCodex.binary, ['-c', `sqlite_home="${home.path}/db"`, 'app-server'], { env: home.env })
+  await run(currentCodex.binary, ['-c', `sqlite_home=${JSON.stringify(join(home.path, 'db'))}`, 'app-server'], {
+    env: home.env,
+  })
   await supervisor.want({ retry: true })
   await ending()
   rmSync(home.database, { force: true })
@@ -129,7 +132,10 @@ it('gives up on a Codex that exits at once, with its words, and starts over on R
   const home = codexHome()
   const broken = join(tempFolder(), 'broken')
   writeFileSync(broken, '')
-  const watched = watchedCodex(currentCodex, `if [ -e '${broken}' ]; then echo 'libfoo is missing' >&2; exit 7; fi`)
+  const watched = watchedCodex(
+    currentCodex,
+    `if (fs.existsSync(${JSON.stringify(broken)})) console.error('libfoo is missing'), process.exit(7)`,
+  )
   const { supervisor, ending, recovery } = await supervise(home, watched)
   const status = await ending()
   expect(status.failure).toMatchObject({ kind: 'exits', detail: 'libfoo is missing\nCodex exited with status 7.' })
@@ -146,7 +152,7 @@ it('gives up on a Codex that exits at once, with its words, and starts over on R
 it('notices a wrapper that swaps the home', async () => {
   const home = codexHome()
   const other = codexHome()
-  const watched = watchedCodex(currentCodex, `export CODEX_HOME='${other.path}'`)
+  const watched = watchedCodex(currentCodex, `process.env.CODEX_HOME = ${JSON.stringify(other.path)}`)
   const { ending } = await supervise(home, watched)
   expect((await ending()).failure).toMatchObject({ kind: 'wrong-home', paths: [other.path] })
   expect(watched.starts()).toHaveLength(1)
@@ -159,7 +165,7 @@ it('names the largest files of a batch on which the claimant dies three times', 
   for (let death = 1; death <= 3; death++) {
     const child = await claimant()
     await until(() => backfillRow(home)?.updated_at > Date.now() / 1000 - 600 && backfillRow(home).status === 'running')
-    process.kill(-child.record.leader.pid, 'SIGKILL')
+    await kill(...(await child.survey()).owned)
     await child.ended
     if (death < 3) ageLease(home, 0)
     if (death < 3) await until(async () => (await claimant()) !== child)

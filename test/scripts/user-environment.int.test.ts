@@ -4,11 +4,12 @@ import { expect, test } from 'vitest'
 import { userEnvironment } from '../../scripts/user-environment.ts'
 import { run } from '../support/child.ts'
 import { hermeticEnv } from '../support/hermetic-env.ts'
+import { isPosix } from '../support/systems.ts'
 import { tempFolder } from '../support/temp-folder.ts'
 
 const SET_BY_THE_SHELL = { PWD: undefined, OLDPWD: undefined, SHLVL: undefined, _: undefined }
 
-test.skipIf(process.platform === 'win32').each([{}, { EDITOR: 'nano' }])('undoes what npm adds to %j', async (own) => {
+test.runIf(isPosix).each([{}, { EDITOR: 'nano' }])('undoes what npm adds to %j', async (own) => {
   const cwd = tempFolder()
   writeFileSync(
     join(cwd, 'package.json'),

@@ -1,12 +1,12 @@
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import fc from 'fast-check'
-import { describe, expect, test } from 'vitest'
+import { beforeEach, describe, expect, test } from 'vitest'
 import * as z from 'zod'
 import { KeptFile } from '../../src/main/storage/kept-file.ts'
 import { Saves } from '../../src/main/storage/saves.ts'
 import { SETTINGS_FORMAT, settingsSchema } from '../../src/shared/schemas/settings.ts'
-import { canMount, smallDisk } from '../support/small-disk.ts'
+import { canMount, NEEDS_ROOT, smallDisk } from '../support/small-disk.ts'
 import { tempFolder } from '../support/temp-folder.ts'
 import { until } from '../support/until.ts'
 
@@ -49,7 +49,9 @@ test('a file of an earlier version is migrated, and backed up before it is rewri
   expect([JSON.parse(text()), readFileSync(`${path}.v1.bak`, 'utf8')]).toEqual([{ version: 2, name: 'new' }, before])
 })
 
-describe.runIf(canMount)('on a full disk a save warns once', () => {
+describe('on a full disk a save warns once', () => {
+  beforeEach(({ skip }) => skip(!canMount, NEEDS_ROOT))
+
   async function failedSave(saves) {
     const disk = smallDisk()
     const opened = await kept('{"version": 1, "name": "old"}', { folder: disk.path, saves })

@@ -3,6 +3,7 @@ import { dirname, join } from 'node:path'
 import { expect, test } from 'vitest'
 import * as z from 'zod'
 import { readStored, removeAbandonedDrafts, removeStored, writeStored } from '../../src/main/storage/stored-file.ts'
+import { isPosix } from '../support/systems.ts'
 import { tempFolder } from '../support/temp-folder.ts'
 
 const FORMAT = {
@@ -20,7 +21,7 @@ test('the last of many writes wins, in a private file and a new folder', async (
   const path = join(tempFolder(), 'neuer Ordner ü', 'state.json')
   await Promise.all(['first', 'second', '日本'].map((name) => writeStored(path, FORMAT, { name })))
   expect(await readStored(path, FORMAT)).toEqual({ kind: 'found', value: { name: '日本' } })
-  if (process.platform !== 'win32') expect(statSync(path).mode & 0o777).toBe(0o600)
+  if (isPosix) expect(statSync(path).mode & 0o777).toBe(0o600)
 })
 
 test('a file with a BOM and CRLF reads like a clean one', async () => {

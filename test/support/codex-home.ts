@@ -2,6 +2,7 @@ import { mkdirSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { type Conversation, writeConversations } from './conversations.ts'
 import { type Env, hermeticEnv } from './hermetic-env.ts'
+import { legalName } from './systems.ts'
 import { tempFolder } from './temp-folder.ts'
 
 export interface CodexHome {
@@ -31,7 +32,7 @@ export interface HomeOptions {
 export function codexHome(options: HomeOptions = {}): CodexHome {
   const { conversations: count = 0, bytesEach, model, name = 'codex', config = '' } = options
   const root = tempFolder()
-  const path = join(root, name)
+  const path = join(root, legalName(name))
   const project = join(root, 'project')
   mkdirSync(path)
   mkdirSync(project)

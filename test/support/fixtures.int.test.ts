@@ -30,7 +30,7 @@ describe.each(codexVersions)('Codex $version', (codex) => {
   test('runs the command that the stub model asks for, and prints its answer', async () => {
     const model = await stubModel()
     const home = codexHome({ model })
-    model.script({ shell: 'echo > made' })
+    model.script({ shell: 'mkdir made' })
     const args = ['exec', '--skip-git-repo-check', '--sandbox', 'danger-full-access', 'Make a file']
     const { stdout } = await run(process.execPath, [codex.executable, ...args], { env: home.env, cwd: home.project })
     expect(stdout).toContain(STUB_ANSWER)

@@ -1,5 +1,6 @@
 import { homedir } from 'node:os'
 import { delimiter, dirname, join } from 'node:path'
+import { isMac, isWindows } from './systems.ts'
 import { tempFolder } from './temp-folder.ts'
 
 export type Env = Record<string, string>
@@ -22,14 +23,15 @@ export function envWithHome(home: string): Env {
   if (env.DISPLAY) env.XAUTHORITY ??= join(homedir(), '.Xauthority')
   const node = dirname(process.execPath)
   const path = (env.PATH ?? '').split(delimiter).filter((folder) => folder !== node)
-  const system: Env =
-    process.platform === 'win32' ? { USERPROFILE: home, APPDATA: home, LOCALAPPDATA: home } : { SHELL: '/bin/bash' }
+  const system: Env = isWindows ? { USERPROFILE: home, APPDATA: home, LOCALAPPDATA: home } : { SHELL: '/bin/bash' }
+  // Its bash would otherwise open with a note about zsh.
+  if (isMac) system.BASH_SILENCE_DEPRECATION_WARNING = '1'
   return {
     ...env,
     ...system,
     PATH: [node, ...path].join(delimiter),
     HOME: home,
-    LANG: 'C.UTF-8',
+    LANG: isMac ? 'en_US.UTF-8' : 'C.UTF-8',
     TERM: 'xterm-256color',
     HTTP_PROXY: CLOSED_PROXY,
     HTTPS_PROXY: CLOSED_PROXY,

@@ -1,4 +1,4 @@
-import { chmodSync, existsSync, readFileSync, writeFileSync } from 'node:fs'
+import { existsSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import type { Home } from '../../src/main/codex/home.ts'
@@ -9,6 +9,7 @@ import { TIMING, type Timing } from '../../src/main/recovery/supervisor-machine.
 import { defer } from './clean-up.ts'
 import { type Codex, currentCodex } from './codex-versions.ts'
 import type { Env } from './hermetic-env.ts'
+import { writeProgram } from './programs.ts'
 import { tempFolder } from './temp-folder.ts'
 
 export const WORKER_FILES = {
@@ -54,13 +55,15 @@ export interface WatchedCodex {
   startsOnIndex(): string[]
 }
 
-/** Real Codex behind a script that notes each start, and first runs `prelude`. */
+/** Real Codex behind a program that notes each start, and first runs the source text `prelude`. */
 export function watchedCodex(codex: Codex = currentCodex, prelude = ''): WatchedCodex {
-  const executable = join(tempFolder(), 'codex')
-  const log = `${executable}.starts`
-  writeFileSync(executable, `#!/bin/sh\necho "$*" >> '${log}'\n${prelude}\nexec '${codex.binary}' "$@"\n`)
-  chmodSync(executable, 0o755)
+  const folder = tempFolder()
+  const log = join(folder, 'starts')
+  const source = `fs.appendFileSync(${JSON.stringify(log)}, args.join(' ') + '\\n')
+    ${prelude}
+    become(${JSON.stringify(codex.binary)}, ...args)`
+  const executable = writeProgram(folder, 'codex', source)
   const starts = () => (existsSync(log) ? readFileSync(log, 'utf8').split('\n').slice(0, -1) : [])
-  const isOnIndex = (args: string) => !/^(--version|login status|features list|doctor)|\/stand-bys\//.test(args)
+  const isOnIndex = (args: string) => !/^(--version|login status|features list|doctor)|[\\/]stand-bys[\\/]/.test(args)
   return { executable, starts, startsOnIndex: () => starts().filter(isOnIndex) }
 }

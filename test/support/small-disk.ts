@@ -2,10 +2,14 @@ import { execFileSync } from 'node:child_process'
 import { rmSync, statfsSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { defer } from './clean-up.ts'
+import { isLinux } from './systems.ts'
 import { tempFolder } from './temp-folder.ts'
 
-/** Only root may mount. Use it with `runIf`. */
-export const canMount = process.platform === 'linux' && process.getuid?.() === 0
+/** Only root may mount. */
+export const canMount = isLinux && process.getuid?.() === 0
+
+/** For `skip(!canMount, NEEDS_ROOT)`, which says why in the pass that runs as an ordinary user. */
+export const NEEDS_ROOT = 'Only root, on Linux, can mount a tmpfs.'
 
 export interface SmallDisk {
   path: string

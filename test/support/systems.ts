@@ -6,3 +6,8 @@ export const isWindows = process.platform === 'win32'
 
 /** Has signals, sessions, permission bits, a line discipline and bash. */
 export const isPosix = !isWindows
+
+/** The name as it is, or on Windows with `_` for each character that no file may have there. */
+export function legalName(name: string): string {
+  return isWindows ? name.replace(/[<>:"\\|?*\x00-\x1f]/g, '_') : name
+}

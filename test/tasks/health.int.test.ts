@@ -9,6 +9,8 @@ import { host } from '../process/fixtures/real-processes.ts'
 import { hostsWith, testRun } from '../process/fixtures/test-run.ts'
 import { run } from '../support/child.ts'
 import { defer } from '../support/clean-up.ts'
+import { IDLE, node, spawning } from '../support/programs.ts'
+import { isPosix } from '../support/systems.ts'
 import { until } from '../support/until.ts'
 import { freePort, SERVER } from './fixtures/ports.ts'
 import { type TasksFixture, testTasks } from './fixtures/test-tasks.ts'
@@ -19,10 +21,10 @@ interface Serving extends TasksFixture {
   origin?: string
 }
 
-/** A task whose server, a child of its shell, has not begun to listen. */
+/** A task whose server, a child of its first process, has not begun to listen. */
 async function server({ path = '/', address = '127.0.0.1', origin = 'http://127.0.0.1', ...fixture }: Serving = {}) {
   const [app, port] = await Promise.all([testTasks(fixture), freePort()])
-  const command = ['sh', '-c', '"$@"; exit', 'sh', process.execPath, SERVER, String(port), address]
+  const command = node(spawning([process.execPath, SERVER, String(port), address]))
   const begin = () => app.tasks.start(app.workspace, { name: 'web', command, healthUrl: `${origin}:${port}${path}` })
   async function listen() {
     app.touch('listen')
@@ -47,7 +49,7 @@ async function stranger(port: number, address: string, answer: RequestListener =
 
 test('a task with no listener is running, and unreachable', async () => {
   const { start } = await testTasks()
-  const task = await start('sleep 600', `http://127.0.0.1:${await freePort()}/`)
+  const task = await start(IDLE, `http://127.0.0.1:${await freePort()}/`)
   expect(task).toMatchObject({ lifecycle: 'running', health: { state: 'unreachable', cause: 'refused' } })
   expect(Date.parse(task.health?.checkedAt ?? '')).toBeGreaterThanOrEqual(Date.parse(task.startedAt))
   expect(taskSummary(task)).toBe('Not ready: connection refused. The task listens on no port.')
@@ -97,7 +99,7 @@ test('an answer in another protocol is not HTTP', async () => {
 
 test('a server with a certificate of its own making is healthy', async () => {
   const { begin, listen, status, workspace } = await server({ origin: 'https://localhost' })
-  const request = 'req -x509 -newkey ed25519 -nodes -subj /CN=dev -keyout server.pem -out server.pem'
+  const request = 'req -x509 -newkey rsa:2048 -nodes -subj /CN=dev -keyout server.pem -out server.pem'
   expect(await run('openssl', request.split(' '), { cwd: workspace.path })).toMatchObject({ code: 0 })
   await begin()
   await listen()
@@ -106,7 +108,7 @@ test('a server with a certificate of its own making is healthy', async () => {
 
 test('an exit before ready is reported by the start, with no health', async () => {
   const { start } = await testTasks({ times: { firstCheckMs: 60_000 } })
-  const task = await start('exit 3', `http://127.0.0.1:${await freePort()}/`)
+  const task = await start(node('process.exit(3)'), `http://127.0.0.1:${await freePort()}/`)
   expect(task).toMatchObject({ lifecycle: 'failed', exitCode: 3, health: null, endedAt: expect.any(String) })
 })
 
@@ -120,14 +122,14 @@ test('an exit wins against a probe that is answered after it', async () => {
   await until(() => existsSync(join(workspace.path, 'asked')))
   await host.signal([tender.children.living[0]!.record.leader], 'SIGKILL')
   touch('answer')
-  expect(await reading).toMatchObject({ lifecycle: 'failed', signal: 'SIGKILL', health: null })
+  expect(await reading).toMatchObject({ lifecycle: 'failed', signal: isPosix ? 'SIGKILL' : null, health: null })
   expect(seen).not.toContain('healthy')
 })
 
 test('a stranger on the port never makes the task healthy', async () => {
   const [{ start }, port] = await Promise.all([testTasks(), freePort()])
   await stranger(port, '127.0.0.1')
-  const task = await start('sleep 600', `http://127.0.0.1:${port}/`)
+  const task = await start(IDLE, `http://127.0.0.1:${port}/`)
   expect(task.health).toMatchObject({ state: 'unreachable', cause: 'another process', httpStatus: null })
   expect(taskSummary(task)).toContain(`another process answers on 127.0.0.1:${port}`)
 })
@@ -162,7 +164,7 @@ test('a server on every address is healthy on 127.0.0.1', async () => {
 
 test('a task with no check has no health, and shows only the ports that it really holds', async () => {
   const { start } = await testTasks()
-  const task = await start('sleep 600 # --port 3000')
+  const task = await start([...IDLE, '--port', '3000'])
   expect(task).toMatchObject({ lifecycle: 'running', health: null, listeners: [] })
   expect(taskSummary(task)).not.toMatch(/ready/i)
 })

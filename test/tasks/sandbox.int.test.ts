@@ -7,6 +7,7 @@ import { run } from '../support/child.ts'
 import { codexHome } from '../support/codex-home.ts'
 import { currentCodex } from '../support/codex-versions.ts'
 import { stubModel } from '../support/stub-model.ts'
+import { isLinux } from '../support/systems.ts'
 import { tempFolder } from '../support/temp-folder.ts'
 import { until } from '../support/until.ts'
 import { testApp } from '../app/fixtures/test-app.ts'
@@ -14,7 +15,7 @@ import { testApp } from '../app/fixtures/test-app.ts'
 const REACHED = 'This workspace has no tasks.'
 const RULE = 'prefix_rule(pattern = ["tender", "task", ["status", "logs", "list"]], decision = "allow")'
 
-test.runIf(process.platform === 'linux').each([
+test.runIf(isLinux).each([
   { name: 'is out of reach by default, and says so', printed: SOCKET_ERRORS.denied },
   { name: 'is reached with network access', config: 'sandbox_workspace_write.network_access = true', printed: REACHED },
   { name: 'is reached by a command that a rule allows', rule: RULE, printed: REACHED },

@@ -1,13 +1,14 @@
-import { readFileSync, writeFileSync } from 'node:fs'
+import { existsSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test, vi } from 'vitest'
 import { plainLog } from '../../src/main/tasks/plain-log.ts'
 import { testApp } from '../app/fixtures/test-app.ts'
 import { trackPidIn } from '../process/fixtures/real-processes.ts'
+import { node } from '../support/programs.ts'
+import { isPosix } from '../support/systems.ts'
 import { tempFolder } from '../support/temp-folder.ts'
 import { tender } from '../support/tender.ts'
 import { until } from '../support/until.ts'
-import { detachedJob } from './fixtures/detached-job.ts'
 import { freePort, SERVER } from './fixtures/ports.ts'
 import { testTasks } from './fixtures/test-tasks.ts'
 
@@ -26,41 +27,46 @@ test("a task that dies on a port names the task that holds it, and never gets it
   )
 })
 
-test('what detaches late is listed while the task runs, after Start again and after a restart, and fails a stop', async () => {
-  const first = await testApp()
-  const { id, path } = first.workspace
-  const script = `until [ -e go ]; do sleep 0.02; done; [ -e daemon ] || ${detachedJob('daemon')}; sleep 600`
-  await first.tender('task', 'start', '--name', 'web', '--', 'sh', '-c', script)
-  await first.leftovers.look()
-  writeFileSync(join(path, 'go'), '')
-  const { pid } = await trackPidIn(join(path, 'daemon'))
-  await until(() => first.leftovers.current.some((one) => one.pid === pid && one.taskOf === path))
+test.runIf(isPosix)(
+  'what detaches late is listed while the task runs, after Start again and after a restart, and fails a stop',
+  async () => {
+    const first = await testApp()
+    const { id, path } = first.workspace
+    const command = node("waitFor('go'); if (!fs.existsSync('daemon')) detach('daemon'); stay()")
+    await first.tender('task', 'start', '--name', 'web', '--', ...command)
+    await first.leftovers.look()
+    writeFileSync(join(path, 'go'), '')
+    const { pid } = await trackPidIn(join(path, 'daemon'))
+    await until(() => first.leftovers.current.some((one) => one.pid === pid && one.taskOf === path))
 
-  await first.tasks.restart(first.workspace, 'web')
-  expect((await first.tasks.status(id, 'web')).detached).toEqual([pid])
-  const app = await first.restart()
-  expect(await app.tender('task', 'stop', 'web')).toMatchObject({
-    code: 1,
-    stdout: expect.stringContaining(`process ${pid}`),
-  })
-  await app.tasks.restart(app.workspace, 'web')
-  expect(await app.tasks.logs(id, 'web')).toContain('without the variables of the shell')
-})
+    await first.tasks.restart(first.workspace, 'web')
+    expect((await first.tasks.status(id, 'web')).detached).toEqual([pid])
+    const app = await first.restart()
+    expect(await app.tender('task', 'stop', 'web')).toMatchObject({
+      code: 1,
+      stdout: expect.stringContaining(`process ${pid}`),
+    })
+    await app.tasks.restart(app.workspace, 'web')
+    expect(await app.tasks.logs(id, 'web')).toContain('without the variables of the shell')
+  },
+)
 
 test('a stop during a restart is not dropped, and a second restart is the same one', async () => {
   const { tasks, workspace, start, shown } = await testTasks()
-  await start('echo >> starts; sleep 600')
+  await start(node("fs.appendFileSync('starts', '.'); stay()"))
+  const starts = join(workspace.path, 'starts')
+  await until(() => existsSync(starts) && readFileSync(starts, 'utf8'))
   const restart = () => tasks.restart(workspace, 'web')
   await Promise.all([restart(), tasks.stop(workspace.id, 'web')])
   expect(shown().lifecycle).toBe('exited')
   await Promise.all([restart(), restart()])
-  await until(() => readFileSync(join(workspace.path, 'starts'), 'utf8') === '\n\n')
+  await until(() => readFileSync(starts, 'utf8') === '..')
 })
 
 test("Python's print reaches the log at once", async () => {
   const { start, logs, env } = await testTasks()
   expect(env).not.toHaveProperty('PYTHONUNBUFFERED')
-  await start(`python3 -c 'import time; print("up" * 2); time.sleep(600)'`)
+  await start(['python3', '-c', 'import time; print("up" * 2); time.sleep(600)'])
   await until(async () => (await logs()).includes('upup'))
 })
 
@@ -68,7 +74,7 @@ test('a server that answers is not asked at every look', async () => {
   const { start, shown, touch, workspace, run } = await testTasks({ times: { intervalMs: 100_000 } })
   const port = await freePort()
   touch('listen')
-  await start(`exec node '${SERVER}' ${port} 127.0.0.1`, `http://127.0.0.1:${port}/`)
+  await start([process.execPath, SERVER, String(port), '127.0.0.1'], `http://127.0.0.1:${port}/`)
   await until(() => shown().health.state === 'healthy')
   const asked = () => readFileSync(join(workspace.path, 'asked'), 'utf8')
   const [before, listeners] = [asked(), vi.spyOn(run.hosts.local, 'listeners')]

@@ -1,9 +1,13 @@
 import { mkdirSync, readFileSync, rmSync, statSync, symlinkSync, utimesSync, writeFileSync } from 'node:fs'
-import { join } from 'node:path'
+import { join, resolve } from 'node:path'
 import { expect, test } from 'vitest'
 import { enter, testApp } from '../app/fixtures/test-app.ts'
+import { node, typed } from '../support/programs.ts'
+import { legalName } from '../support/systems.ts'
 import { until } from '../support/until.ts'
 import { repository } from './fixtures/repository.ts'
+
+const [TABBED, STARRED, OUTSIDE] = [legalName('new\tname'), legalName('*.txt'), resolve('/etc/passwd')]
 
 const lines = (count) => Array.from({ length: count }, (_, at) => `line ${at}\n`).join('')
 
@@ -35,16 +39,16 @@ test('committed, staged, unstaged and untracked work all count against the base,
     gone: 'x\n',
     touched: 'same\n',
   })
-  git('mv', 'old', 'new\tname')
+  git('mv', 'old', TABBED)
   git('commit', '-m', 'Rename')
   repo.git(repo.path, 'commit', '--allow-empty', '-m', 'The base moves on')
-  write('*.txt', 'one\ntwo')
+  write(STARRED, 'one\ntwo')
   write('README', 'staged\n')
   git('add', 'README')
   write('src/deep/a.ts', lines(9).replace('line 4\n', '') + 'end\n')
   write('picture', Buffer.of(1, 0, 2))
   write('huge', 'x'.repeat(9e6))
-  symlinkSync('/etc/passwd', join(path, 'link'))
+  symlinkSync(OUTSIDE, join(path, 'link'))
   rmSync(join(path, 'gone'))
   utimesSync(join(path, 'touched'), 1, 1)
   const index = join(repo.path, '.git/worktrees/work/index')
@@ -59,7 +63,7 @@ test('committed, staged, unstaged and untracked work all count against the base,
     removed: 3,
   })
   expect(changes.filesOf(id)).toContainEqual({
-    path: 'new\tname',
+    path: TABBED,
     from: 'old',
     status: 'renamed',
     lines: { added: 0, removed: 0 },
@@ -68,7 +72,7 @@ test('committed, staged, unstaged and untracked work all count against the base,
     await Promise.all(changes.filesOf(id).map(async (file) => [file.path, await changes.diffOf(id, file.path)])),
   )
   expect(diffs).toMatchObject({
-    '*.txt': { before: '', after: 'one\ntwo' },
+    [STARRED]: { before: '', after: 'one\ntwo' },
     'src/deep/a.ts': {
       before: lines(9),
       hunks: [
@@ -77,10 +81,10 @@ test('committed, staged, unstaged and untracked work all count against the base,
       ],
     },
     gone: { before: 'x\n', after: '' },
-    link: { after: '/etc/passwd' },
+    link: { after: OUTSIDE },
     picture: { remark: expect.stringContaining('binary') },
     huge: { remark: expect.stringContaining('too large') },
-    'new\tname': { remark: expect.stringContaining('Only its name') },
+    [TABBED]: { remark: expect.stringContaining('Only its name') },
   })
   expect(await changes.diffOf(id, '../secret')).toMatchObject({ kind: 'remark' })
   expect([statSync(index).ino, readFileSync(index)]).toEqual(before)
@@ -93,7 +97,8 @@ test('the counts follow an edit, a new folder and a merge', async () => {
   write('src/deep/a.ts', lines(10))
   await until(() => summary().added === 1)
   const shell = await app.open({ kind: 'shell' }, { workspaceId: app.id })
-  enter(shell, 'mkdir -p a/b; seq 3 > a/b/c; exit')
+  const making = typed(String.raw`fs.mkdirSync('a/b', { recursive: true }); fs.writeFileSync('a/b/c', '1\n2\n3\n')`)
+  enter(shell, `${making}; exit`)
   await until(() => summary().added === 4)
   writeFileSync(join(path, 'a/b/c'), '')
   await until(() => summary().added === 1)
@@ -125,7 +130,7 @@ test('Open in Editor gives the folder and the file as they are, and names an edi
   app.write('$(x) y', 'new')
   await app.changes.summaryOf(app.id)
   await expect(open(['no-such-editor'])).rejects.toThrow('no-such-editor was not found')
-  await open(['sh', '-c', 'printf "%s|" "$@" > "$0.part"; mv "$0.part" "$0"', told])
-  await until(() => statSync(told, { throwIfNoEntry: false }))
-  expect(readFileSync(told, 'utf8')).toBe(`${app.path}|${app.path}/$(x) y|`)
+  await open(node('fs.writeFileSync(args[0], JSON.stringify(args.slice(1)))', told))
+  await until(() => statSync(told, { throwIfNoEntry: false })?.size)
+  expect(JSON.parse(readFileSync(told, 'utf8'))).toEqual([app.path, join(app.path, '$(x) y')])
 })

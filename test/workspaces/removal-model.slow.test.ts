@@ -11,6 +11,7 @@ import { type RunningCommand, sendToBackground } from '../../src/main/workspaces
 import { bystander, host, isAlive, kill } from '../process/fixtures/real-processes.ts'
 import { HOPELESS, hostsWith, job, recordOf, type TestRun, testRun } from '../process/fixtures/test-run.ts'
 import { run as runProgram } from '../support/child.ts'
+import { bash, IDLE, node } from '../support/programs.ts'
 import { until } from '../support/until.ts'
 import { testTasks } from '../tasks/fixtures/test-tasks.ts'
 import { startIn, testWorktree } from './fixtures/test-worktree.ts'
@@ -21,7 +22,7 @@ const REMOVED = expect.objectContaining({ kind: 'removed' })
 async function commandPane(run?: TestRun, script = 'exec sleep 600') {
   const tree = await testWorktree(run)
   const app = await testTasks(tree)
-  const { child, process } = await startIn(tree.run, tree.workspace, script)
+  const { child, process } = await startIn(tree.run, tree.workspace, bash(script))
   const handOver = vi.fn<RunningCommand['handOver']>((sink) => {
     sink('before\r\n')
     process.stdout?.setEncoding('utf8').on('data', sink)
@@ -116,7 +117,7 @@ describe('CRASH', () => {
   async function crash(CRASH_AT: string) {
     const tree = await testWorktree()
     const script = fileURLToPath(new URL('fixtures/crashing-tender.ts', import.meta.url))
-    const args = [script, tree.run.dataFolder, tree.workspace.path, `exec ${job('job')}`]
+    const args = [script, tree.run.dataFolder, tree.workspace.path, ...bash(`exec ${job('job')}`)]
     expect(await runProgram(process.execPath, args, { env: { ...tree.env, CRASH_AT } })).toMatchObject({
       signal: 'SIGKILL',
     })
@@ -168,7 +169,7 @@ describe('OTHER_TENDER', () => {
   test("another Tender's child refuses the removal, and is not signalled", async () => {
     const { run, workspace, remove } = await testWorktree()
     const by = await otherTender(run)
-    const { child } = await startIn(run, workspace, 'sleep 600')
+    const { child } = await startIn(run, workspace, IDLE)
     expect(await remove({ by })).toMatchObject({ reasons: [{ kind: 'in-use', otherTender: true }] })
     expect(await isAlive(child.record.leader)).toBe(true)
     await child.stop()
@@ -178,7 +179,7 @@ describe('OTHER_TENDER', () => {
   test("another Tender's seal refuses a start", async () => {
     const { run, workspace } = await testWorktree()
     await whileSealed(await otherTender(run), workspace, () =>
-      expect(startIn(run, workspace, 'true')).rejects.toThrow('is being removed'),
+      expect(startIn(run, workspace, node(''))).rejects.toThrow('is being removed'),
     )
   })
 
@@ -190,7 +191,7 @@ describe('OTHER_TENDER', () => {
       await remove({ by })
       await ledger.write(record)
     })
-    await expect(startIn(run, workspace, 'touch ran')).rejects.toThrow('does not exist')
+    await expect(startIn(run, workspace, node("fs.writeFileSync('ran', '')"))).rejects.toThrow('does not exist')
     expect([exists(), existsSync(join(run.dataFolder, 'ran'))]).toEqual([false, false])
   })
 })

@@ -9,8 +9,9 @@ import type { RemovalOutcome } from '../../src/shared/removal.ts'
 import { obstacleText } from '../../src/shared/words/removal.ts'
 import { bystander, isAlive } from '../process/fixtures/real-processes.ts'
 import { job, PATIENT, recordOf, testRun } from '../process/fixtures/test-run.ts'
-import { detachedJob } from '../tasks/fixtures/detached-job.ts'
 import { folderWorkspace, testTasks } from '../tasks/fixtures/test-tasks.ts'
+import { bash, IDLE, node, nodeJob } from '../support/programs.ts'
+import { isPosix } from '../support/systems.ts'
 import { startIn, testWorktree } from './fixtures/test-worktree.ts'
 
 const REMOVED = expect.objectContaining({ kind: 'removed' })
@@ -19,9 +20,9 @@ const reasons = (outcome: RemovalOutcome) => (outcome.kind === 'refused' ? outco
 test("removal ends a worktree's panes and tasks, deletes it, and keeps its branch and other workspaces", async () => {
   const { run, workspace, remove, exists, git, main } = await testWorktree()
   const { start, status } = await testTasks({ run, workspace })
-  await start('sleep 600')
-  await startIn(run, workspace, job('pane'))
-  await startIn(run, folderWorkspace(main), job('other'))
+  await start(IDLE)
+  await startIn(run, workspace, nodeJob('pane'))
+  await startIn(run, folderWorkspace(main), nodeJob('other'))
   const [pane, other] = await Promise.all([run.job('pane'), run.job('other')])
 
   expect(await remove()).toEqual(REMOVED)
@@ -34,8 +35,8 @@ test('a plain folder is vacated and never deleted, and a workspace inside it run
   const [run, workspace] = [await testRun(), folderWorkspace()]
   const inner = folderWorkspace(join(workspace.path, 'inner'))
   mkdirSync(inner.path)
-  await startIn(run, workspace, 'sleep 600')
-  await startIn(run, inner, 'sleep 600')
+  await startIn(run, workspace, IDLE)
+  await startIn(run, inner, IDLE)
   expect(await removeWorkspace(run, workspace, { env: {} })).toEqual(REMOVED)
   expect(await run.records()).toMatchObject([{ workspace: inner.path }])
   expect(existsSync(inner.path)).toBe(true)
@@ -43,7 +44,7 @@ test('a plain folder is vacated and never deleted, and a workspace inside it run
 
 test('uncommitted work refuses a removal before anything is stopped, until the user agrees to lose it', async () => {
   const { run, workspace, remove, exists, git } = await testWorktree()
-  const { child } = await startIn(run, workspace, 'sleep 600')
+  const { child } = await startIn(run, workspace, IDLE)
   git(workspace.path, 'config', 'status.showUntrackedFiles', 'no')
   git(workspace.path, 'checkout', '--detach')
   git(workspace.path, 'commit', '--allow-empty', '-m', 'On no branch')
@@ -56,17 +57,17 @@ test('uncommitted work refuses a removal before anything is stopped, until the u
   expect([await remove({ discard: true }), exists()]).toEqual([REMOVED, false])
 })
 
-test('work that a process saves as it is stopped is not lost', async () => {
+test.runIf(isPosix)('work that a process saves as it is stopped is not lost', async () => {
   const { run, workspace, remove } = await testWorktree(await testRun({ times: PATIENT }))
   symlinkSync(workspace.path, join(run.dataFolder, 'tree'))
-  await startIn(run, workspace, `trap 'echo draft > tree/saved; exit' HUP; ${job('job')} & wait`)
+  await startIn(run, workspace, bash(`trap 'echo draft > tree/saved; exit' HUP; ${job('job')} & wait`))
   await run.job('job')
   expect(await remove()).toMatchObject({ reasons: [{ kind: 'changes', preview: { work: { paths: ['saved'] } } }] })
 })
 
-test('a detached process refuses a removal and is left alone, until the user stops it', async () => {
+test.runIf(isPosix)('a detached process refuses a removal and is left alone, until the user stops it', async () => {
   const { run, workspace, remove, exists } = await testWorktree()
-  const { child } = await startIn(run, workspace, `${detachedJob('daemon')}; exec sleep 600`)
+  const { child } = await startIn(run, workspace, node("detach('daemon'); stay()"))
   const daemon = await run.job('daemon')
 
   const outcome = await remove({ discard: true })
@@ -80,7 +81,7 @@ test('a workspace or a worktree inside a worktree refuses its removal', async ()
   const { run, workspace, remove, git } = await testWorktree()
   const inner = folderWorkspace(join(workspace.path, 'inner'))
   mkdirSync(inner.path)
-  const { child } = await startIn(run, inner, 'sleep 600')
+  const { child } = await startIn(run, inner, IDLE)
   expect(reasons(await remove())).toEqual([
     expect.stringContaining(`of the workspace at ${inner.path} is running here`),
   ])
@@ -115,7 +116,8 @@ test('a seal keeps starts out of a workspace and its folders, and a second remov
   const inner = folderWorkspace(join(workspace.path, 'inner'))
   mkdirSync(inner.path)
   await whileSealed(run, workspace, async () => {
-    for (const where of [workspace, inner]) await expect(startIn(run, where, 'touch ran')).rejects.toThrow('removed')
+    for (const where of [workspace, inner])
+      await expect(startIn(run, where, node("fs.writeFileSync('ran', '')"))).rejects.toThrow('removed')
     expect(reasons(await remove())).toEqual([expect.stringContaining('is being removed')])
     await expect(admitTo(run, workspace)()).rejects.toThrow('is being removed')
   })

@@ -3,6 +3,8 @@ import { join } from 'node:path'
 import { expect, test, vi } from 'vitest'
 import which from 'which'
 import { enter, PROMPT, shows, testApp } from '../app/fixtures/test-app.ts'
+import { node, typed } from '../support/programs.ts'
+import { isPosix } from '../support/systems.ts'
 import { until } from '../support/until.ts'
 
 const fileOf = ({ run }, name) => join(run.dataFolder, 'scrollback', name)
@@ -12,7 +14,7 @@ async function restoredText(app) {
   return text.replace(/── Restored.*\n$/, '')
 }
 
-test.for(['bash', 'zsh'])(
+test.runIf(isPosix).for(['bash', 'zsh'])(
   'in %s, an edited command and a split come back as they were seen',
   async (name, { skip }) => {
     const SHELL = await which(name, { nothrow: true })
@@ -39,9 +41,13 @@ test.for(['bash', 'zsh'])(
 test('a pager leaves nothing in the saved scrollback', async () => {
   const app = await testApp()
   const pane = await app.shell()
-  enter(pane, String.raw`seq 11; printf '\e[?1049h'; seq -f 'page %0100g' 20000; sleep 600`)
+  enter(
+    pane,
+    typed(String.raw`printNumbers(1, 11); print('\x1b[?1049h')
+      printNumbers(1, 20000, (number) => 'page ' + number.padStart(100, '0')); stay()`),
+  )
   await shows(pane, '020000')
-  expect(await restoredText(app)).toMatch(/^ready>seq 11.*\n(\d+\n){11}$/)
+  expect(await restoredText(app)).toMatch(/^ready>node .*\n(\d+\n){11}$/)
 })
 
 test('a full pane is not saved again for each line that it prints, and loses none at a quit', async () => {
@@ -50,7 +56,7 @@ test('a full pane is not saved again for each line that it prints, and loses non
   const saves = vi.spyOn(pane.screen, 'save')
   const other = await app.shell()
   const otherSaves = vi.spyOn(other.screen, 'save')
-  enter(pane, "seq -f '%079g' 12000")
+  enter(pane, typed("printNumbers(1, 12000, (number) => number.padStart(79, '0'))"))
   await shows(pane, `012000\n${PROMPT}`)
   await until(() => saves.mock.settledResults.some(({ value }) => value?.characters > 500_000))
   saves.mockClear()
@@ -82,7 +88,7 @@ test('drafts and the files of lost panes are swept, but not while workbench.json
 
 test('what is cleared or closed is gone from the disk, raw output of the first version too', async () => {
   const first = await testApp()
-  const { id } = await first.open({ kind: 'command', command: ['true'], timeLimitSeconds: null })
+  const { id } = await first.open({ kind: 'command', command: node(''), timeLimitSeconds: null })
   await first.end()
   mkdirSync(fileOf(first, ''), { recursive: true })
   writeFileSync(fileOf(first, `${id}.txt`), 'secret\r\n')

@@ -5,6 +5,8 @@ import { removeWorkspace } from '../../src/main/workspaces/worktrees/removal.ts'
 import { obstacleText } from '../../src/shared/words/removal.ts'
 import { isAlive } from '../process/fixtures/real-processes.ts'
 import { PATIENT } from '../process/fixtures/test-run.ts'
+import { bash, IDLE } from '../support/programs.ts'
+import { isLinux, isPosix } from '../support/systems.ts'
 import { tempFolder } from '../support/temp-folder.ts'
 import { repository } from './fixtures/repository.ts'
 import { checkRoundTrips } from './fixtures/round-trip.ts'
@@ -51,7 +53,7 @@ test('each file of a new folder counts, and so does an edit that git has been to
 
 test('a clean submodule is removed, and work that only it or a nested repository has blocks that by name', async () => {
   const { run, workspace, path, git, write, inTree, remove, exists } = await tree()
-  const { child } = await startIn(run, workspace, 'sleep 600')
+  const { child } = await startIn(run, workspace, IDLE)
   const refusal = async () => reasons(await remove({ discard: true }))
   inTree('submodule', 'add', repository().path, 'lib')
   write('.gitignore', 'vendor')
@@ -117,9 +119,13 @@ test('what git could not check out again comes back: a filtered file, a skipped 
   expect([await restore(), texts()]).toEqual([path, before])
 })
 
-test('a file that goes when its server stops does not undo the consent', async () => {
+test.runIf(isPosix)('a file that goes when its server stops does not undo the consent', async () => {
   const { run, workspace, path, remove } = await tree()
-  await startIn(run, workspace, `cd '${path}'; trap 'rm server.pid; exit' HUP TERM; touch server.pid; sleep 600 & wait`)
+  await startIn(
+    run,
+    workspace,
+    bash(`cd '${path}'; trap 'rm server.pid; exit' HUP TERM; touch server.pid; sleep 600 & wait`),
+  )
   await vi.waitFor(() => readFileSync(join(path, 'server.pid')), PATIENT)
   expect(await remove({ discard: true })).toMatchObject({ kind: 'removed', preview: { work: { count: 0 } } })
 })
@@ -140,11 +146,11 @@ test.each([
 
 test('a locked worktree and a name that is not UTF-8 are refused before anything is stopped', async () => {
   const { run, workspace, path, inTree, remove } = await tree()
-  const { child } = await startIn(run, workspace, 'sleep 600')
+  const { child } = await startIn(run, workspace, IDLE)
   inTree('worktree', 'lock', path)
   expect(reasons(await remove())).toEqual([expect.stringContaining('is locked')])
   inTree('worktree', 'unlock', path)
-  if (process.platform === 'linux') {
+  if (isLinux) {
     writeFileSync(Buffer.concat([Buffer.from(`${path}/caf`), Buffer.of(0xe9)]), 'work')
     expect(reasons(await remove({ discard: true }))).toEqual([expect.stringContaining('is not UTF-8')])
   }

@@ -5,6 +5,8 @@ import { visiblePaneIds } from '../../src/shared/arrangement.ts'
 import { enter, shows, testApp } from '../app/fixtures/test-app.ts'
 import { codexHome } from '../support/codex-home.ts'
 import { currentCodex } from '../support/codex-versions.ts'
+import { node } from '../support/programs.ts'
+import { isPosix } from '../support/systems.ts'
 import { tempFolder } from '../support/temp-folder.ts'
 import { until } from '../support/until.ts'
 
@@ -13,7 +15,7 @@ const states = ({ workbench }) => workbench.panes.map(({ view }) => view.phase.k
 test('restored panes cannot be started until the sweep has ended, and then only shells and agents start', async () => {
   const first = await testApp()
   await first.shell()
-  await first.command('echo once')
+  await first.command(node(''))
   const app = await first.restart({ swept: false })
   for (const { id } of app.workbench.panes) await app.call('pane.restart', { paneId: id })
   expect(states(app)).toEqual(['restoring', 'restoring'])
@@ -37,7 +39,8 @@ test('a split opens beside the pane that it names, in the folder that this shell
   const app = await first.restart()
   expect(app.workbench.arrangement).toEqual(first.workbench.arrangement)
   const folders = [left, right, other].map(({ id }) => app.workbench.pane(id).saved.cwd)
-  expect(folders).toEqual([inner, inner, first.workspace.path])
+  // Windows does not tell which folder a shell is in.
+  if (isPosix) expect(folders).toEqual([inner, inner, first.workspace.path])
 })
 
 test('a pane that is opened without the focus leaves the view as it was, and is unseen when it ends', async () => {
@@ -45,7 +48,7 @@ test('a pane that is opened without the focus leaves the view as it was, and is 
   app.workbench.setWindowFocused(true)
   const shell = await app.shell()
   const { id: workspaceId } = await app.workbench.openFolder(tempFolder(), false)
-  const spec = { kind: 'command', command: ['true'], timeLimitSeconds: null }
+  const spec = { kind: 'command', command: node(''), timeLimitSeconds: null }
   const panes = [await app.open(spec, { focus: false }), await app.open(spec, { workspaceId, focus: false })]
   await until(() => panes.every(({ unseen }) => unseen))
   expect(visiblePaneIds(app.workbench.arrangement)).toEqual([shell.id])

@@ -5,6 +5,7 @@ import { removeWorkspace } from '../../src/main/workspaces/worktrees/removal.ts'
 import { makeWorktrees } from '../../src/main/workspaces/worktrees/make.ts'
 import { testRun } from '../process/fixtures/test-run.ts'
 import { folderWorkspace } from '../tasks/fixtures/test-tasks.ts'
+import { isPosix, legalName } from '../support/systems.ts'
 import { repository } from './fixtures/repository.ts'
 
 async function setUp(options?: Parameters<typeof repository>[0]) {
@@ -18,7 +19,7 @@ test('a worktree is made beside the repository on a new branch, and can be remov
   const { make, path, git, run, env } = await setUp()
   const made = await make(' fix/$(é) ', path, { ...env, GIT_DIR: '/nonexistent' })
   expect(made).toEqual({
-    path: `${path}.worktrees/fix-$(é)`,
+    path: join(`${path}.worktrees`, 'fix-$(é)'),
     worktree: { repository: path, branch: 'fix/$(é)', base: 'main' },
   })
   expect(readFileSync(join(made.path, 'README'), 'utf8')).toBe('hello\n')
@@ -34,7 +35,7 @@ test('a worktree of a worktree starts at its commit, lies beside it, and takes n
   git(first.path, 'commit', '--allow-empty', '-m', 'More')
   mkdirSync(`${path}.worktrees/two`)
   const second = await make('two', first.path)
-  expect(second).toMatchObject({ path: `${path}.worktrees/two-2`, worktree: { repository: path } })
+  expect(second).toMatchObject({ path: join(`${path}.worktrees`, 'two-2'), worktree: { repository: path } })
   expect(git(second.path, 'log', '-1', '--format=%s')).toBe('More\n')
 })
 
@@ -103,19 +104,16 @@ test("a branch starts at any base, and an existing or a remote's branch is check
 test('only files that are both ignored and named by .worktreeinclude are copied, whatever its line ends', async () => {
   const { make, path } = await setUp()
   mkdirSync(join(path, 'config'))
+  const odd = legalName(':odd')
   const files = {
-    '.gitignore': '.env\n*.log\nconfig/\n:*\n',
-    '.worktreeinclude': '\ufeff.env\r\nconfig/*.鍵\r\nnotes\r\n:odd\r\n',
+    '.gitignore': `.env\n*.log\nconfig/\n${odd[0]}*\n`,
+    '.worktreeinclude': `\ufeff.env\r\nconfig/*.鍵\r\nnotes\r\n${odd}\r\n`,
   }
-  for (const name of ['.env', 'a.log', 'notes', 'config/a b.鍵', 'config/other', ':odd']) files[name] = name
+  for (const name of ['.env', 'a.log', 'notes', 'config/a b.鍵', 'config/other', odd]) files[name] = name
   for (const [name, text] of Object.entries(files)) writeFileSync(join(path, name), text, { mode: 0o600 })
   const made = await make('x')
-  expect(Object.keys(files).filter((name) => existsSync(join(made.path, name)))).toEqual([
-    '.env',
-    'config/a b.鍵',
-    ':odd',
-  ])
-  expect(statSync(join(made.path, '.env')).mode & 0o777).toBe(0o600)
+  expect(Object.keys(files).filter((name) => existsSync(join(made.path, name)))).toEqual(['.env', 'config/a b.鍵', odd])
+  if (isPosix) expect(statSync(join(made.path, '.env')).mode & 0o777).toBe(0o600)
 })
 
 test('a cancel takes back every attempt, and a bad name among them makes none', async () => {

@@ -5,11 +5,12 @@ import which from 'which'
 import { codexCommandLine, setAsideCommand, syntaxOf } from '../../../src/main/codex/checks/user-commands.ts'
 import { run } from '../../support/child.ts'
 import { hermeticEnv } from '../../support/hermetic-env.ts'
+import { isPosix, legalName } from '../../support/systems.ts'
 import { tempFolder } from '../../support/temp-folder.ts'
 
-const AWKWARD = 'Zoë\'s ‘home’ "$HOME" `id` $(id) [a]* {b,c} ~ ! & ; #'
+const AWKWARD = legalName('Zoë\'s ‘home’ "$HOME" `id` $(id) [a]* {b,c} ~ ! & ; #')
 
-describe.each(['sh', 'bash', 'zsh', 'fish', 'pwsh'])('In %s,', (name) => {
+describe.each(isPosix ? ['sh', 'bash', 'zsh', 'fish', 'pwsh'] : ['pwsh'])('In %s,', (name) => {
   const shell = which.sync(name, { nothrow: true })
   const syntax = syntaxOf(`/usr/bin/${name}`, path.posix)
   const type = (command: string) => run(shell ?? name, ['-c', command], { env: hermeticEnv({ TMPDIR: tempFolder() }) })

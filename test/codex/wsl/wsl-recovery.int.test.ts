@@ -14,8 +14,12 @@ import { obstructIndexing, wedge } from '../../support/wedge.ts'
 /** A distro whose Codex is on the login PATH alone. The stand-in's files are this system's, so they need no share. */
 function distroFor(home, { readsSqlite = true } = {}) {
   const { hosts, host: real, root } = wsl()
-  const codex = watchedCodex(currentCodex, 'echo "$WSL_DISTRO_NAME" > "$CODEX_HOME/ran-in"')
-  writeFileSync(join(root, 'home', '.bash_profile'), `PATH=${dirname(codex.executable)}:$PATH`)
+  const noting = "fs.writeFileSync(process.env.CODEX_HOME + '/ran-in', process.env.WSL_DISTRO_NAME)"
+  const codex = watchedCodex(currentCodex, noting)
+  writeFileSync(
+    join(root, 'home', '.bash_profile'),
+    `PATH='${dirname(codex.executable)}:${dirname(process.execPath)}':$PATH`,
+  )
   const which = (name, env) => (readsSqlite || name === 'codex' ? real.which(name, env) : null)
   const host = { ...real, which, outsidePath: (path) => path }
 
@@ -56,7 +60,7 @@ describe.runIf(hasStandIns)('A home in a distro, with real Codex,', () => {
     expect(supervisor.status).toMatchObject({ verdict: { state: 'ready' }, failure: null })
     expect(threadIds(home)).toEqual(idsOf(home))
     expect(codex.starts()).toEqual(['app-server'])
-    expect(readFileSync(join(home.path, 'ran-in'), 'utf8')).toBe('Ubuntu-24.04\n')
+    expect(readFileSync(join(home.path, 'ran-in'), 'utf8')).toBe('Ubuntu-24.04')
     expect((await recovery.run.children.ledger.read()).records).toEqual([])
   })
 

@@ -95,7 +95,7 @@ it('recovery fails, with the number and the cause, when Codex will not start to 
   const home = codexHome()
   const codex = watchedCodex(
     currentCodex,
-    'case "$*" in *app-server) [ -z "$BROKEN" ] || { echo "Out of order" >&2; exit 3; } esac',
+    "if (args.at(-1) === 'app-server' && process.env.BROKEN) console.error('Out of order'), process.exit(3)",
   )
   const env = tenderEnv(home, { TENDER_CODEX: codex.executable })
   expect((await tender(['recover'], env)).code).toBe(0)

@@ -29,7 +29,7 @@ it('starts Codex once for each build, copies its empty index, and removes those 
   made.push(during, await others.create(watched))
   expect([codex.starts().length, kept().length]).toEqual([1, 1])
 
-  appendFileSync(codex.executable, '# upgraded\n')
+  appendFileSync(codex.executable, '\n')
   await standBys.prepare(watched)
   expect([codex.starts().length, kept().length]).toEqual([2, 1])
 

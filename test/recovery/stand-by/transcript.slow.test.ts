@@ -65,8 +65,9 @@ it('keeps the transcript of one that was archived too', async () => {
 
 it('says so where Codex does not read the earlier turns', async () => {
   // Stands in for a version that has no such call.
-  const filter = `sed -u '/lastTurnId/s,thread/fork,thread/unknown,' | '${currentCodex.binary}' "$@"; exit`
-  const scene = await wedgedScene(currentCodex, { executable: watchedCodex(currentCodex, filter).executable })
+  const filter = `sed -u '/lastTurnId/s,thread/fork,thread/unknown,' | '${currentCodex.binary}' "$@"`
+  const prelude = `become('/bin/bash', '-c', ${JSON.stringify(filter)}, 'bash', ...args)`
+  const scene = await wedgedScene(currentCodex, { executable: watchedCodex(currentCodex, prelude).executable })
   await scene.recover()
   const user = await scene.onStandBy()
   const id = await user.begin('one', REWINDABLE)
