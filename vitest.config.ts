@@ -24,6 +24,8 @@ const MODES: Record<string, TestUserConfig> = {
     include: [ALL],
     // The command's own tests run it as a process, so they share nothing with the others.
     exclude: [SLOW, 'test/cli/**'],
+    // The user that runs this pass may not be able to write to the checkout.
+    cache: false,
     isolate: false,
     maxWorkers: 1,
     sequence: { shuffle: true },

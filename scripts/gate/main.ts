@@ -1,5 +1,6 @@
 // The test gate: `node scripts/gate/main.ts SCRIPT ARGS…` runs a Node script with a throwaway home, a short private
 // temporary folder, a display, and only loopback. It fails if the script leaves a process or a temporary file behind.
+// With `--not-root` before the script, it runs it as an ordinary user.
 import { randomUUID } from 'node:crypto'
 import { mkdirSync, mkdtempSync, readdirSync, realpathSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
@@ -10,6 +11,7 @@ import { runScript, runStep, throwIfInterrupted } from '../lifetime.js'
 import { ensureRuntime } from '../../launcher/electron.js'
 import { reapLeakedProcesses } from './leaked-processes.ts'
 import { hasOwnNetwork, restartOnLoopback } from './loopback-only.ts'
+import { asOrdinaryUser, type Step } from './not-root.ts'
 import { type Display, ensureXvfb, needsVirtualDisplay, startVirtualDisplay } from './virtual-display.ts'
 
 /** A socket's path holds about 100 bytes, and the user's own temporary folder may take most of them. */
@@ -37,7 +39,14 @@ async function runWatched(root: string, display?: Display): Promise<number> {
   // Tools would otherwise keep their caches in the temporary folder, where they would count as leaks.
   Object.assign(env, { NODE_DISABLE_COMPILE_CACHE: '1', PWTEST_CACHE_DIR: join(root, 'cache') })
 
-  const [outcome] = await Promise.allSettled([runStep(process.execPath, process.argv.slice(2), { env })])
+  const isNotRoot = process.argv[2] === '--not-root'
+  const step: Step = { command: [process.execPath, ...process.argv.slice(isNotRoot ? 3 : 2)], cwd: process.cwd(), env }
+  const {
+    command: [file, ...args],
+    ...options
+  } = isNotRoot ? asOrdinaryUser(step, root) : step
+
+  const [outcome] = await Promise.allSettled([runStep(file, args, options)])
   const settleMs = outcome.status === 'fulfilled' ? SETTLE_MS : 0
   const processes = await reapLeakedProcesses(token, { spared: display?.pid, settleMs })
   if (outcome.status === 'rejected') throw outcome.reason
@@ -52,7 +61,7 @@ await runScript(async () => {
   if (!hasOwnNetwork) await prepare()
   const display = needsVirtualDisplay ? await startVirtualDisplay() : undefined
   try {
-    const root = realpathSync(mkdtempSync(join(SHORT_ROOT, 'gate')))
+    const root = realpathSync.native(mkdtempSync(join(SHORT_ROOT, 'gate')))
     return await runWatched(root, display).finally(() => rmSync(root, { recursive: true, force: true }))
   } finally {
     await display?.stop()

@@ -56,6 +56,14 @@ describe.runIf(process.platform === 'linux')('on Linux', () => {
     expect(isAlive(bystander.pid)).toBe(true)
   })
 
+  test('with --not-root, runs as an ordinary user who has no setsid, reads the checkout and has a home', async () => {
+    const script = `fs.writeFileSync(path.join(os.homedir(), 'mine'), fs.readFileSync('package.json'))
+      const isMissing = (name) => child_process.spawnSync(name, ['--version']).error !== undefined
+      console.log(JSON.stringify([process.getuid(), ['git', 'setsid'].filter(isMissing)]))`
+    const { code, stdout } = await run(process.execPath, [gate, '--not-root', '--eval', script])
+    expect([code, JSON.parse(stdout)]).toEqual([0, [process.getuid() || 65_534, ['setsid']]])
+  })
+
   test.runIf(hasNamespace)('finds a leaked process that has no environment', async () => {
     expect((await gated(leave('{ env: {} }'))).stderr).toMatch(/Leaked process: \d+ \/bin\/sleep 600/)
   })
