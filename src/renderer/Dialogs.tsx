@@ -14,12 +14,16 @@ import { NewWorktreeDialog } from './workspaces/NewWorktreeDialog.tsx'
 import { RemovedWorktreesDialog } from './workspaces/RemovedWorktreesDialog.tsx'
 import { RemoveWorkspaceDialog } from './workspaces/RemoveWorkspaceDialog.tsx'
 
-/** One dialog at a time. The question before a quit takes the place of any other. */
+/** One dialog at a time. The question before a quit lies over any other, which keeps what was typed into it. */
 export function Dialogs(): ReactNode {
   const dialog = usePage((page) => page.dialog)
   const quit = useApp((state) => state.quit)
-  if ('questionId' in quit) return <QuitDialog {...quit} />
-  return dialog && dialogFor(dialog)
+  return (
+    <>
+      {dialog && dialogFor(dialog)}
+      {'questionId' in quit && <QuitDialog {...quit} />}
+    </>
+  )
 }
 
 function dialogFor(dialog: OpenDialog): ReactNode {

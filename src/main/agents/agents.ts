@@ -37,7 +37,8 @@ export class Agents extends EventEmitter<{ change: [] }> {
     const offers = this.#allOffers
     const spec = offers
       .filter(({ id }) => id === offerId)
-      .sort((a, b) => Number(a.isFound) - Number(b.isFound))[0]?.spec
+      .sort((a, b) => Number(b.isFound) - Number(a.isFound))
+      .at(-1)?.spec
     if (spec) return spec
     throw new Error(`There is no agent "${offerId}". There are: ${offers.flatMap(({ id }) => id ?? []).join(', ')}.`)
   }

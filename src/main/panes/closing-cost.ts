@@ -12,7 +12,8 @@ export async function stakesOf(panes: Pane[]): Promise<Stake[]> {
   })
 }
 
-async function closingCostOf({ process, view, isLive, status }: Pane): Promise<string | null> {
+async function closingCostOf({ process, view, isLive, holdsPrompt, status }: Pane): Promise<string | null> {
+  if (holdsPrompt && view.spec.kind === 'agent') return CLOSING_COSTS.prompt
   if (!isLive) return null
   if (['command', 'set-up'].includes(view.spec.kind) && !isInTurn(view.agent.state)) return CLOSING_COSTS.command
   if (!process) return null

@@ -36,7 +36,9 @@ export async function launchInPane(
   preparation: Omit<Preparation, 'cwd'>,
 ): Promise<PaneProcess> {
   const { host, workspace, program, screen } = pane
-  const cwd = existsSync(host.outsidePath(pane.saved.cwd)) ? pane.saved.cwd : workspace.path
+  const own = pane.saved.cwd || workspace.path
+  // Only a shell may start elsewhere. A command or an agent could do harm in a folder that it was not meant for.
+  const cwd = pane.saved.spec.kind === 'shell' && !existsSync(host.outsidePath(own)) ? workspace.path : own
   const { command, standBy, timeLimitMs = null, isShell } = await program.prepare({ ...preparation, cwd })
   const env = await context.inWorkspace(
     { ...command.env, ...TERMINAL_VARIABLES, TENDER_PANE: pane.saved.id },

@@ -96,6 +96,11 @@ export class Pane extends EventEmitter<{ change: []; attention: [] }> {
     return this.#state === 'running' || (this.#state === 'starting' && !this.#card)
   }
 
+  /** The first prompt is kept only in memory until the program has it. */
+  get holdsPrompt(): boolean {
+    return this.#state === 'starting' && Boolean(this.#prompt)
+  }
+
   get saved(): SavedPane {
     const remembering = this.watchers.filter(({ remembered }) => remembered)
     const guest = (remembering.find((watcher) => watcher.guest) ?? remembering[0])?.remembered

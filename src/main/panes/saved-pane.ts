@@ -9,7 +9,7 @@ export const savedPaneSchema = z.object({
   id: z.string().regex(/^[0-9a-f]+$/),
   spec: paneSpecSchema,
   name: z.string().nullable().default(null),
-  /** The pane starts in its workspace's folder if this one is not there. */
+  /** A shell starts in its workspace's folder if this one is not there. */
   cwd: z.string().default(''),
   size: sizeSchema.default(FIRST_SIZE),
   /** Checked by the agent's adapter. */

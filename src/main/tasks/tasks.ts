@@ -1,5 +1,7 @@
 import { EventEmitter } from 'node:events'
 import pLimit from 'p-limit'
+import { messageOf } from '../../shared/errors.ts'
+import type { Leftover } from '../../shared/processes.ts'
 import { parseHealthCheck, parseTaskName } from '../../shared/task-input.ts'
 import { hasEnded, type TaskRecord, type TaskView } from '../../shared/tasks.ts'
 import { TASK_ERRORS } from '../../shared/words/tasks.ts'
@@ -130,7 +132,13 @@ export class Tasks extends EventEmitter<{ change: []; detached: [] }> {
     const task = await this.#find(workspaceId, name)
     this.#restarting.delete(task)
     await task.stop('request')
-    return this.#reported(await task.refresh())
+    const view = await task.refresh()
+    const leftovers = await findLeftovers(this.#options.run.children).catch((error: unknown) => {
+      throw new Error(TASK_ERRORS.stopUnchecked(view.name, messageOf(error)))
+    })
+    const unknown = leftovers.find(({ kind, subject }) => kind === 'unreadable' && subject === view.name)
+    if (unknown) throw new Error(TASK_ERRORS.stopUnchecked(view.name, unknown.name))
+    return this.#withOwn(view, leftovers)
   }
 
   /** Stops the task if need be, and deletes its record and log. */
@@ -206,17 +214,19 @@ export class Tasks extends EventEmitter<{ change: []; detached: [] }> {
 
   /** Adds what has detached from any start of each task, in this run or an earlier one. */
   async #withDetached(views: TaskView[]): Promise<TaskView[]> {
-    const { run, workspace } = this.#options
+    const { run } = this.#options
     const leftovers = await findLeftovers(run.children).catch(
       (error: unknown) => (run.log('Could not list detached processes', error), []),
     )
-    return views.map((view) => {
-      const path = workspace(view.workspaceId)?.path
-      const own = leftovers.filter(
-        ({ kind, taskOf, subject }) => kind === 'detached' && taskOf === path && subject === view.name,
-      )
-      return { ...view, detached: own.flatMap(({ pid }) => pid ?? []) }
-    })
+    return views.map((view) => this.#withOwn(view, leftovers))
+  }
+
+  #withOwn(view: TaskView, leftovers: Leftover[]): TaskView {
+    const path = this.#options.workspace(view.workspaceId)?.path
+    const own = leftovers.filter(
+      ({ kind, taskOf, subject }) => kind === 'detached' && taskOf === path && subject === view.name,
+    )
+    return { ...view, detached: own.flatMap(({ pid }) => pid ?? []) }
   }
 
   async #portHolder(failed: TaskView, lastOutput: string): Promise<TaskRecord['portHolder']> {

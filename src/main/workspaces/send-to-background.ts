@@ -10,6 +10,8 @@ import type { Tasks } from '../tasks/tasks.ts'
 export interface RunningCommand {
   child: Child
   command: string[]
+  /** The workspace's folder if it is not given. */
+  cwd?: string
   startedAt: number
   deadline: number | null
   /**
@@ -32,7 +34,7 @@ export function commandOf(pane: Pane, onHandOver: () => void): RunningCommand | 
     sink((await soFar) + later.join(''))
     later = null
   }
-  return { child, command: saved.spec.command, startedAt, deadline, handOver }
+  return { child, command: saved.spec.command, cwd: saved.cwd || undefined, startedAt, deadline, handOver }
 }
 
 /** The children on their way to a task, so that two requests cannot give one child two owners. */
@@ -49,11 +51,11 @@ export async function sendToBackground(
   name: string,
   healthUrl: string | null = null,
 ): Promise<TaskView> {
-  const { child, command, startedAt, deadline } = running
+  const { child, command, cwd, startedAt, deadline } = running
   if (moving.has(child)) throw new Error(TASK_ERRORS.alreadySent)
   moving.add(child)
   try {
-    return await tasks.adopt(workspace, { name, command, healthUrl, startedAt, deadline }, async (taskName) => {
+    return await tasks.adopt(workspace, { name, command, cwd, healthUrl, startedAt, deadline }, async (taskName) => {
       await child.reassign(purposeOf(taskName))
       return {
         child,

@@ -155,6 +155,17 @@ export class Workbench extends EventEmitter<{
     return workspace
   }
 
+  /** Opens a worktree that has just been made. A workspace that is left from an earlier one in that folder becomes its. */
+  addWorktree(place: Omit<Workspace, 'id' | 'port'> & { port?: number }, focus: boolean): Workspace {
+    const added = this.addWorkspace(place, focus)
+    const { name, worktree } = place
+    this.arrange((before) => ({
+      ...before,
+      workspaces: before.workspaces.map((one) => (one.id === added.id ? { ...one, name, worktree } : one)),
+    }))
+    return { ...added, name, worktree }
+  }
+
   /** Drops the workspace if `remove` succeeds. The panes that it stops meanwhile raise no notification. */
   async removeWorkspace(id: string, remove: () => Promise<RemovalOutcome>): Promise<RemovalOutcome> {
     this.#beingRemoved.add(id)

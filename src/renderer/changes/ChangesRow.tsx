@@ -19,7 +19,7 @@ export function ChangesRow({ workspace: { id, name } }: { workspace: Workspace }
       onClick={() => showView(id, { kind: 'changes' })}
     >
       <span className="grow truncate">
-        {branch === name ? (files > 0 ? 'Changes' : 'No changes') : (branch ?? 'Detached')}
+        {problem ? 'Changes' : branch === name ? (files > 0 ? 'Changes' : 'No changes') : (branch ?? 'Detached')}
       </span>
       {problem ? 'not checked' : files > 0 && <LineCounts {...summary} />}
     </button>

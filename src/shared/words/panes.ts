@@ -37,6 +37,7 @@ export const CLOSING_COSTS = {
   working: 'Its agent is working.',
   'needs-you': 'Its agent is waiting for you.',
   unknown: 'Tender cannot tell whether its agent is idle.',
+  prompt: 'Its agent has not been given its first prompt yet.',
   command: 'Its command is still running.',
   task: 'This task is running.',
   job: (name: string): string => `Its shell is running ${name}.`,

@@ -17,6 +17,8 @@ export const BAD_HEALTH_URL = {
 }
 
 export const TASK_ERRORS = {
+  stopUnchecked: (name: string, cause: string): string =>
+    `The task ${name} was told to stop, but Tender could not check that nothing of it is left. ${cause}`,
   broken: (name: string, cause: string) => `Tender met an error as the task ${name} ended: ${cause}`,
   noCommand: 'A task needs a command.',
   notFound: (file: string) => `The command "${file}" was not found, or is not executable.`,

@@ -54,6 +54,7 @@ function profileProgram(copy: Options, resume: true | null, { host }: PaneLink, 
       if (type === 'start-anew') resume = null
     },
     async prepare({ cwd, prompt }) {
+      hadRun = resume
       const { command, resumeArguments = [], variables = {} } = profile()
       const expand = await homeExpander(host)
       const words = [...command, ...(resume ? resumeArguments : [])].map(expand)
@@ -62,11 +63,11 @@ function profileProgram(copy: Options, resume: true | null, { host }: PaneLink, 
       const own = Object.entries(variables).map(([name, value]) => [name, expand(value)] as const)
       const env = overlay(host, await services.loginEnvironment(host), Object.fromEntries(own))
       const found = await findCommand(host, words, cwd, env)
-      hadRun = resume
       resume = true
       return { command: found }
     },
     async finish(outcome) {
+      if (outcome.kind === 'not-started') resume = hadRun
       if (outcome.kind !== 'exited' || outcome.exit.code === 0 || outcome.ageMs > LONGEST_START_MS) return null
       resume = hadRun
       const { name, resumeArguments = [] } = profile()

@@ -36,7 +36,7 @@ export async function createWorktrees(
 
   const created: Created[] = []
   for (const [at, { path, worktree }] of made.entries()) {
-    const { id: workspaceId } = workbench.addWorkspace(
+    const { id: workspaceId } = workbench.addWorktree(
       { hostId, path, worktree, name: worktree.branch },
       focus && at === 0,
     )

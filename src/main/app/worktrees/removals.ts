@@ -98,7 +98,7 @@ export async function restore(
     const kept = (await keptIn(git, repository)).find((one) => one.id === id)
     if (!kept) throw new Error(RESTORE_WORDS.none(branch))
     const { path, worktree } = await restoreWorktree(git, kept)
-    workbench.addWorkspace({ hostId, path, worktree, name: worktree.branch, port: kept.port }, focus)
+    workbench.addWorktree({ hostId, path, worktree, name: worktree.branch, port: kept.port }, focus)
     for (const message of messages.current) if (message.undo?.id === id) messages.dismiss(message.id)
     const remark = worktree.branch === branch ? null : RESTORE_WORDS.otherBranch(branch, worktree.branch)
     if (remark) messages.warn(remark)

@@ -9,7 +9,7 @@ import { statOf } from '../worktrees/files.ts'
 /** A larger file is listed, and neither counted nor shown. */
 export const HUGE_BYTES = 8_000_000
 
-/** More untracked files than this are listed, and their lines not counted. */
+/** Past this many changed files, an untracked one is listed and its lines are not counted. */
 const FILES_COUNTED = 20_000
 
 const STATUSES: Record<string, ChangedFile['status'] | undefined> = { A: 'added', D: 'deleted', R: 'renamed' }

@@ -82,7 +82,12 @@ export class TrackedTree {
     const checkout = this.last?.checkout ?? (await checkoutOf(await this.#findGit(), path))
     if (!checkout) return void (this.summary = null)
     const { repository } = checkout
-    const look = await lookAt(checkout, worktree?.base)
+    const look = await lookAt(checkout, worktree?.base).catch((error: unknown) => {
+      // A first look that fails must not read as a folder outside git.
+      const nothing = { revision: '', files: 0, added: 0, removed: 0, problem: null }
+      this.summary ??= { id, repository, branch: worktree?.branch ?? null, base: worktree?.base ?? 'HEAD', ...nothing }
+      throw error
+    })
     const { branch, base, totals, revision } = look
     this.last = { checkout, look }
     this.summary = { id, repository, branch, base, revision, ...totals, problem: null }
