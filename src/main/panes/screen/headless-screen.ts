@@ -10,6 +10,7 @@ import { setUpTerminal } from '../../../shared/terminal/set-up.ts'
 import type { Theme } from '../../../shared/terminal/themes.ts'
 import { Colours } from './colours.ts'
 import { FRESH_LINE } from './escapes.ts'
+import { copyPlainRuns } from './plain-runs.ts'
 import { packScreen, type SavedScreen } from './saved-screen.ts'
 import { listenForSignals } from './signals.ts'
 import { scrollbackOf, snapshotOf } from './snapshot.ts'
@@ -39,6 +40,7 @@ export class HeadlessScreen {
     // xterm would print each sequence that it cannot parse.
     const terminal = (this.#terminal = new Terminal({ ...options, logLevel: 'off' }))
     setUpTerminal(terminal, process.platform)
+    copyPlainRuns(terminal)
     const reply = (text: string): void => void (this.#parsed.replies += text)
     this.#colours = new Colours(terminal.parser, theme, reply)
     terminal.onData(reply)

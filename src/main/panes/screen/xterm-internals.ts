@@ -10,7 +10,10 @@ export interface Looks extends Omit<IBufferCell, 'getWidth' | 'getChars' | 'getC
 }
 
 export interface BufferState {
+  x: number
+  y: number
   ybase: number
+  lines: { get(row: number): { _data: Uint32Array } }
   savedX: number
   savedY: number
   savedCurAttrData: Looks
@@ -22,13 +25,15 @@ export interface BufferState {
 
 interface Core {
   writeSync(text: string): void
-  buffers: { normal: BufferState; alt: BufferState }
+  buffers: { normal: BufferState; alt: BufferState; active: BufferState }
   coreService: {
     isCursorHidden: boolean
+    modes: { insertMode: boolean }
     decPrivateModes: { cursorStyle?: 'block' | 'underline' | 'bar'; cursorBlink?: boolean }
   }
   coreMouseService: { activeEncoding: 'DEFAULT' | 'SGR' | 'SGR_PIXELS' }
-  _inputHandler: { _curAttrData: Looks }
+  _inputHandler: { _curAttrData: Looks; print(data: Uint32Array, start: number, end: number): void }
+  _charsetService: { charset?: object }
   _oscLinkService: { getLinkData(id: number): { uri: string } | undefined }
 }
 
