@@ -93,9 +93,7 @@ test('one prompt goes to three worktrees, whose work is served, read, merged, re
   for (const [at, { branch, path }] of trees.entries()) {
     await button(sidebar, branch).click()
     await app.command('Remove Workspace')
-    await expect(dialog).toContainText(
-      `The branch ${branch} ${at < 2 ? 'is merged into' : 'has commits that are not in'} main.`,
-    )
+    await expect(dialog).toContainText(`${branch} ${at < 2 ? 'are merged into' : 'has commits that are not in'} main.`)
     await expect(dialog.getByRole('region', { name: 'These are not kept' })).toHaveText('built')
     if (at > 0) await dialog.getByLabel('Discard uncommitted work').check()
     await dialog.getByLabel('Delete the branch too').check()

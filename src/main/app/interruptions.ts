@@ -50,7 +50,8 @@ export class Interruptions extends EventEmitter<{ change: [] }> {
     parts.workbench.on('change', () => {
       const turns = this.#earlier.turns.filter(({ paneId }) => {
         const pane = parts.workbench.pane(paneId)
-        return pane && pane.status.current.state !== 'working'
+        // An agent may look busy while it starts, which is not the user's doing.
+        return pane && !(pane.status.hasHadEnter && pane.status.current.state === 'working')
       })
       this.#earlier = { ...this.#earlier, turns }
     })

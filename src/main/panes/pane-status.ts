@@ -14,6 +14,8 @@ export class PaneStatus extends EventEmitter<{ change: []; attention: [] }> {
   terminalTitle: string | null = null
   /** How the last turn ended, which outlasts its status. */
   lastAnswer: string | null = null
+  /** Enter has been pressed since the program started. */
+  hasHadEnter = false
   readonly #program: Program
   readonly #watchers: Watcher[]
   #lastKey = { at: -Infinity, wasEnter: false }
@@ -40,11 +42,13 @@ export class PaneStatus extends EventEmitter<{ change: []; attention: [] }> {
   reset(): void {
     this.#changedBy = null
     this.current = NO_STATUS
+    this.hasHadEnter = false
     this.#lastKey = { at: -Infinity, wasEnter: false }
   }
 
   noteKey(data: string): void {
     if (!FOCUS_REPORT.test(data)) this.#lastKey = { at: performance.now(), wasEnter: data.endsWith('\r') }
+    this.hasHadEnter ||= this.#lastKey.wasEnter
   }
 
   /** Takes in what a process has signalled. Without the process, only a title still counts. */

@@ -7,7 +7,7 @@ import { countdown } from '../../shared/words/figures.ts'
 import { noStandByText } from '../../shared/words/index-notices.ts'
 import type { Notice } from '../../shared/words/notice.ts'
 import { PANE_WORDS } from '../../shared/words/panes.ts'
-import { STAND_BY } from '../../shared/words/stand-by.ts'
+import { CANNOT_RESUME, STAND_BY } from '../../shared/words/stand-by.ts'
 import { act } from '../bridge.ts'
 import { runCommand } from '../commands/run-command.ts'
 import { FindingNotice } from '../homes/FindingNotice.tsx'
@@ -54,18 +54,19 @@ function Waiting({ pane: { id: paneId }, homeId, index, resumes, refusal }: Prop
   // This pane keeps its conversation, so a new one gets a pane of its own.
   const startNew = (): void => (resumes ? openCodexNow(homeId) : goOn())
   const look = failure ? undefined : 'primary'
+  const offersResume = resumes && refusal !== CANNOT_RESUME.held && refusal !== CANNOT_RESUME.otherBranch
   return (
     <div className="card-column stack">
       <IndexNotice form="card" index={index} remark={remark}>
         {wantsStandBy && !pinnedBy && (
           <>
-            {resumes && (
+            {offersResume && (
               <Button look={look} data-testid="resume-now" title={STAND_BY.differences} onClick={goOn}>
                 {PANE_WORDS.resumeNow}
               </Button>
             )}
             <Button
-              look={resumes ? undefined : look}
+              look={offersResume ? undefined : look}
               data-testid="start-now"
               title={STAND_BY.differences}
               onClick={startNew}

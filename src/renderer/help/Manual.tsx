@@ -28,6 +28,8 @@ export default function Manual({ first = 'workbench.md' }: { first?: string }): 
   useEffect(() => {
     const id = place.link.split('#')[1]
     article.current?.querySelector(id ? `#${CSS.escape(id)}` : 'h1')?.scrollIntoView()
+    // So that the keys scroll the page, and the focus outlives a link that was followed.
+    article.current?.focus({ preventScroll: true })
   }, [place])
 
   const follow = (event: MouseEvent): void => {

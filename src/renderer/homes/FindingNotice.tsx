@@ -101,10 +101,11 @@ function RemedyButtons({ check, finding }: Pick<Props, 'check' | 'finding'>): Re
         <>
           <Button
             look="primary"
+            data-once
             title={CHECK_WORDS.typeCommandHint}
             onClick={() =>
               void call('finding.type-command', { ...name, workspaceId: workspaceInView() }).then(
-                closeDialog,
+                () => (closeDialog(), showToast(CHECK_WORDS.pressEnter)),
                 showError,
               )
             }

@@ -17,7 +17,11 @@ export function Messages(): ReactNode {
         <div key={id} className="message row" data-tone={tone}>
           <span className="dot" />
           <p className="grow selectable">{text}</p>
-          {undo && <Button onClick={() => void undoRemoval(undo).catch(showError)}>Undo</Button>}
+          {undo && (
+            <Button data-once onClick={() => void undoRemoval(undo).catch(showError)}>
+              Undo
+            </Button>
+          )}
           {path && <Button onClick={() => act('app.reveal', { path })}>Show in folder</Button>}
           <IconButton icon={X} label="Dismiss" onClick={() => act('app.dismiss-message', { messageId: id })} />
         </div>

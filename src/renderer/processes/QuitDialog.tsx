@@ -53,7 +53,9 @@ export function QuitDialog({ kind: quit, questionId, stakes }: Extract<QuitState
         </>
       )}
       <div className="dialog-actions row">
-        <Button onClick={answer('cancel')}>Cancel</Button>
+        <Button data-autofocus onClick={answer('cancel')}>
+          Cancel
+        </Button>
         <Button look={offersFinish ? undefined : 'primary'} onClick={answer('now')}>
           Quit now
         </Button>

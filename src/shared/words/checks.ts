@@ -9,6 +9,7 @@ export const CHECK_WORDS = {
   checkNow: 'Check now',
   typeCommand: 'Type it in a shell',
   typeCommandHint: 'Opens a shell with this command typed. You press Enter.',
+  pressEnter: 'The command is typed. Press Enter to run it.',
   cannotBeTyped: 'This command holds a control character, so it cannot be typed safely. Copy it instead.',
   mendedAlready: 'That has been mended already.',
   startsWhenMended: 'This pane starts again once that is mended.',

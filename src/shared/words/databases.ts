@@ -1,4 +1,4 @@
-const PUT_BACK = 'if it has read them before the damage'
+const PUT_BACK = 'if it had made a copy of them'
 
 /** What each database that Codex discards when it is damaged holds, and what becomes of that. */
 const CONTENTS = {

@@ -109,7 +109,9 @@ export function listText({ paths, count: total }: RemovalPreview['work']): strin
 }
 
 export function mergeText(branch: string, { base, isMerged }: NonNullable<RemovalPreview['merge']>): string {
-  return `The branch ${branch} ${isMerged ? 'is merged into' : 'has commits that are not in'} ${base}.`
+  return isMerged
+    ? `All commits of ${branch} are merged into ${base}.`
+    : `The branch ${branch} has commits that are not in ${base}.`
 }
 
 /** Null when nothing runs in the workspace. */

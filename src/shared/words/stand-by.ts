@@ -23,7 +23,7 @@ const WAIT_FOR_INDEX = 'It is safe, and resumes once the history index is back.'
 
 /** Why a conversation cannot go on on a stand-by. */
 export const CANNOT_RESUME = {
-  held: `Another stand-by has this conversation open, or holds work on it that is not in the history index yet. ${WAIT_FOR_INDEX}`,
+  held: `A stand-by has this conversation open, or holds work on it that is not in the history index yet. ${WAIT_FOR_INDEX}`,
   otherBranch: `This conversation was rewound, and a stand-by would take the wrong branch of it. ${WAIT_FOR_INDEX}`,
   ambiguous: (prefix: string) =>
     `More than one conversation has an id that starts with ${prefix}. Resume it by its whole id.`,

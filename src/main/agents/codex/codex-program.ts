@@ -5,12 +5,12 @@ import { SYSTEM_HOME_ID } from '../../../shared/homes.ts'
 import { isInterrupted } from '../../../shared/index-status.ts'
 import type { Banner, Card, PaneAction } from '../../../shared/panes.ts'
 import { FLAG_LOSSES, withoutFlagNote } from '../../../shared/words/agents.ts'
-import { waitText } from '../../../shared/words/stand-by.ts'
+import { CANNOT_RESUME, waitText } from '../../../shared/words/stand-by.ts'
 import { resumedIn } from '../../codex/codex-arguments.ts'
 import type { Launch, Outcome, PaneLink, Preparation, Program } from '../../panes/program.ts'
 import { codexCommand } from '../../recovery/codex-command.ts'
 import type { StandBy } from '../../recovery/stand-by/records.ts'
-import { findConversation } from '../../recovery/stand-by/resume.ts'
+import { findConversation, isHeld } from '../../recovery/stand-by/resume.ts'
 import type { OnWait } from '../../recovery/stand-by/waits.ts'
 import { approachGate, type Gate } from '../../recovery/start-gate.ts'
 import { earlyExitText } from '../early-exit.ts'
@@ -189,10 +189,11 @@ export class CodexProgram implements Program {
     standBys.handBack(home).catch(report)
   }
 
-  async #wait(gate: Gate, { signal, show }: Preparation, refusal: string | null): Promise<'open' | 'stand-by'> {
+  async #wait(gate: Gate, { signal, show }: Preparation, lastRefusal: string | null): Promise<'open' | 'stand-by'> {
     const { supervisor } = gate
     if (supervisor.isOpen) return 'open'
-    const resumes = await this.#hasSavedConversation(gate)
+    const saved = await this.#savedConversation(gate)
+    const [resumes, refusal] = [saved !== 'none', saved === 'held' ? CANNOT_RESUME.held : lastRefusal]
     const showCard = (): void =>
       show({ kind: 'waiting', index: supervisor.status, homeId: this.#options.homeId, resumes, refusal })
     // A ready index has only a first start in the way, and that is shorter than making a stand-by.
@@ -210,10 +211,14 @@ export class CodexProgram implements Program {
   }
 
   /** Whether there is anything to resume. A pane learns an id as Codex starts, and nothing is saved under it before the first turn. */
-  async #hasSavedConversation({ home }: Gate): Promise<boolean> {
-    if (this.#conversation.id === null) return false
-    const found = findConversation(this.#services.recovery.run, home, this.#conversation.id)
-    return found.then(Boolean, () => true)
+  async #savedConversation({ home }: Gate): Promise<'none' | 'saved' | 'held'> {
+    const { run } = this.#services.recovery
+    try {
+      const found = this.#conversation.id && (await findConversation(run, home, this.#conversation.id))
+      return !found ? 'none' : (await isHeld(run, home, found)) ? 'held' : 'saved'
+    } catch {
+      return 'saved'
+    }
   }
 
   async #onStandBy(gate: Gate, { cwd, show }: Preparation): Promise<Launch> {

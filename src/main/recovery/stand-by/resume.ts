@@ -35,6 +35,15 @@ export async function findConversation(run: Run, home: Home, prefix: string): Pr
   return { asked, id, files: files.get(id) ?? [] }
 }
 
+/** Whether a stand-by, other than `ownId`, has the conversation open or holds work on it. */
+export async function isHeld(run: Run, home: Home, { asked, id }: Conversation, ownId?: string): Promise<boolean> {
+  for (const other of await new StandByRecords(run, home).list()) {
+    if (other.id === ownId) continue
+    for (const held of new Set([asked, id])) if (await hasWorkedOn(home, other, held)) return true
+  }
+  return false
+}
+
 /**
  * Checks that a conversation can go on on a stand-by. `own` is on record as resuming the conversation already, so of
  * two that start at once at least one sees the other.
@@ -46,14 +55,9 @@ export async function readyToResume(
   conversation: Conversation,
 ): Promise<void> {
   const { home } = gate
-  const { asked, id, files } = conversation
+  const { id, files } = conversation
   const records = new StandByRecords(run, home)
-  for (const other of await records.list()) {
-    if (other.id === own.id) continue
-    for (const held of new Set([asked, id])) {
-      if (await hasWorkedOn(home, other, held)) throw new CannotResume(CANNOT_RESUME.held)
-    }
-  }
+  if (await isHeld(run, home, conversation, own.id)) throw new CannotResume(CANNOT_RESUME.held)
 
   const bases = await readBases(home, files)
   if (bases.size <= 1 && ![...bases.values()].some(Boolean)) return
