@@ -128,11 +128,10 @@ describe.each(Object.entries(packaged))('%s', (_, path) => {
         ...kinds,
         ...depends.split(/[,|]/).map((name) => name.trim()),
       )
-      const libraries = [...(await output('ldd', executable)).matchAll(/(\S+) => \/(?:usr\/)?lib/g)].map(
-        ([, name]) => `*-gnu/${name}`,
-      )
-      const owners = [...(await output('dpkg', '--search', ...libraries)).matchAll(/^([^:\s]+):/gm)].map(
-        ([, name]) => name,
+      const linked = await output('ldd', executable)
+      const all = (await output('dpkg', '--search', '*-gnu/lib*.so*')).matchAll(/^([^:\s]+):.*-gnu\/([^/\n]+)$/gm)
+      const owners = [...all].flatMap(([, name, library]) =>
+        linked.includes(`\t${library} => /lib`) || linked.includes(`\t${library} => /usr/lib`) ? name : [],
       )
       expect(owners).toContain('libnss3')
       expect(owners.filter((name) => !closure.split('\n').includes(name))).toEqual([])
