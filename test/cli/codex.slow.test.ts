@@ -115,7 +115,8 @@ it.runIf(canMount).each(['full', 'read-only'])(
     const folder = join(disk.path, 'data')
     const env = tenderEnv(home, { TENDER_DATA_DIR: folder, TENDER_CODEX: currentCodex.binary })
     const warning = expect.stringContaining(`cannot write to ${folder}`)
-    expect(await tender(['codex', '--', ...EXEC], env, home.project)).toMatchObject({ ...ANSWERED, stderr: warning })
+    const healthy = await tender(['codex', '--', ...EXEC], env, home.project)
+    expect(healthy, healthy.stderr).toMatchObject({ ...ANSWERED, stderr: warning })
 
     writeIndex(home, "UPDATE backfill_state SET status = 'running'")
     for (const flags of [[], ['--now']]) {

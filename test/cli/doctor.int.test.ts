@@ -1,5 +1,6 @@
 import { readdirSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
+import Database from 'better-sqlite3'
 import { expect, it } from 'vitest'
 import { checkHome } from '../../src/main/recovery/repair/check-home.ts'
 import { homeFingerprint } from '../../src/main/recovery/repair/home-fingerprint.ts'
@@ -75,4 +76,14 @@ it("a home's fingerprint changes with its conversations and its config, and not 
   expect(seen.add(await homeFingerprint(home)).size).toBe(2)
   rmSync(join(home.path, 'config.toml'))
   expect(seen.add(await homeFingerprint(home)).size).toBe(3)
+})
+
+it('finds nothing wrong with an index that is locked for a moment', async () => {
+  const fixture = codexHome({ conversations: 2 })
+  await makeReady(fixture)
+  const recovery = await openTestRecovery()
+  const home = await locateIn(recovery, fixture)
+  const holder = new Database(fixture.database).exec('PRAGMA journal_mode = DELETE; BEGIN EXCLUSIVE')
+  const inspect = (folder) => home.reader.inspect(folder).finally(() => holder.close())
+  expect(await checkHome(recovery, { ...home, reader: { ...home.reader, inspect } }, { depth: 'cheap' })).toEqual([])
 })

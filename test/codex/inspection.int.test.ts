@@ -117,6 +117,16 @@ it('reads a locked database as busy, and a hot journal as unindexed without roll
   expect(readdirSync(crashed)).toContain('state_5.sqlite-journal')
 })
 
+it('waits for a lock to pass, such as that of a Codex which is closing the database', async () => {
+  const locked = join(tempFolder(), 'locked.sqlite')
+  const writer = open(locked).exec('CREATE TABLE t (a); BEGIN EXCLUSIVE')
+  const reads = Promise.allSettled([reader.findDamage(locked), reader.query(locked, 'SELECT * FROM t')])
+  // The walk has the same thread, so by its end both have met the lock.
+  await reader.progress(tempFolder(), null)
+  writer.exec('COMMIT')
+  expect(await reads).toMatchObject([{ value: null }, { value: [] }])
+})
+
 it('counts what Codex indexes: the archive first, compressed files, a linked top folder, and no link below', async () => {
   const [home, elsewhere] = [tempFolder(), tempFolder()]
   mkdirSync(join(home, 'archived_sessions'))

@@ -4,6 +4,7 @@ import { messageOf } from '../../shared/errors.ts'
 import { WorkerThread } from '../process/worker-thread.ts'
 import type { IndexReader } from './index-reader.ts'
 import type { Operations } from './index-worker.ts'
+import { pastLock } from './passing-locks.ts'
 
 export interface WorkerFiles {
   indexWorker: string
@@ -37,14 +38,14 @@ export function localIndexReader(files: WorkerFiles, { checksApart, progressAfte
       quick
         .call('inspect', sqliteHome)
         .catch((error: unknown) => ({ state: 'unreadable', database: null, cause: messageOf(error) })),
-    query: (...args) => (checksApart ? quick : slow).call('query', ...args),
-    findDamage: (database) => slow.call('findDamage', database),
+    query: (...args) => pastLock(() => (checksApart ? quick : slow).call('query', ...args)),
+    findDamage: (database) => pastLock(() => slow.call('findDamage', database)),
     async progress(home, watermark) {
       await progressAfter
       return slow.call('progress', home, watermark)
     },
     largestAfter: (home, watermark) => slow.call('largestAfter', home, watermark),
-    compareHistory: (...args) => checks.call('compareHistory', ...args),
+    compareHistory: (...args) => pastLock(() => checks.call('compareHistory', ...args)),
     examineFiles: (home, names) => checks.call('examineFiles', home, names),
     findFileFaults: (home) => checks.call('findFileFaults', home),
     largestIn: (folder) => checks.call('largestIn', folder),

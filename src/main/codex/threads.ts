@@ -2,6 +2,7 @@
 import { readdir } from 'node:fs/promises'
 import * as z from 'zod'
 import type { Home } from './home.ts'
+import { inspectPastLock } from './passing-locks.ts'
 import type { Row } from './read-only-database.ts'
 
 const threadSchema = z.object({
@@ -41,7 +42,7 @@ export class Threads {
   readonly #folder: string
 
   static async in(home: Home, folder: string): Promise<Threads> {
-    const verdict = await home.reader.inspect(folder)
+    const verdict = await inspectPastLock(home.reader, folder)
     if (verdict.state === 'ready' && verdict.database) return new Threads(home, folder, verdict.database)
     throw new Error(`The index in ${folder} is ${verdict.state}.${'cause' in verdict ? ` ${verdict.cause}` : ''}`)
   }

@@ -5,6 +5,7 @@ import { DATABASE_NAMES } from '../../shared/words/databases.ts'
 import { largeLogIn } from '../codex/checks/databases.ts'
 import type { Home } from '../codex/home.ts'
 import { type FileStamp, stampOf } from '../codex/file-stamp.ts'
+import { isLockedOut } from '../codex/passing-locks.ts'
 
 export interface Checked {
   /** As it was given, unless a database could not be checked. Then it says why. */
@@ -81,6 +82,6 @@ export class DatabaseCheck {
  * worth another look.
  */
 async function unchecked({ host }: Home, database: string, cause: string): Promise<Verdict> {
-  const passes = /is locked|locking protocol/.test(cause) || (await stampOf(host, database)) === null
+  const passes = isLockedOut(cause) || (await stampOf(host, database)) === null
   return { state: passes ? 'busy' : 'unreadable', database, cause }
 }

@@ -87,7 +87,7 @@ it('two Tenders that mend one home add each conversation once', async () => {
   writeConversations(home.path, { count: 230, cwd: home.project })
   const env = tenderEnv(home, { TENDER_CODEX: currentCodex.binary })
   const reports = await Promise.all([reportOf(env, 'doctor', '--fix'), reportOf(env, 'doctor', '--fix')])
-  expect(reports.map(({ code }) => code)).toEqual([0, 0])
+  expect(reports).toMatchObject(Array(2).fill({ code: 0, findings: [] }))
   expect(reports.flatMap(({ mended }) => mended)).toEqual([{ kind: 'missing-rows', count: 230 }])
 })
 

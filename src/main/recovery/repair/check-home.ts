@@ -17,6 +17,7 @@ import { syntaxOf } from '../../codex/checks/user-commands.ts'
 import { CodexError } from '../../codex/failure.ts'
 import { hasHistory } from '../../codex/home-files.ts'
 import type { Home } from '../../codex/home.ts'
+import { inspectPastLock } from '../../codex/passing-locks.ts'
 import { DATABASES } from '../../codex/verdict.ts'
 import type { Recovery } from '../recovery.ts'
 import { standByConversations } from './stand-by-conversations.ts'
@@ -50,7 +51,7 @@ export async function checkHome(recovery: Recovery, home: Home, options: CheckOp
   if (asked && !('run' in asked)) findings.push(asked)
   const [settings, verdict, generation] = await Promise.all([
     readSettings(home),
-    home.reader.inspect(home.sqliteHome),
+    inspectPastLock(home.reader, home.sqliteHome),
     codex?.generation ?? generationOfIndex(home),
   ])
   const syntax = syntaxOf(options.shell ?? host.defaultShell(home.env).file, host.path)
