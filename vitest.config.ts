@@ -20,10 +20,11 @@ const isolated: TestUserConfig = {
 
 const MODES: Record<string, TestUserConfig> = {
   // One process for all files, in random order, finds state that leaks between tests. vitest prints the seed.
+  // The gate runs this pass as an ordinary user.
   shuffled: {
-    include: [ALL],
-    // The command's own tests run it as a process, so they share nothing with the others.
-    exclude: [SLOW, 'test/cli/**'],
+    include: ['test/{process,hosts,storage,codex,recovery,tasks,workspaces,panes,shared}/**/*.test.ts'],
+    // These spend their time in git, in Codex or in xterm, and little in Tender.
+    exclude: [SLOW, '**/{undo,hazards,account-calls,codex-command}.int.test.ts', 'test/panes/screen/**'],
     // The user that runs this pass may not be able to write to the checkout.
     cache: false,
     isolate: false,

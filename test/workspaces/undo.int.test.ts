@@ -1,28 +1,15 @@
-import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs'
-import { dirname, join } from 'node:path'
+import { existsSync, readFileSync, renameSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
 import { expect, test, vi } from 'vitest'
 import { removeWorkspace } from '../../src/main/workspaces/worktrees/removal.ts'
-import { obstacleText } from '../../src/shared/words/removal.ts'
 import { isAlive } from '../process/fixtures/real-processes.ts'
 import { PATIENT } from '../process/fixtures/test-run.ts'
 import { bash, IDLE } from '../support/programs.ts'
 import { isLinux, isPosix } from '../support/systems.ts'
 import { tempFolder } from '../support/temp-folder.ts'
-import { repository } from './fixtures/repository.ts'
 import { checkRoundTrips } from './fixtures/round-trip.ts'
-import { startIn, testWorktree } from './fixtures/test-worktree.ts'
-
-const reasons = (outcome) => outcome.reasons?.map(obstacleText)
-
-async function tree() {
-  const made = await testWorktree()
-  const { path } = made.workspace
-  const write = (name, text = 'work') => (
-    mkdirSync(dirname(join(path, name)), { recursive: true }),
-    writeFileSync(join(path, name), text)
-  )
-  return { ...made, path, write, inTree: (...args) => made.git(path, '-c', 'protocol.file.allow=always', ...args) }
-}
+import { startIn } from './fixtures/test-worktree.ts'
+import { reasons, tree } from './fixtures/writable-tree.ts'
 
 test('a few random working trees come back whole after git gc, or their removal is refused', async () => {
   expect(await checkRoundTrips(41, 4)).toEqual({ removed: 3, refused: 1 })
@@ -49,57 +36,6 @@ test('each file of a new folder counts, and so does an edit that git has been to
   write('README')
   expect(reasons(await remove())).toEqual(['It has 41 uncommitted files.'])
   expect(inTree('ls-files', '-v')).toBe('h README\n')
-})
-
-test('a clean submodule is removed, and work that only it or a nested repository has blocks that by name', async () => {
-  const { run, workspace, path, git, write, inTree, remove, exists } = await tree()
-  const { child } = await startIn(run, workspace, IDLE)
-  const refusal = async () => reasons(await remove({ discard: true }))
-  inTree('submodule', 'add', repository().path, 'lib')
-  write('.gitignore', 'vendor')
-  inTree('add', '.')
-  inTree('commit', '-m', 'Library')
-  const lib = join(path, 'lib')
-  write('lib/draft')
-  expect(await refusal()).toEqual([expect.stringMatching(/repository lib has uncommitted work/)])
-  git(lib, 'add', '.')
-  git(lib, 'commit', '-m', 'Only here')
-  expect(await refusal()).toEqual([expect.stringMatching(/repository lib has commits/)])
-  inTree('submodule', 'deinit', '--force', 'lib')
-  expect(await refusal()).toEqual([expect.stringMatching(/repository lib has commits/)])
-  inTree('submodule', 'update', '--init')
-  git(lib, 'branch', '-f', 'main', 'origin/main')
-
-  inTree('init', 'vendor/deep')
-  git(join(path, 'vendor/deep'), 'commit', '--allow-empty', '-m', 'Only here')
-  expect(await refusal()).toEqual([expect.stringMatching(/repository vendor\/deep has commits/)])
-  expect(await isAlive(child.record.leader)).toBe(true)
-  git(join(path, 'vendor/deep'), 'update-ref', 'refs/remotes/origin/main', 'HEAD')
-  expect([await remove(), exists()]).toMatchObject([
-    { preview: { notKept: { paths: ['lib/', 'vendor/', 'vendor/deep/'] } } },
-    false,
-  ])
-})
-
-test('work that git status does not show in a submodule blocks the removal too', async () => {
-  const { path, git, write, inTree, remove } = await tree()
-  const refusal = async () => reasons(await remove({ discard: true }))
-  const lib = join(path, 'lib')
-  inTree('submodule', 'add', repository().path, 'lib')
-  inTree('commit', '-m', 'Library')
-  git(lib, 'update-index', '--assume-unchanged', 'README')
-  write('lib/README')
-  expect(await refusal()).toEqual([expect.stringMatching(/repository lib has uncommitted work/)])
-  git(lib, 'update-index', '--no-assume-unchanged', 'README')
-  git(lib, 'checkout', '--detach')
-  git(lib, 'commit', '-am', 'Under a tag')
-  git(lib, 'tag', 'mine')
-  inTree('submodule', 'update')
-  expect(await refusal()).toEqual([expect.stringMatching(/repository lib has commits/)])
-  git(lib, 'tag', '-d', 'mine')
-  inTree('submodule', 'deinit', '--force', 'lib')
-  write('lib/feature.js')
-  expect(await refusal()).toEqual([expect.stringMatching(/submodule lib is not checked out/)])
 })
 
 test('what git could not check out again comes back: a filtered file, a skipped one, and one added with -N', async () => {
