@@ -44,6 +44,7 @@ export default defineConfig(({ mode }) => ({
     hookTimeout: HANG_MS,
     restoreMocks: true,
     unstubEnvs: true,
+    runner: './test/support/vitest-runner.ts',
     setupFiles: ['test/support/vitest-setup.ts'],
     reporters: ['default', 'junit'],
     ...(MODES[mode] ?? isolated),

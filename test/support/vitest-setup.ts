@@ -3,6 +3,7 @@ import { afterAll, beforeEach, expect, vi } from 'vitest'
 import { cleanUp, defer, pendingSteps } from './clean-up.ts'
 import { hermeticEnv } from './hermetic-env.ts'
 import { tempFolder } from './temp-folder.ts'
+import { fileEnd } from './vitest-runner.ts'
 
 function replaceEnv(env: NodeJS.ProcessEnv): void {
   for (const name of Object.keys(process.env)) if (!name.startsWith('VITEST')) delete process.env[name]
@@ -20,8 +21,11 @@ beforeEach(({ onTestFinished }) => {
   onTestFinished(() => cleanUp(keep))
 })
 
-afterAll(() => {
+fileEnd.endTestFile = () => {
+  delete fileEnd.endTestFile
   // In a shared process, a stubbed variable would otherwise be restored in the next file.
   vi.unstubAllEnvs()
   return cleanUp().finally(() => replaceEnv(original))
-})
+}
+
+afterAll(fileEnd.endTestFile)
