@@ -20,6 +20,8 @@ const SHORT_ROOT = process.platform === 'win32' ? tmpdir() : '/tmp'
 /** A process that is already on its way out, such as a guardian, is no leak. */
 const SETTLE_MS = 2000
 
+const LEAKS_SHOWN = 20
+
 /** Fetches what the run needs while there is still a network. */
 async function prepare(): Promise<void> {
   process.env.TENDER_RUNTIME = (await installingPackages(ensureRuntime)).kind
@@ -51,7 +53,8 @@ async function runWatched(root: string, display?: Display): Promise<number> {
   const processes = await reapLeakedProcesses(token, { spared: display?.pid, settleMs })
   if (outcome.status === 'rejected') throw outcome.reason
 
-  const files = readdirSync(temporary)
+  // What a folder holds tells more of who left it than its random name does.
+  const files = readdirSync(temporary, { recursive: true, encoding: 'utf8' }).slice(0, LEAKS_SHOWN)
   for (const command of processes) console.error(`Leaked process: ${command}`)
   for (const name of files) console.error(`Leaked file: ${join(temporary, name)}`)
   return outcome.value || (processes.length + files.length > 0 ? 1 : 0)

@@ -9,8 +9,14 @@ import type { Env } from '../../test/support/hermetic-env.ts'
 const NOBODY = 65_534
 const AS_NOBODY = ['setpriv', `--reuid=${NOBODY}`, `--regid=${NOBODY}`, '--clear-groups', '--inh-caps=-all']
 
+/** The one place in the checkout that vitest has to write to, as it loads its config. */
+const VITE_SCRATCH = 'node_modules/.vite-temp'
+
 /** The mount is in a namespace that only the step has, so removing the gate's folder cannot reach the checkout. */
-const WITH_MOUNT = ['unshare', '--mount', 'sh', '-c', 'mount --bind -o ro "$0" "$1" && cd "$2" && shift 2 && exec "$@"']
+const WITH_MOUNT = [
+  ...['unshare', '--mount', 'sh', '-c'],
+  `mount --bind -o ro "$0" "$1" && mount -t tmpfs tmpfs "$1/${VITE_SCRATCH}" && cd "$2" && shift 2 && exec "$@"`,
+]
 
 export interface Step {
   command: [file: string, ...args: string[]]
@@ -34,9 +40,13 @@ export function asOrdinaryUser(step: Step, root: string): Step {
   const cwd = moved(step.cwd)
   const mounting = [...WITH_MOUNT, packageRoot, checkout, cwd]
   mkdirSync(checkout)
+  mkdirSync(join(packageRoot, VITE_SCRATCH), { recursive: true })
   const canMount = spawnSync('/usr/bin/env', [...mounting, 'true']).status === 0
   for (const name of ['', ...readdirSync(root)]) chownSync(join(root, name), NOBODY, NOBODY)
-  if (!canMount) cpSync(packageRoot, checkout, { recursive: true, verbatimSymlinks: true })
+  if (!canMount) {
+    cpSync(packageRoot, checkout, { recursive: true, verbatimSymlinks: true })
+    chownSync(join(checkout, VITE_SCRATCH), NOBODY, NOBODY)
+  }
 
   const [node, ...args] = step.command
   const reachableNode = moved(node) === node ? copyInto(join(root, 'node'), node) : moved(node)
