@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync, writeFileSync } from 'node:fs'
+import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { Shutdown } from '../../src/main/process/shutdown.ts'
@@ -153,4 +153,8 @@ test('a task whose files cannot be written still runs, and keeps its output', as
   await until(() => hasEnded(shown()!))
   expect(await logs()).toContain('\nhello\n')
   expect(run.logged).toContainEqual(expect.stringContaining('Could not save'))
+
+  // A failed save is tried again until it works, which would make the folder anew after this test.
+  rmSync(join(run.dataFolder, 'tasks'))
+  expect(await run.saves.flush()).toEqual([])
 })
