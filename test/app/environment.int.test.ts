@@ -1,6 +1,7 @@
 import { readdirSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, test } from 'vitest'
+import { bash } from '../support/programs.ts'
 import { isPosix } from '../support/systems.ts'
 import { tempFolder } from '../support/temp-folder.ts'
 import { enter, shows, testApp } from './fixtures/test-app.ts'
@@ -15,7 +16,7 @@ describe.runIf(isPosix)("a pane's environment", () => {
   test("has the locale of the user's profile, and not that one", async () => {
     const HOME = tempFolder()
     writeFileSync(join(HOME, '.bash_profile'), 'export LC_CTYPE=POSIX\n')
-    const pane = await (await testApp({ variables: { LANG: '', HOME } })).command('echo "[$LANG $LC_CTYPE]"')
+    const pane = await (await testApp({ variables: { LANG: '', HOME } })).command(bash('echo "[$LANG $LC_CTYPE]"'))
     expect(await shows(pane, ']')).toContain('[ POSIX]')
   })
 

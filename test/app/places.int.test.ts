@@ -35,8 +35,9 @@ test('a command that is sent to the background keeps its folder, and its stop is
   await app.call('task.from-pane', { paneId: pane.id, name: 'web', healthUrl: null })
   expect(app.tasks.list()).toMatchObject([{ cwd }])
 
-  vi.spyOn(app.run.children.ledger, 'read').mockRejectedValueOnce(new Error('No ledger'))
+  const reading = vi.spyOn(app.run.children.ledger, 'read').mockRejectedValue(new Error('No ledger'))
   await expect(app.tasks.stop(app.workspace.id, 'web')).rejects.toThrow(/could not check.*No ledger/)
+  reading.mockRestore()
 })
 
 test('a prompt that waits for its agent is named before it is lost', async () => {
