@@ -13,6 +13,9 @@ import { benchStandBy } from './stand-by.ts'
 import { benchStatus } from './status.ts'
 import { benchLatency, benchThroughput } from './terminal.ts'
 
+// The test gate's cache of compiled code would make starts quicker than a user's.
+delete process.env.NODE_COMPILE_CACHE
+
 const BENCHES = {
   recovery: benchRecovery,
   gate: benchGate,

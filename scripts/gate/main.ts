@@ -33,13 +33,12 @@ async function prepare(): Promise<void> {
 
 async function runWatched(root: string, display?: Display): Promise<number> {
   const token = randomUUID()
-  const [home, temporary] = [join(root, 'h'), join(root, 't')]
-  mkdirSync(home)
-  mkdirSync(temporary)
+  const [home, temporary, compiled] = [join(root, 'h'), join(root, 't'), join(root, 'compiled')]
+  for (const folder of [home, temporary, compiled]) mkdirSync(folder)
   const env: Env = { ...envWithHome(home), TMPDIR: temporary, TEMP: temporary, TMP: temporary, TENDER_TEST_RUN: token }
   if (display) Object.assign(env, { DISPLAY: display.name, TENDER_TEST_VIRTUAL_DISPLAY: '1' })
   // Tools would otherwise keep their caches in the temporary folder, where they would count as leaks.
-  Object.assign(env, { NODE_DISABLE_COMPILE_CACHE: '1', PWTEST_CACHE_DIR: join(root, 'cache') })
+  Object.assign(env, { NODE_COMPILE_CACHE: compiled, PWTEST_CACHE_DIR: join(root, 'cache') })
 
   const isNotRoot = process.argv[2] === '--not-root'
   const step: Step = { command: [process.execPath, ...process.argv.slice(isNotRoot ? 3 : 2)], cwd: process.cwd(), env }

@@ -13,7 +13,8 @@ import { writeProgram } from './programs.ts'
 import { tempFolder } from './temp-folder.ts'
 
 export const WORKER_FILES = {
-  indexWorker: fileURLToPath(new URL('../../src/main/codex/index-worker.ts', import.meta.url)),
+  // The built one, since each new thread would otherwise load a TypeScript compiler of its own.
+  indexWorker: fileURLToPath(new URL('../../out/main/index-worker.cjs', import.meta.url)),
   sqliteBinding: null,
 }
 

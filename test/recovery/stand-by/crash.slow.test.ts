@@ -32,7 +32,7 @@ it(
     const log = join(tempFolder(), 'steps')
     writeFileSync(log, '')
     const args = [KILLED, scene.recovery.run.dataFolder, currentCodex.binary, log]
-    const env = { ...scene.fixture.env, NODE_COMPILE_CACHE: tempFolder() }
+    const { env } = scene.fixture
     const attempt = () => run(process.execPath, args, { env })
     let last = await attempt()
     for (let kills = 1; last.signal === 'SIGKILL' && kills <= STEPS; kills++) last = await attempt()
