@@ -50,7 +50,8 @@ async function npmInstall(name: string, source: string): Promise<string> {
 }
 
 async function installTarball(): Promise<string> {
-  await requireStep('npm', ['pack', packageRoot, '--loglevel=error'], asUser)
+  // Its `prepare` script would build again, and take `out/` from under the tests that run beside this.
+  await requireStep('npm', ['pack', packageRoot, '--ignore-scripts', '--loglevel=error'], asUser)
   const tender = await npmInstall('tarball', globSync(join(installs, '*.tgz')).join())
   // An installed copy sets itself up on first use, which needs the registry too.
   const setUp = `await (await import('./tarball/lib/node_modules/tender/launcher/electron.js')).ensureRuntime()`

@@ -14,10 +14,10 @@ const GATED = [node, 'scripts/gate/main.ts'] as const
 const VITEST = [...GATED, 'node_modules/vitest/vitest.mjs', 'run'] as const
 
 const LANES: Check[][] = [
-  [['shuffled', ...GATED, '--not-root', 'node_modules/vitest/vitest.mjs', 'run', '--mode=shuffled']],
+  [['vitest-slow', ...VITEST, '--mode=slow']],
   [
-    ['vitest-slow', ...VITEST, '--mode=slow'],
     ['e2e-slow', ...GATED, 'node_modules/@playwright/test/cli.js', 'test', '--config=playwright.slow.config.ts'],
+    ['shuffled', ...GATED, '--not-root', 'node_modules/vitest/vitest.mjs', 'run', '--mode=shuffled'],
   ],
   [
     ['installs', node, 'scripts/test-installs.ts'],

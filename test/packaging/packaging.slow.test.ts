@@ -8,6 +8,8 @@ import { tempFolder } from '../support/temp-folder.ts'
 
 const root = join(import.meta.dirname, '../..')
 const require = createRequire(import.meta.url)
+// Its loader of configs would keep a cache in the temporary folder.
+process.env.JITI_FS_CACHE = 'false'
 require('app-builder-lib')
 const config = await require('app-builder-lib/out/util/config/config.js').getConfig(root, null, null)
 
