@@ -39,7 +39,8 @@ async function launch({ file, args, env }: { file: string; args: string[]; env: 
   const began = Date.now()
   const child = start(file, args, { env, stdio: 'ignore' })
   await until(() => existsSync(note))
-  child.process.kill('SIGTERM')
+  // The bare app has nothing to clean up, and can hang on a SIGTERM that comes this early.
+  child.process.kill(args.some((arg) => arg.endsWith('bare')) ? 'SIGKILL' : 'SIGTERM')
   await child.ended
   return Number(readFileSync(note, 'utf8')) - began
 }
