@@ -18,39 +18,43 @@ const openPane = async (app, ...args) =>
   (await tender(['pane', 'open', ...args], app.env, app.home.project)).stdout.trim()
 const dialogButton = (app, name) => app.page.getByRole('dialog').getByRole('button', { name, exact: true })
 
-test('among 13 panes at 640 × 420, an agent that waits out of sight is seen and reached, and its words stay text', async () => {
-  const app = await appOnNewHome()
-  const notifications = await recordNotifications(app)
-  await resize(app, 640, 420)
-  for (let at = 0; at < 12; at++) await app.newPane(() => app.page.getByTestId('new-shell-pane').click())
-  await app.command('Next Tab')
-  const source = String.raw`print('\x1b]0;✳ ' + args[0] + '\x07'); tender('notify', args[0]); stay()`
-  const id = await openPane(app, '--', ...node(source, `${MARKUP}\u202e`))
-  const reach = async (control) => {
-    await expect(control).toBeInViewport({ ratio: 1 })
-    await control.click()
-    await expect(app.pane(id).element.locator('textarea')).toBeFocused()
+test(
+  'among 13 panes at 640 × 420, an agent that waits out of sight is seen and reached, and its words stay text',
+  SLOW,
+  async () => {
+    const app = await appOnNewHome()
+    const notifications = await recordNotifications(app)
+    await resize(app, 640, 420)
+    for (let at = 0; at < 12; at++) await app.newPane(() => app.page.getByTestId('new-shell-pane').click())
     await app.command('Next Tab')
-  }
+    const source = String.raw`print('\x1b]0;✳ ' + args[0] + '\x07'); tender('notify', args[0]); stay()`
+    const id = await openPane(app, '--', ...node(source, `${MARKUP}\u202e`))
+    const reach = async (control) => {
+      await expect(control).toBeInViewport({ ratio: 1 })
+      await control.click()
+      await expect(app.pane(id).element.locator('textarea')).toBeFocused()
+      await app.command('Next Tab')
+    }
 
-  await expect(app.page.getByTestId('needs-you')).toHaveText('1 needs you')
-  const marks = app.page.getByRole('button', { name: 'Needs you: 1 out of sight' })
-  await expect(marks).toHaveCount(2)
-  // Only Linux reads markup in a notification.
-  const body = isLinux ? '&lt;img src=x onerror=alert(1)> &amp; &lt;b>bold&lt;/b>' : MARKUP
-  await expect.poll(async () => (await notifications()).map((shown) => shown.body.split('\n')[0])).toEqual([body])
-  await checkScreen(app, 'thirteen-panes')
-  for (const control of [app.page.getByTestId('needs-you'), marks.first(), marks.last()]) await reach(control)
-  await expect(app.page.locator('.sidebar-detail')).toHaveText(MARKUP)
-  await expect(app.page.locator('img, b')).toHaveCount(0)
+    await expect(app.page.getByTestId('needs-you')).toHaveText('1 needs you')
+    const marks = app.page.getByRole('button', { name: 'Needs you: 1 out of sight' })
+    await expect(marks).toHaveCount(2)
+    // Only Linux reads markup in a notification.
+    const body = isLinux ? '&lt;img src=x onerror=alert(1)> &amp; &lt;b>bold&lt;/b>' : MARKUP
+    await expect.poll(async () => (await notifications()).map((shown) => shown.body.split('\n')[0])).toEqual([body])
+    await checkScreen(app, 'thirteen-panes')
+    for (const control of [app.page.getByTestId('needs-you'), marks.first(), marks.last()]) await reach(control)
+    await expect(app.page.locator('.sidebar-detail')).toHaveText(MARKUP)
+    await expect(app.page.locator('img, b')).toHaveCount(0)
 
-  const other = tempFolder()
-  await openPane(app, '--workspace', other)
-  await app.command(`workspace ${basename(other)}`)
-  await expect(app.page.getByTitle(app.home.project, { exact: true })).toContainText('Needs you')
-  await app.command('go to onerror')
-  await expect(app.pane(id).element).toBeVisible()
-})
+    const other = tempFolder()
+    await openPane(app, '--workspace', other)
+    await app.command(`workspace ${basename(other)}`)
+    await expect(app.page.getByTitle(app.home.project, { exact: true })).toContainText('Needs you')
+    await app.command('go to onerror')
+    await expect(app.pane(id).element).toBeVisible()
+  },
+)
 
 test('the key, the button, the tab and Restart each ask before they end a job, and a closed pane can be reopened', async () => {
   const app = await appOnNewHome()

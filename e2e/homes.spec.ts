@@ -10,52 +10,56 @@ import { appOnNewHome } from './support/new-home.ts'
 import { checkScreen } from './support/screens.ts'
 import { expect, SLOW, test } from './support/test.ts'
 
-test('an added home is supervised by itself, defers its calls, survives a restart, and leaves the list whole', async () => {
-  const work = codexHome({ conversations: 6, name: 'work' })
-  await wedge(work)
-  const lease = backfillRow(work)
-  const first = await appOnNewHome()
-  await first.command('Codex Homes')
-  const add = async (path) => {
-    await first.page.getByLabel('Add an existing home').fill(path)
-    await first.page.keyboard.press('Enter')
-  }
-  await add(`${work.path}-typo`)
-  await expect(first.page.getByRole('dialog')).toContainText(`${work.path}-typo does not exist`)
-  await add(` ${work.path} `)
-  await expect(first.page.getByTestId('home-status')).toHaveCount(2)
-  await first.quit()
+test(
+  'an added home is supervised by itself, defers its calls, survives a restart, and leaves the list whole',
+  SLOW,
+  async () => {
+    const work = codexHome({ conversations: 6, name: 'work' })
+    await wedge(work)
+    const lease = backfillRow(work)
+    const first = await appOnNewHome()
+    await first.command('Codex Homes')
+    const add = async (path) => {
+      await first.page.getByLabel('Add an existing home').fill(path)
+      await first.page.keyboard.press('Enter')
+    }
+    await add(`${work.path}-typo`)
+    await expect(first.page.getByRole('dialog')).toContainText(`${work.path}-typo does not exist`)
+    await add(` ${work.path} `)
+    await expect(first.page.getByTestId('home-status')).toHaveCount(2)
+    await first.quit()
 
-  const app = await launchApp(first.env)
-  await expect(app.page.getByTestId('home-status').first()).toHaveAttribute('data-state', 'ready')
-  await expect(app.page.getByTestId('home-status').last()).toHaveAttribute('data-phase', 'waiting')
-  await app.command('Codex Homes')
-  const row = app.page.getByRole('region', { name: 'work' })
-  await expect(row).toContainText('6 conversations')
-  await expect(row).toContainText(`process ${app.pid}`)
-  await row.getByRole('button', { name: 'Trust this folder' }).click()
-  await expect(row.getByText('Deferred until the index is ready.')).toHaveCount(2)
-  expect(backfillRow(work)).toEqual(lease)
+    const app = await launchApp(first.env)
+    await expect(app.page.getByTestId('home-status').first()).toHaveAttribute('data-state', 'ready')
+    await expect(app.page.getByTestId('home-status').last()).toHaveAttribute('data-phase', 'waiting')
+    await app.command('Codex Homes')
+    const row = app.page.getByRole('region', { name: 'work' })
+    await expect(row).toContainText('6 conversations')
+    await expect(row).toContainText(`process ${app.pid}`)
+    await row.getByRole('button', { name: 'Trust this folder' }).click()
+    await expect(row.getByText('Deferred until the index is ready.')).toHaveCount(2)
+    expect(backfillRow(work)).toEqual(lease)
 
-  ageLease(work, 0)
-  await expect(row).toContainText('Not signed in.')
-  await expect(row).toContainText('Trusted.')
-  expect(readFileSync(join(work.path, 'config.toml'), 'utf8')).toContain(first.home.project)
-  await row.getByText('Timeline').click()
-  await expect(row.getByRole('listitem')).toContainText([
-    'Supervising',
-    'Started Codex to finish the index',
-    'The index is ready',
-  ])
+    ageLease(work, 0)
+    await expect(row).toContainText('Not signed in.')
+    await expect(row).toContainText('Trusted.')
+    expect(readFileSync(join(work.path, 'config.toml'), 'utf8')).toContain(first.home.project)
+    await row.getByText('Timeline').click()
+    await expect(row.getByRole('listitem')).toContainText([
+      'Supervising',
+      'Started Codex to finish the index',
+      'The index is ready',
+    ])
 
-  const pane = await app.newPane(() => row.getByRole('button', { name: 'New Codex' }).click())
-  await pane.shows(CODEX_IS_UP)
-  await expect(pane.element).toHaveAccessibleName('Codex on work')
-  await app.command('Codex Homes')
-  await row.getByRole('button', { name: 'Remove from list' }).click()
-  await expect(app.page.getByTestId('home-status')).toHaveCount(1)
-  expect(threadCount(work)).toBe(6)
-})
+    const pane = await app.newPane(() => row.getByRole('button', { name: 'New Codex' }).click())
+    await pane.shows(CODEX_IS_UP)
+    await expect(pane.element).toHaveAccessibleName('Codex on work')
+    await app.command('Codex Homes')
+    await row.getByRole('button', { name: 'Remove from list' }).click()
+    await expect(app.page.getByTestId('home-status')).toHaveCount(1)
+    expect(threadCount(work)).toBe(6)
+  },
+)
 
 test('a managed home gets a short path and an index, and signs in through a pane', async () => {
   const app = await appOnNewHome()

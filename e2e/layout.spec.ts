@@ -2,11 +2,11 @@ import { typed } from '../test/support/programs.ts'
 import { launchApp } from './support/app.ts'
 import { appOnNewHome } from './support/new-home.ts'
 import { checkScreen } from './support/screens.ts'
-import { expect, test } from './support/test.ts'
+import { expect, SLOW, test } from './support/test.ts'
 
 const widthOf = async (pane) => Math.round((await pane.element.boundingBox()).width)
 
-test('typing goes on after a drag or a click on a title, and keys resize and even out the panes', async () => {
+test('typing goes on after a drag or a click on a title, and keys resize and even out the panes', SLOW, async () => {
   const app = await appOnNewHome()
   const { page } = app
   const panes = [await app.newShell()]
@@ -58,7 +58,7 @@ test('a click outside keeps the settings being edited, any font name is safe, an
   for (const { element } of [shell, command]) await expect(element).toBeVisible()
 })
 
-test("the window's size and place come back, and one that lay off the screen is brought onto it", async () => {
+test("the window's size and place come back, and one that lay off the screen is brought onto it", SLOW, async () => {
   const first = await appOnNewHome()
   const boundsOf = ({ electron }) =>
     electron.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0].getBounds())

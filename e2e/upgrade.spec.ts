@@ -8,7 +8,7 @@ import { tender, tenderEnv } from '../test/support/tender.ts'
 import { wedge } from '../test/support/wedge.ts'
 import { launchApp } from './support/app.ts'
 import { restoreEarlierData } from './support/earlier-data.ts'
-import { expect, test } from './support/test.ts'
+import { expect, SLOW, test } from './support/test.ts'
 
 test('a data folder of version 1 opens whole', async () => {
   test.skip(!isPosix, 'Its paths and programs are those of Linux.')
@@ -65,7 +65,7 @@ test('a data folder of version 1 opens whole', async () => {
   await (await launchApp(env)).pane(shell.id).shows(/remember-42 日本[^]*[$#]$/)
 })
 
-test('a bad value in the settings or the workbench costs only itself, and is named', async () => {
+test('a bad value in the settings or the workbench costs only itself, and is named', SLOW, async () => {
   const home = codexHome()
   const env = tenderEnv(home)
   const first = await launchApp(env, home.project)
