@@ -91,6 +91,17 @@ describe.each(subjects)('The host for $name', ({ system, posix }) => {
     expect(isProvenGone(bystander.pid)).toBe(false)
   })
 
+  test('stops a descendant that outlives its parent', async () => {
+    const subject = system()
+    const { run, child, printed } = await launch(subject, parentOf())
+    await child.survey()
+
+    process.kill(printed[0], 'SIGKILL')
+    await child.ended
+    expect((await subject.host.processes()).filter(({ pid }) => printed.includes(pid))).toEqual([])
+    expect((await run.children.ledger.read()).records).toEqual([])
+  })
+
   test('lets a guardian, which has only the record, stop the whole of a child', async () => {
     const { run, child, printed } = await launch(system(), parentOf())
     await child.leave()

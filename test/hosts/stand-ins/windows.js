@@ -1,16 +1,25 @@
 // Stands in for the programs of a French Windows, named by the first argument.
 import { spawnSync } from 'node:child_process'
+import { existsSync, readFileSync, renameSync, writeFileSync } from 'node:fs'
 import { createInterface } from 'node:readline'
 import { processes, processOf, sockets } from './this-system.js'
 
 const [program, ...args] = process.argv.slice(2)
 
+/** Linux gives an orphan a new parent and Windows does not, so each process keeps the one with which it was first seen. */
 function rows() {
-  return processes()
+  const file = `${process.env.STAND_IN}/parents.json`
+  const known = existsSync(file) ? JSON.parse(readFileSync(file, 'utf8')) : {}
+  const listed = processes()
     .filter(({ zombie }) => !zombie)
     .map(({ pid, parent, name, started }) => {
-      return { pid, parent, name: `${name}.exe`, start: started.toISOString().replace('Z', '0000Z'), windowed: false }
+      const start = started.toISOString().replace('Z', '0000Z')
+      return { pid, parent: known[`${pid}@${start}`] ?? parent, name: `${name}.exe`, start, windowed: false }
     })
+  const draft = `${file}.${process.pid}`
+  writeFileSync(draft, JSON.stringify(Object.fromEntries(listed.map((row) => [`${row.pid}@${row.start}`, row.parent]))))
+  renameSync(draft, file)
+  return listed
 }
 
 /** Runs Tender's own script in a real PowerShell, which lacks only CIM here. */
