@@ -1,4 +1,4 @@
-import { type KeyboardEvent, lazy, type ReactNode, Suspense, useEffect, useId, useState } from 'react'
+import { type KeyboardEvent, type ReactNode, useEffect, useId, useState } from 'react'
 import type { ChangedFile, FileDiff } from '../../shared/changes.ts'
 import { messageOf } from '../../shared/errors.ts'
 import { changesText } from '../../shared/words/changes.ts'
@@ -7,9 +7,8 @@ import { useChanges } from '../store.ts'
 import { Button } from '../ui/Button.tsx'
 import { LineCounts } from './ChangesRow.tsx'
 
-/** The editor is larger than the rest of the page, so it is loaded when it is first needed. */
-const loadDiffView = () => import('./DiffView.tsx')
-const DiffView = lazy(loadDiffView)
+/** The editor is large, so it is loaded when it is first needed. React's `lazy` would hold it back for 300 ms more. */
+const loadEditor = () => import('./DiffView.tsx')
 
 const FILES_A_PAGE = 500
 
@@ -32,13 +31,18 @@ export function ChangesView({ workspaceId, visible }: { workspaceId: string; vis
   const [files, setFiles] = useState<ChangedFile[]>([])
   const [chosen, setChosen] = useState(lastChosen.get(workspaceId))
   const [shown, setShown] = useState<{ file: string; diff: FileDiff } | null>(null)
+  const [editor, setEditor] = useState<Awaited<ReturnType<typeof loadEditor>>>()
   const file = (files.find(({ path }) => path === chosen) ?? files[0])?.path
+  const isFilled = shown !== null || !summary?.files || summary.problem !== null
 
   useEffect(() => void lastChosen.set(workspaceId, chosen), [workspaceId, chosen])
   useEffect(() => {
-    if (visible) act('changes.look', { workspaceId })
-    if (visible) void loadDiffView()
-  }, [workspaceId, visible])
+    if (visible) loadEditor().then(setEditor, showError)
+  }, [visible])
+  // What is known is shown first, since a fresh look at a large repository would hold it up.
+  useEffect(() => {
+    if (visible && isFilled) act('changes.look', { workspaceId })
+  }, [workspaceId, visible, isFilled])
   useEffect(() => {
     if (revision !== undefined) call('changes.files', { workspaceId, limit }).then(setFiles, showError)
   }, [workspaceId, revision, limit])
@@ -79,9 +83,9 @@ export function ChangesView({ workspaceId, visible }: { workspaceId: string; vis
           </div>
           <div className="diff" data-testid="diff">
             {shown?.diff.kind === 'remark' && <p className="view-remark selectable">{shown.diff.remark}</p>}
-            <Suspense>
-              {shown?.diff.kind === 'text' && <DiffView key={shown.file} file={shown.file} {...shown.diff} />}
-            </Suspense>
+            {editor && shown?.diff.kind === 'text' && (
+              <editor.DiffView key={shown.file} file={shown.file} {...shown.diff} />
+            )}
           </div>
         </div>
       )}

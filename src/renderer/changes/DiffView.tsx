@@ -1,25 +1,32 @@
 import { LanguageDescription, syntaxHighlighting } from '@codemirror/language'
 import { languages } from '@codemirror/language-data'
 import { Change, diff, unifiedMergeView } from '@codemirror/merge'
-import { EditorState, type Extension, type Text } from '@codemirror/state'
+import { EditorState, type Extension, Text } from '@codemirror/state'
 import { EditorView, lineNumbers } from '@codemirror/view'
 import { classHighlighter } from '@lezer/highlight'
 import { type ReactNode, useEffect, useLayoutEffect, useRef, useState } from 'react'
 import type { FileDiff, Hunk } from '../../shared/changes.ts'
+import { showError } from '../bridge.ts'
 
 /** The words that differ are marked only in short hunks, and only in so many, since that is slow. */
 const REFINED = { characters: 2000, hunks: 300 }
 
+/** More than fill a screen. These are drawn first, since laying out thousands takes CodeMirror most of a second. */
+const FIRST_HUNKS = 100
+
 /** One file's diff, read-only. CodeMirror draws only the lines in view. */
-export default function DiffView({ file, before, after, hunks }: FileDiff & { kind: 'text'; file: string }): ReactNode {
+export function DiffView({ file, before, after, hunks }: FileDiff & { kind: 'text'; file: string }): ReactNode {
   const parent = useRef<HTMLDivElement>(null)
   const view = useRef<EditorView>(null)
-  const [syntax, setSyntax] = useState<Extension>([])
+  // Null until the first screen has been drawn and the language has loaded.
+  const [syntax, setSyntax] = useState<Extension | null>(null)
   const hunksText = JSON.stringify(hunks)
 
   useEffect(() => {
     const name = file.slice(file.lastIndexOf('/') + 1)
-    void LanguageDescription.matchFilename(languages, name)?.load().then(setSyntax)
+    const language = LanguageDescription.matchFilename(languages, name)?.load()
+    const drawn = new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)))
+    void Promise.all([language?.catch(showError), drawn]).then(([loaded]) => setSyntax(loaded ?? []))
   }, [file])
   useLayoutEffect(() => {
     const created = (view.current = new EditorView({ parent: parent.current ?? undefined }))
@@ -34,13 +41,12 @@ export default function DiffView({ file, before, after, hunks }: FileDiff & { ki
   return <div ref={parent} className="diff-editor selectable" />
 }
 
-function stateOf(file: string, before: string, after: string, hunks: Hunk[], syntax: Extension): EditorState {
+function stateOf(file: string, before: string, after: string, hunks: Hunk[], syntax: Extension | null): EditorState {
   // Git's lines end at a line feed alone, and a carriage return before that is not shown.
   const separator = EditorState.lineSeparator.of('\n')
-  const textOf = (text: string): Text =>
-    EditorState.create({ extensions: separator }).toText(text.replaceAll('\r\n', '\n'))
-  const [original, doc] = [textOf(before), textOf(after)]
-  const changes = changesOf(original, doc, hunks)
+  const cut = syntax === null ? hunks[FIRST_HUNKS] : undefined
+  const [original, doc] = [Text.of(before.split(/\r?\n/, cut?.[0])), Text.of(after.split(/\r?\n/, cut?.[2]))]
+  const changes = changesOf(original, doc, cut ? hunks.slice(0, FIRST_HUNKS) : hunks)
   const merge = unifiedMergeView({
     original,
     mergeControls: false,
@@ -51,7 +57,15 @@ function stateOf(file: string, before: string, after: string, hunks: Hunk[], syn
   const readOnly = [EditorState.readOnly.of(true), EditorView.editable.of(false)]
   return EditorState.create({
     doc,
-    extensions: [separator, lineNumbers(), syntaxHighlighting(classHighlighter), syntax, readOnly, attributes, merge],
+    extensions: [
+      separator,
+      lineNumbers(),
+      syntaxHighlighting(classHighlighter),
+      syntax ?? [],
+      readOnly,
+      attributes,
+      merge,
+    ],
   })
 }
 
