@@ -142,3 +142,20 @@ test('Cancel takes a worktree back and leaves the next dialog open, and one made
   await button(dialog, 'Open plain').click()
   await expect(app.page.getByRole('list', { name: /^Worktrees of/ }).getByTestId('changes')).toHaveText('plain')
 })
+
+test('a long diff is whole, though its first hunks are drawn first', SLOW, async () => {
+  const repo = repository()
+  const source = (word) => Array.from({ length: 1000 }, (_, at) => `line ${at} ${at % 2 ? 'same' : word}\n`).join('')
+  writeFileSync(join(repo.path, 'long'), source('before'))
+  repo.git(repo.path, 'add', '.')
+  repo.git(repo.path, 'commit', '-m', 'Long')
+  writeFileSync(join(repo.path, 'long'), source('after'))
+  const app = await launchApp(tenderEnv(repo), repo.path)
+  await app.command('Show Changes')
+  const diff = app.page.getByTestId('diff')
+  await expect(diff).toContainText('line 0 after')
+  await checkScreen(app, 'long-diff')
+  const textAtEnd = () =>
+    diff.locator('.cm-scroller').evaluate((it) => (it.scrollTo(0, it.scrollHeight), it.textContent))
+  await expect.poll(textAtEnd).toContain('line 998 beforeline 998 afterline 999 same')
+})
