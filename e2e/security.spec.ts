@@ -1,6 +1,9 @@
-import { fileURLToPath } from 'node:url'
+import { writeFileSync } from 'node:fs'
+import { join, relative } from 'node:path'
+import { fileURLToPath, pathToFileURL } from 'node:url'
 import { codexHome } from '../test/support/codex-home.ts'
 import { typed } from '../test/support/programs.ts'
+import { tempFolder } from '../test/support/temp-folder.ts'
 import { tenderEnv } from '../test/support/tender.ts'
 import { launchApp } from './support/app.ts'
 import { appOnNewHome } from './support/new-home.ts'
@@ -36,6 +39,17 @@ test('the page has no Node, no inline script, no navigation, no new window and, 
       }),
   )
   expect(await prevented).toBe(true)
+})
+
+test('the page loads no script from outside its own folder', async () => {
+  const { page } = await appOnNewHome()
+  const script = join(tempFolder(), 'outside.js')
+  writeFileSync(script, '')
+  const upwards = relative(fileURLToPath(new URL('../out/renderer', import.meta.url)), script)
+  const loads = (url) => page.evaluate(`import(${JSON.stringify(url)}).then(() => true, () => false)`)
+  expect(await loads(await page.locator('script').getAttribute('src'))).toBe(true)
+  for (const url of [pathToFileURL(script).href, `./${upwards}`, `./${encodeURIComponent(upwards)}`])
+    expect(await loads(url), url).toBe(false)
 })
 
 test('a malformed or foreign call is refused, and a proper one is accepted', async () => {

@@ -33,6 +33,6 @@ export async function moveToChromium(window: Page, { asMac = false } = {}): Prom
   await window.evaluate(`tender.on('state', (patch) => passOn('state', patch))`)
   await page.addInitScript(`window.listeners = {}
     window.tender = { call: (...call) => callApp(...call), on: (name, listener) => (listeners[name] = listener), textForQa: () => null }`)
-  await page.goto(window.url())
+  await page.goto(new URL('../../out/renderer/index.html', import.meta.url).href)
   return page
 }

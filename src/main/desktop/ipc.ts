@@ -6,6 +6,7 @@ import { messageOf } from '../../shared/errors.ts'
 import type { CallTable } from '../app/call-table.ts'
 import type { Connection } from '../app/calls.ts'
 import type { Workbench } from '../workspaces/workbench.ts'
+import { PAGE_URL } from './page.ts'
 import { send } from './window.ts'
 
 /** Brings the page's calls to the table that is given to the returned function. Each load of the page is a connection. */
@@ -50,5 +51,5 @@ export function serveQa(window: BrowserWindow, workbench: Workbench): void {
 /** Whether a message comes from Tender's page. The window cannot navigate, but a debugger could send it elsewhere. */
 function isFromPage({ sender, senderFrame }: IpcMainEvent | IpcMainInvokeEvent, window: BrowserWindow): boolean {
   if (window.isDestroyed() || sender !== window.webContents || senderFrame !== sender.mainFrame) return false
-  return senderFrame.url.startsWith('file:') && senderFrame.url.endsWith('/out/renderer/index.html')
+  return senderFrame.url === PAGE_URL
 }

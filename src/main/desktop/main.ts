@@ -1,28 +1,20 @@
 import { mkdirSync } from 'node:fs'
 import { flushCompileCache } from 'node:module'
 import { join } from 'node:path'
-import { app, dialog, Menu, powerMonitor } from 'electron'
+import { app, dialog, Menu } from 'electron'
 import { messageOf } from '../../shared/errors.ts'
-import { callTable } from '../app/call-table.ts'
 import { installationAt } from '../app/installation.ts'
-import { assembleServices } from '../app/services.ts'
-import { startUp } from '../app/start-up.ts'
 import { ScreenThread } from '../panes/screen/screen-thread.ts'
 import { openRun } from '../process/run.ts'
 import { Shutdown } from '../process/shutdown.ts'
 import { threadedHosts } from '../process/threaded-hosts.ts'
 import { dataFolder } from '../storage/data-folder.ts'
 import { APP_ID } from './app-id.ts'
-import { announceAttention } from './attention.ts'
-import { desktopHandlers } from './desktop-handlers.ts'
-import { serveQa, serveWindow } from './ipc.ts'
+import { serveWindow } from './ipc.ts'
 import { openLog } from './log.ts'
-import { installMenu } from './menu.ts'
-import { keepPageLoaded } from './page.ts'
-import { presentQuitQuestions } from './quit-question.ts'
+import { declarePageScheme, keepPageLoaded } from './page.ts'
 import { becomeTheApp } from './single-instance.ts'
-import { followTheme } from './theme.ts'
-import { keepPlace, lastPlace } from './window-place.ts'
+import { lastPlace } from './window-place.ts'
 import { createWindow } from './window.ts'
 
 const data = dataFolder()
@@ -39,6 +31,7 @@ async function main(): Promise<void> {
   // Windows ties the window to a pinned icon and to its notifications by the id that the installer gave the shortcut.
   if (process.platform === 'win32') app.setAppUserModelId(app.isPackaged ? APP_ID : process.execPath)
   Menu.setApplicationMenu(null)
+  declarePageScheme()
   const installation = installationAt(__dirname)
   // Its thread loads while Chromium does.
   const screens = new ScreenThread(installation.screenWorker)
@@ -63,35 +56,20 @@ async function main(): Promise<void> {
   const window = createWindow(await lastPlace(run))
   const provideTable = serveWindow(window)
   keepPageLoaded(window, shutdown, log)
+  // Most of Tender's code is in these, and Chromium starts the page's process while they load.
+  const [{ assembleServices }, { startUp }, { wireWindow }] = await Promise.all([
+    import('../app/services.ts'),
+    import('../app/start-up.ts'),
+    import('./wire-window.ts'),
+  ])
   const services = await assembleServices(run, installation, shutdown, { screens })
-  const { workbench, messages, quit } = services
+  const { workbench, messages } = services
   warn = messages.warn
   if (folder) await workbench.openFolder(folder).catch((error: unknown) => messages.warn(messageOf(error)))
   if (shutdown.begun) return
 
-  followTheme(window, services)
-  const table = callTable(services, desktopHandlers(window, data))
+  const table = wireWindow(window, services, run, shutdown)
   provideTable(table)
-  serveQa(window, workbench)
-  keepPlace(window, run, shutdown)
-  installMenu(window, () => void quit.request())
-  announceAttention(window, services)
-  presentQuitQuestions(window, services)
-
-  const askToQuit = (event: { preventDefault(): void }): void => {
-    event.preventDefault()
-    void quit.request()
-  }
-  window.on('close', askToQuit)
-  app.on('before-quit', askToQuit)
-  // A log-out has to be held up while it is still a question. Once Windows says `session-end`, there is no time left.
-  const endFirst = (event?: { preventDefault(): void }): void => {
-    event?.preventDefault()
-    void shutdown.end(0)
-  }
-  window.on('query-session-end', endFirst)
-  powerMonitor.on('shutdown', endFirst)
-
   await startUp(services, installation, shutdown, table)
 }
 

@@ -1,16 +1,32 @@
-import type { BrowserWindow } from 'electron'
+import { join } from 'node:path'
+import { type BrowserWindow, protocol } from 'electron'
 import type { Log } from '../../shared/errors.ts'
 import type { Shutdown } from '../process/shutdown.ts'
-import { loadPage } from './window.ts'
+
+/** From `file:` the page could read any file, and Chromium would compile its scripts anew at each launch. */
+const SCHEME = 'tender-page'
+
+export const PAGE_URL = `${SCHEME}://app/index.html`
 
 /** Keeps a page that crashes as it loads from spinning, and lets a signal to the whole group reach this process first. */
 const RELOAD_DELAY_MS = 500
 
+/** Must come before Electron is ready. */
+export function declarePageScheme(): void {
+  protocol.registerSchemesAsPrivileged([
+    { scheme: SCHEME, privileges: { standard: true, secure: true, codeCache: true } },
+  ])
+}
+
 /** Loads the window's page, and again whenever it crashes. */
 export function keepPageLoaded(window: BrowserWindow, shutdown: Shutdown, log: Log): void {
+  // A parsed path has no `..` left in it. The newer `protocol.handle` loads Node's fetch, which slows the launch.
+  protocol.registerFileProtocol(SCHEME, ({ url }, answer) =>
+    answer(join(__dirname, '../renderer', new URL(url).pathname)),
+  )
   const load = (): void => {
     if (!shutdown.begun)
-      loadPage(window).catch((error: unknown) => shutdown.begun || log('Could not load the page', error))
+      window.loadURL(PAGE_URL).catch((error: unknown) => shutdown.begun || log('Could not load the page', error))
   }
   window.webContents.on('render-process-gone', (_event, { reason }) => {
     log(`The page ended: ${reason}`)

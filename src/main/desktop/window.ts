@@ -35,10 +35,6 @@ export function createWindow(place: WindowPlace | null): BrowserWindow {
   return window
 }
 
-export function loadPage(window: BrowserWindow): Promise<void> {
-  return window.loadFile(join(__dirname, '../renderer/index.html'))
-}
-
 export function send<Name extends keyof Events>(window: BrowserWindow, name: Name, payload: Events[Name]): void {
   if (!window.isDestroyed() && !window.webContents.isCrashed()) window.webContents.send(eventChannel(name), payload)
 }
