@@ -6,4 +6,5 @@ import { dataFolder } from '../storage/data-folder.ts'
 
 // It would make the data folder, and open to other users.
 if (existsSync(dataFolder())) enableCompileCache(join(dataFolder(), 'profile', 'compiled'))
-void import('./main.ts')
+// A schema reads zod's settings when it is made.
+void import('./uncompiled-schemas.ts').then(() => import('./main.ts'))

@@ -11,7 +11,7 @@ import {
   type JSONRPCResponse,
 } from 'json-rpc-2.0'
 import * as z from 'zod'
-import { type CallName, CALLS, type Input, type Output } from '../../../shared/calls/contract.ts'
+import type { CallName, Input, Output } from '../../../shared/calls/contract.ts'
 import { codeOf } from '../../../shared/errors.ts'
 import { SOCKET_ERRORS } from '../../../shared/words/socket.ts'
 import { isProvenGone } from '../../hosts/local.ts'
@@ -54,6 +54,8 @@ export async function withApp<T>(dataFolder: string, use: (call: AppCall) => Pro
 
   try {
     await request('hello', { protocol: PROTOCOL, secret })
+    // Making its schemas takes a while, and most runs that load this file call no app.
+    const { CALLS } = await import('../../../shared/calls/contract.ts')
     return await use(async <Name extends CallName>(name: Name, input: Input<Name>) => {
       const { output } = CALLS[name]
       const result = await request(name, input)
