@@ -1,4 +1,6 @@
+import { mkdirSync } from 'node:fs'
 import { join } from 'node:path'
+import { pathToFileURL } from 'node:url'
 import { expect, test } from 'vitest'
 import { isAlive } from '../process/fixtures/real-processes.ts'
 import { IDLE } from '../support/programs.ts'
@@ -55,4 +57,38 @@ test('work that git status does not show in a submodule blocks the removal too',
   inTree('submodule', 'deinit', '--force', 'lib')
   write('lib/feature.js')
   expect(await refusal()).toEqual([expect.stringMatching(/submodule lib is not checked out/)])
+})
+
+test("a submodule's commit that only another branch points to blocks the removal, and one that was amended does not", async () => {
+  const { path, git, inTree, remove } = await tree()
+  const lib = join(path, 'lib')
+  inTree('submodule', 'add', repository().path, 'lib')
+  inTree('commit', '-m', 'Library')
+  inTree('switch', '-c', 'patched')
+  git(lib, 'checkout', '--detach')
+  git(lib, 'commit', '--allow-empty', '-m', 'Only hre')
+  git(lib, 'commit', '--allow-empty', '--amend', '-m', 'Only here')
+  inTree('add', 'lib')
+  git(lib, 'checkout', 'main')
+  expect(reasons(await remove({ discard: true }))).toEqual([expect.stringMatching(/repository lib has commits/)])
+  inTree('commit', '-m', 'Patch the library')
+  inTree('switch', 'agent')
+  expect(reasons(await remove())).toEqual([expect.stringMatching(/repository lib has commits/)])
+  inTree('branch', '-D', 'patched')
+  expect(await remove()).toMatchObject({ kind: 'removed' })
+})
+
+test('a shallow submodule, and one with files of Git LFS, are removed unless they have commits of their own', async () => {
+  const { path, git, inTree, remove } = await tree()
+  const [lib, origin] = [join(path, 'lib'), repository().path]
+  git(origin, 'commit', '--allow-empty', '-m', 'Pinned')
+  inTree('submodule', 'add', '--depth=1', pathToFileURL(origin).href, 'lib')
+  inTree('commit', '-m', 'Library')
+  git(origin, 'commit', '--allow-empty', '-m', 'Newer')
+  git(lib, 'fetch', '--depth=1')
+  mkdirSync(join(git(lib, 'rev-parse', '--absolute-git-dir').trim(), 'lfs/objects'), { recursive: true })
+  git(lib, 'commit', '--allow-empty', '--amend', '-m', 'Only here')
+  expect(reasons(await remove({ discard: true }))).toEqual([expect.stringMatching(/repository lib has commits/)])
+  git(lib, 'reset', '--hard', 'HEAD@{1}')
+  expect(await remove()).toMatchObject({ kind: 'removed' })
 })
