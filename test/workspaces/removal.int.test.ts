@@ -142,3 +142,14 @@ test("a newer Tender's child stands in the way of its own workspace alone", asyn
   await run.children.ledger.write({ ...record, workspace: '/elsewhere' })
   expect(await remove()).toEqual(REMOVED)
 })
+
+// Root reads any file. The shuffled pass runs this as another user.
+test.runIf(process.getuid?.())('a file that cannot be read is refused before anything is stopped', async () => {
+  const { run, workspace, remove } = await testWorktree()
+  const { child } = await startIn(run, workspace, IDLE)
+  writeFileSync(join(workspace.path, 'of-docker'), '', { mode: 0 })
+  expect([reasons(await remove({ discard: true })), await isAlive(child.record.leader)]).toEqual([
+    [expect.stringContaining('may not read of-docker')],
+    true,
+  ])
+})

@@ -1,11 +1,14 @@
 import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { fileURLToPath } from 'node:url'
-import { expect, test } from 'vitest'
+import { expect, test, vi } from 'vitest'
+import * as files from '../../src/main/workspaces/worktrees/files.ts'
+import { removeWorkspace } from '../../src/main/workspaces/worktrees/removal.ts'
 import { run as runProgram } from '../support/child.ts'
 import { checkRoundTrips } from './fixtures/round-trip.ts'
 import { testWorktree } from './fixtures/test-worktree.ts'
 import { treeState } from './fixtures/tree-state.ts'
+import { tree } from './fixtures/writable-tree.ts'
 
 const KILLED = fileURLToPath(new URL('fixtures/killed-removal.ts', import.meta.url))
 
@@ -42,3 +45,41 @@ test.each(['remove', 'restore'])(
   },
   600_000,
 )
+
+test.each([
+  ['a new file', ({ write }) => write('feature.js')],
+  ['an edit to a file that was listed', ({ write }) => write('draft', 'more')],
+  ['a commit', ({ inTree }) => inTree('commit', '--allow-empty', '-m', 'More')],
+])('%s from outside Tender, while the copy is made, stops the removal', async (_, change) => {
+  const made = await tree()
+  made.inTree('commit', '--allow-empty', '-m', 'Not merged')
+  made.write('draft')
+  const copy = files.copyFiles
+  vi.spyOn(files, 'copyFiles').mockImplementationOnce((...args) => copy(...args).then(() => void change(made)))
+  expect(await made.remove({ discard: true, deleteBranch: true })).toMatchObject({
+    reasons: [{ kind: 'changes', isNewer: true }],
+  })
+  expect([made.exists(), await made.restore()]).toEqual([true, undefined])
+})
+
+test('consent to delete a branch that was shown as merged does not cover a later commit', async () => {
+  const { run, workspace, env, inTree, preview } = await tree()
+  const { consent, merge } = await preview()
+  inTree('commit', '--allow-empty', '-m', 'More')
+  expect([merge.isMerged, await removeWorkspace(run, workspace, { env, consent, deleteBranch: true })]).toMatchObject([
+    true,
+    { reasons: [{ kind: 'changes', isNewer: true, preview: { merge: { isMerged: false } } }] },
+  ])
+})
+
+test('a sparse checkout comes back sparse, and hides no edit', async () => {
+  const { write, inTree, remove, restore } = await tree()
+  for (const name of ['in/a', 'out/b']) write(name)
+  inTree('add', '.')
+  inTree('commit', '-m', 'Two folders')
+  inTree('sparse-checkout', 'set', 'in')
+  await remove()
+  await restore()
+  write('out/b', 'edited')
+  expect([inTree('status', '--porcelain'), inTree('sparse-checkout', 'list')]).toEqual([' M out/b\n', 'in\n'])
+})

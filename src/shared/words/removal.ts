@@ -34,7 +34,7 @@ export const GIT_ERRORS = {
 export function obstacleText(obstacle: Obstacle): string {
   switch (obstacle.kind) {
     case 'changes': {
-      if (obstacle.isNewer) return 'Its files have changed since the list was shown. Look at it again.'
+      if (obstacle.isNewer) return 'It has changed since the list was shown. Look at it again.'
       return `It has ${workText(obstacle.preview)}.`
     }
     case 'leftover':
@@ -67,6 +67,7 @@ export const CANNOT_KEEP = {
   changesIn: (name: string) => `The repository ${name} has uncommitted work. Push that, or move it elsewhere.`,
   inEmptySubmodule: (name: string) =>
     `The submodule ${name} is not checked out, so git does not see the files in its folder. Move them elsewhere.`,
+  unreadable: (name: string) => `You may not read ${name}, so Tender cannot keep it. Change its owner, or delete it.`,
   oddName: (name: string) => `The name of ${name} is not UTF-8, so Tender cannot keep that file. Rename it first.`,
   tooMuch: (files: number, gigabytes: number) =>
     `Tender keeps at most ${count(files)} uncommitted files and ${gigabytes} GB of a worktree. Commit or delete some first.`,

@@ -1,9 +1,11 @@
 // What a worktree holds that a fresh checkout would not.
 import { createHash } from 'node:crypto'
-import { readdir } from 'node:fs/promises'
+import { access, constants, readdir } from 'node:fs/promises'
+import { codeOf } from '../../../shared/errors.ts'
 import type { RemovalPreview } from '../../../shared/removal.ts'
 import { CANNOT_KEEP, GIT_ERRORS } from '../../../shared/words/removal.ts'
 import type { Worktree } from '../../../shared/workspace.ts'
+import type { Host } from '../../hosts/host.ts'
 import { type Git, worktreesOf } from '../git.ts'
 import { folderExists, foldersAround } from '../seal.ts'
 import { statOf, withinTree } from './files.ts'
@@ -34,6 +36,8 @@ export interface Contents {
   missing: string[]
   /** Every path that the preview counts. */
   counted: Set<string>
+  /** Differs once a file to keep, the index or a commit has changed. */
+  stamp: string
   preview: RemovalPreview
 }
 
@@ -41,13 +45,14 @@ export interface Contents {
 export async function contentsOf(git: Git, path: string, worktree: Worktree): Promise<Contents> {
   const { host } = git
   const gitFolder = await checkDeletable(git, path, worktree.repository)
-  const [inner, { status, overlooked }, filtered, included, commits, merge] = await Promise.all([
+  const [inner, { status, overlooked }, filtered, included, commits, merge, tips] = await Promise.all([
     innerRepositories(git, path, gitFolder),
     statusOf(git, path, gitFolder),
     filteredFiles(git, path),
     includedFiles(git, path, [path, worktree.repository]),
     git.output(path, UNREFERENCED),
     mergeOf(git, worktree),
+    git.output(path, ['rev-list', '--no-walk', '--ignore-missing', 'HEAD', `refs/heads/${worktree.branch}`, '--']),
   ])
   if (status.some(({ code }) => /U|AA|DD/.test(code))) throw new Error(CANNOT_KEEP.conflicts)
   const changed = [
@@ -63,12 +68,12 @@ export async function contentsOf(git: Git, path: string, worktree: Worktree): Pr
   if (odd) throw new Error(CANNOT_KEEP.oddName(odd))
   const bytes = stats.reduce((sum, stat) => sum + (stat?.size ?? 0), 0)
   if (bytes > MOST.gigabytes * 1e9) throw new Error(CANNOT_KEEP.tooMuch(MOST.files, MOST.gigabytes))
+  await Promise.all(reachable.filter((_, at) => stats[at]?.isFile()).map((name) => checkReadable(host, path, name)))
 
   const ignored = status.filter(({ code, name }) => code === '!!' && !files.has(name)).map(({ name }) => name)
   const notKept = [...new Set([...ignored, ...inner.map((name) => `${name}/`)])].sort()
-  const consent = createHash('sha256')
-    .update(JSON.stringify([changed, notKept, commits]))
-    .digest('hex')
+  const consent = digestOf([changed, notKept, commits, merge?.isMerged])
+  const written = stats.map((stat) => [stat?.size, stat?.mtimeMs, stat?.mode])
   const listed = (paths: string[]): RemovalPreview['work'] => ({
     paths: paths.slice(0, PATHS_SHOWN),
     count: paths.length,
@@ -77,9 +82,21 @@ export async function contentsOf(git: Git, path: string, worktree: Worktree): Pr
     gitFolder,
     files: [...files],
     missing: changed.filter((name) => !files.has(name) && !inner.includes(name)),
+    stamp: digestOf([consent, status, tips, reachable, written]),
     counted: new Set([...changed, ...notKept]),
     preview: { consent, work: listed(changed), commits: Number(commits), notKept: listed(notKept), merge },
   }
+}
+
+function digestOf(value: unknown): string {
+  return createHash('sha256').update(JSON.stringify(value)).digest('hex')
+}
+
+/** A container often leaves files that belong to root. */
+function checkReadable(host: Host, path: string, name: string): Promise<void> {
+  return access(host.outsidePath(host.path.join(path, name)), constants.R_OK).catch((error: unknown) => {
+    if (codeOf(error) === 'EACCES') throw new Error(CANNOT_KEEP.unreadable(name))
+  })
 }
 
 /** Gives the folder of git's own files for the worktree. */

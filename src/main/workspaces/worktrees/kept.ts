@@ -4,15 +4,19 @@ import { copyFile, mkdir, stat } from 'node:fs/promises'
 import * as z from 'zod'
 import { KEPT_DAYS, type RemovedWorktree } from '../../../shared/removal.ts'
 import type { Worktree } from '../../../shared/workspace.ts'
+import type { Host } from '../../hosts/host.ts'
 import { randomId } from '../../process/identity.ts'
 import { namesIn } from '../../storage/folders.ts'
 import { readStored, writeStored } from '../../storage/stored-file.ts'
 import type { Git } from '../git.ts'
 import type { Contents } from './contents.ts'
-import { copyFiles, deleteTree } from './files.ts'
+import { copyFiles, deleteTree, statOf } from './files.ts'
 import { branchOf, tipOf } from './make.ts'
 
 const KEPT_MS = KEPT_DAYS * 86_400_000
+
+/** A worktree's own settings, among git's files for it. Without them, a sparse checkout would come back hiding edits. */
+const SETTINGS = ['config.worktree', 'info/sparse-checkout']
 
 const AUTHOR = {
   GIT_AUTHOR_NAME: 'Tender',
@@ -56,6 +60,7 @@ export async function keep(
   try {
     await mkdir(host.outsidePath(folder), { recursive: true, mode: 0o700 })
     await copyFile(host.outsidePath(host.path.join(contents.gitFolder, 'index')), host.outsidePath(inFolder('index')))
+    await copySettings(host, contents.gitFolder, folder)
     const env = { ...AUTHOR, GIT_INDEX_FILE: inFolder('index') }
     await git.output(path, ['update-index', '--no-split-index'], { env })
     const [staged, head, tip, checkedOut] = await Promise.all([
@@ -91,6 +96,14 @@ export async function keep(
   } catch (error) {
     await forget(git, { id, repository, folder }).catch(() => {})
     throw error
+  }
+}
+
+export async function copySettings(host: Host, from: string, to: string): Promise<void> {
+  for (const name of SETTINGS) {
+    // A new worktree begins with the settings of the main one.
+    await deleteTree(host, host.path.join(to, name))
+    if (await statOf(host, host.path.join(from, name))) await copyFiles(host, from, to, [name])
   }
 }
 

@@ -48,7 +48,7 @@ export function removeWorkspace(run: Run, workspace: Workspace, options: Removal
 }
 
 async function remove(run: Run, workspace: Workspace, options: RemovalOptions): Promise<RemovalOutcome> {
-  // Once before the stop, so that a refusal costs nobody their panes, and once after, when nothing can write any more.
+  // Once before the stop, so that a refusal costs nobody their panes, and once after, when nothing of Tender's can write.
   const before = await examine(run, workspace, options, 'before-stop')
   if (before.obstacles.length > 0) return { kind: 'refused', reasons: before.obstacles }
   await run.children.stopAll(runsIn(workspace))
@@ -96,7 +96,10 @@ async function examine(
 
 /** A server that stops may delete its own files, such as a PID file. A list that has only lost some is still agreed to. */
 function isWithin({ counted, preview }: Contents, agreed?: Contents): boolean {
-  return !!agreed && preview.commits <= agreed.preview.commits && [...counted].every((path) => agreed.counted.has(path))
+  if (!agreed || preview.commits > agreed.preview.commits) return false
+  return (
+    preview.merge?.isMerged === agreed.preview.merge?.isMerged && [...counted].every((path) => agreed.counted.has(path))
+  )
 }
 
 /** Keeps a copy, and then takes the folder away in one step, so that a kill leaves it either whole or gone. */
@@ -110,10 +113,18 @@ async function deleteWorktree(
   const { repository, branch } = worktree
   const kept = await keep(git, { ...workspace, worktree }, contents)
   const trash = trashOf(git, kept)
-  await rename(host.outsidePath(path), host.outsidePath(trash)).catch(async (error: unknown) => {
+  try {
+    // The copy can take minutes, in which an editor, or an agent in another terminal, may have written.
+    const { stamp, preview } = await contentsOf(git, path, worktree)
+    if (stamp !== contents.stamp) {
+      await forget(git, kept)
+      return { kind: 'refused', reasons: [{ kind: 'changes', preview, isNewer: true }] }
+    }
+    await rename(host.outsidePath(path), host.outsidePath(trash))
+  } catch (error) {
     await forget(git, kept)
     throw error
-  })
+  }
 
   const remarks: string[] = []
   const note = (error: unknown): void => void remarks.push(messageOf(error))

@@ -2,7 +2,7 @@ import { copyFile } from 'node:fs/promises'
 import { type Git, worktreesOf } from '../git.ts'
 import { copyFiles, deleteTree, statOf, withinTree } from './files.ts'
 import { unlistGoneFolder } from './gone-folder.ts'
-import { forget, type Kept, trashOf } from './kept.ts'
+import { copySettings, forget, type Kept, trashOf } from './kept.ts'
 import { freePath, type MadeWorktree, tipOf } from './make.ts'
 import { gitFolderOf, writeMark } from './mark.ts'
 
@@ -31,10 +31,12 @@ export async function restoreWorktree(git: Git, kept: Kept): Promise<MadeWorktre
     path,
     checkedOut ?? head,
   ])
+  const gitFolder = await gitFolderOf(git, path)
   await copyFile(
     host.outsidePath(host.path.join(folder, 'index')),
-    host.outsidePath(host.path.join(await gitFolderOf(git, path), 'index')),
+    host.outsidePath(host.path.join(gitFolder, 'index')),
   )
+  await copySettings(host, folder, gitFolder)
   // An entry of `git add -N` names the empty file, which no tree holds against `git gc`.
   await git.output(path, ['hash-object', '-w', '--stdin'], { input: '' })
   await git.output(path, ['checkout-index', '--all', '--index'])
