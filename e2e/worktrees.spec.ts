@@ -106,9 +106,10 @@ test('one prompt goes to three worktrees, whose work is served, read, merged, re
   repo.git(repo.path, 'reflog', 'expire', '--expire=now', '--all')
   repo.git(repo.path, 'gc', '--prune=now')
 
-  await button(page, 'Undo').last().click()
+  await button(page, 'Undo').last().dblclick()
   await expect(button(sidebar, 'try-3')).toHaveAttribute('aria-current', 'true')
   expect(treeState(repo.git, last.path)).toEqual(before)
+  await expect(page.locator('.toast[data-tone=error]')).toHaveCount(0)
   await app.command('Removed Worktrees')
   await expect(dialog.getByRole('listitem')).toHaveText([/try-2.*with 2 uncommitted files/, /try-1/])
   await checkScreen(app, 'removed-worktrees')
@@ -141,6 +142,22 @@ test('Cancel takes a worktree back and leaves the next dialog open, and one made
 
   await button(dialog, 'Open plain').click()
   await expect(app.page.getByRole('list', { name: /^Worktrees of/ }).getByTestId('changes')).toHaveText('plain')
+})
+
+test('a view that is opened while git fails fills once git works again', SLOW, async () => {
+  const repo = repository()
+  writeFileSync(join(repo.path, 'README'), 'edited\n')
+  const app = await launchApp(tenderEnv(repo), repo.path)
+  await expect(app.page.getByTestId('changes')).toContainText('+1')
+  const index = join(repo.path, '.git/index')
+  const whole = readFileSync(index)
+  writeFileSync(index, 'damaged')
+  await app.command('Show Changes')
+  await expect(app.page.getByRole('status').filter({ hasText: 'index' })).toBeVisible()
+  await app.page.reload()
+  await expect(app.page.getByRole('status').filter({ hasText: 'index' })).toBeVisible()
+  writeFileSync(index, whole)
+  await expect(app.page.getByTestId('diff')).toContainText('edited')
 })
 
 test('a long diff is whole, though its first hunks are drawn first', SLOW, async () => {

@@ -26,7 +26,7 @@ const LETTERS: Record<ChangedFile['status'], string> = {
 /** A workspace's changed files, and the diff of one. Both are fetched again whenever a file changes. */
 export function ChangesView({ workspaceId, visible }: { workspaceId: string; visible: boolean }): ReactNode {
   const summary = useChanges(workspaceId)
-  const revision = visible ? summary?.revision : undefined
+  const revision = visible && summary?.problem === null ? summary.revision : undefined
   const [limit, setLimit] = useState(FILES_A_PAGE)
   const [files, setFiles] = useState<ChangedFile[]>([])
   const [chosen, setChosen] = useState(lastChosen.get(workspaceId))

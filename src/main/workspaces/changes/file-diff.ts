@@ -25,7 +25,8 @@ export async function diffOf({ git, top }: Checkout, against: string, file: Chan
     ? readlink(host.outsidePath(path), 'buffer')
     : stat && readFile(host.outsidePath(path))
   const after = (await read) ?? Buffer.alloc(0)
-  if (file.status === 'untracked' ? isBinary(after) : file.lines === null) return remark(DIFF_REMARKS.binary(bytes))
+  // Git counts the lines of what it stores, which for Git LFS is a pointer.
+  if (isBinary(after) || (file.status !== 'untracked' && file.lines === null)) return remark(DIFF_REMARKS.binary(bytes))
   if (file.lines?.added === 0 && file.lines.removed === 0)
     return remark(old === null ? DIFF_REMARKS.empty : DIFF_REMARKS.same)
   const paths = [...(file.from === null ? [] : [file.from]), file.path]
