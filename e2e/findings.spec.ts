@@ -110,6 +110,7 @@ test(
 
     const shell = await app.newPane(() => pane.notice.getByRole('button', { name: 'Type it in a shell' }).click())
     await shell.shows('db-backups')
+    await checkScreen(app, 'command-typed')
     expect(globSync('db-backups', { cwd: path })).toEqual([])
     await app.page.keyboard.press('Enter')
     await expect(app.page.getByText(/Put back 1 name and 1 pin/)).toBeVisible()

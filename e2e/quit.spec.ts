@@ -13,6 +13,7 @@ import { tender, tenderEnv } from '../test/support/tender.ts'
 import { obstructIndexing, wedge } from '../test/support/wedge.ts'
 import { launchApp, thenPrompt } from './support/app.ts'
 import { appOnNewHome } from './support/new-home.ts'
+import { checkScreen } from './support/screens.ts'
 import { expect, SLOW, test } from './support/test.ts'
 
 const isAlive = async (pid) => (await host.probe(pid)).kind === 'running'
@@ -69,6 +70,22 @@ test('quitting asks while an agent is working', async () => {
   await choose(app, 'Quit now')
   expect(await app.exited).toEqual({ code: 0, signal: null })
   expect(await isAlive(shell)).toBe(false)
+})
+
+test('the question lies over an open form, which keeps what was typed', SLOW, async () => {
+  const app = await appOnNewHome()
+  await (await app.newShell()).run(typed("report('working'); stay()"))
+  await expect(app.page.locator('[data-agent-state=working]').first()).toBeVisible()
+  await app.command('Start Task')
+  const name = app.page.getByRole('dialog').getByLabel('Name')
+  await name.fill('half typed')
+  await app.closeWindow()
+  const question = app.page.getByRole('dialog', { name: 'Quit Tender?' })
+  await expect(question.getByRole('button', { name: 'Cancel' })).toBeFocused()
+  await checkScreen(app, 'quit-over-form')
+  await app.page.keyboard.press('Escape')
+  await expect(question).toBeHidden()
+  await expect(name).toHaveValue('half typed')
 })
 
 test('during indexing, "Quit now" joins the claimant and releases the lock, and "Finish indexing" waits for it', async () => {

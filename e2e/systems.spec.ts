@@ -13,6 +13,7 @@ import { drive, launchApp } from './support/app.ts'
 import { moveToChromium } from './support/in-chromium.ts'
 import { keysOf } from './support/keys.ts'
 import { appOnNewHome } from './support/new-home.ts'
+import { checkScreen } from './support/screens.ts'
 import { expect, SLOW, test } from './support/test.ts'
 
 test("a pane has the user's variables, and nothing of Electron's", SLOW, async () => {
@@ -45,6 +46,7 @@ test(
     })
     await (await app.newShell()).run('tender notify Look')
     await expect(page.getByText('would not show a notification: Notifications are not allowed.')).toBeVisible()
+    await checkScreen(app, 'notification-refused')
 
     await page.locator('[data-testid=home-status][data-state=ready]').waitFor()
     await app.press('homes')
