@@ -8,10 +8,10 @@ const SEPARATOR: Item = { type: 'separator' }
 /** On macOS, the keys for editing reach a dialog of the system's only through a menu item with a role. */
 const MAC_ROLES: Partial<Record<CommandId, Item['role']>> = { copy: 'copy', paste: 'paste' }
 
-type Run = (id: CommandId) => void
+type RunCommand = (id: CommandId) => void
 
 /** Roles are used only on macOS. Elsewhere they bring Ctrl keys, such as Ctrl+W and Ctrl+M, that a shell needs. */
-export function menuBar(platform: string, run: Run): Item[] {
+export function menuBar(platform: string, run: RunCommand): Item[] {
   const isMac = platform === 'darwin'
   const item = (id: CommandId): Item => {
     const role = isMac && MAC_ROLES[id]
@@ -35,7 +35,7 @@ export function menuBar(platform: string, run: Run): Item[] {
   return menus
 }
 
-export function paneMenu(platform: string, run: Run): Item[] {
+export function paneMenu(platform: string, run: RunCommand): Item[] {
   const items = (ids: CommandId[]): Item[] => ids.map((id) => commandItem(id, platform, run))
   return [
     ...items(['copy', 'paste', 'find', 'clear']),
@@ -45,7 +45,7 @@ export function paneMenu(platform: string, run: Run): Item[] {
 }
 
 /** The page handles the keys, before the terminal can, so the menu only shows them. */
-function commandItem(id: CommandId, platform: string, run: Run): Item {
+function commandItem(id: CommandId, platform: string, run: RunCommand): Item {
   const accelerator = acceleratorOf(id, platform)
   return { id, label: COMMANDS[id].label, accelerator, registerAccelerator: false, click: () => run(id) }
 }

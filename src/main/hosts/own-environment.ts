@@ -1,6 +1,7 @@
 // The user's environment, told apart from what Electron, an AppImage and Tender's own launchers have made of it.
 import { readFileSync } from 'node:fs'
 import type { Environment } from './host.ts'
+import { parseVariables } from './variables.ts'
 
 /** Electron deletes or rewrites these as it starts, so a launcher also passes each under this prefix. */
 const NODE_VARIABLES = ['NODE_OPTIONS', 'NODE_EXTRA_CA_CERTS']
@@ -72,7 +73,6 @@ function removeAppImage(env: Environment, root: string): void {
  * cannot be told from the user's. Null if Chromium has used that memory for the title of the process.
  */
 function linuxLaunchEnvironment(): Environment | null {
-  const entries = [...readFileSync('/proc/self/environ', 'utf8').matchAll(/([^=\0]+)=([^\0]*)\0/g)]
-  const env = Object.fromEntries(entries.map(([, name = '', value = '']) => [name, value]))
+  const env = parseVariables(readFileSync('/proc/self/environ', 'utf8'))
   return env.PATH === process.env.PATH && env.HOME === process.env.HOME ? env : null
 }

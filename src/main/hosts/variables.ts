@@ -13,3 +13,9 @@ export function overlay({ path }: Pick<Host, 'path'>, base: Environment, over: E
 export function withLocale({ utf8Locale }: Pick<Host, 'utf8Locale'>, env: Environment): Environment {
   return !utf8Locale || env.LC_ALL || env.LC_CTYPE || env.LANG ? env : { ...env, LANG: utf8Locale }
 }
+
+/** Reads variables that each end in a NUL, as `env -0` and `/proc` give them. */
+export function parseVariables(text: string): Environment {
+  const entries = [...text.matchAll(/([^=\0]+)=([^\0]*)\0/g)]
+  return Object.fromEntries(entries.map(([, name = '', value = '']) => [name, value]))
+}

@@ -6,7 +6,6 @@ import { testRun } from '../../process/fixtures/test-run.ts'
 import { threadIds } from '../../support/codex-index.ts'
 import { currentCodex } from '../../support/codex-versions.ts'
 import { watchedCodex } from '../../support/recovery.ts'
-import { STUB_ANSWER } from '../../support/stub-model.ts'
 import { until } from '../../support/until.ts'
 import { REWINDABLE } from './fixtures/codex-client.ts'
 import { wedgedScene } from './fixtures/scene.ts'
@@ -24,12 +23,7 @@ it.each(['before', 'after'])(
     await pane.say('first thought')
     await pane.say('regretted thought')
     if (back === 'before') await scene.recover()
-    pane.press('\x1b')
-    await pane.shows(/esc again/i)
-    pane.press('\x1b')
-    await pane.shows(/(enter|↵) .*(edit|rewind)/i)
-    pane.press('\r')
-    await until(() => pane.screen().split(STUB_ANSWER).length === 2 && pane.screen().includes('› regretted thought'))
+    await pane.rewindTo('regretted thought')
     await pane.say(', mended')
     if (back === 'after') await scene.recover()
     const id = await resolveConversation(await testRun(), home, prefix, standBy)

@@ -1,5 +1,6 @@
 import type { FileHolder } from '../../../shared/findings.ts'
 import type { Host } from '../../hosts/host.ts'
+import { processTableOf } from '../../process/process-table.ts'
 
 /** Both print a `pPID` field and an `nPATH` field, and fail over any process that ends or that they may not see. */
 const IN_PROC = `cd /proc && find [0-9]*/fd -maxdepth 1 '(' -lname '*.sqlite' -o -lname '*.jsonl' ')' -printf 'p%h\\0n%l\\0'; exit 0`
@@ -26,6 +27,6 @@ export async function openFilesOn(host: Host): Promise<Map<string, Set<number>>>
 export async function holdersOf(host: Host, path: string): Promise<FileHolder[]> {
   const pids = (await openFilesOn(host)).get(await host.realPath(path))
   if (!pids) return []
-  const processes = await host.processes()
+  const processes = await processTableOf(host).processes()
   return processes.filter(({ pid }) => pids.has(pid)).map(({ pid, name }) => ({ pid, name }))
 }

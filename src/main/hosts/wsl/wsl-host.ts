@@ -8,6 +8,7 @@ import { isProvenGone } from '../local.ts'
 import { holdInWrapper, loginArguments } from '../posix.ts'
 import { QUERY_TIMEOUT_MS, type System } from '../query.ts'
 import { batched, remembered } from '../sharing.ts'
+import { parseVariables } from '../variables.ts'
 import { BASH, queryInside, throughWsl } from './wsl-exe.ts'
 import { windowsPath, withoutDrives } from './wsl-paths.ts'
 import { SIGNAL, SNAPSHOT, SOCKETS, WHICH } from './wsl-scripts.ts'
@@ -16,7 +17,7 @@ import { SIGNAL, SNAPSHOT, SOCKETS, WHICH } from './wsl-scripts.ts'
 const LEADER_POLL_MS = 20
 
 /** These describe the call that asked. WSL gives each call an interop socket of its own. */
-const CALL_STATE = new Set(['_', 'PWD', 'OLDPWD', 'SHLVL', 'WSL_INTEROP'])
+const CALL_STATE = ['_', 'PWD', 'OLDPWD', 'SHLVL', 'WSL_INTEROP']
 
 export function wslHost(system: System, distro: string, windows: Host): Host {
   const exec: Host['exec'] = (file, args, { env = {}, timeoutMs = system.timeoutMs } = {}) =>
@@ -61,10 +62,8 @@ export function wslHost(system: System, distro: string, windows: Host): Host {
   }
 
   const environment = remembered(async (): Promise<Environment> => {
-    const env: Environment = {}
-    for (const [, name = '', value = ''] of (await exec('/usr/bin/env', ['-0'])).matchAll(/([^=\0]+)=([^\0]*)\0/g)) {
-      if (!CALL_STATE.has(name)) env[name] = value
-    }
+    const env = parseVariables(await exec('/usr/bin/env', ['-0']))
+    for (const name of CALL_STATE) delete env[name]
     return env
   })
 
