@@ -82,6 +82,16 @@ for (const [way, end] of Object.entries(WAYS)) {
   })
 }
 
+test('a first prompt that a failed start has not used is asked about, except by a restart, which keeps it', async () => {
+  const app = await testApp()
+  const options = { name: 'Agent', command: ['no-such-agent'] }
+  const pane = await app.open({ kind: 'agent', agent: 'program', options }, { prompt: 'A long prompt' })
+  for (const [way, end] of Object.entries(WAYS)) {
+    await until(() => pane.state === 'ended')
+    expect(await end(app, pane), way).toEqual(way.includes('restarts') ? null : expect.stringContaining('first prompt'))
+  }
+})
+
 test('closing a tab closes none of its panes until each that is busy has been shown', async () => {
   const app = await testApp()
   const panes = [await app.shell(), await agent(app, report('working')), await app.shell()]

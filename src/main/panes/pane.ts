@@ -98,7 +98,7 @@ export class Pane extends EventEmitter<{ change: []; attention: [] }> {
 
   /** The first prompt is kept only in memory until the program has it. */
   get holdsPrompt(): boolean {
-    return this.#state === 'starting' && Boolean(this.#prompt)
+    return (this.#state === 'starting' || this.#state === 'ended') && Boolean(this.#prompt)
   }
 
   get saved(): SavedPane {

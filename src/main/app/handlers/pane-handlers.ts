@@ -54,7 +54,8 @@ export function paneHandlers(services: Services): Handlers<keyof typeof paneCall
     },
     async 'pane.end'({ paneIds, how, agreed }) {
       const panes = paneIds.flatMap((paneId) => workbench.pane(paneId) ?? [])
-      const stakes = await stakesOf(panes)
+      // A pane that has ended holds at most a first prompt, which a restart keeps.
+      const stakes = await stakesOf(panes.filter(({ state }) => how !== 'restart' || state !== 'ended'))
       if (stakes.some(({ id }) => !agreed.includes(id))) return stakes
       for (const pane of panes) {
         if (how === 'restart') pane.start()
