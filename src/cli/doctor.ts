@@ -7,7 +7,7 @@ import type { Recovery } from '../main/recovery/recovery.ts'
 import { checkHome } from '../main/recovery/repair/check-home.ts'
 import { type Context, EXIT, locateForCodex, logToStderr, openRecovery } from './context.ts'
 import { findingsJson, findingsText } from './findings-report.ts'
-import { printReport } from './hand-back.ts'
+import { printReport, withStandBysLeft } from './hand-back.ts'
 import { fixCommandFor, makeWhole, type Mending, seeThrough } from './mending.ts'
 import { showProgress } from './progress-display.ts'
 import { noticeText } from './status-report.ts'
@@ -36,7 +36,7 @@ async function check(recovery: Recovery, home: Home): Promise<Finding[]> {
   const findings = await checkHome(recovery, home, { depth: 'full' })
   // A finding may have the user set the index aside, and only a copy made before that can bring its names back.
   await copyLabels(recovery.run, home)
-  return findings
+  return withStandBysLeft(recovery.run, home, findings)
 }
 
 async function fix(context: Context, recovery: Recovery, home: Home): Promise<Mending> {

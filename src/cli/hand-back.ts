@@ -1,6 +1,11 @@
+import type { Finding } from '../shared/findings.ts'
 import type { HandBackReport } from '../shared/stand-by.ts'
+import { standBysLeft } from '../shared/words/findings-history.ts'
 import { handBackNotices, handBackSummary, TERMINAL } from '../shared/words/stand-by.ts'
 import { resumedIn } from '../main/codex/codex-arguments.ts'
+import type { Home } from '../main/codex/home.ts'
+import type { Run } from '../main/process/run.ts'
+import { finishedStandBys } from '../main/recovery/stand-by/in-use.ts'
 import type { StandBy } from '../main/recovery/stand-by/records.ts'
 import type { StandBys } from '../main/recovery/stand-by/stand-bys.ts'
 import type { Gate } from '../main/recovery/start-gate.ts'
@@ -10,6 +15,13 @@ import { logToStderr } from './context.ts'
 export function printReport(report: HandBackReport): void {
   if (report.conversations > 0) logToStderr(handBackSummary(report))
   for (const { headline, advice } of handBackNotices(report)) logToStderr(`${headline} ${advice}`)
+}
+
+/** Adds a finding for finished stand-bys, on a ready index. The app hands such work back by itself. */
+export async function withStandBysLeft(run: Run, home: Home, findings: Finding[]): Promise<Finding[]> {
+  if (findings.some(({ kind }) => kind === 'index-not-ready')) return findings
+  const folders = (await finishedStandBys(run, home)).map(({ folder }) => folder)
+  return folders.length > 0 ? [...findings, standBysLeft(folders)] : findings
 }
 
 /** Makes the stand-by for `tender codex --now`, and gives the arguments with which Codex runs on it. */

@@ -12,6 +12,7 @@ import { hasLabelCopy } from '../main/recovery/labels/keep-labels.ts'
 import { checkHome } from '../main/recovery/repair/check-home.ts'
 import { type Context, EXIT, locate, openRecovery } from './context.ts'
 import { findingsJson, findingsText } from './findings-report.ts'
+import { withStandBysLeft } from './hand-back.ts'
 import { fixCommandFor } from './mending.ts'
 import { adviceFor, causeOf, statusJson } from './status-report.ts'
 
@@ -27,8 +28,9 @@ export async function status(context: Context, options: { home?: string; json?: 
   const standing = gaveUp && seen.verdict.state === 'ready' ? await damageIn(home, seen.verdict) : gaveUp
   const verdict = standing?.kind === 'damaged' ? damaged(seen.verdict, standing.detail) : seen.verdict
   const report = { ...seen, verdict, failure: seen.failure ?? standing ?? (await hugeLogDatabase(home)) }
+  const all = await withStandBysLeft(recovery.run, home, await checkHome(recovery, home, { depth: 'cheap' }))
   // The state already says that the index is not ready.
-  const found = (await checkHome(recovery, home, { depth: 'cheap' })).filter(({ kind }) => kind !== 'index-not-ready')
+  const found = all.filter(({ kind }) => kind !== 'index-not-ready')
   const findings = (await hasLabelCopy(recovery.run, home)) ? found : found.map(withCopyFirst)
   const advice = adviceWith(findings, report)
   if (options.json) {

@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto'
 import { readFileSync, renameSync, statSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { parse } from 'smol-toml'
@@ -12,6 +13,7 @@ import { watchedCodex } from '../support/recovery.ts'
 import { STUB_ANSWER, STUB_TITLE, stubModel } from '../support/stub-model.ts'
 import { isPosix } from '../support/systems.ts'
 import { until } from '../support/until.ts'
+import { wedge } from '../support/wedge.ts'
 
 async function appWithCodex({ executable } = currentCodex, config = '') {
   const model = await stubModel()
@@ -84,6 +86,19 @@ test("a pane shows its conversation's title, and keeps its id when that cannot b
   renameSync(join(home.path, 'elsewhere'), join(home.path, 'sessions'))
   restored.start()
   await shows(restored, STUB_ANSWER)
+})
+
+test('a waiting pane keeps the id of a conversation whose file is away, though it is told to start now', async () => {
+  const home = codexHome({ conversations: 4 })
+  await wedge(home)
+  const app = await testApp({ folder: home.project, variables: { ...home.env, TENDER_CODEX: currentCodex.executable } })
+  const [id, spec] = [randomUUID(), app.agents.specOf('codex')]
+  const pane = await app.open({ ...spec, options: { ...spec.options, resumeArguments: ['resume', id] } })
+  await until(() => pane.view.phase.kind === 'waiting')
+  const card = pane.view.phase
+  await pane.program.act({ type: 'start-now' })
+  await until(() => pane.state === 'running' || (pane.view.phase !== card && pane.view.phase.refusal))
+  expect([pane.saved.resume, pane.view.phase]).toMatchObject([id, { refusal: expect.stringContaining('no file') }])
 })
 
 test('a pane that knows only the start of its id finds its conversation though the index cannot be read for it', async () => {

@@ -82,11 +82,11 @@ export async function assembleServices(
       (host === run.hosts.local && preferences.settings.shell) || host.defaultShell(env).file,
     tell: (tone, text) => messages.add({ tone, text, path: null }),
   })
-  const homes = await Homes.open({ recovery, checks, environmentOf: loginEnvironment }, messages.warn)
   const standBys = new StandBys(recovery)
+  const homes = await Homes.open({ recovery, checks, standBys, environmentOf: loginEnvironment }, messages.warn)
 
   const shim = tenderShim(run, installation).catch((error: unknown) =>
-    run.log('Could not put tender on the PATH of panes', error),
+    shutdown.begun ? undefined : run.log('Could not put tender on the PATH of panes', error),
   )
   shutdown.add('stop-starting', 'finish making temporary files', () => shim)
   const inWorkspace = async (given: Environment, { id, hostId, port }: Workspace): Promise<Environment> => {

@@ -25,6 +25,9 @@ const WAIT_FOR_INDEX = 'It is safe, and resumes once the history index is back.'
 export const CANNOT_RESUME = {
   held: `A stand-by has this conversation open, or holds work on it that is not in the history index yet. ${WAIT_FOR_INDEX}`,
   otherBranch: `This conversation was rewound, and a stand-by would take the wrong branch of it. ${WAIT_FOR_INDEX}`,
+  noFile: 'There is no file of this conversation in the home. Put it back, or start a new conversation.',
+  rewindNotBack: (folder: string) =>
+    `This conversation may have been rewound on a stand-by whose work is not in the history index, and Codex would take the branch that was undone. Run "tender recover", or delete ${folder} to give that work up.`,
   ambiguous: (prefix: string) =>
     `More than one conversation has an id that starts with ${prefix}. Resume it by its whole id.`,
 }

@@ -1,4 +1,4 @@
-import { readdirSync, renameSync, rmSync } from 'node:fs'
+import { mkdirSync, readdirSync, renameSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, it } from 'vitest'
 import { standByFor } from '../../../src/cli/hand-back.ts'
@@ -141,4 +141,37 @@ it('refuses where Codex would take the wrong branch or the id is not one, and le
   await expect(standBys.createToResume(gate, prefixOf(scene.ids[0]))).rejects.toThrow('More than one conversation')
   expect(readdirSync(join(recovery.run.dataFolder, 'stand-bys', home.key))).toEqual([])
   expect(await standBys.createToResume(gate, 'ffffffff-ffff-7fff-8fff-fffff')).toMatchObject({ id: null, args: [] })
+})
+
+it('resumes no rewound conversation after a failed hand-back, and gives its fork the pin and goal of the real index', async () => {
+  const scene = await wedgedScene(currentCodex)
+  const { standBys, home, recovery } = scene
+  await scene.recover()
+  const real = await scene.onReal()
+  const id = await real.begin('one', REWINDABLE)
+  await real.on(id, 'goal/set', { objective: 'Ship it', status: 'paused' })
+  const { section } = await real.call('threadSection/create', { name: 'Later' })
+  await real.on(id, 'section/move', { sectionId: section.id })
+  await real.exit()
+  const user = await scene.onStandBy()
+  await user.on(id, 'resume')
+  await user.on(scene.ids[0], 'resume')
+  await user.rewind(id, 'regretted')
+  await user.say(id, 'two')
+  await user.finish()
+
+  const lock = join(recovery.run.dataFolder, 'locks', `hand-back-${home.key}`)
+  mkdirSync(lock)
+  writeFileSync(
+    join(lock, '1'),
+    JSON.stringify({ version: 1, owner: { ...recovery.run.children.self, host: 'another' } }),
+  )
+  await expect(standBys.resumable(home, id)).rejects.toThrow(user.standBy.folder)
+  expect(await standBys.resumable(home, scene.ids[0])).toBe(scene.ids[0])
+
+  await standBys.releaseUnknownLock(home)
+  const fork = await standBys.resumable(home, id)
+  expect(await scene.heardOnResume(fork)).toEqual(['one', 'two'])
+  expect(scene.row(fork).thread_section_id).toBe(section.id)
+  expect(scene.goals()).toContainEqual(expect.objectContaining({ thread_id: fork, objective: 'Ship it' }))
 })

@@ -10,7 +10,7 @@ import { resumedIn } from '../../codex/codex-arguments.ts'
 import type { Launch, Outcome, PaneLink, Preparation, Program } from '../../panes/program.ts'
 import { codexCommand } from '../../recovery/codex-command.ts'
 import type { StandBy } from '../../recovery/stand-by/records.ts'
-import { findConversation, isHeld } from '../../recovery/stand-by/resume.ts'
+import { CannotResume, findConversation, isHeld } from '../../recovery/stand-by/resume.ts'
 import type { OnWait } from '../../recovery/stand-by/waits.ts'
 import { approachGate, type Gate } from '../../recovery/start-gate.ts'
 import { earlyExitText } from '../early-exit.ts'
@@ -215,17 +215,22 @@ export class CodexProgram implements Program {
     const { run } = this.#services.recovery
     try {
       const found = this.#conversation.id && (await findConversation(run, home, this.#conversation.id))
-      return !found ? 'none' : (await isHeld(run, home, found)) ? 'held' : 'saved'
+      if (!found) return this.#conversation.wasSaved ? 'saved' : 'none'
+      return (await isHeld(run, home, found)) ? 'held' : 'saved'
     } catch {
       return 'saved'
     }
   }
 
   async #onStandBy(gate: Gate, { cwd, show }: Preparation): Promise<Launch> {
-    const { standBys } = this.#services
+    const { standBys, recovery } = this.#services
+    const { id: known, wasSaved } = this.#conversation
+    // A new conversation would take the place of the id, and the file may yet come back.
+    if (known && wasSaved && !(await findConversation(recovery.run, gate.home, known)))
+      throw new CannotResume(CANNOT_RESUME.noFile)
     show(null)
-    const { standBy, id } = this.#conversation.id
-      ? await standBys.createToResume(gate, this.#conversation.id)
+    const { standBy, id } = known
+      ? await standBys.createToResume(gate, known)
       : { standBy: await standBys.create(gate), id: null }
     this.#standBy = standBy
     this.#conversation.id = id

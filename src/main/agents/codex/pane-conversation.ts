@@ -20,6 +20,11 @@ export class PaneConversation {
     this.#changed = changed
   }
 
+  /** The whole id is learnt only from a saved conversation. */
+  get wasSaved(): boolean {
+    return this.id !== null && this.id.length >= ID_CHARACTERS
+  }
+
   /** False for a title that names no conversation. */
   readTitle(title: string): boolean {
     const [prefix, name] = [conversationPrefixIn(title), conversationNameIn(title)]
@@ -37,7 +42,7 @@ export class PaneConversation {
    */
   async complete(home: Home, standBy?: StandBy | null): Promise<string | null> {
     const prefix = this.id
-    if (prefix === null || prefix.length >= ID_CHARACTERS) return prefix
+    if (prefix === null || this.wasSaved) return prefix
     const id = await resolveConversation(this.#run, home, prefix, standBy)
     if (id !== null && this.id === prefix) {
       this.id = id

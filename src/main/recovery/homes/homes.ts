@@ -10,7 +10,9 @@ import type { Host } from '../../hosts/host.ts'
 import type { LoginEnvironments } from '../../process/environments.ts'
 import { randomId } from '../../process/identity.ts'
 import type { Shutdown } from '../../process/shutdown.ts'
+import { copyLabels } from '../labels/keep-labels.ts'
 import type { Recovery } from '../recovery.ts'
+import type { StandBys } from '../stand-by/stand-bys.ts'
 import type { HomeChecks } from './home-checks.ts'
 import { type HomeEntry, HomeList } from '../../codex/home-list.ts'
 import { showsSignsOfHome } from '../../codex/signs-of-home.ts'
@@ -24,6 +26,7 @@ const NAME_CHARACTERS = 100
 export interface HomesOptions {
   recovery: Recovery
   checks: HomeChecks
+  standBys: StandBys
   environmentOf: LoginEnvironments
 }
 
@@ -85,11 +88,25 @@ export class Homes extends EventEmitter<{ change: [] }> {
   /** Checks every home now, each by itself, and keeps an eye on the local ones. Reading a distro would keep it awake. */
   watchUntil(shutdown: Shutdown): void {
     for (const home of this.all) void home.supervise()
-    const timer = setInterval(() => {
-      for (const home of this.all) home.expireUsageLimit()
-      for (const home of this.all) if (this.#isLocal(home.view.id)) void home.look()
-    }, WATCH_MS)
+    const timer = setInterval(() => void this.look(), WATCH_MS)
     shutdown.add('stop-starting', 'stop watching the homes', () => clearInterval(timer))
+  }
+
+  /** One round of that watch. */
+  async look(): Promise<void> {
+    for (const home of this.all) home.expireUsageLimit()
+    const local = this.all.filter(({ view }) => this.#isLocal(view.id))
+    await Promise.all(local.map((home) => home.look()))
+    const { recovery, standBys } = this.#options
+    for (const { home, status } of recovery.supervisors) {
+      const listed = local.find(({ located }) => located?.host === home.host && located.path === home.path)
+      if (!listed || status.phase !== 'idle' || status.verdict.state !== 'ready') continue
+      // A project can give the home an index of its own, which no row of the list shows.
+      if (listed.located?.key !== home.key) await copyLabels(recovery.run, home)
+      await standBys
+        .handBackUntried(home)
+        .catch((error: unknown) => recovery.run.log(`Could not hand back to ${home.path}`, error))
+    }
   }
 
   /** The system home is that of `host`. Any other is on a host of its own. `cwd` is where Codex will run. */

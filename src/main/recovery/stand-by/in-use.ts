@@ -2,6 +2,7 @@ import { join } from 'node:path'
 import { messageOf } from '../../../shared/errors.ts'
 import type { StandByWait } from '../../../shared/stand-by.ts'
 import type { Home } from '../../codex/home.ts'
+import { exists, rolloutsByConversation } from '../../codex/rollout-files.ts'
 import { Threads } from '../../codex/threads.ts'
 import { livenessOf } from '../../process/identity.ts'
 import type { ChildRecord } from '../../process/ledger.ts'
@@ -33,6 +34,16 @@ export async function useOf(run: Run, home: Home, { id, stage, damage }: ListedR
   return first ? { kind: 'unknown', cause: first.cause, file: childFile(run, first.id) } : null
 }
 
+/** The stand-bys that have ended, and whose work is not in the real index yet. */
+export async function finishedStandBys(run: Run, home: Home): Promise<ListedRecord[]> {
+  const finished: ListedRecord[] = []
+  for (const record of await new StandByRecords(run, home).list()) {
+    const holdsWork = ['open', 'planned'].includes(record.stage.kind) && (await exists(home, record.folder))
+    if (holdsWork && (await useOf(run, home, record)) === null) finished.push(record)
+  }
+  return finished
+}
+
 /** A Codex that an earlier hand-back started, and that has outlived its Tender. The caller holds the lock. */
 export async function leftoverCall(run: Run, home: Home, due: StandByRecord[]): Promise<StandByWait | null> {
   const { records } = await run.children.ledger.read()
@@ -54,6 +65,12 @@ export async function hasWorkedOn(home: Home, { folder, stage }: StandByRecord, 
   } catch {
     return true
   }
+}
+
+/** For a stand-by that has worked on the conversation. Only a rewind gives a conversation a second file. */
+export async function mayHaveRewound(home: Home, { stage }: StandByRecord, id: string): Promise<boolean> {
+  if (stage.kind === 'planned') return stage.changes.some((change) => change.id === id && change.rewound)
+  return ((await rolloutsByConversation(home)).get(id) ?? []).length > 1
 }
 
 async function firstRunning(run: Run, children: ChildRecord[], kind: 'codex' | 'call'): Promise<StandByWait | null> {

@@ -62,7 +62,14 @@ async function changeOf(indexes: Indexes, ours: Thread, goal: Goal | null, touch
   // The file is where the later of the two indexes has put it.
   const archived = isThere ? theirs.archived : ours.archived
   if (await isOnUnseenBranch(indexes, ours, theirs)) {
-    return { ...change, archived, rewound: true, name: forkName(change.name ?? nameOf(theirs) ?? ours.title) }
+    return {
+      id,
+      archived,
+      rewound: true,
+      name: forkName(change.name ?? nameOf(theirs) ?? ours.title),
+      section: section ?? (await real.sectionOf(theirs)),
+      goal: goal ?? (await real.goals(id)).get(id) ?? null,
+    }
   }
   // Another stand-by has deleted or moved it, and its own hand-back sees to that.
   if (!isHere && !isThere) return null

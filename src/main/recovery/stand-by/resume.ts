@@ -14,7 +14,7 @@ import { followRedirects, wasForked } from './redirects.ts'
 import { Traces } from './traces.ts'
 import { fillTranscript } from './transcript.ts'
 
-/** The conversation cannot go on on a stand-by. The message says why, and what to do. */
+/** The conversation cannot go on yet. The message says why, and what to do. */
 export class CannotResume extends Error {}
 
 export interface Conversation {

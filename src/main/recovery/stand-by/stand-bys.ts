@@ -1,16 +1,17 @@
 import { EventEmitter } from 'node:events'
 import type { HandBackReport } from '../../../shared/stand-by.ts'
+import { CANNOT_RESUME } from '../../../shared/words/stand-by.ts'
 import type { Home } from '../../codex/home.ts'
 import { exists } from '../../codex/rollout-files.ts'
 import { ShuttingDownError } from '../../process/children.ts'
 import type { Shutdown } from '../../process/shutdown.ts'
 import type { Recovery } from '../recovery.ts'
 import { approachGate, type Gate } from '../start-gate.ts'
-import { hasWorkedOn, useOf } from './in-use.ts'
+import { finishedStandBys, hasWorkedOn, mayHaveRewound, useOf } from './in-use.ts'
 import { StandByMaker } from './maker.ts'
 import { type ListedRecord, type StandBy, type StandByRecord, StandByRecords } from './records.ts'
 import { followRedirects } from './redirects.ts'
-import { findConversation, readyToResume } from './resume.ts'
+import { CannotResume, findConversation, readyToResume } from './resume.ts'
 import { handBackLock, Round } from './round.ts'
 import { namedPauses, type OnWait } from './waits.ts'
 
@@ -27,6 +28,8 @@ export class StandBys extends EventEmitter<{ report: [HandBackReport] }> {
   readonly #recovery: Recovery
   readonly #maker: StandByMaker
   readonly #releases = new Map<string, () => Promise<void>>()
+  /** The stand-bys that this run has tried to hand back. */
+  readonly #tried = new Set<string>()
   readonly #ending = new AbortController()
   readonly #working = new Set<Promise<unknown>>()
 
@@ -74,6 +77,7 @@ export class StandBys extends EventEmitter<{ report: [HandBackReport] }> {
     const reports: HandBackReport[] = []
     const tell = (report: HandBackReport): void => {
       reports.push(report)
+      this.#tried.add(report.standBy)
       this.emit('report', report)
     }
     const pause = namedPauses(this.#recovery.run.log, signal, onWait)
@@ -85,9 +89,16 @@ export class StandBys extends EventEmitter<{ report: [HandBackReport] }> {
     return reports
   }
 
+  /** Hands back what another Tender has left behind, as when its terminal was closed. A failure is told once. */
+  async handBackUntried(home: Home): Promise<void> {
+    const untried = (await finishedStandBys(this.#recovery.run, home)).filter(({ id }) => !this.#tried.has(id))
+    for (const { id } of untried) this.#tried.add(id)
+    if (untried.length > 0) await this.handBack(home)
+  }
+
   /**
    * Waits for the hand-back of every stand-by that has worked on a conversation, and so for any Codex that still runs
-   * there. Gives the id under which the conversation goes on.
+   * there. Gives the id under which the conversation goes on. Rejects with `CannotResume` if a rewind is not handed back.
    */
   async resumable(home: Home, conversationId: string, signal?: AbortSignal, onWait?: OnWait): Promise<string> {
     const { run } = this.#recovery
@@ -97,7 +108,10 @@ export class StandBys extends EventEmitter<{ report: [HandBackReport] }> {
     for (;;) {
       const holders: ListedRecord[] = []
       for (const record of await records.list()) {
-        if (!tried.has(record.id) && (await hasWorkedOn(home, record, conversationId))) holders.push(record)
+        if (!(await hasWorkedOn(home, record, conversationId))) continue
+        if (!tried.has(record.id)) holders.push(record)
+        else if (await mayHaveRewound(home, record, conversationId))
+          throw new CannotResume(CANNOT_RESUME.rewindNotBack(record.folder))
       }
       if (holders.length === 0) return followRedirects(records.folder, home, conversationId)
       const use = (await Promise.all(holders.map((record) => useOf(run, home, record)))).find(Boolean)
