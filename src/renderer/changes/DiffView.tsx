@@ -6,13 +6,21 @@ import { EditorView, lineNumbers } from '@codemirror/view'
 import { classHighlighter } from '@lezer/highlight'
 import { type ReactNode, useEffect, useLayoutEffect, useRef, useState } from 'react'
 import type { FileDiff, Hunk } from '../../shared/changes.ts'
+import { lineEndsText } from '../../shared/words/changes.ts'
 import { showError } from '../bridge.ts'
+import { SELECT_ALL } from '../commands/select-all.ts'
+import { showKeepingPlace, unfolded } from './keep-place.ts'
 
 /** The words that differ are marked only in short hunks, and only in so many, since that is slow. */
 const REFINED = { characters: 2000, hunks: 300 }
 
 /** More than fill a screen. These are drawn first, since laying out thousands takes CodeMirror most of a second. */
 const FIRST_HUNKS = 100
+
+/** The browser would select only the lines that are drawn. */
+const selectAll = EditorView.domEventHandlers({
+  [SELECT_ALL]: (_event, view) => (view.dispatch({ selection: { anchor: 0, head: view.state.doc.length } }), true),
+})
 
 /** One file's diff, read-only. CodeMirror draws only the lines in view. */
 export function DiffView({ file, before, after, hunks }: FileDiff & { kind: 'text'; file: string }): ReactNode {
@@ -33,12 +41,15 @@ export function DiffView({ file, before, after, hunks }: FileDiff & { kind: 'tex
     return () => created.destroy()
   }, [])
   useLayoutEffect(() => {
-    const { scrollTop = 0 } = view.current?.scrollDOM ?? {}
-    view.current?.setState(stateOf(file, before, after, JSON.parse(hunksText), syntax))
-    // The place that is being read stays in view when the file changes.
-    view.current?.requestMeasure({ read() {}, write: (_, { scrollDOM }) => void (scrollDOM.scrollTop = scrollTop) })
+    if (view.current) showKeepingPlace(view.current, stateOf(file, before, after, JSON.parse(hunksText), syntax))
   }, [file, before, after, hunksText, syntax])
-  return <div ref={parent} className="diff-editor selectable" />
+  const remark = lineEndsText(before, after)
+  return (
+    <>
+      {remark && <p className="view-remark">{remark}</p>}
+      <div ref={parent} className="diff-editor selectable" />
+    </>
+  )
 }
 
 function stateOf(file: string, before: string, after: string, hunks: Hunk[], syntax: Extension | null): EditorState {
@@ -65,6 +76,8 @@ function stateOf(file: string, before: string, after: string, hunks: Hunk[], syn
       readOnly,
       attributes,
       merge,
+      unfolded,
+      selectAll,
     ],
   })
 }

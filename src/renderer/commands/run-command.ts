@@ -12,7 +12,7 @@ import { endPanes } from '../panes/end-panes.ts'
 import { openPane, showView } from '../panes/open-pane.ts'
 import { inSidebarOrder } from '../sidebar/groups.ts'
 import { activePane, openDialog, paneIn, type PlainDialog, showToast, useApp, usePage } from '../store.ts'
-import { terminalOf } from '../terminal/terminals.ts'
+import { selectAll } from './select-all.ts'
 
 /** How much of its split a pane gains or loses at one press. */
 const GROW_PERCENT = 5
@@ -76,10 +76,7 @@ export function actionsIn(state: AppState): Record<CommandId, Action | undefined
 
     copy: () => act('app.edit', { action: 'copy' }),
     paste: () => act('app.edit', { action: 'paste' }),
-    'select-all': () =>
-      document.activeElement?.closest('.xterm')
-        ? terminalOf(pane?.id)?.xterm.selectAll()
-        : act('app.edit', { action: 'selectAll' }),
+    'select-all': () => selectAll(pane?.id),
     find: onPane((paneId) => {
       usePage.setState({ searchedPaneId: paneId })
       document.querySelector<HTMLInputElement>('.find-bar input')?.select()

@@ -22,3 +22,16 @@ export function changesText({ files, base }: Pick<ChangeSummary, 'files' | 'base
   const against = base === 'HEAD' ? 'the last commit' : baseName(base)
   return `${files === 0 ? 'No changes' : `${counted(files, 'file')} changed`} against ${against}`
 }
+
+/** Says how a file's line ends have changed, which its diff does not show. Empty if they have not. */
+export function lineEndsText(before: string, after: string): string {
+  if (before === '' || after === '') return ''
+  const [hadCrlf, hasCrlf] = [before.includes('\r\n'), after.includes('\r\n')]
+  const [wasEnded, isEnded] = [before.endsWith('\n'), after.endsWith('\n')]
+  return [
+    hadCrlf !== hasCrlf && `Its lines now end in ${hasCrlf ? 'CRLF' : 'LF'}.`,
+    wasEnded !== isEnded && `It ${isEnded ? 'now' : 'no longer'} ends in a line break.`,
+  ]
+    .filter(Boolean)
+    .join(' ')
+}
