@@ -54,6 +54,7 @@ export function RemoveWorkspaceDialog({ workspaceId }: { workspaceId: string }):
     if (outcome.kind === 'removed') return closed.aborted ? undefined : closeDialog()
     if (closed.aborted) return showError(outcome.reasons.map(obstacleText).join(' '))
     const newer = outcome.reasons.find((reason) => reason.kind === 'changes')?.preview
+    if (newer && newer.merge?.isMerged !== preview?.merge?.isMerged) setDeleteBranch(false)
     setAsked({ ...question, preview: newer ?? preview, obstacles: outcome.reasons })
   }
   const submit = (event: FormEvent): void => {

@@ -34,8 +34,11 @@ export const GIT_ERRORS = {
 export function obstacleText(obstacle: Obstacle): string {
   switch (obstacle.kind) {
     case 'changes': {
-      if (obstacle.isNewer) return 'It has changed since the list was shown. Look at it again.'
-      return `It has ${workText(obstacle.preview)}.`
+      const { preview, isNewer } = obstacle
+      if (!isNewer) return `It has ${workText(preview)}.`
+      const unmerged =
+        preview.merge?.isMerged === false ? `, and has commits that are not in ${preview.merge.base}` : ''
+      return `It has changed since the list was shown${unmerged}. Look at it again.`
     }
     case 'leftover':
       return leftoverText(obstacle.leftover)
