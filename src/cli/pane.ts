@@ -89,6 +89,7 @@ function list(json = false): Promise<number> {
 async function open(command: string[], { workspace, name, agent, prompt, json }: OpenOptions): Promise<number> {
   if (agent !== undefined && command.length > 0)
     throw new CallError('bad-input', 'Give --agent or a command, not both.')
+  if (command[0] === '') throw new CallError('bad-input', 'The command is empty.')
   if (prompt !== undefined && agent === undefined) throw new CallError('bad-input', '--prompt needs --agent.')
   if (workspace !== undefined && !statSync(workspace, { throwIfNoEntry: false })?.isDirectory())
     throw new CallError('bad-input', `${resolve(workspace)} is not a folder.`)

@@ -93,7 +93,14 @@ test('a wait is told when the app quits, and an unknown agent is a wrong call', 
   expect(await waiting).toMatchObject(failed('Tender quit'))
 })
 
+test('an argument that is empty or too long is named', async () => {
+  const app = await testApp()
+  expect(await app.tender('pane', 'read', '')).toMatchObject(failed('paneId is empty', 2))
+  expect(await app.tender('pane', 'open', '--name', 'n'.repeat(5000))).toMatchObject(failed('name is longer than', 2))
+})
+
 test.each([
+  [['pane', 'open', '--', ''], 2, 'The command is empty'],
   [['pane', 'list'], 1, 'Tender is not running'],
   [['pane', 'wait', 'a', '--for', 'idle'], 2, 'The states are'],
   [['pane', 'read', 'a', '--lines', '0'], 2, 'whole number'],

@@ -18,6 +18,11 @@ it('refuses an unclosed quote', () => {
   expect(() => splitCommandLine(`echo "it`)).toThrow('A " is opened and never closed.')
 })
 
+it.each(['&&', '||', '|', ';', '&', '>', '>>', '<', '2>&1'])('refuses a bare %s, and takes a quoted one', (sign) => {
+  expect(() => splitCommandLine(`npm ci ${sign} b`)).toThrow(`${sign} needs a shell`)
+  expect(splitCommandLine(`a '${sign}' b${sign}c`)).toEqual(['a', sign, `b${sign}c`])
+})
+
 it('gives back any arguments that it has joined', () => {
   const word = fc.string({
     unit: fc.oneof(fc.constantFrom(' ', '"', "'", '\\', '\n'), fc.string({ unit: 'grapheme', maxLength: 1 })),

@@ -1,3 +1,4 @@
+import type * as z from 'zod'
 import type { desktopCalls } from '../../shared/calls/app-calls.ts'
 import { type CallName, CALLS } from '../../shared/calls/contract.ts'
 import { messageOf } from '../../shared/errors.ts'
@@ -31,7 +32,7 @@ export function callTable(services: Services, desktop: Handlers<keyof typeof des
     const { caller } = context.connection
     if (!CALLS[name].callers.includes(caller))
       throw new CallError('forbidden', `Refused: ${name} is not for the ${caller}.`)
-    const parsed = CALLS[name].input.safeParse(input)
+    const parsed = CALLS[name].input.safeParse(input, { error: lengthText })
     if (!parsed.success) throw new CallError('bad-input', `Refused: ${parsed.error.issues[0]?.message}`)
     try {
       return (await Reflect.apply(handlers[name], null, [parsed.data, context])) as unknown
@@ -43,6 +44,14 @@ export function callTable(services: Services, desktop: Handlers<keyof typeof des
       throw new CallError('failed', messageOf(error))
     }
   }
+}
+
+/** Names a text that is too short or too long, which zod's own words do not. A schema's own words come first. */
+function lengthText(issue: z.core.$ZodRawIssue): string | undefined {
+  const name = issue.path?.findLast((key) => typeof key === 'string')
+  if (!name || typeof issue.input !== 'string') return undefined
+  if (issue.code === 'too_big') return `${name} is longer than ${issue.maximum} characters.`
+  return issue.input === '' ? `${name} is empty.` : undefined
 }
 
 function isCallName(name: unknown): name is CallName {

@@ -26,7 +26,9 @@ export function keepPageLoaded(window: BrowserWindow, shutdown: Shutdown, log: L
   )
   const load = (): void => {
     if (!shutdown.begun)
-      window.loadURL(PAGE_URL).catch((error: unknown) => shutdown.begun || log('Could not load the page', error))
+      window
+        .loadURL(PAGE_URL)
+        .catch((error: unknown) => shutdown.begun || window.isDestroyed() || log('Could not load the page', error))
   }
   window.webContents.on('render-process-gone', (_event, { reason }) => {
     log(`The page ended: ${reason}`)
