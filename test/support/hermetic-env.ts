@@ -7,10 +7,11 @@ export type Env = Record<string, string>
 
 /**
  * What a child needs to run at all. TENDER_TEST_RUN is how the test gate finds a process that leaked. Its cache of
- * compiled code spares each of a run's thousands of Node processes that work.
+ * compiled code spares each of a run's thousands of Node processes that work. `CI` is left out, since with it
+ * Gemini CLI shows no terminal interface.
  */
 const INHERITED =
-  /^(PATH|TMPDIR|TEMP|TMP|DISPLAY|XAUTHORITY|TENDER_RUNTIME|TENDER_TEST_\w+|CI|NO_COLOR|NODE_COMPILE_CACHE|SystemRoot|SystemDrive|windir|ComSpec|PATHEXT|ProgramFiles|ProgramData)$/i
+  /^(PATH|TMPDIR|TEMP|TMP|DISPLAY|XAUTHORITY|TENDER_RUNTIME|TENDER_TEST_\w+|NO_COLOR|NODE_COMPILE_CACHE|SystemRoot|SystemDrive|windir|ComSpec|PATHEXT|ProgramFiles|ProgramData)$/i
 
 /** Nothing listens on the discard port, so a request for the outside world fails at once, on loopback. */
 const CLOSED_PROXY = 'http://127.0.0.1:9'
