@@ -1,4 +1,4 @@
-import { cpSync, readFileSync, writeFileSync } from 'node:fs'
+import { closeSync, cpSync, openSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, it, vi } from 'vitest'
 import { checkHome } from '../../../src/main/recovery/repair/check-home.ts'
@@ -7,7 +7,7 @@ import { hasStandIns, wsl } from '../../hosts/stand-ins/systems.ts'
 import { run } from '../../support/child.ts'
 import { defer } from '../../support/clean-up.ts'
 import { codexHome } from '../../support/codex-home.ts'
-import { ageLease, backfillRow, threadCount } from '../../support/codex-index.ts'
+import { ageLease, backfillRow, threadCount, threadIds } from '../../support/codex-index.ts'
 import { codexVersions, currentCodex } from '../../support/codex-versions.ts'
 import { writeConversations } from '../../support/conversations.ts'
 import { locateIn, openTestRecovery, watchedCodex } from '../../support/recovery.ts'
@@ -79,6 +79,15 @@ describe.each(codexVersions)('Codex $version', (codex) => {
     vi.setSystemTime(Date.now() - 3_600_000)
     expect(await kinds()).toEqual([])
   })
+})
+
+it('adds a conversation that another program is reading, and not one that is open for writing', async () => {
+  const home = codexHome()
+  await makeReady(home)
+  const [read, written] = writeConversations(home.path, { count: 2, cwd: home.project })
+  for (const file of [openSync(read.path, 'r'), openSync(written.path, 'a')]) defer(() => closeSync(file))
+  await tender(['doctor', '--fix'], tenderEnv(home, { TENDER_CODEX: currentCodex.binary }))
+  expect(threadIds(home)).toEqual([read.id])
 })
 
 it('two Tenders that mend one home add each conversation once', async () => {

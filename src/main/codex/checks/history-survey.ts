@@ -76,10 +76,12 @@ export async function surveyHistory(home: Home, onStandBy: Set<string>): Promise
 
 /**
  * Gives a test of whether a conversation may still be written to. Codex keeps a conversation's file open for as long as
- * it is in use.
+ * it is in use. A reader, such as another Tender's check, does not count.
  */
 async function writersOf(home: Home, needed: boolean): Promise<(file: ConversationFile) => boolean> {
-  const names = (needed ? [...(await openFilesOn(home.host)).keys()] : []).map((path) => home.host.path.basename(path))
+  const names = (needed ? [...(await openFilesOn(home.host, { forWriting: true })).keys()] : []).map((path) =>
+    home.host.path.basename(path),
+  )
   const open = new Set(names)
   return ({ id, path }) => hasJustBegun(id) || open.has(home.host.path.basename(path))
 }

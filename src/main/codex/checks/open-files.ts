@@ -2,24 +2,27 @@ import type { FileHolder } from '../../../shared/findings.ts'
 import type { Host } from '../../hosts/host.ts'
 import { processTableOf } from '../../process/process-table.ts'
 
-/** Both print a `pPID` field and an `nPATH` field, and fail over any process that ends or that they may not see. */
-const IN_PROC = `cd /proc && find [0-9]*/fd -maxdepth 1 '(' -lname '*.sqlite' -o -lname '*.jsonl' ')' -printf 'p%h\\0n%l\\0'; exit 0`
-const BY_LSOF = '/usr/sbin/lsof -wlnP -F0n -u "$(id -u)"; exit 0'
+/** Both print the fields `pPID`, `aACCESS` and `nPATH`, and fail over any process that ends or that they may not see. */
+const IN_PROC = `cd /proc && find [0-9]*/fd -maxdepth 1 '(' -lname '*.sqlite' -o -lname '*.jsonl' ')' -printf 'p%h\\0a%M\\0n%l\\0'; exit 0`
+const BY_LSOF = '/usr/sbin/lsof -wlnP -F0an -u "$(id -u)"; exit 0'
 
 /**
  * The databases and conversations that other processes of this user have open, each with their PIDs. Windows has no
  * such listing, and itself refuses to move an open file.
  */
-export async function openFilesOn(host: Host): Promise<Map<string, Set<number>>> {
+export async function openFilesOn(host: Host, { forWriting = false } = {}): Promise<Map<string, Set<number>>> {
   const open = new Map<string, Set<number>>()
   const system = host.id === 'local' ? process.platform : 'linux'
   if (system === 'win32') return open
-  let pid = 0
+  let [pid, writes] = [0, false]
   for (const field of (await host.exec('/bin/sh', ['-c', system === 'darwin' ? BY_LSOF : IN_PROC])).split(/\0\n?/)) {
     const value = field.slice(1)
     if (field.startsWith('p')) pid = Number.parseInt(value)
+    // A link in /proc has the descriptor's access as its mode. lsof says `u` for both reading and writing.
+    if (field.startsWith('a')) writes = /[wu]/.test(value)
     const isOurs = host.id === 'local' && pid === process.pid
-    if (field.startsWith('n') && !isOurs) open.set(value, (open.get(value) ?? new Set<number>()).add(pid))
+    if (field.startsWith('n') && !isOurs && (writes || !forWriting))
+      open.set(value, (open.get(value) ?? new Set<number>()).add(pid))
   }
   return open
 }
