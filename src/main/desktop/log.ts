@@ -1,5 +1,4 @@
 import { join } from 'node:path'
-import electronLog from 'electron-log/node'
 import type { Log } from '../../shared/errors.ts'
 
 export function logFileIn(dataFolder: string): string {
@@ -8,7 +7,16 @@ export function logFileIn(dataFolder: string): string {
 
 /** Opens the app's log. At 1 MB the file becomes `tender.old.log`. Nothing that a pane prints is ever logged. */
 export function openLog(dataFolder: string): Log {
-  electronLog.transports.file.resolvePathFn = () => logFileIn(dataFolder)
-  electronLog.transports.console.level = 'error'
-  return (message, error) => (error === undefined ? electronLog.info(message) : electronLog.error(message, error))
+  // The library is slow to load, and most launches have nothing to log before the window is up.
+  const load = async () => {
+    const { default: logger } = await import('electron-log/node')
+    logger.transports.file.resolvePathFn = () => logFileIn(dataFolder)
+    logger.transports.console.level = 'error'
+    return logger
+  }
+  let loading: ReturnType<typeof load> | undefined
+  return (message, error) =>
+    void (loading ??= load()).then((logger) =>
+      error === undefined ? logger.info(message) : logger.error(message, error),
+    )
 }

@@ -24,6 +24,11 @@ const shutdown = new Shutdown(log, (code) => app.exit(code))
 async function main(): Promise<void> {
   // A signal to the whole process group kills the GPU process, and Chromium would abort before the clean-up.
   app.commandLine.appendSwitch('disable-gpu-process-crash-limit')
+  // The page makes no request, so a process of its own for the network would only slow the launch.
+  app.commandLine.appendSwitch(
+    'enable-features',
+    `${app.commandLine.getSwitchValue('enable-features')},NetworkServiceInProcess2`,
+  )
   // The DevTools Protocol has no authentication, so it stays on loopback.
   app.commandLine.removeSwitch('remote-debugging-address')
   mkdirSync(data, { recursive: true, mode: 0o700 })
@@ -48,7 +53,6 @@ async function main(): Promise<void> {
   const run = await openRun({ dataFolder: data, log, hosts: threadedHosts(installation.listingWorker) })
   shutdown.cover(run)
   if (!(await becomeTheApp(run, shutdown, folder))) return shutdown.end(0)
-  log(`Tender ${app.getVersion()} started on Electron ${process.versions.electron}`)
 
   shutdown.add('release', 'keep the compiled code', flushCompileCache)
 
@@ -71,6 +75,7 @@ async function main(): Promise<void> {
   const table = wireWindow(window, services, run, shutdown)
   provideTable(table)
   await startUp(services, installation, shutdown, table)
+  log(`Tender ${app.getVersion()} started on Electron ${process.versions.electron}`)
 }
 
 // Without this, Electron quits by itself when a window goes, and skips the clean-up.

@@ -1,5 +1,3 @@
-import { request as httpRequest } from 'node:http'
-import { request as httpsRequest } from 'node:https'
 import { codeOf } from '../../shared/errors.ts'
 import type { HealthCheck } from '../../shared/task-input.ts'
 
@@ -9,10 +7,12 @@ export type Answer = { httpStatus: number } | { cause: 'refused' | 'timed out' |
 const NOBODY_THERE = new Set(['ECONNREFUSED', 'EADDRNOTAVAIL', 'ENETUNREACH', 'EAFNOSUPPORT'])
 
 /** One GET, on a connection of its own and so through no proxy. Reads the status and hangs up. Never rejects. */
-export function probe({ url, port }: HealthCheck, address: string, timeoutMs: number): Promise<Answer> {
+export async function probe({ url, port }: HealthCheck, address: string, timeoutMs: number): Promise<Answer> {
   const { protocol, host, pathname } = new URL(url)
+  // Loaded here, so that a launch does not pay for them.
+  const client = await (protocol === 'https:' ? import('node:https') : import('node:http'))
   return new Promise((resolve) => {
-    const request = (protocol === 'https:' ? httpsRequest : httpRequest)({
+    const request = client.request({
       host: address,
       port,
       path: pathname,

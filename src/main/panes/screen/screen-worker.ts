@@ -1,13 +1,10 @@
 // Every pane's screen lives in this thread, so that parsing a flood holds up neither the app nor its window.
-import { constants, getPriority, setPriority } from 'node:os'
+import './low-priority.ts'
 import type { Size } from '../../../shared/panes.ts'
 import { DARK_THEME, LIGHT_THEME } from '../../../shared/terminal/themes.ts'
 import { serveInThread } from '../../process/worker-thread.ts'
 import { HeadlessScreen } from './headless-screen.ts'
 import type { SavedScreen } from './saved-screen.ts'
-
-// Typing and drawing come before a flood. Only Linux gives a thread a priority of its own.
-if (process.platform === 'linux') setPriority(Math.max(getPriority(), constants.priority.PRIORITY_BELOW_NORMAL))
 
 const screens = new Map<string, HeadlessScreen>()
 let theme = DARK_THEME
