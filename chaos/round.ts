@@ -63,7 +63,7 @@ async function deal({ after, delayMs, victim, signal }: Strike, arena: Arena): P
   await arena.watch((sight) => sight.complete || MILESTONES[after](sight))
   const moment = performance.now() + delayMs
   // There may be no claimant yet, and then the strike waits for one.
-  const isDue = ({ claimants }: Sight) => performance.now() >= moment && (victim !== 'claimant' || claimants.length)
+  const isDue = ({ claimants }: Sight) => performance.now() >= moment && (victim === 'supervisor' || claimants.length)
   const { supervisor, claimants, complete } = await arena.watch((sight) => sight.complete || isDue(sight))
   if (complete) return []
 

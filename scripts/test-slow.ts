@@ -21,7 +21,8 @@ const LANES: Check[][] = [
   ],
   [
     ['installs', node, 'scripts/test-installs.ts'],
-    ['chaos', ...GATED, 'chaos/main.ts', '--rounds', '10'],
+    // These ten rounds use every signal, and many of their strikes come early enough to land on any machine.
+    ['chaos', ...GATED, 'chaos/main.ts', '--rounds', '10', '--seed', '14'],
     ['formal', 'formal/check.sh'],
   ],
 ]
