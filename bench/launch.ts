@@ -20,7 +20,7 @@ export async function benchLaunch(): Promise<Measurement[]> {
   writeFileSync(join(env.HOME ?? '', '.bashrc'), NOTE_FIRST_PROMPT)
 
   const commands = [{ ...(await electronCommand()), env }, await bareCommand(env, sizes)]
-  const [tenderMs = 0, bareMs = 0] = await medians(15, ...commands.map((command) => () => launch(command)))
+  const [tenderMs = 0, bareMs = 0] = await medians(31, ...commands.map((command) => () => launch(command)))
   const ratio = tenderMs / bareMs
   return [
     {

@@ -17,7 +17,7 @@ const EXEC = ['exec', '--skip-git-repo-check', 'hi']
  * `tender codex --now -- exec hi` on a wedged home, beside plain Codex on a healthy one of the same size. The two take turns.
  * Only the first round makes the empty index, so the median is that of a copy.
  */
-export async function benchStandBy(sizes = [2000, 20_000], rounds = 5): Promise<Measurement[]> {
+export async function benchStandBy(sizes = [2000, 20_000], rounds = 11): Promise<Measurement[]> {
   const measurements: Measurement[] = []
   for (const codex of codexVersions) {
     for (const size of sizes) {
