@@ -69,7 +69,7 @@ async function check(home: CodexHome) {
   return { tenderMs, codexMs, peakMb }
 }
 
-/** The same new files are added twice to the same index: by a plain client that pages Codex's list, and by Tender. */
+/** The same new files are added to copies of one index, in turn by a plain client that pages Codex's list and by Tender. */
 async function addMissing(home: CodexHome): Promise<Measurement> {
   const env = tenderEnv(home, { TENDER_CODEX: currentCodex.executable })
   await tender(['recover'], env)
@@ -80,7 +80,7 @@ async function addMissing(home: CodexHome): Promise<Measurement> {
   writeConversations(home.path, { count: MISSING, first: LARGE, bytesEach: BYTES_EACH, cwd: home.project })
 
   const { run: testRun } = await openTestRecovery()
-  const scanMs = await timed(async () => {
+  const scan = async () => {
     const client = await connect(testRun, {
       file: currentCodex.executable,
       args: ['app-server'],
@@ -91,17 +91,24 @@ async function addMissing(home: CodexHome): Promise<Measurement> {
       cursor = (await client.call('thread/list', { cursor, limit: 100, modelProviders: [] })).nextCursor
     }
     await client.exit()
-  })
-  if (threadCount(home) !== LARGE + MISSING) throw new Error("Codex's scan did not add every conversation.")
-
-  for (const suffix of ['-wal', '-shm']) rmSync(home.database + suffix, { force: true })
-  for (const suffix of parts) cpSync(saved + suffix, home.database + suffix)
-  const tenderMs = await timed(() => tender(['doctor', '--fix'], env))
+  }
+  const adding = (add: () => Promise<unknown>) => async () => {
+    for (const suffix of ['-wal', '-shm']) rmSync(home.database + suffix, { force: true })
+    for (const suffix of parts) cpSync(saved + suffix, home.database + suffix)
+    const ms = await timed(add)
+    if (threadCount(home) !== LARGE + MISSING) throw new Error('Not every conversation was added.')
+    return ms
+  }
+  const [scanMs = 0, tenderMs = 0] = await medians(
+    3,
+    adding(scan),
+    adding(() => tender(['doctor', '--fix'], env)),
+  )
   return {
     name: '`tender doctor --fix` adds 2,000 conversations to 20,000',
     figure: `${time(tenderMs)} (${(tenderMs / scanMs).toFixed(1)} ×)`,
     reference: `${time(scanMs)} for Codex's own scan`,
     target: '≤ 2 ×',
-    met: tenderMs <= 2 * scanMs && threadCount(home) === LARGE + MISSING,
+    met: tenderMs <= 2 * scanMs,
   }
 }

@@ -74,7 +74,10 @@ export async function benchChurn(): Promise<Measurement[]> {
   const samples: number[] = []
   for (let pane = 1; pane <= 200; pane++) {
     await cycle()
-    if (pane % 10 === 0) samples.push(await megabytes(app))
+    if (pane % 10 !== 0) continue
+    // The page holds up to 40 MB of garbage between collections, which would both hide a leak and pass for one.
+    await app.page.requestGC()
+    samples.push(await megabytes(app))
   }
   const after = await descriptors()
   return [
