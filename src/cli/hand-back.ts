@@ -20,7 +20,8 @@ export function printReport(report: HandBackReport): void {
 /** Adds a finding for finished stand-bys, on a ready index. The app hands such work back by itself. */
 export async function withStandBysLeft(run: Run, home: Home, findings: Finding[]): Promise<Finding[]> {
   if (findings.some(({ kind }) => kind === 'index-not-ready')) return findings
-  const folders = (await finishedStandBys(run, home)).map(({ folder }) => folder)
+  // The check has reported records that cannot be read.
+  const folders = (await finishedStandBys(run, home).catch(() => [])).map(({ folder }) => folder)
   return folders.length > 0 ? [...findings, standBysLeft(folders)] : findings
 }
 

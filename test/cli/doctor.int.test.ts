@@ -1,4 +1,4 @@
-import { readdirSync, rmSync } from 'node:fs'
+import { mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import Database from 'better-sqlite3'
 import { expect, it } from 'vitest'
@@ -86,4 +86,14 @@ it('finds nothing wrong with an index that is locked for a moment', async () => 
   const holder = new Database(fixture.database).exec('PRAGMA journal_mode = DELETE; BEGIN EXCLUSIVE')
   const inspect = (folder) => home.reader.inspect(folder).finally(() => holder.close())
   expect(await checkHome(recovery, { ...home, reader: { ...home.reader, inspect } }, { depth: 'cheap' })).toEqual([])
+})
+
+it("says what it could not check when the stand-bys' records cannot be read", async () => {
+  const home = codexHome({ conversations: 1 })
+  await makeReady(home)
+  const env = tenderEnv(home, { TENDER_CODEX: currentCodex.binary })
+  const { key } = await locateIn(await openTestRecovery(), home)
+  mkdirSync(join(env.TENDER_DATA_DIR, 'stand-bys'), { recursive: true })
+  writeFileSync(join(env.TENDER_DATA_DIR, 'stand-bys', key), '')
+  expect((await tender(['doctor'], env)).stdout).toContain('unchecked')
 })
