@@ -61,6 +61,7 @@ export async function launchApp(env: Env, folder?: string): Promise<App> {
     args: [...args, ...(folder ? [`--folder=${folder}`] : [])],
     env: { TENDER_QA: '1', ...env },
   })
+  evaluateAsAsync(electron)
   const child = electron.process()
   const exited = once(child, 'exit').then(([code, signal]) => ({ code, signal }))
   let stderr = ''
@@ -156,6 +157,22 @@ function paneOf(page: Page, id: string): Pane {
       await shows(prompt)
       await page.keyboard.press('Enter')
     },
+  }
+}
+
+/**
+ * Has each function that is evaluated in the main process return a promise. V8's inspector holds a plain result only
+ * weakly until the next microtask, and a busy app can collect it first, which fails the call.
+ */
+function evaluateAsAsync(electron: ElectronApplication): void {
+  const evaluate = electron.evaluate.bind(electron)
+  electron.evaluate = (work: unknown, argument?: unknown) => {
+    // Playwright sends a function as its text.
+    const toString = () => `async (electron, argument) => (${String(work)})(electron, argument)`
+    return evaluate(
+      Object.assign((): never => undefined as never, { toString }),
+      argument,
+    )
   }
 }
 
