@@ -16,12 +16,14 @@ import { appOnNewHome } from './support/new-home.ts'
 import { checkScreen } from './support/screens.ts'
 import { expect, SLOW, test } from './support/test.ts'
 
-test("a pane has the user's variables, and nothing of Electron's", SLOW, async () => {
+test("a pane has the user's variables, and none of Electron's variables or priority", SLOW, async () => {
   test.skip(!isLinux, 'Only Linux keeps the variables that a process was started with.')
   const app = await appOnNewHome({}, { NODE_EXTRA_CA_CERTS: '/dev/null', GDK_BACKEND: 'x11,wayland' })
   const pane = await app.newShell()
-  await pane.run('cp /proc/$$/environ environ; echo copied$((1))')
+  await pane.run('cp /proc/$$/environ environ; nice >niceness; echo copied$((1))')
   await pane.shows('copied1')
+  // Chromium raises its own only where the user may, as root can.
+  expect(readFileSync(join(app.home.project, 'niceness'), 'utf8')).toMatch(/^\d+\n$/)
   const entries = readFileSync(join(app.home.project, 'environ'), 'utf8').matchAll(/([^=\0]+)=([^\0]*)\0/g)
   const env = Object.fromEntries([...entries].map(([, name, value]) => [name, value]))
   const { PATH, ...given } = app.env

@@ -13,6 +13,7 @@ import { APP_ID } from './app-id.ts'
 import { serveWindow } from './ipc.ts'
 import { openLog } from './log.ts'
 import { declarePageScheme, keepPageLoaded } from './page.ts'
+import { dropRaisedPriority } from './priority.ts'
 import { becomeTheApp } from './single-instance.ts'
 import { lastPlace } from './window-place.ts'
 import { createWindow } from './window.ts'
@@ -42,6 +43,7 @@ async function main(): Promise<void> {
   const screens = new ScreenThread(installation.screenWorker)
   screens.start()
   await app.whenReady()
+  dropRaisedPriority()
   let warn: (text: string) => void = () => {}
   // Quitting would end every agent for the sake of one piece of work that has failed.
   shutdown.listen((error) => {
