@@ -19,6 +19,9 @@ const BACKLOG_CHARACTERS = 256_000
 /** Output above this rate is a flood. Its snapshots leave out the scrollback, which it rolls over within seconds. */
 const FLOOD = { ms: 200, characters: 64_000 }
 
+/** A flood keeps more than a core busy, so it waits for this long after a key elsewhere, for the echo to go first. */
+const GIVE_WAY_MS = 15
+
 /** How often a terminal that has skipped ahead is shown the screen. */
 const PREVIEW_MS = 30
 
@@ -26,7 +29,7 @@ type Events = {
   /** The terminal's answer to a query, for the program to read. */
   reply: [text: string]
   signal: [signal: AgentSignal]
-  /** Whether the program has to wait until more of its output is parsed. */
+  /** Whether the program has to wait: until more of its output is parsed, or for an echo in another pane. */
   backlog: [isFull: boolean]
   /** What it would save has changed. */
   written: []
@@ -45,6 +48,7 @@ export class Screen extends EventEmitter<Events> {
   #unparsed = 0
   #needsFreshLine = false
   #batchTimer: NodeJS.Timeout | undefined
+  #giveWayTimer: NodeJS.Timeout | undefined
   #burst = { since: 0, characters: 0 }
   #floodedAt = -Infinity
 
@@ -59,7 +63,14 @@ export class Screen extends EventEmitter<Events> {
   }
 
   get isBacklogged(): boolean {
-    return this.#unparsed > BACKLOG_CHARACTERS
+    return this.#unparsed > BACKLOG_CHARACTERS || this.#giveWayTimer !== undefined
+  }
+
+  /** The user has typed in another pane. Only a flood is held up for that, and more keys do not prolong the wait. */
+  giveWay(): void {
+    if (!this.#isFlooded || this.#giveWayTimer) return
+    const goOn = (): void => this.#changeBacklog(() => (this.#giveWayTimer = undefined))
+    this.#changeBacklog(() => (this.#giveWayTimer = setTimeout(goOn, GIVE_WAY_MS)))
   }
 
   write(text: string): void {
@@ -133,7 +144,7 @@ export class Screen extends EventEmitter<Events> {
       ? await sleep(PREVIEW_MS, null, { signal })
       : await this.#log.after(place.position, signal)
     if (next) return { ...next, isPartial: false, isSnapshot: false }
-    const isPartial = performance.now() - this.#floodedAt < FLOOD.ms
+    const isPartial = this.#isFlooded
     const [text, size, position] = [this.#use('snapshot', !isPartial), this.#size, this.#log.end]
     return { updates: [size, await text], position, isPartial, isSnapshot: true }
   }
@@ -144,6 +155,10 @@ export class Screen extends EventEmitter<Events> {
     this.#thread.off('died', this.#lose)
     clearTimeout(this.#batchTimer)
     this.#log.invalidate()
+  }
+
+  get #isFlooded(): boolean {
+    return performance.now() - this.#floodedAt < FLOOD.ms
   }
 
   readonly #lose = (): void => {
@@ -181,20 +196,20 @@ export class Screen extends EventEmitter<Events> {
     this.#batchTimer = setTimeout(() => this.#flush(), BATCH.ms)
     this.#log.append(text)
     this.#noteBurst(text.length)
-    this.#changeBacklog(text.length)
+    this.#changeBacklog(() => (this.#unparsed += text.length))
     void this.#call('write', [text])
       .catch((error: unknown) => (this.#thread.report(error), { replies: '', signals: [] }))
       .then(({ replies, signals }) => {
-        this.#changeBacklog(-text.length)
+        this.#changeBacklog(() => (this.#unparsed -= text.length))
         if (replies) this.emit('reply', replies)
         for (const signal of signals) this.emit('signal', signal)
       })
     this.emit('written')
   }
 
-  #changeBacklog(characters: number): void {
+  #changeBacklog(change: () => void): void {
     const before = this.isBacklogged
-    this.#unparsed += characters
+    change()
     if (this.isBacklogged !== before) this.emit('backlog', !before)
   }
 
