@@ -79,7 +79,8 @@ async function spawnPty(
         // The pty has closed, and its exit is on the way.
       }
     },
-    foreground: () => pty.process,
+    // macOS gives no name once the first program of a pipeline has ended, whatever node-pty's types say.
+    foreground: () => (pty.process as string | undefined) ?? 'a program',
     isLentToJob: () => process.platform === 'linux' && ![pty.pid, null].includes(foregroundGroupOf(pty.pid)),
     throttle(paused) {
       clearInterval(exitWatch)
