@@ -11,33 +11,53 @@ const OUTPUT_LIMIT_BYTES = 16 * 1024 * 1024
 /** A detached process can hold a pipe open for ever, so the wait for its end is bounded. */
 const DRAIN_MS = 200
 
+/** So many characters are kept of output that has been passed on already. */
+const TAIL_LENGTH = 4000
+
 export interface Result extends Exit {
   stdout: string
   stderr: string
   timedOut: boolean
 }
 
+export interface JobOptions {
+  input?: string
+  /** An abort stops the job, and the call rejects once the job has ended. */
+  signal?: AbortSignal
+  /** Gets the text of the standard error as it comes, and the result then holds only its end. */
+  onStderr?(text: string): void
+}
+
 /** Runs a short job to its end, on record like any other child. Rejects rather than give output that is cut off. */
 export async function runChild(
   children: Children,
-  { input, ...spec }: Omit<ChildSpec, 'role'> & { input?: string },
+  { input, signal, onStderr, ...spec }: Omit<ChildSpec, 'role'> & JobOptions,
   timeoutMs: number,
 ): Promise<Result> {
+  signal?.throwIfAborted()
   const { child, process } = await children.start({ ...spec, role: 'call' }, withPipes())
   const finishStdout = collect(process.stdout)
-  const finishStderr = collect(process.stderr)
+  const finishStderr = onStderr ? passOn(process.stderr, onStderr) : collect(process.stderr)
   process.stdin?.end(input)
   let timedOut = false
   const exit = await new Promise<Exit>((resolve) => {
+    // A leader that outlasts the join may never exit. It stays on record, and the caller goes on.
+    const stop = (): void =>
+      void child.stop().then(({ kind }) => kind === 'outlasted' && resolve({ code: null, signal: null }))
     const timer = setTimeout(() => {
       timedOut = true
-      // A leader that outlasts the join may never exit. It stays on record, and the caller goes on.
-      void child.stop().then(({ kind }) => kind === 'outlasted' && resolve({ code: null, signal: null }))
+      stop()
     }, timeoutMs)
-    void child.exited.then(() => clearTimeout(timer))
+    if (signal?.aborted) stop()
+    signal?.addEventListener('abort', stop)
+    void child.exited.then(() => {
+      clearTimeout(timer)
+      signal?.removeEventListener('abort', stop)
+    })
     void (spec.isQuery ? child.exited : child.ended).then(resolve)
   })
   const [stdout, stderr] = await Promise.all([finishStdout(), finishStderr()])
+  signal?.throwIfAborted()
   if (stdout === null || stderr === null)
     throw new Error(
       `${spec.label} printed more than ${OUTPUT_LIMIT_BYTES / 2 ** 20} MiB, which is more than Tender reads.`,
@@ -54,12 +74,25 @@ function collect(stream: Readable | null): () => Promise<string | null> {
     if (size <= OUTPUT_LIMIT_BYTES) chunks.push(chunk)
   })
   return async () => {
-    if (stream && !stream.readableEnded) {
-      const ended = once(stream, 'end').catch(() => {})
-      // Timers run before reads, so after a stall the time can be up while the last of the output is still in the pipe.
-      await Promise.race([ended, sleep(DRAIN_MS, null, { ref: false }).then(() => setImmediate())])
-      stream.destroy()
-    }
+    await drain(stream)
     return size > OUTPUT_LIMIT_BYTES ? null : Buffer.concat(chunks).toString()
   }
+}
+
+/** Hands a stream's text on as it comes. The function that it returns gives the end of it. */
+function passOn(stream: Readable | null, onText: (text: string) => void): () => Promise<string> {
+  let tail = ''
+  stream?.setEncoding('utf8').on('data', (text: string) => {
+    tail = (tail + text).slice(-TAIL_LENGTH)
+    onText(text)
+  })
+  return () => drain(stream).then(() => tail)
+}
+
+async function drain(stream: Readable | null): Promise<void> {
+  if (!stream || stream.readableEnded) return
+  const ended = once(stream, 'end').catch(() => {})
+  // Timers run before reads, so after a stall the time can be up while the last of the output is still in the pipe.
+  await Promise.race([ended, sleep(DRAIN_MS, null, { ref: false }).then(() => setImmediate())])
+  stream.destroy()
 }

@@ -2,7 +2,7 @@ import { GIT_ERRORS } from '../../shared/words/removal.ts'
 import type { Environment, Host } from '../hosts/host.ts'
 import type { ChildSpec } from '../process/children.ts'
 import type { Run } from '../process/run.ts'
-import { type Result, runChild } from '../process/run-child.ts'
+import { type JobOptions, type Result, runChild } from '../process/run-child.ts'
 
 /** Enough to check out, or to delete, a very large tree. */
 const GIT_TIMEOUT_MS = 600_000
@@ -17,8 +17,7 @@ const QUERY =
 /** The file system monitor is a daemon, which would stay behind in the folder. */
 const OPTIONS = ['-c', 'core.fsmonitor=']
 
-interface Purpose extends Partial<Pick<ChildSpec, 'subject' | 'workspace' | 'admit'>> {
-  input?: string
+interface Purpose extends Partial<Pick<ChildSpec, 'subject' | 'workspace' | 'admit'>>, JobOptions {
   /** More variables. */
   env?: Environment
 }
@@ -31,6 +30,11 @@ export interface Git {
   output(cwd: string, args: string[], purpose?: Purpose): Promise<string>
   /** The whole output of a command that changes nothing and takes no lock. It is not put on record, and so costs less. */
   look(cwd: string, args: string[]): Promise<string>
+  /**
+   * The output of a short command that is not put on record. It is for undoing, which has to work on a full disk and
+   * while Tender quits, when no child can be put on record.
+   */
+  unrecorded(cwd: string, args: string[], env?: Environment): Promise<string>
 }
 
 export async function findGit(run: Run, hostId: string, userEnv: Environment): Promise<Git> {
@@ -59,6 +63,12 @@ export async function findGit(run: Run, hostId: string, userEnv: Environment): P
     attempt,
     look: (cwd, args) =>
       host.exec(file, ['-C', cwd, ...OPTIONS, '--literal-pathspecs', ...args], { env, inherit: false }),
+    unrecorded: (cwd, args, more) =>
+      host.exec(file, ['-C', cwd, ...OPTIONS, ...args], {
+        env: { ...env, ...more },
+        inherit: false,
+        timeoutMs: GIT_TIMEOUT_MS,
+      }),
     async output(cwd, args, purpose) {
       const { code, stdout, stderr } = await attempt(cwd, args, purpose)
       if (code !== 0) throw new Error(GIT_ERRORS.failed(args[0] ?? '', stderr))
