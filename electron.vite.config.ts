@@ -1,5 +1,6 @@
 import react from '@vitejs/plugin-react'
 import { defineConfig } from 'electron-vite'
+import type { Plugin } from 'vite'
 
 // The oldest that Tender runs on: the user's own Node for the `tender` command, and the compat runtime's Chromium.
 const NODE = 'node20'
@@ -8,8 +9,21 @@ const CHROMIUM = 'chrome146'
 /** Chunks lie beside the entries, so that `__dirname` is the same folder in every module. */
 const commonJs = { format: 'cjs', entryFileNames: '[name].cjs', chunkFileNames: '[name].cjs' } as const
 
+const FS = 'require(globalThis.process.versions.electron ? "original-fs" : "node:fs")'
+
+/**
+ * Gives all bundled code `original-fs` in place of `fs` when it runs in Electron. Electron's own `fs` takes every path
+ * with `.asar` in it for an archive's contents, and so cannot read, copy or delete a user's file of that name.
+ */
+const originalFs: Plugin = {
+  name: 'original-fs',
+  renderChunk: (code) =>
+    code.replaceAll(/require\("(?:node:)?fs(\/promises)?"\)/g, (_, promises) => (promises ? `${FS}.promises` : FS)),
+}
+
 export default defineConfig({
   main: {
+    plugins: [originalFs],
     // Its default build loads its parts in a way that a bundler cannot follow.
     resolve: { alias: { 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' } },
     build: {

@@ -10,6 +10,8 @@ export function openLog(dataFolder: string): Log {
   // The library is slow to load, and most launches have nothing to log before the window is up.
   const load = async () => {
     const { default: logger } = await import('electron-log/node')
+    // It would look for the name in the app's archive, which bundled code cannot read, and throw.
+    logger.transports.file.setAppName('Tender')
     logger.transports.file.resolvePathFn = () => logFileIn(dataFolder)
     logger.transports.console.level = 'error'
     return logger
