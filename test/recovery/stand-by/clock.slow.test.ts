@@ -34,22 +34,20 @@ it('leaves alone what happened just before the stand-by was made, though its sta
   expect(threadIds(fixture)).toEqual([scene.ids[0], lost.id, shown])
 })
 
-it('hands back a rewind and a delete after the clock has stepped back by two minutes', async () => {
+it('hands back a rewind after the clock has stepped back by two minutes', async () => {
   const scene = await wedgedScene(currentCodex)
   const { standBys, home, fixture } = scene
-  const [kept, deleted] = scene.ids
   const user = await onStandByAt(scene, Date.now() + 120_000)
   const id = await user.begin('before', REWINDABLE)
   await scene.recover()
   await user.rewind(id, 'regretted')
   await user.say(id, 'after')
-  await user.on(deleted, 'delete')
   await user.finish()
 
   const [report] = await standBys.handBack(home)
-  expect(report).toMatchObject({ conversations: 2, forks: [{ from: id }], kept: null })
+  expect(report).toMatchObject({ conversations: 1, forks: [{ from: id }], kept: null })
   const fork = report.forks[0].to
-  expect(threadIds(fixture)).toEqual([kept, id, fork])
+  expect(threadIds(fixture)).toEqual([...scene.ids, id, fork])
   expect(await scene.heardOnResume(fork)).toEqual(['before', 'after'])
 
   // A new date alone, as a copy gives, is not going on with the original. A turn is, whatever its date.

@@ -11,14 +11,14 @@ import { wedgedScene } from './fixtures/scene.ts'
 const KILLED = join(import.meta.dirname, 'fixtures', 'killed-hand-back.ts')
 
 /** A hand-back that forked anew each time would never run out of steps. */
-const STEPS = 14
+const STEPS = 13
 
 it(
   'finishes a hand-back that is killed after each step, with nothing lost or doubled',
   { timeout: 240_000 },
   async () => {
     const scene = await wedgedScene(currentCodex)
-    const [archived, deleted] = scene.ids
+    const [archived] = scene.ids
     const user = await scene.onStandBy()
     const rewound = await user.begin('before', REWINDABLE)
     await scene.recover()
@@ -26,7 +26,6 @@ it(
     await user.say(rewound, 'after')
     const born = await user.begin('born')
     await user.on(archived, 'archive')
-    await user.on(deleted, 'delete')
     await user.finish()
 
     const log = join(tempFolder(), 'steps')
@@ -45,12 +44,12 @@ it(
       ...['lock', 'initialize', `thread/read ${born}`, 'planned'],
       ...[`thread/unarchive ${archived}`, `thread/fork ${rewound}`, `thread/archive ${archived}`],
       ...['read', 'goal/set', 'goal/clear', 'name/set'].map((method) => `thread/${method} ${fork}`),
-      ...[`thread/delete ${deleted}`, 'verified', 'deleted'],
+      ...['verified', 'deleted'],
     ])
-    expect(threadIds(scene.fixture)).toEqual([archived, rewound, born, fork])
+    expect(threadIds(scene.fixture)).toEqual([...scene.ids, rewound, born, fork])
     const files = readdirSync(join(scene.fixture.path, 'sessions'), { recursive: true, encoding: 'utf8' })
-    // Two of the rewound conversation, and one each of the new one and the fork.
-    expect(files.filter((name) => name.endsWith('.jsonl'))).toHaveLength(4)
+    // Two of the rewound conversation, and one each of the untouched one, the new one and the fork.
+    expect(files.filter((name) => name.endsWith('.jsonl'))).toHaveLength(5)
     expect([scene.row(archived).archived, scene.hasLivePath(archived)]).toEqual([1, true])
     expect(scene.goals()).toEqual([])
     expect(await scene.standBys.resumable(scene.home, rewound)).toBe(fork)

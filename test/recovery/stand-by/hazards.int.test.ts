@@ -6,9 +6,9 @@ import { codexVersions, oldCodex } from '../../support/codex-versions.ts'
 import { indexOf, wedgedScene } from './fixtures/scene.ts'
 
 describe.each(codexVersions)('Codex $version', (codex) => {
-  it('hands back new conversations, archives, deletes, names, pins and goals', async () => {
-    const scene = await wedgedScene(codex, { conversations: 8, name: 'my "Codex" дом' })
-    const [archived, unarchived, deleted, named, pinned, aimed, shown, continued] = scene.ids
+  it('hands back new conversations, archives, names, pins and goals', async () => {
+    const scene = await wedgedScene(codex, { conversations: 7, name: 'my "Codex" дом' })
+    const [archived, unarchived, named, pinned, aimed, shown, continued] = scene.ids
     const { row, hasLivePath } = scene
     const pin = async (client, id) => {
       await client.on(id, 'read')
@@ -31,7 +31,6 @@ describe.each(codexVersions)('Codex $version', (codex) => {
     await user.on(archived, 'name/set', { name: 'Done with' })
     await user.on(archived, 'archive')
     await user.on(unarchived, 'unarchive')
-    await user.on(deleted, 'delete')
     await user.on(named, 'name/set', { name: 'Новое "имя"' })
     await pin(user, pinned)
     await user.on(aimed, 'goal/set', { objective: 'Ship it', status: 'paused', tokenBudget: 500 })
@@ -42,7 +41,6 @@ describe.each(codexVersions)('Codex $version', (codex) => {
       born: hasLivePath(born),
       archived: hasLivePath(archived) && row(archived).archived === 1 && row(archived).title === 'Done with',
       unarchived: hasLivePath(unarchived) && row(unarchived).archived === 0,
-      deleted: row(deleted) === undefined,
       named: row(named).title === 'Новое "имя"',
       pinned: isPinned(pinned),
       aimed: scene.goals().some((goal) => goal.thread_id === aimed && goal.token_budget === 500),
@@ -51,12 +49,12 @@ describe.each(codexVersions)('Codex $version', (codex) => {
     expect(state()).toEqual(all(false))
 
     // Turns are in the file and need no change. Only current Codex notes that there were any.
-    const conversations = codex === oldCodex ? 7 : 8
+    const conversations = codex === oldCodex ? 6 : 7
     expect(await scene.standBys.handBack(scene.home)).toMatchObject([{ conversations, forks: [], kept: null }])
     expect(state()).toEqual(all(true))
     expect(existsSync(user.standBy.folder)).toBe(false)
     expect(await scene.heardOnResume(born)).toEqual(['born late'])
-    expect(await scene.heardOnResume(continued)).toEqual(['Conversation 7', 'added'])
+    expect(await scene.heardOnResume(continued)).toEqual(['Conversation 6', 'added'])
     // The stand-by had blanks for these.
     expect([row(shown).title, isPinned(shown)]).toEqual(['Named earlier', true])
     expect(scene.goals()).toContainEqual(expect.objectContaining({ thread_id: shown, objective: 'Set earlier' }))

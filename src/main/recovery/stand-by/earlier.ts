@@ -1,4 +1,4 @@
-// The conversations that had a file when a stand-by was made. They tell what was born or deleted since.
+// The conversations that had a file when a stand-by was made. They tell what was begun since.
 import { readdir } from 'node:fs/promises'
 import { join } from 'node:path'
 import * as z from 'zod'
@@ -25,7 +25,7 @@ export async function readEarlier(home: Home, folder: string): Promise<Set<strin
 
 /**
  * Every start of a stand-by waits for this, so it reads bare names, at about half the cost of `rolloutsByConversation`.
- * It passes over what it cannot read, which errs on the safe side: a conversation that it misses is never deleted.
+ * It passes over what it cannot read, which errs on the safe side: a conversation that it misses counts as worked on.
  */
 async function idsUnder(folder: string): Promise<string[]> {
   const names = await readdir(folder).catch(() => [])

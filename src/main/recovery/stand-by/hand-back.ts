@@ -8,7 +8,6 @@ import type { Run } from '../../process/run.ts'
 import type { Gate } from '../start-gate.ts'
 import { applyChange, isMoved, verifyChange } from './changes.ts'
 import { findForks, forkOn } from './fork.ts'
-import { findGhosts, hasNoFileToLose } from './ghosts.ts'
 import { withStandByServer } from './own-server.ts'
 import { type Change, type Indexes, planChanges } from './plan.ts'
 import { type Stage, type StandByRecord, StandByRecords } from './records.ts'
@@ -67,7 +66,6 @@ export class HandBack {
       : new Map<string, string>()
     await this.#prepare(indexes, changes, forks)
     await this.#each(changes, (change) => this.#apply(side, change, forks.get(change.id)))
-    await this.#each(await findGhosts(indexes), (ghost) => this.#delete(indexes, side, ghost.id))
     if (this.#failures.size > 0) {
       // A later attempt must not undo what the user does meanwhile to those that went well.
       await this.#reach({ kind: 'planned', changes: changes.filter(({ id }) => this.#failures.has(id)) })
@@ -128,19 +126,11 @@ export class HandBack {
     this.done.conversations += 1
   }
 
-  async #delete(indexes: Indexes, real: Side, id: string): Promise<void> {
-    if (!(await hasNoFileToLose(indexes, id))) return
-    // Deleting a conversation also deletes those that it spawned.
-    if (await real.threads.find(id)) await call(real, 'delete', id)
-    if (await real.threads.find(id)) throw new Error('The index still shows it.')
-    this.done.conversations += 1
-  }
-
-  async #each<T extends { id: string }>(items: T[], step: (item: T) => Promise<void>): Promise<void> {
-    for (const item of items.filter(({ id }) => !this.#failures.has(id))) {
-      await step(item).catch((error: unknown) => {
+  async #each(changes: Change[], step: (change: Change) => Promise<void>): Promise<void> {
+    for (const change of changes.filter(({ id }) => !this.#failures.has(id))) {
+      await step(change).catch((error: unknown) => {
         if (error instanceof AppServerEnded) throw error
-        this.#failures.set(item.id, messageOf(error))
+        this.#failures.set(change.id, messageOf(error))
       })
     }
   }

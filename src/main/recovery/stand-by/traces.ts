@@ -33,19 +33,6 @@ export class Traces {
     return (await this.#select('logs', 'logs', 'id', 'WHERE thread_id = ? LIMIT 1', id)).length > 0
   }
 
-  /** The log's lines about requests to delete a conversation. Some name it. */
-  async loggedDeletes(): Promise<string> {
-    const where = 'WHERE instr(feedback_log_body, ?)'
-    const rows = await this.#select('logs', 'logs', 'feedback_log_body AS text', where, '"thread/delete"')
-    return rows.map((row) => row.text).join('\n')
-  }
-
-  /** The conversations that an agent has started from this one. */
-  async spawnedBy(id: string): Promise<string[]> {
-    const rows = await this.#select('state', 'thread_spawn_edges', 'child_thread_id', 'WHERE parent_thread_id = ?', id)
-    return rows.map((row) => String(row.child_thread_id))
-  }
-
   /** Runs a query. A database or a table that this version of Codex has not made gives no rows. */
   async #select(family: string, table: string, columns: string, rest = '', ...values: string[]): Promise<Row[]> {
     const { host, reader } = this.#home
