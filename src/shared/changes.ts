@@ -4,7 +4,7 @@ export interface ChangedFile {
   /** Its path at the base, if it was renamed. */
   from: string | null
   status: 'added' | 'modified' | 'deleted' | 'renamed' | 'untracked'
-  /** Null for a file whose lines are not counted: one that is binary, or huge and untracked. */
+  /** Null for a file whose lines are not counted: one that is binary, huge, filtered or not fetched. */
   lines: { added: number; removed: number } | null
 }
 

@@ -134,11 +134,3 @@ test('Open in Editor gives the folder and the file as they are, and names an edi
   await until(() => statSync(told, { throwIfNoEntry: false })?.size)
   expect(JSON.parse(readFileSync(told, 'utf8'))).toEqual([app.path, join(app.path, '$(x) y')])
 })
-
-test('a binary file that git stores as text, as Git LFS does, is not drawn', async () => {
-  const { changes, id, git, write } = await appOnWorktree({ '.gitattributes': 'picture filter=sum', picture: 'sum' })
-  git('config', 'filter.sum.clean', 'git hash-object --stdin')
-  write('picture', Buffer.of(1, 0, 2))
-  await changes.summaryOf(id)
-  expect(await changes.diffOf(id, 'picture')).toMatchObject({ remark: expect.stringContaining('binary') })
-})

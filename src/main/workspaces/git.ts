@@ -7,19 +7,34 @@ import { type JobOptions, type Result, runChild } from '../process/run-child.ts'
 /** Enough to check out, or to delete, a very large tree. */
 const GIT_TIMEOUT_MS = 600_000
 
-/** Set when Tender is started from a hook or an alias. They would point git at another repository. */
-const REPOSITORY_VARIABLES = /^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|OBJECT_DIRECTORY|PREFIX)$/
+/** Set when Tender is started from a hook or an alias. They would point git at another repository or config. */
+const REPOSITORY_VARIABLES = /^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|OBJECT_DIRECTORY|PREFIX|CONFIG)$/
 
 /** The commands that only read. */
 const QUERY =
-  /^(status|rev-parse|rev-list|show-ref|check-ref-format|worktree list|ls-files|check-ignore|symbolic-ref|merge-base|for-each-ref) /
+  /^(status|rev-parse|rev-list|show-ref|check-ref-format|worktree list|ls-files|check-ignore|symbolic-ref|merge-base|for-each-ref|cat-file) /
 
 /** The file system monitor is a daemon, which would stay behind in the folder. */
 const OPTIONS = ['-c', 'core.fsmonitor=']
 
+/**
+ * Keeps a command that only reads from running hooks and signature programs, from writing a shared index, and from
+ * fetching what a partial clone lacks. One that compares working files also needs `withoutPrograms`, for the filters.
+ */
+export const NO_PROGRAMS = {
+  options: ['-c', 'core.hooksPath=/dev/null', '-c', 'log.showSignature=false', '-c', 'core.splitIndex=false'],
+  // A git that does not know the first variable starts a fetch, which the second leaves without a transport.
+  env: { GIT_NO_LAZY_FETCH: '1', GIT_ALLOW_PROTOCOL: '', TENDER_EMPTY: '' },
+}
+
+/** Half of what a command line holds on Windows. */
+const PATH_CHARACTERS_A_CALL = 16_000
+
 interface Purpose extends Partial<Pick<ChildSpec, 'subject' | 'workspace' | 'admit'>>, JobOptions {
   /** More variables. */
   env?: Environment
+  /** Git's own options, which go before the subcommand. */
+  options?: string[]
 }
 
 export interface Git {
@@ -44,14 +59,17 @@ export async function findGit(run: Run, hostId: string, userEnv: Environment): P
   const kept = Object.entries(userEnv).filter(([name]) => !REPOSITORY_VARIABLES.test(name))
   const env = { ...Object.fromEntries(kept), GIT_TERMINAL_PROMPT: '0', GIT_OPTIONAL_LOCKS: '0' }
 
-  const attempt: Git['attempt'] = async (cwd, args, { env: more, ...purpose } = {}) => {
-    const command = { file, args: [...OPTIONS, ...args], cwd, env: { ...env, ...more } }
+  const attempt: Git['attempt'] = async (cwd, args, { env: more, options = [], ...purpose } = {}) => {
+    const isQuery = QUERY.test(args.join(' '))
+    const guard = isQuery ? NO_PROGRAMS : { options: [], env: {} }
+    const all = [...OPTIONS, ...guard.options, ...options, ...args]
+    const command = { file, args: all, cwd, env: { ...env, ...guard.env, ...more } }
     const spec = {
       host,
       command,
       subject: 'git',
       label: `git ${args[0]}`,
-      isQuery: QUERY.test(args.join(' ')),
+      isQuery,
       ...purpose,
     }
     const result = await runChild(run.children, spec, GIT_TIMEOUT_MS)
@@ -62,7 +80,10 @@ export async function findGit(run: Run, hostId: string, userEnv: Environment): P
     host,
     attempt,
     look: (cwd, args) =>
-      host.exec(file, ['-C', cwd, ...OPTIONS, '--literal-pathspecs', ...args], { env, inherit: false }),
+      host.exec(file, ['-C', cwd, ...OPTIONS, ...NO_PROGRAMS.options, '--literal-pathspecs', ...args], {
+        env: { ...env, ...NO_PROGRAMS.env },
+        inherit: false,
+      }),
     unrecorded: (cwd, args, more) =>
       host.exec(file, ['-C', cwd, ...OPTIONS, ...args], {
         env: { ...env, ...more },
@@ -75,6 +96,18 @@ export async function findGit(run: Run, hostId: string, userEnv: Environment): P
       return stdout.replace(/\n$/, '')
     },
   }
+}
+
+/** The output of a look at any number of paths, in as many calls as they need. No paths give no output. */
+export async function lookAtPaths(git: Git, cwd: string, args: string[], paths: string[]): Promise<string> {
+  let output = ''
+  for (let end = 0; end < paths.length;) {
+    const start = end
+    for (let length = 0; end < paths.length && length < PATH_CHARACTERS_A_CALL; end++)
+      length += `"${paths[end]}" `.length
+    output += await git.look(cwd, [...args, '--', ...paths.slice(start, end)])
+  }
+  return output
 }
 
 /** Splits the output of a command that was given `-z`. */

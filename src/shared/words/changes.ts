@@ -5,11 +5,16 @@ import { counted } from './removal.ts'
 export const DIFF_REMARKS = {
   binary: (bytes: number) => `A binary file of ${size(bytes)}.`,
   huge: (bytes: number) => `At ${size(bytes)}, this file is too large to show.`,
+  filtered: 'Git stores this file through a filter, such as Git LFS. Tender runs no filter, so it shows no diff.',
+  notFetched: 'This partial clone has not fetched both versions of the file. Run git diff to fetch them.',
   repository: 'This is another repository. Its own changes are not shown.',
   same: 'Its lines are the same. Only its name or its mode has changed.',
   empty: 'An empty file.',
   gone: 'This file no longer differs from the base.',
 }
+
+export const ODD_FILTER_NAME =
+  "This repository's git config has a filter whose name is not UTF-8. Tender cannot keep git from running it, so it does not look at the files. Check .git/config before you run git here."
 
 export const NO_EDITOR = 'Tender found no editor on your PATH. Name one under Editor in Settings.'
 

@@ -53,7 +53,7 @@ export class Changes extends EventEmitter<{ change: [] }> {
   async diffOf(workspaceId: string, path: string): Promise<FileDiff> {
     const { last } = this.#treeOf(workspaceId)
     const file = last?.look.files.find((changed) => changed.path === path)
-    return last && file ? diffOf(last.checkout, last.look.against, file) : { kind: 'remark', remark: DIFF_REMARKS.gone }
+    return last && file ? diffOf(last.checkout, last.look, file) : { kind: 'remark', remark: DIFF_REMARKS.gone }
   }
 
   endWith(shutdown: Shutdown): void {

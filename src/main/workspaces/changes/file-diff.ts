@@ -1,19 +1,27 @@
 import { readFile, readlink } from 'node:fs/promises'
 import type { ChangedFile, FileDiff, Hunk } from '../../../shared/changes.ts'
 import { DIFF_REMARKS } from '../../../shared/words/changes.ts'
+import { withoutPrograms } from '../without-programs.ts'
 import { statOf, withinTree } from '../worktrees/files.ts'
-import { type Checkout, HUGE_BYTES, isBinary } from './look.ts'
+import { type Checkout, isBinary, type Look } from './look.ts'
+import { DIFF_INDEX, HUGE_BYTES } from './tracked-changes.ts'
 
 const HUNK = /^@@ -(\d+)(?:,(\d+))? \+(\d+)(?:,(\d+))? @@/gm
 
 /** A changed file as it was at the base and as it is now, with the lines in which git finds them to differ. */
-export async function diffOf({ git, top }: Checkout, against: string, file: ChangedFile): Promise<FileDiff> {
+export async function diffOf(
+  { git, top }: Checkout,
+  { against, uncounted }: Look,
+  file: ChangedFile,
+): Promise<FileDiff> {
   const { host } = git
   const remark = (text: string): FileDiff => ({ kind: 'remark', remark: text })
   const path = host.path.join(top, file.path)
   const isThere = file.status !== 'deleted' && (await withinTree(host, top, [file.path])).length > 0
   const stat = isThere ? await statOf(host, path) : null
   if (stat && !stat.isFile() && !stat.isSymbolicLink()) return remark(DIFF_REMARKS.repository)
+  const reason = uncounted.get(file.path)
+  if (reason) return remark(DIFF_REMARKS[reason])
   const old = file.status === 'added' || file.status === 'untracked' ? null : `${against}:${file.from ?? file.path}`
   // The base has no object for a submodule.
   const oldBytes = old === null ? 0 : await git.look(top, ['cat-file', '-s', old]).then(Number, () => null)
@@ -25,14 +33,13 @@ export async function diffOf({ git, top }: Checkout, against: string, file: Chan
     ? readlink(host.outsidePath(path), 'buffer')
     : stat && readFile(host.outsidePath(path))
   const after = (await read) ?? Buffer.alloc(0)
-  // Git counts the lines of what it stores, which for Git LFS is a pointer.
   if (isBinary(after) || (file.status !== 'untracked' && file.lines === null)) return remark(DIFF_REMARKS.binary(bytes))
   if (file.lines?.added === 0 && file.lines.removed === 0)
     return remark(old === null ? DIFF_REMARKS.empty : DIFF_REMARKS.same)
   const paths = [...(file.from === null ? [] : [file.from]), file.path]
   const [before, patch] = await Promise.all([
     old === null ? '' : git.look(top, ['cat-file', 'blob', old]),
-    old === null ? '' : git.look(top, ['diff-index', '-M', '-U0', against, '--', ...paths]),
+    old === null ? '' : withoutPrograms(git).look(top, [...DIFF_INDEX, '-M', '-U0', against, '--', ...paths]),
   ])
   return { kind: 'text', before, after: after.toString(), hunks: hunksIn(patch) }
 }

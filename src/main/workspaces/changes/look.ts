@@ -1,27 +1,28 @@
-// Reads how a working tree differs from its base. It uses only git's plumbing, since `git diff` rewrites the index.
+// Reads how a working tree differs from its base. It runs nothing that the repository names, and stores nothing.
 import { createHash } from 'node:crypto'
 import { readFile } from 'node:fs/promises'
 import pLimit from 'p-limit'
 import type { ChangedFile } from '../../../shared/changes.ts'
 import { fieldsOf, type Git } from '../git.ts'
+import type { Comparisons } from '../unchanged-files.ts'
+import { withoutPrograms } from '../without-programs.ts'
 import { statOf } from '../worktrees/files.ts'
-
-/** A larger file is listed, and neither counted nor shown. */
-export const HUGE_BYTES = 8_000_000
+import { HUGE_BYTES, trackedChanges, type Uncounted } from './tracked-changes.ts'
 
 /** Past this many changed files, an untracked one is listed and its lines are not counted. */
 const FILES_COUNTED = 20_000
 
-const STATUSES: Record<string, ChangedFile['status'] | undefined> = { A: 'added', D: 'deleted', R: 'renamed' }
-
 export interface Checkout {
   git: Git
   top: string
+  /** The folder that was opened, from `top`: empty, or ending in `/`. Untracked files outside it are not looked for. */
+  prefix: string
   gitFolder: string
   /** The folder of the main worktree. */
   repository: string
   /** The line counts of untracked files, by path and stamp. */
   counted: Map<string, ChangedFile['lines']>
+  compared: Comparisons
 }
 
 export interface Look {
@@ -31,6 +32,7 @@ export interface Look {
   /** The tree that is compared with. */
   against: string
   files: ChangedFile[]
+  uncounted: Uncounted
   totals: { files: number; added: number; removed: number }
   revision: string
 }
@@ -38,31 +40,37 @@ export interface Look {
 /** Null for a folder that is in no working tree. */
 export async function checkoutOf(git: Git, folder: string): Promise<Checkout | null> {
   const { host } = git
-  const paths = await git
-    .look(folder, ['rev-parse', '--show-toplevel', '--absolute-git-dir', '--git-common-dir'])
-    .catch(() => '')
-  const [top, gitFolder, common] = paths.split('\n', 3).map((path) => path && host.path.resolve(folder, path))
-  if (!top || !gitFolder || !common) return null
+  const questions = [
+    '--is-inside-work-tree',
+    '--show-prefix',
+    '--show-toplevel',
+    '--absolute-git-dir',
+    '--git-common-dir',
+  ]
+  const answers = await git.look(folder, ['rev-parse', ...questions]).catch(() => '')
+  const [isInside, prefix = '', ...paths] = answers.split('\n')
+  const [top, gitFolder, common] = paths.map((path) => path && host.path.resolve(folder, path))
+  // With `core.worktree`, a repository can name any other folder as its working tree.
+  if (isInside !== 'true' || !top || !gitFolder || !common) return null
   const main = common === gitFolder ? top : host.path.basename(common) === '.git' ? host.path.dirname(common) : common
-  return { git, top, gitFolder, repository: await host.realPath(main), counted: new Map() }
+  return { git, top, prefix, gitFolder, repository: await host.realPath(main), counted: new Map(), compared: new Map() }
 }
 
 /** `chosen` is the base that the worktree was made from, if Tender made it. */
 export async function lookAt(checkout: Checkout, chosen: string | undefined): Promise<Look> {
-  const { git, top } = checkout
+  const { git, top, prefix, compared } = checkout
   const ask = (...args: string[]): Promise<string | null> =>
     git.look(top, args).then(
       (text) => text.trim(),
       () => null,
     )
-  const tracked = async (): Promise<Pick<Look, 'base' | 'against' | 'files'>> => {
+  const tracked = async (): Promise<Pick<Look, 'base' | 'against' | 'files' | 'uncounted'>> => {
     const { base, against } = await baseOf(checkout, chosen, ask)
-    const listing = await git.look(top, ['diff-index', '-z', '-M', '--raw', '--numstat', against, '--'])
-    return { base, against, files: parseListing(fieldsOf(listing)) }
+    return { base, against, ...(await trackedChanges(withoutPrograms(git), top, against, compared)) }
   }
-  const [{ base, against, files }, untracked, branch, head] = await Promise.all([
+  const [{ base, against, files, uncounted }, untracked, branch, head] = await Promise.all([
     tracked(),
-    git.look(top, ['ls-files', '-z', '--others', '--exclude-standard']).then(fieldsOf),
+    git.look(top, ['ls-files', '-z', '--others', '--exclude-standard', '--', prefix || '.']).then(fieldsOf),
     ask('symbolic-ref', '--quiet', 'HEAD'),
     ask('rev-parse', '--verify', '--quiet', 'HEAD'),
   ])
@@ -77,7 +85,8 @@ export async function lookAt(checkout: Checkout, chosen: string | undefined): Pr
     .digest('hex')
   const sum = (side: 'added' | 'removed'): number => all.reduce((total, { lines }) => total + (lines?.[side] ?? 0), 0)
   const totals = { files: all.length, added: sum('added'), removed: sum('removed') }
-  return { totals, branch: branch?.replace(/^refs\/heads\//, '') ?? null, head, base, against, files: all, revision }
+  const name = branch?.replace(/^refs\/heads\//, '') ?? null
+  return { totals, branch: name, head, base, against, files: all, uncounted, revision }
 }
 
 export function isBinary(bytes: Buffer): boolean {
@@ -101,27 +110,6 @@ async function baseOf(
   }
   // Before the first commit, everything is new.
   return { base: 'HEAD', against: (await git.look(top, ['hash-object', '-t', 'tree', '--stdin'])).trim() }
-}
-
-/** The raw entries come first and give each status. A file that was only touched has one, but no count. */
-function parseListing(fields: string[]): ChangedFile[] {
-  const statuses = new Map<string, ChangedFile['status']>()
-  const files: ChangedFile[] = []
-  for (let at = 0; at < fields.length;) {
-    const field = fields[at++] ?? ''
-    if (field.startsWith(':')) {
-      const letter = field.split(' ')[4]?.[0] ?? ''
-      if (letter === 'R') at++
-      statuses.set(fields[at++] ?? '', STATUSES[letter] ?? 'modified')
-      continue
-    }
-    const [added = '', removed = '', ...name] = field.split('\t')
-    const from = name.join('\t') === '' ? (fields[at++] ?? '') : null
-    const path = from === null ? name.join('\t') : (fields[at++] ?? '')
-    const lines = added === '-' ? null : { added: Number(added), removed: Number(removed) }
-    files.push({ path, from, status: statuses.get(path) ?? 'modified', lines })
-  }
-  return files
 }
 
 /** Gives a stamp of each file, and fills in the lines of those that git does not know. Only a changed one is read again. */

@@ -1,5 +1,5 @@
 import { type FSWatcher, watch } from 'node:fs'
-import { join } from 'node:path'
+import { join, resolve } from 'node:path'
 import { fieldsOf } from '../git.ts'
 import { parentOf } from '../worktrees/files.ts'
 import type { Checkout, Look } from './look.ts'
@@ -19,7 +19,7 @@ export class TreeWatch {
   }
 
   /** Watches the folders that git knows of, and so none that it ignores. Call it after each look. */
-  async follow({ git, top, gitFolder }: Checkout, { head, files }: Look): Promise<void> {
+  async follow({ git, top, prefix, gitFolder }: Checkout, { head, files }: Look): Promise<void> {
     if (git.host.id !== 'local') return
     const isRecursive = process.platform !== 'linux'
     if (!isRecursive && head !== null && head !== this.#committed.head) {
@@ -28,13 +28,16 @@ export class TreeWatch {
     }
     if (this.#isClosed) return
     const below = isRecursive ? [] : [...files.flatMap(({ path }) => foldersOver(path)), ...this.#committed.folders]
+    // Not the top, which may be the user's whole home.
+    const opened = resolve(top, prefix)
     const wanted = new Set([
       gitFolder,
-      top,
+      opened,
+      resolve(top),
       ...[...new Set(below)].slice(0, MOST_FOLDERS).map((folder) => join(top, folder)),
     ])
     for (const folder of this.#watchers.keys()) if (!wanted.has(folder)) this.#drop(folder)
-    for (const folder of wanted) this.#add(folder, isRecursive && folder === top)
+    for (const folder of wanted) this.#add(folder, isRecursive && folder === opened)
   }
 
   close(): void {
