@@ -14,6 +14,7 @@ import { approachGate, type Gate } from '../main/recovery/start-gate.ts'
 import { admitTo } from '../main/workspaces/seal.ts'
 import { CatchUp } from './catch-up.ts'
 import { type Context, EXIT, locateForCodex, logToStderr, openRecovery } from './context.ts'
+import { keepTurnsInHome } from './copied-home-guard.ts'
 import { printReport, standByFor, unlessGivenUp } from './hand-back.ts'
 import { endLike, runInTerminal } from './in-terminal.ts'
 import { showLongCheck, showProgress } from './progress-display.ts'
@@ -63,6 +64,7 @@ export async function codex(context: Context, args: string[], options: CodexOpti
     (await unlessGivenUp(supervisor, async (signal) => {
       await gate.opened(signal).finally(supervisor.isOpen ? null : showProgress(supervisor))
       await catchUp.beforeCodex()
+      await keepTurnsInHome(recovery, gate, args)
       return afterEarlierWork(gate, standBys, args, signal)
     }).catch(blameDataFolder))
   stopShowing()

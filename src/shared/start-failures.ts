@@ -28,6 +28,8 @@ export const FAILURE_KINDS = [
   'wrong-home',
   // The folder that was given as a home holds only the index of another.
   'other-home',
+  // The index leads to the files of the home that this one was copied from.
+  'copied-home',
   'unreadable',
   // The claimant dies again and again on the same 200 files.
   'bad-batch',

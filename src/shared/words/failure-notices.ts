@@ -143,6 +143,11 @@ const WORDS: Record<FailureKind, Words> = {
     advice: (path) => `Indexing it from here would leave your conversations out. Recover ${path} instead.`,
     actions: ['reveal'],
   },
+  'copied-home': {
+    headline: `Codex was not started, because it could write into another home. ${SAFE}`,
+    advice: (_, { detail }) => `${detail} "tender doctor", or Codex Homes in the app, gives the remedy.`,
+    actions: ['retry'],
+  },
   'bad-batch': {
     headline: `Codex died three times on the same part of your history, so Tender gave up. ${SAFE}`,
     advice: (path) =>

@@ -15,6 +15,7 @@ import type { OnWait } from '../../recovery/stand-by/waits.ts'
 import { approachGate, type Gate } from '../../recovery/start-gate.ts'
 import { earlyExitText } from '../early-exit.ts'
 import type { CodexServices } from './codex-services.ts'
+import { keepTurnsInHome } from './copied-home-guard.ts'
 import { cardOfError, explainEarlyExit } from './failed-start.ts'
 import { LimitWatcher } from './limit-watcher.ts'
 import { PaneConversation } from './pane-conversation.ts'
@@ -170,6 +171,7 @@ export class CodexProgram implements Program {
       }
     }
     await gate.opened(preparation.signal)
+    await keepTurnsInHome(gate, this.#services, preparation)
     const args = await this.#resumeArguments(gate, preparation)
     const { sharedDaemon } = settings()
     return { command: codexCommand(gate, { args, cwd, sharedDaemon, pane: this.#asksForSignals }) }

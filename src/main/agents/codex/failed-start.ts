@@ -6,6 +6,7 @@ import { explain } from '../../recovery/explain.ts'
 import { HomeRemoved } from '../../recovery/homes/homes.ts'
 import type { Gate } from '../../recovery/start-gate.ts'
 import type { CodexServices } from './codex-services.ts'
+import { WouldWriteElsewhere } from './copied-home-guard.ts'
 
 export interface EarlyExit {
   gate: Gate
@@ -35,6 +36,7 @@ export async function explainEarlyExit(
 
 /** The card for an error before Codex was started. Null for one that is not about Codex. */
 export function cardOfError(error: unknown): Card | null {
+  if (error instanceof WouldWriteElsewhere) return error.card
   if (error instanceof CodexError) return { kind: 'failed', failure: error.failure, retryAt: null, finding: null }
   return error instanceof HomeRemoved ? { kind: 'home-removed', homeId: error.homeId } : null
 }

@@ -1,5 +1,6 @@
 import { once } from 'node:events'
 import { setTimeout as sleep } from 'node:timers/promises'
+import type { FindingName } from '../../../shared/homes.ts'
 import type { Card } from '../../../shared/panes.ts'
 import { isTransient } from '../../../shared/start-failures.ts'
 import { untilPathsChange } from '../../codex/path-changes.ts'
@@ -36,7 +37,7 @@ export class Retries {
 
   /** True once that time has come, or the cause has gone. False at once if Tender cannot tell when it has. */
   async until(card: Card, signal: AbortSignal): Promise<boolean> {
-    const { homes, checks } = this.#services
+    const { homes } = this.#services
     if (card.kind === 'home-removed') {
       while (!homes.has(card.homeId)) await once(homes, 'change', { signal })
     } else if (card.kind !== 'failed') {
@@ -44,13 +45,25 @@ export class Retries {
     } else if (card.retryAt !== null) {
       await sleep(Math.max(0, card.retryAt - Date.now()), null, { signal })
       this.#last = 'own-retry'
+    } else if (card.failure.kind === 'copied-home') {
+      // An index that is set aside, or a config that names another, is seen sooner than by the next check.
+      const over = new AbortController()
+      const either = AbortSignal.any([signal, over.signal])
+      const waits = [untilPathsChange(this.#host, card.failure.paths, either)]
+      if (card.finding) waits.push(this.#untilMended(card.finding, either))
+      await Promise.race(waits).finally(() => over.abort())
     } else if (card.finding) {
-      while (checks.find(card.finding)) await once(checks, 'change', { signal })
+      await this.#untilMended(card.finding, signal)
     } else if (card.failure.kind === 'config' || card.failure.kind === 'home-missing') {
       await untilPathsChange(this.#host, card.failure.paths, signal)
     } else {
       return false
     }
     return true
+  }
+
+  async #untilMended(finding: FindingName, signal: AbortSignal): Promise<void> {
+    const { checks } = this.#services
+    while (checks.find(finding)) await once(checks, 'change', { signal })
   }
 }

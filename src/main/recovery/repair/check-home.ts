@@ -20,6 +20,7 @@ import type { Home } from '../../codex/home.ts'
 import { inspectPastLock } from '../../codex/passing-locks.ts'
 import { DATABASES } from '../../codex/verdict.ts'
 import type { Recovery } from '../recovery.ts'
+import { copiedFrom, copiedHomeFinding } from './copied-home.ts'
 import { standByConversations } from './stand-by-conversations.ts'
 
 export interface CheckOptions {
@@ -63,7 +64,13 @@ export async function checkHome(recovery: Recovery, home: Home, options: CheckOp
     await attempt('the conversations', async () => {
       const survey = verdict.state === 'ready' && !isDamaged ? await surveyHome(recovery, home) : null
       const { findings: inFiles, faults } = await checkFiles(look, survey?.unreadable ?? [], depth === 'full')
-      if (survey) return [...inFiles, ...(await checkRows(look, survey, faults)), ...(await checkHidden(look, survey))]
+      if (survey) {
+        const copy = await copiedFrom(recovery, home, verdict)
+        // The finding of a copy says more than that of its stale paths, and takes its place.
+        const inRows = await checkRows(look, copy ? { ...survey, stale: [] } : survey, faults)
+        if (copy) inRows.push(await copiedHomeFinding(look, copy))
+        return [...inFiles, ...inRows, ...(await checkHidden(look, survey))]
+      }
       const isFresh = verdict.state === 'unindexed' && !(await hasHistory(home))
       return isDamaged || isFresh ? inFiles : [...inFiles, indexNotReady(verdict, home.sqliteHome)]
     })
