@@ -1,0 +1,205 @@
+// Making and restoring worktrees are all or nothing. A failure, a cancel or a quit undoes the steps at once, and after a
+// kill the next start does.
+import pLimit, { type LimitFunction } from 'p-limit'
+import { messageOf } from '../../../shared/errors.ts'
+import { MAKING_ERRORS, MAKING_WARNINGS } from '../../../shared/words/making.ts'
+import { GIT_ERRORS } from '../../../shared/words/removal.ts'
+import type { Worktree } from '../../../shared/workspace.ts'
+import { ShuttingDownError } from '../../process/children.ts'
+import { isSameIdentity, livenessOf, randomId } from '../../process/identity.ts'
+import type { Run } from '../../process/run.ts'
+import type { Git } from '../git.ts'
+import { statOf } from './files.ts'
+import { writeMark } from './mark.ts'
+import { inRepository } from './repository.ts'
+import { finish, lockedGitFolder, undo } from './settle.ts'
+import {
+  allUnfinished,
+  forgetUnfinished,
+  lockReasonOf,
+  type PlannedWorktree,
+  reflogEntryOf,
+  saveUnfinished,
+  type Unfinished,
+} from './unfinished.ts'
+
+/** One at a time in each repository, since two could choose the same folder or the same branch. */
+const turns = new Map<string, LimitFunction>()
+
+export interface MadeWorktree {
+  path: string
+  worktree: Worktree
+}
+
+export interface NewWorktree extends PlannedWorktree {
+  /** A branch that is at `commit`. Null detaches HEAD there. */
+  checkOut: string | null
+  /** Git then writes no files, and runs no hook. */
+  empty?: boolean
+  /** The worktree whose hooks and sparse checkout apply, if it is not the main one. */
+  cwd?: string
+  purpose?: Parameters<Git['attempt']>[2]
+}
+
+/** The steps that can be undone. */
+export interface Making {
+  /** Rejects if the branch exists. */
+  branch(name: string, commit: string): Promise<void>
+  /** Adds a worktree, lets `fill` complete it, and marks it as Tender's. */
+  worktree(wanted: NewWorktree, fill: () => Promise<void>): Promise<MadeWorktree>
+  /** Paths, in their order, and refs that the worktrees replace. */
+  deleteOnceWhole(replaced: Unfinished['deleteOnceWhole']): void
+}
+
+export interface Listeners {
+  warn?(text: string): void
+  /** Is given the worktrees once they can no longer be undone. After a kill, the next start's listener is given them. */
+  onWhole?(hostId: string, made: MadeWorktree[]): Promise<void>
+}
+
+export interface Options extends Listeners {
+  repository: string
+  signal?: AbortSignal
+}
+
+/** Runs `work` in the repository's turn, and undoes its steps unless all of it succeeds. */
+export function allOrNothing<T>(
+  run: Run,
+  git: Git,
+  options: Options,
+  work: (making: Making) => Promise<T>,
+): Promise<T> {
+  const { repository, signal, warn = run.log, onWhole } = options
+  const { host } = git
+  return turnOf(
+    host.id,
+    repository,
+  )(async () => {
+    signal?.throwIfAborted()
+    await settleIn(run, git, repository, { warn })
+    const here = await inRepository(git, repository)
+    const record: Unfinished = {
+      id: randomId(),
+      owner: run.children.self,
+      hostId: host.id,
+      repository,
+      gitFolder: host.path.resolve(repository, await here.output(repository, ['rev-parse', '--git-common-dir'])),
+      branches: [],
+      worktrees: [],
+      isWhole: false,
+      deleteOnceWhole: { paths: [], refs: [] },
+    }
+    let result: T
+    try {
+      result = await work(stepsOf(run, here, record, { signal, warn }))
+      signal?.throwIfAborted()
+      if (run.children.closed) throw new ShuttingDownError()
+      await saveUnfinished(run, { ...record, isWhole: true })
+    } catch (error) {
+      if (record.branches.length + record.worktrees.length === 0) throw error
+      const warnings = await settle(run, git, record, {}, true)
+      for (const warning of warnings) warn(warning)
+      const cause = messageOf(error)
+      throw new Error(warnings.length > 0 ? [cause, ...warnings].join('\n') : MAKING_ERRORS.undone(cause), {
+        cause: error,
+      })
+    }
+    for (const warning of await settle(run, git, { ...record, isWhole: true }, { onWhole })) warn(warning)
+    return result
+  })
+}
+
+/** Undoes or finishes all that killed Tenders had under way. */
+export async function settleUnfinished(
+  run: Run,
+  gitOf: (hostId: string) => Promise<Git>,
+  listeners: Listeners = {},
+): Promise<void> {
+  const inTurn = ({ hostId, repository }: Unfinished): Promise<void> =>
+    turnOf(hostId, repository)(async () => settleIn(run, await gitOf(hostId), repository, listeners))
+  await Promise.all((await allUnfinished(run)).map(inTurn))
+}
+
+/** Whether a call of `allOrNothing` would have to wait. */
+export function isBusy(hostId: string, repository: string): boolean {
+  return turnOf(hostId, repository).activeCount > 0
+}
+
+/** Resolves once all that is under way in this process is whole or undone. */
+export async function untilSettled(): Promise<void> {
+  await Promise.all([...turns.values()].map((inTurn) => inTurn(() => {})))
+}
+
+function stepsOf(run: Run, git: Git, record: Unfinished, { signal, warn }: Pick<Options, 'signal' | 'warn'>): Making {
+  const { repository } = record
+  return {
+    async branch(name, commit) {
+      record.branches.push({ name, commit })
+      await saveUnfinished(run, record)
+      const create = ['update-ref', '--create-reflog', '-m', reflogEntryOf(record), `refs/heads/${name}`, commit, '']
+      await git.output(repository, create, { signal })
+    },
+    async worktree({ checkOut, empty, cwd = repository, purpose, ...planned }, fill) {
+      const { path, worktree, commit } = planned
+      const index = record.worktrees.push(planned) - 1
+      await saveUnfinished(run, record)
+      const options = [...(empty ? ['--no-checkout'] : []), ...(checkOut === null ? ['--detach'] : [])]
+      const add = ['worktree', 'add', '--quiet', '--lock', '--reason', lockReasonOf(record, index), ...options]
+      const { code, stderr } = await git.attempt(cwd, [...add, '--', path, checkOut ?? commit], {
+        ...purpose,
+        signal,
+      })
+      if (code !== 0) {
+        // Git takes away a worktree that it could not check out. It keeps one whose hook fails, and fails too.
+        if (code === null || !(await lockedGitFolder(git.host, record, index)))
+          throw new Error(/`reason'/.test(stderr) ? MAKING_ERRORS.oldGit : GIT_ERRORS.failed('worktree add', stderr))
+        warn?.(MAKING_WARNINGS.hookFailed(git.host.outsidePath(path), code, stderr))
+      }
+      await fill()
+      signal?.throwIfAborted()
+      await writeMark(git, path, worktree)
+      return { path: await git.host.realPath(path), worktree }
+    },
+    deleteOnceWhole: (replaced) => void (record.deleteOnceWhole = replaced),
+  }
+}
+
+/** Settles a repository's records. The caller has its turn, so one of this run's own is left from an undo that failed. */
+async function settleIn(run: Run, git: Git, repository: string, listeners: Listeners): Promise<void> {
+  for (const record of await allUnfinished(run)) {
+    if (record.hostId !== git.host.id || record.repository !== repository) continue
+    const isOwn = isSameIdentity(record.owner, run.children.self)
+    if (!isOwn && (await livenessOf(record.owner, run.hosts.local)).kind !== 'dead') continue
+    // The repository may be on a disk that will be back.
+    if (!(await statOf(git.host, record.gitFolder))) continue
+    // The git of a Tender that was killed goes on until it is swept.
+    await run.sweep()
+    for (const warning of await settle(run, git, record, listeners)) (listeners.warn ?? run.log)(warning)
+  }
+}
+
+/** Gives warnings, and never rejects. After a failure the record stays, for another try. */
+async function settle(run: Run, git: Git, record: Unfinished, { onWhole }: Listeners, isAtOnce = false) {
+  const { host } = git
+  try {
+    const warnings = record.isWhole ? [] : await undo(git, record, isAtOnce)
+    if (record.isWhole) {
+      await finish(git, record)
+      const made: MadeWorktree[] = []
+      for (const { path, worktree } of record.worktrees)
+        if (await statOf(host, path)) made.push({ path: await host.realPath(path), worktree })
+      await onWhole?.(host.id, made)
+    }
+    await forgetUnfinished(run, record)
+    return warnings
+  } catch (error) {
+    return [MAKING_WARNINGS.notUndone(host.outsidePath(record.repository), messageOf(error))]
+  }
+}
+
+function turnOf(hostId: string, repository: string): LimitFunction {
+  const key = `${hostId} ${repository}`
+  const inTurn = turns.get(key) ?? pLimit(1)
+  turns.set(key, inTurn)
+  return inTurn
+}

@@ -1,0 +1,68 @@
+// The files of an unfinished worktree that someone other than Tender may have written.
+import { open } from 'node:fs/promises'
+import type { Environment, Host } from '../../hosts/host.ts'
+import { fieldsOf, type Git } from '../git.ts'
+import { deleteTree, statOf } from './files.ts'
+import type { PlannedWorktree, Unfinished } from './unfinished.ts'
+
+const CHUNK_BYTES = 1024 * 1024
+
+/**
+ * The files that are neither as git checks them out nor copies of the source's. `finished` is for a worktree that was
+ * complete at that time: whatever is older came with it, such as the files of a hook.
+ */
+export async function newFilesIn(
+  git: Git,
+  record: Unfinished,
+  { path, commit, tree = commit, copiesFrom }: PlannedWorktree,
+  finished: { gitFolder: string; at: number } | null,
+): Promise<string[]> {
+  const { host } = git
+  // A checkout that was cut short has no index of its own.
+  const index = host.path.join(record.gitFolder, `tender-${record.id}.index`)
+  const env: Environment = finished
+    ? { GIT_WORK_TREE: path, GIT_DIR: finished.gitFolder }
+    : { GIT_WORK_TREE: path, GIT_DIR: record.gitFolder, GIT_INDEX_FILE: index }
+  const ask = async (...args: string[]): Promise<string[]> => fieldsOf(await git.unrecorded(path, args, env))
+  const forgetIndex = () => Promise.all([index, `${index}.lock`].map((file) => deleteTree(host, file)))
+
+  const found: string[] = []
+  try {
+    if (!finished) await forgetIndex().then(() => ask('read-tree', '--no-sparse-checkout', tree))
+    const options = ['-z', '--name-only', '--no-renames', '--diff-filter=d', '--ignore-submodules=none']
+    const changed = new Set(await ask('-c', 'diff.autoRefreshIndex=true', 'diff', ...options, tree, '--'))
+    for (const name of new Set([...changed, ...(await ask('ls-files', '-z', '--others'))])) {
+      const file = host.path.join(path, name)
+      const stat = await statOf(host, file)
+      // A folder here is another repository, and a name that cannot be found is not UTF-8.
+      const isAccountedFor =
+        stat !== null &&
+        !stat.isDirectory() &&
+        (finished
+          ? stat.ctimeMs <= finished.at
+          : (changed.has(name) && stat.size === 0) ||
+            (copiesFrom !== undefined && (await isCopyOf(host, file, host.path.join(copiesFrom, name)))))
+      if (!isAccountedFor) found.push(name)
+    }
+  } finally {
+    await forgetIndex()
+  }
+  return found
+}
+
+/** Whether a file holds nothing but the source, or its beginning, as a copy does that was cut short. */
+async function isCopyOf(host: Host, copy: string, source: string): Promise<boolean> {
+  const [ofCopy, ofSource] = await Promise.all([statOf(host, copy), statOf(host, source)])
+  if (ofCopy?.isSymbolicLink()) return ofSource?.isSymbolicLink() ?? false
+  if (!ofCopy?.isFile() || !ofSource?.isFile() || ofCopy.size > ofSource.size) return false
+  const original = await open(host.outsidePath(source))
+  try {
+    for await (const chunk of (await open(host.outsidePath(copy))).createReadStream({ highWaterMark: CHUNK_BYTES })) {
+      const { buffer } = await original.read(Buffer.alloc((chunk as Buffer).length))
+      if (!buffer.equals(chunk as Buffer)) return false
+    }
+    return true
+  } finally {
+    await original.close()
+  }
+}
