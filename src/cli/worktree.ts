@@ -4,6 +4,7 @@ import { listText, obstacleText, RESTORE_WORDS, workText } from '../shared/words
 import { MOST_ATTEMPTS, type WorktreeSummary } from '../shared/workspace.ts'
 import { CallError } from '../main/app/calls.ts'
 import type { AppCall } from '../main/app/socket/client.ts'
+import { CHILD_ID_VARIABLE } from '../main/hosts/host.ts'
 import { parseCount } from './arguments.ts'
 import { EXIT, logToStderr } from './context.ts'
 import { inApp } from './running-app.ts'
@@ -42,7 +43,10 @@ export function addWorktreeCommands(program: Command, finish: (command: Promise<
     .action(({ json }: { json?: boolean }) => finish(list(json)))
   named('remove')
     .description("stop a worktree's panes and tasks, and delete it")
-    .option('--discard', 'even if it has uncommitted work, which restore brings back')
+    .option(
+      '--discard',
+      'even if that ends a turn, a job or a task, or it has uncommitted work, which restore brings back',
+    )
     .option('--delete-branch', 'delete its branch too')
     .action((branch: string, options: { discard?: boolean; deleteBranch?: boolean }) => finish(remove(branch, options)))
   named('restore')
@@ -84,12 +88,16 @@ async function list(json = false): Promise<number> {
 }
 
 async function remove(branch: string, { discard = false, deleteBranch = false }): Promise<number> {
-  const outcome = await inApp((call) => call('worktree.remove', { ...here(), branch, discard, deleteBranch }))
+  const childId = process.env[CHILD_ID_VARIABLE]
+  const caller = childId ? { childId, pid: process.pid } : undefined
+  const outcome = await inApp((call) => call('worktree.remove', { ...here(), branch, discard, deleteBranch, caller }))
   if (outcome.kind === 'refused') {
     const lines = outcome.reasons.map((reason) =>
       reason.kind === 'changes' && !reason.isNewer
         ? `${obstacleText(reason)} Add --discard to remove it anyway.\n${listText(reason.preview.work)}`
-        : obstacleText(reason),
+        : reason.kind === 'at-stake' && !discard
+          ? `${obstacleText(reason)}\nAdd --discard to end it anyway.`
+          : obstacleText(reason),
     )
     logToStderr(['The worktree was not removed.', ...lines].join('\n'))
     return EXIT.failed

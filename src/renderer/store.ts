@@ -4,7 +4,7 @@ import { activeTab, activeWorkspace } from '../shared/arrangement.ts'
 import type { ChangeSummary } from '../shared/changes.ts'
 import type { CheckView } from '../shared/homes.ts'
 import type { Direction } from '../shared/layout.ts'
-import type { PaneView, Stake } from '../shared/panes.ts'
+import type { PaneView, WorkAtStake } from '../shared/panes.ts'
 
 const TOAST_MS = { info: 3000, error: 8000 }
 
@@ -23,7 +23,7 @@ export type PlainDialog =
 export type OpenDialog =
   | { kind: PlainDialog }
   | { kind: 'manual'; page?: string }
-  | { kind: 'end-panes'; how: 'close' | 'restart'; paneIds: string[]; stakes: Stake[] }
+  | { kind: 'end-panes'; how: 'close' | 'restart'; paneIds: string[]; atStake: WorkAtStake[] }
   | { kind: 'run-command'; split?: Direction }
   | { kind: 'rename' | 'send-to-background'; paneId: string }
   | { kind: 'new-worktree' | 'remove-workspace' | 'start-task'; workspaceId: string }

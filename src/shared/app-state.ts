@@ -2,7 +2,7 @@ import type { Arrangement } from './arrangement.ts'
 import type { ChangeSummary } from './changes.ts'
 import type { CheckView, HomeView, RemovedHome } from './homes.ts'
 import type { IndexStatus } from './index-status.ts'
-import type { Offer, PaneView, Stake } from './panes.ts'
+import type { Offer, PaneView, WorkAtStake } from './panes.ts'
 import type { Leftover } from './processes.ts'
 import type { RemovedWorktree } from './removal.ts'
 import type { Settings } from './settings.ts'
@@ -22,7 +22,7 @@ export interface Message {
 /** Each request to quit is a new question, which the window has to show, and which an answer has to name. */
 export type QuitState =
   | { kind: 'no' | 'quitting' }
-  | { kind: 'asking' | 'finishing-index'; questionId: string; stakes: Stake[] }
+  | { kind: 'asking' | 'finishing-index'; questionId: string; atStake: WorkAtStake[] }
 
 /** The turns and tasks that a quit or a crash has cut short. */
 export interface Interrupted {

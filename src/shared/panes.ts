@@ -77,8 +77,9 @@ export interface Offer {
   spec: AgentSpec
 }
 
-/** A pane or a task that closing or quitting would interrupt. */
-export interface Stake {
+/** The work of a pane or a task, which closing, restarting, removing or quitting would interrupt. */
+export interface WorkAtStake {
+  /** Newer work in the same pane or task has another. */
   id: string
   name: string
   /** Its workspace's name. */

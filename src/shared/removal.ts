@@ -1,4 +1,4 @@
-import type { Stake } from './panes.ts'
+import type { WorkAtStake } from './panes.ts'
 import type { Leftover } from './processes.ts'
 
 export const KEPT_DAYS = 30
@@ -20,6 +20,8 @@ export interface RemovalPreview {
 export type Obstacle =
   /** There is work that the user has not agreed to discard. `isNewer` if they agreed to a list that has since changed. */
   | { kind: 'changes'; preview: RemovalPreview; isNewer: boolean }
+  /** A pane or a task is at work, which the user has not agreed to end. `isNewer` if they agreed to other work. */
+  | { kind: 'at-stake'; atStake: WorkAtStake[]; isNewer: boolean }
   | { kind: 'leftover'; leftover: Leftover }
   /** A child that is not this removal's to stop: another Tender's, or one of another workspace. */
   | { kind: 'in-use'; label: string; pid: number; folder: string; otherTender: boolean }
@@ -29,7 +31,7 @@ export type Obstacle =
 export interface RemovalQuestion {
   preview: RemovalPreview | null
   obstacles: Obstacle[]
-  stakes: Stake[]
+  atStake: WorkAtStake[]
 }
 
 /** A worktree that has been removed, and can be restored. */

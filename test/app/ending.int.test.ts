@@ -1,10 +1,12 @@
 // Every way of ending a pane, in every state.
+import { appendFileSync, existsSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { IDLE, node, typed } from '../support/programs.ts'
 import { isPosix } from '../support/systems.ts'
 import { until } from '../support/until.ts'
 import { enter, PROMPT, shows, testApp } from './fixtures/test-app.ts'
+import { appInWorktree } from './fixtures/worktree-app.ts'
 
 const report = (state) => `report('${state}')`
 const staying = (source) => `${source}; console.log('is up'); stay()`
@@ -31,6 +33,20 @@ async function command(app, words, state) {
   return pane
 }
 
+async function backgroundJob(app) {
+  const pane = await app.shell()
+  enter(pane, `${typed(staying(''))} &`)
+  await shows(pane, 'is up')
+  return pane
+}
+
+async function suspendedJob(app) {
+  const pane = await job(app, '')
+  pane.write('\x1a', false)
+  await shows(pane, /stopped|suspended/i)
+  return pane
+}
+
 const STATES = [
   ['an agent at work', (app) => agent(app, report('working')), 'is working'],
   ['an agent that waits', (app) => agent(app, report('blocked')), 'is waiting for you'],
@@ -45,6 +61,12 @@ const STATES = [
   ],
   ['an idle agent in a shell', (app) => job(app, report('idle:app=opencode')), 'is running node'],
   ['a shell with a job', (app) => job(app, ''), 'is running node'],
+  ...(isPosix
+    ? [
+        ['a shell with a job in the background', backgroundJob, 'is running node'],
+        ['a shell with a suspended job', suspendedJob, 'has suspended node'],
+      ]
+    : []),
   ['a shell at its prompt', (app) => app.shell(), null],
   ['a running command', (app) => command(app, IDLE, 'running'), 'still running'],
   ['a command that has ended', (app) => command(app, node(''), 'ended'), null],
@@ -69,13 +91,24 @@ const WAYS = {
   },
   async 'a quit ends'(app) {
     await app.call('quit.request')
-    return app.quit.state.kind === 'quitting' ? null : app.quit.state.stakes[0].cost
+    return app.quit.state.kind === 'quitting' ? null : app.quit.state.atStake[0].cost
+  },
+  async 'the window removes'(app) {
+    const choices = { workspaceId: app.workspace.id, consent: null, deleteBranch: false, keepFolder: false }
+    const { reasons } = await app.call('workspace.remove', { ...choices, agreed: [] })
+    expect(existsSync(app.workspace.path)).toBe(Boolean(reasons))
+    return reasons?.[0].atStake[0].cost ?? null
+  },
+  async 'tender worktree remove removes'(app) {
+    const { code, stderr } = await app.tender('worktree', 'remove', app.workspace.name)
+    expect(existsSync(app.workspace.path)).toBe(code === 1)
+    return stderr || null
   },
 }
 
 for (const [way, end] of Object.entries(WAYS)) {
   test.each(STATES)(`${way} %s only as far as nothing is lost`, async (_, open, cost) => {
-    const app = await testApp()
+    const app = await (way.includes('removes') ? appInWorktree() : testApp())
     const pane = await open(app)
     expect(await end(app, pane)).toEqual(cost && expect.stringContaining(cost))
     if (cost) expect(pane.state).toBe('running')
@@ -83,7 +116,7 @@ for (const [way, end] of Object.entries(WAYS)) {
 }
 
 test('a first prompt that a failed start has not used is asked about, except by a restart, which keeps it', async () => {
-  const app = await testApp()
+  const app = await appInWorktree()
   const options = { name: 'Agent', command: ['no-such-agent'] }
   const pane = await app.open({ kind: 'agent', agent: 'program', options }, { prompt: 'A long prompt' })
   for (const [way, end] of Object.entries(WAYS)) {
@@ -97,7 +130,7 @@ test('closing a tab closes none of its panes until each that is busy has been sh
   const panes = [await app.shell(), await agent(app, report('working')), await app.shell()]
   const close = (agreed) => app.call('pane.end', { how: 'close', paneIds: panes.map(({ id }) => id), agreed })
   const shown = await close([])
-  expect(shown).toEqual([{ id: panes[1].id, name: 'Agent', place: app.workspace.name, cost: 'Its agent is working.' }])
+  expect(shown).toMatchObject([{ name: 'Agent', place: app.workspace.name, cost: 'Its agent is working.' }])
   enter(panes[2], typed('stay()'))
   await until(() => panes[2].process.foregroundJob())
   const more = await close(shown.map(({ id }) => id))
@@ -111,12 +144,80 @@ test('a quit names running tasks, and asks again about work that began after the
   await app.call('quit.request')
   const agree = () =>
     app.call('quit.answer', { questionId: app.quit.state.questionId, choice: 'now', stopDetached: false })
-  expect(app.quit.state.stakes).toMatchObject([{ name: 'web' }])
+  expect(app.quit.state.atStake).toMatchObject([{ name: 'web' }])
   await agent(app, report('working'))
   await agree()
-  expect(app.quit.state.stakes).toMatchObject([{ name: 'Agent' }, { name: 'web' }])
+  expect(app.quit.state.atStake).toMatchObject([{ name: 'Agent' }, { name: 'web' }])
   await agree()
   expect(app.quit.state.kind).toBe('quitting')
+})
+
+test('consent to end one turn does not cover the next, in the same pane', async () => {
+  const app = await appInWorktree()
+  const turns = `report('working'); console.log('is up'); waitFor('next'); report('done'); report('working'); print('again')`
+  const pane = await agent(app, turns)
+  const workspaceId = app.workspace.id
+  const ask = () => app.call('workspace.ask-to-remove', { workspaceId, keepFolder: true })
+  const remove = (agreed) =>
+    app.call('workspace.remove', { workspaceId, agreed, consent: null, deleteBranch: false, keepFolder: true })
+  const agreed = (await ask()).atStake.map(({ id }) => id)
+  await app.call('quit.request')
+
+  writeFileSync(join(app.workspace.path, 'next'), '')
+  await shows(pane, 'again')
+  await pane.screen.settled()
+  expect(await app.call('pane.end', { how: 'close', paneIds: [pane.id], agreed })).toHaveLength(1)
+  await app.call('quit.answer', { questionId: app.quit.state.questionId, choice: 'now', stopDetached: false })
+  const { reasons } = await remove(agreed)
+  expect([app.quit.state.kind, pane.state, reasons]).toMatchObject(['asking', 'running', [{ isNewer: true }]])
+  expect(await remove(reasons[0].atStake.map(({ id }) => id))).toEqual({ kind: 'removed' })
+})
+
+test('a turn that the agent has yet to report is not ended by a close that follows its prompt at once', async () => {
+  const app = await testApp()
+  const slowly = `report('idle'); console.log('is up'); readLine(); setTimeout(() => report('working'), 500)`
+  const pane = await agent(app, slowly)
+  enter(pane, 'Go')
+  expect(await WAYS['the window closes'](app, pane)).toBe('Its agent is working.')
+})
+
+test('an agent that is idle before it has begun on its first prompt is asked about', async () => {
+  const app = await testApp()
+  const options = { name: 'Agent', command: node(staying(report('idle'))) }
+  const pane = await app.open({ kind: 'agent', agent: 'program', options }, { prompt: 'A long prompt' })
+  await until(() => pane.view.agent.exact)
+  expect(await WAYS['the window restarts'](app, pane)).toContain('first prompt')
+})
+
+test.runIf(isPosix)("a helper that a shell's profile keeps running is no job", async () => {
+  const app = await testApp()
+  for (const name of ['.bashrc', '.zshrc']) appendFileSync(join(app.env.HOME, name), `(${typed('stay()')} &)\n`)
+  const pane = await app.shell()
+  await app.tender('pane', 'send', pane.id, 'echo "one$((1))"')
+  await shows(pane, `one1\n${PROMPT}`)
+  expect((await pane.process.child.survey()).owned).toHaveLength(2)
+  expect(await WAYS['the window closes'](app, pane)).toBe(null)
+})
+
+test('tender worktree remove names a running task, and --discard ends it and a turn', async () => {
+  const app = await appInWorktree()
+  await app.tasks.launch(app.workspace, { name: 'web', command: IDLE })
+  await agent(app, report('working'))
+  const { stderr } = await app.tender('worktree', 'remove', 'work')
+  expect(stderr).toMatch(/Agent, in work. Its agent is working.\nweb, in work. This task is running.\nAdd --discard/)
+  expect(await app.tender('worktree', 'remove', 'work', '--discard')).toMatchObject({ code: 0 })
+  expect([app.workbench.panes, app.tasks.list()]).toEqual([[], []])
+})
+
+test.runIf(isPosix)('tender worktree remove is not kept back by itself, but by another job of its shell', async () => {
+  const app = await appInWorktree()
+  const pane = await suspendedJob(app)
+  enter(pane, 'tender worktree remove work | cat')
+  await shows(pane, /Its shell has suspended node.\nAdd --discard.*\nready>/)
+  enter(pane, 'kill -KILL %1')
+  await until(async () => (await pane.process.child.survey()).owned.length === 1)
+  enter(pane, 'tender worktree remove work | cat')
+  await until(() => !existsSync(app.workspace.path) && app.workbench.panes.length === 0)
 })
 
 test('a closed pane comes back in its split, folder and name, with its scrollback marked as past', async () => {

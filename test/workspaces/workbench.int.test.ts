@@ -17,7 +17,7 @@ test('restored panes cannot be started until the sweep has ended, and then only 
   await first.shell()
   await first.command(node(''))
   const app = await first.restart({ swept: false })
-  for (const { id } of app.workbench.panes) await app.call('pane.restart', { paneId: id })
+  for (const { id } of app.workbench.panes) await app.call('pane.end', { how: 'restart', paneIds: [id], agreed: [] })
   expect(states(app)).toEqual(['restoring', 'restoring'])
   const [shell] = app.workbench.panes
   enter(shell, 'echo early$((1))')

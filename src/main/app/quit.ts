@@ -1,15 +1,13 @@
 import { EventEmitter } from 'node:events'
 import type { QuitState } from '../../shared/app-state.ts'
 import type { Input } from '../../shared/calls/contract.ts'
-import type { Stake } from '../../shared/panes.ts'
-import { hasEnded } from '../../shared/tasks.ts'
-import { CLOSING_COSTS } from '../../shared/words/panes.ts'
-import { stakesOf } from '../panes/closing-cost.ts'
+import type { WorkAtStake } from '../../shared/panes.ts'
 import { randomId } from '../process/identity.ts'
 import { stopLeftovers } from '../process/leftovers.ts'
 import type { Shutdown } from '../process/shutdown.ts'
 import type { Supervisor } from '../recovery/supervisor.ts'
 import type { Services } from './services.ts'
+import { isAgreedTo, workAtStake } from './work-at-stake.ts'
 
 /** A page that has not shown the question by now is hung or gone. */
 const SHOW_MS = 3000
@@ -48,9 +46,9 @@ export class Quit extends EventEmitter<{
     const { leftovers } = this.#services
     if (this.#shutdown.begun) return
     await leftovers.look()
-    const stakes = await this.#stakes()
+    const atStake = await workAtStake(this.#services, { kind: 'app' })
     const hasDetached = leftovers.current.some(({ kind }) => kind === 'detached')
-    if (stakes.length > 0 || this.#isIndexing || hasDetached) this.#ask(stakes)
+    if (atStake.length > 0 || this.#isIndexing || hasDetached) this.#ask(atStake)
     else this.#now()
   }
 
@@ -70,10 +68,10 @@ export class Quit extends EventEmitter<{
     else await this.#quitAsAgreed()
   }
 
-  #ask(stakes: Stake[]): void {
+  #ask(atStake: WorkAtStake[]): void {
     clearTimeout(this.#unshown)
     if (this.#shutdown.begun) return
-    const question = { kind: 'asking', questionId: randomId(), stakes } as const
+    const question = { kind: 'asking', questionId: randomId(), atStake } as const
     this.#unshown = setTimeout(() => this.emit('unshown', question), SHOW_MS).unref()
     this.#set(question)
     this.emit('asked')
@@ -82,21 +80,16 @@ export class Quit extends EventEmitter<{
   /** Quits, unless work has begun that the question did not name. Then it asks again. */
   async #quitAsAgreed(): Promise<void> {
     const { state } = this
-    const stakes = await this.#stakes()
-    if (state !== this.state || !('stakes' in state)) return
-    if (stakes.every(({ id }) => state.stakes.some((shown) => shown.id === id))) this.#now()
-    else this.#ask(stakes)
-  }
-
-  async #stakes(): Promise<Stake[]> {
-    const { workbench, tasks } = this.#services
-    const ofTasks = workbench.arrangement.workspaces.flatMap(({ id, name: place }) =>
-      tasks
-        .list(id)
-        .filter((task) => !hasEnded(task))
-        .map(({ name }) => ({ id: `${id} ${name}`, name, place, cost: CLOSING_COSTS.task })),
+    const atStake = await workAtStake(this.#services, { kind: 'app' })
+    if (state !== this.state || !('atStake' in state)) return
+    if (
+      isAgreedTo(
+        atStake,
+        state.atStake.map(({ id }) => id),
+      )
     )
-    return [...(await stakesOf(workbench.panes)), ...ofTasks]
+      this.#now()
+    else this.#ask(atStake)
   }
 
   get #isIndexing(): boolean {

@@ -7,7 +7,7 @@ import { serveSocket } from './socket/server.ts'
 import type { CallTable } from './call-table.ts'
 import { followSupervisors } from './follow-supervisors.ts'
 import type { Services } from './services.ts'
-import { allRemoved } from './worktrees/removals.ts'
+import { allRemoved } from './worktrees/removed.ts'
 
 /** A login shell, a worker and a check of each index would compete with the window for its first frames. */
 const WINDOW_FIRST_MS = 500

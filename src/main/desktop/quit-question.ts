@@ -1,14 +1,15 @@
 import { type BrowserWindow, dialog } from 'electron'
-import { QUIT_WORDS, stakeText } from '../../shared/words/quit.ts'
+import { atStakeText } from '../../shared/words/ending.ts'
+import { QUIT_WORDS } from '../../shared/words/quit.ts'
 import type { Services } from '../app/services.ts'
 import { bringForward } from './window.ts'
 
 /** Raises the window for the question before a quit, and asks in a box of the system's if the page is hung. */
 export function presentQuitQuestions(window: BrowserWindow, { quit, recovery, run }: Services): void {
   quit.on('asked', () => bringForward(window))
-  quit.on('unshown', ({ questionId, stakes }) => {
+  quit.on('unshown', ({ questionId, atStake }) => {
     const isIndexing = recovery.supervisors.some((supervisor) => supervisor.isIndexing)
-    const costs = [...stakes.map(stakeText), ...(isIndexing ? [QUIT_WORDS.indexing] : [])]
+    const costs = [...atStake.map(atStakeText), ...(isIndexing ? [QUIT_WORDS.indexing] : [])]
     const detail = [QUIT_WORDS.hung, ...costs].join('\n')
     dialog
       .showMessageBox(window, {

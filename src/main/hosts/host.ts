@@ -32,6 +32,8 @@ export interface ProcessRef {
 export interface ProcessEntry extends ProcessRef {
   /** The PID of the session's leader, living or not. On Windows, of the root of the process's tree. */
   session: number
+  /** Its process group, which is a shell's job. On Windows, its ancestor just below the root of the tree. */
+  group: number
   name: string
   childId: string | null
 }

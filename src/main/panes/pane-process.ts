@@ -4,6 +4,7 @@ import type { Exit } from '../../shared/processes.ts'
 import type { Child } from '../process/child.ts'
 import type { Children, ChildSpec } from '../process/children.ts'
 import { inPty, type Pty } from './pty.ts'
+import { type Job, ShellJobs } from './shell-jobs.ts'
 
 export interface ProcessOptions {
   size: Size
@@ -16,13 +17,16 @@ export interface ProcessOptions {
 /** Enough for the words with which a program explains a failed start. */
 const LAST_OUTPUT_CHARACTERS = 2000
 
-const CONSOLE_HOST = /^(conhost|OpenConsole)\b/i
+/** A line that has had no answer for this long was ignored, as an empty one is by most agents. */
+const IGNORED_LINE_MS = 10_000
 
 /** Where a process's output goes, and what is remembered of it. */
 interface Output {
   sink(text: string): void
   last: string
   lastAt: number
+  /** Set for a shell. */
+  jobs?: ShellJobs
 }
 
 /** A pane's process, from its start until it is joined or handed over. */
@@ -41,15 +45,19 @@ export class PaneProcess {
   readonly #timer: NodeJS.Timeout | undefined
   #letGo: () => void = () => {}
   #handedOver = false
+  #enterAt = -Infinity
 
   static async start(children: Children, spec: ChildSpec, options: ProcessOptions): Promise<PaneProcess> {
     const output: Output = { sink: options.onOutput, last: '', lastAt: 0 }
     const receive = (text: string): void => {
       output.last = (text.length < LAST_OUTPUT_CHARACTERS ? output.last + text : text).slice(-LAST_OUTPUT_CHARACTERS)
       output.lastAt = performance.now()
+      output.jobs?.noteOutput()
       if (text) output.sink(text)
     }
     const { child, process } = await children.start(spec, inPty(options.size, receive))
+    if (options.shell !== null) output.jobs = new ShellJobs(child, spec.host)
+    output.jobs?.noteOutput()
     return new PaneProcess(child, process, output, options)
   }
 
@@ -83,6 +91,15 @@ export class PaneProcess {
     return performance.now() - Math.max(this.#began, this.#output.lastAt)
   }
 
+  get sinceEnterMs(): number {
+    return performance.now() - this.#enterAt
+  }
+
+  /** It has just been given a line and has printed nothing since, so it may not have read that yet. */
+  get isSilentSinceEnter(): boolean {
+    return this.#output.lastAt < this.#enterAt && this.sinceEnterMs < IGNORED_LINE_MS
+  }
+
   get isShell(): boolean {
     return this.#shell !== null
   }
@@ -95,8 +112,24 @@ export class PaneProcess {
   async foregroundJob(): Promise<string | null> {
     if (!this.isShell) return null
     if (process.platform !== 'win32') return this.shellHasTerminal ? null : basename(this.pty.foreground())
-    const { owned } = await this.child.survey()
-    return owned.find(({ pid, name }) => pid !== this.child.record.leader.pid && !CONSOLE_HOST.test(name))?.name ?? null
+    return (await this.#output.jobs?.list())?.[0]?.name ?? null
+  }
+
+  /** A shell's jobs, in the foreground or not, without that of `exceptPid`. Rejects if they cannot be listed. */
+  async jobs(exceptPid?: number): Promise<Job[]> {
+    const jobs = (await this.#output.jobs?.list(exceptPid)) ?? []
+    if (jobs.length > 0 || exceptPid !== undefined) return jobs
+    // A profile may run a program in the foreground, and `exec` puts one in the shell's place.
+    const name = await this.foregroundJob()
+    return name === null ? [] : [{ name, isSuspended: false }]
+  }
+
+  /** Passes on what the user, or a script of theirs, has typed. */
+  write(data: string | Buffer): void {
+    const text = String(data)
+    this.#output.jobs?.noteInput(text)
+    if (/[\r\n]/.test(text)) this.#enterAt = performance.now()
+    this.pty.write(data)
   }
 
   /** Ends the process. One that outlasts the stop stays on record, and is shown among the leftovers. */

@@ -1,5 +1,5 @@
 import { EventEmitter } from 'node:events'
-import { type AgentEvent, type AgentStatus, NO_STATUS, nextStatus } from '../../shared/agent-status.ts'
+import { type AgentEvent, type AgentStatus, isInTurn, NO_STATUS, nextStatus } from '../../shared/agent-status.ts'
 import type { PaneProcess } from './pane-process.ts'
 import type { Program, Watcher } from './program.ts'
 
@@ -16,6 +16,12 @@ export class PaneStatus extends EventEmitter<{ change: []; attention: [] }> {
   lastAnswer: string | null = null
   /** Enter has been pressed since the program started. */
   hasHadEnter = false
+  /** A turn has begun or ended since the program started. */
+  hasHadTurn = false
+  /** The program has signalled a new state since the last Enter. */
+  hasSpokenSinceEnter = false
+  /** Goes up whenever new work may have begun: at each start, each line that is entered, and each turn. */
+  workNumber = 0
   readonly #program: Program
   readonly #watchers: Watcher[]
   #lastKey = { at: -Infinity, wasEnter: false }
@@ -42,13 +48,17 @@ export class PaneStatus extends EventEmitter<{ change: []; attention: [] }> {
   reset(): void {
     this.#changedBy = null
     this.current = NO_STATUS
-    this.hasHadEnter = false
+    this.hasHadEnter = this.hasHadTurn = false
+    this.workNumber++
     this.#lastKey = { at: -Infinity, wasEnter: false }
   }
 
   noteKey(data: string): void {
     if (!FOCUS_REPORT.test(data)) this.#lastKey = { at: performance.now(), wasEnter: data.endsWith('\r') }
     this.hasHadEnter ||= this.#lastKey.wasEnter
+    if (!/[\r\n]/.test(data)) return
+    this.workNumber++
+    this.hasSpokenSinceEnter = false
   }
 
   /** Takes in what a process has signalled. Without the process, only a title still counts. */
@@ -68,6 +78,8 @@ export class PaneStatus extends EventEmitter<{ change: []; attention: [] }> {
       this.#program.readStatus?.(before, meant) ?? nextStatus(before, meant))
     if (state !== before.state)
       this.#changedBy = event.type === 'typed' && before.state === 'needs-you' ? 'answered' : event.type
+    if (state !== before.state && state !== null) this.hasHadTurn = this.hasSpokenSinceEnter = true
+    if (isInTurn(state) && !isInTurn(before.state)) this.workNumber++
     if (event.type === 'gone') this.lastAnswer = null
     if (state === before.state && message === before.message && exact === before.exact) return
     if (state === 'done' || state === 'working') this.lastAnswer = state === 'done' ? message : null

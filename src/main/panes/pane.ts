@@ -96,9 +96,9 @@ export class Pane extends EventEmitter<{ change: []; attention: [] }> {
     return this.#state === 'running' || (this.#state === 'starting' && !this.#card)
   }
 
-  /** The first prompt is kept only in memory until the program has it. */
-  get holdsPrompt(): boolean {
-    return (this.#state === 'starting' || this.#state === 'ended') && Boolean(this.#prompt)
+  /** The first prompt is kept only in memory until a start that was given it has ended. */
+  get hasFirstPrompt(): boolean {
+    return Boolean(this.#prompt)
   }
 
   get saved(): SavedPane {
@@ -156,7 +156,7 @@ export class Pane extends EventEmitter<{ change: []; attention: [] }> {
     if (!process) return
     // An agent that is killed cannot withdraw its status. A line for the shell itself shows that it has gone.
     const isForShell = data === '\r' && process.shellHasTerminal
-    process.pty.write(data)
+    process.write(data)
     this.status.noteKey(String(data))
     if (!typed) return
     if (data === '\r' && process.isShell) for (const watcher of this.watchers) watcher.onShellLine?.(process)
@@ -220,7 +220,7 @@ export class Pane extends EventEmitter<{ change: []; attention: [] }> {
     process.pty.resize(this.#saved.size)
     process.pty.throttle(this.screen.isBacklogged)
     if (signal.aborted) void process.stop()
-    else if (this.#move('launched')) process.pty.write(this.#held.take())
+    else if (this.#move('launched')) process.write(this.#held.take())
 
     const exit = await process.ended
     if (!signal.aborted) this.#move('exited')

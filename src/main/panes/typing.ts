@@ -3,7 +3,8 @@ import { once } from 'node:events'
 import { setTimeout as sleep } from 'node:timers/promises'
 import pLimit, { type LimitFunction } from 'p-limit'
 import { bracketed } from '../../shared/terminal/paste.ts'
-import { CLOSING_COSTS, notRunningText } from '../../shared/words/panes.ts'
+import { ENDING_COSTS } from '../../shared/words/ending.ts'
+import { notRunningText } from '../../shared/words/panes.ts'
 import type { PaneProcess } from './pane-process.ts'
 import type { Pane } from './pane.ts'
 
@@ -49,7 +50,7 @@ export function typeInto(pane: Pane, text: string, pressEnter: boolean, signal: 
 /** Runs a line at a shell's prompt, after a Ctrl-C if something has been typed there. */
 export async function enterInShell(pane: Pane, line: string): Promise<void> {
   const job = await pane.process?.foregroundJob()
-  if (job) throw new Error(CLOSING_COSTS.job(job))
+  if (job) throw new Error(ENDING_COSTS.jobs([{ name: job, isSuspended: false }]))
   if (pane.status.hasDraft) {
     // A shell discards what it reads together with Ctrl-C, so the line waits for the next prompt.
     pane.write('\x03', false)

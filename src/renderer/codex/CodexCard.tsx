@@ -12,6 +12,7 @@ import { act } from '../bridge.ts'
 import { runCommand } from '../commands/run-command.ts'
 import { FindingNotice } from '../homes/FindingNotice.tsx'
 import { useApp, useCheck } from '../store.ts'
+import { endPanes } from '../panes/end-panes.ts'
 import { Button } from '../ui/Button.tsx'
 import { useNow } from '../ui/use-now.ts'
 import { FailureNotice, IndexNotice } from '../notices/IndexNotice.tsx'
@@ -86,7 +87,7 @@ function FailedStart({ pane: { id: paneId }, failure, retryAt, finding: name }: 
   const now = useNow(retryAt !== null)
   const check = useCheck(name?.key)
   const finding = check?.findings?.find(({ id }) => id === name?.findingId)
-  const retry = (): void => act('pane.restart', { paneId })
+  const retry = (): void => endPanes('restart', [paneId])
   if (check && finding) {
     return (
       <FindingNotice
@@ -114,7 +115,7 @@ function HomeRemoved({ pane: { id: paneId }, homeId, kind }: Props<'home-removed
           Add it back
         </Button>
       )}
-      <Button onClick={() => act('pane.close', { paneId, force: true })}>Close</Button>
+      <Button onClick={() => endPanes('close', [paneId])}>Close</Button>
     </NoticeBox>
   )
 }

@@ -2,9 +2,10 @@ import { type ReactNode, useState } from 'react'
 import type { CodexBanner } from '../../shared/codex-panes.ts'
 import type { PaneView } from '../../shared/panes.ts'
 import { indexSummary } from '../../shared/words/index-notices.ts'
-import { moveOverWarning } from '../../shared/words/panes.ts'
+import { ENDING_COSTS } from '../../shared/words/ending.ts'
 import { STAND_BY } from '../../shared/words/stand-by.ts'
-import { act } from '../bridge.ts'
+import { call, showError } from '../bridge.ts'
+import { endPanes } from '../panes/end-panes.ts'
 import { terminalOf } from '../terminal/terminals.ts'
 import { Button } from '../ui/Button.tsx'
 import { useNow } from '../ui/use-now.ts'
@@ -23,18 +24,20 @@ export function StandByBanner({ pane, index, canMove }: Props): ReactNode {
  * Offers to move the pane to the real index. Moving over restarts Codex, so it asks first if that would end a turn or
  * drop a draft.
  */
-function MoveOver({ pane: { id: paneId, agent } }: { pane: PaneView }): ReactNode {
-  const [warning, setWarning] = useState<string | null>(null)
-  const move = (): void => act('pane.restart', { paneId })
-  const ask = (): void => {
-    const loss = moveOverWarning(agent.state, terminalOf(paneId)?.draft.mayExist ?? true)
-    if (loss) setWarning(loss)
-    else move()
+function MoveOver({ pane: { id: paneId } }: { pane: PaneView }): ReactNode {
+  const [asked, setAsked] = useState<{ costs: string[]; agreed: string[] } | null>(null)
+  const ask = async (): Promise<void> => {
+    const atStake = await call('pane.ask-to-restart', { paneId })
+    const costs = atStake.map(({ cost }) => cost)
+    if (terminalOf(paneId)?.draft.mayExist ?? true) costs.push(ENDING_COSTS.draft)
+    if (costs.length > 0) setAsked({ costs, agreed: atStake.map(({ id }) => id) })
+    else endPanes('restart', [paneId])
   }
   const stay = (): void => {
-    setWarning(null)
+    setAsked(null)
     terminalOf(paneId)?.xterm.focus()
   }
+  const warning = asked && ['Moving over restarts Codex.', ...asked.costs].join(' ')
   return (
     <NoticeBox
       form="banner"
@@ -43,9 +46,9 @@ function MoveOver({ pane: { id: paneId, agent } }: { pane: PaneView }): ReactNod
       headline={warning ?? STAND_BY.indexIsBack}
       advice=""
     >
-      {warning ? (
+      {asked ? (
         <>
-          <Button look="danger" onClick={move}>
+          <Button look="danger" onClick={() => endPanes('restart', [paneId], asked.agreed)}>
             Move over anyway
           </Button>
           <Button autoFocus onClick={stay}>
@@ -53,7 +56,7 @@ function MoveOver({ pane: { id: paneId, agent } }: { pane: PaneView }): ReactNod
           </Button>
         </>
       ) : (
-        <Button look="primary" onClick={ask}>
+        <Button look="primary" onClick={() => void ask().catch(showError)}>
           {STAND_BY.moveOver}
         </Button>
       )}

@@ -3,6 +3,7 @@ import type { PaneView } from '../../shared/panes.ts'
 import { PANE_WORDS } from '../../shared/words/panes.ts'
 import { act } from '../bridge.ts'
 import { CodexCardView } from '../codex/CodexCard.tsx'
+import { endPanes } from '../panes/end-panes.ts'
 import { Button } from '../ui/Button.tsx'
 import { NoticeBox } from './NoticeBox.tsx'
 
@@ -33,10 +34,10 @@ function cardFor(pane: PaneView): ReactNode {
           headline={phase.kind === 'broken' ? PANE_WORDS.broken : PANE_WORDS.notStarted}
           advice={phase.cause}
         >
-          <Button look="primary" onClick={() => act('pane.restart', { paneId })}>
+          <Button look="primary" onClick={() => endPanes('restart', [paneId])}>
             Retry
           </Button>
-          <Button onClick={() => act('pane.close', { paneId, force: true })}>Close</Button>
+          <Button onClick={() => endPanes('close', [paneId])}>Close</Button>
         </NoticeBox>
       )
     case 'not-resumed':
@@ -50,13 +51,13 @@ function cardFor(pane: PaneView): ReactNode {
             .filter(Boolean)
             .join('\n')}
         >
-          <Button look="primary" onClick={() => act('pane.restart', { paneId })}>
+          <Button look="primary" onClick={() => endPanes('restart', [paneId])}>
             Retry
           </Button>
           <Button onClick={() => act('pane.act', { paneId, action: { type: 'start-anew' } })}>
             Start a new conversation
           </Button>
-          <Button onClick={() => act('pane.close', { paneId, force: true })}>Close</Button>
+          <Button onClick={() => endPanes('close', [paneId])}>Close</Button>
         </NoticeBox>
       )
     default:

@@ -4,6 +4,7 @@ import { AGENT_WORDS } from '../../shared/words/agents.ts'
 import { exitText, PANE_WORDS } from '../../shared/words/panes.ts'
 import { act } from '../bridge.ts'
 import { CodexBannerView } from '../codex/CodexBanner.tsx'
+import { endPanes } from '../panes/end-panes.ts'
 import { Button } from '../ui/Button.tsx'
 import { NoticeBox } from './NoticeBox.tsx'
 
@@ -59,8 +60,8 @@ export function PaneEnding({ pane: { id: paneId, phase } }: { pane: PaneView }):
       <span role="alert" className="grow">
         {phase.kind === 'exited' ? exitText(phase) : PANE_WORDS.dormant}
       </span>
-      <Button onClick={() => act('pane.restart', { paneId })}>Restart</Button>
-      <Button look="quiet" onClick={() => act('pane.close', { paneId, force: true })}>
+      <Button onClick={() => endPanes('restart', [paneId])}>Restart</Button>
+      <Button look="quiet" onClick={() => endPanes('close', [paneId])}>
         Close
       </Button>
     </div>

@@ -1,23 +1,23 @@
 import type { ReactNode } from 'react'
-import type { Stake } from '../../shared/panes.ts'
+import type { WorkAtStake } from '../../shared/panes.ts'
 import { closeDialog, type OpenDialog } from '../store.ts'
 import { Button } from '../ui/Button.tsx'
 import { Dialog } from '../ui/Dialog.tsx'
 import { endPanes } from './end-panes.ts'
 
-export function EndPanesDialog({ how, paneIds, stakes }: OpenDialog & { kind: 'end-panes' }): ReactNode {
+export function EndPanesDialog({ how, paneIds, atStake }: OpenDialog & { kind: 'end-panes' }): ReactNode {
   const verb = how === 'close' ? 'Close' : 'Restart'
   const agree = (): void => {
     closeDialog()
     endPanes(
       how,
       paneIds,
-      stakes.map(({ id }) => id),
+      atStake.map(({ id }) => id),
     )
   }
   return (
     <Dialog title={`${verb} ${paneIds.length > 1 ? 'these panes' : 'this pane'}?`}>
-      <StakeList stakes={stakes} />
+      <WorkAtStakeList atStake={atStake} />
       <div className="dialog-actions row">
         <Button data-autofocus onClick={closeDialog}>
           Cancel
@@ -30,10 +30,10 @@ export function EndPanesDialog({ how, paneIds, stakes }: OpenDialog & { kind: 'e
   )
 }
 
-export function StakeList({ stakes }: { stakes: Stake[] }): ReactNode {
+export function WorkAtStakeList({ atStake }: { atStake: WorkAtStake[] }): ReactNode {
   return (
-    <ul className="stakes" aria-label="What would be ended">
-      {stakes.map(({ id, name, place, cost }) => (
+    <ul className="work-at-stake" aria-label="What would be ended">
+      {atStake.map(({ id, name, place, cost }) => (
         <li key={id}>
           <p className="truncate" title={name}>
             <strong>{name}</strong>

@@ -3,14 +3,14 @@ import type { QuitState } from '../../shared/app-state.ts'
 import { QUIT_WORDS } from '../../shared/words/quit.ts'
 import { act } from '../bridge.ts'
 import { IndexNotice } from '../notices/IndexNotice.tsx'
-import { StakeList } from '../panes/EndPanesDialog.tsx'
+import { WorkAtStakeList } from '../panes/EndPanesDialog.tsx'
 import { useApp } from '../store.ts'
 import { Button } from '../ui/Button.tsx'
 import { Dialog } from '../ui/Dialog.tsx'
 import { Check } from '../ui/Fields.tsx'
 import { LeftoverList } from './Leftovers.tsx'
 
-export function QuitDialog({ kind: quit, questionId, stakes }: Extract<QuitState, { questionId: string }>): ReactNode {
+export function QuitDialog({ kind: quit, questionId, atStake }: Extract<QuitState, { questionId: string }>): ReactNode {
   const { indexing, homes, leftovers } = useApp()
   const [stopDetached, setStopDetached] = useState(false)
   useEffect(() => act('quit.shown', { questionId }), [questionId])
@@ -35,10 +35,10 @@ export function QuitDialog({ kind: quit, questionId, stakes }: Extract<QuitState
       {unfinished.map(({ id, index }) => (
         <IndexNotice key={id} form="plain" index={index} />
       ))}
-      {stakes.length > 0 && (
+      {atStake.length > 0 && (
         <>
-          <p>{QUIT_WORDS.stakes}</p>
-          <StakeList stakes={stakes} />
+          <p>{QUIT_WORDS.atStake}</p>
+          <WorkAtStakeList atStake={atStake} />
         </>
       )}
       {detached.length > 0 && (

@@ -3,6 +3,7 @@ import { paneIdsIn } from '../../shared/layout.ts'
 import type { Obstacle, RemovalPreview, RemovalQuestion } from '../../shared/removal.ts'
 import { hasEnded } from '../../shared/tasks.ts'
 import {
+  AT_STAKE,
   FOLDER_FATE,
   listText,
   mergeText,
@@ -12,7 +13,7 @@ import {
   workText,
 } from '../../shared/words/removal.ts'
 import { call, showError } from '../bridge.ts'
-import { StakeList } from '../panes/EndPanesDialog.tsx'
+import { WorkAtStakeList } from '../panes/EndPanesDialog.tsx'
 import { LeftoverList } from '../processes/Leftovers.tsx'
 import { closeDialog, useApp } from '../store.ts'
 import { Button } from '../ui/Button.tsx'
@@ -50,12 +51,14 @@ export function RemoveWorkspaceDialog({ workspaceId }: { workspaceId: string }):
     if (isUnseen)
       return setAsked({ ...(await call('workspace.ask-to-remove', { workspaceId, keepFolder })), keepFolder })
     const consent = work ? (agreedTo === preview.consent ? agreedTo : null) : (preview?.consent ?? null)
-    const outcome = await call('workspace.remove', { workspaceId, consent, deleteBranch, keepFolder })
+    const agreed = question.atStake.map(({ id }) => id)
+    const outcome = await call('workspace.remove', { workspaceId, consent, agreed, deleteBranch, keepFolder })
     if (outcome.kind === 'removed') return closed.aborted ? undefined : closeDialog()
     if (closed.aborted) return showError(outcome.reasons.map(obstacleText).join(' '))
     const newer = outcome.reasons.find((reason) => reason.kind === 'changes')?.preview
     if (newer && newer.merge?.isMerged !== preview?.merge?.isMerged) setDeleteBranch(false)
-    setAsked({ ...question, preview: newer ?? preview, obstacles: outcome.reasons })
+    const atStake = outcome.reasons.find((reason) => reason.kind === 'at-stake')?.atStake ?? question.atStake
+    setAsked({ ...question, atStake, preview: newer ?? preview, obstacles: outcome.reasons })
   }
   const submit = (event: FormEvent): void => {
     event.preventDefault()
@@ -75,7 +78,7 @@ export function RemoveWorkspaceDialog({ workspaceId }: { workspaceId: string }):
           {FOLDER_FATE[deletes ? (isGone ? 'gone' : 'deleted') : 'kept']} {stopping}
         </p>
         {!question && <p className="muted">Looking at what is in it…</p>}
-        {question && question.stakes.length > 0 && <StakeList stakes={question.stakes} />}
+        {question && question.atStake.length > 0 && <WorkAtStakeList atStake={question.atStake} />}
         {work && <PathList title={`The worktree has ${work}.`} list={preview.work} />}
         {preview && preview.notKept.count > 0 && <PathList title={RESTORE_WORDS.notKept} list={preview.notKept} />}
         <Obstacles obstacles={question?.obstacles ?? []} />
@@ -132,6 +135,13 @@ function PathList({ title, list }: { title: string; list: RemovalPreview['work']
   )
 }
 
+/** Leaves out the lists that the dialog shows by themselves. */
+function shortText(obstacle: Obstacle): string {
+  if (obstacle.kind === 'at-stake') return `${AT_STAKE.newer} Look at the list above, and press Remove again to end it.`
+  if (obstacle.kind === 'changes' && !obstacle.isNewer) return 'Commit its work, or agree to discard it.'
+  return obstacleText(obstacle)
+}
+
 /** Leftovers are shown as they are now, so that one which the user stops here goes away. */
 function Obstacles({ obstacles }: { obstacles: Obstacle[] }): ReactNode {
   const childIds = obstacles.flatMap((obstacle) => (obstacle.kind === 'leftover' ? obstacle.leftover.childId : []))
@@ -143,9 +153,7 @@ function Obstacles({ obstacles }: { obstacles: Obstacle[] }): ReactNode {
       <h3>It cannot be removed yet</h3>
       {others.map((obstacle, index) => (
         <p key={index} className="selectable">
-          {obstacle.kind === 'changes' && !obstacle.isNewer
-            ? 'Commit its work, or agree to discard it.'
-            : obstacleText(obstacle)}
+          {shortText(obstacle)}
         </p>
       ))}
       {leftovers.length > 0 && <LeftoverList leftovers={leftovers} />}

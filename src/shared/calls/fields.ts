@@ -3,6 +3,8 @@ import * as z from 'zod'
 export const id = z.string().min(1).max(100)
 export const name = z.string().trim().max(200)
 export const path = z.string().min(1).max(4096)
+/** The ids of the work at stake that the user was shown, and has agreed to end. */
+export const agreed = z.array(z.string())
 export const nothing = z.undefined()
 
 /** The app's own page, or a `tender` command. */

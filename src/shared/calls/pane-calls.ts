@@ -1,10 +1,10 @@
 import * as z from 'zod'
 import { AGENT_STATE_NAMES } from '../agent-status.ts'
-import { type Stake, WAIT_STATES } from '../panes.ts'
+import { type WorkAtStake, WAIT_STATES } from '../panes.ts'
 import { paneSpecSchema, paneSummarySchema, sizeSchema } from '../schemas/panes.ts'
 import { PRINTED_CAUSES } from '../start-failures.ts'
 import type { Followed } from '../terminal/following.ts'
-import { anyCall, id, name, nothing, path, socketCall, windowCall } from './fields.ts'
+import { agreed, anyCall, id, name, nothing, path, socketCall, windowCall } from './fields.ts'
 
 /** A paste beyond this is an accident, and a pty would take minutes to read it. */
 const input = z.string().max(16 * 1024 * 1024, 'Tender pastes at most 16 MiB at a time.')
@@ -50,10 +50,12 @@ export const paneCalls = {
   'pane.list': socketCall(nothing, z.array(paneSummarySchema)),
   /** Without `force`, it refuses if that would interrupt something. */
   'pane.close': anyCall(pane.extend({ force: z.boolean() })),
-  /** Closes or restarts panes, unless that would interrupt one that is not `agreed`. Then it gives all that it would. */
+  /** What a restart would interrupt. */
+  'pane.ask-to-restart': windowCall(pane, z.custom<WorkAtStake[]>()),
+  /** Closes or restarts panes, unless that would interrupt work that is not `agreed`. Then it gives all that it would. */
   'pane.end': windowCall(
-    z.strictObject({ paneIds: z.array(id), how: z.enum(['close', 'restart']), agreed: z.array(id) }),
-    z.custom<Stake[]>(),
+    z.strictObject({ paneIds: z.array(id), how: z.enum(['close', 'restart']), agreed }),
+    z.custom<WorkAtStake[]>(),
   ),
   'pane.reopen': windowCall(nothing),
   'pane.notify': socketCall(pane.extend({ state: z.enum(AGENT_STATE_NAMES), message: input })),
@@ -72,7 +74,6 @@ export const paneCalls = {
     }),
     waitState.or(z.literal('timeout')).nullable(),
   ),
-  'pane.restart': windowCall(pane),
   'pane.focus': windowCall(pane),
   'pane.zoom': windowCall(pane),
   'pane.grow': windowCall(pane.extend({ direction, percent: z.number().min(-100).max(100) })),

@@ -1,7 +1,7 @@
 import * as z from 'zod'
 import type { ChangedFile, FileDiff } from '../changes.ts'
 import type { RemovalOutcome, RemovalQuestion } from '../removal.ts'
-import { anyCall, id, path, socketCall, windowCall } from './fields.ts'
+import { agreed, anyCall, id, path, socketCall, windowCall } from './fields.ts'
 
 const workspace = z.strictObject({ workspaceId: id })
 
@@ -16,7 +16,7 @@ export const workspaceCalls = {
   'workspace.activate': windowCall(workspace),
   'workspace.ask-to-remove': windowCall(workspace.extend({ keepFolder: z.boolean() }), z.custom<RemovalQuestion>()),
   'workspace.remove': windowCall(
-    workspace.extend({ consent: z.string().nullable(), deleteBranch: z.boolean(), keepFolder: z.boolean() }),
+    workspace.extend({ consent: z.string().nullable(), agreed, deleteBranch: z.boolean(), keepFolder: z.boolean() }),
     z.custom<RemovalOutcome>(),
   ),
   /** `file` is one of its changed files. */

@@ -30,9 +30,13 @@ export const worktreeCalls = {
   ),
   'worktree.cancel': windowCall(z.strictObject({ requestId: id })),
   'worktree.list': socketCall(z.strictObject({ where }), z.custom<WorktreeSummary[]>()),
-  /** `discard` agrees to the work that is there at this moment. */
+  /** `discard` agrees to lose the files, and to end the work, that are there at this moment. */
   'worktree.remove': socketCall(
-    named.extend({ discard: z.boolean(), deleteBranch: z.boolean() }),
+    named.extend({
+      discard: z.boolean(),
+      deleteBranch: z.boolean(),
+      caller: z.strictObject({ childId: z.string(), pid: z.int() }).optional(),
+    }),
     z.custom<RemovalOutcome>(),
   ),
   /** Those of every open repository. */

@@ -1,4 +1,4 @@
-import { type AgentState, isInTurn } from '../agent-status.ts'
+import type { AgentState } from '../agent-status.ts'
 import type { PanePhase, PaneView } from '../panes.ts'
 
 export const AGENT_STATES: Record<AgentState, string> = {
@@ -31,25 +31,6 @@ export function notRunningText(phase: PanePhase): string {
   const opening = "The pane's program is not running."
   if (phase.kind === 'exited') return `${opening} ${exitText(phase)}`
   return 'cause' in phase ? `${opening} ${phase.cause}` : `${opening} The window says why.`
-}
-
-export const CLOSING_COSTS = {
-  working: 'Its agent is working.',
-  'needs-you': 'Its agent is waiting for you.',
-  unknown: 'Tender cannot tell whether its agent is idle.',
-  prompt: 'Its agent has not been given its first prompt yet.',
-  command: 'Its command is still running.',
-  task: 'This task is running.',
-  job: (name: string): string => `Its shell is running ${name}.`,
-}
-
-/** What Move over would cost, or null if nothing. */
-export function moveOverWarning(state: AgentState | null, mayHoldDraft: boolean): string | null {
-  const losses = [
-    isInTurn(state) && 'ends the turn that is under way',
-    mayHoldDraft && 'drops what you have typed and not sent',
-  ]
-  return losses.some(Boolean) ? `Moving over restarts Codex, which ${losses.filter(Boolean).join(' and ')}.` : null
 }
 
 export const PANE_WORDS = {

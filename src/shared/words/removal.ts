@@ -1,5 +1,6 @@
 import type { Leftover } from '../processes.ts'
 import { KEPT_DAYS, type Obstacle, type RemovalPreview } from '../removal.ts'
+import { atStakeText } from './ending.ts'
 import { count } from './figures.ts'
 import { addressesText } from './tasks.ts'
 
@@ -31,6 +32,11 @@ export const GIT_ERRORS = {
   holdsWorktree: (inner: string) => `Another worktree lies inside this one, at ${inner}. Remove or move that first.`,
 }
 
+export const AT_STAKE = {
+  first: 'That would end work that is under way:',
+  newer: 'Work has begun in it meanwhile. Nothing was ended.',
+}
+
 export function obstacleText(obstacle: Obstacle): string {
   switch (obstacle.kind) {
     case 'changes': {
@@ -40,6 +46,8 @@ export function obstacleText(obstacle: Obstacle): string {
         preview.merge?.isMerged === false ? `, and has commits that are not in ${preview.merge.base}` : ''
       return `It has changed since the list was shown${unmerged}. Look at it again.`
     }
+    case 'at-stake':
+      return [AT_STAKE[obstacle.isNewer ? 'newer' : 'first'], ...obstacle.atStake.map(atStakeText)].join('\n')
     case 'leftover':
       return leftoverText(obstacle.leftover)
     case 'in-use':

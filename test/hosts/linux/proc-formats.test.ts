@@ -4,8 +4,8 @@ import { childIdIn, parseListeningSockets, parseStat } from '../../../src/main/h
 
 const SEEDED = { seed: 22 }
 
-function stat({ pid = 7, name = 'sh', state = 'S', session = 5, start = '123' }) {
-  return `${pid} (${name}) ${state} 1 6 ${session} 34816 6 4194304 9 0 0 0 1 2 0 0 20 0 1 0 ${start} 2654208 230 0\n`
+function stat({ pid = 7, name = 'sh', state = 'S', group = 6, session = 5, start = '123' }) {
+  return `${pid} (${name}) ${state} 1 ${group} ${session} 34816 6 4194304 9 0 0 0 1 2 0 0 20 0 1 0 ${start} 2654208 230 0\n`
 }
 
 function socket(local, state = '0A') {
@@ -15,7 +15,7 @@ function socket(local, state = '0A') {
 test('reads a status whatever the process calls itself', () => {
   const name = fc.string({ unit: fc.constantFrom(')', '(', ' ', '\n', 'Z', '1', 'é'), maxLength: 15 })
   const start = fc.bigInt(0n, 2n ** 64n).map(String)
-  const entries = fc.record({ pid: fc.integer({ min: 1 }), session: fc.nat(), name, start })
+  const entries = fc.record({ pid: fc.integer({ min: 1 }), group: fc.nat(), session: fc.nat(), name, start })
   fc.assert(
     fc.property(entries, (entry) => void expect(parseStat(stat(entry))).toEqual({ ...entry, dead: false })),
     SEEDED,

@@ -41,7 +41,8 @@ const programs = {
     }),
   osascript() {
     const $ = {}
-    const ObjC = { bindFunction: (name) => ($[name] = { getsid: (pid) => processOf(pid)?.session ?? -1 }[name]) }
+    const fields = { getsid: 'session', getpgid: 'group' }
+    const ObjC = { bindFunction: (name) => ($[name] = (pid) => processOf(pid)?.[fields[name]] ?? -1) }
     return [runInNewContext(`${args[3]}\nrun(argv)`, { $, ObjC, argv: args.slice(4) })]
   },
   lsof() {

@@ -21,6 +21,7 @@ export function processOf(pid) {
     name,
     zombie: fields[0] === 'Z',
     parent: Number(fields[1]),
+    group: Number(fields[2]),
     session: Number(fields[3]),
     started: new Date(BOOT + fields[19] * 10),
     words: (file) => read(pid, file).split('\0').filter(Boolean),

@@ -4,13 +4,13 @@ import { messageOf } from '../../../shared/errors.ts'
 import { withEvenSizes, withPaneGrown } from '../../../shared/layout.ts'
 import { oneLine } from '../../../shared/one-line.ts'
 import { headingOf, type PaneSummary } from '../../../shared/panes.ts'
-import { stakesOf } from '../../panes/closing-cost.ts'
 import { quoteDroppedPaths } from '../../panes/dropped-paths.ts'
 import type { Pane } from '../../panes/pane.ts'
 import { typeInto } from '../../panes/typing.ts'
 import { untilState } from '../../panes/waiting.ts'
 import { CallError, type Handlers } from '../calls.ts'
 import type { Services } from '../services.ts'
+import { isAgreedTo, workAtStake } from '../work-at-stake.ts'
 
 export function paneHandlers(services: Services): Handlers<keyof typeof paneCalls> {
   const { workbench, agents, run, preferences, loginEnvironment } = services
@@ -47,17 +47,15 @@ export function paneHandlers(services: Services): Handlers<keyof typeof paneCall
     'pane.list': () => workbench.panes.map(summaryOf),
     async 'pane.close'({ paneId, force }, { connection }) {
       const pane = connection.caller === 'window' ? workbench.pane(paneId) : found(paneId)
-      const [stake] = pane && !force ? await stakesOf([pane]) : []
-      if (stake)
-        throw new CallError('refused', `The pane was not closed. ${stake.cost} Add --force to close it anyway.`)
+      const [work] = force ? [] : await workAtStake(services, { kind: 'close', paneIds: [paneId] })
+      if (work) throw new CallError('refused', `The pane was not closed. ${work.cost} Add --force to close it anyway.`)
       if (pane) await workbench.closePane(pane, { mayReopen: true })
     },
+    'pane.ask-to-restart': ({ paneId }) => workAtStake(services, { kind: 'restart', paneIds: [paneId] }),
     async 'pane.end'({ paneIds, how, agreed }) {
-      const panes = paneIds.flatMap((paneId) => workbench.pane(paneId) ?? [])
-      // A pane that has ended holds at most a first prompt, which a restart keeps.
-      const stakes = await stakesOf(panes.filter(({ state }) => how !== 'restart' || state !== 'ended'))
-      if (stakes.some(({ id }) => !agreed.includes(id))) return stakes
-      for (const pane of panes) {
+      const atStake = await workAtStake(services, { kind: how, paneIds })
+      if (!isAgreedTo(atStake, agreed)) return atStake
+      for (const pane of paneIds.flatMap((paneId) => workbench.pane(paneId) ?? [])) {
         if (how === 'restart') pane.start()
         else
           workbench
@@ -80,7 +78,6 @@ export function paneHandlers(services: Services): Handlers<keyof typeof paneCall
         (error: unknown) => (late?.aborted ? 'timeout' : Promise.reject(error)),
       )
     },
-    'pane.restart': ifOpen((pane) => pane.start()),
     'pane.focus': ({ paneId }) => workbench.arrange((before) => focusPane(before, paneId)),
     'pane.zoom': ({ paneId }) => workbench.arrange((before) => toggleZoom(before, paneId)),
     'pane.grow': ({ paneId, direction, percent }) =>

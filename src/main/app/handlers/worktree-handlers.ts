@@ -6,7 +6,8 @@ import { placeOf } from '../../workspaces/worktrees/make.ts'
 import type { Handlers } from '../calls.ts'
 import type { Services } from '../services.ts'
 import { choicesAt, createWorktrees, listWorktrees, type Place } from '../worktrees/creation.ts'
-import { allRemoved, questionAbout, remove, removedIn, restore } from '../worktrees/removals.ts'
+import { questionAbout, remove } from '../worktrees/removals.ts'
+import { allRemoved, removedIn, restore } from '../worktrees/removed.ts'
 
 type Where = Input<'worktree.list'>['where']
 
@@ -41,7 +42,7 @@ export function worktreeHandlers(services: Services): Handlers<keyof typeof work
     },
     'worktree.cancel': ({ requestId }) => underWay.get(requestId)?.abort(),
     'worktree.list': async ({ where }) => listWorktrees(services, await placeAt(where)),
-    async 'worktree.remove'({ where, branch: typed, discard, deleteBranch }) {
+    async 'worktree.remove'({ where, branch: typed, discard, deleteBranch, caller }) {
       const branch = typed.normalize()
       const { hostId, repository } = await repositoryAt(where)
       const listed = (await worktreesOf(await services.git(hostId), repository)).find((one) => one.branch === branch)
@@ -53,8 +54,9 @@ export function worktreeHandlers(services: Services): Handlers<keyof typeof work
         throw new Error(listed ? GIT_ERRORS.notMadeHere(listed.path) : GIT_ERRORS.noWorktree(branch))
       // It is kept, and its branch deleted, under the name that the caller knows it by.
       const named = { ...workspace, worktree: { ...workspace.worktree, branch } }
-      const consent = discard ? (await questionAbout(services, named)).preview?.consent : null
-      return remove(services, named, { consent, deleteBranch })
+      const question = discard ? await questionAbout(services, named) : null
+      const agreed = question?.atStake.map(({ id }) => id) ?? []
+      return remove(services, named, { consent: question?.preview?.consent, agreed, deleteBranch, caller })
     },
     'worktree.removed': () => allRemoved(services),
     'worktree.undo': (removed) => restore(services, removed, true),

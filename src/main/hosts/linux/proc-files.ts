@@ -7,6 +7,9 @@ import { childIdIn, foregroundGroupIn, imageIn, parseListeningSockets, parseStat
 
 const GONE_OR_FOREIGN = new Set(['ENOENT', 'ESRCH', 'EACCES', 'EPERM'])
 
+/** Node 24 names its main thread, and Linux shows that as the name of the process. */
+const NODE_THREAD = 'MainThread'
+
 /** A status is 52 numbers and a short name. */
 const statBuffer = Buffer.alloc(4096)
 
@@ -19,7 +22,7 @@ export function processLister(readEnviron = environOf): () => ProcessEntry[] {
     for (const folder of readdirSync('/proc')) {
       const text = /^\d+$/.test(folder) && ifVisible(() => readStat(folder))
       if (!text) continue
-      const { dead, pid, name, session, start } = parseStat(text)
+      const { dead, pid, name, session, group, start } = parseStat(text)
       if (dead) continue
       const image = `${start} ${name} ${imageIn(text)}`
       const before = known.get(pid)
@@ -27,7 +30,7 @@ export function processLister(readEnviron = environOf): () => ProcessEntry[] {
       const childId = environ === undefined ? (before?.childId ?? null) : childIdIn(environ ?? '')
       // A process shows an empty environment while it execs, so that answer is not kept.
       if (environ !== '') seen.set(pid, { image, childId })
-      entries.push({ pid, name, session, start, childId })
+      entries.push({ pid, name: name === NODE_THREAD ? 'node' : name, session, group, start, childId })
     }
     known = seen
     return entries

@@ -6,13 +6,14 @@ export type Stat = Omit<ProcessEntry, 'childId'> & { dead: boolean; stopped?: tr
 /** Parses `/proc/PID/stat`. The name may hold anything, parentheses included, so fields count from the last `)`. */
 export function parseStat(text: string): Stat {
   const nameEnd = text.lastIndexOf(')')
-  const [state, , , session, ...rest] = text.slice(nameEnd + 2).split(' ')
+  const [state, , group, session, ...rest] = text.slice(nameEnd + 2).split(' ')
   const start = rest[15]
   if (nameEnd < 0 || start === undefined) throw new Error(`Not a process status: ${text}`)
   return {
     pid: Number.parseInt(text),
     name: text.slice(text.indexOf('(') + 1, nameEnd),
     session: Number(session),
+    group: Number(group),
     start,
     dead: state === 'Z' || state === 'X',
     ...(state === 'T' && { stopped: true }),

@@ -13,10 +13,11 @@ import { childIdAfter, parseLsof, parseNetstat, parsePs, type PsRow } from './ma
 /** A start time is an identity only if it reads the same in every language and time zone. */
 const NEUTRAL = { LC_ALL: 'C', TZ: 'UTC0' }
 
-/** ps prints 0 for every session. JavaScript for Automation is part of the system, and can call getsid(2). */
+/** ps prints 0 for every session. JavaScript for Automation is part of the system, and can call getsid(2) and getpgid(2). */
 const SESSIONS = `
 ObjC.bindFunction('getsid', ['int', ['int']])
-function run(pids) { return pids.map((pid) => $.getsid(Number(pid))).join(' ') }`
+ObjC.bindFunction('getpgid', ['int', ['int']])
+function run(pids) { return pids.map(Number).map((pid) => $.getsid(pid) + ',' + $.getpgid(pid)).join(' ') }`
 
 export function macosHost({ root, timeoutMs }: System): Host {
   const ask = async (program: string, args: string[], emptyStatus?: number): Promise<string> =>
@@ -49,14 +50,17 @@ export function macosHost({ root, timeoutMs }: System): Host {
   async function processes(): Promise<ProcessEntry[]> {
     const before = await list()
     const pids = before.map(({ pid }) => String(pid))
-    const sessions = (await ask('usr/bin/osascript', ['-l', 'JavaScript', '-e', SESSIONS, ...pids])).match(/-?\d+/g)
+    const sessions = (await ask('usr/bin/osascript', ['-l', 'JavaScript', '-e', SESSIONS, ...pids])).match(
+      /-?\d+,-?\d+/g,
+    )
     if (sessions?.length !== pids.length) throw new Error('osascript did not give a session for every process')
     const after = new Map((await ps('-axwwE', 'command')).map((row) => [row.pid, row]))
     return before.flatMap(({ pid, start, text }, index) => {
       const now = after.get(pid)
       if (now?.start !== start || now.dead) return []
       const name = posix.basename(text)
-      return [{ pid, start, name, session: Number(sessions[index]), childId: childIdAfter(now.text) }]
+      const [session = -1, group = -1] = sessions[index]?.split(',').map(Number) ?? []
+      return [{ pid, start, name, session, group, childId: childIdAfter(now.text) }]
     })
   }
 

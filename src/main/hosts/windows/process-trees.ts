@@ -7,7 +7,7 @@ export interface WindowsProcess extends ProcessRef {
   windowed: boolean
 }
 
-type Place = Pick<ProcessEntry, 'session' | 'childId'>
+type Place = Pick<ProcessEntry, 'session' | 'group' | 'childId'>
 
 /**
  * Windows has no sessions and shows no environments, so descent stands for both. A tree begins at each child of
@@ -25,7 +25,7 @@ export class ProcessTrees {
   /** False if the PID has passed to a stranger, or to another child, since Tender spawned it. */
   claim(leader: WindowsProcess, childId: string): boolean {
     if (leader.parent !== this.#tender || (this.#ours.get(keyOf(leader))?.childId ?? childId) !== childId) return false
-    this.#ours.set(keyOf(leader), { session: leader.pid, childId })
+    this.#ours.set(keyOf(leader), { session: leader.pid, group: leader.pid, childId })
     return true
   }
 
@@ -37,11 +37,14 @@ export class ProcessTrees {
       const done = placed.get(entry)
       if (done) return done
       const seen = this.#ours.get(keyOf(entry))
-      let place = seen ?? { session: entry.pid, childId: null }
+      let place = seen ?? { session: entry.pid, group: entry.pid, childId: null }
       // Set before the parent is asked, which ends a loop among processes that began in the same instant.
       placed.set(entry, place)
       const parent = byPid.get(entry.parent)
-      if (parent && parent.start <= entry.start && parent.pid !== this.#tender) place = placeOf(parent)
+      if (parent && parent.start <= entry.start && parent.pid !== this.#tender) {
+        const above = placeOf(parent)
+        place = above.session === parent.pid ? { ...above, group: entry.pid } : above
+      }
       if (entry.windowed) place = { ...place, session: entry.pid }
       placed.set(entry, place)
       return place
@@ -53,7 +56,7 @@ export class ProcessTrees {
       ...placeOf(entry),
     }))
     const ours = entries.filter(({ childId }) => childId !== null)
-    this.#ours = new Map(ours.map(({ session, childId, ...ref }) => [keyOf(ref), { session, childId }]))
+    this.#ours = new Map(ours.map(({ session, group, childId, ...ref }) => [keyOf(ref), { session, group, childId }]))
     return entries
   }
 }

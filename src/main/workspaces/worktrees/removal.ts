@@ -21,6 +21,8 @@ export interface RemovalOptions {
   deleteBranch?: boolean
   /** The ids of other workspaces' children that work in the folder. */
   visitors?(): Promise<string[]>
+  /** The work of panes and tasks that the user has not agreed to end. */
+  unagreedWork?(): Promise<Obstacle[]>
 }
 
 interface Examined {
@@ -50,7 +52,9 @@ export function removeWorkspace(run: Run, workspace: Workspace, options: Removal
 async function remove(run: Run, workspace: Workspace, options: RemovalOptions): Promise<RemovalOutcome> {
   // Once before the stop, so that a refusal costs nobody their panes, and once after, when nothing of Tender's can write.
   const before = await examine(run, workspace, options, 'before-stop')
-  if (before.obstacles.length > 0) return { kind: 'refused', reasons: before.obstacles }
+  // Last, and with no wait between it and the stop: a turn may have begun while the files were examined.
+  const reasons = [...before.obstacles, ...((await options.unagreedWork?.()) ?? [])]
+  if (reasons.length > 0) return { kind: 'refused', reasons }
   await run.children.stopAll(runsIn(workspace))
   const { obstacles, found } = await examine(run, workspace, options, 'after-stop', before.found?.contents)
   if (obstacles.length > 0) return { kind: 'refused', reasons: obstacles }

@@ -1,0 +1,77 @@
+// What ending one pane would interrupt. Only evidence that it is idle makes that nothing.
+import { setTimeout as sleep } from 'node:timers/promises'
+import { isInTurn } from '../../shared/agent-status.ts'
+import { ENDING_COSTS } from '../../shared/words/ending.ts'
+import type { Pane } from './pane.ts'
+import type { Job } from './shell-jobs.ts'
+
+/** How long after Enter a shell may need to start the job, or an agent to report the turn. */
+const AFTER_ENTER_MS = { shell: 250, agent: 2000 }
+
+const POLL_MS = 25
+
+/** The `tender` command that asks for the ending. It is no work at stake. */
+export interface CallingCommand {
+  childId: string
+  pid: number
+}
+
+/** What takes time to find out about a pane. It holds while the pane's `workNumber` is the same. */
+export interface Evidence {
+  workNumber: number
+  jobs: Job[]
+  /** The calling command runs in this pane. */
+  isCaller: boolean
+}
+
+/** Null if the pane's processes cannot be listed. */
+export async function gatherEvidence(pane: Pane, caller?: CallingCommand): Promise<Evidence | null> {
+  await untilEnterIsAnswered(pane)
+  const { process } = pane
+  const { workNumber } = pane.status
+  const isCaller = caller !== undefined && process?.child.record.id === caller.childId
+  try {
+    return { workNumber, isCaller, jobs: (await process?.jobs(isCaller ? caller.pid : undefined)) ?? [] }
+  } catch {
+    return null
+  }
+}
+
+/** Says what would be interrupted, or gives null for an idle pane. A restart keeps a first prompt that is not used yet. */
+export function costOfEnding(pane: Pane, evidence: Evidence | null, isRestart: boolean): string | null {
+  const { process, view, status } = pane
+  const { state, exact } = view.agent
+  const isCommand = view.spec.kind === 'command' || view.spec.kind === 'set-up'
+  if (!process) {
+    if (pane.hasFirstPrompt && view.spec.kind === 'agent' && !isRestart) return ENDING_COSTS.prompt
+    return isCommand && pane.isLive ? ENDING_COSTS.command : null
+  }
+  if (!process.isShell && isInTurn(state)) return ENDING_COSTS[state]
+  if (isCommand) return evidence?.isCaller ? null : ENDING_COSTS.command
+  const isKnown = evidence?.workNumber === status.workNumber && !process.isSilentSinceEnter
+  if (!process.isShell) {
+    if (!isKnown || !status.isCertain) return ENDING_COSTS.unknownAgent
+    return pane.hasFirstPrompt && !status.hasHadTurn ? ENDING_COSTS.firstTurn : null
+  }
+  const jobs = evidence?.jobs ?? []
+  // At a shell's prompt, a status that was only guessed is of a job that has ended.
+  if (isInTurn(state) && (exact || jobs.length > 0)) {
+    return [ENDING_COSTS[state], ...(jobs.length > 1 ? [ENDING_COSTS.jobs(jobs)] : [])].join(' ')
+  }
+  if (jobs.length > 0) return ENDING_COSTS.jobs(jobs)
+  return isKnown ? null : ENDING_COSTS.unknownShell
+}
+
+/** A pane looks idle between Enter and the first sign of what that began, as in `pane send` followed by `pane close`. */
+async function untilEnterIsAnswered(pane: Pane): Promise<void> {
+  for (;;) {
+    const { process, status } = pane
+    if (!process || isInTurn(status.current.state) || status.hasSpokenSinceEnter) return
+    const isAgent = pane.saved.spec.kind === 'agent'
+    if (process.sinceEnterMs > AFTER_ENTER_MS[isAgent ? 'agent' : 'shell'] || (!isAgent && !process.isShell)) return
+    const { workNumber } = status
+    await sleep(POLL_MS)
+    // Another Enter leaves the pane unknown, where waiting anew might never end.
+    if (status.workNumber !== workNumber) return
+  }
+}

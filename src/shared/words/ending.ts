@@ -1,0 +1,27 @@
+import type { WorkAtStake } from '../panes.ts'
+
+const list = (names: string[]): string => new Intl.ListFormat('en').format(new Set(names))
+
+/** What ending a pane or a task would interrupt. */
+export const ENDING_COSTS = {
+  working: 'Its agent is working.',
+  'needs-you': 'Its agent is waiting for you.',
+  unknownAgent: 'Tender cannot tell whether its agent is idle.',
+  unknownShell: 'Tender cannot tell whether its shell is idle.',
+  prompt: 'Its agent has not been given its first prompt yet.',
+  firstTurn: 'Its agent has not begun on its first prompt yet.',
+  command: 'Its command is still running.',
+  task: 'This task is running.',
+  draft: 'What you have typed and not sent would be dropped.',
+  jobs(jobs: { name: string; isSuspended: boolean }[]): string {
+    const [running, suspended] = [false, true].map((wanted) =>
+      list(jobs.filter(({ isSuspended }) => isSuspended === wanted).map(({ name }) => name)),
+    )
+    const parts = [running && `is running ${running}`, suspended && `has suspended ${suspended}`]
+    return `Its shell ${parts.filter(Boolean).join(', and ')}.`
+  },
+}
+
+export function atStakeText({ name, place, cost }: WorkAtStake): string {
+  return `${name}, in ${place}. ${cost}`
+}
