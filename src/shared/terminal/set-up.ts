@@ -1,14 +1,17 @@
 // What a pane's screen and the page's terminal must have in common to read output alike.
 import { UnicodeGraphemesAddon } from '@xterm/addon-unicode-graphemes'
 import type { IUnicodeVersionProvider, Terminal } from '@xterm/headless'
+import { boundCounts, type CoreParser } from './counts.ts'
+import { keepLinksInCells, type LinkService } from './links.ts'
 
 type AnyTerminal = Pick<Terminal, 'unicode' | 'parser' | 'onResize' | 'cols' | 'rows'> & {
   options: Pick<Terminal['options'], 'windowsPty'>
-  buffer: { active: Pick<Terminal['buffer']['active'], 'type' | 'cursorX' | 'cursorY'> }
+  buffer: { active: Pick<Terminal['buffer']['active'], 'type' | 'cursorX' | 'cursorY' | 'baseY' | 'getLine'> }
 }
 
 /** What xterm's public interface does not give. */
-interface Core {
+interface Core extends CoreParser {
+  _oscLinkService: LinkService
   buffers: { normal: CoreBuffer; alt: CoreBuffer }
   _inputHandler: { parse(...args: unknown[]): unknown; eraseInDisplay(params: { params: number[] }): boolean }
 }
@@ -34,7 +37,10 @@ export function setUpTerminal(terminal: AnyTerminal, platform: string): void {
   // When a ConPTY grows, it adds empty rows. It would write over any that came back from the scrollback.
   if (platform === 'win32') terminal.options.windowsPty = { backend: 'conpty' }
   useCurrentWidths(terminal)
-  const { buffers, _inputHandler: input } = (terminal as unknown as { _core: Core })._core
+  const core = (terminal as unknown as { _core: Core })._core
+  const { buffers, _inputHandler: input } = core
+  boundCounts(terminal, core)
+  keepLinksInCells(core._oscLinkService)
 
   terminal.onResize(({ cols }) => {
     // xterm 6.0 gives an alternate screen that is not in use a scrollback when the terminal gets shorter.

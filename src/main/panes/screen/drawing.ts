@@ -1,7 +1,8 @@
 // Writes the escape sequences that draw a terminal's rows again, cell for cell. @xterm/addon-serialize does not: it
 // leaves dashes in, or shifts, wrapped rows that were partly erased, as after any long line is edited in a shell.
 import type { IBuffer, IBufferCell, IBufferLine, Terminal } from '@xterm/headless'
-import { coreOf, type Looks } from './xterm-internals.ts'
+import type { LinkId } from '../../../shared/terminal/links.ts'
+import type { Looks } from './xterm-internals.ts'
 
 type Cell = IBufferCell & Looks
 
@@ -9,7 +10,7 @@ export class Drawing {
   text = ''
   readonly #terminal: Terminal
   readonly #cell: Cell
-  #pen = { fg: 0, bg: 0, link: 0, underline: 0 }
+  #pen = { fg: 0, bg: 0, link: 0 as LinkId, underline: 0 }
 
   constructor(terminal: Terminal) {
     this.#terminal = terminal
@@ -23,8 +24,9 @@ export class Drawing {
       const next = row + 1 < to ? buffer.getLine(row + 1) : undefined
       const isFull = line !== undefined && this.#line(line)
       if (line && next?.isWrapped) this.#wrap(line, isFull, next)
-      else this.plain(next ? '\r\n' : '')
+      else if (next) this.#unstyled('\r\n')
     }
+    this.plain('')
   }
 
   /** Prints the last cell of a row again, which is the only way to leave the cursor past it. */
@@ -36,11 +38,11 @@ export class Drawing {
     this.text += `\x1b[${column + 1}G${cell.getChars() || ' '}`
   }
 
-  /** Adds text with no colour or style in force. A row that scrolls in would take on the background colour. */
+  /** Adds text with no link, colour or style in force. */
   plain(text: string): void {
-    const { fg, bg, link } = this.#pen
-    this.text += (link ? '\x1b]8;;\x07' : '') + (fg || bg ? '\x1b[m' : '') + text
-    if (fg || bg || link) this.#pen = { fg: 0, bg: 0, link: 0, underline: 0 }
+    if (this.#pen.link) this.text += '\x1b]8;;\x07'
+    this.#pen.link = 0
+    this.#unstyled(text)
   }
 
   use(looks: Looks): void {
@@ -52,9 +54,15 @@ export class Drawing {
     const pen = this.#pen
     if (fg === pen.fg && bg === pen.bg && link === pen.link && underline === pen.underline) return
     this.text += styleOf(looks, underline)
-    if (link !== pen.link)
-      this.text += `\x1b]8;;${coreOf(this.#terminal)._oscLinkService.getLinkData(link)?.uri ?? ''}\x07`
+    if (link !== pen.link) this.text += `\x1b]8;;${link || ''}\x07`
     this.#pen = { fg, bg, link, underline }
+  }
+
+  /** Adds text with no colour or style in force. A row that scrolls in would take on the background colour. */
+  #unstyled(text: string): void {
+    const { fg, bg, link } = this.#pen
+    this.text += (fg || bg ? '\x1b[m' : '') + text
+    if (fg || bg) this.#pen = { fg: 0, bg: 0, link, underline: 0 }
   }
 
   /** Draws one row. True if it ends with a character in the last column. */
@@ -83,8 +91,8 @@ export class Drawing {
     const { cols } = this.#terminal
     const first = this.#at(next, 0)
     if (isFull && first.getCode() !== 0 && first.getWidth() > 0 && first.isBgDefault()) return
-    if (isFull) return this.plain(' \r\x1b[X')
-    this.plain(`\x1b[${cols}G  \r\x1b[X\x1b[A\x1b[${cols}G`)
+    if (isFull) return this.#unstyled(' \r\x1b[X')
+    this.#unstyled(`\x1b[${cols}G  \r\x1b[X\x1b[A\x1b[${cols}G`)
     this.use(this.#at(line, cols - 1))
     this.text += '\x1b[X\r\x1b[B'
   }

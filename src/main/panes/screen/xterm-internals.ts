@@ -1,11 +1,12 @@
 // What a screen needs and xterm's public interface does not give. The screen's tests fail if an upgrade moves any of it.
 import type { IBufferCell, Terminal } from '@xterm/headless'
+import type { LinkId } from '../../../shared/terminal/links.ts'
 
 /** A cell's looks, or those of the next character. Two with the same `fg`, `bg` and `extended` look the same. */
 export interface Looks extends Omit<IBufferCell, 'getWidth' | 'getChars' | 'getCode'> {
   fg: number
   bg: number
-  extended: { urlId: number; underlineStyle: number }
+  extended: { urlId: LinkId; underlineStyle: number }
   hasExtendedAttrs(): number
 }
 
@@ -34,7 +35,6 @@ interface Core {
   coreMouseService: { activeEncoding: 'DEFAULT' | 'SGR' | 'SGR_PIXELS' }
   _inputHandler: { _curAttrData: Looks; print(data: Uint32Array, start: number, end: number): void }
   _charsetService: { charset?: object }
-  _oscLinkService: { getLinkData(id: number): { uri: string } | undefined }
 }
 
 export function coreOf(terminal: Terminal): Core {
