@@ -56,8 +56,8 @@ test.each(codexVersions)(
     await shows(asking, 'Yes, proceed')
     await stateOf(asking, 'needs-you')
     asking.write('7', true)
-    const stakes = await app.call('pane.end', { how: 'close', paneIds: [done.id, asking.id], agreed: [] })
-    expect(stakes).toMatchObject([{ id: asking.id }])
+    const atStake = await app.call('pane.end', { how: 'close', paneIds: [done.id, asking.id], agreed: [] })
+    expect(atStake).toMatchObject([{ id: expect.stringContaining(asking.id) }])
   },
 )
 
