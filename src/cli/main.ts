@@ -59,7 +59,7 @@ export async function main(argv: string[], launcher: Launcher): Promise<void> {
     .option('--json', 'print one JSON event a line')
     .option(
       '--rebuild',
-      'let Codex rebuild a damaged database, and put back the names, pins and goals that Tender has a copy of',
+      'let Codex rebuild a damaged database, and put back the names, and the pins and goals that Tender has a copy of',
     )
     .option('--release-lock', 'release the lock of a Tender that cannot be checked, such as one on another host')
     .action((options: RecoverOptions) => finish(recover(context, options)))

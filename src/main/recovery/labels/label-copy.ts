@@ -18,7 +18,7 @@ export type LabelCopy = z.infer<typeof copySchema>
 export interface Evidence {
   /** Whether the user has deleted a conversation that has no row. */
   isDeleted(id: string): boolean
-  /** Names that may be newer than the copy's. Needed only once the index has been rebuilt. */
+  /** Names from Codex's own list, which go before the copy's. An empty one says that there is none to put back. */
   latestNames: Map<string, string>
 }
 
@@ -26,8 +26,12 @@ export interface Evidence {
  * A label that the index has always wins, since it is the newer. One that it lacks was taken off by the user if the
  * database and the row are still the same, and is lost otherwise.
  */
-export function updatedCopy(copy: LabelCopy | null, reading: Reading, { isDeleted, latestNames }: Evidence): LabelCopy {
-  if (!copy) return { builds: reading.builds, seen: reading.labels, lost: [] }
+export function updatedCopy(
+  before: LabelCopy | null,
+  reading: Reading,
+  { isDeleted, latestNames }: Evidence,
+): LabelCopy {
+  const copy = before ?? { builds: reading.builds, seen: [], lost: [] }
   const builds = reading.hasGoals ? reading.builds : { ...reading.builds, goals: copy.builds.goals }
   const unread = copy.seen.filter(({ kind }) => kind === 'goal' && !reading.hasGoals)
   const seen = [...reading.labels, ...unread]

@@ -66,7 +66,7 @@ export async function readNameList({ host, path }: Home): Promise<Map<string, st
     throw error
   })
   const names = new Map<string, string>()
-  for (const line of text.split('\n')) {
+  for (const line of text.replace(/^\ufeff/, '').split('\n')) {
     try {
       const { id, thread_name: name } = nameLineSchema.parse(JSON.parse(line))
       names.set(id, name.trim())
