@@ -9,3 +9,8 @@ export function codeOf(error: unknown): string | null {
 
 /** Where a failure goes when nobody is waiting for the result. */
 export type Log = (message: string, error?: unknown) => void
+
+/** A `catch` handler for a write that can be done without on a full disk. It throws any other error again. */
+export function ignoreFullDisk(error: unknown): void {
+  if (codeOf(error) !== 'ENOSPC' && codeOf(error) !== 'EDQUOT') throw error
+}

@@ -6,10 +6,10 @@ import { describe, expect, test, vi } from 'vitest'
 import { Children } from '../../src/main/process/children.ts'
 import { forgetLeftovers } from '../../src/main/process/leftovers.ts'
 import { OwnerLock } from '../../src/main/process/owner-lock.ts'
-import { admitTo, DELETING, whileSealed } from '../../src/main/workspaces/seal.ts'
+import { admitTo, whileSealed } from '../../src/main/workspaces/seal.ts'
 import { type RunningCommand, sendToBackground } from '../../src/main/workspaces/send-to-background.ts'
 import { bystander, host, isAlive, kill } from '../process/fixtures/real-processes.ts'
-import { HOPELESS, hostsWith, job, recordOf, type TestRun, testRun } from '../process/fixtures/test-run.ts'
+import { HOPELESS, hostsWith, job, type TestRun, testRun } from '../process/fixtures/test-run.ts'
 import { run as runProgram } from '../support/child.ts'
 import { bash, IDLE, node } from '../support/programs.ts'
 import { until } from '../support/until.ts'
@@ -140,16 +140,6 @@ describe('CRASH', () => {
     const orphan = await run.job('job')
     await admitTo(run, workspace)()
     expect([await remove(), await isAlive(orphan)]).toEqual([REMOVED, false])
-  })
-
-  test("a dead Tender's seal holds while its git is still deleting", async () => {
-    const { run, workspace } = await crash('')
-    await run.job('job')
-    const git = await bystander()
-    await run.children.ledger.write(recordOf(git, { role: 'call', subject: DELETING, workspace: workspace.path }))
-    await expect(admitTo(run, workspace)()).rejects.toThrow('is being removed')
-    await kill(git)
-    await admitTo(run, workspace)()
   })
 
   test('an incomplete record is not trusted, until the user forgets it', async () => {

@@ -20,8 +20,12 @@ export interface Result extends Exit {
   timedOut: boolean
 }
 
+export class TooMuchOutputError extends Error {}
+
 export interface JobOptions {
   input?: string
+  /** For a job whose output grows with the user's files. */
+  outputLimitBytes?: number
   /** An abort stops the job, and the call rejects once the job has ended. */
   signal?: AbortSignal
   /** Gets the text of the standard error as it comes, and the result then holds only its end. */
@@ -31,13 +35,13 @@ export interface JobOptions {
 /** Runs a short job to its end, on record like any other child. Rejects rather than give output that is cut off. */
 export async function runChild(
   children: Children,
-  { input, signal, onStderr, ...spec }: Omit<ChildSpec, 'role'> & JobOptions,
+  { input, signal, onStderr, outputLimitBytes = OUTPUT_LIMIT_BYTES, ...spec }: Omit<ChildSpec, 'role'> & JobOptions,
   timeoutMs: number,
 ): Promise<Result> {
   signal?.throwIfAborted()
   const { child, process } = await children.start({ ...spec, role: 'call' }, withPipes())
-  const finishStdout = collect(process.stdout)
-  const finishStderr = onStderr ? passOn(process.stderr, onStderr) : collect(process.stderr)
+  const finishStdout = collect(process.stdout, outputLimitBytes)
+  const finishStderr = onStderr ? passOn(process.stderr, onStderr) : collect(process.stderr, outputLimitBytes)
   process.stdin?.end(input)
   let timedOut = false
   const exit = await new Promise<Exit>((resolve) => {
@@ -59,23 +63,23 @@ export async function runChild(
   const [stdout, stderr] = await Promise.all([finishStdout(), finishStderr()])
   signal?.throwIfAborted()
   if (stdout === null || stderr === null)
-    throw new Error(
-      `${spec.label} printed more than ${OUTPUT_LIMIT_BYTES / 2 ** 20} MiB, which is more than Tender reads.`,
+    throw new TooMuchOutputError(
+      `${spec.label} printed more than ${outputLimitBytes / 2 ** 20} MiB, which is more than Tender reads.`,
     )
   return { ...exit, stdout, stderr, timedOut }
 }
 
 /** Gathers a stream's text. The function that it returns gives null if there was too much. */
-function collect(stream: Readable | null): () => Promise<string | null> {
+function collect(stream: Readable | null, limitBytes: number): () => Promise<string | null> {
   const chunks: Buffer[] = []
   let size = 0
   stream?.on('data', (chunk: Buffer) => {
     size += chunk.length
-    if (size <= OUTPUT_LIMIT_BYTES) chunks.push(chunk)
+    if (size <= limitBytes) chunks.push(chunk)
   })
   return async () => {
     await drain(stream)
-    return size > OUTPUT_LIMIT_BYTES ? null : Buffer.concat(chunks).toString()
+    return size > limitBytes ? null : Buffer.concat(chunks).toString()
   }
 }
 

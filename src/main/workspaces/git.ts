@@ -1,3 +1,4 @@
+import { ignoreFullDisk } from '../../shared/errors.ts'
 import { GIT_ERRORS } from '../../shared/words/removal.ts'
 import type { Environment, Host } from '../hosts/host.ts'
 import type { ChildSpec } from '../process/children.ts'
@@ -70,6 +71,8 @@ export async function findGit(run: Run, hostId: string, userEnv: Environment): P
       subject: 'git',
       label: `git ${args[0]}`,
       isQuery,
+      // A full disk is when people remove worktrees. What runs in a workspace still needs its record.
+      onUnrecorded: purpose.admit ? undefined : ignoreFullDisk,
       ...purpose,
     }
     const result = await runChild(run.children, spec, GIT_TIMEOUT_MS)

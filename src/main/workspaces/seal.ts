@@ -3,17 +3,13 @@
 import { createHash } from 'node:crypto'
 import { stat } from 'node:fs/promises'
 import { join } from 'node:path'
-import { codeOf } from '../../shared/errors.ts'
+import { codeOf, ignoreFullDisk } from '../../shared/errors.ts'
 import { SEAL_ERRORS } from '../../shared/words/removal.ts'
 import type { Workspace } from '../../shared/workspace.ts'
 import type { Host } from '../hosts/host.ts'
 import { isSameIdentity } from '../process/identity.ts'
 import type { Holder } from '../process/owner-lock.ts'
 import type { Run } from '../process/run.ts'
-import { surveyChild } from '../process/survey.ts'
-
-/** The ledger subject of the git that deletes a worktree. */
-export const DELETING = 'delete-worktree'
 
 /** The seals in use in this process. One that it holds beyond these could not be released, as on a full disk. */
 const inUse = new Set<string>()
@@ -36,8 +32,9 @@ export async function whileSealed<T>(run: Run, place: Place, work: () => Promise
   if (inUse.has(folder)) throw new Error(SEAL_ERRORS.sealed(place.path))
   inUse.add(folder)
   try {
-    const acquisition = await lock.acquire()
-    if (acquisition.kind === 'held' && !isSameIdentity(acquisition.holder.owner, run.children.self)) {
+    // On a full disk the seal holds in this process alone. No other can put a child on record there, or start it.
+    const acquisition = await lock.acquire().catch(ignoreFullDisk)
+    if (acquisition?.kind === 'held' && !isSameIdentity(acquisition.holder.owner, run.children.self)) {
       throw sealedError(place, acquisition.holder, folder)
     }
     return await work()
@@ -65,19 +62,9 @@ export async function folderExists(host: Host, path: string): Promise<boolean> {
 async function refuseIfSealed(run: Run, place: Place): Promise<void> {
   const { lock, folder } = sealOf(run, place)
   const holder = await lock.holder()
-  if (!holder || (isSameIdentity(holder.owner, run.children.self) && !inUse.has(folder))) return
-  if (holder.liveness.kind !== 'dead' || (await isBeingDeleted(run, place))) throw sealedError(place, holder, folder)
-}
-
-/** The git of a Tender that was killed goes on deleting until it is swept. */
-async function isBeingDeleted(run: Run, { hostId, path }: Place): Promise<boolean> {
-  const { records } = await run.children.ledger.read()
-  for (const record of records) {
-    const deletes = record.role === 'call' && record.subject === DELETING
-    if (!deletes || record.hostId !== hostId || record.workspace !== path) continue
-    if ((await surveyChild(record, run.hosts.get(hostId))).owned.length > 0) return true
-  }
-  return false
+  if (inUse.has(folder)) throw new Error(SEAL_ERRORS.sealed(place.path))
+  if (!holder || isSameIdentity(holder.owner, run.children.self)) return
+  if (holder.liveness.kind !== 'dead') throw sealedError(place, holder, folder)
 }
 
 function sealOf(run: Run, { hostId, path }: Place) {

@@ -6,7 +6,7 @@ import type { Workspace, Worktree } from '../../../shared/workspace.ts'
 import type { Environment } from '../../hosts/host.ts'
 import type { Run } from '../../process/run.ts'
 import { findGit, type Git } from '../git.ts'
-import { DELETING, folderExists, whileSealed } from '../seal.ts'
+import { folderExists, whileSealed } from '../seal.ts'
 import { type Contents, contentsOf } from './contents.ts'
 import { deleteTree } from './files.ts'
 import { unlistGoneFolder } from './gone-folder.ts'
@@ -132,9 +132,7 @@ async function deleteWorktree(
 
   const remarks: string[] = []
   const note = (error: unknown): void => void remarks.push(messageOf(error))
-  await git
-    .output(repository, ['worktree', 'remove', '--force', '--', path], { subject: DELETING, workspace: path })
-    .catch(note)
+  await git.output(repository, ['worktree', 'remove', '--force', '--', path]).catch(note)
   if (deleteBranch && kept.tip) await git.output(repository, ['branch', '-D', '--', branch]).catch(note)
   await deleteTree(host, trash).catch(note)
   await tidyAround(host, path)
