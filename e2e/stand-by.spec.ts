@@ -1,7 +1,7 @@
 import { globSync } from 'node:fs'
 import { join } from 'node:path'
 import { codexHome } from '../test/support/codex-home.ts'
-import { ageLease, backfillRow, threadCount, writeIndex } from '../test/support/codex-index.ts'
+import { ageLease, backfillRow, readRows, threadCount, writeIndex } from '../test/support/codex-index.ts'
 import { codexVersions, currentCodex } from '../test/support/codex-versions.ts'
 import { STUB_ANSWER, stubModel, userTexts } from '../test/support/stub-model.ts'
 import { tender, tenderEnv } from '../test/support/tender.ts'
@@ -42,6 +42,75 @@ for (const codex of codexVersions) {
     },
   )
 }
+
+test('after a kill, a pane goes on on its stand-by at once, and no turn or name is lost', async () => {
+  const model = await stubModel()
+  const first = await appOnNewHome({ model })
+  const { home, env } = first
+  const { id } = await first.newCodex()
+  const turn = async (app, text) => {
+    model.script({ text: `Answer to: ${text}` })
+    await app.pane(id).prompt(text)
+    await app.pane(id).shows(`Answer to: ${text}`)
+    await expect(app.page.locator('[data-agent-state=done]').first()).toBeVisible()
+  }
+  const tabs = (app) => app.page.getByRole('navigation', { name: 'Tabs' })
+  await turn(first, 'Before the wedge')
+  await first.pane(id).prompt('/rename My own name')
+  await expect(tabs(first)).toContainText('My own name')
+  await first.quit()
+  writeIndex(home, "UPDATE backfill_state SET status = 'running', updated_at = unixepoch()")
+  const lease = backfillRow(home)
+
+  const second = await launchApp(env)
+  await second.page.getByTestId('resume-now').click()
+  await second.pane(id).shows('Answer to: Before the wedge')
+  await turn(second, 'On the stand-by')
+  process.kill(second.pid, 'SIGKILL')
+  await second.exited
+
+  const third = await launchApp(env)
+  const pane = third.pane(id)
+  await expect(pane.notice).toHaveAttribute('data-kind', 'stand-by')
+  await pane.shows('Answer to: On the stand-by')
+  await turn(third, 'After the kill')
+  await expect(tabs(third)).toContainText('My own name')
+  await checkScreen(third, 'stand-by-taken-up')
+  expect(backfillRow(home)).toEqual(lease)
+
+  ageLease(home, 0)
+  await pane.notice.getByRole('button', { name: 'Move over' }).click()
+  await expect.poll(() => globSync(join(env.TENDER_DATA_DIR, 'stand-bys/*/*'))).toEqual([])
+  await expect(pane.notice).toHaveCount(0)
+  await tender(['pane', 'send', id, 'On the real index'], env)
+  await expect
+    .poll(() => userTexts(model.requests.at(-1)).filter((text) => !text.startsWith('<')))
+    .toEqual(['Before the wedge', 'On the stand-by', 'After the kill', 'On the real index'])
+  expect(readRows(home, 'SELECT name FROM threads WHERE name IS NOT NULL')).toEqual([{ name: 'My own name' }])
+})
+
+test('a stand-by says where the earlier conversations are, and a new pane picks one of them', SLOW, async () => {
+  const model = await stubModel()
+  const home = codexHome({ conversations: 60, model })
+  await wedge(home)
+  const app = await launchApp(tenderEnv(home), home.project)
+  const first = await app.newCodex()
+  await app.page.getByTestId('start-now').click()
+  await first.prompt('Born on the stand-by')
+  await first.shows(STUB_ANSWER)
+  await first.prompt('/resume')
+  await first.shows('Resume a previous session')
+  await first.shows('1 / 1 ')
+  await expect(first.notice).toContainText("Earlier conversations are safe in the home's sessions folder")
+
+  const second = await app.newPane(() => app.command('Codex: resume a conversation'))
+  await second.notice.getByRole('button', { name: 'Pick a conversation now' }).click()
+  await second.shows('Conversation 59')
+  await checkScreen(app, 'stand-by-picker')
+  await second.element.locator('.xterm-helper-textarea').focus()
+  await app.page.keyboard.type('Conversation 0')
+  await second.shows(/ago\s+Conversation 0/)
+})
 
 test('the app hands back what tender codex --now did during its recovery', async () => {
   const home = codexHome({ conversations: 4, model: await stubModel() })

@@ -1,7 +1,7 @@
 import { globSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { codexHome } from '../test/support/codex-home.ts'
-import { threadCount } from '../test/support/codex-index.ts'
+import { ageLease, threadCount } from '../test/support/codex-index.ts'
 import { stubModel, userTexts } from '../test/support/stub-model.ts'
 import { isPosix } from '../test/support/systems.ts'
 import { tender, tenderEnv } from '../test/support/tender.ts'
@@ -14,7 +14,7 @@ test('a data folder of version 1 opens whole', async () => {
   test.skip(!isPosix, 'Its paths and programs are those of Linux.')
   const model = await stubModel()
   const home = codexHome({ conversations: 2, model })
-  await wedge(home, { leaseSecondsLeft: 0 })
+  await wedge(home)
   const data = await restoreEarlierData('data-v1', home)
   const stored = (name) => JSON.parse(readFileSync(join(data, name), 'utf8'))
   const [settings, workbench, { homes }] = ['settings.json', 'workbench.json', 'homes.json'].map(stored)
@@ -46,7 +46,14 @@ test('a data folder of version 1 opens whole', async () => {
   await expect
     .poll(() => model.requests.map(userTexts))
     .toContainEqual(expect.arrayContaining(['Typed on the stand-by', 'After the upgrade']))
-  expect([threadCount(home), globSync(join(data, 'stand-bys/*/*.json'))]).toEqual([3, []])
+  // It has taken its stand-by up again.
+  const standBys = () => globSync(join(data, 'stand-bys/*/*.json'))
+  expect(standBys()).toEqual([expect.stringContaining('57547809e614877e3257f610a6951130')])
+  await expect(app.page.locator('[data-agent-state=done]').first()).toBeVisible()
+  ageLease(home, 0)
+  await codex.notice.getByRole('button', { name: 'Move over' }).click()
+  await expect.poll(() => [threadCount(home), standBys()]).toEqual([3, []])
+  await expect(codex.notice).toHaveCount(0)
 
   const task = async (...args) => (await tender(['task', ...args], env, home.project)).stdout
   expect(JSON.parse(await task('list', '--json'))).toMatchObject([

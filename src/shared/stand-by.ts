@@ -5,6 +5,12 @@ export interface Fork {
   name: string
 }
 
+/** The name that a conversation keeps, and the one that Codex seems to have made up for it on a stand-by. */
+export interface KeptName {
+  name: string
+  madeUp: string
+}
+
 export type KeptReason =
   /** Everything else has been handed back. */
   | { kind: 'queued'; messages: number }
@@ -20,6 +26,7 @@ export interface HandBackReport {
   forks: Fork[]
   /** The conversations, if any, whose turns from before a rewind Codex will not show. The model still hears them. */
   shortTranscripts?: string[]
+  keptNames?: KeptName[]
   /** Null once the result has been verified and the stand-by deleted. */
   kept: { folder: string; reason: KeptReason } | null
 }

@@ -1,12 +1,14 @@
+import { globSync } from 'node:fs'
+import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { typeInto } from '../../src/main/panes/typing.ts'
 import { CANNOT_RESUME } from '../../src/shared/words/stand-by.ts'
 import { codexHome } from '../support/codex-home.ts'
 import { currentCodex } from '../support/codex-versions.ts'
-import { STUB_ANSWER, stubModel } from '../support/stub-model.ts'
+import { stubModel, userTexts } from '../support/stub-model.ts'
 import { until } from '../support/until.ts'
 import { makeReady, wedge } from '../support/wedge.ts'
-import { shows, testApp } from './fixtures/test-app.ts'
+import { testApp } from './fixtures/test-app.ts'
 
 async function codexPane(prepare) {
   const model = await stubModel()
@@ -33,15 +35,47 @@ test('a turn that was cut short stays named while Codex starts, until the user s
   await until(() => interruptions.current.turns.length === 0)
 })
 
-test('a restored pane whose work is still on its stand-by says so at once', async () => {
-  const { app, open } = await codexPane(wedge)
-  const first = await open('Hello')
-  await until(() => first.view.phase.kind === 'waiting')
-  await first.act({ type: 'start-now' })
-  await shows(first, STUB_ANSWER)
-  await until(() => first.saved.resume)
-
-  const [pane] = (await app.restart()).workbench.panes
+/** A pane that has had a turn on a stand-by. */
+async function onStandBy(open, prompt) {
+  const pane = await open(prompt)
   await until(() => pane.view.phase.kind === 'waiting')
-  expect(pane.view.phase).toMatchObject({ resumes: true, refusal: CANNOT_RESUME.held })
+  await pane.act({ type: 'start-now' })
+  await until(() => pane.status.current.state === 'done' && pane.saved.resume?.length === 36)
+  return pane
+}
+
+/** Gives what the model heard from the user. */
+async function goOn(pane, model, text) {
+  await until(() => pane.process && pane.program.showsWork && pane.status.current.exact)
+  expect(pane.program.banners).toMatchObject([{ kind: 'stand-by', canMove: false }])
+  await typeInto(pane, text, true, new AbortController().signal)
+  const request = await until(() => model.requests.find((sent) => userTexts(sent).includes(text)))
+  await until(() => pane.status.current.state === 'done')
+  return userTexts(request).filter((heard) => !heard.startsWith('<'))
+}
+
+test('each pane takes its own stand-by up again after a quit, and after a restart of the pane', async () => {
+  const { app, model, open } = await codexPane(wedge)
+  const ids = [(await onStandBy(open, 'Left')).id, (await onStandBy(open, 'Right')).id]
+
+  const { workbench, run } = await app.restart()
+  const [left, right] = ids.map((id) => workbench.panes.find((pane) => pane.id === id))
+  expect(await goOn(left, model, 'Left again')).toEqual(['Left', 'Left again'])
+  expect(await goOn(right, model, 'Right again')).toEqual(['Right', 'Right again'])
+  left.start()
+  expect(await goOn(left, model, 'Restarted')).toEqual(['Left', 'Left again', 'Restarted'])
+  expect(globSync(join(run.dataFolder, 'stand-bys/*/*.json'))).toHaveLength(2)
+})
+
+test('a second pane of a conversation says who has it, and goes on once the first is closed', async () => {
+  const { app, model, open } = await codexPane(wedge)
+  const first = await onStandBy(open, 'Hello')
+  const { spec, resume } = first.saved
+  const second = await app.open({ ...spec, options: { ...spec.options, resumeArguments: ['resume', resume] } })
+  await until(() => second.view.phase.kind === 'waiting')
+  expect(second.view.phase).toMatchObject({ resumes: true, refusal: CANNOT_RESUME.held })
+
+  await first.close()
+  await second.act({ type: 'start-now' })
+  expect(await goOn(second, model, 'Again')).toEqual(['Hello', 'Again'])
 })

@@ -38,7 +38,7 @@ export function CodexCardView({ pane, card }: { pane: PaneView; card: CodexCard 
   }
 }
 
-function Waiting({ pane: { id: paneId }, homeId, index, resumes, refusal }: Props<'waiting'>): ReactNode {
+function Waiting({ pane: { id: paneId, spec }, homeId, index, resumes, refusal }: Props<'waiting'>): ReactNode {
   const { failure, verdict, pinnedBy } = index
   const check = useCheck(index.key)
   const finding = failure && matchingFinding(check?.findings ?? [], failure.kind, null)
@@ -54,8 +54,9 @@ function Waiting({ pane: { id: paneId }, homeId, index, resumes, refusal }: Prop
   const goOn = (): void => act('pane.act', { paneId, action: { type: 'start-now' } })
   // This pane keeps its conversation, so a new one gets a pane of its own.
   const startNew = (): void => (resumes ? openCodexNow(homeId) : goOn())
+  const picks = !resumes && spec.kind === 'agent' && spec.options.start === 'pick'
   const look = failure ? undefined : 'primary'
-  const offersResume = resumes && refusal !== CANNOT_RESUME.held && refusal !== CANNOT_RESUME.otherBranch
+  const offersResume = resumes && refusal !== CANNOT_RESUME.otherBranch
   return (
     <div className="card-column stack">
       <IndexNotice form="card" index={index} remark={remark}>
@@ -72,7 +73,7 @@ function Waiting({ pane: { id: paneId }, homeId, index, resumes, refusal }: Prop
               title={STAND_BY.differences}
               onClick={startNew}
             >
-              {STAND_BY.start}
+              {picks ? STAND_BY.pick : STAND_BY.start}
             </Button>
           </>
         )}

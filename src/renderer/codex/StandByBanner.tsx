@@ -16,7 +16,7 @@ type Props = CodexBanner & { kind: 'stand-by'; pane: PaneView }
 export function StandByBanner({ pane, index, canMove }: Props): ReactNode {
   const now = useNow(!canMove)
   if (canMove) return <MoveOver pane={pane} />
-  const advice = `${STAND_BY.differences} Index: ${indexSummary(index, now)}.`
+  const advice = `${STAND_BY.differences} Index: ${indexSummary(index, now)}. ${STAND_BY.shortList}`
   return <NoticeBox form="banner" kind="stand-by" tone="info" headline={STAND_BY.label} advice={advice} />
 }
 
@@ -44,7 +44,7 @@ function MoveOver({ pane: { id: paneId } }: { pane: PaneView }): ReactNode {
       kind="move-over"
       tone={warning ? 'warning' : 'good'}
       headline={warning ?? STAND_BY.indexIsBack}
-      advice=""
+      advice={asked ? '' : STAND_BY.shortListUntilMoved}
     >
       {asked ? (
         <>

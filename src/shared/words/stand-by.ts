@@ -1,11 +1,18 @@
-import type { Fork, HandBackReport, StandByDoubt, StandByWait } from '../stand-by.ts'
+import type { Fork, HandBackReport, KeptName, StandByDoubt, StandByWait } from '../stand-by.ts'
 import { conversations, count } from './figures.ts'
 import { type Notice, SAFE } from './notice.ts'
 
+/** Codex's picker goes by the files only for as long as the index has no row at all. */
+const SHORT_LIST =
+  "Codex's resume list may show only what this stand-by has seen. Earlier conversations are safe in the home's sessions folder, and are all listed once the index is back."
+
 export const STAND_BY = {
   start: 'Start a new conversation now',
+  pick: 'Pick a conversation now',
   label: 'Stand-by index',
   differences: 'Memories are off, and pins and goals are hidden until the index is back.',
+  shortList: `${SHORT_LIST} To go on with one now, open a pane with "Codex: resume a conversation".`,
+  shortListUntilMoved: "Until you do, Codex's /resume list may leave out earlier conversations.",
   indexIsBack: "Codex's history index is back. Move over to go on with this conversation there.",
   moveOver: 'Move over',
   handingBack: 'Bringing the work from the stand-by into the history index…',
@@ -13,7 +20,7 @@ export const STAND_BY = {
 
 /** The lines of `tender codex`. */
 export const TERMINAL = {
-  onStandBy: `Codex's history index is not ready, so this runs on a stand-by. ${STAND_BY.differences}`,
+  onStandBy: `Codex's history index is not ready, so this runs on a stand-by. ${STAND_BY.differences} ${SHORT_LIST} To go on with one now, run "tender codex --now -- resume".`,
   claimantLeft: 'Indexing is left to finish in the background. Then "tender recover" brings this work into the index.',
   handBackLater: 'Your work is saved. "tender recover" waits for the history index, and brings the work into it.',
   resumingFork: (id: string) => `This conversation was rewound on a stand-by, and goes on as ${id}.`,
@@ -23,7 +30,9 @@ const WAIT_FOR_INDEX = 'It is safe, and resumes once the history index is back.'
 
 /** Why a conversation cannot go on on a stand-by. */
 export const CANNOT_RESUME = {
-  held: `A stand-by has this conversation open, or holds work on it that is not in the history index yet. ${WAIT_FOR_INDEX}`,
+  held: 'Another Codex runs on the stand-by that has this conversation. It is safe, and can be resumed here once that Codex has exited.',
+  notTakenUp: (folder: string, fault: string) =>
+    `This conversation was rewound on the stand-by in ${folder}, which Codex cannot use again. ${fault}\n${WAIT_FOR_INDEX}`,
   otherBranch: `This conversation was rewound, and a stand-by would take the wrong branch of it. ${WAIT_FOR_INDEX}`,
   noFile: 'There is no file of this conversation in the home. Put it back, or start a new conversation.',
   rewindNotBack: (folder: string) =>
@@ -63,14 +72,24 @@ export function noSpaceText(dataFolder: string): string {
 }
 
 export type HandBackNotice = Pick<Notice, 'tone' | 'headline' | 'advice'> & {
-  kind: 'forked' | 'short-transcript' | 'stand-by-kept'
+  kind: 'forked' | 'short-transcript' | 'name-kept' | 'stand-by-kept'
   /** The folder to show. */
   path: string | null
 }
 
 /** What the user has to know about a hand-back. One that went plainly has nothing. */
-export function handBackNotices({ forks, shortTranscripts = [], kept }: HandBackReport): HandBackNotice[] {
-  return [...forks.map(forkNotice), ...shortTranscripts.map(shortTranscriptNotice), ...(kept ? [keptNotice(kept)] : [])]
+export function handBackNotices({
+  forks,
+  shortTranscripts = [],
+  keptNames = [],
+  kept,
+}: HandBackReport): HandBackNotice[] {
+  return [
+    ...forks.map(forkNotice),
+    ...shortTranscripts.map(shortTranscriptNotice),
+    ...keptNames.map(keptNameNotice),
+    ...(kept ? [keptNotice(kept)] : []),
+  ]
 }
 
 export function handBackSummary(report: HandBackReport): string {
@@ -101,6 +120,16 @@ function shortTranscriptNotice(id: string): HandBackNotice {
     tone: 'info',
     headline: 'Codex will not show the turns that a conversation had before you rewound or forked it.',
     advice: `They are saved, and the model still hears them. Its id is ${id}.`,
+    path: null,
+  }
+}
+
+function keptNameNotice({ name, madeUp }: KeptName): HandBackNotice {
+  return {
+    kind: 'name-kept',
+    tone: 'info',
+    headline: `The conversation "${name}" keeps its name.`,
+    advice: `On the stand-by it was called "${madeUp}", which Codex seems to have made up. If you chose that, set it again with /rename.`,
     path: null,
   }
 }

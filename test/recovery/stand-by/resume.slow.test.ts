@@ -33,8 +33,8 @@ async function oneTurn(scene: Scene, standBy: StandBy, own: string[]): Promise<s
 
 /** One turn of `codex exec resume` on a fresh stand-by. */
 async function goOn(scene: Scene, idOrPrefix: string, text: string): Promise<string[]> {
-  const { standBy, args } = await scene.standBys.createToResume(scene.gate, idOrPrefix)
-  return oneTurn(scene, standBy, [...EXEC, ...args, text])
+  const { standBy, id } = await scene.standBys.createToResume(scene.gate, idOrPrefix)
+  return oneTurn(scene, standBy, [...EXEC, 'resume', id, text])
 }
 
 describe.each(codexVersions)('Codex $version', (codex) => {
@@ -92,7 +92,6 @@ it('goes on with the branch that stands, hands a further rewind back, and then f
   await user.rewind(known, 'regretted too')
   await user.say(known, 'three')
   await user.finish()
-  await expect(standBys.createToResume(gate, known)).rejects.toThrow(CANNOT_RESUME.held)
 
   const reports = await standBys.handBack(home)
   expect(reports.map(({ kept, shortTranscripts }) => kept ?? shortTranscripts ?? null)).toEqual([null, null, null])
@@ -140,7 +139,7 @@ it('refuses where Codex would take the wrong branch or the id is not one, and le
   await expect(standBys.createToResume(gate, id)).rejects.toThrow(CANNOT_RESUME.otherBranch)
   await expect(standBys.createToResume(gate, prefixOf(scene.ids[0]))).rejects.toThrow('More than one conversation')
   expect(readdirSync(join(recovery.run.dataFolder, 'stand-bys', home.key))).toEqual([])
-  expect(await standBys.createToResume(gate, 'ffffffff-ffff-7fff-8fff-fffff')).toMatchObject({ id: null, args: [] })
+  expect(await standBys.createToResume(gate, 'ffffffff-ffff-7fff-8fff-fffff')).toMatchObject({ id: null })
 })
 
 it('resumes no rewound conversation after a failed hand-back, and gives its fork the pin and goal of the real index', async () => {

@@ -3,7 +3,7 @@ import { cpSync, existsSync, readdirSync, readFileSync, renameSync, rmSync, writ
 import { dirname, join } from 'node:path'
 import { expect, it, vi } from 'vitest'
 import { AppServer } from '../../../src/main/codex/app-server.ts'
-import { handBackLock } from '../../../src/main/recovery/stand-by/round.ts'
+import { handBackLock } from '../../../src/main/recovery/stand-by/lock.ts'
 import { StandBys } from '../../../src/main/recovery/stand-by/stand-bys.ts'
 import type { StandByWait } from '../../../src/shared/stand-by.ts'
 import { currentCodex } from '../../support/codex-versions.ts'

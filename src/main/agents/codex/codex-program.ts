@@ -10,7 +10,8 @@ import { resumedIn } from '../../codex/codex-arguments.ts'
 import type { Launch, Outcome, PaneLink, Preparation, Program } from '../../panes/program.ts'
 import { codexCommand } from '../../recovery/codex-command.ts'
 import type { StandBy } from '../../recovery/stand-by/records.ts'
-import { CannotResume, findConversation, isHeld } from '../../recovery/stand-by/resume.ts'
+import { CannotResume, findConversation } from '../../recovery/stand-by/resume.ts'
+import { type Holding, holdingOf } from '../../recovery/stand-by/take-up.ts'
 import type { OnWait } from '../../recovery/stand-by/waits.ts'
 import { approachGate, type Gate } from '../../recovery/start-gate.ts'
 import { earlyExitText } from '../early-exit.ts'
@@ -194,17 +195,20 @@ export class CodexProgram implements Program {
   async #wait(gate: Gate, { signal, show }: Preparation, lastRefusal: string | null): Promise<'open' | 'stand-by'> {
     const { supervisor } = gate
     if (supervisor.isOpen) return 'open'
-    const saved = await this.#savedConversation(gate)
-    const [resumes, refusal] = [saved !== 'none', saved === 'held' ? CANNOT_RESUME.held : lastRefusal]
+    const holding = await this.#savedConversation(gate)
+    const [resumes, refusal] = [holding !== null, holding?.kind === 'in-use' ? holding.refusal : lastRefusal]
+    // The user has chosen a stand-by for this conversation already, before a restart.
+    if (holding?.kind === 'ended' && refusal === null) this.#wantsStandBy = true
     const showCard = (): void =>
       show({ kind: 'waiting', index: supervisor.status, homeId: this.#options.homeId, resumes, refusal })
     // A ready index has only a first start in the way, and that is shorter than making a stand-by.
     const isShort = (): boolean => supervisor.status.verdict.state === 'ready' && !supervisor.status.failure
     if (isInterrupted(supervisor.status.verdict)) void this.#services.standBys.prepare(gate)
+    const isOver = (): boolean => supervisor.isOpen || (this.#wantsStandBy && !isShort())
     supervisor.on('change', showCard)
-    showCard()
+    if (!isOver()) showCard()
     try {
-      await supervisor.until(() => supervisor.isOpen || (this.#wantsStandBy && !isShort()), signal)
+      await supervisor.until(isOver, signal)
       return supervisor.isOpen ? 'open' : 'stand-by'
     } finally {
       supervisor.off('change', showCard)
@@ -212,19 +216,19 @@ export class CodexProgram implements Program {
     }
   }
 
-  /** Whether there is anything to resume. A pane learns an id as Codex starts, and nothing is saved under it before the first turn. */
-  async #savedConversation({ home }: Gate): Promise<'none' | 'saved' | 'held'> {
+  /** Null if there is nothing to resume. A pane learns an id as Codex starts, and nothing is saved under it before the first turn. */
+  async #savedConversation({ home }: Gate): Promise<Holding | null> {
     const { run } = this.#services.recovery
     try {
       const found = this.#conversation.id && (await findConversation(run, home, this.#conversation.id))
-      if (!found) return this.#conversation.wasSaved ? 'saved' : 'none'
-      return (await isHeld(run, home, found)) ? 'held' : 'saved'
+      if (!found) return this.#conversation.wasSaved ? { kind: 'none' } : null
+      return await holdingOf(run, home, found)
     } catch {
-      return 'saved'
+      return { kind: 'none' }
     }
   }
 
-  async #onStandBy(gate: Gate, { cwd, show }: Preparation): Promise<Launch> {
+  async #onStandBy(gate: Gate, { cwd, signal, show }: Preparation): Promise<Launch> {
     const { standBys, recovery } = this.#services
     const { id: known, wasSaved } = this.#conversation
     // A new conversation would take the place of the id, and the file may yet come back.
@@ -232,20 +236,21 @@ export class CodexProgram implements Program {
       throw new CannotResume(CANNOT_RESUME.noFile)
     show(null)
     const { standBy, id } = known
-      ? await standBys.createToResume(gate, known)
+      ? await standBys.createToResume(gate, known, signal, showWaits(show))
       : { standBy: await standBys.create(gate), id: null }
+    const args = known === null ? this.#firstArguments() : this.#argumentsFor(id)
     this.#standBy = standBy
     this.#conversation.id = id
     return {
-      command: codexCommand(gate, { args: this.#argumentsFor(id), cwd, standBy, pane: this.#asksForSignals }),
+      command: codexCommand(gate, { args, cwd, standBy, pane: this.#asksForSignals }),
       standBy: standBy.id,
     }
   }
 
   async #resumeArguments({ home }: Gate, { signal, show }: Preparation): Promise<string[]> {
-    if (this.#conversation.id === null) return this.#options.start === 'pick' ? ['resume'] : []
+    if (this.#conversation.id === null) return this.#firstArguments()
     const { standBys } = this.#services
-    const onWait: OnWait = (wait) => show({ kind: 'handing-back', waitsFor: waitText(wait) })
+    const onWait = showWaits(show)
     show({ kind: 'handing-back', waitsFor: null })
     // A conversation that was born on a stand-by is known to the real index only once it has been handed back.
     await standBys.handBack(home, signal, onWait)
@@ -254,10 +259,18 @@ export class CodexProgram implements Program {
     return this.#argumentsFor(this.#conversation.id)
   }
 
+  #firstArguments(): string[] {
+    return this.#options.start === 'pick' ? ['resume'] : []
+  }
+
   /** The arguments that resume a conversation. Never `--last`: with several panes, that is another pane's conversation. */
   #argumentsFor(id: string | null): string[] {
     if (id === null) return []
     const { resumeArguments: given = [] } = this.#options
     return given.includes(id) ? given : ['resume', id]
   }
+}
+
+function showWaits(show: Preparation['show']): OnWait {
+  return (wait) => show({ kind: 'handing-back', waitsFor: waitText(wait) })
 }

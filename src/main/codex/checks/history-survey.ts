@@ -1,4 +1,5 @@
 import type { Home } from '../home.ts'
+import { timeOfId } from '../id-time.ts'
 import { DATABASES } from '../verdict.ts'
 import type { Comparison, PickerEntry } from './compare-history.ts'
 import type { HistoryFaults } from './conversation-files.ts'
@@ -86,11 +87,7 @@ async function writersOf(home: Home, needed: boolean): Promise<(file: Conversati
   return ({ id, path }) => hasJustBegun(id) || open.has(home.host.path.basename(path))
 }
 
-/**
- * Whether a conversation began within the last minute. Codex's ids are version 7 UUIDs, which begin with the time. A
- * file's own dates are those of its last copying.
- */
+/** Whether a conversation began within the last minute. A file's own dates are those of its last copying. */
 function hasJustBegun(id: string): boolean {
-  const [, high, low] = /^([0-9a-f]{8})-([0-9a-f]{4})-7/.exec(id) ?? []
-  return Math.abs(Date.now() - Number.parseInt(`${high}${low}`, 16)) < JUST_BEGUN_MS
+  return Math.abs(Date.now() - timeOfId(id)) < JUST_BEGUN_MS
 }

@@ -16,7 +16,7 @@ export async function isMoved({ home, real, standBy }: Indexes, id: string): Pro
 
 /** Gives whether the real index shows the conversation's whole transcript. */
 export async function applyChange(home: Home, real: Side, change: Change, fork: string | undefined): Promise<boolean> {
-  const { name, section, goal, archived } = change
+  const { name, keptName, section, goal, archived } = change
   const id = fork ?? change.id
   if (!(await real.threads.find(id))) await call(real, 'read', id)
   // Codex refuses both for an archived conversation.
@@ -27,6 +27,10 @@ export async function applyChange(home: Home, real: Side, change: Change, fork: 
   if (goal) await call(real, 'goal/set', id, goal)
   const isWhole = await fillTranscript(home, real, new Traces(home, home.sqliteHome), id)
   await setArchived(real, id, archived)
+  if (fork && keptName) {
+    await setArchived(real, change.id, false)
+    await call(real, 'name/set', change.id, { name: keptName.name })
+  }
   if (fork) await setArchived(real, change.id, archived)
   if (section) await setSection(real, id, section)
   return isWhole

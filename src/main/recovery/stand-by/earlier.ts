@@ -6,7 +6,7 @@ import { HISTORY_FOLDERS } from '../../codex/history.ts'
 import type { Home } from '../../codex/home.ts'
 import { readStored, writeStored } from '../../storage/stored-file.ts'
 
-const EARLIER = { schema: z.object({ conversations: z.array(z.string()) }) }
+const EARLIER = { schema: z.object({ conversations: z.array(z.string()), madeAt: z.number().default(0) }) }
 
 const ID_START = 'rollout-2025-01-01T00-00-00-'.length
 const ID_CHARACTERS = 36
@@ -14,13 +14,13 @@ const ID_CHARACTERS = 36
 export async function noteEarlier(home: Home, folder: string): Promise<void> {
   const { host, path } = home
   const ids = await Promise.all(HISTORY_FOLDERS.map((name) => idsUnder(host.outsidePath(host.path.join(path, name)))))
-  await writeStored(pathIn(home, folder), EARLIER, { conversations: ids.flat() })
+  await writeStored(pathIn(home, folder), EARLIER, { conversations: ids.flat(), madeAt: Date.now() })
 }
 
 /** Null if they were not noted, as by the first Tender. */
-export async function readEarlier(home: Home, folder: string): Promise<Set<string> | null> {
+export async function readEarlier(home: Home, folder: string): Promise<z.infer<typeof EARLIER.schema> | null> {
   const stored = await readStored(pathIn(home, folder), EARLIER)
-  return stored.kind === 'found' ? new Set(stored.value.conversations) : null
+  return stored.kind === 'found' ? stored.value : null
 }
 
 /**

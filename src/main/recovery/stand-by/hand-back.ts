@@ -1,6 +1,7 @@
 import { messageOf } from '../../../shared/errors.ts'
 import type { HandBackReport, KeptReason } from '../../../shared/stand-by.ts'
 import { type AppServer, AppServerEnded } from '../../codex/app-server.ts'
+import { readRenamings } from '../../codex/name-list.ts'
 import { exists, rolloutExists } from '../../codex/rollout-files.ts'
 import { call, ignoreRefusal, setArchived, type Side } from '../../codex/thread-calls.ts'
 import { Threads } from '../../codex/threads.ts'
@@ -18,7 +19,7 @@ import { readWork } from './work.ts'
 export class HandBack {
   readonly record: StandByRecord
   /** What has been verified so far. */
-  readonly done: Pick<HandBackReport, 'conversations' | 'forks' | 'shortTranscripts'> = { conversations: 0, forks: [] }
+  readonly done: Omit<HandBackReport, 'standBy' | 'home' | 'kept'> = { conversations: 0, forks: [] }
   readonly #run: Run
   readonly #gate: Gate
   readonly #records: StandByRecords
@@ -56,8 +57,15 @@ export class HandBack {
     const [real, standBy] = await Promise.all([Threads.in(home, home.sqliteHome), Threads.in(home, folder)])
     const damage = await standBy.findDamage()
     if (damage) throw new Error(`The stand-by's database is damaged: ${damage}`)
-    const work = await readWork(home, folder)
-    const indexes = { home, real, standBy, work, wasForked: (id: string) => wasForked(this.#records.folder, id) }
+    const [work, renamings] = await Promise.all([readWork(home, folder), readRenamings(home)])
+    const indexes = {
+      home,
+      real,
+      standBy,
+      work,
+      renamings,
+      wasForked: (id: string) => wasForked(this.#records.folder, id),
+    }
     const side = { server, threads: real }
 
     const changes = stage.kind === 'planned' ? stage.changes : await this.#plan(indexes, side)
@@ -123,6 +131,7 @@ export class HandBack {
       this.done.forks.push({ from: change.id, to: fork, name: change.name ?? '' })
     }
     if (!isWhole) (this.done.shortTranscripts ??= []).push(fork ?? change.id)
+    if (change.keptName) (this.done.keptNames ??= []).push(change.keptName)
     this.done.conversations += 1
   }
 

@@ -1,11 +1,15 @@
 import * as z from 'zod'
 import { forkName } from '../../../shared/words/stand-by.ts'
 import type { Home } from '../../codex/home.ts'
+import type { Renaming } from '../../codex/name-list.ts'
 import { exists, rolloutsByConversation, rolloutExists, rolloutIdOf } from '../../codex/rollout-files.ts'
 import { type Goal, goalSchema, nameOf, type Thread, type Threads } from '../../codex/threads.ts'
 import { continues, readBases } from './branches.ts'
+import { nameChangeOf } from './names.ts'
 import { Traces } from './traces.ts'
 import { showsWorkOn, type Work } from './work.ts'
+
+export const keptNameSchema = z.object({ name: z.string(), madeUp: z.string() })
 
 /** What the real index has to learn about one conversation. A null leaves what is there. */
 export const changeSchema = z.object({
@@ -16,6 +20,8 @@ export const changeSchema = z.object({
   name: z.string().nullable(),
   section: z.string().nullable(),
   goal: goalSchema.nullable(),
+  /** Its earlier name stays, in place of the one that Codex seems to have made up on the stand-by. */
+  keptName: keptNameSchema.optional(),
 })
 
 export type Change = z.infer<typeof changeSchema>
@@ -25,6 +31,7 @@ export interface Indexes {
   real: Threads
   standBy: Threads
   work: Work
+  renamings: Map<string, Renaming[]>
   /** Whether an earlier hand-back has forked the conversation. */
   wasForked(id: string): Promise<boolean>
 }
@@ -45,14 +52,15 @@ export async function planChanges(indexes: Indexes, added: Set<string>): Promise
 }
 
 async function changeOf(indexes: Indexes, ours: Thread, goal: Goal | null, touched: boolean): Promise<Change | null> {
-  const { home, real, standBy } = indexes
+  const { home, real, standBy, work, renamings } = indexes
   const { id, rollout_path: path } = ours
   const [theirs, section, isHere] = await Promise.all([
     real.find(id),
     standBy.sectionOf(ours),
     rolloutExists(home, path),
   ])
-  const change = { id, archived: ours.archived, rewound: false, name: nameOf(ours), section, goal }
+  const { name, keptName } = await nameChangeOf(work, ours, theirs && nameOf(theirs), renamings.get(id) ?? [])
+  const change = { id, archived: ours.archived, rewound: false, name, keptName, section, goal }
   if (theirs === null) {
     // Without a file it has been deleted since, or was never saved, unless its whole folder is out of reach.
     const outOfReach = ours.first_user_message && !(await exists(home, home.host.path.dirname(path)))
@@ -66,15 +74,15 @@ async function changeOf(indexes: Indexes, ours: Thread, goal: Goal | null, touch
       id,
       archived,
       rewound: true,
-      name: forkName(change.name ?? nameOf(theirs) ?? ours.title),
+      name: forkName(name ?? nameOf(theirs) ?? ours.title),
+      keptName,
       section: section ?? (await real.sectionOf(theirs)),
       goal: goal ?? (await real.goals(id)).get(id) ?? null,
     }
   }
   // Another stand-by has deleted or moved it, and its own hand-back sees to that.
   if (!isHere && !isThere) return null
-  const name = change.name === nameOf(theirs) ? null : change.name
-  return touched || archived !== theirs.archived || name || section || goal ? { ...change, archived, name } : null
+  return touched || archived !== theirs.archived || name || section || goal ? { ...change, archived } : null
 }
 
 /** Whether the stand-by went on in another file than the real index takes, and the real index has yet to learn that. */

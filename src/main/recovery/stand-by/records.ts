@@ -7,9 +7,9 @@ import { identitySchema } from '../../process/identity.ts'
 import type { Run } from '../../process/run.ts'
 import type { JsonObject } from '../../storage/format.ts'
 import { readStored, removeStored, writeStored } from '../../storage/stored-file.ts'
-import { changeSchema } from './plan.ts'
+import { changeSchema, keptNameSchema } from './plan.ts'
 
-/** An empty index of Codex's own making, for one Codex process on a home whose real index is not ready. */
+/** An empty index of Codex's own making, for one Codex at a time on a home whose real index is not ready. */
 export interface StandBy {
   id: string
   /** The SQLite folder, on the home's host. */
@@ -19,7 +19,7 @@ export interface StandBy {
 }
 
 const stageSchema = z.discriminatedUnion('kind', [
-  /** `owner` is the Tender that may still start a Codex on it, until it is released. `resumes` is what it was made for. */
+  /** `owner` is the Tender that may still start a Codex on it, until it is released. `resumes` is the conversation that it was last opened for. */
   z.object({ kind: z.enum(['making', 'open']), owner: identitySchema.nullable(), resumes: z.string().optional() }),
   /** Any of the changes, forks included, may have been carried out already. */
   z.object({ kind: z.literal('planned'), changes: z.array(changeSchema) }),
@@ -29,6 +29,7 @@ const stageSchema = z.discriminatedUnion('kind', [
     conversations: z.number(),
     forks: z.array(z.object({ from: z.string(), to: z.string(), name: z.string() })),
     shortTranscripts: z.array(z.string()).optional(),
+    keptNames: z.array(keptNameSchema).optional(),
   }),
   /** Handed back but for its queued messages. The folder is the user's to delete. */
   z.object({ kind: z.literal('kept') }),

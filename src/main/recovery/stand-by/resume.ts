@@ -1,13 +1,14 @@
-// Going on with an earlier conversation on a fresh stand-by, which has no row for it and finds it by its files.
+// Going on with an earlier conversation on a stand-by. A new one has no row for it, and finds it by its files.
 import { CANNOT_RESUME } from '../../../shared/words/stand-by.ts'
 import type { Home } from '../../codex/home.ts'
+import { readRenamings } from '../../codex/name-list.ts'
 import { rolloutIdOf, rolloutsByConversation } from '../../codex/rollout-files.ts'
 import { call } from '../../codex/thread-calls.ts'
-import { Threads } from '../../codex/threads.ts'
+import { nameOf, Threads } from '../../codex/threads.ts'
 import type { Run } from '../../process/run.ts'
 import type { Gate } from '../start-gate.ts'
 import { type Bases, continues, readBases } from './branches.ts'
-import { hasWorkedOn } from './in-use.ts'
+import { giveName } from './names.ts'
 import { withStandByServer } from './own-server.ts'
 import { type StandByRecord, StandByRecords } from './records.ts'
 import { followRedirects, wasForked } from './redirects.ts'
@@ -35,41 +36,39 @@ export async function findConversation(run: Run, home: Home, prefix: string): Pr
   return { asked, id, files: files.get(id) ?? [] }
 }
 
-/** Whether a stand-by, other than `ownId`, has the conversation open or holds work on it. */
-export async function isHeld(run: Run, home: Home, { asked, id }: Conversation, ownId?: string): Promise<boolean> {
-  for (const other of await new StandByRecords(run, home).list()) {
-    if (other.id === ownId) continue
-    for (const held of new Set([asked, id])) if (await hasWorkedOn(home, other, held)) return true
-  }
-  return false
-}
-
-/**
- * Checks that a conversation can go on on a stand-by. `own` is on record as resuming the conversation already, so of
- * two that start at once at least one sees the other.
- */
+/** Checks that a stand-by takes the right branch of a conversation, and gives it the name and the earlier turns. */
 export async function readyToResume(
   run: Run,
   gate: Gate,
   own: StandByRecord,
-  conversation: Conversation,
+  { id, files }: Conversation,
 ): Promise<void> {
   const { home } = gate
-  const { id, files } = conversation
-  const records = new StandByRecords(run, home)
-  if (await isHeld(run, home, conversation, own.id)) throw new CannotResume(CANNOT_RESUME.held)
-
-  const bases = await readBases(home, files)
-  if (bases.size <= 1 && ![...bases.values()].some(Boolean)) return
-  const threads = await Threads.in(home, own.folder)
+  const [bases, real, threads] = await Promise.all([
+    readBases(home, files),
+    realRowOf(home, id),
+    Threads.in(home, own.folder),
+  ])
+  const known = await threads.find(id)
+  // An index that is being rebuilt has lost its names.
+  const name = known && nameOf(known) ? null : (real?.name ?? (await readRenamings(home)).get(id)?.at(-1)?.name)
+  const hasBranches = bases.size > 1 || [...bases.values()].some(Boolean)
+  if (!hasBranches && !name) return
   await withStandByServer(run, gate, own, async (server) => {
-    await call({ server, threads }, 'read', id)
+    const side = { server, threads }
+    if (!known) await call(side, 'read', id)
     const { rollout_path, archived } = await threads.get(id)
     const taken = rolloutIdOf(rollout_path)
-    const isRight = isCurrentBranch(taken, await realRolloutOf(home, id), bases, await wasForked(records.folder, id))
+    const isForked = await wasForked(new StandByRecords(run, home).folder, id)
+    // A stand-by that is taken up again knows its own rewinds. It is wrong only if there has been one elsewhere since.
+    const isRight = known
+      ? !real || real.rollout === taken || !continues(bases, real.rollout, taken)
+      : isCurrentBranch(taken, real?.rollout ?? null, bases, isForked)
     if (!isRight) throw new CannotResume(CANNOT_RESUME.otherBranch)
     // Codex itself answers the resume of an archived one.
-    if (!archived) await fillTranscript(home, { server, threads }, new Traces(home, own.folder), id)
+    if (archived) return
+    if (name) await giveName(home, side, own.folder, id, name)
+    await fillTranscript(home, side, new Traces(home, own.folder), id)
   })
 }
 
@@ -85,12 +84,17 @@ function isCurrentBranch(taken: string, real: string | null, bases: Bases, isFor
 }
 
 /**
- * The file that the real index has for a conversation. An index that is not ready can still be read. Null if it has no
- * such row, or is damaged.
+ * The file and the name that the real index has for a conversation. An index that is not ready can still be read. Null
+ * if it has no such row, or is damaged.
  */
-async function realRolloutOf({ reader, sqliteHome }: Home, id: string): Promise<string | null> {
+async function realRowOf(
+  { reader, sqliteHome }: Home,
+  id: string,
+): Promise<{ rollout: string; name: string | null } | null> {
   const { database } = await reader.inspect(sqliteHome)
-  const sql = 'SELECT rollout_path FROM threads WHERE id = ?'
-  const [row] = database ? await reader.query(database, sql, id).catch(() => []) : []
-  return row ? rolloutIdOf(String(row.rollout_path)) : null
+  const [row] = database ? await reader.query(database, 'SELECT * FROM threads WHERE id = ?', id).catch(() => []) : []
+  if (!row) return null
+  const text = (column: string): string => String(row[column] ?? '')
+  const name = nameOf({ name: text('name'), title: text('title'), first_user_message: text('first_user_message') })
+  return { rollout: rolloutIdOf(text('rollout_path')), name }
 }

@@ -4,13 +4,12 @@ import type { HandBackReport } from '../../../shared/stand-by.ts'
 import { doubtText, foreignLock, noSpaceText } from '../../../shared/words/stand-by.ts'
 import type { Home } from '../../codex/home.ts'
 import { exists } from '../../codex/rollout-files.ts'
-import type { OwnerLock } from '../../process/owner-lock.ts'
-import type { Run } from '../../process/run.ts'
 import type { Recovery } from '../recovery.ts'
 import { shortCall } from '../short-call.ts'
 import type { Gate } from '../start-gate.ts'
 import { HandBack } from './hand-back.ts'
 import { leftoverCall, useOf } from './in-use.ts'
+import { acquireHandBackLock, handBackLock } from './lock.ts'
 import { type StandByRecord, StandByRecords } from './records.ts'
 import type { Pause } from './waits.ts'
 
@@ -24,10 +23,6 @@ export interface RoundOptions {
   signal?: AbortSignal
   /** The shutdown's. */
   ending: AbortSignal
-}
-
-export function handBackLock(run: Run, home: Home): OwnerLock {
-  return run.lock(`hand-back-${home.key}`)
 }
 
 /** One hand-back of all of an index's finished stand-bys, under its lock and through one app-server. */
@@ -60,28 +55,16 @@ export class Round {
   /** Rejects only if the caller's signal is aborted. */
   async run(gate: Gate): Promise<void> {
     const { run } = this.#recovery
+    const { pause, ending } = this.#options
     const lock = handBackLock(run, this.#home)
     try {
-      if (!(await this.#acquire(lock))) return
+      const doubt = await acquireHandBackLock(lock, (wait) => pause(wait).then(() => ending.throwIfAborted()))
+      if (doubt !== null) return this.#keep(await this.due(), foreignLock(doubt))
       await this.#handBack(gate).finally(() => lock.release())
     } catch (error) {
       this.#options.signal?.throwIfAborted()
       this.#keep(await this.due(), await this.#causeOf(error))
     }
-  }
-
-  async #acquire(lock: OwnerLock): Promise<boolean> {
-    while (!this.#options.ending.aborted) {
-      const attempt = await lock.acquire()
-      if (attempt.kind === 'won') return true
-      const { owner, liveness } = attempt.holder
-      if (liveness.kind === 'unknown') {
-        this.#keep(await this.due(), foreignLock(liveness.cause))
-        break
-      }
-      await this.#options.pause({ kind: 'lock', pid: owner?.pid ?? 0, suspended: 'stopped' in liveness })
-    }
-    return false
   }
 
   async #handBack(gate: Gate): Promise<void> {

@@ -8,19 +8,19 @@ import type { Shutdown } from '../../process/shutdown.ts'
 import type { Recovery } from '../recovery.ts'
 import { approachGate, type Gate } from '../start-gate.ts'
 import { finishedStandBys, hasWorkedOn, mayHaveRewound, useOf } from './in-use.ts'
+import { handBackLock } from './lock.ts'
 import { StandByMaker } from './maker.ts'
 import { type ListedRecord, type StandBy, type StandByRecord, StandByRecords } from './records.ts'
 import { followRedirects } from './redirects.ts'
 import { CannotResume, findConversation, readyToResume } from './resume.ts'
-import { handBackLock, Round } from './round.ts'
+import { Round } from './round.ts'
+import { holdingOf, takeUp } from './take-up.ts'
 import { namedPauses, type OnWait } from './waits.ts'
 
 export interface Resumption {
   standBy: StandBy
   /** The whole id under which the conversation goes on. Null if nothing of it has been saved. */
   id: string | null
-  /** For Codex. With nothing saved, they start a new conversation. */
-  args: string[]
 }
 
 /** Makes stand-bys, and hands their work back to the real index. Emits `report` for each hand-back. */
@@ -50,19 +50,34 @@ export class StandBys extends EventEmitter<{ report: [HandBackReport] }> {
   }
 
   /**
-   * Like `create`, to go on with a conversation, given its id or the start of its id. Rejects with `CannotResume`, and
-   * leaves no stand-by, if another stand-by holds work on it or if Codex would take the wrong branch of it.
+   * Like `create`, to go on with a conversation, given its id or the start of its id. The stand-by that holds work on it
+   * is taken up again, if there is one. Rejects with `CannotResume`, and leaves no new stand-by, if that one is in use or
+   * if Codex would take the wrong branch.
    */
-  async createToResume(gate: Gate, idOrPrefix: string): Promise<Resumption> {
+  async createToResume(gate: Gate, idOrPrefix: string, signal?: AbortSignal, onWait?: OnWait): Promise<Resumption> {
     const { run } = this.#recovery
-    const conversation = await findConversation(run, gate.home, idOrPrefix)
-    if (conversation === null) return { standBy: await this.create(gate), id: null, args: [] }
-    const record = await this.#maker.make(gate, conversation.id)
-    await readyToResume(run, gate, record, conversation).catch(async (error: unknown) => {
-      await new StandByRecords(run, gate.home).remove(record)
+    const { home } = gate
+    const conversation = await findConversation(run, home, idOrPrefix)
+    if (conversation === null) return { standBy: await this.create(gate), id: null }
+    const { id } = conversation
+    const [emptyIndex, pause] = [await this.#maker.emptyIndex(gate), namedPauses(run.log, signal, onWait)]
+    const takenUp = await takeUp(run, home, conversation, { emptyIndex, pause })
+    // A hand-back that it waited for may have forked the conversation.
+    if (!takenUp && (await followRedirects(new StandByRecords(run, home).folder, home, id)) !== id)
+      return this.createToResume(gate, idOrPrefix, signal, onWait)
+
+    const record = takenUp ?? (await this.#maker.make(gate, id))
+    try {
+      // A new one is on record as resuming it already, so of two that start at once at least one sees the other.
+      const other = takenUp ? null : await holdingOf(run, home, conversation, record.id)
+      if (other?.kind === 'in-use') throw new CannotResume(other.refusal)
+      await readyToResume(run, gate, record, conversation)
+    } catch (error) {
+      if (takenUp) await this.release(await this.#lend(home, record))
+      else await new StandByRecords(run, home).remove(record)
       throw error
-    })
-    return { standBy: await this.#lend(gate.home, record), id: conversation.id, args: ['resume', conversation.id] }
+    }
+    return { standBy: await this.#lend(home, record), id }
   }
 
   /** Says that no further Codex will be started on it. If that cannot be saved, it rejects and is tried again. */
@@ -133,9 +148,11 @@ export class StandBys extends EventEmitter<{ report: [HandBackReport] }> {
 
   async #lend(home: Home, record: StandByRecord): Promise<StandBy> {
     const { run } = this.#recovery
-    const { id, folder } = record
+    const { id, folder, stage } = record
+    const resumes = 'resumes' in stage ? stage.resumes : undefined
     const records = new StandByRecords(run, home)
-    const write = (): Promise<void> => records.write({ ...record, stage: { kind: 'open', owner: null } })
+    const write = (): Promise<void> => records.write({ ...record, stage: { kind: 'open', owner: null, resumes } })
+    this.#tried.delete(id)
     this.#releases.set(id, () => run.saves.save(records.pathOf(id), write))
     // A Codex that the agent starts would have memories on, and nothing in its environment can turn them off.
     return { id, folder, lentToTools: !(await exists(home, home.host.path.join(home.path, 'memories'))) }

@@ -28,6 +28,19 @@ export class Traces {
     )
   }
 
+  /** The ids of the turns in a conversation's first file and in one other, as far as they are in the transcript. */
+  async turnsIn(id: string, rollout: string): Promise<string[]> {
+    const rows = await this.#select(
+      'thread_history',
+      'thread_turns',
+      'turn_id',
+      'WHERE thread_id IN (?, ?)',
+      id,
+      rollout,
+    )
+    return rows.map((row) => String(row.turn_id))
+  }
+
   /** Whether the log shows a conversation being open. The log may lack its last seconds, so a no proves nothing. */
   async loggedOpen(id: string): Promise<boolean> {
     return (await this.#select('logs', 'logs', 'id', 'WHERE thread_id = ? LIMIT 1', id)).length > 0
