@@ -1,4 +1,4 @@
-import { joinCommandLine } from '../shared/command-line.ts'
+import { shellCommandLine } from '../shared/shell-quoting.ts'
 import type { TaskView } from '../shared/tasks.ts'
 import { addressesText, taskSummary } from '../shared/words/tasks.ts'
 import { columns } from './text.ts'
@@ -24,7 +24,7 @@ export function taskJson(task: TaskView): object {
 export function taskTable(task: TaskView): string {
   const rows = {
     Task: task.name,
-    Command: joinCommandLine(task.command),
+    Command: shellCommandLine(task.command),
     Lifecycle: task.lifecycle,
     PID: task.pid,
     Health: task.health?.state,

@@ -28,7 +28,7 @@ export function splitCommandLine(line: string): string[] {
   return words
 }
 
-/** For showing and editing: `splitCommandLine` gives the arguments back. It is also right for a POSIX shell. */
+/** For showing and editing: `splitCommandLine` gives the arguments back. For a shell, use `shellCommandLine`. */
 export function joinCommandLine(words: string[]): string {
   return words
     .map((word) => (/^[\p{L}\p{N}_@%+=:,./-]+$/u.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`))

@@ -38,6 +38,9 @@ it('quotes dropped paths for PowerShell, cmd and a distro, and refuses control c
   const windows = { id: 'local', path: win32 }
   expect(quoteDroppedPaths(["C:\\it's $x’"], hosts, windows, '')).toBe("'C:\\it''s $x’’' ")
   expect(quoteDroppedPaths(['C:\\a b'], hosts, windows, 'cmd.exe')).toBe('"C:\\a b" ')
+  expect(quoteDroppedPaths(['C:\\%OS%'], hosts, windows, 'cmd.exe')).toBe('"C:\\"^%"OS"^%"" ')
+  expect(quoteDroppedPaths(["C:\\it's"], hosts, windows, 'C:\\Git\\bash.exe')).toBe("'C:\\it'\\''s' ")
+  expect(quoteDroppedPaths(["/it's"], hosts, { id: 'local', path: posix }, '/bin/pwsh')).toBe("'/it''s' ")
   expect(quoteDroppedPaths(['D:\\a b\\c'], hosts, { id: 'wsl:ubuntu', path: posix }, '')).toBe("'/mnt/d/a b/c' ")
   expect(() => quoteDroppedPaths(['/a\x1b[201~\n'], hosts, { id: 'local', path: posix }, '')).toThrow(
     'control character',

@@ -1,5 +1,6 @@
 import { mkdir, symlink, writeFile } from 'node:fs/promises'
 import { basename, dirname, join } from 'node:path'
+import { quoteForPosix } from '../../shared/shell-quoting.ts'
 import type { Installation } from './installation.ts'
 import type { Run } from '../process/run.ts'
 
@@ -25,7 +26,7 @@ export async function tenderShim(run: Run, { cli }: Pick<Installation, 'cli'>): 
   await writeFile(entry, ENTRY)
   const settings = { cli, dataFolder: run.dataFolder, electron: secondLaunch(cli) }
   await writeFile(join(scratch, 'tender.json'), JSON.stringify(settings))
-  const script = `#!/bin/sh\n${AS_NODE.sh} exec ${quoted(process.execPath)} ${quoted(entry)} "$@"\n`
+  const script = `#!/bin/sh\n${AS_NODE.sh} exec ${quoteForPosix(process.execPath)} ${quoteForPosix(entry)} "$@"\n`
   await writeFile(join(folder, 'tender'), script, { mode: 0o700 })
   if (process.platform === 'win32') {
     // cmd.exe reads a batch file in the console's code page, so the file holds no path but its own.
@@ -41,9 +42,4 @@ function secondLaunch(cli: string): { file: string; args: string[] } {
   const root = join(cli, '..', '..', '..')
   const app = root.endsWith('.asar') ? [] : [root]
   return { file: process.execPath, args: [...app, ...process.argv.filter((arg) => arg === '--no-sandbox')] }
-}
-
-/** Between single quotes, a POSIX shell gives no other character a meaning. */
-function quoted(path: string): string {
-  return `'${path.replaceAll("'", `'\\''`)}'`
 }

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react'
-import { joinCommandLine } from '../../shared/command-line.ts'
+import { shellCommandLine } from '../../shared/shell-quoting.ts'
 import { hasEnded, type TaskView } from '../../shared/tasks.ts'
 import { addressesText, DROPPED_VARIABLES, taskSummary } from '../../shared/words/tasks.ts'
 import { call } from '../bridge.ts'
@@ -67,7 +67,7 @@ export function TaskDetails({ task }: { task: TaskView }): ReactNode {
 function factsOf(task: TaskView): Record<string, string | null> {
   const { command, cwd, pid, lifecycle, startedAt, deadline, listeners, health } = task
   return {
-    Command: joinCommandLine(command),
+    Command: shellCommandLine(command),
     Folder: cwd,
     Process: pid === null ? null : `${pid}, ${lifecycle}`,
     'Listens on': addressesText(listeners),

@@ -1,7 +1,8 @@
 // Commands that Tender shows and the user runs. Every word from outside is quoted for the user's shell.
 import type { PlatformPath } from 'node:path'
+import { quoteForPosix, quoteForPowerShell } from '../../../shared/shell-quoting.ts'
 
-export type ShellSyntax = 'posix' | 'fish' | 'powershell'
+export type ShellSyntax = 'posix' | 'powershell'
 
 /**
  * The quoting rules of a shell. `shell` is a name or a path. On Windows itself the command is for PowerShell, which
@@ -10,14 +11,11 @@ export type ShellSyntax = 'posix' | 'fish' | 'powershell'
 export function syntaxOf(shell: string, path: PlatformPath): ShellSyntax {
   const name = path.basename(shell).toLowerCase()
   if (path.sep === '\\' || /^(pwsh|powershell)/.test(name)) return 'powershell'
-  return name === 'fish' ? 'fish' : 'posix'
+  return 'posix'
 }
 
 function quote(word: string, syntax: ShellSyntax): string {
-  // PowerShell takes typographic quotes for plain ones.
-  if (syntax === 'powershell') return `'${word.replace(/['\u2018-\u201b]/g, '$&$&')}'`
-  if (/^[\w/][\w./-]*$/.test(word)) return word
-  return `'${syntax === 'fish' ? word.replace(/['\\]/g, '\\$&') : word.replaceAll("'", "'\\''")}'`
+  return syntax === 'powershell' ? quoteForPowerShell(word) : quoteForPosix(word)
 }
 
 /**
