@@ -106,6 +106,7 @@ test('a task is started, read, stopped and dismissed from the window, and its ou
   await expect(log).toContainText(new RegExp(`${STOPPED} after a stop\\.`))
   await dialog.getByRole('button', { name: 'Dismiss' }).click()
   await expect(taskRow(app.page, 'web')).toBeHidden()
+  await expect(dialog).toBeHidden()
 })
 
 test('a command goes to the background without a restart, and ends when Tender quits', async () => {

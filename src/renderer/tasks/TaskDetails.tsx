@@ -7,14 +7,14 @@ import { showView } from '../panes/open-pane.ts'
 import { LeftoverList } from '../processes/Leftovers.tsx'
 import { closeDialog, useApp } from '../store.ts'
 import { Button } from '../ui/Button.tsx'
-import { useAttempt, useClosing } from '../ui/Dialog.tsx'
+import { useAttempt } from '../ui/Dialog.tsx'
 import { TaskBadge } from './TaskBadge.tsx'
 import { TaskButtons } from './TaskButtons.tsx'
 import { TaskLog } from './TaskLog.tsx'
 
-export function TaskDetails({ task }: { task: TaskView }): ReactNode {
+/** `closed` is the dialog's: this component goes as soon as its task is dismissed. */
+export function TaskDetails({ task, closed }: { task: TaskView; closed: AbortSignal }): ReactNode {
   const { attempt, problem } = useAttempt()
-  const closed = useClosing()
   const path = useApp(({ workspaces }) => workspaces.find(({ id }) => id === task.workspaceId)?.path)
   const leftovers = useApp((state) => state.leftovers).filter(
     ({ taskOf, subject }) => taskOf === path && subject === task.name,

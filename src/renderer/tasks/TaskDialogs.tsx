@@ -3,7 +3,7 @@ import { BACKGROUND_EXPLANATION, HEALTH_HINT, TASK_ERRORS } from '../../shared/w
 import { call } from '../bridge.ts'
 import { COMMAND_HINT, typedCommand } from '../panes/PaneDialogs.tsx'
 import { paneIn, useApp } from '../store.ts'
-import { Dialog, FormDialog } from '../ui/Dialog.tsx'
+import { Dialog, FormDialog, useClosing } from '../ui/Dialog.tsx'
 import { Field } from '../ui/Fields.tsx'
 import { TaskDetails } from './TaskDetails.tsx'
 
@@ -35,9 +35,10 @@ export function SendToBackgroundDialog({ paneId }: { paneId: string }): ReactNod
 
 export function TaskDialog({ workspaceId, name }: { workspaceId: string; name: string }): ReactNode {
   const task = useApp(({ tasks }) => tasks.find((one) => one.workspaceId === workspaceId && one.name === name))
+  const closed = useClosing()
   return (
     <Dialog title={name} wide>
-      {task ? <TaskDetails task={task} /> : <p>{TASK_ERRORS.unknown(name)}</p>}
+      {task ? <TaskDetails task={task} closed={closed} /> : <p>{TASK_ERRORS.unknown(name)}</p>}
     </Dialog>
   )
 }
