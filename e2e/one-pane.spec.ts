@@ -1,8 +1,12 @@
 // A fault in one pane, or on one disk, stays there.
+import { basename } from 'node:path'
+import { processes } from '../test/hosts/stand-ins/this-system.js'
+import { canMountFuse, NEEDS_FUSE, networkDisk } from '../test/support/network-disk.ts'
 import { typed } from '../test/support/programs.ts'
-import { thenPrompt } from './support/app.ts'
+import { tender } from '../test/support/tender.ts'
+import { launchApp, thenPrompt } from './support/app.ts'
 import { appOnNewHome } from './support/new-home.ts'
-import { expect, test } from './support/test.ts'
+import { expect, SLOW, test } from './support/test.ts'
 
 test('huge counts and a flood of links hold up neither the page nor another pane, and a link still opens', async () => {
   const app = await appOnNewHome()
@@ -27,3 +31,51 @@ test('huge counts and a flood of links hold up neither the page nor another pane
   await app.newShell()
   expect(await app.quit()).toEqual({ code: 0, signal: null })
 })
+
+for (const silence of ['silent', 'holding'] as const) {
+  const title = `panes restored on a dead mount say so, and the app works, saves and quits: ${silence}`
+  test(title, silence === 'holding' ? SLOW : {}, async () => {
+    test.skip(!canMountFuse(), NEEDS_FUSE)
+    const disk = await networkDisk()
+    const first = await appOnNewHome()
+    const { env, home } = first
+    for (let number = 1; number <= 6; number++) await tender(['pane', 'open', '--workspace', disk.folder(number)], env)
+    await first.terminate()
+
+    await disk.become(silence)
+    const app = await launchApp(env, disk.folder(6))
+    const card = app.page.getByTestId('pane-notice').filter({ visible: true })
+    await expect(card).toContainText(`Waiting for ${disk.folder(6)} to answer.`)
+    await expect(app.page.getByText('not checked')).toHaveCount(6)
+    await app.page.screenshot({ path: test.info().outputPath('waiting-for-folder.png') })
+    await card.getByRole('button', { name: 'Close' }).click()
+    await expect(card).toHaveCount(0)
+
+    await app.page.getByText(basename(home.project), { exact: true }).first().click()
+    const shell = await app.newShell()
+    await shell.run(typed("print('kept' + 1)"))
+    await shell.shows('kept1')
+    const started = new Set(processes().flatMap(({ pid, parent }) => (parent === app.pid ? pid : [])))
+    const probes = () =>
+      processes().filter(({ session, words }) => started.has(session) && words('cmdline').includes('--norc'))
+    expect(probes().length).toBeGreaterThan(6)
+    expect(await app.quit()).toEqual({ code: 0, signal: null })
+    // The kernel lets nothing end that waits for a request which the server has taken.
+    if (silence === 'holding') await disk.become('answering')
+    await expect.poll(probes).toEqual([])
+
+    await disk.become(silence)
+    const again = await launchApp(env)
+    await again.pane(shell.id).shows('kept1')
+    await again.page
+      .getByText(basename(disk.folder(1)), { exact: true })
+      .first()
+      .click()
+    const waiting = again.page.getByTestId('pane').filter({ visible: true })
+    await expect(waiting).toHaveAttribute('data-phase', 'waiting-for-folder')
+    await disk.become('answering')
+    await expect(waiting).toHaveAttribute('data-phase', 'running')
+    await expect(again.page.getByText('not checked')).toHaveCount(0)
+    await again.terminate()
+  })
+}

@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process'
 import { once } from 'node:events'
-import { statSync } from 'node:fs'
 import { resolve } from 'node:path'
+import { isFolder } from '../main/hosts/answering.ts'
 import { forOwnExecutable, ownEnvironment } from '../main/hosts/own-environment.ts'
 import { ENDING_SIGNALS } from '../main/process/shutdown.ts'
 import { type Context, EXIT, logToStderr } from './context.ts'
@@ -22,7 +22,7 @@ export async function open(
   folder: string | undefined,
   options: OpenOptions,
 ): Promise<number> {
-  if (folder !== undefined && !statSync(folder, { throwIfNoEntry: false })?.isDirectory()) {
+  if (folder !== undefined && !(await isFolder(resolve(folder)))) {
     logToStderr(`${resolve(folder)} is not a folder.`)
     return EXIT.wrongCall
   }

@@ -1,4 +1,3 @@
-import { statSync } from 'node:fs'
 import { resolve } from 'node:path'
 import { type Command, InvalidArgumentError } from 'commander'
 import {
@@ -8,6 +7,7 @@ import {
   WAIT_STATES,
   type WaitState,
 } from '../shared/panes.ts'
+import { isFolder } from '../main/hosts/answering.ts'
 import { CallError } from '../main/app/calls.ts'
 import type { AppCall } from '../main/app/socket/client.ts'
 import { parseCount, parseFolder, parseSeconds } from './arguments.ts'
@@ -91,7 +91,7 @@ async function open(command: string[], { workspace, name, agent, prompt, json }:
     throw new CallError('bad-input', 'Give --agent or a command, not both.')
   if (command[0] === '') throw new CallError('bad-input', 'The command is empty.')
   if (prompt !== undefined && agent === undefined) throw new CallError('bad-input', '--prompt needs --agent.')
-  if (workspace !== undefined && !statSync(workspace, { throwIfNoEntry: false })?.isDirectory())
+  if (workspace !== undefined && !(await isFolder(resolve(workspace))))
     throw new CallError('bad-input', `${resolve(workspace)} is not a folder.`)
   return succeeding(async (call) => {
     const plain: PaneSpec =

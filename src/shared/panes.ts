@@ -19,6 +19,8 @@ export type PaneSummary = z.infer<typeof paneSummarySchema>
 /** Says what a pane waits for, or how it ended. */
 export type Card =
   | { kind: 'exited'; exit: Exit; timedOut: boolean }
+  /** The folder is on a mount that does not answer. */
+  | { kind: 'waiting-for-folder'; folder: string }
   | { kind: 'not-started'; cause: string }
   /** Tender met an error of its own in this pane. */
   | { kind: 'broken'; cause: string }

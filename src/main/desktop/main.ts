@@ -1,6 +1,7 @@
 import { mkdirSync } from 'node:fs'
 import { flushCompileCache } from 'node:module'
 import { join } from 'node:path'
+import { setTimeout as sleep } from 'node:timers/promises'
 import { app, dialog, Menu } from 'electron'
 import { messageOf } from '../../shared/errors.ts'
 import { installationAt } from '../app/installation.ts'
@@ -17,6 +18,9 @@ import { dropRaisedPriority } from './priority.ts'
 import { becomeTheApp } from './single-instance.ts'
 import { lastPlace } from './window-place.ts'
 import { createWindow } from './window.ts'
+
+/** The window waits this long for the folder that it was launched on, which may be on a mount that does not answer. */
+const FOLDER_FIRST_MS = 2000
 
 const data = dataFolder()
 const log = openLog(data)
@@ -71,7 +75,8 @@ async function main(): Promise<void> {
   const services = await assembleServices(run, installation, shutdown, { screens })
   const { workbench, messages } = services
   warn = messages.warn
-  if (folder) await workbench.openFolder(folder).catch((error: unknown) => messages.warn(messageOf(error)))
+  const opening = folder && workbench.openFolder(folder).catch((error: unknown) => messages.warn(messageOf(error)))
+  await Promise.race([opening, sleep(FOLDER_FIRST_MS)])
   if (shutdown.begun) return
 
   const table = wireWindow(window, services, run, shutdown)

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs'
 import { homedir } from 'node:os'
 import { type BrowserWindow, dialog } from 'electron'
+import { isAnswering } from '../hosts/answering.ts'
 
 /**
  * Has the user choose a file or a folder, beginning at `startAt` or else their home folder. Electron would begin in
@@ -8,7 +9,7 @@ import { type BrowserWindow, dialog } from 'electron'
  */
 export async function choose(window: BrowserWindow, what: 'folder' | 'file', startAt?: string): Promise<string | null> {
   const { filePaths } = await dialog.showOpenDialog(window, {
-    defaultPath: startAt && existsSync(startAt) ? startAt : homedir(),
+    defaultPath: startAt && (await isAnswering(startAt)) && existsSync(startAt) ? startAt : homedir(),
     // An alias of a program is kept as it is, so that the choice survives an upgrade.
     properties: [
       what === 'folder' ? 'openDirectory' : 'openFile',

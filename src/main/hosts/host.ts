@@ -56,6 +56,8 @@ export interface ExecOptions {
   /** False gives the program `env` alone, and none of Tender's own variables. */
   inherit?: boolean
   timeoutMs?: number
+  /** Ends the program early, on Tender's own system. */
+  signal?: AbortSignal
 }
 
 /** A system that runs Tender's children: this one, or a WSL distro. */

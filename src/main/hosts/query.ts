@@ -17,14 +17,15 @@ export interface System {
 interface QueryOptions {
   env: Environment
   timeoutMs?: number
+  signal?: AbortSignal
   /** The exit status with which the program says that it found nothing. */
   emptyStatus?: number
 }
 
 /** Runs a program and gives its output. Rejects with the program's own words, or once it has been killed as late. */
 export function query(file: string, args: string[], options: QueryOptions): Promise<Buffer> {
-  const { env, timeoutMs: timeout = QUERY_TIMEOUT_MS, emptyStatus } = options
-  const limits = { timeout, killSignal: 'SIGKILL', maxBuffer: OUTPUT_LIMIT_BYTES } as const
+  const { env, timeoutMs: timeout = QUERY_TIMEOUT_MS, emptyStatus, signal } = options
+  const limits = { timeout, signal, killSignal: 'SIGKILL', maxBuffer: OUTPUT_LIMIT_BYTES } as const
   return new Promise((resolve, reject) => {
     execFile(file, args, { ...limits, env, encoding: 'buffer', windowsHide: true }, (error, stdout, stderr) => {
       if (!error || error.code === emptyStatus) return resolve(stdout)

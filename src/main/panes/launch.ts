@@ -1,5 +1,5 @@
-import { existsSync } from 'node:fs'
 import type { Workspace } from '../../shared/workspace.ts'
+import { isAnswering, isFolder, untilAnswering } from '../hosts/answering.ts'
 import type { Environment, Host } from '../hosts/host.ts'
 import type { Run } from '../process/run.ts'
 import { PaneProcess } from './pane-process.ts'
@@ -9,6 +9,9 @@ import type { ScreenThread } from './screen/screen-thread.ts'
 import type { Screen } from './screen/screen.ts'
 
 const TERMINAL_VARIABLES = { TERM: 'xterm-256color', COLORTERM: 'truecolor', TERM_PROGRAM: 'Tender' }
+
+/** A folder that answers sooner gets no card, which would drop the keys that are held for the program. */
+const SILENT_WAIT_MS = 2000
 
 /** What every pane needs from the rest of the app. */
 export interface PaneContext {
@@ -36,9 +39,7 @@ export async function launchInPane(
   preparation: Omit<Preparation, 'cwd'>,
 ): Promise<PaneProcess> {
   const { host, workspace, program, screen } = pane
-  const own = pane.saved.cwd || workspace.path
-  // Only a shell may start elsewhere. A command or an agent could do harm in a folder that it was not meant for.
-  const cwd = pane.saved.spec.kind === 'shell' && !existsSync(host.outsidePath(own)) ? workspace.path : own
+  const cwd = await startingFolderOf(pane, preparation)
   const { command, standBy, timeLimitMs = null, isShell } = await program.prepare({ ...preparation, cwd })
   const env = await context.inWorkspace(
     { ...command.env, ...TERMINAL_VARIABLES, TENDER_PANE: pane.saved.id },
@@ -60,4 +61,22 @@ export async function launchInPane(
       onOutput: (text) => screen.write(text),
     },
   )
+}
+
+/** Waits until the pane's folder and its workspace's both answer, and says so meanwhile. */
+async function startingFolderOf(
+  { host, workspace, saved }: Launched,
+  { signal, show }: Omit<Preparation, 'cwd'>,
+): Promise<string> {
+  const own = saved.cwd || workspace.path
+  for (const path of new Set([workspace.path, own])) {
+    const folder = host.outsidePath(path)
+    if (await isAnswering(folder, { patienceMs: SILENT_WAIT_MS, signal })) continue
+    show({ kind: 'waiting-for-folder', folder })
+    await untilAnswering(folder, signal)
+    show(null)
+  }
+  // Only a shell may start elsewhere. A command or an agent could do harm in a folder that it was not meant for.
+  if (saved.spec.kind !== 'shell' || own === workspace.path) return own
+  return (await isFolder(host.outsidePath(own)).catch(() => false)) ? own : workspace.path
 }

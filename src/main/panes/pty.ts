@@ -1,10 +1,10 @@
-import { statSync } from 'node:fs'
 import { constants } from 'node:os'
 import type { Readable } from 'node:stream'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { type IPty, spawn } from 'node-pty'
 import type { Size } from '../../shared/panes.ts'
 import type { Exit } from '../../shared/processes.ts'
+import { requireFolder } from '../hosts/answering.ts'
 import type { HeldCommand } from '../hosts/host.ts'
 import { foregroundGroupOf } from '../hosts/linux/proc-files.ts'
 import { isProvenGone } from '../hosts/local.ts'
@@ -41,7 +41,7 @@ async function spawnPty(
   size: Size,
   onOutput: (text: string) => void,
 ): Promise<Pty> {
-  if (!statSync(cwd, { throwIfNoEntry: false })?.isDirectory()) throw new Error(`The folder ${cwd} does not exist.`)
+  await requireFolder(cwd)
   // Without useConptyDll, node-pty's own clean-up on Windows can kill a reused PID.
   const pty = spawn(file, args, { ...size, cwd, env, name: 'xterm-256color', useConptyDll: true })
   const isConPty = process.platform === 'win32'

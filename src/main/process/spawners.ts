@@ -1,8 +1,8 @@
 import { type ChildProcess, spawn, type StdioOptions } from 'node:child_process'
 import { once } from 'node:events'
-import { statSync } from 'node:fs'
 import { PassThrough, pipeline, type Readable, Writable } from 'node:stream'
 import type { Exit } from '../../shared/processes.ts'
+import { requireFolder } from '../hosts/answering.ts'
 import type { HeldCommand } from '../hosts/host.ts'
 import type { Held, Spawner } from './children.ts'
 
@@ -24,8 +24,7 @@ export function inThisTerminal(streams = [0, 1, 2]): Spawner<HeldProcess> {
 
 async function spawnHeld(command: HeldCommand, stdio: StdioOptions, releaseFd: number): Promise<HeldProcess> {
   const { file, args, cwd, env, release } = command
-  // Node would blame the executable.
-  if (!statSync(cwd, { throwIfNoEntry: false })?.isDirectory()) throw new Error(`The folder ${cwd} does not exist.`)
+  await requireFolder(cwd)
   const child = spawn(file, args, { cwd, env, stdio, detached: releaseFd === 0, windowsHide: releaseFd === 0 })
   const exited = new Promise<Exit>((resolve) => child.once('exit', (code, signal) => resolve({ code, signal })))
   await once(child, 'spawn')

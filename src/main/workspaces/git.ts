@@ -53,7 +53,8 @@ export interface Git {
   unrecorded(cwd: string, args: string[], env?: Environment): Promise<string>
 }
 
-export async function findGit(run: Run, hostId: string, userEnv: Environment): Promise<Git> {
+/** `signal` ends its looks. */
+export async function findGit(run: Run, hostId: string, userEnv: Environment, signal?: AbortSignal): Promise<Git> {
   const host = run.hosts.get(hostId)
   const file = await host.which('git', userEnv)
   if (file === null) throw new Error(GIT_ERRORS.noGit)
@@ -86,6 +87,7 @@ export async function findGit(run: Run, hostId: string, userEnv: Environment): P
       host.exec(file, ['-C', cwd, ...OPTIONS, ...NO_PROGRAMS.options, '--literal-pathspecs', ...args], {
         env: { ...env, ...NO_PROGRAMS.env },
         inherit: false,
+        signal,
       }),
     unrecorded: (cwd, args, more) =>
       host.exec(file, ['-C', cwd, ...OPTIONS, ...args], {

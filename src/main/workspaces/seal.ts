@@ -1,11 +1,11 @@
 // A start writes its record and then looks for a seal. A removal takes the seal and then reads the records.
 // Whichever comes second sees the other, in this Tender or in any other on the data folder.
 import { createHash } from 'node:crypto'
-import { stat } from 'node:fs/promises'
 import { join } from 'node:path'
-import { codeOf, ignoreFullDisk } from '../../shared/errors.ts'
+import { ignoreFullDisk } from '../../shared/errors.ts'
 import { SEAL_ERRORS } from '../../shared/words/removal.ts'
 import type { Workspace } from '../../shared/workspace.ts'
+import { isFolder } from '../hosts/answering.ts'
 import type { Host } from '../hosts/host.ts'
 import { isSameIdentity } from '../process/identity.ts'
 import type { Holder } from '../process/owner-lock.ts'
@@ -50,13 +50,9 @@ export function foldersAround(host: Host, path: string): string[] {
   return parent === path ? [path] : [path, ...foldersAround(host, parent)]
 }
 
-export async function folderExists(host: Host, path: string): Promise<boolean> {
-  try {
-    return (await stat(host.outsidePath(path))).isDirectory()
-  } catch (error) {
-    if (codeOf(error) === 'ENOENT' || codeOf(error) === 'ENOTDIR') return false
-    throw error
-  }
+/** Rejects for a folder that does not answer. */
+export function folderExists(host: Host, path: string): Promise<boolean> {
+  return isFolder(host.outsidePath(path))
 }
 
 async function refuseIfSealed(run: Run, place: Place): Promise<void> {

@@ -3,6 +3,7 @@
 import { createHash } from 'node:crypto'
 import { createReadStream, type Stats } from 'node:fs'
 import pLimit from 'p-limit'
+import { FILES_AT_ONCE } from '../hosts/answering.ts'
 import { fieldsOf, type Git, lookAtPaths } from './git.ts'
 import type { GitWithoutPrograms } from './without-programs.ts'
 import { statOf } from './worktrees/files.ts'
@@ -37,7 +38,7 @@ export async function unchangedFiles(
   const stampOf = ({ blob, stat }: Suspect): string => `${blob} ${stat.size} ${stat.mtimeMs} ${stat.ctimeMs}`
   const fresh = suspects.filter((one) => known.get(keyOf(one))?.stamp !== stampOf(one))
   const [blobs, untouched] = await Promise.all([blobsOf(git, top, fresh), untouchedAmong(git, top, fresh)])
-  await pLimit(4).map(fresh, async (one) => {
+  await pLimit(FILES_AT_ONCE).map(fresh, async (one) => {
     const file = git.host.outsidePath(keyOf(one))
     const { size, text = '' } = blobs.get(one.blob) ?? {}
     const [, content, contentSize] = POINTER.exec(text) ?? []

@@ -19,6 +19,7 @@ import type { RemovalOutcome } from '../../shared/removal.ts'
 import type { Workspace } from '../../shared/workspace.ts'
 import type { AgentServices } from '../agents/agent.ts'
 import type { Agents } from '../agents/agents.ts'
+import { isAnswering } from '../hosts/answering.ts'
 import type { PaneContext } from '../panes/launch.ts'
 import { Pane, type PaneOptions } from '../panes/pane.ts'
 import type { PaneLink, Program } from '../panes/program.ts'
@@ -137,6 +138,9 @@ export class Workbench extends EventEmitter<{
 
   async openFolder(folder: string, focus = true): Promise<Workspace> {
     const { host, path } = this.#services.run.hosts.locate(folder)
+    // One that is on the list can be shown while its mount does not answer.
+    const listed = this.#arrangement.workspaces.find((one) => one.hostId === host.id && one.path === path)
+    if (listed && !(await isAnswering(host.outsidePath(path)))) return this.addWorkspace(listed, focus)
     if (!(await folderExists(host, path))) throw new Error(`${folder} is not a folder.`)
     const real = await host.realPath(path)
     const worktree = await markedWorktree(host, real)

@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react'
 import type { PaneView } from '../../shared/panes.ts'
+import { FOLDER_WORDS } from '../../shared/words/folders.ts'
 import { PANE_WORDS } from '../../shared/words/panes.ts'
 import { act } from '../bridge.ts'
 import { CodexCardView } from '../codex/CodexCard.tsx'
@@ -24,6 +25,18 @@ function cardFor(pane: PaneView): ReactNode {
     case 'ending':
     case 'exited':
       return null
+    case 'waiting-for-folder':
+      return (
+        <NoticeBox
+          form="card"
+          kind={phase.kind}
+          tone="warning"
+          headline={FOLDER_WORDS.waiting(phase.folder)}
+          advice={FOLDER_WORDS.startsWhenItAnswers}
+        >
+          <Button onClick={() => endPanes('close', [paneId])}>Close</Button>
+        </NoticeBox>
+      )
     case 'not-started':
     case 'broken':
       return (

@@ -59,7 +59,7 @@ export function AgentBadge({ panes, withText }: { panes: PaneView[]; withText?: 
   const state = (Object.keys(STATE_LOOKS) as AgentState[]).find((candidate) =>
     panes.some((pane) => stateOf(pane) === candidate),
   )
-  if (!state && !panes.some(({ phase }) => phase.kind === 'waiting')) return null
+  if (!state && !panes.some(({ phase }) => ['waiting', 'waiting-for-folder'].includes(phase.kind))) return null
   const { icon: Icon, tone } = state ? STATE_LOOKS[state] : { icon: Hourglass, tone: 'quiet' }
   const text = state ? AGENT_STATES[state] : 'Waiting'
   return (

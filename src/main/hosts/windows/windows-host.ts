@@ -1,5 +1,6 @@
 import { hostname } from 'node:os'
 import { join, win32 } from 'node:path'
+import { searchableFor } from '../answering.ts'
 import type { Listener } from '../../../shared/processes.ts'
 import type { Environment, Host, Machine } from '../host.ts'
 import { probeListed } from '../listed-probe.ts'
@@ -76,7 +77,7 @@ export function windowsHost(system: System): Host {
     environment: async () => withUpperCasePath(await withSystemsNodeOptions(nodeOptions)),
     defaultShell: (env) => ({ file: findProgram('pwsh.exe', env) ?? powershellPath(system), args: ['-NoLogo'] }),
     loginArguments: () => null,
-    which: async (name, env) => findProgram(name, env),
+    which: async (name, env) => findProgram(name, await searchableFor(name, env, ';')),
   }
 }
 

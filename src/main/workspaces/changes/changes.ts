@@ -1,23 +1,24 @@
 import { EventEmitter } from 'node:events'
+import pLimit from 'p-limit'
 import type { ChangedFile, ChangeSummary, FileDiff } from '../../../shared/changes.ts'
 import { DIFF_REMARKS } from '../../../shared/words/changes.ts'
+import { isAnswering, requireAnswer } from '../../hosts/answering.ts'
 import type { Shutdown } from '../../process/shutdown.ts'
-import type { Git } from '../git.ts'
 import type { Workbench } from '../workbench.ts'
 import { diffOf } from './file-diff.ts'
-import { TrackedTree } from './tracked-tree.ts'
+import { type Sources, TrackedTree } from './tracked-tree.ts'
 
 /** What has changed in each workspace. Nothing is looked at before `follow`. */
 export class Changes extends EventEmitter<{ change: [] }> {
   readonly #workbench: Workbench
-  readonly #findGit: (hostId: string) => Promise<Git>
+  readonly #sources: Sources
   readonly #trees = new Map<string, TrackedTree>()
   #isClosed = false
 
-  constructor(workbench: Workbench, findGit: (hostId: string) => Promise<Git>) {
+  constructor(workbench: Workbench, sources: Sources) {
     super()
     this.#workbench = workbench
-    this.#findGit = findGit
+    this.#sources = sources
   }
 
   get summaries(): ChangeSummary[] {
@@ -30,7 +31,12 @@ export class Changes extends EventEmitter<{ change: [] }> {
     workbench.on('change', () => this.#match())
     workbench.on('output', (workspaceId) => this.#trees.get(workspaceId)?.noteOutput())
     workbench.on('returned', () => this.#trees.get(workbench.arrangement.activeWorkspaceId ?? '')?.lookSoon())
-    for (const { id } of workbench.arrangement.workspaces) await this.#treeOf(id).look()
+    // One at a time, but a workspace whose folder does not answer keeps no other waiting.
+    const inTurn = pLimit(1)
+    const trees = workbench.arrangement.workspaces.map(({ id }) => this.#treeOf(id))
+    await Promise.all(
+      trees.map(async (tree) => (await isAnswering(tree.folder).catch(() => {}), inTurn(() => tree.look()))),
+    )
   }
 
   /** After a fresh look. Null for a folder outside git. */
@@ -51,7 +57,9 @@ export class Changes extends EventEmitter<{ change: [] }> {
   }
 
   async diffOf(workspaceId: string, path: string): Promise<FileDiff> {
-    const { last } = this.#treeOf(workspaceId)
+    const tree = this.#treeOf(workspaceId)
+    await requireAnswer(tree.folder)
+    const { last } = tree
     const file = last?.look.files.find((changed) => changed.path === path)
     return last && file ? diffOf(last.checkout, last.look, file) : { kind: 'remark', remark: DIFF_REMARKS.gone }
   }
@@ -77,16 +85,12 @@ export class Changes extends EventEmitter<{ change: [] }> {
     const known = this.#trees.get(id)
     if (known) return known
     const workspace = this.#workbench.workspace(id)
-    const tree = new TrackedTree(
-      workspace,
-      () => this.#findGit(workspace.hostId),
-      (hasNewHead) => {
-        this.emit('change')
-        // This one's branch may be the base of another.
-        for (const other of hasNewHead ? this.#trees.values() : [])
-          if (other !== tree && other.summary?.repository === tree.summary?.repository) other.lookSoon()
-      },
-    )
+    const tree = new TrackedTree(workspace, this.#sources, (hasNewHead) => {
+      this.emit('change')
+      // This one's branch may be the base of another.
+      for (const other of hasNewHead ? this.#trees.values() : [])
+        if (other !== tree && other.summary?.repository === tree.summary?.repository) other.lookSoon()
+    })
     this.#trees.set(id, tree)
     if (this.#isClosed) void tree.close()
     return tree

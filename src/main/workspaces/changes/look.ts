@@ -3,6 +3,7 @@ import { createHash } from 'node:crypto'
 import { readFile } from 'node:fs/promises'
 import pLimit from 'p-limit'
 import type { ChangedFile } from '../../../shared/changes.ts'
+import { FILES_AT_ONCE } from '../../hosts/answering.ts'
 import { fieldsOf, type Git } from '../git.ts'
 import type { Comparisons } from '../unchanged-files.ts'
 import { withoutPrograms } from '../without-programs.ts'
@@ -116,7 +117,7 @@ async function baseOf(
 async function stampAndCount(checkout: Checkout, files: ChangedFile[]): Promise<string[]> {
   const { git, top, counted: earlier } = checkout
   const counted: Checkout['counted'] = new Map()
-  const stamps = await pLimit(16).map(files, async (file) => {
+  const stamps = await pLimit(FILES_AT_ONCE).map(files, async (file) => {
     const path = git.host.path.join(top, file.path)
     const stat = await statOf(git.host, path).catch(() => null)
     const stamp = `${file.path}\0${stat?.size} ${stat?.mtimeMs} ${stat?.ctimeMs}`

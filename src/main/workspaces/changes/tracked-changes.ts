@@ -1,6 +1,7 @@
 // How the files that git tracks differ from a tree. It uses only git's plumbing, since `git diff` rewrites the index.
 import pLimit from 'p-limit'
 import type { ChangedFile } from '../../../shared/changes.ts'
+import { FILES_AT_ONCE } from '../../hosts/answering.ts'
 import { fieldsOf, type Git, lookAtPaths } from '../git.ts'
 import { type Comparisons, unchangedFiles } from '../unchanged-files.ts'
 import type { GitWithoutPrograms } from '../without-programs.ts'
@@ -139,7 +140,7 @@ async function submodulesWithChanges(git: GitWithoutPrograms, top: string, compa
     .filter((entry) => entry.startsWith(SUBMODULE_MODE))
     .map((entry) => entry.slice(entry.indexOf('\t') + 1))
   const markers = await withinTree(host, top, [...new Set(paths.map((path) => `${path}/.git`))])
-  const changed = await pLimit(4).map(markers, async (marker) => {
+  const changed = await pLimit(FILES_AT_ONCE).map(markers, async (marker) => {
     if (!(await statOf(host, host.path.join(top, marker)))) return []
     const path = marker.slice(0, -'/.git'.length)
     return (await trackedChanges(git, host.path.join(top, path), 'HEAD', compared)).files.length > 0 ? [path] : []

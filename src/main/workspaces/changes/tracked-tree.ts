@@ -2,6 +2,8 @@ import pLimit from 'p-limit'
 import type { ChangeSummary } from '../../../shared/changes.ts'
 import { messageOf } from '../../../shared/errors.ts'
 import type { Workspace } from '../../../shared/workspace.ts'
+import { isAnswering, NotAnsweringError, untilAnswering } from '../../hosts/answering.ts'
+import type { Hosts } from '../../hosts/hosts.ts'
 import type { Git } from '../git.ts'
 import { type Checkout, checkoutOf, type Look, lookAt } from './look.ts'
 import { TreeWatch } from './tree-watch.ts'
@@ -12,13 +14,22 @@ const PAUSE = { leastMs: 300, perLookMs: 4 }
 /** Output is a weak sign. While it leads to looks that find nothing new, the wait after it doubles up to this. */
 const OUTPUT_PAUSE = { leastMs: 1000, mostMs: 30_000 }
 
+export interface Sources {
+  hosts: Hosts
+  /** `signal` ends its looks. */
+  git(hostId: string, signal: AbortSignal): Promise<Git>
+}
+
 /** Keeps one workspace's changes up to date. It runs git only after a sign that they may have changed. */
 export class TrackedTree {
   /** Null for a folder outside git, and until the first look. */
   summary: ChangeSummary | null = null
   last: { checkout: Checkout; look: Look } | null = null
+  /** The workspace's, as Tender's own process reaches it. */
+  readonly folder: string
   readonly #workspace: Workspace
-  readonly #findGit: () => Promise<Git>
+  readonly #sources: Sources
+  readonly #closing = new AbortController()
   readonly #changed: (hasNewHead: boolean) => void
   readonly #watch = new TreeWatch(() => this.lookSoon())
   readonly #inTurn = pLimit(1)
@@ -26,18 +37,19 @@ export class TrackedTree {
   #tookMs = 0
   #outputPauseMs = OUTPUT_PAUSE.leastMs
   #hasSeenOutput = false
-  #isClosed = false
+  #awaitsFolder = false
 
-  constructor(workspace: Workspace, findGit: () => Promise<Git>, changed: (hasNewHead: boolean) => void) {
+  constructor(workspace: Workspace, sources: Sources, changed: (hasNewHead: boolean) => void) {
     this.#workspace = workspace
-    this.#findGit = findGit
+    this.#sources = sources
+    this.folder = sources.hosts.get(workspace.hostId).outsidePath(workspace.path)
     this.#changed = changed
   }
 
   lookSoon(pauseMs = PAUSE.leastMs): void {
     const waitMs = Math.max(pauseMs, this.#tookMs * PAUSE.perLookMs)
     const at = performance.now() + waitMs
-    if (this.#isClosed || (this.#due && this.#due.at <= at)) return
+    if (this.#closing.signal.aborted || (this.#due && this.#due.at <= at)) return
     clearTimeout(this.#due?.timer)
     const look = (): void => {
       this.#due = null
@@ -54,7 +66,7 @@ export class TrackedTree {
   /** A look that begins after this call. Never rejects. */
   look(): Promise<void> {
     return this.#inTurn(async () => {
-      if (this.#isClosed) return
+      if (this.#closing.signal.aborted) return
       const [before, head, began] = [JSON.stringify(this.summary), this.last?.look.head, performance.now()]
       await this.#read().catch((error: unknown) => {
         this.summary &&= { ...this.summary, problem: messageOf(error) }
@@ -69,28 +81,48 @@ export class TrackedTree {
     })
   }
 
-  /** Resolves once no git of its own runs any more. */
+  /** Ends any git of its own, which may be waiting on a dead mount. */
   close(): Promise<void> {
-    this.#isClosed = true
+    this.#closing.abort()
     clearTimeout(this.#due?.timer)
     this.#watch.close()
     return this.#inTurn(() => {})
   }
 
   async #read(): Promise<void> {
-    const { id, path, worktree } = this.#workspace
-    const checkout = this.last?.checkout ?? (await checkoutOf(await this.#findGit(), path))
+    const { id, hostId, path, worktree } = this.#workspace
+    await this.#requireAnswer()
+    const checkout =
+      this.last?.checkout ?? (await checkoutOf(await this.#sources.git(hostId, this.#closing.signal), path))
     if (!checkout) return void (this.summary = null)
     const { repository } = checkout
     const look = await lookAt(checkout, worktree?.base).catch((error: unknown) => {
-      // A first look that fails must not read as a folder outside git.
-      const nothing = { revision: '', files: 0, added: 0, removed: 0, problem: null }
-      this.summary ??= { id, repository, branch: worktree?.branch ?? null, base: worktree?.base ?? 'HEAD', ...nothing }
+      this.summary ??= this.#unchecked(repository)
       throw error
     })
     const { branch, base, totals, revision } = look
     this.last = { checkout, look }
     this.summary = { id, repository, branch, base, revision, ...totals, problem: null }
     await this.#watch.follow(checkout, look)
+  }
+
+  /** Rejects for a folder that does not answer, and looks again once it does. */
+  async #requireAnswer(): Promise<void> {
+    const { signal } = this.#closing
+    if (await isAnswering(this.folder, { signal })) return
+    if (!this.#awaitsFolder) {
+      this.#awaitsFolder = true
+      const lookAgain = (): Promise<void> => ((this.#awaitsFolder = false), this.look())
+      untilAnswering(this.folder, signal).then(lookAgain, () => (this.#awaitsFolder = false))
+    }
+    this.summary ??= this.#unchecked(this.#workspace.worktree?.repository ?? this.#workspace.path)
+    throw new NotAnsweringError(this.folder)
+  }
+
+  /** For a first look that fails, which must not read as a folder outside git. */
+  #unchecked(repository: string): ChangeSummary {
+    const { id, worktree } = this.#workspace
+    const nothing = { revision: '', files: 0, added: 0, removed: 0, problem: null }
+    return { id, repository, branch: worktree?.branch ?? null, base: worktree?.base ?? 'HEAD', ...nothing }
   }
 }
