@@ -101,10 +101,9 @@ test('a stand-by says where the earlier conversations are, and a new pane picks 
   await first.prompt('/resume')
   await first.shows('Resume a previous session')
   await first.shows('1 / 1 ')
-  await expect(first.notice).toContainText("Earlier conversations are safe in the home's sessions folder")
+  await expect(first.notice).toContainText("The others are safe in the home's sessions folder")
 
-  const second = await app.newPane(() => app.command('Codex: resume a conversation'))
-  await second.notice.getByRole('button', { name: 'Pick a conversation now' }).click()
+  const second = await app.newPane(() => first.notice.getByRole('button', { name: 'Earlier conversations' }).click())
   await second.shows('Conversation 59')
   await checkScreen(app, 'stand-by-picker')
   await second.element.locator('.xterm-helper-textarea').focus()

@@ -20,7 +20,7 @@ export async function readRenamings({ host, path }: Home): Promise<Map<string, R
     throw error
   })
   const renamings = new Map<string, Renaming[]>()
-  for (const line of text.split('\n')) {
+  for (const line of text.replace(/^\ufeff/, '').split('\n')) {
     try {
       const { id, thread_name, updated_at } = lineSchema.parse(JSON.parse(line))
       if (!renamings.has(id)) renamings.set(id, [])

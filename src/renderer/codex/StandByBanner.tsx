@@ -10,6 +10,7 @@ import { terminalOf } from '../terminal/terminals.ts'
 import { Button } from '../ui/Button.tsx'
 import { useNow } from '../ui/use-now.ts'
 import { NoticeBox } from '../notices/NoticeBox.tsx'
+import { openCodexNow } from './open-codex.ts'
 
 type Props = CodexBanner & { kind: 'stand-by'; pane: PaneView }
 
@@ -17,7 +18,14 @@ export function StandByBanner({ pane, index, canMove }: Props): ReactNode {
   const now = useNow(!canMove)
   if (canMove) return <MoveOver pane={pane} />
   const advice = `${STAND_BY.differences} Index: ${indexSummary(index, now)}. ${STAND_BY.shortList}`
-  return <NoticeBox form="banner" kind="stand-by" tone="info" headline={STAND_BY.label} advice={advice} />
+  const { spec } = pane
+  return (
+    <NoticeBox form="banner" kind="stand-by" tone="info" headline={STAND_BY.label} advice={advice}>
+      {spec.kind === 'agent' && (
+        <Button onClick={() => openCodexNow(String(spec.options.homeId), 'pick')}>{STAND_BY.pickEarlier}</Button>
+      )}
+    </NoticeBox>
+  )
 }
 
 /**

@@ -7,8 +7,8 @@ export function openCodex(homeId: string, start: CodexOptions['start']): void {
 }
 
 /** Opens a Codex pane that starts on a stand-by rather than wait for the index. */
-export function openCodexNow(homeId: string): void {
-  openPane(codexSpec({ homeId, start: 'new' }))
+export function openCodexNow(homeId: string, start: 'new' | 'pick' = 'new'): void {
+  openPane(codexSpec({ homeId, start }))
     .then((paneId) => call('pane.act', { paneId, action: { type: 'start-now' } }))
     .catch(showError)
 }

@@ -4,14 +4,15 @@ import { type Notice, SAFE } from './notice.ts'
 
 /** Codex's picker goes by the files only for as long as the index has no row at all. */
 const SHORT_LIST =
-  "Codex's resume list may show only what this stand-by has seen. Earlier conversations are safe in the home's sessions folder, and are all listed once the index is back."
+  "Codex's /resume lists only the conversations that this stand-by has seen. The others are safe in the home's sessions folder."
 
 export const STAND_BY = {
   start: 'Start a new conversation now',
   pick: 'Pick a conversation now',
   label: 'Stand-by index',
   differences: 'Memories are off, and pins and goals are hidden until the index is back.',
-  shortList: `${SHORT_LIST} To go on with one now, open a pane with "Codex: resume a conversation".`,
+  shortList: SHORT_LIST,
+  pickEarlier: 'Earlier conversations…',
   shortListUntilMoved: "Until you do, Codex's /resume list may leave out earlier conversations.",
   indexIsBack: "Codex's history index is back. Move over to go on with this conversation there.",
   moveOver: 'Move over',
@@ -20,7 +21,7 @@ export const STAND_BY = {
 
 /** The lines of `tender codex`. */
 export const TERMINAL = {
-  onStandBy: `Codex's history index is not ready, so this runs on a stand-by. ${STAND_BY.differences} ${SHORT_LIST} To go on with one now, run "tender codex --now -- resume".`,
+  onStandBy: `Codex's history index is not ready, so this runs on a stand-by. ${STAND_BY.differences} ${SHORT_LIST} To list them, run "tender codex --now -- resume".`,
   claimantLeft: 'Indexing is left to finish in the background. Then "tender recover" brings this work into the index.',
   handBackLater: 'Your work is saved. "tender recover" waits for the history index, and brings the work into it.',
   resumingFork: (id: string) => `This conversation was rewound on a stand-by, and goes on as ${id}.`,

@@ -1,7 +1,5 @@
-import { readFile } from 'node:fs/promises'
-import * as z from 'zod'
-import { codeOf } from '../../../shared/errors.ts'
 import type { Home } from '../../codex/home.ts'
+import { readRenamings } from '../../codex/name-list.ts'
 import { PINNED, Threads } from '../../codex/threads.ts'
 import type { Builds, Label } from './label.ts'
 
@@ -16,8 +14,6 @@ export interface Reading {
   /** False if the goals' database is there and cannot be read. */
   hasGoals: boolean
 }
-
-const nameLineSchema = z.object({ id: z.string(), thread_name: z.string() })
 
 /** Rejects unless the index is ready and can be read. */
 export async function readLabels(home: Home): Promise<Reading> {
@@ -59,20 +55,6 @@ async function buildOf({ reader }: Home, database: string): Promise<string> {
 }
 
 /** The latest name of each conversation, from the list to which Codex appends every renaming. It survives a rebuild. */
-export async function readNameList({ host, path }: Home): Promise<Map<string, string>> {
-  const file = host.outsidePath(host.path.join(path, 'session_index.jsonl'))
-  const text = await readFile(file, 'utf8').catch((error: unknown) => {
-    if (codeOf(error) === 'ENOENT') return ''
-    throw error
-  })
-  const names = new Map<string, string>()
-  for (const line of text.replace(/^\ufeff/, '').split('\n')) {
-    try {
-      const { id, thread_name: name } = nameLineSchema.parse(JSON.parse(line))
-      names.set(id, name.trim())
-    } catch {
-      // Codex passes over a line that a crash has cut short, too.
-    }
-  }
-  return names
+export async function readNameList(home: Home): Promise<Map<string, string>> {
+  return new Map([...(await readRenamings(home))].map(([id, renamings]) => [id, renamings.at(-1)?.name ?? '']))
 }
