@@ -84,7 +84,7 @@ test('a bad value in the settings or the workbench costs only itself, and is nam
   writeFileSync(workbench, readFileSync(workbench, 'utf8').replace(/"cols": \d+/, '"cols": 0'))
 
   const app = await launchApp(env)
-  await expect(app.page.locator('.message')).toContainText(['fontSize is 33', 'panes[0].size.cols is 0'])
+  await expect(app.page.locator('.message')).toContainText(['Line 2: fontSize is not', 'panes[0].size.cols is not'])
   expect(await app.paneIds()).toEqual(panes.map(({ id }) => id))
   await app.press('font-larger')
   await expect.poll(() => readFileSync(settings, 'utf8')).toBe(`{\n  "fontSize": 14,\n  ${profiles}\n}\n`)

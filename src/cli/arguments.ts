@@ -24,3 +24,10 @@ export function parseCount(text: string): number {
   if (!/^[1-9]\d{0,14}$/.test(text)) throw new InvalidArgumentError('It is a whole number from 1.')
   return Number(text)
 }
+
+/** Commander's error without the argument that it rejects, which may hold a secret, as a URL with a password does. */
+export function withoutArgument(error: string): string {
+  return error
+    .replace(/ (argument|value) '.*' is invalid/s, ' $1 is invalid')
+    .replace(/(unknown (?:option|command) '[^=']*=).*'/s, "$1…'")
+}

@@ -7,7 +7,7 @@ import { CallError } from '../main/app/calls.ts'
 import { CodexError } from '../main/codex/failure.ts'
 import { installationAt } from '../main/app/installation.ts'
 import { Shutdown } from '../main/process/shutdown.ts'
-import { parseFolder, parsePort } from './arguments.ts'
+import { parseFolder, parsePort, withoutArgument } from './arguments.ts'
 import { codex, type CodexOptions } from './codex.ts'
 import { EXIT, logToStderr, newContext } from './context.ts'
 import { doctor, type DoctorOptions } from './doctor.ts'
@@ -33,6 +33,7 @@ export async function main(argv: string[], launcher: Launcher): Promise<void> {
     .version(version)
     .enablePositionalOptions()
     .exitOverride()
+    .configureOutput({ outputError: (text, write) => write(withoutArgument(text)) })
   program
     .command('open', { isDefault: isForOpen(argv) })
     .description('run the app in the foreground')

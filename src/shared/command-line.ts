@@ -34,3 +34,8 @@ export function joinCommandLine(words: string[]): string {
     .map((word) => (/^[\p{L}\p{N}_@%+=:,./-]+$/u.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`))
     .join(' ')
 }
+
+/** For naming a program that was not found. `NAME=value` in its place was meant for a shell, and may hold a secret. */
+export function withoutAssignedValue(word: string): string {
+  return word.replace(/=.+/s, '=…')
+}

@@ -80,14 +80,14 @@ describe('settings', () => {
   test('one bad value costs only itself, and is named', async () => {
     const { file, warnings } = await settings({ version: 1, fontSize: 33, theme: 'dark', profiles: [AIDER] })
     expect(file.initial).toMatchObject({ fontSize: 13, theme: 'dark', profiles: [AIDER] })
-    expect(warnings).toEqual([expect.stringMatching(/state\.json.*\nfontSize is 33\..*32/)])
+    expect(warnings).toEqual([expect.stringMatching(/state\.json.*\nLine 1: fontSize is not valid\..*32/)])
   })
 
   test('a bad argument costs its profile, and never changes the command', async () => {
     const contents = { profiles: [{ id: 'b', name: 'B', command: ['rm', 5, 'x'] }, AIDER, { id: 'c' }] }
     const { file, warnings, others } = await settings(contents)
     expect(file.initial.profiles).toEqual([AIDER])
-    expect(warnings[0]).toMatch(/profiles\[0\]\.command\[1\] is 5.*\nprofiles\[2\]\.name is missing/)
+    expect(warnings[0]).toMatch(/profiles\[0\]\.command\[1\] is not valid.*\nLine 1: profiles\[2\]\.name is missing/)
     await file.save({ ...file.initial, profiles: [] })
     expect(others().map((path) => JSON.parse(readFileSync(path, 'utf8')))).toEqual([contents])
   })

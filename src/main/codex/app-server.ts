@@ -6,6 +6,7 @@ import type { Child } from '../process/child.ts'
 import type { Children, ChildSpec } from '../process/children.ts'
 import { type HeldProcess, withPipes } from '../process/spawners.ts'
 import { linesOf } from './json-lines.ts'
+import { withoutRejectedValues } from './rejected-values.ts'
 
 /** Once its input has ended, an idle app-server exits within milliseconds. */
 const CLOSE_MS = 3000
@@ -72,7 +73,9 @@ export class AppServer {
     const limitMs = this.answerWithinMs
     let timer: NodeJS.Timeout | undefined
     const unanswered = new Promise<never>((_, reject) => {
-      void this.child.ended.then((exit) => reject(new AppServerEnded(`${this.#stderr}\n${describeExit(exit)}`.trim())))
+      void this.child.ended.then((exit) =>
+        reject(new AppServerEnded(`${withoutRejectedValues(this.#stderr)}\n${describeExit(exit)}`.trim())),
+      )
       if (limitMs === null) return
       timer = setTimeout(() => {
         reject(new AppServerEnded(`Codex did not answer within ${limitMs / 1000} s.`))
@@ -82,7 +85,7 @@ export class AppServer {
     try {
       return schema.parse(await Promise.race([this.#client.request(method, params), unanswered]))
     } catch (error) {
-      throw error instanceof JSONRPCErrorException ? new RequestRefused(error.message) : error
+      throw error instanceof JSONRPCErrorException ? new RequestRefused(withoutRejectedValues(error.message)) : error
     } finally {
       clearTimeout(timer)
     }

@@ -2,6 +2,7 @@ import { readFile, stat } from 'node:fs/promises'
 import { parse, TomlError, type TomlTable } from 'smol-toml'
 import { codeOf, messageOf } from '../../shared/errors.ts'
 import type { Host } from '../hosts/host.ts'
+import { lineOfKey } from './config-lines.ts'
 
 /** Thousands of times a real config. Anything larger is refused unread. */
 const CONFIG_LIMIT_BYTES = 16 * 1024 * 1024
@@ -29,9 +30,11 @@ export function readConfigFile(host: Host, file: string): Promise<ConfigLayer> {
 export async function readLayer(file: string, base: string, read: () => Promise<Uint8Array>): Promise<ConfigLayer> {
   const empty = { file, base, settings: {}, sqliteHome: null, problem: null }
   try {
-    const settings = parse(new TextDecoder().decode(await read()), { integersAsBigInt: 'asNeeded' })
+    const text = new TextDecoder().decode(await read())
+    const settings = parse(text, { integersAsBigInt: 'asNeeded' })
     const { sqlite_home: sqliteHome = null } = settings
-    if (sqliteHome !== null && typeof sqliteHome !== 'string') throw new Error('sqlite_home is not a string')
+    if (sqliteHome !== null && typeof sqliteHome !== 'string')
+      return { ...empty, problem: `${file}, line ${lineOfKey(text, 'sqlite_home') ?? 1}: sqlite_home is not a string` }
     return { ...empty, settings, sqliteHome }
   } catch (error) {
     if (codeOf(error) === 'ENOENT' || codeOf(error) === 'ENOTDIR') return empty

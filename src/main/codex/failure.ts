@@ -1,6 +1,7 @@
 import { stripVTControlCharacters } from 'node:util'
 import { messageOf } from '../../shared/errors.ts'
 import { type Failure, type FailureKind, findHints } from '../../shared/start-failures.ts'
+import { withoutRejectedValues } from './rejected-values.ts'
 
 /** A failure that has a notice of its own. */
 export class CodexError extends Error {
@@ -18,7 +19,7 @@ export function failureOf(error: unknown): Failure {
 
 /** Classifies what a Codex that failed has printed. */
 export function failureInOutput(output: string): Failure {
-  const detail = stripVTControlCharacters(output).trim()
+  const detail = withoutRejectedValues(stripVTControlCharacters(output)).trim()
   const [hint] = findHints(detail)
   return { kind: hint?.cause ?? 'exits', detail, paths: hint?.cause === 'backfill' && hint.folder ? [hint.folder] : [] }
 }

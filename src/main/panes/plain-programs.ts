@@ -1,5 +1,5 @@
 import { posix } from 'node:path'
-import { joinCommandLine } from '../../shared/command-line.ts'
+import { joinCommandLine, withoutAssignedValue } from '../../shared/command-line.ts'
 import type { PaneSpec } from '../../shared/panes.ts'
 import type { Command, Environment, Host } from '../hosts/host.ts'
 import type { LoginEnvironments } from '../process/environments.ts'
@@ -42,6 +42,6 @@ export function commandProgram(
 export async function findCommand(host: Host, words: string[], cwd: string, env: Environment): Promise<Command> {
   const [name = '', ...args] = words
   const file = await host.which(/[\\/]/.test(name) ? host.path.resolve(cwd, name) : name, env)
-  if (!file) throw new Error(`${name} was not found, or is not executable.`)
+  if (!file) throw new Error(`${withoutAssignedValue(name)} was not found, or is not executable.`)
   return { file, args, cwd, env }
 }

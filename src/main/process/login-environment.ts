@@ -42,7 +42,9 @@ export async function askLoginShell(
   const [, listing, after] = result.stdout.split(marker)
   // An interactive shell ignores SIGTERM, so after a timeout it may still report what half a profile has set.
   if (result.timedOut || listing === undefined || after === undefined) {
-    log(`${file} did not report its environment: ${result.timedOut ? 'it took too long' : result.stderr}`)
+    // A shell quotes the line that it rejects, which may set a secret.
+    const complaint = result.timedOut ? 'it took too long' : result.stderr.replace(/=.+/g, '=…')
+    log(`${file} did not report its environment: ${complaint}`)
     return { env: inherited, timedOut: result.timedOut }
   }
   const login: Environment = {}

@@ -1,18 +1,17 @@
-import { createReadStream } from 'node:fs'
-import { mkdir, open, stat } from 'node:fs/promises'
-import { dirname, join } from 'node:path'
-import { text } from 'node:stream/consumers'
+import { mkdir, open } from 'node:fs/promises'
+import { dirname } from 'node:path'
 import { stripVTControlCharacters } from 'node:util'
-import { messageOf } from '../../shared/errors.ts'
-import { AppServer, AppServerEnded, STDERR_TAIL_CHARACTERS } from '../codex/app-server.ts'
+import { AppServer, AppServerEnded } from '../codex/app-server.ts'
 import { CodexError, failureInOutput, failureOf } from '../codex/failure.ts'
 import { type Home, sqliteHomeArguments } from '../codex/home.ts'
+import { withoutRejectedValues } from '../codex/rejected-values.ts'
 import type { Command } from '../hosts/host.ts'
 import type { Child } from '../process/child.ts'
 import { livenessOf } from '../process/identity.ts'
 import type { Run } from '../process/run.ts'
 import { surveyChild } from '../process/survey.ts'
 import { isOrphan } from '../process/sweep.ts'
+import { logPathOf, maskingLog, tailOf } from './claimant-log.ts'
 import type { ClaimantOutcome } from './supervisor-machine.ts'
 
 const REJECTED_CONFIG = /Invalid configuration; using defaults.*/
@@ -44,7 +43,7 @@ export async function startClaimant(run: Run, home: Home, executable: string): P
   const server = await AppServer.start(run.children, { ...spec, command }, log.fd).finally(() => log.close())
   return {
     child: server.child,
-    outcome: outcomeOf(server, home, logPath),
+    outcome: maskingLog(run, logPath, outcomeOf(server, home, logPath)),
     leave: () => server.child.leave().then(() => server.endInput()),
   }
 }
@@ -61,7 +60,7 @@ export async function adoptClaimant(run: Run, home: Home): Promise<Claimant | nu
     const outcome = child.ended.then(() =>
       failed(home, logPathOf(run, home), 'The Codex that an earlier Tender had left to index has ended.'),
     )
-    return { child, outcome, leave: () => child.leave() }
+    return { child, outcome: maskingLog(run, logPathOf(run, home), outcome), leave: () => child.leave() }
   }
   return null
 }
@@ -84,7 +83,8 @@ async function outcomeOf(server: AppServer, home: Home, logPath: string): Promis
     await checkHome(home, (await server.initialize()).codexHome)
     // With a config that it rejects, Codex goes on without the sqlite_home in it.
     const rejection =
-      home.sqliteHome !== home.path && REJECTED_CONFIG.exec(stripVTControlCharacters(await tailOf(logPath)))
+      home.sqliteHome !== home.path &&
+      REJECTED_CONFIG.exec(withoutRejectedValues(stripVTControlCharacters(await tailOf(logPath))))
     return rejection
       ? { kind: 'failed', failure: { kind: 'config', detail: rejection[0], paths: [] } }
       : { kind: 'answered' }
@@ -105,17 +105,4 @@ async function failed(home: Home, logPath: string, ending: string): Promise<Clai
   // Every claimant that starts early prints the waiting line. Only the timeout makes it the cause.
   const merelyWaited = failure.kind === 'backfill' && !failure.detail.includes('timed out waiting')
   return { kind: 'failed', failure: merelyWaited ? { ...failure, kind: 'exits', paths: [] } : failure }
-}
-
-function logPathOf(run: Run, home: Home): string {
-  return join(run.dataFolder, 'logs', `claimant-${home.key}.log`)
-}
-
-async function tailOf(path: string): Promise<string> {
-  try {
-    const start = Math.max(0, (await stat(path)).size - STDERR_TAIL_CHARACTERS)
-    return (await text(createReadStream(path, { start }))).trimEnd()
-  } catch (error) {
-    return `Its log cannot be read: ${messageOf(error)}`
-  }
 }

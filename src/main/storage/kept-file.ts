@@ -4,6 +4,7 @@ import { isDeepStrictEqual } from 'node:util'
 import { codeOf, messageOf } from '../../shared/errors.ts'
 import { storedFileWords as words } from '../../shared/words/stored-files.ts'
 import { currentVersion, type Format, isObject, type JsonObject, versionOf } from './format.ts'
+import { parseJson, problemsIn } from './problems.ts'
 import { salvage, type Salvaged, withUnknownKeys } from './salvage.ts'
 import type { Saves } from './saves.ts'
 import { backUpEarlierVersion, readWith, serialize, type Stored, writeText } from './stored-file.ts'
@@ -18,13 +19,13 @@ export interface KeptFileOptions {
 export function readKept<T>(path: string, format: Format<T>): Promise<Stored<Salvaged<T>>> {
   const slips: string[] = []
   const parse = (text: string): unknown => {
-    if (!format.typed) return JSON.parse(text)
+    if (!format.typed) return parseJson(text)
     const { json, slip } = parseTyped(text)
     if (slip) slips.push(slip)
     return json
   }
-  return readWith(path, format, parse, (json) => {
-    const salvaged = salvage(json, format.schema)
+  return readWith(path, format, parse, (json, text) => {
+    const salvaged = salvage(json, format.schema, problemsIn(text))
     return { ...salvaged, problems: [...slips, ...salvaged.problems] }
   })
 }

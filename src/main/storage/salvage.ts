@@ -1,5 +1,4 @@
-import * as z from 'zod'
-import { storedFileWords as words } from '../../shared/words/stored-files.ts'
+import type * as z from 'zod'
 import { isObject, type JsonObject } from './format.ts'
 
 type Path = PropertyKey[]
@@ -16,17 +15,22 @@ export interface Salvaged<T> {
  * Parses contents that may have bad values, by leaving each one out. A default then takes its place. Where there is
  * none, the smallest thing around it that can be spared goes, such as one profile. Throws if that is everything.
  */
-export function salvage<T>(contents: JsonObject, schema: z.ZodType<T>): Salvaged<T> {
+export function salvage<T>(
+  contents: JsonObject,
+  schema: z.ZodType<T>,
+  describe: (issue: z.core.$ZodIssue) => string,
+): Salvaged<T> {
   let json = contents
   const problems: string[] = []
   for (let round = 0; ; round++) {
     const parsed = schema.safeParse(json)
     if (parsed.success) return { value: parsed.data, json, problems }
     const doomed = new Set<string>()
-    for (const { path, message } of parsed.error.issues) {
+    for (const issue of parsed.error.issues) {
+      const { path } = issue
       const value = valueAt(json, path)
       // After the first round, what is missing has been left out here, and was named then.
-      if (round === 0 || value !== undefined) problems.push(words.badValue(z.core.toDotPath(path), value, message))
+      if (round === 0 || value !== undefined) problems.push(describe(issue))
       const spared = partToLeaveOut(json, path)
       if (spared.length === 0) throw parsed.error
       doomed.add(JSON.stringify(spared))

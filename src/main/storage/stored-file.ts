@@ -6,6 +6,7 @@ import * as z from 'zod'
 import { codeOf, messageOf } from '../../shared/errors.ts'
 import { namesIn } from './folders.ts'
 import { currentVersion, type Format, isObject, type JsonObject, migrate, versionOf } from './format.ts'
+import { parseJson, problemsIn } from './problems.ts'
 
 /** A draft names no writer, so only its age tells that a crash left it. A write takes milliseconds. */
 const ABANDONED_DRAFT_MS = 3_600_000
@@ -17,7 +18,7 @@ export type Stored<T> =
 
 /** Reads a file of any earlier version as the current one. One bad value makes it `damaged`. Writes nothing. */
 export function readStored<T>(path: string, format: Format<T>): Promise<Stored<T>> {
-  return readWith(path, format, JSON.parse, (json) => format.schema.parse(json))
+  return readWith(path, format, parseJson, (json) => format.schema.parse(json))
 }
 
 /** Reads and migrates a file, with the caller's own ways to parse its text and to check its contents. */
@@ -25,7 +26,7 @@ export async function readWith<T>(
   path: string,
   format: Format<unknown>,
   parse: (text: string) => unknown,
-  check: (json: JsonObject) => T,
+  check: (json: JsonObject, text: string) => T,
 ): Promise<Stored<T>> {
   let bytes: Buffer
   try {
@@ -36,13 +37,15 @@ export async function readWith<T>(
   }
   const newer = { kind: 'newer', cause: `${path} was written by a newer Tender` } as const
   let isNewer = false
+  let text = ''
   try {
-    const json = parse(new TextDecoder().decode(bytes))
+    text = new TextDecoder().decode(bytes)
+    const json = parse(text)
     if (!isObject(json)) throw new Error('It holds no JSON object.')
     isNewer = versionOf(json, format) > currentVersion(format)
-    return isNewer && !format.frozen ? newer : { kind: 'found', value: check(migrate(json, format)) }
+    return isNewer && !format.frozen ? newer : { kind: 'found', value: check(migrate(json, format), text) }
   } catch (error) {
-    const problem = error instanceof z.ZodError ? z.prettifyError(error) : messageOf(error)
+    const problem = error instanceof z.ZodError ? error.issues.map(problemsIn(text)).join('\n') : messageOf(error)
     return isNewer ? newer : { kind: 'damaged', cause: `${path} is damaged: ${problem}` }
   }
 }

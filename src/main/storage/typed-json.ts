@@ -8,9 +8,18 @@ export function parseTyped(text: string): { json: unknown; slip: string | null }
   const errors: ParseError[] = []
   const json: unknown = parse(text, errors, { allowTrailingComma: true, allowEmptyContent: true })
   const [first] = errors
-  if (!first) return { json: json ?? {}, slip: null }
-  const line = text.slice(0, first.offset).split('\n').length
-  return { json, slip: words.slip(line, printParseErrorCode(first.error)) }
+  return first ? { json, slip: describe(text, first) } : { json: json ?? {}, slip: null }
+}
+
+/** Where a text first departs from strict JSON. */
+export function firstSyntaxError(text: string): string | undefined {
+  const errors: ParseError[] = []
+  parse(text, errors, { disallowComments: true })
+  return errors[0] && describe(text, errors[0])
+}
+
+function describe(text: string, { offset, error }: ParseError): string {
+  return words.slip(text.slice(0, offset).split('\n').length, printParseErrorCode(error))
 }
 
 /** Sets top-level keys, and leaves the rest of the text as it was typed. */

@@ -44,9 +44,12 @@ export function ProfileFields({ profile, onRemove }: { profile: Profile; onRemov
 /** The profile that its fields now hold. Throws for a variable without a name. */
 export function typedProfile(id: string, field: (name: string) => string): Profile {
   const resumeArguments = splitCommandLine(field(`resume-${id}`))
-  const variables = splitCommandLine(field(`variables-${id}`)).map((word) => {
+  const variables = splitCommandLine(field(`variables-${id}`)).map((word, index) => {
     const at = word.indexOf('=')
-    if (at < 1) throw new Error(`Write the variable "${word}" as NAME=value.`)
+    if (at < 1)
+      throw new Error(
+        `Write each variable as NAME=value, with quotes around a value that has spaces. Word ${index + 1} is not.`,
+      )
     return [word.slice(0, at), word.slice(at + 1)] as const
   })
   return {

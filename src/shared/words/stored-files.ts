@@ -1,9 +1,6 @@
 /** Enough to act on. A file that is wrong throughout must not fill the window. */
 const PROBLEMS_SHOWN = 5
 
-/** A longer value may be a command or a secret, and these words are logged. */
-const VALUE_CHARACTERS = 40
-
 export const storedFileWords = {
   setAside: (cause: string, path: string): string => `${cause}\nTender started without it, and kept it as ${path}.`,
   leftAlone: (cause: string): string =>
@@ -17,11 +14,10 @@ export const storedFileWords = {
     return [headline, ...problems.slice(0, PROBLEMS_SHOWN), ...more].join('\n')
   },
 
-  badValue(key: string, value: unknown, reason: string): string {
-    if (value === undefined) return `${key} is missing.`
-    const text = JSON.stringify(value)
-    const shown = text.length <= VALUE_CHARACTERS ? `is ${text}` : 'is not valid'
-    return `${key} ${shown}. ${reason.replace(/\.?$/, '.')}`
+  /** `reason` is null for a value that is missing. The value itself may be a secret, and these words are logged. */
+  badValue(key: string, line: number | undefined, reason: string | null): string {
+    const fault = reason === null ? 'is missing.' : `is not valid. ${reason.replace(/\.?$/, '.')}`
+    return `${line === undefined ? '' : `Line ${line}: `}${key || 'The file'} ${fault}`
   },
 
   /** `code` is the parser's, such as `CommaExpected`. */

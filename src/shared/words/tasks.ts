@@ -1,4 +1,4 @@
-import { joinCommandLine } from '../command-line.ts'
+import { joinCommandLine, withoutAssignedValue } from '../command-line.ts'
 import type { Listener } from '../processes.ts'
 import type { Health, TaskRecord, TaskView } from '../tasks.ts'
 
@@ -21,7 +21,7 @@ export const TASK_ERRORS = {
     `The task ${name} was told to stop, but Tender could not check that nothing of it is left. ${cause}`,
   broken: (name: string, cause: string) => `Tender met an error as the task ${name} ended: ${cause}`,
   noCommand: 'A task needs a command.',
-  notFound: (file: string) => `The command "${file}" was not found, or is not executable.`,
+  notFound: (file: string) => `The command "${withoutAssignedValue(file)}" was not found, or is not executable.`,
   nameTaken: (name: string) => `The task "${name}" is still running. Stop it first, or choose another name.`,
   unknown: (name: string) => `This workspace has no task named "${name}".`,
   outlasted: (name: string, cause: string) => `The task "${name}" has not ended yet: ${cause}.`,

@@ -1,6 +1,7 @@
 import { readFile } from 'node:fs/promises'
 import type { Finding } from '../../../shared/findings.ts'
 import { brokenSignIn, rejectedConfig } from '../../../shared/words/findings-setup.ts'
+import { lineOfKey } from '../config-lines.ts'
 import type { Home } from '../home.ts'
 import { complaintIn } from './codex-program.ts'
 import { sizeOf } from './file-looks.ts'
@@ -23,7 +24,7 @@ export async function checkConfig({ home, codex }: Look): Promise<Finding[]> {
   const complaint = complaintIn(result)
   if (result.timedOut || !/config|\.toml|provider/i.test(complaint)) throw new Error(complaint)
   const named = fileNamedIn(complaint)
-  const line = named ? null : await lineOf(home, own, complaint)
+  const line = named ? null : await lineOf(home, own, complaint.replace('Model provider `…`', '`model_provider`'))
   return [rejectedConfig(line ? `${own}, line ${line}: ${complaint}` : complaint, named ?? own)]
 }
 
@@ -32,19 +33,9 @@ function fileNamedIn(complaint: string): string | undefined {
 }
 
 /** Finds the line of the config that Codex complains of. New Codex names a key or a value, and no line. */
-async function lineOf({ host }: Home, path: string, complaint: string): Promise<number | null> {
-  const name = [...complaint.matchAll(/`([^`]+)`/g)].at(-1)?.[1]?.split('.').at(-1)
-  const lines = (await readFile(host.outsidePath(path), 'utf8').catch(() => '')).split('\n')
-  const matches = lines.flatMap((line, at) =>
-    name &&
-    line
-      .split('#')[0]
-      ?.split(/[^\w-]/)
-      .includes(name)
-      ? at + 1
-      : [],
-  )
-  return matches.length === 1 ? (matches[0] ?? null) : null
+async function lineOf({ host }: Home, path: string, words: string): Promise<number | null> {
+  const name = /.*`([\w."'-]+)(?:`| = )/s.exec(words)?.[1]
+  return name ? lineOfKey(await readFile(host.outsidePath(path), 'utf8').catch(() => ''), name) : null
 }
 
 export async function checkSignIn({ home, codex, settings, syntax }: Look): Promise<Finding[]> {

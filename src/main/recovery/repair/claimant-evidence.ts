@@ -1,15 +1,15 @@
 import { readFile } from 'node:fs/promises'
-import { join } from 'node:path'
 import { isGone } from '../../codex/checks/file-looks.ts'
 import type { Home } from '../../codex/home.ts'
 import type { Run } from '../../process/run.ts'
+import { logPathOf } from '../claimant-log.ts'
 
 /**
  * Whether the claimant that has just indexed a home leaves nothing to ask Codex: it started, it took the
  * configuration, and there is no saved sign-in that could be broken.
  */
 export async function claimantSettledSetup(run: Run, home: Home): Promise<boolean> {
-  const log = await readFile(join(run.dataFolder, 'logs', `claimant-${home.key}.log`), 'utf8').catch(() => null)
+  const log = await readFile(logPathOf(run, home), 'utf8').catch(() => null)
   if (log === null || log.includes('Invalid configuration')) return false
   return isGone(home, home.host.path.join(home.path, 'auth.json'))
 }
