@@ -1,4 +1,4 @@
-import type { Log } from '../../shared/errors.ts'
+import { ignoreFullDisk, type Log } from '../../shared/errors.ts'
 import { CHILD_ID_VARIABLE, type Environment, type Host } from '../hosts/host.ts'
 import type { Children } from './children.ts'
 import { randomId } from './identity.ts'
@@ -38,7 +38,8 @@ export async function askLoginShell(
   if (!args) return { env: inherited, timedOut: false }
 
   const command = { file, args, cwd: '/', env: inherited }
-  const result = await runChild(children, { host, command, subject: 'login', label: 'Login shell' }, timeoutMs)
+  const spec = { host, command, subject: 'login', label: 'Login shell', onUnrecorded: ignoreFullDisk }
+  const result = await runChild(children, spec, timeoutMs)
   const [, listing, after] = result.stdout.split(marker)
   // An interactive shell ignores SIGTERM, so after a timeout it may still report what half a profile has set.
   if (result.timedOut || listing === undefined || after === undefined) {
