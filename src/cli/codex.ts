@@ -3,7 +3,14 @@ import { indexNotice, noStandByText, unrecordedWarning } from '../shared/words/i
 import { TERMINAL } from '../shared/words/stand-by.ts'
 import type { StartChoices } from '../main/codex/config-layers.ts'
 import { CodexError } from '../main/codex/failure.ts'
-import { opensIndex, profileIn, resumedIn, sqliteOverrideIn, workingFolderIn } from '../main/codex/codex-arguments.ts'
+import {
+  logOverrideIn,
+  opensIndex,
+  profileIn,
+  resumedIn,
+  sqliteOverrideIn,
+  workingFolderIn,
+} from '../main/codex/codex-arguments.ts'
 import { codexCommand } from '../main/recovery/codex-command.ts'
 import { dataFolderFault } from '../main/recovery/data-folder-fault.ts'
 import { copyLabels } from '../main/recovery/labels/keep-labels.ts'
@@ -94,7 +101,12 @@ export async function codex(context: Context, args: string[], options: CodexOpti
 
 /** What Codex's own arguments say about the index. A relative folder counts from where Codex works. */
 function choicesIn(args: string[]): StartChoices {
-  return { sqliteOverride: sqliteOverrideIn(args), profile: profileIn(args), cwd: resolve(workingFolderIn(args) ?? '') }
+  return {
+    sqliteOverride: sqliteOverrideIn(args),
+    logOverride: logOverrideIn(args),
+    profile: profileIn(args),
+    cwd: resolve(workingFolderIn(args) ?? ''),
+  }
 }
 
 /** Null if none is needed, or if none can be had, in which case it says why. */

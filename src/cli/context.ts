@@ -55,6 +55,7 @@ export async function openRecovery(
   ])
   const recovery = new Recovery({
     run,
+    readOnly,
     readers: indexReaders(installation, { progressAfter }),
     codexSearch: () => ({ setting: codexPath || null, beside: installation.codexBeside }),
   })
@@ -72,10 +73,10 @@ export interface HomeChoice extends StartChoices {
 }
 
 /** Starts nothing, so the environment is the caller's alone. */
-export async function locate(recovery: Recovery, { home, sqliteOverride, cwd, profile }: HomeChoice): Promise<Home> {
+export async function locate(recovery: Recovery, { home, ...choices }: HomeChoice): Promise<Home> {
   const { hosts } = recovery.run
   const { host, path } = home === undefined ? { host: hosts.local, path: null } : hosts.locate(home)
-  return recovery.locate({ host, path, sqliteOverride, cwd, profile, env: await host.environment() })
+  return recovery.locate({ host, path, ...choices, env: await host.environment() })
 }
 
 /** For a command that starts Codex. The caller's PATH is usually the login's already, and asking costs a shell. */

@@ -21,6 +21,7 @@ export interface DoctorOptions {
 export async function doctor(context: Context, options: DoctorOptions): Promise<number> {
   const recovery = await openRecovery(context)
   const home = await locateForCodex(recovery, options)
+  await recovery.builds.confirm(home)
   const mending = options.fix ? await fix(context, recovery, home) : null
   const findings = mending?.findings ?? (await check(recovery, home))
 

@@ -2,6 +2,7 @@ import { type Finding, type FindingKind, needsAttention } from '../shared/findin
 import type { HandBackReport } from '../shared/stand-by.ts'
 import { recoveredText } from '../shared/words/findings.ts'
 import { indexNotice } from '../shared/words/index-notices.ts'
+import { inspectIndex } from '../main/codex/databases.ts'
 import { claimantSettledSetup } from '../main/recovery/repair/claimant-evidence.ts'
 import type { Supervisor } from '../main/recovery/supervisor.ts'
 import { type Context, EXIT, locateForCodex, openRecovery } from './context.ts'
@@ -25,7 +26,8 @@ export async function recover(context: Context, options: RecoverOptions): Promis
   const { json } = options
   const recovery = await openRecovery(context)
   const home = await locateForCodex(recovery, options)
-  const wasReady = (await home.reader.inspect(home.sqliteHome)).state === 'ready'
+  await recovery.builds.confirm(home)
+  const wasReady = (await inspectIndex(home)).state === 'ready'
   const { supervisor, handedBack } = await seeThrough(context, recovery, home, {
     ...options,
     show: json ? printEvents : showProgress,

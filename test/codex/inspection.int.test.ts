@@ -88,7 +88,7 @@ it('sees a wedge behind the complete index that another build has left', async (
   open(join(home.path, 'state_6.sqlite')).exec(
     "CREATE TABLE backfill_state AS SELECT 'complete' AS status, NULL AS last_watermark, 0 AS updated_at",
   )
-  expect(await reader.inspect(home.path)).toMatchObject({ state: 'leased', database: home.database })
+  expect(await reader.inspect(home.path, 'state_5.sqlite')).toMatchObject({ state: 'leased', database: home.database })
 })
 
 it('says that the disk is full where SQLite blames its I/O', async ({ skip }) => {

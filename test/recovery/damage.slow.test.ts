@@ -4,7 +4,6 @@ import { describe, expect, it, vi } from 'vitest'
 import { explain } from '../../src/main/recovery/explain.ts'
 import { shortCall } from '../../src/main/recovery/short-call.ts'
 import { approachGate } from '../../src/main/recovery/start-gate.ts'
-import { DATABASE_NAMES } from '../../src/shared/words/databases.ts'
 import { failureNotice } from '../../src/shared/words/failure-notices.ts'
 import { indexNotice } from '../../src/shared/words/index-notices.ts'
 import { codexHome } from '../support/codex-home.ts'
@@ -15,6 +14,8 @@ import { tempFolder } from '../support/temp-folder.ts'
 import { makeReady } from '../support/wedge.ts'
 import { damageTable, leakPage, setAside } from './fixtures/damage.ts'
 import { supervise } from './fixtures/supervise.ts'
+
+const DATABASE_NAMES = ['state_5.sqlite', 'goals_1.sqlite', 'memories_1.sqlite', 'queue_1.sqlite', 'logs_2.sqlite']
 
 /** A home that an earlier run has made ready, so that its Codex needs no first start. */
 async function knownHome(codex = currentCodex) {

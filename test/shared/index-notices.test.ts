@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest'
-import { backupWarning, DATABASE_NAMES } from '../../src/shared/words/databases.ts'
+import { backupWarning } from '../../src/shared/words/databases.ts'
 import { failureNotice } from '../../src/shared/words/failure-notices.ts'
 import { indexNotice, indexSummary } from '../../src/shared/words/index-notices.ts'
 
@@ -39,7 +39,8 @@ it('does not call an index ready while Codex may not start on it, or starts on d
 
 it('says of each database what it holds, and nothing that another one holds', () => {
   const subjects = ['pins', 'the goals', 'makes its memories', 'queued', 'diagnostic logs']
-  for (const [at, name] of DATABASE_NAMES.entries()) {
+  const names = ['state_6.sqlite', 'goals_1.sqlite', 'memories_v2_1.sqlite', 'queue_1.sqlite', 'logs_2.sqlite']
+  for (const [at, name] of names.entries()) {
     const { advice } = failureNotice({ kind: 'damaged', detail: '', paths: [`/home/${name}`] })
     for (const text of [advice, backupWarning(`C:\\home\\db-backups\\sqlite-1-0\\${name}`)]) {
       expect(subjects.filter((subject) => text.includes(subject))).toEqual([subjects[at]])

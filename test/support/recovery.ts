@@ -56,11 +56,16 @@ export interface WatchedCodex {
   startsOnIndex(): string[]
 }
 
-/** Real Codex behind a program that notes each start, and first runs the source text `prelude`. */
-export function watchedCodex(codex: Codex = currentCodex, prelude = ''): WatchedCodex {
+/**
+ * Real Codex behind a program that notes each start, and first runs the source text `prelude`. The start that makes an
+ * empty index, which every new build gets, is left out of both unless `onEmptyHome` is set.
+ */
+export function watchedCodex(codex: Codex = currentCodex, prelude = '', { onEmptyHome = false } = {}): WatchedCodex {
   const folder = tempFolder()
   const log = join(folder, 'starts')
-  const source = `fs.appendFileSync(${JSON.stringify(log)}, args.join(' ') + '\\n')
+  const source = `if (${!onEmptyHome} && args.includes('skills.bundled.enabled=false'))
+      return become(${JSON.stringify(codex.binary)}, ...args)
+    fs.appendFileSync(${JSON.stringify(log)}, args.join(' ') + '\\n')
     ${prelude}
     become(${JSON.stringify(codex.binary)}, ...args)`
   const executable = writeProgram(folder, 'codex', source)

@@ -33,7 +33,16 @@ export function opensIndex(args: string[]): boolean {
 
 /** The folder of the last `-c sqlite_home=…`. */
 export function sqliteOverrideIn(args: string[]): string | undefined {
-  const texts = occurrences(args, CONFIG).flatMap(({ value }) => /^\s*sqlite_home\s*=(.*)$/s.exec(value)?.[1] ?? [])
+  return lastSetting(args, /^\s*sqlite_home\s*=(.*)$/s)
+}
+
+/** The folder of the last `-c log_dir=…`. */
+export function logOverrideIn(args: string[]): string | undefined {
+  return lastSetting(args, /^\s*log_dir\s*=(.*)$/s)
+}
+
+function lastSetting(args: string[], setting: RegExp): string | undefined {
+  const texts = occurrences(args, CONFIG).flatMap(({ value }) => setting.exec(value)?.[1] ?? [])
   const text = texts.at(-1)?.trim()
   if (text === undefined) return undefined
   try {

@@ -1,6 +1,7 @@
 import { readdir, stat } from 'node:fs/promises'
 import { size } from '../../shared/words/figures.ts'
 import type { Failure } from '../../shared/start-failures.ts'
+import { databaseOf } from './databases.ts'
 import { HISTORY_FOLDERS } from './history.ts'
 import type { Home } from './home.ts'
 
@@ -15,10 +16,16 @@ function namesIn({ host }: Home, folder: string): Promise<string[]> {
   return readdir(host.outsidePath(folder)).catch(() => [])
 }
 
+/** Codex sets a database aside in a folder beside it. */
+export function backupFolders({ host, sqliteHome, logFolder }: Home): string[] {
+  return [...new Set([sqliteHome, logFolder ?? sqliteHome])].map((folder) => host.path.join(folder, 'db-backups'))
+}
+
 /** The databases that Codex has set aside as corrupt. */
 export async function listBackups(home: Home): Promise<string[]> {
-  const folder = home.host.path.join(home.sqliteHome, 'db-backups')
-  return (await namesIn(home, folder)).map((name) => home.host.path.join(folder, name))
+  const list = async (folder: string): Promise<string[]> =>
+    (await namesIn(home, folder)).map((name) => home.host.path.join(folder, name))
+  return (await Promise.all(backupFolders(home).map(list))).flat()
 }
 
 export async function hasHistory(home: Home): Promise<boolean> {
@@ -30,7 +37,7 @@ export function isTooLongForDaemon(home: Home): boolean {
 }
 
 export async function hugeLogDatabase(home: Home): Promise<Failure | null> {
-  const path = await logDatabaseOf(home)
+  const path = await databaseOf(home, 'logs')
   const bytes = (path && (await stat(home.host.outsidePath(path)).catch(() => null))?.size) || 0
   if (!path || bytes <= LOG_DATABASE_LIMIT_BYTES) return null
   return { kind: 'log-database', detail: `It has grown to ${size(bytes)}.`, paths: [path] }
@@ -41,15 +48,8 @@ export async function hugeLogDatabase(home: Home): Promise<Failure | null> {
  * error still names the index.
  */
 export async function logDatabaseFault(home: Home): Promise<Failure | null> {
-  const [huge, path] = await Promise.all([hugeLogDatabase(home), logDatabaseOf(home)])
+  const [huge, path] = await Promise.all([hugeLogDatabase(home), databaseOf(home, 'logs')])
   if (huge || !path) return huge
   const detail = await home.reader.findDamage(path).catch(() => null)
   return detail === null ? null : { kind: 'log-database', detail, paths: [path] }
-}
-
-/** Of several, the one with the highest number, which the latest Codex writes to. */
-export async function logDatabaseOf(home: Home): Promise<string | null> {
-  const names = (await namesIn(home, home.sqliteHome)).filter((name) => /^logs_\d+\.sqlite$/.test(name))
-  const name = names.sort((a, b) => a.localeCompare(b, 'en', { numeric: true })).at(-1)
-  return name ? home.host.path.join(home.sqliteHome, name) : null
 }

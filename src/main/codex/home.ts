@@ -3,6 +3,7 @@ import { stat } from 'node:fs/promises'
 import { codeOf, messageOf } from '../../shared/errors.ts'
 import type { Environment, Host } from '../hosts/host.ts'
 import { readIndexSetting, type StartChoices } from './config-layers.ts'
+import type { BuildAnswers } from './databases.ts'
 import { CodexError } from './failure.ts'
 import type { IndexReader } from './index-reader.ts'
 
@@ -17,10 +18,14 @@ export interface HomeRequest extends StartChoices {
 export interface Home {
   host: Host
   reader: IndexReader
+  /** Knows which databases Codex uses. See `databases.ts`. */
+  builds: BuildAnswers
   path: string
   /** False only for a default home that Codex has yet to create. */
   exists: boolean
   sqliteHome: string
+  /** The setting `log_dir`, where some builds keep their log database. */
+  logFolder: string | null
   /** Whether Codex finds `sqliteHome` only when told with `-c`. */
   overridden: boolean
   /** The file of an administrator's that sets `sqlite_home`, which no argument can then override. */
@@ -33,7 +38,10 @@ export interface Home {
 }
 
 /** Resolves the home and its SQLite folder as Codex does. */
-export async function locateHome(request: HomeRequest, reader: IndexReader): Promise<Home> {
+export async function locateHome(
+  request: HomeRequest,
+  { reader, builds }: Pick<Home, 'reader' | 'builds'>,
+): Promise<Home> {
   const { host } = request
   const userHome = await host.userHome()
   const named = request.path ?? (request.env.CODEX_HOME || null)
@@ -41,7 +49,7 @@ export async function locateHome(request: HomeRequest, reader: IndexReader): Pro
   const exists = await isFolder(host, path)
   if (!exists && named !== null) throw new CodexError('home-missing', `${path} does not exist.`, [path])
 
-  const { folder, overridden, pinnedBy, problem } = await readIndexSetting(host, request.env, path, request)
+  const { folder, logFolder, overridden, pinnedBy, problem } = await readIndexSetting(host, request.env, path, request)
   const variable = request.env.CODEX_SQLITE_HOME?.trim()
   const env = { ...request.env }
   // Codex refuses a CODEX_HOME that does not exist, but creates its default.
@@ -50,7 +58,20 @@ export async function locateHome(request: HomeRequest, reader: IndexReader): Pro
   if (variable) env.CODEX_SQLITE_HOME = host.path.resolve(variable)
   const sqliteHome = await reader.realPath(folder ?? (variable ? host.path.resolve(variable) : path))
   const key = createHash('sha256').update(`${host.id}\0${sqliteHome}`).digest('hex').slice(0, 32)
-  return { host, reader, path, exists, sqliteHome, overridden, pinnedBy, key, configProblem: problem, env }
+  return {
+    host,
+    reader,
+    builds,
+    path,
+    exists,
+    sqliteHome,
+    logFolder,
+    overridden,
+    pinnedBy,
+    key,
+    configProblem: problem,
+    env,
+  }
 }
 
 /**
@@ -58,8 +79,8 @@ export async function locateHome(request: HomeRequest, reader: IndexReader): Pro
  * this one is. Throws if the home is gone, or if Codex can no longer be told.
  */
 export async function relocateHome(home: Home): Promise<Home> {
-  const { host, env, reader, key, sqliteHome } = home
-  const now = await locateHome({ host, env, path: home.exists ? home.path : null }, reader)
+  const { host, env, key, sqliteHome } = home
+  const now = await locateHome({ host, env, path: home.exists ? home.path : null }, home)
   if (now.key === key) return now
   if (now.pinnedBy === null) return { ...now, key, sqliteHome, overridden: true }
   throw new CodexError('index-moved', `${now.pinnedBy} now puts the index in ${now.sqliteHome}.`, [now.pinnedBy])

@@ -27,10 +27,10 @@ export function indexReaders(files: WorkerFiles, options?: ReaderOptions): Index
 function withPathsFor({ outsidePath }: Host, reader: IndexReader): IndexReader {
   return {
     ...reader,
-    inspect: (sqliteHome) => reader.inspect(outsidePath(sqliteHome)),
+    inspect: (sqliteHome, name) => reader.inspect(outsidePath(sqliteHome), name),
     findDamage: (database) => reader.findDamage(outsidePath(database)),
     query: (database, ...rest) => reader.query(outsidePath(database), ...rest),
     compareHistory: (home, index, transcripts) =>
-      reader.compareHistory(home, outsidePath(index), outsidePath(transcripts)),
+      reader.compareHistory(home, outsidePath(index), transcripts && outsidePath(transcripts)),
   }
 }

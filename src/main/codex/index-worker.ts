@@ -4,12 +4,13 @@ import { join } from 'node:path'
 import { workerData } from 'node:worker_threads'
 import { codeOf, messageOf } from '../../shared/errors.ts'
 import type { Verdict } from '../../shared/index-status.ts'
+import { latestOf } from '../../shared/words/databases.ts'
 import { serveInThread } from '../process/worker-thread.ts'
 import { type Comparison, compareHistory, OFFSETS_QUERY, THREADS_QUERY } from './checks/compare-history.ts'
 import { examineFiles, findFileFaults } from './checks/conversation-files.ts'
 import { type HistoryFile, largestAfter, largestIn, listHistory, listWholeHistory, progressAt } from './history.ts'
 import { readDatabase, type Row } from './read-only-database.ts'
-import { BACKFILL_QUERY, blamingFullDisk, DATABASES, ROWS_QUERY, verdictOfError, verdictOfRow } from './verdict.ts'
+import { BACKFILL_QUERY, blamingFullDisk, ROWS_QUERY, verdictOfError, verdictOfRow } from './verdict.ts'
 
 /** Progress is asked for at every checkpoint, and a walk for each would grow with the square of the history. */
 const LISTING_LIFETIME_MS = 60_000
@@ -26,11 +27,13 @@ function recentListing(home: string): HistoryFile[] {
   return listing.files
 }
 
-function inspect(sqliteHome: string): Verdict {
+function inspect(sqliteHome: string, wanted?: string): Verdict {
   let database: string | null = null
   try {
-    if (!readdirSync(sqliteHome).includes(DATABASES.index)) return { state: 'unindexed', database, watermark: null }
-    const path = (database = join(sqliteHome, DATABASES.index))
+    const names = readdirSync(sqliteHome)
+    const name = wanted ?? latestOf(names, 'index')
+    if (name === null || !names.includes(name)) return { state: 'unindexed', database, watermark: null }
+    const path = (database = join(sqliteHome, name))
     // SQLite would say only "unable to open database file".
     accessSync(path, constants.R_OK)
     return readDatabase(path, binding, (query) =>
@@ -68,8 +71,8 @@ function findDamage(database: string): string | null {
  * Reads the transcripts, then the files, then the rows, and compares them. A file only grows, and comes before its row.
  * In this order, a Codex at work shows no false difference.
  */
-function compareWithIndex(home: string, index: string, transcripts: string): Comparison {
-  const offsets = offsetsIn(transcripts)
+function compareWithIndex(home: string, index: string, transcripts: string | null): Comparison {
+  const offsets = transcripts ? offsetsIn(transcripts) : []
   const files = listWholeHistory(home)
   const threads = readDatabase(index, binding, (query) => query(THREADS_QUERY))
   return compareHistory(home, files, threads, offsets)

@@ -34,9 +34,9 @@ export function localIndexReader(files: WorkerFiles, { checksApart, progressAfte
   const slow = thread(SLOW_IDLE_MS)
   const checks = checksApart ? thread(CHECKS_IDLE_MS) : slow
   return {
-    inspect: (sqliteHome) =>
+    inspect: (sqliteHome, name) =>
       quick
-        .call('inspect', sqliteHome)
+        .call('inspect', sqliteHome, name)
         .catch((error: unknown) => ({ state: 'unreadable', database: null, cause: messageOf(error) })),
     query: (...args) => pastLock(() => (checksApart ? quick : slow).call('query', ...args)),
     findDamage: (database) => pastLock(() => slow.call('findDamage', database)),

@@ -3,7 +3,6 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import { messageOf } from '../../shared/errors.ts'
 import type { Verdict } from '../../shared/index-status.ts'
-import type { IndexReader } from './index-reader.ts'
 
 const PATIENCE_MS = 3000
 const PAUSE_MS = 50
@@ -24,9 +23,9 @@ export async function pastLock<T>(read: () => Promise<T>): Promise<T> {
 }
 
 /** For a caller that looks only once. A supervisor reads a busy index again by itself. */
-export async function inspectPastLock(reader: IndexReader, sqliteHome: string): Promise<Verdict> {
+export async function inspectPastLock(inspect: () => Promise<Verdict>): Promise<Verdict> {
   for (const deadline = performance.now() + PATIENCE_MS; ; await sleep(PAUSE_MS)) {
-    const verdict = await reader.inspect(sqliteHome)
+    const verdict = await inspect()
     if (verdict.state !== 'busy' || performance.now() > deadline) return verdict
   }
 }

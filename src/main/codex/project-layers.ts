@@ -21,8 +21,8 @@ export async function readProjectLayers(
   const { join } = host.path
   const folders = foldersUpFrom(host, await host.realPath(cwd).catch(() => cwd))
   const layers = await Promise.all(folders.map((folder) => readConfigFile(host, join(folder, '.codex', 'config.toml'))))
-  const matters = ({ base, sqliteHome, problem }: ConfigLayer): boolean =>
-    base !== home && (sqliteHome ?? problem) !== null
+  const matters = ({ base, sqliteHome, settings, problem }: ConfigLayer): boolean =>
+    base !== home && (sqliteHome ?? settings.log_dir ?? problem) !== null
   if (!layers.some(matters)) return []
 
   const rules = below.flatMap(({ settings }) => trustSchema.safeParse(settings).data ?? [])

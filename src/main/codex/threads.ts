@@ -1,6 +1,8 @@
 // What Tender reads of conversations in Codex's databases. A column that only some versions have is optional.
 import { readdir } from 'node:fs/promises'
 import * as z from 'zod'
+import { latestOf } from '../../shared/words/databases.ts'
+import { databaseOf, inspectIndex } from './databases.ts'
 import type { Home } from './home.ts'
 import { inspectPastLock } from './passing-locks.ts'
 import type { Row } from './read-only-database.ts'
@@ -41,8 +43,10 @@ export class Threads {
   readonly #home: Home
   readonly #folder: string
 
-  static async in(home: Home, folder: string): Promise<Threads> {
-    const verdict = await inspectPastLock(home.reader, folder)
+  /** In the home's own folder, the index of the Codex that would start now, unless another is named. */
+  static async in(home: Home, folder: string, name?: string): Promise<Threads> {
+    const isCurrent = folder === home.sqliteHome && name === undefined
+    const verdict = await inspectPastLock(() => (isCurrent ? inspectIndex(home) : home.reader.inspect(folder, name)))
     if (verdict.state === 'ready' && verdict.database) return new Threads(home, folder, verdict.database)
     throw new Error(`The index in ${folder} is ${verdict.state}.${'cause' in verdict ? ` ${verdict.cause}` : ''}`)
   }
@@ -124,10 +128,11 @@ export class Threads {
 
   /** Goals and the queue have databases of their own, where the version has them at all. */
   async databasesBeside(family: 'goals' | 'queue'): Promise<string[]> {
-    const { host } = this.#home
-    const pattern = new RegExp(`^${family}_\\d+\\.sqlite$`)
-    const names = (await readdir(host.outsidePath(this.#folder))).filter((name) => pattern.test(name))
-    return names.map((name) => host.path.join(this.#folder, name))
+    const [home, folder] = [this.#home, this.#folder]
+    const names = await readdir(home.host.outsidePath(folder))
+    const own = folder === home.sqliteHome ? await databaseOf(home, family) : latestOf(names, family)
+    const name = own && home.host.path.basename(own)
+    return name && names.includes(name) ? [home.host.path.join(folder, name)] : []
   }
 
   #query(sql: string, ...values: string[]): Promise<Row[]> {

@@ -1,16 +1,6 @@
 import * as z from 'zod'
 import { LEASE_SECONDS, type Verdict } from '../../shared/index-status.ts'
 
-/** Each name is a constant of Codex's build. A file with a higher number is one that another build has left. */
-export const DATABASES = {
-  index: 'state_5.sqlite',
-  transcripts: 'thread_history_1.sqlite',
-  goals: 'goals_1.sqlite',
-  memories: 'memories_1.sqlite',
-  queue: 'queue_1.sqlite',
-  logs: 'logs_2.sqlite',
-}
-
 /** With less room than this, Codex cannot count on writing a row or a turn. */
 export const FULL_DISK_BYTES = 1e6
 

@@ -1,4 +1,5 @@
 import { readdir } from 'node:fs/promises'
+import { backupFolders } from '../codex/home-files.ts'
 import type { Home } from '../codex/home.ts'
 import type { Run } from '../process/run.ts'
 import { recall, remember } from './index-memory.ts'
@@ -43,8 +44,13 @@ export async function wasJustRebuilt(home: Home): Promise<boolean> {
   return (await databasesSetAside(home)).some((path) => Math.abs(ageOf(path)) < FRESH_BACKUP_MS)
 }
 
-async function databasesSetAside({ host, sqliteHome }: Home): Promise<string[]> {
-  const folder = host.path.join(sqliteHome, 'db-backups')
-  const names = await readdir(host.outsidePath(folder), { recursive: true }).catch(() => [])
-  return names.filter((name) => name.endsWith('.sqlite')).map((name) => host.path.join(folder, ...name.split(/[\\/]/)))
+async function databasesSetAside(home: Home): Promise<string[]> {
+  const { host } = home
+  const list = async (folder: string): Promise<string[]> => {
+    const names = await readdir(host.outsidePath(folder), { recursive: true }).catch(() => [])
+    return names
+      .filter((name) => name.endsWith('.sqlite'))
+      .map((name) => host.path.join(folder, ...name.split(/[\\/]/)))
+  }
+  return (await Promise.all(backupFolders(home).map(list))).flat()
 }

@@ -1,8 +1,8 @@
 import { messageOf } from '../../shared/errors.ts'
 import type { Verdict } from '../../shared/index-status.ts'
 import type { Failure } from '../../shared/start-failures.ts'
-import { DATABASE_NAMES } from '../../shared/words/databases.ts'
 import { largeLogIn } from '../codex/checks/databases.ts'
+import { databasesOf } from '../codex/databases.ts'
 import type { Home } from '../codex/home.ts'
 import { type FileStamp, stampOf } from '../codex/file-stamp.ts'
 import { isLockedOut } from '../codex/passing-locks.ts'
@@ -47,10 +47,9 @@ export class DatabaseCheck {
     if (verdict.state === 'uninspectable') return { verdict, damage: null }
     const { host } = home
     // A log of gigabytes takes minutes to read, holds nothing of the user's, and has a finding of its own.
-    const largeLog = await largeLogIn(home)
-    const paths = DATABASE_NAMES.map((name) => host.path.join(home.sqliteHome, name)).filter(
-      (path) => path !== largeLog?.path,
-    )
+    const [databases, largeLog] = await Promise.all([databasesOf(home), largeLogIn(home)])
+    // Codex never discards its transcripts.
+    const paths = databases.flatMap(({ role, path }) => (role === 'transcripts' || path === largeLog?.path ? [] : path))
     const stamps = await Promise.all(paths.map((path) => stampOf(host, path)))
     const found = new Map<string, string>()
     try {

@@ -1,6 +1,7 @@
 import { EventEmitter } from 'node:events'
 import type { Verdict } from '../../shared/index-status.ts'
 import type { Failure } from '../../shared/start-failures.ts'
+import { inspectIndex } from '../codex/databases.ts'
 import { type Home, relocateHome } from '../codex/home.ts'
 import type { Run } from '../process/run.ts'
 import { BackupWatch } from './backup-watch.ts'
@@ -56,10 +57,7 @@ export class IndexObserver extends EventEmitter<{ change: []; backup: [path: str
   /** Reads the index, and reports any rebuild since the last read. */
   async inspect(): Promise<Verdict> {
     const home = this.#home
-    const [verdict, setAside] = await Promise.all([
-      home.reader.inspect(home.sqliteHome),
-      this.#isWanted ? this.backups.look(home) : [],
-    ])
+    const [verdict, setAside] = await Promise.all([inspectIndex(home), this.#isWanted ? this.backups.look(home) : []])
     for (const path of setAside) this.emit('backup', path)
     return verdict
   }

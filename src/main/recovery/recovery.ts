@@ -4,6 +4,7 @@ import { type Home, type HomeRequest, locateHome } from '../codex/home.ts'
 import type { IndexReaders } from '../codex/index-readers.ts'
 import type { Run } from '../process/run.ts'
 import type { Shutdown } from '../process/shutdown.ts'
+import { Builds } from './builds.ts'
 import { Supervisor, type SupervisorEvents } from './supervisor.ts'
 import type { Timing } from './supervisor-machine.ts'
 
@@ -13,11 +14,14 @@ export interface RecoveryOptions {
   /** Asked at each start, as the setting can change. */
   codexSearch(): CodexSearch
   timing?: Timing
+  /** For a run that starts no Codex, not even to learn the names of its databases. */
+  readOnly?: boolean
 }
 
 /** The supervisors of one run: one for each index, however many homes and panes lead to it. */
 export class Recovery extends EventEmitter<SupervisorEvents> {
   readonly run: Run
+  readonly builds: Builds
   readonly supervisors: Supervisor[] = []
   readonly #options: RecoveryOptions
   readonly #opening = new Map<string, Promise<Supervisor>>()
@@ -26,11 +30,12 @@ export class Recovery extends EventEmitter<SupervisorEvents> {
   constructor(options: RecoveryOptions) {
     super()
     this.run = options.run
+    this.builds = new Builds(this, !options.readOnly)
     this.#options = options
   }
 
   locate(request: HomeRequest): Promise<Home> {
-    return locateHome(request, this.#options.readers.on(request.host))
+    return locateHome(request, { reader: this.#options.readers.on(request.host), builds: this.builds })
   }
 
   findCodex({ host, env }: Pick<Home, 'host' | 'env'>): Promise<string> {

@@ -1,4 +1,3 @@
-import { fingerprintOf } from '../codex/executable.ts'
 import { type Home, relocateHome } from '../codex/home.ts'
 import { recall } from './index-memory.ts'
 import type { IndexRequest } from './index-observer.ts'
@@ -25,12 +24,8 @@ export async function approachGate(
   home: Home,
   request: Pick<IndexRequest, 'retry' | 'startAnyway'>,
 ): Promise<Gate> {
-  const executable = await recovery.findCodex(home)
-  const [supervisor, memory, fingerprint] = await Promise.all([
-    recovery.supervisorOf(home),
-    recall(recovery.run, home.key),
-    fingerprintOf(home.host, executable),
-  ])
+  const { executable, fingerprint } = await recovery.builds.find(home)
+  const [supervisor, memory] = await Promise.all([recovery.supervisorOf(home), recall(recovery.run, home.key)])
   await supervisor.want({ ...request, firstStart: memory.codex !== fingerprint })
   const hasToWait = !supervisor.isOpen
   const gate: Gate = {
@@ -40,7 +35,10 @@ export async function approachGate(
     async opened(signal) {
       await supervisor.until(() => supervisor.isOpen, signal)
       // The config may have changed during the wait, and would then lead Codex to an index that nobody has checked.
-      if (hasToWait) gate.home = await relocateHome(home)
+      if (!hasToWait) return
+      gate.home = await relocateHome(home)
+      // So may Codex, and the index that is now ready is that of the latest.
+      gate.executable = await recovery.findCodex(gate.home)
     },
   }
   return gate

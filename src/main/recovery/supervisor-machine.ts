@@ -50,6 +50,8 @@ export interface State {
 
 export type ClaimantOutcome =
   | { kind: 'answered' }
+  /** Codex has been replaced meanwhile by a build with another index, of which this claimant's end says nothing. */
+  | { kind: 'superseded' }
   | { kind: 'failed'; failure: Failure }
   | { kind: 'found-damage'; failure: Failure }
 
@@ -224,7 +226,7 @@ function afterClaimant(
   }
   const again = (next: State, notBefore: number): Step =>
     plan({ ...next, phase: { kind: 'waiting', notBefore } }, now, timing)
-  if (isOpen(state) || restarting) return again(state, now)
+  if (isOpen(state) || restarting || outcome.kind === 'superseded') return again(state, now)
 
   const failure: Failure =
     outcome.kind === 'failed'

@@ -4,6 +4,7 @@ import { messageOf } from '../../shared/errors.ts'
 import { type IndexStatus, isInterrupted, type TimelineEntry, type Verdict } from '../../shared/index-status.ts'
 import type { Failure } from '../../shared/start-failures.ts'
 import { timelineText } from '../../shared/words/timeline.ts'
+import { databaseOf, inspectIndex } from '../codex/databases.ts'
 import { CodexError, failureOf } from '../codex/failure.ts'
 import type { Home } from '../codex/home.ts'
 import type { Holder, OwnerLock } from '../process/owner-lock.ts'
@@ -63,7 +64,7 @@ export class Supervisor extends EventEmitter<SupervisorEvents> {
 
   /** Reads only, until `want` is called. */
   static async open(home: Home, options: SupervisorOptions): Promise<Supervisor> {
-    const [verdict, memory] = await Promise.all([home.reader.inspect(home.sqliteHome), recall(options.run, home.key)])
+    const [verdict, memory] = await Promise.all([inspectIndex(home), recall(options.run, home.key)])
     const supervisor = new Supervisor(home, verdict, options)
     supervisor.#meter.bytesPerSecond = memory.bytesPerSecond
     supervisor.#meter.observe(home, verdict, Date.now())
@@ -315,6 +316,7 @@ export class Supervisor extends EventEmitter<SupervisorEvents> {
       failure: dataFolderFault(run, error) ?? failureOf(error),
     })
     const started = starting.catch(failed)
+    const claimedIndex = databaseOf(this.home, 'index')
     this.#meter.claimantStarted(Date.now())
     const claimant = (this.#claimant = started.then((result) => ('child' in result ? result : null)))
     void started.then(async (result) => {
@@ -324,7 +326,9 @@ export class Supervisor extends EventEmitter<SupervisorEvents> {
         if (this.#claimant !== claimant) return null
         this.#claimant = null
         if ('child' in result) await remember(run, this.home.key, { bytesPerSecond: this.#meter.bytesPerSecond })
-        return this.#observer.claimantEnded(this.#state, outcome, claimedFrom)
+        const [before, now] = await Promise.all([claimedIndex, databaseOf(this.home, 'index')])
+        const isSuperseded = before !== null && now !== null && before !== now
+        return this.#observer.claimantEnded(this.#state, isSuperseded ? { kind: 'superseded' } : outcome, claimedFrom)
       })
     })
   }

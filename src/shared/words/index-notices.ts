@@ -75,7 +75,7 @@ export function indexNotice(status: IndexStatus, now: number): Notice {
       return {
         kind: 'unsupported',
         tone: 'warning',
-        headline: "Tender cannot tell the state of Codex's index.",
+        headline: "Codex's history index was not checked.",
         advice: `${verdict.cause}${verdict.state === 'unsupported' ? ' Codex is started as it is.' : ''}`,
         actions: [],
       }
@@ -89,6 +89,7 @@ export function indexSummary(status: IndexStatus, now: number): string {
   if (kind === 'waiting' && clockLead(status, now) > 0) return 'check the clock'
   if (kind === 'waiting' && verdict.state === 'leased') return `resumes in ${countdown(verdict.leaseExpiresAt - now)}`
   if (kind === 'waiting') return verdict.state === 'stale' ? 'interrupted' : 'not indexed'
+  if (kind === 'unsupported') return 'not checked'
   if (kind !== 'indexing') return kind === 'codex-missing' ? 'Codex not found' : kind.replaceAll('-', ' ')
   const left = timeLeft(status)
   return `indexing${progress ? ` ${Math.floor(fractionDone(progress) * 100)}%` : ''}${left ? `, ${left} left` : ''}`

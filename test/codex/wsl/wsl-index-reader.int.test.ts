@@ -45,7 +45,7 @@ describe.runIf(hasStandIns).each(['python3', 'sqlite3'])('With only %s, a distro
     const { reader } = readerWith(program)
     const lease = { state: 'stale', watermark: 'sessions/é', leaseExpiresAt: 1_900_000, rows: 2 }
 
-    expect(await reader.inspect(folder)).toEqual({ ...lease, database })
+    expect(await reader.inspect(folder, 'state_5.sqlite')).toEqual({ ...lease, database })
     expect(await reader.inspect(dirname(copy))).toEqual({ ...lease, database: copy })
     await expect(reader.query(copy, 'DELETE FROM threads')).rejects.toThrow('readonly')
     expect(readFileSync(copy)).toEqual(before)
@@ -66,20 +66,28 @@ describe.runIf(hasStandIns).each(['python3', 'sqlite3'])('With only %s, a distro
 
     // A small cache spills the transaction into the file, as in a crash.
     writer.exec('PRAGMA cache_size = 1; BEGIN EXCLUSIVE; INSERT INTO threads VALUES (zeroblob(500000))')
-    expect(await reader.inspect(folder)).toEqual({ state: 'busy', database, cause: 'database is locked' })
+    expect(await reader.inspect(folder, 'state_5.sqlite')).toEqual({
+      state: 'busy',
+      database,
+      cause: 'database is locked',
+    })
     const crashed = join(tempFolder(), 'state_5.sqlite')
     for (const suffix of ['', '-journal']) copyFileSync(database + suffix, crashed + suffix)
     expect(await reader.inspect(dirname(crashed))).toMatchObject({ state: 'unindexed', database: crashed })
 
     writer.exec('ROLLBACK; ALTER TABLE backfill_state DROP COLUMN status')
-    expect(await reader.inspect(folder)).toMatchObject({ state: 'unsupported' })
+    expect(await reader.inspect(folder, 'state_5.sqlite')).toMatchObject({ state: 'unsupported' })
     writer.exec('DROP TABLE backfill_state')
-    expect(await reader.inspect(folder)).toMatchObject({ state: 'unindexed', database })
+    expect(await reader.inspect(folder, 'state_5.sqlite')).toMatchObject({ state: 'unindexed', database })
 
     writeFileSync(database, readFileSync(database).fill(0xff, 2 * 4096))
     expect(await reader.findDamage(database)).toMatch(/page|malformed/i)
     writeFileSync(database, 'not SQLite '.repeat(100))
-    expect(await reader.inspect(folder)).toEqual({ state: 'damaged', database, cause: 'file is not a database' })
+    expect(await reader.inspect(folder, 'state_5.sqlite')).toEqual({
+      state: 'damaged',
+      database,
+      cause: 'file is not a database',
+    })
   })
 })
 
@@ -91,9 +99,9 @@ describe.runIf(hasStandIns)('A distro', () => {
       const { reader, bin, add } = readerWith()
       install(bin, 'python3', 'echo False')
       const cause = expect.stringContaining('Install python3 or sqlite3')
-      expect(await reader.inspect(folder)).toEqual({ state: 'uninspectable', database, cause })
+      expect(await reader.inspect(folder, 'state_5.sqlite')).toEqual({ state: 'uninspectable', database, cause })
       add('sqlite3')
-      expect(await reader.inspect(folder)).toEqual({ state: 'ready', database })
+      expect(await reader.inspect(folder, 'state_5.sqlite')).toEqual({ state: 'ready', database })
     },
   )
 

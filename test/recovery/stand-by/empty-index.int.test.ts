@@ -10,9 +10,11 @@ import { indexOf, wedgedScene } from './fixtures/scene.ts'
 it('starts Codex once for each build, copies its empty index, and removes those of builds that are gone', async () => {
   const { standBys, recovery, gate } = await wedgedScene(currentCodex)
   const { dataFolder } = recovery.run
-  const kept = () =>
+  const all = () =>
     readdirSync(join(dataFolder, 'empty-indexes')).map((name) => join(dataFolder, 'empty-indexes', name))
-  const [codex, uninstalled] = [watchedCodex(), watchedCodex()]
+  const [ofGate] = all()
+  const kept = () => all().filter((path) => path !== ofGate)
+  const [codex, uninstalled] = [1, 2].map(() => watchedCodex(currentCodex, '', { onEmptyHome: true }))
   const watched = { ...gate, executable: codex.executable }
   const others = new StandBys(await openTestRecovery({ dataFolder }))
   await expect(standBys.create({ ...watched, home: { ...gate.home, pinnedBy: '/etc/admin.toml' } })).rejects.toThrow(

@@ -18,7 +18,7 @@ it.each(codexVersions)('keeps Codex $version off the real index even if it drops
   ageLease(fixture, 0)
   const lease = backfillRow(fixture)
   const home = { ...gate.home, env: { ...gate.home.env, CODEX_SQLITE_HOME: fixture.path } }
-  const { executable } = watchedCodex(codex, "args.splice(0, Infinity, 'app-server')")
+  const { executable } = watchedCodex(codex, "args.splice(0, Infinity, 'app-server')", { onEmptyHome: true })
 
   const made = await standBys.create({ ...gate, home, executable }).catch(() => null)
   expect(backfillRow(fixture)).toEqual(lease)
@@ -51,6 +51,8 @@ it.runIf(canMount).each(codexVersions)(
 
 it('keeps no empty index from a wrapper that has put the real home in the place of the empty one', async () => {
   const { standBys, gate, fixture } = await wedgedScene(currentCodex)
-  const { executable } = watchedCodex(currentCodex, `process.env.CODEX_HOME = ${JSON.stringify(fixture.path)}`)
+  const { executable } = watchedCodex(currentCodex, `process.env.CODEX_HOME = ${JSON.stringify(fixture.path)}`, {
+    onEmptyHome: true,
+  })
   await expect(standBys.create({ ...gate, executable })).rejects.toMatchObject({ failure: { kind: 'wrong-home' } })
 })

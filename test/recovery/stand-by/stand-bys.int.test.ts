@@ -121,7 +121,9 @@ it('neither deletes nor forks what the stand-by did not change', async () => {
 
 it('says why Codex made no stand-by, and leaves nothing of it', async () => {
   const { gate, standBys, recovery, home } = await wedgedScene(currentCodex)
-  const { executable } = watchedCodex(currentCodex, "console.error('No space left on device'); process.exit(3)")
+  const { executable } = watchedCodex(currentCodex, "console.error('No space left on device'); process.exit(3)", {
+    onEmptyHome: true,
+  })
   await expect(standBys.create({ ...gate, executable })).rejects.toThrow(/No space left on device[^]*status 3/)
   expect(readdirSync(join(recovery.run.dataFolder, 'stand-bys', home.key))).toEqual([])
 })

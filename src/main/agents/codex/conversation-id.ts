@@ -1,3 +1,4 @@
+import { inspectIndex } from '../../codex/databases.ts'
 import type { Home } from '../../codex/home.ts'
 import type { Run } from '../../process/run.ts'
 import type { StandBy } from '../../recovery/stand-by/records.ts'
@@ -27,7 +28,7 @@ export async function resolveConversation(
   prefix: string,
   standBy?: StandBy | null,
 ): Promise<string | null> {
-  const { database } = await home.reader.inspect(standBy?.folder ?? home.sqliteHome)
+  const { database } = await (standBy ? home.reader.inspect(standBy.folder) : inspectIndex(home))
   // A range uses the primary key, and gives no character of the prefix a meaning.
   const sql = 'SELECT id FROM threads WHERE id >= ? AND id < ? LIMIT 2'
   const [row, another] = database ? await home.reader.query(database, sql, prefix, `${prefix}~`).catch(() => []) : []

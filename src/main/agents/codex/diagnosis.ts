@@ -39,6 +39,7 @@ export async function diagnose(
   const { home, homeId } = named
   const known = homeId !== null
   const supervisor = await recovery.supervisorOf(home)
+  if (hint.cause === 'backfill' && hint.folder !== null && known) await recovery.builds.confirm(home)
   await supervisor.refresh()
   if (hint.cause === 'damaged' && known) await supervisor.verify()
   const { verdict, failure: givenUp } = supervisor.status

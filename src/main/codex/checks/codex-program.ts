@@ -2,9 +2,9 @@ import { stripVTControlCharacters } from 'node:util'
 import type { Children } from '../../process/children.ts'
 import { type Result, runChild } from '../../process/run-child.ts'
 import { describeExit } from '../app-server.ts'
+import { databaseOf } from '../databases.ts'
 import { CodexError } from '../failure.ts'
 import type { Home } from '../home.ts'
-import { DATABASES } from '../verdict.ts'
 import type { Generation, WorkingCodex } from './look.ts'
 
 /** These commands take a few hundredths of a second. A virus scanner can hold a first start up for many seconds. */
@@ -29,9 +29,10 @@ export async function tryCodex(children: Children, home: Home, executable: strin
 }
 
 /** For a check that starts no Codex: an index that a new one has opened has a table of sections. */
-export async function generationOfIndex({ host, reader, sqliteHome }: Home): Promise<Generation> {
+export async function generationOfIndex(home: Home): Promise<Generation> {
   const sql = "SELECT 1 FROM sqlite_master WHERE name = 'thread_sections'"
-  const rows = await reader.query(host.path.join(sqliteHome, DATABASES.index), sql).catch(() => null)
+  const index = await databaseOf(home, 'index')
+  const rows = index ? await home.reader.query(index, sql).catch(() => null) : null
   return rows?.length === 0 ? 'old' : 'new'
 }
 

@@ -1,8 +1,7 @@
 import type { Finding } from '../../../shared/findings.ts'
 import { damagedDatabase, largeLog, largeLogJournal } from '../../../shared/words/findings-storage.ts'
-import { logDatabaseOf } from '../home-files.ts'
+import { type Database, databaseOf } from '../databases.ts'
 import type { Home } from '../home.ts'
-import { DATABASES } from '../verdict.ts'
 import { sizeOf } from './file-looks.ts'
 import { type Look, setAside } from './look.ts'
 import { holdersOf } from './open-files.ts'
@@ -10,12 +9,9 @@ import { holdersOf } from './open-files.ts'
 /** A log of some tens of megabytes is usual. */
 const LARGE_LOG_BYTES = 1e9
 
-export type DatabaseRole = keyof typeof DATABASES
-
 /** What SQLite's quick_check finds in one database. It reads the whole file. */
-export async function checkDatabase(look: Look, role: DatabaseRole): Promise<Finding[]> {
+export async function checkDatabase(look: Look, { role, path }: Database): Promise<Finding[]> {
   const { home, generation } = look
-  const path = home.host.path.join(home.sqliteHome, DATABASES[role])
   const bytes = await sizeOf(home, path)
   const isUnused = role === 'queue' && generation === 'old'
   if (bytes === null || isUnused || (role === 'logs' && (await largeLogIn(home)))) return []
@@ -28,7 +24,7 @@ export async function checkDatabase(look: Look, role: DatabaseRole): Promise<Fin
  * when it closes the database.
  */
 export async function largeLogIn(home: Home): Promise<{ path: string; bytes: number; isJournal: boolean } | null> {
-  const path = await logDatabaseOf(home)
+  const path = await databaseOf(home, 'logs')
   if (path === null) return null
   const main = (await sizeOf(home, path)) ?? 0
   const bytes = main + ((await sizeOf(home, `${path}-wal`)) ?? 0)

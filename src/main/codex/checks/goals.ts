@@ -1,5 +1,5 @@
+import { databaseOf } from '../databases.ts'
 import type { Home } from '../home.ts'
-import { DATABASES } from '../verdict.ts'
 
 /** Marks a goal that Tender set only to give a conversation a preview. No person picks this budget. */
 export const PLACEHOLDER_TOKEN_BUDGET = 836_337
@@ -9,9 +9,8 @@ const GOALS_QUERY = `SELECT thread_id AS id,
 
 /** The conversations that have a goal. Null if the goals cannot be read. */
 export async function goalsIn(home: Home): Promise<{ all: Set<string>; placeholders: string[] } | null> {
-  const rows = await home.reader
-    .query(home.host.path.join(home.sqliteHome, DATABASES.goals), GOALS_QUERY)
-    .catch(() => null)
+  const goals = await databaseOf(home, 'goals')
+  const rows = goals ? await home.reader.query(goals, GOALS_QUERY).catch(() => null) : null
   return (
     rows && {
       all: new Set(rows.map(({ id }) => String(id))),

@@ -1,7 +1,6 @@
 import type { FileFault, Finding } from '../../../shared/findings.ts'
 import * as words from '../../../shared/words/findings-history.ts'
 import { idsInName } from '../history.ts'
-import { DATABASES } from '../verdict.ts'
 import type { HistoryFaults } from './conversation-files.ts'
 import type { HistorySurvey } from './history-survey.ts'
 import { type Look, setAside } from './look.ts'
@@ -18,21 +17,21 @@ export async function checkRows(
   survey: HistorySurvey,
   unreadable: FileFaults['faults'],
 ): Promise<Finding[]> {
-  const { host, path: root, sqliteHome } = look.home
-  const { missing, ghosts, shortened, huge } = survey
+  const { host, path: root } = look.home
+  const { index, transcripts, missing, ghosts, shortened, huge } = survey
   // By id, since a stale row has another path than its file.
   const unreadableIds = new Set([...unreadable.keys()].map((path) => idsInName(host.path.basename(path))[0]))
   const stale = survey.stale.filter(({ id }) => !unreadableIds.has(id))
-  const aside = (name: string) => setAside(look, [host.path.join(sqliteHome, name)])
   const pathsOf = (files: { path: string }[]): string[] => files.map(({ path }) => path)
   const findings: Finding[] = []
   if (missing.length > 0) findings.push(words.missingRows(pathsOf(missing)))
   if (stale.length > 0) {
     // Old Codex corrects a path when it lists the conversation. New Codex has no call that does.
-    findings.push(words.stalePaths(pathsOf(stale), look.generation === 'old' ? null : await aside(DATABASES.index)))
+    findings.push(words.stalePaths(pathsOf(stale), look.generation === 'old' ? null : await setAside(look, [index])))
   }
   if (ghosts.length > 0) findings.push(words.ghostRows(pathsOf(ghosts)))
-  if (shortened.length > 0) findings.push(words.lostTails(shortened, await aside(DATABASES.transcripts)))
+  if (shortened.length > 0 && transcripts)
+    findings.push(words.lostTails(shortened, await setAside(look, [transcripts])))
   if (huge[0]) {
     const paths = huge.map(({ path }) => host.path.join(root, path))
     findings.push(words.hugeConversations(paths, huge[0].bytes))

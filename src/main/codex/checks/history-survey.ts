@@ -1,6 +1,6 @@
+import { databaseOf } from '../databases.ts'
 import type { Home } from '../home.ts'
 import { timeOfId } from '../id-time.ts'
-import { DATABASES } from '../verdict.ts'
 import type { Comparison, PickerEntry } from './compare-history.ts'
 import type { HistoryFaults } from './conversation-files.ts'
 import { openFilesOn } from './open-files.ts'
@@ -11,6 +11,9 @@ const JUST_BEGUN_MS = 60_000
 
 /** How a complete index and the history differ. */
 export interface HistorySurvey extends Pick<Comparison, 'fileCount' | 'huge' | 'groups'> {
+  /** The databases that were read. */
+  index: string
+  transcripts: string | null
   /** Readable conversations that have no row. */
   missing: ConversationFile[]
   /** How many more have no row, but have only just begun or belong to a stand-by. */
@@ -31,9 +34,10 @@ export interface HistorySurvey extends Pick<Comparison, 'fileCount' | 'huge' | '
  * date.
  */
 export async function surveyHistory(home: Home, onStandBy: Set<string>): Promise<HistorySurvey> {
-  const { host, reader, sqliteHome } = home
-  const index = host.path.join(sqliteHome, DATABASES.index)
-  const comparison = await reader.compareHistory(home.path, index, host.path.join(sqliteHome, DATABASES.transcripts))
+  const { host, reader } = home
+  const [index, transcripts] = await Promise.all([databaseOf(home, 'index'), databaseOf(home, 'transcripts')])
+  if (index === null) throw new Error(`There is no index in ${home.sqliteHome}.`)
+  const comparison = await reader.compareHistory(home.path, index, transcripts)
   const { fileCount, huge, groups, rowless, shortened, withoutPreview } = comparison
   const pathOf = (file: string): string => host.path.join(home.path, file)
 
@@ -56,6 +60,8 @@ export async function surveyHistory(home: Home, onStandBy: Set<string>): Promise
   const missing = unknown.filter((file) => !onStandBy.has(file.id) && !isBeingWritten(file))
 
   return {
+    index,
+    transcripts,
     fileCount,
     huge,
     groups,

@@ -34,6 +34,7 @@ export async function setAside({ home, syntax }: Look, files: string[]): Promise
   // The file's own date names the folder, so that the command is the same from check to check.
   const { mtime } = await stat(host.outsidePath(first))
   const name = `${host.path.parse(first).name}-${mtime.toISOString().replace(/[-:.]/g, '')}`
-  const backup = host.path.join(home.sqliteHome, 'db-backups', name)
+  const folder = host.path.dirname(first) === home.logFolder ? home.logFolder : home.sqliteHome
+  const backup = host.path.join(folder, 'db-backups', name)
   return { command: setAsideCommand(files, backup, syntax, host.path), holders: await holdersOf(host, first) }
 }

@@ -1,11 +1,12 @@
 import { posix } from 'node:path'
 import { messageOf } from '../../../shared/errors.ts'
 import type { Verdict } from '../../../shared/index-status.ts'
+import { latestOf } from '../../../shared/words/databases.ts'
 import type { Host } from '../../hosts/host.ts'
 import { compareHistory, OFFSETS_QUERY, THREADS_QUERY } from '../checks/compare-history.ts'
 import { HISTORY_FOLDERS, type HistoryFile, largestAfter, progressAt } from '../history.ts'
 import type { HostReader } from '../index-reader.ts'
-import { BACKFILL_QUERY, blamingFullDisk, DATABASES, ROWS_QUERY, verdictOfError, verdictOfRow } from '../verdict.ts'
+import { BACKFILL_QUERY, blamingFullDisk, ROWS_QUERY, verdictOfError, verdictOfRow } from '../verdict.ts'
 import { type DistroSqlite, findSqlite } from './distro-sqlite.ts'
 
 /** A check reads the whole database, and a listing the whole history, perhaps from a cold disk. */
@@ -59,12 +60,13 @@ export function wslIndexReader(host: Host): HostReader {
     return verdictOfError(database, (database && CODES.find(([words]) => words.test(cause))?.[1]) ?? null, cause)
   }
 
-  async function inspect(sqliteHome: string): Promise<Verdict> {
+  async function inspect(sqliteHome: string, wanted?: string): Promise<Verdict> {
     let database: string | null = null
     try {
-      if (!(await namesIn(sqliteHome)).includes(DATABASES.index))
-        return { state: 'unindexed', database, watermark: null }
-      database = posix.join(sqliteHome, DATABASES.index)
+      const names = await namesIn(sqliteHome)
+      const name = wanted ?? latestOf(names, 'index')
+      if (name === null || !names.includes(name)) return { state: 'unindexed', database, watermark: null }
+      database = posix.join(sqliteHome, name)
       const verdict = verdictOfRow(database, (await read(database, BACKFILL_QUERY))[0], () => 0, Date.now())
       return 'rows' in verdict ? { ...verdict, rows: Number((await read(database, ROWS_QUERY))[0]?.rows) } : verdict
     } catch (error) {
@@ -116,7 +118,7 @@ export function wslIndexReader(host: Host): HostReader {
     largestAfter: async (home, watermark) => largestAfter(await listHistory(home), watermark),
     async compareHistory(home, index, transcripts) {
       // Not every home has transcripts, and their damage is for `findDamage` to report.
-      const offsets = await read(transcripts, OFFSETS_QUERY, [], SLOW_READ_MS).catch(() => [])
+      const offsets = transcripts ? await read(transcripts, OFFSETS_QUERY, [], SLOW_READ_MS).catch(() => []) : []
       const files = await listHistory(home)
       return compareHistory(home, files, await read(index, THREADS_QUERY, [], SLOW_READ_MS), offsets)
     },

@@ -1,5 +1,6 @@
 import { join } from 'node:path'
 import { isDeepStrictEqual } from 'node:util'
+import { inspectIndex } from '../../codex/databases.ts'
 import type { Home } from '../../codex/home.ts'
 import { rolloutsByConversation } from '../../codex/rollout-files.ts'
 import type { Run } from '../../process/run.ts'
@@ -34,7 +35,7 @@ export async function keepLabels(run: Run, home: Home): Promise<{ copy: LabelCop
     return new Map<string, string>()
   })
   const reading = await readLabels(home).catch(async (error: unknown) => {
-    const { state, database } = await home.reader.inspect(home.sqliteHome)
+    const { state, database } = await inspectIndex(home)
     if (state === 'ready' && database !== null && !(await home.reader.findDamage(database))) throw error
     return null
   })

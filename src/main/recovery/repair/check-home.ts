@@ -6,7 +6,7 @@ import { brokenCodex, unchecked } from '../../../shared/words/findings-setup.ts'
 import { generationOfIndex, tryCodex } from '../../codex/checks/codex-program.ts'
 import { checkConfig, checkSignIn } from '../../codex/checks/configuration.ts'
 import { checkDaemon } from '../../codex/checks/daemon.ts'
-import { checkDatabase, checkLogSize, type DatabaseRole } from '../../codex/checks/databases.ts'
+import { checkDatabase, checkLogSize } from '../../codex/checks/databases.ts'
 import { checkDiskSpace } from '../../codex/checks/disk-space.ts'
 import { checkHidden } from '../../codex/checks/hidden-conversations.ts'
 import { checkFiles, checkRows } from '../../codex/checks/history-findings.ts'
@@ -14,11 +14,11 @@ import { type HistorySurvey, surveyHistory } from '../../codex/checks/history-su
 import type { Look, WorkingCodex } from '../../codex/checks/look.ts'
 import { readSettings } from '../../codex/checks/settings.ts'
 import { syntaxOf } from '../../codex/checks/user-commands.ts'
+import { type Database, databasesOf, inspectIndex } from '../../codex/databases.ts'
 import { CodexError } from '../../codex/failure.ts'
 import { hasHistory } from '../../codex/home-files.ts'
 import type { Home } from '../../codex/home.ts'
 import { inspectPastLock } from '../../codex/passing-locks.ts'
-import { DATABASES } from '../../codex/verdict.ts'
 import type { Recovery } from '../recovery.ts'
 import { copiedFrom, copiedHomeFinding } from './copied-home.ts'
 import { standByConversations } from './stand-by-conversations.ts'
@@ -52,14 +52,15 @@ export async function checkHome(recovery: Recovery, home: Home, options: CheckOp
   if (asked && !('run' in asked)) findings.push(asked)
   const [settings, verdict, generation] = await Promise.all([
     readSettings(home),
-    inspectPastLock(home.reader, home.sqliteHome),
+    inspectPastLock(() => inspectIndex(home)),
     codex?.generation ?? generationOfIndex(home),
   ])
   const syntax = syntaxOf(options.shell ?? host.defaultShell(home.env).file, host.path)
   const look: Look = { home, settings, syntax, generation, codex }
 
   const checkIndex = async (): Promise<void> => {
-    for (const role of rolesToCheck(verdict, depth)) await attempt(DATABASES[role], () => checkDatabase(look, role))
+    for (const database of await databasesToCheck(home, verdict, depth))
+      await attempt(host.path.basename(database.path), () => checkDatabase(look, database))
     const isDamaged = findings.some(({ id }) => id === 'damaged-database:index')
     await attempt('the conversations', async () => {
       const survey = verdict.state === 'ready' && !isDamaged ? await surveyHome(recovery, home) : null
@@ -104,10 +105,10 @@ async function askCodex(recovery: Recovery, home: Home): Promise<WorkingCodex | 
 }
 
 /** What keeps the index from being read keeps the others from it too, and is reported once. */
-function rolesToCheck({ state }: Verdict, depth: CheckOptions['depth']): DatabaseRole[] {
+async function databasesToCheck(home: Home, { state }: Verdict, depth: CheckOptions['depth']): Promise<Database[]> {
   if (state === 'unreadable' || state === 'uninspectable' || state === 'busy') return []
-  if (depth === 'full') return Object.keys(DATABASES) as DatabaseRole[]
-  return state === 'damaged' ? ['index'] : []
+  if (depth === 'full') return databasesOf(home)
+  return state === 'damaged' ? (await databasesOf(home)).filter(({ role }) => role === 'index') : []
 }
 
 function worstFirst(a: Finding, b: Finding): number {

@@ -1,9 +1,9 @@
 import { createHash } from 'node:crypto'
 import { readdir, stat } from 'node:fs/promises'
 import { inBatches } from '../../codex/checks/file-looks.ts'
+import { databasesOf } from '../../codex/databases.ts'
 import { HISTORY_FOLDERS } from '../../codex/history.ts'
 import type { Home } from '../../codex/home.ts'
-import { DATABASES } from '../../codex/verdict.ts'
 
 /** `sessions` has a folder for each year, month and day. */
 const DATE_LEVELS = 3
@@ -12,11 +12,12 @@ const DATE_LEVELS = 3
  * Changes when a conversation comes or goes, and when a database, the config or the sign-in is written. It reads the
  * date of each day's folder and of no conversation, and a check does not change it. Never rejects.
  */
-export async function homeFingerprint({ host, path: root, sqliteHome }: Home): Promise<string> {
+export async function homeFingerprint(home: Home): Promise<string> {
+  const { host, path: root } = home
   const { join } = host.path
   const paths = [
     ...['config.toml', 'auth.json', 'app-server-daemon', ...HISTORY_FOLDERS].map((name) => join(root, name)),
-    ...Object.values(DATABASES).flatMap((name) => [join(sqliteHome, name), join(sqliteHome, `${name}-wal`)]),
+    ...(await databasesOf(home)).flatMap(({ path }) => [path, `${path}-wal`]),
   ]
   let level = [join(root, 'sessions')]
   for (let depth = 0; depth < DATE_LEVELS; depth++) {

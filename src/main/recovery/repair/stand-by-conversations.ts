@@ -1,5 +1,4 @@
 import type { Home } from '../../codex/home.ts'
-import { DATABASES } from '../../codex/verdict.ts'
 import type { Run } from '../../process/run.ts'
 import { StandByRecords } from '../stand-by/records.ts'
 
@@ -8,14 +7,15 @@ import { StandByRecords } from '../stand-by/records.ts'
  * learnt of sooner could still be rewound, and would then resume with the turn that was undone. Null with no stand-by.
  */
 export async function standByConversations(run: Run, home: Home): Promise<Set<string> | null> {
-  const { host, reader } = home
+  const { reader } = home
   const records = await new StandByRecords(run, home).list()
   const pending = records.filter(({ stage }) => stage.kind !== 'kept' && stage.kind !== 'verified')
   if (pending.length === 0) return null
   const ids = new Set<string>()
   for (const { folder } of pending) {
     // One that cannot be read is not made yet, or will never be handed back. A file in use is left alone in any case.
-    const rows = await reader.query(host.path.join(folder, DATABASES.index), 'SELECT id FROM threads').catch(() => [])
+    const { database } = await reader.inspect(folder)
+    const rows = database ? await reader.query(database, 'SELECT id FROM threads').catch(() => []) : []
     for (const { id } of rows) ids.add(String(id))
   }
   return ids

@@ -51,7 +51,11 @@ function folderOf({ dataFolder }: Run): string {
   return join(dataFolder, 'empty-indexes')
 }
 
-function pathOf(run: Run, { hostId, executable }: Build): string {
-  const key = createHash('sha256').update(`${hostId}\0${executable}`).digest('hex').slice(0, 32)
-  return join(folderOf(run), `${key}.json`)
+function pathOf(run: Run, build: Build): string {
+  return join(folderOf(run), `${keyOfBuild(build)}.json`)
+}
+
+/** Names the files that are kept for the Codex at one path. A later build at that path takes them over. */
+export function keyOfBuild({ hostId, executable }: Build): string {
+  return createHash('sha256').update(`${hostId}\0${executable}`).digest('hex').slice(0, 32)
 }

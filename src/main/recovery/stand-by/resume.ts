@@ -1,5 +1,6 @@
 // Going on with an earlier conversation on a stand-by. A new one has no row for it, and finds it by its files.
 import { CANNOT_RESUME } from '../../../shared/words/stand-by.ts'
+import { inspectIndex } from '../../codex/databases.ts'
 import type { Home } from '../../codex/home.ts'
 import { readRenamings } from '../../codex/name-list.ts'
 import { rolloutIdOf, rolloutsByConversation } from '../../codex/rollout-files.ts'
@@ -87,12 +88,11 @@ function isCurrentBranch(taken: string, real: string | null, bases: Bases, isFor
  * The file and the name that the real index has for a conversation. An index that is not ready can still be read. Null
  * if it has no such row, or is damaged.
  */
-async function realRowOf(
-  { reader, sqliteHome }: Home,
-  id: string,
-): Promise<{ rollout: string; name: string | null } | null> {
-  const { database } = await reader.inspect(sqliteHome)
-  const [row] = database ? await reader.query(database, 'SELECT * FROM threads WHERE id = ?', id).catch(() => []) : []
+async function realRowOf(home: Home, id: string): Promise<{ rollout: string; name: string | null } | null> {
+  const { database } = await inspectIndex(home)
+  const [row] = database
+    ? await home.reader.query(database, 'SELECT * FROM threads WHERE id = ?', id).catch(() => [])
+    : []
   if (!row) return null
   const text = (column: string): string => String(row[column] ?? '')
   const name = nameOf({ name: text('name'), title: text('title'), first_user_message: text('first_user_message') })
