@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs'
+import { existsSync, readdirSync, readFileSync, renameSync, symlinkSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { codexHome } from '../test/support/codex-home.ts'
 import { ageLease, backfillRow, threadCount } from '../test/support/codex-index.ts'
@@ -37,11 +37,11 @@ test(
     await expect(row).toContainText('6 conversations')
     await expect(row).toContainText(`process ${app.pid}`)
     await row.getByRole('button', { name: 'Trust this folder' }).click()
-    await expect(row.getByText('Deferred until the index is ready.')).toHaveCount(2)
+    await expect(row.getByText('Deferred until the index is ready.')).toHaveCount(3)
     expect(backfillRow(work)).toEqual(lease)
 
     ageLease(work, 0)
-    await expect(row).toContainText('Not signed in.')
+    await expect(row).toContainText('Its model provider needs no sign-in.')
     await expect(row).toContainText('Trusted.')
     expect(readFileSync(join(work.path, 'config.toml'), 'utf8')).toContain(first.home.project)
     await row.getByText('Timeline').click()
@@ -116,7 +116,8 @@ test(
     await first.pane(id).shows(CODEX_IS_UP)
 
     await first.command('Codex Homes')
-    await expect(first.page.getByText('Not signed in.')).toHaveCount(4)
+    await expect(first.page.getByText(/Not signed in|needs no sign-in/)).toHaveCount(4)
+    await expect(first.page.getByText('Asking Codex…')).toHaveCount(0)
     await row('work').getByRole('button', { name: 'Remove from list' }).click()
     await expect(names(first)).toHaveCount(3)
     // The second half of a double click, which finds the next home's button under the pointer.
@@ -150,4 +151,38 @@ test('a pane on a missing home starts by itself when the home is back', SLOW, as
   symlinkSync(home.path, path)
   await pane.shows(CODEX_IS_UP)
   await expect(app.page.getByTestId('home-status')).toHaveText('Codex: ready')
+})
+
+test('a home can be renamed, and located from its pane after a move', SLOW, async () => {
+  const work = codexHome({ conversations: 1, name: 'work' })
+  const first = await appOnNewHome()
+  await first.page.evaluate((path) => window.tender.call('home.add', { path }), work.path)
+  await first.command('Codex Homes')
+  const row = first.page.getByRole('region', { name: 'work', exact: true })
+  const { id } = await first.newPane(() => row.getByRole('button', { name: 'New Codex' }).click())
+  await first.pane(id).shows(CODEX_IS_UP)
+  await first.command('Codex Homes')
+  await expect(row).toContainText('Its model provider needs no sign-in.')
+  await row.getByRole('button', { name: 'Rename…' }).click()
+  await first.page.keyboard.press('Escape')
+  await row.getByRole('button', { name: 'Rename…' }).click()
+  await first.page.keyboard.type('system\n')
+  await expect(row.getByRole('alert')).toContainText('There is a home named system already')
+  await checkScreen(first, 'rename-home')
+  await row.getByLabel('New name').fill('Day job')
+  await first.page.keyboard.press('Enter')
+  await expect(first.page.getByTestId('home-status').last()).toContainText('Day job')
+  await expect(first.pane(id).element).toHaveAttribute('aria-label', 'Codex on Day job')
+  await first.quit()
+
+  renameSync(work.path, `${work.path} moved`)
+  const app = await launchApp(first.env)
+  const pane = app.pane(id)
+  await pane.notice.getByRole('button', { name: 'Locate…' }).click()
+  await app.page.keyboard.type(`${work.project}\n`)
+  await expect(pane.notice).toContainText('Codex has never used')
+  await checkScreen(app, 'locate-home')
+  await pane.notice.getByLabel('Where is Day job now?').fill(`${work.path} moved`)
+  await app.page.keyboard.press('Enter')
+  await pane.shows(CODEX_IS_UP)
 })

@@ -18,6 +18,15 @@ export type CallState<T> =
   | { kind: 'done'; value: T }
   | { kind: 'failed'; cause: string }
 
+export type Account =
+  /** `method` is Codex's word, such as `chatgpt` or `apiKey`. */
+  | { kind: 'signed-in'; method: string; email: string | null; plan: string | null }
+  | { kind: 'signed-out' }
+  /** Signed in with ChatGPT, which did not answer. */
+  | { kind: 'unreachable' }
+  /** The home's model provider does not use Codex's sign-in. */
+  | { kind: 'not-needed' }
+
 export interface HomeView {
   id: string
   name: string
@@ -26,6 +35,7 @@ export interface HomeView {
   index: IndexStatus | null
   failure: Failure | null
   history: { files: number; bytes: number } | null
+  account: CallState<Account> | null
   limits: CallState<RateLimits> | null
   /** The limit that a pane's turn has met. */
   usageLimit: UsageLimit | null

@@ -5,8 +5,9 @@ import type { AddressInfo } from 'node:net'
 import { join } from 'node:path'
 import { parse } from 'smol-toml'
 import { describe, expect, it } from 'vitest'
-import { readRateLimits, trustFolder } from '../../src/main/recovery/account-calls.ts'
+import { readAccount, readRateLimits, trustFolder } from '../../src/main/recovery/account-calls.ts'
 import { shortCall } from '../../src/main/recovery/short-call.ts'
+import { accountText } from '../../src/shared/words/homes.ts'
 import { defer } from '../support/clean-up.ts'
 import { codexHome } from '../support/codex-home.ts'
 import { ageLease, backfillRow } from '../support/codex-index.ts'
@@ -34,6 +35,12 @@ async function usageService() {
     secondary_window: window(7, 168),
   }
   const server = createServer((request, response) => {
+    const workspace = {
+      id: 'x',
+      workspace_backend_origin: 'https://127.0.0.1',
+      account_routing_override: 'NO_CONSTRAINT',
+    }
+    if (request.url.endsWith('/accounts/check')) return void response.end(JSON.stringify({ accounts: [workspace] }))
     response
       .writeHead(request.url.endsWith('/usage') ? 200 : 404)
       .end(JSON.stringify({ plan_type: 'plus', rate_limit }))
@@ -104,6 +111,23 @@ describe.each(codexVersions)('Codex $version', (codex) => {
     })
     writeFileSync(join(fixture.path, 'auth.json'), JSON.stringify({ OPENAI_API_KEY: 'made-up' }))
     expect(await readRateLimits(recovery, home)).toEqual({ kind: 'no-plan' })
+  })
+
+  it('says which account a home is signed in to', async () => {
+    const fixture = codexHome({ config: `chatgpt_base_url = "${await usageService()}"\n` })
+    const recovery = await openTestRecovery({ executable: codex.binary })
+    const home = await locateIn(recovery, fixture)
+    const said = async () => accountText({ kind: 'done', value: await readAccount(recovery, home) })
+    expect(await said()).toBe('Its model provider needs no sign-in.')
+    const config = join(fixture.path, 'config.toml')
+    writeFileSync(config, readFileSync(config, 'utf8').replace('wire_api', 'requires_openai_auth = true, wire_api'))
+    expect(await said()).toBe('Not signed in.')
+    writeFileSync(join(fixture.path, 'auth.json'), JSON.stringify(madeUpSignIn()))
+    expect(await said()).toBe('a@example.com · ChatGPT · plus plan')
+    writeFileSync(config, readFileSync(config, 'utf8').replace(/(chatgpt_base_url = ".*:)\d+/, '$19'))
+    expect(await said()).toContain(codex === currentCodex ? 'could not reach' : 'a@example.com')
+    writeFileSync(join(fixture.path, 'auth.json'), JSON.stringify({ OPENAI_API_KEY: 'made-up' }))
+    expect(await said()).toBe('An API key')
   })
 })
 

@@ -15,9 +15,18 @@ const entrySchema = z.object({
 
 export type HomeEntry = z.infer<typeof entrySchema>
 
+/** `id` is the home's, and may be the system home's. */
+const limitSchema = z.object({ id: z.string(), resetsAt: z.number().nullable(), metAt: z.number() })
+
+export type StoredLimit = Omit<z.infer<typeof limitSchema>, 'id'>
+
 /** A removed home is remembered, so that its panes keep their name and start again once it is added back. */
 const HOMES = {
-  schema: z.object({ homes: z.array(entrySchema).default([]), removed: z.array(entrySchema).default([]) }),
+  schema: z.object({
+    homes: z.array(entrySchema).default([]),
+    removed: z.array(entrySchema).default([]),
+    usageLimits: z.array(limitSchema).default([]),
+  }),
 }
 
 /** What the Homes view and the status bar call the system's home. */
@@ -29,6 +38,7 @@ export class HomeList {
   removed: HomeEntry[]
   /** Holds the homes that Tender makes. */
   readonly managedFolder: string
+  #usageLimits: z.infer<typeof limitSchema>[]
   readonly #file: KeptFile<z.infer<typeof HOMES.schema>>
 
   static async open({ dataFolder, saves, hosts }: Run, warn: (text: string) => void): Promise<HomeList> {
@@ -47,12 +57,14 @@ export class HomeList {
   private constructor(file: KeptFile<z.infer<typeof HOMES.schema>>, managedFolder: string) {
     this.#file = file
     this.managedFolder = managedFolder
+    this.#usageLimits = file.initial?.usageLimits ?? []
     this.removed = [...(file.initial?.removed ?? [])]
     for (const entry of file.initial?.homes ?? []) this.listed.push({ ...entry, name: this.#freeName(entry.name) })
   }
 
-  isTaken(name: string): boolean {
-    const names = [...RESERVED_NAMES, ...this.listed.map((entry) => entry.name)]
+  /** The name of the home `exceptId` does not count. */
+  isTaken(name: string, exceptId?: string): boolean {
+    const names = [...RESERVED_NAMES, ...this.listed.filter(({ id }) => id !== exceptId).map((entry) => entry.name)]
     return names.some((taken) => taken.localeCompare(name, undefined, { sensitivity: 'accent' }) === 0)
   }
 
@@ -64,13 +76,26 @@ export class HomeList {
     return added
   }
 
+  change(id: string, change: Partial<Pick<HomeEntry, 'name' | 'hostId' | 'path'>>): void {
+    this.listed = this.listed.map((entry) => (entry.id === id ? { ...entry, ...change } : entry))
+  }
+
+  usageLimitOf(id: string): StoredLimit | null {
+    return this.#usageLimits.find((limit) => limit.id === id) ?? null
+  }
+
+  setUsageLimit(id: string, limit: StoredLimit | null): void {
+    const others = this.#usageLimits.filter((other) => other.id !== id)
+    this.#usageLimits = limit ? [...others, { id, ...limit }] : others
+  }
+
   remove(id: string): void {
     this.removed = [...this.removed, ...this.listed.filter((entry) => entry.id === id)]
     this.listed = this.listed.filter((entry) => entry.id !== id)
   }
 
   save(): Promise<void> {
-    return this.#file.save({ homes: this.listed, removed: this.removed })
+    return this.#file.save({ homes: this.listed, removed: this.removed, usageLimits: this.#usageLimits })
   }
 
   #freeName(name: string): string {

@@ -1,4 +1,5 @@
 import * as z from 'zod'
+import type { Account } from '../../shared/homes.ts'
 import type { RateLimits } from '../../shared/rate-limits.ts'
 import { RequestRefused } from '../codex/app-server.ts'
 import type { Home } from '../codex/home.ts'
@@ -14,6 +15,28 @@ const windowSchema = z
 const rateLimitsSchema = z.object({
   rateLimits: z.object({ planType: z.string().nullish(), primary: windowSchema, secondary: windowSchema }),
 })
+
+const accountSchema = z.object({
+  account: z.object({ type: z.string(), email: z.string().nullish(), planType: z.string().nullish() }).nullish(),
+  requiresOpenaiAuth: z.boolean(),
+})
+
+/** Asks Codex whom a home is signed in as. Tender itself never reads the saved sign-in. */
+export function readAccount(recovery: Recovery, home: Home, options: CallOptions = {}): Promise<Account> {
+  return shortCall(recovery, home, { ...options, label: 'Reading the account' }, async (server): Promise<Account> => {
+    const answer = await server
+      .request('account/read', { refreshToken: false }, accountSchema)
+      .catch((error: unknown) => {
+        // New Codex first asks ChatGPT about the account's workspace.
+        if (error instanceof RequestRefused && /routing discovery (failed|timed out)/.test(error.message)) return null
+        throw error
+      })
+    if (!answer) return { kind: 'unreachable' }
+    const { account, requiresOpenaiAuth } = answer
+    if (!account) return { kind: requiresOpenaiAuth ? 'signed-out' : 'not-needed' }
+    return { kind: 'signed-in', method: account.type, email: account.email ?? null, plan: account.planType ?? null }
+  })
+}
 
 export function readRateLimits(recovery: Recovery, home: Home, options: CallOptions = {}): Promise<RateLimits> {
   return shortCall(

@@ -11,11 +11,12 @@ import { CANNOT_RESUME, STAND_BY } from '../../shared/words/stand-by.ts'
 import { act } from '../bridge.ts'
 import { runCommand } from '../commands/run-command.ts'
 import { FindingNotice } from '../homes/FindingNotice.tsx'
+import { HomeFailureNotice } from '../homes/HomeFailureNotice.tsx'
 import { useApp, useCheck } from '../store.ts'
 import { endPanes } from '../panes/end-panes.ts'
 import { Button } from '../ui/Button.tsx'
 import { useNow } from '../ui/use-now.ts'
-import { FailureNotice, IndexNotice } from '../notices/IndexNotice.tsx'
+import { IndexNotice } from '../notices/IndexNotice.tsx'
 import { NoticeBox } from '../notices/NoticeBox.tsx'
 import { openCodexNow } from './open-codex.ts'
 
@@ -84,10 +85,11 @@ function Waiting({ pane: { id: paneId, spec }, homeId, index, resumes, refusal }
   )
 }
 
-function FailedStart({ pane: { id: paneId }, failure, retryAt, finding: name }: Props<'failed'>): ReactNode {
+function FailedStart({ pane: { id: paneId, spec }, failure, retryAt, finding: name }: Props<'failed'>): ReactNode {
   const now = useNow(retryAt !== null)
   const check = useCheck(name?.key)
   const finding = check?.findings?.find(({ id }) => id === name?.findingId)
+  const home = useApp(({ homes }) => homes.find(({ id }) => spec.kind === 'agent' && id === spec.options.homeId))
   const retry = (): void => endPanes('restart', [paneId])
   if (check && finding) {
     return (
@@ -103,7 +105,7 @@ function FailedStart({ pane: { id: paneId }, failure, retryAt, finding: name }: 
     )
   }
   const remark = retryAt === null ? undefined : `Trying again in ${countdown(retryAt - now)}.`
-  return <FailureNotice form="card" failure={failure} remark={remark} onRetry={retry} />
+  return <HomeFailureNotice form="card" home={home} failure={failure} remark={remark} onRetry={retry} />
 }
 
 function HomeRemoved({ pane: { id: paneId }, homeId, kind }: Props<'home-removed'>): ReactNode {

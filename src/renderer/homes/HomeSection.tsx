@@ -1,21 +1,24 @@
-import type { ReactNode } from 'react'
+import { type ReactNode, useState } from 'react'
 import { activeWorkspace } from '../../shared/arrangement.ts'
 import { defaultHomeAmong, type HomeView } from '../../shared/homes.ts'
 import { CHECK_WORDS, checkedText } from '../../shared/words/checks.ts'
 import { conversations, size } from '../../shared/words/figures.ts'
-import { limitsText, supervisorText, trustText } from '../../shared/words/homes.ts'
+import { accountText, limitsText, LOCATE_WORDS, supervisorText, trustText } from '../../shared/words/homes.ts'
 import { act } from '../bridge.ts'
 import { openCodex } from '../codex/open-codex.ts'
-import { FailureNotice, IndexNotice } from '../notices/IndexNotice.tsx'
+import { IndexNotice } from '../notices/IndexNotice.tsx'
 import { closeDialog, useApp, useCheck } from '../store.ts'
 import { Button } from '../ui/Button.tsx'
 import { useNow } from '../ui/use-now.ts'
 import { Activity, FindingNotice } from './FindingNotice.tsx'
+import { LocateHome, RenameHome } from './HomeEdits.tsx'
+import { HomeFailureNotice } from './HomeFailureNotice.tsx'
 import { HomeState } from './StatusBar.tsx'
 
 /** What is happening to a home's index. Nothing for a home that is at rest. */
-export function HomeNotice({ home: { index, failure } }: { home: HomeView }): ReactNode {
-  if (failure) return <FailureNotice form="plain" failure={failure} />
+export function HomeNotice({ home }: { home: HomeView }): ReactNode {
+  const { index, failure } = home
+  if (failure) return <HomeFailureNotice form="plain" home={home} failure={failure} />
   const active = index && !['idle', 'locking'].includes(index.phase)
   return (
     index &&
@@ -31,7 +34,9 @@ export function HomeSection({ home }: { home: HomeView }): ReactNode {
   const isDefault = useApp(({ homes }) => defaultHomeAmong(homes, settings) === home.id)
   const isOnly = useApp(({ homes }) => homes.length === 1)
   const now = useNow(false)
-  const { id: homeId, name, kind, index, history, limits, trust } = home
+  const { id: homeId, name, kind, index, history, account, limits, trust } = home
+  const [Edit, setEdit] = useState<typeof RenameHome | null>(null)
+  const isSignedOut = limits?.kind === 'done' && limits.value.kind === 'signed-out'
   const check = useCheck(index?.key)
   const open = (start: 'new' | 'login'): void => {
     closeDialog()
@@ -40,10 +45,11 @@ export function HomeSection({ home }: { home: HomeView }): ReactNode {
   const facts = {
     Folder: index?.home,
     Index: index?.sqliteHome !== index?.home && index?.sqliteHome,
+    Account: account && accountText(account),
     History: history && `${conversations(history.files)} · ${size(history.bytes)}`,
     Health: check && checkedText(check, now),
     Supervisor: index?.supervisor && supervisorText(index),
-    'Rate limits': limits && limitsText(limits, now),
+    'Rate limits': limits && !isSignedOut && limitsText(limits, now),
     Trust: trust && trustText(trust),
   }
   return (
@@ -83,6 +89,7 @@ export function HomeSection({ home }: { home: HomeView }): ReactNode {
           </ol>
         </details>
       )}
+      {Edit && <Edit home={home} onDone={() => setEdit(null)} />}
       <div className="row wrap">
         <Button onClick={() => open('new')}>New Codex</Button>
         <Button onClick={() => open('login')}>Sign in</Button>
@@ -99,9 +106,19 @@ export function HomeSection({ home }: { home: HomeView }): ReactNode {
         )}
         <span className="grow" />
         {kind !== 'system' && (
-          <Button look="quiet" title="Deletes nothing." onClick={() => act('home.remove', { homeId })}>
-            Remove from list
-          </Button>
+          <div className="row wrap">
+            <Button look="quiet" onClick={() => setEdit(() => RenameHome)}>
+              Rename…
+            </Button>
+            {home.failure?.kind !== 'home-missing' && (
+              <Button look="quiet" title={LOCATE_WORDS.remark} onClick={() => setEdit(() => LocateHome)}>
+                {LOCATE_WORDS.button}
+              </Button>
+            )}
+            <Button look="quiet" title="Deletes nothing." onClick={() => act('home.remove', { homeId })}>
+              Remove from list
+            </Button>
+          </div>
         )}
       </div>
     </section>

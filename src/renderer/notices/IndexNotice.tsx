@@ -53,10 +53,12 @@ interface FailureProps extends NoticeLook {
   remark?: string
   /** Without it there is no Retry. */
   onRetry?: () => void
+  /** More buttons. */
+  children?: ReactNode
 }
 
 /** A failure that no supervisor is dealing with. */
-export function FailureNotice({ failure, remark, onRetry, ...look }: FailureProps): ReactNode {
+export function FailureNotice({ failure, remark, onRetry, children, ...look }: FailureProps): ReactNode {
   const notice = failureNotice(failure)
   // Only a supervisor can rebuild, and a retry leads to its notice.
   const actions = notice.actions
@@ -73,6 +75,7 @@ export function FailureNotice({ failure, remark, onRetry, ...look }: FailureProp
       details={failure.detail}
     >
       <Actions actions={actions} path={failure.paths[0] ?? ''} onIndex={() => onRetry?.()} />
+      {children}
     </NoticeBox>
   )
 }

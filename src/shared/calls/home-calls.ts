@@ -10,10 +10,13 @@ export const homeCalls = {
   'home.add': windowCall(z.strictObject({ path: typed, evenIfUnused: z.boolean().optional() }), z.custom<AddOutcome>()),
   /** Gives the keys that a copy of the config leaves out. */
   'home.create': windowCall(z.strictObject({ name: typed, withConfig: z.boolean().optional() }), z.array(z.string())),
+  'home.rename': windowCall(home.extend({ name: typed })),
+  /** Says where a home's folder is now. */
+  'home.locate': windowCall(home.extend({ path: typed })),
   'home.remove': windowCall(home),
   'home.add-back': windowCall(home),
   'home.check': windowCall(home),
-  /** Measures each history, and asks Codex for each home's rate limits. */
+  /** Measures each history, and asks Codex for each home's account and rate limits. */
   'home.refresh-all': windowCall(nothing),
   /** Trusts a workspace's folder. */
   'home.trust': windowCall(home.extend({ workspaceId: id })),

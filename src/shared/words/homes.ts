@@ -1,4 +1,4 @@
-import type { CallState, HomeView } from '../homes.ts'
+import type { Account, CallState, HomeView } from '../homes.ts'
 import type { IndexStatus } from '../index-status.ts'
 import type { RateLimits, RateLimitWindow, UsageLimit } from '../rate-limits.ts'
 import { duration } from './figures.ts'
@@ -13,6 +13,32 @@ export const HOME_ERRORS = {
   noConfig: (file: string) => `There are no settings to copy in ${file}.`,
   badConfig: (problem: string) => `The settings cannot be copied, so no home was made. ${problem}`,
   systemStays: 'The system home cannot be removed.',
+  systemIsFixed: 'The system home keeps its name, and CODEX_HOME sets its folder.',
+  notAHome: (path: string) => `Codex has never used ${path} as its home. Choose the folder that holds "sessions".`,
+}
+
+export const LOCATE_WORDS = {
+  button: 'Locate…',
+  remark: 'If you have moved its folder, locate it.',
+  question: (name: string) => `Where is ${name} now?`,
+  hint: 'Its panes follow. Tender moves no file.',
+}
+
+const SIGN_IN_METHODS: Record<string, string> = {
+  chatgpt: 'ChatGPT',
+  apiKey: 'An API key',
+  amazonBedrock: 'Amazon Bedrock',
+}
+
+export function accountText(state: CallState<Account>): string {
+  return callText(state, (account) => {
+    if (account.kind === 'signed-out') return 'Not signed in.'
+    if (account.kind === 'unreachable') return 'ChatGPT, which Codex could not reach to learn the account.'
+    if (account.kind === 'not-needed') return 'Its model provider needs no sign-in.'
+    const { method, email, plan } = account
+    const planText = plan && plan !== 'unknown' && `${plan} plan`
+    return [email, SIGN_IN_METHODS[method] ?? method, planText].filter(Boolean).join(' · ')
+  })
 }
 
 export function unusedFolderText(path: string): string {

@@ -52,7 +52,7 @@ export class CodexProgram implements Program {
     this.#options = options
     const resumed = conversation ?? resumedIn(options.resumeArguments ?? [])
     this.#conversation = new PaneConversation(resumed, services.run, link.changed)
-    this.#limits = new LimitWatcher(options.homeId, link, services)
+    this.#limits = new LimitWatcher(options, this.#conversation, link, services)
     this.#link = link
     this.#services = services
     this.#retries = new Retries(link.host, services)
@@ -105,7 +105,7 @@ export class CodexProgram implements Program {
   readStatus(status: AgentStatus, event: AgentEvent): AgentStatus {
     if (event.type === 'title' && this.#conversation.readTitle(event.text)) this.#started = true
     const next = nextStatus(status, event)
-    this.#limits.follow(status, next)
+    void this.#limits.follow(status, next)
     const hasStoppedWorking = status.state === 'working' && next.state !== 'working'
     // The next start tries again, and says why if it cannot.
     if (hasStoppedWorking && this.#gate) this.#conversation.complete(this.#gate.home, this.#standBy).catch(() => {})

@@ -47,14 +47,18 @@ export class Retries {
       this.#last = 'own-retry'
     } else if (card.failure.kind === 'copied-home') {
       // An index that is set aside, or a config that names another, is seen sooner than by the next check.
-      const over = new AbortController()
-      const either = AbortSignal.any([signal, over.signal])
-      const waits = [untilPathsChange(this.#host, card.failure.paths, either)]
-      if (card.finding) waits.push(this.#untilMended(card.finding, either))
-      await Promise.race(waits).finally(() => over.abort())
+      await firstOf(signal, (either) => [
+        untilPathsChange(this.#host, card.failure.paths, either),
+        ...(card.finding ? [this.#untilMended(card.finding, either)] : []),
+      ])
     } else if (card.finding) {
       await this.#untilMended(card.finding, signal)
-    } else if (card.failure.kind === 'config' || card.failure.kind === 'home-missing') {
+    } else if (card.failure.kind === 'home-missing') {
+      await firstOf(signal, (either) => [
+        untilPathsChange(this.#host, card.failure.paths, either),
+        once(homes, 'moved', { signal: either }),
+      ])
+    } else if (card.failure.kind === 'config') {
       await untilPathsChange(this.#host, card.failure.paths, signal)
     } else {
       return false
@@ -66,4 +70,10 @@ export class Retries {
     const { checks } = this.#services
     while (checks.find(finding)) await once(checks, 'change', { signal })
   }
+}
+
+/** Waits for the first of several waits, and ends the others. */
+async function firstOf(signal: AbortSignal, waits: (either: AbortSignal) => Promise<unknown>[]): Promise<void> {
+  const over = new AbortController()
+  await Promise.race(waits(AbortSignal.any([signal, over.signal]))).finally(() => over.abort())
 }

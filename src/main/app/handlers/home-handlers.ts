@@ -6,6 +6,8 @@ export function homeHandlers({ homes, recovery, workbench }: Services): Handlers
   return {
     'home.add': ({ path, evenIfUnused = false }) => homes.add(path, evenIfUnused),
     'home.create': ({ name, withConfig }) => homes.create(name, withConfig),
+    'home.rename': ({ homeId, name }) => homes.rename(homeId, name),
+    'home.locate': ({ homeId, path }) => homes.pointAt(homeId, path),
     'home.remove': ({ homeId }) => homes.remove(homeId),
     'home.add-back': ({ homeId }) => homes.addBack(homeId),
     'home.check': ({ homeId }) => homes.get(homeId).check(),

@@ -16,6 +16,7 @@ import type { StandBys } from '../stand-by/stand-bys.ts'
 import type { HomeChecks } from './home-checks.ts'
 import { type HomeEntry, HomeList } from '../../codex/home-list.ts'
 import { showsSignsOfHome } from '../../codex/signs-of-home.ts'
+import { resolveTypedPath } from './typed-path.ts'
 import { WatchedHome } from './watched-home.ts'
 
 /** A Codex that is killed outside Tender wedges its home too, and the sooner that is seen the better. */
@@ -41,7 +42,7 @@ export class HomeRemoved extends Error {
 }
 
 /** The homes that the app looks after: the system's, those that the user added, and those that Tender made. */
-export class Homes extends EventEmitter<{ change: [] }> {
+export class Homes extends EventEmitter<{ change: []; moved: [] }> {
   readonly #options: HomesOptions
   readonly #list: HomeList
   readonly #watched = new Map<string, WatchedHome>()
@@ -127,21 +128,11 @@ export class Homes extends EventEmitter<{ change: [] }> {
 
   /** Lists a folder. One that Codex has never used is listed only `evenIfUnused`, since Codex would fill it at once. */
   async add(typedPath: string, evenIfUnused: boolean): Promise<AddOutcome> {
-    // Windows puts quotes around a path that it copies.
-    const typed = typedPath.trim().replace(/^"(.*)"$/, '$1')
-    if (typed === '') throw new Error(HOME_ERRORS.noPath)
-    const { host, path } = this.#options.recovery.run.hosts.locate(typed)
-    const expanded = /^~($|[\\/])/.test(path) ? host.path.join(await host.userHome(), path.slice(1)) : path
-    if (!host.path.isAbsolute(expanded)) throw new Error(HOME_ERRORS.notAbsolute(typed))
-    const home = await this.locatePath(host, expanded)
-    const isThis = (entry: HomeEntry): boolean => entry.hostId === host.id && entry.path === home.path
-    const earlier = this.#list.removed.find(isThis)
+    const { host, path } = await resolveTypedPath(this.#options.recovery.run, typedPath)
+    const home = await this.locatePath(host, path)
+    const earlier = this.#list.removed.find((entry) => entry.hostId === host.id && entry.path === home.path)
     const isHome = earlier !== undefined || evenIfUnused || (await showsSignsOfHome(home))
-
-    const twin =
-      this.#list.listed.find(isThis) ??
-      this.all.find(({ located }) => located?.host === host && located.path === home.path)?.view
-    if (twin) throw new Error(HOME_ERRORS.listedAlready(home.path, twin.name))
+    this.#refuseIfListed(host.id, home.path)
     if (!isHome) return { kind: 'unused', path: home.path }
     const name = host.path.basename(home.path)
     await this.#append(earlier ?? { id: randomId(), name, kind: 'added', hostId: host.id, path: home.path })
@@ -151,9 +142,7 @@ export class Homes extends EventEmitter<{ change: [] }> {
   /** Makes a home, with a copy of the system home's config if asked to. Gives the keys that the copy leaves out. */
   async create(typedName: string, withConfig = false): Promise<string[]> {
     const config = withConfig ? await this.#systemConfig() : null
-    const name = typedName.trim()
-    if (name === '' || name.length > NAME_CHARACTERS) throw new Error(HOME_ERRORS.badName(NAME_CHARACTERS))
-    if (this.#list.isTaken(name)) throw new Error(HOME_ERRORS.nameTaken(name))
+    const name = this.#checkedName(typedName)
     const id = randomId()
     // The path is short because the socket of Codex's daemon lies in the home, and its path holds 103 bytes.
     const path = join(this.#list.managedFolder, id.slice(0, 6))
@@ -164,6 +153,38 @@ export class Homes extends EventEmitter<{ change: [] }> {
     return config?.leftOut ?? []
   }
 
+  async rename(id: string, typedName: string): Promise<void> {
+    if (id === SYSTEM_HOME_ID) throw new Error(HOME_ERRORS.systemIsFixed)
+    const name = this.#checkedName(typedName, id)
+    this.#list.change(id, { name })
+    this.get(id).rename(name)
+    await this.#list.save()
+  }
+
+  /**
+   * Points a home at the folder to which the user has moved it. It keeps its id, so its panes follow. `moved` is emitted
+   * once Codex has corrected what paths it can, which a resume needs.
+   */
+  async pointAt(id: string, typedPath: string): Promise<void> {
+    const { recovery, checks } = this.#options
+    if (id === SYSTEM_HOME_ID) throw new Error(HOME_ERRORS.systemIsFixed)
+    const { host, path } = await resolveTypedPath(recovery.run, typedPath)
+    const home = await this.locatePath(host, path)
+    if (!(await showsSignsOfHome(home))) throw new Error(HOME_ERRORS.notAHome(home.path))
+    this.#refuseIfListed(host.id, home.path, id)
+    const watched = this.get(id)
+    const before = watched.located
+    this.#list.change(id, { hostId: host.id, path: home.path })
+    await this.#list.save()
+    try {
+      await watched.supervise()
+      if (before) this.#letGoOf(before)
+      if ((await recovery.supervisorOf(home)).status.verdict.state === 'ready') await checks.of(home).mend()
+    } finally {
+      this.emit('moved')
+    }
+  }
+
   /** Deletes nothing, and lets a recovery that is under way finish. */
   async remove(id: string): Promise<void> {
     if (id === SYSTEM_HOME_ID) throw new Error(HOME_ERRORS.systemStays)
@@ -171,20 +192,41 @@ export class Homes extends EventEmitter<{ change: [] }> {
     this.get(id).forget()
     this.#watched.delete(id)
     this.#list.remove(id)
-    if (located)
-      this.#dispose(located).catch((error: unknown) =>
-        this.#options.recovery.run.log(`Could not let go of ${located.path}`, error),
-      )
+    if (located) this.#letGoOf(located)
     this.emit('change')
     await this.#list.save()
   }
 
   async addBack(id: string): Promise<void> {
     const entry = this.#list.removed.find((candidate) => candidate.id === id)
-    if (entry) await this.#append(entry)
+    if (!entry) return
+    this.#refuseIfListed(entry.hostId, entry.path)
+    await this.#append(entry)
   }
 
-  /** Stops all that still looks at a removed home, once its supervisor is at rest, unless it is needed again by then. */
+  #checkedName(typedName: string, ownId?: string): string {
+    const name = typedName.trim()
+    if (name === '' || name.length > NAME_CHARACTERS) throw new Error(HOME_ERRORS.badName(NAME_CHARACTERS))
+    if (this.#list.isTaken(name, ownId)) throw new Error(HOME_ERRORS.nameTaken(name))
+    return name
+  }
+
+  #refuseIfListed(hostId: string, path: string, ownId?: string): void {
+    const twin = [
+      ...this.#list.listed.filter((entry) => entry.hostId === hostId && entry.path === path),
+      ...this.all
+        .filter(({ located }) => located?.host.id === hostId && located.path === path)
+        .map(({ names }) => names),
+    ].find(({ id }) => id !== ownId)
+    if (twin) throw new Error(HOME_ERRORS.listedAlready(path, twin.name))
+  }
+
+  #letGoOf(home: Home): void {
+    const { run } = this.#options.recovery
+    this.#dispose(home).catch((error: unknown) => run.log(`Could not let go of ${home.path}`, error))
+  }
+
+  /** Stops all that still looks at a removed or moved home, once its supervisor is at rest, unless it is needed again by then. */
   async #dispose(home: Home): Promise<void> {
     const { recovery, checks } = this.#options
     const supervisor = await recovery.supervisorOf(home)
@@ -217,7 +259,7 @@ export class Homes extends EventEmitter<{ change: [] }> {
   #watch({ id, name, kind }: Pick<HomeView, 'id' | 'name' | 'kind'>): WatchedHome {
     const watched = new WatchedHome(
       { id, name, kind },
-      this.#options,
+      { ...this.#options, list: this.#list },
       () => this.locate(id),
       () => this.emit('change'),
     )

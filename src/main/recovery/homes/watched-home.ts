@@ -4,17 +4,25 @@ import { isInterrupted } from '../../../shared/index-status.ts'
 import type { UsageLimit } from '../../../shared/rate-limits.ts'
 import { failureOf } from '../../codex/failure.ts'
 import type { Home } from '../../codex/home.ts'
-import { readRateLimits, trustFolder } from '../account-calls.ts'
+import type { HomeList, StoredLimit } from '../../codex/home-list.ts'
+import { readAccount, readRateLimits, trustFolder } from '../account-calls.ts'
 import type { Recovery } from '../recovery.ts'
 import type { HomeChecks } from './home-checks.ts'
 import type { Supervisor } from '../supervisor.ts'
 
 type CallOptions = { signal: AbortSignal; onDeferred(): void }
 
+/** Codex gives the time of a reset without its seconds. */
+const RESET_SLACK_MS = 60_000
+
+/** How long a limit is believed for which Codex gave no time. */
+const UNDATED_LIMIT_MS = 24 * 3_600_000
+
 /** One row of the Homes view. */
 export class WatchedHome {
   readonly #recovery: Recovery
   readonly #checks: HomeChecks
+  readonly #list: HomeList
   readonly #locate: () => Promise<Home>
   readonly #changed: () => void
   readonly #forgotten = new AbortController()
@@ -24,11 +32,23 @@ export class WatchedHome {
 
   constructor(
     names: Pick<HomeView, 'id' | 'name' | 'kind'>,
-    { recovery, checks }: { recovery: Recovery; checks: HomeChecks },
+    { recovery, checks, list }: { recovery: Recovery; checks: HomeChecks; list: HomeList },
     locate: () => Promise<Home>,
     changed: () => void,
   ) {
-    this.#view = { ...names, index: null, failure: null, history: null, limits: null, usageLimit: null, trust: null }
+    const stored = list.usageLimitOf(names.id)
+    const usageLimit = stored && isInForce(stored) ? { resetsAt: stored.resetsAt } : null
+    this.#view = {
+      ...names,
+      index: null,
+      failure: null,
+      history: null,
+      account: null,
+      limits: null,
+      usageLimit,
+      trust: null,
+    }
+    this.#list = list
     this.#recovery = recovery
     this.#checks = checks
     this.#locate = locate
@@ -53,12 +73,20 @@ export class WatchedHome {
 
   /** Null says that a turn has succeeded. */
   noteUsageLimit(usageLimit: UsageLimit | null): void {
-    if (usageLimit || this.usageLimit) this.#update({ usageLimit })
+    if (!usageLimit && !this.usageLimit) return
+    this.#update({ usageLimit })
+    this.#list.setUsageLimit(this.#view.id, usageLimit && { ...usageLimit, metAt: Date.now() })
+    void this.#list.save()
   }
 
-  /** Forgets a limit whose time has passed. Codex gives that time without its seconds. */
+  /** Forgets a limit whose time has passed. */
   expireUsageLimit(): void {
-    if (Date.now() > (this.usageLimit?.resetsAt ?? Infinity) + 60_000) this.noteUsageLimit(null)
+    const stored = this.#list.usageLimitOf(this.#view.id)
+    if (stored && !isInForce(stored)) this.noteUsageLimit(null)
+  }
+
+  rename(name: string): void {
+    this.#update({ name })
   }
 
   /** Brings the index to ready, and checks the home. A home that Codex has never made is left unmade. */
@@ -98,8 +126,12 @@ export class WatchedHome {
   async refreshDetails(): Promise<void> {
     const home = (await this.#relocate())?.home
     if (!home?.exists) return
-    const pending = this.#view.limits?.kind === 'running' || this.#view.limits?.kind === 'deferred'
-    if (!pending)
+    if (!isPending(this.#view.account))
+      void this.#call(
+        (options) => readAccount(this.#recovery, home, options),
+        (account) => ({ account }),
+      )
+    if (!isPending(this.#view.limits))
       void this.#call(
         (options) => readRateLimits(this.#recovery, home, options),
         (limits) => ({ limits }),
@@ -156,4 +188,12 @@ export class WatchedHome {
     this.#view = { ...this.#view, ...change }
     this.#changed()
   }
+}
+
+function isInForce({ resetsAt, metAt }: StoredLimit): boolean {
+  return Date.now() <= (resetsAt === null ? metAt + UNDATED_LIMIT_MS : resetsAt + RESET_SLACK_MS)
+}
+
+function isPending(call: CallState<unknown> | null): boolean {
+  return call?.kind === 'running' || call?.kind === 'deferred'
 }
