@@ -76,7 +76,7 @@ export async function main(argv: string[], launcher: Launcher): Promise<void> {
   addPaneCommands(program, finish)
   addNotifyCommand(program, finish)
   addTaskCommands(program, finish)
-  addWorktreeCommands(program, finish)
+  addWorktreeCommands(program, finish, shutdown)
 
   try {
     await program.parseAsync(argv, { from: 'user' })

@@ -2,28 +2,21 @@ import { type Command, InvalidArgumentError } from 'commander'
 import { baseName } from '../shared/words/changes.ts'
 import { listText, obstacleText, RESTORE_WORDS, workText } from '../shared/words/removal.ts'
 import { MOST_ATTEMPTS, type WorktreeSummary } from '../shared/workspace.ts'
-import { CallError } from '../main/app/calls.ts'
-import type { AppCall } from '../main/app/socket/client.ts'
 import { CHILD_ID_VARIABLE } from '../main/hosts/host.ts'
+import type { Shutdown } from '../main/process/shutdown.ts'
 import { parseCount } from './arguments.ts'
 import { EXIT, logToStderr } from './context.ts'
 import { inApp } from './running-app.ts'
 import { columns, printable } from './text.ts'
-
-interface NewOptions {
-  from?: string
-  agent?: string
-  prompt?: string
-  attempts?: number
-  json?: boolean
-}
-
-/** So much of a failed set-up's output is repeated. */
-const FAILURE_LINES = 20
+import { newWorktree, type NewOptions } from './worktree-new.ts'
 
 const here = (): { where: { folder: string } } => ({ where: { folder: process.cwd() } })
 
-export function addWorktreeCommands(program: Command, finish: (command: Promise<number>) => Promise<void>): void {
+export function addWorktreeCommands(
+  program: Command,
+  finish: (command: Promise<number>) => Promise<void>,
+  shutdown: Shutdown,
+): void {
   const worktree = program
     .command('worktree')
     .description('make, remove and restore worktrees of this repository in the running app')
@@ -33,9 +26,13 @@ export function addWorktreeCommands(program: Command, finish: (command: Promise<
     .option('--from <ref>', 'where a new branch starts (default: HEAD)')
     .option('--agent <id>', 'an agent to start in it')
     .option('--prompt <text>', "the agent's first message")
-    .option('--attempts <count>', 'make this many, on the branches BRANCH-1, BRANCH-2 and so on', parseAttempts)
+    .option(
+      '--attempts <count>',
+      'make this many, on new branches: BRANCH-1, BRANCH-2 or the next that are free',
+      parseAttempts,
+    )
     .option('--json', 'print JSON')
-    .action((branch: string, options: NewOptions) => finish(make(branch, options)))
+    .action((branch: string, options: NewOptions) => finish(newWorktree(shutdown, branch, options)))
   worktree
     .command('list')
     .description("list this repository's worktrees, with their changes")
@@ -52,33 +49,6 @@ export function addWorktreeCommands(program: Command, finish: (command: Promise<
   named('restore')
     .description('undo the latest removal of a worktree, and print its folder')
     .action((branch: string) => finish(restore(branch)))
-}
-
-async function make(branch: string, { from, agent: agentId, prompt, attempts, json }: NewOptions): Promise<number> {
-  if (prompt !== undefined && agentId === undefined) throw new CallError('bad-input', '--prompt needs --agent.')
-  return inApp(async (call) => {
-    const spec = agentId === undefined ? undefined : await call('agent.spec', { agentId })
-    const agent = spec?.kind === 'agent' ? spec : undefined
-    const request = { branch, from, agent, prompt: prompt || undefined, attempts: attempts ?? 1, focus: false }
-    const made = await call('worktree.new', { ...here(), ...request })
-    for (const warning of made[0]?.warnings ?? []) logToStderr(warning)
-    const areSetUp = await Promise.all(made.map(({ path, setUpPaneId }) => untilSetUp(call, path, setUpPaneId)))
-    const listed = json ? await call('worktree.list', here()) : []
-    const rows = made.map(({ path }) => listed.find((one) => one.path === path))
-    console.log(json ? JSON.stringify(attempts ? rows : rows[0], null, 2) : made.map(({ path }) => path).join('\n'))
-    return areSetUp.every(Boolean) ? EXIT.success : EXIT.failed
-  })
-}
-
-async function untilSetUp(call: AppCall, path: string, paneId: string | null): Promise<boolean> {
-  if (paneId === null) return true
-  logToStderr(`Waiting for the set-up of ${path}, in the pane ${paneId}.`)
-  await call('pane.wait', { paneId, states: ['exited'] })
-  const pane = (await call('pane.list', undefined)).find(({ id }) => id === paneId)
-  if (pane && pane.status !== 'failed') return true
-  const output = pane ? await call('pane.read', { paneId, lines: FAILURE_LINES }) : ''
-  logToStderr(`The set-up of ${path} ${pane ? 'failed. The window offers to go on' : 'was closed'}.\n${output}`.trim())
-  return false
 }
 
 async function list(json = false): Promise<number> {

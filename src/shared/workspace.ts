@@ -16,7 +16,7 @@ export interface Workspace {
 }
 
 export interface Worktree {
-  /** The folder of the main worktree. */
+  /** What git lists as the main worktree. For a submodule or a bare repository, that is git's own folder. */
   repository: string
   branch: string
   /** What it was branched from, as a branch's name or a commit. The first version did not note it. */
@@ -29,8 +29,16 @@ export interface WorktreeChoices {
   /** The branch or the commit that the workspace is on. */
   current: string
   branches: string[]
+  /** The key of the `setUp` setting that names the repository, if one does. */
+  setUpKey: string | null
   /** Its worktrees that are not open. */
   unopened: { path: string; branch: string | null }[]
+}
+
+/** What the making of worktrees waits for, in words, or more of what git and its hooks have printed. */
+export interface MakingProgress {
+  kind: 'wait' | 'output'
+  text: string
 }
 
 /** A row of `tender worktree list --json`. */

@@ -122,6 +122,6 @@ test('a cancel takes back every attempt, and a bad name among them makes none', 
   await expect(makeWorktrees(run, { ...request, branches: ['a', 'b c'] })).rejects.toThrow('not a valid')
   const cancel = new AbortController()
   run.children.on('change', () => existsSync(`${path}.worktrees/b`) && cancel.abort())
-  await expect(makeWorktrees(run, { ...request, signal: cancel.signal })).rejects.toThrow('aborted')
+  await expect(makeWorktrees(run, { ...request, signal: cancel.signal })).rejects.toThrow('cancelled')
   expect([git(path, 'branch'), existsSync(`${path}.worktrees`)]).toEqual(['* main\n', false])
 })

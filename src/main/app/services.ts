@@ -25,6 +25,7 @@ import { Changes } from '../workspaces/changes/changes.ts'
 import { findGit, type Git } from '../workspaces/git.ts'
 import { admitTo } from '../workspaces/seal.ts'
 import { Workbench } from '../workspaces/workbench.ts'
+import { untilSettled } from '../workspaces/worktrees/all-or-nothing.ts'
 import * as ADAPTERS from './adapters.ts'
 import { Interruptions } from './interruptions.ts'
 import { Messages } from './messages.ts'
@@ -132,6 +133,7 @@ export async function assembleServices(
       messages.add({ tone: tone === 'info' ? tone : 'warning', text: `${headline}\n${advice}`, path })
     }
   })
+  shutdown.add('release', 'undo the worktrees that were being made', untilSettled)
   shutdown.add('release', 'end the thread of the screens', () => screens.close())
   for (const part of [recovery, checks, standBys, workbench, changes, tasks]) part.endWith(shutdown)
   const quit = new Quit({ run, recovery, leftovers, workbench, tasks }, shutdown)

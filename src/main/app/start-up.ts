@@ -7,6 +7,7 @@ import { serveSocket } from './socket/server.ts'
 import type { CallTable } from './call-table.ts'
 import { followSupervisors } from './follow-supervisors.ts'
 import type { Services } from './services.ts'
+import { settleWorktrees } from './worktrees/creation.ts'
 import { allRemoved } from './worktrees/removed.ts'
 
 /** A login shell, a worker and a check of each index would compete with the window for its first frames. */
@@ -38,6 +39,7 @@ export async function startUp(
   ])
   if (shutdown.begun) return
   workbench.startPanes()
+  void attempt('clear up its unfinished worktrees', () => settleWorktrees(services))
 
   await sleep(WINDOW_FIRST_MS)
   if (shutdown.begun) return

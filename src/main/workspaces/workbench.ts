@@ -236,7 +236,7 @@ export class Workbench extends EventEmitter<{
     shutdown.add('stop-starting', 'save the workbench', async () => {
       await this.#scrollback.close()
       this.#ended = true
-      await this.#save()
+      await this.saveNow()
     })
     shutdown.add('stop-children', 'stop the panes', () => Promise.all(this.panes.map((pane) => pane.close())))
   }
@@ -297,10 +297,11 @@ export class Workbench extends EventEmitter<{
 
   #changed(): void {
     this.emit('change')
-    if (!this.#ended) this.#saveTimer ??= setTimeout(() => void this.#save(), SAVE_DELAY_MS)
+    if (!this.#ended) this.#saveTimer ??= setTimeout(() => void this.saveNow(), SAVE_DELAY_MS)
   }
 
-  #save(): Promise<void> {
+  /** Never rejects. */
+  saveNow(): Promise<void> {
     if (this.#saveTimer) clearTimeout(this.#saveTimer)
     this.#saveTimer = null
     return this.#file.save({ ...this.#arrangement, panes: this.panes.map(({ saved }) => saved) })

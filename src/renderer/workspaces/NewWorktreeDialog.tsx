@@ -7,6 +7,7 @@ import { closeDialog, useApp } from '../store.ts'
 import { Button } from '../ui/Button.tsx'
 import { FormDialog } from '../ui/Dialog.tsx'
 import { Field, Lines, Select } from '../ui/Fields.tsx'
+import { MakingProgress } from './MakingProgress.tsx'
 import './worktrees.css'
 
 export function NewWorktreeDialog({ workspaceId }: { workspaceId: string }): ReactNode {
@@ -15,20 +16,23 @@ export function NewWorktreeDialog({ workspaceId }: { workspaceId: string }): Rea
   const [choices, setChoices] = useState<WorktreeChoices | null>(null)
   const [agentId, setAgentId] = useState('')
   const [typedSetUp, setTypedSetUp] = useState<string | null>(null)
+  const [underWay, setUnderWay] = useState<string | null>(null)
   // Create meets the same failure, and says so.
   useEffect(() => void call('worktree.choices', { where: { workspaceId } }).then(setChoices, () => {}), [workspaceId])
 
   const create = async (field: (name: string) => string, closed: AbortSignal): Promise<void> => {
     const where = { workspaceId }
-    if (typedSetUp !== null)
-      await saveSetUp((await call('worktree.choices', { where })).repository, splitCommandLine(typedSetUp))
+    if (typedSetUp !== null) await saveSetUp(await call('worktree.choices', { where }), splitCommandLine(typedSetUp))
     if (closed.aborted) return
     const requestId = crypto.randomUUID()
     closed.addEventListener('abort', () => act('worktree.cancel', { requestId }))
     const agent = offers.findLast(({ id }) => id === agentId)?.spec
     const prompt = field('prompt').trim() || undefined
     const [branch, from, attempts] = [field('branch'), field('from'), Number(field('attempts'))]
-    await call('worktree.new', { where, requestId, branch, from, attempts, agent, prompt, focus: true })
+    setUnderWay(requestId)
+    await call('worktree.new', { where, requestId, branch, from, attempts, agent, prompt, focus: true }).finally(() =>
+      setUnderWay(null),
+    )
   }
   const open = (folder: string): void => {
     closeDialog()
@@ -60,7 +64,7 @@ export function NewWorktreeDialog({ workspaceId }: { workspaceId: string }): Rea
         label="Set-up command"
         placeholder="npm ci"
         hint="It runs in each new worktree of this repository, before the agent. No shell reads it."
-        value={typedSetUp ?? joinCommandLine(setUps[choices?.repository ?? ''] ?? [])}
+        value={typedSetUp ?? joinCommandLine(setUps[choices?.setUpKey ?? ''] ?? [])}
         onChange={({ target }) => setTypedSetUp(target.value)}
       />
       {choices && choices.unopened.length > 0 && (
@@ -81,15 +85,17 @@ export function NewWorktreeDialog({ workspaceId }: { workspaceId: string }): Rea
           </ul>
         </details>
       )}
+      {underWay && <MakingProgress requestId={underWay} />}
     </FormDialog>
   )
 }
 
-function saveSetUp(repository: string, command: string[]): Promise<void> {
+function saveSetUp({ repository, setUpKey }: WorktreeChoices, command: string[]): Promise<void> {
   const { settings } = useApp.getState()
-  const { [repository]: _earlier, ...others } = settings.setUp
+  const key = setUpKey ?? repository
+  const { [key]: _earlier, ...others } = settings.setUp
   return call('app.save-settings', {
     ...settings,
-    setUp: command.length > 0 ? { ...others, [repository]: command } : others,
+    setUp: command.length > 0 ? { ...others, [key]: command } : others,
   })
 }

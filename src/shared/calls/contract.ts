@@ -2,6 +2,7 @@
 import type * as z from 'zod'
 import type { CommandId } from '../commands.ts'
 import type { StatePatch } from '../state-patch.ts'
+import type { MakingProgress } from '../workspace.ts'
 import { appCalls, desktopCalls } from './app-calls.ts'
 import { findingCalls } from './finding-calls.ts'
 import { homeCalls } from './home-calls.ts'
@@ -32,6 +33,8 @@ export interface Events {
   state: StatePatch
   /** Chosen from a native menu. */
   command: CommandId
+  /** Of the `worktree.new` that has this `requestId`. */
+  'worktree-progress': MakingProgress & { requestId: string }
 }
 
 /** `window.tender` */

@@ -15,10 +15,10 @@ const restored = z.custom<{ path: string; remark: string | null }>()
 
 export const worktreeCalls = {
   'worktree.choices': windowCall(z.strictObject({ where }), z.custom<WorktreeChoices>()),
-  /** Several attempts get the branches `BRANCH-1`, `BRANCH-2` and so on. */
+  /** Several attempts get new branches: `BRANCH-1`, `BRANCH-2`, or the next that are free. */
   'worktree.new': anyCall(
     named.extend({
-      /** For `worktree.cancel`. */
+      /** For `worktree.cancel`. With one, the caller is sent `worktree-progress`. */
       requestId: id.optional(),
       from: typed.optional(),
       attempts: z.int().min(1).max(MOST_ATTEMPTS),
@@ -28,7 +28,7 @@ export const worktreeCalls = {
     }),
     z.custom<{ path: string; setUpPaneId: string | null; warnings: string[] }[]>(),
   ),
-  'worktree.cancel': windowCall(z.strictObject({ requestId: id })),
+  'worktree.cancel': anyCall(z.strictObject({ requestId: id })),
   'worktree.list': socketCall(z.strictObject({ where }), z.custom<WorktreeSummary[]>()),
   /** `discard` agrees to lose the files, and to end the work, that are there at this moment. */
   'worktree.remove': socketCall(

@@ -13,6 +13,8 @@ export const MAKING_ERRORS = {
   checkedOut: (branch: string, folder: string) => `The branch "${branch}" is checked out already, in ${folder}.`,
   badBase: (base: string) => `"${base}" names no commit of this repository.`,
   oldGit: 'Making and restoring worktrees needs git 2.33 or later. Update git.',
+  cancelled: 'It was cancelled.',
+  maybeFull: 'The disk may be full.',
   undone: (cause: string) => `${cause}\nNo worktree or branch was left behind.`,
 }
 
@@ -24,6 +26,8 @@ export const MAKING_WARNINGS = {
     `Tender did not finish making ${path}, and has left it because it holds ${work}. It may lack files. Open it from New Worktree to use it or to remove it.`,
   notUndone: (repository: string, cause: string) =>
     `Tender could not clear up an unfinished worktree of ${repository}, and will try again at its next start. ${cause}`,
+  openedLate: (branch: string) =>
+    `The worktree ${branch} was made just before Tender last ended. It is open now, but no set-up or agent was started in it.`,
   unusedSetUp: (key: string, why: string) =>
     `The set-up command for "${key}" in your settings is never used: ${why}. Correct or remove that key of setUp.`,
 }

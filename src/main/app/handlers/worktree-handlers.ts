@@ -2,10 +2,11 @@ import type { Input } from '../../../shared/calls/contract.ts'
 import type { worktreeCalls } from '../../../shared/calls/worktree-calls.ts'
 import { GIT_ERRORS, RESTORE_WORDS } from '../../../shared/words/removal.ts'
 import { worktreesOf } from '../../workspaces/git.ts'
-import { placeOf } from '../../workspaces/worktrees/make.ts'
+import { placeOf } from '../../workspaces/worktrees/repository.ts'
 import type { Handlers } from '../calls.ts'
 import type { Services } from '../services.ts'
 import { choicesAt, createWorktrees, listWorktrees, type Place } from '../worktrees/creation.ts'
+import { progressReporter } from '../worktrees/progress.ts'
 import { questionAbout, remove } from '../worktrees/removals.ts'
 import { allRemoved, removedIn, restore } from '../worktrees/removed.ts'
 
@@ -26,18 +27,18 @@ export function worktreeHandlers(services: Services): Handlers<keyof typeof work
 
   return {
     'worktree.choices': async ({ where }) => choicesAt(services, await placeAt(where)),
-    async 'worktree.new'({ where, requestId = '', ...request }, { signal }) {
+    async 'worktree.new'({ where, requestId, ...request }, { signal, connection }) {
       const cancelling = new AbortController()
-      underWay.set(requestId, cancelling)
+      if (requestId) underWay.set(requestId, cancelling)
+      const { end, ...listeners } = progressReporter((progress) => {
+        if (requestId) connection.emit('worktree-progress', { requestId, ...progress })
+      })
       try {
-        return await createWorktrees(
-          services,
-          await placeAt(where),
-          request,
-          AbortSignal.any([signal, cancelling.signal]),
-        )
+        const follower = { ...listeners, signal: AbortSignal.any([signal, cancelling.signal]) }
+        return await createWorktrees(services, await placeAt(where), request, follower)
       } finally {
-        underWay.delete(requestId)
+        end()
+        if (requestId) underWay.delete(requestId)
       }
     },
     'worktree.cancel': ({ requestId }) => underWay.get(requestId)?.abort(),

@@ -11,7 +11,7 @@ import {
   type JSONRPCResponse,
 } from 'json-rpc-2.0'
 import * as z from 'zod'
-import type { CallName, Input, Output } from '../../../shared/calls/contract.ts'
+import type { CallName, Events, Input, Output } from '../../../shared/calls/contract.ts'
 import { codeOf } from '../../../shared/errors.ts'
 import { SOCKET_ERRORS } from '../../../shared/words/socket.ts'
 import { isProvenGone } from '../../hosts/local.ts'
@@ -34,11 +34,18 @@ export class NoAppError extends Error {
 /** Makes a call in the running app. It rejects with a `CallError` if the app does. */
 export type AppCall = <Name extends CallName>(name: Name, input: Input<Name>) => Promise<Output<Name>>
 
+/** For the events that the app sends during a call. */
+export type Listeners = { [Name in keyof Events]?: (payload: Events[Name]) => void }
+
 /** Connects to the app that runs on a data folder, for as long as `use` takes. Rejects with `NoAppError` if there is none. */
-export async function withApp<T>(dataFolder: string, use: (call: AppCall) => Promise<T>): Promise<T> {
+export async function withApp<T>(
+  dataFolder: string,
+  use: (call: AppCall) => Promise<T>,
+  listeners: Listeners = {},
+): Promise<T> {
   const { socket, secret } = await reach(dataFolder)
   const client = new JSONRPCClient((message) => send(socket, message))
-  const ended = receive(socket, client)
+  const ended = receive(socket, client, listeners)
 
   async function request(method: string, params: unknown): Promise<unknown> {
     const requester = UNTIMED.has(method)
@@ -71,12 +78,13 @@ export async function withApp<T>(dataFolder: string, use: (call: AppCall) => Pro
 }
 
 /** Hands each answer to the client until the socket closes, and then fails the calls that are left. Never rejects. */
-async function receive(socket: Socket, client: JSONRPCClient): Promise<void> {
+async function receive(socket: Socket, client: JSONRPCClient, listeners: Listeners): Promise<void> {
   try {
     for await (const line of linesFrom(socket)) {
-      const answer = JSON.parse(line) as JSONRPCResponse
+      const answer = JSON.parse(line) as JSONRPCResponse | { jsonrpc: string; method: keyof Events; params: never }
       // An app from before the handshake answers in another form.
       if (answer.jsonrpc === undefined) client.rejectAllPendingRequests(SOCKET_ERRORS.earlierApp)
+      else if ('method' in answer) listeners[answer.method]?.(answer.params)
       else if (answer.id === null) client.rejectAllPendingRequests(answer.error?.message ?? SOCKET_ERRORS.notUnderstood)
       else client.receive(answer)
     }

@@ -1,11 +1,17 @@
 import type { Input } from '../../../shared/calls/contract.ts'
 import type { PaneSpec } from '../../../shared/panes.ts'
+import { MAKING_WARNINGS } from '../../../shared/words/making.ts'
 import type { Workspace, WorktreeChoices, WorktreeSummary } from '../../../shared/workspace.ts'
 import { checkoutOf, lookAt } from '../../workspaces/changes/look.ts'
 import { worktreesOf } from '../../workspaces/git.ts'
 import { folderExists } from '../../workspaces/seal.ts'
-import { makeWorktrees, placeOf } from '../../workspaces/worktrees/make.ts'
+import { settleUnfinished } from '../../workspaces/worktrees/all-or-nothing.ts'
+import { keptIn } from '../../workspaces/worktrees/kept.ts'
+import { makeWorktrees, type WorktreeRequest } from '../../workspaces/worktrees/make.ts'
+import { inRepository, placeOf } from '../../workspaces/worktrees/repository.ts'
+import { allUnfinished } from '../../workspaces/worktrees/unfinished.ts'
 import type { Services } from '../services.ts'
+import { findSetUpKey } from './set-up-key.ts'
 
 export type Place = Pick<Workspace, 'hostId' | 'path'>
 
@@ -18,48 +24,74 @@ export interface Created {
 
 /** Makes a worktree for each attempt, opens it, and starts its set-up or else its agent. */
 export async function createWorktrees(
-  { run, workbench, agents, preferences, loginEnvironment, messages }: Services,
+  services: Services,
   workspace: Place,
   { branch, from, attempts, agent, prompt, focus }: Omit<Input<'worktree.new'>, 'where' | 'requestId'>,
-  signal: AbortSignal,
+  follower: Pick<WorktreeRequest, 'signal' | 'onWait' | 'onOutput'>,
 ): Promise<Created[]> {
+  const { run, workbench, agents, preferences, loginEnvironment, messages } = services
   if (agent) agents.check(agent)
-  const { hostId } = workspace
-  const branches =
-    attempts === 1 || branch.trim() === ''
-      ? [branch]
-      : Array.from({ length: attempts }, (_, at) => `${branch.trim()}-${at + 1}`)
-  const env = await loginEnvironment(run.hosts.get(hostId))
-  const warnings: string[] = []
-  const made = await makeWorktrees(run, { workspace, branches, from, env, signal, warn: (text) => warnings.push(text) })
-  for (const warning of warnings) messages.warn(warning)
+  const host = run.hosts.get(workspace.hostId)
+  const { setUp: setUps } = preferences.settings
+  const git = await services.git(host.id)
+  const { repository } = await placeOf(git, workspace.path)
+  const removed = attempts > 1 ? await keptIn(await inRepository(git, repository), repository) : []
+  const { key, warnings } = await findSetUpKey(run.hosts, host, repository, Object.keys(setUps))
+  const command = key === null ? undefined : setUps[key]
+  const setUp: PaneSpec | undefined = command && {
+    kind: 'set-up',
+    command,
+    next: agent ? { spec: agent, prompt } : null,
+  }
+  const spec = setUp ?? agent
 
   const created: Created[] = []
-  for (const [at, { path, worktree }] of made.entries()) {
-    const { id: workspaceId } = workbench.addWorktree(
-      { hostId, path, worktree, name: worktree.branch },
-      focus && at === 0,
-    )
-    const command = preferences.settings.setUp[worktree.repository]
-    const setUp: PaneSpec | undefined = command && {
-      kind: 'set-up',
-      command,
-      next: agent ? { spec: agent, prompt } : null,
-    }
-    const spec = setUp ?? agent
-    const pane = spec && (await workbench.openPane({ workspaceId, spec, prompt, focus: false }))
-    created.push({ path, setUpPaneId: setUp && pane ? pane.id : null, warnings })
-  }
+  await makeWorktrees(run, {
+    ...follower,
+    workspace,
+    branches: [branch],
+    attempts,
+    reserved: removed.flatMap((kept) => [kept.branch, kept.checkedOut ?? kept.branch]),
+    from,
+    env: await loginEnvironment(host),
+    warn: (text) => warnings.push(text),
+    // Someone who has cancelled no longer hears the answer.
+    onLeft: messages.warn,
+    async onWhole(hostId, made) {
+      for (const [at, { path, worktree }] of made.entries()) {
+        const { id } = workbench.addWorktree({ hostId, path, worktree, name: worktree.branch }, focus && at === 0)
+        const pane = spec && (await workbench.openPane({ workspaceId: id, spec, prompt, focus: false }))
+        created.push({ path: host.outsidePath(path), setUpPaneId: setUp && pane ? pane.id : null, warnings })
+      }
+      await workbench.saveNow()
+    },
+  })
+  for (const warning of warnings) messages.warn(warning)
   return created
 }
 
+/** Undoes what a Tender that was killed had begun to make or restore, and opens what it had finished. */
+export function settleWorktrees({ run, git, workbench, messages }: Services): Promise<void> {
+  return settleUnfinished(run, git, {
+    onLeft: messages.warn,
+    async onWhole(hostId, made) {
+      for (const { path, worktree } of made) {
+        if (workbench.arrangement.workspaces.some((open) => open.hostId === hostId && open.path === path)) continue
+        workbench.addWorktree({ hostId, path, worktree, name: worktree.branch }, false)
+        messages.warn(MAKING_WARNINGS.openedLate(worktree.branch))
+      }
+      await workbench.saveNow()
+    },
+  })
+}
+
 export async function choicesAt(
-  { workbench, git: findGit }: Services,
+  { run, workbench, preferences, git: findGit }: Services,
   { hostId, path }: Place,
 ): Promise<WorktreeChoices> {
   const git = await findGit(hostId)
   const { repository, current } = await placeOf(git, path)
-  const [names, listed] = await Promise.all([
+  const [names, listed, unfinished, { key: setUpKey }] = await Promise.all([
     git.output(path, [
       'for-each-ref',
       '--count=500',
@@ -69,14 +101,17 @@ export async function choicesAt(
       'refs/remotes',
     ]),
     worktreesOf(git, path),
+    allUnfinished(run),
+    findSetUpKey(run.hosts, git.host, repository, Object.keys(preferences.settings.setUp)),
   ])
   const isOpen = (folder: string): boolean =>
     workbench.arrangement.workspaces.some((open) => open.hostId === hostId && open.path === folder)
+  const beingMade = unfinished.flatMap(({ worktrees }) => worktrees.map((planned) => planned.path))
   const unopened: WorktreeChoices['unopened'] = []
   for (const { path: folder, branch } of listed)
-    if (!isOpen(folder) && (await folderExists(git.host, folder)))
+    if (!isOpen(folder) && !beingMade.includes(folder) && (await folderExists(git.host, folder)))
       unopened.push({ path: git.host.outsidePath(folder), branch })
-  return { repository, current, branches: names.split('\n').filter(Boolean), unopened }
+  return { repository, current, branches: names.split('\n').filter(Boolean), setUpKey, unopened }
 }
 
 /** Every worktree of a repository but the main one, open or not, after a fresh look at each. */
@@ -85,7 +120,9 @@ export async function listWorktrees(
   { hostId, path: folder }: Place,
 ): Promise<WorktreeSummary[]> {
   const git = await findGit(hostId)
-  const [, ...linked] = await worktreesOf(git, (await placeOf(git, folder)).top)
+  // Outside a repository, this fails with the clearer words.
+  await placeOf(git, folder)
+  const [, ...linked] = await worktreesOf(git, folder)
   const summaries: WorktreeSummary[] = []
   for (const { path, branch } of linked) {
     const open = workbench.arrangement.workspaces.find((one) => one.hostId === hostId && one.path === path)

@@ -5,6 +5,7 @@ import { messageOf } from '../../../shared/errors.ts'
 import { MAKING_ERRORS, MAKING_WARNINGS } from '../../../shared/words/making.ts'
 import { GIT_ERRORS } from '../../../shared/words/removal.ts'
 import type { Worktree } from '../../../shared/workspace.ts'
+import { isAnswering } from '../../hosts/answering.ts'
 import { ShuttingDownError } from '../../process/children.ts'
 import { isSameIdentity, livenessOf, randomId } from '../../process/identity.ts'
 import type { Run } from '../../process/run.ts'
@@ -52,7 +53,8 @@ export interface Making {
 }
 
 export interface Listeners {
-  warn?(text: string): void
+  /** Is told of what could not be undone or finished. */
+  onLeft?(text: string): void
   /** Is given the worktrees once they can no longer be undone. After a kill, the next start's listener is given them. */
   onWhole?(hostId: string, made: MadeWorktree[]): Promise<void>
 }
@@ -60,6 +62,8 @@ export interface Listeners {
 export interface Options extends Listeners {
   repository: string
   signal?: AbortSignal
+  /** Is told of a hook that has failed. */
+  warn?(text: string): void
 }
 
 /** Runs `work` in the repository's turn, and undoes its steps unless all of it succeeds. */
@@ -69,14 +73,14 @@ export function allOrNothing<T>(
   options: Options,
   work: (making: Making) => Promise<T>,
 ): Promise<T> {
-  const { repository, signal, warn = run.log, onWhole } = options
+  const { repository, signal, warn = run.log, onLeft = warn, onWhole } = options
   const { host } = git
   return turnOf(
     host.id,
     repository,
   )(async () => {
     signal?.throwIfAborted()
-    await settleIn(run, git, repository, { warn })
+    await settleIn(run, git, repository, { onLeft })
     const here = await inRepository(git, repository)
     const record: Unfinished = {
       id: randomId(),
@@ -98,13 +102,13 @@ export function allOrNothing<T>(
     } catch (error) {
       if (record.branches.length + record.worktrees.length === 0) throw error
       const warnings = await settle(run, git, record, {}, true)
-      for (const warning of warnings) warn(warning)
-      const cause = messageOf(error)
+      for (const warning of warnings) onLeft(warning)
+      const cause = signal?.aborted ? MAKING_ERRORS.cancelled : causeOf(error)
       throw new Error(warnings.length > 0 ? [cause, ...warnings].join('\n') : MAKING_ERRORS.undone(cause), {
         cause: error,
       })
     }
-    for (const warning of await settle(run, git, { ...record, isWhole: true }, { onWhole })) warn(warning)
+    for (const warning of await settle(run, git, { ...record, isWhole: true }, { onWhole })) onLeft(warning)
     return result
   })
 }
@@ -171,10 +175,11 @@ async function settleIn(run: Run, git: Git, repository: string, listeners: Liste
     const isOwn = isSameIdentity(record.owner, run.children.self)
     if (!isOwn && (await livenessOf(record.owner, run.hosts.local)).kind !== 'dead') continue
     // The repository may be on a disk that will be back.
+    if (!(await isAnswering(git.host.outsidePath(record.gitFolder)))) continue
     if (!(await statOf(git.host, record.gitFolder))) continue
     // The git of a Tender that was killed goes on until it is swept.
     await run.sweep()
-    for (const warning of await settle(run, git, record, listeners)) (listeners.warn ?? run.log)(warning)
+    for (const warning of await settle(run, git, record, listeners)) (listeners.onLeft ?? run.log)(warning)
   }
 }
 
@@ -195,6 +200,12 @@ async function settle(run: Run, git: Git, record: Unfinished, { onWhole }: Liste
   } catch (error) {
     return [MAKING_WARNINGS.notUndone(host.outsidePath(record.repository), messageOf(error))]
   }
+}
+
+/** Git does not say why it could not write, and has made room again by the time that it fails. */
+function causeOf(error: unknown): string {
+  const cause = messageOf(error)
+  return /(unable to|couldn't|could not) write/i.test(cause) ? `${cause}\n${MAKING_ERRORS.maybeFull}` : cause
 }
 
 function turnOf(hostId: string, repository: string): LimitFunction {

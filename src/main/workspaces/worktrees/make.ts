@@ -1,171 +1,89 @@
-import { rmdir } from 'node:fs/promises'
-import pLimit, { type LimitFunction } from 'p-limit'
 import { messageOf } from '../../../shared/errors.ts'
-import { GIT_ERRORS } from '../../../shared/words/removal.ts'
-import type { Workspace, Worktree } from '../../../shared/workspace.ts'
-import type { Environment, Host } from '../../hosts/host.ts'
+import { MAKING_WAITS, MAKING_WARNINGS } from '../../../shared/words/making.ts'
+import type { Workspace } from '../../../shared/workspace.ts'
+import type { Environment } from '../../hosts/host.ts'
 import type { Run } from '../../process/run.ts'
-import { answerOf, findGit, type Git, worktreesOf } from '../git.ts'
+import { findGit, type Git } from '../git.ts'
 import { admitTo } from '../seal.ts'
-import { copyFiles, statOf, withinTree } from './files.ts'
-import { includedFiles } from './included.ts'
-import { writeMark } from './mark.ts'
+import { allOrNothing, isBusy, type MadeWorktree, type Options } from './all-or-nothing.ts'
+import { baseOf, planFor, withAttempts } from './branch-plans.ts'
+import { statOf } from './files.ts'
+import { copyIncluded, includedFiles } from './included.ts'
+import { freePath, inRepository, placeOf } from './repository.ts'
 
-/** A file name holds 255 bytes, and git and Tender each add a few. */
-const BRANCH_BYTES = 200
+export type { MadeWorktree }
+export { branchOf, freePath, placeOf, tidyAround, tipOf } from './repository.ts'
 
-/** Beside the repository, where neither its tools nor its status will come upon them. */
-const WORKTREES_SUFFIX = '.worktrees'
+const DISK_FULL = /ENOSPC|EDQUOT|No space left|quota exceeded/
 
-/** Two at once could choose the same folder, and one would take the other's worktree for its own. */
-const turns = new Map<string, LimitFunction>()
-
-export interface WorktreeRequest {
+export interface WorktreeRequest extends Pick<Options, 'warn' | 'onLeft' | 'onWhole'> {
   workspace: Pick<Workspace, 'hostId' | 'path'>
   /** New or existing. */
   branches: string[]
+  /** With more than one, each name stands for so many new branches, numbered. */
+  attempts?: number
+  /** Names that no attempt may have, though there is no such branch now. */
+  reserved?: string[]
   /** Where a new branch starts. By default that is the workspace's HEAD. */
   from?: string
   env: Environment
   /** An abort takes back what has been made. */
   signal?: AbortSignal
-  warn?(text: string): void
-}
-
-export interface MadeWorktree {
-  path: string
-  worktree: Worktree
+  /** Is told, in words, of each step that may take long. */
+  onWait?(text: string): void
+  /** Gets what git and its hooks print. */
+  onOutput?(text: string): void
 }
 
 /** Checks each branch out in `REPOSITORY.worktrees/BRANCH`, with the files that `.worktreeinclude` names. It makes all or none. */
 export async function makeWorktrees(run: Run, request: WorktreeRequest): Promise<MadeWorktree[]> {
-  const git = await findGit(run, request.workspace.hostId, request.env)
-  const place = await placeOf(git, request.workspace.path)
-  const inTurn = turns.get(place.repository) ?? pLimit(1)
-  turns.set(place.repository, inTurn)
-  return inTurn(() => makeAll(run, git, place, request))
-}
+  const { workspace, attempts = 1, signal, warn, onWait, onOutput, onLeft, onWhole } = request
+  const found = await findGit(run, workspace.hostId, request.env)
+  const { top, repository, current } = await placeOf(found, workspace.path)
+  const git = await inRepository(found, repository)
+  const cwd = top ?? repository
+  const notIncluded = (error: unknown): void => {
+    // A file that cannot be read would stand in the way of every worktree, but a full disk only until there is room.
+    if (DISK_FULL.test(messageOf(error))) throw error
+    warn?.(MAKING_WARNINGS.notIncluded(messageOf(error)))
+  }
 
-async function makeAll(
-  run: Run,
-  git: Git,
-  { top, repository, current }: Awaited<ReturnType<typeof placeOf>>,
-  request: WorktreeRequest,
-): Promise<MadeWorktree[]> {
-  const { workspace, signal, warn } = request
-  const from = request.from?.trim() || undefined
-  const base = from ? await baseOf(git, top, from) : current
-  const plans = await Promise.all(
-    request.branches.map((typed) => planFor(git, top, typed.trim().normalize(), from && base)),
-  )
-  const included = await includedFiles(git, top).catch(
-    (error: unknown) => (warn?.(GIT_ERRORS.notIncluded(messageOf(error))), []),
-  )
+  if (isBusy(git.host.id, repository)) onWait?.(MAKING_WAITS.turn)
+  return allOrNothing(run, git, { repository, signal, warn, onLeft, onWhole }, async (making) => {
+    const from = request.from?.trim() || undefined
+    const base = from ? await baseOf(git, cwd, from) : current
+    const typed = request.branches.map((name) => name.trim().normalize())
+    const names = attempts > 1 ? await withAttempts(git, cwd, typed, attempts, request.reserved ?? []) : typed
+    const plans = await Promise.all(names.map((name) => planFor(git, cwd, name, from)))
+    const included = top ? ((await includedFiles(git, top).catch(notIncluded)) ?? []) : []
+    const hook = await hookOf(git, cwd)
+    const purpose = { workspace: workspace.path, admit: admitTo(run, workspace), onStderr: onOutput }
 
-  const made: (MadeWorktree & { isNew: boolean })[] = []
-  try {
-    for (const { branch, isNew, start } of plans) {
-      signal?.throwIfAborted()
-      const path = await freePath(git, repository, branch)
-      const purpose = { workspace: workspace.path, admit: admitTo(run, workspace) }
-      await git
-        .output(top, ['worktree', 'add', '--quiet', ...start.options, '--', path, start.commit], purpose)
-        .catch(async (error: unknown) => {
-          // A post-checkout hook that fails makes git fail too, after the worktree has been made.
-          const real = await git.host.realPath(path).catch(() => path)
-          if (!(await worktreesOf(git, repository)).some((listed) => listed.path === real)) throw error
-          warn?.(GIT_ERRORS.madeAnyway(messageOf(error)))
+    const made: MadeWorktree[] = []
+    for (const { branch, commit, isNew, upstream } of plans) {
+      onWait?.(hook ? MAKING_WAITS.hook(branch, hook) : MAKING_WAITS.checkout(branch))
+      const path = await freePath(git, repository, branch, top)
+      if (isNew) await making.branch(branch, commit)
+      if (upstream) await git.output(cwd, ['branch', `--set-upstream-to=${upstream}`, '--', branch], { signal })
+      const wanted = { path, worktree: { repository, branch, base }, checkOut: branch, commit, cwd, purpose }
+      const fill = async (): Promise<void> => {
+        if (included.length > 0) onWait?.(MAKING_WAITS.copy(branch))
+        await copyIncluded(git.host, cwd, path, included, signal).catch((error: unknown) => {
+          signal?.throwIfAborted()
+          notIncluded(error)
         })
-      made.push({ path: await git.host.realPath(path), worktree: { repository, branch, base }, isNew })
-      await writeMark(git, path, { repository, branch, base })
-      await copyFiles(git.host, top, path, await withinTree(git.host, path, included)).catch((error: unknown) =>
-        warn?.(GIT_ERRORS.notIncluded(messageOf(error))),
-      )
+      }
+      made.push(await making.worktree({ ...wanted, copiesFrom: cwd }, fill))
     }
-    signal?.throwIfAborted()
-  } catch (error) {
-    for (const one of made)
-      await takeBack(git, one).catch((another: unknown) => run.log(`Could not take ${one.path} back`, another))
-    throw error
-  }
-  return made.map(({ path, worktree }) => ({ path, worktree }))
+    return made
+  })
 }
 
-/** The top of a folder's working tree, the main worktree of its repository, and the branch or commit that it is on. */
-export async function placeOf(git: Git, folder: string): Promise<{ top: string; repository: string; current: string }> {
-  const [top, branch, head] = await Promise.all([
-    git.attempt(folder, ['rev-parse', '--show-toplevel']),
-    branchOf(git, folder),
-    answerOf(git, folder, ['rev-parse', '--verify', 'HEAD']),
-  ])
-  if (top.code !== 0) throw new Error(GIT_ERRORS.noRepository(folder, top.stderr))
-  if (head === null) throw new Error(GIT_ERRORS.noCommits(folder))
-  const [main] = await worktreesOf(git, folder)
-  const [real = '', repository = ''] = await Promise.all(
-    [top.stdout.replace(/\n$/, ''), main?.path ?? folder].map((path) => git.host.realPath(path)),
-  )
-  return { top: real, repository, current: branch ?? head }
-}
-
-/** Null if HEAD is detached. */
-export async function branchOf(git: Git, folder: string): Promise<string | null> {
-  return (await answerOf(git, folder, ['symbolic-ref', '--quiet', 'HEAD']))?.replace(/^refs\/heads\//, '') ?? null
-}
-
-/** The commit that a local branch is at. Null if there is no such branch. */
-export function tipOf(git: Git, folder: string, branch: string): Promise<string | null> {
-  return answerOf(git, folder, ['show-ref', '--verify', '--hash', `refs/heads/${branch}`])
-}
-
-/** A path for a worktree at which nothing exists, and that git does not list. Git would move into an empty folder. */
-export async function freePath(git: Git, repository: string, branch: string): Promise<string> {
+/** The post-checkout hook, wherever `core.hooksPath` has it. Null if there is none. */
+async function hookOf(git: Git, cwd: string): Promise<string | null> {
   const { host } = git
-  const listed = (await worktreesOf(git, repository)).map(({ path }) => path)
-  const name = branch.replace(/[/<>|"]/g, '-')
-  for (let number = 1; ; number++) {
-    const path = host.path.join(`${repository}${WORKTREES_SUFFIX}`, number === 1 ? name : `${name}-${number}`)
-    if (!listed.includes(path) && !(await statOf(host, path))) return path
-  }
-}
-
-/** Removes the folder that held a repository's worktrees. That fails, as it should, while others are left. */
-export async function tidyAround(host: Host, path: string): Promise<void> {
-  const parent = host.path.dirname(path)
-  if (parent.endsWith(WORKTREES_SUFFIX)) await rmdir(host.outsidePath(parent)).catch(() => {})
-}
-
-/** A base is kept as a name only if that means the same in every worktree, which `HEAD~2` does not. */
-async function baseOf(git: Git, top: string, from: string): Promise<string> {
-  const commit = /^-|\0/.test(from)
-    ? null
-    : await answerOf(git, top, ['rev-parse', '--verify', '--quiet', `${from}^{commit}`])
-  if (commit === null) throw new Error(GIT_ERRORS.badBase(from))
-  const name = await answerOf(git, top, ['rev-parse', '--symbolic-full-name', from])
-  return name?.startsWith('refs/') ? name.replace(/^refs\/(heads|remotes|tags)\//, '') : commit
-}
-
-async function planFor(git: Git, top: string, branch: string, base: string | undefined) {
-  if (Buffer.byteLength(branch) > BRANCH_BYTES) throw new Error(GIT_ERRORS.longBranch(BRANCH_BYTES))
-  // As a full name these would pass, and then be read as an option or as the current branch.
-  const isOdd = /^(-|HEAD$|@$)|\0/.test(branch)
-  if (isOdd || (await answerOf(git, top, ['check-ref-format', `refs/heads/${branch}`])) === null)
-    throw new Error(GIT_ERRORS.badBranch(branch))
-  if (await tipOf(git, top, branch)) {
-    if (base) throw new Error(GIT_ERRORS.branchExists(branch))
-    const holder = (await worktreesOf(git, top)).find((listed) => listed.branch === branch)
-    if (holder) throw new Error(GIT_ERRORS.checkedOut(branch, holder.path))
-    return { branch, isNew: false, start: { options: [], commit: branch } }
-  }
-  // As with git's own commands, a branch that only one remote has is that branch.
-  const remote = base ? '' : await git.output(top, ['for-each-ref', '--format=%(refname)', `refs/remotes/*/${branch}`])
-  const isRemote = remote !== '' && !remote.includes('\n')
-  const options = [isRemote ? '--track' : '--no-track', '-b', branch]
-  return { branch, isNew: true, start: { options, commit: isRemote ? remote : (base ?? 'HEAD') } }
-}
-
-/** Nothing has run in it yet, so there is nothing to keep. */
-async function takeBack(git: Git, { path, worktree, isNew }: MadeWorktree & { isNew: boolean }): Promise<void> {
-  await git.output(worktree.repository, ['worktree', 'remove', '--force', '--', path])
-  if (isNew) await git.output(worktree.repository, ['branch', '-D', '--', worktree.branch])
-  await tidyAround(git.host, path)
+  // Tender's other ways to ask git turn the hooks off.
+  const named = await git.unrecorded(cwd, ['rev-parse', '--git-path', 'hooks/post-checkout']).catch(() => null)
+  const hook = named && host.path.resolve(cwd, named.replace(/\n$/, ''))
+  return hook && (await statOf(host, hook)) ? host.outsidePath(hook) : null
 }

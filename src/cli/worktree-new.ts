@@ -1,0 +1,78 @@
+import { randomUUID } from 'node:crypto'
+import { type AppCall, withApp } from '../main/app/socket/client.ts'
+import { CallError } from '../main/app/calls.ts'
+import type { Shutdown } from '../main/process/shutdown.ts'
+import { dataFolder } from '../main/storage/data-folder.ts'
+import { messageOf } from '../shared/errors.ts'
+import type { MakingProgress } from '../shared/workspace.ts'
+import { EXIT, logToStderr } from './context.ts'
+import { printable } from './text.ts'
+
+export interface NewOptions {
+  from?: string
+  agent?: string
+  prompt?: string
+  attempts?: number
+  json?: boolean
+}
+
+/** So much of a failed set-up's output is repeated. */
+const FAILURE_LINES = 20
+
+export async function newWorktree(shutdown: Shutdown, branch: string, options: NewOptions): Promise<number> {
+  const { from, agent: agentId, prompt, attempts, json } = options
+  if (prompt !== undefined && agentId === undefined) throw new CallError('bad-input', '--prompt needs --agent.')
+  const where = { folder: process.cwd() }
+  const use = async (call: AppCall): Promise<number> => {
+    const spec = agentId === undefined ? undefined : await call('agent.spec', { agentId })
+    const agent = spec?.kind === 'agent' ? spec : undefined
+    const requestId = randomUUID()
+    const request = { branch, from, agent, prompt: prompt || undefined, attempts: attempts ?? 1, focus: false }
+    const making = call('worktree.new', { where, requestId, ...request })
+    let isOver = false
+    // After a Ctrl-C the command stays until all is undone, so that the next one finds the repository as it was.
+    shutdown.add('stop-starting', 'wait until the worktree is undone', async () => {
+      if (isOver) return
+      await call('worktree.cancel', { requestId })
+      logToStderr(await making.then((made) => staysText(made.map(({ path }) => path)), messageOf))
+    })
+    try {
+      const made = await making
+      for (const warning of made[0]?.warnings ?? []) logToStderr(printable(warning))
+      const areSetUp = await Promise.all(made.map(({ path, setUpPaneId }) => untilSetUp(call, path, setUpPaneId)))
+      const [listed, panes] = json ? [await call('worktree.list', { where }), await call('pane.list', undefined)] : []
+      const rows = made.map(({ path }) => ({
+        ...listed?.find((one) => one.path === path),
+        pane: (agent && panes?.findLast((pane) => pane.workspace === path && pane.agent !== null)?.id) ?? null,
+      }))
+      console.log(json ? JSON.stringify(attempts ? rows : rows[0], null, 2) : made.map(({ path }) => path).join('\n'))
+      return areSetUp.every(Boolean) ? EXIT.success : EXIT.failed
+    } catch (error) {
+      if (shutdown.begun) return EXIT.failed
+      throw error
+    } finally {
+      isOver = true
+    }
+  }
+  return withApp(dataFolder(), use, { 'worktree-progress': show })
+}
+
+function show({ kind, text }: MakingProgress): void {
+  if (kind === 'wait') logToStderr(`${printable(text)} Ctrl-C undoes it all.`)
+  else process.stderr.write(printable(text.replace(/\r\n?/g, '\n')))
+}
+
+function staysText(paths: string[]): string {
+  return `Made already, and open in the window, where any set-up goes on:\n${paths.map(printable).join('\n')}`
+}
+
+async function untilSetUp(call: AppCall, path: string, paneId: string | null): Promise<boolean> {
+  if (paneId === null) return true
+  logToStderr(`Waiting for the set-up of ${path}, in the pane ${paneId}.`)
+  await call('pane.wait', { paneId, states: ['exited'] })
+  const pane = (await call('pane.list', undefined)).find(({ id }) => id === paneId)
+  if (pane && pane.status !== 'failed') return true
+  const output = pane ? await call('pane.read', { paneId, lines: FAILURE_LINES }) : ''
+  logToStderr(`The set-up of ${path} ${pane ? 'failed. The window offers to go on' : 'was closed'}.\n${output}`.trim())
+  return false
+}
