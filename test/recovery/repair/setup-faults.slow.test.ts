@@ -64,7 +64,7 @@ describe.each(codexVersions)('Codex $version', (codex) => {
     const path = join(home.path, 'config.toml')
     const sound = readFileSync(path, 'utf8')
     const cases = [
-      [`\n\nsandbox_mode = "wide-open"\n${sound}`, /config\.toml(:|, line )3:.*unknown variant `wide-open`/],
+      [`\n\nsandbox_mode = "wide-open"\n${sound}`, /config\.toml(:|, line )3:.*unknown variant `…`, expected/],
       ['\0'.repeat(900), /config\.toml:1:/],
       ['token = "hunter2" oops', /config\.toml:1:19: unexpected key or value/],
     ] as const

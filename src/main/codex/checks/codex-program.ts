@@ -5,6 +5,7 @@ import { describeExit } from '../app-server.ts'
 import { databaseOf } from '../databases.ts'
 import { CodexError } from '../failure.ts'
 import type { Home } from '../home.ts'
+import { withoutRejectedValues } from '../rejected-values.ts'
 import type { Generation, WorkingCodex } from './look.ts'
 
 /** These commands take a few hundredths of a second. A virus scanner can hold a first start up for many seconds. */
@@ -36,10 +37,12 @@ export async function generationOfIndex(home: Home): Promise<Generation> {
   return rows?.length === 0 ? 'old' : 'new'
 }
 
-/** Why a command failed, in one line. The lines in which Codex quotes a file are left out: they may hold a secret. */
+/** Why a command failed, in one line. What Codex quotes from a file is left out: it may hold a secret. */
 export function complaintIn(result: Result): string {
   if (result.timedOut) return `Codex did not answer within ${COMMAND_MS / 1000} s.`
-  const [text = ''] = stripVTControlCharacters(result.stderr).split(/^.*TOML parse error at line/m)
+  const [text = ''] = withoutRejectedValues(stripVTControlCharacters(result.stderr)).split(
+    /^.*TOML parse error at line/m,
+  )
   const lines = text.split('\n').map((line) => line.trim().replace(/^\d+: /, ''))
   const first = Math.max(
     0,
