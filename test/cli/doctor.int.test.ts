@@ -97,3 +97,11 @@ it("says what it could not check when the stand-bys' records cannot be read", as
   writeFileSync(join(env.TENDER_DATA_DIR, 'stand-bys', key), '')
   expect((await tender(['doctor'], env)).stdout).toContain('unchecked')
 })
+
+it('says that the sign-in is unchecked if Codex does not know the command that checks it', async () => {
+  const codex = watchedCodex(currentCodex, "if (args[0] === 'login') args[1] = 'no-such-command'")
+  const { stdout } = await tender(['doctor', '--json'], tenderEnv(codexHome(), { TENDER_CODEX: codex.executable }))
+  expect(JSON.parse(stdout).findings).toMatchObject([
+    { kind: 'unchecked', summary: expect.stringContaining('sign-in') },
+  ])
+})

@@ -42,6 +42,8 @@ export async function checkSignIn({ home, codex, settings, syntax }: Look): Prom
   if (codex === null) return []
   const path = home.host.path.join(home.path, 'auth.json')
   const [result, bytes] = await Promise.all([codex.run(['login', 'status']), sizeOf(home, path)])
+  // 2 is the status for a command that this Codex does not know.
+  if (result.timedOut || result.code === 2) throw new Error(complaintIn(result))
   const isHollow =
     result.stderr.includes('Logged in using ChatGPT') &&
     settings.signInIsFile &&
