@@ -79,3 +79,20 @@ for (const silence of ['silent', 'holding'] as const) {
     await again.terminate()
   })
 }
+
+test('the app quits although one of its own calls was under way when a mount died', SLOW, async () => {
+  test.skip(!canMountFuse(), NEEDS_FUSE)
+  const disk = await networkDisk()
+  const app = await appOnNewHome()
+  await disk.become('silent')
+  await app.electron.evaluate(
+    (_, path) =>
+      void process
+        .getBuiltinModule('node:fs')
+        .promises.stat(path)
+        .catch(() => {}),
+    disk.folder(1),
+  )
+  await app.newShell()
+  expect(await app.quit()).toEqual({ code: null, signal: 'SIGTERM' })
+})

@@ -1,7 +1,10 @@
-import { writeFileSync } from 'node:fs'
+import { mkdirSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { beforeEach, expect, test } from 'vitest'
+import { readProjectLayers } from '../../src/main/codex/project-layers.ts'
+import { notRunningText } from '../../src/shared/words/panes.ts'
 import { enter, PROMPT, shows, testApp } from '../app/fixtures/test-app.ts'
+import { processes } from '../hosts/stand-ins/this-system.js'
 import { canMountFuse, NEEDS_FUSE, networkDisk } from '../support/network-disk.ts'
 import { node } from '../support/programs.ts'
 import { tempFolder } from '../support/temp-folder.ts'
@@ -31,6 +34,7 @@ test('many panes restored on a dead mount wait, hold up nothing else, and start 
   const [closed, dropped, ...others] = app.workbench.panes
   await Promise.all(app.workbench.panes.map(waits))
   expect(closed.view.phase).toEqual({ kind: 'waiting-for-folder', folder: disk.folder(0) })
+  expect(notRunningText(closed.view.phase)).toContain(`${disk.folder(0)} does not answer`)
   await app.changes.follow()
   await app.shell()
   writeFileSync(join(app.workspace.path, 'new.txt'), 'one\n')
@@ -56,10 +60,11 @@ test('when a mount dies under the app, what needs it is refused by name, and the
     app.call('workspace.open', { folder: disk.folder(2), focus: true }),
     app.call('worktree.choices', { where: { workspaceId } }),
     app.call('task.launch', { workspaceId, name: 'dev', command: node('stay()'), healthUrl: null }),
+    readProjectLayers(app.run.hosts.local, disk.folder(1), app.env.HOME, []),
     app.tender('pane', 'open', '--workspace', disk.folder(2)).then(({ stderr }) => Promise.reject(stderr)),
   ])
   expect(refusals.map(({ reason }) => String(reason))).toEqual(
-    [2, 1, 1, 2].map((number) => expect.stringContaining(`${disk.folder(number)} does not answer`)),
+    [2, 1, 1, 1, 2].map((number) => expect.stringContaining(`${disk.folder(number)} does not answer`)),
   )
   expect(await app.call('workspace.open', { folder: disk.folder(1), focus: true })).toBe(workspaceId)
 
@@ -93,4 +98,38 @@ test('a pane stops waiting for a dead mount that has been lazily unmounted', asy
   await dead.become('detached')
   await until(() => pane.state === 'ended')
   expect(pane.view.phase.cause).toBe(`The folder ${dead.folder(1)} does not exist.`)
+})
+
+test('a git that waits on a dead mount inside a workspace is ended by the quit', async () => {
+  const { path } = repository()
+  mkdirSync(join(path, 'share'))
+  const disk = await networkDisk(join(path, 'share'))
+  const app = await testApp({ folder: path })
+  await disk.become('silent')
+  void app.changes.follow()
+  const gits = () =>
+    processes().filter(({ words }) => [path, '--others'].every((word) => words('cmdline').includes(word)))
+  await until(() => gits().length > 0)
+  await app.end()
+  // Well short of the time limit of a look, which would end it too.
+  await until(() => gits().length === 0, { timeoutMs: 5000 })
+  expect(app.run.logged).not.toContain('Could not stop looking at changes')
+})
+
+test('a worktree on a dead mount is not deleted, and can be taken off the list', async () => {
+  const disk = await networkDisk()
+  const app = await testApp()
+  const worktree = { repository: disk.folder(1), branch: 'try' }
+  const { id: workspaceId } = app.workbench.addWorktree({
+    name: 'try',
+    hostId: 'local',
+    path: disk.folder(2),
+    worktree,
+  })
+  await disk.become('silent')
+  expect(await app.call('workspace.remove', { ...REMOVAL, workspaceId })).toEqual({
+    kind: 'refused',
+    reasons: [{ kind: 'failed', cause: expect.stringContaining('does not answer') }],
+  })
+  expect(await app.call('workspace.remove', { ...REMOVAL, workspaceId, keepFolder: true })).toEqual({ kind: 'removed' })
 })

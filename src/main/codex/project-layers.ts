@@ -1,5 +1,6 @@
 import { readFile, stat } from 'node:fs/promises'
 import * as z from 'zod'
+import { requireAnswer } from '../hosts/answering.ts'
 import type { Host } from '../hosts/host.ts'
 import { type ConfigLayer, readConfigFile } from './config-file.ts'
 
@@ -19,6 +20,7 @@ export async function readProjectLayers(
   below: ConfigLayer[],
 ): Promise<ConfigLayer[]> {
   const { join } = host.path
+  await requireAnswer(host.outsidePath(cwd))
   const folders = foldersUpFrom(host, await host.realPath(cwd).catch(() => cwd))
   const layers = await Promise.all(folders.map((folder) => readConfigFile(host, join(folder, '.codex', 'config.toml'))))
   const matters = ({ base, sqliteHome, settings, problem }: ConfigLayer): boolean =>

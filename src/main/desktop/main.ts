@@ -11,6 +11,7 @@ import { Shutdown } from '../process/shutdown.ts'
 import { threadedHosts } from '../process/threaded-hosts.ts'
 import { dataFolder } from '../storage/data-folder.ts'
 import { APP_ID } from './app-id.ts'
+import { exitApp } from './exit.ts'
 import { serveWindow } from './ipc.ts'
 import { openLog } from './log.ts'
 import { declarePageScheme, keepPageLoaded } from './page.ts'
@@ -24,7 +25,7 @@ const FOLDER_FIRST_MS = 2000
 
 const data = dataFolder()
 const log = openLog(data)
-const shutdown = new Shutdown(log, (code) => app.exit(code))
+const shutdown = new Shutdown(log, (code) => void exitApp(code, log))
 
 async function main(): Promise<void> {
   // A signal to the whole process group kills the GPU process, and Chromium would abort before the clean-up.

@@ -1,5 +1,6 @@
 import type { AgentState } from '../agent-status.ts'
 import type { PanePhase, PaneView } from '../panes.ts'
+import { FOLDER_WORDS } from './folders.ts'
 
 export const AGENT_STATES: Record<AgentState, string> = {
   working: 'Working',
@@ -30,6 +31,7 @@ export function exitText({ exit, timedOut }: PanePhase & { kind: 'exited' }): st
 export function notRunningText(phase: PanePhase): string {
   const opening = "The pane's program is not running."
   if (phase.kind === 'exited') return `${opening} ${exitText(phase)}`
+  if (phase.kind === 'waiting-for-folder') return `${opening} ${FOLDER_WORDS.notAnswering(phase.folder)}`
   return 'cause' in phase ? `${opening} ${phase.cause}` : `${opening} The window says why.`
 }
 
