@@ -1,6 +1,6 @@
 // One command in a worktree, from its start to the worktree's deletion, which the user asks for until it succeeds.
 // A kill lands in the end, but may outlast any join. test/workspaces/removal-model.slow.test.ts runs each configuration
-// on the real code.
+// on the real code, and test/app/ending.int.test.ts those with turns.
 //
 // A migration that is refused by the seal, or fails on a full disk, and whose join then times out:
 // check: nothing_alive_after_delete holds REFUSED
@@ -24,6 +24,10 @@
 // check: nothing_lost holds WRITES
 // check: nothing_lost holds WRITES CRASH
 // check: removed_at_last holds WRITES CRASH
+// The command is an agent, whose first turn or next one begins after the user has agreed:
+// check: only_shown_is_ended holds TURNS
+// check: nothing_alive_after_delete holds TURNS
+// check: removed_at_last holds TURNS
 //
 // Mutants, which must be caught:
 // check: nothing_alive_after_delete fails CRASH TRUST_INCOMPLETE_RECORD
@@ -35,8 +39,11 @@
 // check: removed_at_last fails CRASH DRAFT_BLOCKS
 // check: removed_at_last fails CRASH SEAL_OUTLIVES_OWNER
 // check: only_shown_is_deleted fails WRITES BLANKET_CONSENT
-// check: nothing_lost fails WRITES KEEP_BEFORE_STOP
+// check: nothing_lost fails WRITES COPY_BEFORE_STOP
 // check: nothing_lost fails WRITES CRASH DELETE_BEFORE_KEEP
+// check: only_shown_is_ended fails TURNS ASK_ONCE
+// check: only_shown_is_ended fails TURNS CONSENT_BY_PANE
+// check: only_shown_is_ended fails TURNS ASK_BEFORE_EXAMINING
 
 mtype = { UNBORN, HELD, RUNNING, DEAD, ABSENT, DRAFT, WHOLE, INCOMPLETE, NOBODY, PANE, TASK, FIRST, NEXT }
 mtype child = UNBORN
@@ -52,7 +59,12 @@ bool starting
 byte files = 1         // How many uncommitted files the worktree has.
 byte shown             // How many the user has agreed to.
 byte contents = 1      // Goes up with a new file, and with an edit to one that was shown.
-byte kept              // The contents of the last whole copy.
+byte kept              // The contents that can be restored.
+
+byte turn              // The number of the turn that is under way, or 0.
+byte turns             // How many have begun.
+byte agreed_turn       // The one that the user was shown.
+bool ended_unshown
 
 #ifdef OTHER_TENDER
 #define OURS false
@@ -153,6 +165,10 @@ active proctype chance() {
   :: atomic { child == RUNNING && contents == 1 -> contents = 2; files = 2 }
   :: atomic { child == RUNNING && contents == 1 -> contents = 2 }
 #endif
+#ifdef TURNS
+  :: atomic { child == RUNNING && !killed && turn == 0 && turns < 2 -> turns++; turn = turns }
+  :: atomic { turn != 0 -> turn = 0 }
+#endif
 #ifdef CRASH
   :: atomic { !crashed -> crashed = true; living = false; starting = false; owner = NOBODY }
   :: atomic { record == WHOLE -> record = INCOMPLETE }
@@ -174,25 +190,45 @@ active proctype chance() {
 #define SURVEY_FINDS ALIVE
 #endif
 
+#define IN_TURN (child == RUNNING && !killed && turn != 0)
+#if !defined(TURNS) || defined(ASK_ONCE)
+#define UNAGREED_WORK false
+#elif defined(CONSENT_BY_PANE)
+#define UNAGREED_WORK (IN_TURN && agreed_turn == 0)
+#else
+#define UNAGREED_WORK (IN_TURN && turn != agreed_turn)
+#endif
+
 // removeWorkspace. There is no wait after the kill, which covers every join, from one that succeeds to one that times out.
 inline remove(tender) {
   do
   :: deleted -> break
-  :: atomic { !deleted && !SEALED -> seal = tender; shown = files }
-#ifdef KEEP_BEFORE_STOP
+  :: atomic { !deleted && !SEALED -> seal = tender; shown = files; agreed_turn = turn }
+#ifdef COPY_BEFORE_STOP
      kept = contents
 #endif
+#ifdef ASK_BEFORE_EXAMINING
+     refused = UNAGREED_WORK
+#endif
      !(OURS && starting)
-     atomic { killed = killed || (OURS && living) || (crashed && record == WHOLE) }
-     atomic { blocked = UNREADABLE; known = record == WHOLE || (OURS && living) }
+     atomic {  // workAtStake, with no wait between it and the stop.
+#ifndef ASK_BEFORE_EXAMINING
+       refused = UNAGREED_WORK
+#endif
+       ended_unshown = ended_unshown || (!refused && IN_TURN && turn != agreed_turn)
+       killed = killed || (!refused && ((OURS && living) || (crashed && record == WHOLE)))
+     }
+     atomic { blocked = refused || UNREADABLE; refused = false; known = record == WHOLE || (OURS && living) }
      atomic { blocked = blocked || (known && SURVEY_FINDS); known = false }
 #if defined(WRITES) && !defined(BLANKET_CONSENT)
      blocked = blocked || files != shown
 #endif
-#if defined(WRITES) && !defined(KEEP_BEFORE_STOP) && !defined(DELETE_BEFORE_KEEP)
-     kept = (blocked -> kept : contents)
+     atomic {  // One rename takes the folder away, and keeps it.
+       deleted = !blocked; blocked = false
+#if !defined(COPY_BEFORE_STOP) && !defined(DELETE_BEFORE_KEEP)
+       kept = (deleted -> contents : kept)
 #endif
-     atomic { deleted = !blocked; blocked = false }  // One rename.
+     }
 #ifdef DELETE_BEFORE_KEEP
      kept = contents
 #endif
@@ -201,11 +237,11 @@ inline remove(tender) {
 }
 
 active proctype removal() {
-  bool blocked, known
+  bool blocked, known, refused
 #ifdef TIME_LIMIT
   if :: skip :: goto done fi  // The limit must be kept without a removal's help.
 #endif
-  { remove(FIRST) } unless { atomic { crashed -> blocked = false; known = false } }
+  { remove(FIRST) } unless { atomic { crashed -> blocked = false; known = false; refused = false } }
   remove(NEXT)
 done:
 }
@@ -213,6 +249,7 @@ done:
 // A held wrapper has run nothing and never will, so it does not count as alive in the workspace.
 ltl nothing_alive_after_delete { [] (deleted -> child != RUNNING) }
 ltl only_shown_is_deleted { [] (deleted -> shown == files) }
+ltl only_shown_is_ended { [] !ended_unshown }
 ltl nothing_lost { [] (deleted -> kept == contents) }
 ltl always_owned { [] (child == RUNNING -> owner != NOBODY) }
 ltl limit_is_kept { [] (child == RUNNING -> <> (child == DEAD)) }
