@@ -1,5 +1,6 @@
 import { resolve } from 'node:path'
 import { type Command, InvalidArgumentError } from 'commander'
+import { isKey, KEY_NAMES, MOST_KEYS } from '../shared/keys.ts'
 import {
   type PaneSpec,
   type PaneSummary,
@@ -22,6 +23,8 @@ interface OpenOptions {
   prompt?: string
   json?: boolean
 }
+
+const KEYS_HELP = `${KEY_NAMES.join(', ')}, or one character`
 
 export function addPaneCommands(program: Command, finish: (command: Promise<number>) => Promise<void>): void {
   const pane = program.command('pane').description('open, read and type into the panes of the running app')
@@ -47,12 +50,16 @@ export function addPaneCommands(program: Command, finish: (command: Promise<numb
     .passThroughOptions()
     .action((command: string[], options: OpenOptions) => finish(open(command, options)))
   onPane('send')
-    .description('type into a pane, as a paste and then Enter')
+    .description('type into a pane, as a paste and then Enter, unless its agent is at a dialog')
     .argument('<text>', 'what to type; put -- before a text that begins with a dash')
     .option('--no-enter', 'do not press Enter')
     .action((paneId: string, text: string, { enter }: { enter: boolean }) =>
       finish(succeeding((call) => call('pane.send', { paneId, text, pressEnter: enter }))),
     )
+  onPane('key')
+    .description("press keys in a pane, as to answer an agent's dialog")
+    .argument('<keys...>', `each is ${KEYS_HELP}`, parseKey)
+    .action((paneId: string, keys: string[]) => finish(succeeding((call) => call('pane.key', { paneId, keys }))))
   onPane('read')
     .description("print a pane's scrollback and screen as plain text")
     .option('--lines <count>', 'only the last lines', parseCount)
@@ -122,6 +129,12 @@ function paneTable(panes: PaneSummary[]): string {
     [id, name, status ?? (running ? 'running' : 'not running'), workspace].map(printable),
   )
   return columns([['ID', 'NAME', 'STATUS', 'WORKSPACE'], ...rows])
+}
+
+function parseKey(text: string, earlier: string[] = []): string[] {
+  if (!isKey(text)) throw new InvalidArgumentError(`A key is ${KEYS_HELP}. "tender pane send" types words.`)
+  if (earlier.length === MOST_KEYS) throw new InvalidArgumentError(`Give at most ${MOST_KEYS} keys at a time.`)
+  return [...earlier, text]
 }
 
 function parseStates(text: string): WaitState[] {

@@ -12,8 +12,17 @@ export interface Report {
   session?: string
 }
 
+/** A report about one part of a program, such as a subagent or a question at its start. `a/b` is a part of `a`. */
+export interface PartReport extends Pick<Report, 'state' | 'message'> {
+  type: 'part'
+  id: string
+}
+
+/** OSC 7501 lets a terminal keep this many records. */
+export const MOST_PARTS = 256
+
 /** What a program says about itself through the terminal. */
-export type AgentSignal = Report | { type: 'notification' | 'title'; text: string } | { type: 'bell' }
+export type AgentSignal = Report | PartReport | { type: 'notification' | 'title'; text: string } | { type: 'bell' }
 
 export type AgentEvent =
   | AgentSignal
@@ -56,6 +65,8 @@ export function nextStatus(status: AgentStatus, event: AgentEvent): AgentStatus 
       const keepsMessage = state === status.state || status.state === 'working'
       return { state, message: message || (keepsMessage ? status.message : null), exact: true }
     }
+    case 'part':
+      return status
     case 'notification':
       return { ...guess(ASKS.test(event.text) ? 'needs-you' : 'done'), message: event.text }
     case 'told':

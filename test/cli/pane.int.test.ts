@@ -64,10 +64,23 @@ test('a wait ends at the state, at its timeout, or when the state can no longer 
   )
   const [waited] = await Promise.all([on('wait', '--for', 'done,needs-you'), on('send', 'go')])
   expect(waited).toMatchObject({ code: 0, stdout: 'needs-you\n' })
-  const [never] = await Promise.all([on('wait', '--for', 'done'), on('send', 'go')])
+  const [never] = await Promise.all([on('wait', '--for', 'done'), on('key', 'enter')])
   expect(never).toMatchObject(failed('has ended'))
   expect(await on('wait', '--for', 'exited', '--timeout', '0')).toMatchObject({ code: 0, stdout: 'exited\n' })
   expect(await on('send', 'late')).toMatchObject(failed('Exited with status 3'))
+})
+
+test('keys are pressed one by one, and a word that is no key presses none', async () => {
+  const reader = String.raw`process.stdin.setRawMode(true).on('data', (data) => {
+    console.log(JSON.stringify(String(data)))
+    if (String(data) === 'a') print('\x1b[?1h')
+  }); console.log('reading')`
+  const { pane, on } = await withPane('--', ...node(reader))
+  await shows(pane, 'reading')
+  expect(await on('key', 'enter', 'yes')).toMatchObject(failed('enter, escape, tab', 2))
+  expect(await on('key', 'escape', 'é', 'tab', 'up', 'ctrl-c', 'a', 'left', 'enter')).toMatchObject({ code: 0 })
+  const read = (await shows(pane, '"\\r"')).trim().split('\n').slice(1)
+  expect(read.map((line) => JSON.parse(line))).toEqual(['\x1b', 'é', '\t', '\x1b[A', '\x03', 'a', '\x1bOD', '\r'])
 })
 
 test('a close that would interrupt something says what, and needs --force', async () => {

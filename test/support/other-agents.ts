@@ -18,8 +18,11 @@ export interface AgentUser {
   settingsFiles: string[]
 }
 
-/** A user who has real Claude Code, Gemini CLI and opencode set up for a loopback model, each asking before a command. */
-export async function agentUser(): Promise<AgentUser> {
+/**
+ * A user who has real Claude Code, Gemini CLI and opencode set up for a loopback model. Each trusts the project and asks
+ * before a command, unless `defaults` leaves trust and permissions as the agents ship them.
+ */
+export async function agentUser({ defaults = false } = {}): Promise<AgentUser> {
   const model = await agentModel()
   const project = tempFolder('p')
   const env = hermeticEnv({
@@ -44,11 +47,14 @@ export async function agentUser(): Promise<AgentUser> {
   write('.bash_profile', `PATH='${env.PATH}'\n. ~/.bashrc\n`)
   write('.bashrc', '')
   // Claude Code keeps its own notes in this file too, so it is not among the settings.
-  write('.claude.json', { hasCompletedOnboarding: true, projects: { [project]: { hasTrustDialogAccepted: true } } })
+  write('.claude.json', {
+    hasCompletedOnboarding: true,
+    projects: defaults ? {} : { [project]: { hasTrustDialogAccepted: true } },
+  })
   const settingsFiles = [
-    write('.claude/settings.json', { permissions: { ask: ['Bash'] } }),
+    write('.claude/settings.json', defaults ? {} : { permissions: { ask: ['Bash'] } }),
     write('.gemini/settings.json', {
-      security: { auth: { selectedType: 'gemini-api-key' }, folderTrust: { enabled: false } },
+      security: { auth: { selectedType: 'gemini-api-key' }, ...(!defaults && { folderTrust: { enabled: false } }) },
       general: { enableAutoUpdate: false, enableAutoUpdateNotification: false },
       privacy: { usageStatisticsEnabled: false },
       model: { name: 'gemini-2.5-pro' },
@@ -57,7 +63,7 @@ export async function agentUser(): Promise<AgentUser> {
       $schema: 'https://opencode.ai/config.json',
       model: 'anthropic/claude-sonnet-4-5',
       provider: { anthropic: { options: { baseURL: `${model.url}/v1`, apiKey: 'stub' } } },
-      permission: { bash: 'ask' },
+      ...(!defaults && { permission: { bash: 'ask' } }),
     }),
   ]
   return { env, project, model, settingsFiles }

@@ -124,6 +124,11 @@ export class PaneProcess {
     return name === null ? [] : [{ name, isSuspended: false }]
   }
 
+  /** Call before typing a shell's first command. A person takes long enough for this to happen by itself. */
+  async noteHelpers(): Promise<void> {
+    await this.#output.jobs?.noteHelpers()
+  }
+
   /** Passes on what the user, or a script of theirs, has typed. */
   write(data: string | Buffer): void {
     const text = String(data)

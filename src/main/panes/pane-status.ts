@@ -1,5 +1,12 @@
 import { EventEmitter } from 'node:events'
-import { type AgentEvent, type AgentStatus, isInTurn, NO_STATUS, nextStatus } from '../../shared/agent-status.ts'
+import {
+  type AgentEvent,
+  type AgentStatus,
+  isInTurn,
+  MOST_PARTS,
+  NO_STATUS,
+  nextStatus,
+} from '../../shared/agent-status.ts'
 import type { PaneProcess } from './pane-process.ts'
 import type { Program, Watcher } from './program.ts'
 
@@ -24,6 +31,11 @@ export class PaneStatus extends EventEmitter<{ change: []; attention: [] }> {
   workNumber = 0
   readonly #program: Program
   readonly #watchers: Watcher[]
+  /** The status of the program as a whole, which a part that waits for the user overrides. */
+  #whole: AgentStatus = NO_STATUS
+  /** The message of each part that waits for the user, by its id. */
+  readonly #blockedParts = new Map<string, string | null>()
+  #reportsBlocked = false
   #lastKey = { at: -Infinity, wasEnter: false }
   /** What last changed the state. `answered` is a key that cleared a request, and may or may not have answered it. */
   #changedBy: AgentEvent['type'] | 'answered' | null = null
@@ -39,6 +51,11 @@ export class PaneStatus extends EventEmitter<{ change: []; attention: [] }> {
     return this.#lastKey.at > -Infinity && !this.#lastKey.wasEnter
   }
 
+  /** The program reports that it cannot go on until the user has answered. */
+  get isBlocked(): boolean {
+    return this.#reportsBlocked || this.#blockedParts.size > 0
+  }
+
   /** Whether the lack of a turn is known, and not only guessed. */
   get isCertain(): boolean {
     if (this.current.exact || this.#changedBy === 'told') return true
@@ -47,7 +64,9 @@ export class PaneStatus extends EventEmitter<{ change: []; attention: [] }> {
 
   reset(): void {
     this.#changedBy = null
-    this.current = NO_STATUS
+    this.current = this.#whole = NO_STATUS
+    this.#blockedParts.clear()
+    this.#reportsBlocked = false
     this.hasHadEnter = this.hasHadTurn = false
     this.workNumber++
     this.#lastKey = { at: -Infinity, wasEnter: false }
@@ -73,12 +92,18 @@ export class PaneStatus extends EventEmitter<{ change: []; attention: [] }> {
 
   update(event: AgentEvent): void {
     const before = this.current
-    const meant = this.#watchers.reduce((heard, watcher) => watcher.translate?.(heard, before) ?? heard, event)
+    const meant = this.#watchers.reduce((heard, watcher) => watcher.translate?.(heard, this.#whole) ?? heard, event)
+    this.#whole = this.#program.readStatus?.(this.#whole, meant) ?? nextStatus(this.#whole, meant)
+    this.#noteBlocked(meant)
+    const [partMessage] = this.#blockedParts.values()
     const { state, message, exact } = (this.current =
-      this.#program.readStatus?.(before, meant) ?? nextStatus(before, meant))
+      partMessage === undefined || this.#reportsBlocked
+        ? this.#whole
+        : { state: 'needs-you', message: partMessage, exact: true })
     if (state !== before.state)
       this.#changedBy = event.type === 'typed' && before.state === 'needs-you' ? 'answered' : event.type
-    if (state !== before.state && state !== null) this.hasHadTurn = this.hasSpokenSinceEnter = true
+    if (state !== before.state && state !== null) this.hasSpokenSinceEnter = true
+    this.hasHadTurn ||= state !== null && state !== 'needs-you'
     if (isInTurn(state) && !isInTurn(before.state)) this.workNumber++
     if (event.type === 'gone') this.lastAnswer = null
     if (state === before.state && message === before.message && exact === before.exact) return
@@ -86,6 +111,18 @@ export class PaneStatus extends EventEmitter<{ change: []; attention: [] }> {
     const isNews = state !== before.state || (message !== before.message && message !== null)
     if (isNews && state !== null && state !== 'working') this.emit('attention')
     this.emit('change')
+  }
+
+  #noteBlocked(event: AgentEvent): void {
+    const isCleared = 'state' in event && event.state === 'clear'
+    if (event.type === 'part') {
+      for (const id of this.#blockedParts.keys())
+        if (id === event.id || (isCleared && id.startsWith(`${event.id}/`))) this.#blockedParts.delete(id)
+      if (event.state === 'needs-you' && this.#blockedParts.size < MOST_PARTS)
+        this.#blockedParts.set(event.id, event.message || null)
+    } else if (isCleared || event.type === 'gone' || event.type === 'exited') this.#blockedParts.clear()
+    if (event.type === 'report' || this.#whole.state !== 'needs-you')
+      this.#reportsBlocked = this.#whole.state === 'needs-you'
   }
 
   /** Whether a bell only complains of a key, as a shell's does of Backspace on an empty line. */

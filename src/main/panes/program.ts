@@ -6,6 +6,7 @@ import type { Command, Environment, Host } from '../hosts/host.ts'
 import type { PaneProcess } from './pane-process.ts'
 import type { SavedPane } from './saved-pane.ts'
 import type { Screen } from './screen/screen.ts'
+import type { VisibleScreen } from './screen/visible-screen.ts'
 
 /** What a program or a watcher is given of its pane. */
 export interface PaneLink {
@@ -31,6 +32,15 @@ export interface Presence {
   readonly topic?: string | null
 }
 
+/** The box in which an agent takes a prompt. Its dialogs stand in place of that. */
+export interface PromptBox {
+  /** The name of the agent's process begins with this. */
+  agentId: string
+  /** How long Enter waits after a paste, so that it is not taken for a line break in it. */
+  enterDelayMs?: number
+  isShown(screen: VisibleScreen): boolean
+}
+
 /** Follows a pane, and may put banners on it. */
 export interface Watcher {
   readonly banners?: Banner[]
@@ -38,6 +48,8 @@ export interface Watcher {
   readonly guest?: Presence | null
   /** That agent's conversation, which is stored so that the pane can offer to resume it. */
   readonly remembered?: SavedPane['guest']
+  /** That of the agent which it looks out for. */
+  readonly promptBox?: PromptBox
   /** Variables to add for the pane's process. */
   variables?(env: Environment): Promise<Environment>
   /** Is given every event before the status is, and may give another in its place. */

@@ -39,7 +39,7 @@ export class ShellJobs {
   noteOutput(): void {
     if (this.#hasHadCommand || performance.now() - this.#began > LONGEST_START_MS) return
     clearTimeout(this.#timer)
-    this.#timer = setTimeout(() => void this.#noteHelpers(), PROMPT_QUIET_MS).unref()
+    this.#timer = setTimeout(() => void this.noteHelpers(), PROMPT_QUIET_MS).unref()
   }
 
   noteInput(text: string): void {
@@ -70,8 +70,8 @@ export class ShellJobs {
     )
   }
 
-  /** A listing that fails, or that a command overtakes, names no helpers. They then count as jobs. */
-  async #noteHelpers(): Promise<void> {
+  /** Takes what runs before the first command for helpers. If the listing fails, or a command overtakes it, they count as jobs. */
+  async noteHelpers(): Promise<void> {
     if (this.#hasHadCommand) return
     const survey = await this.#child.survey().catch(() => null)
     const { leader } = this.#child.record

@@ -1,12 +1,17 @@
 // Types into a pane on someone's behalf, at a moment when its program will take it as a person's typing.
 import { once } from 'node:events'
 import { setTimeout as sleep } from 'node:timers/promises'
+import { isDeepStrictEqual } from 'node:util'
 import pLimit, { type LimitFunction } from 'p-limit'
+import { isKeyName, type KeyName } from '../../shared/keys.ts'
 import { bracketed } from '../../shared/terminal/paste.ts'
 import { ENDING_COSTS } from '../../shared/words/ending.ts'
 import { notRunningText } from '../../shared/words/panes.ts'
+import { TYPING_REFUSALS } from '../../shared/words/typing.ts'
+import { type InputState, inputStateOf, promptBoxOf } from './dialogs.ts'
 import type { PaneProcess } from './pane-process.ts'
 import type { Pane } from './pane.ts'
+import type { PromptBox } from './program.ts'
 
 /** A program that has just started prints in bursts, and may discard what is typed before it has finished. */
 const START = { quietMs: 300, longestMs: 5000 }
@@ -20,30 +25,64 @@ const ECHO_MS = 3000
 /** A pane that takes longer to start is waiting for something, which its card names. */
 const LAUNCH_MS = 20_000
 
+/** The longest wait for a known agent that is loading to show its prompt. */
+const RECOGNISE_MS = 10_000
+
+/** Keys that come together are taken for a paste, or after Escape for Alt. Node's readline waits 500 ms for such a key. */
+const KEY_MS = { echo: 600, gap: 100 }
+
 const POLL_MS = 25
+
+const KEY_SEQUENCES: Record<KeyName, string> = {
+  enter: '\r',
+  escape: '\x1b',
+  tab: '\t',
+  up: '\x1b[A',
+  down: '\x1b[B',
+  right: '\x1b[C',
+  left: '\x1b[D',
+  'ctrl-c': '\x03',
+}
 
 const turns = new WeakMap<Pane, LimitFunction>()
 
-/** Pastes text, and then presses Enter if asked to. Rejects unless the program runs, or is about to. */
+/**
+ * Pastes text, and then presses Enter if asked to. Rejects unless the program runs, or is about to, and while an agent
+ * is at a dialog: words are never an answer to one.
+ */
 export function typeInto(pane: Pane, text: string, pressEnter: boolean, signal: AbortSignal): Promise<void> {
-  const inTurn = turns.get(pane) ?? pLimit(1)
-  turns.set(pane, inTurn)
-  return inTurn(async () => {
-    const process = await untilListening(pane, signal)
-    const write = (data: string): void => {
-      if (pane.process !== process) throw new Error(notRunningText(pane.view.phase))
-      pane.write(data, true)
-    }
+  return inTurn(pane, signal, async (write, process) => {
+    const box = await promptBoxOf(pane)
     const lines = text.replace(/\r?\n/g, '\r')
-    const isBracketed = await pane.screen.wantsBracketedPaste()
-    if (lines) write(isBracketed ? bracketed(lines) : lines)
+    const before = await untilRecognised(pane, box, signal)
+    if (before.kind === 'dialog') throw new Error(TYPING_REFUSALS.atDialog(pane.id, before.question))
+    const { rows, wantsBracketedPaste } = before.screen
+    if (lines) write(wantsBracketedPaste ? bracketed(lines) : lines, true)
     if (!pressEnter) return
     if (lines && !process.shellHasTerminal) {
       // A busy agent would read the Enter together with the text, however late that is.
-      if (isBracketed) await untilOutput(pane)
-      await sleep(pane.view.agentId === null ? ENTER_DELAY_MS.program : ENTER_DELAY_MS.agent)
+      if (wantsBracketedPaste) await untilOutput(pane)
+      const isAgent = box !== null || pane.view.agentId !== null
+      await sleep(box?.enterDelayMs ?? ENTER_DELAY_MS[isAgent ? 'agent' : 'program'], null, { signal })
     }
-    write('\r')
+    const after = await inputStateOf(pane, box)
+    if (after.kind === 'dialog') throw new Error(TYPING_REFUSALS.dialogCame(pane.id))
+    if (after.kind === 'unrecognised' && isDeepStrictEqual(after.screen.rows, rows))
+      throw new Error(TYPING_REFUSALS.notTaken(pane.id))
+    write('\r', true)
+  })
+}
+
+/** Presses keys one by one. Each is a name from `KEY_NAMES`, or a character. */
+export function pressKeys(pane: Pane, keys: string[], signal: AbortSignal): Promise<void> {
+  return inTurn(pane, signal, async (write) => {
+    for (const key of keys) {
+      const { wantsApplicationArrows } = await pane.screen.visible()
+      const data = isKeyName(key) ? KEY_SEQUENCES[key] : key
+      write(wantsApplicationArrows ? data.replace('\x1b[', '\x1bO') : data, key === 'enter' || !isKeyName(key))
+      await untilOutput(pane, KEY_MS.echo)
+      await sleep(KEY_MS.gap, null, { signal })
+    }
   })
 }
 
@@ -60,9 +99,36 @@ export async function enterInShell(pane: Pane, line: string): Promise<void> {
   await typeInto(pane, line, true, new AbortController().signal)
 }
 
+/** Runs `type` once the program listens, and after all that was asked to be typed into the pane before. */
+function inTurn(
+  pane: Pane,
+  signal: AbortSignal,
+  type: (write: Pane['write'], process: PaneProcess) => Promise<void>,
+): Promise<void> {
+  const limit = turns.get(pane) ?? pLimit(1)
+  turns.set(pane, limit)
+  return limit(async () => {
+    const process = await untilListening(pane, signal)
+    await type((data, typed) => {
+      if (pane.process !== process) throw new Error(notRunningText(pane.view.phase))
+      pane.write(data, typed)
+    }, process)
+  })
+}
+
+/** Waits for a known agent to show its prompt or a dialog, but not for long. */
+async function untilRecognised(pane: Pane, box: PromptBox | null, signal: AbortSignal): Promise<InputState> {
+  const deadline = performance.now() + RECOGNISE_MS
+  for (;;) {
+    const state = await inputStateOf(pane, box)
+    if (state.kind !== 'unrecognised' || performance.now() > deadline || !pane.process) return state
+    await sleep(POLL_MS, null, { signal })
+  }
+}
+
 /** Waits until the program answers what was just written to it, but not for long. */
-async function untilOutput({ screen }: Pane): Promise<void> {
-  await once(screen, 'written', { signal: AbortSignal.timeout(ECHO_MS) }).catch(() => {})
+async function untilOutput({ screen }: Pane, ms = ECHO_MS): Promise<void> {
+  await once(screen, 'written', { signal: AbortSignal.timeout(ms) }).catch(() => {})
 }
 
 async function untilListening(pane: Pane, signal: AbortSignal): Promise<PaneProcess> {
@@ -81,5 +147,6 @@ async function untilListening(pane: Pane, signal: AbortSignal): Promise<PaneProc
   }
   while (!process.hasBeenTypedInto && !isSettled()) await sleep(POLL_MS, null, { signal })
   process.hasBeenTypedInto = true
+  await process.noteHelpers()
   return process
 }

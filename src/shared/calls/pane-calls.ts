@@ -1,5 +1,6 @@
 import * as z from 'zod'
 import { AGENT_STATE_NAMES } from '../agent-status.ts'
+import { isKey, MOST_KEYS } from '../keys.ts'
 import { type WorkAtStake, WAIT_STATES } from '../panes.ts'
 import { paneSpecSchema, paneSummarySchema, sizeSchema } from '../schemas/panes.ts'
 import { PRINTED_CAUSES } from '../start-failures.ts'
@@ -61,6 +62,7 @@ export const paneCalls = {
   'pane.notify': socketCall(pane.extend({ state: z.enum(AGENT_STATE_NAMES), message: input })),
   'agent.find-installed': windowCall(nothing),
   'pane.send': socketCall(pane.extend({ text: input, pressEnter: z.boolean() })),
+  'pane.key': socketCall(pane.extend({ keys: z.array(z.string().refine(isKey)).min(1).max(MOST_KEYS) })),
   'pane.read': socketCall(pane.extend({ lines: z.int().positive().optional() }), z.string()),
   /** Gives the state that was reached, or null once the program has ended in none of them. */
   'pane.wait': socketCall(

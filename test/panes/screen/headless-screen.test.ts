@@ -55,7 +55,7 @@ test('raw output from the first version is shown, and its queries, titles and mo
   const text = 'kept\r\n\x1b[6n\x1b]0;old\x07\x1b[?2004h\x1b[?1049hpager\x1b]9;cut'
   const screen = screenOf(undefined, { size: { cols: 80, rows: 24 }, text })
   expect(await screen.write('new')).toEqual({ replies: '', signals: [] })
-  expect([await screen.read(), await screen.wantsBracketedPaste()]).toEqual(['kept\n\nnew', false])
+  expect([await screen.read(), (await screen.visible()).wantsBracketedPaste]).toEqual(['kept\n\nnew', false])
 })
 
 test('a snapshot keeps links, and the colours that a program has set', async () => {

@@ -2,6 +2,7 @@ import type { AgentEvent } from '../../../shared/agent-status.ts'
 import type { AgentServices } from '../agent.ts'
 import { type CommandLineAgent, commandLineAgent } from '../command-line/command-line-agent.ts'
 import { type Reading, UUID } from '../command-line/dialect.ts'
+import { showsFramedPrompt } from '../command-line/framed-prompt.ts'
 import { claudeFileReader } from './claude-files.ts'
 
 const LABEL = 'Claude Code'
@@ -18,6 +19,7 @@ export function claudeAgent(services: AgentServices): CommandLineAgent {
       conversationId: UUID,
       idFlag: '--session-id',
       resumeFlag: '--resume',
+      showsPrompt: showsFramedPrompt,
       read,
       fileReader: claudeFileReader,
     },

@@ -5,10 +5,12 @@ import { type Diagnosis, diagnose, type HintSource } from './diagnosis.ts'
 import type { PaneProcess } from '../../panes/pane-process.ts'
 import type { Watcher } from '../../panes/program.ts'
 import type { CodexServices } from './codex-services.ts'
+import { CODEX_PROMPT_BOX } from './prompt-box.ts'
 import { waitingCodexIn } from './typed-codex.ts'
 
 /** Checks the failure texts of Codex's that any pane prints, and shows a banner for one that is true. */
 export class PaneDiagnosis implements Watcher {
+  readonly promptBox = CODEX_PROMPT_BOX
   readonly #source: HintSource
   readonly #services: CodexServices
   readonly #changed: () => void

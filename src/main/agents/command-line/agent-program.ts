@@ -4,7 +4,7 @@ import type { Banner, Card, PaneAction } from '../../../shared/panes.ts'
 import { FLAG_LOSSES, withoutFlagNote } from '../../../shared/words/agents.ts'
 import type { Environment } from '../../hosts/host.ts'
 import { findCommand } from '../../panes/plain-programs.ts'
-import type { Launch, Outcome, PaneLink, Preparation, Program } from '../../panes/program.ts'
+import type { Launch, Outcome, PaneLink, Preparation, Program, PromptBox } from '../../panes/program.ts'
 import type { AgentServices } from '../agent.ts'
 import { earlyExitText, rejects } from '../early-exit.ts'
 import { ConversationTracker } from './conversation-tracker.ts'
@@ -19,6 +19,7 @@ export class AgentProgram implements Program {
   readonly redrawsOnResume = true
   readonly agentId: string
   readonly icon: string
+  readonly promptBox: PromptBox
   banners: Banner[] = []
   readonly #dialect: Dialect
   readonly #link: PaneLink
@@ -31,6 +32,7 @@ export class AgentProgram implements Program {
   constructor(dialect: Dialect, conversation: string | null, link: PaneLink, services: AgentServices) {
     this.agentId = dialect.id
     this.icon = dialect.icon
+    this.promptBox = { agentId: dialect.id, isShown: dialect.showsPrompt }
     this.#dialect = dialect
     this.#link = link
     this.#services = services

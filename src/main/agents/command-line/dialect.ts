@@ -2,7 +2,7 @@
 import type { AgentEvent, AgentStatus } from '../../../shared/agent-status.ts'
 import type { Environment, Host } from '../../hosts/host.ts'
 import type { PaneProcess } from '../../panes/pane-process.ts'
-import type { PaneLink } from '../../panes/program.ts'
+import type { PaneLink, PromptBox } from '../../panes/program.ts'
 
 export interface Dialect {
   /** Also the name of its program. */
@@ -17,6 +17,8 @@ export interface Dialect {
   resumeFlag: string
   /** Takes a first prompt. Without one, the prompt follows `--`. */
   promptFlag?: string
+  /** Whether it takes a prompt now, with no dialog in the way. */
+  showsPrompt: PromptBox['isShown']
   /** Variables for every pane in which it may be started. */
   variables?(env: Environment, host: Host): Promise<Environment>
   /** Null for a signal that says nothing of this agent. */

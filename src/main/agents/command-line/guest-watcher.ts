@@ -1,7 +1,7 @@
 import type { AgentEvent, AgentStatus } from '../../../shared/agent-status.ts'
 import type { Banner, PaneAction } from '../../../shared/panes.ts'
 import type { Environment } from '../../hosts/host.ts'
-import type { PaneLink, Presence, Watcher } from '../../panes/program.ts'
+import type { PaneLink, Presence, PromptBox, Watcher } from '../../panes/program.ts'
 import type { SavedPane } from '../../panes/saved-pane.ts'
 import type { AgentServices } from '../agent.ts'
 import { ConversationTracker } from './conversation-tracker.ts'
@@ -12,6 +12,7 @@ const PROMPT_LOOK_MS = 500
 
 /** Follows an agent that is typed into a shell, or that a profile starts, and offers a shell its conversation again. */
 export class GuestWatcher implements Watcher {
+  readonly promptBox: PromptBox
   readonly #dialect: Dialect
   readonly #link: PaneLink
   readonly #services: AgentServices
@@ -24,6 +25,7 @@ export class GuestWatcher implements Watcher {
   #timer: NodeJS.Timeout | undefined
 
   constructor(dialect: Dialect, earlier: string | null, link: PaneLink, services: AgentServices) {
+    this.promptBox = { agentId: dialect.id, isShown: dialect.showsPrompt }
     this.#dialect = dialect
     this.#link = link
     this.#services = services

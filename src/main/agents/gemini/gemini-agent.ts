@@ -2,6 +2,7 @@ import { type AgentEvent, type AgentStatus, isInTurn, type Report } from '../../
 import type { AgentServices } from '../agent.ts'
 import { type CommandLineAgent, commandLineAgent } from '../command-line/command-line-agent.ts'
 import { type Reading, UUID } from '../command-line/dialect.ts'
+import { showsFramedPrompt } from '../command-line/framed-prompt.ts'
 import { lookIntoChats } from './gemini-files.ts'
 
 /** Gemini CLI gives its state only in its title. */
@@ -22,6 +23,7 @@ export function geminiAgent(services: AgentServices): CommandLineAgent {
       idFlag: '--session-id',
       resumeFlag: '--resume',
       promptFlag: '--prompt-interactive',
+      showsPrompt: showsFramedPrompt,
       read,
       fileReader: () => lookIntoChats,
     },

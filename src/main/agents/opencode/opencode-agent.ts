@@ -1,6 +1,8 @@
 import { writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import type { AgentEvent } from '../../../shared/agent-status.ts'
+import { DIALOG_TITLE } from '../../panes/dialogs.ts'
+import type { VisibleScreen } from '../../panes/screen/visible-screen.ts'
 import type { Run } from '../../process/run.ts'
 import type { AgentServices } from '../agent.ts'
 import { type CommandLineAgent, commandLineAgent } from '../command-line/command-line-agent.ts'
@@ -36,6 +38,7 @@ export function opencodeAgent(services: AgentServices): CommandLineAgent {
           return {}
         }
       },
+      showsPrompt,
       read,
     },
     services,
@@ -48,6 +51,12 @@ async function writePlugin({ scratch }: Run): Promise<string> {
   await writeFile(join(folder, PLUGIN_NAME), STATUS_PLUGIN)
   await writeFile(join(folder, CONFIG_NAME), JSON.stringify({ plugin: [`./${PLUGIN_NAME}`] }))
   return join(folder, CONFIG_NAME)
+}
+
+/** The cursor stands in a box with a bar at its left. A menu is drawn over that, and leaves it in sight. */
+function showsPrompt({ rows, cursorRow }: VisibleScreen): boolean {
+  if (cursorRow === null || rows.some((row) => DIALOG_TITLE.test(row))) return false
+  return /^\s*╹/.test(rows.slice(cursorRow).find((row) => !/^\s*┃/.test(row)) ?? '')
 }
 
 function read(event: AgentEvent): Reading | null {

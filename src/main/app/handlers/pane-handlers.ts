@@ -6,7 +6,7 @@ import { oneLine } from '../../../shared/one-line.ts'
 import { headingOf, type PaneSummary } from '../../../shared/panes.ts'
 import { quoteDroppedPaths } from '../../panes/dropped-paths.ts'
 import type { Pane } from '../../panes/pane.ts'
-import { typeInto } from '../../panes/typing.ts'
+import { pressKeys, typeInto } from '../../panes/typing.ts'
 import { untilState } from '../../panes/waiting.ts'
 import { CallError, type Handlers } from '../calls.ts'
 import type { Services } from '../services.ts'
@@ -69,6 +69,7 @@ export function paneHandlers(services: Services): Handlers<keyof typeof paneCall
       found(paneId).status.update({ type: 'told', state, message: oneLine(message) }),
     'agent.find-installed': async () => agents.findInstalled(run.hosts.local, await loginEnvironment(run.hosts.local)),
     'pane.send': ({ paneId, text, pressEnter }, { signal }) => typeInto(found(paneId), text, pressEnter, signal),
+    'pane.key': ({ paneId, keys }, { signal }) => pressKeys(found(paneId), keys, signal),
     async 'pane.read'({ paneId, lines = Infinity }) {
       return (await found(paneId).screen.read()).trimEnd().split('\n').slice(-lines).join('\n')
     },

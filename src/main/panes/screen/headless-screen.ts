@@ -2,7 +2,7 @@ import './unpooled-buffers.ts'
 import { setImmediate as nextTurn } from 'node:timers/promises'
 import { Terminal } from '@xterm/headless'
 import pLimit from 'p-limit'
-import type { AgentSignal } from '../../../shared/agent-status.ts'
+import { type AgentSignal, MOST_PARTS } from '../../../shared/agent-status.ts'
 import type { Size } from '../../../shared/panes.ts'
 import { SCROLLBACK_LINES } from '../../../shared/terminal/following.ts'
 import { screenText, textOfRows } from '../../../shared/terminal/screen-text.ts'
@@ -14,6 +14,7 @@ import { copyPlainRuns } from './plain-runs.ts'
 import { packScreen, type SavedScreen } from './saved-screen.ts'
 import { listenForSignals } from './signals.ts'
 import { scrollbackOf, snapshotOf } from './snapshot.ts'
+import { type VisibleScreen, visibleScreenOf } from './visible-screen.ts'
 import { coreOf, eraseNormalBuffer } from './xterm-internals.ts'
 
 /** After parsing this much, the thread turns to the other screens, so that a flood does not hold up an echo. */
@@ -101,8 +102,8 @@ export class HeadlessScreen {
     return this.#after('', () => screenText(this.#terminal, count))
   }
 
-  wantsBracketedPaste(): Promise<boolean> {
-    return this.#after('', () => this.#terminal.modes.bracketedPasteMode)
+  visible(): Promise<VisibleScreen> {
+    return this.#after('', () => visibleScreenOf(this.#terminal))
   }
 
   dispose(): Promise<void> {
@@ -124,7 +125,8 @@ export class HeadlessScreen {
   #note(signal: AgentSignal): void {
     const { signals } = this.#parsed
     const [oldest, ...others] = signals.filter(({ type }) => type === signal.type)
-    if (oldest && others.length + 1 >= SIGNALS_OF_A_TYPE) signals.splice(signals.indexOf(oldest), 1)
+    if (oldest && others.length + 1 >= (signal.type === 'part' ? MOST_PARTS : SIGNALS_OF_A_TYPE))
+      signals.splice(signals.indexOf(oldest), 1)
     signals.push(signal)
   }
 }

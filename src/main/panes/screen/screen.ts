@@ -9,6 +9,7 @@ import type { HeadlessScreen } from './headless-screen.ts'
 import { type SavedScreen, unpackScreen } from './saved-screen.ts'
 import { type ScreenThread } from './screen-thread.ts'
 import { UpdateLog } from './update-log.ts'
+import type { VisibleScreen } from './visible-screen.ts'
 
 /** A pty gives 4 kB at a time, and a message costs far more than that does. The first after a lull goes at once. */
 const BATCH = { ms: 4, characters: 64_000 }
@@ -134,8 +135,8 @@ export class Screen extends EventEmitter<Events> {
     return saved
   }
 
-  wantsBracketedPaste(): Promise<boolean> {
-    return this.#use('wantsBracketedPaste')
+  visible(): Promise<VisibleScreen> {
+    return this.#use('visible')
   }
 
   /** Waits for what a terminal at `place` should be given next. Nothing waits for a terminal that does not ask. */

@@ -36,8 +36,9 @@ export function listenForSignals(
     if (text === '?') return reply('\x1b]7501;?\x1b\\')
     const { state: word = '', id, msg = '', app, session } = keysIn(text)
     const state = REPORTED.get(word)
-    // A report with an id is about one part of the program, such as a subagent.
-    if (state && !id) note({ type: 'report', state, message: oneLine(fromBase64(msg)), app, session })
+    if (!state) return
+    const message = oneLine(fromBase64(msg))
+    note(id ? { type: 'part', id, state, message } : { type: 'report', state, message, app, session })
   })
   on(9, (text) => CONEMU_COMMAND.test(text) || notify(text))
   on(777, (text) => {

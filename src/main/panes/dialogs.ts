@@ -1,0 +1,68 @@
+// Tells whether an agent is at a dialog, where a paste is ignored and Enter picks whatever is selected. Agents report
+// approvals, but not their menus, and some not their trust question, so the screen is read as well.
+import type { Pane } from './pane.ts'
+import type { PromptBox } from './program.ts'
+import type { VisibleScreen } from './screen/visible-screen.ts'
+
+/** A dialog stands at the end of what is shown. Further up, the same words may be part of a conversation. */
+const DIALOG_ROWS = 12
+
+const SELECTED_CHOICE = /^[\s│]*[›❯●▶>] \d+\. \S/
+const NEXT_CHOICE = /^[\s│]*\d+\. \S/
+const KEY_HINT =
+  /\b(enter (to )?(confirm|continue|select|submit|save|resume)|esc (to )?(cancel|close|exit|(go )?back))\b(?!, \d)|↑\/↓/i
+/** A title with the key that closes it at its far end. */
+export const DIALOG_TITLE = /\S {3,}esc( {2}|$)/
+const YES_OR_NO = /([[(]y(es)?\/no?[\])]|\(Y\)es\/\(N\)o.*)[\s:?]*$/i
+
+/** The words of a notification that asks for consent, and not for the next prompt. */
+const ASKS_CONSENT = /\b(approv|permission|allow|trust|wants to)/i
+
+export type InputState = { screen: VisibleScreen } &
+  /** Words and Enter reach the agent's prompt, or a program that is no agent. */
+  (
+    | { kind: 'open' }
+    | { kind: 'dialog'; question: string | null }
+    /** A known agent shows neither its prompt nor a sign of a dialog. It may be loading, or a version that looks different. */
+    | { kind: 'unrecognised' }
+  )
+
+/** The prompt box of the agent that has the pane's terminal, if that is one whose screen Tender knows. */
+export async function promptBoxOf({ process, program, watchers }: Pane): Promise<PromptBox | null> {
+  const agentId = watchers.find(({ guest }) => guest)?.guest?.agentId ?? program.agentId
+  const boxes = watchers.flatMap(({ promptBox }) => promptBox ?? [])
+  const known = boxes.find((box) => box.agentId === agentId)
+  if (known || !process || process.shellHasTerminal) return known ?? null
+  // One that was typed into a shell may not have signalled anything yet.
+  const { owned } = await process.child.survey()
+  return boxes.find((box) => owned.some(({ name }) => name.startsWith(box.agentId))) ?? null
+}
+
+/** The status is read in the step in which this resolves, after all output so far has been parsed. */
+export async function inputStateOf(pane: Pane, box: PromptBox | null): Promise<InputState> {
+  const isAtShellPrompt = pane.process?.isShell && (await pane.process.foregroundJob()) === null
+  const screen = await pane.screen.visible()
+  // An agent that was killed has left its status and its screen behind.
+  if (isAtShellPrompt) return { kind: 'open', screen }
+  const { state, message, exact } = pane.status.current
+  const dialog = { kind: 'dialog', screen, question: state === 'needs-you' ? message : null } as const
+  if (pane.status.isBlocked) return dialog
+  if (box?.isShown(screen)) return { kind: 'open', screen }
+  if (state === 'needs-you' && ASKS_CONSENT.test(message ?? '')) return dialog
+  const isAgent = box !== null || exact || pane.view.agentId !== null
+  if (isAgent && showsDialog(screen)) return dialog
+  return { kind: box ? 'unrecognised' : 'open', screen }
+}
+
+/** Whether any of these rows tells which key confirms or leaves a dialog. */
+export function hasKeyHint(rows: string[]): boolean {
+  return rows.some((row) => KEY_HINT.test(row))
+}
+
+function showsDialog({ rows }: VisibleScreen): boolean {
+  const last = rows.filter((row) => row.trim() !== '').slice(-DIALOG_ROWS)
+  const hasChoices = last.some((row) => SELECTED_CHOICE.test(row)) && last.some((row) => NEXT_CHOICE.test(row))
+  return (
+    hasChoices || rows.some((row) => DIALOG_TITLE.test(row)) || hasKeyHint(last) || YES_OR_NO.test(last.at(-1) ?? '')
+  )
+}

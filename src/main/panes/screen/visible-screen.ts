@@ -1,0 +1,25 @@
+import type { Terminal } from '@xterm/headless'
+import { coreOf } from './xterm-internals.ts'
+
+/** What a program shows now, and how it expects keys and pastes. */
+export interface VisibleScreen {
+  rows: string[]
+  /** Null while the cursor is hidden. */
+  cursorRow: number | null
+  wantsBracketedPaste: boolean
+  wantsApplicationArrows: boolean
+}
+
+export function visibleScreenOf(terminal: Terminal): VisibleScreen {
+  const { buffer, modes, rows, cols } = terminal
+  const { active } = buffer
+  return {
+    rows: Array.from(
+      { length: rows },
+      (_, row) => active.getLine(active.baseY + row)?.translateToString(true, 0, cols) ?? '',
+    ),
+    cursorRow: coreOf(terminal).coreService.isCursorHidden ? null : active.cursorY,
+    wantsBracketedPaste: modes.bracketedPasteMode,
+    wantsApplicationArrows: modes.applicationCursorKeysMode,
+  }
+}

@@ -1,0 +1,6 @@
+import { oldCodex } from '../support/codex-versions.ts'
+import { testConsent } from './fixtures/consent.ts'
+
+testConsent('codex', oldCodex)
+testConsent('gemini')
+testConsent('opencode')
