@@ -2,7 +2,7 @@
 import { mkdirSync, rmdirSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test, vi } from 'vitest'
-import { stakesOf } from '../../src/main/panes/closing-cost.ts'
+import { workAtStake } from '../../src/main/app/work-at-stake.ts'
 import { codexHome } from '../support/codex-home.ts'
 import { currentCodex } from '../support/codex-versions.ts'
 import { tempFolder } from '../support/temp-folder.ts'
@@ -49,7 +49,9 @@ test('a prompt that waits for its agent is named before it is lost', async () =>
     await app.open(app.agents.specOf('codex')),
   ]
   await until(() => panes.every((pane) => !pane.isLive))
-  expect(await stakesOf(panes)).toMatchObject([{ id: panes[0].id, cost: expect.stringContaining('first prompt') }])
+  expect(await workAtStake(app, { kind: 'app' })).toMatchObject([
+    { id: expect.stringContaining(panes[0].id), cost: expect.stringContaining('first prompt') },
+  ])
 })
 
 test('a profile comes before an agent with its id, and one that never ran is not resumed', async () => {
