@@ -20,6 +20,8 @@ export interface IndexSetting {
   folder: string | null
   /** Null when no layer sets `log_dir`. */
   logFolder: string | null
+  /** The same as `overridden`, for `logFolder`. */
+  logOverridden: boolean
   /** `folder` comes from one of the `StartChoices`, so another Codex on this home finds it only when told. */
   overridden: boolean
   pinnedBy: string | null
@@ -61,6 +63,7 @@ export async function readIndexSetting(
   return {
     folder: resolve(ofIndex?.sqliteHome, ofIndex?.base),
     logFolder: resolve(ofLog?.settings.log_dir, ofLog?.base),
+    logOverridden: [...ofProfile, ...ofProject, ofArgument].some((layer) => layer === ofLog),
     overridden: !pin && choice !== undefined,
     pinnedBy: pin?.file ?? null,
     problem: [user, defaults, ...ofProfile, ...ofProject, ...enforced].find(({ problem }) => problem)?.problem ?? null,

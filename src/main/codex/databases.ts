@@ -2,7 +2,7 @@
 import { readdir } from 'node:fs/promises'
 import * as z from 'zod'
 import { isInterrupted, type Verdict } from '../../shared/index-status.ts'
-import { type DatabaseRole, familyOf, latestOf, roleOf } from '../../shared/words/databases.ts'
+import { byNumber, type DatabaseRole, familyOf, latestOf, roleOf } from '../../shared/words/databases.ts'
 import type { Home } from './home.ts'
 
 const nameSchema = z.string().regex(/^\w+\.sqlite$/)
@@ -91,12 +91,11 @@ async function layoutOfFiles(home: Home, present: string[]): Promise<Layout> {
 }
 
 function latestOfEachFamily(names: string[]): string[] {
-  const ascending = names.toSorted((a, b) => a.localeCompare(b, 'en', { numeric: true }))
-  return [...new Map(ascending.map((name) => [familyOf(name), name])).values()]
+  return [...new Map(names.map((name) => [familyOf(name), name])).values()]
 }
 
-/** The names of the databases in a folder. None if it cannot be listed. */
+/** The names of the databases in a folder, the lower number first. None if it cannot be listed. */
 export async function databasesIn({ host }: Pick<Home, 'host'>, folder: string): Promise<string[]> {
   const names = await readdir(host.outsidePath(folder)).catch(() => [])
-  return names.filter((name) => nameSchema.safeParse(name).success).sort()
+  return names.filter((name) => nameSchema.safeParse(name).success).sort(byNumber)
 }

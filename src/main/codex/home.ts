@@ -28,6 +28,8 @@ export interface Home {
   logFolder: string | null
   /** Whether Codex finds `sqliteHome` only when told with `-c`. */
   overridden: boolean
+  /** The same for `logFolder`. */
+  logOverridden: boolean
   /** The file of an administrator's that sets `sqlite_home`, which no argument can then override. */
   pinnedBy: string | null
   /** Names the index in locks and records. */
@@ -49,7 +51,7 @@ export async function locateHome(
   const exists = await isFolder(host, path)
   if (!exists && named !== null) throw new CodexError('home-missing', `${path} does not exist.`, [path])
 
-  const { folder, logFolder, overridden, pinnedBy, problem } = await readIndexSetting(host, request.env, path, request)
+  const { folder, problem, ...setting } = await readIndexSetting(host, request.env, path, request)
   const variable = request.env.CODEX_SQLITE_HOME?.trim()
   const env = { ...request.env }
   // Codex refuses a CODEX_HOME that does not exist, but creates its default.
@@ -65,9 +67,7 @@ export async function locateHome(
     path,
     exists,
     sqliteHome,
-    logFolder,
-    overridden,
-    pinnedBy,
+    ...setting,
     key,
     configProblem: problem,
     env,
@@ -80,7 +80,8 @@ export async function locateHome(
  */
 export async function relocateHome(home: Home): Promise<Home> {
   const { host, env, key, sqliteHome } = home
-  const now = await locateHome({ host, env, path: home.exists ? home.path : null }, home)
+  const logOverride = (home.logOverridden && home.logFolder) || undefined
+  const now = await locateHome({ host, env, path: home.exists ? home.path : null, logOverride }, home)
   if (now.key === key) return now
   if (now.pinnedBy === null) return { ...now, key, sqliteHome, overridden: true }
   throw new CodexError('index-moved', `${now.pinnedBy} now puts the index in ${now.sqliteHome}.`, [now.pinnedBy])
@@ -89,6 +90,10 @@ export async function relocateHome(home: Home): Promise<Home> {
 /** The arguments that point Codex at an index. A JSON string is a TOML string too. */
 export function sqliteHomeArguments(folder: string): string[] {
   return ['-c', `sqlite_home=${JSON.stringify(folder)}`]
+}
+
+export function logFolderArguments(folder: string): string[] {
+  return ['-c', `log_dir=${JSON.stringify(folder)}`]
 }
 
 async function isFolder(host: Host, path: string): Promise<boolean> {

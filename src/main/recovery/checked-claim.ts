@@ -1,11 +1,13 @@
 import { failureOfVerdict, type Verdict } from '../../shared/index-status.ts'
 import type { Failure } from '../../shared/start-failures.ts'
+import { indexesIn } from '../codex/databases.ts'
 import { fingerprintOf } from '../codex/executable.ts'
 import { type Home, relocateHome } from '../codex/home.ts'
 import { type Claimant, startClaimant } from './claimant.ts'
 import { DatabaseCheck } from './database-check.ts'
 import { remember } from './index-memory.ts'
 import { otherHomeOf } from './indexed-home.ts'
+import { copyLabels } from './labels/keep-labels.ts'
 import type { ClaimantOutcome } from './supervisor-machine.ts'
 import type { SupervisorOptions } from './supervisor.ts'
 
@@ -40,6 +42,9 @@ export async function checkedClaim(
     return { kind: 'failed', failure: { kind: 'other-home', detail, paths: [owner] } }
   }
 
+  // Once this index is complete, nothing shows that the names and pins in an earlier build's are still wanted.
+  if (verdict.state !== 'ready' && (await indexesIn(home)).length > (verdict.database ? 1 : 0))
+    await copyLabels(run, home)
   const codex = await fingerprintOf(home.host, executable)
   const claimant = await startClaimant(run, home, executable)
   const outcome = claimant.outcome.then(async (result) => {

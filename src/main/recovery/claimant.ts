@@ -3,7 +3,7 @@ import { dirname } from 'node:path'
 import { stripVTControlCharacters } from 'node:util'
 import { AppServer, AppServerEnded } from '../codex/app-server.ts'
 import { CodexError, failureInOutput, failureOf } from '../codex/failure.ts'
-import { type Home, sqliteHomeArguments } from '../codex/home.ts'
+import { type Home, logFolderArguments, sqliteHomeArguments } from '../codex/home.ts'
 import { withoutRejectedValues } from '../codex/rejected-values.ts'
 import type { Command } from '../hosts/host.ts'
 import type { Child } from '../process/child.ts'
@@ -29,7 +29,8 @@ export interface Claimant {
  * home would fill it with the wrong history. A call to a ready index is told, as it must never meet another one.
  */
 export function appServerCommand(home: Home, executable: string, namesIndex = home.overridden): Command {
-  const args = [...(namesIndex ? sqliteHomeArguments(home.sqliteHome) : []), 'app-server']
+  const log = home.logOverridden && home.logFolder ? logFolderArguments(home.logFolder) : []
+  const args = [...(namesIndex ? sqliteHomeArguments(home.sqliteHome) : []), ...log, 'app-server']
   // At the root, no project's configuration applies.
   return { file: executable, args, cwd: home.host.path.parse(home.path).root, env: home.env }
 }

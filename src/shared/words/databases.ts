@@ -35,10 +35,16 @@ export function roleOf(name: string): DatabaseRole {
   return ROLES.find(([family]) => family.test(familyOf(name)))?.[1] ?? 'other'
 }
 
+/** Orders names by family and then by number. `localeCompare` would first load its tables, which slows a start. */
+export function byNumber(a: string, b: string): number {
+  const padded = (name: string): string => name.replace(/\d+/g, (digits) => digits.padStart(10, '0'))
+  return padded(a) < padded(b) ? -1 : 1
+}
+
 /** Of the names that have this role, the one with the highest number. */
 export function latestOf(names: string[], role: DatabaseRole): string | null {
   const ofRole = names.filter((name) => roleOf(name) === role)
-  return ofRole.sort((a, b) => a.localeCompare(b, 'en', { numeric: true })).at(-1) ?? null
+  return ofRole.sort(byNumber).at(-1) ?? null
 }
 
 /** One sentence, or none for a path that is not one of these databases. */

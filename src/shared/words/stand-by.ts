@@ -46,6 +46,10 @@ export function pinnedText(pinnedBy: string): string {
   return `Codex cannot use a stand-by: ${pinnedBy} sets sqlite_home, and no option overrides that file.`
 }
 
+export function otherBuildText(index: string): string {
+  return `This stand-by was made by a Codex whose index is ${index}, and only such a Codex can finish with it. Run "tender recover" once with TENDER_CODEX set to that version.`
+}
+
 export function waitText(wait: StandByWait): string {
   switch (wait.kind) {
     case 'lock':

@@ -6,6 +6,7 @@ import { rolloutsByConversation } from '../../codex/rollout-files.ts'
 import type { Run } from '../../process/run.ts'
 import { readStored, writeStored } from '../../storage/stored-file.ts'
 import { standByConversations } from '../repair/stand-by-conversations.ts'
+import { copyOfEarlierIndex } from './earlier-index.ts'
 import { copyWithAdditions, type Evidence, LABEL_COPY, type LabelCopy, updatedCopy } from './label-copy.ts'
 import { type Reading, readLabels, readNameList } from './read-labels.ts'
 
@@ -29,6 +30,9 @@ export async function keepLabels(run: Run, home: Home): Promise<{ copy: LabelCop
   const path = pathOf(run, home)
   const stored = await readStored(path, LABEL_COPY)
   if (stored.kind === 'newer' || stored.kind === 'unreadable') throw new Error(stored.cause)
+  const kept = stored.kind === 'found' ? stored.value : null
+  const before = await copyOfEarlierIndex(home, kept)
+  if (before && !isDeepStrictEqual(before, kept)) await writeStored(path, LABEL_COPY, before)
   // Before the rows, so that a name which is given in between does not look lost.
   const nameList = await readNameList(home).catch((error: unknown) => {
     run.log(`Could not read the list of names in ${home.path}`, error)
@@ -40,7 +44,6 @@ export async function keepLabels(run: Run, home: Home): Promise<{ copy: LabelCop
     return null
   })
   if (!reading) return null
-  const before = stored.kind === 'found' ? stored.value : null
   const copy = updatedCopy(before, reading, {
     isDeleted: await deletionTest(home, before, reading),
     latestNames: await namesToGoBy(run, home, nameList, reading, isRebuilt(before, reading)),

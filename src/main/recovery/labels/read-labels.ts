@@ -15,9 +15,9 @@ export interface Reading {
   hasGoals: boolean
 }
 
-/** Rejects unless the index is ready and can be read. */
-export async function readLabels(home: Home): Promise<Reading> {
-  const threads = await Threads.in(home, home.sqliteHome)
+/** Rejects unless the index is ready and can be read. `indexName` is for the index of another build. */
+export async function readLabels(home: Home, indexName?: string): Promise<Reading> {
+  const threads = await Threads.in(home, home.sqliteHome, indexName)
   const [goalsDatabase] = await threads.databasesBeside('goals')
   const readGoals = async () => ({
     build: goalsDatabase ? await buildOf(home, goalsDatabase) : null,
@@ -48,7 +48,7 @@ export async function readLabels(home: Home): Promise<Reading> {
  * A text that tells a database from the one that replaces it. Codex notes when its first migration ran and how many
  * nanoseconds it took, which no second database repeats.
  */
-async function buildOf({ reader }: Home, database: string): Promise<string> {
+export async function buildOf({ reader }: Home, database: string): Promise<string> {
   const sql = 'SELECT installed_on, execution_time FROM _sqlx_migrations ORDER BY version LIMIT 1'
   const [first] = await reader.query(database, sql)
   return `${first?.installed_on} ${first?.execution_time}`

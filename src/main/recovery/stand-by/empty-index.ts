@@ -7,7 +7,7 @@ import { THREADS_QUERY } from '../../codex/checks/compare-history.ts'
 import { complaintIn } from '../../codex/checks/codex-program.ts'
 import { databasesIn, type Layout } from '../../codex/databases.ts'
 import { CodexError, failureInOutput } from '../../codex/failure.ts'
-import { type Home, sqliteHomeArguments } from '../../codex/home.ts'
+import { type Home, logFolderArguments, sqliteHomeArguments } from '../../codex/home.ts'
 import { Threads } from '../../codex/threads.ts'
 import { BACKFILL_QUERY } from '../../codex/verdict.ts'
 import { type Result, runChild } from '../../process/run-child.ts'
@@ -68,7 +68,7 @@ export async function startOnEmptyHome(
   if (pinnedBy) throw new Error(pinnedText(pinnedBy))
 
   const logFolder = host.path.join(folder, 'log')
-  const args = [...sqliteHomeArguments(folder), '-c', `log_dir=${JSON.stringify(logFolder)}`, ...BARE, 'app-server']
+  const args = [...sqliteHomeArguments(folder), ...logFolderArguments(logFolder), ...BARE, 'app-server']
   const command = { file: executable, args, cwd: host.path.parse(folder).root, env }
   const spec = { host, command, subject: home.key, label: 'Making an empty index', standBy: id }
   const result = await runChild(recovery.run.children, spec, LIMIT_MS)

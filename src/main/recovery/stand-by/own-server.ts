@@ -1,5 +1,6 @@
-import { pinnedText } from '../../../shared/words/stand-by.ts'
+import { otherBuildText, pinnedText } from '../../../shared/words/stand-by.ts'
 import type { AppServer } from '../../codex/app-server.ts'
+import { databaseOf } from '../../codex/databases.ts'
 import type { Run } from '../../process/run.ts'
 import { onStandBy } from '../codex-command.ts'
 import { withAppServer } from '../short-call.ts'
@@ -14,6 +15,10 @@ export async function withStandByServer<T>(
   use: (server: AppServer) => Promise<T>,
 ): Promise<T> {
   if (home.pinnedBy) throw new Error(pinnedText(home.pinnedBy))
+  const [{ database }, own] = await Promise.all([home.reader.inspect(folder), databaseOf(home, 'index')])
+  const { basename } = home.host.path
+  // A Codex that looked for an index of another name would index the whole home here, and know nothing of the work.
+  if (database && own && basename(database) !== basename(own)) throw new Error(otherBuildText(basename(database)))
   const command = {
     file: executable,
     args: onStandBy(['app-server'], { id, folder, lentToTools: false }),
