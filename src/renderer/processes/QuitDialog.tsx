@@ -56,7 +56,7 @@ export function QuitDialog({ kind: quit, questionId, atStake }: Extract<QuitStat
         <Button data-autofocus onClick={answer('cancel')}>
           Cancel
         </Button>
-        <Button look={offersFinish ? undefined : 'primary'} onClick={answer('now')}>
+        <Button data-once look={offersFinish ? undefined : 'primary'} onClick={answer('now')}>
           Quit now
         </Button>
         {offersFinish && (

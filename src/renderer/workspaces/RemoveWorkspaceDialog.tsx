@@ -113,6 +113,7 @@ export function RemoveWorkspaceDialog({ workspaceId }: { workspaceId: string }):
             aria-busy={busy}
             aria-disabled={!question}
             data-autofocus
+            data-once
           >
             {busy ? 'Removing…' : 'Remove'}
           </Button>
