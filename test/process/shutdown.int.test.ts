@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs'
 import { expect, test, vi } from 'vitest'
 import { Shutdown } from '../../src/main/process/shutdown.ts'
+import { start } from '../support/child.ts'
 import { node, nodeJob, STUBBORN } from '../support/programs.ts'
 import { isPosix } from '../support/systems.ts'
 import { host, isAlive } from './fixtures/real-processes.ts'
@@ -20,6 +21,17 @@ test.runIf(isPosix).each([
   expect(await Promise.all([job, claimant, guardian, detached].map(isAlive))).toEqual([false, false, false, true])
   expect(existsSync(scratch)).toBe(false)
   expect(await next.records()).toMatchObject([{ role: 'pane' }])
+})
+
+test.runIf(isPosix)("a signal is not lost that comes while a library's handler is still in place", async () => {
+  const source = `import { Shutdown } from ${JSON.stringify(import.meta.resolve('../../src/main/process/shutdown.ts'))}
+    process.on('SIGHUP', () => process.exit(3))
+    process.kill(process.pid, 'SIGHUP')
+    new Shutdown(console.error).listen()
+    setImmediate(() => setImmediate(() => process.exit(4)))`
+  expect(await start(process.execPath, ['--input-type=module', '--eval', source]).ended).toMatchObject({
+    signal: 'SIGHUP',
+  })
 })
 
 test('the guardian is stopped only when the other children are dead', async () => {

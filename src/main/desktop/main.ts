@@ -7,7 +7,7 @@ import { messageOf } from '../../shared/errors.ts'
 import { installationAt } from '../app/installation.ts'
 import { ScreenThread } from '../panes/screen/screen-thread.ts'
 import { openRun } from '../process/run.ts'
-import { Shutdown } from '../process/shutdown.ts'
+import { ENDING_SIGNALS, Shutdown } from '../process/shutdown.ts'
 import { threadedHosts } from '../process/threaded-hosts.ts'
 import { dataFolder } from '../storage/data-folder.ts'
 import { APP_ID } from './app-id.ts'
@@ -50,6 +50,8 @@ async function main(): Promise<void> {
   await app.whenReady()
   dropRaisedPriority()
   let warn: (text: string) => void = () => {}
+  // Electron has replaced the signals' handlers by now, and libuv installs its own only for the first listener.
+  for (const signal of ENDING_SIGNALS) process.removeAllListeners(signal)
   // Quitting would end every agent for the sake of one piece of work that has failed.
   shutdown.listen((error) => {
     log('Unexpected error', error)

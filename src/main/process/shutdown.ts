@@ -59,15 +59,14 @@ export class Shutdown {
     this.add('last', 'stop the guardian', () => stop(({ role }) => role === 'guardian'))
   }
 
-  /**
-   * Ends the run on a signal or an uncaught error, and on an unhandled rejection unless `onRejection` is given. In
-   * Electron, call this once the app is ready: it replaces the handlers that were set before.
-   */
+  /** Ends the run on a signal or an uncaught error, and on an unhandled rejection unless `onRejection` is given. */
   listen(onRejection?: (error: unknown) => void): void {
     for (const signal of ENDING_SIGNALS) {
-      // Libraries add handlers that end the process at once, and libuv installs its own only for the first listener.
-      process.removeAllListeners(signal)
+      // Libraries add handlers that end the process at once. They go only after ours has come, since Node drops a
+      // signal that it has yet to deliver when the last listener is removed.
+      const others = process.listeners(signal)
       process.on(signal, () => void this.endBy(signal))
+      for (const other of others) process.off(signal, other)
     }
     const fail = (error: unknown): void => {
       this.#log('Unexpected error', error)
