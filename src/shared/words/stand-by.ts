@@ -4,7 +4,7 @@ import { type Notice, SAFE } from './notice.ts'
 
 /** Codex's picker goes by the files only for as long as the index has no row at all. */
 const SHORT_LIST =
-  "Codex's /resume lists only the conversations that this stand-by has seen. The others are safe in the home's sessions folder."
+  "Codex's /resume may list only the conversations that this stand-by has seen. The others are safe in the home's sessions folder."
 
 export const STAND_BY = {
   start: 'Start a new conversation now',
