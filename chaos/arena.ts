@@ -29,6 +29,8 @@ export class Arena {
   readonly env: Env
   /** Those that have not been struck. */
   readonly contenders = new Set<Child>()
+  /** The ids that a complete index must have. */
+  readonly conversations: string[]
   readonly #home: CodexHome
   readonly #ids = join(tempFolder(), 'ids')
 
@@ -36,9 +38,10 @@ export class Arena {
     writeFileSync(this.#ids, '')
     const codex = watchedCodex(
       currentCodex,
-      `if (args.at(-1) === 'app-server') fs.appendFileSync(${JSON.stringify(this.#ids)}, process.env.TENDER_CHILD_ID + '\\n')`,
+      `if (args.at(-1) === 'app-server' || args.includes('exec')) fs.appendFileSync(${JSON.stringify(this.#ids)}, process.env.TENDER_CHILD_ID + '\\n')`,
     )
     this.#home = home
+    this.conversations = home.conversations.map(({ id }) => id)
     this.env = tenderEnv(home, { TENDER_CODEX: codex.executable, TMPDIR: tempFolder() })
     defer(async () => kill(...(await this.codexProcesses())))
   }
@@ -73,11 +76,12 @@ export class Arena {
     const row = this.#row()
     // Once the index is complete the lock may change hands, and a Tender's last word may be out of date.
     if (row && row.status !== 'complete') assert(supervisors.length <= 1, 'Two Tenders supervise at once')
-    assert(together <= 1, 'Two claimants run at once')
+    // On a complete index, an app-server may be one that hands a stand-by back.
+    const mayHandBack = row?.status === 'complete' && this.conversations.length > this.#home.conversations.length
+    assert(together <= 1 || mayHandBack, 'Two claimants run at once')
 
     if (row?.status === 'complete') {
-      const everyId = this.#home.conversations.map(({ id }) => id)
-      assert.deepEqual(threadIds(this.#home), everyId, 'The index says complete and lacks conversations')
+      assert.deepEqual(threadIds(this.#home), this.conversations, 'The index says complete and lacks conversations')
     }
 
     const leased = row?.status === 'running' && row.updated_at > Date.now() / 1000 - 600
@@ -100,4 +104,8 @@ export class Arena {
 function saysItSupervises({ output }: Child): boolean {
   const lastLine = output.stdout.split('\n').at(-2) ?? '{}'
   return ['waiting', 'claiming'].includes(JSON.parse(lastLine).event)
+}
+
+export function hasExited({ process }: Child): boolean {
+  return process.exitCode !== null || process.signalCode !== null
 }

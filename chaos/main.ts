@@ -1,4 +1,5 @@
-// `npm run chaos -- [--rounds N] [--seed S]` kills supervisors and claimants of real Codex at seeded random moments.
+// `npm run chaos -- [--rounds N] [--seed S]` kills supervisors, claimants of real Codex and Tenders on a stand-by, at
+// seeded random moments.
 import { randomInt } from 'node:crypto'
 import { Command, InvalidArgumentError } from 'commander'
 import { runScript, throwIfInterrupted } from '../scripts/lifetime.js'
@@ -36,7 +37,9 @@ await runScript(async () => {
       const hits = await playRound(plan)
       aimed.claimant += plan.strikes.filter(({ victim }) => victim !== 'supervisor').length
       aimed.Tender += plan.strikes.filter(({ victim }) => victim !== 'claimant').length
-      for (const { victim } of hits) landed[victim === 'claimant' ? victim : 'Tender']++
+      // A strike on a stand-by always lands.
+      for (const { victim } of hits)
+        if (victim !== 'Tender on a stand-by') landed[victim === 'claimant' ? victim : 'Tender']++
       const events = hits.map(({ signal, victim }) => `${signal} to a ${victim}`)
       console.log(`${round}  ${plan.index}: ${events.join(', ') || 'finished before the first strike'}`)
       for (const event of events) totals.set(event, (totals.get(event) ?? 0) + 1)
@@ -54,6 +57,6 @@ await runScript(async () => {
     console.error(`Only ${landed[victim]} of ${aimed[victim]} strikes at a ${victim} landed, which proves too little.`)
     return 1
   }
-  console.log(`${rounds} rounds ended with a complete index, never two supervisors, and no stray process.`)
+  console.log(`${rounds} rounds ended with a complete index, never two supervisors, no lost turn and no stray process.`)
   return 0
 })

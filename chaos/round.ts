@@ -4,11 +4,13 @@ import { host } from '../test/process/fixtures/real-processes.ts'
 import { lockHoldersIn, recordsIn } from '../test/process/fixtures/signal-matrix.ts'
 import type { Child } from '../test/support/child.ts'
 import { codexHome } from '../test/support/codex-home.ts'
-import { backfillRow, threadIds } from '../test/support/codex-index.ts'
+import { ageLease, backfillRow, threadIds } from '../test/support/codex-index.ts'
+import { stubModel } from '../test/support/stub-model.ts'
 import { tender } from '../test/support/tender.ts'
 import { CHECKPOINT_FILES, wedge } from '../test/support/wedge.ts'
-import { Arena, type Sight } from './arena.ts'
+import { Arena, hasExited, type Sight } from './arena.ts'
 import type { Plan, Strike } from './plan.ts'
+import { checkHandedBack, restartOnStandBy } from './restart.ts'
 
 /** Enough for a kill to fall on either side of a checkpoint. */
 const CONVERSATIONS = CHECKPOINT_FILES + 50
@@ -23,17 +25,25 @@ const MILESTONES: Record<Strike['after'], (sight: Sight) => unknown> = {
 /** A signal that reached a living process. */
 export interface Hit {
   signal: string
-  victim: 'claimant' | 'supervisor' | 'starting Tender'
+  victim: 'claimant' | 'supervisor' | 'starting Tender' | 'Tender on a stand-by'
 }
 
 /** Throws if a promise was broken. Otherwise says which strikes landed. */
 export async function playRound(plan: Plan): Promise<Hit[]> {
-  const home = codexHome({ conversations: CONVERSATIONS })
-  if (plan.index === 'wedged') await wedge(home, { leaseSecondsLeft: 0, after: 1 })
+  const model = await stubModel()
+  const home = codexHome({ conversations: CONVERSATIONS, model })
+  if (plan.index !== 'new') await wedge(home, { after: 1 })
   const arena = new Arena(home)
-  for (let count = 0; count < plan.contenders; count++) arena.addContender()
-
   const landed: Hit[] = []
+  const worked =
+    plan.index === 'wedged, with a stand-by' && (await restartOnStandBy(plan.restart, home, model, arena.env))
+  if (worked) {
+    arena.conversations.push(worked.id)
+    landed.push({ signal: plan.restart.signal, victim: 'Tender on a stand-by' })
+  }
+
+  if (plan.index !== 'new') ageLease(home, 0)
+  for (let count = 0; count < plan.contenders; count++) arena.addContender()
   for (const strike of plan.strikes) landed.push(...(await deal(strike, arena)))
 
   await arena.watch(() => [...arena.contenders].every(hasExited))
@@ -42,10 +52,7 @@ export async function playRound(plan: Plan): Promise<Hit[]> {
     assert.equal(code, 0, `tender recover failed:\n${stdout}${stderr}`)
   }
   assert.equal(backfillRow(home)?.status, 'complete')
-  assert.deepEqual(
-    threadIds(home),
-    home.conversations.map(({ id }) => id),
-  )
+  assert.deepEqual(threadIds(home), arena.conversations)
 
   // A claimant that nobody adopted must end by itself, and the next run must settle its record.
   await arena.watch(async () => (await arena.codexProcesses()).length === 0)
@@ -56,6 +63,7 @@ export async function playRound(plan: Plan): Promise<Hit[]> {
     [],
   )
   assert.deepEqual(readdirSync(arena.env.TMPDIR!), [])
+  if (worked) await checkHandedBack(worked, home, model, arena.env)
   return landed
 }
 
@@ -86,8 +94,4 @@ async function deal({ after, delayMs, victim, signal }: Strike, arena: Arena): P
     landed.push({ signal, victim: supervisor ? 'supervisor' : 'starting Tender' })
   }
   return landed
-}
-
-function hasExited({ process }: Child): boolean {
-  return process.exitCode !== null || process.signalCode !== null
 }

@@ -21,8 +21,9 @@ const LANES: Check[][] = [
   ],
   [
     ['installs', node, 'scripts/test-installs.ts'],
-    // These ten rounds use every signal, and many of their strikes come early enough to land on any machine.
-    ['chaos', ...GATED, 'chaos/main.ts', '--rounds', '10', '--seed', '14'],
+    // These ten rounds use every signal, at a supervisor and on a stand-by, and many of their strikes come early enough
+    // to land on any machine.
+    ['chaos', ...GATED, 'chaos/main.ts', '--rounds', '10', '--seed', '1024'],
     ['formal', 'formal/check.sh'],
   ],
 ]
