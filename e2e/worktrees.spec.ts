@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, writeFileSync } from 'node:fs'
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { codexHome, offlineConfig } from '../test/support/codex-home.ts'
 import { stubModel, userTexts } from '../test/support/stub-model.ts'
@@ -88,13 +88,14 @@ test('one prompt goes to three worktrees, whose work is served, read, merged, re
   repo.git(trees[0].path, 'commit', '-m', 'The best')
   repo.git(repo.path, 'merge', 'try-1')
   repo.git(last.path, 'commit', '-am', 'Half of it')
-  const { built: _, ...files } = treeState(repo.git, last.path).files
-  const before = { ...treeState(repo.git, last.path), files }
+  const before = treeState(repo.git, last.path)
   for (const [at, { branch, path }] of trees.entries()) {
+    mkdirSync(join(path, 'node_modules'))
     await button(sidebar, branch).click()
     await app.command('Remove Workspace')
     await expect(dialog).toContainText(`${branch} ${at < 2 ? 'are merged into' : 'has commits that are not in'} main.`)
-    await expect(dialog.getByRole('region', { name: 'These are not kept' })).toHaveText('built')
+    await expect(dialog.getByRole('region', { name: 'ignored files are kept' })).toHaveText('.env\nbuilt')
+    await expect(dialog.getByRole('region', { name: 'These are not kept' })).toHaveText('node_modules/')
     if (at > 0) await dialog.getByLabel('Discard uncommitted work').check()
     await dialog.getByLabel('Delete the branch too').check()
     if (at === 2) await checkScreen(app, 'remove-worktree')

@@ -29,13 +29,7 @@ export async function newWorktree(shutdown: Shutdown, branch: string, options: N
     const requestId = randomUUID()
     const request = { branch, from, agent, prompt: prompt || undefined, attempts: attempts ?? 1, focus: false }
     const making = call('worktree.new', { where, requestId, ...request })
-    let isOver = false
-    // After a Ctrl-C the command stays until all is undone, so that the next one finds the repository as it was.
-    shutdown.add('stop-starting', 'wait until the worktree is undone', async () => {
-      if (isOver) return
-      await call('worktree.cancel', { requestId })
-      logToStderr(await making.then((made) => staysText(made.map(({ path }) => path)), messageOf))
-    })
+    const end = undoOnShutdown(shutdown, call, requestId, async () => staysText((await making).map(({ path }) => path)))
     try {
       const made = await making
       for (const warning of made[0]?.warnings ?? []) logToStderr(printable(warning))
@@ -51,10 +45,29 @@ export async function newWorktree(shutdown: Shutdown, branch: string, options: N
       if (shutdown.begun) return EXIT.failed
       throw error
     } finally {
-      isOver = true
+      end()
     }
   }
   return withApp(dataFolder(), use, { 'worktree-progress': show })
+}
+
+/**
+ * After a Ctrl-C the command cancels its request, and stays until all is undone, so that the next one finds the
+ * repository as it was. `outcome` gives the words for a request that was past undoing. The result turns this off.
+ */
+export function undoOnShutdown(
+  shutdown: Shutdown,
+  call: AppCall,
+  requestId: string,
+  outcome: () => Promise<string>,
+): () => void {
+  let isOver = false
+  shutdown.add('stop-starting', 'wait until the worktree is undone', async () => {
+    if (isOver) return
+    await call('worktree.cancel', { requestId })
+    logToStderr(await outcome().catch(messageOf))
+  })
+  return () => void (isOver = true)
 }
 
 function show({ kind, text }: MakingProgress): void {

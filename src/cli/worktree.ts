@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto'
 import { type Command, InvalidArgumentError } from 'commander'
 import { baseName } from '../shared/words/changes.ts'
 import { listText, obstacleText, RESTORE_WORDS, workText } from '../shared/words/removal.ts'
@@ -8,7 +9,7 @@ import { parseCount } from './arguments.ts'
 import { EXIT, logToStderr } from './context.ts'
 import { inApp } from './running-app.ts'
 import { columns, printable } from './text.ts'
-import { newWorktree, type NewOptions } from './worktree-new.ts'
+import { newWorktree, type NewOptions, undoOnShutdown } from './worktree-new.ts'
 
 const here = (): { where: { folder: string } } => ({ where: { folder: process.cwd() } })
 
@@ -48,7 +49,7 @@ export function addWorktreeCommands(
     .action((branch: string, options: { discard?: boolean; deleteBranch?: boolean }) => finish(remove(branch, options)))
   named('restore')
     .description('undo the latest removal of a worktree, and print its folder')
-    .action((branch: string) => finish(restore(branch)))
+    .action((branch: string) => finish(restore(shutdown, branch)))
 }
 
 async function list(json = false): Promise<number> {
@@ -72,19 +73,36 @@ async function remove(branch: string, { discard = false, deleteBranch = false })
     logToStderr(['The worktree was not removed.', ...lines].join('\n'))
     return EXIT.failed
   }
-  const { undo, preview, remarks = [] } = outcome
-  console.log(undo ? RESTORE_WORDS.removed(branch) : 'Its folder had gone already, so it was only taken off the list.')
+  const { preview, remarks = [] } = outcome
+  console.log(
+    preview ? RESTORE_WORDS.removed(branch) : 'Its folder had gone already, so it was only taken off the list.',
+  )
   if (preview && workText(preview)) console.log(`Kept with it: ${workText(preview)}.\n${listText(preview.work)}`)
+  if (preview?.ignored.count) console.log(`${RESTORE_WORDS.ignored}\n${listText(preview.ignored)}`)
   if (preview?.notKept.count) console.log(`${RESTORE_WORDS.notKept}\n${listText(preview.notKept)}`)
   for (const remark of remarks) logToStderr(remark)
   return remarks.length > 0 ? EXIT.failed : EXIT.success
 }
 
-async function restore(branch: string): Promise<number> {
-  const { path, remark } = await inApp((call) => call('worktree.restore', { ...here(), branch }))
-  if (remark) logToStderr(remark)
-  console.log(path)
-  return EXIT.success
+function restore(shutdown: Shutdown, branch: string): Promise<number> {
+  return inApp(async (call) => {
+    const requestId = randomUUID()
+    const restoring = call('worktree.restore', { ...here(), branch, requestId })
+    const end = undoOnShutdown(shutdown, call, requestId, () =>
+      restoring.then(({ path }) => `Restored already, and open in the window:\n${printable(path)}`),
+    )
+    try {
+      const { path, remark } = await restoring
+      if (remark) logToStderr(remark)
+      console.log(path)
+      return EXIT.success
+    } catch (error) {
+      if (shutdown.begun) return EXIT.failed
+      throw error
+    } finally {
+      end()
+    }
+  })
 }
 
 function worktreeTable(worktrees: WorktreeSummary[]): string {

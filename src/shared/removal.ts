@@ -3,15 +3,31 @@ import type { Leftover } from './processes.ts'
 
 export const KEPT_DAYS = 30
 
-/** What deleting a worktree would take with it. Each list holds the first part of its `count`. */
+const PATHS_SHOWN = 1000
+
+/** The first part of `count` paths. */
+export interface PathList {
+  paths: string[]
+  count: number
+}
+
+export function pathList(paths: string[]): PathList {
+  return { paths: paths.slice(0, PATHS_SHOWN), count: paths.length }
+}
+
+/** What removing a worktree would take with it. */
 export interface RemovalPreview {
-  /** Stands for exactly these lists. Agreeing to it agrees to nothing that has come since. */
+  /** Stands for all of this but `ignored`. Agreeing to it agrees to nothing that has come since. */
   consent: string
-  work: { paths: string[]; count: number }
+  work: PathList
   /** Those on no branch. */
   commits: number
-  /** Ignored files, and the folders of other repositories, which cannot be restored. */
-  notKept: { paths: string[]; count: number }
+  /** The ignored files and folders that are kept. */
+  ignored: PathList
+  /** The caches, which are deleted for good. */
+  notKept: PathList
+  /** The one that can be deleted with it. Null if HEAD is detached and the worktree's own has gone. */
+  branch: string | null
   /** Whether the branch is merged into its base. Null if the branch or the base has gone. */
   merge: { base: string; isMerged: boolean } | null
 }
@@ -43,6 +59,16 @@ export interface RemovedWorktree {
   removedAt: number
   /** How many uncommitted files were kept. */
   files: number
+}
+
+/** `bytes` is null if not all of it can be read. */
+export type SizedWorktree = RemovedWorktree & { bytes: number | null }
+
+/** What is lost when a removed worktree is deleted. */
+export interface KeptContents {
+  files: PathList
+  /** Those on no branch. */
+  commits: number
 }
 
 export type RemovalOutcome =

@@ -81,7 +81,7 @@ test('remove refuses work that it names, and restore brings back what --discard 
   })
   expect(await worktree('remove', 'x', '--discard', '--delete-branch')).toMatchObject({
     code: 0,
-    stdout: expect.stringMatching(/30 days.*draft.*not kept:\ndebug.log/s),
+    stdout: expect.stringMatching(/30 days.*draft.*kept with it:\ndebug.log/s),
   })
   expect([existsSync(path), repo.git(repo.path, 'branch'), messages.current.length]).toEqual([false, '* main\n', 1])
 

@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, renameSync, rmSync, symlinkSync, writeFileSync } from 'node:fs'
+import { chmodSync, existsSync, mkdirSync, readdirSync, renameSync, rmSync, symlinkSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test, vi } from 'vitest'
 import { stopLeftovers } from '../../src/main/process/leftovers.ts'
@@ -143,13 +143,23 @@ test("a newer Tender's child stands in the way of its own workspace alone", asyn
   expect(await remove()).toEqual(REMOVED)
 })
 
-// Root reads any file. The shuffled pass runs this as another user.
-test.runIf(process.getuid?.())('a file that cannot be read is refused before anything is stopped', async () => {
-  const { run, workspace, remove } = await testWorktree()
-  const { child } = await startIn(run, workspace, IDLE)
-  writeFileSync(join(workspace.path, 'of-docker'), '', { mode: 0 })
-  expect([reasons(await remove({ discard: true })), await isAlive(child.record.leader)]).toEqual([
-    [expect.stringContaining('may not read of-docker')],
-    true,
-  ])
-})
+// Root may change any folder. The shuffled pass runs this as another user.
+test.runIf(process.getuid?.())(
+  'a folder that could not be moved back is refused before anything is stopped',
+  async () => {
+    const { run, workspace, remove, restore } = await testWorktree()
+    const { child } = await startIn(run, workspace, IDLE)
+    const folder = join(workspace.path, 'of-docker')
+    mkdirSync(folder)
+    writeFileSync(join(folder, 'unreadable'), 'work', { mode: 0 })
+    for (const mode of [0, 0o555]) {
+      chmodSync(folder, mode)
+      const outcome = await remove({ discard: true })
+      chmodSync(folder, 0o755)
+      expect(reasons(outcome)).toEqual([expect.stringContaining('may not change the folder of-docker')])
+    }
+    expect(await isAlive(child.record.leader)).toBe(true)
+    expect([await remove({ discard: true }), await restore()]).toEqual([REMOVED, workspace.path])
+    expect(readdirSync(folder)).toEqual(['unreadable'])
+  },
+)

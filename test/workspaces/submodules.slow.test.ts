@@ -1,4 +1,4 @@
-import { mkdirSync } from 'node:fs'
+import { mkdirSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { pathToFileURL } from 'node:url'
 import { expect, test } from 'vitest'
@@ -6,6 +6,7 @@ import { isAlive } from '../process/fixtures/real-processes.ts'
 import { IDLE } from '../support/programs.ts'
 import { repository } from './fixtures/repository.ts'
 import { startIn } from './fixtures/test-worktree.ts'
+import { filesIn } from './fixtures/tree-state.ts'
 import { reasons, tree } from './fixtures/writable-tree.ts'
 
 test('a clean submodule is removed, and work that only it or a nested repository has blocks that by name', async () => {
@@ -33,7 +34,7 @@ test('a clean submodule is removed, and work that only it or a nested repository
   expect(await isAlive(child.record.leader)).toBe(true)
   git(join(path, 'vendor/deep'), 'update-ref', 'refs/remotes/origin/main', 'HEAD')
   expect([await remove(), exists()]).toMatchObject([
-    { preview: { notKept: { paths: ['lib/', 'vendor/', 'vendor/deep/'] } } },
+    { preview: { ignored: { paths: ['vendor/'] }, notKept: { paths: [] } } },
     false,
   ])
 })
@@ -90,5 +91,40 @@ test('a shallow submodule, and one with files of Git LFS, are removed unless the
   git(lib, 'commit', '--allow-empty', '--amend', '-m', 'Only here')
   expect(reasons(await remove({ discard: true }))).toEqual([expect.stringMatching(/repository lib has commits/)])
   git(lib, 'reset', '--hard', 'HEAD@{1}')
+  expect(await remove()).toMatchObject({ kind: 'removed' })
+})
+
+test('a submodule comes back checked out, with its ignored files, even in another folder', async () => {
+  const { main, path, git, write, inTree, remove, restore } = await tree()
+  const origin = repository().path
+  writeFileSync(join(origin, '.gitignore'), '.env\nnode_modules\n')
+  git(origin, 'add', '.')
+  git(origin, 'commit', '-m', 'Ignore')
+  inTree('submodule', 'add', origin, 'libs/one')
+  inTree('commit', '-m', 'Library')
+  write('libs/one/.env')
+  const before = filesIn(join(path, 'libs/one'))
+  write('libs/one/node_modules/index.js')
+  expect(await remove()).toMatchObject({ remarks: [], preview: { notKept: { paths: ['libs/one/node_modules/'] } } })
+  git(main, 'worktree', 'add', '--detach', path)
+
+  const restored = await restore()
+  const lib = join(restored, 'libs/one')
+  expect([restored, filesIn(lib), git(restored, 'status', '--porcelain')]).toEqual([`${path}-2`, before, ''])
+  expect(git(lib, 'rev-parse', '--show-toplevel')).toBe(`${lib}\n`)
+})
+
+test('a worktree of a submodule or of a bare repository inside blocks the removal, wherever it lies', async () => {
+  const { main, path, git, write, inTree, remove } = await tree()
+  inTree('submodule', 'add', repository().path, 'lib')
+  write('.gitignore', 'mirror.git')
+  inTree('add', '.')
+  inTree('commit', '-m', 'Library')
+  inTree('clone', '--bare', main, 'mirror.git')
+  for (const name of ['lib', 'mirror.git']) {
+    git(join(path, name), 'worktree', 'add', '--detach', `${main}-linked`, 'main')
+    expect(reasons(await remove())).toEqual([expect.stringContaining(`${name} has a worktree at ${main}-linked`)])
+    git(join(path, name), 'worktree', 'remove', `${main}-linked`)
+  }
   expect(await remove()).toMatchObject({ kind: 'removed' })
 })

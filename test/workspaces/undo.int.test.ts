@@ -15,18 +15,20 @@ test('a few random working trees come back whole after git gc, or their removal 
   expect(await checkRoundTrips(41, 4)).toEqual({ removed: 3, refused: 1 })
 })
 
-test('consent covers the list that was shown, and nothing newer, ignored or not', async () => {
-  const { run, workspace, env, write, preview, exists } = await tree()
-  write('.gitignore', '*.db')
-  write('scratch.log')
-  for (const newer of ['feature.js', 'data.db']) {
+test('consent covers the work and the caches that were shown, and a new ignored file is kept without it', async () => {
+  const { run, workspace, path, env, write, preview, restore } = await tree()
+  write('.gitignore', '*.db\nnode_modules')
+  for (const newer of ['feature.js', 'node_modules/index.js']) {
     const { consent } = await preview()
     write(newer)
     expect(await removeWorkspace(run, workspace, { env, consent })).toMatchObject({
       reasons: [{ kind: 'changes', isNewer: true }],
     })
   }
-  expect([exists(), await preview()]).toMatchObject([true, { work: { count: 3 }, notKept: { paths: ['data.db'] } }])
+  const { consent } = await preview()
+  write('data.db')
+  expect(await removeWorkspace(run, workspace, { env, consent })).toMatchObject({ kind: 'removed' })
+  expect([await restore(), readFileSync(join(path, 'data.db'), 'utf8')]).toEqual([path, 'work'])
 })
 
 test('each file of a new folder counts, and so does an edit that git has been told to overlook', async () => {

@@ -1,11 +1,10 @@
 import { type FormEvent, type ReactNode, useEffect, useState } from 'react'
 import { paneIdsIn } from '../../shared/layout.ts'
-import type { Obstacle, RemovalPreview, RemovalQuestion } from '../../shared/removal.ts'
+import type { Obstacle, RemovalQuestion } from '../../shared/removal.ts'
 import { hasEnded } from '../../shared/tasks.ts'
 import {
   AT_STAKE,
   FOLDER_FATE,
-  listText,
   mergeText,
   obstacleText,
   RESTORE_WORDS,
@@ -19,6 +18,7 @@ import { closeDialog, useApp } from '../store.ts'
 import { Button } from '../ui/Button.tsx'
 import { Dialog, useAttempt, useClosing } from '../ui/Dialog.tsx'
 import { Check } from '../ui/Fields.tsx'
+import { PathList } from './PathList.tsx'
 import './worktrees.css'
 
 /** Shows what a removal would end and delete. The user agrees to exactly the lists that are on the screen. */
@@ -56,7 +56,8 @@ export function RemoveWorkspaceDialog({ workspaceId }: { workspaceId: string }):
     if (outcome.kind === 'removed') return closed.aborted ? undefined : closeDialog()
     if (closed.aborted) return showError(outcome.reasons.map(obstacleText).join(' '))
     const newer = outcome.reasons.find((reason) => reason.kind === 'changes')?.preview
-    if (newer && newer.merge?.isMerged !== preview?.merge?.isMerged) setDeleteBranch(false)
+    const isSameChoice = newer?.branch === preview?.branch && newer?.merge?.isMerged === preview?.merge?.isMerged
+    if (newer && !isSameChoice) setDeleteBranch(false)
     const atStake = outcome.reasons.find((reason) => reason.kind === 'at-stake')?.atStake ?? question.atStake
     setAsked({ ...question, atStake, preview: newer ?? preview, obstacles: outcome.reasons })
   }
@@ -66,12 +67,14 @@ export function RemoveWorkspaceDialog({ workspaceId }: { workspaceId: string }):
   }
 
   const { name, path, worktree, tabs } = workspace
+  // A worktree is named for its branch, which an agent may have renamed or left.
+  const title = name === worktree?.branch ? (preview?.branch ?? name) : name
   const deletes = worktree !== null && !keepFolder
   const isGone = question && !preview && question.obstacles.length === 0
   const living = tasks.filter((task) => task.workspaceId === workspaceId && !hasEnded(task))
   const stopping = stoppingText(tabs.flatMap(({ layout }) => paneIdsIn(layout)).length, living.length)
   return (
-    <Dialog title={`Remove ${name}?`}>
+    <Dialog title={`Remove ${title}?`}>
       <form className="stack" onSubmit={submit}>
         <code className="removal-folder selectable">{path}</code>
         <p className="selectable">
@@ -80,6 +83,7 @@ export function RemoveWorkspaceDialog({ workspaceId }: { workspaceId: string }):
         {!question && <p className="muted">Looking at what is in it…</p>}
         {question && question.atStake.length > 0 && <WorkAtStakeList atStake={question.atStake} />}
         {work && <PathList title={`The worktree has ${work}.`} list={preview.work} />}
+        {preview && preview.ignored.count > 0 && <PathList title={RESTORE_WORDS.ignored} list={preview.ignored} />}
         {preview && preview.notKept.count > 0 && <PathList title={RESTORE_WORDS.notKept} list={preview.notKept} />}
         <Obstacles obstacles={question?.obstacles ?? []} />
         {work && (
@@ -89,10 +93,10 @@ export function RemoveWorkspaceDialog({ workspaceId }: { workspaceId: string }):
             onChange={({ target }) => setAgreedTo(target.checked ? preview.consent : null)}
           />
         )}
-        {worktree && preview && (
+        {preview?.branch && (
           <Check
             label="Delete the branch too."
-            hint={preview.merge ? mergeText(worktree.branch, preview.merge) : worktree.branch}
+            hint={preview.merge ? mergeText(preview.branch, preview.merge) : preview.branch}
             checked={deleteBranch}
             onChange={({ target }) => setDeleteBranch(target.checked)}
           />
@@ -120,19 +124,6 @@ export function RemoveWorkspaceDialog({ workspaceId }: { workspaceId: string }):
         </div>
       </form>
     </Dialog>
-  )
-}
-
-function PathList({ title, list }: { title: string; list: RemovalPreview['work'] }): ReactNode {
-  return (
-    <div>
-      <p>{title}</p>
-      {list.count > 0 && (
-        <pre className="removal-list selectable" role="region" aria-label={title} tabIndex={0}>
-          {listText(list)}
-        </pre>
-      )}
-    </div>
   )
 }
 

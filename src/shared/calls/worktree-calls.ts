@@ -1,5 +1,5 @@
 import * as z from 'zod'
-import type { RemovalOutcome, RemovedWorktree } from '../removal.ts'
+import type { KeptContents, RemovalOutcome, SizedWorktree } from '../removal.ts'
 import { agentSpecSchema } from '../schemas/panes.ts'
 import { MOST_ATTEMPTS, type WorktreeChoices, type WorktreeSummary } from '../workspace.ts'
 import { anyCall, id, nothing, path, socketCall, windowCall } from './fields.ts'
@@ -11,6 +11,7 @@ const typed = z.string().max(10_000)
 const where = z.strictObject({ workspaceId: id }).or(z.strictObject({ folder: path }))
 
 const named = z.strictObject({ where, branch: typed })
+const removed = z.strictObject({ id, hostId: id, repository: path, branch: typed })
 const restored = z.custom<{ path: string; remark: string | null }>()
 
 export const worktreeCalls = {
@@ -40,8 +41,11 @@ export const worktreeCalls = {
     z.custom<RemovalOutcome>(),
   ),
   /** Those of every open repository. */
-  'worktree.removed': windowCall(nothing, z.custom<RemovedWorktree[]>()),
-  'worktree.undo': windowCall(z.strictObject({ id, hostId: id, repository: path, branch: typed }), restored),
-  /** Restores the latest removal of that branch. */
-  'worktree.restore': socketCall(named, restored),
+  'worktree.removed': windowCall(nothing, z.custom<SizedWorktree[]>()),
+  'worktree.kept': windowCall(removed, z.custom<KeptContents>()),
+  /** Deletes one for good, and gives null. If more `commits` would be lost than were shown, it gives the contents. */
+  'worktree.forget': windowCall(removed.extend({ commits: z.int() }), z.custom<KeptContents | null>()),
+  'worktree.undo': windowCall(removed, restored),
+  /** Restores the latest removal of that branch. `requestId` is for `worktree.cancel`. */
+  'worktree.restore': socketCall(named.extend({ requestId: id.optional() }), restored),
 }

@@ -1,7 +1,7 @@
 import type { Leftover } from '../processes.ts'
-import { KEPT_DAYS, type Obstacle, type RemovalPreview } from '../removal.ts'
+import { KEPT_DAYS, type Obstacle, type PathList, type RemovalPreview } from '../removal.ts'
 import { atStakeText } from './ending.ts'
-import { count } from './figures.ts'
+import { count, size } from './figures.ts'
 import { addressesText } from './tasks.ts'
 
 export const SEAL_ERRORS = {
@@ -15,16 +15,6 @@ export const GIT_ERRORS = {
   noGit: 'Git was not found on the PATH. Worktrees need it.',
   timedOut: (subcommand: string) => `"git ${subcommand}" took too long and was stopped.`,
   failed: (subcommand: string, stderr: string) => `"git ${subcommand}" failed: ${stderr.trim()}`,
-  noRepository: (folder: string, stderr: string) => `${folder} is not in a usable git repository. ${stderr.trim()}`,
-  noCommits: (folder: string) => `The repository at ${folder} has no commits yet, so there is nothing to branch from.`,
-  badBranch: (branch: string) =>
-    `"${branch}" is not a valid branch name. It cannot be empty, start with -, or hold spaces, .. or ~ ^ : ? * [ \\`,
-  longBranch: (limit: number) => `A branch name has at most ${limit} bytes here, since it also names a folder.`,
-  madeAnyway: (cause: string) => `The worktree was made, but ${cause}`,
-  branchExists: (branch: string) => `The branch "${branch}" already exists, so it cannot be started at another base.`,
-  checkedOut: (branch: string, folder: string) => `The branch "${branch}" is checked out already, in ${folder}.`,
-  badBase: (base: string) => `"${base}" names no commit of this repository.`,
-  notIncluded: (cause: string) => `The worktree was made, but not all that .worktreeinclude names was copied. ${cause}`,
   noWorktree: (branch: string) => `This repository has no worktree on the branch "${branch}".`,
   notMadeHere: (folder: string) =>
     `${folder} is no worktree that Tender has made and has open, so Tender will not delete it.`,
@@ -78,14 +68,19 @@ export const CANNOT_KEEP = {
   changesIn: (name: string) => `The repository ${name} has uncommitted work. Push that, or move it elsewhere.`,
   inEmptySubmodule: (name: string) =>
     `The submodule ${name} is not checked out, so git does not see the files in its folder. Move them elsewhere.`,
-  unreadable: (name: string) => `You may not read ${name}, so Tender cannot keep it. Change its owner, or delete it.`,
+  worktreeOf: (name: string, folder: string) =>
+    `The repository ${name} has a worktree at ${folder}, which cannot do without it. Remove that worktree first.`,
+  noCommit: 'Its branch has no commit yet, which Tender cannot keep. Commit, or switch to another branch first.',
+  mounted: (folder: string) => `A disk is mounted at ${folder}, so the folder cannot be moved. Unmount it first.`,
+  notPermitted: (name: string) =>
+    `You may not change the folder ${name}, so Tender cannot keep it. Change its owner or its permissions, or delete it.`,
   oddName: (name: string) => `The name of ${name} is not UTF-8, so Tender cannot keep that file. Rename it first.`,
-  tooMuch: (files: number, gigabytes: number) =>
-    `Tender keeps at most ${count(files)} uncommitted files and ${gigabytes} GB of a worktree. Commit or delete some first.`,
+  tooManyFiles:
+    'It has more files than Tender can list. Delete the folders that a command can make again, or name them in .gitignore, and try again. Or keep the folder, and remove it with git.',
 }
 
 export const FOLDER_FATE = {
-  deleted: `This folder is deleted. For ${KEPT_DAYS} days Tender can restore it, with its uncommitted work and the files that .worktreeinclude names.`,
+  deleted: `This folder is removed. For ${KEPT_DAYS} days Tender can restore it, with its uncommitted work and its ignored files.`,
   gone: 'This folder is not there any more, so it is only taken off the list.',
   kept: 'This folder is taken off the list. Nothing in it is deleted.',
 }
@@ -96,14 +91,25 @@ export const GONE_FOLDER = {
   branchStays: (branch: string) => `The branch ${branch} was not deleted, as that could not have been undone.`,
 }
 
+export const UNFINISHED_REMOVAL = {
+  stillListed: (cause: string) =>
+    `Its files are kept, but git still lists the worktree: ${cause}. If the disk is full, free some space. Then open Removed Worktrees, which finishes the removal.`,
+  branchStays: (branch: string) => `The branch ${branch} was not deleted.`,
+}
+
 export const RESTORE_WORDS = {
   removed: (branch: string) => `The worktree ${branch} was removed. It can be restored for ${KEPT_DAYS} days.`,
   none: (branch: string) =>
     `No worktree "${branch}" of this repository has been removed in the last ${KEPT_DAYS} days.`,
-  underWay: (branch: string) => `The worktree ${branch} is being restored already.`,
+  underWay: (branch: string) => `The worktree ${branch} is being restored or deleted already.`,
+  unfinished: (branch: string, cause: string) =>
+    `The worktree ${branch} is kept, but cannot be restored yet: ${cause}. If the disk is full, free some space.`,
+  filesGone: (branch: string, folder: string) =>
+    `The files of ${branch} were kept in ${folder}, which is not there. Connect its disk, or put the folder back, and try again.`,
   otherBranch: (branch: string, instead: string) =>
     `The branch ${branch} has moved on or is in use, so the worktree was restored on the new branch ${instead}.`,
-  notKept: 'These are not kept:',
+  ignored: 'These ignored files are kept with it:',
+  notKept: 'These are not kept, as they are caches:',
 }
 
 export function workText({ work, commits }: RemovalPreview): string {
@@ -114,8 +120,17 @@ export function workText({ work, commits }: RemovalPreview): string {
   return parts.filter(Boolean).join(' and ')
 }
 
+export function lossText(bytes: number | null, commits: number): string {
+  const freed = bytes === null ? '' : `This frees ${size(bytes)}. `
+  const lost =
+    commits === 0
+      ? 'All of its commits are on a branch or a tag, and stay.'
+      : `It has ${counted(commits, 'commit')} on no branch, which will be lost.`
+  return `${freed}The worktree can then no longer be restored. ${lost}`
+}
+
 /** A list of paths, one to a line, with a word on any that it leaves out. */
-export function listText({ paths, count: total }: RemovalPreview['work']): string {
+export function listText({ paths, count: total }: PathList): string {
   const lines = paths.map((path) => (/\p{Cc}/u.test(path) ? JSON.stringify(path) : path))
   return [...lines, ...(total > paths.length ? [`… and ${count(total - paths.length)} more`] : [])].join('\n')
 }

@@ -7,15 +7,19 @@ import { previewRemoval, type RemovalOptions, removeWorkspace } from '../../work
 import type { Services } from '../services.ts'
 import { isAgreedTo, type Scope, workAtStake } from '../work-at-stake.ts'
 
-interface Choices extends Pick<RemovalOptions, 'consent' | 'deleteBranch'> {
+interface Choices extends Pick<RemovalOptions, 'consent' | 'deleteBranch' | 'branch'> {
   /** The ids of the work at stake that may be ended. */
   agreed: string[]
   caller?: CallingCommand
 }
 
-export async function questionAbout(services: Services, workspace: Workspace): Promise<RemovalQuestion> {
+export async function questionAbout(
+  services: Services,
+  workspace: Workspace,
+  branch?: string,
+): Promise<RemovalQuestion> {
   const { run, leftovers } = services
-  const found = await previewRemoval(run, workspace, await optionsFor(services, workspace))
+  const found = await previewRemoval(run, workspace, { ...(await optionsFor(services, workspace)), branch })
   if (found.obstacles.length > 0) await leftovers.look()
   return { ...found, atStake: await workAtStake(services, scopeOf(services, workspace)) }
 }
@@ -24,14 +28,14 @@ export async function questionAbout(services: Services, workspace: Workspace): P
 export async function remove(
   services: Services,
   workspace: Workspace,
-  { agreed, caller, consent, deleteBranch }: Choices,
+  { agreed, caller, ...choices }: Choices,
 ): Promise<RemovalOutcome> {
   const { run, workbench, tasks, leftovers, messages } = services
   const unagreedWork = async (): Promise<Obstacle[]> => {
     const atStake = await workAtStake(services, scopeOf(services, workspace, caller))
     return isAgreedTo(atStake, agreed) ? [] : [{ kind: 'at-stake', atStake, isNewer: agreed.length > 0 }]
   }
-  const options = { ...(await optionsFor(services, workspace)), consent, deleteBranch, unagreedWork }
+  const options = { ...(await optionsFor(services, workspace)), ...choices, unagreedWork }
   const outcome = await workbench.removeWorkspace(workspace.id, () => removeWorkspace(run, workspace, options))
   if (outcome.kind === 'refused') return (await leftovers.look(), outcome)
   const inner = innerWorkspaces(services, workspace)

@@ -1,33 +1,36 @@
 // The worktrees that have been removed, and can be restored.
-import type { RemovedWorktree } from '../../../shared/removal.ts'
+import type { KeptContents, RemovedWorktree, SizedWorktree } from '../../../shared/removal.ts'
 import { RESTORE_WORDS } from '../../../shared/words/removal.ts'
-import { deleteTree } from '../../workspaces/worktrees/files.ts'
-import { keptIn, summaryOf, trashOf } from '../../workspaces/worktrees/kept.ts'
+import type { Git } from '../../workspaces/git.ts'
+import type { Kept } from '../../workspaces/worktrees/kept-record.ts'
+import { forget, keptContentsOf, keptIn, sizeOf, summaryOf } from '../../workspaces/worktrees/kept.ts'
 import { restoreWorktree } from '../../workspaces/worktrees/restore.ts'
 import type { Services } from '../services.ts'
 
 type Repository = Pick<RemovedWorktree, 'hostId' | 'repository'>
+type Named = Omit<RemovedWorktree, 'removedAt' | 'files'>
 
-const beingRestored = new Set<string>()
-
-/** What can be restored in one repository. It finishes any deletion that a kill has cut short. */
-export async function removedIn(services: Services, { hostId, repository }: Repository): Promise<RemovedWorktree[]> {
-  const git = await services.git(hostId)
-  const all = await keptIn(git, repository)
-  for (const kept of all)
-    await deleteTree(git.host, trashOf(git, kept)).catch((error: unknown) =>
-      services.run.log('Could not finish a deletion', error),
-    )
-  return all.map((kept) => summaryOf(git, kept))
+interface Found {
+  git: Git
+  kept: Kept
 }
 
-/** The same for the repository of every open workspace, latest first. */
-export async function allRemoved(services: Services): Promise<RemovedWorktree[]> {
+/** The ids of those that are being restored or deleted. */
+const inUse = new Set<string>()
+
+async function removedIn(services: Services, { hostId, repository }: Repository): Promise<Found[]> {
+  const git = await services.git(hostId)
+  return (await keptIn(git, repository, services.run.log)).map((kept) => ({ git, kept }))
+}
+
+/** What can be restored in the repository of every open workspace, latest first. */
+export async function allRemoved(services: Services): Promise<Found[]> {
   const { changes, workbench, run } = services
   const repositories = new Map<string, Repository>()
-  for (const { id, repository } of changes.summaries) {
-    const hostId = workbench.arrangement.workspaces.find((workspace) => workspace.id === id)?.hostId
-    if (hostId) repositories.set(`${hostId} ${repository}`, { hostId, repository })
+  for (const { id, hostId, worktree } of workbench.arrangement.workspaces) {
+    // A worktree whose removal was killed has no folder to ask.
+    const repository = changes.summaries.find((summary) => summary.id === id)?.repository ?? worktree?.repository
+    if (repository) repositories.set(`${hostId} ${repository}`, { hostId, repository })
   }
   const lists = [...repositories.values()].map((one) =>
     removedIn(services, one).catch(
@@ -37,29 +40,81 @@ export async function allRemoved(services: Services): Promise<RemovedWorktree[]>
       ),
     ),
   )
-  return (await Promise.all(lists)).flat().sort((a, b) => b.removedAt - a.removedAt)
+  return (await Promise.all(lists)).flat().sort((a, b) => b.kept.removedAt - a.kept.removedAt)
+}
+
+export async function removedWithSizes(services: Services): Promise<SizedWorktree[]> {
+  const sized = async ({ git, kept }: Found): Promise<SizedWorktree> => ({
+    ...summaryOf(git, kept),
+    bytes: await sizeOf(git.host, kept).catch(() => null),
+  })
+  return Promise.all((await allRemoved(services)).map(sized))
+}
+
+/** The latest removal of the worktree that was known by this branch, or else that had it checked out. */
+export async function latestRemoved(services: Services, repository: Repository, typed: string): Promise<Named> {
+  const [all, branch] = [await removedIn(services, repository), typed.normalize()]
+  const found = all.find(({ kept }) => kept.branch === branch) ?? all.find(({ kept }) => kept.checkedOut === branch)
+  if (!found) throw new Error(RESTORE_WORDS.none(typed))
+  return summaryOf(found.git, found.kept)
 }
 
 /** Restores a worktree and opens it. */
-export async function restore(
+export function restore(
   services: Services,
-  { id, hostId, repository, branch }: Omit<RemovedWorktree, 'removedAt' | 'files'>,
-  focus: boolean,
+  removed: Named,
+  { focus, signal }: { focus: boolean; signal: AbortSignal },
 ): Promise<{ path: string; remark: string | null }> {
-  const { workbench, messages } = services
-  if (beingRestored.has(id)) throw new Error(RESTORE_WORDS.underWay(branch))
-  beingRestored.add(id)
-  try {
-    const git = await services.git(hostId)
-    const kept = (await keptIn(git, repository)).find((one) => one.id === id)
-    if (!kept) throw new Error(RESTORE_WORDS.none(branch))
-    const { path, worktree } = await restoreWorktree(git, kept)
-    workbench.addWorktree({ hostId, path, worktree, name: worktree.branch, port: kept.port }, focus)
-    for (const message of messages.current) if (message.undo?.id === id) messages.dismiss(message.id)
+  const { run, workbench, messages } = services
+  const { hostId, branch } = removed
+  return using(services, removed, async ({ git, kept }) => {
+    const { path, worktree } = await restoreWorktree(run, git, kept, {
+      signal,
+      warn: messages.warn,
+      onLeft: messages.warn,
+      async onWhole(_, [made]) {
+        if (made) workbench.addWorktree({ hostId, ...made, name: made.worktree.branch, port: kept.port }, focus)
+        await workbench.saveNow()
+      },
+    })
+    dismissUndo(services, kept)
     const remark = worktree.branch === branch ? null : RESTORE_WORDS.otherBranch(branch, worktree.branch)
     if (remark) messages.warn(remark)
     return { path: git.host.outsidePath(path), remark }
+  })
+}
+
+export function contentsOfRemoved(services: Services, removed: Named): Promise<KeptContents> {
+  return using(services, removed, ({ git, kept }) => keptContentsOf(git, kept))
+}
+
+/**
+ * Deletes one for good, and gives null. If a branch has been deleted since `commits` was shown, more of them would be
+ * lost, and it gives the contents to show again instead.
+ */
+export function deleteRemoved(services: Services, removed: Named & { commits: number }): Promise<KeptContents | null> {
+  return using(services, removed, async ({ git, kept }) => {
+    const contents = await keptContentsOf(git, kept)
+    if (contents.commits > removed.commits) return contents
+    await forget(git, kept)
+    dismissUndo(services, kept)
+    return null
+  })
+}
+
+async function using<T>(services: Services, removed: Named, work: (found: Found) => Promise<T>): Promise<T> {
+  const { id, branch } = removed
+  if (inUse.has(id)) throw new Error(RESTORE_WORDS.underWay(branch))
+  inUse.add(id)
+  try {
+    const found = (await removedIn(services, removed)).find(({ kept }) => kept.id === id)
+    if (!found) throw new Error(RESTORE_WORDS.none(branch))
+    return await work(found)
   } finally {
-    beingRestored.delete(id)
+    inUse.delete(id)
   }
+}
+
+function dismissUndo({ messages }: Services, { id }: Kept): void {
+  for (const message of messages.current) if (message.undo?.id === id) messages.dismiss(message.id)
 }

@@ -1,119 +1,120 @@
-// What a worktree holds that a fresh checkout would not.
+// What a worktree holds that a fresh checkout would not, and all that would keep it from being removed or restored.
 import { createHash } from 'node:crypto'
-import { access, constants, readdir } from 'node:fs/promises'
+import { access, constants } from 'node:fs/promises'
 import { codeOf } from '../../../shared/errors.ts'
-import type { RemovalPreview } from '../../../shared/removal.ts'
+import { pathList, type RemovalPreview } from '../../../shared/removal.ts'
 import { CANNOT_KEEP, GIT_ERRORS } from '../../../shared/words/removal.ts'
 import type { Worktree } from '../../../shared/workspace.ts'
 import type { Host } from '../../hosts/host.ts'
-import { type Git, worktreesOf } from '../git.ts'
+import { answerOf, type Git, worktreesOf } from '../git.ts'
 import { folderExists, foldersAround } from '../seal.ts'
-import { statOf, withinTree } from './files.ts'
+import { cachesIn } from './caches.ts'
+import { foldersAbove, parentOf, statOf } from './files.ts'
+import { type FolderTree, readTree } from './folder-tree.ts'
+import { operationInProgress } from './in-progress.ts'
 import { includedFiles } from './included.ts'
 import { innerRepositories } from './inner-repositories.ts'
 import { gitFolderOf, MARK } from './mark.ts'
-import { filteredFiles, statusOf, UNREFERENCED } from './status.ts'
-
-const PATHS_SHOWN = 1000
-const MOST = { files: 100_000, gigabytes: 10 }
-
-/** What git leaves among a worktree's own files while each of these is unfinished. */
-const IN_PROGRESS: Record<string, string | undefined> = {
-  'rebase-merge': 'rebase',
-  'rebase-apply': 'rebase',
-  MERGE_HEAD: 'merge',
-  CHERRY_PICK_HEAD: 'cherry-pick',
-  REVERT_HEAD: 'revert',
-  sequencer: 'cherry-pick or revert',
-  BISECT_LOG: 'bisection',
-}
+import { branchOf, tipOf } from './repository.ts'
+import { indexOf, statusOf, unreferenced } from './status.ts'
 
 export interface Contents {
   gitFolder: string
-  /** The files and links to keep. */
-  files: string[]
-  /** Tracked paths at which there is no file now. */
-  missing: string[]
-  /** Every path that the preview counts. */
-  counted: Set<string>
-  /** Differs once a file to keep, the index or a commit has changed. */
-  stamp: string
+  /** The files that are not committed. */
+  changed: string[]
+  caches: string[]
   preview: RemovalPreview
 }
 
-/** Rejects if the folder is not one that Tender may delete, or if it holds something that cannot be kept. */
-export async function contentsOf(git: Git, path: string, worktree: Worktree): Promise<Contents> {
+/**
+ * Rejects if the folder is not one that Tender may remove, or if it holds something that cannot be kept. `named` is the
+ * branch that the user has asked for it by.
+ */
+export async function contentsOf(git: Git, path: string, worktree: Worktree, named?: string): Promise<Contents> {
   const { host } = git
-  const gitFolder = await checkDeletable(git, path, worktree.repository)
-  const [inner, { status, overlooked }, filtered, included, commits, merge, tips] = await Promise.all([
-    innerRepositories(git, path, gitFolder),
-    statusOf(git, path, gitFolder),
-    filteredFiles(git, path),
+  const gitFolder = await checkRemovable(git, path, worktree.repository)
+  const [tree, index, checkedOut] = await Promise.all([
+    readTree(host, path, '.git'),
+    indexOf(git, path),
+    branchOf(git, path),
+  ])
+  const wantedBranch = named ?? checkedOut ?? worktree.branch
+  const branch = (await tipOf(git, path, wantedBranch)) ? wantedBranch : checkedOut
+  const [inner, status, included, commits, merge] = await Promise.all([
+    innerRepositories(git, path, gitFolder, tree, index),
+    statusOf(git, path, gitFolder, index),
     includedFiles(git, path, [path, worktree.repository]),
-    git.output(path, UNREFERENCED),
-    mergeOf(git, worktree),
-    git.output(path, ['rev-list', '--no-walk', '--ignore-missing', 'HEAD', `refs/heads/${worktree.branch}`, '--']),
+    git.output(path, unreferenced('HEAD')),
+    branch === null ? null : mergeOf(git, { ...worktree, branch }),
   ])
   if (status.some(({ code }) => /U|AA|DD/.test(code))) throw new Error(CANNOT_KEEP.conflicts)
+  for (const { name } of status.filter((one) => one.name.includes('\ufffd')))
+    if (!(await statOf(host, host.path.join(path, name)))) throw new Error(CANNOT_KEEP.oddName(name))
+  const tracked = index.map(({ name }) => name)
+  await checkMovable(host, path, tree, foldersAbove(tracked))
+
   const changed = [
     ...new Set(status.filter(({ code, name }) => code !== '!!' && !name.endsWith('/')).map(({ name }) => name)),
   ]
-  const wanted = [...changed, ...included, ...overlooked, ...filtered]
-  if (wanted.length > MOST.files) throw new Error(CANNOT_KEEP.tooMuch(MOST.files, MOST.gigabytes))
-
-  const reachable = await withinTree(host, path, wanted)
-  const stats = await Promise.all(reachable.map((name) => statOf(host, host.path.join(path, name))))
-  const files = new Set(reachable.filter((_, at) => stats[at]?.isFile() || stats[at]?.isSymbolicLink()))
-  const odd = wanted.find((name) => name.includes('\ufffd') && !files.has(name))
-  if (odd) throw new Error(CANNOT_KEEP.oddName(odd))
-  const bytes = stats.reduce((sum, stat) => sum + (stat?.size ?? 0), 0)
-  if (bytes > MOST.gigabytes * 1e9) throw new Error(CANNOT_KEEP.tooMuch(MOST.files, MOST.gigabytes))
-  await Promise.all(reachable.filter((_, at) => stats[at]?.isFile()).map((name) => checkReadable(host, path, name)))
-
-  const ignored = status.filter(({ code, name }) => code === '!!' && !files.has(name)).map(({ name }) => name)
-  const notKept = [...new Set([...ignored, ...inner.map((name) => `${name}/`)])].sort()
-  const consent = digestOf([changed, notKept, commits, merge?.isMerged])
-  const written = stats.map((stat) => [stat?.size, stat?.mtimeMs, stat?.mode])
-  const listed = (paths: string[]): RemovalPreview['work'] => ({
-    paths: paths.slice(0, PATHS_SHOWN),
-    count: paths.length,
-  })
-  return {
-    gitFolder,
-    files: [...files],
-    missing: changed.filter((name) => !files.has(name) && !inner.includes(name)),
-    stamp: digestOf([consent, status, tips, reachable, written]),
-    counted: new Set([...changed, ...notKept]),
-    preview: { consent, work: listed(changed), commits: Number(commits), notKept: listed(notKept), merge },
+  const caches = await cachesIn(host, path, tree, [...tracked, ...changed, ...included, ...inner])
+  const ignored = status.filter(({ code }) => code === '!!').map(({ name }) => name)
+  // Ignored files are kept whether or not they were shown, so a server that writes its log does not undo the consent.
+  const agreedTo = JSON.stringify([changed, caches, commits, branch, merge?.isMerged])
+  const preview: RemovalPreview = {
+    consent: createHash('sha256').update(agreedTo).digest('hex'),
+    work: pathList(changed),
+    commits: Number(commits),
+    ignored: pathList(outside(caches, ignored)),
+    notKept: pathList(caches.map((name) => `${name}/`)),
+    branch,
+    merge,
   }
+  return { gitFolder, changed, caches, preview }
 }
 
-function digestOf(value: unknown): string {
-  return createHash('sha256').update(JSON.stringify(value)).digest('hex')
-}
-
-/** A container often leaves files that belong to root. */
-function checkReadable(host: Host, path: string, name: string): Promise<void> {
-  return access(host.outsidePath(host.path.join(path, name)), constants.R_OK).catch((error: unknown) => {
-    if (codeOf(error) === 'EACCES') throw new Error(CANNOT_KEEP.unreadable(name))
-  })
+function outside(folders: string[], paths: string[]): string[] {
+  const known = new Set(folders)
+  const isInside = (path: string): boolean => path !== '.' && (known.has(path) || isInside(parentOf(path)))
+  return paths.filter((path) => !isInside(path))
 }
 
 /** Gives the folder of git's own files for the worktree. */
-async function checkDeletable(git: Git, path: string, repository: string): Promise<string> {
+async function checkRemovable(git: Git, path: string, repository: string): Promise<string> {
   const { host } = git
   const [, ...linked] = await worktreesOf(git, repository)
   const listed = linked.find((one) => one.path === path)
   if (!listed || (await host.realPath(path)) !== path) throw new Error(GIT_ERRORS.notOurs(path))
   const gitFolder = await gitFolderOf(git, path)
-  const names = await readdir(host.outsidePath(gitFolder))
-  if (!names.includes(MARK)) throw new Error(GIT_ERRORS.notOurs(path))
+  if (!(await statOf(host, host.path.join(gitFolder, MARK)))) throw new Error(GIT_ERRORS.notOurs(path))
   if (listed.isLocked) throw new Error(CANNOT_KEEP.locked(path))
   const inner = linked.find((other) => other !== listed && foldersAround(host, other.path).includes(path))
   if (inner && (await folderExists(host, inner.path))) throw new Error(GIT_ERRORS.holdsWorktree(inner.path))
-  const unfinished = Object.keys(IN_PROGRESS).find((name) => names.includes(name))
-  if (unfinished) throw new Error(CANNOT_KEEP.inProgress(IN_PROGRESS[unfinished] ?? unfinished))
+  const operation = await operationInProgress(git, path, gitFolder)
+  if (operation) throw new Error(CANNOT_KEEP.inProgress(operation))
+  if (!(await answerOf(git, path, ['rev-parse', '--verify', 'HEAD']))) throw new Error(CANNOT_KEEP.noCommit)
+
+  const parent = host.path.dirname(path)
+  const [own, around] = await Promise.all([statOf(host, path), statOf(host, parent)])
+  if (own?.dev !== around?.dev) throw new Error(CANNOT_KEEP.mounted(path))
+  for (const folder of [parent, gitFolder, host.path.dirname(gitFolder)]) await checkWritable(host, folder, folder)
   return gitFolder
+}
+
+/**
+ * A restore moves what lies in each tracked folder, and a folder can be moved only by one who may write to it. A
+ * container often leaves folders that belong to root. An empty one is made again instead.
+ */
+async function checkMovable(host: Host, path: string, tree: FolderTree, tracked: Set<string>): Promise<void> {
+  for (const [folder, entries] of tree)
+    if (entries.length > 0 && tracked.has(parentOf(folder)))
+      await checkWritable(host, host.path.join(path, folder), folder)
+}
+
+function checkWritable(host: Host, folder: string, name: string): Promise<void> {
+  return access(host.outsidePath(folder), constants.W_OK).catch((error: unknown) => {
+    if (codeOf(error) === 'EACCES') throw new Error(CANNOT_KEEP.notPermitted(name))
+    if (codeOf(error) !== 'ENOENT') throw error
+  })
 }
 
 async function mergeOf(git: Git, { repository, branch, base }: Worktree): Promise<RemovalPreview['merge']> {

@@ -1,6 +1,6 @@
 // Files of a worktree, on any host. From Windows, a WSL distro's modes and links can be handled only by its own programs.
 import { constants, type Stats } from 'node:fs'
-import { cp, lstat, mkdir, rm } from 'node:fs/promises'
+import { cp, lstat, mkdir, rename, rm, rmdir } from 'node:fs/promises'
 import pLimit from 'p-limit'
 import { codeOf } from '../../../shared/errors.ts'
 import type { Host } from '../../hosts/host.ts'
@@ -17,14 +17,19 @@ export function statOf(host: Host, path: string): Promise<Stats | null> {
   )
 }
 
-/** Copies files and links as they are, from one folder to the same places in another. Nothing is overwritten. */
+/** Copies files, links and folders as they are, from one folder to the same places in another. Nothing is overwritten. */
 export async function copyFiles(host: Host, from: string, to: string, paths: string[]): Promise<void> {
   const copy = async (path: string): Promise<void> => {
     const [source, target] = [host.path.join(from, path), host.path.join(to, path)]
     await mkdir(host.outsidePath(host.path.dirname(target)), { recursive: true })
     if (await statOf(host, target)) return
     if (host.id !== 'local') return void (await host.exec('/bin/cp', ['-a', '--', source, target]))
-    await cp(source, target, { verbatimSymlinks: true, preserveTimestamps: true, mode: constants.COPYFILE_FICLONE })
+    await cp(source, target, {
+      recursive: true,
+      verbatimSymlinks: true,
+      preserveTimestamps: true,
+      mode: constants.COPYFILE_FICLONE,
+    })
   }
   // No copy may still be under way when a failure is reported.
   const inTurn = pLimit(AT_ONCE)
@@ -36,6 +41,25 @@ export async function copyFiles(host: Host, from: string, to: string, paths: str
 export async function deleteTree(host: Host, path: string): Promise<void> {
   if (host.id === 'local') await rm(path, { recursive: true, force: true })
   else await host.exec('/bin/rm', ['-rf', '--', path], { timeoutMs: DELETE_MS })
+}
+
+/** Deletes these paths in a folder, and the folders inside it that this leaves empty. */
+export async function deleteFiles(host: Host, root: string, paths: string[]): Promise<void> {
+  const at = (path: string): string => host.path.join(root, path)
+  await pLimit(AT_ONCE).map(paths, (path) =>
+    // A program for each file would take far too long in WSL.
+    rm(host.outsidePath(at(path)), { force: true }).catch(() => deleteTree(host, at(path))),
+  )
+  for (const folder of [...foldersAbove(paths)].sort((a, b) => b.length - a.length))
+    if (folder !== '.') await rmdir(host.outsidePath(at(folder))).catch(() => {})
+}
+
+/** Renames, and gives false instead if the two paths are on different file systems. */
+export function moveIfOnOneDisk(host: Host, from: string, to: string): Promise<boolean> {
+  return rename(host.outsidePath(from), host.outsidePath(to)).then(
+    () => true,
+    (error: unknown) => (codeOf(error) === 'EXDEV' ? false : Promise.reject(error)),
+  )
 }
 
 /** The paths that lead through real folders alone. One that leads through a link or a file is not in this tree. */
@@ -57,4 +81,12 @@ export async function withinTree(host: Host, root: string, paths: string[]): Pro
 /** Of a path as git gives it. */
 export function parentOf(path: string): string {
   return path.includes('/') ? path.slice(0, path.lastIndexOf('/')) : '.'
+}
+
+/** Every folder that holds one of these paths, at any depth. */
+export function foldersAbove(paths: Iterable<string>): Set<string> {
+  const folders = new Set(['.'])
+  for (const path of paths)
+    for (let folder = parentOf(path); !folders.has(folder); folder = parentOf(folder)) folders.add(folder)
+  return folders
 }

@@ -1,49 +1,66 @@
-// Submodules and nested repositories. Their commits live inside the worktree or its part of .git, and go with it.
-import { readdir, readFile } from 'node:fs/promises'
-import { posix } from 'node:path'
-import pLimit from 'p-limit'
-import { codeOf } from '../../../shared/errors.ts'
+// Submodules and nested repositories. They are kept with the worktree, but no longer than it is.
+import { readFile } from 'node:fs/promises'
 import { CANNOT_KEEP } from '../../../shared/words/removal.ts'
 import type { Host } from '../../hosts/host.ts'
-import { fieldsOf, type Git } from '../git.ts'
+import { namesIn } from '../../storage/folders.ts'
+import type { Git } from '../git.ts'
 import { statOf } from './files.ts'
+import { type FolderTree, foldersWith, pathIn, readTree } from './folder-tree.ts'
 import { gitFolderOf } from './mark.ts'
-import { statusOf } from './status.ts'
+import { worktreeOf } from './gone-folder.ts'
+import { type IndexEntry, indexOf, statusOf, SUBMODULE_MODE } from './status.ts'
 
-const SUBMODULE_MODE = '160000'
-
-/** The folders of the repositories inside a worktree, ignored ones too. Rejects if one holds work that exists nowhere else. */
-export async function innerRepositories(git: Git, path: string, gitFolder: string): Promise<string[]> {
+/**
+ * The files that the repositories inside a worktree track, ignored repositories too. Rejects if one holds work that
+ * exists nowhere else, or has worktrees of its own.
+ */
+export async function innerRepositories(
+  git: Git,
+  path: string,
+  gitFolder: string,
+  tree: FolderTree,
+  index: IndexEntry[],
+): Promise<string[]> {
   const { host } = git
-  const inner = (await foldersWith(host, path, '.git')).filter((name) => name !== '')
-  const checkEmptySubmodules = async (parent: string): Promise<void> => {
-    for (const submodule of await submodulesOf(git, host.path.join(path, parent))) {
-      const name = posix.join(parent, submodule.name)
-      const folder = host.path.join(path, name)
-      if (inner.includes(name) || !(await statOf(host, folder))?.isDirectory()) continue
-      if ((await readdir(host.outsidePath(folder))).length > 0) throw new Error(CANNOT_KEEP.inEmptySubmodule(name))
-    }
+  const inner = foldersWith(tree, '.git').filter((name) => name !== '.')
+  const checkEmptySubmodules = (parent: string, entries: IndexEntry[]): void => {
+    for (const name of submodulesOf(entries).map((submodule) => pathIn(parent, submodule.name)))
+      if (!inner.includes(name) && tree.get(name)?.length) throw new Error(CANNOT_KEEP.inEmptySubmodule(name))
   }
-  await checkEmptySubmodules('')
+  checkEmptySubmodules('.', index)
+  const tracked: string[][] = []
   for (const name of inner) {
     const folder = host.path.join(path, name)
     // Some tools leave an empty `.git` as a marker.
     if ((await git.attempt(folder, ['rev-parse', '--resolve-git-dir', '.git'])).code !== 0) continue
     const own = await gitFolderOf(git, folder)
+    await checkHasNoWorktrees(host, name, own)
     if (await hasOwnCommits(git, path, own)) throw new Error(CANNOT_KEEP.commitsIn(name))
-    const { status } = await statusOf(git, folder, own)
+    const entries = await indexOf(git, folder)
+    const status = await statusOf(git, folder, own, entries)
     if (status.some(({ code }) => code !== '!!')) throw new Error(CANNOT_KEEP.changesIn(name))
-    await checkEmptySubmodules(name)
+    checkEmptySubmodules(name, entries)
+    tracked.push(entries.map((entry) => pathIn(name, entry.name)))
   }
+  for (const name of foldersWith(tree, 'HEAD', 'objects', 'worktrees'))
+    await checkHasNoWorktrees(host, name, host.path.join(path, name))
   // A submodule that is no longer checked out still has its commits there.
   const modules = host.path.join(gitFolder, 'modules')
-  for (const name of await foldersWith(host, modules, 'objects')) {
+  for (const name of foldersWith(await readTree(host, modules, 'objects'), 'HEAD', 'objects')) {
     const own = host.path.join(modules, name)
-    // Git LFS has a folder of objects too.
-    if (!(await statOf(host, host.path.join(own, 'HEAD')))) continue
+    await checkHasNoWorktrees(host, name, own)
     if (await hasOwnCommits(git, path, own)) throw new Error(CANNOT_KEEP.commitsIn(name))
   }
-  return inner
+  return tracked.flat()
+}
+
+/** Wherever such a worktree lies, it would lose its repository. */
+async function checkHasNoWorktrees(host: Host, name: string, gitFolder: string): Promise<void> {
+  const all = host.path.join(gitFolder, 'worktrees')
+  for (const one of await namesIn(host.outsidePath(all))) {
+    const folder = await worktreeOf(host, host.path.join(all, one))
+    if (folder && (await statOf(host, folder))) throw new Error(CANNOT_KEEP.worktreeOf(name, host.outsidePath(folder)))
+  }
 }
 
 /** Whether the repository at `gitFolder`, inside the worktree at `path`, has a commit that is wanted and that no remote has. */
@@ -77,29 +94,11 @@ async function hasOwnCommits(git: Git, path: string, gitFolder: string): Promise
 
 async function pointsToAny(git: Git, path: string, commits: string[]): Promise<boolean> {
   if (commits.length === 0) return false
-  if ((await submodulesOf(git, path)).some(({ commit }) => commits.includes(commit))) return true
+  if (submodulesOf(await indexOf(git, path)).some(({ object }) => commits.includes(object))) return true
   const search = ['log', '--all', '-m', '-1', '--no-patch', '--format=%H', '--ignore-submodules=none']
   return (await git.output(path, [...search, ...commits.map((commit) => `--find-object=${commit}`)])) !== ''
 }
 
-/** As the index has them. */
-async function submodulesOf(git: Git, folder: string): Promise<{ name: string; commit: string }[]> {
-  return fieldsOf(await git.output(folder, ['ls-files', '--stage', '-z']))
-    .filter((entry) => entry.startsWith(SUBMODULE_MODE))
-    .map((entry) => ({ name: entry.slice(entry.indexOf('\t') + 1), commit: entry.split(' ')[1] ?? '' }))
-}
-
-/** The folders under `root` that hold an entry of this name, which is not itself searched. No link is followed. */
-async function foldersWith(host: Host, root: string, name: string): Promise<string[]> {
-  const inTurn = pLimit(8)
-  const search = async (folder: string): Promise<string[]> => {
-    const read = () => readdir(host.outsidePath(host.path.join(root, folder)), { withFileTypes: true })
-    const entries = await inTurn(read).catch((error: unknown) =>
-      codeOf(error) === 'ENOENT' ? [] : Promise.reject(error),
-    )
-    const below = entries.filter((entry) => entry.isDirectory() && entry.name !== name)
-    const found = await Promise.all(below.map((entry) => search(folder ? `${folder}/${entry.name}` : entry.name)))
-    return [...(entries.some((entry) => entry.name === name) ? [folder] : []), ...found.flat()]
-  }
-  return search('')
+function submodulesOf(index: IndexEntry[]): IndexEntry[] {
+  return index.filter(({ mode }) => mode === SUBMODULE_MODE)
 }

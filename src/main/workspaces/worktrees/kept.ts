@@ -1,155 +1,157 @@
-// What is kept of a removed worktree: a ref under `refs/tender/removed/` holds its commits and its staged work against
-// `git gc`, and a folder under `.git/tender/removed/` its files. Those never become git objects, so no push can send them.
-import { copyFile, mkdir, stat } from 'node:fs/promises'
-import * as z from 'zod'
-import { KEPT_DAYS, type RemovedWorktree } from '../../../shared/removal.ts'
-import type { Worktree } from '../../../shared/workspace.ts'
+// The removed worktrees of a repository: putting one among them, listing them, and deleting one for good.
+import { rename } from 'node:fs/promises'
+import pLimit, { type LimitFunction } from 'p-limit'
+import type { Log } from '../../../shared/errors.ts'
+import { KEPT_DAYS, type KeptContents, pathList, type RemovedWorktree } from '../../../shared/removal.ts'
 import type { Host } from '../../hosts/host.ts'
-import { randomId } from '../../process/identity.ts'
 import { namesIn } from '../../storage/folders.ts'
-import { readStored, writeStored } from '../../storage/stored-file.ts'
-import type { Git } from '../git.ts'
-import type { Contents } from './contents.ts'
-import { copyFiles, deleteTree, statOf } from './files.ts'
-import { branchOf, tipOf } from './make.ts'
+import { readStored } from '../../storage/stored-file.ts'
+import { fieldsOf, type Git, NO_PROGRAMS } from '../git.ts'
+import { deleteTree, statOf } from './files.ts'
+import { bytesIn, filesOf, readTree } from './folder-tree.ts'
+import { allSetAside, keep, moveIn, type SetAside } from './keeping.ts'
+import {
+  asideOf,
+  commonFolderOf,
+  FILES_NAME,
+  type Kept,
+  type KeptRecord,
+  RECORD,
+  RECORD_NAME,
+  refOf,
+  stagedCommitOf,
+  storeIn,
+} from './kept-record.ts'
+import { freePath, inRepository, tidyAround } from './repository.ts'
+import { unreferenced, withLongListings } from './status.ts'
 
 const KEPT_MS = KEPT_DAYS * 86_400_000
 
-/** A worktree's own settings, among git's files for it. Without them, a sparse checkout would come back hiding edits. */
-const SETTINGS = ['config.worktree', 'info/sparse-checkout']
+/** Ends the name of a folder that is being deleted, so that half of one is never offered. */
+const DELETING = '.deleting'
 
-const AUTHOR = {
-  GIT_AUTHOR_NAME: 'Tender',
-  GIT_AUTHOR_EMAIL: '',
-  GIT_COMMITTER_NAME: 'Tender',
-  GIT_COMMITTER_EMAIL: '',
+/** One at a time in each repository, or a listing would take a removal that is under way for one that was killed. */
+const turns = new Map<string, LimitFunction>()
+
+function inTurn<T>({ id }: Host, repository: string, work: () => Promise<T>): Promise<T> {
+  const turn = turns.get(`${id} ${repository}`) ?? pLimit(1)
+  turns.set(`${id} ${repository}`, turn)
+  return turn(work)
 }
 
-const RECORD = {
-  schema: z.object({
-    path: z.string(),
-    /** The branch that the worktree was made for, and the commit that this was at. */
-    branch: z.string(),
-    tip: z.string().nullable(),
-    base: z.string().optional(),
-    /** The branch that was checked out. Null if HEAD was detached. */
-    checkedOut: z.string().nullable(),
-    head: z.string(),
-    port: z.number(),
-    removedAt: z.number(),
-    files: z.array(z.string()),
-    missing: z.array(z.string()),
-    uncommitted: z.number(),
-  }),
-}
-
-export type Kept = z.infer<typeof RECORD.schema> & { id: string; repository: string; folder: string }
-
-/** Copies all that is to be kept. The record is written last, so a copy without one is incomplete. */
-export async function keep(
-  git: Git,
-  place: { path: string; port: number; worktree: Worktree },
-  contents: Contents,
-): Promise<Kept> {
+/** Takes a worktree's folder away in one step, and keeps it. `onGone` is told of that step. */
+export function putAway(git: Git, aside: SetAside, onGone: () => void): Promise<Kept> {
   const { host } = git
-  const { path, port, worktree } = place
-  const { repository, branch, base } = worktree
-  const id = randomId()
-  const folder = host.path.join(await storeOf(git, repository), id)
-  const inFolder = (name: string): string => host.path.join(folder, name)
-  try {
-    await mkdir(host.outsidePath(folder), { recursive: true, mode: 0o700 })
-    await copyFile(host.outsidePath(host.path.join(contents.gitFolder, 'index')), host.outsidePath(inFolder('index')))
-    await copySettings(host, contents.gitFolder, folder)
-    const env = { ...AUTHOR, GIT_INDEX_FILE: inFolder('index') }
-    await git.output(path, ['update-index', '--no-split-index'], { env })
-    const [staged, head, tip, checkedOut] = await Promise.all([
-      git.output(path, ['write-tree'], { env }),
-      git.output(path, ['rev-parse', '--verify', 'HEAD']),
-      tipOf(git, path, branch),
-      branchOf(git, path),
-    ])
-    const parents = [...new Set([head, tip ?? head])].flatMap((parent) => ['-p', parent])
-    const commit = await git.output(
-      path,
-      ['commit-tree', '--no-gpg-sign', ...parents, '-m', `Staged in ${branch}`, staged],
-      { env },
-    )
-    await git.output(repository, ['update-ref', refOf(id), commit])
-    const { files, missing, preview } = contents
-    await copyFiles(host, path, inFolder('files'), files)
-    const record = {
-      path,
-      branch,
-      tip,
-      base,
-      checkedOut,
-      head,
-      port,
-      files,
-      missing,
-      removedAt: Date.now(),
-      uncommitted: preview.work.count,
-    }
-    await writeStored(host.outsidePath(inFolder('record.json')), RECORD, record)
-    return { ...record, id, repository, folder }
-  } catch (error) {
-    await forget(git, { id, repository, folder }).catch(() => {})
-    throw error
-  }
+  return inTurn(host, aside.repository, async () => {
+    await rename(host.outsidePath(aside.path), host.outsidePath(asideOf(host, aside.path, aside.id)))
+    onGone()
+    return keep(git, aside)
+  })
 }
 
-export async function copySettings(host: Host, from: string, to: string): Promise<void> {
-  for (const name of SETTINGS) {
-    // A new worktree begins with the settings of the main one.
-    await deleteTree(host, host.path.join(to, name))
-    if (await statOf(host, host.path.join(from, name))) await copyFiles(host, from, to, [name])
-  }
-}
-
-/** What is kept in a repository, latest first. It deletes what has been kept long enough. */
-export async function keptIn(git: Git, repository: string): Promise<Kept[]> {
+/**
+ * What is kept in a repository, latest first. It finishes what a kill or a full disk has left unfinished, and deletes
+ * what has been kept long enough. One that fails in that is logged, and hides no other.
+ */
+export async function keptIn(anyGit: Git, repository: string, log: Log = () => {}): Promise<Kept[]> {
+  const git = await inRepository(anyGit, repository)
   const { host } = git
-  const store = await storeOf(git, repository)
-  const all: Kept[] = []
-  for (const id of (await namesIn(host.outsidePath(store))).filter((name) => /^[0-9a-f]{32}$/.test(name))) {
-    const folder = host.path.join(store, id)
-    const stored = await readStored(host.outsidePath(host.path.join(folder, 'record.json')), RECORD)
-    if (stored.kind !== 'found' && stored.kind !== 'missing') continue
-    const since =
-      stored.kind === 'found'
-        ? stored.value.removedAt
-        : await stat(host.outsidePath(folder)).then(({ mtimeMs }) => mtimeMs, Date.now)
-    if (Date.now() - since > KEPT_MS) await forget(git, { id, repository, folder })
-    else if (stored.kind === 'found') all.push({ ...stored.value, id, repository, folder })
-  }
-  return all.sort((a, b) => b.removedAt - a.removedAt)
+  const common = await commonFolderOf(git, repository)
+  const store = storeIn(host, common)
+  const failed = (error: unknown): null => (log(`Could not tidy the removed worktrees of ${repository}`, error), null)
+  return inTurn(host, repository, async () => {
+    const all: (Kept | null)[] = []
+    for (const name of await namesIn(host.outsidePath(store)))
+      all.push(await storedAs(git, repository, host.path.join(store, name)).catch(failed))
+    for (const aside of await allSetAside(host, repository, common)) all.push(await keep(git, aside).catch(failed))
+    return all.filter((kept) => kept !== null).sort((a, b) => b.removedAt - a.removedAt)
+  })
 }
 
-export async function forget(
-  git: Git,
-  { id, repository, folder }: Pick<Kept, 'id' | 'repository' | 'folder'>,
-): Promise<void> {
-  // The record goes first, so that half of a copy is never offered.
-  await deleteTree(git.host, git.host.path.join(folder, 'record.json'))
-  await git.output(repository, ['update-ref', '-d', refOf(id)])
-  await deleteTree(git.host, folder)
+async function storedAs(git: Git, repository: string, folder: string): Promise<Kept | null> {
+  const { host } = git
+  const [, id, suffix] = /^([0-9a-f]{32})(.*)$/.exec(host.path.basename(folder)) ?? []
+  if (!id || (suffix && suffix !== DELETING)) return null
+  const stored = await readStored(host.outsidePath(host.path.join(folder, RECORD_NAME)), RECORD)
+  if (stored.kind !== 'found' && stored.kind !== 'missing') return null
+  const record = stored.kind === 'found' ? stored.value : null
+  const place = { id, repository, folder, filesFolder: await filesFolderOf(git, repository, folder, id, record) }
+  const since = record?.removedAt ?? (await statOf(host, folder))?.mtimeMs ?? Date.now()
+  if (suffix || Date.now() - since > KEPT_MS) return (await deleteStored(git, place), null)
+  return record && { ...record, ...place }
 }
 
-/** Where a worktree's folder lies between its removal and the end of its deletion. */
-export function trashOf({ host }: Git, { path, id }: Kept): string {
-  return host.path.join(host.path.dirname(path), `.removed-${id}`)
+async function filesFolderOf(git: Git, repository: string, folder: string, id: string, record: KeptRecord | null) {
+  const { host } = git
+  const inside = host.path.join(folder, FILES_NAME)
+  // Beside where a worktree of version 1 was, there can only be the rest of its deletion.
+  if (record?.wasMoved === false) await deleteTree(host, asideOf(host, record.path, id)).catch(() => {})
+  if (!record?.wasMoved || (await statOf(host, inside))) return inside
+  const aside = asideOf(host, record.path, id)
+  if (await statOf(host, aside)) return moveIn(host, aside, folder)
+  // The folder of the worktrees may have moved with the repository.
+  const moved = asideOf(host, await freePath(git, repository, record.branch), id)
+  return (await statOf(host, moved)) ? moveIn(host, moved, folder) : aside
+}
+
+/** Deletes a removed worktree for good. */
+export async function forget(anyGit: Git, kept: Kept): Promise<void> {
+  const { id, repository, path, folder, filesFolder } = kept
+  const git = await inRepository(anyGit, repository)
+  const { host } = git
+  await inTurn(host, repository, async () => {
+    if (!kept.unfinished) return deleteStored(git, kept)
+    // `.git` goes last, since it is how a listing finds the rest.
+    for (const name of await namesIn(host.outsidePath(filesFolder)))
+      if (name !== '.git') await deleteTree(host, host.path.join(filesFolder, name))
+    await deleteRef(git, repository, id)
+    for (const last of [folder, filesFolder]) await deleteTree(host, last)
+    await tidyAround(host, path)
+  })
+}
+
+async function deleteStored(git: Git, kept: Pick<Kept, 'id' | 'repository' | 'folder' | 'filesFolder'>): Promise<void> {
+  const { host } = git
+  const { id, repository, folder, filesFolder } = kept
+  const trash = host.path.join(host.path.dirname(folder), `${id}${DELETING}`)
+  if (folder !== trash) await rename(host.outsidePath(folder), host.outsidePath(trash))
+  // The files go before the ref, as a reftable needs room to delete one.
+  for (const files of [filesFolder, host.path.join(trash, FILES_NAME)]) await deleteTree(host, files)
+  await tidyAround(host, filesFolder)
+  await deleteRef(git, repository, id)
+  await deleteTree(host, trash)
+}
+
+async function deleteRef(git: Git, repository: string, id: string): Promise<void> {
+  await git.output(repository, ['update-ref', '-d', refOf(id)], NO_PROGRAMS)
+}
+
+/** The space that it takes, without its commits and its staged work. */
+export async function sizeOf(host: Host, { folder, filesFolder }: Kept): Promise<number> {
+  const isInside = host.path.dirname(filesFolder) === folder
+  return (await bytesIn(host, folder)) + (isInside ? 0 : await bytesIn(host, filesFolder))
+}
+
+/** What would be lost with it. The files nearest the top come first. */
+export async function keptContentsOf(anyGit: Git, kept: Kept): Promise<KeptContents> {
+  const { repository, folder, filesFolder, head, tip } = kept
+  const git = withLongListings(await inRepository(anyGit, repository))
+  const names = ['--name-only', '-z', '--no-renames', '--ignore-submodules=none', head]
+  const stagedCommit = await stagedCommitOf(git, kept)
+  const [tree, commits, staged] = await Promise.all([
+    readTree(git.host, filesFolder),
+    git.output(repository, unreferenced(head, tip ?? head)),
+    kept.unfinished
+      ? git.output(repository, ['diff-index', '--cached', ...names], {
+          ...NO_PROGRAMS,
+          env: { ...NO_PROGRAMS.env, GIT_DIR: folder },
+        })
+      : git.output(repository, ['diff-tree', '-r', ...names, stagedCommit], NO_PROGRAMS),
+  ])
+  const files = new Set([...fieldsOf(staged), ...filesOf(tree).filter((name) => name !== '.git')])
+  return { files: pathList([...files]), commits: Number(commits) }
 }
 
 export function summaryOf({ host }: Git, { id, repository, branch, removedAt, uncommitted }: Kept): RemovedWorktree {
   return { id, hostId: host.id, repository, branch, removedAt, files: uncommitted }
-}
-
-function refOf(id: string): string {
-  return `refs/tender/removed/${id}`
-}
-
-async function storeOf(git: Git, repository: string): Promise<string> {
-  const common = await git.output(repository, ['rev-parse', '--git-common-dir'])
-  return git.host.path.resolve(repository, common, 'tender', 'removed')
 }

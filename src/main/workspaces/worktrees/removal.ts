@@ -1,24 +1,26 @@
-import { rename } from 'node:fs/promises'
 import { messageOf } from '../../../shared/errors.ts'
-import type { Obstacle, RemovalOutcome, RemovalPreview } from '../../../shared/removal.ts'
-import { GONE_FOLDER } from '../../../shared/words/removal.ts'
+import { type Obstacle, pathList, type RemovalOutcome, type RemovalPreview } from '../../../shared/removal.ts'
+import { GONE_FOLDER, UNFINISHED_REMOVAL } from '../../../shared/words/removal.ts'
 import type { Workspace, Worktree } from '../../../shared/workspace.ts'
 import type { Environment } from '../../hosts/host.ts'
+import { randomId } from '../../process/identity.ts'
 import type { Run } from '../../process/run.ts'
 import { findGit, type Git } from '../git.ts'
 import { folderExists, whileSealed } from '../seal.ts'
 import { type Contents, contentsOf } from './contents.ts'
-import { deleteTree } from './files.ts'
 import { unlistGoneFolder } from './gone-folder.ts'
-import { forget, keep, summaryOf, trashOf } from './kept.ts'
-import { tidyAround } from './make.ts'
+import { keptIn, putAway, summaryOf } from './kept.ts'
 import { occupantsOf, runsIn } from './occupants.ts'
+import { inRepository } from './repository.ts'
+import { withLongListings } from './status.ts'
 
 export interface RemovalOptions {
   env: Environment
   /** That of the preview which the user has agreed to. Without it, only a worktree with no work in it is deleted. */
   consent?: string | null
   deleteBranch?: boolean
+  /** The branch that the user has asked for the worktree by. By default it is the one that is checked out. */
+  branch?: string
   /** The ids of other workspaces' children that work in the folder. */
   visitors?(): Promise<string[]>
   /** The work of panes and tasks that the user has not agreed to end. */
@@ -58,12 +60,16 @@ async function remove(run: Run, workspace: Workspace, options: RemovalOptions): 
   await run.children.stopAll(runsIn(workspace))
   const { obstacles, found } = await examine(run, workspace, options, 'after-stop', before.found?.contents)
   if (obstacles.length > 0) return { kind: 'refused', reasons: obstacles }
-  if (found) return deleteWorktree(workspace, found, options)
+  if (found) return removeWorktree(workspace, found, before.found?.contents.caches ?? [], options)
 
   const { hostId, path, worktree } = workspace
   if (!worktree) return { kind: 'removed' }
-  const isUnlisted = await findGit(run, hostId, options.env)
-    .then((git) => unlistGoneFolder(git, worktree.repository, path))
+  const isUnlisted = await gitFor(run, hostId, worktree, options)
+    .then(async (git) => {
+      // It may have gone in a removal that was killed, which a listing finishes.
+      await keptIn(git, worktree.repository, run.log)
+      return unlistGoneFolder(git, worktree.repository, path)
+    })
     // Git, or the repository, may be gone as well.
     .catch((error: unknown) => run.log(`Could not take ${path} off git's list of worktrees`, error))
   const remarks = [
@@ -85,8 +91,8 @@ async function examine(
   try {
     obstacles.push(...(await occupantsOf(run, workspace, when, (await options.visitors?.()) ?? [])))
     if (!worktree || !(await folderExists(run.hosts.get(hostId), path))) return { obstacles, found: null }
-    const git = await findGit(run, hostId, options.env)
-    const contents = await contentsOf(git, path, worktree)
+    const git = await gitFor(run, hostId, worktree, options)
+    const contents = await contentsOf(withLongListings(git), path, worktree, options.branch)
     const { preview } = contents
     const isAgreed = options.consent
       ? options.consent === preview.consent || isWithin(contents, agreed)
@@ -99,44 +105,46 @@ async function examine(
 }
 
 /** A server that stops may delete its own files, such as a PID file. A list that has only lost some is still agreed to. */
-function isWithin({ counted, preview }: Contents, agreed?: Contents): boolean {
-  if (!agreed || preview.commits > agreed.preview.commits) return false
-  return (
-    preview.merge?.isMerged === agreed.preview.merge?.isMerged && [...counted].every((path) => agreed.counted.has(path))
-  )
+function isWithin({ changed, preview }: Contents, agreed?: Contents): boolean {
+  if (!agreed || preview.commits > agreed.preview.commits || preview.branch !== agreed.preview.branch) return false
+  const shown = new Set(agreed.changed)
+  return preview.merge?.isMerged === agreed.preview.merge?.isMerged && changed.every((path) => shown.has(path))
 }
 
-/** Keeps a copy, and then takes the folder away in one step, so that a kill leaves it either whole or gone. */
-async function deleteWorktree(
-  workspace: Workspace,
+/** Of the caches, only those go that were there before the stop, since the user has been shown no others. */
+async function removeWorktree(
+  { path, port }: Workspace,
   { git, contents, worktree }: NonNullable<Examined['found']>,
+  shownCaches: string[],
   { deleteBranch }: RemovalOptions,
 ): Promise<RemovalOutcome> {
-  const { host } = git
-  const { path } = workspace
-  const { repository, branch } = worktree
-  const kept = await keep(git, { ...workspace, worktree }, contents)
-  const trash = trashOf(git, kept)
-  try {
-    // The copy can take minutes, in which an editor, or an agent in another terminal, may have written.
-    const { stamp, preview } = await contentsOf(git, path, worktree)
-    if (stamp !== contents.stamp) {
-      await forget(git, kept)
-      return { kind: 'refused', reasons: [{ kind: 'changes', preview, isNewer: true }] }
-    }
-    await rename(host.outsidePath(path), host.outsidePath(trash))
-  } catch (error) {
-    await forget(git, kept)
-    throw error
-  }
+  const { repository } = worktree
+  const { gitFolder } = contents
+  const { branch } = contents.preview
+  const shown = new Set(shownCaches)
+  const caches = contents.caches.filter((name) => shown.has(name))
+  const preview = { ...contents.preview, notKept: pathList(caches.map((name) => `${name}/`)) }
+  const known = { worktree: { ...worktree, branch: branch ?? worktree.branch }, port, caches }
+  let isGone = false
+  const kept = await putAway(git, { id: randomId(), repository, path, gitFolder, known }, () => (isGone = true)).catch(
+    (error: unknown) => (isGone ? { unfinished: messageOf(error) } : Promise.reject(error)),
+  )
 
-  const remarks: string[] = []
-  const note = (error: unknown): void => void remarks.push(messageOf(error))
-  await git.output(repository, ['worktree', 'remove', '--force', '--', path]).catch(note)
-  if (deleteBranch && kept.tip) await git.output(repository, ['branch', '-D', '--', branch]).catch(note)
-  await deleteTree(host, trash).catch(note)
-  await tidyAround(host, path)
-  return { kind: 'removed', undo: summaryOf(git, kept), preview: contents.preview, remarks }
+  const remarks = kept.unfinished ? [UNFINISHED_REMOVAL.stillListed(kept.unfinished)] : []
+  if (deleteBranch && branch !== null) {
+    const common = git.host.path.resolve(gitFolder, '..', '..')
+    if (kept.unfinished) remarks.push(UNFINISHED_REMOVAL.branchStays(branch))
+    // On a full disk, the record of a child would take the room that git needs for this.
+    else
+      await git
+        .unrecorded(common, ['branch', '-D', '--', branch], { GIT_DIR: common })
+        .catch((error: unknown) => remarks.push(`${UNFINISHED_REMOVAL.branchStays(branch)} ${messageOf(error)}`))
+  }
+  return { kind: 'removed', undo: 'id' in kept ? summaryOf(git, kept) : undefined, preview, remarks }
+}
+
+async function gitFor(run: Run, hostId: string, { repository }: Worktree, { env }: RemovalOptions): Promise<Git> {
+  return inRepository(await findGit(run, hostId, env), repository)
 }
 
 function failed(error: unknown): Obstacle {

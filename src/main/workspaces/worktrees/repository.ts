@@ -7,7 +7,7 @@ import { answerOf, type Git, worktreesOf } from '../git.ts'
 import { statOf } from './files.ts'
 
 /** Beside the repository, where neither its tools nor its status will come upon them. */
-const WORKTREES_SUFFIX = '.worktrees'
+export const WORKTREES_SUFFIX = '.worktrees'
 
 export interface Place {
   /** The top of the working tree. Null in a bare repository. */
