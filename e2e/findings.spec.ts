@@ -33,6 +33,19 @@ async function nameAndPin(home, codex = currentCodex) {
   await client.exit()
 }
 
+/** Overwrites three pages of a long index, and gives the file's new bytes. */
+function damageRows(home) {
+  writeIndex(home, 'PRAGMA wal_checkpoint(TRUNCATE)')
+  const leaves = readRows(
+    home,
+    "SELECT pageno FROM dbstat WHERE name = 'threads' AND pagetype = 'leaf' LIMIT 3 OFFSET 5",
+  )
+  const bytes = readFileSync(home.database)
+  for (const { pageno } of leaves) bytes.fill(0xa5, (pageno - 1) * 4096, pageno * 4096)
+  writeFileSync(home.database, bytes)
+  return bytes
+}
+
 /** A pane that was left in the home's first conversation, for the next launch to restore. */
 function savePaneIn(home, env) {
   const tab = { id: 't', layout: { kind: 'pane', id: 'a' }, activePaneId: 'a', zoomed: false }
@@ -123,6 +136,44 @@ test(
   },
 )
 
+test(
+  'a remedy stops the panes in its way, after asking about a turn and a draft, and starts them again',
+  SLOW,
+  async () => {
+    const model = await stubModel()
+    const home = await readyHome({ model })
+    renameSync(home.path, `${home.path} moved`)
+    const app = await launchApp(tenderEnv(home, { CODEX_HOME: `${home.path} moved` }), home.project)
+    const drafting = await app.newCodex()
+    await drafting.shows(CODEX_IS_UP)
+    await app.page.keyboard.type('half a thought')
+    await drafting.shows('half a thought')
+    const working = await app.newCodex()
+    model.script(new Promise(() => {}))
+    await working.prompt('Think hard')
+    await expect.poll(() => model.requests.length).toBe(1)
+    await status(app).click()
+    const notice = finding(app, 'stale-paths')
+    await notice.getByRole('button', { name: 'Stop those 2 panes for now' }).click()
+    await expect(notice).toContainText(/First quit codex in the pane "Codex/)
+    await expect(notice.getByRole('listitem')).toContainText([/working/, /typed and not sent/])
+    await checkScreen(app, 'stop-panes')
+    await expect(working.element).toHaveAttribute('data-phase', 'running')
+    await notice.getByRole('button', { name: 'Stop anyway' }).click()
+    await expect(notice).not.toContainText('First quit')
+    await app.page.keyboard.press('Escape')
+    await expect(working.notice).toContainText('This pane is stopped')
+    await checkScreen(app, 'stopped-for-remedy')
+
+    const shell = await app.newPane(() => working.notice.getByRole('button', { name: 'Type it in a shell' }).click())
+    await shell.shows('db-backups')
+    await app.page.keyboard.press('Enter')
+    for (const { element } of [drafting, working]) await expect(element).toHaveAttribute('data-phase', 'running')
+    await app.press('previous-tab')
+    await working.shows(/Think hard[^]*stub default/)
+  },
+)
+
 test('restored panes do not start on damage, and a rebuild loses no name or pin', SLOW, async () => {
   const home = await readyHome({ conversations: 650 })
   await nameAndPin(home)
@@ -132,20 +183,14 @@ test('restored panes do not start on damage, and a rebuild loses no name or pin'
   await panes[1].shows(CODEX_IS_UP)
   await expect(status(first)).toHaveAttribute('data-findings', '')
   await first.quit()
-  writeIndex(home, 'PRAGMA wal_checkpoint(TRUNCATE)')
-  const leaves = readRows(
-    home,
-    "SELECT pageno FROM dbstat WHERE name = 'threads' AND pagetype = 'leaf' LIMIT 3 OFFSET 5",
-  )
-  const bytes = readFileSync(home.database)
-  for (const { pageno } of leaves) bytes.fill(0xa5, (pageno - 1) * 4096, pageno * 4096)
-  writeFileSync(home.database, bytes)
+  const bytes = damageRows(home)
 
   const app = await launchApp(env)
   for (const { id } of panes) await expect(app.pane(id).notice).toHaveAttribute('data-kind', 'damaged')
   const pane = app.pane(panes[1].id)
-  await expect(pane.element.getByTestId('pane-finding')).toContainText('db-backups')
-  await checkScreen(app, 'damaged-with-finding')
+  await expect(status(app)).toHaveAttribute('data-findings', 'damaged-database')
+  await expect(pane.element.locator('.notice')).toHaveCount(1)
+  await checkScreen(app, 'damaged')
   expect(readFileSync(home.database).equals(bytes)).toBe(true)
   await pane.notice.getByRole('button', { name: 'Let Codex rebuild' }).click()
   await expect(app.page.getByText(/Put back 1 name and 1 pin/)).toBeVisible()
@@ -182,4 +227,23 @@ test('a config that Codex rejects is named with its line, and the notices go whe
   await pane.shows(CODEX_IS_UP)
   await expect(pane.notice).toHaveCount(0)
   await expect(status(app)).toHaveText('Codex: ready')
+})
+
+test('a pane that waits on damage shows one card: first the pane to stop, then the rebuild', SLOW, async () => {
+  const home = await readyHome({ conversations: 650 })
+  const app = await launchApp(tenderEnv(home), home.project)
+  const running = await app.newCodex()
+  await running.shows(CODEX_IS_UP)
+  await expect(status(app)).toHaveAttribute('data-findings', '')
+  damageRows(home)
+  // Not through the dialog, which starts a Codex that would rebuild the index first.
+  await app.page.evaluate(() => window.tender.call('home.check', { homeId: 'system' }))
+
+  const waiting = await app.newCodex()
+  await expect(waiting.element.locator('.notice')).toHaveAttribute('data-kind', 'damaged-database')
+  await checkScreen(app, 'damage-held-open')
+  await waiting.notice.getByRole('button', { name: 'Stop that pane for now' }).click()
+  await waiting.notice.getByRole('button', { name: 'Let Codex rebuild' }).click()
+  for (const { element } of [running, waiting]) await expect(element).toHaveAttribute('data-phase', 'running')
+  expect(threadCount(home)).toBe(650)
 })

@@ -1,7 +1,7 @@
 // What passes between Codex's adapter and the page.
 import type { FindingName } from './homes.ts'
 import type { IndexStatus } from './index-status.ts'
-import type { AgentSpec } from './panes.ts'
+import type { AgentSpec, PaneSpec } from './panes.ts'
 import type { UsageLimit } from './rate-limits.ts'
 import type { Failure, Hint } from './start-failures.ts'
 
@@ -18,6 +18,10 @@ export function codexSpec(options: CodexOptions): AgentSpec {
   return { kind: 'agent', agent: CODEX_AGENT, options }
 }
 
+export function runsCodex(spec: PaneSpec): boolean {
+  return spec.kind === 'agent' && spec.agent === CODEX_AGENT
+}
+
 export type CodexCard =
   /** At the start gate. `refusal` says why its conversation cannot go on before the index is back. */
   | { kind: 'waiting'; index: IndexStatus; homeId: string; resumes: boolean; refusal: string | null }
@@ -27,6 +31,8 @@ export type CodexCard =
   | { kind: 'checking-home' }
   /** A failed start of Codex, and the finding of its home that explains it. */
   | { kind: 'failed'; failure: Failure; retryAt: number | null; finding: FindingName | null }
+  /** The user has stopped it, because it had a file open that a finding's remedy needs. */
+  | { kind: 'stopped-for-remedy'; finding: FindingName }
   | { kind: 'home-removed'; homeId: string }
 
 /** What the main process made of words that a pane printed. */

@@ -1,4 +1,4 @@
-import { type Finding, type FindingKind, needsAttention } from './findings.ts'
+import { type Finding, type FindingKind, needsAttention, panesInTheWay } from './findings.ts'
 import type { FailureKind } from './start-failures.ts'
 
 /** The findings that can lie behind each kind of failed start, the likeliest first. */
@@ -35,4 +35,14 @@ export function matchingFinding(
     candidates.push(...ofKinds(OF_ANY_RESUME), ...ofKinds(OF_ONE_RESUME).filter(mayName))
   }
   return candidates[0] ?? null
+}
+
+/**
+ * Whether a waiting pane shows a failure's finding in place of its notice. The finding names the cause, which has to go
+ * first. For a Codex that does not run, the notice has its words. For damage it has the easier remedy, a rebuild,
+ * unless a pane still has the file open.
+ */
+export function comesBeforeNotice(finding: Finding, failure: FailureKind): boolean {
+  if (finding.kind === 'codex-broken') return false
+  return failure !== 'damaged' || finding.kind !== 'damaged-database' || panesInTheWay(finding).length > 0
 }

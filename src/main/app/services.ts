@@ -1,5 +1,5 @@
 import { delimiter } from 'node:path'
-import { PANE_WORDS } from '../../shared/words/panes.ts'
+import { fullName, PANE_WORDS } from '../../shared/words/panes.ts'
 import { backupWarning } from '../../shared/words/index-notices.ts'
 import { handBackNotices } from '../../shared/words/stand-by.ts'
 import type { Workspace } from '../../shared/workspace.ts'
@@ -81,6 +81,10 @@ export async function assembleServices(
     recovery,
     shellFor: ({ host, env }) =>
       (host === run.hosts.local && preferences.settings.shell) || host.defaultShell(env).file,
+    nameOfPane(id): string | undefined {
+      const pane = workbench.pane(id)
+      return pane ? fullName(pane.view) : undefined
+    },
     tell: (tone, text) => messages.add({ tone, text, path: null }),
   })
   const standBys = new StandBys(recovery)

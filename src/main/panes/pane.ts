@@ -28,6 +28,12 @@ export interface PaneOptions {
   prompt?: string | null
 }
 
+/** A wait between the end of a pane's program and its next start, and the card that explains it. */
+export interface Pause {
+  card: Card
+  until(signal: AbortSignal): Promise<void>
+}
+
 /** A program on a pty, and its screen. Emits `change` when its view or saved form has, and `attention` with a new status. */
 export class Pane extends EventEmitter<{ change: []; attention: [] }> {
   readonly id: string
@@ -116,11 +122,11 @@ export class Pane extends EventEmitter<{ change: []; attention: [] }> {
     if (this.#move('swept') && this.program.startsWhenRestored) this.start()
   }
 
-  /** Starts the program, after ending any that runs. */
-  start(): void {
+  /** Starts the program, after ending any that runs, and after `pause` if there is one. */
+  start(pause?: Pause): void {
     if (isView(this.#saved.spec) || !this.#move('start')) return
     const [previous, abort] = [this.#endAttempt(), new AbortController()]
-    const over = previous.then(() => this.#live(abort.signal)).catch((error) => this.#break(error, abort.signal))
+    const over = previous.then(() => this.#live(abort.signal, pause)).catch((error) => this.#break(error, abort.signal))
     this.#attempt = { abort, over }
   }
 
@@ -182,7 +188,14 @@ export class Pane extends EventEmitter<{ change: []; attention: [] }> {
     await over
   }
 
-  async #live(signal: AbortSignal): Promise<void> {
+  async #live(signal: AbortSignal, pause?: Pause): Promise<void> {
+    if (pause && !signal.aborted) {
+      this.status.reset()
+      this.#held.take()
+      this.#move('start', pause.card)
+      await pause.until(signal)
+      if (!signal.aborted) this.#move('start')
+    }
     while (!signal.aborted) {
       const card = await this.#runOnce(signal)
       if (signal.aborted || !card) return

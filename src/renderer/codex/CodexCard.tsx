@@ -1,11 +1,12 @@
 import type { ReactNode } from 'react'
-import { matchingFinding } from '../../shared/matching-finding.ts'
+import { comesBeforeNotice, matchingFinding } from '../../shared/matching-finding.ts'
 import type { CodexCard } from '../../shared/codex-panes.ts'
 import type { PaneView } from '../../shared/panes.ts'
 import { CHECK_WORDS } from '../../shared/words/checks.ts'
+import { failureNotice } from '../../shared/words/failure-notices.ts'
 import { countdown } from '../../shared/words/figures.ts'
 import { noStandByText } from '../../shared/words/index-notices.ts'
-import type { Notice } from '../../shared/words/notice.ts'
+import { ACTION_LABELS, type Notice, SAFE } from '../../shared/words/notice.ts'
 import { PANE_WORDS } from '../../shared/words/panes.ts'
 import { CANNOT_RESUME, STAND_BY } from '../../shared/words/stand-by.ts'
 import { act } from '../bridge.ts'
@@ -34,6 +35,8 @@ export function CodexCardView({ pane, card }: { pane: PaneView; card: CodexCard 
       return <NoticeBox {...look} headline={PANE_WORDS.checkingHome} advice="" />
     case 'failed':
       return <FailedStart pane={pane} {...card} />
+    case 'stopped-for-remedy':
+      return <StoppedForRemedy pane={pane} {...card} />
     case 'home-removed':
       return <HomeRemoved pane={pane} {...card} />
   }
@@ -47,6 +50,7 @@ function Waiting({ pane: { id: paneId, spec }, homeId, index, resumes, refusal }
   const remark = ({ tone }: Notice): string =>
     [
       tone === 'info' && (resumes ? PANE_WORDS.resumesWhenDone : PANE_WORDS.startsWhenDone),
+      finding?.kind === 'codex-broken' && finding.advice.replace(SAFE, '').trim(),
       wantsStandBy && pinnedBy && noStandByText(pinnedBy),
       refusal,
     ]
@@ -58,30 +62,52 @@ function Waiting({ pane: { id: paneId, spec }, homeId, index, resumes, refusal }
   const picks = !resumes && spec.kind === 'agent' && spec.options.start === 'pick'
   const look = failure ? undefined : 'primary'
   const offersResume = resumes && refusal !== CANNOT_RESUME.otherBranch
-  return (
-    <div className="card-column stack">
-      <IndexNotice form="card" index={index} remark={remark}>
-        {wantsStandBy && !pinnedBy && (
-          <>
-            {offersResume && (
-              <Button look={look} data-testid="resume-now" title={STAND_BY.differences} onClick={goOn}>
-                {PANE_WORDS.resumeNow}
-              </Button>
-            )}
-            <Button
-              look={offersResume ? undefined : look}
-              data-testid="start-now"
-              title={STAND_BY.differences}
-              onClick={startNew}
-            >
-              {picks ? STAND_BY.pick : STAND_BY.start}
+  const waysOn = (
+    <>
+      {wantsStandBy && !pinnedBy && (
+        <>
+          {offersResume && (
+            <Button look={look} data-testid="resume-now" title={STAND_BY.differences} onClick={goOn}>
+              {PANE_WORDS.resumeNow}
             </Button>
-          </>
-        )}
-        <Button onClick={() => runCommand('new-shell')}>Open a shell</Button>
+          )}
+          <Button
+            look={offersResume ? undefined : look}
+            data-testid="start-now"
+            title={STAND_BY.differences}
+            onClick={startNew}
+          >
+            {picks ? STAND_BY.pick : STAND_BY.start}
+          </Button>
+        </>
+      )}
+      <Button onClick={() => runCommand('new-shell')}>Open a shell</Button>
+    </>
+  )
+  if (!check || !failure || !finding || !comesBeforeNotice(finding, failure.kind)) {
+    return (
+      <IndexNotice form="card" index={index} remark={remark}>
+        {waysOn}
       </IndexNotice>
-      {check && finding && <FindingNotice form="aside" check={check} finding={finding} />}
-    </div>
+    )
+  }
+  const action = failureNotice(failure).actions.includes('start-anyway') ? 'start-anyway' : 'retry'
+  return (
+    <FindingNotice form="card" check={check} finding={finding} remark={refusal ?? undefined} output={failure.detail}>
+      <Button onClick={() => act('index.act', { key: index.key, action })}>{ACTION_LABELS[action]}</Button>
+      {waysOn}
+    </FindingNotice>
+  )
+}
+
+function StoppedForRemedy({ pane: { id: paneId }, finding: name }: Props<'stopped-for-remedy'>): ReactNode {
+  const check = useCheck(name.key)
+  const finding = check?.findings?.find(({ id }) => id === name.findingId)
+  if (!check || !finding) return null
+  return (
+    <FindingNotice form="card" check={check} finding={finding} remark={CHECK_WORDS.paneIsStopped}>
+      <Button onClick={() => endPanes('restart', [paneId])}>Start it now</Button>
+    </FindingNotice>
   )
 }
 

@@ -10,6 +10,7 @@ import { NoticeBox, type NoticeLook } from '../notices/NoticeBox.tsx'
 import { workspaceInView } from '../panes/open-pane.ts'
 import { closeDialog, showToast } from '../store.ts'
 import { Button } from '../ui/Button.tsx'
+import { StopHolders, useStoppablePanes } from './StopHolders.tsx'
 
 const TONES: Record<Severity, Notice['tone']> = { error: 'error', warning: 'warning', info: 'info' }
 
@@ -74,7 +75,10 @@ function RemedyButtons({ check, finding }: Pick<Props, 'check' | 'finding'>): Re
   const copy = (text: string) => () =>
     void call('app.copy', { text }).then(() => showToast('Command copied.'), showError)
   const busy = check.activity !== null && check.activity.step !== 'checking'
+  const inTheWay = useStoppablePanes(finding)
 
+  // The command has to wait for them, so it has no button until then.
+  if (inTheWay.length > 0) return <StopHolders name={name} panes={inTheWay} />
   if (remedy.kind === 'ask-first' && asking) {
     return (
       <>

@@ -14,11 +14,11 @@ const ICONS: Record<Notice['tone'], LucideIcon> = {
   error: CircleAlert,
 }
 
-const TEST_IDS = { card: 'pane-notice', banner: 'pane-notice', aside: 'pane-finding', plain: undefined }
+const TEST_IDS = { card: 'pane-notice', banner: 'pane-notice', plain: undefined }
 
 export interface NoticeLook {
-  /** A card stands in for a terminal, an aside goes with a card, a banner lies above a terminal, and `plain` is for a dialog. */
-  form: 'card' | 'aside' | 'banner' | 'plain'
+  /** A card stands in for a terminal, a banner lies above a terminal, and `plain` is for a dialog. */
+  form: 'card' | 'banner' | 'plain'
   onDismiss?: () => void
 }
 

@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react'
+import { mostUrgentBanner } from '../../shared/most-urgent-banner.ts'
 import type { Banner, PaneView } from '../../shared/panes.ts'
 import { AGENT_WORDS } from '../../shared/words/agents.ts'
 import { exitText, PANE_WORDS } from '../../shared/words/panes.ts'
@@ -8,10 +9,11 @@ import { endPanes } from '../panes/end-panes.ts'
 import { Button } from '../ui/Button.tsx'
 import { NoticeBox } from './NoticeBox.tsx'
 
-/** The notices above a terminal that is in use. */
+/** The notice above a terminal that is in use. */
 export function PaneBanners({ pane }: { pane: PaneView }): ReactNode {
   if (!['running', 'ending', 'exited'].includes(pane.phase.kind) && pane.spec.kind !== 'set-up') return null
-  return pane.banners.map((banner) => <BannerView key={banner.kind} pane={pane} banner={banner} />)
+  const banner = mostUrgentBanner(pane.banners)
+  return banner && <BannerView key={banner.kind} pane={pane} banner={banner} />
 }
 
 function BannerView({ pane, banner }: { pane: PaneView; banner: Banner }): ReactNode {

@@ -1,5 +1,6 @@
 import * as z from 'zod'
-import { id, path, windowCall } from './fields.ts'
+import type { WorkAtStake } from '../panes.ts'
+import { agreed, id, path, windowCall } from './fields.ts'
 
 const finding = z.strictObject({ key: id, findingId: path })
 
@@ -11,5 +12,10 @@ export const findingCalls = {
   'finding.remedy': windowCall(finding),
   /** Opens a shell with the finding's command typed, and does not press Enter. */
   'finding.type-command': windowCall(opensPane),
+  /**
+   * Stops Codex panes until the finding has gone, unless that would interrupt work that is not `agreed`. Then it gives
+   * all that it would.
+   */
+  'finding.stop-panes': windowCall(finding.extend({ paneIds: z.array(id), agreed }), z.custom<WorkAtStake[]>()),
   'finding.resume': windowCall(opensPane.extend({ homeId: id, conversationId: id })),
 }

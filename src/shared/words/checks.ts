@@ -13,6 +13,9 @@ export const CHECK_WORDS = {
   cannotBeTyped: 'This command holds a control character, so it cannot be typed safely. Copy it instead.',
   mendedAlready: 'That has been mended already.',
   startsWhenMended: 'This pane starts again once that is mended.',
+  stopPanes: (panes: number) => (panes === 1 ? 'Stop that pane for now' : `Stop those ${panes} panes for now`),
+  stopPanesHint: 'Each starts again in its conversation once this is mended.',
+  paneIsStopped: 'This pane is stopped, and goes on in its conversation once that is mended.',
 }
 
 export function checkedText({ findings, checkedAt }: CheckView, now: number): string {

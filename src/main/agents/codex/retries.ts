@@ -1,6 +1,5 @@
 import { once } from 'node:events'
 import { setTimeout as sleep } from 'node:timers/promises'
-import type { FindingName } from '../../../shared/homes.ts'
 import type { Card } from '../../../shared/panes.ts'
 import { isTransient } from '../../../shared/start-failures.ts'
 import { untilPathsChange } from '../../codex/path-changes.ts'
@@ -37,7 +36,7 @@ export class Retries {
 
   /** True once that time has come, or the cause has gone. False at once if Tender cannot tell when it has. */
   async until(card: Card, signal: AbortSignal): Promise<boolean> {
-    const { homes } = this.#services
+    const { homes, checks } = this.#services
     if (card.kind === 'home-removed') {
       while (!homes.has(card.homeId)) await once(homes, 'change', { signal })
     } else if (card.kind !== 'failed') {
@@ -49,10 +48,10 @@ export class Retries {
       // An index that is set aside, or a config that names another, is seen sooner than by the next check.
       await firstOf(signal, (either) => [
         untilPathsChange(this.#host, card.failure.paths, either),
-        ...(card.finding ? [this.#untilMended(card.finding, either)] : []),
+        ...(card.finding ? [checks.untilGone(card.finding, either)] : []),
       ])
     } else if (card.finding) {
-      await this.#untilMended(card.finding, signal)
+      await checks.untilGone(card.finding, signal)
     } else if (card.failure.kind === 'home-missing') {
       await firstOf(signal, (either) => [
         untilPathsChange(this.#host, card.failure.paths, either),
@@ -64,11 +63,6 @@ export class Retries {
       return false
     }
     return true
-  }
-
-  async #untilMended(finding: FindingName, signal: AbortSignal): Promise<void> {
-    const { checks } = this.#services
-    while (checks.find(finding)) await once(checks, 'change', { signal })
   }
 }
 

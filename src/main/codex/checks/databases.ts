@@ -4,7 +4,6 @@ import { type Database, databaseOf } from '../databases.ts'
 import type { Home } from '../home.ts'
 import { sizeOf } from './file-looks.ts'
 import { type Look, setAside } from './look.ts'
-import { holdersOf } from './open-files.ts'
 
 /** A log of some tens of megabytes is usual. */
 const LARGE_LOG_BYTES = 1e9
@@ -35,6 +34,6 @@ export async function checkLogSize(look: Look): Promise<Finding[]> {
   const log = await largeLogIn(look.home)
   if (log === null) return []
   const { path, bytes, isJournal } = log
-  if (isJournal) return [largeLogJournal(path, bytes, await holdersOf(look.home.host, path))]
+  if (isJournal) return [largeLogJournal(path, bytes, await look.holdersOf(path))]
   return [largeLog(path, bytes, await setAside(look, [path]))]
 }

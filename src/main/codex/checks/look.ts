@@ -1,8 +1,8 @@
 import { stat } from 'node:fs/promises'
+import type { FileHolder } from '../../../shared/findings.ts'
 import type { SetAside } from '../../../shared/words/findings.ts'
 import type { Result } from '../../process/run-child.ts'
 import type { Home } from '../home.ts'
-import { holdersOf } from './open-files.ts'
 import type { Settings } from './settings.ts'
 import { setAsideCommand, type ShellSyntax } from './user-commands.ts'
 
@@ -25,10 +25,12 @@ export interface Look {
   generation: Generation
   /** Null in a cheap check, and where Codex does not start. */
   codex: WorkingCodex | null
+  /** Who has a file of the home's host open. */
+  holdersOf(path: string): Promise<FileHolder[]>
 }
 
 /** The command that moves `files`, which share a folder, into `db-backups`, and who has the first one open. */
-export async function setAside({ home, syntax }: Look, files: string[]): Promise<SetAside> {
+export async function setAside({ home, syntax, holdersOf }: Look, files: string[]): Promise<SetAside> {
   const { host } = home
   const [first = ''] = files
   // The file's own date names the folder, so that the command is the same from check to check.
@@ -36,5 +38,5 @@ export async function setAside({ home, syntax }: Look, files: string[]): Promise
   const name = `${host.path.parse(first).name}-${mtime.toISOString().replace(/[-:.]/g, '')}`
   const folder = host.path.dirname(first) === home.logFolder ? home.logFolder : home.sqliteHome
   const backup = host.path.join(folder, 'db-backups', name)
-  return { command: setAsideCommand(files, backup, syntax, host.path), holders: await holdersOf(host, first) }
+  return { command: setAsideCommand(files, backup, syntax, host.path), file: first, holders: await holdersOf(first) }
 }

@@ -1,5 +1,4 @@
-import type { FileHolder } from '../../../shared/findings.ts'
-import type { Host } from '../../hosts/host.ts'
+import type { Host, ProcessEntry } from '../../hosts/host.ts'
 import { processTableOf } from '../../process/process-table.ts'
 
 /** Both print the fields `pPID`, `aACCESS` and `nPATH`, and fail over any process that ends or that they may not see. */
@@ -27,9 +26,9 @@ export async function openFilesOn(host: Host, { forWriting = false } = {}): Prom
   return open
 }
 
-export async function holdersOf(host: Host, path: string): Promise<FileHolder[]> {
+export async function processesHolding(host: Host, path: string): Promise<ProcessEntry[]> {
   const pids = (await openFilesOn(host)).get(await host.realPath(path))
   if (!pids) return []
   const processes = await processTableOf(host).processes()
-  return processes.filter(({ pid }) => pids.has(pid)).map(({ pid, name }) => ({ pid, name }))
+  return processes.filter(({ pid }) => pids.has(pid))
 }

@@ -1,6 +1,12 @@
 import pLimit from 'p-limit'
 import { messageOf } from '../../../shared/errors.ts'
-import { type Finding, needsAttention, type RepairProgress } from '../../../shared/findings.ts'
+import {
+  type FileHolder,
+  type Finding,
+  needsAttention,
+  panesInTheWay,
+  type RepairProgress,
+} from '../../../shared/findings.ts'
 import type { CheckView } from '../../../shared/homes.ts'
 import { mendText } from '../../../shared/words/checks.ts'
 import { wordsOf } from '../../../shared/words/labels.ts'
@@ -13,6 +19,7 @@ import { applyRemedy } from '../repair/apply-remedy.ts'
 import { checkHome } from '../repair/check-home.ts'
 import { homeFingerprint } from '../repair/home-fingerprint.ts'
 import { mendHome, type MendOptions } from '../repair/mend-home.ts'
+import { namedHolders, type NameOfPane } from '../repair/named-holders.ts'
 
 /** A check reads every database and starts Codex, and a home that is in use changes all the time. */
 const RECHECK_MS = 180_000
@@ -23,6 +30,7 @@ export interface CheckOptions {
   signal: AbortSignal
   /** The shell for which a command on this home is quoted. */
   shellFor(home: Home): string
+  nameOfPane: NameOfPane
   changed(): void
   /** Tells the user of something that was done without their asking, or that could not be done. */
   tell(tone: 'info' | 'warning', text: string): void
@@ -105,6 +113,20 @@ export class HomeCheck {
     return this.#runRepair((options) => applyRemedy(this.#options.recovery, this.home, finding, options))
   }
 
+  /** Checks again if a remedy moves a file, since panes may have opened it or let go of it since the last check. */
+  refreshHolders(): void {
+    if (this.#findings?.some(({ remedy }) => remedy.kind === 'command' && remedy.file)) void this.check()
+  }
+
+  /** The panes that have the file of a finding's command open now, and that the finding does not name. */
+  async newPanesInTheWay(finding: Finding): Promise<FileHolder[]> {
+    const { recovery, nameOfPane } = this.#options
+    const { remedy } = finding
+    if (remedy.kind !== 'command' || !remedy.file) return []
+    const holders = await namedHolders(recovery.run, this.home.host, remedy.file, nameOfPane)
+    return holders.filter(({ pane }) => pane && !panesInTheWay(finding).includes(pane.id))
+  }
+
   /** Stops watching the files of its findings. */
   dispose(): void {
     this.#isDisposed = true
@@ -113,7 +135,7 @@ export class HomeCheck {
 
   /** Repairs take turns. Each gives the findings that are left. */
   #runRepair(repair: (options: MendOptions) => Promise<Finding[]>): Promise<void> {
-    const { signal, changed, tell, shellFor } = this.#options
+    const { signal, changed, tell, shellFor, nameOfPane } = this.#options
     const onProgress = (progress: RepairProgress | null): void => {
       this.#repair = progress
       changed()
@@ -121,7 +143,7 @@ export class HomeCheck {
     return this.#inTurn(async () => {
       onProgress({ step: 'checking' })
       try {
-        await this.#accept(await repair({ signal, onProgress, shell: shellFor(this.home) }))
+        await this.#accept(await repair({ signal, onProgress, nameOfPane, shell: shellFor(this.home) }))
       } catch (error) {
         if (!signal.aborted) tell('warning', `Tender could not mend ${this.home.path}. ${messageOf(error)}`)
       }
@@ -131,14 +153,14 @@ export class HomeCheck {
 
   /** Never rejects. */
   async #checkNow(): Promise<Finding[]> {
-    const { recovery, signal, shellFor } = this.#options
+    const { recovery, signal, shellFor, nameOfPane } = this.#options
     const { home } = this
     const before = this.#checked
     try {
       // First, since a finding may have the user set the index aside.
       await copyLabels(recovery.run, home)
       const fingerprint = await homeFingerprint(home)
-      const findings = await checkHome(recovery, home, { depth: 'full', shell: shellFor(home), signal })
+      const findings = await checkHome(recovery, home, { depth: 'full', shell: shellFor(home), nameOfPane, signal })
       // A repair that has ended meanwhile knows better.
       if (this.#checked === before) await this.#accept(findings, fingerprint)
     } catch (error) {
@@ -183,7 +205,7 @@ export class HomeCheck {
     this.#watch.abort()
     const paths = findings
       .filter((finding) => needsAttention(finding) && !finding.fixable)
-      .flatMap(({ paths }) => paths)
+      .flatMap(({ paths, remedy }) => (remedy.kind === 'command' && remedy.file ? [...paths, remedy.file] : paths))
     // Reading a distro would keep it awake.
     if (this.#isDisposed || paths.length === 0 || this.home.host.id !== 'local') return
     this.#watch = new AbortController()

@@ -1,4 +1,4 @@
-import { EventEmitter } from 'node:events'
+import { EventEmitter, once } from 'node:events'
 import type { Finding } from '../../../shared/findings.ts'
 import type { CheckView, FindingName } from '../../../shared/homes.ts'
 import type { Home } from '../../codex/home.ts'
@@ -35,6 +35,10 @@ export class HomeChecks extends EventEmitter<{ change: [] }> {
     const check = this.#checks.get(key)
     const finding = check?.view.findings?.find(({ id }) => id === findingId)
     return check && finding ? { check, finding } : null
+  }
+
+  async untilGone(name: FindingName, signal: AbortSignal): Promise<void> {
+    while (this.find(name)) await once(this, 'change', { signal })
   }
 
   dispose(key: string): void {

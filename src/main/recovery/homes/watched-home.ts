@@ -126,6 +126,7 @@ export class WatchedHome {
   async refreshDetails(): Promise<void> {
     const home = (await this.#relocate())?.home
     if (!home?.exists) return
+    this.#checks.of(home).refreshHolders()
     if (!isPending(this.#view.account))
       void this.#call(
         (options) => readAccount(this.#recovery, home, options),

@@ -13,11 +13,11 @@ export async function applyRemedy(
   recovery: Recovery,
   home: Home,
   finding: Pick<Finding, 'id'>,
-  { signal, shell, onProgress }: MendOptions = {},
+  { signal, shell, nameOfPane, onProgress }: MendOptions = {},
 ): Promise<Finding[]> {
   const check = (): Promise<Finding[]> => {
     onProgress?.({ step: 'checking' })
-    return checkHome(recovery, home, { depth: 'full', shell, signal })
+    return checkHome(recovery, home, { depth: 'full', shell, nameOfPane, signal })
   }
   const findings = await check()
   const remedy = findings.find(({ id }) => id === finding.id)?.remedy

@@ -21,6 +21,7 @@ import type { Home } from '../../codex/home.ts'
 import { inspectPastLock } from '../../codex/passing-locks.ts'
 import type { Recovery } from '../recovery.ts'
 import { copiedFrom, copiedHomeFinding } from './copied-home.ts'
+import { namedHolders, type NameOfPane } from './named-holders.ts'
 import { standByConversations } from './stand-by-conversations.ts'
 
 export interface CheckOptions {
@@ -33,6 +34,7 @@ export interface CheckOptions {
   asksCodex?: boolean
   /** The shell that commands are quoted for, by name or path. By default the user's own, on the home's host. */
   shell?: string
+  nameOfPane?: NameOfPane
   signal?: AbortSignal
 }
 
@@ -56,7 +58,8 @@ export async function checkHome(recovery: Recovery, home: Home, options: CheckOp
     codex?.generation ?? generationOfIndex(home),
   ])
   const syntax = syntaxOf(options.shell ?? host.defaultShell(home.env).file, host.path)
-  const look: Look = { home, settings, syntax, generation, codex }
+  const holdersOf: Look['holdersOf'] = (path) => namedHolders(recovery.run, host, path, options.nameOfPane)
+  const look: Look = { home, settings, syntax, generation, codex, holdersOf }
 
   const checkIndex = async (): Promise<void> => {
     for (const database of await databasesToCheck(home, verdict, depth))

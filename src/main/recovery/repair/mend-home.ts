@@ -7,7 +7,7 @@ import { leastSpace } from '../../codex/checks/disk-space.ts'
 import { previewWork } from '../../codex/checks/hidden-conversations.ts'
 import type { HistorySurvey } from '../../codex/checks/history-survey.ts'
 import type { Generation } from '../../codex/checks/look.ts'
-import { holdersOf } from '../../codex/checks/open-files.ts'
+import { processesHolding } from '../../codex/checks/open-files.ts'
 import type { Home } from '../../codex/home.ts'
 import { copyLabels } from '../labels/keep-labels.ts'
 import type { Recovery } from '../recovery.ts'
@@ -21,7 +21,7 @@ const CLEAN_RUNS = 8
 /** SQLite's journal grows to 4 MB before it is written back, so a write can fail with more free than it needs. */
 const SHORT_OF_SPACE_BYTES = 10e6
 
-export type MendOptions = RepairOptions & Pick<CheckOptions, 'shell' | 'asksCodex'>
+export type MendOptions = RepairOptions & Pick<CheckOptions, 'shell' | 'asksCodex' | 'nameOfPane'>
 
 /** What the automatic remedies have to do, as the ids of conversations, or the path of the log. */
 type Work = Map<FindingKind, string[]>
@@ -31,13 +31,13 @@ type Work = Map<FindingKind, string[]>
  * run does what a fresh look shows, and so finishes one that was killed. A remedy that fails is in the report.
  */
 export async function mendHome(recovery: Recovery, home: Home, options: MendOptions = {}): Promise<MendReport> {
-  const { signal, shell, asksCodex, onProgress } = options
+  const { signal, shell, asksCodex, nameOfPane, onProgress } = options
   const isReady = await waitForIndex(recovery, home, options)
   // Once a row is back without its name, nothing tells that from a name which the user has taken off.
   await copyLabels(recovery.run, home)
   const check = (): Promise<MendReport['findings']> => {
     onProgress?.({ step: 'checking' })
-    return checkHome(recovery, home, { depth: 'full', shell, asksCodex, signal })
+    return checkHome(recovery, home, { depth: 'full', shell, asksCodex, nameOfPane, signal })
   }
   const findings = await check()
   const report: MendReport = { mended: [], failed: [], deferred: 0, findings }
@@ -102,7 +102,7 @@ async function workIn(home: Home, generation: Generation, survey: HistorySurvey)
 
 async function journalToEmpty(home: Home): Promise<string[]> {
   const log = await largeLogIn(home)
-  return log?.isJournal && (await holdersOf(home.host, log.path)).length === 0 ? [log.path] : []
+  return log?.isJournal && (await processesHolding(home.host, log.path)).length === 0 ? [log.path] : []
 }
 
 async function causeOf(home: Home, words = 'Codex gave no reason.'): Promise<string> {

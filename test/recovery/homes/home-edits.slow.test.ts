@@ -37,7 +37,6 @@ test.each(isPosix ? codexVersions : [oldCodex])(
     if (codex === currentCodex) {
       const finding = await until(() => pane.view.phase.finding)
       await runAsUser(work, app.checks.find(finding).finding.command)
-      await app.call('home.check', { homeId })
     }
     await shows(pane, STUB_ANSWER)
     expect(pane.saved.resume).toBe(before.saved.resume)
