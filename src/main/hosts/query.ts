@@ -1,6 +1,8 @@
 import { execFile } from 'node:child_process'
 import { basename } from 'node:path'
 import type { Environment } from './host.ts'
+import { systemText } from './system-text.ts'
+import { wslFailureText } from './wsl/wsl-output.ts'
 
 /** PowerShell on a cold disk, or a distro that has to boot first, takes several seconds. */
 export const QUERY_TIMEOUT_MS = 20_000
@@ -30,14 +32,9 @@ export function query(file: string, args: string[], options: QueryOptions): Prom
     execFile(file, args, { ...limits, env, encoding: 'buffer', windowsHide: true }, (error, stdout, stderr) => {
       if (!error || error.code === emptyStatus) return resolve(stdout)
       if (error.killed) return reject(new Error(`${basename(file)} did not answer within ${timeout / 1000} s`))
-      // wsl.exe explains itself on its standard output. That of others may hold secrets, as a listing by ps does.
-      const words = systemText(stderr.length === 0 && file.endsWith('wsl.exe') ? stdout : stderr).trim()
+      // The standard output may hold secrets, as a listing by ps does.
+      const words = (file.endsWith('wsl.exe') ? wslFailureText(stdout, stderr, error.code) : systemText(stderr)).trim()
       reject(new Error(`${basename(file)} failed: ${words || (error.signal ?? error.code)}`))
     }).stdin?.end()
   })
-}
-
-/** Windows programs may write UTF-16, in which every line has a zero byte, and may lead with a byte order mark. */
-export function systemText(bytes: Buffer): string {
-  return new TextDecoder(bytes.includes(0) ? 'utf-16le' : 'utf-8').decode(bytes)
 }

@@ -2,6 +2,7 @@ import { once } from 'node:events'
 import type { Readable } from 'node:stream'
 import { setImmediate, setTimeout as sleep } from 'node:timers/promises'
 import type { Exit } from '../../shared/processes.ts'
+import { wslFailureText } from '../hosts/wsl/wsl-output.ts'
 import type { Children, ChildSpec } from './children.ts'
 import { withPipes } from './spawners.ts'
 
@@ -66,11 +67,13 @@ export async function runChild(
     throw new TooMuchOutputError(
       `${spec.label} printed more than ${outputLimitBytes / 2 ** 20} MiB, which is more than Tender reads.`,
     )
-  return { ...exit, stdout, stderr, timedOut }
+  const hasFailedInWsl = exit.code !== 0 && spec.host.id !== 'local'
+  const words = hasFailedInWsl ? wslFailureText(stdout, stderr, exit.code) : String(stderr)
+  return { ...exit, stdout: String(stdout), stderr: words, timedOut }
 }
 
-/** Gathers a stream's text. The function that it returns gives null if there was too much. */
-function collect(stream: Readable | null, limitBytes: number): () => Promise<string | null> {
+/** Gathers a stream's bytes. The function that it returns gives null if there was too much. */
+function collect(stream: Readable | null, limitBytes: number): () => Promise<Buffer | null> {
   const chunks: Buffer[] = []
   let size = 0
   stream?.on('data', (chunk: Buffer) => {
@@ -79,18 +82,18 @@ function collect(stream: Readable | null, limitBytes: number): () => Promise<str
   })
   return async () => {
     await drain(stream)
-    return size > limitBytes ? null : Buffer.concat(chunks).toString()
+    return size > limitBytes ? null : Buffer.concat(chunks)
   }
 }
 
 /** Hands a stream's text on as it comes. The function that it returns gives the end of it. */
-function passOn(stream: Readable | null, onText: (text: string) => void): () => Promise<string> {
+function passOn(stream: Readable | null, onText: (text: string) => void): () => Promise<Buffer> {
   let tail = ''
   stream?.setEncoding('utf8').on('data', (text: string) => {
     tail = (tail + text).slice(-TAIL_LENGTH)
     onText(text)
   })
-  return () => drain(stream).then(() => tail)
+  return () => drain(stream).then(() => Buffer.from(tail))
 }
 
 async function drain(stream: Readable | null): Promise<void> {

@@ -1,5 +1,5 @@
 import { once } from 'node:events'
-import { writeFileSync } from 'node:fs'
+import { readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { spawn } from 'node-pty'
 import { describe, expect, test, vi } from 'vitest'
@@ -36,6 +36,34 @@ describe.runIf(hasStandIns)('A WSL host', () => {
   test("is unknown, in wsl.exe's words, once its distro has been removed", async () => {
     const probe = await wsl().hosts.get('wsl:gone').probe(1)
     expect(probe).toEqual({ kind: 'unknown', cause: expect.stringContaining('WSL_E_DISTRO_NOT_FOUND') })
+  })
+
+  describe.each(['UTF-8', 'UTF-16LE'])('whose wsl.exe warns in %s', (encoding) => {
+    const say = (text) => `printf '%s\\r\\n' "${text}" | iconv -f UTF-8 -t ${encoding}`
+    function warningFirst(then) {
+      const standIn = wsl()
+      const own = join(standIn.root, 'System32', 'wsl.exe')
+      const plain = install(standIn.root, 'plain', readFileSync(own, 'utf8'))
+      const ofInit = "printf '%s\\n' '<3>WSL (9) ERROR: UtilTranslatePathList:2671: Failed to translate Z:\\bin' >&2"
+      standIn.sabotage(`${say("wsl: Failed to translate 'Y:/工具'")} >&2; ${ofInit}; ${then ?? `exec '${plain}' "$@"`}`)
+      return standIn
+    }
+
+    test('gives its own failure as the cause', async () => {
+      const words = 'Schwerwiegender Fehler für Ubuntu. Fehlercode: Wsl/Service/E_UNEXPECTED'
+      const { host } = warningFirst(`${say(words)}; exit 255`)
+      await expect(host.exec('/bin/true', [])).rejects.toThrow(new Error(`wsl.exe failed: ${words}`))
+    })
+
+    test("gives a program's failure as the cause, and never its output", async () => {
+      const { host, hosts } = warningFirst()
+      const args = (script) => ['-c', `printf 'TOKEN=secret\\0'; ${script}`]
+      const failure = (script) => host.exec('/bin/sh', args(script)).catch(({ message }) => message)
+      expect(await failure('echo größe >&2; exit 1')).toBe('wsl.exe failed: größe')
+      expect(await failure('exit 3')).toBe('wsl.exe failed: 3')
+      const command = { file: '/bin/sh', args: args('echo größe >&2; exit 1'), cwd: '/', env: {} }
+      expect((await runChild(await childrenOn(hosts), { ...spec, host, command }, 60_000)).stderr).toBe('größe\n')
+    })
   })
 
   test('does not judge a PID of Windows', async () => {

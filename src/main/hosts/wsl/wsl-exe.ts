@@ -1,7 +1,8 @@
 import { join } from 'node:path'
 import type { Command, Environment } from '../host.ts'
 import { ownEnvironment } from '../own-environment.ts'
-import { query, QUERY_TIMEOUT_MS, type System, systemText } from '../query.ts'
+import { query, QUERY_TIMEOUT_MS, type System } from '../query.ts'
+import { systemText } from '../system-text.ts'
 
 /** Distros that other programs keep for themselves, and that have no shell for a person. */
 const INTERNAL = /^(docker|rancher)-desktop/
