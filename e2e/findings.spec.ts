@@ -1,4 +1,4 @@
-import { existsSync, globSync, readFileSync, renameSync, writeFileSync } from 'node:fs'
+import { existsSync, globSync, mkdirSync, readFileSync, renameSync, truncateSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import Database from 'better-sqlite3'
 import { connect } from '../test/recovery/stand-by/fixtures/codex-client.ts'
@@ -173,6 +173,28 @@ test(
     await working.shows(/Think hard[^]*stub default/)
   },
 )
+
+test('abandoned clones are named, and go when the user runs the command', SLOW, async () => {
+  const home = await readyHome({ name: "Zoë's home" })
+  const clone = join(home.path, '.tmp', 'marketplaces', '.staging', 'marketplace-upgrade-a')
+  mkdirSync(clone, { recursive: true })
+  writeFileSync(join(clone, 'pack'), '')
+  truncateSync(join(clone, 'pack'), 3e9)
+  const app = await launchApp(tenderEnv(home), home.project)
+  await expect(status(app)).toHaveAttribute('data-findings', 'bulk')
+  await status(app).click()
+  await expect(finding(app, 'bulk')).toContainText('GB of clones')
+  await checkScreen(app, 'bulk')
+
+  const shell = await app.newPane(() =>
+    finding(app, 'bulk').getByRole('button', { name: 'Type it in a shell' }).click(),
+  )
+  await shell.shows('rm -rf')
+  expect(existsSync(clone)).toBe(true)
+  await app.page.keyboard.press('Enter')
+  await expect(status(app)).toHaveText('Codex: ready')
+  expect(existsSync(clone)).toBe(false)
+})
 
 test('restored panes do not start on damage, and a rebuild loses no name or pin', SLOW, async () => {
   const home = await readyHome({ conversations: 650 })

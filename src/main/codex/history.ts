@@ -49,18 +49,6 @@ export function idsInName(path: string): string[] {
   return path.slice(path.lastIndexOf('/') + 1).match(UUID) ?? []
 }
 
-/** The entries of a folder that take the most room, with all that is below them. No link is followed. */
-export function largestIn(root: string, limit = 3): HistoryFile[] {
-  const bytesBelow = (path: string, entry: Dirent): number =>
-    entry.isDirectory()
-      ? entriesOf(path).reduce((total, child) => total + bytesBelow(`${path}/${child.name}`, child), 0)
-      : sizeOf(path)
-  return entriesOf(root)
-    .map((entry) => ({ path: entry.name, bytes: bytesBelow(`${root}/${entry.name}`, entry) }))
-    .sort((a, b) => b.bytes - a.bytes)
-    .slice(0, limit)
-}
-
 export function progressAt(files: HistoryFile[], watermark: string | null): Progress {
   const progress = { filesDone: 0, filesTotal: files.length, bytesDone: 0, bytesTotal: 0 }
   for (const { path, bytes } of files) {

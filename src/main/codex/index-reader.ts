@@ -1,6 +1,7 @@
 import type { Progress, Verdict } from '../../shared/index-status.ts'
 import type { Comparison } from './checks/compare-history.ts'
 import type { FileFacts, HistoryFaults } from './checks/conversation-files.ts'
+import type { Limits, Size } from './checks/folder-sizes.ts'
 import type { HistoryFile } from './history.ts'
 import type { Row } from './read-only-database.ts'
 
@@ -8,7 +9,7 @@ import type { Row } from './read-only-database.ts'
 export interface FileReader {
   examineFiles(home: string, files: string[]): Promise<FileFacts[]>
   findFileFaults(home: string): Promise<HistoryFaults>
-  largestIn(folder: string): Promise<HistoryFile[]>
+  measure(paths: string[], limits?: Limits): Promise<Size[]>
 }
 
 export type IndexReader = HostReader & FileReader

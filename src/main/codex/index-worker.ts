@@ -8,7 +8,8 @@ import { latestOf } from '../../shared/words/databases.ts'
 import { serveInThread } from '../process/worker-thread.ts'
 import { type Comparison, compareHistory, OFFSETS_QUERY, THREADS_QUERY } from './checks/compare-history.ts'
 import { examineFiles, findFileFaults } from './checks/conversation-files.ts'
-import { type HistoryFile, largestAfter, largestIn, listHistory, listWholeHistory, progressAt } from './history.ts'
+import { measure } from './checks/folder-sizes.ts'
+import { type HistoryFile, largestAfter, listHistory, listWholeHistory, progressAt } from './history.ts'
 import { readDatabase, type Row } from './read-only-database.ts'
 import { BACKFILL_QUERY, blamingFullDisk, ROWS_QUERY, verdictOfError, verdictOfRow } from './verdict.ts'
 
@@ -94,7 +95,7 @@ const operations = {
   compareHistory: compareWithIndex,
   examineFiles,
   findFileFaults,
-  largestIn,
+  measure,
   inspect,
   findDamage,
   query: (database: string, sql: string, ...values: (string | number)[]) =>

@@ -48,7 +48,7 @@ export function localIndexReader(files: WorkerFiles, { checksApart, progressAfte
     compareHistory: (...args) => pastLock(() => checks.call('compareHistory', ...args)),
     examineFiles: (home, names) => checks.call('examineFiles', home, names),
     findFileFaults: (home) => checks.call('findFileFaults', home),
-    largestIn: (folder) => checks.call('largestIn', folder),
+    measure: (paths, limits) => checks.call('measure', paths, limits),
     realPath,
     close: async () => void (await Promise.all([quick.close(), slow.close(), checks.close()])),
   }

@@ -1,8 +1,13 @@
-import { globSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs'
+import { globSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs'
 import path, { join } from 'node:path'
 import { describe, expect, it } from 'vitest'
 import which from 'which'
-import { codexCommandLine, setAsideCommand, syntaxOf } from '../../../src/main/codex/checks/user-commands.ts'
+import {
+  codexCommandLine,
+  deleteCommand,
+  setAsideCommand,
+  syntaxOf,
+} from '../../../src/main/codex/checks/user-commands.ts'
 import { run } from '../../support/child.ts'
 import { hermeticEnv } from '../../support/hermetic-env.ts'
 import { isPosix, legalName } from '../../support/systems.ts'
@@ -33,6 +38,13 @@ describe.each(isPosix ? ['sh', 'bash', 'zsh', 'fish', 'pwsh'] : ['pwsh'])('In %s
       'first',
       'second',
     ])
+  })
+
+  it.runIf(shell)('the command deletes the one folder, and not what its name would match as a pattern', async () => {
+    const root = tempFolder()
+    for (const name of [AWKWARD, `${AWKWARD} too`]) mkdirSync(join(root, name, '.git'), { recursive: true })
+    expect(await type(deleteCommand(join(root, AWKWARD), syntax))).toMatchObject({ code: 0, stderr: '' })
+    expect(readdirSync(root)).toEqual([`${AWKWARD} too`])
   })
 
   it.runIf(shell)("Codex is given the home's path as it is", async () => {

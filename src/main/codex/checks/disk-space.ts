@@ -1,4 +1,4 @@
-import { statfs } from 'node:fs/promises'
+import { readdir, statfs } from 'node:fs/promises'
 import type { Finding } from '../../../shared/findings.ts'
 import { fullDisk } from '../../../shared/words/findings-storage.ts'
 import type { Home } from '../home.ts'
@@ -7,6 +7,8 @@ import { FULL_DISK_BYTES } from '../verdict.ts'
 /** A disk is nearly full below both: a day of work can write this much. */
 const NEARLY_FULL_BYTES = 100e6
 const NEARLY_FULL_SHARE = 0.02
+
+const LARGEST_NAMED = 3
 
 export interface Space {
   folder: string
@@ -32,7 +34,9 @@ export async function checkDiskSpace(home: Home): Promise<Finding[]> {
   const space = await leastSpace(home)
   if (space === null || space.state === 'enough') return []
   const { host, reader } = home
-  const largest = await reader.largestIn(host.outsidePath(space.folder))
-  const entries = largest.map(({ path, bytes }) => ({ path: host.path.join(space.folder, path), bytes }))
-  return [fullDisk({ ...space, isFull: space.state === 'full' }, entries)]
+  const names = await readdir(host.outsidePath(space.folder)).catch(() => [])
+  const paths = names.map((name) => host.path.join(space.folder, name))
+  const sizes = await reader.measure(paths.map((path) => host.outsidePath(path)))
+  const entries = sizes.map((size, at) => ({ path: paths[at] ?? '', ...size })).sort((a, b) => b.bytes - a.bytes)
+  return [fullDisk({ ...space, isFull: space.state === 'full' }, entries.slice(0, LARGEST_NAMED))]
 }

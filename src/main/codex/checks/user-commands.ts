@@ -36,6 +36,12 @@ export function setAsideCommand(files: string[], backup: string, syntax: ShellSy
   return `if (New-Item -ItemType Directory -Path ${quoted(backup)}) { ${moves.join('; ')} }`
 }
 
+/** Deletes a file, or a folder with all that is in it. `path` is absolute, so it cannot be taken for an option. */
+export function deleteCommand(path: string, syntax: ShellSyntax): string {
+  const quoted = quote(path, syntax)
+  return syntax === 'powershell' ? `Remove-Item -LiteralPath ${quoted} -Recurse -Force` : `rm -rf ${quoted}`
+}
+
 export function codexCommandLine(home: string, executable: string, args: string[], syntax: ShellSyntax): string {
   const words = [executable, ...args].map((word) => quote(word, syntax)).join(' ')
   const value = quote(home, syntax)

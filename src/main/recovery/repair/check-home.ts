@@ -3,6 +3,7 @@ import { FINDING_KINDS, type Finding, SEVERITIES } from '../../../shared/finding
 import type { Verdict } from '../../../shared/index-status.ts'
 import { indexNotReady } from '../../../shared/words/findings-history.ts'
 import { brokenCodex, unchecked } from '../../../shared/words/findings-setup.ts'
+import { checkBulk } from '../../codex/checks/bulk.ts'
 import { generationOfIndex, tryCodex } from '../../codex/checks/codex-program.ts'
 import { checkConfig, checkSignIn } from '../../codex/checks/configuration.ts'
 import { checkDaemon } from '../../codex/checks/daemon.ts'
@@ -85,6 +86,7 @@ export async function checkHome(recovery: Recovery, home: Home, options: CheckOp
     attempt('the sign-in', () => checkSignIn(look)),
     attempt('the free space', () => checkDiskSpace(home)),
     attempt('the size of the log', () => checkLogSize(look)),
+    attempt('what takes up room', () => checkBulk(look)),
     attempt('the shared daemon', () => checkDaemon(look)),
   ])
   signal?.throwIfAborted()
