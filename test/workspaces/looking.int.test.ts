@@ -3,11 +3,13 @@ import { spawnSync } from 'node:child_process'
 import { appendFileSync, mkdirSync, readdirSync, rmSync, utimesSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { pathToFileURL } from 'node:url'
-import { expect, test } from 'vitest'
+import { expect, test, vi } from 'vitest'
+import { previewRemoval } from '../../src/main/workspaces/worktrees/removal.ts'
 import { testApp } from '../app/fixtures/test-app.ts'
 import { isPosix } from '../support/systems.ts'
 import { tempFolder } from '../support/temp-folder.ts'
 import { repository } from './fixtures/repository.ts'
+import { testWorktree } from './fixtures/test-worktree.ts'
 
 const hasLfs = spawnSync('git', ['lfs', 'version']).status === 0
 
@@ -199,4 +201,75 @@ test('a repository whose config puts its working tree elsewhere does not lead Te
   const app = await testApp({ folder: repo.path })
 
   expect(await app.changes.summaryOf(app.workspace.id)).toBe(null)
+})
+
+test('listing worktrees, the form for a new one and the preview of a removal run nothing either', async ({ skip }) => {
+  skip(!hasLfs, 'git-lfs is not installed')
+  const [repo, inner] = [repository(), repository()]
+  const { command, ran } = tripwires()
+  repo.git(repo.path, 'lfs', 'install', '--local')
+  commit(inner, { '.gitattributes': 'README filter=own\n' })
+  const attributes = '*.dat filter=lfs -text\n*.txt filter=plain\n'
+  commit(repo, {
+    '.gitattributes': attributes,
+    'edited.dat': 'a',
+    'touched.dat': 'b',
+    'edited.txt': 'c',
+    'hidden.txt': 'd',
+  })
+  const app = await testApp({ folder: repo.path })
+  await app.tender('worktree', 'new', 'gone')
+  expect(await app.tender('worktree', 'remove', 'gone')).toMatchObject({ code: 0 })
+  const path = (await app.tender('worktree', 'new', 'work')).stdout.trim()
+  repo.git(path, '-c', 'protocol.file.allow=always', 'submodule', 'add', inner.path, 'sub')
+  repo.git(path, 'commit', '-m', 'Submodule')
+  repo.git(path, 'update-index', '--assume-unchanged', 'hidden.txt')
+  repo.git(path, 'config', 'filter.plain.clean', command('filter'))
+  repo.git(path, 'config', 'core.fsmonitor', command('monitor'))
+  repo.git(join(path, 'sub'), 'config', 'filter.own.clean', command('submodule'))
+  for (const hook of ['post-index-change', 'reference-transaction'])
+    writeFileSync(join(repo.path, '.git/hooks', hook), `#!/bin/sh\n${command(hook)} </dev/null\n`, { mode: 0o755 })
+  write(path, { 'edited.dat': 'A', 'edited.txt': 'C', 'hidden.txt': 'D' })
+  for (const name of ['touched.dat', 'sub/README']) utimesSync(join(path, name), 1, 1)
+  const stored = () => readdirSync(join(repo.path, '.git/lfs'), { recursive: true })
+  const before = stored()
+  const workspace = app.workbench.arrangement.workspaces.find((one) => one.path === path)
+
+  expect(await app.tender('worktree', 'list')).toMatchObject({ code: 0 })
+  for (const folder of [path, join(path, 'sub')]) await app.call('worktree.choices', { where: { folder } })
+  const { preview, obstacles } = await previewRemoval(app.run, workspace, { env: repo.env })
+  await app.changes.summaryOf(app.workspace.id)
+  expect(await app.call('worktree.removed')).toHaveLength(1)
+  // The list deletes what has been kept long enough.
+  const later = vi.spyOn(Date, 'now').mockReturnValue(Date.now() + 31 * 86_400_000)
+  expect(await app.call('worktree.removed').finally(() => later.mockRestore())).toEqual([])
+
+  expect([ran(), obstacles]).toEqual([[], []])
+  expect(stored()).toEqual(before)
+  expect(preview.work.paths).toEqual(['edited.dat', 'edited.txt', 'hidden.txt'])
+})
+
+test("a preview that searches the history for a submodule's commit checks no signature", async () => {
+  const [{ run, workspace, env, git }, inner] = [await testWorktree(), repository()]
+  const { command, ran } = tripwires()
+  const { path } = workspace
+  git(path, '-c', 'protocol.file.allow=always', 'submodule', 'add', inner.path, 'sub')
+  const sub = join(path, 'sub')
+  git(sub, 'checkout', '--detach')
+  git(sub, 'commit', '--allow-empty', '-m', 'Only here')
+  git(path, 'commit', '-am', 'Point to it')
+  git(sub, 'checkout', 'main')
+  git(path, 'commit', '-am', 'Point away')
+  const folder = tempFolder()
+  const signature = '\ngpgsig -----BEGIN PGP SIGNATURE-----\n -----END PGP SIGNATURE-----\n\n'
+  write(folder, { signed: git(path, 'cat-file', 'commit', 'HEAD').replace('\n\n', signature) })
+  git(path, 'reset', '--soft', git(path, 'hash-object', '-w', '-t', 'commit', join(folder, 'signed')).trim())
+  writeFileSync(join(folder, 'gpg'), `#!/bin/sh\n${command('gpg')}\n`, { mode: 0o755 })
+  git(path, 'config', 'gpg.program', join(folder, 'gpg'))
+  git(path, 'config', 'log.showSignature', 'true')
+
+  const { obstacles } = await previewRemoval(run, workspace, { env })
+
+  expect(obstacles).toMatchObject([{ cause: expect.stringContaining('sub') }])
+  expect(ran()).toEqual([])
 })

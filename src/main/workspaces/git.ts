@@ -13,7 +13,7 @@ const REPOSITORY_VARIABLES = /^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|OBJECT_D
 
 /** The commands that only read. */
 const QUERY =
-  /^(status|rev-parse|rev-list|show-ref|check-ref-format|worktree list|ls-files|check-ignore|symbolic-ref|merge-base|for-each-ref|cat-file) /
+  /^(status|rev-parse|rev-list|show-ref|check-ref-format|worktree list|ls-files|check-ignore|symbolic-ref|merge-base|for-each-ref|cat-file|log) /
 
 /** The file system monitor is a daemon, which would stay behind in the folder. */
 const OPTIONS = ['-c', 'core.fsmonitor=']
