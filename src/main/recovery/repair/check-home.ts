@@ -36,6 +36,8 @@ export interface CheckOptions {
   /** The shell that commands are quoted for, by name or path. By default the user's own, on the home's host. */
   shell?: string
   nameOfPane?: NameOfPane
+  /** The automatic remedies have just been applied. */
+  afterRepair?: boolean
   signal?: AbortSignal
 }
 
@@ -73,7 +75,7 @@ export async function checkHome(recovery: Recovery, home: Home, options: CheckOp
         const copy = await copiedFrom(recovery, home, verdict)
         // The finding of a copy says more than that of its stale paths, and takes its place.
         const inRows = await checkRows(look, copy ? { ...survey, stale: [] } : survey, faults)
-        if (copy) inRows.push(await copiedHomeFinding(look, copy))
+        if (copy) inRows.push(await copiedHomeFinding(look, copy, options.afterRepair))
         return [...inFiles, ...inRows, ...(await checkHidden(look, survey))]
       }
       const isFresh = verdict.state === 'unindexed' && !(await hasHistory(home))

@@ -71,12 +71,15 @@ export async function copiedFrom(recovery: Recovery, home: Home, verdict: Verdic
   return copy
 }
 
-/** Old Codex corrects a path when it lists the home's own file. New Codex has no call that does. */
-export async function copiedHomeFinding(look: Look, copy: CopiedHome): Promise<Finding> {
+/**
+ * Old Codex corrects a path when it lists the home's own file. New Codex has no call that does. Once Codex
+ * `hasTried` in vain, the index has to be set aside, or no pane could ever start.
+ */
+export async function copiedHomeFinding(look: Look, copy: CopiedHome, hasTried = false): Promise<Finding> {
   const { original, sharesIndex, hasEveryFile, conversations, database } = copy
   const paths = conversations.map(({ path }) => path)
   if (sharesIndex) return copiedHome(original, paths, 'own-index')
-  const canCorrect = look.generation === 'old' && hasEveryFile
+  const canCorrect = look.generation === 'old' && hasEveryFile && !hasTried
   return copiedHome(original, paths, canCorrect ? 'correct' : await setAside(look, [database]))
 }
 

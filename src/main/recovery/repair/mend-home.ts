@@ -35,9 +35,9 @@ export async function mendHome(recovery: Recovery, home: Home, options: MendOpti
   const isReady = await waitForIndex(recovery, home, options)
   // Once a row is back without its name, nothing tells that from a name which the user has taken off.
   await copyLabels(recovery.run, home)
-  const check = (): Promise<MendReport['findings']> => {
+  const check = (afterRepair = false): Promise<MendReport['findings']> => {
     onProgress?.({ step: 'checking' })
-    return checkHome(recovery, home, { depth: 'full', shell, asksCodex, nameOfPane, signal })
+    return checkHome(recovery, home, { depth: 'full', shell, asksCodex, nameOfPane, afterRepair, signal })
   }
   const findings = await check()
   const report: MendReport = { mended: [], failed: [], deferred: 0, findings }
@@ -50,7 +50,7 @@ export async function mendHome(recovery: Recovery, home: Home, options: MendOpti
     signal?.throwIfAborted()
     report.failed = due.map(({ kind, count }) => ({ kind, count, cause: messageOf(error) }))
   }
-  return due.length === 0 ? report : { ...report, findings: await check() }
+  return due.length === 0 ? report : { ...report, findings: await check(true) }
 }
 
 async function mendUnderLock(recovery: Recovery, home: Home, options: MendOptions, report: MendReport): Promise<void> {
