@@ -31,7 +31,7 @@ const WAIT_FOR_INDEX = 'It is safe, and resumes once the history index is back.'
 
 /** Why a conversation cannot go on on a stand-by. */
 export const CANNOT_RESUME = {
-  held: 'Another Codex runs on the stand-by that has this conversation. It is safe, and can be resumed here once that Codex has exited.',
+  held: 'Another Codex runs on the stand-by that has this conversation. It is safe. Quit that Codex and try again, or wait for the history index.',
   notTakenUp: (folder: string, fault: string) =>
     `This conversation was rewound on the stand-by in ${folder}, which Codex cannot use again. ${fault}\n${WAIT_FOR_INDEX}`,
   otherBranch: `This conversation was rewound, and a stand-by would take the wrong branch of it. ${WAIT_FOR_INDEX}`,

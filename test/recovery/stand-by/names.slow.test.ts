@@ -4,7 +4,7 @@ import { codexCommand } from '../../../src/main/recovery/codex-command.ts'
 import { readNameList } from '../../../src/main/recovery/labels/read-labels.ts'
 import { handBackNotices } from '../../../src/shared/words/stand-by.ts'
 import { writeIndex } from '../../support/codex-index.ts'
-import { currentCodex } from '../../support/codex-versions.ts'
+import { codexVersions, currentCodex } from '../../support/codex-versions.ts'
 import { STUB_ANSWER, STUB_TITLE } from '../../support/stub-model.ts'
 import { until } from '../../support/until.ts'
 import { REWINDABLE } from './fixtures/codex-client.ts'
@@ -98,6 +98,38 @@ it('the name that Tender gave the stand-by does not replace a later one on the r
   await real.exit()
   expect(await outcome()).toEqual(['Later', 'Later'])
 })
+
+it('a conversation from the picker that is rewound keeps its name, and its fork is called after that', async () => {
+  const { scene, id, open, outcome, rebuild } = await named()
+  rebuild()
+  const ui = await open('from the picker')
+  await ui.say('two')
+  await ui.isCalled(STUB_TITLE)
+  await ui.rewindTo('two')
+  await ui.finish()
+  expect((await outcome()).slice(0, 2)).toEqual([OWN, OWN])
+  expect(scene.row(await scene.standBys.resumable(scene.home, id)).name).toBe(`After rewind: ${OWN}`)
+})
+
+it.each(codexVersions)(
+  'one in the older format keeps its name on Codex $version, until it is renamed',
+  async (codex) => {
+    const scene = await wedgedScene(codex)
+    await scene.recover()
+    const real = await scene.onReal()
+    for (const id of scene.ids) await real.on(id, 'name/set', { name: OWN })
+    await real.exit()
+    for (const id of scene.ids) {
+      const user = await scene.onStandBy((await scene.standBys.createToResume(scene.gate, id)).standBy)
+      expect((await user.on(id, 'resume')).thread.name).toBe(OWN)
+      await user.say(id, 'more')
+      if (id === scene.ids[1]) await user.on(id, 'name/set', { name: 'Renamed' })
+      await user.finish()
+    }
+    await scene.standBys.handBack(scene.home)
+    expect(scene.ids.map((id) => scene.row(id).title)).toEqual([OWN, 'Renamed'])
+  },
+)
 
 it('a made-up name arrives for a conversation that had none', async () => {
   const scene = await wedgedScene(currentCodex)

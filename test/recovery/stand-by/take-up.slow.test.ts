@@ -1,5 +1,5 @@
 // A conversation whose work is on a stand-by that has ended goes on on that same stand-by.
-import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { describe, expect, it } from 'vitest'
 import { handBackLock } from '../../../src/main/recovery/stand-by/lock.ts'
@@ -129,6 +129,17 @@ it('starts no Codex on a damaged stand-by, which it would discard, and goes on e
   expect((await goOn(scene, plain.id, 'three')).standBy).not.toEqual(plain.standBy)
   expect(scene.heard()).toEqual(['one', 'two', 'three'])
   for (const database of goals) expect(readFileSync(database, 'utf8')).toContain('This is no database.')
+})
+
+it('goes on on a new stand-by where the old one has an index of another name than Codex now uses', async () => {
+  const scene = await wedgedScene(currentCodex)
+  const { id, standBy } = await ended(scene)
+  for (const name of readdirSync(standBy.folder).filter((file) => file.startsWith('state_5')))
+    renameSync(join(standBy.folder, name), join(standBy.folder, name.replace('5', '4')))
+
+  expect((await goOn(scene, id, 'three')).standBy).not.toEqual(standBy)
+  expect(scene.heard()).toEqual(['one', 'two', 'three'])
+  expect(readdirSync(standBy.folder)).not.toContain('state_5.sqlite')
 })
 
 it.each([

@@ -1,6 +1,7 @@
 import { otherBuildText, pinnedText } from '../../../shared/words/stand-by.ts'
 import type { AppServer } from '../../codex/app-server.ts'
 import { databaseOf } from '../../codex/databases.ts'
+import type { Home } from '../../codex/home.ts'
 import type { Run } from '../../process/run.ts'
 import { onStandBy } from '../codex-command.ts'
 import { withAppServer } from '../short-call.ts'
@@ -15,10 +16,8 @@ export async function withStandByServer<T>(
   use: (server: AppServer) => Promise<T>,
 ): Promise<T> {
   if (home.pinnedBy) throw new Error(pinnedText(home.pinnedBy))
-  const [{ database }, own] = await Promise.all([home.reader.inspect(folder), databaseOf(home, 'index')])
-  const { basename } = home.host.path
-  // A Codex that looked for an index of another name would index the whole home here, and know nothing of the work.
-  if (database && own && basename(database) !== basename(own)) throw new Error(otherBuildText(basename(database)))
+  const otherIndex = await indexOfAnotherBuild(home, folder)
+  if (otherIndex) throw new Error(otherBuildText(otherIndex))
   const command = {
     file: executable,
     args: onStandBy(['app-server'], { id, folder, lentToTools: false }),
@@ -27,4 +26,14 @@ export async function withStandByServer<T>(
     env: { ...home.env, CODEX_SQLITE_HOME: folder },
   }
   return withAppServer(run, home, command, { label: 'Working on a stand-by', standBy: id }, use)
+}
+
+/**
+ * The name of a stand-by's index, if the home's Codex uses another. That Codex would index the whole home there, and
+ * know nothing of the work.
+ */
+export async function indexOfAnotherBuild(home: Home, folder: string): Promise<string | null> {
+  const [{ database }, own] = await Promise.all([home.reader.inspect(folder), databaseOf(home, 'index')])
+  const { basename } = home.host.path
+  return database && own && basename(database) !== basename(own) ? basename(database) : null
 }

@@ -1,6 +1,6 @@
 import { EventEmitter } from 'node:events'
 import type { HandBackReport } from '../../../shared/stand-by.ts'
-import { CANNOT_RESUME } from '../../../shared/words/stand-by.ts'
+import { CANNOT_RESUME, pinnedText } from '../../../shared/words/stand-by.ts'
 import type { Home } from '../../codex/home.ts'
 import { exists } from '../../codex/rollout-files.ts'
 import { ShuttingDownError } from '../../process/children.ts'
@@ -60,8 +60,8 @@ export class StandBys extends EventEmitter<{ report: [HandBackReport] }> {
     const conversation = await findConversation(run, home, idOrPrefix)
     if (conversation === null) return { standBy: await this.create(gate), id: null }
     const { id } = conversation
-    const [emptyIndex, pause] = [await this.#maker.emptyIndex(gate), namedPauses(run.log, signal, onWait)]
-    const takenUp = await takeUp(run, home, conversation, { emptyIndex, pause })
+    if (home.pinnedBy) throw new Error(pinnedText(home.pinnedBy))
+    const takenUp = await takeUp(run, home, conversation, namedPauses(run.log, signal, onWait))
     // A hand-back that it waited for may have forked the conversation.
     if (!takenUp && (await followRedirects(new StandByRecords(run, home).folder, home, id)) !== id)
       return this.createToResume(gate, idOrPrefix, signal, onWait)

@@ -1,14 +1,14 @@
 // Until the hand-back, only its own stand-by knows a conversation's rewinds, name, pin and goal. So it goes on there.
-import { readdir } from 'node:fs/promises'
 import { messageOf } from '../../../shared/errors.ts'
 import { CANNOT_RESUME, doubtText, foreignLock } from '../../../shared/words/stand-by.ts'
+import { databasesIn } from '../../codex/databases.ts'
 import type { Home } from '../../codex/home.ts'
 import { exists, rolloutIdOf } from '../../codex/rollout-files.ts'
 import { Threads } from '../../codex/threads.ts'
 import type { Run } from '../../process/run.ts'
-import type { EmptyIndex } from './empty-index.ts'
 import { hasWorkedOn, mayHaveRewound, useOf } from './in-use.ts'
 import { acquireHandBackLock, handBackLock } from './lock.ts'
+import { indexOfAnotherBuild } from './own-server.ts'
 import { type ListedRecord, type StandByRecord, StandByRecords } from './records.ts'
 import { CannotResume, type Conversation } from './resume.ts'
 import { Traces } from './traces.ts'
@@ -42,13 +42,13 @@ export async function holdingOf(run: Run, home: Home, conversation: Conversation
 
 /**
  * Makes this process the owner of the stand-by that holds a conversation, and gives its record. Null if a new stand-by
- * will do. `emptyIndex` is that of the Codex which will run.
+ * will do.
  */
 export async function takeUp(
   run: Run,
   home: Home,
   conversation: Conversation,
-  { emptyIndex, pause }: { emptyIndex: EmptyIndex; pause: Pause },
+  pause: Pause,
 ): Promise<StandByRecord | null> {
   if ((await holdingOf(run, home, conversation)).kind === 'none') return null
   // A hand-back picks its stand-bys under this lock, and deletes them before it lets go.
@@ -60,7 +60,7 @@ export async function takeUp(
     if (holding.kind === 'none') return null
     if (holding.kind === 'in-use') throw new CannotResume(holding.refusal)
     const { record } = holding
-    const fault = await faultOf(home, record, emptyIndex).catch(messageOf)
+    const fault = await faultOf(home, record).catch(messageOf)
     if (fault !== null) {
       // The turns are in the conversation's file. Its own hand-back still brings the rest.
       if (!(await mayHaveRewound(home, record, conversation.id))) return null
@@ -78,14 +78,14 @@ export async function takeUp(
 }
 
 /** Why Codex must not run on a stand-by again. Null if it may. */
-async function faultOf(home: Home, { stage, folder }: StandByRecord, emptyIndex: EmptyIndex): Promise<string | null> {
+async function faultOf(home: Home, { stage, folder }: StandByRecord): Promise<string | null> {
   const { host, reader } = home
   if (stage.kind !== 'open') return 'Part of its work is in the history index already.'
-  // A Codex that looked for an index of another name would index the whole home here.
-  if (!emptyIndex.has(host.path.basename((await Threads.in(home, folder)).database)))
-    return 'It was made by another version of Codex.'
+  if (await indexOfAnotherBuild(home, folder)) return 'It was made by another version of Codex.'
+  // Rejects if its index is missing or unfinished.
+  await Threads.in(home, folder)
   // Codex would discard a damaged database unasked.
-  for (const name of (await readdir(host.outsidePath(folder))).filter((file) => file.endsWith('.sqlite'))) {
+  for (const name of await databasesIn(home, folder)) {
     const damage = await reader.findDamage(host.path.join(folder, name))
     if (damage) return `Its ${name} is damaged: ${damage}`
   }
