@@ -26,7 +26,7 @@ export interface RemovalPreview {
   ignored: PathList
   /** The caches, which are deleted for good. */
   notKept: PathList
-  /** The one that can be deleted with it. Null if HEAD is detached and the worktree's own has gone. */
+  /** The one that can be deleted with it. Null if that has gone. */
   branch: string | null
   /** Whether the branch is merged into its base. Null if the branch or the base has gone. */
   merge: { base: string; isMerged: boolean } | null

@@ -95,6 +95,14 @@ test.each([
   ])
 })
 
+test('a worktree that is asked for by a branch that has gone is kept by that name, and no other branch is deleted', async () => {
+  const { run, workspace, env, main, git, inTree } = await tree()
+  inTree('switch', '-c', 'develop')
+  inTree('branch', '-D', 'agent')
+  const outcome = await removeWorkspace(run, workspace, { env, branch: 'agent', deleteBranch: true })
+  expect([outcome, git(main, 'branch')]).toMatchObject([{ undo: { branch: 'agent' } }, '  develop\n* main\n'])
+})
+
 test('once the repository has moved, a worktree is restored beside it', async () => {
   const { run, env, main, path, git, write, remove } = await tree()
   write('draft')

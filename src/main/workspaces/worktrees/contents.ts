@@ -39,7 +39,7 @@ export async function contentsOf(git: Git, path: string, worktree: Worktree, nam
     branchOf(git, path),
   ])
   const wantedBranch = named ?? checkedOut ?? worktree.branch
-  const branch = (await tipOf(git, path, wantedBranch)) ? wantedBranch : checkedOut
+  const branch = (await tipOf(git, path, wantedBranch)) ? wantedBranch : null
   const [inner, status, included, commits, merge] = await Promise.all([
     innerRepositories(git, path, gitFolder, tree, index),
     statusOf(git, path, gitFolder, index),

@@ -116,7 +116,7 @@ async function removeWorktree(
   { path, port }: Workspace,
   { git, contents, worktree }: NonNullable<Examined['found']>,
   shownCaches: string[],
-  { deleteBranch }: RemovalOptions,
+  { deleteBranch, branch: named }: RemovalOptions,
 ): Promise<RemovalOutcome> {
   const { repository } = worktree
   const { gitFolder } = contents
@@ -124,7 +124,7 @@ async function removeWorktree(
   const shown = new Set(shownCaches)
   const caches = contents.caches.filter((name) => shown.has(name))
   const preview = { ...contents.preview, notKept: pathList(caches.map((name) => `${name}/`)) }
-  const known = { worktree: { ...worktree, branch: branch ?? worktree.branch }, port, caches }
+  const known = { worktree: { ...worktree, branch: named ?? branch ?? worktree.branch }, port, caches }
   let isGone = false
   const kept = await putAway(git, { id: randomId(), repository, path, gitFolder, known }, () => (isGone = true)).catch(
     (error: unknown) => (isGone ? { unfinished: messageOf(error) } : Promise.reject(error)),
