@@ -59,12 +59,13 @@ test('the command removes a worktree from a full disk that holds the data folder
   const [repo, disk] = [repository(), smallDisk(32)]
   const main = join(disk.path, 'app')
   execFileSync('cp', ['-a', repo.path, main])
-  writeFileSync(join(main, '.git/info/exclude'), '*.csv\n')
+  writeFileSync(join(main, '.git/info/exclude'), '*.csv\nnode_modules\n')
   const env = { ...tenderEnv(repo), TENDER_DATA_DIR: join(disk.path, 'data') }
   const app = await launchApp(env, main)
   const worktree = (...args) => tender(['worktree', ...args], env, main)
   const path = (await worktree('new', 'work')).stdout.trim()
-  writeFileSync(join(path, 'results.csv'), Buffer.alloc(1_000_000))
+  mkdirSync(join(path, 'node_modules'))
+  for (const name of ['results.csv', 'node_modules/index.js']) writeFileSync(join(path, name), Buffer.alloc(1_000_000))
 
   await button(app.page.getByRole('navigation'), 'work').click()
   await app.newShell()

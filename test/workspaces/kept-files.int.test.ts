@@ -4,6 +4,7 @@ import { join } from 'node:path'
 import { expect, test, vi } from 'vitest'
 import { findGit } from '../../src/main/workspaces/git.ts'
 import { forget, keptContentsOf, keptIn, sizeOf } from '../../src/main/workspaces/worktrees/kept.ts'
+import { markedWorktree, writeMark } from '../../src/main/workspaces/worktrees/mark.ts'
 import { removeWorkspace } from '../../src/main/workspaces/worktrees/removal.ts'
 import { restoreWorktree } from '../../src/main/workspaces/worktrees/restore.ts'
 import { testRun } from '../process/fixtures/test-run.ts'
@@ -114,6 +115,19 @@ test('once the repository has moved, a worktree is restored beside it', async ()
   const restored = await restoreWorktree(run, found, (await keptIn(found, moved))[0])
   expect(restored).toMatchObject({ path: join(`${moved}.worktrees`, 'agent'), worktree: { repository: moved } })
   expect([treeState(git, restored.path), existsSync(`${main}.worktrees`)]).toEqual([before, false])
+})
+
+test('a worktree that was repaired after its repository moved is removed and restored', async () => {
+  const { run, env, workspace, main, path, git } = await tree()
+  await writeMark(await findGit(run, 'local', env), path, workspace.worktree)
+  const moved = join(tempFolder(), 'moved')
+  renameSync(main, moved)
+  git(moved, 'worktree', 'repair')
+  const worktree = await markedWorktree(run.hosts.local, path)
+  expect(await removeWorkspace(run, { ...workspace, worktree }, { env })).toMatchObject({ undo: { repository: moved } })
+  const found = await findGit(run, 'local', env)
+  const restored = await restoreWorktree(run, found, (await keptIn(found, moved))[0])
+  expect(git(restored.path, 'status', '--porcelain', '--branch')).toBe('## agent\n')
 })
 
 test('a removed worktree tells its size and what only it holds, and can be deleted', async () => {

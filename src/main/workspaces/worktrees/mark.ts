@@ -4,6 +4,7 @@ import type { Worktree } from '../../../shared/workspace.ts'
 import type { Host } from '../../hosts/host.ts'
 import { readStored, writeStored } from '../../storage/stored-file.ts'
 import type { Git } from '../git.ts'
+import { statOf } from './files.ts'
 import { gitFolderNamedIn } from './repository.ts'
 
 export const MARK = 'made-by-tender'
@@ -29,5 +30,9 @@ export async function markedWorktree(host: Host, path: string): Promise<Worktree
   const gitFolder = await gitFolderNamedIn(host, path)
   if (!gitFolder) return null
   const stored = await readStored(host.outsidePath(host.path.join(gitFolder, MARK)), FORMAT)
-  return stored.kind === 'found' ? stored.value : null
+  if (stored.kind !== 'found') return null
+  if (await statOf(host, stored.value.repository)) return stored.value
+  // The repository has moved, and `git worktree repair` has pointed the worktree at it.
+  const common = await host.realPath(host.path.resolve(gitFolder, '..', '..'))
+  return { ...stored.value, repository: host.path.basename(common) === '.git' ? host.path.dirname(common) : common }
 }
