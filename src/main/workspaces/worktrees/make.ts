@@ -11,9 +11,6 @@ import { statOf } from './files.ts'
 import { copyIncluded, includedFiles } from './included.ts'
 import { freePath, inRepository, placeOf } from './repository.ts'
 
-export type { MadeWorktree }
-export { branchOf, freePath, placeOf, tidyAround, tipOf } from './repository.ts'
-
 const DISK_FULL = /ENOSPC|EDQUOT|No space left|quota exceeded/
 
 export interface WorktreeRequest extends Pick<Options, 'warn' | 'onLeft' | 'onWhole'> {

@@ -2,14 +2,16 @@
 import { open } from 'node:fs/promises'
 import type { Environment, Host } from '../../hosts/host.ts'
 import { fieldsOf, type Git } from '../git.ts'
-import { deleteTree, statOf } from './files.ts'
+import { cachesIn } from './caches.ts'
+import { deleteTree, foldersAbove, statOf } from './files.ts'
+import { readTree } from './folder-tree.ts'
 import type { PlannedWorktree, Unfinished } from './unfinished.ts'
 
 const CHUNK_BYTES = 1024 * 1024
 
 /**
- * The files that are neither as git checks them out nor copies of the source's. `finished` is for a worktree that was
- * complete at that time: whatever is older came with it, such as the files of a hook.
+ * The files that are not as git checks them out, not copies of the source's, and in no cache. `finished` is for a
+ * worktree that was complete at that time: whatever is older came with it, such as the files of a hook.
  */
 export async function newFilesIn(
   git: Git,
@@ -31,7 +33,10 @@ export async function newFilesIn(
     if (!finished) await forgetIndex().then(() => ask('read-tree', '--no-sparse-checkout', tree))
     const options = ['-z', '--name-only', '--no-renames', '--diff-filter=d', '--ignore-submodules=none']
     const changed = new Set(await ask('-c', 'diff.autoRefreshIndex=true', 'diff', ...options, tree, '--'))
-    for (const name of new Set([...changed, ...(await ask('ls-files', '-z', '--others'))])) {
+    const notIgnored = await ask('ls-files', '-z', '--cached', '--others', '--exclude-standard')
+    const caches = new Set(await cachesIn(host, path, await readTree(host, path, '.git'), notIgnored))
+    const others = (await ask('ls-files', '-z', '--others')).filter((name) => ![...foldersAbove([name])].some((folder) => caches.has(folder)))
+    for (const name of new Set([...changed, ...others])) {
       const file = host.path.join(path, name)
       const stat = await statOf(host, file)
       // A folder here is another repository, and a name that cannot be found is not UTF-8.

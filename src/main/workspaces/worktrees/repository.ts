@@ -9,7 +9,7 @@ import { statOf } from './files.ts'
 /** Beside the repository, where neither its tools nor its status will come upon them. */
 export const WORKTREES_SUFFIX = '.worktrees'
 
-export interface Place {
+export interface RepositoryLocation {
   /** The top of the working tree. Null in a bare repository. */
   top: string | null
   /** What git lists as the main worktree. */
@@ -18,7 +18,7 @@ export interface Place {
   current: string
 }
 
-export async function placeOf(git: Git, folder: string): Promise<Place> {
+export async function placeOf(git: Git, folder: string): Promise<RepositoryLocation> {
   const [found, top, branch, head] = await Promise.all([
     git.attempt(folder, ['rev-parse', '--git-dir']),
     git.attempt(folder, ['rev-parse', '--show-toplevel']),
