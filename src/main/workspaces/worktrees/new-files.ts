@@ -35,7 +35,9 @@ export async function newFilesIn(
     const changed = new Set(await ask('-c', 'diff.autoRefreshIndex=true', 'diff', ...options, tree, '--'))
     const notIgnored = await ask('ls-files', '-z', '--cached', '--others', '--exclude-standard')
     const caches = new Set(await cachesIn(host, path, await readTree(host, path, '.git'), notIgnored))
-    const others = (await ask('ls-files', '-z', '--others')).filter((name) => ![...foldersAbove([name])].some((folder) => caches.has(folder)))
+    const others = (await ask('ls-files', '-z', '--others')).filter(
+      (name) => ![...foldersAbove([name])].some((folder) => caches.has(folder)),
+    )
     for (const name of new Set([...changed, ...others])) {
       const file = host.path.join(path, name)
       const stat = await statOf(host, file)

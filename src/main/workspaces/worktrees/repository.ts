@@ -69,13 +69,13 @@ export function tipOf(git: Git, folder: string, branch: string): Promise<string 
 }
 
 /**
- * A path for a worktree at which nothing exists, and that git does not list. Git would move into an empty folder. `top`
- * is the working tree that asks, since a separate git folder does not know its own.
+ * A path for a worktree at which nothing exists, and that git does not list. Git would move into an empty folder. `known`
+ * is any working tree that the repository has or had, since a separate git folder does not know its own.
  */
-export async function freePath(git: Git, repository: string, branch: string, top?: string | null): Promise<string> {
+export async function freePath(git: Git, repository: string, branch: string, known?: string | null): Promise<string> {
   const { host } = git
   const listed = (await worktreesOf(await inRepository(git, repository), repository)).map(({ path }) => path)
-  const stem = await stemOf(git, repository, top ? [top, ...listed] : listed)
+  const stem = await stemOf(git, repository, known ? [known, ...listed] : listed)
   const name = branch.replace(/[/<>|"]/g, '-')
   for (let number = 1; ; number++) {
     const path = host.path.join(`${stem}${WORKTREES_SUFFIX}`, number === 1 ? name : `${name}-${number}`)

@@ -65,7 +65,7 @@ export async function restoreWorktree(
 /** Where the worktree was, unless that is taken or the repository has moved away from it. */
 async function pathFor(git: Git, { repository, path, branch }: Kept): Promise<string> {
   const { host } = git
-  const free = await freePath(git, repository, branch)
+  const free = await freePath(git, repository, branch, path)
   const [parent, home] = [host.path.dirname(path), host.path.dirname(free)]
   const isInPlace = parent.endsWith(WORKTREES_SUFFIX)
     ? parent === (await host.realPath(home).catch(() => home))
