@@ -49,7 +49,7 @@ export interface IndexStatus {
   phase: PhaseName
   /** A claimant of this Tender's, or of another's on the same data folder. */
   claimantRuns: boolean
-  /** Null when ready, and until the history has been listed. */
+  /** Null when ready or unsupported, and until the history has been listed. */
   progress: Progress | null
   /** Null until it has been measured on this index. */
   bytesPerSecond: number | null

@@ -83,7 +83,11 @@ it.each([
   const { executable } = watchedCodex(currentCodex, prelude, { onEmptyHome: true })
   const { supervisor } = await approach(home, { executable })
   expect([supervisor.isOpen, indexSummary(supervisor.status, 0)]).toEqual([true, 'not checked'])
-  expect(indexNotice(supervisor.status, 0).advice).toContain(why)
+  await supervisor.measured()
+  expect([indexNotice(supervisor.status, 0).advice, supervisor.status.progress]).toEqual([
+    expect.stringContaining(why),
+    null,
+  ])
   expect(await json('doctor', tenderEnv(home, { TENDER_CODEX: executable }))).toMatchObject({
     code: 1,
     findings: [{ summary: expect.stringMatching(new RegExp(`not checked.*${why}`)) }],

@@ -5,7 +5,9 @@ import { isInterrupted, type Verdict } from '../../shared/index-status.ts'
 import { byNumber, type DatabaseRole, familyOf, latestOf, roleOf } from '../../shared/words/databases.ts'
 import type { Home } from './home.ts'
 
-const nameSchema = z.string().regex(/^\w+\.sqlite$/)
+const DATABASE_NAME = /^\w+\.sqlite$/
+
+const nameSchema = z.string().regex(DATABASE_NAME)
 
 export const layoutSchema = z.object({
   /** Null if no database has the table that tells an index's state. */
@@ -97,5 +99,5 @@ function latestOfEachFamily(names: string[]): string[] {
 /** The names of the databases in a folder, the lower number first. None if it cannot be listed. */
 export async function databasesIn({ host }: Pick<Home, 'host'>, folder: string): Promise<string[]> {
   const names = await readdir(host.outsidePath(folder)).catch(() => [])
-  return names.filter((name) => nameSchema.safeParse(name).success).sort(byNumber)
+  return names.filter((name) => DATABASE_NAME.test(name)).sort(byNumber)
 }

@@ -18,8 +18,8 @@ import { StandByRecords } from './stand-by/records.ts'
 /** A Codex that has failed, or has only confirmed its last answer, is left in peace for this long. */
 const ASK_AGAIN_MS = 180_000
 
-/** Finding Codex in a distro takes two starts of wsl.exe, and one start of a pane needs it several times. */
-const DISTRO_SEARCH_MS = 2000
+/** The steps of one start share one search for Codex. In a distro they are slower, and a search starts wsl.exe twice. */
+const SEARCH_HOLDS_MS = { local: 50, distro: 2000 }
 
 /** An answer takes a fraction of a second. A longer wait is named. */
 const SLOW_ANSWER_MS = 10_000
@@ -48,7 +48,7 @@ export class Builds implements BuildAnswers {
   readonly #mayStartCodex: boolean
   readonly #known = new Map<string, Known>()
   readonly #underWay = new Map<string, Promise<void>>()
-  readonly #inDistros = new WeakMap<Home['env'], { build: Promise<Build>; until: number }>()
+  readonly #searches = new WeakMap<Home['env'], { build: Promise<Build>; until: number }>()
 
   constructor(recovery: Recovery, mayStartCodex: boolean) {
     this.#recovery = recovery
@@ -58,12 +58,13 @@ export class Builds implements BuildAnswers {
   /** The Codex that would start on this home now. Rejects if there is none. */
   find(home: Home): Promise<Build> {
     const { host, env } = home
-    const recent = this.#inDistros.get(env)
-    if (recent && performance.now() < recent.until) return recent.build
     const build = this.#recovery
       .findCodex(home)
       .then(async (executable) => ({ hostId: host.id, executable, fingerprint: await fingerprintOf(host, executable) }))
-    if (host.id !== 'local') this.#inDistros.set(env, { build, until: performance.now() + DISTRO_SEARCH_MS })
+    this.#searches.set(env, {
+      build,
+      until: performance.now() + SEARCH_HOLDS_MS[host.id === 'local' ? 'local' : 'distro'],
+    })
     return build
   }
 
@@ -78,7 +79,9 @@ export class Builds implements BuildAnswers {
 
   async #answer(home: Home, afresh: boolean): Promise<BuildAnswer> {
     // A home that Codex has yet to create has no database of any name.
-    const build = home.exists ? await this.find(home).catch(() => null) : null
+    if (!home.exists) return { kind: 'not-asked' }
+    const last = this.#searches.get(home.env)
+    const build = await (last && performance.now() < last.until ? last.build : this.find(home)).catch(() => null)
     if (!build) return { kind: 'not-asked' }
     const key = keyOfBuild(build)
     const known = await this.#recall(build)

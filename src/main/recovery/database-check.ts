@@ -46,8 +46,9 @@ export class DatabaseCheck {
   async check(home: Home, verdict: Verdict, same: keyof FileStamp): Promise<Checked> {
     if (verdict.state === 'uninspectable') return { verdict, damage: null }
     const { host } = home
+    const databases = await databasesOf(home)
     // A log of gigabytes takes minutes to read, holds nothing of the user's, and has a finding of its own.
-    const [databases, largeLog] = await Promise.all([databasesOf(home), largeLogIn(home)])
+    const largeLog = await largeLogIn(home, databases)
     // Codex never discards its transcripts.
     const paths = databases.flatMap(({ role, path }) => (role === 'transcripts' || path === largeLog?.path ? [] : path))
     const stamps = await Promise.all(paths.map((path) => stampOf(host, path)))

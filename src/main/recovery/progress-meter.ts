@@ -34,13 +34,13 @@ export class ProgressMeter {
     if (verdict.state === 'busy') return
     const last = this.#last
     this.#last = verdict
-    if (verdict.state === 'ready') {
+    if (hasNoProgress(verdict)) {
       this.progress = this.advancedAt = this.#baseline = null
       return
     }
-    const checkpointed = last !== null && last.state !== 'ready' && watermarkOf(last) !== watermarkOf(verdict)
+    const checkpointed = last !== null && !hasNoProgress(last) && watermarkOf(last) !== watermarkOf(verdict)
     if (last && isInterrupted(verdict) && signOfLife(last) !== signOfLife(verdict)) this.advancedAt = now
-    if (last === null || last.state === 'ready' || checkpointed) {
+    if (last === null || hasNoProgress(last) || checkpointed) {
       this.#measuring = this.#measure(home, verdict, checkpointed ? now : null)
     }
   }
@@ -48,7 +48,7 @@ export class ProgressMeter {
   async #measure(home: Home, verdict: Verdict, checkpointAt: number | null): Promise<void> {
     // Without a listing the notices simply have no figures.
     const progress = await home.reader.progress(home.path, watermarkOf(verdict)).catch(() => null)
-    if (!progress || this.#last?.state === 'ready') return
+    if (!progress || (this.#last && hasNoProgress(this.#last))) return
     this.progress = progress
     if (checkpointAt !== null) {
       const { at, bytesDone } = (this.#baseline ??= { at: checkpointAt, bytesDone: progress.bytesDone })
@@ -58,6 +58,11 @@ export class ProgressMeter {
     }
     this.#changed()
   }
+}
+
+/** Of an index that was not checked, Tender cannot say how far it is. */
+function hasNoProgress({ state }: Verdict): boolean {
+  return state === 'ready' || state === 'unsupported'
 }
 
 function signOfLife(verdict: Verdict): string {

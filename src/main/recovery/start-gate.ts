@@ -24,8 +24,11 @@ export async function approachGate(
   home: Home,
   request: Pick<IndexRequest, 'retry' | 'startAnyway'>,
 ): Promise<Gate> {
-  const { executable, fingerprint } = await recovery.builds.find(home)
-  const [supervisor, memory] = await Promise.all([recovery.supervisorOf(home), recall(recovery.run, home.key)])
+  const [{ executable, fingerprint }, memory] = await Promise.all([
+    recovery.builds.find(home),
+    recall(recovery.run, home.key),
+  ])
+  const supervisor = await recovery.supervisorOf(home)
   await supervisor.want({ ...request, firstStart: memory.codex !== fingerprint })
   const hasToWait = !supervisor.isOpen
   const gate: Gate = {

@@ -9,7 +9,7 @@ const KINDS: Record<BulkKind, { severity: Severity; what: string; advice: string
   clones: {
     severity: 'warning',
     what: 'clones that interrupted upgrades of plugin marketplaces have left behind',
-    advice: 'Codex never uses them again. Quit Codex, then delete them with the command. Installed plugins stay.',
+    advice: 'Nothing uses these clones. Quit Codex, then delete them with the command. Installed plugins stay.',
   },
   'text-log': {
     severity: 'warning',
@@ -19,12 +19,13 @@ const KINDS: Record<BulkKind, { severity: Severity; what: string; advice: string
   backups: {
     severity: 'info',
     what: 'databases that were set aside',
-    advice: 'Codex does not read them. The command deletes them, and any names, pins or goals that only they hold.',
+    advice:
+      'Codex does not read these databases. The command deletes them, and any names, pins or goals that only they hold.',
   },
   unknown: {
     severity: 'info',
     what: 'files that are not history',
-    advice: 'Tender cannot tell whether you need them, so look before you delete any.',
+    advice: 'Tender cannot tell whether you need these files, so look before you delete any.',
   },
 }
 

@@ -76,7 +76,10 @@ export function indexNotice(status: IndexStatus, now: number): Notice {
         kind: 'unsupported',
         tone: 'warning',
         headline: "Codex's history index was not checked.",
-        advice: `${verdict.cause}${verdict.state === 'unsupported' ? ' Codex is started as it is.' : ''}`,
+        advice:
+          verdict.state === 'unsupported'
+            ? `${verdict.cause.replace(/\.?$/, '.')} Codex is started as it is.`
+            : verdict.cause,
         actions: [],
       }
   }

@@ -1,6 +1,6 @@
 import type { Finding } from '../../../shared/findings.ts'
 import { damagedDatabase, largeLog, largeLogJournal } from '../../../shared/words/findings-storage.ts'
-import { type Database, databaseOf } from '../databases.ts'
+import { type Database, databasesOf } from '../databases.ts'
 import type { Home } from '../home.ts'
 import { sizeOf } from './file-looks.ts'
 import { type Look, setAside } from './look.ts'
@@ -22,11 +22,16 @@ export async function checkDatabase(look: Look, { role, path }: Database): Promi
  * The log database, if it has grown too large. `isJournal` means that the bulk is in the `-wal`, which Codex empties
  * when it closes the database.
  */
-export async function largeLogIn(home: Home): Promise<{ path: string; bytes: number; isJournal: boolean } | null> {
-  const path = await databaseOf(home, 'logs')
-  if (path === null) return null
-  const main = (await sizeOf(home, path)) ?? 0
-  const bytes = main + ((await sizeOf(home, `${path}-wal`)) ?? 0)
+export async function largeLogIn(
+  home: Home,
+  databases?: Database[],
+): Promise<{ path: string; bytes: number; isJournal: boolean } | null> {
+  const path = (databases ?? (await databasesOf(home))).find(({ role }) => role === 'logs')?.path
+  if (path === undefined) return null
+  const [main = 0, journal = 0] = await Promise.all(
+    [path, `${path}-wal`].map(async (file) => (await sizeOf(home, file)) ?? 0),
+  )
+  const bytes = main + journal
   return bytes < LARGE_LOG_BYTES ? null : { path, bytes, isJournal: main < LARGE_LOG_BYTES / 2 }
 }
 

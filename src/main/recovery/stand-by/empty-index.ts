@@ -115,6 +115,7 @@ async function layoutIn(home: Home, folder: string, logFolder: string, result: R
     if (result.code !== 0 && (missing || !result.timedOut)) return null
     return layout(name, missing && `This Codex's ${name} is not as Tender knows it: it has ${missing}.`)
   }
-  if (result.code === USAGE_ERROR) return layout(null, `This Codex does not take Tender's call: ${complaintIn(result)}`)
+  if (result.code === USAGE_ERROR)
+    return layout(null, `This Codex refuses Tender's call. It says: ${complaintIn(result)}`)
   return result.code === 0 ? layout(null, 'This Codex makes no index with the table that Tender reads.') : null
 }
