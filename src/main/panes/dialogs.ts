@@ -15,6 +15,12 @@ const KEY_HINT =
 export const DIALOG_TITLE = /\S {3,}esc( {2}|$)/
 const YES_OR_NO = /([[(]y(es)?\/no?[\])]|\(Y\)es\/\(N\)o.*)[\s:?]*$/i
 
+/** Agents show a long paste as a label. */
+const PASTE_LABEL = /\[pasted/i
+
+/** How much of the end of a text is looked for. Its start may have scrolled out of a small prompt. */
+const TEXT_END_CHARACTERS = 16
+
 /** The words of a notification that asks for consent, and not for the next prompt. */
 const ASKS_CONSENT = /\b(approv|permission|allow|trust|wants to)/i
 
@@ -57,6 +63,18 @@ export async function inputStateOf(pane: Pane, box: PromptBox | null): Promise<I
 /** Whether any of these rows tells which key confirms or leaves a dialog. */
 export function hasKeyHint(rows: string[]): boolean {
   return rows.some((row) => KEY_HINT.test(row))
+}
+
+/** Whether a pasted text has appeared. That the screen has changed says nothing, since a spinner goes on over a menu. */
+export function hasAppeared(text: string, before: VisibleScreen, after: VisibleScreen): boolean {
+  const withoutLayout = (line: string): string => line.replace(/[\s\u2500-\u259f]/g, '')
+  const end = withoutLayout(text).slice(-TEXT_END_CHARACTERS)
+  const countIn = ({ rows }: VisibleScreen): number => {
+    const lines = rows.map(withoutLayout).filter(Boolean)
+    return lines.filter((line, at) => PASTE_LABEL.test(line) || [...lines.slice(0, at), line].join('').endsWith(end))
+      .length
+  }
+  return end !== '' && countIn(after) > countIn(before)
 }
 
 function showsDialog({ rows }: VisibleScreen): boolean {

@@ -1,14 +1,13 @@
 // Types into a pane on someone's behalf, at a moment when its program will take it as a person's typing.
 import { once } from 'node:events'
 import { setTimeout as sleep } from 'node:timers/promises'
-import { isDeepStrictEqual } from 'node:util'
 import pLimit, { type LimitFunction } from 'p-limit'
 import { isKeyName, type KeyName } from '../../shared/keys.ts'
 import { bracketed } from '../../shared/terminal/paste.ts'
 import { ENDING_COSTS } from '../../shared/words/ending.ts'
 import { notRunningText } from '../../shared/words/panes.ts'
 import { TYPING_REFUSALS } from '../../shared/words/typing.ts'
-import { type InputState, inputStateOf, promptBoxOf } from './dialogs.ts'
+import { hasAppeared, type InputState, inputStateOf, promptBoxOf } from './dialogs.ts'
 import type { PaneProcess } from './pane-process.ts'
 import type { Pane } from './pane.ts'
 import type { PromptBox } from './program.ts'
@@ -30,6 +29,9 @@ const RECOGNISE_MS = 10_000
 
 /** Keys that come together are taken for a paste, or after Escape for Alt. Node's readline waits 500 ms for such a key. */
 const KEY_MS = { echo: 600, gap: 100 }
+
+/** While the cursor is in such a word an agent offers files or skills, and Enter picks one. A space ends the word. */
+const ENDS_IN_MENTION = /(?<!\S)[@$]\S*$/
 
 const POLL_MS = 25
 
@@ -53,10 +55,10 @@ const turns = new WeakMap<Pane, LimitFunction>()
 export function typeInto(pane: Pane, text: string, pressEnter: boolean, signal: AbortSignal): Promise<void> {
   return inTurn(pane, signal, async (write, process) => {
     const box = await promptBoxOf(pane)
-    const lines = text.replace(/\r?\n/g, '\r')
+    const lines = text.replace(/\r?\n/g, '\r') + (box && pressEnter && ENDS_IN_MENTION.test(text) ? ' ' : '')
     const before = await untilRecognised(pane, box, signal)
     if (before.kind === 'dialog') throw new Error(TYPING_REFUSALS.atDialog(pane.id, before.question))
-    const { rows, wantsBracketedPaste } = before.screen
+    const { wantsBracketedPaste } = before.screen
     if (lines) write(wantsBracketedPaste ? bracketed(lines) : lines, true)
     if (!pressEnter) return
     if (lines && !process.shellHasTerminal) {
@@ -67,7 +69,7 @@ export function typeInto(pane: Pane, text: string, pressEnter: boolean, signal: 
     }
     const after = await inputStateOf(pane, box)
     if (after.kind === 'dialog') throw new Error(TYPING_REFUSALS.dialogCame(pane.id))
-    if (after.kind === 'unrecognised' && isDeepStrictEqual(after.screen.rows, rows))
+    if (after.kind === 'unrecognised' && !hasAppeared(text, before.screen, after.screen))
       throw new Error(TYPING_REFUSALS.notTaken(pane.id))
     write('\r', true)
   })
