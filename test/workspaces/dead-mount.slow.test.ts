@@ -1,10 +1,16 @@
 import { mkdirSync, writeFileSync } from 'node:fs'
+import { stat } from 'node:fs/promises'
 import { join } from 'node:path'
+import { setImmediate } from 'node:timers/promises'
 import { beforeEach, expect, test } from 'vitest'
+import { claudeFileReader } from '../../src/main/agents/claude/claude-files.ts'
+import { lookIntoChats } from '../../src/main/agents/gemini/gemini-files.ts'
 import { readProjectLayers } from '../../src/main/codex/project-layers.ts'
+import { withinTree } from '../../src/main/workspaces/worktrees/files.ts'
 import { notRunningText } from '../../src/shared/words/panes.ts'
 import { enter, PROMPT, shows, testApp } from '../app/fixtures/test-app.ts'
 import { processes } from '../hosts/stand-ins/this-system.js'
+import { currentCodex } from '../support/codex-versions.ts'
 import { canMountFuse, NEEDS_FUSE, networkDisk } from '../support/network-disk.ts'
 import { node } from '../support/programs.ts'
 import { tempFolder } from '../support/temp-folder.ts'
@@ -75,6 +81,43 @@ test('when a mount dies under the app, what needs it is refused by name, and the
   await shows(other, 'kept2')
   const again = await app.restart()
   await shows(again.workbench.pane(other.id), 'kept2')
+})
+
+test('Codex panes whose home is on a dead mount wait for it, and hold up nothing else', async () => {
+  const disk = await networkDisk()
+  const app = await testApp({ variables: { CODEX_HOME: disk.folder(1), TENDER_CODEX: currentCodex.executable } })
+  await disk.become('silent')
+  const panes = await Promise.all(Array.from({ length: 6 }, () => app.open(app.agents.specOf('codex'))))
+  await Promise.all(panes.map(waits))
+  expect(panes[0].view.phase.folder).toBe(disk.folder(1))
+  await app.shell()
+
+  await disk.become('answering')
+  await until(() => panes.every((pane) => pane.view.phase.kind !== 'waiting-for-folder'))
+})
+
+test.each([
+  ['Claude Code', claudeFileReader(), 'CLAUDE_CONFIG_DIR'],
+  ['Gemini CLI', lookIntoChats, 'GEMINI_CLI_HOME'],
+])('the files of %s are not touched on a dead mount', async (_, look, variable) => {
+  const disk = await networkDisk()
+  const app = await testApp()
+  const { process, host, saved } = await app.shell()
+  await disk.become('silent')
+  const running = { host, process, cwd: saved.cwd, env: { [variable]: disk.folder(1) } }
+  await expect(look(running)).rejects.toThrow('does not answer')
+})
+
+test('a look at many folders of a mount that has just died leaves threads for other files', async () => {
+  const disk = await networkDisk()
+  const { run } = await testApp()
+  await disk.become('silent')
+  const paths = Array.from({ length: 8 }, (_, number) => `folder ${number}/file`)
+  const looking = withinTree(run.hosts.local, disk.path, paths)
+  await setImmediate()
+  expect((await stat(tempFolder())).isDirectory()).toBe(true)
+  await disk.become('answering')
+  expect(await looking).toEqual(paths)
 })
 
 test('a folder of the PATH that does not answer is passed over', async () => {

@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto'
 import { stat } from 'node:fs/promises'
 import { codeOf, messageOf } from '../../shared/errors.ts'
+import { requireAnswer } from '../hosts/answering.ts'
 import type { Environment, Host } from '../hosts/host.ts'
 import { readIndexSetting, type StartChoices } from './config-layers.ts'
 import type { BuildAnswers } from './databases.ts'
@@ -45,9 +46,11 @@ export async function locateHome(
   { reader, builds }: Pick<Home, 'reader' | 'builds'>,
 ): Promise<Home> {
   const { host } = request
+  const realPath = (path: string): Promise<string> =>
+    requireAnswer(host.outsidePath(path)).then(() => reader.realPath(path))
   const userHome = await host.userHome()
   const named = request.path ?? (request.env.CODEX_HOME || null)
-  const path = await reader.realPath(host.path.resolve(named ?? host.path.join(userHome, '.codex')))
+  const path = await realPath(host.path.resolve(named ?? host.path.join(userHome, '.codex')))
   const exists = await isFolder(host, path)
   if (!exists && named !== null) throw new CodexError('home-missing', `${path} does not exist.`, [path])
 
@@ -58,7 +61,7 @@ export async function locateHome(
   if (exists) env.CODEX_HOME = path
   // Codex would take a relative one from its own working folder, which differs from pane to pane.
   if (variable) env.CODEX_SQLITE_HOME = host.path.resolve(variable)
-  const sqliteHome = await reader.realPath(folder ?? (variable ? host.path.resolve(variable) : path))
+  const sqliteHome = await realPath(folder ?? (variable ? host.path.resolve(variable) : path))
   const key = createHash('sha256').update(`${host.id}\0${sqliteHome}`).digest('hex').slice(0, 32)
   return {
     host,

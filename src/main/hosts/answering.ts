@@ -28,8 +28,11 @@ interface Question {
 const unanswered = new Map<string, Question>()
 
 export class NotAnsweringError extends Error {
+  readonly path: string
+
   constructor(path: string) {
     super(FOLDER_WORDS.notAnswering(path))
+    this.path = path
   }
 }
 

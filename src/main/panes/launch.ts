@@ -1,9 +1,9 @@
 import type { Workspace } from '../../shared/workspace.ts'
-import { isAnswering, isFolder, untilAnswering } from '../hosts/answering.ts'
+import { isAnswering, isFolder, NotAnsweringError, untilAnswering } from '../hosts/answering.ts'
 import type { Environment, Host } from '../hosts/host.ts'
 import type { Run } from '../process/run.ts'
 import { PaneProcess } from './pane-process.ts'
-import type { Preparation, Program, Watcher } from './program.ts'
+import type { Launch, Preparation, Program, Watcher } from './program.ts'
 import type { SavedPane } from './saved-pane.ts'
 import type { ScreenThread } from './screen/screen-thread.ts'
 import type { Screen } from './screen/screen.ts'
@@ -40,7 +40,7 @@ export async function launchInPane(
 ): Promise<PaneProcess> {
   const { host, workspace, program, screen } = pane
   const cwd = await startingFolderOf(pane, preparation)
-  const { command, standBy, timeLimitMs = null, isShell } = await program.prepare({ ...preparation, cwd })
+  const { command, standBy, timeLimitMs = null, isShell } = await prepare(program, { ...preparation, cwd })
   const env = await context.inWorkspace(
     { ...command.env, ...TERMINAL_VARIABLES, TENDER_PANE: pane.saved.id },
     workspace,
@@ -63,18 +63,34 @@ export async function launchInPane(
   )
 }
 
+/** Prepares again once a folder that the program needs, such as its agent's home, has begun to answer. */
+async function prepare(program: Program, preparation: Preparation): Promise<Launch> {
+  for (;;) {
+    try {
+      return await program.prepare(preparation)
+    } catch (error) {
+      if (!(error instanceof NotAnsweringError)) throw error
+      await waitForFolder(error.path, preparation)
+    }
+  }
+}
+
+async function waitForFolder(folder: string, { signal, show }: Omit<Preparation, 'cwd'>): Promise<void> {
+  show({ kind: 'waiting-for-folder', folder })
+  await untilAnswering(folder, signal)
+  show(null)
+}
+
 /** Waits until the pane's folder and its workspace's both answer, and says so meanwhile. */
 async function startingFolderOf(
   { host, workspace, saved }: Launched,
-  { signal, show }: Omit<Preparation, 'cwd'>,
+  preparation: Omit<Preparation, 'cwd'>,
 ): Promise<string> {
+  const { signal } = preparation
   const own = saved.cwd || workspace.path
   for (const path of new Set([workspace.path, own])) {
     const folder = host.outsidePath(path)
-    if (await isAnswering(folder, { patienceMs: SILENT_WAIT_MS, signal })) continue
-    show({ kind: 'waiting-for-folder', folder })
-    await untilAnswering(folder, signal)
-    show(null)
+    if (!(await isAnswering(folder, { patienceMs: SILENT_WAIT_MS, signal }))) await waitForFolder(folder, preparation)
   }
   // Only a shell may start elsewhere. A command or an agent could do harm in a folder that it was not meant for.
   if (saved.spec.kind !== 'shell' || own === workspace.path) return own

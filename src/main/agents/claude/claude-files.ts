@@ -2,6 +2,7 @@
 import { access, readdir } from 'node:fs/promises'
 import { join } from 'node:path'
 import * as z from 'zod'
+import { requireAnswer } from '../../hosts/answering.ts'
 import { readEnd, readJson } from '../command-line/agent-files.ts'
 import { type Facts, type RunningAgent, UUID } from '../command-line/dialect.ts'
 
@@ -27,6 +28,7 @@ export function claudeFileReader(): (running: RunningAgent) => Promise<Facts> {
   return async (running) => {
     const { host, env, status, turnBegan } = running
     const folder = host.outsidePath(env.CLAUDE_CONFIG_DIR || host.path.join(await host.userHome(), '.claude'))
+    await requireAnswer(folder)
     note ??= await findNote(folder, running)
     const conversation = (note && (await readJson(note, noteSchema))?.sessionId) || running.conversation
     if (!conversation) return {}

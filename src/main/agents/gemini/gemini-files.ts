@@ -2,6 +2,7 @@
 import { readdir, stat } from 'node:fs/promises'
 import { join } from 'node:path'
 import * as z from 'zod'
+import { requireAnswer } from '../../hosts/answering.ts'
 import { readEnd, readJson } from '../command-line/agent-files.ts'
 import type { Facts, RunningAgent } from '../command-line/dialect.ts'
 
@@ -50,6 +51,7 @@ export async function lookIntoChats(running: RunningAgent): Promise<Facts> {
 
 async function chatsOfProject({ host, env, cwd }: RunningAgent): Promise<Chat[]> {
   const home = host.outsidePath(host.path.join(env.GEMINI_CLI_HOME || (await host.userHome()), '.gemini'))
+  await requireAnswer(home)
   const { projects = {} } = (await readJson(join(home, 'projects.json'), projectsSchema)) ?? {}
   const real = await host.realPath(cwd).catch(() => cwd)
   // On Windows it writes a project's path in small letters.

@@ -3,6 +3,7 @@ import { constants, type Stats } from 'node:fs'
 import { cp, lstat, mkdir, rename, rm, rmdir } from 'node:fs/promises'
 import pLimit from 'p-limit'
 import { codeOf } from '../../../shared/errors.ts'
+import { FILES_AT_ONCE } from '../../hosts/answering.ts'
 import type { Host } from '../../hosts/host.ts'
 
 const AT_ONCE = 16
@@ -64,12 +65,13 @@ export function moveIfOnOneDisk(host: Host, from: string, to: string): Promise<b
 
 /** The paths that lead through real folders alone. One that leads through a link or a file is not in this tree. */
 export async function withinTree(host: Host, root: string, paths: string[]): Promise<string[]> {
+  const inTurn = pLimit(FILES_AT_ONCE)
   const known = new Map<string, Promise<boolean>>([['.', Promise.resolve(true)]])
   const isPassable = (folder: string): Promise<boolean> => {
     const answer =
       known.get(folder) ??
       isPassable(parentOf(folder)).then(
-        async (above) => above && ((await statOf(host, host.path.join(root, folder)))?.isDirectory() ?? true),
+        async (above) => above && ((await inTurn(statOf, host, host.path.join(root, folder)))?.isDirectory() ?? true),
       )
     known.set(folder, answer)
     return answer
