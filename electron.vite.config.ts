@@ -32,7 +32,7 @@ export default defineConfig({
         input: {
           desktop: 'src/main/desktop/entry.ts',
           cli: 'src/cli/main.ts',
-          'index-worker': 'src/main/codex/index-worker.ts',
+          'index-worker': 'src/main/codex/index/index-worker.ts',
           'listing-worker': 'src/main/process/listing-worker.ts',
           'screen-worker': 'src/main/panes/screen/screen-worker.ts',
           guardian: 'src/main/process/guardian-main.ts',

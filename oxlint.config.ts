@@ -6,8 +6,7 @@ const LAYERS = [
   ['main/app'],
   ['main/workspaces'],
   ['main/agents'],
-  ['main/recovery', 'main/panes', 'main/tasks'],
-  ['main/codex'],
+  ['main/codex', 'main/panes', 'main/tasks'],
   ['main/process'],
   ['main/storage'],
   ['main/hosts'],
@@ -21,14 +20,14 @@ interface Ban {
 }
 
 const electron: Ban = { regex: '^electron(/|$)', message: 'Only src/main/desktop and src/preload import electron.' }
-const sqlite: Ban = { regex: '^better-sqlite3', message: 'Open databases through codex/read-only-database.ts.' }
+const sqlite: Ban = { regex: '^better-sqlite3', message: 'Open databases through codex/index/read-only-database.ts.' }
 const node: Ban = { regex: '^node(:|-pty$)', message: 'This code also runs in the window, which has no Node.' }
 const development: Ban = { regex: '^(\\.\\./)+(test|e2e|scripts|bench|chaos)/', message: 'This is not shipped.' }
 const adapter: Ban = {
   regex: '/agents/[^/]+/|^\\./[^/]+/.*-agent',
   message: 'Only app/adapters.ts imports an adapter.',
 }
-const codex: Ban = { regex: '^(\\.\\./)+codex/|codex-panes', message: 'Panes and tasks know no agent.' }
+const codex: Ban = { regex: '/codex/', message: 'Panes and tasks know no agent.' }
 const schemas: Ban = {
   regex: '^zod|/shared/(schemas|calls)/',
   message: 'The page checks no schema, and loads faster without zod.',
@@ -81,7 +80,7 @@ export default defineConfig({
     ...['main/panes', 'main/tasks'].map((layer) => restrict(`${layer}/**`, above(layer), electron, sqlite, codex)),
     restrict('main/app/adapters.ts', above('main/app'), electron, sqlite),
     restrict('main/desktop/**', above('main/desktop'), sqlite, adapter),
-    restrict('main/codex/read-only-database.ts', above('main/codex'), electron),
+    restrict('main/codex/index/read-only-database.ts', above('main/codex'), electron),
     restrict('shared/**', folders(['main', 'cli', ...WINDOW]), electron, sqlite, node),
     restrict('preload/**', folders(['main', 'cli', 'renderer']), sqlite, node),
     restrict('renderer/**', folders(['main', 'cli', 'preload']), electron, sqlite, node, schemas),

@@ -22,7 +22,7 @@ const MODES: Record<string, TestUserConfig> = {
   // One process for all files, in random order, finds state that leaks between tests. vitest prints the seed.
   // The gate runs this pass as an ordinary user.
   shuffled: {
-    include: ['test/{process,hosts,storage,codex,recovery,tasks,workspaces,panes,shared}/**/*.test.ts'],
+    include: ['test/{process,hosts,storage,codex,tasks,workspaces,panes,shared}/**/*.test.ts'],
     // These spend their time in git, in Codex or in xterm, and little in Tender.
     exclude: [SLOW, '**/{undo,kept-files,hazards}.int.test.ts', 'test/panes/screen/**'],
     // The user that runs this pass may not be able to write to the checkout.

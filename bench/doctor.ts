@@ -9,7 +9,7 @@ import { openTestRecovery } from '../test/support/recovery.ts'
 import { tempFolder } from '../test/support/temp-folder.ts'
 import { tender, tenderEnv } from '../test/support/tender.ts'
 import { makeReady } from '../test/support/wedge.ts'
-import { connect } from '../test/recovery/stand-by/fixtures/codex-client.ts'
+import { connect } from '../test/codex/stand-by/fixtures/codex-client.ts'
 import { type Measurement, medians, time, timed } from './measurement.ts'
 import { tenderWithPeak } from './peak-memory.ts'
 

@@ -1,4 +1,4 @@
-import { approachGate } from '../src/main/recovery/start-gate.ts'
+import { approachGate } from '../src/main/codex/recovery/start-gate.ts'
 import { run } from '../test/support/child.ts'
 import { codexHome } from '../test/support/codex-home.ts'
 import { ageLease, backfillRow, threadCount } from '../test/support/codex-index.ts'

@@ -1,7 +1,7 @@
 import { appendFileSync, existsSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import Database from 'better-sqlite3'
-import { leakPage } from '../test/recovery/fixtures/damage.ts'
+import { leakPage } from '../test/codex/recovery/fixtures/damage.ts'
 import { defer } from '../test/support/clean-up.ts'
 import { codexHome } from '../test/support/codex-home.ts'
 import { threadCount, writeIndex } from '../test/support/codex-index.ts'

@@ -1,7 +1,7 @@
 import { existsSync, globSync, mkdirSync, readFileSync, renameSync, truncateSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import Database from 'better-sqlite3'
-import { connect } from '../test/recovery/stand-by/fixtures/codex-client.ts'
+import { connect } from '../test/codex/stand-by/fixtures/codex-client.ts'
 import { codexHome } from '../test/support/codex-home.ts'
 import { readRows, threadCount, writeIndex } from '../test/support/codex-index.ts'
 import { currentCodex, oldCodex } from '../test/support/codex-versions.ts'

@@ -1,8 +1,8 @@
 import { resolve } from 'node:path'
-import { indexNotice, noStandByText, unrecordedWarning } from '../shared/words/index-notices.ts'
-import { TERMINAL } from '../shared/words/stand-by.ts'
-import type { StartChoices } from '../main/codex/config-layers.ts'
-import { CodexError } from '../main/codex/failure.ts'
+import { indexNotice, noStandByText, unrecordedWarning } from '../shared/codex/words/index-notices.ts'
+import { TERMINAL } from '../shared/codex/words/stand-by.ts'
+import type { StartChoices } from '../main/codex/home/config-layers.ts'
+import { CodexError } from '../main/codex/home/failure.ts'
 import {
   logOverrideIn,
   opensIndex,
@@ -10,14 +10,14 @@ import {
   resumedIn,
   sqliteOverrideIn,
   workingFolderIn,
-} from '../main/codex/codex-arguments.ts'
-import { codexCommand } from '../main/recovery/codex-command.ts'
-import { dataFolderFault } from '../main/recovery/data-folder-fault.ts'
-import { copyLabels } from '../main/recovery/labels/keep-labels.ts'
-import type { StandBy } from '../main/recovery/stand-by/records.ts'
-import { CannotResume } from '../main/recovery/stand-by/resume.ts'
-import { StandBys } from '../main/recovery/stand-by/stand-bys.ts'
-import { approachGate, type Gate } from '../main/recovery/start-gate.ts'
+} from '../main/codex/home/codex-arguments.ts'
+import { codexCommand } from '../main/codex/recovery/codex-command.ts'
+import { dataFolderFault } from '../main/codex/recovery/data-folder-fault.ts'
+import { copyLabels } from '../main/codex/labels/keep-labels.ts'
+import type { StandBy } from '../main/codex/stand-by/records.ts'
+import { CannotResume } from '../main/codex/stand-by/resume.ts'
+import { StandBys } from '../main/codex/stand-by/stand-bys.ts'
+import { approachGate, type Gate } from '../main/codex/recovery/start-gate.ts'
 import { admitTo } from '../main/workspaces/seal.ts'
 import { CatchUp } from './catch-up.ts'
 import { type Context, EXIT, locateForCodex, logToStderr, openRecovery } from './context.ts'

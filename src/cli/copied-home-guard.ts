@@ -1,8 +1,8 @@
-import { copiedHomeText, NOT_STARTED_ON_COPY } from '../shared/words/findings-copied-home.ts'
-import { conversationsInReach } from '../main/codex/conversations-in-reach.ts'
-import type { Recovery } from '../main/recovery/recovery.ts'
-import { type CopiedHome, copiedFrom } from '../main/recovery/repair/copied-home.ts'
-import type { Gate } from '../main/recovery/start-gate.ts'
+import { copiedHomeText, NOT_STARTED_ON_COPY } from '../shared/codex/words/findings-copied-home.ts'
+import { conversationsInReach } from '../main/codex/home/conversations-in-reach.ts'
+import type { Recovery } from '../main/codex/recovery/recovery.ts'
+import { type CopiedHome, copiedFrom } from '../main/codex/doctor/copied-home.ts'
+import type { Gate } from '../main/codex/recovery/start-gate.ts'
 import { findingsText } from './findings-report.ts'
 import { fixCommandFor, makeWhole } from './mending.ts'
 

@@ -1,4 +1,4 @@
-import type { Finding } from '../shared/findings.ts'
+import type { Finding } from '../shared/codex/findings.ts'
 import { count } from '../shared/words/figures.ts'
 import { printable } from './text.ts'
 

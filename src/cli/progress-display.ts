@@ -1,7 +1,7 @@
-import type { IndexStatus } from '../shared/index-status.ts'
+import type { IndexStatus } from '../shared/codex/index-status.ts'
 import { fractionDone, progressText } from '../shared/words/figures.ts'
-import { backupWarning, configWarning, indexNotice, indexSummary } from '../shared/words/index-notices.ts'
-import type { Supervisor } from '../main/recovery/supervisor.ts'
+import { backupWarning, configWarning, indexNotice, indexSummary } from '../shared/codex/words/index-notices.ts'
+import type { Supervisor } from '../main/codex/recovery/supervisor.ts'
 import { noticeText, statusJson } from './status-report.ts'
 
 const BAR_CELLS = 20

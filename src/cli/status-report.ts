@@ -1,5 +1,5 @@
-import { type IndexStatus, isInterrupted } from '../shared/index-status.ts'
-import { configWarning, indexNotice, isSupervised } from '../shared/words/index-notices.ts'
+import { type IndexStatus, isInterrupted } from '../shared/codex/index-status.ts'
+import { configWarning, indexNotice, isSupervised } from '../shared/codex/words/index-notices.ts'
 import type { Notice, NoticeAction } from '../shared/words/notice.ts'
 
 /** What stands in a terminal for a button of the window. */

@@ -1,4 +1,4 @@
-import type { Recovery } from '../main/recovery/recovery.ts'
+import type { Recovery } from '../main/codex/recovery/recovery.ts'
 
 /** Makes Ctrl-Z let go of the index before it stops this process, so that other Tenders can go on with it. */
 export function letGoWhenSuspended(recovery: Recovery): void {

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react'
 import { CommandPalette, NewPanePicker } from './commands/CommandPalette.tsx'
 import { AboutDialog, ManualDialog, ReportDialog } from './help/HelpDialogs.tsx'
-import { HomesDialog } from './homes/HomesDialog.tsx'
+import { HomesDialog } from './codex/homes/HomesDialog.tsx'
 import { EndPanesDialog } from './panes/EndPanesDialog.tsx'
 import { NewAgentDialog } from './panes/NewAgentDialog.tsx'
 import { RenameDialog, RunCommandDialog } from './panes/PaneDialogs.tsx'

@@ -2,7 +2,7 @@ import { create } from 'zustand'
 import type { AppState } from '../shared/app-state.ts'
 import { activeTab, activeWorkspace } from '../shared/arrangement.ts'
 import type { ChangeSummary } from '../shared/changes.ts'
-import type { CheckView } from '../shared/homes.ts'
+import type { CheckView } from '../shared/codex/homes.ts'
 import type { Direction } from '../shared/layout.ts'
 import type { PaneView, WorkAtStake } from '../shared/panes.ts'
 

@@ -1,6 +1,6 @@
 import type * as z from 'zod'
 import type { AgentStatus } from './agent-status.ts'
-import type { CodexAction, CodexBanner, CodexCard } from './codex-panes.ts'
+import type { CodexAction, CodexBanner, CodexCard } from './codex/panes.ts'
 import type { Exit } from './processes.ts'
 import type { paneSpecSchema, paneSummarySchema, sizeSchema } from './schemas/panes.ts'
 

@@ -8,8 +8,8 @@ const root = join(import.meta.dirname, '../..')
 
 const ALLOWED = {
   'main/desktop/a.ts': 'electron',
-  'main/codex/read-only-database.ts': 'better-sqlite3',
-  'main/recovery/a.ts': '../codex/x.ts',
+  'main/codex/index/read-only-database.ts': 'better-sqlite3',
+  'main/agents/a.ts': '../codex/x.ts',
   'main/hosts/wsl/a.ts': '../x.ts',
   'main/app/adapters.ts': '../agents/codex/x.ts',
   'cli/a.ts': '../main/workspaces/x.ts',
@@ -21,9 +21,9 @@ const FORBIDDEN = {
   'main/app/b.ts': 'electron',
   'main/app/c.ts': '../agents/codex/x.ts',
   'main/codex/b.ts': 'better-sqlite3',
-  'main/codex/c.ts': '../recovery/x.ts',
+  'main/codex/c.ts': '../panes/x.ts',
   'main/panes/b.ts': '../tasks/x.ts',
-  'main/panes/c.ts': '../recovery/x.ts',
+  'main/panes/c.ts': '../../shared/codex/x.ts',
   'main/panes/d.ts': '../codex/x.ts',
   'renderer/b.ts': '../main/panes/x.ts',
   'renderer/c.ts': 'zod',

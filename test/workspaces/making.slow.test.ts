@@ -3,7 +3,7 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync
 import { join } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import { expect, test } from 'vitest'
-import { findGit } from '../../src/main/workspaces/git.ts'
+import { findGit } from '../../src/main/workspaces/git/git.ts'
 import { settleUnfinished } from '../../src/main/workspaces/worktrees/all-or-nothing.ts'
 import { makeWorktrees } from '../../src/main/workspaces/worktrees/make.ts'
 import { markedWorktree } from '../../src/main/workspaces/worktrees/mark.ts'

@@ -3,7 +3,7 @@ import { existsSync, mkdirSync, readdirSync, rmSync, statfsSync, symlinkSync } f
 import { join } from 'node:path'
 import { beforeEach, expect, test, vi } from 'vitest'
 import * as storedFile from '../../src/main/storage/stored-file.ts'
-import { findGit } from '../../src/main/workspaces/git.ts'
+import { findGit } from '../../src/main/workspaces/git/git.ts'
 import { forget, keptContentsOf } from '../../src/main/workspaces/worktrees/kept.ts'
 import { admitTo, whileSealed } from '../../src/main/workspaces/seal.ts'
 import { isAlive } from '../process/fixtures/real-processes.ts'

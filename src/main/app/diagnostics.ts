@@ -1,5 +1,5 @@
 import type { AppState } from '../../shared/app-state.ts'
-import type { IndexStatus } from '../../shared/index-status.ts'
+import type { IndexStatus } from '../../shared/codex/index-status.ts'
 
 /**
  * A report for a bug tracker. It is built from a list of fields that are known to be safe, so no token or conversation

@@ -1,6 +1,6 @@
-import { mayHaveFinding } from '../../shared/matching-finding.ts'
-import type { Failure } from '../../shared/start-failures.ts'
-import type { Home } from '../codex/home.ts'
+import { mayHaveFinding } from '../../shared/codex/matching-finding.ts'
+import type { Failure } from '../../shared/codex/start-failures.ts'
+import type { Home } from '../codex/home/home.ts'
 import type { Shutdown } from '../process/shutdown.ts'
 import type { Services } from './services.ts'
 

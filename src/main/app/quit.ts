@@ -5,7 +5,7 @@ import type { WorkAtStake } from '../../shared/panes.ts'
 import { randomId } from '../process/identity.ts'
 import { stopLeftovers } from '../process/leftovers.ts'
 import type { Shutdown } from '../process/shutdown.ts'
-import type { Supervisor } from '../recovery/supervisor.ts'
+import type { Supervisor } from '../codex/recovery/supervisor.ts'
 import type { Services } from './services.ts'
 import { isAgreedTo, workAtStake } from './work-at-stake.ts'
 

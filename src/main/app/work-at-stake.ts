@@ -7,7 +7,7 @@ import { fullName } from '../../shared/words/panes.ts'
 import { type CallingCommand, costOfEnding, gatherEvidence } from '../panes/pane-work.ts'
 import type { Pane } from '../panes/pane.ts'
 import type { Tasks } from '../tasks/tasks.ts'
-import type { Workbench } from '../workspaces/workbench.ts'
+import type { Workbench } from '../workspaces/layout/workbench.ts'
 
 export type Scope =
   | { kind: 'close' | 'restart'; paneIds: string[] }

@@ -5,7 +5,7 @@ import type { Reply } from '../../shared/calls/contract.ts'
 import { messageOf } from '../../shared/errors.ts'
 import type { CallTable } from '../app/call-table.ts'
 import type { Connection } from '../app/calls.ts'
-import type { Workbench } from '../workspaces/workbench.ts'
+import type { Workbench } from '../workspaces/layout/workbench.ts'
 import { PAGE_URL } from './page.ts'
 import { send } from './window.ts'
 

@@ -1,5 +1,5 @@
 import type { Terminal } from '@xterm/xterm'
-import { findHints, type Hint } from '../../shared/start-failures.ts'
+import { findHints, type Hint } from '../../shared/codex/start-failures.ts'
 import { screenText } from '../../shared/terminal/screen-text.ts'
 
 /** A failed start is followed by a prompt or by silence, so its words are among the last rows. */

@@ -1,4 +1,4 @@
-import { type CodexOptions, codexSpec } from '../../shared/codex-panes.ts'
+import { type CodexOptions, codexSpec } from '../../shared/codex/panes.ts'
 import { call, showError } from '../bridge.ts'
 import { openPane } from '../panes/open-pane.ts'
 

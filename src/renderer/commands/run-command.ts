@@ -1,7 +1,7 @@
 import type { AppState } from '../../shared/app-state.ts'
 import { activeTab, activeWorkspace } from '../../shared/arrangement.ts'
 import type { CommandId } from '../../shared/commands.ts'
-import { defaultHomeAmong } from '../../shared/homes.ts'
+import { defaultHomeAmong } from '../../shared/codex/homes.ts'
 import { type Direction, neighbourOf, paneIdsIn, type Side } from '../../shared/layout.ts'
 import { isView, type PaneView } from '../../shared/panes.ts'
 import { FONT_SIZES } from '../../shared/settings.ts'

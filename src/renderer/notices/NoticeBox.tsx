@@ -1,6 +1,6 @@
 import { CircleAlert, CircleCheck, Info, type LucideIcon, TriangleAlert, X } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
-import type { Progress } from '../../shared/index-status.ts'
+import type { Progress } from '../../shared/codex/index-status.ts'
 import { fractionDone, progressText } from '../../shared/words/figures.ts'
 import type { Notice } from '../../shared/words/notice.ts'
 import { runCommand } from '../commands/run-command.ts'

@@ -3,7 +3,7 @@ import { AGENT_STATE_NAMES } from '../agent-status.ts'
 import { isKey, MOST_KEYS } from '../keys.ts'
 import { type WorkAtStake, WAIT_STATES } from '../panes.ts'
 import { paneSpecSchema, paneSummarySchema, sizeSchema } from '../schemas/panes.ts'
-import { PRINTED_CAUSES } from '../start-failures.ts'
+import { PRINTED_CAUSES } from '../codex/start-failures.ts'
 import type { Followed } from '../terminal/following.ts'
 import { agreed, anyCall, id, name, nothing, path, socketCall, windowCall } from './fields.ts'
 

@@ -1,4 +1,4 @@
-import type { Progress } from '../index-status.ts'
+import type { Progress } from '../codex/index-status.ts'
 
 const UNITS = ['B', 'kB', 'MB', 'GB', 'TB']
 

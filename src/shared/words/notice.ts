@@ -1,4 +1,4 @@
-import type { FailureKind } from '../start-failures.ts'
+import type { FailureKind } from '../codex/start-failures.ts'
 
 export type NoticeAction =
   | 'retry'

@@ -1,16 +1,16 @@
 // Decides whether words that a pane printed are true. An agent that reads a bug report prints the same ones.
-import { isInterrupted } from '../../../shared/index-status.ts'
-import type { DiagnosisView } from '../../../shared/codex-panes.ts'
-import type { Failure, Hint } from '../../../shared/start-failures.ts'
-import { failureOf } from '../../codex/failure.ts'
-import type { Home } from '../../codex/home.ts'
-import { hasHistory, isTooLongForDaemon, listBackups, logDatabaseFault } from '../../codex/home-files.ts'
+import { isInterrupted } from '../../../shared/codex/index-status.ts'
+import type { DiagnosisView } from '../../../shared/codex/panes.ts'
+import type { Failure, Hint } from '../../../shared/codex/start-failures.ts'
+import { failureOf } from '../../codex/home/failure.ts'
+import type { Home } from '../../codex/home/home.ts'
+import { hasHistory, isTooLongForDaemon, listBackups, logDatabaseFault } from '../../codex/home/home-files.ts'
 import type { Host } from '../../hosts/host.ts'
-import { explain } from '../../recovery/explain.ts'
-import type { Homes } from '../../recovery/homes/homes.ts'
-import type { Recovery } from '../../recovery/recovery.ts'
-import { shortCall } from '../../recovery/short-call.ts'
-import type { Supervisor } from '../../recovery/supervisor.ts'
+import { explain } from '../../codex/recovery/explain.ts'
+import type { Homes } from '../../codex/accounts/homes.ts'
+import type { Recovery } from '../../codex/recovery/recovery.ts'
+import { shortCall } from '../../codex/recovery/short-call.ts'
+import type { Supervisor } from '../../codex/recovery/supervisor.ts'
 
 /** A backup this fresh was made by the start that has just printed its damage. */
 const FRESH_BACKUP_MS = 60_000

@@ -1,10 +1,10 @@
 // Why a pane's Codex did not start.
-import { matchingFinding, mayHaveFinding } from '../../../shared/matching-finding.ts'
+import { matchingFinding, mayHaveFinding } from '../../../shared/codex/matching-finding.ts'
 import type { Card } from '../../../shared/panes.ts'
-import { CodexError, failureInOutput } from '../../codex/failure.ts'
-import { explain } from '../../recovery/explain.ts'
-import { HomeRemoved } from '../../recovery/homes/homes.ts'
-import type { Gate } from '../../recovery/start-gate.ts'
+import { CodexError, failureInOutput } from '../../codex/home/failure.ts'
+import { explain } from '../../codex/recovery/explain.ts'
+import { HomeRemoved } from '../../codex/accounts/homes.ts'
+import type { Gate } from '../../codex/recovery/start-gate.ts'
 import type { CodexServices } from './codex-services.ts'
 import { WouldWriteElsewhere } from './copied-home-guard.ts'
 

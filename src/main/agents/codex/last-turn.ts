@@ -1,8 +1,8 @@
 import { createReadStream } from 'node:fs'
 import * as z from 'zod'
-import type { Home } from '../../codex/home.ts'
-import { linesOf } from '../../codex/json-lines.ts'
-import { isCompressed, statOf } from '../../codex/rollout-files.ts'
+import type { Home } from '../../codex/home/home.ts'
+import { linesOf } from '../../codex/app-server/json-lines.ts'
+import { isCompressed, statOf } from '../../codex/index/rollout-files.ts'
 
 /** The line that ends a turn is among a file's last, and short if the turn failed. */
 const TAIL_BYTES = 64 * 1024

@@ -1,6 +1,6 @@
-import type { Home } from '../../codex/home.ts'
+import type { Home } from '../../codex/home/home.ts'
 import type { Run } from '../../process/run.ts'
-import type { StandBy } from '../../recovery/stand-by/records.ts'
+import type { StandBy } from '../../codex/stand-by/records.ts'
 import { conversationNameIn, conversationPrefixIn, resolveConversation } from './conversation-id.ts'
 
 /** A UUID. */

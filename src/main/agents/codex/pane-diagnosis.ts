@@ -1,6 +1,6 @@
 import type { Banner, PaneAction } from '../../../shared/panes.ts'
-import type { Hint } from '../../../shared/start-failures.ts'
-import { untilPathsChange } from '../../codex/path-changes.ts'
+import type { Hint } from '../../../shared/codex/start-failures.ts'
+import { untilPathsChange } from '../../codex/index/path-changes.ts'
 import { type Diagnosis, diagnose, type HintSource } from './diagnosis.ts'
 import type { PaneProcess } from '../../panes/pane-process.ts'
 import type { Watcher } from '../../panes/program.ts'

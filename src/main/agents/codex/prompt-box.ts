@@ -1,4 +1,4 @@
-import { CODEX_AGENT } from '../../../shared/codex-panes.ts'
+import { CODEX_AGENT } from '../../../shared/codex/panes.ts'
 import { hasKeyHint } from '../../panes/dialogs.ts'
 import type { PromptBox } from '../../panes/program.ts'
 

@@ -1,8 +1,8 @@
 import { once } from 'node:events'
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { Card } from '../../../shared/panes.ts'
-import { isTransient } from '../../../shared/start-failures.ts'
-import { untilPathsChange } from '../../codex/path-changes.ts'
+import { isTransient } from '../../../shared/codex/start-failures.ts'
+import { untilPathsChange } from '../../codex/index/path-changes.ts'
 import type { Host } from '../../hosts/host.ts'
 import type { CodexServices } from './codex-services.ts'
 

@@ -1,6 +1,6 @@
 // Codex signals a usage limit only as a failed turn, or on older versions not at all, so it is read from the screen.
 import { once } from 'node:events'
-import type { UsageLimit } from '../../../shared/rate-limits.ts'
+import type { UsageLimit } from '../../../shared/codex/rate-limits.ts'
 import type { Screen } from '../../panes/screen/screen.ts'
 
 /** Codex draws its error a moment after it has signalled the end of the turn. */

@@ -1,4 +1,4 @@
-import type { homeCalls } from '../../../shared/calls/home-calls.ts'
+import type { homeCalls } from '../../../shared/codex/home-calls.ts'
 import type { Handlers } from '../calls.ts'
 import type { Services } from '../services.ts'
 

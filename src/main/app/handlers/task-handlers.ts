@@ -1,6 +1,6 @@
 import type { taskCalls } from '../../../shared/calls/task-calls.ts'
 import { TASK_ERRORS } from '../../../shared/words/tasks.ts'
-import { commandOf, sendToBackground } from '../../workspaces/send-to-background.ts'
+import { commandOf, sendToBackground } from '../../workspaces/layout/send-to-background.ts'
 import type { Handlers } from '../calls.ts'
 import type { Services } from '../services.ts'
 

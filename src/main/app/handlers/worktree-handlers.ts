@@ -1,7 +1,7 @@
 import type { Input } from '../../../shared/calls/contract.ts'
 import type { worktreeCalls } from '../../../shared/calls/worktree-calls.ts'
 import { GIT_ERRORS } from '../../../shared/words/removal.ts'
-import { worktreesOf } from '../../workspaces/git.ts'
+import { worktreesOf } from '../../workspaces/git/git.ts'
 import { inRepository, placeOf } from '../../workspaces/worktrees/repository.ts'
 import type { Handlers } from '../calls.ts'
 import type { Services } from '../services.ts'

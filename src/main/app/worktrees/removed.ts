@@ -1,7 +1,7 @@
 // The worktrees that have been removed, and can be restored.
 import type { KeptContents, RemovedWorktree, SizedWorktree } from '../../../shared/removal.ts'
 import { RESTORE_WORDS } from '../../../shared/words/removal.ts'
-import type { Git } from '../../workspaces/git.ts'
+import type { Git } from '../../workspaces/git/git.ts'
 import type { Kept } from '../../workspaces/worktrees/kept-record.ts'
 import { forget, keptContentsOf, keptIn, sizeOf, summaryOf } from '../../workspaces/worktrees/kept.ts'
 import { restoreWorktree } from '../../workspaces/worktrees/restore.ts'

@@ -4,7 +4,7 @@ import type { ChangedFile, ChangeSummary, FileDiff } from '../../../shared/chang
 import { DIFF_REMARKS } from '../../../shared/words/changes.ts'
 import { isAnswering, requireAnswer } from '../../hosts/answering.ts'
 import type { Shutdown } from '../../process/shutdown.ts'
-import type { Workbench } from '../workbench.ts'
+import type { Workbench } from '../layout/workbench.ts'
 import { diffOf } from './file-diff.ts'
 import { type Sources, TrackedTree } from './tracked-tree.ts'
 

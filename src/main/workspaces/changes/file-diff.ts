@@ -1,7 +1,7 @@
 import { readFile, readlink } from 'node:fs/promises'
 import type { ChangedFile, FileDiff, Hunk } from '../../../shared/changes.ts'
 import { DIFF_REMARKS } from '../../../shared/words/changes.ts'
-import { withoutPrograms } from '../without-programs.ts'
+import { withoutPrograms } from '../git/without-programs.ts'
 import { statOf, withinTree } from '../worktrees/files.ts'
 import { type Checkout, isBinary, type Look } from './look.ts'
 import { DIFF_INDEX, HUGE_BYTES } from './tracked-changes.ts'

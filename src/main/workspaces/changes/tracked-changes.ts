@@ -2,9 +2,9 @@
 import pLimit from 'p-limit'
 import type { ChangedFile } from '../../../shared/changes.ts'
 import { FILES_AT_ONCE } from '../../hosts/answering.ts'
-import { fieldsOf, type Git, lookAtPaths } from '../git.ts'
-import { type Comparisons, unchangedFiles } from '../unchanged-files.ts'
-import type { GitWithoutPrograms } from '../without-programs.ts'
+import { fieldsOf, type Git, lookAtPaths } from '../git/git.ts'
+import { type Comparisons, unchangedFiles } from '../git/unchanged-files.ts'
+import type { GitWithoutPrograms } from '../git/without-programs.ts'
 import { statOf, withinTree } from '../worktrees/files.ts'
 
 /** A larger file is listed, and neither counted nor shown. */

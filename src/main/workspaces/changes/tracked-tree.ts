@@ -4,7 +4,7 @@ import { messageOf } from '../../../shared/errors.ts'
 import type { Workspace } from '../../../shared/workspace.ts'
 import { isAnswering, NotAnsweringError, untilAnswering } from '../../hosts/answering.ts'
 import type { Hosts } from '../../hosts/hosts.ts'
-import type { Git } from '../git.ts'
+import type { Git } from '../git/git.ts'
 import { type Checkout, checkoutOf, type Look, lookAt } from './look.ts'
 import { TreeWatch } from './tree-watch.ts'
 

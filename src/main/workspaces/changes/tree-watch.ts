@@ -1,6 +1,6 @@
 import { type FSWatcher, watch } from 'node:fs'
 import { join, resolve } from 'node:path'
-import { fieldsOf } from '../git.ts'
+import { fieldsOf } from '../git/git.ts'
 import { parentOf } from '../worktrees/files.ts'
 import type { Checkout, Look } from './look.ts'
 

@@ -1,6 +1,6 @@
 // Which branch a new worktree gets, and at which commit.
 import { MAKING_ERRORS } from '../../../shared/words/making.ts'
-import { answerOf, type Git, worktreesOf } from '../git.ts'
+import { answerOf, type Git, worktreesOf } from '../git/git.ts'
 import { tipOf } from './repository.ts'
 
 /** A file name holds 255 bytes, and git and Tender each add a few. */

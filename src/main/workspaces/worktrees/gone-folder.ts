@@ -2,7 +2,7 @@
 import { readFile } from 'node:fs/promises'
 import type { Host } from '../../hosts/host.ts'
 import { namesIn } from '../../storage/folders.ts'
-import { answerOf, type Git } from '../git.ts'
+import { answerOf, type Git } from '../git/git.ts'
 import { statOf } from './files.ts'
 import { commonFolderOf } from './kept-record.ts'
 import { unreferenced } from './status.ts'

@@ -1,4 +1,4 @@
-import { answerOf, type Git } from '../git.ts'
+import { answerOf, type Git } from '../git/git.ts'
 import { statOf } from './files.ts'
 
 /** These are files among git's own for a worktree, however it stores its refs. The first that is there counts. */

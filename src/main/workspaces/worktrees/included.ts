@@ -1,6 +1,6 @@
 import { mkdir, readlink, symlink } from 'node:fs/promises'
 import type { Host } from '../../hosts/host.ts'
-import { fieldsOf, type Git } from '../git.ts'
+import { fieldsOf, type Git } from '../git/git.ts'
 import { copyFiles, statOf, withinTree } from './files.ts'
 
 /** At the top of a repository, in the syntax of .gitignore. */

@@ -3,7 +3,7 @@
 import * as z from 'zod'
 import type { Host } from '../../hosts/host.ts'
 import type { Format } from '../../storage/format.ts'
-import { answerOf, type Git } from '../git.ts'
+import { answerOf, type Git } from '../git/git.ts'
 
 export const RECORD_NAME = 'record.json'
 export const FILES_NAME = 'files'

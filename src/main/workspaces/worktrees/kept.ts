@@ -6,7 +6,7 @@ import { KEPT_DAYS, type KeptContents, pathList, type RemovedWorktree } from '..
 import type { Host } from '../../hosts/host.ts'
 import { namesIn } from '../../storage/folders.ts'
 import { readStored } from '../../storage/stored-file.ts'
-import { fieldsOf, type Git, NO_PROGRAMS } from '../git.ts'
+import { fieldsOf, type Git, NO_PROGRAMS } from '../git/git.ts'
 import { deleteTree, statOf } from './files.ts'
 import { bytesIn, filesOf, readTree } from './folder-tree.ts'
 import { allSetAside, keep, moveIn, type SetAside } from './keeping.ts'

@@ -3,7 +3,7 @@ import * as z from 'zod'
 import type { Worktree } from '../../../shared/workspace.ts'
 import type { Host } from '../../hosts/host.ts'
 import { readStored, writeStored } from '../../storage/stored-file.ts'
-import type { Git } from '../git.ts'
+import type { Git } from '../git/git.ts'
 import { statOf } from './files.ts'
 import { gitFolderNamedIn } from './repository.ts'
 

@@ -1,7 +1,7 @@
 // The files of an unfinished worktree that someone other than Tender may have written.
 import { open } from 'node:fs/promises'
 import type { Environment, Host } from '../../hosts/host.ts'
-import { fieldsOf, type Git } from '../git.ts'
+import { fieldsOf, type Git } from '../git/git.ts'
 import { cachesIn } from './caches.ts'
 import { deleteTree, foldersAbove, statOf } from './files.ts'
 import { readTree } from './folder-tree.ts'

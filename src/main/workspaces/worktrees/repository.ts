@@ -3,7 +3,7 @@
 import { readFile, rmdir } from 'node:fs/promises'
 import { MAKING_ERRORS } from '../../../shared/words/making.ts'
 import type { Host } from '../../hosts/host.ts'
-import { answerOf, type Git, worktreesOf } from '../git.ts'
+import { answerOf, type Git, worktreesOf } from '../git/git.ts'
 import { statOf } from './files.ts'
 
 /** Beside the repository, where neither its tools nor its status will come upon them. */

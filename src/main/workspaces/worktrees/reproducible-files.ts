@@ -1,7 +1,7 @@
 // The tracked files that a checkout gives back byte for byte, which therefore need not be kept.
 import { posix } from 'node:path'
 import pLimit from 'p-limit'
-import { fieldsOf, type Git } from '../git.ts'
+import { fieldsOf, type Git } from '../git/git.ts'
 import { statOf } from './files.ts'
 import type { IndexEntry, StatusEntry } from './status.ts'
 

@@ -2,9 +2,9 @@ import { copyFile, rm } from 'node:fs/promises'
 import { CANNOT_KEEP } from '../../../shared/words/removal.ts'
 import { randomId } from '../../process/identity.ts'
 import { TooMuchOutputError } from '../../process/run-child.ts'
-import { fieldsOf, type Git } from '../git.ts'
-import { unchangedFiles } from '../unchanged-files.ts'
-import { withoutPrograms } from '../without-programs.ts'
+import { fieldsOf, type Git } from '../git/git.ts'
+import { unchangedFiles } from '../git/unchanged-files.ts'
+import { withoutPrograms } from '../git/without-programs.ts'
 import { statOf } from './files.ts'
 
 /** Some two million paths, and half of what a string can hold. */

@@ -1,0 +1,42 @@
+import { readdir, statfs } from 'node:fs/promises'
+import type { Finding } from '../../../shared/codex/findings.ts'
+import { fullDisk } from '../../../shared/codex/words/findings-storage.ts'
+import type { Home } from '../home/home.ts'
+import { FULL_DISK_BYTES } from '../index/verdict.ts'
+
+/** A disk is nearly full below both: a day of work can write this much. */
+const NEARLY_FULL_BYTES = 100e6
+const NEARLY_FULL_SHARE = 0.02
+
+const LARGEST_NAMED = 3
+
+export interface Space {
+  folder: string
+  freeBytes: number
+  state: 'full' | 'nearly-full' | 'enough'
+}
+
+/** Of the disks that hold the index, the conversations and the home, the one with the least room. */
+export async function leastSpace({ host, path, sqliteHome }: Home): Promise<Space | null> {
+  const spaces: Space[] = []
+  for (const folder of new Set([path, sqliteHome, host.path.join(path, 'sessions')])) {
+    const disk = await statfs(host.outsidePath(folder)).catch(() => null)
+    // A file system that does not count its blocks or its files reports none of either.
+    if (!disk?.blocks) continue
+    const freeBytes = disk.files > 0 && disk.ffree === 0 ? 0 : disk.bavail * disk.bsize
+    const isLow = freeBytes < Math.min(NEARLY_FULL_BYTES, disk.blocks * disk.bsize * NEARLY_FULL_SHARE)
+    spaces.push({ folder, freeBytes, state: freeBytes < FULL_DISK_BYTES ? 'full' : isLow ? 'nearly-full' : 'enough' })
+  }
+  return spaces.sort((a, b) => a.freeBytes - b.freeBytes)[0] ?? null
+}
+
+export async function checkDiskSpace(home: Home): Promise<Finding[]> {
+  const space = await leastSpace(home)
+  if (space === null || space.state === 'enough') return []
+  const { host, reader } = home
+  const names = await readdir(host.outsidePath(space.folder)).catch(() => [])
+  const paths = names.map((name) => host.path.join(space.folder, name))
+  const sizes = await reader.measure(paths.map((path) => host.outsidePath(path)))
+  const entries = sizes.map((size, at) => ({ path: paths[at] ?? '', ...size })).sort((a, b) => b.bytes - a.bytes)
+  return [fullDisk({ ...space, isFull: space.state === 'full' }, entries.slice(0, LARGEST_NAMED))]
+}

@@ -1,0 +1,113 @@
+import type { FindingKind, RepairProgress } from '../../../shared/codex/findings.ts'
+import type { AppServer } from '../app-server/app-server.ts'
+import { previewWork } from './hidden-conversations.ts'
+import type { HistorySurvey } from './history-survey.ts'
+import type { Generation } from './look.ts'
+import type { Home } from '../home/home.ts'
+import type { Recovery } from '../recovery/recovery.ts'
+import { surveyHome } from './check-home.ts'
+import { clearGoal, givePreview, readConversation, refusalOf, scanHistory } from '../app-server/index-calls.ts'
+import { standByConversations } from './stand-by-conversations.ts'
+
+/** A scan of this many files takes as long as reading one conversation by its id, which walks the history too. */
+const FILES_SCANNED_PER_READ = 20
+
+/** Old Codex's cursor counts in seconds, so a page's edge can hide a file. Pages of another size have other edges. */
+const PAGE_SIZES = [100, 73]
+
+export interface RepairOptions {
+  signal?: AbortSignal
+  onProgress?(progress: RepairProgress): void
+}
+
+/** One pass of Codex over what is wrong in an index. Each step starts from a fresh survey, so a killed one leaves no debt. */
+export class IndexRepair {
+  /** Codex's first refusal of each kind of repair. */
+  readonly refusals = new Map<FindingKind, string>()
+  readonly #recovery: Recovery
+  readonly #home: Home
+  readonly #generation: Generation
+  readonly #options: RepairOptions
+
+  constructor(recovery: Recovery, home: Home, generation: Generation, options: RepairOptions) {
+    this.#recovery = recovery
+    this.#home = home
+    this.#generation = generation
+    this.#options = options
+  }
+
+  async run(server: AppServer, first: HistorySurvey): Promise<void> {
+    let survey = first
+    for (const limit of this.#generation === 'old' ? PAGE_SIZES : []) {
+      if (survey.stale.length > 0) survey = await this.#scanFor('stale-paths', server, survey, limit)
+    }
+    const total = survey.missing.length
+    if (total * FILES_SCANNED_PER_READ > survey.fileCount) survey = await this.#scanFor('missing-rows', server, survey)
+    if (survey.missing.length > 0) {
+      const reads = survey.missing.map(
+        ({ id }) =>
+          () =>
+            readConversation(server, id),
+      )
+      await this.#each('missing-rows', reads, total)
+      survey = await surveyHome(this.#recovery, this.#home)
+    }
+
+    const { listable, halfListed } = await previewWork({ home: this.#home, generation: this.#generation }, survey)
+    await this.#each('unlisted', [
+      ...halfListed.map((id) => () => clearGoal(server, id)),
+      ...listable.map(
+        ({ id, title }) =>
+          () =>
+            givePreview(server, id, title),
+      ),
+    ])
+  }
+
+  /** Scans until every conversation that is wanted has gone by, and surveys again. */
+  async #scanFor(
+    kind: 'stale-paths' | 'missing-rows',
+    server: AppServer,
+    survey: HistorySurvey,
+    limit = 100,
+  ): Promise<HistorySurvey> {
+    // A scan adds every file that it meets, also those that must wait.
+    if (survey.deferred > 0 || (await standByConversations(this.#recovery.run, this.#home))) {
+      if (kind === 'stale-paths') this.refusals.set(kind, 'That has to wait until no new conversation is open.')
+      return survey
+    }
+    const files = kind === 'stale-paths' ? survey.stale : survey.missing
+    const wanted = new Set(files.map(({ id }) => id))
+    const total = wanted.size
+    const scan = async (archived: boolean): Promise<void> => {
+      const here = new Set(
+        files.filter(({ path }) => /[\\/]archived_sessions[\\/]/.test(path) === archived).map(({ id }) => id),
+      )
+      if (here.size === 0) return
+      for await (const ids of scanHistory(server, archived, limit)) {
+        for (const id of ids) if (here.delete(id)) wanted.delete(id)
+        this.#report(kind, total - wanted.size, total)
+        if (here.size === 0) return
+      }
+    }
+    this.#report(kind, 0, total)
+    for (const archived of [false, true]) this.#note(kind, await refusalOf(scan(archived)))
+    return surveyHome(this.#recovery, this.#home)
+  }
+
+  async #each(kind: FindingKind, steps: (() => Promise<void>)[], total = steps.length): Promise<void> {
+    for (const [at, step] of steps.entries()) {
+      this.#report(kind, total - steps.length + at, total)
+      this.#note(kind, await refusalOf(step()))
+    }
+  }
+
+  #report(kind: FindingKind, done: number, total: number): void {
+    this.#options.signal?.throwIfAborted()
+    this.#options.onProgress?.({ step: 'mending', kind, done, total })
+  }
+
+  #note(kind: FindingKind, refusal: string | null): void {
+    if (refusal !== null && !this.refusals.has(kind)) this.refusals.set(kind, `Codex said: ${refusal}`)
+  }
+}

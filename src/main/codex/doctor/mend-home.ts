@@ -1,0 +1,111 @@
+import { messageOf } from '../../../shared/errors.ts'
+import type { FindingKind, MendReport } from '../../../shared/codex/findings.ts'
+import { lackOfSpace } from '../../../shared/codex/words/findings-storage.ts'
+import { tryCodex } from './codex-program.ts'
+import { largeLogIn } from './databases.ts'
+import { leastSpace } from './disk-space.ts'
+import { previewWork } from './hidden-conversations.ts'
+import type { HistorySurvey } from './history-survey.ts'
+import type { Generation } from './look.ts'
+import { processesHolding } from './open-files.ts'
+import type { Home } from '../home/home.ts'
+import { copyLabels } from '../labels/keep-labels.ts'
+import type { Recovery } from '../recovery/recovery.ts'
+import { checkHome, type CheckOptions, surveyHome } from './check-home.ts'
+import { IndexRepair, type RepairOptions } from './index-repair.ts'
+import { repairCall, waitForIndex, withRepairLock } from './waits.ts'
+
+/** New Codex closes its connections side by side, and about one time in four none of them takes itself for the last. */
+const CLEAN_RUNS = 8
+
+/** SQLite's journal grows to 4 MB before it is written back, so a write can fail with more free than it needs. */
+const SHORT_OF_SPACE_BYTES = 10e6
+
+export type MendOptions = RepairOptions & Pick<CheckOptions, 'shell' | 'asksCodex' | 'nameOfPane'>
+
+/** What the automatic remedies have to do, as the ids of conversations, or the path of the log. */
+type Work = Map<FindingKind, string[]>
+
+/**
+ * Applies every automatic remedy, once the index is ready, however long that takes. It keeps no record of its own: each
+ * run does what a fresh look shows, and so finishes one that was killed. A remedy that fails is in the report.
+ */
+export async function mendHome(recovery: Recovery, home: Home, options: MendOptions = {}): Promise<MendReport> {
+  const { signal, shell, asksCodex, nameOfPane, onProgress } = options
+  const isReady = await waitForIndex(recovery, home, options)
+  // Once a row is back without its name, nothing tells that from a name which the user has taken off.
+  await copyLabels(recovery.run, home)
+  const check = (afterRepair = false): Promise<MendReport['findings']> => {
+    onProgress?.({ step: 'checking' })
+    return checkHome(recovery, home, { depth: 'full', shell, asksCodex, nameOfPane, afterRepair, signal })
+  }
+  const findings = await check()
+  const report: MendReport = { mended: [], failed: [], deferred: 0, findings }
+  if (!isReady || findings.some(({ id }) => id === 'damaged-database:index')) return report
+  const due = findings.filter(({ fixable }) => fixable)
+  try {
+    if (due.length === 0) return { ...report, deferred: (await surveyHome(recovery, home)).deferred }
+    await withRepairLock(recovery.run, home, options, () => mendUnderLock(recovery, home, options, report))
+  } catch (error) {
+    signal?.throwIfAborted()
+    report.failed = due.map(({ kind, count }) => ({ kind, count, cause: messageOf(error) }))
+  }
+  return due.length === 0 ? report : { ...report, findings: await check(true) }
+}
+
+async function mendUnderLock(recovery: Recovery, home: Home, options: MendOptions, report: MendReport): Promise<void> {
+  const space = await leastSpace(home)
+  if (space?.state === 'full') throw new Error(lackOfSpace(space.folder, space.freeBytes))
+  const { generation } = await tryCodex(recovery.run.children, home, await recovery.findCodex(home))
+  // Another Tender may have done some of it meanwhile.
+  const survey = await surveyHome(recovery, home)
+  const before = await workIn(home, generation, survey)
+  const repair = new IndexRepair(recovery, home, generation, options)
+  let breakdown: string | undefined
+  try {
+    if ([...before.keys()].some((kind) => kind !== 'large-log')) {
+      await repairCall(recovery, home, options, (server) => repair.run(server, survey))
+    }
+    for (let runs = 0; runs < CLEAN_RUNS && (await journalToEmpty(home)).length > 0; runs++) {
+      options.onProgress?.({ step: 'mending', kind: 'large-log', done: 0, total: 1 })
+      await repairCall(recovery, home, options, async () => {})
+    }
+  } catch (error) {
+    options.signal?.throwIfAborted()
+    breakdown = messageOf(error)
+  }
+
+  // Codex answers as usual when it could not write a row, so only the index shows what was done.
+  const afterwards = await surveyHome(recovery, home)
+  const after = await workIn(home, generation, afterwards)
+  report.deferred = afterwards.deferred
+  for (const [kind, items] of before) {
+    const left = new Set(after.get(kind))
+    const count = items.filter((item) => left.has(item)).length
+    if (count < items.length) report.mended.push({ kind, count: items.length - count })
+    if (count > 0)
+      report.failed.push({ kind, count, cause: await causeOf(home, breakdown ?? repair.refusals.get(kind)) })
+  }
+}
+
+async function workIn(home: Home, generation: Generation, survey: HistorySurvey): Promise<Work> {
+  const idsOf = (conversations: { id: string }[]): string[] => conversations.map(({ id }) => id)
+  const { listable, halfListed } = await previewWork({ home, generation }, survey)
+  const work: [FindingKind, string[]][] = [
+    ['stale-paths', generation === 'old' ? idsOf(survey.stale) : []],
+    ['missing-rows', idsOf(survey.missing)],
+    ['unlisted', [...idsOf(listable), ...halfListed]],
+    ['large-log', await journalToEmpty(home)],
+  ]
+  return new Map(work.filter(([, items]) => items.length > 0))
+}
+
+async function journalToEmpty(home: Home): Promise<string[]> {
+  const log = await largeLogIn(home)
+  return log?.isJournal && (await processesHolding(home.host, log.path)).length === 0 ? [log.path] : []
+}
+
+async function causeOf(home: Home, words = 'Codex gave no reason.'): Promise<string> {
+  const space = await leastSpace(home)
+  return space && space.freeBytes < SHORT_OF_SPACE_BYTES ? lackOfSpace(space.folder, space.freeBytes) : words
+}

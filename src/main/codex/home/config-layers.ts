@@ -1,0 +1,75 @@
+import type { Environment, Host } from '../../hosts/host.ts'
+import { type ConfigLayer, readConfigFile } from './config-file.ts'
+import { readProjectLayers } from './project-layers.ts'
+import { readSystemLayers } from './system-layers.ts'
+
+/** What one start of Codex adds to the settings of its home. */
+export interface StartChoices {
+  /** The value of a `-c sqlite_home=…` that the user passes to Codex. */
+  sqliteOverride?: string
+  /** The same for `-c log_dir=…`. */
+  logOverride?: string
+  /** Where Codex will run. A trusted project's own config can move the index. */
+  cwd?: string
+  /** The value of a `-p` that the user passes to Codex. */
+  profile?: string
+}
+
+export interface IndexSetting {
+  /** Null when no layer sets `sqlite_home`. */
+  folder: string | null
+  /** Null when no layer sets `log_dir`. */
+  logFolder: string | null
+  /** The same as `overridden`, for `logFolder`. */
+  logOverridden: boolean
+  /** `folder` comes from one of the `StartChoices`, so another Codex on this home finds it only when told. */
+  overridden: boolean
+  pinnedBy: string | null
+  problem: string | null
+}
+
+/** Finds the `sqlite_home` and the `log_dir` that win among all the layers of Codex's configuration. */
+export async function readIndexSetting(
+  host: Host,
+  env: Environment,
+  home: string,
+  { sqliteOverride, logOverride, cwd, profile }: StartChoices,
+): Promise<IndexSetting> {
+  const inHome = (name: string): Promise<ConfigLayer> => readConfigFile(host, host.path.join(home, name))
+  const [userHome, { defaults, enforced }, user, ...ofProfile] = await Promise.all([
+    host.userHome(),
+    readSystemLayers(host, env, home),
+    inHome('config.toml'),
+    ...(profile === undefined ? [] : [inHome(`${profile}.config.toml`)]),
+  ])
+  const ofProject = cwd === undefined ? [] : await readProjectLayers(host, cwd, home, [defaults, user, ...ofProfile])
+  const ofArgument = { sqliteHome: sqliteOverride ?? null, settings: { log_dir: logOverride }, base: cwd ?? home }
+
+  const pin = strongest(enforced)
+  const choice = strongest([...ofProfile, ...ofProject, ofArgument])
+  // With a broken config Codex's app-server goes on with its defaults, and so does this.
+  const standing = (defaults.problem ?? user.problem) ? [] : [defaults, user]
+  const ofIndex = pin ?? choice ?? strongest(standing)
+  const ofLog = [...standing, ...ofProfile, ...ofProject, ofArgument, ...enforced].findLast(
+    ({ settings }) => settings.log_dir !== undefined,
+  )
+  const resolve = (folder: unknown, base = home): string | null =>
+    typeof folder === 'string'
+      ? host.path.resolve(
+          base,
+          folder.replace(/^~(?=$|[\\/])/, () => userHome),
+        )
+      : null
+  return {
+    folder: resolve(ofIndex?.sqliteHome, ofIndex?.base),
+    logFolder: resolve(ofLog?.settings.log_dir, ofLog?.base),
+    logOverridden: [...ofProfile, ...ofProject, ofArgument].some((layer) => layer === ofLog),
+    overridden: !pin && choice !== undefined,
+    pinnedBy: pin?.file ?? null,
+    problem: [user, defaults, ...ofProfile, ...ofProject, ...enforced].find(({ problem }) => problem)?.problem ?? null,
+  }
+}
+
+function strongest<Layer extends Pick<ConfigLayer, 'sqliteHome'>>(layers: Layer[]): Layer | undefined {
+  return layers.findLast(({ sqliteHome }) => sqliteHome !== null)
+}

@@ -1,0 +1,37 @@
+import { stat } from 'node:fs/promises'
+import type { Environment, Host } from '../../hosts/host.ts'
+import { CodexError } from './failure.ts'
+
+export interface CodexSearch {
+  /** The path in the settings. */
+  setting: string | null
+  /** A copy installed beside Tender. */
+  beside: string | null
+}
+
+/**
+ * Finds the Codex to run. A Codex that the user has named is never passed over for another. The setting and the copy
+ * are local paths.
+ */
+export async function findCodex(host: Host, env: Environment, { setting, beside }: CodexSearch): Promise<string> {
+  const isLocal = host.id === 'local'
+  const named = env.TENDER_CODEX || (isLocal ? setting : null)
+  const found = named
+    ? await host.which(named, env)
+    : ((await host.which('codex', env)) ?? (isLocal && beside ? await host.which(beside, env) : null))
+  if (found) return host.path.resolve(found)
+  const source = env.TENDER_CODEX ? 'TENDER_CODEX' : 'The setting for the Codex executable'
+  throw new CodexError(
+    'codex-missing',
+    named ? `${source} names ${named}, which is not an executable file.` : 'There is no codex on the PATH.',
+  )
+}
+
+/** Changes when Codex is upgraded. Asking it for its version would cost a process at every start. */
+export async function fingerprintOf(host: Host, executable: string): Promise<string> {
+  const found = await host
+    .realPath(executable)
+    .then((path) => stat(host.outsidePath(path)))
+    .catch(() => null)
+  return [executable, found?.size, found?.ctimeMs].join(':')
+}

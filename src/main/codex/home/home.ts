@@ -1,0 +1,109 @@
+import { createHash } from 'node:crypto'
+import { stat } from 'node:fs/promises'
+import { codeOf, messageOf } from '../../../shared/errors.ts'
+import { requireAnswer } from '../../hosts/answering.ts'
+import type { Environment, Host } from '../../hosts/host.ts'
+import { readIndexSetting, type StartChoices } from './config-layers.ts'
+import type { BuildAnswers } from '../index/databases.ts'
+import { CodexError } from './failure.ts'
+import type { IndexReader } from '../index/index-reader.ts'
+
+export interface HomeRequest extends StartChoices {
+  host: Host
+  env: Environment
+  /** Null for the home that `env` implies. */
+  path: string | null
+}
+
+/** A Codex home, and where Codex keeps its index. Paths are real, and the host's own. */
+export interface Home {
+  host: Host
+  reader: IndexReader
+  /** Knows which databases Codex uses. See `databases.ts`. */
+  builds: BuildAnswers
+  path: string
+  /** False only for a default home that Codex has yet to create. */
+  exists: boolean
+  sqliteHome: string
+  /** The setting `log_dir`, where some builds keep their log database. */
+  logFolder: string | null
+  /** Whether Codex finds `sqliteHome` only when told with `-c`. */
+  overridden: boolean
+  /** The same for `logFolder`. */
+  logOverridden: boolean
+  /** The file of an administrator's that sets `sqlite_home`, which no argument can then override. */
+  pinnedBy: string | null
+  /** Names the index in locks and records. */
+  key: string
+  configProblem: string | null
+  /** For any Codex that Tender starts on this home. */
+  env: Environment
+}
+
+/** Resolves the home and its SQLite folder as Codex does. */
+export async function locateHome(
+  request: HomeRequest,
+  { reader, builds }: Pick<Home, 'reader' | 'builds'>,
+): Promise<Home> {
+  const { host } = request
+  const realPath = (path: string): Promise<string> =>
+    requireAnswer(host.outsidePath(path)).then(() => reader.realPath(path))
+  const userHome = await host.userHome()
+  const named = request.path ?? (request.env.CODEX_HOME || null)
+  const path = await realPath(host.path.resolve(named ?? host.path.join(userHome, '.codex')))
+  const exists = await isFolder(host, path)
+  if (!exists && named !== null) throw new CodexError('home-missing', `${path} does not exist.`, [path])
+
+  const { folder, problem, ...setting } = await readIndexSetting(host, request.env, path, request)
+  const variable = request.env.CODEX_SQLITE_HOME?.trim()
+  const env = { ...request.env }
+  // Codex refuses a CODEX_HOME that does not exist, but creates its default.
+  if (exists) env.CODEX_HOME = path
+  // Codex would take a relative one from its own working folder, which differs from pane to pane.
+  if (variable) env.CODEX_SQLITE_HOME = host.path.resolve(variable)
+  const sqliteHome = await realPath(folder ?? (variable ? host.path.resolve(variable) : path))
+  const key = createHash('sha256').update(`${host.id}\0${sqliteHome}`).digest('hex').slice(0, 32)
+  return {
+    host,
+    reader,
+    builds,
+    path,
+    exists,
+    sqliteHome,
+    ...setting,
+    key,
+    configProblem: problem,
+    env,
+  }
+}
+
+/**
+ * Looks at a home again, for the same index. If the settings now lead elsewhere, Codex will have to be told where
+ * this one is. Throws if the home is gone, or if Codex can no longer be told.
+ */
+export async function relocateHome(home: Home): Promise<Home> {
+  const { host, env, key, sqliteHome } = home
+  const logOverride = (home.logOverridden && home.logFolder) || undefined
+  const now = await locateHome({ host, env, path: home.exists ? home.path : null, logOverride }, home)
+  if (now.key === key) return now
+  if (now.pinnedBy === null) return { ...now, key, sqliteHome, overridden: true }
+  throw new CodexError('index-moved', `${now.pinnedBy} now puts the index in ${now.sqliteHome}.`, [now.pinnedBy])
+}
+
+/** The arguments that point Codex at an index. A JSON string is a TOML string too. */
+export function sqliteHomeArguments(folder: string): string[] {
+  return ['-c', `sqlite_home=${JSON.stringify(folder)}`]
+}
+
+export function logFolderArguments(folder: string): string[] {
+  return ['-c', `log_dir=${JSON.stringify(folder)}`]
+}
+
+async function isFolder(host: Host, path: string): Promise<boolean> {
+  const found = await stat(host.outsidePath(path)).catch((error: unknown) => {
+    if (codeOf(error) === 'ENOENT' || codeOf(error) === 'ENOTDIR') return null
+    throw new CodexError('unreadable', messageOf(error), [path])
+  })
+  if (found && !found.isDirectory()) throw new CodexError('home-missing', `${path} is not a folder.`, [path])
+  return found !== null
+}

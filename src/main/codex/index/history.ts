@@ -1,0 +1,89 @@
+import { type Dirent, lstatSync, readdirSync, readlinkSync } from 'node:fs'
+import { codeOf } from '../../../shared/errors.ts'
+import type { Progress } from '../../../shared/codex/index-status.ts'
+
+export const HISTORY_FOLDERS = ['archived_sessions', 'sessions']
+
+/** Codex saves its watermark after this many files. */
+const BATCH_FILES = 200
+
+const ROLLOUT = /^rollout-.*\.jsonl(\.zst)?$/
+
+const UUID = /[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}/g
+
+export interface HistoryFile {
+  /** Relative to the home, with `/`: the form of Codex's watermark. */
+  path: string
+  bytes: number
+}
+
+/** The files that Codex indexes. Like Codex, it follows the two top folders if they are links, and no other link. */
+export function listHistory(home: string, read = entriesOf): HistoryFile[] {
+  const files: HistoryFile[] = []
+  const folders = [...HISTORY_FOLDERS]
+  for (let folder = folders.pop(); folder !== undefined; folder = folders.pop()) {
+    for (const entry of read(`${home}/${folder}`)) {
+      const path = `${folder}/${entry.name}`
+      if (entry.isDirectory()) folders.push(path)
+      else if (entry.isFile() && ROLLOUT.test(entry.name)) files.push({ path, bytes: sizeOf(`${home}/${path}`) })
+    }
+  }
+  return files
+}
+
+/** The same, but throws for a folder that is out of reach, whose conversations would otherwise seem deleted. */
+export function listWholeHistory(home: string): HistoryFile[] {
+  return listHistory(home, (folder) => {
+    try {
+      return readdirSync(folder, { withFileTypes: true })
+    } catch (error) {
+      if (codeOf(error) !== 'ENOENT') throw error
+      if (!lstatSync(folder, { throwIfNoEntry: false })?.isSymbolicLink()) return []
+      throw new Error(`${folder} is a link to ${readlinkSync(folder)}, which is not there. Is its disk connected?`)
+    }
+  })
+}
+
+/** The conversation's id, and after a rewind that of the file too. `path` has `/`. */
+export function idsInName(path: string): string[] {
+  return path.slice(path.lastIndexOf('/') + 1).match(UUID) ?? []
+}
+
+export function progressAt(files: HistoryFile[], watermark: string | null): Progress {
+  const progress = { filesDone: 0, filesTotal: files.length, bytesDone: 0, bytesTotal: 0 }
+  for (const { path, bytes } of files) {
+    progress.bytesTotal += bytes
+    if (watermark !== null && path <= watermark) {
+      progress.filesDone += 1
+      progress.bytesDone += bytes
+    }
+  }
+  return progress
+}
+
+/** The largest files of the batch that Codex reads next. */
+export function largestAfter(files: HistoryFile[], watermark: string | null, limit = 3): HistoryFile[] {
+  return files
+    .filter(({ path }) => watermark === null || path > watermark)
+    .sort((a, b) => (a.path < b.path ? -1 : 1))
+    .slice(0, BATCH_FILES)
+    .sort((a, b) => b.bytes - a.bytes)
+    .slice(0, limit)
+}
+
+// Codex passes over what it cannot read, and files come and go during a walk.
+function entriesOf(folder: string): Dirent[] {
+  try {
+    return readdirSync(folder, { withFileTypes: true })
+  } catch {
+    return []
+  }
+}
+
+function sizeOf(path: string): number {
+  try {
+    return lstatSync(path).size
+  } catch {
+    return 0
+  }
+}

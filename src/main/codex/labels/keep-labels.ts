@@ -1,0 +1,107 @@
+import { join } from 'node:path'
+import { isDeepStrictEqual } from 'node:util'
+import { inspectIndex } from '../index/databases.ts'
+import type { Home } from '../home/home.ts'
+import { rolloutsByConversation } from '../index/rollout-files.ts'
+import type { Run } from '../../process/run.ts'
+import { readStored, writeStored } from '../../storage/stored-file.ts'
+import { standByConversations } from '../doctor/stand-by-conversations.ts'
+import { copyOfEarlierIndex } from './earlier-index.ts'
+import { copyWithAdditions, type Evidence, LABEL_COPY, type LabelCopy, updatedCopy } from './label-copy.ts'
+import { type Reading, readLabels, readNameList } from './read-labels.ts'
+
+/** Whether a rebuild of this index could be made good. */
+export async function hasLabelCopy(run: Run, home: Home): Promise<boolean> {
+  return (await readStored(pathOf(run, home), LABEL_COPY)).kind === 'found'
+}
+
+/** Brings the copy up to date before something that may lose labels. A failure is logged, and holds nothing up. */
+export async function copyLabels(run: Run, home: Home): Promise<void> {
+  await keepLabels(run, home).catch((error: unknown) =>
+    run.log(`Could not copy the names, pins and goals of ${home.path}`, error),
+  )
+}
+
+/**
+ * Brings Tender's copy up to date with the index, and starts no Codex. Null if the index is not ready, or is damaged.
+ * What can still be read of a damaged one is added to the copy, and takes nothing out of it.
+ */
+export async function keepLabels(run: Run, home: Home): Promise<{ copy: LabelCopy; reading: Reading } | null> {
+  const path = pathOf(run, home)
+  const stored = await readStored(path, LABEL_COPY)
+  if (stored.kind === 'newer' || stored.kind === 'unreadable') throw new Error(stored.cause)
+  const kept = stored.kind === 'found' ? stored.value : null
+  const before = await copyOfEarlierIndex(home, kept)
+  if (before && !isDeepStrictEqual(before, kept)) await writeStored(path, LABEL_COPY, before)
+  // Before the rows, so that a name which is given in between does not look lost.
+  const nameList = await readNameList(home).catch((error: unknown) => {
+    run.log(`Could not read the list of names in ${home.path}`, error)
+    return new Map<string, string>()
+  })
+  const reading = await readLabels(home).catch(async (error: unknown) => {
+    const { state, database } = await inspectIndex(home)
+    if (state === 'ready' && database !== null && !(await home.reader.findDamage(database))) throw error
+    return null
+  })
+  if (!reading) return null
+  const copy = updatedCopy(before, reading, {
+    isDeleted: await deletionTest(home, before, reading),
+    latestNames: await namesToGoBy(run, home, nameList, reading, isRebuilt(before, reading)),
+  })
+  if (isDeepStrictEqual(copy, before)) return { copy, reading }
+  if (before && (await isDamaged(home, reading))) {
+    const added = copyWithAdditions(before, reading)
+    if (!isDeepStrictEqual(added, before)) await writeStored(path, LABEL_COPY, added)
+    return null
+  }
+  await writeStored(path, LABEL_COPY, copy)
+  return !before && copy.lost.length > 0 && (await isDamaged(home, reading)) ? null : { copy, reading }
+}
+
+async function isDamaged({ reader }: Home, { databases }: Reading): Promise<boolean> {
+  for (const database of databases) if (await reader.findDamage(database)) return true
+  return false
+}
+
+function isRebuilt(copy: LabelCopy | null, { builds }: Reading): boolean {
+  return copy !== null && copy.builds.index !== builds.index
+}
+
+/** Reads the home's files only where the copy cannot be brought up to date without them. */
+async function deletionTest(home: Home, copy: LabelCopy | null, reading: Reading): Promise<Evidence['isDeleted']> {
+  const { archived } = reading
+  const rowsHaveGone =
+    !isRebuilt(copy, reading) && copy?.seen.some(({ kind, id }) => kind !== 'section' && !archived.has(id))
+  const onDisk = rowsHaveGone ? await rolloutsByConversation(home) : new Map()
+  // A home with no conversation at all is more likely out of reach than emptied.
+  return (id) => archived.size > 0 && onDisk.size > 0 && !onDisk.has(id)
+}
+
+/**
+ * The part of Codex's list of names that the index may have lost. A row with no name counts whether or not Tender saw
+ * the rebuild. Just after one, so does a conversation with no row yet, for which the copy may have an older name.
+ */
+async function namesToGoBy(
+  run: Run,
+  home: Home,
+  nameList: Map<string, string>,
+  { labels, archived, databases: [index = ''] }: Reading,
+  afterRebuild: boolean,
+): Promise<Map<string, string>> {
+  const named = new Set(labels.flatMap(({ kind, id }) => (kind === 'name' ? id : [])))
+  const names = new Map([...nameList].filter(([id]) => !named.has(id) && (afterRebuild || archived.has(id))))
+  if (names.size === 0) return names
+  // A name that was given on a stand-by is not lost, and is for the hand-back to bring in.
+  if (!afterRebuild) for (const id of (await standByConversations(run, home)) ?? []) names.delete(id)
+  // In the older file format, a name that equals the first message cannot be told from none.
+  const longest = [...names.values()].reduce((most, { length }) => Math.max(most, length), 0)
+  const sql = 'SELECT id, trim(title) AS title FROM threads WHERE length(trim(title)) <= ?'
+  for (const { id, title } of await home.reader.query(index, sql, longest)) {
+    if (names.get(String(id)) === title) names.set(String(id), '')
+  }
+  return names
+}
+
+function pathOf({ dataFolder }: Run, { key }: Home): string {
+  return join(dataFolder, 'labels', `${key}.json`)
+}

@@ -1,0 +1,109 @@
+import { mkdir, open } from 'node:fs/promises'
+import { dirname } from 'node:path'
+import { stripVTControlCharacters } from 'node:util'
+import { AppServer, AppServerEnded } from '../app-server/app-server.ts'
+import { CodexError, failureInOutput, failureOf } from '../home/failure.ts'
+import { type Home, logFolderArguments, sqliteHomeArguments } from '../home/home.ts'
+import { withoutRejectedValues } from '../home/rejected-values.ts'
+import type { Command } from '../../hosts/host.ts'
+import type { Child } from '../../process/child.ts'
+import { livenessOf } from '../../process/identity.ts'
+import type { Run } from '../../process/run.ts'
+import { surveyChild } from '../../process/survey.ts'
+import { isOrphan } from '../../process/sweep.ts'
+import { logPathOf, maskingLog, tailOf } from './claimant-log.ts'
+import type { ClaimantOutcome } from './supervisor-machine.ts'
+
+const REJECTED_CONFIG = /Invalid configuration; using defaults.*/
+
+export interface Claimant {
+  child: Child
+  /** Settles once the child has been joined. */
+  outcome: Promise<ClaimantOutcome>
+  /** Lets it finish and exit by itself, on record for any supervisor to adopt. */
+  leave(): Promise<void>
+}
+
+/**
+ * A claimant is left to find its index as Codex does. Told where it is, a Codex that a wrapper has sent to another
+ * home would fill it with the wrong history. A call to a ready index is told, as it must never meet another one.
+ */
+export function appServerCommand(home: Home, executable: string, namesIndex = home.overridden): Command {
+  const log = home.logOverridden && home.logFolder ? logFolderArguments(home.logFolder) : []
+  const args = [...(namesIndex ? sqliteHomeArguments(home.sqliteHome) : []), ...log, 'app-server']
+  // At the root, no project's configuration applies.
+  return { file: executable, args, cwd: home.host.path.parse(home.path).root, env: home.env }
+}
+
+export async function startClaimant(run: Run, home: Home, executable: string): Promise<Claimant> {
+  const logPath = logPathOf(run, home)
+  await mkdir(dirname(logPath), { recursive: true })
+  const log = await open(logPath, 'w', 0o600)
+  const spec = { host: home.host, role: 'claimant', subject: home.key, label: `Indexing ${home.path}` } as const
+  const command = appServerCommand(home, executable)
+  const server = await AppServer.start(run.children, { ...spec, command }, log.fd).finally(() => log.close())
+  return {
+    child: server.child,
+    outcome: maskingLog(run, logPath, outcomeOf(server, home, logPath)),
+    leave: () => server.child.leave().then(() => server.endInput()),
+  }
+}
+
+/** Takes over the claimant that a dead supervisor left, if it still runs. There are no pipes to it. */
+export async function adoptClaimant(run: Run, home: Home): Promise<Claimant | null> {
+  const { records } = await run.children.ledger.read()
+  for (const record of records) {
+    if (record.role !== 'claimant' || record.subject !== home.key || !(await isOrphan(record, run.children))) continue
+    // One that cannot be surveyed runs elsewhere. It cannot be watched, and Codex's lease keeps a second one out.
+    const survey = await surveyChild(record, home.host).catch(() => null)
+    if (!survey?.owned.length) continue
+    const child = await run.children.adopt(record)
+    const outcome = child.ended.then(() =>
+      failed(home, logPathOf(run, home), 'The Codex that an earlier Tender had left to index has ended.'),
+    )
+    return { child, outcome: maskingLog(run, logPathOf(run, home), outcome), leave: () => child.leave() }
+  }
+  return null
+}
+
+export async function hasLivingClaimant(run: Run, home: Home): Promise<boolean> {
+  const { records } = await run.children.ledger.read()
+  const claimants = records.filter(({ role, subject }) => role === 'claimant' && subject === home.key)
+  const found = await Promise.all(claimants.map(({ leader }) => livenessOf(leader, home.host)))
+  return found.some(({ kind }) => kind === 'alive')
+}
+
+/** Throws if Codex's reply shows that it ran on another home. */
+export async function checkHome(home: Home, codexHome: string | undefined): Promise<void> {
+  if (codexHome === undefined || (await home.reader.realPath(codexHome)) === home.path) return
+  throw new CodexError('wrong-home', `Codex was given ${home.path} and used ${codexHome}.`, [codexHome])
+}
+
+async function outcomeOf(server: AppServer, home: Home, logPath: string): Promise<ClaimantOutcome> {
+  try {
+    await checkHome(home, (await server.initialize()).codexHome)
+    // With a config that it rejects, Codex goes on without the sqlite_home in it.
+    const rejection =
+      home.sqliteHome !== home.path &&
+      REJECTED_CONFIG.exec(withoutRejectedValues(stripVTControlCharacters(await tailOf(logPath))))
+    return rejection
+      ? { kind: 'failed', failure: { kind: 'config', detail: rejection[0], paths: [] } }
+      : { kind: 'answered' }
+  } catch (error) {
+    if (error instanceof AppServerEnded) return await failed(home, logPath, error.message)
+    return { kind: 'failed', failure: failureOf(error) }
+  } finally {
+    await server.close()
+  }
+}
+
+async function failed(home: Home, logPath: string, ending: string): Promise<ClaimantOutcome> {
+  const failure = failureInOutput(`${await tailOf(logPath)}\n${ending}`)
+  const [waitedAt] = failure.paths
+  if (failure.kind === 'backfill' && waitedAt && (await home.reader.realPath(waitedAt)) !== home.sqliteHome) {
+    return { kind: 'failed', failure: { ...failure, kind: 'wrong-home' } }
+  }
+  // Every claimant that starts early prints the waiting line. Only the timeout makes it the cause.
+  const merelyWaited = failure.kind === 'backfill' && !failure.detail.includes('timed out waiting')
+  return { kind: 'failed', failure: merelyWaited ? { ...failure, kind: 'exits', paths: [] } : failure }
+}

@@ -1,0 +1,48 @@
+import { type Home, relocateHome } from '../home/home.ts'
+import { recall } from './index-memory.ts'
+import type { IndexRequest } from './index-observer.ts'
+import type { Recovery } from './recovery.ts'
+import type { Supervisor } from './supervisor.ts'
+
+/** A start of Codex that has asked to pass. */
+export interface Gate {
+  /** As it was last located, which `opened` does again after a wait. */
+  home: Home
+  executable: string
+  supervisor: Supervisor
+  /** Waits for `supervisor.isOpen`, through any "gave up": only the user, or `signal`, ends the wait. */
+  opened(signal?: AbortSignal): Promise<void>
+}
+
+/**
+ * Every Codex that Tender starts comes this way. One that met an index that is not ready would take the lease, and
+ * wedge the index by ending. Nor may one meet damage, which it would discard unasked. Resolves once the index has been
+ * read and this run has checked its databases, with recovery under way if it is needed.
+ */
+export async function approachGate(
+  recovery: Recovery,
+  home: Home,
+  request: Pick<IndexRequest, 'retry' | 'startAnyway'>,
+): Promise<Gate> {
+  const [{ executable, fingerprint }, memory] = await Promise.all([
+    recovery.builds.find(home),
+    recall(recovery.run, home.key),
+  ])
+  const supervisor = await recovery.supervisorOf(home)
+  await supervisor.want({ ...request, firstStart: memory.codex !== fingerprint })
+  const hasToWait = !supervisor.isOpen
+  const gate: Gate = {
+    home,
+    executable,
+    supervisor,
+    async opened(signal) {
+      await supervisor.until(() => supervisor.isOpen, signal)
+      // The config may have changed during the wait, and would then lead Codex to an index that nobody has checked.
+      if (!hasToWait) return
+      gate.home = await relocateHome(home)
+      // So may Codex, and the index that is now ready is that of the latest.
+      gate.executable = await recovery.findCodex(gate.home)
+    },
+  }
+  return gate
+}

@@ -1,0 +1,93 @@
+import { join } from 'node:path'
+import { messageOf } from '../../../shared/errors.ts'
+import type { StandByWait } from '../../../shared/codex/stand-by.ts'
+import type { Home } from '../home/home.ts'
+import { exists, rolloutsByConversation } from '../index/rollout-files.ts'
+import { Threads } from '../index/threads.ts'
+import { livenessOf } from '../../process/identity.ts'
+import type { ChildRecord } from '../../process/ledger.ts'
+import type { Run } from '../../process/run.ts'
+import { surveyChild } from '../../process/survey.ts'
+import { type ListedRecord, type StandByRecord, StandByRecords } from './records.ts'
+import { readWork, showsWorkOn } from './work.ts'
+
+/** What keeps a stand-by from being handed back: a Codex that runs on it or may yet, or a doubt about that. */
+export async function useOf(run: Run, home: Home, { id, stage, damage }: ListedRecord): Promise<StandByWait | null> {
+  const { records, unreadable } = await run.children.ledger.read()
+  const running = await firstRunning(
+    run,
+    records.filter(({ standBy, role }) => standBy === id && role !== 'call'),
+    'codex',
+  )
+  if (running) return running
+  const file = new StandByRecords(run, home).pathOf(id)
+  if (damage) return damage.isNewer ? { kind: 'newer', file } : { kind: 'unknown', cause: damage.cause, file }
+  if ('owner' in stage && stage.owner) {
+    const { pid } = stage.owner
+    const liveness = await livenessOf(stage.owner, run.hosts.local)
+    if (liveness.kind === 'alive') return { kind: 'tender', pid }
+    if (liveness.kind === 'unknown') {
+      return { kind: 'unknown', cause: `Its Tender, process ${pid}, cannot be checked: ${liveness.cause}`, file }
+    }
+  }
+  const [first] = unreadable
+  return first ? { kind: 'unknown', cause: first.cause, file: childFile(run, first.id) } : null
+}
+
+/** The stand-bys that have ended, and whose work is not in the real index yet. */
+export async function finishedStandBys(run: Run, home: Home): Promise<ListedRecord[]> {
+  const finished: ListedRecord[] = []
+  for (const record of await new StandByRecords(run, home).list()) {
+    const holdsWork = ['open', 'planned'].includes(record.stage.kind) && (await exists(home, record.folder))
+    if (holdsWork && (await useOf(run, home, record)) === null) finished.push(record)
+  }
+  return finished
+}
+
+/** A Codex that an earlier hand-back started, and that has outlived its Tender. The caller holds the lock. */
+export async function leftoverCall(run: Run, home: Home, due: StandByRecord[]): Promise<StandByWait | null> {
+  const { records } = await run.children.ledger.read()
+  const isCall = ({ role, subject, standBy }: ChildRecord): boolean =>
+    role === 'call' && subject === home.key && due.some(({ id }) => id === standBy)
+  return firstRunning(run, records.filter(isCall), 'call')
+}
+
+/** Whether a stand-by holds work on a conversation that the real index may not have yet. Unknown counts as yes. */
+export async function hasWorkedOn(home: Home, { folder, stage }: StandByRecord, id: string): Promise<boolean> {
+  if (stage.kind === 'planned') return stage.changes.some((change) => change.id === id)
+  if (stage.kind !== 'open') return false
+  if (stage.resumes === id) return true
+  try {
+    const thread = await (await Threads.in(home, folder)).find(id)
+    if (thread === null) return false
+    const work = await readWork(home, folder)
+    return work.earlier === null || showsWorkOn(work, thread) || (await work.traces.loggedOpen(id))
+  } catch {
+    return true
+  }
+}
+
+/** For a stand-by that has worked on the conversation. Only a rewind gives a conversation a second file. */
+export async function mayHaveRewound(home: Home, { stage }: StandByRecord, id: string): Promise<boolean> {
+  if (stage.kind === 'planned') return stage.changes.some((change) => change.id === id && change.rewound)
+  return ((await rolloutsByConversation(home)).get(id) ?? []).length > 1
+}
+
+async function firstRunning(run: Run, children: ChildRecord[], kind: 'codex' | 'call'): Promise<StandByWait | null> {
+  for (const child of children) {
+    try {
+      const { owned, detached, unproven } = await surveyChild(child, run.hosts.get(child.hostId))
+      // A dev server that the agent left has no use for the index. Another Codex may have.
+      const codexes = [...detached, ...unproven].filter(({ name }) => name.startsWith('codex'))
+      const user = owned.find(({ pid }) => pid === child.leader.pid) ?? owned[0] ?? codexes[0]
+      if (user) return { kind, pid: user.pid }
+    } catch (error) {
+      return { kind: 'unknown', cause: messageOf(error), file: childFile(run, child.id) }
+    }
+  }
+  return null
+}
+
+function childFile({ dataFolder }: Run, id: string): string {
+  return join(dataFolder, 'children', `${id}.json`)
+}

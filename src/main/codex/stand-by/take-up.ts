@@ -1,0 +1,99 @@
+// Until the hand-back, only its own stand-by knows a conversation's rewinds, name, pin and goal. So it goes on there.
+import { messageOf } from '../../../shared/errors.ts'
+import { CANNOT_RESUME, doubtText, foreignLock } from '../../../shared/codex/words/stand-by.ts'
+import { databasesIn } from '../index/databases.ts'
+import type { Home } from '../home/home.ts'
+import { exists, rolloutIdOf } from '../index/rollout-files.ts'
+import { Threads } from '../index/threads.ts'
+import type { Run } from '../../process/run.ts'
+import { hasWorkedOn, mayHaveRewound, useOf } from './in-use.ts'
+import { acquireHandBackLock, handBackLock } from './lock.ts'
+import { indexOfAnotherBuild } from './own-server.ts'
+import { type ListedRecord, type StandByRecord, StandByRecords } from './records.ts'
+import { CannotResume, type Conversation } from './resume.ts'
+import { Traces } from './traces.ts'
+import type { Pause } from './waits.ts'
+
+/** Whether a stand-by holds work on a conversation that the real index lacks. */
+export type Holding =
+  | { kind: 'none' }
+  /** No Codex runs on the stand-by that worked on it last. */
+  | { kind: 'ended'; record: StandByRecord }
+  | { kind: 'in-use'; refusal: string }
+
+/** Leaves out the stand-by `ownId`. */
+export async function holdingOf(run: Run, home: Home, conversation: Conversation, ownId?: string): Promise<Holding> {
+  const { asked, id } = conversation
+  const holders: { record: ListedRecord; bytes: number }[] = []
+  for (const record of await new StandByRecords(run, home).list()) {
+    if (record.id === ownId || !(await exists(home, record.folder))) continue
+    if ((await hasWorkedOn(home, record, id)) || (asked !== id && (await hasWorkedOn(home, record, asked))))
+      holders.push({ record, bytes: await bytesReadOf(home, record, conversation) })
+  }
+  // Codex's picker lets several work on one conversation. The last to do so has read the most of it.
+  const last = holders.toSorted((a, b) => a.bytes - b.bytes).at(-1)?.record
+  for (const { record } of holders) {
+    const mayHaveItOpen = record === last || ('resumes' in record.stage && record.stage.resumes === id)
+    const use = mayHaveItOpen ? await useOf(run, home, record) : null
+    if (use) return { kind: 'in-use', refusal: 'pid' in use ? CANNOT_RESUME.held : doubtText(use) }
+  }
+  return last ? { kind: 'ended', record: last } : { kind: 'none' }
+}
+
+/**
+ * Makes this process the owner of the stand-by that holds a conversation, and gives its record. Null if a new stand-by
+ * will do.
+ */
+export async function takeUp(
+  run: Run,
+  home: Home,
+  conversation: Conversation,
+  pause: Pause,
+): Promise<StandByRecord | null> {
+  if ((await holdingOf(run, home, conversation)).kind === 'none') return null
+  // A hand-back picks its stand-bys under this lock, and deletes them before it lets go.
+  const lock = handBackLock(run, home)
+  const doubt = await acquireHandBackLock(lock, pause)
+  if (doubt !== null) throw new CannotResume(foreignLock(doubt))
+  try {
+    const holding = await holdingOf(run, home, conversation)
+    if (holding.kind === 'none') return null
+    if (holding.kind === 'in-use') throw new CannotResume(holding.refusal)
+    const { record } = holding
+    const fault = await faultOf(home, record).catch(messageOf)
+    if (fault !== null) {
+      // The turns are in the conversation's file. Its own hand-back still brings the rest.
+      if (!(await mayHaveRewound(home, record, conversation.id))) return null
+      throw new CannotResume(CANNOT_RESUME.notTakenUp(record.folder, fault))
+    }
+    const open: StandByRecord = {
+      ...record,
+      stage: { kind: 'open', owner: run.children.self, resumes: conversation.id },
+    }
+    await new StandByRecords(run, home).write(open)
+    return open
+  } finally {
+    await lock.release()
+  }
+}
+
+/** Why Codex must not run on a stand-by again. Null if it may. */
+async function faultOf(home: Home, { stage, folder }: StandByRecord): Promise<string | null> {
+  const { host, reader } = home
+  if (stage.kind !== 'open') return 'Part of its work is in the history index already.'
+  if (await indexOfAnotherBuild(home, folder)) return 'It was made by another version of Codex.'
+  // Rejects if its index is missing or unfinished.
+  await Threads.in(home, folder)
+  // Codex would discard a damaged database unasked.
+  for (const name of await databasesIn(home, folder)) {
+    const damage = await reader.findDamage(host.path.join(folder, name))
+    if (damage) return `Its ${name} is damaged: ${damage}`
+  }
+  return null
+}
+
+/** One that cannot be read may have been the last. */
+async function bytesReadOf(home: Home, { folder }: StandByRecord, { files }: Conversation): Promise<number> {
+  const read = await new Traces(home, folder).bytesRead().catch(() => null)
+  return read ? files.reduce((sum, path) => sum + (read.get(rolloutIdOf(path)) ?? 0), 0) : Number.MAX_SAFE_INTEGER
+}

@@ -1,0 +1,166 @@
+import { type ReactNode, useState } from 'react'
+import type { Finding, HiddenConversation, Severity } from '../../../shared/codex/findings.ts'
+import type { CheckView } from '../../../shared/codex/homes.ts'
+import { CHECK_WORDS } from '../../../shared/codex/words/checks.ts'
+import { count } from '../../../shared/words/figures.ts'
+import { repairProgressText } from '../../../shared/codex/words/findings.ts'
+import type { Notice } from '../../../shared/words/notice.ts'
+import { act, call, showError } from '../../bridge.ts'
+import { NoticeBox, type NoticeLook } from '../../notices/NoticeBox.tsx'
+import { workspaceInView } from '../../panes/open-pane.ts'
+import { closeDialog, showToast } from '../../store.ts'
+import { Button } from '../../ui/Button.tsx'
+import { StopHolders, useStoppablePanes } from './StopHolders.tsx'
+
+const TONES: Record<Severity, Notice['tone']> = { error: 'error', warning: 'warning', info: 'info' }
+
+interface Props extends NoticeLook {
+  check: CheckView
+  finding: Finding
+  /** The home on which a hidden conversation is resumed. Without it they are not listed. */
+  homeId?: string
+  remark?: string
+  /** What Codex printed. */
+  output?: string
+  /** More buttons. */
+  children?: ReactNode
+}
+
+/** One finding, with its remedy as a button. */
+export function FindingNotice({ check, finding, homeId, remark, output, children, ...look }: Props): ReactNode {
+  const { kind, severity, summary, advice, paths, conversations } = finding
+  const command = commandOf(finding)
+  const name = { key: check.key, findingId: finding.id }
+  const resume = ({ id }: HiddenConversation): void => {
+    closeDialog()
+    if (homeId) act('finding.resume', { ...name, homeId, conversationId: id, workspaceId: workspaceInView() })
+  }
+  const body = (
+    <>
+      {command && <pre className="selectable">{command}</pre>}
+      {homeId && conversations.length > 0 && <HiddenConversations finding={finding} onResume={resume} />}
+      {look.form === 'card' && <Activity check={check} />}
+    </>
+  )
+  return (
+    <NoticeBox
+      {...look}
+      kind={kind}
+      tone={TONES[severity]}
+      headline={summary}
+      advice={[advice, remark].filter(Boolean).join(' ')}
+      body={body}
+      details={[...paths, output].filter(Boolean).join('\n')}
+    >
+      <RemedyButtons check={check} finding={finding} />
+      {children}
+    </NoticeBox>
+  )
+}
+
+/** Where Tender can do it at a click, the user needs no command. */
+function commandOf({ remedy, command }: Finding): string | null {
+  return remedy.kind === 'command' || remedy.kind === 'none' ? command : null
+}
+
+function RemedyButtons({ check, finding }: Pick<Props, 'check' | 'finding'>): ReactNode {
+  const [asking, setAsking] = useState(false)
+  const { remedy } = finding
+  const command = commandOf(finding)
+  const name = { key: check.key, findingId: finding.id }
+  const apply = (): void => {
+    setAsking(false)
+    act('finding.remedy', name)
+  }
+  const copy = (text: string) => () =>
+    void call('app.copy', { text }).then(() => showToast('Command copied.'), showError)
+  const busy = check.activity !== null && check.activity.step !== 'checking'
+  const inTheWay = useStoppablePanes(finding)
+
+  // The command has to wait for them, so it has no button until then.
+  if (inTheWay.length > 0) return <StopHolders name={name} panes={inTheWay} />
+  if (remedy.kind === 'ask-first' && asking) {
+    return (
+      <>
+        <p role="alert" className="notice-question">
+          {remedy.consequence}
+        </p>
+        <Button look="danger" onClick={apply}>
+          {remedy.label.replace(/…$/, '')}
+        </Button>
+        <Button autoFocus onClick={() => setAsking(false)}>
+          Cancel
+        </Button>
+      </>
+    )
+  }
+  return (
+    <>
+      {(remedy.kind === 'automatic' || remedy.kind === 'ask-first') && (
+        <Button look="primary" disabled={busy} onClick={remedy.kind === 'automatic' ? apply : () => setAsking(true)}>
+          {remedy.label}
+        </Button>
+      )}
+      {command && (
+        <>
+          <Button
+            look="primary"
+            data-once
+            title={CHECK_WORDS.typeCommandHint}
+            onClick={() =>
+              void call('finding.type-command', { ...name, workspaceId: workspaceInView() }).then(
+                () => (closeDialog(), showToast(CHECK_WORDS.pressEnter)),
+                showError,
+              )
+            }
+          >
+            {CHECK_WORDS.typeCommand}
+          </Button>
+          <Button onClick={copy(command)}>Copy</Button>
+        </>
+      )}
+    </>
+  )
+}
+
+/** What a check or a repair is doing or waiting for. */
+export function Activity({ check: { activity } }: { check: CheckView }): ReactNode {
+  if (!activity) return null
+  return (
+    <div className="notice-progress" role="status">
+      {activity.step === 'mending' && <progress aria-label="Mended" value={activity.done} max={activity.total} />}
+      <span className="muted">{repairProgressText(activity)}</span>
+    </div>
+  )
+}
+
+function HiddenConversations({
+  finding: { conversations, count: total, kind },
+  onResume,
+}: {
+  finding: Finding
+  onResume(conversation: HiddenConversation): void
+}): ReactNode {
+  return (
+    <ul className="hidden-conversations" aria-label="Hidden conversations">
+      {conversations.map((conversation) => {
+        const { id, title, folder, provider } = conversation
+        const place = kind === 'other-provider' ? provider : folder
+        return (
+          <li key={id} className="row">
+            <span className="grow truncate" title={title || id}>
+              {title || id}
+            </span>
+            <span className="muted truncate" title={place}>
+              {place}
+            </span>
+            <Button aria-label={`Resume ${title || id}`} onClick={() => onResume(conversation)}>
+              Resume
+            </Button>
+          </li>
+        )
+      })}
+      {total > conversations.length && <li className="muted">And {count(total - conversations.length)} older.</li>}
+    </ul>
+  )
+}

@@ -1,0 +1,92 @@
+import { CircleAlert } from 'lucide-react'
+import type { ReactNode } from 'react'
+import type { CheckView, HomeView } from '../../../shared/codex/homes.ts'
+import { checkSummary } from '../../../shared/codex/words/checks.ts'
+import { usageLimitSummary } from '../../../shared/codex/words/homes.ts'
+import { indexNotice, indexSummary } from '../../../shared/codex/words/index-notices.ts'
+import { commandHint } from '../../commands/CommandIcon.tsx'
+import { runCommand } from '../../commands/run-command.ts'
+import { isWaiting } from '../../panes/PaneLabel.tsx'
+import { openDialog, useApp, useCheck } from '../../store.ts'
+import { useNow } from '../../ui/use-now.ts'
+import './homes.css'
+
+export function StatusBar(): ReactNode {
+  const { homes, checks, leftovers, compatRuntime, panes } = useApp()
+  const waiting = panes.filter(isWaiting)
+  return (
+    <footer className="status-bar row">
+      {waiting.length > 0 && (
+        <button
+          type="button"
+          className="needs-you row"
+          data-testid="needs-you"
+          title={commandHint('next-attention')}
+          onClick={() => runCommand('next-attention')}
+        >
+          <CircleAlert size={13} />
+          {waiting.length} {waiting.length === 1 ? 'needs' : 'need'} you
+        </button>
+      )}
+      {homes.map((home) => (
+        <button
+          key={home.id}
+          type="button"
+          className="row"
+          data-testid="home-status"
+          data-state={home.index?.verdict.state ?? (home.failure ? 'unreadable' : 'checking')}
+          data-phase={home.index?.phase}
+          data-findings={findingKinds(checks.find(({ key }) => key === home.index?.key))}
+          onClick={() => openDialog({ kind: 'homes' })}
+        >
+          <HomeState home={home} name={home.kind === 'system' ? 'Codex' : home.name} />
+        </button>
+      ))}
+      <span className="grow" />
+      {leftovers.length > 0 && (
+        <button type="button" onClick={() => openDialog({ kind: 'leftovers' })}>
+          {leftovers.length} detached
+        </button>
+      )}
+      {compatRuntime && (
+        <span
+          className="truncate"
+          title="Official Electron could not be downloaded, so Tender runs on conda-forge's older build, which has no WebGL."
+        >
+          Compat runtime (Electron {compatRuntime})
+        </span>
+      )}
+    </footer>
+  )
+}
+
+/**
+ * The kinds of a home's findings, for QA. Undefined until the home has been checked, and while a check or a repair
+ * runs.
+ */
+function findingKinds(check: CheckView | undefined): string | undefined {
+  return check?.activity ? undefined : check?.findings?.map(({ kind }) => kind).join(' ')
+}
+
+/** A dot and a few words. A ready index is called ready only once the rest of its home has been checked. */
+export function HomeState({ home, name }: { home: HomeView; name?: string }): ReactNode {
+  const { index, failure, usageLimit } = home
+  const resting = index?.phase === 'idle' && index.verdict.state !== 'leased'
+  const now = useNow(index !== null && !resting)
+  const check = useCheck(index?.key)
+  const notice = index && indexNotice(index, now)
+  const { tone, text: summary } =
+    notice?.kind === 'ready'
+      ? usageLimit
+        ? { tone: 'warning', text: usageLimitSummary(usageLimit) }
+        : checkSummary(check)
+      : index && notice
+        ? { tone: notice.tone, text: indexSummary(index, now) }
+        : { tone: failure ? 'error' : 'quiet', text: failure?.kind.replaceAll('-', ' ') ?? 'checking' }
+  return (
+    <>
+      <span className="dot" data-tone={resting && tone === 'info' ? 'quiet' : tone} />
+      <span className="truncate">{name ? `${name}: ${summary}` : summary}</span>
+    </>
+  )
+}
