@@ -44,10 +44,11 @@ export async function restartOnStandBy(
   await unlessInterrupted(() => performance.now() >= moment)
   const wasInTurn = isInTurn()
   victim.process.kill(signal)
+  // Otherwise the next turn would get the reply that never comes.
+  if (!wasInTurn) reply.resolve({ text: 'Late.' })
   await unlessInterrupted(() => hasExited(victim))
   // A Codex that gets SIGINT ends its turn and exits, and Tender gives its status.
   if (signal !== 'SIGINT') assert.equal(victim.process.signalCode, signal, victim.output.stderr)
-  if (!wasInTurn) reply.resolve({ text: 'Late.' })
 
   await succeeds(now('resume', id, 'three'))
   const turns = heardBy(model)

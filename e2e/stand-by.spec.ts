@@ -109,6 +109,13 @@ test('a stand-by says where the earlier conversations are, and a new pane picks 
   await second.element.locator('.xterm-helper-textarea').focus()
   await app.page.keyboard.type('Conversation 0')
   await second.shows(/ago\s+Conversation 0/)
+
+  await app.command('New Pane from Profile')
+  const third = await app.newPane(() => app.page.getByRole('option', { name: 'Codex: resume a conversation' }).click())
+  await third.notice.getByRole('button', { name: 'Pick a conversation now' }).click()
+  await third.shows('Conversation 59')
+  await app.page.setViewportSize({ width: 640, height: 420 })
+  await checkScreen(app, 'stand-by-small')
 })
 
 test('the app hands back what tender codex --now did during its recovery', async () => {
