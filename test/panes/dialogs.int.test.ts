@@ -2,8 +2,9 @@
 import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
-import { shows, testApp } from '../app/fixtures/test-app.ts'
-import { node } from '../support/programs.ts'
+import { enter, shows, testApp } from '../app/fixtures/test-app.ts'
+import { node, typed } from '../support/programs.ts'
+import { isPosix } from '../support/systems.ts'
 import { until } from '../support/until.ts'
 
 /** Runs `source`, and then shows the line that it is sent. */
@@ -57,4 +58,19 @@ test('a part that waits shows as Needs you, and the status of the whole is back 
   await until(() => pane.view.agent.state === 'needs-you')
   writeFileSync(join(pane.workspace.path, 'go'), '')
   await until(() => pane.view.agent.state === 'working')
+})
+
+test.runIf(isPosix)('a suspended agent does not keep words from the program that has the terminal', async () => {
+  const app = await testApp()
+  const pane = await app.shell()
+  enter(pane, typed("process.title = 'claude'; console.log('is up'); stay()"))
+  await shows(pane, 'is up')
+  pane.write('\x1a', false)
+  await shows(pane, /stopped|suspended/i)
+  // Like a question for a password, it does not show what it is sent.
+  const hidden = String.raw`process.stdin.setRawMode(true).on('data', (data) => data.includes('\r') && print('got it'))`
+  enter(pane, typed(`${hidden}; print('Password:')`))
+  await shows(pane, 'Password:')
+  expect(await app.tender('pane', 'send', pane.id, 'secret')).toMatchObject({ code: 0 })
+  await shows(pane, 'got it')
 })

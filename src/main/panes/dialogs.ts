@@ -3,6 +3,7 @@
 import type { Pane } from './pane.ts'
 import type { PromptBox } from './program.ts'
 import type { VisibleScreen } from './screen/visible-screen.ts'
+import { isSuspended } from './shell-jobs.ts'
 
 /** A dialog stands at the end of what is shown. Further up, the same words may be part of a conversation. */
 const DIALOG_ROWS = 12
@@ -34,14 +35,18 @@ export type InputState = { screen: VisibleScreen } &
   )
 
 /** The prompt box of the agent that has the pane's terminal, if that is one whose screen Tender knows. */
-export async function promptBoxOf({ process, program, watchers }: Pane): Promise<PromptBox | null> {
+export async function promptBoxOf({ host, process, program, watchers }: Pane): Promise<PromptBox | null> {
   const agentId = watchers.find(({ guest }) => guest)?.guest?.agentId ?? program.agentId
   const boxes = watchers.flatMap(({ promptBox }) => promptBox ?? [])
   const known = boxes.find((box) => box.agentId === agentId)
   if (known || !process || process.shellHasTerminal) return known ?? null
   // One that was typed into a shell may not have signalled anything yet.
   const { owned } = await process.child.survey()
-  return boxes.find((box) => owned.some(({ name }) => name.startsWith(box.agentId))) ?? null
+  for (const { name, pid } of owned) {
+    const box = boxes.find(({ agentId }) => name.startsWith(agentId))
+    if (box && !(await isSuspended(host, pid))) return box
+  }
+  return null
 }
 
 /** The status is read in the step in which this resolves, after all output so far has been parsed. */

@@ -63,10 +63,7 @@ export class ShellJobs {
       if (pid === group || !firsts.has(group)) firsts.set(group, entry)
     }
     return Promise.all(
-      [...firsts.values()].map(async ({ pid, name }) => {
-        const probe = await this.#host.probe(pid)
-        return { name, isSuspended: probe.kind === 'running' && probe.stopped === true }
-      }),
+      [...firsts.values()].map(async ({ pid, name }) => ({ name, isSuspended: await isSuspended(this.#host, pid) })),
     )
   }
 
@@ -77,4 +74,9 @@ export class ShellJobs {
     const { leader } = this.#child.record
     if (survey && !this.#hasHadCommand) this.#helpers = survey.owned.filter(({ pid }) => pid !== leader.pid)
   }
+}
+
+export async function isSuspended(host: Host, pid: number): Promise<boolean> {
+  const probe = await host.probe(pid)
+  return probe.kind === 'running' && probe.stopped === true
 }
