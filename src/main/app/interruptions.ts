@@ -8,7 +8,10 @@ import { hasEnded } from '../../shared/tasks.ts'
 import { fullName } from '../../shared/words/panes.ts'
 import type { Shutdown } from '../process/shutdown.ts'
 import { KeptFile } from '../storage/kept-file.ts'
-import type { Services } from './services.ts'
+import type { Run } from '../process/run.ts'
+import type { Tasks } from '../tasks/tasks.ts'
+import type { Workbench } from '../workspaces/layout/workbench.ts'
+import type { Messages } from './messages.ts'
 
 const UNDER_WAY = {
   schema: z.object({
@@ -19,7 +22,7 @@ const UNDER_WAY = {
 
 const NOTHING: Interrupted = { turns: [], tasks: [] }
 
-type Parts = Pick<Services, 'run' | 'messages' | 'workbench' | 'tasks'>
+type Parts = { run: Run; messages: Messages; workbench: Workbench; tasks: Tasks }
 
 /** Keeps a list on disk of the turns and tasks that are under way, so that the next run can say what was cut short. */
 export class Interruptions extends EventEmitter<{ change: [] }> {

@@ -3,16 +3,20 @@ import type { QuitState } from '../../shared/app-state.ts'
 import type { Input } from '../../shared/calls/contract.ts'
 import type { WorkAtStake } from '../../shared/panes.ts'
 import { randomId } from '../process/identity.ts'
+import type { LeftoverWatch } from '../process/leftover-watch.ts'
 import { stopLeftovers } from '../process/leftovers.ts'
+import type { Run } from '../process/run.ts'
 import type { Shutdown } from '../process/shutdown.ts'
+import type { Recovery } from '../codex/recovery/recovery.ts'
 import type { Supervisor } from '../codex/recovery/supervisor.ts'
-import type { Services } from './services.ts'
+import type { Tasks } from '../tasks/tasks.ts'
+import type { Workbench } from '../workspaces/layout/workbench.ts'
 import { isAgreedTo, workAtStake } from './work-at-stake.ts'
 
 /** A page that has not shown the question by now is hung or gone. */
 const SHOW_MS = 3000
 
-type QuitServices = Pick<Services, 'run' | 'recovery' | 'leftovers' | 'workbench' | 'tasks'>
+type QuitServices = { run: Run; recovery: Recovery; leftovers: LeftoverWatch; workbench: Workbench; tasks: Tasks }
 
 /** The questions before an interactive quit. A signal or a log-out skips them. Emits `unshown` if the page cannot ask. */
 export class Quit extends EventEmitter<{

@@ -1,6 +1,6 @@
 // Tells whether an agent is at a dialog, where a paste is ignored and Enter picks whatever is selected. Agents report
 // approvals, but not their menus, and some not their trust question, so the screen is read as well.
-import type { Pane } from './pane.ts'
+import type { PaneParts } from './pane-parts.ts'
 import type { PromptBox } from './program.ts'
 import type { VisibleScreen } from './screen/visible-screen.ts'
 import { isSuspended } from './shell-jobs.ts'
@@ -35,7 +35,7 @@ export type InputState = { screen: VisibleScreen } &
   )
 
 /** The prompt box of the agent that has the pane's terminal, if that is one whose screen Tender knows. */
-export async function promptBoxOf({ host, process, program, watchers }: Pane): Promise<PromptBox | null> {
+export async function promptBoxOf({ host, process, program, watchers }: PaneParts): Promise<PromptBox | null> {
   const agentId = watchers.find(({ guest }) => guest)?.guest?.agentId ?? program.agentId
   const boxes = watchers.flatMap(({ promptBox }) => promptBox ?? [])
   const known = boxes.find((box) => box.agentId === agentId)
@@ -50,7 +50,7 @@ export async function promptBoxOf({ host, process, program, watchers }: Pane): P
 }
 
 /** The status is read in the step in which this resolves, after all output so far has been parsed. */
-export async function inputStateOf(pane: Pane, box: PromptBox | null): Promise<InputState> {
+export async function inputStateOf(pane: PaneParts, box: PromptBox | null): Promise<InputState> {
   const isAtShellPrompt = pane.process?.isShell && (await pane.process.foregroundJob()) === null
   const screen = await pane.screen.visible()
   // An agent that was killed has left its status and its screen behind.

@@ -1,12 +1,11 @@
 import type { Workspace } from '../../shared/workspace.ts'
 import { isAnswering, isFolder, NotAnsweringError, untilAnswering } from '../hosts/answering.ts'
-import type { Environment, Host } from '../hosts/host.ts'
+import type { Environment } from '../hosts/host.ts'
 import type { Run } from '../process/run.ts'
+import type { PaneParts } from './pane-parts.ts'
 import { PaneProcess } from './pane-process.ts'
-import type { Launch, Preparation, Program, Watcher } from './program.ts'
-import type { SavedPane } from './saved-pane.ts'
+import type { Launch, Preparation, Program } from './program.ts'
 import type { ScreenThread } from './screen/screen-thread.ts'
-import type { Screen } from './screen/screen.ts'
 
 const TERMINAL_VARIABLES = { TERM: 'xterm-256color', COLORTERM: 'truecolor', TERM_PROGRAM: 'Tender' }
 
@@ -23,18 +22,9 @@ export interface PaneContext {
   admit(workspace: Workspace): () => Promise<void>
 }
 
-interface Launched {
-  host: Host
-  workspace: Workspace
-  program: Program
-  watchers: Watcher[]
-  screen: Screen
-  saved: SavedPane
-}
-
 /** Has a pane's program prepare its command, and starts that on a pty whose output goes to the pane's screen. */
 export async function launchInPane(
-  pane: Launched,
+  pane: PaneParts,
   context: PaneContext,
   preparation: Omit<Preparation, 'cwd'>,
 ): Promise<PaneProcess> {
@@ -83,7 +73,7 @@ async function waitForFolder(folder: string, { signal, show }: Omit<Preparation,
 
 /** Waits until the pane's folder and its workspace's both answer, and says so meanwhile. */
 async function startingFolderOf(
-  { host, workspace, saved }: Launched,
+  { host, workspace, saved }: PaneParts,
   preparation: Omit<Preparation, 'cwd'>,
 ): Promise<string> {
   const { signal } = preparation

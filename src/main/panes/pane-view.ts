@@ -1,8 +1,8 @@
 import type { Card, PaneView } from '../../shared/panes.ts'
-import type { Pane } from './pane.ts'
+import type { PaneParts } from './pane-parts.ts'
 
 /** What the window is told of a pane. An agent that was typed into its shell gives it a name and an icon. */
-export function viewOf(pane: Pane, card: Card | null): PaneView {
+export function viewOf(pane: PaneParts, card: Card | null): PaneView {
   const { id, state, program, watchers, status, unseen } = pane
   const { spec, name } = pane.saved
   const guest = watchers.find((watcher) => watcher.guest)?.guest

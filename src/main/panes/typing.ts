@@ -9,7 +9,7 @@ import { notRunningText } from '../../shared/words/panes.ts'
 import { TYPING_REFUSALS } from '../../shared/words/typing.ts'
 import { hasAppeared, type InputState, inputStateOf, promptBoxOf } from './dialogs.ts'
 import type { PaneProcess } from './pane-process.ts'
-import type { Pane } from './pane.ts'
+import type { PaneParts } from './pane-parts.ts'
 import type { PromptBox } from './program.ts'
 
 /** A program that has just started prints in bursts, and may discard what is typed before it has finished. */
@@ -46,13 +46,13 @@ const KEY_SEQUENCES: Record<KeyName, string> = {
   'ctrl-c': '\x03',
 }
 
-const turns = new WeakMap<Pane, LimitFunction>()
+const turns = new WeakMap<PaneParts, LimitFunction>()
 
 /**
  * Pastes text, and then presses Enter if asked to. Rejects unless the program runs, or is about to, and while an agent
  * is at a dialog: words are never an answer to one.
  */
-export function typeInto(pane: Pane, text: string, pressEnter: boolean, signal: AbortSignal): Promise<void> {
+export function typeInto(pane: PaneParts, text: string, pressEnter: boolean, signal: AbortSignal): Promise<void> {
   return inTurn(pane, signal, async (write, process) => {
     const box = await promptBoxOf(pane)
     const lines = text.replace(/\r?\n/g, '\r') + (box && pressEnter && ENDS_IN_MENTION.test(text) ? ' ' : '')
@@ -76,7 +76,7 @@ export function typeInto(pane: Pane, text: string, pressEnter: boolean, signal: 
 }
 
 /** Presses keys one by one. Each is a name from `KEY_NAMES`, or a character. */
-export function pressKeys(pane: Pane, keys: string[], signal: AbortSignal): Promise<void> {
+export function pressKeys(pane: PaneParts, keys: string[], signal: AbortSignal): Promise<void> {
   return inTurn(pane, signal, async (write) => {
     for (const key of keys) {
       const { wantsApplicationArrows } = await pane.screen.visible()
@@ -89,7 +89,7 @@ export function pressKeys(pane: Pane, keys: string[], signal: AbortSignal): Prom
 }
 
 /** Runs a line at a shell's prompt, after a Ctrl-C if something has been typed there. */
-export async function enterInShell(pane: Pane, line: string): Promise<void> {
+export async function enterInShell(pane: PaneParts, line: string): Promise<void> {
   const job = await pane.process?.foregroundJob()
   if (job) throw new Error(ENDING_COSTS.jobs([{ name: job, isSuspended: false }]))
   if (pane.status.hasDraft) {
@@ -103,9 +103,9 @@ export async function enterInShell(pane: Pane, line: string): Promise<void> {
 
 /** Runs `type` once the program listens, and after all that was asked to be typed into the pane before. */
 function inTurn(
-  pane: Pane,
+  pane: PaneParts,
   signal: AbortSignal,
-  type: (write: Pane['write'], process: PaneProcess) => Promise<void>,
+  type: (write: PaneParts['write'], process: PaneProcess) => Promise<void>,
 ): Promise<void> {
   const limit = turns.get(pane) ?? pLimit(1)
   turns.set(pane, limit)
@@ -119,7 +119,7 @@ function inTurn(
 }
 
 /** Waits for a known agent to show its prompt or a dialog, but not for long. */
-async function untilRecognised(pane: Pane, box: PromptBox | null, signal: AbortSignal): Promise<InputState> {
+async function untilRecognised(pane: PaneParts, box: PromptBox | null, signal: AbortSignal): Promise<InputState> {
   const deadline = performance.now() + RECOGNISE_MS
   for (;;) {
     const state = await inputStateOf(pane, box)
@@ -129,11 +129,11 @@ async function untilRecognised(pane: Pane, box: PromptBox | null, signal: AbortS
 }
 
 /** Waits until the program answers what was just written to it, but not for long. */
-async function untilOutput({ screen }: Pane, ms = ECHO_MS): Promise<void> {
+async function untilOutput({ screen }: PaneParts, ms = ECHO_MS): Promise<void> {
   await once(screen, 'written', { signal: AbortSignal.timeout(ms) }).catch(() => {})
 }
 
-async function untilListening(pane: Pane, signal: AbortSignal): Promise<PaneProcess> {
+async function untilListening(pane: PaneParts, signal: AbortSignal): Promise<PaneProcess> {
   const deadline = performance.now() + LAUNCH_MS
   while ((pane.state === 'restoring' || pane.state === 'starting') && performance.now() < deadline)
     await sleep(POLL_MS, null, { signal })
