@@ -7,13 +7,11 @@ import { type BuildAnswer, type BuildAnswers, indexesIn, type Layout, layoutSche
 import { fingerprintOf } from '../home/executable.ts'
 import { stampOf } from '../index/file-stamp.ts'
 import type { Home } from '../home/home.ts'
-import { randomId } from '../../process/identity.ts'
+import type { Run } from '../../process/run.ts'
 import { readStored, writeStored } from '../../storage/stored-file.ts'
 import { probeDataFolder } from './data-folder-fault.ts'
-import type { Recovery } from './recovery.ts'
-import { type EmptyStart, startOnEmptyHome } from '../stand-by/empty-index.ts'
+import { startOnEmptyHome } from '../stand-by/empty-index.ts'
 import { type Build, keepEmptyIndex, keyOfBuild } from '../stand-by/kept-empty-index.ts'
-import { StandByRecords } from '../stand-by/records.ts'
 
 /** A Codex that has failed, or has only confirmed its last answer, is left in peace for this long. */
 const ASK_AGAIN_MS = 180_000
@@ -44,23 +42,27 @@ interface Known {
 }
 
 export class Builds implements BuildAnswers {
-  readonly #recovery: Recovery
+  readonly #run: Run
+  readonly #findCodex: (home: Home) => Promise<string>
   readonly #mayStartCodex: boolean
   readonly #known = new Map<string, Known>()
   readonly #underWay = new Map<string, Promise<void>>()
   readonly #searches = new WeakMap<Home['env'], { build: Promise<Build>; until: number }>()
 
-  constructor(recovery: Recovery, mayStartCodex: boolean) {
-    this.#recovery = recovery
+  constructor(run: Run, findCodex: (home: Home) => Promise<string>, mayStartCodex: boolean) {
+    this.#run = run
+    this.#findCodex = findCodex
     this.#mayStartCodex = mayStartCodex
   }
 
   /** The Codex that would start on this home now. Rejects if there is none. */
   find(home: Home): Promise<Build> {
     const { host, env } = home
-    const build = this.#recovery
-      .findCodex(home)
-      .then(async (executable) => ({ hostId: host.id, executable, fingerprint: await fingerprintOf(host, executable) }))
+    const build = this.#findCodex(home).then(async (executable) => ({
+      hostId: host.id,
+      executable,
+      fingerprint: await fingerprintOf(host, executable),
+    }))
     this.#searches.set(env, {
       build,
       until: performance.now() + SEARCH_HOLDS_MS[host.id === 'local' ? 'local' : 'distro'],
@@ -119,11 +121,16 @@ export class Builds implements BuildAnswers {
 
   /** Never rejects. */
   async #ask(home: Home, build: Build, known: Known): Promise<void> {
-    const { run } = this.#recovery
+    const run = this.#run
     const settle = (answer: BuildAnswer): void => {
       known.settled = { answer, until: performance.now() + ASK_AGAIN_MS }
     }
-    const start = await this.#start(home, build).catch(() => null)
+    const slow = setTimeout(
+      () => run.log(`Waiting for ${build.executable} to show which index it uses`),
+      SLOW_ANSWER_MS,
+    )
+    const start = await startOnEmptyHome(run, home, build.executable).catch(() => null)
+    clearTimeout(slow)
     if (!start?.layout) {
       const starts = (): Promise<boolean> => tryCodex(run.children, home, build.executable).then(Boolean, () => false)
       // A full data folder is not Codex's fault, and a Codex that does not start at all opens no index.
@@ -144,23 +151,8 @@ export class Builds implements BuildAnswers {
     ]).catch((error: unknown) => run.log('Could not keep an empty index', error))
   }
 
-  /** The folder is a stand-by in the making, so it lies on Codex's host, and is cleared up after a kill. */
-  async #start(home: Home, { executable }: Build): Promise<EmptyStart> {
-    const { run } = this.#recovery
-    const records = new StandByRecords(run, home)
-    const record = await records.blank(randomId(), 0, { kind: 'making', owner: run.children.self })
-    await records.write(record)
-    const slow = setTimeout(() => run.log(`Waiting for ${executable} to show which index it uses`), SLOW_ANSWER_MS)
-    try {
-      return await startOnEmptyHome(this.#recovery, { home, executable }, record)
-    } finally {
-      clearTimeout(slow)
-      await records.remove(record)
-    }
-  }
-
   #pathOf(build: Build): string {
-    return join(this.#recovery.run.dataFolder, 'builds', `${keyOfBuild(build)}.json`)
+    return join(this.#run.dataFolder, 'builds', `${keyOfBuild(build)}.json`)
   }
 }
 

@@ -9,7 +9,7 @@ import { remember } from './index-memory.ts'
 import { otherHomeOf } from './indexed-home.ts'
 import { copyLabels } from '../labels/keep-labels.ts'
 import type { ClaimantOutcome } from './supervisor-machine.ts'
-import type { SupervisorOptions } from './supervisor.ts'
+import type { SupervisorOptions } from './supervisor-options.ts'
 
 /** What quick_check finds in the databases that Codex would rebuild without asking. */
 export async function damageIn(home: Home, verdict: Verdict): Promise<Failure | null> {

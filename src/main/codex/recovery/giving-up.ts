@@ -1,17 +1,27 @@
 import type { Verdict } from '../../../shared/codex/index-status.ts'
 import type { Failure } from '../../../shared/codex/start-failures.ts'
+import { messageOf } from '../../../shared/errors.ts'
+import type { Run } from '../../process/run.ts'
+import { CodexError } from '../home/failure.ts'
 import { fingerprintOf } from '../home/executable.ts'
 import type { Home } from '../home/home.ts'
-import { probeDataFolder } from './data-folder-fault.ts'
+import { dataFolderFault, probeDataFolder } from './data-folder-fault.ts'
 import { explain } from './explain.ts'
 import { type FileStamp, stampOf } from '../index/file-stamp.ts'
 import { recall, remember, rememberGivingUp } from './index-memory.ts'
-import type { SupervisorOptions } from './supervisor.ts'
+import type { SupervisorOptions } from './supervisor-options.ts'
 
 export interface GivingUp {
   failure: Failure
   /** Whether the cause has gone, so that the supervisor can carry on unasked. `home` has just been located again. */
   isOver(home: Home): Promise<boolean>
+}
+
+/** Turns an error that a supervisor met into a failure. One of an unknown kind is logged. */
+export function failureOfSupervisor(run: Run, home: Home, error: unknown): Failure {
+  const known = error instanceof CodexError ? error.failure : dataFolderFault(run, error)
+  if (!known) run.log(`Could not supervise ${home.path}`, error)
+  return known ?? { kind: 'unreadable', detail: messageOf(error), paths: [run.dataFolder] }
 }
 
 /** Finds the true cause of a failure, puts it on record, and prepares to notice its end. */

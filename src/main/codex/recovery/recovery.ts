@@ -30,7 +30,7 @@ export class Recovery extends EventEmitter<SupervisorEvents> {
   constructor(options: RecoveryOptions) {
     super()
     this.run = options.run
-    this.builds = new Builds(this, !options.readOnly)
+    this.builds = new Builds(options.run, (home) => this.findCodex(home), !options.readOnly)
     this.#options = options
   }
 

@@ -102,6 +102,10 @@ export function needsCheck({ phase, rebuild }: State, { state }: Verdict): boole
   return state === 'ready' || state === 'unsupported' || state === 'damaged'
 }
 
+export function needsRecovery(verdict: Verdict): boolean {
+  return isInterrupted(verdict) || verdict.state === 'unindexed' || verdict.state === 'damaged'
+}
+
 export function decide(state: State, event: Event, now: number, timing: Timing = TIMING): Step {
   const { phase } = state
   switch (event.type) {

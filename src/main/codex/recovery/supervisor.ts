@@ -1,24 +1,21 @@
 import { EventEmitter, once } from 'node:events'
 import pLimit from 'p-limit'
-import { messageOf } from '../../../shared/errors.ts'
 import {
   type IndexStatus,
   isInterrupted,
   type TimelineEntry,
   type Verdict,
 } from '../../../shared/codex/index-status.ts'
-import type { Failure } from '../../../shared/codex/start-failures.ts'
 import { timelineText } from '../../../shared/codex/words/timeline.ts'
 import { databaseOf, inspectIndex } from '../index/databases.ts'
-import { CodexError, failureOf } from '../home/failure.ts'
+import { failureOf } from '../home/failure.ts'
 import type { Home } from '../home/home.ts'
 import type { Holder, OwnerLock } from '../../process/owner-lock.ts'
-import type { Run } from '../../process/run.ts'
 import { checkedClaim } from './checked-claim.ts'
 import { adoptClaimant, type Claimant, hasLivingClaimant } from './claimant.ts'
 import { dataFolderFault } from './data-folder-fault.ts'
 import { describeHolder } from './explain.ts'
-import { type GivingUp, noteGivingUp } from './giving-up.ts'
+import { failureOfSupervisor, type GivingUp, noteGivingUp } from './giving-up.ts'
 import { recall, remember } from './index-memory.ts'
 import { IndexObserver, type IndexRequest } from './index-observer.ts'
 import { ProgressMeter } from './progress-meter.ts'
@@ -29,17 +26,12 @@ import {
   type Event,
   initialState,
   isOpen,
+  needsRecovery,
   type State,
-  type Timing,
 } from './supervisor-machine.ts'
+import type { SupervisorOptions } from './supervisor-options.ts'
 
 const TIMELINE_ENTRIES = 50
-
-export interface SupervisorOptions {
-  run: Run
-  timing?: Timing
-  findCodex(home: Home): Promise<string>
-}
 
 export type SupervisorEvents = {
   change: []
@@ -228,18 +220,11 @@ export class Supervisor extends EventEmitter<SupervisorEvents> {
         const event = this.#halted ? null : await nextEvent()
         if (event) await this.#handle(event)
       } catch (error) {
-        await this.#handle({ type: 'broke', failure: this.#failureOf(error) }).catch((another: unknown) =>
-          this.#options.run.log(`Could not give up on ${this.home.path}`, another),
+        await this.#handle({ type: 'broke', failure: failureOfSupervisor(this.#options.run, this.home, error) }).catch(
+          (another: unknown) => this.#options.run.log(`Could not give up on ${this.home.path}`, another),
         )
       }
     })
-  }
-
-  #failureOf(error: unknown): Failure {
-    const { run } = this.#options
-    const known = error instanceof CodexError ? error.failure : dataFolderFault(run, error)
-    if (!known) run.log(`Could not supervise ${this.home.path}`, error)
-    return known ?? { kind: 'unreadable', detail: messageOf(error), paths: [run.dataFolder] }
   }
 
   async #handle(event: Event): Promise<void> {
@@ -337,8 +322,4 @@ export class Supervisor extends EventEmitter<SupervisorEvents> {
       })
     })
   }
-}
-
-function needsRecovery(verdict: Verdict): boolean {
-  return isInterrupted(verdict) || verdict.state === 'unindexed' || verdict.state === 'damaged'
 }

@@ -7,13 +7,13 @@ import { THREADS_QUERY } from '../index/compare-history.ts'
 import { complaintIn } from '../doctor/codex-program.ts'
 import { databasesIn, type Layout } from '../index/databases.ts'
 import { CodexError, failureInOutput } from '../home/failure.ts'
-import { type Home, logFolderArguments, sqliteHomeArguments } from '../home/home.ts'
+import { type Home, locateHome, logFolderArguments, sqliteHomeArguments } from '../home/home.ts'
 import { Threads } from '../index/threads.ts'
 import { BACKFILL_QUERY } from '../index/verdict.ts'
 import { type Result, runChild } from '../../process/run-child.ts'
-import type { Recovery } from '../recovery/recovery.ts'
-import type { Gate } from '../recovery/start-gate.ts'
-import type { StandByRecord } from './records.ts'
+import { randomId } from '../../process/identity.ts'
+import type { Run } from '../../process/run.ts'
+import { type StandByRecord, StandByRecords } from './records.ts'
 
 /** The files of a complete index with no conversation, by name. */
 export type EmptyIndex = Map<string, Buffer>
@@ -44,34 +44,31 @@ export interface EmptyStart {
   result: Result
 }
 
-export async function makeEmptyIndex(recovery: Recovery, gate: Gate, record: StandByRecord): Promise<EmptyIndex> {
-  const { index } = await startOnEmptyHome(recovery, gate, record)
-  if (index instanceof Error) throw index
-  return index
-}
-
 /**
  * Has Codex index an empty home, which gives a complete index in its own schema. On a real index that Codex would
  * write "complete" over unfinished work, so the home, the variable and the option all name the one new folder.
  */
-export async function startOnEmptyHome(
-  recovery: Recovery,
-  { home, executable }: Pick<Gate, 'home' | 'executable'>,
-  record: StandByRecord,
-): Promise<EmptyStart> {
+export async function startOnEmptyHome(run: Run, home: Home, executable: string): Promise<EmptyStart> {
+  // The folder is a stand-by in the making, so it lies on Codex's host, and is cleared up after a kill.
+  const records = new StandByRecords(run, home)
+  const record = await records.blank(randomId(), 0, { kind: 'making', owner: run.children.self })
+  await records.write(record)
+  return startIn(run, home, executable, record).finally(() => records.remove(record))
+}
+
+async function startIn(run: Run, home: Home, executable: string, { id, folder }: StandByRecord): Promise<EmptyStart> {
   const { host } = home
-  const { id, folder } = record
   await mkdir(host.outsidePath(folder), { recursive: true, mode: 0o700 })
   const env = { ...home.env, CODEX_HOME: folder, CODEX_SQLITE_HOME: folder }
   // Read afresh: the home may have been located before an administrator's file came.
-  const { pinnedBy } = await recovery.locate({ host, env, path: folder, sqliteOverride: folder })
+  const { pinnedBy } = await locateHome({ host, env, path: folder, sqliteOverride: folder }, home)
   if (pinnedBy) throw new Error(pinnedText(pinnedBy))
 
   const logFolder = host.path.join(folder, 'log')
   const args = [...sqliteHomeArguments(folder), ...logFolderArguments(logFolder), ...BARE, 'app-server']
   const command = { file: executable, args, cwd: host.path.parse(folder).root, env }
   const spec = { host, command, subject: home.key, label: 'Making an empty index', standBy: id }
-  const result = await runChild(recovery.run.children, spec, LIMIT_MS)
+  const result = await runChild(run.children, spec, LIMIT_MS)
   const layout = await layoutIn(home, folder, logFolder, result)
   const start = (index: EmptyIndex | Error): EmptyStart => ({ layout, index, result })
   const threads = await Threads.in(home, folder).catch(() => null)

@@ -2,30 +2,32 @@ import { mkdir, writeFile } from 'node:fs/promises'
 import { pinnedText } from '../../../shared/codex/words/stand-by.ts'
 import { fingerprintOf } from '../home/executable.ts'
 import { randomId } from '../../process/identity.ts'
-import type { Recovery } from '../recovery/recovery.ts'
+import type { Run } from '../../process/run.ts'
 import type { Gate } from '../recovery/start-gate.ts'
 import { noteEarlier } from './earlier.ts'
-import { type EmptyIndex, makeEmptyIndex } from './empty-index.ts'
+import { type EmptyIndex, startOnEmptyHome } from './empty-index.ts'
 import { keepEmptyIndex, readEmptyIndex } from './kept-empty-index.ts'
 import { type StandByRecord, StandByRecords } from './records.ts'
 
 /** Makes a stand-by's folder, as a copy of the empty index of its build of Codex. */
 export class StandByMaker {
-  readonly #recovery: Recovery
+  readonly #run: Run
   /** By build, so that a click during the preparation does not start a second Codex. */
   readonly #underWay = new Map<string, Promise<EmptyIndex>>()
 
-  constructor(recovery: Recovery) {
-    this.#recovery = recovery
+  constructor(run: Run) {
+    this.#run = run
   }
 
   /** Gives the record of an open stand-by that this process owns. */
   async make(gate: Gate, resumes?: string): Promise<StandByRecord> {
     const { home } = gate
-    const { run } = this.#recovery
+    const run = this.#run
     const index = await this.emptyIndex(gate)
     const records = new StandByRecords(run, home)
-    const making = await this.#begin(records)
+    const order = ((await records.list()).at(-1)?.order ?? 0) + 1
+    const making = await records.blank(randomId(), order, { kind: 'making', owner: run.children.self })
+    await records.write(making)
     const open: StandByRecord = { ...making, stage: { kind: 'open', owner: run.children.self, resumes } }
     try {
       const outside = (name: string): string => home.host.outsidePath(home.host.path.join(open.folder, name))
@@ -44,17 +46,15 @@ export class StandByMaker {
   }
 
   /** Starts Codex only for the first stand-by of a build. */
-  async emptyIndex(gate: Gate): Promise<EmptyIndex> {
-    const { home, executable } = gate
-    const { run } = this.#recovery
+  async emptyIndex({ home, executable }: Gate): Promise<EmptyIndex> {
+    const run = this.#run
     if (home.pinnedBy) throw new Error(pinnedText(home.pinnedBy))
     const build = { hostId: home.host.id, executable, fingerprint: await fingerprintOf(home.host, executable) }
     const readOrMake = async (): Promise<EmptyIndex> => {
       const kept = await readEmptyIndex(run, build)
       if (kept) return kept
-      const records = new StandByRecords(run, home)
-      const record = await this.#begin(records)
-      const index = await makeEmptyIndex(this.#recovery, gate, record).finally(() => records.remove(record))
+      const { index } = await startOnEmptyHome(run, home, executable)
+      if (index instanceof Error) throw index
       await keepEmptyIndex(run, build, index).catch((error: unknown) => run.log('Could not keep an empty index', error))
       return index
     }
@@ -62,12 +62,5 @@ export class StandByMaker {
     const index = this.#underWay.get(key) ?? readOrMake().finally(() => this.#underWay.delete(key))
     this.#underWay.set(key, index)
     return index
-  }
-
-  async #begin(records: StandByRecords): Promise<StandByRecord> {
-    const order = ((await records.list()).at(-1)?.order ?? 0) + 1
-    const record = await records.blank(randomId(), order, { kind: 'making', owner: this.#recovery.run.children.self })
-    await records.write(record)
-    return record
   }
 }

@@ -1,17 +1,11 @@
 // Codex makes a name up for a conversation that has none in its index, and stores it just as it stores the user's. A
 // stand-by starts with no names, so one of those must not be taken for a renaming.
-import * as z from 'zod'
 import type { KeptName } from '../../../shared/codex/stand-by.ts'
-import type { Home } from '../home/home.ts'
 import { timeOfId } from '../index/id-time.ts'
 import type { Renaming } from '../index/name-list.ts'
 import { rolloutIdOf } from '../index/rollout-files.ts'
-import { call, ignoreRefusal, type Side } from '../app-server/thread-calls.ts'
 import { nameOf, type Thread } from '../index/threads.ts'
-import { readStored, writeStored } from '../../storage/stored-file.ts'
 import type { Work } from './work.ts'
-
-const GIVEN_NAMES = { schema: z.object({ names: z.record(z.string(), z.string()) }) }
 
 /** Codex cuts a name that it makes up to this length. */
 const MADE_UP_CHARACTERS = 36
@@ -23,21 +17,6 @@ export interface NameChange {
   /** Null leaves what the real index has. */
   name: string | null
   keptName?: KeptName
-}
-
-/** Gives a conversation its name on a stand-by. Codex then makes none up, so any other name there is the user's. */
-export async function giveName(home: Home, standBy: Side, folder: string, id: string, name: string): Promise<void> {
-  if (nameOf(await standBy.threads.get(id)) !== null) return
-  await call(standBy, 'name/set', id, { name }).catch(ignoreRefusal)
-  if (nameOf(await standBy.threads.get(id)) === null) return
-  const names = { ...(await readGivenNames(home, folder)), [id]: name }
-  await writeStored(pathIn(home, folder), GIVEN_NAMES, { names })
-}
-
-/** The names that Tender has given on a stand-by, by conversation. */
-export async function readGivenNames(home: Home, folder: string): Promise<Record<string, string>> {
-  const stored = await readStored(pathIn(home, folder), GIVEN_NAMES)
-  return stored.kind === 'found' ? stored.value.names : {}
 }
 
 /** Which name a conversation of the stand-by is to have in the real index, where it is called `realName`. */
@@ -71,8 +50,4 @@ async function looksMadeUp({ traces }: Work, ours: Thread, { name, at }: Renamin
   if (!ours.name || [...name].length > MADE_UP_CHARACTERS) return false
   const starts = (await traces.turnsIn(ours.id, rolloutIdOf(ours.rollout_path))).map(timeOfId)
   return starts.some((start) => start >= since && start <= at && at - start <= MADE_UP_WITHIN_MS)
-}
-
-function pathIn({ host }: Home, folder: string): string {
-  return host.outsidePath(host.path.join(folder, 'given-names.json'))
 }

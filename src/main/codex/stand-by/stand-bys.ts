@@ -36,7 +36,7 @@ export class StandBys extends EventEmitter<{ report: [HandBackReport] }> {
   constructor(recovery: Recovery) {
     super()
     this.#recovery = recovery
-    this.#maker = new StandByMaker(recovery)
+    this.#maker = new StandByMaker(recovery.run)
   }
 
   /** Does the slow part of `create` ahead of time. Never rejects: `create` meets the same failure, and says so. */

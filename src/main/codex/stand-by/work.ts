@@ -2,7 +2,7 @@ import type { Home } from '../home/home.ts'
 import { rolloutIdOf } from '../index/rollout-files.ts'
 import type { Thread } from '../index/threads.ts'
 import { readEarlier } from './earlier.ts'
-import { readGivenNames } from './names.ts'
+import { readGivenNames } from './given-names.ts'
 import { Traces } from './traces.ts'
 
 /** The evidence of what was done on one stand-by. */
