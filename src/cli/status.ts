@@ -1,6 +1,6 @@
 import { type Finding, needsAttention } from '../shared/codex/findings.ts'
 import type { IndexStatus, Verdict } from '../shared/codex/index-status.ts'
-import { progressText } from '../shared/words/figures.ts'
+import { progressText } from '../shared/codex/words/progress.ts'
 import { completeWithProblems } from '../shared/codex/words/findings.ts'
 import { COPY_FIRST } from '../shared/codex/words/findings-storage.ts'
 import { supervisorText } from '../shared/codex/words/homes.ts'

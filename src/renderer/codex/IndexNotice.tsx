@@ -1,18 +1,19 @@
 import type { ReactNode } from 'react'
-import type { IndexStatus } from '../../shared/codex/index-status.ts'
+import type { IndexStatus, Progress } from '../../shared/codex/index-status.ts'
 import type { Failure } from '../../shared/codex/start-failures.ts'
 import { failureNotice } from '../../shared/codex/words/failure-notices.ts'
 import { supervisorText } from '../../shared/codex/words/homes.ts'
 import { configWarning, indexNotice } from '../../shared/codex/words/index-notices.ts'
 import { ACTION_LABELS, type Notice, type NoticeAction } from '../../shared/words/notice.ts'
+import { fractionDone, progressText } from '../../shared/codex/words/progress.ts'
 import { stateText } from '../../shared/codex/words/timeline.ts'
 import { act, call, showError } from '../bridge.ts'
 import { useApp } from '../store.ts'
 import { Button } from '../ui/Button.tsx'
 import { useNow } from '../ui/use-now.ts'
-import { NoticeBox, type NoticeLook } from '../notices/NoticeBox.tsx'
+import { NoticeBox, type NoticeFrame } from '../notices/NoticeBox.tsx'
 
-interface IndexProps extends NoticeLook {
+interface IndexProps extends NoticeFrame {
   index: IndexStatus
   /** What this place adds to the advice. */
   remark?: (notice: Notice) => string | false
@@ -21,7 +22,7 @@ interface IndexProps extends NoticeLook {
   children?: ReactNode
 }
 
-export function IndexNotice({ index, remark, readOnly, children, ...look }: IndexProps): ReactNode {
+export function IndexNotice({ index, remark, readOnly, children, ...frame }: IndexProps): ReactNode {
   const notice = indexNotice(index, useNow(index.verdict.state !== 'ready'))
   const { key, failure, configProblem, verdict } = index
   const advice = [notice.advice, remark?.(notice), configProblem && configWarning(configProblem)]
@@ -29,10 +30,10 @@ export function IndexNotice({ index, remark, readOnly, children, ...look }: Inde
     .join(' ')
   return (
     <NoticeBox
-      {...look}
+      {...frame}
       {...notice}
       advice={advice}
-      progress={notice.tone === 'error' ? null : index.progress}
+      body={notice.tone !== 'error' && index.progress && <ProgressBar progress={index.progress} />}
       details={detailsOf(index)}
     >
       {notice.kind === 'gave-up' && (
@@ -48,7 +49,17 @@ export function IndexNotice({ index, remark, readOnly, children, ...look }: Inde
   )
 }
 
-interface FailureProps extends NoticeLook {
+function ProgressBar({ progress }: { progress: Progress }): ReactNode {
+  if (progress.filesTotal === 0) return null
+  return (
+    <div className="notice-progress">
+      <progress aria-label="Indexed" value={fractionDone(progress)} />
+      <span className="muted">{progressText(progress)}</span>
+    </div>
+  )
+}
+
+interface FailureProps extends NoticeFrame {
   failure: Failure
   remark?: string
   /** Without it there is no Retry. */
@@ -58,7 +69,7 @@ interface FailureProps extends NoticeLook {
 }
 
 /** A failure that no supervisor is dealing with. */
-export function FailureNotice({ failure, remark, onRetry, children, ...look }: FailureProps): ReactNode {
+export function FailureNotice({ failure, remark, onRetry, children, ...frame }: FailureProps): ReactNode {
   const notice = failureNotice(failure)
   // Only a supervisor can rebuild, and a retry leads to its notice.
   const actions = notice.actions
@@ -69,7 +80,7 @@ export function FailureNotice({ failure, remark, onRetry, children, ...look }: F
     ['codex-missing', 'config', 'unreadable'].includes(failure.kind) && !failure.detail.includes('\n') && failure.detail
   return (
     <NoticeBox
-      {...look}
+      {...frame}
       {...notice}
       advice={[cause, notice.advice, remark].filter(Boolean).join(' ')}
       details={failure.detail}

@@ -1,13 +1,11 @@
 import { CircleAlert, CircleCheck, Info, type LucideIcon, TriangleAlert, X } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
-import type { Progress } from '../../shared/codex/index-status.ts'
-import { fractionDone, progressText } from '../../shared/words/figures.ts'
-import type { Notice } from '../../shared/words/notice.ts'
+import type { Tone } from '../../shared/words/tone.ts'
 import { runCommand } from '../commands/run-command.ts'
 import { Button, IconButton } from '../ui/Button.tsx'
 import './notices.css'
 
-const ICONS: Record<Notice['tone'], LucideIcon> = {
+const ICONS: Record<Tone, LucideIcon> = {
   info: Info,
   good: CircleCheck,
   warning: TriangleAlert,
@@ -16,15 +14,17 @@ const ICONS: Record<Notice['tone'], LucideIcon> = {
 
 const TEST_IDS = { card: 'pane-notice', banner: 'pane-notice', plain: undefined }
 
-export interface NoticeLook {
+export interface NoticeFrame {
   /** A card stands in for a terminal, a banner lies above a terminal, and `plain` is for a dialog. */
   form: 'card' | 'banner' | 'plain'
   onDismiss?: () => void
 }
 
-interface Props extends NoticeLook, Pick<Notice, 'tone' | 'headline' | 'advice'> {
+interface Props extends NoticeFrame {
   kind: string
-  progress?: Progress | null
+  tone: Tone
+  headline: string
+  advice: string
   /** Stands between the advice and the buttons. */
   body?: ReactNode
   /** Shown on request. */
@@ -39,7 +39,6 @@ export function NoticeBox({
   tone,
   headline,
   advice,
-  progress,
   body,
   details,
   onDismiss,
@@ -56,12 +55,6 @@ export function NoticeBox({
           {headline}
         </p>
         {advice && <p className="muted selectable">{advice}</p>}
-        {progress && progress.filesTotal > 0 && (
-          <div className="notice-progress">
-            <progress aria-label="Indexed" value={fractionDone(progress)} />
-            <span className="muted">{progressText(progress)}</span>
-          </div>
-        )}
         {body}
         <div className="notice-actions row wrap">
           {children}

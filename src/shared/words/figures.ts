@@ -1,5 +1,3 @@
-import type { Progress } from '../codex/index-status.ts'
-
 const UNITS = ['B', 'kB', 'MB', 'GB', 'TB']
 
 export function count(value: number): string {
@@ -36,13 +34,7 @@ export function duration(ms: number): string {
   return seconds < 172_800 ? `${Math.round(seconds / 3600)} h` : `${Math.round(seconds / 86_400)} d`
 }
 
-/** `1,800 of 4,829 conversations · 5.2 of 14.0 GB` */
-export function progressText({ filesDone, filesTotal, bytesDone, bytesTotal }: Progress): string {
-  const bytes = `${scaled(bytesDone, scaleOf(bytesTotal))} of ${size(bytesTotal)}`
-  return `${count(filesDone)} of ${conversations(filesTotal)} · ${bytes}`
-}
-
-/** How far indexing has come, from 0 to 1. By bytes, since that is what indexing time follows. */
-export function fractionDone({ bytesDone, bytesTotal }: Progress): number {
-  return bytesTotal === 0 ? 0 : bytesDone / bytesTotal
+/** `5.2 of 14.0 GB` */
+export function sizeOutOf(bytes: number, totalBytes: number): string {
+  return `${scaled(bytes, scaleOf(totalBytes))} of ${size(totalBytes)}`
 }

@@ -1,3 +1,4 @@
+import type { Tone } from './tone.ts'
 import type { FailureKind } from '../codex/start-failures.ts'
 
 export type NoticeAction =
@@ -26,7 +27,7 @@ export type NoticeKind =
 /** What happened, whether data is safe, and what to do. */
 export interface Notice {
   kind: NoticeKind
-  tone: 'info' | 'good' | 'warning' | 'error'
+  tone: Tone
   headline: string
   advice: string
   /** The first is the one to recommend. */

@@ -6,7 +6,7 @@ import { count } from '../../../shared/words/figures.ts'
 import { repairProgressText } from '../../../shared/codex/words/findings.ts'
 import type { Notice } from '../../../shared/words/notice.ts'
 import { act, call, showError } from '../../bridge.ts'
-import { NoticeBox, type NoticeLook } from '../../notices/NoticeBox.tsx'
+import { NoticeBox, type NoticeFrame } from '../../notices/NoticeBox.tsx'
 import { workspaceInView } from '../../panes/open-pane.ts'
 import { closeDialog, showToast } from '../../store.ts'
 import { Button } from '../../ui/Button.tsx'
@@ -14,7 +14,7 @@ import { StopHolders, useStoppablePanes } from './StopHolders.tsx'
 
 const TONES: Record<Severity, Notice['tone']> = { error: 'error', warning: 'warning', info: 'info' }
 
-interface Props extends NoticeLook {
+interface Props extends NoticeFrame {
   check: CheckView
   finding: Finding
   /** The home on which a hidden conversation is resumed. Without it they are not listed. */
@@ -27,7 +27,7 @@ interface Props extends NoticeLook {
 }
 
 /** One finding, with its remedy as a button. */
-export function FindingNotice({ check, finding, homeId, remark, output, children, ...look }: Props): ReactNode {
+export function FindingNotice({ check, finding, homeId, remark, output, children, ...frame }: Props): ReactNode {
   const { kind, severity, summary, advice, paths, conversations } = finding
   const command = commandOf(finding)
   const name = { key: check.key, findingId: finding.id }
@@ -39,12 +39,12 @@ export function FindingNotice({ check, finding, homeId, remark, output, children
     <>
       {command && <pre className="selectable">{command}</pre>}
       {homeId && conversations.length > 0 && <HiddenConversations finding={finding} onResume={resume} />}
-      {look.form === 'card' && <Activity check={check} />}
+      {frame.form === 'card' && <Activity check={check} />}
     </>
   )
   return (
     <NoticeBox
-      {...look}
+      {...frame}
       kind={kind}
       tone={TONES[severity]}
       headline={summary}

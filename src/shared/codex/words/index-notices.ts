@@ -1,9 +1,10 @@
 import { failureOfVerdict, type IndexStatus, LEASE_SECONDS } from '../index-status.ts'
 import { nameOfDatabase } from './databases.ts'
 import { failureNotice } from './failure-notices.ts'
-import { countdown, duration, fractionDone } from '../../words/figures.ts'
+import { countdown, duration } from '../../words/figures.ts'
 import { lockHolderText } from './lock-holder.ts'
 import { type Notice, SAFE } from '../../words/notice.ts'
+import { fractionDone } from './progress.ts'
 
 export { backupWarning } from './databases.ts'
 
