@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { forOwnExecutable, usersOf } from '../../src/main/hosts/own-environment.ts'
+import { forOwnExecutable, userEnvironmentOf } from '../../src/main/hosts/own-environment.ts'
 
 const MOUNT = '/tmp/.mount_Tender1'
 
@@ -20,17 +20,17 @@ test.each([
   { PATH: '/usr/bin' },
   { PATH: `${MOUNT}2/bin:/usr/bin`, LD_LIBRARY_PATH: '/opt/cuda', XDG_DATA_DIRS: '/usr/share/:/snap' },
 ])("nothing of Tender's AppImage is left in %j", (env) => {
-  expect(usersOf(inAppImage(env), `${MOUNT}/tender-desktop`)).toEqual(env)
+  expect(userEnvironmentOf(inAppImage(env), `${MOUNT}/tender-desktop`)).toEqual(env)
 })
 
 test("another program's APPDIR is the user's business", () => {
   const env = inAppImage({ PATH: '/usr/bin' })
-  expect(usersOf(env, '/opt/Tender/tender-desktop')).toEqual(env)
+  expect(userEnvironmentOf(env, '/opt/Tender/tender-desktop')).toEqual(env)
 })
 
 test("the user's variables for Node come through an Electron that deletes them", () => {
   const users = { PATH: '/usr/bin', NODE_OPTIONS: '--use-openssl-ca', NODE_EXTRA_CA_CERTS: '/ca.pem' }
   const { NODE_EXTRA_CA_CERTS: _, ...given } = forOwnExecutable(users)
   expect(given).not.toHaveProperty('NODE_OPTIONS')
-  expect(usersOf({ ...given, ELECTRON_RUN_AS_NODE: '1', MallocNanoZone: '0' }, '/Tender')).toEqual(users)
+  expect(userEnvironmentOf({ ...given, ELECTRON_RUN_AS_NODE: '1', MallocNanoZone: '0' }, '/Tender')).toEqual(users)
 })

@@ -1,6 +1,6 @@
 import { setImmediate } from 'node:timers/promises'
 import { expect, test, vi } from 'vitest'
-import { batched, remembered } from '../../src/main/hosts/sharing.ts'
+import { batched, memoized } from '../../src/main/hosts/sharing.ts'
 
 test('callers during a slow question share the next one, and never its older answer', async () => {
   const questions = []
@@ -19,9 +19,9 @@ test('callers during a slow question share the next one, and never its older ans
   expect(questions).toHaveLength(2)
 })
 
-test('an answer is remembered, and a failure is not', async () => {
+test('an answer is memoized, and a failure is not', async () => {
   const source = vi.fn().mockRejectedValueOnce(new Error('cold')).mockResolvedValueOnce('id')
-  const ask = remembered(source)
+  const ask = memoized(source)
   await expect(ask()).rejects.toThrow('cold')
   expect([await ask(), await ask()]).toEqual(['id', 'id'])
 })

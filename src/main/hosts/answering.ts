@@ -1,4 +1,4 @@
-// Ask here before the first touch of a user's folder, which may be on a mount that does not answer.
+// Checks that a path's file system answers. Use it before touching a user's folder, which may be on a dead mount.
 // Paths are those of Tender's own process, as `host.outsidePath` gives them.
 import { readFileSync } from 'node:fs'
 import { stat } from 'node:fs/promises'
@@ -10,22 +10,25 @@ import type { Environment } from './host.ts'
 import { probeMount } from './mount-probe.ts'
 
 /** Long enough for most disks to wake, and for an automounter. */
-const PATIENCE_MS = 5000
+const ANSWER_TIMEOUT_MS = 5000
 
-/** For work that Tender does unasked on a user's files. If the mount dies meanwhile, half of Node's threads are left. */
+/**
+ * How many of a user's files background work reads at once. If the mount dies meanwhile, half of Node's threads are
+ * left.
+ */
 export const FILES_AT_ONCE = 2
 
 const POLL_MS = 100
 const REMOUNT_POLL_MS = 2000
 
-interface Question {
+interface PendingProbe {
   askedAt: number
   isAnswered: boolean
   answer: Promise<void>
 }
 
-/** All who ask about a path share one question, so a dead mount costs one process for each path. */
-const unanswered = new Map<string, Question>()
+/** Callers share one probe for each path, so a dead mount costs one process for each path. */
+const pending = new Map<string, PendingProbe>()
 
 export class NotAnsweringError extends Error {
   readonly path: string
@@ -36,23 +39,23 @@ export class NotAnsweringError extends Error {
   }
 }
 
-/** False once the path has been silent for `patienceMs`, which it may have been already. */
+/** False once the path has not answered for `timeoutMs`. An earlier caller's wait counts towards that. */
 export async function isAnswering(
   path: string,
-  { patienceMs = PATIENCE_MS, signal }: { patienceMs?: number; signal?: AbortSignal } = {},
+  { timeoutMs = ANSWER_TIMEOUT_MS, signal }: { timeoutMs?: number; signal?: AbortSignal } = {},
 ): Promise<boolean> {
-  const question = questionAbout(path)
+  const probe = probeOf(path)
   const done = new AbortController()
-  const runOut = async (): Promise<void> => {
-    while (performance.now() - question.askedAt < patienceMs) {
+  const untilTimeout = async (): Promise<void> => {
+    while (performance.now() - probe.askedAt < timeoutMs) {
       await sleep(POLL_MS, null, { signal: done.signal })
       signal?.throwIfAborted()
     }
     // Timers run before reads, so after a stall the time can be up while the answer is in the pipe.
     await afterReads()
   }
-  await Promise.race([question.answer, runOut()]).finally(() => done.abort())
-  return question.isAnswered
+  await Promise.race([probe.answer, untilTimeout()]).finally(() => done.abort())
+  return probe.isAnswered
 }
 
 /** Waits with no limit, and does not keep the process alive. */
@@ -61,7 +64,7 @@ export function untilAnswering(path: string, signal: AbortSignal): Promise<void>
     signal.throwIfAborted()
     const abort = (): void => reject(signal.reason)
     signal.addEventListener('abort', abort)
-    void questionAbout(path)
+    void probeOf(path)
       .answer.then(resolve, reject)
       .finally(() => signal.removeEventListener('abort', abort))
   })
@@ -82,7 +85,7 @@ export async function isFolder(path: string): Promise<boolean> {
   }
 }
 
-/** For the moment before a spawn, which waits on the main thread for its folder, and blames the program if it is gone. */
+/** Call before a spawn, which blocks the main thread on a dead mount, and blames the program for a missing folder. */
 export async function requireFolder(path: string): Promise<void> {
   if (!(await isFolder(path))) throw new Error(FOLDER_WORDS.missing(path))
 }
@@ -95,29 +98,32 @@ export async function searchableFor(program: string, env: Environment, delimiter
   return { ...env, PATH: folders.filter((_, at) => answers[at]).join(delimiter) }
 }
 
-function questionAbout(given: string): Question {
+function probeOf(given: string): PendingProbe {
   const path = resolve(given)
-  const known = unanswered.get(path)
+  const known = pending.get(path)
   if (known) return known
-  const question = { askedAt: Infinity, isAnswered: false, answer: Promise.resolve() }
+  const probe = { askedAt: Infinity, isAnswered: false, answer: Promise.resolve() }
   // The root always answers, and no file system is asked about a name with a NUL in it.
-  if (path === '/' || path.includes('\0')) return { ...question, isAnswered: true }
+  if (path === '/' || path.includes('\0')) return { ...probe, isAnswered: true }
   const done = new AbortController()
-  question.answer = new Promise<void>((resolve, failed) => {
-    const asked = (): void => void (question.askedAt = Math.min(question.askedAt, performance.now()))
-    const answered = (): void => ((question.isAnswered = true), resolve())
+  probe.answer = new Promise<void>((resolve, failed) => {
+    const asked = (): void => void (probe.askedAt = Math.min(probe.askedAt, performance.now()))
+    const answered = (): void => ((probe.isAnswered = true), resolve())
     const ask = (): void => probeMount(path, { asked, answered, failed })
     ask()
     if (process.platform === 'linux') afterEachRemount(path, ask, done.signal).catch(() => {})
   }).finally(() => {
     done.abort()
-    unanswered.delete(path)
+    pending.delete(path)
   })
-  unanswered.set(path, question)
-  return question
+  pending.set(path, probe)
+  return probe
 }
 
-/** After `umount -l`, a call that waits on the old mount never learns of the new one. */
+/**
+ * Probes again whenever the mounts above a path change. After `umount -l`, a call that waits on the old mount never
+ * learns of the new one.
+ */
 async function afterEachRemount(path: string, ask: () => void, signal: AbortSignal): Promise<void> {
   await sleep(POLL_MS, null, { signal, ref: false })
   for (let before = mountsAround(path); ;) {

@@ -89,7 +89,7 @@ export interface Host {
   userHome(): Promise<string>
   /** One of this host's absolute paths as Tender's own process reaches it, for `node:fs` and for opening. */
   outsidePath(path: string): string
-  /** The one spelling of a path that exists: no links, and the case that the disk has. */
+  /** The canonical form of a path that exists: no links, and the case that the disk has. */
   realPath(path: string): Promise<string>
   /** The output of a short query that changes nothing. It is bounded in time, and so is not put on record. */
   exec(file: string, args: string[], options?: ExecOptions): Promise<string>

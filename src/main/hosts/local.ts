@@ -7,7 +7,7 @@ import type { Environment, Host } from './host.ts'
 import { ownEnvironment } from './own-environment.ts'
 import { query } from './query.ts'
 
-/** What Node does alike on every system that Tender itself runs on. */
+/** The parts of the local host that are the same on every system. */
 export const thisSystem = {
   id: 'local',
   userHome: async () => homedir(),

@@ -22,7 +22,7 @@ done
 kill -KILL 0`
 
 export interface ProbeListener {
-  /** The question has reached the system. Time before this is not the file system's. */
+  /** The look-up has begun. The time until then does not count against the file system. */
   asked(): void
   /** An error of the file system is an answer too. */
   answered(): void
@@ -31,7 +31,7 @@ export interface ProbeListener {
 
 let shell: ProbeShell | null = null
 
-/** `path` is absolute. It looks for a name in it that is new, which no cache can answer for. */
+/** Looks up a random name in the absolute `path`, so that no cache can answer in place of the file system. */
 export function probeMount(path: string, listener: ProbeListener): void {
   const id = randomUUID()
   const unknownName = join(path, `.tender-${id}`)

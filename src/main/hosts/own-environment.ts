@@ -19,11 +19,11 @@ const APPIMAGE_DATA_FOLDERS = ':/usr/share/gnome:/usr/local/share/:/usr/share/'
 const atLaunch = isElectronApp() && process.platform === 'linux' ? linuxLaunchEnvironment() : null
 
 export function ownEnvironment(): Environment {
-  return usersOf(atLaunch ?? process.env, process.execPath)
+  return userEnvironmentOf(atLaunch ?? process.env, process.execPath)
 }
 
 /** The user's part of the environment of a Tender whose executable is `executable`. */
-export function usersOf(given: NodeJS.ProcessEnv, executable: string): Environment {
+export function userEnvironmentOf(given: NodeJS.ProcessEnv, executable: string): Environment {
   const env = Object.fromEntries(Object.entries(given).filter(([, value]) => value !== undefined)) as Environment
   for (const name of ELECTRON_VARIABLES) delete env[name]
   for (const name of NODE_VARIABLES) {
@@ -48,7 +48,7 @@ export function forOwnExecutable(users: Environment): Environment {
  * Like `ownEnvironment`. An app that was opened from the Dock or the Start menu had no launcher to carry NODE_OPTIONS,
  * so the system is asked what Electron found there.
  */
-export async function withSystemsNodeOptions(ask: () => Promise<string | undefined>): Promise<Environment> {
+export async function withSystemNodeOptions(ask: () => Promise<string | undefined>): Promise<Environment> {
   const wasRewritten = isElectronApp() && 'NODE_OPTIONS' in process.env && !process.env[`${CARRIED}NODE_OPTIONS`]
   const NODE_OPTIONS = wasRewritten && (await ask().catch(() => undefined))
   return { ...ownEnvironment(), ...(NODE_OPTIONS && { NODE_OPTIONS }) }

@@ -24,7 +24,9 @@ interface QueryOptions {
   emptyStatus?: number
 }
 
-/** Runs a program and gives its output. Rejects with the program's own words, or once it has been killed as late. */
+/**
+ * Runs a program and gives its output. Rejects with the program's error text, or when it is killed at its time limit.
+ */
 export function query(file: string, args: string[], options: QueryOptions): Promise<Buffer> {
   const { env, timeoutMs: timeout = QUERY_TIMEOUT_MS, emptyStatus, signal } = options
   const limits = { timeout, signal, killSignal: 'SIGKILL', maxBuffer: OUTPUT_LIMIT_BYTES } as const
@@ -33,8 +35,8 @@ export function query(file: string, args: string[], options: QueryOptions): Prom
       if (!error || error.code === emptyStatus) return resolve(stdout)
       if (error.killed) return reject(new Error(`${basename(file)} did not answer within ${timeout / 1000} s`))
       // The standard output may hold secrets, as a listing by ps does.
-      const words = (file.endsWith('wsl.exe') ? wslFailureText(stdout, stderr, error.code) : systemText(stderr)).trim()
-      reject(new Error(`${basename(file)} failed: ${words || (error.signal ?? error.code)}`))
+      const cause = (file.endsWith('wsl.exe') ? wslFailureText(stdout, stderr, error.code) : systemText(stderr)).trim()
+      reject(new Error(`${basename(file)} failed: ${cause || (error.signal ?? error.code)}`))
     }).stdin?.end()
   })
 }

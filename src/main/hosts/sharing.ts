@@ -1,6 +1,6 @@
 import pLimit from 'p-limit'
 
-/** Runs one `ask` at a time. Callers share the next one, so an answer is never older than its question. */
+/** Runs one `ask` at a time. Callers share the next one, so a result is never older than the call that gets it. */
 export function batched<T>(ask: () => Promise<T>): () => Promise<T> {
   const inTurn = pLimit(1)
   let next: Promise<T> | null = null
@@ -11,8 +11,8 @@ export function batched<T>(ask: () => Promise<T>): () => Promise<T> {
     }))
 }
 
-/** Keeps the first answer. A failure is asked again. */
-export function remembered<T>(ask: () => Promise<T>): () => Promise<T> {
+/** Caches the first result. After a failure, the next call tries again. */
+export function memoized<T>(ask: () => Promise<T>): () => Promise<T> {
   let answer: Promise<T> | null = null
   return () =>
     (answer ??= ask().catch((error: unknown) => {

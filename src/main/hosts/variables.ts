@@ -1,5 +1,12 @@
 import { win32 } from 'node:path'
-import type { Environment, Host } from './host.ts'
+import { CHILD_ID_VARIABLE, type Environment, type Host } from './host.ts'
+
+/** These describe the process that printed an environment, and not the user's login. */
+const SHELL_STATE = ['_', 'PWD', 'OLDPWD', 'SHLVL', CHILD_ID_VARIABLE]
+
+export function withoutShellState(env: Environment): Environment {
+  return Object.fromEntries(Object.entries(env).filter(([name]) => !SHELL_STATE.includes(name)))
+}
 
 /** `base` with `over` laid on it. On Windows `Path` and `PATH` are one variable, which keeps the spelling of `base`. */
 export function overlay({ path }: Pick<Host, 'path'>, base: Environment, over: Environment = {}): Environment {

@@ -80,7 +80,7 @@ async function startingFolderOf(
   const own = saved.cwd || workspace.path
   for (const path of new Set([workspace.path, own])) {
     const folder = host.outsidePath(path)
-    if (!(await isAnswering(folder, { patienceMs: SILENT_WAIT_MS, signal }))) await waitForFolder(folder, preparation)
+    if (!(await isAnswering(folder, { timeoutMs: SILENT_WAIT_MS, signal }))) await waitForFolder(folder, preparation)
   }
   // Only a shell may start elsewhere. A command or an agent could do harm in a folder that it was not meant for.
   if (saved.spec.kind !== 'shell' || own === workspace.path) return own

@@ -5,34 +5,34 @@ import type { ChildRecord } from './ledger.ts'
 import { type StopContext, type StopOutcome, stopAndJoin } from './stop-and-join.ts'
 import { type Survey, surveyChild } from './survey.ts'
 
-/** A child on record, from its release until its session is empty. Made only by `Children`. */
+/** A child process that is in the ledger, from its release until its session is empty. Made only by `Children`. */
 export class Child {
   /** The leader's exit. Its session may still be ending. */
   readonly exited: Promise<Exit>
   /** The leader's exit, once the rest of its session has been stopped too. */
   readonly ended: Promise<Exit>
   readonly #context: StopContext
-  readonly #letGo: () => void
+  readonly #untrack: () => void
   #record: ChildRecord
   #lastStop: StopOutcome | null = null
   /** Changes to the record take turns, so that none can bring back a record that a stop has removed. */
   readonly #inTurn = pLimit(1)
   #stopping: Promise<StopOutcome> | null = null
 
-  /** The rest of the session is stopped once the leader has exited and `settling` has then resolved. */
+  /** Once the leader has exited, `beforeStop` is awaited, and then the rest of the session is stopped. */
   constructor(
     record: ChildRecord,
     exited: Promise<Exit>,
     context: StopContext,
-    letGo: () => void,
-    settling?: () => Promise<void>,
+    untrack: () => void,
+    beforeStop?: () => Promise<void>,
   ) {
     this.#record = record
     this.#context = context
-    this.#letGo = letGo
+    this.#untrack = untrack
     this.exited = exited
     this.ended = exited.then(async (exit) => {
-      if (settling) await settling()
+      if (beforeStop) await beforeStop()
       await this.stop()
       return exit
     })
@@ -42,19 +42,22 @@ export class Child {
     return this.#record
   }
 
+  /** Something of it survived the last stop, SIGKILL included. */
   get outlasted(): boolean {
     return this.#lastStop?.kind === 'outlasted'
   }
 
-  survey(patienceMs?: number): Promise<Survey> {
-    return surveyChild(this.#record, this.#context.host, patienceMs)
+  survey(maxDelayMs?: number): Promise<Survey> {
+    return surveyChild(this.#record, this.#context.host, maxDelayMs)
   }
 
-  /** Never rejects. A child that outlasts the join stays on record, and can be stopped again. */
+  /**
+   * Ends its session and waits for that. Never rejects. One that survives stays on record, and can be stopped again.
+   */
   stop(): Promise<StopOutcome> {
     this.#stopping ??= this.#inTurn(async (): Promise<StopOutcome> => {
       const ledger = {
-        // The proof that this stop gathers must serve the next one too.
+        // Keeps the members that this stop proves to be ours, since the next stop needs them too.
         write: (record: ChildRecord) => this.#context.ledger.write((this.#record = record)),
         remove: (id: string) => this.#context.ledger.remove(id),
       }
@@ -65,7 +68,7 @@ export class Child {
         }),
       )
       this.#lastStop = outcome
-      if (outcome.kind === 'joined') this.#letGo()
+      if (outcome.kind === 'joined') this.#untrack()
       else this.#stopping = null
       return outcome
     })
@@ -74,16 +77,16 @@ export class Child {
 
   /** Gives the child another purpose, as when a pane's command becomes a task. On failure nothing has changed. */
   reassign(purpose: Pick<ChildRecord, 'role' | 'subject' | 'label'>): Promise<void> {
-    return this.#amend(purpose)
+    return this.#updateRecord(purpose)
   }
 
-  /** Leaves a claimant to finish, on record, for the next supervisor to adopt. */
+  /** Leaves the child running, on record and without an owner, so that another Tender can adopt it. */
   async leave(): Promise<void> {
-    await this.#amend({ owner: null })
-    this.#letGo()
+    await this.#updateRecord({ owner: null })
+    this.#untrack()
   }
 
-  #amend(change: Partial<ChildRecord>): Promise<void> {
+  #updateRecord(change: Partial<ChildRecord>): Promise<void> {
     return this.#inTurn(async () => {
       const record = { ...this.#record, ...change }
       if (this.#lastStop?.kind !== 'joined') await this.#context.ledger.write(record)

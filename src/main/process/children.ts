@@ -6,14 +6,14 @@ import type { Hosts } from '../hosts/hosts.ts'
 import { Child } from './child.ts'
 import { type Identity, livenessOf, randomId } from './identity.ts'
 import type { ChildRecord, Ledger, Role } from './ledger.ts'
-import { nextTick, processTableOf } from './process-table.ts'
+import { nextSharedTick, processTableOf } from './process-table.ts'
 import type { StopContext, StopTimes } from './stop-and-join.ts'
 
 /** An adopted child is not ours to wait for, so its identity is polled. */
 const ADOPTED_POLL_MS = 250
 
 /** At most this long after a query's exit, whatever it has left running is stopped. */
-const QUERY_SETTLE_MS = 1250
+const QUERY_CLEANUP_MS = 1250
 
 export interface ChildSpec extends Pick<ChildRecord, 'subject' | 'label'> {
   role: Role
@@ -22,7 +22,7 @@ export interface ChildSpec extends Pick<ChildRecord, 'subject' | 'label'> {
   workspace?: string | null
   standBy?: string | null
   /**
-   * For a short job that changes nothing. Its caller goes on at its exit, and its session is looked at a moment later,
+   * For a short job that changes nothing. Its caller goes on at its exit, and its session is checked a moment later,
    * in one listing with those of the other queries.
    */
   isQuery?: boolean
@@ -79,6 +79,10 @@ export class Children extends EventEmitter<{ change: [] }> {
     return [...this.#living.values()]
   }
 
+  get(id: string): Child | undefined {
+    return this.#living.get(id)
+  }
+
   get closed(): boolean {
     return this.#closed
   }
@@ -90,15 +94,15 @@ export class Children extends EventEmitter<{ change: [] }> {
 
   start<T extends Held>(spec: ChildSpec, spawner: Spawner<T>): Promise<{ child: Child; process: T }> {
     const id = randomId()
-    return this.#track(id, () => this.#start(id, spec, spawner))
+    return this.#whileStarting(id, () => this.#start(id, spec, spawner))
   }
 
-  /** Takes over a claimant whose owner is gone. The caller holds the lock that makes it the only adopter. */
+  /** Takes over a child whose owner is gone. The caller holds the lock that makes it the only adopter. */
   adopt(orphan: ChildRecord): Promise<Child> {
-    return this.#track(orphan.id, async () => {
+    return this.#whileStarting(orphan.id, async () => {
       const record = { ...orphan, owner: this.self }
       await this.ledger.write(record)
-      return this.#keep(record, deathOf(record.leader, this.hosts.get(record.hostId)))
+      return this.#register(record, untilDead(record.leader, this.hosts.get(record.hostId)))
     })
   }
 
@@ -107,7 +111,7 @@ export class Children extends EventEmitter<{ change: [] }> {
     this.#closed = true
   }
 
-  /** Stops and joins the children that `select` picks, and gives the causes for those that outlast the join. */
+  /** Stops and joins the children that `select` picks, and gives the cause for each that survives. */
   async stopAll(select: (record: ChildRecord) => boolean = () => true): Promise<string[]> {
     await Promise.allSettled(this.#starting.values())
     const outcomes = await Promise.all(this.living.filter(({ record }) => select(record)).map((child) => child.stop()))
@@ -118,7 +122,7 @@ export class Children extends EventEmitter<{ change: [] }> {
     return { host: this.hosts.get(record.hostId), ledger: this.ledger, times: this.times }
   }
 
-  async #track<T>(id: string, begin: () => Promise<T>): Promise<T> {
+  async #whileStarting<T>(id: string, begin: () => Promise<T>): Promise<T> {
     if (this.#closed) throw new ShuttingDownError()
     const starting = begin()
     this.#starting.set(id, starting)
@@ -140,9 +144,9 @@ export class Children extends EventEmitter<{ change: [] }> {
     const held = await spawner.spawn(spawner.isInBackground ? host.inBackground(wrapped) : wrapped)
     let child: Child | undefined
     try {
-      const record = await this.#describe(id, spec, held.pid, spawner.sharesSession ?? false)
+      const record = await this.#newRecord(id, spec, held.pid, spawner.sharesSession ?? false)
       await this.ledger.write(record).catch(spec.onUnrecorded)
-      child = this.#keep(record, held.exited, spec.isQuery)
+      child = this.#register(record, held.exited, spec.isQuery)
       await spec.admit?.()
       if (this.#closed) throw new ShuttingDownError()
     } catch (error) {
@@ -154,11 +158,11 @@ export class Children extends EventEmitter<{ change: [] }> {
     return { child, process: held }
   }
 
-  async #describe(id: string, spec: ChildSpec, pid: number, sharesSession: boolean): Promise<ChildRecord> {
+  async #newRecord(id: string, spec: ChildSpec, pid: number, sharesSession: boolean): Promise<ChildRecord> {
     const { host, role, subject, label, workspace = null, standBy = null } = spec
     const [machine, probe] = await Promise.all([host.machine(), host.leaderOf(pid, id)])
     if (probe.kind === 'unknown') throw new Error(`Cannot identify the process of ${label}: ${probe.cause}`)
-    // A leader that has already ended gets a start that matches nothing, and its record settles like any other.
+    // A leader that has already ended gets a start that matches nothing, and its record is removed like any other.
     const leader = probe.kind === 'running' ? { pid: probe.pid, start: probe.start } : { pid, start: '' }
     const shared =
       sharesSession && host === this.hosts.local
@@ -179,20 +183,20 @@ export class Children extends EventEmitter<{ change: [] }> {
     }
   }
 
-  #keep(record: ChildRecord, exited: Promise<Exit>, isQuery = false): Child {
-    const letGo = (): void => {
+  #register(record: ChildRecord, exited: Promise<Exit>, isQuery = false): Child {
+    const untrack = (): void => {
       this.#living.delete(record.id)
       this.emit('change')
     }
-    const settling = isQuery ? () => nextTick(QUERY_SETTLE_MS) : undefined
-    const child = new Child(record, exited, this.stopContext(record), letGo, settling)
+    const beforeStop = isQuery ? () => nextSharedTick(QUERY_CLEANUP_MS) : undefined
+    const child = new Child(record, exited, this.stopContext(record), untrack, beforeStop)
     this.#living.set(record.id, child)
     this.emit('change')
     return child
   }
 }
 
-async function deathOf(leader: Identity, host: Host): Promise<Exit> {
+async function untilDead(leader: Identity, host: Host): Promise<Exit> {
   while ((await livenessOf(leader, host)).kind !== 'dead') await sleep(ADOPTED_POLL_MS)
   return { code: null, signal: null }
 }

@@ -18,18 +18,18 @@ export const LOGIN_TIMES = {
  * was too slow, is asked again at the next call.
  */
 export function loginEnvironments({ children, log }: Run, times = LOGIN_TIMES): LoginEnvironments {
-  const known = new Map<string, Promise<Environment>>()
+  const cache = new Map<string, Promise<Environment>>()
   const slow = new Set<string>()
 
   async function ask(host: Host, timeoutMs: number): Promise<Environment> {
     try {
       const { env, timedOut } = await askLoginShell(children, host, log, timeoutMs)
       if (timedOut) slow.add(host.id)
-      if (timedOut) known.delete(host.id)
-      else known.set(host.id, Promise.resolve(env))
+      if (timedOut) cache.delete(host.id)
+      else cache.set(host.id, Promise.resolve(env))
       return env
     } catch (error) {
-      known.delete(host.id)
+      cache.delete(host.id)
       throw error
     }
   }
@@ -40,8 +40,8 @@ export function loginEnvironments({ children, log }: Run, times = LOGIN_TIMES): 
   }
 
   return (host) => {
-    const asked = known.get(host.id) ?? (slow.has(host.id) ? askAgain(host) : ask(host, times.firstMs))
-    known.set(host.id, asked)
+    const asked = cache.get(host.id) ?? (slow.has(host.id) ? askAgain(host) : ask(host, times.firstMs))
+    cache.set(host.id, asked)
     return asked
   }
 }

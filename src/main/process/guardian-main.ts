@@ -3,7 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import { identitySchema, livenessOf } from './identity.ts'
 import { openRun } from './run.ts'
 
-/** Half of the two seconds within which a killed Tender's panes are gone. */
+/** A killed Tender's panes must be gone within two seconds, so SIGKILL follows after one. */
 const TIMES = { graceMs: 1000, joinMs: 5000 }
 
 /** The pipe closes a moment before its holder is dead. If the holder lives on, the next start sweeps instead. */

@@ -4,7 +4,7 @@ import { messageOf } from '../../shared/errors.ts'
 import type { Liveness } from '../../shared/processes.ts'
 import type { Host, Machine, ProcessRef } from '../hosts/host.ts'
 
-/** Names one process, for all time and on any host. */
+/** Identifies one process, across hosts, reboots and reused PIDs. */
 export type Identity = Machine & ProcessRef
 
 export const processRefSchema = z.object({ pid: z.int().positive(), start: z.string() })
@@ -37,7 +37,7 @@ export function isSameIdentity(a: Identity | null, b: Identity): boolean {
   )
 }
 
-/** What follows from where a process ran, or null when its PID can be looked up `here`. */
+/** A process's liveness, judged only by the machine that it ran on. Null when its PID can be looked up `here`. */
 export function livenessByMachine(there: Machine, here: Machine): Liveness | null {
   if (there.host !== here.host) return { kind: 'unknown', cause: `it runs on another host, ${there.hostname}` }
   if (there.boot !== here.boot) return { kind: 'dead', why: 'rebooted' }

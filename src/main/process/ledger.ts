@@ -11,7 +11,7 @@ export const ROLES = ['pane', 'task', 'claimant', 'call', 'terminal', 'guardian'
 export type Role = (typeof ROLES)[number]
 
 /**
- * These keys are the frozen envelope. A later Tender may add keys and roles, and never changes or drops one of these,
+ * A child's record. Its format is frozen: a later Tender may add keys and roles, but never changes or drops one,
  * so that any Tender can tell where another's child runs and whether it lives. Added keys are written back as they are.
  */
 const recordSchema = z.looseObject({
@@ -32,7 +32,7 @@ const recordSchema = z.looseObject({
   leader: identitySchema,
   /** The leader's PID, unless the child shares Tender's terminal, and so its session. */
   session: z.int().nonnegative(),
-  /** Members proven ours before a stop ended the leader, which may have been the only proof. */
+  /** Processes that a stop has proved to be ours. They are saved because ending the leader may remove the proof. */
   members: z.array(processRefSchema),
 })
 

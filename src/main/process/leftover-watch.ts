@@ -1,13 +1,13 @@
 import { EventEmitter } from 'node:events'
 import type { Leftover } from '../../shared/processes.ts'
 import { findLeftovers } from './leftovers.ts'
-import { BACKGROUND_PATIENCE_MS, nextTick, TICK_MS } from './process-table.ts'
+import { BACKGROUND_DELAY_MS, nextSharedTick, TICK_MS } from './process-table.ts'
 import type { Run } from './run.ts'
 
-/** A look reads every process, so there is at most one in this time, and none while nothing happens. */
-const LOOK_MS = TICK_MS / 2
+/** A refresh lists every process, so there is at most one in this time, and none while nothing happens. */
+const REFRESH_MS = TICK_MS / 2
 
-/** A process that has detached gives no sign when it ends. */
+/** How often known leftovers are checked again, since a detached process gives no sign when it ends. */
 const RECHECK_MS = TICK_MS * 2
 
 type Recognise = (leftover: Leftover) => Promise<Leftover['known']>
@@ -28,14 +28,14 @@ export class LeftoverWatch extends EventEmitter<{ change: [] }> {
 
   /** Call when a child has done something, and so may have started something. */
   lookSoon(): void {
-    this.#lookWithin(LOOK_MS)
+    this.#refreshWithin(REFRESH_MS)
   }
 
   /** Never rejects. */
-  async look(patienceMs = 0): Promise<void> {
+  async look(maxDelayMs = 0): Promise<void> {
     if (this.#run.children.closed) return
     try {
-      const bare = await findLeftovers(this.#run.children, patienceMs)
+      const bare = await findLeftovers(this.#run.children, maxDelayMs)
       const found = await Promise.all(bare.map(async (one) => ({ ...one, known: await this.#recognise(one) })))
       const changed = JSON.stringify(found) !== JSON.stringify(this.current)
       this.current = found
@@ -43,15 +43,15 @@ export class LeftoverWatch extends EventEmitter<{ change: [] }> {
     } catch (error) {
       this.#run.log('Could not list detached processes', error)
     }
-    if (this.current.length > 0) this.#lookWithin(RECHECK_MS)
+    if (this.current.length > 0) this.#refreshWithin(RECHECK_MS)
   }
 
-  #lookWithin(ms: number): void {
+  #refreshWithin(ms: number): void {
     if (this.#due.has(ms)) return
     this.#due.add(ms)
-    void nextTick(ms).then(() => {
+    void nextSharedTick(ms).then(() => {
       this.#due.delete(ms)
-      return this.look(BACKGROUND_PATIENCE_MS)
+      return this.look(BACKGROUND_DELAY_MS)
     })
   }
 }

@@ -8,28 +8,32 @@ import { type StopOutcome, stopAndJoin } from './stop-and-join.ts'
 import { isEmpty, surveyChild } from './survey.ts'
 import { isOrphan, outlivesOwner } from './sweep.ts'
 
-/** Lists what this run's children, and those of dead runs, have left running. Settles the records that are spent. */
-export async function findLeftovers(children: Children, patienceMs = 0): Promise<Leftover[]> {
+/** Lists what this run's children, and those of dead runs, have left running. Removes records with no processes. */
+export async function findLeftovers(children: Children, maxDelayMs = 0): Promise<Leftover[]> {
   const { records, unreadable } = await children.ledger.read()
-  const answerable = await answerableFor(records, children)
+  const relevant = await ownAndOrphaned(records, children)
   const found = await Promise.all(
-    answerable.map((record) =>
-      leftoversOf(record, children, patienceMs).catch((error: unknown) => [unknown(record, messageOf(error))]),
+    relevant.map((record) =>
+      leftoversOf(record, children, maxDelayMs).catch((error: unknown) => [
+        unreadableLeftover(record, messageOf(error)),
+      ]),
     ),
   )
-  const unread = unreadable.map(({ id, cause }) => unknown({ id, subject: '', label: 'Unreadable record' }, cause))
+  const unread = unreadable.map(({ id, cause }) =>
+    unreadableLeftover({ id, subject: '', label: 'Unreadable record' }, cause),
+  )
   return [...found.flat(), ...unread]
 }
 
-/** Stops one leftover of a child, or all of them. Only ever called on the user's word. */
+/** Stops one leftover of a child, or all of them. Only ever called at the user's request. */
 export async function stopLeftovers(children: Children, childId: string, pid: number | null): Promise<StopOutcome> {
   const { records } = await children.ledger.read()
-  const [record] = await answerableFor(
+  const [record] = await ownAndOrphaned(
     records.filter(({ id }) => id === childId),
     children,
   )
   if (!record) return { kind: 'joined' }
-  const living = children.living.find((child) => child.record.id === childId)
+  const living = children.get(childId)
   const outcome = await stopAndJoin(record, children.stopContext(record), ({ owned, detached }) =>
     [...detached, ...(shouldBeGone(record, children) ? owned : [])].filter(
       (entry) => pid === null || entry.pid === pid,
@@ -39,8 +43,8 @@ export async function stopLeftovers(children: Children, childId: string, pid: nu
 }
 
 /**
- * Drops a record that Tender cannot settle, because it is unreadable or its processes are unproven. Signals nothing,
- * and keeps a record that proves a process alive. Only ever called on the user's word.
+ * Drops a record that cannot be checked, because it is unreadable or its processes are unproven. Signals nothing,
+ * and keeps a record that proves a process alive. Only ever called at the user's request.
  */
 export async function forgetLeftovers(children: Children, childId: string): Promise<void> {
   const found = (await findLeftovers(children)).filter((leftover) => leftover.childId === childId)
@@ -49,21 +53,21 @@ export async function forgetLeftovers(children: Children, childId: string): Prom
 }
 
 function shouldBeGone(record: ChildRecord, children: Children): boolean {
-  const living = children.living.find((child) => child.record.id === record.id)
+  const living = children.get(record.id)
   return living ? living.outlasted : !children.has(record.id) && !outlivesOwner(record)
 }
 
-async function answerableFor(records: ChildRecord[], children: Children): Promise<ChildRecord[]> {
+async function ownAndOrphaned(records: ChildRecord[], children: Children): Promise<ChildRecord[]> {
   const isOurs = async (record: ChildRecord): Promise<boolean> =>
     record.role !== 'guardian' && (isSameIdentity(record.owner, children.self) || isOrphan(record, children))
   const ours = await Promise.all(records.map(isOurs))
   return records.filter((_, index) => ours[index])
 }
 
-async function leftoversOf(record: ChildRecord, children: Children, patienceMs: number): Promise<Leftover[]> {
+async function leftoversOf(record: ChildRecord, children: Children, maxDelayMs: number): Promise<Leftover[]> {
   const host = children.hosts.get(record.hostId)
-  const survey = await surveyChild(record, host, patienceMs)
-  const living = children.living.find((child) => child.record.id === record.id)
+  const survey = await surveyChild(record, host, maxDelayMs)
+  const living = children.get(record.id)
   if (isEmpty(survey)) {
     if (living?.outlasted) await living.stop()
     else if (!children.has(record.id)) await children.ledger.remove(record.id)
@@ -88,6 +92,9 @@ async function leftoversOf(record: ChildRecord, children: Children, patienceMs: 
   }))
 }
 
-function unknown({ id, subject, label }: Pick<ChildRecord, 'id' | 'subject' | 'label'>, cause: string): Leftover {
+function unreadableLeftover(
+  { id, subject, label }: Pick<ChildRecord, 'id' | 'subject' | 'label'>,
+  cause: string,
+): Leftover {
   return { childId: id, subject, label, taskOf: null, kind: 'unreadable', pid: null, name: cause, listeners: [] }
 }

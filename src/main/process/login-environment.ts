@@ -1,14 +1,12 @@
 import { ignoreFullDisk, type Log } from '../../shared/errors.ts'
-import { CHILD_ID_VARIABLE, type Environment, type Host } from '../hosts/host.ts'
+import type { Environment, Host } from '../hosts/host.ts'
+import { parseVariables, withoutShellState } from '../hosts/variables.ts'
 import type { Children } from './children.ts'
 import { randomId } from './identity.ts'
 import { runChild } from './run-child.ts'
 
 /** A profile that waits for input or for the network must not keep an agent from starting. */
 export const LOGIN_TIMEOUT_MS = 10_000
-
-/** These describe the shell that was asked, not the user's login. */
-const SHELL_STATE = new Set(['_', 'PWD', 'OLDPWD', 'SHLVL', CHILD_ID_VARIABLE])
 
 /**
  * The environment of the user's login shell, which an app started from the Dock does not have.
@@ -44,15 +42,11 @@ export async function askLoginShell(
   // An interactive shell ignores SIGTERM, so after a timeout it may still report what half a profile has set.
   if (result.timedOut || listing === undefined || after === undefined) {
     // A shell quotes the line that it rejects, which may set a secret.
-    const complaint = result.timedOut ? 'it took too long' : result.stderr.replace(/=.+/g, '=…')
-    log(`${file} did not report its environment: ${complaint}`)
+    const cause = result.timedOut ? 'it took too long' : result.stderr.replace(/=.+/g, '=…')
+    log(`${file} did not report its environment: ${cause}`)
     return { env: inherited, timedOut: result.timedOut }
   }
-  const login: Environment = {}
-  for (const entry of listing.split('\0')) {
-    const name = entry.slice(0, Math.max(0, entry.indexOf('=')))
-    if (name && !SHELL_STATE.has(name)) login[name] = entry.slice(name.length + 1)
-  }
+  const login = withoutShellState(parseVariables(listing))
   const folders = [login.PATH, inherited.PATH].flatMap((path) => path?.split(host.path.delimiter) ?? [])
   const PATH = [...new Set(folders)].join(host.path.delimiter)
   return { env: { ...login, ...inherited, PATH }, timedOut: false }

@@ -16,7 +16,7 @@ const GENERATION = { schema: z.object({ owner: identitySchema.nullable() }), fro
 /** Others wait for a release that has failed, so it is tried again often. */
 const RELEASE_RETRY_MS = 250
 
-/** The generations, by path, that this process has let go of and has not yet been able to write a tombstone for. */
+/** The generations, by path, that this process has released and has not yet been able to write a tombstone for. */
 const unreleased = new Set<string>()
 
 export interface Holder {
@@ -42,13 +42,13 @@ export class OwnerLock {
 
   /** Null when the lock is free. Writes nothing. */
   async holder(): Promise<Holder | null> {
-    return (await this.#top()).holder
+    return (await this.#newestGeneration()).holder
   }
 
   /** Takes a lock that is free or whose owner is proven dead. Never waits, and is not re-entrant. */
   async acquire(): Promise<Acquisition> {
     for (;;) {
-      const { generation, holder } = await this.#top()
+      const { generation, holder } = await this.#newestGeneration()
       if (unreleased.has(this.#pathOf(generation))) await this.#writeTombstone(generation)
       else if (holder && holder.liveness.kind !== 'dead') return { kind: 'held', holder }
       else if (await this.#claim(generation + 1, this.#self)) {
@@ -63,14 +63,14 @@ export class OwnerLock {
     const won = this.#won
     this.#won = null
     if (won !== null) return this.#releaseUntilDone(won)
-    const { generation, holder } = await this.#top()
+    const { generation, holder } = await this.#newestGeneration()
     const isOurs = holder && isSameIdentity(holder.owner, this.#self) && !unreleased.has(this.#pathOf(generation))
     if (isOurs) await this.#releaseUntilDone(generation)
   }
 
   /** Frees a lock whose owner cannot be probed. Only the user can know that this is safe. */
   async releaseUnknown(): Promise<void> {
-    const { generation, holder } = await this.#top()
+    const { generation, holder } = await this.#newestGeneration()
     if (holder?.liveness.kind === 'unknown') await this.#claim(generation + 1, null)
   }
 
@@ -97,7 +97,7 @@ export class OwnerLock {
     return join(this.#folder, String(generation))
   }
 
-  async #top(): Promise<{ generation: number; holder: Holder | null }> {
+  async #newestGeneration(): Promise<{ generation: number; holder: Holder | null }> {
     for (;;) {
       const generation = highest(await namesIn(this.#folder))
       if (generation === 0) return { generation, holder: null }

@@ -10,7 +10,7 @@ import { withPipes } from './spawners.ts'
 const OUTPUT_LIMIT_BYTES = 16 * 1024 * 1024
 
 /** A detached process can hold a pipe open for ever, so the wait for its end is bounded. */
-const DRAIN_MS = 200
+export const DRAIN_MS = 200
 
 /** So many characters are kept of output that has been passed on already. */
 const TAIL_LENGTH = 4000
@@ -46,7 +46,7 @@ export async function runChild(
   process.stdin?.end(input)
   let timedOut = false
   const exit = await new Promise<Exit>((resolve) => {
-    // A leader that outlasts the join may never exit. It stays on record, and the caller goes on.
+    // A leader that survives SIGKILL may never exit. It stays on record, and the caller goes on.
     const stop = (): void =>
       void child.stop().then(({ kind }) => kind === 'outlasted' && resolve({ code: null, signal: null }))
     const timer = setTimeout(() => {
@@ -68,8 +68,8 @@ export async function runChild(
       `${spec.label} printed more than ${outputLimitBytes / 2 ** 20} MiB, which is more than Tender reads.`,
     )
   const hasFailedInWsl = exit.code !== 0 && spec.host.id !== 'local'
-  const words = hasFailedInWsl ? wslFailureText(stdout, stderr, exit.code) : String(stderr)
-  return { ...exit, stdout: String(stdout), stderr: words, timedOut }
+  const errorText = hasFailedInWsl ? wslFailureText(stdout, stderr, exit.code) : String(stderr)
+  return { ...exit, stdout: String(stdout), stderr: errorText, timedOut }
 }
 
 /** Gathers a stream's bytes. The function that it returns gives null if there was too much. */

@@ -9,7 +9,7 @@ import { readStored, removeAbandonedDrafts, writeStored } from '../storage/store
 import { surveyChild } from './survey.ts'
 import { outlivesOwner } from './sweep.ts'
 
-/** macOS allows 103 bytes and Linux 107, and libuv cuts a longer socket path without a word. */
+/** macOS allows 103 bytes and Linux 107, and libuv cuts a longer socket path silently. */
 const SOCKET_PATH_BYTES = 103
 
 /** The longest name that a socket in the folder may have. */
@@ -17,7 +17,7 @@ const SOCKET_NAME_BYTES = 16
 
 const SCRATCH = { schema: z.object({ owner: identitySchema, folder: z.string() }) }
 
-/** The private folders for a run's temporary things. They are on record before they exist, and made on first use. */
+/** The private folders for a run's temporary files and sockets. Each is put on record, and then made, on first use. */
 export class Scratch {
   readonly #records: string
   readonly #children: Children

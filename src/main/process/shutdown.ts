@@ -18,7 +18,7 @@ interface Step {
   run(): unknown
 }
 
-/** The one way out of the app and of the CLI. */
+/** Runs the clean-up and then exits. The app and the CLI end in no other way. */
 export class Shutdown {
   #steps: Step[] = []
   readonly #log: Log
@@ -62,7 +62,7 @@ export class Shutdown {
   /** Ends the run on a signal or an uncaught error, and on an unhandled rejection unless `onRejection` is given. */
   listen(onRejection?: (error: unknown) => void): void {
     for (const signal of ENDING_SIGNALS) {
-      // Libraries add handlers that end the process at once. They go only after ours has come, since Node drops a
+      // Removes the handlers of libraries, which end the process at once. Ours is added first, since Node drops a
       // signal that it has yet to deliver when the last listener is removed.
       const others = process.listeners(signal)
       process.on(signal, () => void this.endBy(signal))
@@ -74,7 +74,7 @@ export class Shutdown {
     }
     process.on('uncaughtException', fail)
     process.on('unhandledRejection', onRejection ?? fail)
-    // After a hang-up the terminal is gone, and the report of that must not be another error to report.
+    // Ignores write errors. After a hang-up the terminal is gone, and logging one would cause the next.
     for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {})
   }
 

@@ -28,8 +28,8 @@ async function spawnHeld(command: HeldCommand, stdio: StdioOptions, releaseFd: n
   const child = spawn(file, args, { cwd, env, stdio, detached: releaseFd === 0, windowsHide: releaseFd === 0 })
   const exited = new Promise<Exit>((resolve) => child.once('exit', (code, signal) => resolve({ code, signal })))
   await once(child, 'spawn')
-  // At a child's exit Node discards the output that has no reader yet, so it is parked until the caller reads it.
-  const [stdout = null, stderr = null] = [child.stdout, child.stderr].map((output) => output && parked(output))
+  // At a child's exit Node discards the output that has no reader yet, so it is buffered until the caller reads it.
+  const [stdout = null, stderr = null] = [child.stdout, child.stderr].map((output) => output && buffered(output))
   const releasePipe = child.stdio[releaseFd]
   if (child.pid === undefined || !(releasePipe instanceof Writable)) throw new Error(`${file} did not start.`)
   // A child that ends without reading its input is reported through its exit.
@@ -49,6 +49,6 @@ async function spawnHeld(command: HeldCommand, stdio: StdioOptions, releaseFd: n
   }
 }
 
-function parked(output: Readable): Readable {
+function buffered(output: Readable): Readable {
   return pipeline(output, new PassThrough(), () => {})
 }

@@ -1,7 +1,7 @@
 import type { Host, ProcessEntry, StopSignal } from '../hosts/host.ts'
 import { isSameProcess } from './identity.ts'
 import type { ChildRecord, Ledger } from './ledger.ts'
-import { nextTick } from './process-table.ts'
+import { nextSharedTick } from './process-table.ts'
 import { isEmpty, type Survey, surveyChild } from './survey.ts'
 
 export interface StopTimes {
@@ -16,7 +16,7 @@ export const STOP_TIMES: StopTimes = { graceMs: 2000, joinMs: 5000 }
 /** Only a parent is told of an exit, so a join polls. */
 const POLL_MS = 20
 
-/** A process shows no environment, and so no id, while it execs or exits. An unproven one gets this many more looks. */
+/** A process shows no environment, and so no id, while it execs or exits. An unproven one gets this many more polls. */
 const UNPROVEN_POLLS = 15
 
 export type StopOutcome = { kind: 'joined' } | { kind: 'outlasted'; cause: string }
@@ -38,15 +38,15 @@ export async function stopAndJoin(
 ): Promise<StopOutcome> {
   let began: number | undefined
   let sent: StopSignal | undefined
-  for (let doubts = 0; ; await nextTick(POLL_MS)) {
+  for (let unprovenPolls = 0; ; await nextSharedTick(POLL_MS)) {
     const survey = await surveyChild(record, host)
     const targets = pick(survey)
     if (targets.length === 0) {
-      if (survey.unproven.length > 0 && doubts++ < UNPROVEN_POLLS) continue
+      if (survey.unproven.length > 0 && unprovenPolls++ < UNPROVEN_POLLS) continue
       if (isEmpty(survey)) await ledger.remove(record.id)
       return { kind: 'joined' }
     }
-    record = await keepProof(record, targets, ledger)
+    record = await recordMembers(record, targets, ledger)
     const elapsed = began === undefined ? 0 : performance.now() - began
     if (sent === 'SIGKILL' && elapsed > times.graceMs + times.joinMs) {
       const survivors = targets.map(({ name, pid }) => `${name} (${pid})`).join(', ')
@@ -73,7 +73,7 @@ function signalAfter(elapsedMs: number, graceMs: number, inTerminal: boolean): S
  * Adds the processes that are about to be signalled to the record. A member without the id is provably ours only
  * through the others, which are about to end.
  */
-async function keepProof(
+async function recordMembers(
   record: ChildRecord,
   targets: ProcessEntry[],
   ledger: StopContext['ledger'],

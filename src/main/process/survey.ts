@@ -5,9 +5,9 @@ import { processTableOf } from './process-table.ts'
 
 /** What is alive of one child. */
 export interface Survey {
-  /** Its session, with proof. These alone are signalled unasked. */
+  /** The processes that are proved to be in its session. Only these are signalled without the user's request. */
   owned: ProcessEntry[]
-  /** Holders of its id in other sessions. */
+  /** Processes in other sessions that carry its id. */
   detached: ProcessEntry[]
   /** In a session with its number, but the number may have been reused. */
   unproven: ProcessEntry[]
@@ -18,7 +18,7 @@ export function classify(record: ChildRecord, processes: ProcessEntry[]): Survey
   const isKnown = (entry: ProcessEntry): boolean =>
     isSameProcess(entry, leader) || record.members.some((member) => isSameProcess(entry, member))
   const leadsSession = session === leader.pid
-  // A PID is not reused while a session has its number, so a stranger on the leader's PID means that ours is empty.
+  // A PID is not reused while a session has its number, so if another process has the leader's PID, ours is empty.
   const reused = leadsSession && processes.some((entry) => entry.pid === session && !isSameProcess(entry, leader))
   const inSession = (entry: ProcessEntry): boolean => !reused && entry.session === session
   const holdsId = (entry: ProcessEntry): boolean => entry.childId === record.id
@@ -36,16 +36,16 @@ export function classify(record: ChildRecord, processes: ProcessEntry[]): Survey
 }
 
 /**
- * Looks at what is alive of a child, in a listing that may wait `patienceMs` for other callers. Rejects when nothing
+ * Lists what is alive of a child, in a listing that may wait `maxDelayMs` for other callers. Rejects when nothing
  * can be known, which callers must count as alive.
  */
-export async function surveyChild(record: ChildRecord, host: Host, patienceMs = 0): Promise<Survey> {
+export async function surveyChild(record: ChildRecord, host: Host, maxDelayMs = 0): Promise<Survey> {
   const elsewhere = livenessByMachine(record.leader, await host.machine())
   if (elsewhere?.kind === 'unknown') throw new Error(`${record.label} cannot be checked: ${elsewhere.cause}`)
   if (elsewhere) return classify(record, [])
   const table = processTableOf(host)
-  const survey = classify(record, await table.processes(patienceMs))
-  // A listing is not atomic: it misses a process whose parent forks and exits during the scan. Look twice.
+  const survey = classify(record, await table.processes(maxDelayMs))
+  // A listing is not atomic: it misses a process whose parent forks and exits during the scan. So list twice.
   return isEmpty(survey) ? classify(record, await table.processes()) : survey
 }
 

@@ -4,7 +4,7 @@ import { livenessOf } from './identity.ts'
 import { type ChildRecord, ROLES } from './ledger.ts'
 import { stopAndJoin } from './stop-and-join.ts'
 
-/** True only with proof: an owner that cannot be probed still owns its children. */
+/** Whether a child has no owner, or one that is proved dead. An owner that cannot be probed counts as alive. */
 export async function isOrphan(record: ChildRecord, { hosts }: Children): Promise<boolean> {
   return record.owner === null || (await livenessOf(record.owner, hosts.local)).kind === 'dead'
 }
@@ -17,7 +17,7 @@ export function outlivesOwner({ role }: ChildRecord): boolean {
   return role === 'claimant' || role === 'guardian' || !ROLES.some((known) => known === role)
 }
 
-/** Ends the sessions that dead Tenders left behind, and settles their records. */
+/** Ends the sessions that dead Tenders left behind, and removes their records. */
 export async function sweepOrphans(children: Children, log: Log): Promise<void> {
   const { records } = await children.ledger.read()
   await Promise.all(

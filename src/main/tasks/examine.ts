@@ -19,19 +19,19 @@ export interface CheckedTask {
   host: Host
   check: HealthCheck | null
   timeoutMs: number
-  /** How long the look at its processes may wait for those of other tasks. */
-  patienceMs?: number
+  /** How long the listing of its processes may wait, to be shared with other tasks. */
+  maxDelayMs?: number
 }
 
-/** Probes a task and then looks at its processes. `before` is the last look, if there was one. */
+/** Probes a task and then lists its processes and sockets. `before` holds the sockets of the last check, if any. */
 export async function examine(task: CheckedTask, before: Sockets | null, mayRepeat = true): Promise<Examination> {
   const { check, timeoutMs } = task
-  if (!check) return { ...(await look(task)), health: null }
+  if (!check) return { ...(await inspectProcesses(task)), health: null }
   const answers = await Promise.all(
     check.addresses.map(async (address) => ({ address, answer: await probe(check, address, timeoutMs) })),
   )
-  const { alive, sockets, detached } = await look(task)
-  // A port can change hands around a probe, so an answer is put down to whoever held it both before and after.
+  const { alive, sockets, detached } = await inspectProcesses(task)
+  // A port can change hands around a probe, so an answer is attributed to whoever held it both before and after.
   const changedHands = answers.some(({ address, answer }) => {
     const holder = receiver(address, check.port, sockets)
     if ('cause' in answer) return answer.cause === 'refused' && holder === 'task'
@@ -42,8 +42,8 @@ export async function examine(task: CheckedTask, before: Sockets | null, mayRepe
   return { alive, sockets, detached, health: combine(states) }
 }
 
-async function look({ child, host, patienceMs }: CheckedTask): Promise<Omit<Examination, 'health'>> {
-  const { owned, detached } = await child.survey(patienceMs)
+export async function inspectProcesses({ child, host, maxDelayMs }: CheckedTask): Promise<Omit<Examination, 'health'>> {
+  const { owned, detached } = await child.survey(maxDelayMs)
   const pids = [...owned, ...detached].map(({ pid }) => pid)
   const listeners = await processTableOf(host).listeners(pids)
   const own = listeners.filter(({ pid }) => pid !== null && pids.includes(pid))

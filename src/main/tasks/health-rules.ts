@@ -16,7 +16,7 @@ const BINDINGS: Record<string, string[]> = {
   '::1': ['::1', '::'],
 }
 
-/** Whose socket takes a connection. One that shares the port with a stranger's proves nothing. */
+/** Whose socket takes a connection. If the task and another process have the same binding, it counts as the other's. */
 export function receiver(address: string, port: number, { own, foreign }: Sockets): 'task' | 'stranger' | 'nobody' {
   for (const binding of BINDINGS[address] ?? []) {
     const isBound = (listener: Listener): boolean => listener.address === binding && listener.port === port
@@ -37,8 +37,8 @@ export function judge(answer: Answer, from: ReturnType<typeof receiver>): Health
 }
 
 /**
- * One state for all the addresses of a check. `localhost` is two addresses. A stranger on either may get the user's
- * requests; else the best answer counts.
+ * One state for all the addresses of a check. `localhost` is two addresses. Another process on either may get the
+ * user's requests; else the best answer counts.
  */
 export function combine(states: HealthState[]): HealthState {
   return (

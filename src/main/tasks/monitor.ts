@@ -2,8 +2,8 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import { isDeepStrictEqual } from 'node:util'
 import type { Log } from '../../shared/errors.ts'
 import type { Health, TaskView } from '../../shared/tasks.ts'
-import { BACKGROUND_PATIENCE_MS, nextTick, TICK_MS } from '../process/process-table.ts'
-import { examine, type Examination, type CheckedTask } from './examine.ts'
+import { BACKGROUND_DELAY_MS, nextSharedTick, TICK_MS } from '../process/process-table.ts'
+import { examine, inspectProcesses, type Examination, type CheckedTask } from './examine.ts'
 import { type Sockets, unreachable } from './health-rules.ts'
 
 export interface CheckTimes {
@@ -23,8 +23,8 @@ const SHORTEST_PAUSE_MS = 150
 /** A task is checked after a tenth of its age, so a server is seen soon after it begins to listen. */
 const PAUSE_PER_AGE = 0.1
 
-/** The rests between probes, in intervals. While a server answers and is not ready, the rest doubles from the first. */
-const REST = { first: 0.2, notReady: 2, healthy: 6 }
+/** The back-off between probes, in intervals. While a server answers and is not ready, it doubles from the first. */
+const BACK_OFF = { first: 0.2, notReady: 2, healthy: 6 }
 
 export type Observation = Pick<TaskView, 'health' | 'listeners' | 'detached'>
 
@@ -39,7 +39,7 @@ export class Monitor {
   readonly #began = performance.now()
   readonly #closed = new AbortController()
   #sockets: Sockets | null = null
-  #rest = { ms: 0, until: 0 }
+  #backOff = { ms: 0, until: 0 }
   #checksBegun = 0
   #checkShown = 0
 
@@ -72,58 +72,59 @@ export class Monitor {
   async #keepChecking(): Promise<void> {
     const pause = (): number => Math.min(this.#times.intervalMs, (performance.now() - this.#began) * PAUSE_PER_AGE)
     const { signal } = this.#closed
-    while (
-      await nextTick(Math.max(SHORTEST_PAUSE_MS * 2, pause()), signal).then(
-        () => true,
-        () => false,
-      )
-    )
-      if (await this.#needsProbe()) await this.#check(() => true, BACKGROUND_PATIENCE_MS)
+    for (;;) {
+      await nextSharedTick(Math.max(SHORTEST_PAUSE_MS * 2, pause()), signal).catch(() => {})
+      if (signal.aborted) return
+      if (await this.#needsProbe()) await this.#check(() => true, BACKGROUND_DELAY_MS)
+    }
   }
 
-  /** Each request is a line in a server's log. One that has answered is asked again only after a rest, or if its sockets change. */
+  /**
+   * Once a server has answered, it is probed only after the back-off or if its sockets change: it logs each request.
+   */
   async #needsProbe(): Promise<boolean> {
-    if (performance.now() >= this.#rest.until) return true
-    const looked = await examine({ ...this.#task, check: null, patienceMs: BACKGROUND_PATIENCE_MS }, null).catch(
-      () => null,
-    )
+    if (performance.now() >= this.#backOff.until) return true
+    const now = await inspectProcesses({ ...this.#task, maxDelayMs: BACKGROUND_DELAY_MS }).catch(() => null)
     const { listeners, detached } = this.observation
-    return !looked?.alive || !isDeepStrictEqual([looked.sockets.own, looked.detached], [listeners, detached])
+    return !now?.alive || !isDeepStrictEqual([now.sockets.own, now.detached], [listeners, detached])
   }
 
-  #restAfter(health: Health | null): void {
+  #backOffAfter(health: Health | null): void {
     const { intervalMs } = this.#times
-    const doubled = Math.min(intervalMs * REST.notReady, Math.max(intervalMs * REST.first, this.#rest.ms * 2))
+    const doubled = Math.min(
+      intervalMs * BACK_OFF.notReady,
+      Math.max(intervalMs * BACK_OFF.first, this.#backOff.ms * 2),
+    )
     const isUnanswered = !health || health.cause === 'refused' || health.cause === 'not checked'
-    const ms = isUnanswered ? 0 : health.state === 'healthy' ? intervalMs * REST.healthy : doubled
-    this.#rest = { ms, until: performance.now() + ms }
+    const ms = isUnanswered ? 0 : health.state === 'healthy' ? intervalMs * BACK_OFF.healthy : doubled
+    this.#backOff = { ms, until: performance.now() + ms }
   }
 
   #pause(ms: number): Promise<boolean> {
     return sleep(ms, true, { signal: this.#closed.signal }).catch(() => false)
   }
 
-  async #check(counts: (examination: Examination) => boolean, patienceMs = 0): Promise<boolean> {
+  async #check(isFinal: (examination: Examination) => boolean, maxDelayMs = 0): Promise<boolean> {
     const number = ++this.#checksBegun
-    const examination = await examine({ ...this.#task, patienceMs }, this.#sockets).catch((error: unknown) =>
-      this.#blind(error),
+    const examination = await examine({ ...this.#task, maxDelayMs }, this.#sockets).catch((error: unknown) =>
+      this.#notChecked(error),
     )
     this.#sockets = examination.sockets
-    // An exit wins: whatever a dead task answered, its end is what gets reported.
+    // A dead task's answer is not shown. This waits for its exit, which closes the monitor.
     if (!examination.alive) await this.#pause(this.#times.probeMs)
-    else if (!counts(examination)) return false
+    else if (!isFinal(examination)) return false
     if (this.#closed.signal.aborted || number < this.#checkShown) return true
     this.#checkShown = number
     const state = examination.alive ? examination.health : unreachable('not checked')
     const { check } = this.#task
     const health: Health | null = check && state && { ...state, url: check.url, checkedAt: new Date().toISOString() }
     this.observation = { health, listeners: examination.sockets.own, detached: examination.detached }
-    this.#restAfter(health)
+    this.#backOffAfter(health)
     this.#changed()
     return true
   }
 
-  #blind(error: unknown): Examination {
+  #notChecked(error: unknown): Examination {
     this.#log(`Could not check ${this.#task.child.record.label}`, error)
     return { alive: true, sockets: { own: [], foreign: [] }, detached: [], health: unreachable('not checked') }
   }

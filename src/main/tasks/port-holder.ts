@@ -5,13 +5,13 @@ import { PORTS_EACH } from '../../shared/workspace.ts'
 const IN_USE =
   /EADDRINUSE|address (is )?already in use|port .{0,30}(in use|already|taken)|only one usage of each socket/i
 
-export function blamesPort(lastOutput: string): boolean {
+export function reportsPortInUse(lastOutput: string): boolean {
   return IN_USE.test(lastOutput)
 }
 
 /**
- * The task that holds the port on which another has failed. That is a port which the failed one names in its last words,
- * its command or its check, or failing that one of its workspace's ports.
+ * The task that holds the port on which another has failed. That is a port which the failed one names in its last
+ * output, its command or its check, or failing that one of its workspace's ports.
  */
 export function holderOfPort(
   failed: TaskView,

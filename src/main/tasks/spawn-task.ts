@@ -4,16 +4,14 @@ import { TASK_ERRORS } from '../../shared/words/tasks.ts'
 import type { Workspace } from '../../shared/workspace.ts'
 import type { Environment } from '../hosts/host.ts'
 import type { Run } from '../process/run.ts'
+import { DRAIN_MS } from '../process/run-child.ts'
 import { withPipes } from '../process/spawners.ts'
 import type { Source } from './task.ts'
-
-/** A detached process can hold a pipe open for ever, so the wait for its end is bounded. */
-const DRAIN_MS = 200
 
 /** Python holds back what it prints to a pipe, and loses it when it is stopped. */
 const UNBUFFERED = { PYTHONUNBUFFERED: '1' }
 
-export function purposeOf(name: string) {
+export function taskPurpose(name: string) {
   return { role: 'task', subject: name, label: `the task ${name}` } as const
 }
 
@@ -33,7 +31,7 @@ export async function spawnTask(
   if (file === null) throw new Error(TASK_ERRORS.notFound(program))
 
   const spec = {
-    ...purposeOf(name),
+    ...taskPurpose(name),
     host,
     command: { file, args, cwd, env: { ...UNBUFFERED, ...env } },
     workspace: workspace.path,

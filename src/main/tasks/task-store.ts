@@ -17,7 +17,7 @@ export function keyOf({ workspaceId, name }: TaskName): string {
   return createHash('sha256').update(`${workspaceId}\0${name}`).digest('hex').slice(0, 32)
 }
 
-/** A record and a log for the latest start of each task. The processes themselves are the ledger's business. */
+/** A record and a log for the latest start of each task. Their processes are recorded in the ledger. */
 export class TaskStore {
   readonly #folder: string
   readonly #run: Run

@@ -10,10 +10,10 @@ import { plainLog } from './plain-log.ts'
 import type { TaskLog } from './task-log.ts'
 import type { TaskStore } from './task-store.ts'
 
-/** These ask a program to end, so to die of one is no failure. */
+/** These ask a program to end, so an exit by one of them is no failure. */
 const POLITE_SIGNALS = ['SIGHUP', 'SIGINT', 'SIGTERM']
 
-const LAST_WORDS_BYTES = 4000
+const LAST_OUTPUT_BYTES = 4000
 
 /** A timer that is set any further ahead fires at once. */
 const LONGEST_TIMER_MS = 2 ** 31 - 1
@@ -28,7 +28,7 @@ export interface TaskContext {
   portHolder(failed: TaskView, lastOutput: string): Promise<TaskRecord['portHolder']>
 }
 
-/** A living child that a task takes charge of. */
+/** The running child of a task, and its output. */
 export interface Source {
   child: Child
   /** Sends all output to the sink. Its result resolves after the child has ended and the output with it. */
@@ -57,9 +57,9 @@ export class Task {
     return { ...this.#record, ...observation, childId: this.#child?.record.id ?? null }
   }
 
-  /** Rejects only if `obtain` does, and then the task has taken charge of nothing. */
+  /** Attaches the child that `obtain` gives. Rejects only if `obtain` does, and then the task has no child. */
   begin(obtain: () => Promise<Source>): Promise<void> {
-    const begun = obtain().then((source) => this.#takeCharge(source))
+    const begun = obtain().then((source) => this.#attach(source))
     this.#begun = begun.catch(() => {})
     return begun
   }
@@ -88,7 +88,7 @@ export class Task {
     return `${lines.filter(Boolean).join('\n')}\n`
   }
 
-  /** Rejects if the child outlasts the join. The task then stays `stopping` until it has really exited. */
+  /** Rejects if the child survives SIGKILL. The task then stays `stopping` until it has really exited. */
   async stop(stoppedBy: NonNullable<TaskRecord['stoppedBy']>): Promise<void> {
     await this.#begun
     if (!this.#child) return
@@ -98,7 +98,7 @@ export class Task {
     await this.#finished
   }
 
-  #takeCharge({ child, pipeTo }: Source): void {
+  #attach({ child, pipeTo }: Source): void {
     const { run, times, changed } = this.#context
     const { healthUrl, deadline } = this.#record
     this.#child = child
@@ -109,7 +109,7 @@ export class Task {
     if (deadline !== null) this.#stopAt(Date.parse(deadline))
     this.#update({ lifecycle: 'running', pid: child.record.leader.pid })
     void this.#save(this.#record)
-    this.#finished = this.#follow(child, drained).catch((error: unknown) => this.#break(error))
+    this.#finished = this.#follow(child, drained).catch((error: unknown) => this.#fail(error))
   }
 
   #stopAt(deadline: number): void {
@@ -124,12 +124,12 @@ export class Task {
     const exit = await child.exited
     this.#beginStopping({ exitCode: exit.code, signal: exit.signal, endedAt: new Date().toISOString() })
     await drained
-    // A leader that outlasted one stop has just made the next one possible.
+    // If the leader survived an earlier stop, the rest of its session is stopped now.
     await child.stop()
     const lifecycle = endingOf(exit, this.#record.stoppedBy)
     const hasFailed = lifecycle === 'failed' && this.#record.stoppedBy === null
     const portHolder = hasFailed
-      ? await this.#context.portHolder(this.view, plainLog(await this.#log.read(LAST_WORDS_BYTES)))
+      ? await this.#context.portHolder(this.view, plainLog(await this.#log.read(LAST_OUTPUT_BYTES)))
       : null
     // The name is free once the task has ended, so its files are written first.
     await Promise.all([this.#log.close(), this.#save({ ...this.#record, lifecycle, portHolder })])
@@ -137,7 +137,7 @@ export class Task {
   }
 
   /** Fails this task alone, after an error that nothing expected. */
-  #break(error: unknown): void {
+  #fail(error: unknown): void {
     const { run, warn } = this.#context
     run.log(`The task ${this.#record.name} failed`, error)
     warn(TASK_ERRORS.broken(this.#record.name, messageOf(error)))
@@ -153,8 +153,7 @@ export class Task {
   }
 
   async #settledView(): Promise<TaskView> {
-    if (this.#record.endedAt === null || !this.#child) return this.view
-    await this.#finished
+    if (this.#record.endedAt !== null) await this.#finished
     return this.view
   }
 

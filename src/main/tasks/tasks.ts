@@ -13,7 +13,7 @@ import { findLeftovers } from '../process/leftovers.ts'
 import type { Run } from '../process/run.ts'
 import type { Shutdown } from '../process/shutdown.ts'
 import { CHECK_TIMES, type CheckTimes } from './monitor.ts'
-import { blamesPort, holderOfPort } from './port-holder.ts'
+import { reportsPortInUse, holderOfPort } from './port-holder.ts'
 import { spawnTask } from './spawn-task.ts'
 import { type Source, Task, type TaskContext } from './task.ts'
 import { keyOf, TaskStore } from './task-store.ts'
@@ -52,7 +52,7 @@ export class Tasks extends EventEmitter<{ change: []; detached: [] }> {
   readonly #tasks = new Map<string, Task>()
   readonly #variables = new WeakMap<Task, Environment | undefined>()
   readonly #restarting = new Set<Task>()
-  /** Reading and deleting saved tasks, which everything that names a task waits for. */
+  /** Queues the reading and deleting of saved tasks. Every call that names a task waits until it is empty. */
   readonly #inTurn = pLimit(1)
 
   constructor(options: TasksOptions) {
@@ -70,18 +70,18 @@ export class Tasks extends EventEmitter<{ change: []; detached: [] }> {
 
   /** What was last seen, of one workspace or of all. */
   list(workspaceId?: string): TaskView[] {
-    return this.#of(workspaceId).map((task) => task.view)
+    return this.#inWorkspace(workspaceId).map((task) => task.view)
   }
 
   /** Like `list`, after checking each task now. */
   async refresh(workspaceId: string): Promise<TaskView[]> {
     await this.#storeIsIdle()
-    return this.#withDetached(await Promise.all(this.#of(workspaceId).map((task) => task.refresh())))
+    return this.#withDetached(await Promise.all(this.#inWorkspace(workspaceId).map((task) => task.refresh())))
   }
 
   /** Resolves after the first check. An ended task of the same name is replaced. */
   async start(workspace: Workspace, spec: TaskSpec): Promise<TaskView> {
-    return this.#reported(await (await this.#spawn(workspace, spec)).firstReport())
+    return this.#oneWithDetached(await (await this.#spawn(workspace, spec)).firstReport())
   }
 
   /** Like `start`, but resolves as soon as the task runs. */
@@ -92,7 +92,7 @@ export class Tasks extends EventEmitter<{ change: []; detached: [] }> {
   /** Stops the task if need be, and launches it as before. Its caller's variables last only as long as this run. */
   async restart(workspace: Workspace, name: string): Promise<void> {
     const task = await this.#find(workspace.id, name)
-    // A second restart is the same one, and a stop cancels it.
+    // A restart that is under way is not repeated, and a stop cancels it.
     if (this.#restarting.has(task)) return
     this.#restarting.add(task)
     let isWanted = false
@@ -120,7 +120,7 @@ export class Tasks extends EventEmitter<{ change: []; detached: [] }> {
 
   /** Checks the task now. */
   async status(workspaceId: string, name: string): Promise<TaskView> {
-    return this.#reported(await (await this.#find(workspaceId, name)).refresh())
+    return this.#oneWithDetached(await (await this.#find(workspaceId, name)).refresh())
   }
 
   /** The end of the output as plain text, between a start line and an exit line. */
@@ -138,7 +138,7 @@ export class Tasks extends EventEmitter<{ change: []; detached: [] }> {
     })
     const unknown = leftovers.find(({ kind, subject }) => kind === 'unreadable' && subject === view.name)
     if (unknown) throw new Error(TASK_ERRORS.stopUnchecked(view.name, unknown.name))
-    return this.#withOwn(view, leftovers)
+    return this.#withDetachedAmong(view, leftovers)
   }
 
   /** Stops the task if need be, and deletes its record and log. */
@@ -148,11 +148,11 @@ export class Tasks extends EventEmitter<{ change: []; detached: [] }> {
 
   async forgetWorkspace(workspaceId: string): Promise<void> {
     await this.#storeIsIdle()
-    await Promise.all(this.#of(workspaceId).map((task) => this.#forget(task)))
+    await Promise.all(this.#inWorkspace(workspaceId).map((task) => this.#forget(task)))
   }
 
   endWith(shutdown: Shutdown): void {
-    const stopAll = (): Promise<unknown> => Promise.allSettled(this.#of().map((task) => task.stop('quit')))
+    const stopAll = (): Promise<unknown> => Promise.allSettled(this.#inWorkspace().map((task) => task.stop('quit')))
     shutdown.add('stop-children', 'record the end of tasks', stopAll)
   }
 
@@ -208,7 +208,7 @@ export class Tasks extends EventEmitter<{ change: []; detached: [] }> {
     await this.#inTurn(() => this.#context.store.remove(task.view))
   }
 
-  async #reported(view: TaskView): Promise<TaskView> {
+  async #oneWithDetached(view: TaskView): Promise<TaskView> {
     return (await this.#withDetached([view]))[0] ?? view
   }
 
@@ -218,10 +218,10 @@ export class Tasks extends EventEmitter<{ change: []; detached: [] }> {
     const leftovers = await findLeftovers(run.children).catch(
       (error: unknown) => (run.log('Could not list detached processes', error), []),
     )
-    return views.map((view) => this.#withOwn(view, leftovers))
+    return views.map((view) => this.#withDetachedAmong(view, leftovers))
   }
 
-  #withOwn(view: TaskView, leftovers: Leftover[]): TaskView {
+  #withDetachedAmong(view: TaskView, leftovers: Leftover[]): TaskView {
     const path = this.#options.workspace(view.workspaceId)?.path
     const own = leftovers.filter(
       ({ kind, taskOf, subject }) => kind === 'detached' && taskOf === path && subject === view.name,
@@ -230,9 +230,9 @@ export class Tasks extends EventEmitter<{ change: []; detached: [] }> {
   }
 
   async #portHolder(failed: TaskView, lastOutput: string): Promise<TaskRecord['portHolder']> {
-    if (!blamesPort(lastOutput)) return null
+    if (!reportsPortInUse(lastOutput)) return null
     const { workspace } = this.#options
-    const running = await Promise.all(this.#of().map((task) => task.withFreshListeners()))
+    const running = await Promise.all(this.#inWorkspace().map((task) => task.withFreshListeners()))
     const held = holderOfPort(failed, lastOutput, workspace(failed.workspaceId)?.port ?? 0, running)
     return held
       ? { port: held.port, task: held.task.name, workspace: workspace(held.task.workspaceId)?.name ?? '' }
@@ -250,7 +250,7 @@ export class Tasks extends EventEmitter<{ change: []; detached: [] }> {
     return task
   }
 
-  #of(workspaceId?: string): Task[] {
+  #inWorkspace(workspaceId?: string): Task[] {
     return [...this.#tasks.values()].filter(({ view }) => workspaceId === undefined || view.workspaceId === workspaceId)
   }
 

@@ -10,7 +10,7 @@ const GONE_OR_FOREIGN = new Set(['ENOENT', 'ESRCH', 'EACCES', 'EPERM'])
 /** Node 24 names its main thread, and Linux shows that as the name of the process. */
 const NODE_THREAD = 'MainThread'
 
-/** A status is 52 numbers and a short name. */
+/** A `stat` file is 52 numbers and a short name. */
 const statBuffer = Buffer.alloc(4096)
 
 /** Gives a function that lists the living processes. It reads an environment once for each program that a process runs. */
@@ -68,7 +68,7 @@ export function ifVisible<T>(read: () => T): T | null {
   }
 }
 
-/** Reads a status with one call. `readFileSync` makes a second, and that is most of a listing's time. */
+/** Reads a `stat` file with one call. `readFileSync` makes a second, and that is most of a listing's time. */
 function readStat(pid: string): string {
   const file = openSync(`/proc/${pid}/stat`, 'r')
   try {

@@ -20,12 +20,12 @@ export function parseStat(text: string): Stat {
   }
 }
 
-/** The process group that has the terminal of the process whose status this is. */
+/** The process group that has the terminal of the process whose `stat` file this is. */
 export function foregroundGroupIn(stat: string): number {
   return Number(stat.slice(stat.lastIndexOf(')') + 2).split(' ')[5])
 }
 
-/** The addresses of the arguments and the environment, with which a status ends. An exec changes them. */
+/** The addresses of the arguments and the environment, with which a `stat` file ends. An exec changes them. */
 export function imageIn(stat: string): string {
   return stat.split(' ').slice(-5, -1).join()
 }

@@ -4,10 +4,10 @@ import type { Listener } from '../../../shared/processes.ts'
 import type { Host, Machine, Probe, ProcessEntry } from '../host.ts'
 import { probeListed } from '../listed-probe.ts'
 import { findExecutable, thisSystem } from '../local.ts'
-import { withSystemsNodeOptions } from '../own-environment.ts'
+import { withSystemNodeOptions } from '../own-environment.ts'
 import { holdInWrapper, loginArguments, sendSignal, userShell } from '../posix.ts'
 import { query, type System } from '../query.ts'
-import { batched, remembered } from '../sharing.ts'
+import { batched, memoized } from '../sharing.ts'
 import { childIdAfter, parseLsof, parseNetstat, parsePs, type PsRow } from './macos-formats.ts'
 
 /** A start time is an identity only if it reads the same in every language and time zone. */
@@ -30,7 +30,7 @@ export function macosHost({ root, timeoutMs }: System): Host {
   const list = batched(() => ps('-axww', 'comm'))
   const probe = (pid: number): Promise<Probe> => probeListed(pid, list)
 
-  const nodeOptions = remembered(async () => (await ask('bin/launchctl', ['getenv', 'NODE_OPTIONS'])).trim())
+  const nodeOptions = memoized(async () => (await ask('bin/launchctl', ['getenv', 'NODE_OPTIONS'])).trim())
 
   async function machine(): Promise<Machine> {
     const [platform, session] = await Promise.all([
@@ -45,7 +45,7 @@ export function macosHost({ root, timeoutMs }: System): Host {
 
   /**
    * Lists the processes, with their sessions and child ids. A session is asked for by PID, so it counts only between
-   * two sightings of the same process.
+   * two listings that show the same process.
    */
   async function processes(): Promise<ProcessEntry[]> {
     const before = await list()
@@ -78,7 +78,7 @@ export function macosHost({ root, timeoutMs }: System): Host {
     ...thisSystem,
     path: posix,
     utf8Locale: 'en_US.UTF-8',
-    machine: remembered(machine),
+    machine: memoized(machine),
     probe,
     processes: batched(processes),
     async signal(targets, signal) {
@@ -88,7 +88,7 @@ export function macosHost({ root, timeoutMs }: System): Host {
     listeners,
     hold: holdInWrapper,
     leaderOf: probe,
-    environment: () => withSystemsNodeOptions(nodeOptions),
+    environment: () => withSystemNodeOptions(nodeOptions),
     // Terminals on macOS start login shells, and profiles are written for that.
     defaultShell: (env) => ({ file: userShell(env), args: ['-l'] }),
     loginArguments,

@@ -5,10 +5,10 @@ import type { Listener } from '../../../shared/processes.ts'
 import type { Environment, Host, Machine } from '../host.ts'
 import { probeListed } from '../listed-probe.ts'
 import { thisSystem } from '../local.ts'
-import { ownEnvironment, withSystemsNodeOptions } from '../own-environment.ts'
+import { ownEnvironment, withSystemNodeOptions } from '../own-environment.ts'
 import { query, type System } from '../query.ts'
 import { systemText } from '../system-text.ts'
-import { batched, remembered } from '../sharing.ts'
+import { batched, memoized } from '../sharing.ts'
 import { inHiddenConsole } from './hidden-console.ts'
 import { powershellPath, throughPowerShell } from './powershell.ts'
 import { ProcessTrees } from './process-trees.ts'
@@ -42,7 +42,7 @@ export function windowsHost(system: System): Host {
     return { host, hostname: hostname(), boot: '', pidNamespace: '' }
   }
 
-  const nodeOptions = remembered(async () => {
+  const nodeOptions = memoized(async () => {
     const asked = VARIABLE_KEYS.map((key) => ask('reg.exe', ['query', key, '/v', 'NODE_OPTIONS']).catch(() => ''))
     const value = /REG_(?:EXPAND_)?SZ +(.+)/.exec((await Promise.all(asked)).join('\n'))?.[1]
     return value?.replace(/%(\w+)%/g, (whole, name: string) => process.env[name] ?? whole)
@@ -60,7 +60,7 @@ export function windowsHost(system: System): Host {
     ...thisSystem,
     path: win32,
     utf8Locale: null,
-    machine: remembered(machine),
+    machine: memoized(machine),
     probe: (pid) => probeListed(pid, list),
     processes: async () => trees.place(await list()),
     // Windows has no polite signal that reaches a process in another console.
@@ -75,7 +75,7 @@ export function windowsHost(system: System): Host {
           .map((entry) => ({ ...entry, dead: !trees.claim(entry, childId) })),
       ),
     outsidePath: (path) => (path.length > LONGEST_PLAIN_PATH ? win32.toNamespacedPath(path) : path),
-    environment: async () => withUpperCasePath(await withSystemsNodeOptions(nodeOptions)),
+    environment: async () => withUpperCasePath(await withSystemNodeOptions(nodeOptions)),
     defaultShell: (env) => ({ file: findProgram('pwsh.exe', env) ?? powershellPath(system), args: ['-NoLogo'] }),
     loginArguments: () => null,
     which: async (name, env) => findProgram(name, await searchableFor(name, env, ';')),

@@ -7,24 +7,21 @@ import { childIdIn, parseListeningSockets, parseStat } from '../linux/proc-forma
 import { isProvenGone } from '../local.ts'
 import { holdInWrapper, loginArguments } from '../posix.ts'
 import { QUERY_TIMEOUT_MS, type System } from '../query.ts'
-import { batched, remembered } from '../sharing.ts'
-import { parseVariables } from '../variables.ts'
+import { batched, memoized } from '../sharing.ts'
+import { parseVariables, withoutShellState } from '../variables.ts'
 import { BASH, queryInside, throughWsl } from './wsl-exe.ts'
 import { windowsPath, withoutDrives } from './wsl-paths.ts'
 import { SIGNAL, SNAPSHOT, SOCKETS, WHICH } from './wsl-scripts.ts'
 
-/** A child's wsl.exe and the query that looks for it start side by side, so the first look can be early. */
+/** A child's wsl.exe and the query that looks for it start side by side, so the first query can be too early. */
 const LEADER_POLL_MS = 20
-
-/** These describe the call that asked. WSL gives each call an interop socket of its own. */
-const CALL_STATE = ['_', 'PWD', 'OLDPWD', 'SHLVL', 'WSL_INTEROP']
 
 export function wslHost(system: System, distro: string, windows: Host): Host {
   const exec: Host['exec'] = (file, args, { env = {}, timeoutMs = system.timeoutMs } = {}) =>
     queryInside({ ...system, timeoutMs }, distro, [file, ...args], env)
   const bash = (script: string, args: string[] = [], env: Environment = {}): Promise<string> =>
     queryInside(system, distro, [...BASH, script, 'tender', ...args], { ...env, LC_ALL: 'C' })
-  // Never remembered: a distro stops when it is idle, and starts again with new PIDs.
+  // Never cached: a distro stops when it is idle, and starts again with new PIDs.
   const snapshot = batched(async () => parseSnapshot(await bash(SNAPSHOT)))
 
   async function machine(): Promise<Machine> {
@@ -61,10 +58,10 @@ export function wslHost(system: System, distro: string, windows: Host): Host {
     })
   }
 
-  const environment = remembered(async (): Promise<Environment> => {
-    const env = parseVariables(await exec('/usr/bin/env', ['-0']))
-    for (const name of CALL_STATE) delete env[name]
-    return env
+  const environment = memoized(async (): Promise<Environment> => {
+    // WSL gives each call an interop socket of its own.
+    const { WSL_INTEROP: _socket, ...env } = parseVariables(await exec('/usr/bin/env', ['-0']))
+    return withoutShellState(env)
   })
 
   return {

@@ -1,4 +1,5 @@
-// wsl.exe mixes its own words into a program's output: warnings on standard error, and its failure on standard output.
+// wsl.exe mixes its own messages into a program's output: warnings on standard error, and its failure on standard
+// output.
 import { systemText } from '../system-text.ts'
 
 /** Matched against bytes, since older versions warn in UTF-16 beside a Linux program's UTF-8. */

@@ -3,7 +3,7 @@ import { TASK_ERRORS } from '../../../shared/words/tasks.ts'
 import type { Workspace } from '../../../shared/workspace.ts'
 import type { Pane } from '../../panes/pane.ts'
 import type { Child } from '../../process/child.ts'
-import { purposeOf } from '../../tasks/spawn-task.ts'
+import { taskPurpose } from '../../tasks/spawn-task.ts'
 import type { Tasks } from '../../tasks/tasks.ts'
 
 /** The command of a pane. Times are in milliseconds since the epoch. */
@@ -56,7 +56,7 @@ export async function sendToBackground(
   moving.add(child)
   try {
     return await tasks.adopt(workspace, { name, command, cwd, healthUrl, startedAt, deadline }, async (taskName) => {
-      await child.reassign(purposeOf(taskName))
+      await child.reassign(taskPurpose(taskName))
       return {
         child,
         pipeTo: (sink) => Promise.all([running.handOver(sink), child.ended]),
