@@ -30,7 +30,7 @@ export default defineConfig({
       target: NODE,
       rolldownOptions: {
         input: {
-          desktop: 'src/main/desktop/entry.ts',
+          desktop: 'src/main/desktop/main.ts',
           cli: 'src/cli/main.ts',
           'index-worker': 'src/main/codex/index/index-worker.ts',
           'listing-worker': 'src/main/process/listing-worker.ts',

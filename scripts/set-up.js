@@ -4,7 +4,7 @@ import { existsSync, lstatSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { requireStep, runScript } from './lifetime.js'
 import { packageRoot, SetUpError } from '../launcher/runtime-folder.js'
-import { npmCommand } from '../launcher/programs.js'
+import { npmCommand, runQuietly } from '../launcher/programs.js'
 
 /** This is also the `prepare` script, which npm calls from inside the installation that this one starts. */
 const INSTALLING = 'TENDER_SET_UP_INSTALLING'
@@ -58,7 +58,10 @@ await runScript(async () => {
   await ensureDependencies(packageRoot, 'dependencies')
   if (process.argv.includes('--tests')) await ensureDependencies(TEST_PROGRAMS, 'the programs that tests run')
   const modules = join(packageRoot, 'node_modules')
+  const node = join(modules, 'node', 'bin', 'node')
+  // Not as `postinstall`, which also runs where Tender is installed already built, without its build tools.
+  await runQuietly(node, [join(modules, 'patch-package/index.js'), '--error-on-fail'], { cwd: packageRoot })
   const build = [join(modules, 'electron-vite/bin/electron-vite.js'), 'build', '--logLevel=warn']
-  await requireStep(join(modules, 'node', 'bin', 'node'), build, { cwd: packageRoot })
+  await requireStep(node, build, { cwd: packageRoot })
   return 0
 })

@@ -112,20 +112,14 @@ test('a subscriber gets the state and then patches, and a wait can be cancelled'
   expect(answer).toMatchObject({ id: 2, error: { code: ERROR_CODES.cancelled } })
 })
 
-test('a tender command from before the handshake is told to run again, in the form that it prints', async () => {
-  const { socket, secret, next } = rawClient((await testApp()).run.dataFolder)
-  socket.write(`${JSON.stringify({ secret, request: { type: 'open', folder: null } })}\n`)
-  expect(await next()).toEqual({ error: SOCKET_ERRORS.earlierCommand })
-})
-
-test('an app from before the handshake is named as older', async () => {
+test('an answer that is not JSON-RPC is reported as not understood', async () => {
   const dataFolder = tempFolder()
   const socket = join(isPosix ? '' : String.raw`\\.\pipe`, dataFolder, 'control')
   const server = createServer((client) => client.once('data', () => client.end('{"error":"Not understood."}\n')))
   await once(server.listen(socket), 'listening')
   defer(() => server.close())
   writeFileSync(addressFile(dataFolder), JSON.stringify({ version: 1, socket, secret: '', pid: process.pid }))
-  await expect(raise(dataFolder)).rejects.toThrow(SOCKET_ERRORS.earlierApp)
+  await expect(raise(dataFolder)).rejects.toThrow(SOCKET_ERRORS.notUnderstood)
 })
 
 test.runIf(isPosix)('the shim runs the CLI from any path, with its arguments whole', async () => {

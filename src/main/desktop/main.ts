@@ -1,5 +1,4 @@
 import { mkdirSync } from 'node:fs'
-import { flushCompileCache } from 'node:module'
 import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { app, dialog, Menu } from 'electron'
@@ -30,11 +29,6 @@ const shutdown = new Shutdown(log, (code) => void exitApp(code, log))
 async function main(): Promise<void> {
   // A signal to the whole process group kills the GPU process, and Chromium would abort before the clean-up.
   app.commandLine.appendSwitch('disable-gpu-process-crash-limit')
-  // The page makes no request, so a process of its own for the network would only slow the launch.
-  app.commandLine.appendSwitch(
-    'enable-features',
-    `${app.commandLine.getSwitchValue('enable-features')},NetworkServiceInProcess2`,
-  )
   // The DevTools Protocol has no authentication, so it stays on loopback.
   app.commandLine.removeSwitch('remote-debugging-address')
   mkdirSync(data, { recursive: true, mode: 0o700 })
@@ -62,8 +56,6 @@ async function main(): Promise<void> {
   const run = await openRun({ dataFolder: data, log, hosts: threadedHosts(installation.listingWorker) })
   shutdown.cover(run)
   if (!(await becomeTheApp(run, shutdown, folder))) return shutdown.end(0)
-
-  shutdown.add('release', 'keep the compiled code', flushCompileCache)
 
   // The page loads while the stored state is read. Its first calls wait for the table.
   const window = createWindow(await lastPlace(run))

@@ -1,9 +1,10 @@
 import { join } from 'node:path'
-import { type BrowserWindow, protocol } from 'electron'
+import { pathToFileURL } from 'node:url'
+import { type BrowserWindow, net, protocol } from 'electron'
 import type { Log } from '../../shared/errors.ts'
 import type { Shutdown } from '../process/shutdown.ts'
 
-/** From `file:` the page could read any file, and Chromium would compile its scripts anew at each launch. */
+/** From `file:` the page could read any file. */
 const SCHEME = 'tender-page'
 
 export const PAGE_URL = `${SCHEME}://app/index.html`
@@ -13,16 +14,14 @@ const RELOAD_DELAY_MS = 500
 
 /** Must come before Electron is ready. */
 export function declarePageScheme(): void {
-  protocol.registerSchemesAsPrivileged([
-    { scheme: SCHEME, privileges: { standard: true, secure: true, codeCache: true } },
-  ])
+  protocol.registerSchemesAsPrivileged([{ scheme: SCHEME, privileges: { standard: true, secure: true } }])
 }
 
 /** Loads the window's page, and again whenever it crashes. */
 export function keepPageLoaded(window: BrowserWindow, shutdown: Shutdown, log: Log): void {
-  // A parsed path has no `..` left in it. The newer `protocol.handle` loads Node's fetch, which slows the launch.
-  protocol.registerFileProtocol(SCHEME, ({ url }, answer) =>
-    answer(join(__dirname, '../renderer', new URL(url).pathname)),
+  // A parsed path has no `..` left in it.
+  protocol.handle(SCHEME, ({ url }) =>
+    net.fetch(pathToFileURL(join(__dirname, '../renderer', new URL(url).pathname)).href),
   )
   const load = (): void => {
     if (!shutdown.begun)

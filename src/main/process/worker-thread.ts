@@ -1,4 +1,3 @@
-import nodeModule from 'node:module'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { getEnvironmentData, parentPort, setEnvironmentData, Worker, type WorkerOptions } from 'node:worker_threads'
 import { type BirpcReturn, createBirpc } from 'birpc'
@@ -69,11 +68,9 @@ export class WorkerThread<T extends Functions<T>> {
 
   #start(): Running {
     const { workerData, resourceLimits, onDeath } = this.#options
-    // A thread shares the compiled code that the app keeps only if it is told where that is.
-    const env = { ...process.env, NODE_COMPILE_CACHE: nodeModule.getCompileCacheDir?.() ?? '' }
     const guard = new Int32Array(new SharedArrayBuffer(4))
     setEnvironmentData(GUARD.key, guard)
-    const worker = new Worker(this.#script, { workerData, resourceLimits, env }).on('error', (error: Error) => {
+    const worker = new Worker(this.#script, { workerData, resourceLimits }).on('error', (error: Error) => {
       void this.close(error)
       onDeath?.(error)
     })

@@ -1,23 +1,27 @@
 import type { Terminal } from '@xterm/xterm'
 import type { Size } from '../../shared/panes.ts'
-import { type Followed, leaveQueriesUnanswered, type Place, UNSEEN } from '../../shared/terminal/following.ts'
+import { type Followed, leaveQueriesUnanswered, type FollowPosition, UNSEEN } from '../../shared/terminal/following.ts'
+import { writeInSlices } from '../../shared/terminal/write-in-slices.ts'
 import { call } from '../bridge.ts'
-import { OutputPacer, pause } from './output-pacer.ts'
 
-/** While the user types elsewhere, a flood is drawn no more often than this. */
-const YIELDING_PREVIEW_MS = 200
+/**
+ * All terminals share the page's one thread. So for `forMs` after a key in one, any other that has skipped ahead or has
+ * just been given `characters` at once pauses between updates, and the echo does not wait behind it.
+ */
+const YIELD_TO_TYPING = { forMs: 2000, characters: 4096, pauseMs: 200 }
 
 const RETRY_MS = 1000
 
+let lastKey = { paneId: '', at: -Infinity }
+
 /** Keeps a terminal showing what its pane's screen does, for as long as it is in view. */
 export class Follower {
-  readonly pacer: OutputPacer
   /** It is being reset and drawn anew. */
   isInSnapshot = false
   readonly #paneId: string
   readonly #xterm: Terminal
   readonly #resize: (size: Size) => void
-  #place: Place = UNSEEN
+  #place: FollowPosition = UNSEEN
   #isWanted = false
   #state: 'resting' | 'catching-up' | 'following' = 'resting'
 
@@ -25,7 +29,6 @@ export class Follower {
     this.#paneId = paneId
     this.#xterm = xterm
     this.#resize = resize
-    this.pacer = new OutputPacer(xterm)
     leaveQueriesUnanswered(xterm.parser)
   }
 
@@ -44,33 +47,51 @@ export class Follower {
     this.#isWanted = false
   }
 
+  /** The user has typed into this terminal. */
+  noteKey(): void {
+    lastKey = { paneId: this.#paneId, at: performance.now() }
+  }
+
   async #follow(): Promise<void> {
     this.#state = 'catching-up'
     while (this.#isWanted) {
       // The call fails only while the thread of the screens is being replaced, which a message tells of.
       const next = await call('pane.follow', { paneId: this.#paneId, place: this.#place }).catch(() => pause(RETRY_MS))
       if (next === null) break
-      if (next && this.#isWanted) await this.#apply(next)
-      if (this.#place.isPartial && this.pacer.isYielding) await pause(YIELDING_PREVIEW_MS)
+      if (!next || !this.#isWanted) continue
+      await this.#apply(next)
+      if (this.#yieldsToTyping(next)) await pause(YIELD_TO_TYPING.pauseMs)
     }
     this.#state = 'resting'
   }
 
+  #yieldsToTyping({ updates, isPartial }: Followed): boolean {
+    if (lastKey.paneId === this.#paneId || performance.now() - lastKey.at > YIELD_TO_TYPING.forMs) return false
+    const characters = updates.reduce((sum, update) => sum + (typeof update === 'string' ? update.length : 0), 0)
+    return isPartial || characters >= YIELD_TO_TYPING.characters
+  }
+
   async #apply({ updates, isSnapshot, ...place }: Followed): Promise<void> {
     this.isInSnapshot = isSnapshot
-    let text = ''
+    let parsed: Promise<void> | undefined
     for (const update of updates) {
       if (typeof update === 'string') {
-        text += update
-        continue
+        // A snapshot is written whole, so that no frame shows half of it.
+        parsed = new Promise((done) =>
+          isSnapshot ? this.#xterm.write(update, done) : writeInSlices(this.#xterm, update, done),
+        )
+      } else {
+        await parsed
+        this.#resize(update)
       }
-      await this.pacer.write(text)
-      text = ''
-      this.#resize(update)
     }
-    await this.pacer.write(text)
+    await parsed
     this.isInSnapshot = false
     this.#place = place
     this.#state = 'following'
   }
+}
+
+function pause(ms: number): Promise<void> {
+  return new Promise((resolve) => setTimeout(resolve, ms))
 }

@@ -1,4 +1,4 @@
-import type { WebglAddon } from '@xterm/addon-webgl'
+import { WebglAddon } from '@xterm/addon-webgl'
 import type { Terminal } from '@xterm/xterm'
 import type { Settings } from '../../shared/settings.ts'
 
@@ -13,13 +13,7 @@ export function wantsWebgl({ webgl }: Settings): boolean {
 
 /** Draws with WebGL until the returned function is called. Without a context, or after losing it, xterm uses the DOM. */
 export function drawOnGpu(terminal: Terminal): () => void {
-  let stop: (() => void) | null = () => (stop = null)
-  // Loaded on demand, so that it does not delay the first prompt.
-  void import('@xterm/addon-webgl').then(({ WebglAddon }) => (stop &&= attach(new WebglAddon(), terminal)))
-  return () => stop?.()
-}
-
-function attach(addon: WebglAddon, terminal: Terminal): () => void {
+  const addon = new WebglAddon()
   addon.onContextLoss(() => addon.dispose())
   try {
     terminal.loadAddon(addon)

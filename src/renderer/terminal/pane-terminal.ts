@@ -54,7 +54,7 @@ export class PaneTerminal {
 
     xterm.onData((data) => this.#send(data))
     xterm.onKey(() => {
-      this.#follower.pacer.typed()
+      this.#follower.noteKey()
       this.draft.typed()
     })
     xterm.onBinary((text) => act('pane.input', { paneId, text, kind: 'binary' }))

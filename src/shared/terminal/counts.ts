@@ -1,4 +1,4 @@
-// xterm 6.0 carries out some sequences once for each of their count, which can be two billion.
+// xterm carries out some sequences once for each of their count, which can be two billion.
 import type { IBuffer, IFunctionIdentifier } from '@xterm/headless'
 
 /** In UTF-16 units, and twice the longest emoji. A cell that holds more is not repeated. */
@@ -24,8 +24,8 @@ export function boundCounts(terminal: Grid, parser: CoreParser): void {
       if (count !== null) params[0] = count
       return count === null
     })
-  // Insert lines, delete lines, scroll up and scroll down.
-  for (const final of 'LMST') bound(final, (count) => Math.min(count, terminal.rows))
+  // Insert lines, delete lines, scroll up, and scroll down in both its forms.
+  for (const final of 'LMST^') bound(final, (count) => Math.min(count, terminal.rows))
   // Tab forward and back.
   for (const final of 'IZ') bound(final, (count) => Math.min(count, terminal.cols))
   bound('b', (count) => repeatsToPrint(terminal, count))

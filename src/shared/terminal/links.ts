@@ -13,7 +13,7 @@ export interface LinkService {
 
 /**
  * Makes a link's address its id, so that the cells hold it and it is freed with them. To know when to free a link,
- * xterm 6.0 keeps a marker for each and visits all of them at every line that scrolls out, which takes quadratic time.
+ * xterm keeps a marker for each and visits all of them at every line that scrolls out, which takes quadratic time.
  */
 export function keepLinksInCells(links: LinkService): void {
   links.registerLink = ({ uri }) => (uri.length <= LONGEST_ADDRESS ? uri : 0)

@@ -10,8 +10,8 @@ import { appearanceOf, pageTerminal, pieces, sizes } from './fixtures.ts'
 const SIZE = { cols: 80, rows: 24 }
 const HUGE = 999_999_999
 
-/** IL, DL, SU, SD, REP, ICH, DCH, ECH, CHT, CBT, SL, SR, DECIC and DECDC. */
-const COUNTED = [...'LMSTb@PXIZ', ' @', ' A', "'}", "'~"]
+/** IL, DL, SU, SD in both its forms, REP, ICH, DCH, ECH, CHT, CBT, SL, SR, DECIC and DECDC. */
+const COUNTED = [...'LMST^b@PXIZ', ' @', ' A', "'}", "'~"]
 
 const screenOf = (saved = null) => new HeadlessScreen(SIZE, saved, () => DARK_THEME)
 const link = (address, text, id = '') => `\x1b]8;${id};${address}\x07${text}\x1b]8;;\x07`
@@ -44,8 +44,7 @@ test('a large count leaves the screen as it is in a terminal that counts all the
     return { rows: rows.slice(-terminal.rows), cursor }
   }
   const property = fc.asyncProperty(sizes, before, sequence, async (size, earlier, [mode, last, count, final]) => {
-    // Plain xterm throws at one case of "erase above".
-    const output = `${earlier.replaceAll('\x1b[1J', '')}${mode}${last}\x1b[${count}${final}end`
+    const output = `${earlier}${mode}${last}\x1b[${count}${final}end`
     const [bounded, plain] = [pageTerminal(), new Terminal({ allowProposedApi: true, logLevel: 'off' })]
     plain.resize(size.cols, size.rows)
     await Promise.all([bounded.apply(size, output), new Promise<void>((resolve) => plain.write(output, resolve))])

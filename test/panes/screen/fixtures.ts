@@ -1,4 +1,3 @@
-import '../../../src/main/panes/screen/unpooled-buffers.ts'
 import { Terminal } from '@xterm/headless'
 import fc from 'fast-check'
 import { leaveQueriesUnanswered, SCROLLBACK_LINES } from '../../../src/shared/terminal/following.ts'
@@ -9,6 +8,7 @@ export const QUERIES = [
   '\x1b[?6n',
   '\x1b[c',
   '\x1b[>c',
+  '\x1b[>q',
   '\x1b[?2004$p',
   '\x1bP$qm\x1b\\',
   '\x1b]11;?\x07',
@@ -42,7 +42,9 @@ export const pieces = fc.oneof(
   },
   {
     weight: 2,
-    arbitrary: fc.constantFrom('1049h', '1049l', '25l', '2004h', '1h', '1002h').map((mode) => `\x1b[?${mode}`),
+    arbitrary: fc
+      .constantFrom('1049h', '1049l', '25l', '2004h', '1h', '1002h', '6h', '6l')
+      .map((mode) => `\x1b[?${mode}`),
   },
   { weight: 2, arbitrary: fc.constantFrom(...QUERIES) },
 )

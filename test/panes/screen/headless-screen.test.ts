@@ -51,7 +51,7 @@ test('a restored screen reads as its normal buffer did', async () => {
   await fc.assert(property, SEEDED)
 })
 
-test('raw output from the first version is shown, and its queries, titles and modes are not taken up', async () => {
+test('stored raw output is shown, and its queries, titles and modes are not taken up', async () => {
   const text = 'kept\r\n\x1b[6n\x1b]0;old\x07\x1b[?2004h\x1b[?1049hpager\x1b]9;cut'
   const screen = screenOf(undefined, { size: { cols: 80, rows: 24 }, text })
   expect(await screen.write('new')).toEqual({ replies: '', signals: [] })
@@ -79,6 +79,32 @@ test('colour queries are answered from the theme, or with what the program has s
 
 test.each(['🫠', '🥲', '🪄', '👍🏽', '🇯🇵', '👩‍💻', '❤️', '日'])('%s takes two columns', async (character) => {
   expect((await screenOf().write(`${character}\x1b[6n`)).replies).toBe('\x1b[1;3R')
+})
+
+test('no control sequence is answered by the page, and no other keyboard protocol is offered', async () => {
+  const finals = Array.from({ length: 63 }, (_, at) => String.fromCharCode(0x40 + at))
+  const output = ['', '?', '>', '=', '<']
+    .flatMap((prefix) => ['', 1, 5, 6, 14, 18, 996].map((number) => `\x1b[${prefix}${number}`))
+    .flatMap((opening) => ['', '$'].flatMap((between) => finals.map((final) => opening + between + final)))
+  const page = pageTerminal()
+  await page.apply(output.join(''))
+  expect(page.answers).toEqual([])
+  expect((await screenOf().write('\x1b[>1u\x1b[?u\x1b[?9001h\x1b[?9001$p')).replies).toBe('\x1b[?9001;0$y')
+})
+
+test('a snapshot keeps the style of an underline', async () => {
+  const screen = screenOf()
+  await screen.write('\x1b[4ma\x1b[4:3mb\x1b[24mc')
+  expect(await screen.snapshot(true)).toContain('\x1b[0;4:1ma\x1b[0;4:3mb\x1b[0mc')
+})
+
+test('a snapshot keeps the modes that were saved with the cursor', async () => {
+  const [screen, page] = [screenOf(), pageTerminal()]
+  await screen.write('\x1b[?6h\x1b[?7l\x1b7\x1b[?6l\x1b[?7h')
+  await page.apply(await screen.snapshot(true))
+  expect(page.terminal.modes).toMatchObject({ originMode: false, wraparoundMode: true })
+  await page.apply('\x1b8')
+  expect(page.terminal.modes).toMatchObject({ originMode: true, wraparoundMode: false })
 })
 
 test('a flood of signals is cut down to the last of each type', async () => {

@@ -2,7 +2,7 @@ import { once } from 'node:events'
 import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import fc from 'fast-check'
-import { expect, test, vi } from 'vitest'
+import { expect, test } from 'vitest'
 import { ScreenThread } from '../../../src/main/panes/screen/screen-thread.ts'
 import { Screen } from '../../../src/main/panes/screen/screen.ts'
 import { UNSEEN } from '../../../src/shared/terminal/following.ts'
@@ -84,22 +84,6 @@ test('a page that has fallen behind a flood skips to the screen, and gets the sc
   expect([screenText(viewer.terminal), screen.isBacklogged]).toEqual([lines.slice(-10).join('\n'), false])
   while ((await viewer.step()).isPartial);
   expect(screenText(viewer.terminal) === lines.join('\n')).toBe(true)
-})
-
-test('only a flood waits for a key in another pane, and more keys do not keep it waiting', () => {
-  vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout', 'performance'] })
-  defer(() => vi.useRealTimers())
-  const pauses = []
-  const screen = new Screen(threadOf(), { cols: 80, rows: 24 }, null).on('backlog', (isFull) => pauses.push(isFull))
-  screen.write('a line\r\n')
-  screen.giveWay()
-  screen.write('y\r\n'.repeat(30_000))
-  expect(pauses).toEqual([])
-  for (const expected of [[true], [true, false]]) {
-    screen.giveWay()
-    vi.advanceTimersByTime(10)
-    expect(pauses).toEqual(expected)
-  }
 })
 
 test('when the thread dies, a screen starts again from its last save, and nothing stays paused', async () => {

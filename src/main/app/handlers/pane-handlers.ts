@@ -96,7 +96,6 @@ export function paneHandlers(services: Services): Handlers<keyof typeof paneCall
     'pane.clear': ifOpen((pane) => workbench.clearScrollback(pane)),
     'pane.input': ifOpen((pane, { text, kind }) => {
       pane.write(kind === 'binary' ? Buffer.from(text, 'latin1') : text, kind === 'typed')
-      if (kind === 'typed') for (const other of workbench.panes) if (other !== pane) other.screen.giveWay()
     }),
     'pane.resize': ifOpen((pane, { size }) => pane.resize(size)),
     'pane.act': ifOpen((pane, { action }) => pane.act(action)),

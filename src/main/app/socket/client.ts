@@ -82,10 +82,9 @@ async function receive(socket: Socket, client: JSONRPCClient, listeners: Listene
   try {
     for await (const line of linesFrom(socket)) {
       const answer = JSON.parse(line) as JSONRPCResponse | { jsonrpc: string; method: keyof Events; params: never }
-      // An app from before the handshake answers in another form.
-      if (answer.jsonrpc === undefined) client.rejectAllPendingRequests(SOCKET_ERRORS.earlierApp)
-      else if ('method' in answer) listeners[answer.method]?.(answer.params)
-      else if (answer.id === null) client.rejectAllPendingRequests(answer.error?.message ?? SOCKET_ERRORS.notUnderstood)
+      if ('method' in answer) listeners[answer.method]?.(answer.params)
+      else if (typeof answer.id !== 'number')
+        client.rejectAllPendingRequests(answer.error?.message ?? SOCKET_ERRORS.notUnderstood)
       else client.receive(answer)
     }
   } catch {

@@ -4,7 +4,7 @@ import { join } from 'node:path'
 import * as z from 'zod'
 import { splitLines } from '../../codex/app-server/json-lines.ts'
 
-/** Raised when a call changes in a way that the other side could not follow. The first had no handshake. */
+/** Raised when a call changes in a way that the other side could not follow. */
 export const PROTOCOL = 2
 
 /** Above the largest paste, and the largest command and environment that a system will run. */

@@ -21,9 +21,6 @@ import type { CallTable } from '../call-table.ts'
 import { CallError, type Connection, ERROR_CODES } from '../calls.ts'
 import { ADDRESS, addressFile, helloSchema, linesFrom, MESSAGE_CHARACTERS, PROTOCOL, send } from './protocol.ts'
 
-/** How a `tender` command from before the handshake begins its one request. It shows an `error` text as it is. */
-const FIRST_PROTOCOL = /^\{"secret":/
-
 /** Lets this user's `tender` commands reach the app. The caller is the data folder's only app. */
 export async function serveSocket(run: Run, table: CallTable): Promise<{ close(): Promise<void> }> {
   const isPipe = process.platform === 'win32'
@@ -69,8 +66,7 @@ async function serveClient(socket: Socket, secret: string, table: CallTable): Pr
   const rpc = rpcServer(connection, secret, table)
   try {
     for await (const line of linesFrom(socket)) {
-      if (FIRST_PROTOCOL.test(line)) send(socket, { error: SOCKET_ERRORS.earlierCommand })
-      else void rpc.receiveJSON(line).then((response) => response && send(socket, response))
+      void rpc.receiveJSON(line).then((response) => response && send(socket, response))
     }
   } catch {
     send(socket, createJSONRPCErrorResponse(null, ERROR_CODES['bad-input'], SOCKET_ERRORS.tooLarge))

@@ -1,10 +1,9 @@
-// Writes the escape sequences that draw a terminal's rows again, cell for cell. @xterm/addon-serialize does not: it
-// leaves dashes in, or shifts, wrapped rows that were partly erased, as after any long line is edited in a shell.
+// Writes the escape sequences that draw a terminal's rows again, cell for cell. @xterm/addon-serialize leaves out links.
 import type { IBuffer, IBufferCell, IBufferLine, Terminal } from '@xterm/headless'
 import type { LinkId } from '../../../shared/terminal/links.ts'
-import type { Looks } from './xterm-internals.ts'
+import type { CellAttributes } from './xterm-internals.ts'
 
-type Cell = IBufferCell & Looks
+type Cell = IBufferCell & CellAttributes
 
 export class Drawing {
   text = ''
@@ -45,15 +44,14 @@ export class Drawing {
     this.#unstyled(text)
   }
 
-  use(looks: Looks): void {
-    const { fg, bg } = looks
-    const link = looks.hasExtendedAttrs() ? looks.extended.urlId : 0
+  use(attributes: CellAttributes): void {
+    const { fg, bg } = attributes
+    const link = attributes.hasExtendedAttrs() ? attributes.extended.urlId : 0
     // xterm underlines a link by itself.
-    const underline =
-      link || !looks.isUnderline() ? 0 : (looks.hasExtendedAttrs() && looks.extended.underlineStyle) || 1
+    const underline = link ? 0 : attributes.getUnderlineStyle()
     const pen = this.#pen
     if (fg === pen.fg && bg === pen.bg && link === pen.link && underline === pen.underline) return
-    this.text += styleOf(looks, underline)
+    this.text += styleOf(attributes, underline)
     if (link !== pen.link) this.text += `\x1b]8;;${link || ''}\x07`
     this.#pen = { fg, bg, link, underline }
   }
@@ -103,19 +101,19 @@ export class Drawing {
   }
 }
 
-function styleOf(looks: Looks, underline: number): string {
+function styleOf(attributes: CellAttributes, underline: number): string {
   const parts = [
-    looks.isBold() && '1',
-    looks.isDim() && '2',
-    looks.isItalic() && '3',
+    attributes.isBold() && '1',
+    attributes.isDim() && '2',
+    attributes.isItalic() && '3',
     underline && `4:${underline}`,
-    looks.isBlink() && '5',
-    looks.isInverse() && '7',
-    looks.isInvisible() && '8',
-    looks.isStrikethrough() && '9',
-    looks.isOverline() && '53',
-    !looks.isFgDefault() && colourOf(30, looks.getFgColor(), looks.isFgRGB()),
-    !looks.isBgDefault() && colourOf(40, looks.getBgColor(), looks.isBgRGB()),
+    attributes.isBlink() && '5',
+    attributes.isInverse() && '7',
+    attributes.isInvisible() && '8',
+    attributes.isStrikethrough() && '9',
+    attributes.isOverline() && '53',
+    !attributes.isFgDefault() && colourOf(30, attributes.getFgColor(), attributes.isFgRGB()),
+    !attributes.isBgDefault() && colourOf(40, attributes.getBgColor(), attributes.isBgRGB()),
   ]
   return `\x1b[${['0', ...parts.filter(Boolean)].join(';')}m`
 }

@@ -1,5 +1,3 @@
-import './unpooled-buffers.ts'
-import { setImmediate as nextTurn } from 'node:timers/promises'
 import { Terminal } from '@xterm/headless'
 import pLimit from 'p-limit'
 import { type AgentSignal, MOST_PARTS } from '../../../shared/agent-status.ts'
@@ -8,17 +6,14 @@ import { SCROLLBACK_LINES } from '../../../shared/terminal/following.ts'
 import { screenText, textOfRows } from '../../../shared/terminal/screen-text.ts'
 import { setUpTerminal } from '../../../shared/terminal/set-up.ts'
 import type { Theme } from '../../../shared/terminal/themes.ts'
+import { writeInSlices } from '../../../shared/terminal/write-in-slices.ts'
 import { Colours } from './colours.ts'
 import { FRESH_LINE } from './escapes.ts'
-import { copyPlainRuns } from './plain-runs.ts'
 import { packScreen, type SavedScreen } from './saved-screen.ts'
 import { listenForSignals } from './signals.ts'
 import { scrollbackOf, snapshotOf } from './snapshot.ts'
 import { type VisibleScreen, visibleScreenOf } from './visible-screen.ts'
-import { coreOf, eraseNormalBuffer } from './xterm-internals.ts'
-
-/** After parsing this much, the thread turns to the other screens, so that a flood does not hold up an echo. */
-const SLICE_CHARACTERS = 4096
+import { eraseNormalBuffer } from './xterm-internals.ts'
 
 /** Of a flood of signals, only the last few of each type can still matter. */
 const SIGNALS_OF_A_TYPE = 8
@@ -41,22 +36,20 @@ export class HeadlessScreen {
     // xterm would print each sequence that it cannot parse.
     const terminal = (this.#terminal = new Terminal({ ...options, logLevel: 'off' }))
     setUpTerminal(terminal, process.platform)
-    copyPlainRuns(terminal)
     const reply = (text: string): void => void (this.#parsed.replies += text)
     this.#colours = new Colours(terminal.parser, theme, reply)
     terminal.onData(reply)
     listenForSignals(terminal, (signal) => this.#note(signal), reply)
     if (!saved) return
-    // The first version saved raw output, whose queries and signals were for an earlier run.
-    void this.write(saved.text + FRESH_LINE)
+    // Scrollback that was stored as raw output can hold queries and signals, which were for an earlier run.
+    void this.#after(saved.text + FRESH_LINE, () => this.#takeParsed())
     void this.resize(size)
   }
 
+  /** The next write does not wait for this one, since xterm's queue keeps their order. */
   write(text: string): Promise<Parsed> {
-    return this.#after(text, () => {
-      const parsed = this.#parsed
-      this.#parsed = { replies: '', signals: [] }
-      return parsed
+    return new Promise((resolve, reject) => {
+      this.#inTurn(() => writeInSlices(this.#terminal, text, () => resolve(this.#takeParsed()))).catch(reject)
     })
   }
 
@@ -113,13 +106,15 @@ export class HeadlessScreen {
   /** Runs `step` once `text` is parsed, and before any later text is. */
   #after<T>(text: string, step: () => T): Promise<T> {
     return this.#inTurn(async () => {
-      for (let at = 0; at < text.length; at += SLICE_CHARACTERS) {
-        // xterm's own queue waits for a timer before each write, and holds the thread for 12 ms at a time.
-        coreOf(this.#terminal).writeSync(text.slice(at, at + SLICE_CHARACTERS))
-        if (text.length > SLICE_CHARACTERS) await nextTurn()
-      }
+      await new Promise<void>((resolve) => this.#terminal.write(text, resolve))
       return step()
     })
+  }
+
+  #takeParsed(): Parsed {
+    const parsed = this.#parsed
+    this.#parsed = { replies: '', signals: [] }
+    return parsed
   }
 
   #note(signal: AgentSignal): void {

@@ -1,5 +1,4 @@
 // Every pane's screen lives in this thread, so that parsing a flood holds up neither the app nor its window.
-import './low-priority.ts'
 import type { Size } from '../../../shared/panes.ts'
 import { DARK_THEME, LIGHT_THEME } from '../../../shared/terminal/themes.ts'
 import { serveInThread } from '../../process/worker-thread.ts'

@@ -2,7 +2,7 @@ import { EventEmitter } from 'node:events'
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { AgentSignal } from '../../../shared/agent-status.ts'
 import type { Size } from '../../../shared/panes.ts'
-import type { Followed, Place } from '../../../shared/terminal/following.ts'
+import type { Followed, FollowPosition } from '../../../shared/terminal/following.ts'
 import { randomId } from '../../process/identity.ts'
 import { FRESH_LINE, startOfUnfinishedEscape } from './escapes.ts'
 import type { HeadlessScreen } from './headless-screen.ts'
@@ -20,9 +20,6 @@ const BACKLOG_CHARACTERS = 256_000
 /** Output above this rate is a flood. Its snapshots leave out the scrollback, which it rolls over within seconds. */
 const FLOOD = { ms: 200, characters: 64_000 }
 
-/** A flood keeps more than a core busy, so it waits for this long after a key elsewhere, for the echo to go first. */
-const GIVE_WAY_MS = 15
-
 /** How often a terminal that has skipped ahead is shown the screen. */
 const PREVIEW_MS = 30
 
@@ -30,13 +27,13 @@ type Events = {
   /** The terminal's answer to a query, for the program to read. */
   reply: [text: string]
   signal: [signal: AgentSignal]
-  /** Whether the program has to wait: until more of its output is parsed, or for an echo in another pane. */
+  /** Whether the program has to wait until more of its output is parsed. */
   backlog: [isFull: boolean]
   /** What it would save has changed. */
   written: []
 }
 
-/** What a pane shows. The truth is a headless terminal in the screen thread, and the page only follows it. */
+/** What a pane shows. Its state is a headless terminal in the screen thread, which the page follows. */
 export class Screen extends EventEmitter<Events> {
   readonly #id = randomId()
   readonly #thread: ScreenThread
@@ -49,7 +46,6 @@ export class Screen extends EventEmitter<Events> {
   #unparsed = 0
   #needsFreshLine = false
   #batchTimer: NodeJS.Timeout | undefined
-  #giveWayTimer: NodeJS.Timeout | undefined
   #burst = { since: 0, characters: 0 }
   #floodedAt = -Infinity
 
@@ -64,14 +60,7 @@ export class Screen extends EventEmitter<Events> {
   }
 
   get isBacklogged(): boolean {
-    return this.#unparsed > BACKLOG_CHARACTERS || this.#giveWayTimer !== undefined
-  }
-
-  /** The user has typed in another pane. Only a flood is held up for that, and more keys do not prolong the wait. */
-  giveWay(): void {
-    if (!this.#isFlooded || this.#giveWayTimer) return
-    const goOn = (): void => this.#changeBacklog(() => (this.#giveWayTimer = undefined))
-    this.#changeBacklog(() => (this.#giveWayTimer = setTimeout(goOn, GIVE_WAY_MS)))
+    return this.#unparsed > BACKLOG_CHARACTERS
   }
 
   write(text: string): void {
@@ -140,12 +129,12 @@ export class Screen extends EventEmitter<Events> {
   }
 
   /** Waits for what a terminal at `place` should be given next. Nothing waits for a terminal that does not ask. */
-  async follow(place: Place, signal: AbortSignal): Promise<Followed> {
+  async follow(place: FollowPosition, signal: AbortSignal): Promise<Followed> {
     const next = place.isPartial
       ? await sleep(PREVIEW_MS, null, { signal })
       : await this.#log.after(place.position, signal)
     if (next) return { ...next, isPartial: false, isSnapshot: false }
-    const isPartial = this.#isFlooded
+    const isPartial = performance.now() - this.#floodedAt < FLOOD.ms
     const [text, size, position] = [this.#use('snapshot', !isPartial), this.#size, this.#log.end]
     return { updates: [size, await text], position, isPartial, isSnapshot: true }
   }
@@ -156,10 +145,6 @@ export class Screen extends EventEmitter<Events> {
     this.#thread.off('died', this.#lose)
     clearTimeout(this.#batchTimer)
     this.#log.invalidate()
-  }
-
-  get #isFlooded(): boolean {
-    return performance.now() - this.#floodedAt < FLOOD.ms
   }
 
   readonly #lose = (): void => {
@@ -197,20 +182,20 @@ export class Screen extends EventEmitter<Events> {
     this.#batchTimer = setTimeout(() => this.#flush(), BATCH.ms)
     this.#log.append(text)
     this.#noteBurst(text.length)
-    this.#changeBacklog(() => (this.#unparsed += text.length))
+    this.#addUnparsed(text.length)
     void this.#call('write', [text])
       .catch((error: unknown) => (this.#thread.report(error), { replies: '', signals: [] }))
       .then(({ replies, signals }) => {
-        this.#changeBacklog(() => (this.#unparsed -= text.length))
+        this.#addUnparsed(-text.length)
         if (replies) this.emit('reply', replies)
         for (const signal of signals) this.emit('signal', signal)
       })
     this.emit('written')
   }
 
-  #changeBacklog(change: () => void): void {
+  #addUnparsed(characters: number): void {
     const before = this.isBacklogged
-    change()
+    this.#unparsed += characters
     if (this.isBacklogged !== before) this.emit('backlog', !before)
   }
 

@@ -1,4 +1,4 @@
-// Reads the escape sequences with which a program speaks to the user: its status, its notifications and its title.
+// Reads the escape sequences with which a program reports its status, its notifications and its title.
 import type { Terminal } from '@xterm/headless'
 import type { AgentSignal, Report } from '../../../shared/agent-status.ts'
 import { oneLine } from '../../../shared/one-line.ts'

@@ -53,13 +53,15 @@ function moveTo(row: number, column: number): string {
 function restoreState(drawing: Drawing, state: BufferState, rows: number): void {
   const { savedX, savedY, savedCurAttrData, ybase, scrollTop, scrollBottom } = state
   drawing.use(savedCurAttrData)
-  drawing.text += `${moveTo(savedY - ybase, savedX)}\x1b7`
+  // Two modes are saved with the cursor.
+  const modes = (state.savedOriginMode ? '\x1b[?6h' : '') + (state.savedWraparoundMode ? '' : '\x1b[?7l')
+  drawing.text += `${modes}${moveTo(savedY - ybase, savedX)}\x1b7\x1b[?6l\x1b[?7h`
   drawing.plain(scrollTop === 0 && scrollBottom === rows - 1 ? '' : `\x1b[${scrollTop + 1};${scrollBottom + 1}r`)
 }
 
 function modesOf(terminal: Terminal): string {
   const { modes } = terminal
-  const { coreService, coreMouseService } = coreOf(terminal)
+  const { coreService, mouseStateService } = coreOf(terminal)
   const { cursorStyle, cursorBlink } = coreService.decPrivateModes
   const set = [
     modes.applicationCursorKeysMode && 1,
@@ -68,13 +70,13 @@ function modesOf(terminal: Terminal): string {
     modes.sendFocusMode && 1004,
     modes.bracketedPasteMode && 2004,
     MOUSE_MODES[modes.mouseTrackingMode],
-    MOUSE_ENCODINGS[coreMouseService.activeEncoding],
+    MOUSE_ENCODINGS[mouseStateService.activeEncoding],
   ]
   return [
     ...set.map((mode) => mode && `\x1b[?${mode}h`),
     !modes.wraparoundMode && '\x1b[?7l',
     modes.insertMode && '\x1b[4h',
-    coreService.isCursorHidden && '\x1b[?25l',
+    !modes.showCursor && '\x1b[?25l',
     cursorStyle && `\x1b[${STEADY_CURSORS[cursorStyle] - (cursorBlink ? 1 : 0)} q`,
   ]
     .filter(Boolean)

@@ -1,5 +1,4 @@
 import type { Terminal } from '@xterm/headless'
-import { coreOf } from './xterm-internals.ts'
 
 /** What a program shows now, and how it expects keys and pastes. */
 export interface VisibleScreen {
@@ -18,7 +17,7 @@ export function visibleScreenOf(terminal: Terminal): VisibleScreen {
       { length: rows },
       (_, row) => active.getLine(active.baseY + row)?.translateToString(true, 0, cols) ?? '',
     ),
-    cursorRow: coreOf(terminal).coreService.isCursorHidden ? null : active.cursorY,
+    cursorRow: modes.showCursor ? active.cursorY : null,
     wantsBracketedPaste: modes.bracketedPasteMode,
     wantsApplicationArrows: modes.applicationCursorKeysMode,
   }

@@ -2,22 +2,21 @@
 import type { IBufferCell, Terminal } from '@xterm/headless'
 import type { LinkId } from '../../../shared/terminal/links.ts'
 
-/** A cell's looks, or those of the next character. Two with the same `fg`, `bg` and `extended` look the same. */
-export interface Looks extends Omit<IBufferCell, 'getWidth' | 'getChars' | 'getCode'> {
+/** The attributes of a cell, or of the next character. `fg` and `bg` hold the styles as well as the colours. */
+export interface CellAttributes extends Omit<IBufferCell, 'getWidth' | 'getChars' | 'getCode' | 'attributesEquals'> {
   fg: number
   bg: number
-  extended: { urlId: LinkId; underlineStyle: number }
+  extended: { urlId: LinkId }
   hasExtendedAttrs(): number
 }
 
 export interface BufferState {
-  x: number
-  y: number
   ybase: number
-  lines: { get(row: number): { _data: Uint32Array } }
   savedX: number
   savedY: number
-  savedCurAttrData: Looks
+  savedCurAttrData: CellAttributes
+  savedOriginMode: boolean
+  savedWraparoundMode: boolean
   scrollTop: number
   scrollBottom: number
   clear(): void
@@ -25,16 +24,10 @@ export interface BufferState {
 }
 
 interface Core {
-  writeSync(text: string): void
-  buffers: { normal: BufferState; alt: BufferState; active: BufferState }
-  coreService: {
-    isCursorHidden: boolean
-    modes: { insertMode: boolean }
-    decPrivateModes: { cursorStyle?: 'block' | 'underline' | 'bar'; cursorBlink?: boolean }
-  }
-  coreMouseService: { activeEncoding: 'DEFAULT' | 'SGR' | 'SGR_PIXELS' }
-  _inputHandler: { _curAttrData: Looks; print(data: Uint32Array, start: number, end: number): void }
-  _charsetService: { charset?: object }
+  buffers: { normal: BufferState; alt: BufferState }
+  coreService: { decPrivateModes: { cursorStyle?: 'block' | 'underline' | 'bar'; cursorBlink?: boolean } }
+  mouseStateService: { activeEncoding: 'DEFAULT' | 'SGR' | 'SGR_PIXELS' }
+  _inputHandler: { _curAttrData: CellAttributes }
 }
 
 export function coreOf(terminal: Terminal): Core {
