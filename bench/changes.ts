@@ -6,7 +6,7 @@ import { run } from '../test/support/child.ts'
 import { tempFolder } from '../test/support/temp-folder.ts'
 import { tenderEnv } from '../test/support/tender.ts'
 import { repository } from '../test/workspaces/fixtures/repository.ts'
-import { type Measurement, medians, time, timed } from './measurement.ts'
+import { type Measurement, inTurns, time, timed } from './measurement.ts'
 
 const [FOLDERS, FILES_EACH] = [1000, 50]
 const DIFF_LINES = 20_000
@@ -40,7 +40,7 @@ export async function benchChanges(): Promise<Measurement[]> {
     `tender.call('app.state').then(({ value }) => value.activeWorkspaceId)`,
   )
   const git = (...args: string[]) => run('git', args, { env: repo.env, cwd: repo.path })
-  const [tenderMs = 0, gitMs = 0] = await medians(
+  const [tenderMs = [], gitMs = []] = await inTurns(
     9,
     () => timed(() => page.evaluate(`tender.call('changes.look', { workspaceId: '${workspaceId}' })`)),
     () =>
@@ -58,34 +58,39 @@ export async function benchChanges(): Promise<Measurement[]> {
   const idleRuns = runs() - before
 
   writeFileSync(join(repo.path, 'big.ts'), source('after'))
-  await page.getByTestId('changes').getByText('+10200').waitFor()
-  const diffMs = await page.evaluate<number>(`new Promise((resolve) => {
-    const began = performance.now()
-    document.querySelector('[data-testid=changes]').click()
-    const look = () => (document.querySelector('.cm-deletedChunk') ? resolve(performance.now() - began) : requestAnimationFrame(look))
-    look()
-  })`)
+  const [diffMs = []] = await inTurns(3, async () => {
+    // A new page has to load the editor again.
+    await page.reload()
+    await page.getByTestId('changes').getByText('+10200').waitFor()
+    return page.evaluate<number>(`new Promise((resolve, reject) => {
+      if (document.querySelector('.cm-deletedChunk')) reject(new Error('The diff was open already.'))
+      const began = performance.now()
+      document.querySelector('[data-testid=changes]').click()
+      const look = () => (document.querySelector('.cm-deletedChunk') ? resolve(performance.now() - began) : requestAnimationFrame(look))
+      look()
+    })`)
+  })
   return [
     {
       name: 'Counting the changes among 50,000 files',
-      figure: `${time(tenderMs)} (${(tenderMs / gitMs).toFixed(2)} ×)`,
-      reference: `${time(gitMs)} for plain git`,
-      target: '≤ 1.5 ×',
-      met: tenderMs <= 1.5 * gitMs,
+      samples: tenderMs,
+      reference: { name: 'plain git', samples: gitMs },
+      format: time,
+      target: { atMost: 1.5 },
     },
     {
       name: 'Runs of git in an idle workspace',
-      figure: String(idleRuns),
-      reference: `${before - 1} before`,
-      target: '0',
-      met: idleRuns === 0 && before > 1,
+      samples: [idleRuns],
+      reference: { name: 'before it was idle', samples: [before - 1] },
+      format: String,
+      target: { atMost: 0 },
     },
     {
       name: 'First screen of a 20,000-line diff',
-      figure: time(diffMs),
-      reference: '',
-      target: '≤ 1 s',
-      met: diffMs <= 1000,
+      samples: diffMs,
+      reference: { name: "plain git's count", samples: gitMs },
+      format: time,
+      target: { atMost: 4 },
     },
   ]
 }

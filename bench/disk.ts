@@ -2,7 +2,7 @@ import { readdirSync, statSync } from 'node:fs'
 import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { openShell } from './footprint.ts'
-import type { Measurement } from './measurement.ts'
+import { type Measurement, largest, size } from './measurement.ts'
 import { openTender } from './windows.ts'
 
 /** Longer than the longest pause between two saves. */
@@ -19,21 +19,23 @@ export async function benchDisk(): Promise<Measurement[]> {
   const versions = new Map<string, number>()
   const look = () => {
     for (const name of readdirSync(folder).filter((file) => file.endsWith('.gz'))) {
-      const { mtimeMs, size } = statSync(join(folder, name))
-      versions.set(`${name} ${mtimeMs}`, size)
+      const { mtimeMs, size: bytes } = statSync(join(folder, name))
+      versions.set(`${name} ${mtimeMs}`, bytes / 1e6)
     }
-    return [...versions.values()].reduce((sum, size) => sum + size, 0)
+    return [...versions.values()].reduce((sum, megabytes) => sum + megabytes, 0)
   }
   const before = look()
   for (const end = performance.now() + SAMPLE_MS; performance.now() < end; look()) await sleep(POLL_MS)
-  const kilobytesPerSecond = (look() - before) / SAMPLE_MS
+  const aMinute = ((look() - before) * 60_000) / SAMPLE_MS
+  if (aMinute === 0) throw new Error('The pane was never saved.')
   return [
     {
-      name: 'Written to disk by a full pane that prints a line a second',
-      figure: `${kilobytesPerSecond.toFixed(1)} kB/s`,
-      reference: `${(Math.max(...versions.values()) / 1000).toFixed(0)} kB for one save`,
-      target: '≤ 40 kB/s',
-      met: kilobytesPerSecond > 0 && kilobytesPerSecond <= 40,
+      name: 'Written in a minute by a full pane that prints a line a second',
+      samples: [aMinute],
+      reference: { name: 'one save', samples: [...versions.values()] },
+      format: size,
+      statistic: largest,
+      target: { atMost: 3 },
     },
   ]
 }

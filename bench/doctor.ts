@@ -10,8 +10,8 @@ import { tempFolder } from '../test/support/temp-folder.ts'
 import { tender, tenderEnv } from '../test/support/tender.ts'
 import { makeReady } from '../test/support/wedge.ts'
 import { connect } from '../test/codex/stand-by/fixtures/codex-client.ts'
-import { type Measurement, medians, time, timed } from './measurement.ts'
-import { tenderWithPeak } from './peak-memory.ts'
+import { type Measurement, inTurns, time, timed } from './measurement.ts'
+import { peakMemory, tenderWithPeak } from './peak-memory.ts'
 
 const [SMALL, LARGE, MISSING] = [5000, 20_000, 2000]
 
@@ -25,24 +25,24 @@ export async function benchDoctor(): Promise<Measurement[]> {
   const small = await check(home)
   await growTo(home, LARGE)
   const large = await check(home)
-  const growth = large.tenderMs / small.tenderMs
-  const rows = [
+  return [
     {
       name: '`tender doctor` on 20,000 conversations (1.4 GB)',
-      figure: `${time(large.tenderMs)}, ${large.peakMb.toFixed(0)} MB`,
-      reference: `${time(large.codexMs)} for \`codex doctor\``,
-      target: '< 5 s, < 200 MB',
-      met: large.tenderMs < 5000 && large.peakMb < 200,
+      samples: large.tenderMs,
+      reference: { name: '`codex doctor`', samples: large.codexMs },
+      format: time,
+      target: { atMost: 2 },
     },
     {
-      name: '`tender doctor` on 4 × the conversations',
-      figure: `${growth.toFixed(1)} × the time`,
-      reference: `${time(small.tenderMs)} on 5,000`,
-      target: '≤ 4 ×',
-      met: growth <= 4,
+      name: 'The same, as the conversations grow fourfold',
+      samples: large.tenderMs,
+      reference: { name: '5,000 conversations', samples: small.tenderMs },
+      format: time,
+      target: { atMost: 4 },
     },
+    await peakMemory('Its peak memory', large.peaksMb, home.env),
+    await addMissing(home),
   ]
-  return [...rows, await addMissing(home)]
 }
 
 async function growTo(home: CodexHome, size: number): Promise<void> {
@@ -55,18 +55,18 @@ async function growTo(home: CodexHome, size: number): Promise<void> {
 
 async function check(home: CodexHome) {
   const env = tenderEnv(home, { TENDER_CODEX: currentCodex.executable })
-  let peakMb = 0
+  const peaksMb: number[] = []
   const tenderDoctor = async () => {
     const outcome = await tenderWithPeak(['doctor'], env)
     if (outcome.code !== 0) throw new Error(`The home is not healthy: ${outcome.stdout}`)
-    peakMb = Math.max(peakMb, outcome.peakMb)
+    peaksMb.push(outcome.peakMb)
   }
-  const [tenderMs = 0, codexMs = 0] = await medians(
+  const [tenderMs = [], codexMs = []] = await inTurns(
     3,
     () => timed(tenderDoctor),
     () => timed(() => run(currentCodex.executable, ['doctor'], { env: home.env, cwd: home.project })),
   )
-  return { tenderMs, codexMs, peakMb }
+  return { tenderMs, codexMs, peaksMb }
 }
 
 /** The same new files are added to copies of one index, in turn by a plain client that pages Codex's list and by Tender. */
@@ -99,16 +99,16 @@ async function addMissing(home: CodexHome): Promise<Measurement> {
     if (threadCount(home) !== LARGE + MISSING) throw new Error('Not every conversation was added.')
     return ms
   }
-  const [scanMs = 0, tenderMs = 0] = await medians(
+  const [scanMs = [], tenderMs = []] = await inTurns(
     3,
     adding(scan),
     adding(() => tender(['doctor', '--fix'], env)),
   )
   return {
     name: '`tender doctor --fix` adds 2,000 conversations to 20,000',
-    figure: `${time(tenderMs)} (${(tenderMs / scanMs).toFixed(1)} ×)`,
-    reference: `${time(scanMs)} for Codex's own scan`,
-    target: '≤ 2 ×',
-    met: tenderMs <= 2 * scanMs,
+    samples: tenderMs,
+    reference: { name: "Codex's own scan", samples: scanMs },
+    format: time,
+    target: { atMost: 2 },
   }
 }

@@ -1,12 +1,12 @@
 import { readdirSync } from 'node:fs'
 import { setTimeout as sleep } from 'node:timers/promises'
-import type { App } from '../e2e/support/app.ts'
+import { type App, launchApp } from '../e2e/support/app.ts'
 import { Ledger } from '../src/main/process/ledger.ts'
 import { until } from '../test/support/until.ts'
-import { type Measurement, time, timed } from './measurement.ts'
+import { type Measurement, inTurns, largest, mean, size, time, timed } from './measurement.ts'
 import { runToEnd, writeLog } from './terminal.ts'
-import { megabytes, percentOfCore, SETTLE_MS } from './usage.ts'
-import { openTender, PROMPT, tenderShells } from './windows.ts'
+import { IDLE_SAMPLE_MS, idleCpuMs, megabytes, SETTLE_MS } from './usage.ts'
+import { openTender, PROMPT, stateOf, type Tender, tenderShells } from './windows.ts'
 
 const IDLE_PANES = 20
 /** Until the last scrollback has been saved and the last look for leftovers is over. */
@@ -15,34 +15,62 @@ const QUIET_MS = 5000
 /** The second half of a run may end this far above the first, for the collector's timing. */
 const LEVEL = 1.1
 
+/** Two apps rest side by side, one with a single pane. */
 export async function benchIdle(): Promise<Measurement[]> {
-  const app = await openTender()
-  await openShell(app)
-  await sleep(SETTLE_MS)
-  const oneMb = await megabytes(app)
-  for (let pane = 1; pane < IDLE_PANES; pane++) await openShell(app)
+  const [many, one] = [await openTender(), await openTender()]
+  for (let pane = 0; pane < IDLE_PANES; pane++) await openShell(many)
+  await openShell(one)
   await sleep(SETTLE_MS)
 
-  const percent = await percentOfCore(app)
-  const perPane = ((await megabytes(app)) - oneMb) / (IDLE_PANES - 1)
-  const quitMs = await timed(() => Promise.all([app.closeWindow(), app.exited]))
+  const cpuMs = await idleCpuMs(many)
+  const [manyMb = [], oneMb = []] = await inTurns(
+    3,
+    () => megabytes(many),
+    () => megabytes(one),
+  )
+  await Promise.all([quit(many), quit(one)])
+  const [manyQuitMs = [], oneQuitMs = []] = await inTurns(
+    3,
+    () => quitRestored(many),
+    () => quitRestored(one),
+  )
   return [
     {
-      name: '20 idle panes: processor',
-      figure: `${percent.toFixed(2)}% of a core`,
-      reference: '',
-      target: '< 1%',
-      met: percent < 1,
+      name: '20 idle panes: processor time',
+      samples: cpuMs,
+      reference: { name: 'the time that passed', samples: cpuMs.map(() => IDLE_SAMPLE_MS) },
+      format: time,
+      statistic: mean,
+      target: { atMost: 0.01 },
     },
     {
       name: '20 idle panes: memory',
-      figure: `${perPane.toFixed(1)} MB a pane`,
-      reference: `${oneMb.toFixed(0)} MB with one`,
-      target: '≤ 15 MB',
-      met: perPane <= 15,
+      samples: manyMb,
+      reference: { name: 'one pane', samples: oneMb },
+      format: size,
+      target: { atMost: 2 },
     },
-    { name: 'Quit with 20 idle panes', figure: time(quitMs), reference: '', target: '≤ 500 ms', met: quitMs <= 500 },
+    {
+      name: 'Quit with 20 idle panes',
+      samples: manyQuitMs,
+      reference: { name: 'one pane', samples: oneQuitMs },
+      format: time,
+      target: { atMost: 4 },
+    },
   ]
+}
+
+function quit(app: App): Promise<number> {
+  return timed(() => Promise.all([app.closeWindow(), app.exited]))
+}
+
+/** Opens an app that has quit, and times its next quit once every shell is back at its prompt. */
+async function quitRestored({ env }: Tender): Promise<number> {
+  const app = await launchApp(env)
+  await app.page.locator('[data-state=ready][data-phase=idle]').first().waitFor()
+  for (const { id } of (await stateOf(app)).panes)
+    await until(async () => (await app.pane(id).text()).endsWith(`\n${PROMPT}`))
+  return quit(app)
 }
 
 export async function benchFlood(): Promise<Measurement[]> {
@@ -54,7 +82,7 @@ export async function benchFlood(): Promise<Measurement[]> {
     await runToEnd(shell, cat)
     samples.push(await megabytes(app))
   }
-  return [levelling('Memory in a 1 GB flood', samples)]
+  return [levelling('Peak memory in the second half of a 400 MB flood', samples)]
 }
 
 export async function benchChurn(): Promise<Measurement[]> {
@@ -81,27 +109,26 @@ export async function benchChurn(): Promise<Measurement[]> {
   }
   const after = await descriptors()
   return [
-    levelling('Memory over 200 panes opened and closed', samples),
+    levelling('Peak memory over the second 100 of 200 panes opened and closed', samples),
     {
       name: 'Descriptors after those 200 panes',
-      figure: String(after),
-      reference: `${before} before`,
-      target: 'no more',
-      met: after <= before,
+      samples: [after],
+      reference: { name: 'before', samples: [before] },
+      format: String,
+      target: { atMost: 1 },
     },
   ]
 }
 
 function levelling(name: string, samples: number[]): Measurement {
-  const [first, second] = [samples.slice(0, samples.length / 2), samples.slice(samples.length / 2)].map((half) =>
-    Math.max(...half),
-  )
+  const half = samples.length / 2
   return {
     name,
-    figure: `peak ${second?.toFixed(0)} MB in the second half`,
-    reference: `${first?.toFixed(0)} MB in the first`,
-    target: `≤ ${LEVEL} ×`,
-    met: Number(second) <= Number(first) * LEVEL,
+    samples: samples.slice(half),
+    reference: { name: 'the first half', samples: samples.slice(0, half) },
+    format: size,
+    statistic: largest,
+    target: { atMost: LEVEL },
   }
 }
 

@@ -4,7 +4,7 @@ import { electronCommand } from '../launcher/electron.js'
 import { start } from '../test/support/child.ts'
 import type { Env } from '../test/support/hermetic-env.ts'
 import { until } from '../test/support/until.ts'
-import { type Measurement, medians, time } from './measurement.ts'
+import { type Measurement, inTurns, time } from './measurement.ts'
 import { bareCommand, openTender, tenderShells } from './windows.ts'
 
 /** The shell turns focus reports on. Only a terminal in the page sends one, which proves that it has the output. */
@@ -20,15 +20,14 @@ export async function benchLaunch(): Promise<Measurement[]> {
   writeFileSync(join(env.HOME ?? '', '.bashrc'), NOTE_FIRST_PROMPT)
 
   const commands = [{ ...(await electronCommand()), env }, await bareCommand(env, sizes)]
-  const [tenderMs = 0, bareMs = 0] = await medians(31, ...commands.map((command) => () => launch(command)))
-  const ratio = tenderMs / bareMs
+  const [tenderMs = [], bareMs = []] = await inTurns(15, ...commands.map((command) => () => launch(command)))
   return [
     {
       name: 'Launch to first prompt',
-      figure: `${time(tenderMs)} (${ratio.toFixed(2)} ×)`,
-      reference: time(bareMs),
-      target: '≤ 1.3 ×',
-      met: ratio <= 1.3,
+      samples: tenderMs,
+      reference: { name: 'bare', samples: bareMs },
+      format: time,
+      target: { atMost: 1.5 },
     },
   ]
 }

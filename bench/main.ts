@@ -2,14 +2,15 @@
 import { cpus } from 'node:os'
 import { cleanUp } from '../test/support/clean-up.ts'
 import { benchChanges } from './changes.ts'
+import { benchGate, benchStandBy } from './codex-start.ts'
 import { benchStall, benchTasks } from './crowd.ts'
 import { benchDisk } from './disk.ts'
 import { benchDoctor } from './doctor.ts'
 import { benchChurn, benchFlood, benchIdle } from './footprint.ts'
 import { benchKill } from './kill.ts'
 import { benchLaunch } from './launch.ts'
-import { benchGate, benchRecovery } from './recovery.ts'
-import { benchStandBy } from './stand-by.ts'
+import { judge, TABLE_HEAD } from './measurement.ts'
+import { benchRecovery } from './recovery.ts'
 import { benchStatus } from './status.ts'
 import { benchLatency, benchThroughput } from './terminal.ts'
 
@@ -43,11 +44,11 @@ if (unknown) {
 }
 
 console.log(`${cpus().length} × ${cpus()[0]?.model}, ${process.env.TENDER_RUNTIME} runtime\n`)
-console.log('| Measure | Tender | Beside | Target | Met |\n|---|---|---|---|---|')
+console.log(TABLE_HEAD)
 for (const [key, bench] of Object.entries(BENCHES)) {
   if (names.length > 0 && !names.includes(key)) continue
-  for (const { name, figure, reference, target, met } of await bench().finally(cleanUp)) {
-    console.log(`| ${name} | ${figure} | ${reference} | ${target} | ${met ? 'yes' : 'NO'} |`)
-    if (!met) process.exitCode = 1
+  for (const { row, isMet } of (await bench().finally(cleanUp)).map(judge)) {
+    console.log(row)
+    if (!isMet) process.exitCode = 1
   }
 }

@@ -4,29 +4,29 @@ import { run } from '../test/support/child.ts'
 import { codexHome } from '../test/support/codex-home.ts'
 import { tenderEnv } from '../test/support/tender.ts'
 import { wedge } from '../test/support/wedge.ts'
-import { type Measurement, medians, time, timed } from './measurement.ts'
-import { tenderWithPeak } from './peak-memory.ts'
+import { type Measurement, inTurns, time, timed } from './measurement.ts'
+import { peakMemory, tenderWithPeak } from './peak-memory.ts'
 
 const FILES_A_DAY = 200
 
 export async function benchStatus(): Promise<Measurement[]> {
   const [small, large] = [await measure(40_000), await measure(160_000)]
-  const growth = large.statusMs / small.statusMs
   return [
     {
       name: '`tender status` on 160,000 files',
-      figure: `${time(large.statusMs)} (${(large.statusMs / large.findMs).toFixed(1)} ×), ${large.peakMb.toFixed(0)} MB`,
-      reference: `${time(large.findMs)} for \`find -printf %s\``,
-      target: '≤ 4 ×, < 200 MB',
-      met: large.statusMs <= 4 * large.findMs && large.peakMb < 200,
+      samples: large.statusMs,
+      reference: { name: '`find -printf %s`', samples: large.findMs },
+      format: time,
+      target: { atMost: 4 },
     },
     {
-      name: '`tender status` on 4 × the files',
-      figure: `${growth.toFixed(1)} × the time`,
-      reference: `${time(small.statusMs)} on 40,000`,
-      target: '≤ 4 ×',
-      met: growth <= 4,
+      name: 'The same, as the files grow fourfold',
+      samples: large.statusMs,
+      reference: { name: '40,000 files', samples: small.statusMs },
+      format: time,
+      target: { atMost: 4 },
     },
+    await peakMemory('Its peak memory', large.peaksMb, large.env),
   ]
 }
 
@@ -42,17 +42,17 @@ async function measure(files: number) {
     )
   }
   const env = tenderEnv(home)
-  let peakMb = 0
+  const peaksMb: number[] = []
   const status = async () => {
-    const { stdout, peakMb: megabytes } = await tenderWithPeak(['status', '--json'], env)
+    const { stdout, peakMb } = await tenderWithPeak(['status', '--json'], env)
     if (JSON.parse(stdout).progress.filesTotal !== files) throw new Error(`Not every file was counted: ${stdout}`)
-    peakMb = Math.max(peakMb, megabytes)
+    peaksMb.push(peakMb)
   }
   const find = () => run('find', [join(home.path, 'sessions'), '-printf', '%s'], { stdio: 'ignore' })
-  const [statusMs = 0, findMs = 0] = await medians(
+  const [statusMs = [], findMs = []] = await inTurns(
     5,
     () => timed(status),
     () => timed(find),
   )
-  return { statusMs, findMs, peakMb }
+  return { statusMs, findMs, peaksMb, env }
 }

@@ -2,19 +2,30 @@ import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { tempFolder } from '../test/support/temp-folder.ts'
-import { type Measurement, median, medians, percentile, time } from './measurement.ts'
+import { type Measurement, inTurns, percentile, time } from './measurement.ts'
 import { bareShells, openTender, PROMPT, type Shell, type Tender, tenderShells } from './windows.ts'
 
-const MEGABYTES = 50
+const MEGABYTES = 20
 const KEYS = 200
 const KEY_GAP_MS = 30
 const INTERRUPTS = 3
 
-/** A log with a little colour, a hundred bytes to the line. */
+/** What builds, tests and agents print: colours of every depth, other scripts, emoji, boxes and lines that wrap. */
+const LINES = [
+  (at: number) => `\x1b[32m${at}\x1b[0m compiled src/module-${at % 977}.ts in ${at % 89} ms, with no warnings`,
+  (at: number) => `\x1b[1;38;5;${at % 256}m✓\x1b[0m тест ${at} пройден \x1b[2m(δοκιμή, اختبار, परीक्षण)\x1b[0m`,
+  (at: number) =>
+    `\x1b[48;2;20;${at % 90};30m\x1b[38;2;200;220;${at % 256}m+ const 名前 = '設定を読み込みました 완료'\x1b[0m`,
+  (at: number) => `│ 🚀 step ${at} 👩‍💻 cafe\u0301 ├${'─'.repeat(20)}┤`,
+  (at: number) => `\x1b[31merror\x1b[0m ${at}: ${'at resolve (node_modules/loader/index.js:10:4) '.repeat(5)}`,
+]
+
 export function writeLog(): string {
   const file = join(tempFolder(), 'log')
-  const line = (at: number) => `${`\x1b[32m${at}\x1b[0m compiled src/module-${at % 977}.ts`.padEnd(99, ' .')}\n`
-  writeFileSync(file, Array.from({ length: MEGABYTES * 10_000 }, (_, at) => line(at)).join(''))
+  const blocks: Buffer[] = []
+  for (let bytes = 0; bytes < MEGABYTES * 1e6; bytes += blocks.at(-1)?.length ?? 0)
+    blocks.push(Buffer.from(LINES.map((line) => `${line(blocks.length)}\n`).join('')))
+  writeFileSync(file, Buffer.concat(blocks))
   return file
 }
 
@@ -30,19 +41,19 @@ export async function benchThroughput(): Promise<Measurement[]> {
   const app = await openTender()
   const { shells, sizes } = await tenderShells(app, 1)
   const both = [...shells, ...(await bareShells(app.env, sizes))]
-  const [visibleMs = 0, bareMs = 0] = await medians(3, ...both.map((shell) => () => runToEnd(shell, cat)))
+  const [visibleMs = [], bareMs = []] = await inTurns(3, ...both.map((shell) => () => runToEnd(shell, cat)))
   const [hiddenId = ''] = await app.paneIds()
   await app.newPane(() => app.command('New Shell'))
-  const [hiddenMs = 0] = await medians(3, () => runHidden(app, hiddenId, cat))
-  const speed = (ms: number) => `${(MEGABYTES / (ms / 1000)).toFixed(1)} MB/s`
-  const row = (name: string, ms: number, target: number): Measurement => ({
+  const [hiddenMs = []] = await inTurns(3, () => runHidden(app, hiddenId, cat))
+  const speed = (ms: number) => MEGABYTES / (ms / 1000)
+  const row = (name: string, samples: number[], atLeast: number): Measurement => ({
     name,
-    figure: `${speed(ms)} (${(bareMs / ms).toFixed(2)} ×)`,
-    reference: speed(bareMs),
-    target: `≥ ${target.toFixed(1)} ×`,
-    met: bareMs / ms >= target,
+    samples: samples.map(speed),
+    reference: { name: 'bare', samples: bareMs.map(speed) },
+    format: (value) => `${value.toFixed(1)} MB/s`,
+    target: { atLeast },
   })
-  return [row('`cat` of 50 MB, to the last line drawn', visibleMs, 1), row('The same in a hidden pane', hiddenMs, 1.5)]
+  return [row('`cat` of 20 MB, to the last line drawn', visibleMs, 1), row('The same in a hidden pane', hiddenMs, 1.5)]
 }
 
 /** The milliseconds until the screen of a pane that is out of view has the command's last line. */
@@ -68,17 +79,18 @@ export async function benchLatency(): Promise<Measurement[]> {
   return [
     {
       name: 'Key to echo, p95, while another pane runs `yes`',
-      figure: time(tender.echoMs),
-      reference: time(bare.echoMs),
-      target: '≤ 25 ms',
-      met: tender.echoMs <= 25,
+      samples: tender.echoes,
+      reference: { name: 'bare', samples: bare.echoes },
+      format: time,
+      statistic: (samples) => percentile(samples, 0.95),
+      target: { atMost: 0.6 },
     },
     {
       name: 'Ctrl-C in `yes`, to the prompt',
-      figure: time(tender.interruptMs),
-      reference: time(bare.interruptMs),
-      target: '≤ 300 ms',
-      met: tender.interruptMs <= 300,
+      samples: tender.interrupts,
+      reference: { name: 'bare', samples: bare.interrupts },
+      format: time,
+      target: { atMost: 0.5 },
     },
   ]
 }
@@ -105,5 +117,5 @@ async function latencies([flooded, typed]: Shell[]) {
     echoes.push(await typed.press(letter, letter))
     await sleep(KEY_GAP_MS)
   }
-  return { echoMs: percentile(echoes, 0.95), interruptMs: median(interrupts) }
+  return { echoes, interrupts }
 }

@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { Ledger } from '../src/main/process/ledger.ts'
+import { inTurns } from './measurement.ts'
 import type { Tender } from './windows.ts'
 
 const MS_A_TICK = 10
@@ -9,13 +10,16 @@ const MS_A_TICK = 10
 /** V8 compacts its heaps once, about half a minute after the last activity. */
 export const SETTLE_MS = 45_000
 
-const IDLE_MS = 30_000
+export const IDLE_SAMPLE_MS = 10_000
 
-/** The share of one core that the app uses over half a minute. */
-export async function percentOfCore(app: Tender): Promise<number> {
-  const before = await cpuMs(app)
-  await sleep(IDLE_MS)
-  return (((await cpuMs(app)) - before) / IDLE_MS) * 100
+/** The processor time that the app uses in each of three samples. Some work is periodic, so take their mean. */
+export async function idleCpuMs(app: Tender): Promise<number[]> {
+  const [samples = []] = await inTurns(3, async () => {
+    const before = await cpuMs(app)
+    await sleep(IDLE_SAMPLE_MS)
+    return (await cpuMs(app)) - before
+  })
+  return samples
 }
 
 /** Electron's processes and the guardian, without the shells. */

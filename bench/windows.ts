@@ -4,6 +4,7 @@ import { join } from 'node:path'
 import { _electron, type Page } from '@playwright/test'
 import { type App, launchApp } from '../e2e/support/app.ts'
 import { electronCommand } from '../launcher/electron.js'
+import type { AppState } from '../src/shared/app-state.ts'
 import { defer } from '../test/support/clean-up.ts'
 import { codexHome } from '../test/support/codex-home.ts'
 import type { Env } from '../test/support/hermetic-env.ts'
@@ -39,6 +40,10 @@ export async function openTender(): Promise<Tender> {
   const app = await launchApp(env, home.project)
   await app.page.locator('[data-state=ready][data-phase=idle]').waitFor()
   return { ...app, env }
+}
+
+export function stateOf({ page }: App): Promise<AppState> {
+  return page.evaluate<AppState>(`tender.call('app.state').then(({ value }) => value)`)
 }
 
 /** Shells side by side in Tender, and the sizes that they got. */
