@@ -19,7 +19,7 @@ export interface Worktree {
   /** What git lists as the main worktree. For a submodule or a bare repository, that is git's own folder. */
   repository: string
   branch: string
-  /** What it was branched from, as a branch's name or a commit. The first version did not note it. */
+  /** What it was branched from, as a branch's name or a commit. Version 1 of `workbench.json` lacks it. */
   base?: string
 }
 

@@ -13,7 +13,7 @@ const DETAIL_CHARACTERS = 40
 /** A program that fails sooner than this never got going. */
 const LONGEST_START_MS = 5000
 
-/** A copy of the profile, so that a pane outlives it. The first version did not store its id. */
+/** A copy of the profile, so that a pane outlives it. Version 1 of `workbench.json` has no id in it. */
 const optionsSchema = profileSchema.partial({ id: true })
 
 type Options = z.infer<typeof optionsSchema>

@@ -50,7 +50,7 @@ export function workbenchFormat(hosts: Pick<Hosts, 'get'>): Format<SavedWorkbenc
     name: z.string().default(''),
     hostId: z.string().refine(isReachable, 'It cannot be reached from this system.'),
     path: z.string(),
-    // The first version had no ports. `reconciled` gives them out.
+    // Version 1 of the file has no ports. `reconciled` gives them out.
     port: z.int().min(0).max(65_526).default(0),
     worktree: z
       .object({ repository: z.string(), branch: z.string(), base: z.string().optional() })

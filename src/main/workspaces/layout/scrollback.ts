@@ -17,7 +17,7 @@ const FOLDER_QUIET_MS = 500
 
 const SNAPSHOT = '.json.gz'
 
-/** The first version saved a pane's raw output. That file is read only until there is a snapshot. */
+/** The older format, a pane's raw output. It is read only if the pane has no snapshot. */
 const RAW = '.txt'
 
 interface Kept {

@@ -25,7 +25,7 @@ export function writeMarkIn(host: Host, gitFolder: string, worktree: Worktree): 
   return writeStored(host.outsidePath(host.path.join(gitFolder, MARK)), FORMAT, worktree)
 }
 
-/** What a folder's mark says. Null if it has none, or the empty one that the first version of Tender made. */
+/** What a folder's mark says. Null if it has none, or one in the older format, which is an empty file. */
 export async function markedWorktree(host: Host, path: string): Promise<Worktree | null> {
   const gitFolder = await gitFolderNamedIn(host, path)
   if (!gitFolder) return null
