@@ -1,7 +1,7 @@
 import { cpSync, existsSync, globSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { beforeAll, beforeEach, describe, expect, it } from 'vitest'
-import { applyRemedy } from '../../../src/main/codex/doctor/apply-remedy.ts'
+import { applyRemedy } from '../../../src/main/codex/doctor/repair/apply-remedy.ts'
 import { run } from '../../support/child.ts'
 import { codexVersions } from '../../support/codex-versions.ts'
 import { locateIn, openTestRecovery } from '../../support/recovery.ts'

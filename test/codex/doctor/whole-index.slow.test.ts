@@ -2,7 +2,7 @@ import { closeSync, cpSync, openSync, readFileSync, writeFileSync } from 'node:f
 import { join } from 'node:path'
 import { describe, expect, it, vi } from 'vitest'
 import { checkHome } from '../../../src/main/codex/doctor/check-home.ts'
-import { mendHome } from '../../../src/main/codex/doctor/mend-home.ts'
+import { mendHome } from '../../../src/main/codex/doctor/repair/mend-home.ts'
 import { hasStandIns, wsl } from '../../hosts/stand-ins/systems.ts'
 import { run } from '../../support/child.ts'
 import { defer } from '../../support/clean-up.ts'

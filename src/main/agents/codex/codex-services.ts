@@ -1,4 +1,4 @@
-import type { HomeChecks } from '../../codex/doctor/home-checks.ts'
+import type { HomeChecks } from '../../codex/doctor/monitor/home-checks.ts'
 import type { Homes } from '../../codex/accounts/homes.ts'
 import type { Recovery } from '../../codex/recovery/recovery.ts'
 import type { StandBys } from '../../codex/stand-by/stand-bys.ts'

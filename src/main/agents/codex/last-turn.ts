@@ -2,7 +2,8 @@ import { createReadStream } from 'node:fs'
 import * as z from 'zod'
 import type { Home } from '../../codex/home/home.ts'
 import { linesOf } from '../../codex/app-server/json-lines.ts'
-import { isCompressed, statOf } from '../../codex/index/rollout-files.ts'
+import { isCompressed } from '../../codex/index/rollout-files.ts'
+import { statOf } from '../../codex/home/host-files.ts'
 
 /** The line that ends a turn is among a file's last, and short if the turn failed. */
 const TAIL_BYTES = 64 * 1024

@@ -7,7 +7,7 @@ import type { Home } from '../home/home.ts'
 import type { HomeList, StoredLimit } from './home-list.ts'
 import { readAccount, readRateLimits, trustFolder } from './account-calls.ts'
 import type { Recovery } from '../recovery/recovery.ts'
-import type { HomeChecks } from '../doctor/home-checks.ts'
+import type { HomeChecks } from '../doctor/monitor/home-checks.ts'
 import type { Supervisor } from '../recovery/supervisor.ts'
 
 type CallOptions = { signal: AbortSignal; onDeferred(): void }
@@ -111,7 +111,7 @@ export class WatchedHome {
     // A home that has been moved away as a whole must not be made again in its place.
     const hasLostIndex = hadIndex && verdict.state === 'unindexed' && supervisor.home.exists
     if (isInterrupted(verdict) || hasLostIndex) await supervisor.want()
-    else if (verdict.state !== 'unindexed') await this.#checks.of(supervisor.home).look(verdict.state === 'ready')
+    else if (verdict.state !== 'unindexed') await this.#checks.of(supervisor.home).refresh(verdict.state === 'ready')
   }
 
   /** Checks the home now, at the user's request. */

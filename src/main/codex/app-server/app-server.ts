@@ -1,12 +1,12 @@
 import type { Readable } from 'node:stream'
 import { JSONRPCClient, JSONRPCErrorException, type JSONRPCResponse } from 'json-rpc-2.0'
 import * as z from 'zod'
-import type { Exit } from '../../../shared/processes.ts'
 import type { Child } from '../../process/child.ts'
 import type { Children, ChildSpec } from '../../process/children.ts'
 import { type HeldProcess, withPipes } from '../../process/spawners.ts'
-import { linesOf } from './json-lines.ts'
+import { describeExit } from '../home/failure.ts'
 import { withoutRejectedValues } from '../home/rejected-values.ts'
+import { linesOf } from './json-lines.ts'
 
 /** Once its input has ended, an idle app-server exits within milliseconds. */
 const CLOSE_MS = 3000
@@ -28,11 +28,6 @@ export class RequestRefused extends Error {}
 
 /** Codex ended without an answer. */
 export class AppServerEnded extends Error {}
-
-export function describeExit({ code, signal }: Exit): string {
-  if (signal) return `Codex was ended by ${signal}.`
-  return code === null ? 'Codex ended.' : `Codex exited with status ${code}.`
-}
 
 /** A `codex app-server` child: JSON-RPC, one message a line. */
 export class AppServer {

@@ -36,8 +36,9 @@ export async function* scanHistory(server: AppServer, archived: boolean, limit: 
 }
 
 /**
- * Sets a goal and clears it again, so that Codex's picker lists the conversation. A goal's text becomes the preview of
- * a conversation that has none, and stays when the goal is cleared.
+ * Sets a goal and clears it again, because the picker and `codex resume NAME` pass over a conversation that has no
+ * preview, such as a fresh fork. A goal's text fills an empty preview, and stays when the goal is cleared. No other
+ * call does that.
  */
 export async function givePreview(server: AppServer, threadId: string, text: string): Promise<void> {
   const goal = { objective: text || 'Untitled conversation', status: 'paused', tokenBudget: PLACEHOLDER_TOKEN_BUDGET }

@@ -7,12 +7,17 @@ const sectionSchema = z.object({ id: z.string(), name: z.string() })
 const sectionPageSchema = z.object({ data: z.array(sectionSchema), nextCursor: z.string().nullish() })
 
 /** One index, and an app-server that runs on it. */
-export interface Side {
+export interface ServedIndex {
   server: AppServer
   threads: Threads
 }
 
-export async function call({ server }: Side, method: string, threadId: string, params: object = {}): Promise<void> {
+export async function call(
+  { server }: ServedIndex,
+  method: string,
+  threadId: string,
+  params: object = {},
+): Promise<void> {
   await server.request(`thread/${method}`, { threadId, ...params }, z.unknown())
 }
 
@@ -21,11 +26,11 @@ export function ignoreRefusal(error: unknown): void {
 }
 
 /** Moves the conversation's files too. */
-export async function setArchived(side: Side, id: string, archived: boolean): Promise<void> {
+export async function setArchived(side: ServedIndex, id: string, archived: boolean): Promise<void> {
   if ((await side.threads.get(id)).archived !== archived) await call(side, archived ? 'archive' : 'unarchive', id)
 }
 
-export async function setSection(side: Side, id: string, name: string): Promise<void> {
+export async function setSection(side: ServedIndex, id: string, name: string): Promise<void> {
   const sectionId = await sectionNamed(side, name).catch((error: unknown) => {
     // A version without sections refuses the call.
     if (error instanceof RequestRefused && name === PINNED) return null
@@ -36,7 +41,7 @@ export async function setSection(side: Side, id: string, name: string): Promise<
 }
 
 /** Gives the id of a section, and makes the section if there is none of that name. */
-export async function sectionNamed({ server }: Side, name: string): Promise<string> {
+export async function sectionNamed({ server }: ServedIndex, name: string): Promise<string> {
   let cursor: string | null | undefined
   do {
     const page = await server.request('threadSection/list', { cursor }, sectionPageSchema)
@@ -45,13 +50,4 @@ export async function sectionNamed({ server }: Side, name: string): Promise<stri
     cursor = page.nextCursor
   } while (cursor)
   return (await server.request('threadSection/create', { name }, z.object({ section: sectionSchema }))).section.id
-}
-
-/**
- * The picker, and `codex resume NAME`, pass over a conversation that has no preview, as a fresh fork has not. The one
- * call that fills an empty preview is the setting of a goal.
- */
-export async function setPreview(side: Side, id: string, text: string): Promise<void> {
-  await call(side, 'goal/set', id, { objective: text, status: 'paused' })
-  await call(side, 'goal/clear', id)
 }

@@ -4,9 +4,9 @@ import type { Finding } from '../../../shared/codex/findings.ts'
 import { bulk, type BulkKind, sizeText } from '../../../shared/codex/words/findings-bulk.ts'
 import { databasesOf } from '../index/databases.ts'
 import { HISTORY_FOLDERS } from '../index/history.ts'
-import { backupFolders } from '../home/home-files.ts'
+import { backupFolders } from '../index/home-contents.ts'
 import type { Look } from './look.ts'
-import { deleteCommand } from './user-commands.ts'
+import { deleteCommand } from './shell-commands.ts'
 
 /** Plugins, skills and caches together come to some hundreds of megabytes. */
 const BULK_BYTES = 1e9

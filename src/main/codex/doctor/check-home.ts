@@ -1,29 +1,29 @@
-import { messageOf } from '../../../shared/errors.ts'
-import { FINDING_KINDS, type Finding, SEVERITIES } from '../../../shared/codex/findings.ts'
+import { type Finding, FINDING_KINDS, SEVERITIES } from '../../../shared/codex/findings.ts'
 import type { Verdict } from '../../../shared/codex/index-status.ts'
 import { indexNotReady } from '../../../shared/codex/words/findings-history.ts'
 import { brokenCodex, unchecked } from '../../../shared/codex/words/findings-setup.ts'
+import { messageOf } from '../../../shared/errors.ts'
+import { CodexError } from '../home/failure.ts'
+import { hasHistory } from '../index/home-contents.ts'
+import type { Home } from '../home/home.ts'
+import { type Database, databaseOf, databasesOf, inspectIndex } from '../index/databases.ts'
+import { inspectPastLock } from '../index/lock-retry.ts'
+import type { Recovery } from '../recovery/recovery.ts'
 import { checkBulk } from './bulk.ts'
-import { generationOfIndex, tryCodex } from './codex-program.ts'
+import { type Generation, tryCodex, type WorkingCodex } from '../home/codex-cli.ts'
 import { checkConfig, checkSignIn } from './configuration.ts'
+import { copiedFrom, copiedHomeFinding } from './copied-home.ts'
 import { checkDaemon } from './daemon.ts'
 import { checkDatabase, checkLogSize } from './databases.ts'
 import { checkDiskSpace } from './disk-space.ts'
 import { checkHidden } from './hidden-conversations.ts'
 import { checkFiles, checkRows } from './history-findings.ts'
 import { type HistorySurvey, surveyHistory } from './history-survey.ts'
-import type { Look, WorkingCodex } from './look.ts'
-import { readSettings } from './settings.ts'
-import { syntaxOf } from './user-commands.ts'
-import { type Database, databasesOf, inspectIndex } from '../index/databases.ts'
-import { CodexError } from '../home/failure.ts'
-import { hasHistory } from '../home/home-files.ts'
-import type { Home } from '../home/home.ts'
-import { inspectPastLock } from '../index/passing-locks.ts'
-import type { Recovery } from '../recovery/recovery.ts'
-import { copiedFrom, copiedHomeFinding } from './copied-home.ts'
+import type { Look } from './look.ts'
 import { namedHolders, type NameOfPane } from './named-holders.ts'
-import { standByConversations } from './stand-by-conversations.ts'
+import { readSettings } from '../home/account-settings.ts'
+import { standByConversations } from '../stand-by/pending-conversations.ts'
+import { syntaxOf } from './shell-commands.ts'
 
 export interface CheckOptions {
   /**
@@ -124,4 +124,12 @@ function worstFirst(a: Finding, b: Finding): number {
     FINDING_KINDS.indexOf(a.kind) - FINDING_KINDS.indexOf(b.kind) ||
     a.id.localeCompare(b.id)
   )
+}
+
+/** For a check that starts no Codex: an index that a new one has opened has a table of sections. */
+async function generationOfIndex(home: Home): Promise<Generation> {
+  const sql = "SELECT 1 FROM sqlite_master WHERE name = 'thread_sections'"
+  const index = await databaseOf(home, 'index')
+  const rows = index ? await home.reader.query(index, sql).catch(() => null) : null
+  return rows?.length === 0 ? 'old' : 'new'
 }

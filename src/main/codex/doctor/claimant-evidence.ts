@@ -1,7 +1,7 @@
 import { readFile } from 'node:fs/promises'
-import { isGone } from './file-looks.ts'
-import type { Home } from '../home/home.ts'
 import type { Run } from '../../process/run.ts'
+import type { Home } from '../home/home.ts'
+import { isGone } from '../home/host-files.ts'
 import { logPathOf } from '../recovery/claimant-log.ts'
 
 /**

@@ -3,10 +3,10 @@ import type { Finding } from '../../../shared/codex/findings.ts'
 import { brokenSignIn, rejectedConfig } from '../../../shared/codex/words/findings-setup.ts'
 import { lineOfKey } from '../home/config-lines.ts'
 import type { Home } from '../home/home.ts'
-import { complaintIn } from './codex-program.ts'
-import { sizeOf } from './file-looks.ts'
+import { sizeOf } from '../home/host-files.ts'
+import { complaintIn } from '../home/codex-cli.ts'
 import type { Look } from './look.ts'
-import { codexCommandLine } from './user-commands.ts'
+import { codexCommandLine } from './shell-commands.ts'
 
 /** A ChatGPT sign-in has three tokens, each longer than this. So its size tells, and the file need not be read. */
 const SMALLEST_SIGN_IN_BYTES = 100

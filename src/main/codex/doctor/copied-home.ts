@@ -2,12 +2,12 @@
 import type { Finding } from '../../../shared/codex/findings.ts'
 import type { Verdict } from '../../../shared/codex/index-status.ts'
 import { copiedHome } from '../../../shared/codex/words/findings-copied-home.ts'
-import { inBatches, isGone } from './file-looks.ts'
-import { type Look, setAside } from './look.ts'
-import type { ConversationFile } from './unmatched-rows.ts'
 import type { Home } from '../home/home.ts'
+import { isGone, mapInBatches } from '../home/host-files.ts'
 import { rolloutExists, rolloutsByConversation } from '../index/rollout-files.ts'
 import type { Recovery } from '../recovery/recovery.ts'
+import { type Look, setAside } from './look.ts'
+import type { ConversationFile } from './unmatched-rows.ts'
 
 const OUTSIDE = 'FROM threads WHERE instr(rollout_path, ?) <> 1'
 
@@ -60,7 +60,7 @@ export async function copiedFrom(recovery: Recovery, home: Home, verdict: Verdic
       .map(({ id, path }) => ({ id: String(id), path: String(path) }))
       .filter(({ id, path }) => historyFolderOf(path) === folder && (isCopiedIndex || ownFiles.has(id)))
     const gone = new Set<ConversationFile>()
-    await inBatches(candidates, async (file) => void ((await rolloutExists(home, file.path)) || gone.add(file)))
+    await mapInBatches(candidates, async (file) => void ((await rolloutExists(home, file.path)) || gone.add(file)))
     const found = candidates.filter((file) => !gone.has(file))
     if (found.length === 0) continue
     copy ??= { original: other.path, database, conversations: [], sharesIndex: false, hasEveryFile: true }

@@ -3,7 +3,7 @@ import * as z from 'zod'
 import type { Finding } from '../../../shared/codex/findings.ts'
 import { brokenDaemonFiles, frozenDaemon } from '../../../shared/codex/words/findings-setup.ts'
 import { type Look, setAside } from './look.ts'
-import { codexCommandLine } from './user-commands.ts'
+import { codexCommandLine } from './shell-commands.ts'
 
 const recordSchema = z.object({ pid: z.number() })
 

@@ -1,8 +1,8 @@
 // The conversations that are in the index, and that Codex's picker still does not offer.
 import { type Finding, HIDDEN_LIMIT, type HiddenConversation } from '../../../shared/codex/findings.ts'
 import { movedProjects, otherProviders, unlisted } from '../../../shared/codex/words/findings-hidden.ts'
+import { isGone, mapInBatches } from '../home/host-files.ts'
 import type { PickerEntry, PickerGroup } from '../index/compare-history.ts'
-import { inBatches, isGone } from './file-looks.ts'
 import { goalsIn } from '../index/goals.ts'
 import type { HistorySurvey } from './history-survey.ts'
 import type { Look } from './look.ts'
@@ -10,7 +10,7 @@ import type { Look } from './look.ts'
 export async function checkHidden(look: Look, survey: HistorySurvey): Promise<Finding[]> {
   const gone = new Set<string>()
   const folders = new Set([...survey.groups, ...survey.unlisted].map(({ folder }) => folder))
-  await inBatches([...folders], async (folder) => {
+  await mapInBatches([...folders], async (folder) => {
     if (folder && (await isGone(look.home, folder))) gone.add(folder)
   })
   const listOf = (entries: PickerEntry[]): HiddenConversation[] =>

@@ -1,8 +1,8 @@
-import { databaseOf } from '../index/databases.ts'
 import type { Home } from '../home/home.ts'
-import { timeOfId } from '../index/id-time.ts'
 import type { Comparison, PickerEntry } from '../index/compare-history.ts'
 import type { HistoryFaults } from '../index/conversation-files.ts'
+import { databaseOf } from '../index/databases.ts'
+import { timeOfId } from '../index/history.ts'
 import { openFilesOn } from './open-files.ts'
 import { type ConversationFile, judgeUnmatched } from './unmatched-rows.ts'
 

@@ -1,21 +1,10 @@
 import { stat } from 'node:fs/promises'
 import type { FileHolder } from '../../../shared/codex/findings.ts'
 import type { SetAside } from '../../../shared/codex/words/findings.ts'
-import type { Result } from '../../process/run-child.ts'
 import type { Home } from '../home/home.ts'
-import type { Settings } from './settings.ts'
-import { setAsideCommand, type ShellSyntax } from './user-commands.ts'
-
-/** Codex 0.146.0 and before, or any later one. They fail in different ways, and mend different things. */
-export type Generation = 'old' | 'new'
-
-/** A Codex that is known to start. */
-export interface WorkingCodex {
-  executable: string
-  generation: Generation
-  /** Only for commands that open no index. */
-  run(args: string[]): Promise<Result>
-}
+import type { Generation, WorkingCodex } from '../home/codex-cli.ts'
+import type { Settings } from '../home/account-settings.ts'
+import { setAsideCommand, type ShellSyntax } from './shell-commands.ts'
 
 /** What every check is given. */
 export interface Look {

@@ -1,6 +1,6 @@
 import type { Home } from '../home/home.ts'
+import { isGone, mapInBatches } from '../home/host-files.ts'
 import type { Comparison } from '../index/compare-history.ts'
-import { inBatches, isGone } from './file-looks.ts'
 
 export interface ConversationFile {
   id: string
@@ -24,7 +24,7 @@ export async function judgeUnmatched(
     const list = file === null ? ghosts : stale
     list.push({ id, path })
   }
-  await inBatches(rows, judge)
+  await mapInBatches(rows, judge)
   const byPath = (a: ConversationFile, b: ConversationFile): number => (a.path < b.path ? -1 : 1)
   return { stale: stale.sort(byPath), ghosts: ghosts.sort(byPath) }
 }

@@ -1,6 +1,7 @@
 import { stripVTControlCharacters } from 'node:util'
-import { messageOf } from '../../../shared/errors.ts'
 import { type Failure, type FailureKind, findHints } from '../../../shared/codex/start-failures.ts'
+import { messageOf } from '../../../shared/errors.ts'
+import type { Exit } from '../../../shared/processes.ts'
 import { withoutRejectedValues } from './rejected-values.ts'
 
 /** A failure that has a notice of its own. */
@@ -22,4 +23,9 @@ export function failureInOutput(output: string): Failure {
   const detail = withoutRejectedValues(stripVTControlCharacters(output)).trim()
   const [hint] = findHints(detail)
   return { kind: hint?.cause ?? 'exits', detail, paths: hint?.cause === 'backfill' && hint.folder ? [hint.folder] : [] }
+}
+
+export function describeExit({ code, signal }: Exit): string {
+  if (signal) return `Codex was ended by ${signal}.`
+  return code === null ? 'Codex ended.' : `Codex exited with status ${code}.`
 }

@@ -3,10 +3,10 @@ import { stat } from 'node:fs/promises'
 import { codeOf, messageOf } from '../../../shared/errors.ts'
 import { requireAnswer } from '../../hosts/answering.ts'
 import type { Environment, Host } from '../../hosts/host.ts'
-import { readIndexSetting, type StartChoices } from './config-layers.ts'
-import type { BuildAnswers } from '../index/databases.ts'
-import { CodexError } from './failure.ts'
 import type { IndexReader } from '../index/index-reader.ts'
+import { readIndexSetting, type StartChoices } from './config-layers.ts'
+import type { BuildAnswer } from './database-layout.ts'
+import { CodexError } from './failure.ts'
 
 export interface HomeRequest extends StartChoices {
   host: Host
@@ -15,11 +15,15 @@ export interface HomeRequest extends StartChoices {
   path: string | null
 }
 
+export interface BuildAnswers {
+  /** Which databases the Codex that would start on this home now uses. Never rejects. */
+  answerFor(home: Home): Promise<BuildAnswer>
+}
+
 /** A Codex home, and where Codex keeps its index. Paths are real, and the host's own. */
 export interface Home {
   host: Host
   reader: IndexReader
-  /** Knows which databases Codex uses. See `databases.ts`. */
   builds: BuildAnswers
   path: string
   /** False only for a default home that Codex has yet to create. */
@@ -78,7 +82,7 @@ export async function locateHome(
 }
 
 /**
- * Looks at a home again, for the same index. If the settings now lead elsewhere, Codex will have to be told where
+ * Locates a home again, for the same index. If the settings now lead elsewhere, Codex will have to be told where
  * this one is. Throws if the home is gone, or if Codex can no longer be told.
  */
 export async function relocateHome(home: Home): Promise<Home> {

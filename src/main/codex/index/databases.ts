@@ -1,38 +1,9 @@
-// Which databases a Codex uses. Their names are constants of its build, and a home keeps the files of every build.
-import { readdir } from 'node:fs/promises'
-import * as z from 'zod'
+// Finds a home's databases, by the layout of the Codex that would start on it.
 import { isInterrupted, type Verdict } from '../../../shared/codex/index-status.ts'
 import { byNumber, type DatabaseRole, familyOf, latestOf, roleOf } from '../../../shared/codex/words/databases.ts'
+import { DATABASE_NAME, type Layout } from '../home/database-layout.ts'
 import type { Home } from '../home/home.ts'
-
-const DATABASE_NAME = /^\w+\.sqlite$/
-
-const nameSchema = z.string().regex(DATABASE_NAME)
-
-export const layoutSchema = z.object({
-  /** Null if no database has the table that tells an index's state. */
-  index: nameSchema.nullable(),
-  others: z.array(nameSchema),
-  /** Those of the others that the setting `log_dir` moves. */
-  inLogFolder: z.array(nameSchema),
-  /** What in the index is not as Tender knows it. */
-  unknown: z.string().nullable(),
-})
-
-/** The databases that one build of Codex makes in an empty home. */
-export type Layout = z.infer<typeof layoutSchema>
-
-export type BuildAnswer =
-  | { kind: 'shown'; layout: Layout }
-  /** Codex was started on an empty home, and showed nothing. */
-  | { kind: 'failed'; cause: string }
-  /** No Codex works, or Tender may not start it, or has nowhere to. */
-  | { kind: 'not-asked' }
-
-export interface BuildAnswers {
-  /** The answer of the Codex that would start on this home now. Never rejects. */
-  answerFor(home: Home): Promise<BuildAnswer>
-}
+import { namesInFolder } from '../home/host-files.ts'
 
 export interface Database {
   role: DatabaseRole
@@ -97,7 +68,6 @@ function latestOfEachFamily(names: string[]): string[] {
 }
 
 /** The names of the databases in a folder, the lower number first. None if it cannot be listed. */
-export async function databasesIn({ host }: Pick<Home, 'host'>, folder: string): Promise<string[]> {
-  const names = await readdir(host.outsidePath(folder)).catch(() => [])
-  return names.filter((name) => DATABASE_NAME.test(name)).sort(byNumber)
+export async function databasesIn(home: Pick<Home, 'host'>, folder: string): Promise<string[]> {
+  return (await namesInFolder(home, folder)).filter((name) => DATABASE_NAME.test(name)).sort(byNumber)
 }

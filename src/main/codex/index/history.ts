@@ -7,6 +7,9 @@ export const HISTORY_FOLDERS = ['archived_sessions', 'sessions']
 /** Codex saves its watermark after this many files. */
 const BATCH_FILES = 200
 
+/** Keeps the file system busy, and bounds the listings that are held in memory. */
+const FOLDERS_AT_ONCE = 8
+
 const ROLLOUT = /^rollout-.*\.jsonl(\.zst)?$/
 
 const UUID = /[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}/g
@@ -15,6 +18,25 @@ export interface HistoryFile {
   /** Relative to the home, with `/`: the form of Codex's watermark. */
   path: string
   bytes: number
+}
+
+/**
+ * Calls `visit` for all in the history that is not a folder. Like Codex, it follows the two top folders if they are
+ * links, and no other link. `list` decides what a folder that cannot be read means. Folders are relative to the home,
+ * with `/`.
+ */
+export async function walkHistory(
+  list: (folder: string) => Dirent[] | Promise<Dirent[]>,
+  visit: (folder: string, file: Dirent) => unknown,
+): Promise<void> {
+  const folders = [...HISTORY_FOLDERS]
+  const enter = async (folder: string): Promise<void> => {
+    for (const entry of await list(folder)) {
+      if (entry.isDirectory()) folders.push(`${folder}/${entry.name}`)
+      else visit(folder, entry)
+    }
+  }
+  while (folders.length > 0) await Promise.all(folders.splice(-FOLDERS_AT_ONCE).map(enter))
 }
 
 /** The files that Codex indexes. Like Codex, it follows the two top folders if they are links, and no other link. */
@@ -86,4 +108,13 @@ function sizeOf(path: string): number {
   } catch {
     return 0
   }
+}
+
+/**
+ * When a conversation or a turn began, in milliseconds. Codex's ids are version 7 UUIDs, which begin with the time. NaN
+ * for any other id.
+ */
+export function timeOfId(id: string): number {
+  const [, high, low] = /^([0-9a-f]{8})-([0-9a-f]{4})-7/.exec(id) ?? []
+  return Number.parseInt(`${high}${low}`, 16)
 }

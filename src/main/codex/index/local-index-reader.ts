@@ -4,7 +4,7 @@ import { messageOf } from '../../../shared/errors.ts'
 import { WorkerThread } from '../../process/worker-thread.ts'
 import type { IndexReader } from './index-reader.ts'
 import type { Operations } from './index-worker.ts'
-import { pastLock } from './passing-locks.ts'
+import { pastLock } from './lock-retry.ts'
 
 export interface WorkerFiles {
   indexWorker: string

@@ -1,16 +1,16 @@
 // A conversation's files. It has one, and one more for each rewind, which Codex names `rollout-TIME-ID_ROLLOUT.jsonl`.
-import { createReadStream, type Stats } from 'node:fs'
-import { readdir, stat } from 'node:fs/promises'
+import { createReadStream, type Dirent } from 'node:fs'
+import { readdir } from 'node:fs/promises'
 import * as z from 'zod'
-import { codeOf } from '../../../shared/errors.ts'
-import { HISTORY_FOLDERS } from './history.ts'
-import type { Home } from '../home/home.ts'
 import { linesOf } from '../app-server/json-lines.ts'
+import type { Home } from '../home/home.ts'
+import { exists, nullIfMissing } from '../home/host-files.ts'
+import { idsInName, walkHistory } from './history.ts'
 
 const UUID = '[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}'
 const IDS = new RegExp(`(${UUID})(?:_(${UUID}))?[^\\\\/]*$`)
 
-const openingSchema = z.object({
+const sessionMetaSchema = z.object({
   payload: z.object({
     id: z.string(),
     forked_from_id: z.string().nullish(),
@@ -20,16 +20,7 @@ const openingSchema = z.object({
   }),
 })
 
-export type Opening = z.infer<typeof openingSchema>['payload']
-
-/** Null only if nothing is there. Any other failure rejects, since it proves nothing. */
-export function statOf({ host }: Home, path: string): Promise<Stats | null> {
-  return stat(host.outsidePath(path)).catch(nullIfMissing)
-}
-
-export async function exists(home: Home, path: string): Promise<boolean> {
-  return (await statOf(home, path)) !== null
-}
+export type SessionMeta = z.infer<typeof sessionMetaSchema>['payload']
 
 /**
  * Whether a conversation's file is there, plain or compressed. Codex compresses an old conversation's file without
@@ -48,26 +39,20 @@ export function rolloutIdOf(path: string): string {
 /** Every file of the history, by conversation. Unlike the listing behind the progress bar, it rejects rather than miss one. */
 export async function rolloutsByConversation({ host, path: root }: Home): Promise<Map<string, string[]>> {
   const files = new Map<string, string[]>()
-  const walk = async (folder: string): Promise<void> => {
-    const entries = (await readdir(host.outsidePath(folder), { withFileTypes: true }).catch(nullIfMissing)) ?? []
-    const below: string[] = []
-    for (const entry of entries) {
-      const path = `${folder}${host.path.sep}${entry.name}`
-      const id = IDS.exec(entry.name)?.[1]
-      if (entry.isDirectory()) below.push(path)
-      else if (id) files.set(id, [...(files.get(id) ?? []), path])
-    }
-    await Promise.all(below.map(walk))
-  }
-  await Promise.all(HISTORY_FOLDERS.map((name) => walk(host.path.join(root, name))))
+  const list = async (folder: string): Promise<Dirent[]> =>
+    (await readdir(host.outsidePath(host.path.join(root, folder)), { withFileTypes: true }).catch(nullIfMissing)) ?? []
+  await walkHistory(list, (folder, { name }) => {
+    const [id] = idsInName(name)
+    if (id) files.set(id, [...(files.get(id) ?? []), host.path.join(root, folder, name)])
+  })
   return files
 }
 
 /** What a file's first line says. Null if it is gone, compressed or not Codex's. */
-export async function openingOf({ host }: Home, path: string): Promise<Opening | null> {
+export async function readSessionMeta({ host }: Home, path: string): Promise<SessionMeta | null> {
   try {
     for await (const line of linesOf(createReadStream(host.outsidePath(path)))) {
-      return openingSchema.parse(JSON.parse(line)).payload
+      return sessionMetaSchema.parse(JSON.parse(line)).payload
     }
   } catch (error) {
     if (!(error instanceof z.ZodError || error instanceof SyntaxError)) return nullIfMissing(error)
@@ -81,9 +66,4 @@ export function isCompressed(path: string): boolean {
 
 function uncompressed(path: string): string {
   return path.replace(/\.zst$/, '')
-}
-
-function nullIfMissing(error: unknown): null {
-  if (codeOf(error) === 'ENOENT') return null
-  throw error
 }

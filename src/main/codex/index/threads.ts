@@ -4,7 +4,7 @@ import * as z from 'zod'
 import { latestOf } from '../../../shared/codex/words/databases.ts'
 import { databaseOf, inspectIndex } from './databases.ts'
 import type { Home } from '../home/home.ts'
-import { inspectPastLock } from './passing-locks.ts'
+import { inspectPastLock } from './lock-retry.ts'
 import type { Row } from './read-only-database.ts'
 
 const threadSchema = z.object({

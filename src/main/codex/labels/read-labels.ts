@@ -1,5 +1,5 @@
 import type { Home } from '../home/home.ts'
-import { readRenamings } from '../index/name-list.ts'
+import { readRenamings } from '../index/renamings.ts'
 import { PINNED, Threads } from '../index/threads.ts'
 import type { Builds, Label } from './label.ts'
 

@@ -2,11 +2,10 @@ import { messageOf } from '../../../shared/errors.ts'
 import type { LabelReport } from '../../../shared/codex/words/labels.ts'
 import { type AppServer, RequestRefused } from '../app-server/app-server.ts'
 import type { Home } from '../home/home.ts'
-import { call, sectionNamed, setSection, type Side } from '../app-server/thread-calls.ts'
+import { call, sectionNamed, type ServedIndex, setSection } from '../app-server/thread-calls.ts'
 import { nameOf, PINNED, Threads } from '../index/threads.ts'
 import type { Recovery } from '../recovery/recovery.ts'
-import type { RepairOptions } from '../doctor/index-repair.ts'
-import { withRepairLock } from '../doctor/waits.ts'
+import { type RepairOptions, withRepairLock } from '../recovery/repair-lock.ts'
 import { shortCall } from '../recovery/short-call.ts'
 import { keepLabels } from './keep-labels.ts'
 import { keyOf, type Label } from './label.ts'
@@ -73,7 +72,7 @@ export async function syncLabels(
 }
 
 /** Looks again just before each call, since the user may have set a newer value meanwhile. */
-async function putBack(side: Side, label: Label): Promise<void> {
+async function putBack(side: ServedIndex, label: Label): Promise<void> {
   const { threads } = side
   const { id } = label
   if (label.kind === 'section') return void (await sectionNamed(side, id))

@@ -1,5 +1,5 @@
 import { readdir } from 'node:fs/promises'
-import { backupFolders } from '../home/home-files.ts'
+import { backupFolders } from '../index/home-contents.ts'
 import type { Home } from '../home/home.ts'
 import type { Run } from '../../process/run.ts'
 import { recall, remember } from './index-memory.ts'

@@ -2,7 +2,7 @@ import { type IndexStatus, type Verdict, watermarkOf } from '../../../shared/cod
 import { configPlaceIn, type Failure } from '../../../shared/codex/start-failures.ts'
 import { size } from '../../../shared/words/figures.ts'
 import type { Home } from '../home/home.ts'
-import { logDatabaseFault } from '../home/home-files.ts'
+import { logDatabaseFault } from '../index/log-database.ts'
 import type { Holder } from '../../process/owner-lock.ts'
 import { wasJustRebuilt } from './backup-watch.ts'
 

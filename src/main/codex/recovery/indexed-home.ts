@@ -1,7 +1,7 @@
 import { stat } from 'node:fs/promises'
 import { isInterrupted, type Verdict } from '../../../shared/codex/index-status.ts'
 import type { Home } from '../home/home.ts'
-import { hasHistory } from '../home/home-files.ts'
+import { hasHistory } from '../index/home-contents.ts'
 
 /**
  * Decides which of two homes that lead to one index a claimant runs on. Codex marks an index complete once it has

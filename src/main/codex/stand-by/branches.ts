@@ -1,12 +1,12 @@
 import type { Home } from '../home/home.ts'
-import { openingOf, rolloutIdOf } from '../index/rollout-files.ts'
+import { readSessionMeta, rolloutIdOf } from '../index/rollout-files.ts'
 
 /** For each file of a conversation, the file that it continues, if any. Both are rollout ids. */
 export type Bases = Map<string, string | undefined>
 
 export async function readBases(home: Home, files: string[]): Promise<Bases> {
   const bases: Bases = new Map()
-  for (const path of files) bases.set(rolloutIdOf(path), (await openingOf(home, path))?.history_base?.thread_id)
+  for (const path of files) bases.set(rolloutIdOf(path), (await readSessionMeta(home, path))?.history_base?.thread_id)
   return bases
 }
 

@@ -3,7 +3,8 @@ import { isDeepStrictEqual } from 'node:util'
 import type { Home } from '../home/home.ts'
 import type { Change, Indexes } from './plan.ts'
 import { rolloutExists } from '../index/rollout-files.ts'
-import { call, ignoreRefusal, setArchived, setPreview, setSection, type Side } from '../app-server/thread-calls.ts'
+import { call, ignoreRefusal, type ServedIndex, setArchived, setSection } from '../app-server/thread-calls.ts'
+import { givePreview } from '../app-server/index-calls.ts'
 import { nameOf, type Threads } from '../index/threads.ts'
 import { Traces } from './traces.ts'
 import { fillTranscript } from './transcript.ts'
@@ -15,14 +16,19 @@ export async function isMoved({ home, real, standBy }: Indexes, id: string): Pro
 }
 
 /** Gives whether the real index shows the conversation's whole transcript. */
-export async function applyChange(home: Home, real: Side, change: Change, fork: string | undefined): Promise<boolean> {
+export async function applyChange(
+  home: Home,
+  real: ServedIndex,
+  change: Change,
+  fork: string | undefined,
+): Promise<boolean> {
   const { name, keptName, section, goal, archived } = change
   const id = fork ?? change.id
   if (!(await real.threads.find(id))) await call(real, 'read', id)
   // Codex refuses both for an archived conversation.
   if (name || goal) await setArchived(real, id, false)
   // With goals switched off, a fork is found only by the id in its notice.
-  if (fork && name) await setPreview(real, fork, name).catch(ignoreRefusal)
+  if (fork && name) await givePreview(real.server, fork, name).catch(ignoreRefusal)
   if (name) await call(real, 'name/set', id, { name })
   if (goal) await call(real, 'goal/set', id, goal)
   const isWhole = await fillTranscript(home, real, new Traces(home, home.sqliteHome), id)

@@ -1,11 +1,11 @@
 import * as z from 'zod'
 import type { Indexes } from './plan.ts'
 import type { StandByRecord } from './records.ts'
-import { isCompressed, rolloutsByConversation, openingOf } from '../index/rollout-files.ts'
-import { setArchived, type Side } from '../app-server/thread-calls.ts'
+import { isCompressed, rolloutsByConversation, readSessionMeta } from '../index/rollout-files.ts'
+import { setArchived, type ServedIndex } from '../app-server/thread-calls.ts'
 
 /** Forks a conversation on the stand-by, the only index that knows its file since the rewind. Not repeatable. */
-export async function forkOn(standBy: Side, record: StandByRecord, id: string): Promise<string> {
+export async function forkOn(standBy: ServedIndex, record: StandByRecord, id: string): Promise<string> {
   await setArchived(standBy, id, false)
   const { model, model_provider, reasoning_effort } = await standBy.threads.get(id)
   const params = {
@@ -26,7 +26,7 @@ export async function findForks({ home, work }: Indexes, record: StandByRecord):
   const forks = new Map<string, string>()
   for (const [id, paths] of await rolloutsByConversation(home)) {
     const path = paths.find((candidate) => !isCompressed(candidate))
-    const opening = path && !work.earlier?.has(id) ? await openingOf(home, path) : null
+    const opening = path && !work.earlier?.has(id) ? await readSessionMeta(home, path) : null
     if (opening?.forked_from_id && opening.thread_source === markOf(record)) forks.set(opening.forked_from_id, id)
   }
   return forks

@@ -1,14 +1,20 @@
 // The names that Tender has copied onto a stand-by, which the hand-back must not take for the user's renamings.
 import * as z from 'zod'
 import { readStored, writeStored } from '../../storage/stored-file.ts'
-import { call, ignoreRefusal, type Side } from '../app-server/thread-calls.ts'
+import { call, ignoreRefusal, type ServedIndex } from '../app-server/thread-calls.ts'
 import type { Home } from '../home/home.ts'
 import { nameOf } from '../index/threads.ts'
 
 const GIVEN_NAMES = { schema: z.object({ names: z.record(z.string(), z.string()) }) }
 
 /** Gives a conversation its name on a stand-by. Codex then makes none up, so any other name there is the user's. */
-export async function giveName(home: Home, standBy: Side, folder: string, id: string, name: string): Promise<void> {
+export async function giveName(
+  home: Home,
+  standBy: ServedIndex,
+  folder: string,
+  id: string,
+  name: string,
+): Promise<void> {
   if (nameOf(await standBy.threads.get(id)) !== null) return
   await call(standBy, 'name/set', id, { name }).catch(ignoreRefusal)
   if (nameOf(await standBy.threads.get(id)) === null) return

@@ -1,9 +1,10 @@
 import { messageOf } from '../../../shared/errors.ts'
 import type { HandBackReport, KeptReason } from '../../../shared/codex/stand-by.ts'
 import { type AppServer, AppServerEnded } from '../app-server/app-server.ts'
-import { readRenamings } from '../index/name-list.ts'
-import { exists, rolloutExists } from '../index/rollout-files.ts'
-import { call, ignoreRefusal, setArchived, type Side } from '../app-server/thread-calls.ts'
+import { readRenamings } from '../index/renamings.ts'
+import { exists } from '../home/host-files.ts'
+import { rolloutExists } from '../index/rollout-files.ts'
+import { call, ignoreRefusal, type ServedIndex, setArchived } from '../app-server/thread-calls.ts'
 import { Threads } from '../index/threads.ts'
 import type { Run } from '../../process/run.ts'
 import type { Gate } from '../recovery/start-gate.ts'
@@ -93,7 +94,7 @@ export class HandBack {
    * Works out what has to be copied for each conversation. Missing conversations are added first, since only then does
    * it show which file the real index takes for them.
    */
-  async #plan(indexes: Indexes, real: Side): Promise<Change[]> {
+  async #plan(indexes: Indexes, real: ServedIndex): Promise<Change[]> {
     const added = new Set<string>()
     for (const { id, path } of await indexes.standBy.paths()) {
       if ((await real.threads.find(id)) || !(await rolloutExists(indexes.home, path))) continue
@@ -122,7 +123,7 @@ export class HandBack {
     )
   }
 
-  async #apply(real: Side, change: Change, fork: string | undefined): Promise<void> {
+  async #apply(real: ServedIndex, change: Change, fork: string | undefined): Promise<void> {
     const { home } = this.#gate
     const isWhole = await applyChange(home, real, change, fork)
     await verifyChange(home, real.threads, change, fork)

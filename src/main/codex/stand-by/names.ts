@@ -1,8 +1,8 @@
 // Codex makes a name up for a conversation that has none in its index, and stores it just as it stores the user's. A
 // stand-by starts with no names, so one of those must not be taken for a renaming.
 import type { KeptName } from '../../../shared/codex/stand-by.ts'
-import { timeOfId } from '../index/id-time.ts'
-import type { Renaming } from '../index/name-list.ts'
+import { timeOfId } from '../index/history.ts'
+import type { Renaming } from '../index/renamings.ts'
 import { rolloutIdOf } from '../index/rollout-files.ts'
 import { nameOf, type Thread } from '../index/threads.ts'
 import type { Work } from './work.ts'

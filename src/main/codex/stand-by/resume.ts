@@ -2,7 +2,7 @@
 import { CANNOT_RESUME } from '../../../shared/codex/words/stand-by.ts'
 import { inspectIndex } from '../index/databases.ts'
 import type { Home } from '../home/home.ts'
-import { readRenamings } from '../index/name-list.ts'
+import { readRenamings } from '../index/renamings.ts'
 import { rolloutIdOf, rolloutsByConversation } from '../index/rollout-files.ts'
 import { call } from '../app-server/thread-calls.ts'
 import { nameOf, Threads } from '../index/threads.ts'

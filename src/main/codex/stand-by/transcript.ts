@@ -1,6 +1,6 @@
 import type { Home } from '../home/home.ts'
-import { openingOf } from '../index/rollout-files.ts'
-import { call, ignoreRefusal, setArchived, type Side } from '../app-server/thread-calls.ts'
+import { readSessionMeta } from '../index/rollout-files.ts'
+import { call, ignoreRefusal, setArchived, type ServedIndex } from '../app-server/thread-calls.ts'
 import type { Traces } from './traces.ts'
 
 /**
@@ -9,8 +9,8 @@ import type { Traces } from './traces.ts'
  * to look for the turn at which to fork, so it is asked to fork at a turn that does not exist. An archived
  * conversation is unarchived for that.
  */
-export async function fillTranscript(home: Home, side: Side, traces: Traces, id: string): Promise<boolean> {
-  const base = (await openingOf(home, (await side.threads.get(id)).rollout_path))?.history_base
+export async function fillTranscript(home: Home, side: ServedIndex, traces: Traces, id: string): Promise<boolean> {
+  const base = (await readSessionMeta(home, (await side.threads.get(id)).rollout_path))?.history_base
   if (!base) return true
   await setArchived(side, id, false)
   await call(side, 'fork', id, { lastTurnId: 'no-such-turn', excludeTurns: true, ephemeral: true }).catch(ignoreRefusal)

@@ -7,7 +7,7 @@ import {
   deleteCommand,
   setAsideCommand,
   syntaxOf,
-} from '../../../src/main/codex/doctor/user-commands.ts'
+} from '../../../src/main/codex/doctor/shell-commands.ts'
 import { run } from '../../support/child.ts'
 import { hermeticEnv } from '../../support/hermetic-env.ts'
 import { isPosix, legalName } from '../../support/systems.ts'

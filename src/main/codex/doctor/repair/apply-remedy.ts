@@ -1,8 +1,8 @@
-import type { Finding } from '../../../shared/codex/findings.ts'
-import { complaintIn, tryCodex } from './codex-program.ts'
-import type { Home } from '../home/home.ts'
-import type { Recovery } from '../recovery/recovery.ts'
-import { checkHome } from './check-home.ts'
+import type { Finding } from '../../../../shared/codex/findings.ts'
+import { complaintIn, tryCodex } from '../../home/codex-cli.ts'
+import type { Home } from '../../home/home.ts'
+import type { Recovery } from '../../recovery/recovery.ts'
+import { checkHome } from '../check-home.ts'
 import type { MendOptions } from './mend-home.ts'
 
 /**

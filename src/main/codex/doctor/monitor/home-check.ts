@@ -1,25 +1,25 @@
 import pLimit from 'p-limit'
-import { messageOf } from '../../../shared/errors.ts'
+import { messageOf } from '../../../../shared/errors.ts'
 import {
   type FileHolder,
   type Finding,
   needsAttention,
   panesInTheWay,
   type RepairProgress,
-} from '../../../shared/codex/findings.ts'
-import type { CheckView } from '../../../shared/codex/homes.ts'
-import { mendText } from '../../../shared/codex/words/checks.ts'
-import { wordsOf } from '../../../shared/codex/words/labels.ts'
-import type { Home } from '../home/home.ts'
-import { untilPathsChange } from '../index/path-changes.ts'
-import { copyLabels } from '../labels/keep-labels.ts'
-import { syncLabels } from '../labels/sync-labels.ts'
-import type { Recovery } from '../recovery/recovery.ts'
-import { applyRemedy } from './apply-remedy.ts'
-import { checkHome } from './check-home.ts'
+} from '../../../../shared/codex/findings.ts'
+import type { CheckView } from '../../../../shared/codex/homes.ts'
+import { mendText } from '../../../../shared/codex/words/checks.ts'
+import { wordsOf } from '../../../../shared/codex/words/labels.ts'
+import type { Home } from '../../home/home.ts'
+import { untilPathsChange } from '../../index/path-changes.ts'
+import { copyLabels } from '../../labels/keep-labels.ts'
+import { syncLabels } from '../../labels/sync-labels.ts'
+import type { Recovery } from '../../recovery/recovery.ts'
+import { applyRemedy } from '../repair/apply-remedy.ts'
+import { checkHome } from '../check-home.ts'
 import { homeFingerprint } from './home-fingerprint.ts'
-import { mendHome, type MendOptions } from './mend-home.ts'
-import { namedHolders, type NameOfPane } from './named-holders.ts'
+import { mendHome, type MendOptions } from '../repair/mend-home.ts'
+import { namedHolders, type NameOfPane } from '../named-holders.ts'
 
 /** A check reads every database and starts Codex, and a home that is in use changes all the time. */
 const RECHECK_MS = 180_000
@@ -86,7 +86,7 @@ export class HomeCheck {
   }
 
   /** If the home's files have changed, copies its names and pins, and checks it again unless that was done lately. */
-  async look(isReady: boolean): Promise<void> {
+  async refresh(isReady: boolean): Promise<void> {
     if (this.#checking || this.#repair) return
     if (isReady && this.#isPartial) return void (await this.check())
     const fingerprint = await homeFingerprint(this.home)

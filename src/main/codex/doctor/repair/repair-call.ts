@@ -1,17 +1,9 @@
-// The two things that a repair waits for: its index, and another Tender's repair of the same one.
-import { setTimeout as sleep } from 'node:timers/promises'
-import { lockHolderText } from '../../../shared/codex/words/lock-holder.ts'
-import type { AppServer } from '../app-server/app-server.ts'
-import { CodexError } from '../home/failure.ts'
-import type { Home } from '../home/home.ts'
-import type { OwnerLock } from '../../process/owner-lock.ts'
-import type { Run } from '../../process/run.ts'
-import type { Recovery } from '../recovery/recovery.ts'
-import { shortCall } from '../recovery/short-call.ts'
-import type { RepairOptions } from './index-repair.ts'
-
-/** Another Tender's lock gives no event. */
-const POLL_MS = 250
+import type { AppServer } from '../../app-server/app-server.ts'
+import { CodexError } from '../../home/failure.ts'
+import type { Home } from '../../home/home.ts'
+import type { Recovery } from '../../recovery/recovery.ts'
+import type { RepairOptions } from '../../recovery/repair-lock.ts'
+import { shortCall } from '../../recovery/short-call.ts'
 
 /** A page of a scan reads a hundred conversations whole, and some are hundreds of megabytes. */
 const ANSWER_MS = 600_000
@@ -56,32 +48,5 @@ export async function repairCall(
   } finally {
     signal?.removeEventListener('abort', abort)
     supervisor.off('change', look)
-  }
-}
-
-export function repairLockOf(run: Run, home: Home): OwnerLock {
-  return run.lock(`repair-${home.key}`)
-}
-
-/** Rejects if the lock's owner cannot be checked, or is suspended, since neither wait would have an end. */
-export async function withRepairLock(
-  run: Run,
-  home: Home,
-  options: RepairOptions,
-  work: () => Promise<void>,
-): Promise<void> {
-  const lock = repairLockOf(run, home)
-  for (let attempt = await lock.acquire(); attempt.kind === 'held'; attempt = await lock.acquire()) {
-    const { holder } = attempt
-    const release = 'If it is not running, run "tender recover --release-lock".'
-    if (holder.liveness.kind === 'unknown') throw new Error(`${lockHolderText(holder)} ${release}`)
-    if (holder.liveness.kind === 'alive' && holder.liveness.stopped) throw new Error(lockHolderText(holder))
-    options.onProgress?.({ step: 'waiting-for-tender', pid: holder.owner?.pid ?? null })
-    await sleep(POLL_MS, undefined, { signal: options.signal })
-  }
-  try {
-    await work()
-  } finally {
-    await lock.release()
   }
 }

@@ -1,6 +1,6 @@
 import type { Home } from '../home/home.ts'
 import type { Run } from '../../process/run.ts'
-import { StandByRecords } from '../stand-by/records.ts'
+import { StandByRecords } from './records.ts'
 
 /**
  * The conversations in the indexes of a home's stand-bys, which are for the hand-back to add. One that the real index

@@ -1,7 +1,7 @@
 import { isObject } from '../../storage/format.ts'
-import { readConfigFile } from '../home/config-file.ts'
-import type { Home } from '../home/home.ts'
-import { readSystemLayers } from '../home/system-layers.ts'
+import { readConfigFile } from './config-file.ts'
+import type { Home } from './home.ts'
+import { readSystemLayers } from './system-layers.ts'
 
 const BUILT_IN_PROVIDERS = ['openai', 'ollama', 'lmstudio', 'amazon-bedrock']
 

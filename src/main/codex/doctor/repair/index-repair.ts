@@ -1,24 +1,20 @@
-import type { FindingKind, RepairProgress } from '../../../shared/codex/findings.ts'
-import type { AppServer } from '../app-server/app-server.ts'
-import { previewWork } from './hidden-conversations.ts'
-import type { HistorySurvey } from './history-survey.ts'
-import type { Generation } from './look.ts'
-import type { Home } from '../home/home.ts'
-import type { Recovery } from '../recovery/recovery.ts'
-import { surveyHome } from './check-home.ts'
-import { clearGoal, givePreview, readConversation, refusalOf, scanHistory } from '../app-server/index-calls.ts'
-import { standByConversations } from './stand-by-conversations.ts'
+import type { FindingKind } from '../../../../shared/codex/findings.ts'
+import type { AppServer } from '../../app-server/app-server.ts'
+import { clearGoal, givePreview, readConversation, refusalOf, scanHistory } from '../../app-server/index-calls.ts'
+import type { Home } from '../../home/home.ts'
+import type { Recovery } from '../../recovery/recovery.ts'
+import type { RepairOptions } from '../../recovery/repair-lock.ts'
+import { surveyHome } from '../check-home.ts'
+import type { Generation } from '../../home/codex-cli.ts'
+import { previewWork } from '../hidden-conversations.ts'
+import type { HistorySurvey } from '../history-survey.ts'
+import { standByConversations } from '../../stand-by/pending-conversations.ts'
 
 /** A scan of this many files takes as long as reading one conversation by its id, which walks the history too. */
 const FILES_SCANNED_PER_READ = 20
 
 /** Old Codex's cursor counts in seconds, so a page's edge can hide a file. Pages of another size have other edges. */
 const PAGE_SIZES = [100, 73]
-
-export interface RepairOptions {
-  signal?: AbortSignal
-  onProgress?(progress: RepairProgress): void
-}
 
 /** One pass of Codex over what is wrong in an index. Each step starts from a fresh survey, so a killed one leaves no debt. */
 export class IndexRepair {

@@ -1,9 +1,9 @@
 import { EventEmitter, once } from 'node:events'
-import type { Finding } from '../../../shared/codex/findings.ts'
-import type { CheckView, FindingName } from '../../../shared/codex/homes.ts'
-import type { Home } from '../home/home.ts'
-import { ShuttingDownError } from '../../process/children.ts'
-import type { Shutdown } from '../../process/shutdown.ts'
+import type { Finding } from '../../../../shared/codex/findings.ts'
+import type { CheckView, FindingName } from '../../../../shared/codex/homes.ts'
+import type { Home } from '../../home/home.ts'
+import { ShuttingDownError } from '../../../process/children.ts'
+import type { Shutdown } from '../../../process/shutdown.ts'
 import { type CheckOptions, HomeCheck } from './home-check.ts'
 
 /** The checks of one run: one for each index, however many homes and panes lead to it. */

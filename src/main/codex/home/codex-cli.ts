@@ -1,17 +1,25 @@
 import { stripVTControlCharacters } from 'node:util'
 import type { Children } from '../../process/children.ts'
 import { type Result, runChild } from '../../process/run-child.ts'
-import { describeExit } from '../app-server/app-server.ts'
-import { databaseOf } from '../index/databases.ts'
-import { CodexError } from '../home/failure.ts'
-import type { Home } from '../home/home.ts'
-import { withoutRejectedValues } from '../home/rejected-values.ts'
-import type { Generation, WorkingCodex } from './look.ts'
+import { CodexError, describeExit } from './failure.ts'
+import type { Home } from './home.ts'
+import { withoutRejectedValues } from './rejected-values.ts'
 
 /** These commands take a few hundredths of a second. A virus scanner can hold a first start up for many seconds. */
 const COMMAND_MS = 30_000
 
 const LAST_OLD_MINOR_VERSION = 146
+
+/** Codex 0.146.0 and before, or any later one. They fail in different ways, and mend different things. */
+export type Generation = 'old' | 'new'
+
+/** A Codex that is known to start. */
+export interface WorkingCodex {
+  executable: string
+  generation: Generation
+  /** Only for commands that open no index. */
+  run(args: string[]): Promise<Result>
+}
 
 /** Asks Codex for its version. Rejects with a `CodexError` in Codex's words if it does not start. */
 export async function tryCodex(children: Children, home: Home, executable: string): Promise<WorkingCodex> {
@@ -27,14 +35,6 @@ export async function tryCodex(children: Children, home: Home, executable: strin
   const minor = Number(/codex-cli 0\.(\d+)\./.exec(result.stdout)?.[1])
   // A build from source calls itself 0.0.0.
   return { executable, run, generation: minor > 0 && minor <= LAST_OLD_MINOR_VERSION ? 'old' : 'new' }
-}
-
-/** For a check that starts no Codex: an index that a new one has opened has a table of sections. */
-export async function generationOfIndex(home: Home): Promise<Generation> {
-  const sql = "SELECT 1 FROM sqlite_master WHERE name = 'thread_sections'"
-  const index = await databaseOf(home, 'index')
-  const rows = index ? await home.reader.query(index, sql).catch(() => null) : null
-  return rows?.length === 0 ? 'old' : 'new'
 }
 
 /** Why a command failed, in one line. What Codex quotes from a file is left out: it may hold a secret. */

@@ -1,9 +1,9 @@
 import { createHash } from 'node:crypto'
 import { readdir, stat } from 'node:fs/promises'
-import { inBatches } from './file-looks.ts'
-import { databasesOf } from '../index/databases.ts'
-import { HISTORY_FOLDERS } from '../index/history.ts'
-import type { Home } from '../home/home.ts'
+import type { Home } from '../../home/home.ts'
+import { mapInBatches } from '../../home/host-files.ts'
+import { databasesOf } from '../../index/databases.ts'
+import { HISTORY_FOLDERS } from '../../index/history.ts'
 
 /** `sessions` has a folder for each year, month and day. */
 const DATE_LEVELS = 3
@@ -29,7 +29,7 @@ export async function homeFingerprint(home: Home): Promise<string> {
     paths.push(...level)
   }
   const stamps: string[] = []
-  await inBatches(paths, async (path) => {
+  await mapInBatches(paths, async (path) => {
     const found = await stat(host.outsidePath(path)).catch(() => null)
     // A mere reader can create an empty journal.
     if (found && (found.size > 0 || !path.endsWith('-wal'))) stamps.push(`${path} ${found.size} ${found.mtimeMs}`)
