@@ -1,4 +1,5 @@
 import { readdirSync } from 'node:fs'
+import { codexAction } from '../src/shared/codex/panes.ts'
 import { codexHome } from '../test/support/codex-home.ts'
 import { backfillRow } from '../test/support/codex-index.ts'
 import { typed } from '../test/support/programs.ts'
@@ -56,7 +57,7 @@ test('the same words about a healthy home, or about a folder that is none, raise
   for (const hint of hints) {
     await app.page.evaluate((input) => window.tender.call('pane.act', input), {
       paneId: pane.id,
-      action: { type: 'hint', hint },
+      action: codexAction({ type: 'hint', hint }),
     })
   }
   await app.newShell()

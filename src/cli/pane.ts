@@ -1,13 +1,8 @@
 import { resolve } from 'node:path'
 import { type Command, InvalidArgumentError } from 'commander'
 import { isKey, KEY_NAMES, MOST_KEYS } from '../shared/keys.ts'
-import {
-  type PaneSpec,
-  type PaneSummary,
-  TIME_LIMIT_MAX_SECONDS,
-  WAIT_STATES,
-  type WaitState,
-} from '../shared/panes.ts'
+import { TIME_LIMIT_MAX_SECONDS } from '../shared/limits.ts'
+import { type PaneSpec, type PaneSummary, WAIT_STATES, type WaitState } from '../shared/panes.ts'
 import { isFolder } from '../main/hosts/answering.ts'
 import { CallError } from '../main/app/calls.ts'
 import type { AppCall } from '../main/app/socket/client.ts'

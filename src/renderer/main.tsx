@@ -1,13 +1,18 @@
 import './ui/base.css'
 import { createRoot } from 'react-dom/client'
+import { CODEX_AGENT } from '../shared/codex/panes.ts'
 import { applyPatch } from '../shared/state-patch.ts'
+import { agentViews } from './agent-views.ts'
 import { App } from './App.tsx'
 import { act } from './bridge.ts'
+import { CODEX_VIEWS } from './codex/codex-views.ts'
 import { listenForCommands } from './commands/keys.ts'
 import { useApp } from './store.ts'
 import { returnFocusAfterClicks } from './terminal/return-focus.ts'
 import { followSystemTheme, syncTerminals } from './terminal/terminals.ts'
 import { dropStrayClicks } from './ui/stray-clicks.ts'
+
+agentViews.set(CODEX_AGENT, CODEX_VIEWS)
 
 const root = createRoot(document.getElementById('root') as HTMLElement)
 

@@ -1,11 +1,7 @@
 import type * as z from 'zod'
 import type { AgentStatus } from './agent-status.ts'
-import type { CodexAction, CodexBanner, CodexCard } from './codex/panes.ts'
 import type { Exit } from './processes.ts'
 import type { paneSpecSchema, paneSummarySchema, sizeSchema } from './schemas/panes.ts'
-
-/** A timer cannot be set further ahead than 24 days. */
-export const TIME_LIMIT_MAX_SECONDS = 24 * 86_400
 
 /** What `tender pane wait` can wait for. */
 export const WAIT_STATES = ['working', 'needs-you', 'done', 'failed', 'exited'] as const
@@ -15,6 +11,12 @@ export type PaneSpec = z.infer<typeof paneSpecSchema>
 export type AgentSpec = PaneSpec & { kind: 'agent' }
 export type Size = z.infer<typeof sizeSchema>
 export type PaneSummary = z.infer<typeof paneSummarySchema>
+
+/** What only one agent's adapter and its views in the page understand. All between them passes it on. */
+export interface AgentPayload {
+  agent: string
+  payload: unknown
+}
 
 /** Says what a pane waits for, or how it ended. */
 export type Card =
@@ -26,7 +28,8 @@ export type Card =
   | { kind: 'broken'; cause: string }
   /** The pane keeps its conversation until the user chooses a new one. */
   | { kind: 'not-resumed'; conversation: string | null; cause: string }
-  | CodexCard
+  /** `badge` is what the pane's tab shows meanwhile. */
+  | (AgentPayload & { kind: 'agent'; badge: 'waiting' | 'failed' | null })
 
 /** A pane's card, or else its state. The states are explained in `panes/pane-life.ts`. */
 export type PanePhase = Card | { kind: 'restoring' | 'dormant' | 'starting' | 'running' | 'ending' }
@@ -38,12 +41,21 @@ export type Banner =
   | { kind: 'resume-offer'; label: string; command: string }
   /** It has failed, or was cut short. */
   | { kind: 'set-up-failed'; hasAgent: boolean }
-  | CodexBanner
+  /** `tag` is a word for the pane's tab. */
+  | (AgentPayload & { kind: 'agent'; urgency: Urgency; tag: string | null })
+
+/**
+ * Most urgent first: what keeps a program from running, what can be dismissed, a warning that stays for as long as it
+ * holds, and what only describes the pane.
+ */
+export const URGENCIES = ['blocking', 'dismissible', 'lasting', 'describing'] as const
+
+export type Urgency = (typeof URGENCIES)[number]
 
 /** What the page asks of the adapters that follow a pane. */
 export type PaneAction =
   | { type: 'dismiss-note' | 'accept-offer' | 'dismiss-offer' | 'start-anew' | 'go-on' }
-  | CodexAction
+  | (AgentPayload & { type: 'agent' })
 
 export interface PaneView {
   id: string

@@ -3,6 +3,7 @@ import { readFileSync, renameSync, statSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { parse } from 'smol-toml'
 import { expect, test, vi } from 'vitest'
+import { codexAction, codexCardIn } from '../../src/shared/codex/panes.ts'
 import { usageLimitIn } from '../../src/main/agents/codex/usage-limit.ts'
 import { leftoverText } from '../../src/shared/words/removal.ts'
 import { enter, shows, testApp } from '../app/fixtures/test-app.ts'
@@ -33,7 +34,7 @@ test.each(codexVersions)(
     const pane = await start('Hello')
     await until(() => pane.view.banners.length > 0)
     expect(pane.view).toMatchObject({
-      banners: [{ kind: 'usage-limit', resetsAt }],
+      banners: [{ payload: { kind: 'usage-limit', resetsAt } }],
       agent: { state: 'failed', message: expect.stringMatching(/usage limit\. It resets at /) },
     })
     expect(app.homes.views[0].usageLimit).toEqual({ resetsAt })
@@ -81,7 +82,7 @@ test("a pane shows its conversation's title, and keeps its id when that cannot b
   const app = await first.restart()
   const restored = app.workbench.pane(pane.id)
   await until(() => restored.state === 'ended')
-  const { findingId } = restored.view.phase.finding
+  const { findingId } = codexCardIn(restored.view.phase).finding
   expect([findingId, restored.saved.resume]).toEqual([expect.stringContaining('ghost-rows'), id])
   renameSync(join(home.path, 'elsewhere'), join(home.path, 'sessions'))
   restored.start()
@@ -94,11 +95,16 @@ test('a waiting pane keeps the id of a conversation whose file is away, though i
   const app = await testApp({ folder: home.project, variables: { ...home.env, TENDER_CODEX: currentCodex.executable } })
   const [id, spec] = [randomUUID(), app.agents.specOf('codex')]
   const pane = await app.open({ ...spec, options: { ...spec.options, resumeArguments: ['resume', id] } })
-  await until(() => pane.view.phase.kind === 'waiting')
-  const card = pane.view.phase
-  await pane.program.act({ type: 'start-now' })
-  await until(() => pane.state === 'running' || (pane.view.phase !== card && pane.view.phase.refusal))
-  expect([pane.saved.resume, pane.view.phase]).toMatchObject([id, { refusal: expect.stringContaining('no file') }])
+  await until(() => codexCardIn(pane.view.phase)?.kind === 'waiting')
+  const card = codexCardIn(pane.view.phase)
+  await pane.program.act(codexAction({ type: 'start-now' }))
+  await until(
+    () => pane.state === 'running' || (codexCardIn(pane.view.phase) !== card && codexCardIn(pane.view.phase)?.refusal),
+  )
+  expect([pane.saved.resume, codexCardIn(pane.view.phase)]).toMatchObject([
+    id,
+    { refusal: expect.stringContaining('no file') },
+  ])
 })
 
 test('a pane that knows only the start of its id finds its conversation though the index cannot be read for it', async () => {

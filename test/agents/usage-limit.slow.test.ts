@@ -1,6 +1,7 @@
 import { readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test, vi } from 'vitest'
+import { codexBannerIn } from '../../src/shared/codex/panes.ts'
 import { LimitWatcher } from '../../src/main/agents/codex/limit-watcher.ts'
 import { shows, testApp } from '../app/fixtures/test-app.ts'
 import { codexHome } from '../support/codex-home.ts'
@@ -61,5 +62,5 @@ test.each(codexVersions)('Codex $version: a restored pane shows the limit that i
   const { app: first, pane } = await limitedPane(codex)
   const restored = (await first.restart()).workbench.pane(pane.id)
   await shows(restored, 'hit your usage limit')
-  expect(restored.view.banners).toEqual([{ kind: 'usage-limit', resetsAt }])
+  expect(restored.view.banners.map(codexBannerIn)).toEqual([{ kind: 'usage-limit', resetsAt }])
 })

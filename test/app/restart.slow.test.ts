@@ -1,6 +1,7 @@
 import { globSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
+import { codexAction, codexBannerIn, codexCardIn } from '../../src/shared/codex/panes.ts'
 import { typeInto } from '../../src/main/panes/typing.ts'
 import { CANNOT_RESUME } from '../../src/shared/codex/words/stand-by.ts'
 import { codexHome } from '../support/codex-home.ts'
@@ -38,8 +39,8 @@ test('a turn that was cut short stays named while Codex starts, until the user s
 /** A pane that has had a turn on a stand-by. */
 async function onStandBy(open, prompt) {
   const pane = await open(prompt)
-  await until(() => pane.view.phase.kind === 'waiting')
-  await pane.act({ type: 'start-now' })
+  await until(() => codexCardIn(pane.view.phase)?.kind === 'waiting')
+  await pane.act(codexAction({ type: 'start-now' }))
   await until(() => pane.status.current.state === 'done' && pane.saved.resume?.length === 36)
   return pane
 }
@@ -47,7 +48,7 @@ async function onStandBy(open, prompt) {
 /** Gives what the model heard from the user. */
 async function goOn(pane, model, text) {
   await until(() => pane.process && pane.program.showsWork && pane.status.current.exact)
-  expect(pane.program.banners).toMatchObject([{ kind: 'stand-by', canMove: false }])
+  expect(pane.program.banners.map(codexBannerIn)).toMatchObject([{ kind: 'stand-by', canMove: false }])
   await typeInto(pane, text, true, new AbortController().signal)
   const request = await until(() => model.requests.find((sent) => userTexts(sent).includes(text)))
   await until(() => pane.status.current.state === 'done')
@@ -72,10 +73,10 @@ test('a second pane of a conversation says who has it, and goes on once the firs
   const first = await onStandBy(open, 'Hello')
   const { spec, resume } = first.saved
   const second = await app.open({ ...spec, options: { ...spec.options, resumeArguments: ['resume', resume] } })
-  await until(() => second.view.phase.kind === 'waiting')
-  expect(second.view.phase).toMatchObject({ resumes: true, refusal: CANNOT_RESUME.held })
+  await until(() => codexCardIn(second.view.phase)?.kind === 'waiting')
+  expect(codexCardIn(second.view.phase)).toMatchObject({ resumes: true, refusal: CANNOT_RESUME.held })
 
   await first.close()
-  await second.act({ type: 'start-now' })
+  await second.act(codexAction({ type: 'start-now' }))
   expect(await goOn(second, model, 'Again')).toEqual(['Hello', 'Again'])
 })

@@ -136,7 +136,7 @@ test('keys typed before or behind a card never reach the program', async () => {
       title: () => 'Waiter',
       async prepare({ cwd, show }) {
         await shown.promise
-        show({ kind: 'handing-back' })
+        show({ kind: 'agent', agent: 'waiter', payload: null, badge: null })
         await opened.promise
         return { command: commandOf('process.stdin.pipe(process.stdout)', cwd) }
       },
@@ -146,7 +146,7 @@ test('keys typed before or behind a card never reach the program', async () => {
   const pane = await app.open({ kind: 'agent', agent: 'waiter', options: {} })
   enter(pane, 'before')
   shown.resolve()
-  await until(() => pane.view.phase.kind === 'handing-back')
+  await until(() => pane.view.phase.kind === 'agent')
   enter(pane, 'behind')
   opened.resolve()
   await until(() => pane.state === 'running')

@@ -1,5 +1,5 @@
 import { copyFileSync, globSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs'
-import { dirname, join } from 'node:path'
+import { basename, dirname, join } from 'node:path'
 import { expect, test } from 'vitest'
 import { run } from '../support/child.ts'
 import { tempFolder } from '../support/temp-folder.ts'
@@ -57,8 +57,10 @@ test('the linter finds a promise that nobody handles', async () => {
   expect(await lint(cwd)).toContain('no-floating-promises')
 })
 
-test('nothing in panes/ or process/ names Codex', () => {
-  const files = globSync('src/main/{panes,process}/**/*.ts', { cwd: root })
-  expect(files.length).toBeGreaterThan(30)
-  expect(files.filter((file) => /codex/i.test(readFileSync(join(root, file), 'utf8')))).toEqual([])
+test('panes, tasks, workspaces and terminals do not name Codex, but for a migration', () => {
+  const folders = 'src/{main/{panes,process,tasks,workspaces},renderer/terminal,shared/terminal}/**/*.{ts,tsx}'
+  const files = globSync([folders, 'src/shared/panes.ts'], { cwd: root })
+  expect(files.length).toBeGreaterThan(100)
+  const naming = files.filter((file) => /codex/i.test(readFileSync(join(root, file), 'utf8')))
+  expect(naming.map((file) => basename(file))).toEqual(['saved-workbench.ts'])
 })

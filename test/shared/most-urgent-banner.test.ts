@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest'
+import { codexBanner, codexBannerIn } from '../../src/shared/codex/panes.ts'
 import { mostUrgentBanner } from '../../src/shared/most-urgent-banner.ts'
 
 test.each([
@@ -9,5 +10,7 @@ test.each([
   [['stand-by', 'note'], 'note'],
   [[], undefined],
 ])('of %j, a pane shows %s', (kinds, expected) => {
-  expect(mostUrgentBanner(kinds.map((kind) => ({ kind })))?.kind).toBe(expected)
+  const banners = kinds.map((kind) => (['note', 'resume-offer'].includes(kind) ? { kind } : codexBanner({ kind })))
+  const shown = mostUrgentBanner(banners)
+  expect(shown && (codexBannerIn(shown) ?? shown).kind).toBe(expected)
 })

@@ -1,5 +1,7 @@
 import type { AppState } from '../../shared/app-state.ts'
 import type { IndexStatus } from '../../shared/codex/index-status.ts'
+import { codexBannerIn, codexCardIn } from '../../shared/codex/panes.ts'
+import type { PaneView } from '../../shared/panes.ts'
 
 /**
  * A report for a bug tracker. It is built from a list of fields that are known to be safe, so no token or conversation
@@ -30,15 +32,22 @@ export function diagnostics(state: AppState, versions: Record<string, string | u
       failure: failure?.kind,
       ...(index && describe(index)),
     })),
-    panes: state.panes.map(({ spec, phase, banners }) => ({
-      kind: spec.kind === 'agent' ? spec.agent : spec.kind,
-      phase: phase.kind,
-      exit: phase.kind === 'exited' ? phase.exit : undefined,
-      failure: phase.kind === 'failed' ? phase.failure.kind : undefined,
-      banners: banners.map((banner) => (banner.kind === 'failure' ? banner.failure.kind : banner.kind)),
-    })),
+    panes: state.panes.map(describePane),
     tasks: state.tasks.map(({ lifecycle, health }) => ({ lifecycle, health: health?.state })),
     leftovers: state.leftovers.map(({ kind }) => kind),
   }
   return JSON.stringify(report, null, 2)
+}
+
+function describePane({ spec, phase, banners }: PaneView): object {
+  const card = codexCardIn(phase) ?? phase
+  return {
+    kind: spec.kind === 'agent' ? spec.agent : spec.kind,
+    phase: card.kind,
+    exit: card.kind === 'exited' ? card.exit : undefined,
+    failure: card.kind === 'failed' ? card.failure.kind : undefined,
+    banners: banners
+      .map((banner) => codexBannerIn(banner) ?? banner)
+      .map((banner) => (banner.kind === 'failure' ? banner.failure.kind : banner.kind)),
+  }
 }

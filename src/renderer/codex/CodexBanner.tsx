@@ -1,20 +1,22 @@
 import type { ReactNode } from 'react'
-import type { CodexBanner, DiagnosisView } from '../../shared/codex/panes.ts'
-import type { PaneView } from '../../shared/panes.ts'
+import { codexBannerIn, type DiagnosisView } from '../../shared/codex/panes.ts'
+import type { Banner, PaneView } from '../../shared/panes.ts'
 import { USAGE_LIMIT_ADVICE, usageLimitText } from '../../shared/codex/words/homes.ts'
 import { backupWarning, isSupervised } from '../../shared/codex/words/index-notices.ts'
 import { type Notice, SAFE } from '../../shared/words/notice.ts'
-import { PANE_WORDS } from '../../shared/words/panes.ts'
+import { CODEX_PANE_WORDS } from '../../shared/codex/words/panes.ts'
 import { STAND_BY } from '../../shared/codex/words/stand-by.ts'
 import { act } from '../bridge.ts'
 import { runCommand } from '../commands/run-command.ts'
 import { FailureNotice, IndexNotice } from './IndexNotice.tsx'
 import { NoticeBox } from '../notices/NoticeBox.tsx'
 import { Button } from '../ui/Button.tsx'
-import { openCodexNow } from './open-codex.ts'
+import { actOnCodex, openCodexNow } from './open-codex.ts'
 import { StandByBanner } from './StandByBanner.tsx'
 
-export function CodexBannerView({ pane, banner }: { pane: PaneView; banner: CodexBanner }): ReactNode {
+export function CodexBannerView({ pane, banner: sent }: { pane: PaneView; banner: Banner }): ReactNode {
+  const banner = codexBannerIn(sent)
+  if (!banner) return null
   if (banner.kind === 'usage-limit') {
     return (
       <NoticeBox
@@ -31,14 +33,14 @@ export function CodexBannerView({ pane, banner }: { pane: PaneView; banner: Code
   return banner.kind === 'stand-by' ? (
     <StandByBanner pane={pane} {...banner} />
   ) : (
-    <DiagnosisBanner paneId={pane.id} diagnosis={banner} />
+    <DiagnosisBanner key={banner.kind} paneId={pane.id} diagnosis={banner} />
   )
 }
 
 function DiagnosisBanner({ paneId, diagnosis }: { paneId: string; diagnosis: DiagnosisView }): ReactNode {
   const look = {
     form: 'banner',
-    onDismiss: () => act('pane.act', { paneId, action: { type: 'dismiss-diagnosis' } }),
+    onDismiss: () => actOnCodex(paneId, { type: 'dismiss-diagnosis' }),
   } as const
   if (diagnosis.kind === 'failure') return <FailureNotice {...look} failure={diagnosis.failure} />
   if (diagnosis.kind === 'rebuilt') {
@@ -59,8 +61,8 @@ function DiagnosisBanner({ paneId, diagnosis }: { paneId: string; diagnosis: Dia
   const offer = isSupervised(index) || index.failure || index.verdict.state === 'ready' ? 'none' : diagnosis.offer
   const remark = ({ kind, tone }: Notice): string | false => {
     if (offer !== 'none')
-      return `${index.home}: ${offer === 'supervise' ? PANE_WORDS.unknownHome : PANE_WORDS.unknownIndex}`
-    return kind === 'ready' ? PANE_WORDS.runAgain : tone === 'info' && PANE_WORDS.notDamaged
+      return `${index.home}: ${offer === 'supervise' ? CODEX_PANE_WORDS.unknownHome : CODEX_PANE_WORDS.unknownIndex}`
+    return kind === 'ready' ? CODEX_PANE_WORDS.runAgain : tone === 'info' && CODEX_PANE_WORDS.notDamaged
   }
   return (
     <IndexNotice {...look} index={index} remark={remark} readOnly={diagnosis.offer === 'add-home'}>
@@ -70,7 +72,7 @@ function DiagnosisBanner({ paneId, diagnosis }: { paneId: string; diagnosis: Dia
           title={STAND_BY.differences}
           onClick={() => openCodexNow(homeId)}
         >
-          {PANE_WORDS.openCodexNow}
+          {CODEX_PANE_WORDS.openCodexNow}
         </Button>
       )}
       {offer === 'supervise' && (

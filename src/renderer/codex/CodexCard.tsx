@@ -1,13 +1,13 @@
 import type { ReactNode } from 'react'
 import { comesBeforeNotice, matchingFinding } from '../../shared/codex/matching-finding.ts'
-import type { CodexCard } from '../../shared/codex/panes.ts'
+import { type CodexCard, codexCardIn } from '../../shared/codex/panes.ts'
 import type { PaneView } from '../../shared/panes.ts'
 import { CHECK_WORDS } from '../../shared/codex/words/checks.ts'
 import { failureNotice } from '../../shared/codex/words/failure-notices.ts'
 import { countdown } from '../../shared/words/figures.ts'
 import { noStandByText } from '../../shared/codex/words/index-notices.ts'
 import { ACTION_LABELS, type Notice, SAFE } from '../../shared/words/notice.ts'
-import { PANE_WORDS } from '../../shared/words/panes.ts'
+import { CODEX_PANE_WORDS } from '../../shared/codex/words/panes.ts'
 import { CANNOT_RESUME, STAND_BY } from '../../shared/codex/words/stand-by.ts'
 import { act } from '../bridge.ts'
 import { runCommand } from '../commands/run-command.ts'
@@ -19,20 +19,22 @@ import { Button } from '../ui/Button.tsx'
 import { useNow } from '../ui/use-now.ts'
 import { IndexNotice } from './IndexNotice.tsx'
 import { NoticeBox } from '../notices/NoticeBox.tsx'
-import { openCodexNow } from './open-codex.ts'
+import { actOnCodex, openCodexNow } from './open-codex.ts'
 
 type Props<Kind> = CodexCard & { kind: Kind; pane: PaneView }
 
 /** Says what a Codex pane waits for, or why it has not started. */
-export function CodexCardView({ pane, card }: { pane: PaneView; card: CodexCard }): ReactNode {
+export function CodexCardView({ pane }: { pane: PaneView }): ReactNode {
+  const card = codexCardIn(pane.phase)
+  if (!card) return null
   const look = { form: 'card', kind: card.kind, tone: 'info' } as const
   switch (card.kind) {
     case 'waiting':
       return <Waiting pane={pane} {...card} />
     case 'handing-back':
-      return <NoticeBox {...look} headline={PANE_WORDS.handingBack} advice={card.waitsFor ?? ''} />
+      return <NoticeBox {...look} headline={CODEX_PANE_WORDS.handingBack} advice={card.waitsFor ?? ''} />
     case 'checking-home':
-      return <NoticeBox {...look} headline={PANE_WORDS.checkingHome} advice="" />
+      return <NoticeBox {...look} headline={CODEX_PANE_WORDS.checkingHome} advice="" />
     case 'failed':
       return <FailedStart pane={pane} {...card} />
     case 'stopped-for-remedy':
@@ -49,14 +51,14 @@ function Waiting({ pane: { id: paneId, spec }, homeId, index, resumes, refusal }
   const wantsStandBy = failure?.kind !== 'codex-missing' && (verdict.state !== 'ready' || failure !== null)
   const remark = ({ tone }: Notice): string =>
     [
-      tone === 'info' && (resumes ? PANE_WORDS.resumesWhenDone : PANE_WORDS.startsWhenDone),
+      tone === 'info' && (resumes ? CODEX_PANE_WORDS.resumesWhenDone : CODEX_PANE_WORDS.startsWhenDone),
       finding?.kind === 'codex-broken' && finding.advice.replace(SAFE, '').trim(),
       wantsStandBy && pinnedBy && noStandByText(pinnedBy),
       refusal,
     ]
       .filter(Boolean)
       .join(' ')
-  const goOn = (): void => act('pane.act', { paneId, action: { type: 'start-now' } })
+  const goOn = (): void => actOnCodex(paneId, { type: 'start-now' })
   // This pane keeps its conversation, so a new one gets a pane of its own.
   const startNew = (): void => (resumes ? openCodexNow(homeId) : goOn())
   const picks = !resumes && spec.kind === 'agent' && spec.options.start === 'pick'
@@ -68,7 +70,7 @@ function Waiting({ pane: { id: paneId, spec }, homeId, index, resumes, refusal }
         <>
           {offersResume && (
             <Button look={look} data-testid="resume-now" title={STAND_BY.differences} onClick={goOn}>
-              {PANE_WORDS.resumeNow}
+              {CODEX_PANE_WORDS.resumeNow}
             </Button>
           )}
           <Button
@@ -136,9 +138,9 @@ function FailedStart({ pane: { id: paneId, spec }, failure, retryAt, finding: na
 
 function HomeRemoved({ pane: { id: paneId }, homeId, kind }: Props<'home-removed'>): ReactNode {
   const home = useApp(({ removedHomes }) => removedHomes.find(({ id }) => id === homeId))
-  const advice = home ? PANE_WORDS.addHomeBack(home.path) : PANE_WORDS.homeUnknown
+  const advice = home ? CODEX_PANE_WORDS.addHomeBack(home.path) : CODEX_PANE_WORDS.homeUnknown
   return (
-    <NoticeBox form="card" kind={kind} tone="warning" headline={PANE_WORDS.homeRemoved} advice={advice}>
+    <NoticeBox form="card" kind={kind} tone="warning" headline={CODEX_PANE_WORDS.homeRemoved} advice={advice}>
       {home && (
         <Button look="primary" onClick={() => act('home.add-back', { homeId })}>
           Add it back

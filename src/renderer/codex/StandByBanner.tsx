@@ -6,6 +6,7 @@ import { ENDING_COSTS } from '../../shared/words/ending.ts'
 import { STAND_BY } from '../../shared/codex/words/stand-by.ts'
 import { call, showError } from '../bridge.ts'
 import { endPanes } from '../panes/end-panes.ts'
+import { mayHoldDraft } from './codex-draft.ts'
 import { terminalOf } from '../terminal/terminals.ts'
 import { Button } from '../ui/Button.tsx'
 import { useNow } from '../ui/use-now.ts'
@@ -37,7 +38,7 @@ function MoveOver({ pane: { id: paneId } }: { pane: PaneView }): ReactNode {
   const ask = async (): Promise<void> => {
     const atStake = await call('pane.ask-to-restart', { paneId })
     const costs = atStake.map(({ cost }) => cost)
-    if (terminalOf(paneId)?.draft.mayExist ?? true) costs.push(ENDING_COSTS.draft)
+    if (mayHoldDraft(paneId)) costs.push(ENDING_COSTS.draft)
     if (costs.length > 0) setAsked({ costs, agreed: atStake.map(({ id }) => id) })
     else endPanes('restart', [paneId])
   }

@@ -1,31 +1,26 @@
 import type { IBuffer, Terminal } from '@xterm/xterm'
+import type { TerminalWatcher } from '../agent-views.ts'
 
 /** Codex's prompt begins with a mark and a space. */
 const PROMPT_COLUMNS = 2
 
-/** Tells whether Codex's prompt may hold text that has not been sent. What is unknown counts as a draft. */
-export class CodexDraft {
-  readonly #xterm: Terminal
-  #wasEmptyAtResize = false
+/** For each terminal, whether Codex's prompt is known to be empty. */
+const isEmptyByPane = new Map<string, () => boolean>()
 
-  constructor(xterm: Terminal) {
-    this.#xterm = xterm
-  }
+/** Whether Codex's prompt may hold text that has not been sent. Nothing was typed into a pane with no terminal. */
+export function mayHoldDraft(paneId: string): boolean {
+  return isEmptyByPane.get(paneId)?.() === false
+}
 
-  get mayExist(): boolean {
-    return !this.#wasEmptyAtResize && !showsEmptyPrompt(this.#xterm.buffer.active)
-  }
-
-  /**
-   * Notes whether the prompt is empty. Codex draws everything anew after a resize, and until then the screen shows
-   * nothing of its prompt.
-   */
-  beforeResize(): void {
-    this.#wasEmptyAtResize = !this.mayExist
-  }
-
-  typed(): void {
-    this.#wasEmptyAtResize = false
+export function watchDraft(paneId: string, xterm: Terminal): TerminalWatcher {
+  // Codex draws everything anew after a resize, and until then the screen shows nothing of its prompt.
+  let wasEmptyAtResize = false
+  const isEmpty = (): boolean => wasEmptyAtResize || showsEmptyPrompt(xterm.buffer.active)
+  isEmptyByPane.set(paneId, isEmpty)
+  return {
+    beforeResize: () => void (wasEmptyAtResize = isEmpty()),
+    typed: () => void (wasEmptyAtResize = false),
+    dispose: () => void isEmptyByPane.delete(paneId),
   }
 }
 

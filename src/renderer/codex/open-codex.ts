@@ -1,6 +1,10 @@
-import { type CodexOptions, codexSpec } from '../../shared/codex/panes.ts'
-import { call, showError } from '../bridge.ts'
+import { type CodexAction, codexAction, type CodexOptions, codexSpec } from '../../shared/codex/panes.ts'
+import { act, showError } from '../bridge.ts'
 import { openPane } from '../panes/open-pane.ts'
+
+export function actOnCodex(paneId: string, action: CodexAction): void {
+  act('pane.act', { paneId, action: codexAction(action) })
+}
 
 export function openCodex(homeId: string, start: CodexOptions['start']): void {
   openPane(codexSpec({ homeId, start })).catch(showError)
@@ -9,6 +13,6 @@ export function openCodex(homeId: string, start: CodexOptions['start']): void {
 /** Opens a Codex pane that starts on a stand-by rather than wait for the index. */
 export function openCodexNow(homeId: string, start: 'new' | 'pick' = 'new'): void {
   openPane(codexSpec({ homeId, start }))
-    .then((paneId) => call('pane.act', { paneId, action: { type: 'start-now' } }))
+    .then((paneId) => actOnCodex(paneId, { type: 'start-now' }))
     .catch(showError)
 }

@@ -2,8 +2,8 @@ import type { ReactNode } from 'react'
 import type { PaneView } from '../../shared/panes.ts'
 import { FOLDER_WORDS } from '../../shared/words/folders.ts'
 import { PANE_WORDS } from '../../shared/words/panes.ts'
+import { agentViews } from '../agent-views.ts'
 import { act } from '../bridge.ts'
-import { CodexCardView } from '../codex/CodexCard.tsx'
 import { endPanes } from '../panes/end-panes.ts'
 import { Button } from '../ui/Button.tsx'
 import { NoticeBox } from './NoticeBox.tsx'
@@ -73,7 +73,9 @@ function cardFor(pane: PaneView): ReactNode {
           <Button onClick={() => endPanes('close', [paneId])}>Close</Button>
         </NoticeBox>
       )
-    default:
-      return <CodexCardView pane={pane} card={phase} />
+    case 'agent': {
+      const views = agentViews.get(phase.agent)
+      return views && <views.Card pane={pane} />
+    }
   }
 }

@@ -3,8 +3,8 @@ import { mostUrgentBanner } from '../../shared/most-urgent-banner.ts'
 import type { Banner, PaneView } from '../../shared/panes.ts'
 import { AGENT_WORDS } from '../../shared/words/agents.ts'
 import { exitText, PANE_WORDS } from '../../shared/words/panes.ts'
+import { agentViews } from '../agent-views.ts'
 import { act } from '../bridge.ts'
-import { CodexBannerView } from '../codex/CodexBanner.tsx'
 import { endPanes } from '../panes/end-panes.ts'
 import { Button } from '../ui/Button.tsx'
 import { NoticeBox } from './NoticeBox.tsx'
@@ -36,7 +36,10 @@ function BannerView({ pane, banner }: { pane: PaneView; banner: Banner }): React
       )
     )
   }
-  if (banner.kind !== 'resume-offer') return <CodexBannerView pane={pane} banner={banner} />
+  if (banner.kind === 'agent') {
+    const views = agentViews.get(banner.agent)
+    return views && <views.Banner pane={pane} banner={banner} />
+  }
   return (
     <NoticeBox
       form="banner"

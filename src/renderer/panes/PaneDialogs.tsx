@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react'
 import { splitCommandLine } from '../../shared/command-line.ts'
 import type { Direction } from '../../shared/layout.ts'
-import { TIME_LIMIT_MAX_SECONDS } from '../../shared/panes.ts'
+import { TIME_LIMIT_MAX_SECONDS } from '../../shared/limits.ts'
 import { call } from '../bridge.ts'
 import { paneIn, useApp } from '../store.ts'
 import { FormDialog } from '../ui/Dialog.tsx'

@@ -34,6 +34,7 @@ export function PaneLabel({ pane }: { pane: PaneView }): ReactNode {
   const { spec, title, agentId, icon, banners } = pane
   const Icon = KIND_ICONS[spec.kind] ?? Play
   const heading = headingOf(pane)
+  const tag = banners.map((banner) => banner.kind === 'agent' && banner.tag).find(Boolean)
   return (
     <>
       {agentId === null ? <Icon size={14} className="muted" /> : <AgentIcon path={icon} />}
@@ -41,7 +42,7 @@ export function PaneLabel({ pane }: { pane: PaneView }): ReactNode {
       <span className="truncate" title={fullName(pane)}>
         {heading}
       </span>
-      {banners.some(({ kind }) => kind === 'stand-by') && <span className="tag">stand-by</span>}
+      {tag && <span className="tag">{tag}</span>}
     </>
   )
 }
@@ -51,7 +52,11 @@ export function isWaiting({ agent }: PaneView): boolean {
 }
 
 function stateOf({ agent, phase }: PaneView): AgentState | null {
-  return phase.kind === 'waiting' && phase.index.failure ? 'failed' : agent.state
+  return phase.kind === 'agent' && phase.badge === 'failed' ? 'failed' : agent.state
+}
+
+function waitsToStart({ phase }: PaneView): boolean {
+  return phase.kind === 'waiting-for-folder' || (phase.kind === 'agent' && phase.badge === 'waiting')
 }
 
 /** The most pressing state among some panes. */
@@ -59,7 +64,7 @@ export function AgentBadge({ panes, withText }: { panes: PaneView[]; withText?: 
   const state = (Object.keys(STATE_LOOKS) as AgentState[]).find((candidate) =>
     panes.some((pane) => stateOf(pane) === candidate),
   )
-  if (!state && !panes.some(({ phase }) => ['waiting', 'waiting-for-folder'].includes(phase.kind))) return null
+  if (!state && !panes.some(waitsToStart)) return null
   const { icon: Icon, tone } = state ? STATE_LOOKS[state] : { icon: Hourglass, tone: 'quiet' }
   const text = state ? AGENT_STATES[state] : 'Waiting'
   return (

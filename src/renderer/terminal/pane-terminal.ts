@@ -8,9 +8,8 @@ import { SCROLLBACK_LINES } from '../../shared/terminal/following.ts'
 import { bracketed, PASTE_END, PASTE_START } from '../../shared/terminal/paste.ts'
 import { screenText } from '../../shared/terminal/screen-text.ts'
 import { setUpTerminal } from '../../shared/terminal/set-up.ts'
+import { agentViews, type TerminalWatcher } from '../agent-views.ts'
 import { act } from '../bridge.ts'
-import { CodexDraft } from '../codex/codex-draft.ts'
-import { scanForHints } from '../codex/hint-scanner.ts'
 import { paneIn, useApp } from '../store.ts'
 import { Follower } from './follower.ts'
 import { drawOnGpu } from './gpu-drawing.ts'
@@ -24,12 +23,11 @@ const FOCUS_REPORT = /^\x1b\[[IO]$/
 export class PaneTerminal {
   readonly xterm: Terminal
   readonly search = new SearchAddon()
-  readonly draft: CodexDraft
   readonly #paneId: string
   readonly #element = document.createElement('div')
   readonly #fit = new FitAddon()
   readonly #follower: Follower
-  readonly #stopScanning: () => void
+  readonly #watchers: TerminalWatcher[]
   #askedSize = ''
   #lastFocusReport = ''
   #stopDrawing: (() => void) | null = null
@@ -48,14 +46,13 @@ export class PaneTerminal {
     }))
     for (const addon of [this.#fit, this.search, new WebLinksAddon(openLink)]) xterm.loadAddon(addon)
     setUpTerminal(xterm, useApp.getState().platform)
-    this.draft = new CodexDraft(xterm)
     this.#follower = new Follower(paneId, xterm, (size) => this.#resize(size))
-    this.#stopScanning = scanForHints(xterm, (hint) => act('pane.act', { paneId, action: { type: 'hint', hint } }))
+    this.#watchers = [...agentViews.values()].flatMap((views) => views.watch(paneId, xterm))
 
     xterm.onData((data) => this.#send(data))
     xterm.onKey(() => {
       this.#follower.noteKey()
-      this.draft.typed()
+      for (const watcher of this.#watchers) watcher.typed?.()
     })
     xterm.onBinary((text) => act('pane.input', { paneId, text, kind: 'binary' }))
     xterm.attachCustomKeyEventHandler((event) => this.#leavesToXterm(event))
@@ -90,7 +87,7 @@ export class PaneTerminal {
   }
 
   dispose(): void {
-    this.#stopScanning()
+    for (const watcher of this.#watchers) watcher.dispose?.()
     this.hide()
     this.xterm.dispose()
   }
@@ -101,7 +98,7 @@ export class PaneTerminal {
 
   #resize({ cols, rows }: Size): void {
     if (cols === this.xterm.cols && rows === this.xterm.rows) return
-    this.draft.beforeResize()
+    for (const watcher of this.#watchers) watcher.beforeResize?.()
     this.xterm.resize(cols, rows)
   }
 
@@ -114,7 +111,7 @@ export class PaneTerminal {
     const isPaste = data.startsWith(PASTE_START) && data.endsWith(PASTE_END)
     const text = isPaste ? bracketed(data.slice(PASTE_START.length, -PASTE_END.length)) : data
     const isTyped = isPaste || !data.startsWith('\x1b')
-    if (isTyped) this.draft.typed()
+    if (isTyped) for (const watcher of this.#watchers) watcher.typed?.()
     act('pane.input', { paneId: this.#paneId, text, kind: isTyped ? 'typed' : 'control' })
   }
 

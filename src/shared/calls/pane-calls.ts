@@ -3,7 +3,6 @@ import { AGENT_STATE_NAMES } from '../agent-status.ts'
 import { isKey, MOST_KEYS } from '../keys.ts'
 import { type WorkAtStake, WAIT_STATES } from '../panes.ts'
 import { paneSpecSchema, paneSummarySchema, sizeSchema } from '../schemas/panes.ts'
-import { PRINTED_CAUSES } from '../codex/start-failures.ts'
 import type { Followed } from '../terminal/following.ts'
 import { agreed, anyCall, id, name, nothing, path, socketCall, windowCall } from './fields.ts'
 
@@ -15,21 +14,9 @@ const direction = z.enum(['row', 'column'])
 const waitState = z.enum(WAIT_STATES)
 
 const action = z.discriminatedUnion('type', [
-  z.strictObject({
-    type: z.literal('hint'),
-    hint: z.strictObject({ cause: z.enum(PRINTED_CAUSES), folder: path.nullable() }),
-  }),
-  z.strictObject({
-    type: z.enum([
-      'dismiss-diagnosis',
-      'start-now',
-      'dismiss-note',
-      'accept-offer',
-      'dismiss-offer',
-      'start-anew',
-      'go-on',
-    ]),
-  }),
+  z.strictObject({ type: z.enum(['dismiss-note', 'accept-offer', 'dismiss-offer', 'start-anew', 'go-on']) }),
+  // The agent's adapter checks the payload.
+  z.strictObject({ type: z.literal('agent'), agent: id, payload: z.unknown() }),
 ])
 
 export const paneCalls = {

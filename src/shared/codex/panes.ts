@@ -1,7 +1,7 @@
 // What passes between Codex's adapter and the page.
 import type { FindingName } from './homes.ts'
 import type { IndexStatus } from './index-status.ts'
-import type { AgentSpec, PaneSpec } from '../panes.ts'
+import type { AgentSpec, Banner, Card, PaneAction, PanePhase, PaneSpec } from '../panes.ts'
 import type { UsageLimit } from './rate-limits.ts'
 import type { Failure, Hint } from './start-failures.ts'
 
@@ -54,3 +54,26 @@ export type CodexAction =
   | { type: 'dismiss-diagnosis' }
   /** Start on a stand-by, and do not wait for the index. */
   | { type: 'start-now' }
+
+export function codexCard(payload: CodexCard): Card {
+  const badge = payload.kind !== 'waiting' ? null : payload.index.failure ? 'failed' : 'waiting'
+  return { kind: 'agent', agent: CODEX_AGENT, payload, badge }
+}
+
+export function codexBanner(payload: CodexBanner): Banner {
+  const banner = { kind: 'agent', agent: CODEX_AGENT, payload, tag: null } as const
+  if (payload.kind === 'stand-by') return { ...banner, urgency: 'describing', tag: 'stand-by' }
+  return { ...banner, urgency: payload.kind === 'usage-limit' ? 'lasting' : 'blocking' }
+}
+
+export function codexAction(payload: CodexAction): PaneAction {
+  return { type: 'agent', agent: CODEX_AGENT, payload }
+}
+
+export function codexCardIn(phase: PanePhase): CodexCard | null {
+  return phase.kind === 'agent' && phase.agent === CODEX_AGENT ? (phase.payload as CodexCard) : null
+}
+
+export function codexBannerIn(banner: Banner): CodexBanner | null {
+  return banner.kind === 'agent' && banner.agent === CODEX_AGENT ? (banner.payload as CodexBanner) : null
+}

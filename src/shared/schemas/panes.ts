@@ -1,6 +1,6 @@
 import * as z from 'zod'
 import { AGENT_STATE_NAMES } from '../agent-status.ts'
-import { TIME_LIMIT_MAX_SECONDS } from '../panes.ts'
+import { TIME_LIMIT_MAX_SECONDS } from '../limits.ts'
 import { commandSchema } from './settings.ts'
 
 export const agentSpecSchema = z.object({

@@ -1,5 +1,5 @@
 import * as z from 'zod'
-import { FONT_SIZES } from '../settings.ts'
+import { FONT_SIZES } from '../limits.ts'
 
 /** A program and its arguments. No shell ever reads them. */
 export const commandSchema = z.array(z.string().max(100_000)).min(1).max(1000)

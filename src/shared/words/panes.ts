@@ -36,15 +36,6 @@ export function notRunningText(phase: PanePhase): string {
 }
 
 export const PANE_WORDS = {
-  startsWhenDone: 'This pane starts when it is done.',
-  resumesWhenDone: 'This pane holds a conversation, and resumes it when that is done.',
-  resumeNow: 'Resume this conversation now',
-  openCodexNow: 'Open a Codex pane now',
-  checkingHome: 'Codex did not start. Tender is checking its home for the cause.',
-  homeRemoved: "This pane's Codex home has been removed from the list.",
-  addHomeBack: (path: string) => `Nothing in ${path} was deleted. The pane starts again once that home is back.`,
-  homeUnknown: 'Nothing in it was deleted. Add its folder in Codex Homes, and resume the conversation from there.',
-  handingBack: 'Bringing the work from the stand-by into the history index. This pane resumes then.',
   notStarted: 'This pane could not start.',
   broken: 'Tender met an error in this pane. The other panes go on, and the log has the details.',
   restoring: "Waiting for the processes of Tender's last run to end.",
@@ -56,10 +47,6 @@ export const PANE_WORDS = {
   setUpFailed: 'The set-up of this worktree did not succeed.',
   agentWaits: 'Its agent has not been started. It starts once the set-up succeeds.',
   dormant: 'This command was not run again when Tender restored the pane.',
-  runAgain: 'If Codex has given up in the meantime, run it again.',
-  notDamaged: 'The database is not damaged, whatever Codex prints.',
-  unknownHome: 'Tender has only read this home, and recovers it if you ask.',
-  unknownIndex: "This folder holds an index but no history. Add its Codex home to Tender's homes to recover it.",
 }
 
 export function notificationFailedText(cause: string): string {

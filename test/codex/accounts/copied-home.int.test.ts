@@ -1,6 +1,7 @@
 import { cpSync, readFileSync, renameSync, rmSync, symlinkSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
+import { codexCardIn } from '../../../src/shared/codex/panes.ts'
 import { conversationsInReach } from '../../../src/main/codex/home/conversations-in-reach.ts'
 import { copiedFrom } from '../../../src/main/codex/doctor/copied-home.ts'
 import { shows, testApp } from '../../app/fixtures/test-app.ts'
@@ -100,8 +101,8 @@ test.runIf(isPosix)('even a new pane, which could /resume, waits for the remedy 
   const app = await testApp({ folder: copy.original.project, variables: copy.env })
   const pane = await app.open(app.agents.specOf('codex'), { prompt: 'Hello' })
   await until(() => ['running', 'ended'].includes(pane.state))
-  expect(pane.view.phase).toMatchObject({ kind: 'failed', finding: { findingId: 'stale-paths' } })
-  await runAsUser(copy, app.checks.find(pane.view.phase.finding).finding.command)
+  expect(codexCardIn(pane.view.phase)).toMatchObject({ kind: 'failed', finding: { findingId: 'stale-paths' } })
+  await runAsUser(copy, app.checks.find(codexCardIn(pane.view.phase)?.finding).finding.command)
   await shows(pane, STUB_ANSWER)
 })
 

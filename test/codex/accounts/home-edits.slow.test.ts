@@ -1,6 +1,7 @@
 import { copyFileSync, readFileSync, renameSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
+import { codexCardIn } from '../../../src/shared/codex/panes.ts'
 import { shows, testApp } from '../../app/fixtures/test-app.ts'
 import { codexHome } from '../../support/codex-home.ts'
 import { codexVersions, currentCodex, oldCodex } from '../../support/codex-versions.ts'
@@ -32,10 +33,10 @@ test.each(isPosix ? codexVersions : [oldCodex])(
 
     const app = await first.restart()
     const pane = app.workbench.pane(before.id)
-    await until(() => pane.view.phase.failure?.kind === 'home-missing')
+    await until(() => codexCardIn(pane.view.phase)?.failure?.kind === 'home-missing')
     await app.call('home.locate', { homeId, path: ` "${path}" ` })
     if (codex === currentCodex) {
-      const finding = await until(() => pane.view.phase.finding)
+      const finding = await until(() => codexCardIn(pane.view.phase)?.finding)
       await runAsUser(work, app.checks.find(finding).finding.command)
     }
     await shows(pane, STUB_ANSWER)

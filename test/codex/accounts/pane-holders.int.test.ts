@@ -1,5 +1,6 @@
 import { renameSync } from 'node:fs'
 import { expect, test } from 'vitest'
+import { codexCardIn } from '../../../src/shared/codex/panes.ts'
 import { enter, shows, testApp } from '../../app/fixtures/test-app.ts'
 import { start } from '../../support/child.ts'
 import { codexHome } from '../../support/codex-home.ts'
@@ -55,9 +56,13 @@ test.runIf(isPosix)('a remedy names the pane in its way, stops it with consent, 
   const atStake = await stop(pane)
   expect([atStake.length, pane.state]).toEqual([1, 'running'])
   expect(await stop(pane, [atStake[0].id])).toEqual([])
-  await until(() => pane.view.phase.kind === 'stopped-for-remedy')
+  await until(() => codexCardIn(pane.view.phase)?.kind === 'stopped-for-remedy')
   const { remedy, command } = await finding()
-  expect([remedy.holders, pane.view.phase.kind, pane.view.agent.state]).toEqual([[], 'stopped-for-remedy', null])
+  expect([remedy.holders, codexCardIn(pane.view.phase)?.kind, pane.view.agent.state]).toEqual([
+    [],
+    'stopped-for-remedy',
+    null,
+  ])
 
   await runAsUser(home, command)
   await until(() => pane.state === 'running')

@@ -2,6 +2,7 @@
 import { existsSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { beforeAll, expect, it } from 'vitest'
+import { codexCardIn } from '../../../src/shared/codex/panes.ts'
 import { copyLabels } from '../../../src/main/codex/labels/keep-labels.ts'
 import { approachGate } from '../../../src/main/codex/recovery/start-gate.ts'
 import { shows, testApp } from '../../app/fixtures/test-app.ts'
@@ -78,8 +79,8 @@ it('a pane waits for that index, and starts by itself', async () => {
   const { home } = await upgradedHome()
   const app = await testApp({ folder: home.project, variables: { ...home.env, TENDER_CODEX: later.executable } })
   const pane = await app.open(app.agents.specOf('codex'), { prompt: 'Are you back?' })
-  await until(() => pane.view.phase.kind === 'waiting')
-  expect(pane.view.phase.index.verdict).toMatchObject({ state: 'leased', database: home.database })
+  await until(() => codexCardIn(pane.view.phase)?.kind === 'waiting')
+  expect(codexCardIn(pane.view.phase)?.index.verdict).toMatchObject({ state: 'leased', database: home.database })
   ageLease(home, 0)
   await shows(pane, STUB_ANSWER)
   expect(threadCount(home)).toBe(5)

@@ -1,5 +1,5 @@
 import { type AgentEvent, type AgentStatus, nextStatus } from '../../../shared/agent-status.ts'
-import { CODEX_AGENT, type CodexOptions } from '../../../shared/codex/panes.ts'
+import { CODEX_AGENT, codexBanner, codexCard, codexCardIn, type CodexOptions } from '../../../shared/codex/panes.ts'
 import { messageOf } from '../../../shared/errors.ts'
 import { SYSTEM_HOME_ID } from '../../../shared/codex/homes.ts'
 import { isInterrupted } from '../../../shared/codex/index-status.ts'
@@ -19,6 +19,7 @@ import type { CodexServices } from './codex-services.ts'
 import { keepTurnsInHome } from './copied-home-guard.ts'
 import { cardOfError, explainEarlyExit } from './failed-start.ts'
 import { LimitWatcher } from './limit-watcher.ts'
+import { codexActionIn } from './pane-actions.ts'
 import { PaneConversation } from './pane-conversation.ts'
 import { Retries } from './retries.ts'
 
@@ -77,9 +78,9 @@ export class CodexProgram implements Program {
   get banners(): Banner[] {
     const supervisor = this.#standBy && this.#gate?.supervisor
     const standBy: Banner[] = supervisor
-      ? [{ kind: 'stand-by', index: supervisor.status, canMove: supervisor.isOpen }]
+      ? [codexBanner({ kind: 'stand-by', index: supervisor.status, canMove: supervisor.isOpen })]
       : []
-    return [...standBy, ...this.#limits.banners, ...(this.#note ? [this.#note] : [])]
+    return [...this.#limits.banners, ...standBy, ...(this.#note ? [this.#note] : [])]
   }
 
   /** Names the home. */
@@ -97,7 +98,7 @@ export class CodexProgram implements Program {
       this.#note = null
       this.#link.changed()
     }
-    if (action.type !== 'start-now') return
+    if (codexActionIn(action)?.type !== 'start-now') return
     this.#wantsStandBy = true
     this.#gate?.supervisor.emit('change')
   }
@@ -128,7 +129,7 @@ export class CodexProgram implements Program {
     this.#limits.stop()
     if (outcome.kind === 'not-started') {
       const card = cardOfError(outcome.error)
-      return card ? this.#retries.plan(card) : gate && this.#notResumed(messageOf(outcome.error))
+      return card ? codexCard(this.#retries.plan(card)) : gate && this.#notResumed(messageOf(outcome.error))
     }
     if (!gate || outcome.kind !== 'exited' || !outcome.exit.code) return null
     if (this.#started || outcome.ageMs > LONGEST_START_MS) return null
@@ -141,14 +142,16 @@ export class CodexProgram implements Program {
     // If it fails without them too, the fault was not in Tender's settings.
     this.#asksForSignals = true
     this.#note = null
-    const earlyExit = { gate, lastWords: outcome.lastOutput, resumed: this.#conversation.id, show }
-    const card = this.#retries.plan(await explainEarlyExit(earlyExit, this.#services))
+    const earlyExit = { gate, lastWords: outcome.lastOutput, resumed: this.#conversation.id }
+    const card = await explainEarlyExit({ ...earlyExit, show }, this.#services)
+    if (card) return codexCard(this.#retries.plan(card))
     const cause = earlyExitText('Codex', outcome)
-    return card ?? this.#notResumed(cause) ?? { kind: 'not-started', cause }
+    return this.#notResumed(cause) ?? { kind: 'not-started', cause }
   }
 
-  untilWorthRetrying(card: Card, signal: AbortSignal): Promise<boolean> {
-    return this.#retries.until(card, signal)
+  async untilWorthRetrying(card: Card, signal: AbortSignal): Promise<boolean> {
+    const own = codexCardIn(card)
+    return own !== null && this.#retries.until(own, signal)
   }
 
   async #launch(preparation: Preparation): Promise<Launch> {
@@ -200,7 +203,7 @@ export class CodexProgram implements Program {
     // The user has chosen a stand-by for this conversation already, before a restart.
     if (holding?.kind === 'ended' && refusal === null) this.#wantsStandBy = true
     const showCard = (): void =>
-      show({ kind: 'waiting', index: supervisor.status, homeId: this.#options.homeId, resumes, refusal })
+      show(codexCard({ kind: 'waiting', index: supervisor.status, homeId: this.#options.homeId, resumes, refusal }))
     // A ready index has only a first start in the way, and that is shorter than making a stand-by.
     const isShort = (): boolean => supervisor.status.verdict.state === 'ready' && !supervisor.status.failure
     if (isInterrupted(supervisor.status.verdict)) void this.#services.standBys.prepare(gate)
@@ -251,7 +254,7 @@ export class CodexProgram implements Program {
     if (this.#conversation.id === null) return this.#firstArguments()
     const { standBys } = this.#services
     const onWait = showWaits(show)
-    show({ kind: 'handing-back', waitsFor: null })
+    show(codexCard({ kind: 'handing-back', waitsFor: null }))
     // A conversation that was born on a stand-by is known to the real index only once it has been handed back.
     await standBys.handBack(home, signal, onWait)
     const id = await this.#conversation.complete(home)
@@ -272,5 +275,5 @@ export class CodexProgram implements Program {
 }
 
 function showWaits(show: Preparation['show']): OnWait {
-  return (wait) => show({ kind: 'handing-back', waitsFor: waitText(wait) })
+  return (wait) => show(codexCard({ kind: 'handing-back', waitsFor: waitText(wait) }))
 }

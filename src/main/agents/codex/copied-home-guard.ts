@@ -1,5 +1,5 @@
 import { once } from 'node:events'
-import type { Card } from '../../../shared/panes.ts'
+import { type CodexCard, codexCard } from '../../../shared/codex/panes.ts'
 import { copiedHomeText } from '../../../shared/codex/words/findings-copied-home.ts'
 import type { Preparation } from '../../panes/program.ts'
 import { type CopiedHome, copiedFrom } from '../../codex/doctor/copied-home.ts'
@@ -10,7 +10,7 @@ const FINDING_ID = 'stale-paths'
 
 /** A pane's Codex would write into the home that its own was copied from. */
 export class WouldWriteElsewhere extends Error {
-  readonly card: Card
+  readonly card: CodexCard
 
   constructor({ home }: Gate, { original, conversations, database }: CopiedHome, hasFinding: boolean) {
     super(copiedHomeText(original, conversations.length))
@@ -36,7 +36,7 @@ export async function keepTurnsInHome(
   const { home, supervisor } = gate
   const look = (): Promise<CopiedHome | null> => copiedFrom(recovery, home, supervisor.status.verdict)
   if (!(await look())) return
-  show({ kind: 'checking-home' })
+  show(codexCard({ kind: 'checking-home' }))
   const check = checks.of(home)
   const mend = async (): Promise<void> => {
     if ((await check.check()).some(({ id, fixable }) => id === FINDING_ID && fixable)) await check.mend()

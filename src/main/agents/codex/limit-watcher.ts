@@ -1,5 +1,5 @@
 import type { AgentStatus } from '../../../shared/agent-status.ts'
-import type { CodexOptions } from '../../../shared/codex/panes.ts'
+import { codexBanner, type CodexOptions } from '../../../shared/codex/panes.ts'
 import type { Banner } from '../../../shared/panes.ts'
 import { usageLimitText } from '../../../shared/codex/words/homes.ts'
 import type { PaneLink } from '../../panes/program.ts'
@@ -29,7 +29,7 @@ export class LimitWatcher {
   /** The limit is the account's, so every pane on the home shows it. */
   get banners(): Banner[] {
     const limit = this.#options.start !== 'login' && this.#home?.usageLimit
-    return limit ? [{ kind: 'usage-limit', ...limit }] : []
+    return limit ? [codexBanner({ kind: 'usage-limit', ...limit })] : []
   }
 
   /** Resolves once the screen has been looked at, if it had to be. Never rejects. */

@@ -1,3 +1,4 @@
+import { codexBanner } from '../../../shared/codex/panes.ts'
 import type { Banner, PaneAction } from '../../../shared/panes.ts'
 import type { Hint } from '../../../shared/codex/start-failures.ts'
 import { untilPathsChange } from '../../codex/index/path-changes.ts'
@@ -5,6 +6,7 @@ import { type Diagnosis, diagnose, type HintSource } from './diagnosis.ts'
 import type { PaneProcess } from '../../panes/pane-process.ts'
 import type { Watcher } from '../../panes/program.ts'
 import type { CodexServices } from './codex-services.ts'
+import { codexActionIn } from './pane-actions.ts'
 import { CODEX_PROMPT_BOX } from './prompt-box.ts'
 import { waitingCodexIn } from './typed-codex.ts'
 
@@ -30,14 +32,15 @@ export class PaneDiagnosis implements Watcher {
 
   get banners(): Banner[] {
     const diagnosis = this.#diagnosis
-    if (diagnosis?.kind !== 'index') return diagnosis ? [diagnosis] : []
+    if (diagnosis?.kind !== 'index') return diagnosis ? [codexBanner(diagnosis)] : []
     const { supervisor, ...rest } = diagnosis
-    return [{ ...rest, index: supervisor.status }]
+    return [codexBanner({ ...rest, index: supervisor.status })]
   }
 
-  async act(action: PaneAction): Promise<void> {
-    if (action.type === 'hint') await this.#consider(action.hint)
-    else if (action.type === 'dismiss-diagnosis') this.onStop()
+  async act(given: PaneAction): Promise<void> {
+    const action = codexActionIn(given)
+    if (action?.type === 'hint') await this.#consider(action.hint)
+    else if (action?.type === 'dismiss-diagnosis') this.onStop()
   }
 
   async #consider(hint: Hint): Promise<void> {

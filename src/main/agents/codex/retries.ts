@@ -1,6 +1,6 @@
 import { once } from 'node:events'
 import { setTimeout as sleep } from 'node:timers/promises'
-import type { Card } from '../../../shared/panes.ts'
+import type { CodexCard } from '../../../shared/codex/panes.ts'
 import { isTransient } from '../../../shared/codex/start-failures.ts'
 import { untilPathsChange } from '../../codex/index/path-changes.ts'
 import type { Host } from '../../hosts/host.ts'
@@ -27,15 +27,15 @@ export class Retries {
   }
 
   /** Adds the time of the next try to a failure's card, if there will be one. */
-  plan(card: Card | null): Card | null {
-    if (card?.kind !== 'failed' || !isTransient(card.failure.kind)) return card
+  plan(card: CodexCard): CodexCard {
+    if (card.kind !== 'failed' || !isTransient(card.failure.kind)) return card
     this.#last = 'transient-failure'
     const delay = this.#delays.shift()
     return delay === undefined ? card : { ...card, retryAt: Date.now() + delay }
   }
 
   /** True once that time has come, or the cause has gone. False at once if Tender cannot tell when it has. */
-  async until(card: Card, signal: AbortSignal): Promise<boolean> {
+  async until(card: CodexCard, signal: AbortSignal): Promise<boolean> {
     const { homes, checks } = this.#services
     if (card.kind === 'home-removed') {
       while (!homes.has(card.homeId)) await once(homes, 'change', { signal })

@@ -1,6 +1,7 @@
 import { homedir, release } from 'node:os'
 import { isDeepStrictEqual } from 'node:util'
 import { version } from '../../../../package.json'
+import { codexCardIn } from '../../../shared/codex/panes.ts'
 import type { appCalls } from '../../../shared/calls/app-calls.ts'
 import { forgetLeftovers, stopLeftovers } from '../../process/leftovers.ts'
 import type { Handlers } from '../calls.ts'
@@ -42,7 +43,7 @@ export function appHandlers(services: Services): Handlers<keyof typeof appCalls>
       if (!isAnotherCodex) return
       for (const supervisor of recovery.supervisors)
         if (supervisor.status.failure) void supervisor.want({ retry: true })
-      for (const pane of workbench.panes) if (pane.view.phase.kind === 'failed') pane.start()
+      for (const pane of workbench.panes) if (codexCardIn(pane.view.phase)?.kind === 'failed') pane.start()
     },
     async 'leftover.stop'({ childId, pid }) {
       const outcome = await stopLeftovers(run.children, childId, pid)

@@ -1,5 +1,5 @@
 import type { findingCalls } from '../../../shared/codex/finding-calls.ts'
-import { codexSpec, runsCodex } from '../../../shared/codex/panes.ts'
+import { codexCard, codexSpec, runsCodex } from '../../../shared/codex/panes.ts'
 import { messageOf } from '../../../shared/errors.ts'
 import type { FindingName } from '../../../shared/codex/homes.ts'
 import type { PaneSpec } from '../../../shared/panes.ts'
@@ -59,7 +59,7 @@ export function findingHandlers(services: Services): Handlers<keyof typeof findi
         await checks.untilGone(name, signal)
       }
       for (const pane of panes().filter(({ id }) => paneIds.includes(id)))
-        pane.start({ card: { kind: 'stopped-for-remedy', finding: name }, until })
+        pane.start({ card: codexCard({ kind: 'stopped-for-remedy', finding: name }), until })
       return []
     },
     async 'finding.resume'({ conversationId, homeId, workspaceId, ...name }) {

@@ -9,7 +9,7 @@ import { fullName } from '../../../shared/words/panes.ts'
 import { call, showError } from '../../bridge.ts'
 import { WorkAtStakeList } from '../../panes/EndPanesDialog.tsx'
 import { useApp } from '../../store.ts'
-import { terminalOf } from '../../terminal/terminals.ts'
+import { mayHoldDraft } from '../codex-draft.ts'
 import { Button } from '../../ui/Button.tsx'
 
 /** The running Codex panes that have a finding's file open. */
@@ -24,7 +24,7 @@ export function StopHolders({ name, panes }: { name: FindingName; panes: PaneVie
   const [asked, setAsked] = useState<{ paneIds: string[]; atStake: WorkAtStake[] } | null>(null)
   const drafts = (): WorkAtStake[] =>
     panes
-      .filter(({ id }) => terminalOf(id)?.draft.mayExist)
+      .filter(({ id }) => mayHoldDraft(id))
       .map((pane) => ({
         id: `${pane.id} draft`,
         name: fullName(pane),

@@ -1,0 +1,15 @@
+import type { AgentViews } from '../agent-views.ts'
+import { CodexBannerView } from './CodexBanner.tsx'
+import { CodexCardView } from './CodexCard.tsx'
+import { watchDraft } from './codex-draft.ts'
+import { scanForHints } from './hint-scanner.ts'
+import { actOnCodex } from './open-codex.ts'
+
+export const CODEX_VIEWS: AgentViews = {
+  Card: CodexCardView,
+  Banner: CodexBannerView,
+  watch: (paneId, xterm) => [
+    watchDraft(paneId, xterm),
+    { dispose: scanForHints(xterm, (hint) => actOnCodex(paneId, { type: 'hint', hint })) },
+  ],
+}
