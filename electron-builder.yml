@@ -25,7 +25,7 @@ electronFuses:
   onlyLoadAppFromAsar: true
   resetAdHocDarwinSignature: true
 
-# Signed when CSC_LINK is set, and notarised when APPLE_ID is too: see docs/install.md.
+# Signed when CSC_LINK is set, and notarised when APPLE_ID is too: see docs/dev/packaging.md.
 mac:
   files:
     - package.json

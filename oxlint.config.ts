@@ -36,7 +36,7 @@ const schemas: Ban = {
 
 function folders(names: string[]): Ban {
   const pattern = names.map((name) => name.replace('main/', '')).join('|')
-  return { regex: `^(\\.\\./)+(main/)?(${pattern})/`, message: 'Imports point one way: see docs/architecture.md.' }
+  return { regex: `^(\\.\\./)+(main/)?(${pattern})/`, message: 'Imports point one way: see docs/dev/architecture.md.' }
 }
 
 function above(layer: string): Ban {

@@ -21,7 +21,7 @@ const saveScreenshot: Observer = async (state, page) => {
 
 await runScript(async () => {
   if (process.platform !== 'linux' && process.platform !== 'darwin') {
-    throw new SetUpError('The walk needs Linux or macOS. docs/qa.md says how to attach by hand.')
+    throw new SetUpError('The walk needs Linux or macOS. docs/dev/qa.md says how to attach by hand.')
   }
   const tender = process.argv[2] ?? globSync(BUILDS[process.platform])[0]
   if (!tender) throw new SetUpError('There is no packaged build yet. Run "npm run package" first.')
