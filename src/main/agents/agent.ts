@@ -36,6 +36,6 @@ export interface Agent<Options extends Record<string, unknown> = Record<string, 
   program(options: Options, resume: Resume | null, link: PaneLink): Program
   /** Follows any pane, since the agent can also be typed into a shell. `earlier` is its conversation there in the last run. */
   watch?(spec: PaneSpec, link: PaneLink, earlier: Resume | null): Watcher | null
-  /** Knows a detached process as one of the agent's own helpers. */
+  /** Describes a detached process, if it is one of the agent's own helpers. */
   recognise?(leftover: Leftover): Promise<Leftover['known']>
 }

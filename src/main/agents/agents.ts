@@ -52,7 +52,7 @@ export class Agents extends EventEmitter<{ change: [] }> {
     return { adapter, options: checked.data }
   }
 
-  /** A pane that cannot be understood says so when it is started, and keeps what was stored of it. */
+  /** Makes a pane's program. If its spec is not valid, the program fails at each start, and keeps what was stored. */
   program(spec: AgentSpec, resume: unknown, link: PaneLink): Program {
     try {
       const { adapter, options } = this.check(spec)

@@ -1,4 +1,4 @@
-// What an agent meant by ending before it had started properly.
+// Finds out from an agent's output why it exited while it was starting.
 import { oneLine } from '../../shared/one-line.ts'
 import { AGENT_WORDS } from '../../shared/words/agents.ts'
 import { exitText } from '../../shared/words/panes.ts'
@@ -7,15 +7,15 @@ import type { Outcome } from '../panes/program.ts'
 export type Exited = Outcome & { kind: 'exited' }
 
 const CAUSE_LINES = 4
-const COMPLAINT = /error|unknown|unrecognized|unexpected|invalid|not found|no .* found/i
+const ERROR_LINE = /error|unknown|unrecognized|unexpected|invalid|not found|no .* found/i
 const HELP = /^\s*(-h, )?--help\b/m
 
 /** Says how an agent ended, with the lines of its output that most likely give the cause. */
 export function earlyExitText(label: string, outcome: Exited): string {
   const lines = [...new Set(linesOf(outcome))]
-  const complaints = lines.filter((line) => COMPLAINT.test(line))
-  const words = complaints.length > 0 ? complaints.slice(0, CAUSE_LINES) : lines.slice(-CAUSE_LINES)
-  return AGENT_WORDS.exitedAtOnce(label, exitText({ ...outcome, timedOut: false }), words.join('\n'))
+  const errors = lines.filter((line) => ERROR_LINE.test(line))
+  const cause = errors.length > 0 ? errors.slice(0, CAUSE_LINES) : lines.slice(-CAUSE_LINES)
+  return AGENT_WORDS.exitedAtOnce(label, exitText({ ...outcome, timedOut: false }), cause.join('\n'))
 }
 
 /** Whether an agent has refused an option: it complains of it by name, or prints a help that lacks it. */

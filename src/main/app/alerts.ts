@@ -2,7 +2,7 @@ import { AGENT_STATES, STATE_REMARKS } from '../../shared/words/panes.ts'
 import type { Pane } from '../panes/pane.ts'
 import type { Services } from './services.ts'
 
-/** An agent's words come a moment after its state. An alert waits this long, to have both. */
+/** An agent's message comes a moment after its state. An alert waits this long, to have both. */
 const GATHER_MS = 400
 
 export interface Alert {
@@ -11,7 +11,7 @@ export interface Alert {
   body: string
 }
 
-/** Calls `show` with the words of a notification for each agent that wants the user while its pane is out of view. */
+/** Calls `show` with the text of a notification for each agent that wants the user while its pane is out of view. */
 export function watchForAlerts(
   { workbench, preferences }: Pick<Services, 'workbench' | 'preferences'>,
   show: (alert: Alert) => void,

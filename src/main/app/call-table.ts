@@ -39,14 +39,14 @@ export function callTable(services: Services, desktop: Handlers<keyof typeof des
     } catch (error) {
       if (error instanceof CallError) throw error
       if (context.signal.aborted) throw new CallError('cancelled', 'The call was cancelled.')
-      // Any other error is in words for the user. These two are Tender's own bugs.
+      // Any other error has a message for the user. These two are Tender's own bugs.
       if (error instanceof TypeError || error instanceof RangeError) services.run.log(`${name} failed`, error)
       throw new CallError('failed', messageOf(error))
     }
   }
 }
 
-/** Names a text that is too short or too long, which zod's own words do not. A schema's own words come first. */
+/** The error for a text that is empty or too long. Unlike zod's, it names the field. A schema's own message wins. */
 function lengthText(issue: z.core.$ZodRawIssue): string | undefined {
   const name = issue.path?.findLast((key) => typeof key === 'string')
   if (!name || typeof issue.input !== 'string') return undefined

@@ -35,7 +35,7 @@ export class Interruptions extends EventEmitter<{ change: [] }> {
     const file = await KeptFile.open(join(run.dataFolder, 'under-way.json'), UNDER_WAY, options)
     let saved = JSON.stringify(file.initial ?? NOTHING)
     const save = (): void => {
-      // The quit is about to end all of it, which the list must not follow.
+      // Nothing is saved during a quit, since the list must keep what the quit ends.
       const now = shutdown.begun ? null : underWay(parts)
       if (!now || JSON.stringify(now) === saved) return
       saved = JSON.stringify(now)

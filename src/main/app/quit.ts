@@ -27,7 +27,7 @@ export class Quit extends EventEmitter<{
   state: QuitState = { kind: 'no' }
   readonly #services: QuitServices
   readonly #shutdown: Shutdown
-  #unshown: NodeJS.Timeout | undefined
+  #showTimer: NodeJS.Timeout | undefined
   #stopDetached = false
   /** The indexes that "Finish indexing, then quit" waits for. */
   #awaited: Supervisor[] = []
@@ -53,18 +53,18 @@ export class Quit extends EventEmitter<{
     const atStake = await workAtStake(this.#services, { kind: 'app' })
     const hasDetached = leftovers.current.some(({ kind }) => kind === 'detached')
     if (atStake.length > 0 || this.#isIndexing || hasDetached) this.#ask(atStake)
-    else this.#now()
+    else this.#quitNow()
   }
 
   shown(questionId: string): void {
-    if (this.#isCurrent(questionId)) clearTimeout(this.#unshown)
+    if ('questionId' in this.state && this.state.questionId === questionId) clearTimeout(this.#showTimer)
   }
 
   /** An answer to an earlier question is ignored, as what it agreed to may have changed. */
   async answer({ questionId, choice, stopDetached }: Input<'quit.answer'>): Promise<void> {
     const { state } = this
     if (!('questionId' in state) || state.questionId !== questionId) return
-    clearTimeout(this.#unshown)
+    clearTimeout(this.#showTimer)
     this.#awaited = this.#services.recovery.supervisors.filter(({ isIndexing }) => isIndexing)
     this.#stopDetached = stopDetached && choice !== 'cancel'
     if (choice === 'cancel') this.#set({ kind: 'no' })
@@ -73,10 +73,10 @@ export class Quit extends EventEmitter<{
   }
 
   #ask(atStake: WorkAtStake[]): void {
-    clearTimeout(this.#unshown)
+    clearTimeout(this.#showTimer)
     if (this.#shutdown.begun) return
     const question = { kind: 'asking', questionId: randomId(), atStake } as const
-    this.#unshown = setTimeout(() => this.emit('unshown', question), SHOW_MS).unref()
+    this.#showTimer = setTimeout(() => this.emit('unshown', question), SHOW_MS).unref()
     this.#set(question)
     this.emit('asked')
   }
@@ -86,13 +86,8 @@ export class Quit extends EventEmitter<{
     const { state } = this
     const atStake = await workAtStake(this.#services, { kind: 'app' })
     if (state !== this.state || !('atStake' in state)) return
-    if (
-      isAgreedTo(
-        atStake,
-        state.atStake.map(({ id }) => id),
-      )
-    )
-      this.#now()
+    const agreed = state.atStake.map(({ id }) => id)
+    if (isAgreedTo(atStake, agreed)) this.#quitNow()
     else this.#ask(atStake)
   }
 
@@ -100,11 +95,7 @@ export class Quit extends EventEmitter<{
     return this.#services.recovery.supervisors.some(({ isIndexing }) => isIndexing)
   }
 
-  #isCurrent(questionId: string): boolean {
-    return 'questionId' in this.state && this.state.questionId === questionId
-  }
-
-  #now(): void {
+  #quitNow(): void {
     void this.#shutdown.end(0)
   }
 

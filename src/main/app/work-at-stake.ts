@@ -17,7 +17,7 @@ export type Scope =
 
 /**
  * What ending a scope would interrupt. All of it is read in the step in which this resolves, so a caller that acts
- * before its next `await` acts on the present.
+ * before its next `await` acts on current facts.
  */
 export async function workAtStake(
   { workbench, tasks }: { workbench: Workbench; tasks: Tasks },

@@ -4,15 +4,15 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import type { IPty } from 'node-pty'
 import type { Exit } from '../../shared/processes.ts'
 
-/** ConPTY holds its program back for 3 s unless its first question, what the terminal is, has an answer. */
-const QUESTION = '\x1b[c'
-const ANSWER = '\x1b[?61;22c'
+/** ConPTY holds its program back for 3 s unless its first query, for the device attributes (DA1), is answered. */
+const ATTRIBUTES_QUERY = '\x1b[c'
+const ATTRIBUTES_REPLY = '\x1b[?61;22c'
 
 /** How long the program's last output may take to follow its exit, while something else keeps the console open. */
 const LAST_OUTPUT_MS = 250
 
 /** What node-pty's types leave out. */
-interface Agent {
+interface WindowsPtyAgent {
   _$onProcessExit(code: number): void
   _conoutSocketWorker: { dispose(): void }
   inSocket: Socket
@@ -20,14 +20,14 @@ interface Agent {
 
 /** Passes the output on, and gives the program's exit. */
 export function followConPty(pty: IPty, onOutput: (text: string) => void): Promise<Exit> {
-  const agent = (pty as IPty & { _agent: Agent })._agent
+  const agent = (pty as IPty & { _agent: WindowsPtyAgent })._agent
   let isAnswered = false
   // The pane's screen could answer only once the child is on record, which takes a listing of all processes.
   pty.onData((text) => {
-    if (isAnswered || !text.includes(QUESTION)) return onOutput(text)
+    if (isAnswered || !text.includes(ATTRIBUTES_QUERY)) return onOutput(text)
     isAnswered = true
-    pty.write(ANSWER)
-    onOutput(text.replace(QUESTION, ''))
+    pty.write(ATTRIBUTES_REPLY)
+    onOutput(text.replace(ATTRIBUTES_QUERY, ''))
   })
 
   return new Promise((resolve) => {

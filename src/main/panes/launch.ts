@@ -9,8 +9,8 @@ import type { ScreenThread } from './screen/screen-thread.ts'
 
 const TERMINAL_VARIABLES = { TERM: 'xterm-256color', COLORTERM: 'truecolor', TERM_PROGRAM: 'Tender' }
 
-/** A folder that answers sooner gets no card, which would drop the keys that are held for the program. */
-const SILENT_WAIT_MS = 2000
+/** How long a folder may take to answer before a card says so. A card drops the keys that are held for the program. */
+const CARD_DELAY_MS = 2000
 
 /** What every pane needs from the rest of the app. */
 export interface PaneContext {
@@ -80,7 +80,7 @@ async function startingFolderOf(
   const own = saved.cwd || workspace.path
   for (const path of new Set([workspace.path, own])) {
     const folder = host.outsidePath(path)
-    if (!(await isAnswering(folder, { timeoutMs: SILENT_WAIT_MS, signal }))) await waitForFolder(folder, preparation)
+    if (!(await isAnswering(folder, { timeoutMs: CARD_DELAY_MS, signal }))) await waitForFolder(folder, preparation)
   }
   // Only a shell may start elsewhere. A command or an agent could do harm in a folder that it was not meant for.
   if (saved.spec.kind !== 'shell' || own === workspace.path) return own

@@ -1,4 +1,4 @@
-/** Where a pane stands. */
+/** The states of a pane's lifecycle. */
 export type LifeState =
   /** Brought back from an earlier run, whose processes may not all have ended yet. */
   | 'restoring'

@@ -14,7 +14,7 @@ export interface ProcessOptions {
   onOutput(text: string): void
 }
 
-/** Enough for the words with which a program explains a failed start. */
+/** Enough for the error that a program prints when it fails to start. */
 const LAST_OUTPUT_CHARACTERS = 2000
 
 /** A line that has had no answer for this long was ignored, as an empty one is by most agents. */
@@ -35,7 +35,7 @@ export class PaneProcess {
   readonly pty: Pty
   readonly startedAt = Date.now()
   readonly deadline: number | null
-  /** Null if it was handed over, or outlasted a stop: either way it is no longer the pane's. */
+  /** Null if it was handed over, or survived a stop: either way it is no longer the pane's. */
   readonly ended: Promise<Exit | null>
   timedOut = false
   hasBeenTypedInto = false
@@ -43,7 +43,7 @@ export class PaneProcess {
   readonly #output: Output
   readonly #shell: string | null
   readonly #timer: NodeJS.Timeout | undefined
-  #letGo: () => void = () => {}
+  #resolveHandedOver: () => void = () => {}
   #handedOver = false
   #enterAt = -Infinity
 
@@ -73,8 +73,8 @@ export class PaneProcess {
         void child.stop()
       }, timeLimitMs)
     }
-    const lettingGo = new Promise<null>((resolve) => (this.#letGo = () => resolve(null)))
-    this.ended = Promise.race([child.ended, lettingGo]).finally(() => clearTimeout(this.#timer))
+    const handedOver = new Promise<null>((resolve) => (this.#resolveHandedOver = () => resolve(null)))
+    this.ended = Promise.race([child.ended, handedOver]).finally(() => clearTimeout(this.#timer))
   }
 
   /** The end of what it has printed, escape sequences included. */
@@ -105,7 +105,7 @@ export class PaneProcess {
   }
 
   get shellHasTerminal(): boolean {
-    return this.#shell !== null && basename(this.pty.foreground()) === this.#shell && !this.pty.isLentToJob()
+    return this.#shell !== null && basename(this.pty.foreground()) === this.#shell && !this.pty.jobHasTerminal()
   }
 
   /** The name of the job that a shell is running, or null. Windows does not tell which has the terminal, so any counts. */
@@ -124,7 +124,10 @@ export class PaneProcess {
     return name === null ? [] : [{ name, isSuspended: false }]
   }
 
-  /** Call before typing a shell's first command. A person takes long enough for this to happen by itself. */
+  /**
+   * Records a shell's helpers now. Call it before typing its first command: only a person is slow enough not to need
+   * it.
+   */
   async noteHelpers(): Promise<void> {
     await this.#output.jobs?.noteHelpers()
   }
@@ -137,7 +140,7 @@ export class PaneProcess {
     this.pty.write(data)
   }
 
-  /** Ends the process. One that outlasts the stop stays on record, and is shown among the leftovers. */
+  /** Ends the process. One that survives the stop stays on record, and is shown among the leftovers. */
   async stop(): Promise<void> {
     if (!this.#handedOver && (await this.child.stop()).kind === 'outlasted') this.handOver(() => {})
   }
@@ -147,6 +150,6 @@ export class PaneProcess {
     this.#output.sink = sink
     clearTimeout(this.#timer)
     this.pty.throttle(false)
-    this.#letGo()
+    this.#resolveHandedOver()
   }
 }

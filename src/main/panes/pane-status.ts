@@ -15,18 +15,18 @@ const BEEP_MS = { inProgram: 1000, atPrompt: 5000 }
 
 const FOCUS_REPORT = /^\x1b\[[IO]$/
 
-/** What a pane's program has said of itself. Emits `attention` for what the user should hear of. */
+/** The status that a pane's program has signalled. Emits `attention` when the user should be notified. */
 export class PaneStatus extends EventEmitter<{ change: []; attention: [] }> {
   current: AgentStatus = NO_STATUS
   terminalTitle: string | null = null
-  /** How the last turn ended, which outlasts its status. */
+  /** The message with which the last turn ended. It is kept after the status has been cleared. */
   lastAnswer: string | null = null
   /** Enter has been pressed since the program started. */
   hasHadEnter = false
   /** A turn has begun or ended since the program started. */
   hasHadTurn = false
   /** The program has signalled a new state since the last Enter. */
-  hasSpokenSinceEnter = false
+  hasSignalledSinceEnter = false
   /** Goes up whenever new work may have begun: at each start, each line that is entered, and each turn. */
   workNumber = 0
   readonly #program: Program
@@ -77,10 +77,10 @@ export class PaneStatus extends EventEmitter<{ change: []; attention: [] }> {
     this.hasHadEnter ||= this.#lastKey.wasEnter
     if (!/[\r\n]/.test(data)) return
     this.workNumber++
-    this.hasSpokenSinceEnter = false
+    this.hasSignalledSinceEnter = false
   }
 
-  /** Takes in what a process has signalled. Without the process, only a title still counts. */
+  /** Applies a signal from the process. Without the process, only a title still counts. */
   receive(event: AgentEvent, process: PaneProcess | null): void {
     if (event.type === 'title') {
       const before = this.#program.title(this.terminalTitle)
@@ -92,9 +92,12 @@ export class PaneStatus extends EventEmitter<{ change: []; attention: [] }> {
 
   update(event: AgentEvent): void {
     const before = this.current
-    const meant = this.#watchers.reduce((heard, watcher) => watcher.translate?.(heard, this.#whole) ?? heard, event)
-    this.#whole = this.#program.readStatus?.(this.#whole, meant) ?? nextStatus(this.#whole, meant)
-    this.#noteBlocked(meant)
+    const translated = this.#watchers.reduce(
+      (given, watcher) => watcher.translate?.(given, this.#whole) ?? given,
+      event,
+    )
+    this.#whole = this.#program.readStatus?.(this.#whole, translated) ?? nextStatus(this.#whole, translated)
+    this.#noteBlocked(translated)
     const [partMessage] = this.#blockedParts.values()
     const { state, message, exact } = (this.current =
       partMessage === undefined || this.#reportsBlocked
@@ -102,14 +105,14 @@ export class PaneStatus extends EventEmitter<{ change: []; attention: [] }> {
         : { state: 'needs-you', message: partMessage, exact: true })
     if (state !== before.state)
       this.#changedBy = event.type === 'typed' && before.state === 'needs-you' ? 'answered' : event.type
-    if (state !== before.state && state !== null) this.hasSpokenSinceEnter = true
+    if (state !== before.state && state !== null) this.hasSignalledSinceEnter = true
     this.hasHadTurn ||= state !== null && state !== 'needs-you'
     if (isInTurn(state) && !isInTurn(before.state)) this.workNumber++
     if (event.type === 'gone') this.lastAnswer = null
     if (state === before.state && message === before.message && exact === before.exact) return
     if (state === 'done' || state === 'working') this.lastAnswer = state === 'done' ? message : null
-    const isNews = state !== before.state || (message !== before.message && message !== null)
-    if (isNews && state !== null && state !== 'working') this.emit('attention')
+    const isNew = state !== before.state || (message !== before.message && message !== null)
+    if (isNew && state !== null && state !== 'working') this.emit('attention')
     this.emit('change')
   }
 
@@ -125,7 +128,7 @@ export class PaneStatus extends EventEmitter<{ change: []; attention: [] }> {
       this.#reportsBlocked = this.#whole.state === 'needs-you'
   }
 
-  /** Whether a bell only complains of a key, as a shell's does of Backspace on an empty line. */
+  /** Whether a bell is only the response to a key, as a shell's is to Backspace on an empty line. */
   #isBeep(process: PaneProcess): boolean {
     const { at, wasEnter } = this.#lastKey
     if (wasEnter) return false

@@ -1,4 +1,4 @@
-// What ending one pane would interrupt. Only evidence that it is idle makes that nothing.
+// Works out what ending one pane would interrupt. A pane counts as busy unless there is evidence that it is idle.
 import { setTimeout as sleep } from 'node:timers/promises'
 import { isInTurn } from '../../shared/agent-status.ts'
 import { ENDING_COSTS } from '../../shared/words/ending.ts'
@@ -10,7 +10,7 @@ const AFTER_ENTER_MS = { shell: 250, agent: 2000 }
 
 const POLL_MS = 25
 
-/** The `tender` command that asks for the ending. It is no work at stake. */
+/** The `tender` command that asks for the ending. It does not count as work that would be interrupted. */
 export interface CallingCommand {
   childId: string
   pid: number
@@ -62,16 +62,18 @@ export function costOfEnding(pane: Pane, evidence: Evidence | null, isRestart: b
   return isKnown ? null : ENDING_COSTS.unknownShell
 }
 
-/** A pane looks idle between Enter and the first sign of what that began, as in `pane send` followed by `pane close`. */
+/**
+ * Waits briefly for a pane to react to Enter. Until then it looks idle, as to a `pane close` that follows `pane send`.
+ */
 async function untilEnterIsAnswered(pane: Pane): Promise<void> {
   for (;;) {
     const { process, status } = pane
-    if (!process || isInTurn(status.current.state) || status.hasSpokenSinceEnter) return
+    if (!process || isInTurn(status.current.state) || status.hasSignalledSinceEnter) return
     const isAgent = pane.saved.spec.kind === 'agent'
     if (process.sinceEnterMs > AFTER_ENTER_MS[isAgent ? 'agent' : 'shell'] || (!isAgent && !process.isShell)) return
     const { workNumber } = status
     await sleep(POLL_MS)
-    // Another Enter leaves the pane unknown, where waiting anew might never end.
+    // After another Enter the pane counts as unknown, since waiting for each one might never end.
     if (status.workNumber !== workNumber) return
   }
 }

@@ -84,9 +84,9 @@ export class Pane extends EventEmitter<{ change: []; attention: [] }> {
     this.screen = new Screen(context.screens, saved.size, past)
       .on('backlog', (isFull) => this.#process?.pty.throttle(isFull))
       .on('reply', (text) =>
-        this.#contain(() => (this.#process ? this.#process.pty.reply(text) : this.#held.add(text))),
+        this.#logErrors(() => (this.#process ? this.#process.pty.reply(text) : this.#held.add(text))),
       )
-      .on('signal', (signal) => this.#contain(() => this.status.receive(signal, this.#process)))
+      .on('signal', (signal) => this.#logErrors(() => this.status.receive(signal, this.#process)))
   }
 
   get state(): LifeState {
@@ -119,20 +119,22 @@ export class Pane extends EventEmitter<{ change: []; attention: [] }> {
 
   /** Starts a restored pane, unless its program may not be safe to repeat. */
   swept(): void {
-    if (this.#move('swept') && this.program.startsWhenRestored) this.start()
+    if (this.#transition('swept') && this.program.startsWhenRestored) this.start()
   }
 
   /** Starts the program, after ending any that runs, and after `pause` if there is one. */
   start(pause?: Pause): void {
-    if (isView(this.#saved.spec) || !this.#move('start')) return
+    if (isView(this.#saved.spec) || !this.#transition('start')) return
     const [previous, abort] = [this.#endAttempt(), new AbortController()]
-    const over = previous.then(() => this.#live(abort.signal, pause)).catch((error) => this.#break(error, abort.signal))
+    const over = previous
+      .then(() => this.#runUntilEnded(abort.signal, pause))
+      .catch((error) => this.#fail(error, abort.signal))
     this.#attempt = { abort, over }
   }
 
   /** Ends the program, or the wait for it, and frees the screen. Resolves once the process has been joined. */
   async close(): Promise<void> {
-    this.#move('close')
+    this.#transition('close')
     await this.#endAttempt()
     this.screen.dispose()
   }
@@ -188,13 +190,13 @@ export class Pane extends EventEmitter<{ change: []; attention: [] }> {
     await over
   }
 
-  async #live(signal: AbortSignal, pause?: Pause): Promise<void> {
+  async #runUntilEnded(signal: AbortSignal, pause?: Pause): Promise<void> {
     if (pause && !signal.aborted) {
       this.status.reset()
       this.#held.take()
-      this.#move('start', pause.card)
+      this.#transition('start', pause.card)
       await pause.until(signal)
-      if (!signal.aborted) this.#move('start')
+      if (!signal.aborted) this.#transition('start')
     }
     while (!signal.aborted) {
       const card = await this.#runOnce(signal)
@@ -203,7 +205,7 @@ export class Pane extends EventEmitter<{ change: []; attention: [] }> {
         this.#end(card)
         if (!(await this.program.untilWorthRetrying?.(card, signal)) || signal.aborted) return
       }
-      this.#move('start')
+      this.#transition('start')
     }
   }
 
@@ -233,10 +235,10 @@ export class Pane extends EventEmitter<{ change: []; attention: [] }> {
     process.pty.resize(this.#saved.size)
     process.pty.throttle(this.screen.isBacklogged)
     if (signal.aborted) void process.stop()
-    else if (this.#move('launched')) process.write(this.#held.take())
+    else if (this.#transition('launched')) process.write(this.#held.take())
 
     const exit = await process.ended
-    if (!signal.aborted) this.#move('exited')
+    if (!signal.aborted) this.#transition('exited')
     await this.screen.settled()
     this.#process = null
     const { lastOutput, ageMs, timedOut } = process
@@ -253,11 +255,11 @@ export class Pane extends EventEmitter<{ change: []; attention: [] }> {
     this.#held.take()
     if (this.#saved.spec.kind === 'shell') this.status.update({ type: 'gone' })
     else this.status.update({ type: 'exited', failed: card.kind !== 'exited' || card.exit.code !== 0 })
-    this.#move('explained', card)
+    this.#transition('explained', card)
   }
 
   /** Runs a step that nobody waits for. An error in it is logged, and costs no more than that step. */
-  #contain(step: () => void): void {
+  #logErrors(step: () => void): void {
     try {
       step()
     } catch (error) {
@@ -266,17 +268,17 @@ export class Pane extends EventEmitter<{ change: []; attention: [] }> {
   }
 
   /** Fails this pane alone, after an error that nothing expected. */
-  #break(error: unknown, signal: AbortSignal): void {
+  #fail(error: unknown, signal: AbortSignal): void {
     if (signal.aborted && error instanceof Error && error.name === 'AbortError') return
     this.#context.run.log('A pane failed', error)
     if (signal.aborted) return
     this.#held.take()
     this.status.current = { state: 'failed', message: null, exact: false }
-    this.#move('explained', { kind: 'broken', cause: messageOf(error) })
+    this.#transition('explained', { kind: 'broken', cause: messageOf(error) })
   }
 
   /** False if the table ignores the event. */
-  #move(event: LifeEvent, card: Card | null = null): boolean {
+  #transition(event: LifeEvent, card: Card | null = null): boolean {
     const state = nextState(this.#state, event)
     if (state === null) return false
     this.#state = state

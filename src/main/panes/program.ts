@@ -32,7 +32,7 @@ export interface Presence {
   readonly topic?: string | null
 }
 
-/** The box in which an agent takes a prompt. Its dialogs stand in place of that. */
+/** The box in which an agent takes a prompt. It is not shown while the agent is at a dialog. */
 export interface PromptBox {
   /** The name of the agent's process begins with this. */
   agentId: string
@@ -48,7 +48,7 @@ export interface Watcher {
   readonly guest?: Presence | null
   /** That agent's conversation, which is stored so that the pane can offer to resume it. */
   readonly remembered?: SavedPane['guest']
-  /** That of the agent which it looks out for. */
+  /** The prompt box of the agent that it watches for. */
   readonly promptBox?: PromptBox
   /** Variables to add for the pane's process. */
   variables?(env: Environment): Promise<Environment>
@@ -102,8 +102,11 @@ export interface Program extends Watcher, Partial<Omit<Presence, 'label'>> {
   prepare(preparation: Preparation): Promise<Launch>
   /** Reads the status from a signal or a key. `nextStatus` does that for a program without this. */
   readStatus?(status: AgentStatus, event: AgentEvent): AgentStatus
-  /** Follows each `prepare`, once no process of it is left. Gives a card if it can explain the outcome, or `again` to start anew at once. */
+  /**
+   * Follows each `prepare`, once no process of it is left. Gives a card if it can explain the outcome, or `again` to
+   * restart at once.
+   */
   finish?(outcome: Outcome, show: Preparation['show']): Promise<Card | 'again' | null>
-  /** Resolves true once another start is worth trying unasked. */
+  /** Resolves true once the program should be restarted automatically. */
   untilWorthRetrying?(card: Card, signal: AbortSignal): Promise<boolean>
 }

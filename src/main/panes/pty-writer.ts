@@ -8,7 +8,7 @@ const CTRL_C = '\x03'
 const RETRY_MS = { least: 1, most: 50 }
 
 /** The most that is written before the main thread is given to other work. */
-const STRETCH_BYTES = 65_536
+const BATCH_BYTES = 65_536
 
 /** A terminal's input queue holds at least this much. Behind a full one, Ctrl-C is never seen. */
 const SMALLEST_QUEUE_BYTES = 1000
@@ -49,21 +49,24 @@ export class PtyWriter {
 
   #pump(): void {
     clearTimeout(this.#timer)
-    let stretch = 0
-    for (let bytes = this.#queue[0]; bytes && stretch < STRETCH_BYTES; bytes = this.#queue[0]) {
-      const written = this.#attempt(bytes.subarray(0, STRETCH_BYTES))
-      stretch += written
+    let batchBytes = 0
+    for (let bytes = this.#queue[0]; bytes && batchBytes < BATCH_BYTES; bytes = this.#queue[0]) {
+      const written = this.#tryWrite(bytes.subarray(0, BATCH_BYTES))
+      batchBytes += written
       this.backlog -= written
       if (written === bytes.length) this.#queue.shift()
       else if (written === 0) break
       else this.#queue[0] = bytes.subarray(written)
     }
-    this.#retryMs = stretch > 0 ? RETRY_MS.least : Math.min(this.#retryMs * 2, RETRY_MS.most)
+    this.#retryMs = batchBytes > 0 ? RETRY_MS.least : Math.min(this.#retryMs * 2, RETRY_MS.most)
     if (this.#queue.length > 0) this.#timer = setTimeout(() => this.#pump(), this.#retryMs)
   }
 
-  /** How many bytes are dealt with. A pty that has gone takes them all, and its descriptor may by now be another file's. */
-  #attempt(bytes: Buffer): number {
+  /**
+   * Writes what fits, and gives the number of bytes. A pty that has gone takes them all, and its descriptor may by now
+   * be another file's.
+   */
+  #tryWrite(bytes: Buffer): number {
     try {
       return this.#master.isClosed() ? bytes.length : writeSync(this.#master.fd, bytes)
     } catch (error) {
@@ -74,7 +77,7 @@ export class PtyWriter {
   /** Drops what is left of a paste, here and in the system, and ends its bracket if the program has read the start. */
   #dropUnread(): void {
     if (this.#sinceCtrlC < SMALLEST_QUEUE_BYTES) return
-    const dropped = Buffer.concat([...this.#takeBack(), ...this.#queue])
+    const dropped = Buffer.concat([...this.#flushInputQueue(), ...this.#queue])
     this.#queue = []
     this.backlog = this.#sinceCtrlC = 0
     const [start, end] = [dropped.indexOf(PASTE_START), dropped.indexOf(PASTE_END)]
@@ -82,13 +85,13 @@ export class PtyWriter {
   }
 
   /** Empties the terminal's input queue by reading it, as Node has no call that flushes one. */
-  #takeBack(): Buffer[] {
+  #flushInputQueue(): Buffer[] {
     const taken: Buffer[] = []
     if (this.#master.isClosed()) return taken
     let terminal: number | undefined
     try {
       terminal = openSync(this.#master.ptsName, constants.O_RDONLY | constants.O_NONBLOCK | constants.O_NOCTTY)
-      const buffer = Buffer.alloc(STRETCH_BYTES)
+      const buffer = Buffer.alloc(BATCH_BYTES)
       for (let read = readSync(terminal, buffer); read > 0; read = readSync(terminal, buffer))
         taken.push(Buffer.from(buffer.subarray(0, read)))
     } catch {

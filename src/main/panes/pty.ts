@@ -13,7 +13,9 @@ import { followConPty } from './conpty.ts'
 import { drainBeforeEnd } from './pty-drain.ts'
 import { PtyWriter } from './pty-writer.ts'
 
-/** node-pty drops unread output 200 ms after the child's exit, so a paused pty looks out for that more often. */
+/**
+ * node-pty drops unread output 200 ms after the child's exit, so a paused pty polls for the exit more often than that.
+ */
 const EXIT_WATCH_MS = 25
 
 /** A program that asks and never reads gets no more answers once this many bytes wait for it. */
@@ -28,7 +30,7 @@ export interface Pty extends Held {
   /** The name of the program that has the terminal. Windows gives a constant. */
   foreground(): string
   /** Whether a job of the child's has the terminal, even one with the child's own name. Only Linux tells. */
-  isLentToJob(): boolean
+  jobHasTerminal(): boolean
 }
 
 /** A child on a new pty, which makes it the leader of a session. It is released through the terminal's input. */
@@ -81,7 +83,7 @@ async function spawnPty(
     },
     // macOS gives no name once the first program of a pipeline has ended, whatever node-pty's types say.
     foreground: () => (pty.process as string | undefined) ?? 'a program',
-    isLentToJob: () => process.platform === 'linux' && ![pty.pid, null].includes(foregroundGroupOf(pty.pid)),
+    jobHasTerminal: () => process.platform === 'linux' && ![pty.pid, null].includes(foregroundGroupOf(pty.pid)),
     throttle(paused) {
       clearInterval(exitWatch)
       if (!paused || !open || isProvenGone(pty.pid)) return pty.resume()
@@ -101,7 +103,10 @@ function follow(pty: IPty, onOutput: (text: string) => void): Promise<Exit> {
   })
 }
 
-/** Mends the reading of a POSIX pty, and takes over its writing. node-pty's types leave out what this needs. */
+/**
+ * Keeps a POSIX pty from losing its last output, and takes over its writing. node-pty's types leave out what this
+ * needs.
+ */
 function takeOver(pty: IPty): PtyWriter {
   const { fd, ptsName, _socket: socket } = pty as IPty & { fd: number; ptsName: string; _socket: Readable }
   drainBeforeEnd(socket, fd)

@@ -46,7 +46,7 @@ export class ShellJobs {
     this.#hasHadCommand ||= COMMAND_KEY.test(text)
   }
 
-  /** One for each process group. That of `exceptPid` is left out. Rejects if the processes cannot be listed. */
+  /** One job for each process group, except the group of `exceptPid`. Rejects if the processes cannot be listed. */
   async list(exceptPid?: number): Promise<Job[]> {
     if (!this.#hasHadCommand) return []
     const { owned } = await this.#child.survey()
@@ -67,7 +67,7 @@ export class ShellJobs {
     )
   }
 
-  /** Takes what runs before the first command for helpers. If the listing fails, or a command overtakes it, they count as jobs. */
+  /** Records what runs before the first command as helpers. If the listing fails or is too late, they count as jobs. */
   async noteHelpers(): Promise<void> {
     if (this.#hasHadCommand) return
     const survey = await this.#child.survey().catch(() => null)

@@ -46,14 +46,14 @@ const KEY_SEQUENCES: Record<KeyName, string> = {
   'ctrl-c': '\x03',
 }
 
-const turns = new WeakMap<PaneParts, LimitFunction>()
+const queues = new WeakMap<PaneParts, LimitFunction>()
 
 /**
  * Pastes text, and then presses Enter if asked to. Rejects unless the program runs, or is about to, and while an agent
- * is at a dialog: words are never an answer to one.
+ * is at a dialog: text must never answer one.
  */
 export function typeInto(pane: PaneParts, text: string, pressEnter: boolean, signal: AbortSignal): Promise<void> {
-  return inTurn(pane, signal, async (write, process) => {
+  return enqueue(pane, signal, async (write, process) => {
     const box = await promptBoxOf(pane)
     const lines = text.replace(/\r?\n/g, '\r') + (box && pressEnter && ENDS_IN_MENTION.test(text) ? ' ' : '')
     const before = await untilRecognised(pane, box, signal)
@@ -77,7 +77,7 @@ export function typeInto(pane: PaneParts, text: string, pressEnter: boolean, sig
 
 /** Presses keys one by one. Each is a name from `KEY_NAMES`, or a character. */
 export function pressKeys(pane: PaneParts, keys: string[], signal: AbortSignal): Promise<void> {
-  return inTurn(pane, signal, async (write) => {
+  return enqueue(pane, signal, async (write) => {
     for (const key of keys) {
       const { wantsApplicationArrows } = await pane.screen.visible()
       const data = isKeyName(key) ? KEY_SEQUENCES[key] : key
@@ -101,16 +101,16 @@ export async function enterInShell(pane: PaneParts, line: string): Promise<void>
   await typeInto(pane, line, true, new AbortController().signal)
 }
 
-/** Runs `type` once the program listens, and after all that was asked to be typed into the pane before. */
-function inTurn(
+/** Runs `type` once the program reads input, and after all that was asked to be typed into the pane before. */
+function enqueue(
   pane: PaneParts,
   signal: AbortSignal,
   type: (write: PaneParts['write'], process: PaneProcess) => Promise<void>,
 ): Promise<void> {
-  const limit = turns.get(pane) ?? pLimit(1)
-  turns.set(pane, limit)
+  const limit = queues.get(pane) ?? pLimit(1)
+  queues.set(pane, limit)
   return limit(async () => {
-    const process = await untilListening(pane, signal)
+    const process = await untilReadingInput(pane, signal)
     await type((data, typed) => {
       if (pane.process !== process) throw new Error(notRunningText(pane.view.phase))
       pane.write(data, typed)
@@ -133,7 +133,7 @@ async function untilOutput({ screen }: PaneParts, ms = ECHO_MS): Promise<void> {
   await once(screen, 'written', { signal: AbortSignal.timeout(ms) }).catch(() => {})
 }
 
-async function untilListening(pane: PaneParts, signal: AbortSignal): Promise<PaneProcess> {
+async function untilReadingInput(pane: PaneParts, signal: AbortSignal): Promise<PaneProcess> {
   const deadline = performance.now() + LAUNCH_MS
   while ((pane.state === 'restoring' || pane.state === 'starting') && performance.now() < deadline)
     await sleep(POLL_MS, null, { signal })

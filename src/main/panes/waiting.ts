@@ -5,20 +5,20 @@ import type { Pane } from './pane.ts'
 export function untilState(pane: Pane, states: WaitState[], signal: AbortSignal): Promise<WaitState | null> {
   return new Promise((resolve, reject) => {
     const stop = (): void => {
-      pane.off('change', look)
+      pane.off('change', check)
       signal.removeEventListener('abort', abort)
     }
     const abort = (): void => (stop(), reject(signal.reason))
-    // It looks within the event, since one piece of output can lead through several states.
-    const look = (): void => {
+    // Checks synchronously in each event, since one piece of output can lead through several states.
+    const check = (): void => {
       const reached = outcomeOf(pane, states)
       if (reached === undefined) return signal.aborted ? abort() : undefined
       stop()
       resolve(reached)
     }
-    pane.on('change', look)
+    pane.on('change', check)
     signal.addEventListener('abort', abort)
-    look()
+    check()
   })
 }
 

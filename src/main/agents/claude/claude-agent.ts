@@ -1,7 +1,7 @@
 import type { AgentEvent } from '../../../shared/agent-status.ts'
 import type { AgentServices } from '../agent.ts'
 import { type CommandLineAgent, commandLineAgent } from '../command-line/command-line-agent.ts'
-import { type Reading, UUID } from '../command-line/dialect.ts'
+import { type SignalInfo, UUID } from '../command-line/dialect.ts'
 import { showsFramedPrompt } from '../command-line/framed-prompt.ts'
 import { claudeFileReader } from './claude-files.ts'
 
@@ -27,7 +27,7 @@ export function claudeAgent(services: AgentServices): CommandLineAgent {
   )
 }
 
-function read(event: AgentEvent): Reading | null {
+function read(event: AgentEvent): SignalInfo | null {
   if (event.type === 'report') return { isProof: event.app === 'claude-code' }
   const topic = event.type === 'title' ? TITLE.exec(event.text)?.[1] : undefined
   if (topic === undefined) return null

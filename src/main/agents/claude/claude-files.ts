@@ -4,7 +4,7 @@ import { join } from 'node:path'
 import * as z from 'zod'
 import { requireAnswer } from '../../hosts/answering.ts'
 import { readEnd, readJson } from '../command-line/agent-files.ts'
-import { type Facts, type RunningAgent, UUID } from '../command-line/dialect.ts'
+import { type ConversationUpdate, type RunningAgent, UUID } from '../command-line/dialect.ts'
 
 /** A quick answer can be written before Tender has heard that the turn began. */
 const SIGNAL_DELAY_MS = 1000
@@ -22,7 +22,7 @@ const lineSchema = z.object({
 })
 
 /** Follows the conversation through `/clear` and `/resume`, and finds a finished turn's answer. */
-export function claudeFileReader(): (running: RunningAgent) => Promise<Facts> {
+export function claudeFileReader(): (running: RunningAgent) => Promise<ConversationUpdate> {
   let note: string | undefined
   const transcripts = new Map<string, string | undefined>()
   return async (running) => {

@@ -8,7 +8,7 @@ import type { Launch, Outcome, PaneLink, Preparation, Program, PromptBox } from 
 import type { AgentServices } from '../agent.ts'
 import { earlyExitText, rejects } from '../early-exit.ts'
 import { ConversationTracker } from './conversation-tracker.ts'
-import type { Dialect, Facts } from './dialect.ts'
+import type { Dialect, ConversationUpdate } from './dialect.ts'
 
 /** An exit later than this is no failed start, even without a signal: the user may have turned the agent's signals off. */
 const LONGEST_START_MS = 30_000
@@ -48,7 +48,7 @@ export class AgentProgram implements Program {
   }
 
   get isLoading(): boolean {
-    return !this.#tracker.hasSpoken
+    return !this.#tracker.hasSignalled
   }
 
   title(): string {
@@ -96,7 +96,7 @@ export class AgentProgram implements Program {
   async finish(outcome: Outcome): Promise<Card | 'again' | null> {
     const { label } = this.#dialect
     this.#tracker.stop()
-    if (outcome.kind !== 'exited' || this.#tracker.hasSpoken || outcome.ageMs > LONGEST_START_MS) return null
+    if (outcome.kind !== 'exited' || this.#tracker.hasSignalled || outcome.ageMs > LONGEST_START_MS) return null
     for (const [flag, loss] of this.#optional) {
       if (!rejects(outcome, flag)) continue
       this.#rejected.add(flag)
@@ -107,7 +107,7 @@ export class AgentProgram implements Program {
     return this.resume ? { kind: 'not-resumed', conversation: this.resume, cause } : { kind: 'not-started', cause }
   }
 
-  #track(facts: Facts): ConversationTracker {
-    return new ConversationTracker(this.#dialect, this.#link, this.#services, facts)
+  #track(start: ConversationUpdate): ConversationTracker {
+    return new ConversationTracker(this.#dialect, this.#link, this.#services, start)
   }
 }

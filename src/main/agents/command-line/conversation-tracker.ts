@@ -4,10 +4,10 @@ import { type AgentEvent, type AgentStatus, isInTurn } from '../../../shared/age
 import { oneLine } from '../../../shared/one-line.ts'
 import type { PaneLink, Presence } from '../../panes/program.ts'
 import type { AgentServices } from '../agent.ts'
-import type { Dialect, Facts, RunningAgent } from './dialect.ts'
+import type { Dialect, ConversationUpdate, RunningAgent } from './dialect.ts'
 
-/** The waits before each look after a signal. An agent writes its files a moment after it signals. */
-const LOOKS_MS = [0, 250, 1500]
+/** The delay before each read of an agent's files after a signal. It writes them a moment after it signals. */
+const READ_DELAYS_MS = [0, 250, 1500]
 
 /** Follows one start of an agent: which conversation it is in, what that is called, and what it last said. */
 export class ConversationTracker implements Presence {
@@ -15,25 +15,25 @@ export class ConversationTracker implements Presence {
   readonly label: string
   readonly icon: string
   /** A signal has proved that the agent runs. */
-  hasSpoken = false
+  hasSignalled = false
   readonly #dialect: Dialect
   readonly #link: PaneLink
   readonly #services: AgentServices
-  readonly #look: ((running: RunningAgent) => Promise<Facts>) | undefined
+  readonly #readFiles: ((running: RunningAgent) => Promise<ConversationUpdate>) | undefined
   readonly #oneAtATime = pLimit(1)
   #conversation: string | null
   #isSaved: boolean
   #title = ''
   #firstPrompt = ''
   #turnBegan = Date.now()
-  #looking = new AbortController()
+  #reads = new AbortController()
 
   /** `conversation` is the id that the agent was started with, and `isSaved` whether it was told to resume that. */
   constructor(
     dialect: Dialect,
     link: PaneLink,
     services: AgentServices,
-    { conversation = null, isSaved = false }: Facts,
+    { conversation = null, isSaved = false }: ConversationUpdate,
   ) {
     this.agentId = dialect.id
     this.label = dialect.label
@@ -41,7 +41,7 @@ export class ConversationTracker implements Presence {
     this.#dialect = dialect
     this.#link = link
     this.#services = services
-    this.#look = dialect.fileReader?.()
+    this.#readFiles = dialect.fileReader?.()
     this.#conversation = conversation
     this.#isSaved = isSaved
   }
@@ -57,25 +57,28 @@ export class ConversationTracker implements Presence {
 
   translate(event: AgentEvent, status: AgentStatus): AgentEvent | undefined {
     // What is typed between turns may be a command that goes to another conversation.
-    if (event.type === 'typed' && this.hasSpoken && !isInTurn(status.state)) void this.#lookSoon(LOOKS_MS.slice(1))
-    const reading = this.#dialect.read(event, status)
-    if (!reading || !(reading.isProof || this.hasSpoken)) return undefined
-    const { meant = event } = reading
-    const isFirst = !this.hasSpoken
-    this.hasSpoken = true
-    const hasChanged = this.#learn(reading)
+    if (event.type === 'typed' && this.hasSignalled && !isInTurn(status.state))
+      void this.#readSoon(READ_DELAYS_MS.slice(1))
+    const info = this.#dialect.read(event, status)
+    if (!info || !(info.isProof || this.hasSignalled)) return undefined
+    const { translated = event } = info
+    const isFirst = !this.hasSignalled
+    this.hasSignalled = true
+    const hasChanged = this.#apply(info)
     if (isFirst) this.#link.changed()
-    if (meant.type === 'report' && meant.state === 'working' && !isInTurn(status.state)) this.#turnBegan = Date.now()
-    if (isFirst || hasChanged || (meant.type === 'report' && meant.state !== status.state)) void this.#lookSoon()
-    return meant
+    if (translated.type === 'report' && translated.state === 'working' && !isInTurn(status.state))
+      this.#turnBegan = Date.now()
+    if (isFirst || hasChanged || (translated.type === 'report' && translated.state !== status.state))
+      void this.#readSoon()
+    return translated
   }
 
   stop(): void {
-    this.#looking.abort()
+    this.#reads.abort()
   }
 
-  /** True if anything was news. */
-  #learn({ conversation = this.#conversation, isSaved, topic, firstPrompt }: Facts): boolean {
+  /** Applies an update. True if the id to resume or the title changed. */
+  #apply({ conversation = this.#conversation, isSaved, topic, firstPrompt }: ConversationUpdate): boolean {
     const known = (): string => JSON.stringify([this.resumable, this.topic])
     const before = known()
     if (
@@ -93,31 +96,31 @@ export class ConversationTracker implements Presence {
     return true
   }
 
-  async #lookSoon(delays = LOOKS_MS): Promise<void> {
+  async #readSoon(delays = READ_DELAYS_MS): Promise<void> {
     this.stop()
-    const { signal } = (this.#looking = new AbortController())
+    const { signal } = (this.#reads = new AbortController())
     try {
-      for (const delayMs of this.#look ? delays : []) {
+      for (const delayMs of this.#readFiles ? delays : []) {
         await sleep(delayMs, null, { signal })
-        await this.#oneAtATime(() => this.#lookOnce(signal))
+        await this.#oneAtATime(() => this.#readOnce(signal))
       }
     } catch (error) {
       if (!signal.aborted) this.#services.run.log(`Could not read the files of ${this.label}`, error)
     }
   }
 
-  async #lookOnce(signal: AbortSignal): Promise<void> {
+  async #readOnce(signal: AbortSignal): Promise<void> {
     const { host } = this.#link
     const env = await this.#services.loginEnvironment(host)
     const { process, ...pane } = this.#link.now()
     if (!process || signal.aborted) return
     const running = { ...pane, process, host, env, conversation: this.#conversation, turnBegan: this.#turnBegan }
-    const facts = (await this.#look?.(running)) ?? {}
+    const update = (await this.#readFiles?.(running)) ?? {}
     const { process: present, status } = this.#link.now()
     if (present !== process) return
-    this.#learn(facts)
-    // What was read belongs to the state in which the look began.
-    if (facts.message && status.state && status.state === pane.status.state && !signal.aborted)
-      this.#link.tell({ type: 'told', state: status.state, message: oneLine(facts.message) })
+    this.#apply(update)
+    // What was read belongs to the state in which the read began.
+    if (update.message && status.state && status.state === pane.status.state && !signal.aborted)
+      this.#link.tell({ type: 'told', state: status.state, message: oneLine(update.message) })
   }
 }

@@ -1,4 +1,5 @@
-// What an agent that is started and resumed by options has to tell about itself. `command-line-agent.ts` does the rest.
+// Describes an agent that is started and resumed by command-line options. `command-line-agent.ts` makes an adapter of
+// it.
 import type { AgentEvent, AgentStatus } from '../../../shared/agent-status.ts'
 import type { Environment, Host } from '../../hosts/host.ts'
 import type { PaneProcess } from '../../panes/pane-process.ts'
@@ -21,14 +22,14 @@ export interface Dialect {
   showsPrompt: PromptBox['isShown']
   /** Variables for every pane in which it may be started. */
   variables?(env: Environment, host: Host): Promise<Environment>
-  /** Null for a signal that says nothing of this agent. */
-  read(event: AgentEvent, status: AgentStatus): Reading | null
-  /** Makes what looks into the agent's own files for one start of it, to learn what its signals leave out. */
-  fileReader?(): (running: RunningAgent) => Promise<Facts>
+  /** Interprets a signal. Null for one that says nothing of this agent. */
+  read(event: AgentEvent, status: AgentStatus): SignalInfo | null
+  /** Makes a reader of the agent's own files for one start of it, to learn what its signals leave out. */
+  fileReader?(): (running: RunningAgent) => Promise<ConversationUpdate>
 }
 
-/** What has been learnt of the agent. Whatever is left out stays as it was. */
-export interface Facts {
+/** What a signal or a file says about the agent's conversation. Whatever is left out stays as it was. */
+export interface ConversationUpdate {
   /** The id of the conversation on its screen. Null if it has none yet. */
   conversation?: string | null
   /** The agent has saved that conversation, so it can be resumed. */
@@ -40,11 +41,11 @@ export interface Facts {
   message?: string
 }
 
-export interface Reading extends Omit<Facts, 'message'> {
+export interface SignalInfo extends Omit<ConversationUpdate, 'message'> {
   /** The signal proves that the agent runs in the pane. */
   isProof: boolean
-  /** What the signal means, if it is not what it says. */
-  meant?: AgentEvent
+  /** The event to apply in place of the signal, if that differs. */
+  translated?: AgentEvent
 }
 
 export interface RunningAgent extends ReturnType<PaneLink['now']> {

@@ -7,8 +7,8 @@ import type { AgentServices } from '../agent.ts'
 import { ConversationTracker } from './conversation-tracker.ts'
 import type { Dialect } from './dialect.ts'
 
-/** An agent that is killed does not say so. This long after any output, Tender looks whether the shell is back. */
-const PROMPT_LOOK_MS = 500
+/** This long after any output, Tender checks whether the shell is back. An agent that is killed sends no signal. */
+const PROMPT_CHECK_MS = 500
 
 /** Follows an agent that is typed into a shell, or that a profile starts, and offers a shell its conversation again. */
 export class GuestWatcher implements Watcher {
@@ -34,7 +34,7 @@ export class GuestWatcher implements Watcher {
   }
 
   get guest(): Presence | null {
-    return this.#tracker.hasSpoken ? this.#tracker : null
+    return this.#tracker.hasSignalled ? this.#tracker : null
   }
 
   get remembered(): SavedPane['guest'] {
@@ -55,18 +55,21 @@ export class GuestWatcher implements Watcher {
     const hasEnded = event.type === 'gone' || event.type === 'exited'
     // An agent that is being stopped with its pane still signals, which must not undo the offer.
     if (!hasEnded && !this.#link.now().process) return undefined
-    const wasThere = this.#tracker.hasSpoken
-    const meant = this.#tracker.translate(event, status)
-    if (this.#tracker.hasSpoken && !wasThere) {
+    const wasThere = this.#tracker.hasSignalled
+    const translated = this.#tracker.translate(event, status)
+    if (this.#tracker.hasSignalled && !wasThere) {
       this.#offered = null
       this.#watchForPrompt()
     }
-    const isOver = hasEnded || (meant?.type === 'report' && meant.state === 'clear')
-    if (isOver && !this.#isTyping && (this.#tracker.hasSpoken || this.#isAccepted)) this.#forget()
-    return meant
+    const isOver = hasEnded || (translated?.type === 'report' && translated.state === 'clear')
+    if (isOver && !this.#isTyping && (this.#tracker.hasSignalled || this.#isAccepted)) this.#forget()
+    return translated
   }
 
-  /** The id is kept until the agent has it, and is offered again if the shell comes back without that. */
+  /**
+   * Accepts or dismisses the offer to resume. If the shell comes back before the agent has started, it is offered
+   * again.
+   */
   async act({ type }: PaneAction): Promise<void> {
     const conversation = this.#offered
     if (!conversation || this.#isAccepted || (type !== 'accept-offer' && type !== 'dismiss-offer')) return
@@ -88,7 +91,7 @@ export class GuestWatcher implements Watcher {
 
   onStop(): void {
     this.#offered = this.#tracker.resumable ?? this.#offered
-    if (this.#tracker.hasSpoken || this.#isAccepted) this.#forget()
+    if (this.#tracker.hasSignalled || this.#isAccepted) this.#forget()
   }
 
   /** The id has been checked, and needs no quoting in any shell. */
@@ -97,21 +100,21 @@ export class GuestWatcher implements Watcher {
   }
 
   #watchForPrompt(): void {
-    this.#link.now().screen.off('written', this.#lookForPrompt).on('written', this.#lookForPrompt)
+    this.#link.now().screen.off('written', this.#checkForPrompt).on('written', this.#checkForPrompt)
   }
 
-  readonly #lookForPrompt = (): void => {
+  readonly #checkForPrompt = (): void => {
     this.#timer ??= setTimeout(() => {
       this.#timer = undefined
       if (this.#link.now().process?.shellHasTerminal) this.#link.tell({ type: 'gone' })
-    }, PROMPT_LOOK_MS)
+    }, PROMPT_CHECK_MS)
   }
 
   #forget(): void {
     this.#isAccepted = false
     clearTimeout(this.#timer)
     this.#timer = undefined
-    this.#link.now().screen.off('written', this.#lookForPrompt)
+    this.#link.now().screen.off('written', this.#checkForPrompt)
     this.#tracker.stop()
     this.#tracker = new ConversationTracker(this.#dialect, this.#link, this.#services, {})
     this.#link.changed()

@@ -1,7 +1,7 @@
 import { type AgentEvent, type AgentStatus, isInTurn, type Report } from '../../../shared/agent-status.ts'
 import type { AgentServices } from '../agent.ts'
 import { type CommandLineAgent, commandLineAgent } from '../command-line/command-line-agent.ts'
-import { type Reading, UUID } from '../command-line/dialect.ts'
+import { type SignalInfo, UUID } from '../command-line/dialect.ts'
 import { showsFramedPrompt } from '../command-line/framed-prompt.ts'
 import { lookIntoChats } from './gemini-files.ts'
 
@@ -31,11 +31,11 @@ export function geminiAgent(services: AgentServices): CommandLineAgent {
   )
 }
 
-function read(event: AgentEvent, status: AgentStatus): Reading | null {
+function read(event: AgentEvent, status: AgentStatus): SignalInfo | null {
   const state = event.type === 'title' ? TITLES.find(([pattern]) => pattern.test(event.text))?.[1] : undefined
   if (!state) return null
   return {
     isProof: state === 'idle' || state === 'needs-you',
-    meant: { type: 'report', state: state === 'idle' && isInTurn(status.state) ? 'done' : state },
+    translated: { type: 'report', state: state === 'idle' && isInTurn(status.state) ? 'done' : state },
   }
 }

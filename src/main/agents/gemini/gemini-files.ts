@@ -4,7 +4,7 @@ import { join } from 'node:path'
 import * as z from 'zod'
 import { requireAnswer } from '../../hosts/answering.ts'
 import { readEnd, readJson } from '../command-line/agent-files.ts'
-import type { Facts, RunningAgent } from '../command-line/dialect.ts'
+import type { ConversationUpdate, RunningAgent } from '../command-line/dialect.ts'
 
 /** A prompt is written a moment before the title says that the turn has begun. */
 const SIGNAL_DELAY_MS = 1000
@@ -32,7 +32,7 @@ interface Chat {
 }
 
 /** Finds the conversation, its first prompt as a title, and the request or the answer that it ends with. */
-export async function lookIntoChats(running: RunningAgent): Promise<Facts> {
+export async function lookIntoChats(running: RunningAgent): Promise<ConversationUpdate> {
   const chats = await chatsOfProject(running)
   const own = chats.findLast(({ path }) => path.endsWith(`-${running.conversation?.slice(0, 8)}.jsonl`))
   const chat = (await switchedTo(chats, own, running)) ?? own

@@ -6,7 +6,7 @@ import type { VisibleScreen } from '../../panes/screen/visible-screen.ts'
 import type { Run } from '../../process/run.ts'
 import type { AgentServices } from '../agent.ts'
 import { type CommandLineAgent, commandLineAgent } from '../command-line/command-line-agent.ts'
-import type { Reading } from '../command-line/dialect.ts'
+import type { SignalInfo } from '../command-line/dialect.ts'
 import { STATUS_PLUGIN } from './status-plugin.ts'
 
 /** opencode lays the file that this names over the user's own `tui.json`. */
@@ -59,7 +59,7 @@ function showsPrompt({ rows, cursorRow }: VisibleScreen): boolean {
   return /^\s*╹/.test(rows.slice(cursorRow).find((row) => !/^\s*┃/.test(row)) ?? '')
 }
 
-function read(event: AgentEvent): Reading | null {
+function read(event: AgentEvent): SignalInfo | null {
   if (event.type === 'title') {
     const topic = /^OC \| (.+)/.exec(event.text)?.[1] ?? null
     return topic !== null ? { isProof: true, topic } : event.text === 'OpenCode' ? { isProof: false, topic } : null

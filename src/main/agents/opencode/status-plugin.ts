@@ -26,7 +26,7 @@ interface PluginApi {
 /** It runs inside opencode, as text, so it can use nothing from outside its own body. */
 async function reportStatus({ event, route, state, renderer, lifecycle }: PluginApi): Promise<void> {
   // No event tells when the user goes to another conversation.
-  const lookMs = 500
+  const pollMs = 500
   const messageCharacters = 500
   // What waits for an answer, a subagent's requests included.
   const requests = new Map<string, { sessionID: string; text: string }>()
@@ -66,7 +66,7 @@ async function reportStatus({ event, route, state, renderer, lifecycle }: Plugin
     for (const [id, request] of requests) if (request.sessionID === sessionID) requests.delete(id)
     return turns.get(sessionID)?.[0] === 'working' && turns.set(sessionID, ['done', lastAnswer(sessionID)])
   })
-  const timer = setInterval(report, lookMs)
+  const timer = setInterval(report, pollMs)
   lifecycle.onDispose(() => {
     clearInterval(timer)
     renderer.writeOut('\x1b]7501;state=clear\x1b\\')
