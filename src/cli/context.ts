@@ -8,7 +8,7 @@ import type { Home } from '../main/codex/home/home.ts'
 import { indexReaders } from '../main/codex/index/index-readers.ts'
 import { dataFolder } from '../main/storage/data-folder.ts'
 import type { Installation } from '../main/app/installation.ts'
-import { loginEnvironment } from '../main/process/login-environment.ts'
+import { loginEnvironments } from '../main/process/environments.ts'
 import { openRun } from '../main/process/run.ts'
 import type { Shutdown } from '../main/process/shutdown.ts'
 import { readKept } from '../main/storage/kept-file.ts'
@@ -72,18 +72,18 @@ export interface HomeChoice extends StartChoices {
   home?: string
 }
 
-/** Starts nothing, so the environment is the caller's alone. */
+/** Finds the home with the caller's environment alone. It starts no login shell. */
 export async function locate(recovery: Recovery, { home, ...choices }: HomeChoice): Promise<Home> {
   const { hosts } = recovery.run
   const { host, path } = home === undefined ? { host: hosts.local, path: null } : hosts.locate(home)
   return recovery.locate({ host, path, ...choices, env: await host.environment() })
 }
 
-/** For a command that starts Codex. The caller's PATH is usually the login's already, and asking costs a shell. */
+/** Like `locate`, for a command that starts Codex. The login shell's PATH is read only if the caller's lacks Codex. */
 export async function locateForCodex(recovery: Recovery, choice: HomeChoice): Promise<Home> {
   const home = await locate(recovery, choice)
   const { host, env } = home
   if (env.TENDER_CODEX || (await host.which('codex', env))) return home
-  const { PATH = env.PATH ?? '' } = await loginEnvironment(recovery.run.children, host, logToStderr)
+  const { PATH = env.PATH ?? '' } = await loginEnvironments(recovery.run)(host)
   return { ...home, env: { ...env, PATH } }
 }

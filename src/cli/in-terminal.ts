@@ -7,7 +7,7 @@ import { inThisTerminal } from '../main/process/spawners.ts'
 import { terminalStreams } from './console-streams.ts'
 import { EXIT } from './context.ts'
 
-/** Runs a child in the foreground. Meanwhile an interrupt is the child's to answer, and does not end Tender. */
+/** Runs a child in the foreground. Meanwhile SIGINT goes to the child, and does not end Tender. */
 export async function runInTerminal(children: Children, spec: Omit<ChildSpec, 'role'>): Promise<Exit> {
   const { child, process: held } = await children.start(
     { ...spec, role: 'terminal' },
@@ -26,7 +26,7 @@ export async function runInTerminal(children: Children, spec: Omit<ChildSpec, 'r
   return child.ended
 }
 
-/** Ends as the child did. A signal that dumps core or starts a debugger is given only as the shell's number for it. */
+/** Ends as the child did. A signal that would dump core or start a debugger becomes the status 128 + its number. */
 export async function endLike({ code, signal }: Exit, shutdown: Shutdown): Promise<number> {
   const fatal = [...ENDING_SIGNALS, 'SIGKILL' as const].find((name) => name === signal)
   if (fatal) await shutdown.endBy(fatal)

@@ -38,7 +38,7 @@ export async function open(
 
   const app = spawn(file, args, { env, stdio: ['ignore', 'inherit', 'inherit'] })
   const exited = once(app, 'exit') as Promise<[number | null, NodeJS.Signals | null]>
-  // On Windows a kill is no request, and the console's Ctrl-C has reached the app already.
+  // Forwards the first signal. On Windows that would kill the app at once, and the console's Ctrl-C reaches it anyway.
   if (process.platform !== 'win32') {
     let forwarded = false
     for (const signal of ENDING_SIGNALS) process.on(signal, () => (forwarded ||= app.kill(signal)))

@@ -1,6 +1,6 @@
 import type { Recovery } from '../main/codex/recovery/recovery.ts'
 
-/** Makes Ctrl-Z let go of the index before it stops this process, so that other Tenders can go on with it. */
+/** Makes Ctrl-Z release the index before it stops this process, so that other Tenders can go on with it. */
 export function letGoWhenSuspended(recovery: Recovery): void {
   if (process.platform === 'win32') return
   let state: 'running' | 'letting-go' | 'continued-early' = 'running'

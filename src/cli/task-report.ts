@@ -1,24 +1,13 @@
 import { shellCommandLine } from '../shared/shell-quoting.ts'
 import type { TaskView } from '../shared/tasks.ts'
 import { addressesText, taskSummary } from '../shared/words/tasks.ts'
-import { columns } from './text.ts'
+import { columns, labelledLines } from './text.ts'
 
 /** The contract of `--json`: it may gain fields and never loses one. */
 export function taskJson(task: TaskView): object {
   const { name, pid, lifecycle, exitCode, signal, startedAt, endedAt, health, listeners, detached } = task
-  return {
-    name,
-    pid,
-    lifecycle,
-    exitCode,
-    signal,
-    startedAt,
-    endedAt,
-    health,
-    listeners,
-    detached,
-    summary: taskSummary(task),
-  }
+  const summary = taskSummary(task)
+  return { name, pid, lifecycle, exitCode, signal, startedAt, endedAt, health, listeners, detached, summary }
 }
 
 export function taskTable(task: TaskView): string {
@@ -30,8 +19,7 @@ export function taskTable(task: TaskView): string {
     Health: task.health?.state,
     Listens: addressesText(task.listeners),
   }
-  const lines = Object.entries(rows).flatMap(([name, value]) => (value ? [`${name.padEnd(12)}${value}`] : []))
-  return `${lines.join('\n')}\n\n${taskSummary(task)}`
+  return `${labelledLines(rows)}\n\n${taskSummary(task)}`
 }
 
 export function taskList(tasks: TaskView[]): string {

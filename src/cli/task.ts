@@ -11,7 +11,9 @@ import { EXIT } from './context.ts'
 import { callersWorkspace, inApp } from './running-app.ts'
 import { taskJson, taskList, taskTable } from './task-report.ts'
 
-/** Each look is a fresh check, and a server that answers is asked less and less often, as each request is a line in its log. */
+/**
+ * The pause between the checks of `--wait`. It doubles while a server answers, since each request is a line in its log.
+ */
 const WAIT_POLL = { leastMs: 250, mostMs: 4000 }
 
 interface Options {
@@ -54,7 +56,7 @@ export function addTaskCommands(program: Command, finish: (command: Promise<numb
 
 async function start(command: string[], options: Options): Promise<number> {
   const { name, health: healthUrl = null } = options
-  // The task's workspace and ports are the app's to say, and it is in no pane.
+  // The app sets the task's workspace and ports, and a task is in no pane.
   const { TENDER_WORKSPACE: _workspace, TENDER_PORT: _port, TENDER_PANE: _pane, ...env } = ownEnvironment()
   const task = await inWorkspace((call, workspaceId) =>
     call('task.start', { workspaceId, name, command, healthUrl, cwd: process.cwd(), env }),

@@ -5,10 +5,11 @@ import type { ChangeSummary } from '../shared/changes.ts'
 import type { CheckView } from '../shared/codex/homes.ts'
 import type { Direction } from '../shared/layout.ts'
 import type { PaneView, WorkAtStake } from '../shared/panes.ts'
+import type { TaskView } from '../shared/tasks.ts'
 
 const TOAST_MS = { info: 3000, error: 8000 }
 
-/** The dialogs that need to be told nothing. */
+/** The dialogs that take no arguments. */
 export type PlainDialog =
   | 'palette'
   | 'new-pane'
@@ -63,6 +64,10 @@ export function paneIn(state: AppState, paneId: string | undefined): PaneView | 
 
 export function useCheck(key: string | undefined): CheckView | undefined {
   return useApp(({ checks }) => checks.find((check) => check.key === key))
+}
+
+export function useTask(workspaceId: string, name: string): TaskView | undefined {
+  return useApp(({ tasks }) => tasks.find((task) => task.workspaceId === workspaceId && task.name === name))
 }
 
 export function useChanges(workspaceId: string): ChangeSummary | undefined {

@@ -2,7 +2,7 @@ export const AGENT_STATE_NAMES = ['working', 'needs-you', 'done', 'failed'] as c
 
 export type AgentState = (typeof AGENT_STATE_NAMES)[number]
 
-/** A program's own word on its state, as OSC 7501 gives it. `clear` withdraws all that it has said. */
+/** A program's report of its state, by OSC 7501. `clear` withdraws all that it has said. */
 export interface Report {
   type: 'report'
   state: AgentState | 'idle' | 'clear'
@@ -33,7 +33,7 @@ export type AgentEvent =
 
 export interface AgentStatus {
   state: AgentState | null
-  /** The program's own words for it. */
+  /** The program's own message. */
   message: string | null
   /** It reports its state, so nothing is guessed from bells, titles or keys. */
   exact: boolean
@@ -61,7 +61,7 @@ export function nextStatus(status: AgentStatus, event: AgentEvent): AgentStatus 
       if (state === 'clear') return NO_STATUS
       // Agents go idle straight after the end of a turn, which the user has yet to see.
       if (state === 'idle') return { ...(hasEnded ? status : NO_STATUS), exact: true }
-      // Codex sends its words as a notification, just before the state that they belong to.
+      // Codex sends its message as a notification, just before the state that they belong to.
       const keepsMessage = state === status.state || status.state === 'working'
       return { state, message: message || (keepsMessage ? status.message : null), exact: true }
     }

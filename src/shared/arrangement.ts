@@ -25,7 +25,7 @@ export function visiblePaneIds(arrangement: Arrangement): string[] {
   return !tab ? [] : tab.zoomed ? [tab.activePaneId] : paneIdsIn(tab.layout)
 }
 
-/** It comes into view only if there is no other. */
+/** Adds a workspace. It comes into view only if there is no other. */
 export function addWorkspace({ workspaces, activeWorkspaceId }: Arrangement, workspace: Workspace): Arrangement {
   return {
     workspaces: [...workspaces, { ...workspace, tabs: [], activeTabId: null }],
@@ -81,7 +81,7 @@ export function dropPane(arrangement: Arrangement, paneId: string): Arrangement 
   })
 }
 
-/** Brings its tab and its workspace into view too. */
+/** Makes a pane active, and brings its tab and its workspace into view. */
 export function focusPane(arrangement: Arrangement, paneId: string): Arrangement {
   let { activeWorkspaceId } = arrangement
   const { workspaces } = changeTabOf(arrangement, paneId, (tab, workspace) => {
@@ -91,7 +91,7 @@ export function focusPane(arrangement: Arrangement, paneId: string): Arrangement
   return { workspaces, activeWorkspaceId }
 }
 
-/** Where one pane's tab is its workspace's active tab, makes that of another pane so. The workspace in view stays. */
+/** If a pane is the active one of its workspace, makes its successor active instead. The workspace in view stays. */
 export function succeedInView(arrangement: Arrangement, paneId: string, successorId: string): Arrangement {
   const isActive = arrangement.workspaces.some((workspace) => activeTab(workspace)?.activePaneId === paneId)
   return isActive

@@ -26,7 +26,7 @@ export interface Leftover {
   label: string
   /** The folder of the workspace whose task it came from. Null if it came from no task. */
   taskOf: string | null
-  kind: /** It left for a session of its own. Stopped only on the user's word. */
+  kind: /** It left for a session of its own. Stopped only at the user's request. */
     | 'detached'
     /** It is ours, and survived SIGKILL so far. */
     | 'outlasted'

@@ -31,8 +31,8 @@ export function patchMaker(): (state: AppState) => StatePatch | null {
   let sequence = 0
   return (state) => {
     const now = new Map<string, string>()
-    const differs = (place: string, value: unknown): boolean =>
-      now.set(place, JSON.stringify(value)).get(place) !== sent.get(place)
+    const differs = (path: string, value: unknown): boolean =>
+      now.set(path, JSON.stringify(value)).get(path) !== sent.get(path)
     const patch: StatePatch = { sequence, values: {}, lists: {} }
     for (const [key, value] of Object.entries(state) as [Key, unknown][]) {
       if (!ITEM_KEYS[key]) {

@@ -2,7 +2,7 @@ import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { beforeEach, expect, test } from 'vitest'
 import { LOGIN_TIMES, loginEnvironments } from '../../src/main/process/environments.ts'
-import { loginEnvironment } from '../../src/main/process/login-environment.ts'
+import { askLoginShell } from '../../src/main/process/login-environment.ts'
 import { hermeticEnv } from '../support/hermetic-env.ts'
 import { isPosix } from '../support/systems.ts'
 import { until } from '../support/until.ts'
@@ -14,7 +14,7 @@ async function login(profile, { extra = {}, timeoutMs = 60_000 } = {}) {
   const inherited = hermeticEnv(extra)
   writeFileSync(join(inherited.HOME, '.bash_profile'), profile)
   const run = await testRun({ hosts: hostsWith({ environment: async () => inherited }) })
-  return { run, inherited, env: await loginEnvironment(run.children, run.hosts.local, run.log, timeoutMs) }
+  return { run, inherited, env: (await askLoginShell(run.children, run.hosts.local, run.log, timeoutMs)).env }
 }
 
 test('reads multi-line values past a banner and a farewell', async () => {

@@ -9,24 +9,15 @@ import { runChild } from './run-child.ts'
 export const LOGIN_TIMEOUT_MS = 10_000
 
 /**
- * The environment of the user's login shell, which an app started from the Dock does not have.
+ * Reads the environment of the user's login shell, which an app started from the Dock does not have.
  * A variable that Tender was started with wins, except PATH, where the login's entries come first.
+ * If the shell is too slow, `env` is only what Tender inherited.
  */
-export async function loginEnvironment(
-  children: Children,
-  host: Host,
-  log: Log,
-  timeoutMs = LOGIN_TIMEOUT_MS,
-): Promise<Environment> {
-  return (await askLoginShell(children, host, log, timeoutMs)).env
-}
-
-/** The same, and whether the shell was too slow, in which case `env` is only what Tender inherited. */
 export async function askLoginShell(
   children: Children,
   host: Host,
   log: Log,
-  timeoutMs: number,
+  timeoutMs = LOGIN_TIMEOUT_MS,
 ): Promise<{ env: Environment; timedOut: boolean }> {
   const inherited = await host.environment()
   const { file } = host.defaultShell(inherited)

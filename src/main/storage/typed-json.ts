@@ -19,7 +19,7 @@ export function firstSyntaxError(text: string): string | undefined {
 }
 
 function describe(text: string, { offset, error }: ParseError): string {
-  return words.slip(text.slice(0, offset).split('\n').length, printParseErrorCode(error))
+  return words.syntaxError(text.slice(0, offset).split('\n').length, printParseErrorCode(error))
 }
 
 /** Sets top-level keys, and leaves the rest of the text as it was typed. */

@@ -11,7 +11,7 @@ import { shortcutText } from './keys.ts'
 import { type Choice, Picker } from './Picker.tsx'
 import { actionsIn } from './run-command.ts'
 
-const PLACES = [
+const SPLIT_CHOICES = [
   ['New tab', undefined],
   ['Split right', 'row'],
   ['Split down', 'column'],
@@ -27,13 +27,13 @@ export function CommandPalette(): ReactNode {
   const panes = state.panes.map((pane) => ({
     label: `Go to ${fullName(pane)}`,
     detail: state.workspaces.find(({ id }) => id === pane.workspaceId)?.name,
-    alsoFoundBy: state.workspaces.find(({ id }) => id === pane.workspaceId)?.name,
+    searchesDetail: true,
     run: () => goToPane(pane.id),
   }))
   const workspaces = state.workspaces.map(({ id: workspaceId, name, worktree }) => ({
     label: `Go to workspace ${name}`,
     detail: worktree?.branch,
-    alsoFoundBy: worktree?.branch,
+    searchesDetail: true,
     run: () => act('workspace.activate', { workspaceId }),
   }))
   return <Picker label="Run a command, or go to a pane" choices={[...commands, ...workspaces, ...panes]} />
@@ -56,9 +56,9 @@ export function NewPanePicker(): ReactNode {
     { label: 'Run a command…', run: () => openDialog({ kind: 'run-command', split }) },
     { label: 'Add an agent…', run: () => openDialog({ kind: 'settings' }) },
   ]
-  const footer = PLACES.map(([label, place]) => (
+  const footer = SPLIT_CHOICES.map(([label, direction]) => (
     <label key={label} className="row">
-      <input type="radio" name="place" checked={split === place} onChange={() => setSplit(place)} />
+      <input type="radio" name="place" checked={split === direction} onChange={() => setSplit(direction)} />
       {label}
     </label>
   ))

@@ -5,9 +5,10 @@ import './picker.css'
 
 export interface Choice {
   label: string
-  /** A shortcut or a place, at the right. */
+  /** Shown at the right: a shortcut, a workspace or a branch. */
   detail?: string
-  alsoFoundBy?: string
+  /** Typed words are also matched against `detail`. */
+  searchesDetail?: boolean
   run(): void
 }
 
@@ -25,7 +26,7 @@ export function Picker({
   const [position, setPosition] = useState(0)
   const words = query.toLowerCase().split(/\s+/)
   const matches = choices.filter((choice) => {
-    const text = `${choice.label} ${choice.alsoFoundBy ?? ''}`.toLowerCase()
+    const text = `${choice.label} ${(choice.searchesDetail && choice.detail) || ''}`.toLowerCase()
     return words.every((word) => text.includes(word))
   })
   const selected = Math.min(position, matches.length - 1)
@@ -37,7 +38,7 @@ export function Picker({
   const choose = (choice: Choice | undefined): void => {
     if (!choice) return
     closeDialog()
-    // Once the focus is back where it was, since a command may act on it.
+    // Waits until the focus is back where it was, since a command may act on it.
     setTimeout(choice.run)
   }
   const onKeyDown = (event: KeyboardEvent): void => {

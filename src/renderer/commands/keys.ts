@@ -2,7 +2,7 @@ import { acceleratorOf, COMMAND_IDS, type CommandId } from '../../shared/command
 import { useApp } from '../store.ts'
 import { runCommand } from './run-command.ts'
 
-const PLACES: Record<string, string> = { BracketLeft: '[', BracketRight: ']', Equal: '=', Minus: '-', Comma: ',' }
+const KEYS_BY_CODE: Record<string, string> = { BracketLeft: '[', BracketRight: ']', Equal: '=', Minus: '-', Comma: ',' }
 const UNSHIFTED: Record<string, string> = { '{': '[', '}': ']' }
 const MAC_SYMBOLS: Record<string, string> = {
   Cmd: '⌘',
@@ -41,12 +41,12 @@ function isAllowed(id: CommandId): boolean {
 
 /**
  * The pressed keys, written as in the table of commands. An ASCII key is taken as the layout has it, as on Dvorak. Any
- * other goes by its place, as on a Russian layout.
+ * other goes by its position, as on a Russian layout.
  */
 function acceleratorIn({ key, code, metaKey, ctrlKey, altKey, shiftKey }: KeyboardEvent): string {
   const name = /^[!-~]$/.test(key)
     ? (UNSHIFTED[key] ?? key.toUpperCase())
-    : (PLACES[code] ?? code.replace(/^(Key|Digit|Arrow)/, ''))
+    : (KEYS_BY_CODE[code] ?? code.replace(/^(Key|Digit|Arrow)/, ''))
   return [metaKey && 'Cmd', ctrlKey && 'Ctrl', altKey && 'Alt', shiftKey && 'Shift', name].filter(Boolean).join('+')
 }
 

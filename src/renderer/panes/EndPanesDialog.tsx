@@ -9,11 +9,8 @@ export function EndPanesDialog({ how, paneIds, atStake }: OpenDialog & { kind: '
   const verb = how === 'close' ? 'Close' : 'Restart'
   const agree = (): void => {
     closeDialog()
-    endPanes(
-      how,
-      paneIds,
-      atStake.map(({ id }) => id),
-    )
+    const agreed = atStake.map(({ id }) => id)
+    endPanes(how, paneIds, agreed)
   }
   return (
     <Dialog title={`${verb} ${paneIds.length > 1 ? 'these panes' : 'this pane'}?`}>

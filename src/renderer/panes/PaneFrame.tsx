@@ -1,7 +1,7 @@
 import { Maximize2, Minimize2, X } from 'lucide-react'
 import type { ReactNode } from 'react'
 import type { Tab } from '../../shared/layout.ts'
-import { isView, type PaneView } from '../../shared/panes.ts'
+import { isView } from '../../shared/panes.ts'
 import { act } from '../bridge.ts'
 import { isRunningCommand } from '../commands/run-command.ts'
 import { PaneCard } from '../notices/PaneCard.tsx'
@@ -14,18 +14,12 @@ import { endPanes } from './end-panes.ts'
 import { AgentBadge, PaneLabel } from './PaneLabel.tsx'
 import { ViewBody } from './ViewBody.tsx'
 
-type Place = { tab: Tab; visible: boolean }
-
-export function PaneFrame({ paneId, ...place }: Place & { paneId: string }): ReactNode {
+export function PaneFrame({ paneId, tab, visible }: { paneId: string; tab: Tab; visible: boolean }): ReactNode {
   const pane = useApp((state) => paneIn(state, paneId))
-  return pane && <Frame pane={pane} {...place} />
-}
-
-function Frame({ pane, tab, visible }: Place & { pane: PaneView }): ReactNode {
-  const paneId = pane.id
   const active = tab.activePaneId === paneId
   const inSplit = tab.layout.kind === 'split'
   const isSearched = usePage(({ searchedPaneId }) => searchedPaneId === paneId)
+  if (!pane) return null
   const activate = (): void => {
     if (!active) act('pane.focus', { paneId })
   }

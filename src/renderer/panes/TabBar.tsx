@@ -27,22 +27,8 @@ export function TabBar(): ReactNode {
         ))}
       </nav>
       <WaitingOutOfSight within={strip} />
-      <Button
-        look="quiet"
-        data-testid="new-codex-pane"
-        title={commandHint('new-codex')}
-        onClick={() => runCommand('new-codex')}
-      >
-        <Plus size={14} aria-label="New" /> Codex
-      </Button>
-      <Button
-        look="quiet"
-        data-testid="new-shell-pane"
-        title={commandHint('new-shell')}
-        onClick={() => runCommand('new-shell')}
-      >
-        <Plus size={14} aria-label="New" /> Shell
-      </Button>
+      <NewPaneButton command="new-codex" label="Codex" />
+      <NewPaneButton command="new-shell" label="Shell" />
       {found.map(({ id, label, icon, spec }) => (
         <button
           key={id}
@@ -61,6 +47,19 @@ export function TabBar(): ReactNode {
         <CommandIcon icon={Rows2} command="split-down" />
       </span>
     </div>
+  )
+}
+
+function NewPaneButton({ command, label }: { command: 'new-codex' | 'new-shell'; label: string }): ReactNode {
+  return (
+    <Button
+      look="quiet"
+      data-testid={`${command}-pane`}
+      title={commandHint(command)}
+      onClick={() => runCommand(command)}
+    >
+      <Plus size={14} aria-label="New" /> {label}
+    </Button>
   )
 }
 

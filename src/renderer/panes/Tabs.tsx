@@ -18,7 +18,7 @@ export function Tabs(): ReactNode {
         .flatMap(({ tabs }) => tabs)
         .map((tab) => (
           <div key={tab.id} className="tab-content" hidden={tab !== current}>
-            <Division
+            <LayoutView
               layout={tab.zoomed ? { kind: 'pane', id: tab.activePaneId } : tab.layout}
               tab={tab}
               visible={tab === current}
@@ -32,17 +32,17 @@ export function Tabs(): ReactNode {
 
 type Props = { layout: Layout; tab: Tab; visible: boolean }
 
-function Division({ layout, ...place }: Props): ReactNode {
-  if (layout.kind === 'pane') return <PaneFrame key={layout.id} paneId={layout.id} {...place} />
-  // A group reads its members once, so it is made anew when they change.
-  return <Split key={layout.children.map(({ id }) => id).join()} layout={layout} {...place} />
+function LayoutView({ layout, ...rest }: Props): ReactNode {
+  if (layout.kind === 'pane') return <PaneFrame key={layout.id} paneId={layout.id} {...rest} />
+  // A group reads its members once, so the key remounts it when they change.
+  return <Split key={layout.children.map(({ id }) => id).join()} layout={layout} {...rest} />
 }
 
 function Split({ layout, tab, visible }: Props & { layout: { kind: 'split' } }): ReactNode {
   const { id: splitId, direction, children, sizes } = layout
   const group = useGroupRef()
   const shares = JSON.stringify(Object.fromEntries(children.map(({ id }, at) => [id, sizes[at] ?? 0])))
-  // A command has changed the sizes. After a drag they are the group's own already.
+  // Applies sizes that a command has changed. After a drag the group has them already.
   useEffect(() => void (visible && group.current?.setLayout(JSON.parse(shares))), [group, shares, visible])
   return (
     <Group
@@ -58,7 +58,7 @@ function Split({ layout, tab, visible }: Props & { layout: { kind: 'split' } }):
         <Fragment key={child.id}>
           {at > 0 && <Separator className="divider" aria-label="Resize the panes" />}
           <Panel id={child.id} minSize={`${SMALLEST_PERCENT}%`}>
-            <Division layout={child} tab={tab} visible={visible} />
+            <LayoutView layout={child} tab={tab} visible={visible} />
           </Panel>
         </Fragment>
       ))}

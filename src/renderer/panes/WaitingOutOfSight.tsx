@@ -4,7 +4,10 @@ import { useApp } from '../store.ts'
 import { goToPane } from '../terminal/terminals.ts'
 import { isWaiting } from './PaneLabel.tsx'
 
-/** Stands in for the rows of a scrolling list that need the user and are out of sight. Each has `data-waiting`, its pane's id. */
+/**
+ * A button that counts the rows of a list that need the user and are scrolled out of sight. Each has its pane's id in
+ * `data-waiting`.
+ */
 export function WaitingOutOfSight({
   within,
   withText,
@@ -12,12 +15,9 @@ export function WaitingOutOfSight({
   within: RefObject<HTMLElement | null>
   withText?: boolean
 }): ReactNode {
-  const rows = useApp(
-    ({ panes, activeWorkspaceId }) =>
-      `${activeWorkspaceId} ${panes
-        .filter(isWaiting)
-        .map(({ id }) => id)
-        .join()}`,
+  // Changes whenever other rows have to be observed.
+  const rows = useApp(({ panes, activeWorkspaceId }) =>
+    [activeWorkspaceId, ...panes.filter(isWaiting).map(({ id }) => id)].join(),
   )
   const [hidden, setHidden] = useState<{ rows: string; paneIds: string[] }>()
   useEffect(() => {

@@ -35,8 +35,8 @@ export function LeftoverList({ leftovers }: { leftovers: Leftover[] }): ReactNod
 }
 
 /**
- * Lists the detached processes of a pane or a task, below its row in the sidebar. Each tool call of an agent passes through here,
- * so it must not resize the pane.
+ * Lists the detached processes of a pane or a task, below its row in the sidebar. They are not shown in the pane,
+ * which each tool call of an agent would then resize.
  */
 export function LeftoverRows({ subject, taskOf }: Pick<Leftover, 'subject' | 'taskOf'>): ReactNode {
   const leftovers = useApp((state) => state.leftovers).filter((one) => one.subject === subject && one.taskOf === taskOf)

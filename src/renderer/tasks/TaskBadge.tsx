@@ -14,7 +14,7 @@ import type { Health, TaskView } from '../../shared/tasks.ts'
 type State = TaskView['lifecycle'] | Health['state']
 
 /** Green is for `healthy` alone: a process that merely lives has proven nothing. */
-const LOOKS: Record<State, { icon: LucideIcon; tone: string }> = {
+const BADGES: Record<State, { icon: LucideIcon; tone: string }> = {
   starting: { icon: CircleDashed, tone: 'quiet' },
   running: { icon: CircleDot, tone: 'quiet' },
   checking: { icon: CircleDashed, tone: 'info' },
@@ -27,10 +27,10 @@ const LOOKS: Record<State, { icon: LucideIcon; tone: string }> = {
   lost: { icon: CircleHelp, tone: 'warning' },
 }
 
-/** Only a running task has a health, so that word stands for both facts. */
+/** Shows a task's health if it has one, which implies that it runs, and otherwise its lifecycle. */
 export function TaskBadge({ task }: { task: TaskView }): ReactNode {
   const state = task.health?.state ?? task.lifecycle
-  const { icon: Icon, tone } = LOOKS[state]
+  const { icon: Icon, tone } = BADGES[state]
   return (
     <span className="agent-badge task-badge toned" data-tone={tone}>
       <span className="agent-badge-text">{state}</span>

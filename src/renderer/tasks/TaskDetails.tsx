@@ -12,7 +12,7 @@ import { TaskBadge } from './TaskBadge.tsx'
 import { TaskButtons } from './TaskButtons.tsx'
 import { TaskLog } from './TaskLog.tsx'
 
-/** `closed` is the dialog's: this component goes as soon as its task is dismissed. */
+/** `closed` comes from the dialog, since this component is unmounted as soon as its task is dismissed. */
 export function TaskDetails({ task, closed }: { task: TaskView; closed: AbortSignal }): ReactNode {
   const { attempt, problem } = useAttempt()
   const path = useApp(({ workspaces }) => workspaces.find(({ id }) => id === task.workspaceId)?.path)
@@ -32,7 +32,7 @@ export function TaskDetails({ task, closed }: { task: TaskView; closed: AbortSig
         <TaskBadge task={task} />
       </div>
       <dl className="task-facts">
-        {Object.entries(factsOf(task)).map(
+        {Object.entries(detailsOf(task)).map(
           ([term, value]) =>
             value && (
               <div key={term}>
@@ -64,7 +64,7 @@ export function TaskDetails({ task, closed }: { task: TaskView; closed: AbortSig
   )
 }
 
-function factsOf(task: TaskView): Record<string, string | null> {
+function detailsOf(task: TaskView): Record<string, string | null> {
   const { command, cwd, pid, lifecycle, startedAt, deadline, listeners, health } = task
   return {
     Command: shellCommandLine(command),

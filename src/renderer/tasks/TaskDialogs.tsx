@@ -2,7 +2,7 @@ import type { ReactNode } from 'react'
 import { BACKGROUND_EXPLANATION, HEALTH_HINT, TASK_ERRORS } from '../../shared/words/tasks.ts'
 import { call } from '../bridge.ts'
 import { COMMAND_HINT, typedCommand } from '../panes/PaneDialogs.tsx'
-import { paneIn, useApp } from '../store.ts'
+import { paneIn, useApp, useTask } from '../store.ts'
 import { Dialog, FormDialog, useClosing } from '../ui/Dialog.tsx'
 import { Field } from '../ui/Fields.tsx'
 import { TaskDetails } from './TaskDetails.tsx'
@@ -34,7 +34,7 @@ export function SendToBackgroundDialog({ paneId }: { paneId: string }): ReactNod
 }
 
 export function TaskDialog({ workspaceId, name }: { workspaceId: string; name: string }): ReactNode {
-  const task = useApp(({ tasks }) => tasks.find((one) => one.workspaceId === workspaceId && one.name === name))
+  const task = useTask(workspaceId, name)
   const closed = useClosing()
   return (
     <Dialog title={name} wide>

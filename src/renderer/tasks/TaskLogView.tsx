@@ -1,14 +1,14 @@
 import type { ReactNode } from 'react'
 import type { TaskView } from '../../shared/tasks.ts'
 import { TASK_ERRORS, taskSummary } from '../../shared/words/tasks.ts'
-import { useApp } from '../store.ts'
+import { useTask } from '../store.ts'
 import { Link } from '../ui/Link.tsx'
 import { TaskBadge } from './TaskBadge.tsx'
 import { TaskButtons } from './TaskButtons.tsx'
 import { TaskLog } from './TaskLog.tsx'
 
 export function TaskLogView({ workspaceId, name }: { workspaceId: string; name: string }): ReactNode {
-  const task = useApp(({ tasks }) => tasks.find((one) => one.workspaceId === workspaceId && one.name === name))
+  const task = useTask(workspaceId, name)
   if (!task) return <p className="view-remark">{TASK_ERRORS.unknown(name)}</p>
   const url = urlOf(task)
   return (

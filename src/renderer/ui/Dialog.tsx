@@ -92,7 +92,10 @@ export function useAttempt(): { attempt(work: () => Promise<unknown>): void; bus
   return { attempt: (work) => void (busy || run(work)), busy, problem }
 }
 
-/** Aborts when its component goes. Work that ends after that must not close whichever dialog is open by then. */
+/**
+ * A signal that aborts when its component is unmounted. Work that ends after that must not close whichever dialog is
+ * open by then.
+ */
 export function useClosing(): AbortSignal {
   const [closing] = useState(() => new AbortController())
   useLayoutEffect(() => () => closing.abort(), [closing])

@@ -7,13 +7,11 @@ const never = () => (): void => {}
 function everySecond(tick: () => void): () => void {
   let timer: number
   const schedule = (): void => {
-    timer = window.setTimeout(
-      () => {
-        schedule()
-        tick()
-      },
-      thisSecond() + 1000 - Date.now(),
-    )
+    timer = window.setTimeout(fire, thisSecond() + 1000 - Date.now())
+  }
+  const fire = (): void => {
+    schedule()
+    tick()
   }
   schedule()
   return () => clearTimeout(timer)

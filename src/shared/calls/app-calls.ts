@@ -16,7 +16,7 @@ export const appCalls = {
   'interrupted.restart-tasks': windowCall(nothing),
   'interrupted.dismiss': windowCall(nothing),
   'quit.request': windowCall(nothing),
-  /** Proof that the window is able to ask. Without it, a box of the system's asks. */
+  /** Confirms that the window shows the question. Without it, a native dialog asks. */
   'quit.shown': windowCall(z.strictObject({ questionId: id })),
   'quit.answer': windowCall(
     z.strictObject({ questionId: id, choice: z.enum(['now', 'after-index', 'cancel']), stopDetached: z.boolean() }),

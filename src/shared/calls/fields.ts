@@ -24,7 +24,7 @@ function callFor(...callers: Caller[]) {
   })
 }
 
-/** Whatever answers a question that was put to the user is among these, so that no program can answer for them. */
+/** Only the window may make these. Every call that gives the user's consent is one, so that no program can give it. */
 export const windowCall = callFor('window')
 export const socketCall = callFor('socket')
 export const anyCall = callFor('window', 'socket')

@@ -21,5 +21,6 @@ export const storedFileWords = {
   },
 
   /** `code` is the parser's, such as `CommaExpected`. */
-  slip: (line: number, code: string): string => `Line ${line}: ${code.replace(/\B[A-Z]/g, ' $&').toLowerCase()}.`,
+  syntaxError: (line: number, code: string): string =>
+    `Line ${line}: ${code.replace(/\B[A-Z]/g, ' $&').toLowerCase()}.`,
 }

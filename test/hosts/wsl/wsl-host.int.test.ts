@@ -5,7 +5,7 @@ import { spawn } from 'node-pty'
 import { describe, expect, test, vi } from 'vitest'
 import { linuxHost } from '../../../src/main/hosts/linux/linux-host.ts'
 import { identify, livenessOf, randomId } from '../../../src/main/process/identity.ts'
-import { loginEnvironment } from '../../../src/main/process/login-environment.ts'
+import { askLoginShell } from '../../../src/main/process/login-environment.ts'
 import { runChild } from '../../../src/main/process/run-child.ts'
 import { openRun } from '../../../src/main/process/run.ts'
 import { withPipes } from '../../../src/main/process/spawners.ts'
@@ -97,7 +97,7 @@ describe.runIf(hasStandIns)('A WSL host', () => {
     vi.stubEnv('SHARED', 'yes')
     vi.stubEnv('CODEX_HOME', 'C:\\Users\\a\\.codex')
 
-    const env = await loginEnvironment(await childrenOn(hosts), host, console.error)
+    const { env } = await askLoginShell(await childrenOn(hosts), host, console.error)
     expect(await host.which('codex', await host.environment())).toBeNull()
     expect(await host.which('codex', env)).toBe(codex)
     expect(env).toMatchObject({ SHARED: 'yes', WSLENV: 'SHARED/u', HOME: await host.userHome() })

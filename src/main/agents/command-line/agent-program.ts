@@ -4,11 +4,9 @@ import type { Banner, Card, PaneAction } from '../../../shared/panes.ts'
 import { FLAG_LOSSES, withoutFlagNote } from '../../../shared/words/agents.ts'
 import type { Environment } from '../../hosts/host.ts'
 import { findCommand } from '../../panes/plain-programs.ts'
-import type { Launch, Outcome, PaneLink, Preparation, Program, PromptBox } from '../../panes/program.ts'
-import type { AgentServices } from '../agent.ts'
+import type { Launch, Outcome, Preparation, Program, PromptBox } from '../../panes/program.ts'
 import { earlyExitText, rejects } from '../early-exit.ts'
-import { ConversationTracker } from './conversation-tracker.ts'
-import type { Dialect, ConversationUpdate } from './dialect.ts'
+import { type AgentInPane, ConversationTracker } from './conversation-tracker.ts'
 
 /** An exit later than this is no failed start, even without a signal: the user may have turned the agent's signals off. */
 const LONGEST_START_MS = 30_000
@@ -21,22 +19,19 @@ export class AgentProgram implements Program {
   readonly icon: string
   readonly promptBox: PromptBox
   banners: Banner[] = []
-  readonly #dialect: Dialect
-  readonly #link: PaneLink
-  readonly #services: AgentServices
+  readonly #agent: AgentInPane
   readonly #rejected = new Set<string>()
   /** The options of the last start that the agent can do without, and what would be lost with each. */
   #optional = new Map<string, string>()
   #tracker: ConversationTracker
 
-  constructor(dialect: Dialect, conversation: string | null, link: PaneLink, services: AgentServices) {
+  constructor(agent: AgentInPane, conversation: string | null) {
+    const { dialect } = agent
     this.agentId = dialect.id
     this.icon = dialect.icon
     this.promptBox = { agentId: dialect.id, isShown: dialect.showsPrompt }
-    this.#dialect = dialect
-    this.#link = link
-    this.#services = services
-    this.#tracker = this.#track({ conversation, isSaved: true })
+    this.#agent = agent
+    this.#tracker = new ConversationTracker(this.#agent, { conversation, isSaved: true })
   }
 
   get resume(): string | null {
@@ -52,11 +47,11 @@ export class AgentProgram implements Program {
   }
 
   title(): string {
-    return this.#dialect.label
+    return this.#agent.dialect.label
   }
 
   async variables(env: Environment): Promise<Environment> {
-    return (await this.#dialect.variables?.(env, this.#link.host)) ?? {}
+    return (await this.#agent.dialect.variables?.(env, this.#agent.link.host)) ?? {}
   }
 
   translate(event: AgentEvent, status: AgentStatus): AgentEvent | undefined {
@@ -65,15 +60,15 @@ export class AgentProgram implements Program {
 
   act({ type }: PaneAction): void {
     if (type === 'dismiss-note') this.banners = []
-    else if (type === 'start-anew') this.#tracker = this.#track({})
+    else if (type === 'start-anew') this.#tracker = new ConversationTracker(this.#agent)
     else return
-    this.#link.changed()
+    this.#agent.link.changed()
   }
 
   async prepare({ cwd, prompt }: Preparation): Promise<Launch> {
-    const { id, idFlag, resumeFlag, promptFlag } = this.#dialect
+    const { id, idFlag, resumeFlag, promptFlag } = this.#agent.dialect
     const { resume } = this
-    const { host } = this.#link
+    const { host } = this.#agent.link
     const words = resume ? [id, resumeFlag, resume] : [id]
     let conversation = resume
     this.#optional = new Map()
@@ -88,13 +83,13 @@ export class AgentProgram implements Program {
       words.push(`${promptFlag}=${prompt}`)
       this.#optional.set(promptFlag, FLAG_LOSSES.prompt(prompt))
     }
-    const command = await findCommand(host, words, cwd, await this.#services.loginEnvironment(host))
-    this.#tracker = this.#track({ conversation, isSaved: resume !== null })
+    const command = await findCommand(host, words, cwd, await this.#agent.services.loginEnvironment(host))
+    this.#tracker = new ConversationTracker(this.#agent, { conversation, isSaved: resume !== null })
     return { command }
   }
 
   async finish(outcome: Outcome): Promise<Card | 'again' | null> {
-    const { label } = this.#dialect
+    const { label } = this.#agent.dialect
     this.#tracker.stop()
     if (outcome.kind !== 'exited' || this.#tracker.hasSignalled || outcome.ageMs > LONGEST_START_MS) return null
     for (const [flag, loss] of this.#optional) {
@@ -105,9 +100,5 @@ export class AgentProgram implements Program {
     }
     const cause = earlyExitText(label, outcome)
     return this.resume ? { kind: 'not-resumed', conversation: this.resume, cause } : { kind: 'not-started', cause }
-  }
-
-  #track(start: ConversationUpdate): ConversationTracker {
-    return new ConversationTracker(this.#dialect, this.#link, this.#services, start)
   }
 }

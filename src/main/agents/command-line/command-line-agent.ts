@@ -15,10 +15,10 @@ export function commandLineAgent(dialect: Dialect, services: AgentServices): Com
     optionsSchema: z.object({}),
     resumeSchema: z.string().regex(conversationId),
     offers: () => [{ id, label, options: {}, needs: id }],
-    program: (_options, conversation, link) => new AgentProgram(dialect, conversation, link, services),
+    program: (_options, conversation, link) => new AgentProgram({ dialect, link, services }, conversation),
     watch(spec, link, earlier) {
       const mayStartIt = spec.kind !== 'agent' || spec.agent === 'program'
-      return mayStartIt ? new GuestWatcher(dialect, earlier, link, services) : null
+      return mayStartIt ? new GuestWatcher({ dialect, link, services }, earlier) : null
     },
   }
 }

@@ -9,6 +9,13 @@ import type { Dialect, ConversationUpdate, RunningAgent } from './dialect.ts'
 /** The delay before each read of an agent's files after a signal. It writes them a moment after it signals. */
 const READ_DELAYS_MS = [0, 250, 1500]
 
+/** One kind of agent, and the pane in which it is followed. */
+export interface AgentInPane {
+  dialect: Dialect
+  link: PaneLink
+  services: AgentServices
+}
+
 /** Follows one start of an agent: which conversation it is in, what that is called, and what it last said. */
 export class ConversationTracker implements Presence {
   readonly agentId: string
@@ -30,10 +37,8 @@ export class ConversationTracker implements Presence {
 
   /** `conversation` is the id that the agent was started with, and `isSaved` whether it was told to resume that. */
   constructor(
-    dialect: Dialect,
-    link: PaneLink,
-    services: AgentServices,
-    { conversation = null, isSaved = false }: ConversationUpdate,
+    { dialect, link, services }: AgentInPane,
+    { conversation = null, isSaved = false }: ConversationUpdate = {},
   ) {
     this.agentId = dialect.id
     this.label = dialect.label

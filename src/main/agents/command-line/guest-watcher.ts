@@ -3,9 +3,7 @@ import type { Banner, PaneAction } from '../../../shared/panes.ts'
 import type { Environment } from '../../hosts/host.ts'
 import type { PaneLink, Presence, PromptBox, Watcher } from '../../panes/program.ts'
 import type { SavedPane } from '../../panes/saved-pane.ts'
-import type { AgentServices } from '../agent.ts'
-import { ConversationTracker } from './conversation-tracker.ts'
-import type { Dialect } from './dialect.ts'
+import { type AgentInPane, ConversationTracker } from './conversation-tracker.ts'
 
 /** This long after any output, Tender checks whether the shell is back. An agent that is killed sends no signal. */
 const PROMPT_CHECK_MS = 500
@@ -13,9 +11,8 @@ const PROMPT_CHECK_MS = 500
 /** Follows an agent that is typed into a shell, or that a profile starts, and offers a shell its conversation again. */
 export class GuestWatcher implements Watcher {
   readonly promptBox: PromptBox
-  readonly #dialect: Dialect
+  readonly #agent: AgentInPane
   readonly #link: PaneLink
-  readonly #services: AgentServices
   #tracker: ConversationTracker
   /** The conversation that was ended with the pane's last shell. */
   #offered: string | null
@@ -24,13 +21,12 @@ export class GuestWatcher implements Watcher {
   #isTyping = false
   #timer: NodeJS.Timeout | undefined
 
-  constructor(dialect: Dialect, earlier: string | null, link: PaneLink, services: AgentServices) {
-    this.promptBox = { agentId: dialect.id, isShown: dialect.showsPrompt }
-    this.#dialect = dialect
-    this.#link = link
-    this.#services = services
+  constructor(agent: AgentInPane, earlier: string | null) {
+    this.promptBox = { agentId: agent.dialect.id, isShown: agent.dialect.showsPrompt }
+    this.#agent = agent
+    this.#link = agent.link
     this.#offered = earlier
-    this.#tracker = new ConversationTracker(dialect, link, services, {})
+    this.#tracker = new ConversationTracker(agent)
   }
 
   get guest(): Presence | null {
@@ -39,16 +35,16 @@ export class GuestWatcher implements Watcher {
 
   get remembered(): SavedPane['guest'] {
     const resume = this.#tracker.resumable ?? this.#offered
-    return resume ? { agent: this.#dialect.id, resume } : null
+    return resume ? { agent: this.#agent.dialect.id, resume } : null
   }
 
   get banners(): Banner[] {
     const isOffered = this.#offered && !this.#isAccepted && this.#link.now().process?.isShell
-    return isOffered ? [{ kind: 'resume-offer', label: this.#dialect.label, command: this.#command }] : []
+    return isOffered ? [{ kind: 'resume-offer', label: this.#agent.dialect.label, command: this.#command }] : []
   }
 
   async variables(env: Environment): Promise<Environment> {
-    return (await this.#dialect.variables?.(env, this.#link.host)) ?? {}
+    return (await this.#agent.dialect.variables?.(env, this.#link.host)) ?? {}
   }
 
   translate(event: AgentEvent, status: AgentStatus): AgentEvent | undefined {
@@ -77,7 +73,7 @@ export class GuestWatcher implements Watcher {
     else this.#isAccepted = this.#isTyping = true
     this.#link.changed()
     if (!this.#isAccepted) return
-    this.#tracker = new ConversationTracker(this.#dialect, this.#link, this.#services, { conversation, isSaved: true })
+    this.#tracker = new ConversationTracker(this.#agent, { conversation, isSaved: true })
     try {
       await this.#link.enter(this.#command)
       this.#watchForPrompt()
@@ -96,7 +92,7 @@ export class GuestWatcher implements Watcher {
 
   /** The id has been checked, and needs no quoting in any shell. */
   get #command(): string {
-    return `${this.#dialect.id} ${this.#dialect.resumeFlag} ${this.#offered}`
+    return `${this.#agent.dialect.id} ${this.#agent.dialect.resumeFlag} ${this.#offered}`
   }
 
   #watchForPrompt(): void {
@@ -116,7 +112,7 @@ export class GuestWatcher implements Watcher {
     this.#timer = undefined
     this.#link.now().screen.off('written', this.#checkForPrompt)
     this.#tracker.stop()
-    this.#tracker = new ConversationTracker(this.#dialect, this.#link, this.#services, {})
+    this.#tracker = new ConversationTracker(this.#agent)
     this.#link.changed()
   }
 }

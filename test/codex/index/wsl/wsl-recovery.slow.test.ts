@@ -1,7 +1,7 @@
 import { readFileSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { describe, expect, test } from 'vitest'
-import { loginEnvironment } from '../../../../src/main/process/login-environment.ts'
+import { askLoginShell } from '../../../../src/main/process/login-environment.ts'
 import { approachGate } from '../../../../src/main/codex/recovery/start-gate.ts'
 import { hasStandIns, wsl } from '../../../hosts/stand-ins/systems.ts'
 import { codexHome } from '../../../support/codex-home.ts'
@@ -28,7 +28,7 @@ function distroFor(home, { readsSqlite = true } = {}) {
     const { path } = hosts.locate(`\\\\wsl$\\Ubuntu-24.04${home.path.replaceAll('/', '\\')}`)
     const proxies = Object.entries(home.env).filter(([name]) => name.endsWith('_PROXY'))
     const env = {
-      ...(await loginEnvironment(recovery.run.children, host, console.error)),
+      ...(await askLoginShell(recovery.run.children, host, console.error)).env,
       ...Object.fromEntries(proxies),
     }
     const gate = await approachGate(recovery, await recovery.locate({ host, path, env }), { retry: false })
