@@ -12,7 +12,7 @@ export type AgentSpec = PaneSpec & { kind: 'agent' }
 export type Size = z.infer<typeof sizeSchema>
 export type PaneSummary = z.infer<typeof paneSummarySchema>
 
-/** What only one agent's adapter and its views in the page understand. All between them passes it on. */
+/** Data that only one agent's adapter and its views in the page understand. The code between them just passes it on. */
 export interface AgentPayload {
   agent: string
   payload: unknown
@@ -93,7 +93,7 @@ export interface Offer {
 
 /** The work of a pane or a task, which closing, restarting, removing or quitting would interrupt. */
 export interface WorkAtStake {
-  /** Newer work in the same pane or task has another. */
+  /** Changes when new work begins in the same pane or task. */
   id: string
   name: string
   /** Its workspace's name. */
@@ -101,7 +101,7 @@ export interface WorkAtStake {
   cost: string
 }
 
-/** What best tells a pane from the others. */
+/** A pane's heading: the user's name for it, or else its conversation's title, or else its program's. */
 export function headingOf({ name, topic, title }: PaneView): string {
   return name ?? topic ?? title
 }

@@ -31,7 +31,7 @@ export function actionsIn(state: AppState): Record<CommandId, Action | undefined
   const defaultHome = defaultHomeAmong(state.homes, state.settings)
   const onPane = (action: (paneId: string) => void): Action | undefined => pane && (() => action(pane.id))
   const dialog =
-    (kind: PlainDialog | 'run-command'): Action =>
+    (kind: PlainDialog | 'run-command' | 'manual'): Action =>
     () =>
       openDialog({ kind })
   const workspaceDialog = (kind: 'new-worktree' | 'remove-workspace' | 'start-task'): Action | undefined =>
@@ -70,7 +70,7 @@ export function actionsIn(state: AppState): Record<CommandId, Action | undefined
     'new-worktree': workspaceDialog('new-worktree'),
     'remove-workspace': workspaceDialog('remove-workspace'),
     'open-in-editor': workspace && (() => act('workspace.open-in-editor', { workspaceId: workspace.id })),
-    'removed-worktrees': () => openDialog({ kind: 'removed-worktrees' }),
+    'removed-worktrees': dialog('removed-worktrees'),
     settings: dialog('settings'),
     quit: () => act('quit.request', undefined),
 
@@ -121,7 +121,7 @@ export function actionsIn(state: AppState): Record<CommandId, Action | undefined
     homes: dialog('homes'),
     'resume-codex': () => openCodex(defaultHome, 'pick'),
 
-    manual: () => openDialog({ kind: 'manual' }),
+    manual: dialog('manual'),
     'report-problem': dialog('report-problem'),
     about: dialog('about'),
     leftovers: dialog('leftovers'),

@@ -22,22 +22,23 @@ const OPTIONS = { disableParsingRawHTML: true, overrides: { pre: Scrollable } }
 
 /** `first` is written as a link in the manual is, such as `install.md#upgrading`. */
 export default function Manual({ first = 'workbench.md' }: { first?: string }): ReactNode {
-  const [place, setPlace] = useState({ link: first })
-  const [file] = place.link.split('#')
+  // An object, so that following the same link again scrolls again.
+  const [target, setTarget] = useState({ link: first })
+  const [file] = target.link.split('#')
   const article = useRef<HTMLElement>(null)
   useEffect(() => {
-    const id = place.link.split('#')[1]
+    const id = target.link.split('#')[1]
     article.current?.querySelector(id ? `#${CSS.escape(id)}` : 'h1')?.scrollIntoView()
     // So that the keys scroll the page, and the focus outlives a link that was followed.
     article.current?.focus({ preventScroll: true })
-  }, [place])
+  }, [target])
 
   const follow = (event: MouseEvent): void => {
     const link = (event.target as Element).closest('a')?.getAttribute('href')
     if (!link) return
     event.preventDefault()
     if (/^https?:/.test(link)) act('app.open-link', { url: link })
-    else setPlace({ link: link.startsWith('#') ? file + link : link })
+    else setTarget({ link: link.startsWith('#') ? file + link : link })
   }
   return (
     <div className="manual" onClick={follow}>

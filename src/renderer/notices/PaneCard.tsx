@@ -8,6 +8,12 @@ import { endPanes } from '../panes/end-panes.ts'
 import { Button } from '../ui/Button.tsx'
 import { NoticeBox } from './NoticeBox.tsx'
 
+const FAILURES = {
+  'not-started': PANE_WORDS.notStarted,
+  broken: PANE_WORDS.broken,
+  'not-resumed': PANE_WORDS.notResumed,
+}
+
 /** Covers the terminal of a pane that has not started. */
 export function PaneCard({ pane }: { pane: PaneView }): ReactNode {
   if (pane.phase.kind === 'restoring') return <p className="pane-wait muted">{PANE_WORDS.restoring}</p>
@@ -39,40 +45,23 @@ function cardFor(pane: PaneView): ReactNode {
       )
     case 'not-started':
     case 'broken':
+    case 'not-resumed': {
+      const kept = phase.kind === 'not-resumed' && phase.conversation && PANE_WORDS.keptConversation(phase.conversation)
+      const advice = [phase.cause, kept].filter(Boolean).join('\n')
       return (
-        <NoticeBox
-          form="card"
-          kind={phase.kind}
-          tone="error"
-          headline={phase.kind === 'broken' ? PANE_WORDS.broken : PANE_WORDS.notStarted}
-          advice={phase.cause}
-        >
+        <NoticeBox form="card" kind={phase.kind} tone="error" headline={FAILURES[phase.kind]} advice={advice}>
           <Button look="primary" onClick={() => endPanes('restart', [paneId])}>
             Retry
           </Button>
+          {phase.kind === 'not-resumed' && (
+            <Button onClick={() => act('pane.act', { paneId, action: { type: 'start-anew' } })}>
+              Start a new conversation
+            </Button>
+          )}
           <Button onClick={() => endPanes('close', [paneId])}>Close</Button>
         </NoticeBox>
       )
-    case 'not-resumed':
-      return (
-        <NoticeBox
-          form="card"
-          kind={phase.kind}
-          tone="error"
-          headline={PANE_WORDS.notResumed}
-          advice={[phase.cause, phase.conversation && PANE_WORDS.keptConversation(phase.conversation)]
-            .filter(Boolean)
-            .join('\n')}
-        >
-          <Button look="primary" onClick={() => endPanes('restart', [paneId])}>
-            Retry
-          </Button>
-          <Button onClick={() => act('pane.act', { paneId, action: { type: 'start-anew' } })}>
-            Start a new conversation
-          </Button>
-          <Button onClick={() => endPanes('close', [paneId])}>Close</Button>
-        </NoticeBox>
-      )
+    }
     case 'agent': {
       const views = agentViews.get(phase.agent)
       return views && <views.Card pane={pane} />

@@ -23,7 +23,7 @@ const KIND_ICONS: Partial<Record<PaneView['spec']['kind'], LucideIcon>> = {
 }
 
 /** Each has a shape of its own, for those who do not see the colours. Most pressing first. */
-const STATE_LOOKS: Record<AgentState, { icon: LucideIcon; tone: string }> = {
+const BADGES: Record<AgentState, { icon: LucideIcon; tone: string }> = {
   'needs-you': { icon: CircleAlert, tone: 'warning' },
   failed: { icon: CircleX, tone: 'error' },
   working: { icon: CircleDot, tone: 'info' },
@@ -61,11 +61,11 @@ function waitsToStart({ phase }: PaneView): boolean {
 
 /** The most pressing state among some panes. */
 export function AgentBadge({ panes, withText }: { panes: PaneView[]; withText?: boolean }): ReactNode {
-  const state = (Object.keys(STATE_LOOKS) as AgentState[]).find((candidate) =>
+  const state = (Object.keys(BADGES) as AgentState[]).find((candidate) =>
     panes.some((pane) => stateOf(pane) === candidate),
   )
   if (!state && !panes.some(waitsToStart)) return null
-  const { icon: Icon, tone } = state ? STATE_LOOKS[state] : { icon: Hourglass, tone: 'quiet' }
+  const { icon: Icon, tone } = state ? BADGES[state] : { icon: Hourglass, tone: 'quiet' }
   const text = state ? AGENT_STATES[state] : 'Waiting'
   return (
     <span className="agent-badge toned" data-tone={tone} data-agent-state={state} title={text}>

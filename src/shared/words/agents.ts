@@ -20,15 +20,3 @@ export const FLAG_LOSSES = {
   prompt: (prompt: string): string => `Your first prompt was not sent: ${prompt}`,
   signals: 'This pane may not show its status, or resume its conversation.',
 }
-
-export const CODEX_HELPERS = {
-  daemon: {
-    name: "Codex's daemon",
-    ifStopped:
-      'Stop cuts off every codex that uses it, in any terminal, and ends their turns. The next codex starts another.',
-  },
-  updater: {
-    name: "Codex's updater",
-    ifStopped: 'After Stop, nothing updates the daemon until Codex starts another updater. No turn is ended.',
-  },
-}

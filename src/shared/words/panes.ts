@@ -9,7 +9,7 @@ export const AGENT_STATES: Record<AgentState, string> = {
   failed: 'Failed',
 }
 
-/** What a notification says when the program has given no words. */
+/** What a notification says when the program has given no message. */
 export const STATE_REMARKS: Record<AgentState, string> = {
   working: 'It is at work.',
   'needs-you': 'It is waiting for your answer.',
