@@ -96,8 +96,7 @@ export interface WorkAtStake {
   /** Changes when new work begins in the same pane or task. */
   id: string
   name: string
-  /** Its workspace's name. */
-  place: string
+  workspaceName: string
   cost: string
 }
 

@@ -130,7 +130,7 @@ test('closing a tab closes none of its panes until each that is busy has been sh
   const panes = [await app.shell(), await agent(app, report('working')), await app.shell()]
   const close = (agreed) => app.call('pane.end', { how: 'close', paneIds: panes.map(({ id }) => id), agreed })
   const shown = await close([])
-  expect(shown).toMatchObject([{ name: 'Agent', place: app.workspace.name, cost: 'Its agent is working.' }])
+  expect(shown).toMatchObject([{ name: 'Agent', workspaceName: app.workspace.name, cost: 'Its agent is working.' }])
   enter(panes[2], typed('stay()'))
   await until(() => panes[2].process.foregroundJob())
   const more = await close(shown.map(({ id }) => id))

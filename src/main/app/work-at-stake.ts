@@ -37,15 +37,20 @@ export async function workAtStake(
   const ofPanes = workbench.panes.filter(holdsPane).flatMap((pane) => {
     const cost = costOfEnding(pane, evidence.get(pane) ?? null, scope.kind === 'restart')
     const id = `${pane.id} ${pane.status.workNumber}`
-    return cost ? { id, name: fullName(pane.view), place: pane.workspace.name, cost } : []
+    return cost ? { id, name: fullName(pane.view), workspaceName: pane.workspace.name, cost } : []
   })
   const ofTasks = workbench.arrangement.workspaces
     .filter(({ id }) => holdsWorkspace(id))
-    .flatMap(({ id, name: place }) =>
+    .flatMap(({ id, name: workspaceName }) =>
       tasks
         .list(id)
         .filter((task) => !hasEnded(task) && task.childId !== caller?.childId)
-        .map(({ name, startedAt }) => ({ id: `${id} ${name} ${startedAt}`, name, place, cost: ENDING_COSTS.task })),
+        .map(({ name, startedAt }) => ({
+          id: `${id} ${name} ${startedAt}`,
+          name,
+          workspaceName,
+          cost: ENDING_COSTS.task,
+        })),
     )
   return [...ofPanes, ...ofTasks]
 }

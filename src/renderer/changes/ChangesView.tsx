@@ -76,7 +76,7 @@ export function ChangesView({ workspaceId, visible }: { workspaceId: string; vis
           <div className="changed-files">
             <FileList files={files} selected={file} onSelect={setChosen} />
             {summary.files > limit && (
-              <Button look="quiet" onClick={() => setLimit(limit + FILES_A_PAGE)}>
+              <Button variant="quiet" onClick={() => setLimit(limit + FILES_A_PAGE)}>
                 Show more files
               </Button>
             )}

@@ -68,7 +68,7 @@ function DiagnosisBanner({ paneId, diagnosis }: { paneId: string; diagnosis: Dia
     <IndexNotice {...look} index={index} remark={remark} readOnly={diagnosis.offer === 'add-home'}>
       {homeId && waits && !index.pinnedBy && (
         <Button
-          look={index.failure ? undefined : 'primary'}
+          variant={index.failure ? undefined : 'primary'}
           title={STAND_BY.differences}
           onClick={() => openCodexNow(homeId)}
         >
@@ -76,7 +76,7 @@ function DiagnosisBanner({ paneId, diagnosis }: { paneId: string; diagnosis: Dia
         </Button>
       )}
       {offer === 'supervise' && (
-        <Button look="primary" onClick={() => act('index.act', { key: index.key, action: 'retry' })}>
+        <Button variant="primary" onClick={() => act('index.act', { key: index.key, action: 'retry' })}>
           Recover this home
         </Button>
       )}

@@ -69,12 +69,12 @@ function Waiting({ pane: { id: paneId, spec }, homeId, index, resumes, refusal }
       {wantsStandBy && !pinnedBy && (
         <>
           {offersResume && (
-            <Button look={look} data-testid="resume-now" title={STAND_BY.differences} onClick={goOn}>
+            <Button variant={look} data-testid="resume-now" title={STAND_BY.differences} onClick={goOn}>
               {CODEX_PANE_WORDS.resumeNow}
             </Button>
           )}
           <Button
-            look={offersResume ? undefined : look}
+            variant={offersResume ? undefined : look}
             data-testid="start-now"
             title={STAND_BY.differences}
             onClick={startNew}
@@ -142,7 +142,7 @@ function HomeRemoved({ pane: { id: paneId }, homeId, kind }: Props<'home-removed
   return (
     <NoticeBox form="card" kind={kind} tone="warning" headline={CODEX_PANE_WORDS.homeRemoved} advice={advice}>
       {home && (
-        <Button look="primary" onClick={() => act('home.add-back', { homeId })}>
+        <Button variant="primary" onClick={() => act('home.add-back', { homeId })}>
           Add it back
         </Button>
       )}

@@ -108,7 +108,7 @@ function Actions({
     else onIndex(action)
   }
   return actions.map((action, at) => (
-    <Button key={action} look={at === 0 ? 'primary' : undefined} onClick={() => perform(action)}>
+    <Button key={action} variant={at === 0 ? 'primary' : undefined} onClick={() => perform(action)}>
       {ACTION_LABELS[action]}
     </Button>
   ))

@@ -57,7 +57,7 @@ function MoveOver({ pane: { id: paneId } }: { pane: PaneView }): ReactNode {
     >
       {asked ? (
         <>
-          <Button look="danger" onClick={() => endPanes('restart', [paneId], asked.agreed)}>
+          <Button variant="danger" onClick={() => endPanes('restart', [paneId], asked.agreed)}>
             Move over anyway
           </Button>
           <Button autoFocus onClick={stay}>
@@ -65,7 +65,7 @@ function MoveOver({ pane: { id: paneId } }: { pane: PaneView }): ReactNode {
           </Button>
         </>
       ) : (
-        <Button look="primary" onClick={() => void ask().catch(showError)}>
+        <Button variant="primary" onClick={() => void ask().catch(showError)}>
           {STAND_BY.moveOver}
         </Button>
       )}

@@ -33,7 +33,7 @@ export function AboutDialog(): ReactNode {
       <p className="muted">Tender is under the MIT licence. It does not look for updates.</p>
       <div className="dialog-actions row">
         <Button onClick={() => openDialog({ kind: 'manual', page: 'install.md#upgrading' })}>How to upgrade</Button>
-        <Button look="primary" data-autofocus onClick={closeDialog}>
+        <Button variant="primary" data-autofocus onClick={closeDialog}>
           Done
         </Button>
       </div>
@@ -64,7 +64,7 @@ export function ReportDialog(): ReactNode {
       <p className="muted">They hold no conversation, command or credential. Tender sends nothing anywhere.</p>
       <div className="dialog-actions row">
         <Button onClick={() => act('app.show-log', undefined)}>Show log file</Button>
-        <Button look="primary" data-autofocus onClick={closeDialog}>
+        <Button variant="primary" data-autofocus onClick={closeDialog}>
           Done
         </Button>
       </div>

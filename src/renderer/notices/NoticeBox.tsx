@@ -59,7 +59,7 @@ export function NoticeBox({
         <div className="notice-actions row wrap">
           {children}
           {details && (
-            <Button look="quiet" aria-expanded={expanded} onClick={() => setExpanded(!expanded)}>
+            <Button variant="quiet" aria-expanded={expanded} onClick={() => setExpanded(!expanded)}>
               Details
             </Button>
           )}

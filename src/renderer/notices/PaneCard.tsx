@@ -50,7 +50,7 @@ function cardFor(pane: PaneView): ReactNode {
       const advice = [phase.cause, kept].filter(Boolean).join('\n')
       return (
         <NoticeBox form="card" kind={phase.kind} tone="error" headline={FAILURES[phase.kind]} advice={advice}>
-          <Button look="primary" onClick={() => endPanes('restart', [paneId])}>
+          <Button variant="primary" onClick={() => endPanes('restart', [paneId])}>
             Retry
           </Button>
           {phase.kind === 'not-resumed' && (

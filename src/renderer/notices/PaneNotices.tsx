@@ -49,7 +49,7 @@ function BannerView({ pane, banner }: { pane: PaneView; banner: Banner }): React
       advice={banner.command}
       onDismiss={acting('dismiss-offer')}
     >
-      <Button look="primary" onClick={acting('accept-offer')}>
+      <Button variant="primary" onClick={acting('accept-offer')}>
         Resume it
       </Button>
     </NoticeBox>
@@ -66,7 +66,7 @@ export function PaneEnding({ pane: { id: paneId, phase } }: { pane: PaneView }):
         {phase.kind === 'exited' ? exitText(phase) : PANE_WORDS.dormant}
       </span>
       <Button onClick={() => endPanes('restart', [paneId])}>Restart</Button>
-      <Button look="quiet" onClick={() => endPanes('close', [paneId])}>
+      <Button variant="quiet" onClick={() => endPanes('close', [paneId])}>
         Close
       </Button>
     </div>

@@ -19,7 +19,7 @@ export function EndPanesDialog({ how, paneIds, atStake }: OpenDialog & { kind: '
         <Button data-autofocus onClick={closeDialog}>
           Cancel
         </Button>
-        <Button look="primary" onClick={agree}>
+        <Button variant="primary" onClick={agree}>
           {verb} anyway
         </Button>
       </div>
@@ -30,13 +30,13 @@ export function EndPanesDialog({ how, paneIds, atStake }: OpenDialog & { kind: '
 export function WorkAtStakeList({ atStake }: { atStake: WorkAtStake[] }): ReactNode {
   return (
     <ul className="work-at-stake" aria-label="What would be ended">
-      {atStake.map(({ id, name, place, cost }) => (
+      {atStake.map(({ id, name, workspaceName, cost }) => (
         <li key={id}>
           <p className="truncate" title={name}>
             <strong>{name}</strong>
           </p>
           <p className="muted selectable">
-            In {place}. {cost}
+            In {workspaceName}. {cost}
           </p>
         </li>
       ))}

@@ -40,7 +40,7 @@ export function PaneFrame({ paneId, tab, visible }: { paneId: string; tab: Tab; 
           <span className="grow" />
           <AgentBadge panes={[pane]} />
           {isRunningCommand(pane) && (
-            <Button look="quiet" onClick={() => openDialog({ kind: 'send-to-background', paneId })}>
+            <Button variant="quiet" onClick={() => openDialog({ kind: 'send-to-background', paneId })}>
               Send to background
             </Button>
           )}

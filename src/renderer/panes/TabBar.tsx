@@ -53,7 +53,7 @@ export function TabBar(): ReactNode {
 function NewPaneButton({ command, label }: { command: 'new-codex' | 'new-shell'; label: string }): ReactNode {
   return (
     <Button
-      look="quiet"
+      variant="quiet"
       data-testid={`${command}-pane`}
       title={commandHint(command)}
       onClick={() => runCommand(command)}

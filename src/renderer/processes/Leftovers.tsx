@@ -51,7 +51,7 @@ export function LeftoverRows({ subject, taskOf }: Pick<Leftover, 'subject' | 'ta
         <span className="grow truncate">{ports}</span>
         {pid !== null && kind !== 'unproven' && (
           <Button
-            look="quiet"
+            variant="quiet"
             aria-label={`Stop ${name}, process ${pid}`}
             onClick={() => (known ? openDialog({ kind: 'leftovers' }) : act('leftover.stop', { childId, pid }))}
           >

@@ -56,11 +56,11 @@ export function QuitDialog({ kind: quit, questionId, atStake }: Extract<QuitStat
         <Button data-autofocus onClick={answer('cancel')}>
           Cancel
         </Button>
-        <Button data-once look={offersFinish ? undefined : 'primary'} onClick={answer('now')}>
+        <Button data-once variant={offersFinish ? undefined : 'primary'} onClick={answer('now')}>
           Quit now
         </Button>
         {offersFinish && (
-          <Button look="primary" onClick={answer('after-index')}>
+          <Button variant="primary" onClick={answer('after-index')}>
             Finish indexing, then quit
           </Button>
         )}

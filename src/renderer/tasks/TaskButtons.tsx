@@ -10,7 +10,7 @@ export function TaskButtons({ task }: { task: TaskView }): ReactNode {
   return (
     <>
       <Button onClick={() => act('task.restart', named)}>{ended ? 'Start again' : 'Restart'}</Button>
-      <Button look={ended ? undefined : 'danger'} aria-disabled={ended} onClick={() => act('task.stop', named)}>
+      <Button variant={ended ? undefined : 'danger'} aria-disabled={ended} onClick={() => act('task.stop', named)}>
         Stop
       </Button>
     </>

@@ -51,7 +51,7 @@ export function TaskDetails({ task, closed }: { task: TaskView; closed: AbortSig
       <div className="dialog-actions row">
         {ended && (
           <Button
-            look="quiet"
+            variant="quiet"
             onClick={() => attempt(() => call('task.forget', named).then(() => closed.aborted || closeDialog()))}
           >
             Dismiss

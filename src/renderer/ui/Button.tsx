@@ -3,8 +3,8 @@ import type { ComponentProps, ReactNode } from 'react'
 
 type Native = ComponentProps<'button'>
 
-export function Button({ look, ...rest }: Native & { look?: 'primary' | 'quiet' | 'danger' }): ReactNode {
-  return <button type="button" className={`button ${look ?? ''}`} {...rest} />
+export function Button({ variant, ...rest }: Native & { variant?: 'primary' | 'quiet' | 'danger' }): ReactNode {
+  return <button type="button" className={`button ${variant ?? ''}`} {...rest} />
 }
 
 export function IconButton({ icon: Icon, label, ...rest }: Native & { icon: LucideIcon; label: string }): ReactNode {

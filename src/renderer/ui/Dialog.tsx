@@ -131,7 +131,7 @@ export function FormDialog({ title, submit, wide, onSubmit, children }: FormProp
         {problem}
         <div className="dialog-actions row">
           <Button onClick={closeDialog}>Cancel</Button>
-          <Button type="submit" look="primary" aria-busy={busy}>
+          <Button type="submit" variant="primary" aria-busy={busy}>
             {submit}
           </Button>
         </div>

@@ -113,7 +113,7 @@ export function RemoveWorkspaceDialog({ workspaceId }: { workspaceId: string }):
           <Button onClick={closeDialog}>{busy ? 'Close' : 'Cancel'}</Button>
           <Button
             type="submit"
-            look={deletes ? 'danger' : 'primary'}
+            variant={deletes ? 'danger' : 'primary'}
             aria-busy={busy}
             aria-disabled={!question}
             data-autofocus

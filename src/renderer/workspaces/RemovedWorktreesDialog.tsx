@@ -47,7 +47,7 @@ export function RemovedWorktreesDialog(): ReactNode {
           <Button onClick={() => attempt(async () => setDoomed(null))} data-autofocus>
             Back
           </Button>
-          <Button look="danger" aria-busy={busy} onClick={() => attempt(deleteNow)}>
+          <Button variant="danger" aria-busy={busy} onClick={() => attempt(deleteNow)}>
             {busy ? 'Deleting…' : 'Delete for good'}
           </Button>
         </div>

@@ -22,6 +22,6 @@ export const ENDING_COSTS = {
   },
 }
 
-export function atStakeText({ name, place, cost }: WorkAtStake): string {
-  return `${name}, in ${place}. ${cost}`
+export function atStakeText({ name, workspaceName, cost }: WorkAtStake): string {
+  return `${name}, in ${workspaceName}. ${cost}`
 }

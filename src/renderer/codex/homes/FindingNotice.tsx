@@ -85,7 +85,7 @@ function RemedyButtons({ check, finding }: Pick<Props, 'check' | 'finding'>): Re
         <p role="alert" className="notice-question">
           {remedy.consequence}
         </p>
-        <Button look="danger" onClick={apply}>
+        <Button variant="danger" onClick={apply}>
           {remedy.label.replace(/…$/, '')}
         </Button>
         <Button autoFocus onClick={() => setAsking(false)}>
@@ -97,14 +97,14 @@ function RemedyButtons({ check, finding }: Pick<Props, 'check' | 'finding'>): Re
   return (
     <>
       {(remedy.kind === 'automatic' || remedy.kind === 'ask-first') && (
-        <Button look="primary" disabled={busy} onClick={remedy.kind === 'automatic' ? apply : () => setAsking(true)}>
+        <Button variant="primary" disabled={busy} onClick={remedy.kind === 'automatic' ? apply : () => setAsking(true)}>
           {remedy.label}
         </Button>
       )}
       {command && (
         <>
           <Button
-            look="primary"
+            variant="primary"
             data-once
             title={CHECK_WORDS.typeCommandHint}
             onClick={() =>

@@ -73,7 +73,7 @@ function OneFieldForm({ initial = '', choosesFolder, submit, save, onDone, ...fi
       />
       {problem}
       <div className="row wrap">
-        <Button type="submit" look="primary" aria-busy={busy}>
+        <Button type="submit" variant="primary" aria-busy={busy}>
           {submit}
         </Button>
         <Button onClick={onDone}>Cancel</Button>

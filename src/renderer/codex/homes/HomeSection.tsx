@@ -107,15 +107,15 @@ export function HomeSection({ home }: { home: HomeView }): ReactNode {
         <span className="grow" />
         {kind !== 'system' && (
           <div className="row wrap">
-            <Button look="quiet" onClick={() => setEdit(() => RenameHome)}>
+            <Button variant="quiet" onClick={() => setEdit(() => RenameHome)}>
               Rename…
             </Button>
             {home.failure?.kind !== 'home-missing' && (
-              <Button look="quiet" title={LOCATE_WORDS.remark} onClick={() => setEdit(() => LocateHome)}>
+              <Button variant="quiet" title={LOCATE_WORDS.remark} onClick={() => setEdit(() => LocateHome)}>
                 {LOCATE_WORDS.button}
               </Button>
             )}
-            <Button look="quiet" title="Deletes nothing." onClick={() => act('home.remove', { homeId })}>
+            <Button variant="quiet" title="Deletes nothing." onClick={() => act('home.remove', { homeId })}>
               Remove from list
             </Button>
           </div>

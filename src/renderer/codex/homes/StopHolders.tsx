@@ -28,7 +28,7 @@ export function StopHolders({ name, panes }: { name: FindingName; panes: PaneVie
       .map((pane) => ({
         id: `${pane.id} draft`,
         name: fullName(pane),
-        place: useApp.getState().workspaces.find(({ id }) => id === pane.workspaceId)?.name ?? '',
+        workspaceName: useApp.getState().workspaces.find(({ id }) => id === pane.workspaceId)?.name ?? '',
         cost: ENDING_COSTS.draft,
       }))
   const stop = async (paneIds: string[], shown: WorkAtStake[]): Promise<void> => {
@@ -43,7 +43,11 @@ export function StopHolders({ name, panes }: { name: FindingName; panes: PaneVie
   if (!asked) {
     const paneIds = panes.map(({ id }) => id)
     return (
-      <Button look="primary" title={CHECK_WORDS.stopPanesHint} onClick={() => void stop(paneIds, []).catch(showError)}>
+      <Button
+        variant="primary"
+        title={CHECK_WORDS.stopPanesHint}
+        onClick={() => void stop(paneIds, []).catch(showError)}
+      >
         {CHECK_WORDS.stopPanes(panes.length)}
       </Button>
     )
@@ -53,7 +57,7 @@ export function StopHolders({ name, panes }: { name: FindingName; panes: PaneVie
       <div role="alert" className="notice-question">
         <WorkAtStakeList atStake={asked.atStake} />
       </div>
-      <Button look="danger" onClick={() => void stop(asked.paneIds, asked.atStake).catch(showError)}>
+      <Button variant="danger" onClick={() => void stop(asked.paneIds, asked.atStake).catch(showError)}>
         Stop anyway
       </Button>
       <Button autoFocus onClick={() => setAsked(null)}>
