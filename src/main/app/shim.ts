@@ -1,6 +1,6 @@
 import { mkdir, symlink, writeFile } from 'node:fs/promises'
 import { basename, dirname, join } from 'node:path'
-import { quoteForPosix } from '../../shared/shell-quoting.ts'
+import { shellCommandLine } from '../../shared/shell-quoting.ts'
 import type { Installation } from './installation.ts'
 import type { Run } from '../process/run.ts'
 
@@ -26,7 +26,7 @@ export async function tenderShim(run: Run, { cli }: Pick<Installation, 'cli'>): 
   await writeFile(entry, ENTRY)
   const settings = { cli, dataFolder: run.dataFolder, electron: secondLaunch(cli) }
   await writeFile(join(scratch, 'tender.json'), JSON.stringify(settings))
-  const script = `#!/bin/sh\n${AS_NODE.sh} exec ${quoteForPosix(process.execPath)} ${quoteForPosix(entry)} "$@"\n`
+  const script = `#!/bin/sh\n${AS_NODE.sh} exec ${shellCommandLine([process.execPath, entry])} "$@"\n`
   await writeFile(join(folder, 'tender'), script, { mode: 0o700 })
   if (process.platform === 'win32') {
     // cmd.exe reads a batch file in the console's code page, so the file holds no path but its own.

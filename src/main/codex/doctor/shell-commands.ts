@@ -1,21 +1,12 @@
 // Commands that Tender shows and the user runs. Every word from outside is quoted for the user's shell.
 import type { PlatformPath } from 'node:path'
-import { quoteForPosix, quoteForPowerShell } from '../../../shared/shell-quoting.ts'
+import { quote, shellCommandLine, type ShellSyntax, syntaxOfShell } from '../../../shared/shell-quoting.ts'
 
-export type ShellSyntax = 'posix' | 'powershell'
+export type { ShellSyntax }
 
-/**
- * The quoting rules of a shell. `shell` is a name or a path. On Windows itself the command is for PowerShell, which
- * every installation has.
- */
+/** On Windows itself a command is for PowerShell, which every installation has. */
 export function syntaxOf(shell: string, path: PlatformPath): ShellSyntax {
-  const name = path.basename(shell).toLowerCase()
-  if (path.sep === '\\' || /^(pwsh|powershell)/.test(name)) return 'powershell'
-  return 'posix'
-}
-
-function quote(word: string, syntax: ShellSyntax): string {
-  return syntax === 'powershell' ? quoteForPowerShell(word) : quoteForPosix(word)
+  return path.sep === '/' ? syntaxOfShell(shell, path) : 'powershell'
 }
 
 /**
@@ -43,7 +34,7 @@ export function deleteCommand(path: string, syntax: ShellSyntax): string {
 }
 
 export function codexCommandLine(home: string, executable: string, args: string[], syntax: ShellSyntax): string {
-  const words = [executable, ...args].map((word) => quote(word, syntax)).join(' ')
+  const words = shellCommandLine([executable, ...args], syntax)
   const value = quote(home, syntax)
   return syntax === 'powershell' ? `$env:CODEX_HOME = ${value}; & ${words}` : `CODEX_HOME=${value} ${words}`
 }
