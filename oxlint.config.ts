@@ -27,7 +27,8 @@ const adapter: Ban = {
   regex: '/agents/[^/]+/|^\\./[^/]+/.*-agent',
   message: 'Only app/adapters.ts imports an adapter.',
 }
-const codex: Ban = { regex: '/codex/', message: 'Panes and tasks know no agent.' }
+const sharedCodex: Ban = { regex: '/shared/codex/', message: 'Panes and tasks know no agent.' }
+const codex: Ban = { regex: '/codex/', message: 'This reaches an agent only through its adapter, or its views.' }
 const schemas: Ban = {
   regex: '^zod|/shared/(schemas|calls)/',
   message: 'The page checks no schema, and loads faster without zod.',
@@ -59,7 +60,7 @@ export default defineConfig({
     eqeqeq: 'error',
     // Terminal output is made of control characters.
     'no-control-regex': 'off',
-    'import/no-cycle': 'error',
+    'import/no-cycle': ['error', { ignoreTypes: false }],
     'react/exhaustive-deps': 'error',
     'typescript/no-explicit-any': 'error',
     // Services are plain objects of functions, which are taken apart freely.
@@ -77,13 +78,25 @@ export default defineConfig({
   },
   overrides: [
     ...LAYERS.flat().map((layer) => restrict(`${layer}/**`, above(layer), electron, sqlite, adapter)),
-    ...['main/panes', 'main/tasks'].map((layer) => restrict(`${layer}/**`, above(layer), electron, sqlite, codex)),
+    ...['main/panes', 'main/tasks'].map((layer) =>
+      restrict(`${layer}/**`, above(layer), electron, sqlite, sharedCodex),
+    ),
+    restrict('main/workspaces/**', above('main/workspaces'), electron, sqlite, adapter, codex),
     restrict('main/app/adapters.ts', above('main/app'), electron, sqlite),
     restrict('main/desktop/**', above('main/desktop'), sqlite, adapter),
     restrict('main/codex/index/read-only-database.ts', above('main/codex'), electron),
     restrict('shared/**', folders(['main', 'cli', ...WINDOW]), electron, sqlite, node),
     restrict('preload/**', folders(['main', 'cli', 'renderer']), sqlite, node),
     restrict('renderer/**', folders(['main', 'cli', 'preload']), electron, sqlite, node, schemas),
+    restrict(
+      'renderer/{terminal,panes,notices}/**',
+      folders(['main', 'cli', 'preload']),
+      electron,
+      sqlite,
+      node,
+      schemas,
+      codex,
+    ),
     {
       files: ['src/**'],
       rules: { 'typescript/no-floating-promises': 'error', 'typescript/no-misused-promises': 'error' },

@@ -25,8 +25,10 @@ const FORBIDDEN = {
   'main/panes/b.ts': '../tasks/x.ts',
   'main/panes/c.ts': '../../shared/codex/x.ts',
   'main/panes/d.ts': '../codex/x.ts',
+  'main/workspaces/b.ts': '../codex/x.ts',
   'renderer/b.ts': '../main/panes/x.ts',
   'renderer/c.ts': 'zod',
+  'renderer/terminal/b.ts': '../codex/x.ts',
   'shared/b.ts': 'node:fs',
 }
 
@@ -55,6 +57,14 @@ test('the linter finds a promise that nobody handles', async () => {
   mkdirSync(join(cwd, 'src'))
   writeFileSync(join(cwd, 'src', 'a.ts'), 'export const later = async () => 1\nlater()\n')
   expect(await lint(cwd)).toContain('no-floating-promises')
+})
+
+test('the linter finds a circle of imports, even of types', async () => {
+  const cwd = lintedFolder()
+  mkdirSync(join(cwd, 'src'))
+  writeFileSync(join(cwd, 'src', 'a.ts'), "import type { B } from './b.ts'\nexport type A = B[]\n")
+  writeFileSync(join(cwd, 'src', 'b.ts'), "import type { A } from './a.ts'\nexport type B = { a: A }\n")
+  expect(await lint(cwd)).toContain('no-cycle')
 })
 
 test('panes, tasks, workspaces and terminals do not name Codex, but for a migration', () => {
