@@ -1,5 +1,5 @@
 import { type Finding, needsAttention } from '../shared/codex/findings.ts'
-import { labelsNotBack, standByNotBack } from '../shared/codex/words/findings-history.ts'
+import { labelsNotBack, standByNotBack } from '../main/codex/doctor/findings/not-put-back.ts'
 import { indexNotice } from '../shared/codex/words/index-notices.ts'
 import type { Home } from '../main/codex/home/home.ts'
 import { copyLabels } from '../main/codex/labels/keep-labels.ts'

@@ -1,6 +1,6 @@
 import type { Finding } from '../shared/codex/findings.ts'
 import type { HandBackReport } from '../shared/codex/stand-by.ts'
-import { standBysLeft } from '../shared/codex/words/findings-history.ts'
+import { standBysLeft } from '../main/codex/doctor/findings/not-put-back.ts'
 import { handBackNotices, handBackSummary, TERMINAL } from '../shared/codex/words/stand-by.ts'
 import { resumedIn } from '../main/codex/home/codex-arguments.ts'
 import type { Home } from '../main/codex/home/home.ts'

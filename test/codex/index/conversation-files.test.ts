@@ -16,30 +16,30 @@ function homeWith(...parts: (string | Buffer)[]): string {
   return home
 }
 
-/** By a look at the whole file, and by one at its two ends. */
-const faultsIn = (home: string) => [
+/** By reading the whole file, and by reading its two ends. */
+const faultsIn = async (home: string) => [
   examineFiles(home, [FILE])[0]?.fault,
-  findFileFaults(home).unreadable[0]?.fault ?? null,
+  (await findFileFaults(home)).unreadable[0]?.fault ?? null,
 ]
 
-it.each([0, 1, 2, 3])('takes no character that a read cuts after %i bytes for bad text', (shift) => {
+it.each([0, 1, 2, 3])('takes no character that a read cuts after %i bytes for bad text', async (shift) => {
   const text = said('user', `${'x'.repeat(shift)}${'😀'.repeat(600_000)}${'x'.repeat(shift)}`)
-  expect(faultsIn(homeWith(metadata(), text))).toEqual([null, null])
+  expect(await faultsIn(homeWith(metadata(), text))).toEqual([null, null])
 })
 
-it('finds bad text at either end, and in the middle of a file that it reads whole', () => {
+it('finds bad text at either end, and in the middle of a file that it reads whole', async () => {
   const [bad, filler] = [Buffer.from([0xff, 10]), said('assistant', 'x'.repeat(1.5e6))]
-  expect(faultsIn(homeWith(metadata(), bad, filler))).toEqual(['not-utf-8', 'not-utf-8'])
-  expect(faultsIn(homeWith(metadata(), filler, bad))).toEqual(['not-utf-8', 'not-utf-8'])
-  expect(faultsIn(homeWith(metadata(), filler, bad, filler))).toEqual(['not-utf-8', null])
-  expect(faultsIn(homeWith(metadata({ history_mode: 'paginated' }), bad))).toEqual([null, null])
+  expect(await faultsIn(homeWith(metadata(), bad, filler))).toEqual(['not-utf-8', 'not-utf-8'])
+  expect(await faultsIn(homeWith(metadata(), filler, bad))).toEqual(['not-utf-8', 'not-utf-8'])
+  expect(await faultsIn(homeWith(metadata(), filler, bad, filler))).toEqual(['not-utf-8', null])
+  expect(await faultsIn(homeWith(metadata({ history_mode: 'paginated' }), bad))).toEqual([null, null])
 })
 
-it('wants the metadata first, after any blank lines, with either line ending and at any length', () => {
-  expect(faultsIn(homeWith('\r\n', metadata().replace('\n', '\r\n')))).toEqual([null, null])
-  expect(faultsIn(homeWith(metadata({ instructions: 'x'.repeat(3e6) })))).toEqual([null, null])
-  expect(faultsIn(homeWith(said('user', 'Hello'), metadata()))).toEqual(['no-metadata', 'no-metadata'])
-  expect(faultsIn(homeWith(metadata().slice(0, 20)))).toEqual(['no-metadata', 'no-metadata'])
+it('wants the metadata first, after any blank lines, with either line ending and at any length', async () => {
+  expect(await faultsIn(homeWith('\r\n', metadata().replace('\n', '\r\n')))).toEqual([null, null])
+  expect(await faultsIn(homeWith(metadata({ instructions: 'x'.repeat(3e6) })))).toEqual([null, null])
+  expect(await faultsIn(homeWith(said('user', 'Hello'), metadata()))).toEqual(['no-metadata', 'no-metadata'])
+  expect(await faultsIn(homeWith(metadata().slice(0, 20)))).toEqual(['no-metadata', 'no-metadata'])
 })
 
 it("tells the user's first words from Codex's own notes, and from a conversation with none", () => {

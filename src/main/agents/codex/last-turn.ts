@@ -1,7 +1,7 @@
 import { createReadStream } from 'node:fs'
 import * as z from 'zod'
 import type { Home } from '../../codex/home/home.ts'
-import { linesOf } from '../../codex/app-server/json-lines.ts'
+import { linesOf } from '../../codex/index/json-lines.ts'
 import { isCompressed } from '../../codex/index/rollout-files.ts'
 import { statOf } from '../../codex/home/host-files.ts'
 

@@ -1,12 +1,12 @@
 import type { Readable } from 'node:stream'
-import { JSONRPCClient, JSONRPCErrorException, type JSONRPCResponse } from 'json-rpc-2.0'
+import { JSONRPCClient, JSONRPCErrorException } from 'json-rpc-2.0'
 import * as z from 'zod'
 import type { Child } from '../../process/child.ts'
 import type { Children, ChildSpec } from '../../process/children.ts'
 import { type HeldProcess, withPipes } from '../../process/spawners.ts'
 import { describeExit } from '../home/failure.ts'
 import { withoutRejectedValues } from '../home/rejected-values.ts'
-import { linesOf } from './json-lines.ts'
+import { linesOf, parseJson } from '../index/json-lines.ts'
 
 /** Once its input has ended, an idle app-server exits within milliseconds. */
 const CLOSE_MS = 3000
@@ -23,7 +23,7 @@ const replySchema = z.object({
 
 const initializeSchema = z.object({ codexHome: z.string().optional() })
 
-/** Codex answered, and the answer was no. */
+/** Codex answered a request with an error. */
 export class RequestRefused extends Error {}
 
 /** Codex ended without an answer. */
@@ -86,7 +86,7 @@ export class AppServer {
     }
   }
 
-  /** Lets an idle server exit by itself, so that it closes its databases, and joins it. */
+  /** Lets an idle server exit by itself, so that it closes its databases, and waits for that. */
   async close(): Promise<void> {
     this.endInput()
     const timer = setTimeout(() => void this.child.stop(), CLOSE_MS)
@@ -108,12 +108,10 @@ export class AppServer {
   }
 
   #receive(line: string): void {
-    try {
-      const { id, result = null, error } = replySchema.parse(JSON.parse(line))
-      const reply: JSONRPCResponse = error ? { jsonrpc: '2.0', id, error } : { jsonrpc: '2.0', id, result }
-      this.#client.receive(reply)
-    } catch {
-      // A notification, or a banner that a wrapper script printed.
-    }
+    const reply = parseJson(line, replySchema)
+    // A notification, or a banner that a wrapper script printed.
+    if (!reply) return
+    const { id, result = null, error } = reply
+    this.#client.receive(error ? { jsonrpc: '2.0', id, error } : { jsonrpc: '2.0', id, result })
   }
 }

@@ -26,18 +26,18 @@ export function ignoreRefusal(error: unknown): void {
 }
 
 /** Moves the conversation's files too. */
-export async function setArchived(side: ServedIndex, id: string, archived: boolean): Promise<void> {
-  if ((await side.threads.get(id)).archived !== archived) await call(side, archived ? 'archive' : 'unarchive', id)
+export async function setArchived(index: ServedIndex, id: string, archived: boolean): Promise<void> {
+  if ((await index.threads.get(id)).archived !== archived) await call(index, archived ? 'archive' : 'unarchive', id)
 }
 
-export async function setSection(side: ServedIndex, id: string, name: string): Promise<void> {
-  const sectionId = await sectionNamed(side, name).catch((error: unknown) => {
+export async function setSection(index: ServedIndex, id: string, name: string): Promise<void> {
+  const sectionId = await sectionNamed(index, name).catch((error: unknown) => {
     // A version without sections refuses the call.
     if (error instanceof RequestRefused && name === PINNED) return null
     throw error
   })
-  if (sectionId === null) await call(side, 'metadata/update', id, { isPinned: true })
-  else await call(side, 'section/move', id, { sectionId })
+  if (sectionId === null) await call(index, 'metadata/update', id, { isPinned: true })
+  else await call(index, 'section/move', id, { sectionId })
 }
 
 /** Gives the id of a section, and makes the section if there is none of that name. */

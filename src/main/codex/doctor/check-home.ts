@@ -1,34 +1,42 @@
 import { type Finding, FINDING_KINDS, SEVERITIES } from '../../../shared/codex/findings.ts'
 import type { Verdict } from '../../../shared/codex/index-status.ts'
-import { indexNotReady } from '../../../shared/codex/words/findings-history.ts'
-import { brokenCodex, unchecked } from '../../../shared/codex/words/findings-setup.ts'
 import { messageOf } from '../../../shared/errors.ts'
+import { readAccountSettings } from '../home/account-settings.ts'
+import { type Generation, tryCodex, type WorkingCodex } from '../home/codex-cli.ts'
 import { CodexError } from '../home/failure.ts'
-import { hasHistory } from '../index/home-contents.ts'
 import type { Home } from '../home/home.ts'
 import { type Database, databaseOf, databasesOf, inspectIndex } from '../index/databases.ts'
+import { hasHistory } from '../index/home-contents.ts'
 import { inspectPastLock } from '../index/lock-retry.ts'
 import type { Recovery } from '../recovery/recovery.ts'
-import { checkBulk } from './bulk.ts'
-import { type Generation, tryCodex, type WorkingCodex } from '../home/codex-cli.ts'
-import { checkConfig, checkSignIn } from './configuration.ts'
-import { copiedFrom, copiedHomeFinding } from './copied-home.ts'
-import { checkDaemon } from './daemon.ts'
-import { checkDatabase, checkLogSize } from './databases.ts'
-import { checkDiskSpace } from './disk-space.ts'
-import { checkHidden } from './hidden-conversations.ts'
-import { checkFiles, checkRows } from './history-findings.ts'
-import { type HistorySurvey, surveyHistory } from './history-survey.ts'
-import type { Look } from './look.ts'
-import { namedHolders, type NameOfPane } from './named-holders.ts'
-import { readSettings } from '../home/account-settings.ts'
-import { standByConversations } from '../stand-by/pending-conversations.ts'
+import type { CheckContext } from './check-context.ts'
+import { copiedFrom } from './copied-home.ts'
+import { checkSignIn } from './findings/auth.ts'
+import { checkBulk } from './findings/bulk.ts'
+import { brokenCodex } from './findings/codex-broken.ts'
+import { checkConfig } from './findings/config.ts'
+import { checkDaemon } from './findings/daemon.ts'
+import { checkDatabase } from './findings/damaged-database.ts'
+import { checkDiskSpace } from './findings/disk-full.ts'
+import { checkGhostRows, checkOrphanedForks } from './findings/ghost-rows.ts'
+import { checkHidden } from './findings/hidden-conversations.ts'
+import { checkHugeConversations } from './findings/huge-conversation.ts'
+import { indexNotReady } from './findings/index-not-ready.ts'
+import { checkLogSize } from './findings/large-log.ts'
+import { checkLostTails } from './findings/lost-tail.ts'
+import { checkMissingRows } from './findings/missing-rows.ts'
+import { checkStalePaths, copiedHomeFinding } from './findings/stale-paths.ts'
+import { unchecked } from './findings/unchecked.ts'
+import { checkUnreadableConversations, readFileFaults } from './findings/unreadable-conversation.ts'
+import { surveyHome } from './survey/history-survey.ts'
+import { namedHolders, type NameOfPane } from './file-holders.ts'
 import { syntaxOf } from './shell-commands.ts'
 
 export interface CheckOptions {
   /**
-   * A cheap check starts no process of Codex's, and reads a conversation only if its name, size or row puts it in doubt. A full one also asks Codex about
-   * itself, its configuration and its sign-in, reads every database through, and reads the ends of every conversation.
+   * A cheap check starts no process of Codex's, and reads a conversation only if its name, size or row puts it in
+   * doubt. A full one also asks Codex about itself, its configuration and its sign-in, reads every database through,
+   * and reads the ends of every conversation.
    */
   depth: 'cheap' | 'full'
   /** False leaves the questions to Codex out of a full check. */
@@ -56,27 +64,36 @@ export async function checkHome(recovery: Recovery, home: Home, options: CheckOp
   const codex = asked && 'run' in asked ? asked : null
   if (asked && !('run' in asked)) findings.push(asked)
   const [settings, verdict, generation] = await Promise.all([
-    readSettings(home),
+    readAccountSettings(home),
     inspectPastLock(() => inspectIndex(home)),
     codex?.generation ?? generationOfIndex(home),
   ])
   const syntax = syntaxOf(options.shell ?? host.defaultShell(home.env).file, host.path)
-  const holdersOf: Look['holdersOf'] = (path) => namedHolders(recovery.run, host, path, options.nameOfPane)
-  const look: Look = { home, settings, syntax, generation, codex, holdersOf }
+  const holdersOf: CheckContext['holdersOf'] = (path) => namedHolders(recovery.run, host, path, options.nameOfPane)
+  const context: CheckContext = { home, settings, syntax, generation, codex, holdersOf }
 
   const checkIndex = async (): Promise<void> => {
     for (const database of await databasesToCheck(home, verdict, depth))
-      await attempt(host.path.basename(database.path), () => checkDatabase(look, database))
+      await attempt(host.path.basename(database.path), () => checkDatabase(context, database))
     const isDamaged = findings.some(({ id }) => id === 'damaged-database:index')
     await attempt('the conversations', async () => {
       const survey = verdict.state === 'ready' && !isDamaged ? await surveyHome(recovery, home) : null
-      const { findings: inFiles, faults } = await checkFiles(look, survey?.unreadable ?? [], depth === 'full')
+      const faults = await readFileFaults(home, survey, depth === 'full')
+      const inFiles = [...checkUnreadableConversations(faults), ...checkOrphanedForks(faults)]
       if (survey) {
         const copy = await copiedFrom(recovery, home, verdict)
-        // The finding of a copy says more than that of its stale paths, and takes its place.
-        const inRows = await checkRows(look, copy ? { ...survey, stale: [] } : survey, faults)
-        if (copy) inRows.push(await copiedHomeFinding(look, copy, options.afterRepair))
-        return [...inFiles, ...inRows, ...(await checkHidden(look, survey))]
+        return [
+          ...inFiles,
+          // The finding of a copy says more than that of its stale paths, and takes its place.
+          ...(copy
+            ? [await copiedHomeFinding(context, copy, options.afterRepair)]
+            : await checkStalePaths(context, survey, faults)),
+          ...checkMissingRows(survey),
+          ...checkGhostRows(survey),
+          ...(await checkLostTails(context, survey)),
+          ...checkHugeConversations(home, survey),
+          ...(await checkHidden(context, survey)),
+        ]
       }
       const isFresh = verdict.state === 'unindexed' && !(await hasHistory(home))
       return isDamaged || isFresh ? inFiles : [...inFiles, indexNotReady(verdict, home.sqliteHome)]
@@ -84,23 +101,18 @@ export async function checkHome(recovery: Recovery, home: Home, options: CheckOp
   }
   await Promise.all([
     checkIndex(),
-    attempt('the configuration', () => checkConfig(look)),
-    attempt('the sign-in', () => checkSignIn(look)),
+    attempt('the configuration', () => checkConfig(context)),
+    attempt('the sign-in', () => checkSignIn(context)),
     attempt('the free space', () => checkDiskSpace(home)),
-    attempt('the size of the log', () => checkLogSize(look)),
-    attempt('what takes up room', () => checkBulk(look)),
-    attempt('the shared daemon', () => checkDaemon(look)),
+    attempt('the size of the log', () => checkLogSize(context)),
+    attempt('what takes up room', () => checkBulk(context)),
+    attempt('the shared daemon', () => checkDaemon(context)),
   ])
   signal?.throwIfAborted()
   // The start gate does not see damage that arises in place, and the next Codex would discard that database unasked.
   if (depth === 'full' && findings.some(({ kind }) => kind === 'damaged-database'))
     await (await recovery.supervisorOf(home)).verify()
   return findings.sort(worstFirst)
-}
-
-/** The index must be ready. Stand-bys are read first, so that a hand-back in between cannot look like a fault. */
-export async function surveyHome(recovery: Recovery, home: Home): Promise<HistorySurvey> {
-  return surveyHistory(home, (await standByConversations(recovery.run, home)) ?? new Set())
 }
 
 async function askCodex(recovery: Recovery, home: Home): Promise<WorkingCodex | Finding> {

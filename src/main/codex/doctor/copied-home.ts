@@ -1,13 +1,10 @@
 // Codex's index holds absolute paths. In a copy of a home they lead to the original's files, and Codex writes there.
-import type { Finding } from '../../../shared/codex/findings.ts'
 import type { Verdict } from '../../../shared/codex/index-status.ts'
-import { copiedHome } from '../../../shared/codex/words/findings-copied-home.ts'
 import type { Home } from '../home/home.ts'
 import { isGone, mapInBatches } from '../home/host-files.ts'
 import { rolloutExists, rolloutsByConversation } from '../index/rollout-files.ts'
 import type { Recovery } from '../recovery/recovery.ts'
-import { type Look, setAside } from './look.ts'
-import type { ConversationFile } from './unmatched-rows.ts'
+import type { ConversationFile } from './survey/unmatched-rows.ts'
 
 const OUTSIDE = 'FROM threads WHERE instr(rollout_path, ?) <> 1'
 
@@ -59,9 +56,8 @@ export async function copiedFrom(recovery: Recovery, home: Home, verdict: Verdic
     const candidates = rows
       .map(({ id, path }) => ({ id: String(id), path: String(path) }))
       .filter(({ id, path }) => historyFolderOf(path) === folder && (isCopiedIndex || ownFiles.has(id)))
-    const gone = new Set<ConversationFile>()
-    await mapInBatches(candidates, async (file) => void ((await rolloutExists(home, file.path)) || gone.add(file)))
-    const found = candidates.filter((file) => !gone.has(file))
+    const isThere = await mapInBatches(candidates, ({ path }) => rolloutExists(home, path))
+    const found = candidates.filter((_, at) => isThere[at])
     if (found.length === 0) continue
     copy ??= { original: other.path, database, conversations: [], sharesIndex: false, hasEveryFile: true }
     copy.conversations = copy.conversations.concat(found)
@@ -69,18 +65,6 @@ export async function copiedFrom(recovery: Recovery, home: Home, verdict: Verdic
     copy.hasEveryFile &&= found.every(({ id }) => ownFiles.has(id))
   }
   return copy
-}
-
-/**
- * Old Codex corrects a path when it lists the home's own file. New Codex has no call that does. Once Codex
- * `hasTried` in vain, the index has to be set aside, or no pane could ever start.
- */
-export async function copiedHomeFinding(look: Look, copy: CopiedHome, hasTried = false): Promise<Finding> {
-  const { original, sharesIndex, hasEveryFile, conversations, database } = copy
-  const paths = conversations.map(({ path }) => path)
-  if (sharesIndex) return copiedHome(original, paths, 'own-index')
-  const canCorrect = look.generation === 'old' && hasEveryFile && !hasTried
-  return copiedHome(original, paths, canCorrect ? 'correct' : await setAside(look, [database]))
 }
 
 /** The `sessions` and `archived_sessions` folders of these rows that exist, and are not the home's own under another name. */

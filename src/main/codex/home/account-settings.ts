@@ -6,14 +6,14 @@ import { readSystemLayers } from './system-layers.ts'
 const BUILT_IN_PROVIDERS = ['openai', 'ollama', 'lmstudio', 'amazon-bedrock']
 
 /** What the checks need of the configuration that a plain `codex` has, outside any project. */
-export interface Settings {
+export interface AccountSettings {
   /** Null if the configuration cannot be read. */
   provider: string | null
   providers: string[]
   signInIsFile: boolean
 }
 
-export async function readSettings({ host, env, path }: Home): Promise<Settings> {
+export async function readAccountSettings({ host, env, path }: Home): Promise<AccountSettings> {
   const [{ defaults, enforced }, user] = await Promise.all([
     readSystemLayers(host, env, path),
     readConfigFile(host, host.path.join(path, 'config.toml')),

@@ -24,6 +24,8 @@ const WITHOUT_INDEX = [
 ]
 const ONLY_PRINTS = ['-h', '--help', '-V', '--version']
 
+export const CONVERSATION_ID = /^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/
+
 export function opensIndex(args: string[]): boolean {
   const options = beforeTerminator(args)
   let subcommand = 0
@@ -66,22 +68,22 @@ export function workingFolderIn(args: string[]): string | undefined {
 /** The id in `resume ID` or `fork ID`. */
 export function resumedIn(args: string[]): string | null {
   const at = args.findIndex((arg) => arg === 'resume' || arg === 'fork')
-  return (at >= 0 && args.slice(at).find((arg) => /^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/.test(arg))) || null
+  return (at >= 0 && args.slice(at).find((arg) => CONVERSATION_ID.test(arg))) || null
 }
 
 export function withSettings(args: string[], settings: string[]): string[] {
-  return beside(args, CONFIG, settings)
+  return insertAfterLast(args, CONFIG, settings)
 }
 
 export function withoutFeature(args: string[], feature: string): string[] {
-  return beside(args, DISABLE, ['--disable', feature])
+  return insertAfterLast(args, DISABLE, ['--disable', feature])
 }
 
 /**
  * Inserts our options among the user's. Codex can drop an option before a subcommand when the same one follows it, so
  * ours go right after the user's last.
  */
-function beside(args: string[], names: string[], ours: string[]): string[] {
+function insertAfterLast(args: string[], names: string[], ours: string[]): string[] {
   const at = occurrences(args, names).at(-1)?.end ?? 0
   return [...args.slice(0, at), ...ours, ...args.slice(at)]
 }
@@ -97,6 +99,6 @@ function occurrences(args: string[], names: string[]): { value: string; end: num
   })
 }
 
-function beforeTerminator(args: string[]): string[] {
+export function beforeTerminator(args: string[]): string[] {
   return args.includes('--') ? args.slice(0, args.indexOf('--')) : args
 }

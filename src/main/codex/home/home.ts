@@ -67,18 +67,7 @@ export async function locateHome(
   if (variable) env.CODEX_SQLITE_HOME = host.path.resolve(variable)
   const sqliteHome = await realPath(folder ?? (variable ? host.path.resolve(variable) : path))
   const key = createHash('sha256').update(`${host.id}\0${sqliteHome}`).digest('hex').slice(0, 32)
-  return {
-    host,
-    reader,
-    builds,
-    path,
-    exists,
-    sqliteHome,
-    ...setting,
-    key,
-    configProblem: problem,
-    env,
-  }
+  return { host, reader, builds, path, exists, sqliteHome, ...setting, key, configProblem: problem, env }
 }
 
 /**

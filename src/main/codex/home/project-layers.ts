@@ -1,8 +1,8 @@
-import { readFile, stat } from 'node:fs/promises'
 import * as z from 'zod'
 import { requireAnswer } from '../../hosts/answering.ts'
 import type { Host } from '../../hosts/host.ts'
 import { type ConfigLayer, readConfigFile } from './config-file.ts'
+import { exists, textOfFile } from './host-files.ts'
 
 const trustSchema = z.object({
   project_root_markers: z.array(z.string()).optional(),
@@ -52,7 +52,7 @@ function foldersUpFrom(host: Host, folder: string): string[] {
 async function firstWith(host: Host, folders: string[], names: string[]): Promise<number> {
   for (const [at, folder] of folders.entries()) {
     for (const name of names) {
-      if (await stat(host.outsidePath(host.path.join(folder, name))).catch(() => null)) return at
+      if (await exists({ host }, host.path.join(folder, name)).catch(() => false)) return at
     }
   }
   return -1
@@ -65,7 +65,7 @@ async function firstWith(host: Host, folders: string[], names: string[]): Promis
 async function mainCheckout(host: Host, folders: string[]): Promise<string | undefined> {
   const checkout = folders[await firstWith(host, folders, ['.git'])]
   if (checkout === undefined) return undefined
-  const pointer = await readFile(host.outsidePath(host.path.join(checkout, '.git')), 'utf8').catch(() => '')
+  const pointer = await textOfFile({ host }, host.path.join(checkout, '.git'))
   const gitFolder = /^gitdir:\s*(.+)[\\/]worktrees[\\/][^\\/]+$/.exec(pointer.trim())?.[1]
   return gitFolder ? host.path.dirname(host.path.resolve(checkout, gitFolder)) : checkout
 }

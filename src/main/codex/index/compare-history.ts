@@ -1,4 +1,4 @@
-// Sets an index's rows beside a listing of the history. It has no I/O, so it serves a worker thread and a WSL distro.
+// Compares an index's rows with a listing of the history. It has no I/O, so it serves a worker thread and a WSL distro.
 import { HIDDEN_LIMIT, type HiddenConversation } from '../../../shared/codex/findings.ts'
 import { type HistoryFile, idsInName } from './history.ts'
 import type { Row } from './read-only-database.ts'
@@ -25,12 +25,12 @@ export interface PickerGroup {
   latest: PickerEntry[]
 }
 
-/** Only what stands out, so that little crosses to the main thread. A `file` is relative to the home, with `/`. */
+/** Only the differences, so that little crosses to the main thread. A `file` is relative to the home, with `/`. */
 export interface Comparison {
   fileCount: number
   /** One file for each conversation that has no row. `id` is null if the name has none. */
   rowless: { id: string | null; file: string }[]
-  /** Rows whose path is not, to the letter, that of a file. `file` is one that has the row's id. */
+  /** Rows whose path is not exactly that of a file. `file` is one that has the row's id. */
   unmatched: { id: string; rowPath: string; file: string | null }[]
   /** Files that end before the place that Codex has read up to. */
   shortened: string[]
@@ -48,7 +48,7 @@ export function compareHistory(home: string, files: HistoryFile[], threads: Row[
   for (const { path, bytes } of files) {
     const ids = idsInName(path)
     byId.set(ids[0] ?? path, [...(byId.get(ids[0] ?? path) ?? []), path])
-    byPath.set(spelling(`${home}/${path}`), path)
+    byPath.set(comparablePath(`${home}/${path}`), path)
     if (!path.endsWith('.zst') && bytes < (readUpTo.get(ids.at(-1)) ?? 0)) shortened.push(path)
   }
 
@@ -58,8 +58,8 @@ export function compareHistory(home: string, files: HistoryFile[], threads: Row[
   const indexed = new Set<string>()
   for (const row of threads) {
     const [id, rowPath] = [String(row.id), String(row.path)]
-    const exact = byPath.get(spelling(rowPath))
-    const file = exact ?? namesake(byId.get(id) ?? [], rowPath)
+    const exact = byPath.get(comparablePath(rowPath))
+    const file = exact ?? fileOfRow(byId.get(id) ?? [], rowPath)
     indexed.add(id)
     if (exact) indexed.add(idsInName(exact)[0] ?? exact)
     else unmatched.push({ id, rowPath, file })
@@ -85,7 +85,7 @@ export function compareHistory(home: string, files: HistoryFile[], threads: Row[
  * A path in the form in which rows and files are compared. Codex compresses a file without changing its row, and on
  * Windows it may mark a path as a long one.
  */
-function spelling(path: string): string {
+function comparablePath(path: string): string {
   return path.replace(/^\\\\\?\\|\.zst$/g, '').replaceAll('\\', '/')
 }
 
@@ -93,9 +93,9 @@ function spelling(path: string): string {
  * Picks the file that a row stands for. A rewound conversation has several files, of which its row means the one with
  * the same name.
  */
-function namesake(files: string[], rowPath: string): string | null {
-  const name = spelling(rowPath).split('/').at(-1)
-  return files.find((file) => spelling(file).endsWith(`/${name}`)) ?? files[0] ?? null
+function fileOfRow(files: string[], rowPath: string): string | null {
+  const name = comparablePath(rowPath).split('/').at(-1)
+  return files.find((file) => comparablePath(file).endsWith(`/${name}`)) ?? files[0] ?? null
 }
 
 function entryOf({ id, title, cwd, provider, updatedAt }: Row): PickerEntry {

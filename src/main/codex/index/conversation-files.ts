@@ -36,7 +36,7 @@ export interface HistoryFaults {
   orphans: string[]
 }
 
-/** Looks closely at the given files. One that has gone is left out. */
+/** Reads the given files, whole as far as the budget allows. One that has gone is left out. */
 export function examineFiles(home: string, files: string[]): FileFacts[] {
   let budget = WHOLE_BUDGET_BYTES
   return files.flatMap(
@@ -49,9 +49,9 @@ export function examineFiles(home: string, files: string[]): FileFacts[] {
   )
 }
 
-/** Looks at the two ends of every file. To read all of a history can take minutes. */
-export function findFileFaults(home: string): HistoryFaults {
-  const files = listHistory(home).map(({ path }) => path)
+/** Reads the two ends of every file. To read all of a history can take minutes. */
+export async function findFileFaults(home: string): Promise<HistoryFaults> {
+  const files = (await listHistory(home)).map(({ path }) => path)
   const present = new Set(files.map((file) => idsInName(file).at(-1)))
   const faults: HistoryFaults = { unreadable: [], orphans: [] }
   for (const file of files.sort()) {
@@ -68,7 +68,7 @@ function withFile(home: string, file: string, use: (descriptor: number, size: nu
     descriptor = openSync(`${home}/${file}`, 'r')
     return use(descriptor, fstatSync(descriptor).size)
   } catch (error) {
-    return codeOf(error) === 'ENOENT' ? null : unknown(file, 'no-access')
+    return codeOf(error) === 'ENOENT' ? null : faultOnly(file, 'no-access')
   } finally {
     if (descriptor !== undefined) closeSync(descriptor)
   }
@@ -76,15 +76,15 @@ function withFile(home: string, file: string, use: (descriptor: number, size: nu
 
 function factsOf(file: string, descriptor: number, size: number, whole: boolean): FileFacts {
   let head = read(descriptor, 0, whole ? CHUNK_BYTES : END_BYTES)
-  if (head.length === 0) return unknown(file, 'empty')
-  if (head.every((byte) => byte === 0)) return unknown(file, 'zeros')
+  if (head.length === 0) return faultOnly(file, 'empty')
+  if (head.every((byte) => byte === 0)) return faultOnly(file, 'zeros')
   // Node 20 cannot decompress it, so its header has to do.
-  if (file.endsWith('.zst')) return unknown(file, head.subarray(0, 4).equals(ZSTD_MAGIC) ? null : 'no-metadata')
-  if (head.subarray(0, 3).equals(BYTE_ORDER_MARK)) return unknown(file, 'byte-order-mark')
+  if (file.endsWith('.zst')) return faultOnly(file, head.subarray(0, 4).equals(ZSTD_MAGIC) ? null : 'no-metadata')
+  if (head.subarray(0, 3).equals(BYTE_ORDER_MARK)) return faultOnly(file, 'byte-order-mark')
   if (head.length < size && !head.includes('\n', 1)) head = read(descriptor, 0, CHUNK_BYTES)
 
   const metadata = metadataIn(head, head.length >= size)
-  if (metadata === null) return unknown(file, 'no-metadata')
+  if (metadata === null) return faultOnly(file, 'no-metadata')
   const { id, baseId, skipsBadText } = metadata
   const firstWords = (whole ? firstWordsIn(head) : null) ?? (baseId || head.length < size ? '' : null)
   const readable = skipsBadText || isText(descriptor, head, size, whole)
@@ -117,6 +117,6 @@ function read(descriptor: number, position: number, length: number): Buffer {
   return chunk.subarray(0, readSync(descriptor, chunk, 0, length, position))
 }
 
-function unknown(file: string, fault: FileFault | null): FileFacts {
+function faultOnly(file: string, fault: FileFault | null): FileFacts {
   return { file, fault, id: null, baseId: null, firstWords: '' }
 }

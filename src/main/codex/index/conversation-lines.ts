@@ -1,5 +1,6 @@
 // The two things that the checks read from a conversation's JSON lines.
 import * as z from 'zod'
+import { parseJson } from './json-lines.ts'
 
 /** As much as a picker's line can show. */
 const WORDS_CHARACTERS = 100
@@ -34,7 +35,7 @@ export function metadataIn(head: Buffer, isAll: boolean): Metadata | null {
   const end = head.indexOf('\n', start)
   // A first line that goes on past all that was read proves nothing.
   if (end < 0 && !isAll) return { id: null, baseId: null, skipsBadText: true }
-  const payload = parseLine(head.toString('utf8', start, end < 0 ? undefined : end), metadataSchema)?.payload
+  const payload = parseJson(head.toString('utf8', start, end < 0 ? undefined : end), metadataSchema)?.payload
   if (!payload) return null
   const skipsBadText = payload.history_mode === 'paginated'
   return { id: payload.id, baseId: payload.history_base?.thread_id ?? null, skipsBadText }
@@ -44,7 +45,7 @@ export function metadataIn(head: Buffer, isAll: boolean): Metadata | null {
 export function firstWordsIn(head: Buffer): string | null {
   for (const [line] of head.toString().matchAll(/[^\n]+/g)) {
     if (!/"(user|assistant|user_message)"/.test(line)) continue
-    const { role, message, content } = parseLine(line, messageSchema)?.payload ?? {}
+    const { role, message, content } = parseJson(line, messageSchema)?.payload ?? {}
     if (role === 'assistant') return ''
     const text = message ?? (role === 'user' ? content?.at(-1)?.text : undefined)
     // Codex sends its own notes on the environment and the project in the user's name.
@@ -59,12 +60,4 @@ export function firstWordsIn(head: Buffer): string | null {
       .join('')
   }
   return null
-}
-
-function parseLine<T>(line: string, schema: z.ZodType<T>): T | undefined {
-  try {
-    return schema.safeParse(JSON.parse(line)).data
-  } catch {
-    return undefined
-  }
 }

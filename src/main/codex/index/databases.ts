@@ -47,7 +47,7 @@ export async function indexesIn(home: Home): Promise<string[]> {
   return (await databasesIn(home, home.sqliteHome)).filter((name) => roleOf(name) === 'index')
 }
 
-/** With no word from the build, any index in the folder may be the one that it opens. */
+/** Until Codex has been asked, any index in the folder may be the one that it opens. */
 async function unfinishedBeside(home: Home): Promise<string | null> {
   const names = await indexesIn(home)
   for (const name of names.filter((other) => other !== latestOf(names, 'index'))) {
@@ -57,7 +57,7 @@ async function unfinishedBeside(home: Home): Promise<string | null> {
   return null
 }
 
-/** What a home's own files suggest, where the build has not said. */
+/** What a home's own files suggest, where Codex has not been asked. */
 async function layoutOfFiles(home: Home, present: string[]): Promise<Layout> {
   const log = home.logFolder && latestOf(await databasesIn(home, home.logFolder), 'logs')
   return { index: latestOf(present, 'index'), others: log ? [log] : [], inLogFolder: log ? [log] : [], unknown: null }

@@ -1,21 +1,39 @@
 import type { BigIntStats } from 'node:fs'
 import { stat } from 'node:fs/promises'
 import type { Host } from '../../hosts/host.ts'
+import { mapInBatches } from '../home/host-files.ts'
+
+const DATABASE = /\.sqlite(-wal|-shm)?$/
 
 export interface FileStamp {
   /** Differs once another file has taken the path. */
   identity: string
   /** Differs after any write too. */
   contents: string
+  /**
+   * Differs once a person has edited the file, or changed its permissions. A database or a folder changes whenever
+   * Codex runs, so for those it is the `identity`.
+   */
+  manualEdit: string
 }
 
 /** Null for a file that is not there. A database's write-ahead log counts as part of it. */
 export async function stampOf(host: Host, path: string): Promise<FileStamp | null> {
-  const look = (file: string): Promise<BigIntStats | null> =>
+  const statOf = (file: string): Promise<BigIntStats | null> =>
     stat(host.outsidePath(file), { bigint: true }).catch(() => null)
-  const [file, log] = await Promise.all([look(path), look(`${path}-wal`)])
+  const isDatabase = DATABASE.test(path)
+  const [file, log] = await Promise.all([statOf(path), isDatabase ? statOf(`${path}-wal`) : null])
   if (!file) return null
   const identity = `${file.ino}:${file.birthtimeNs}`
-  // A mere reader can create an empty log.
-  return { identity, contents: [identity, file.size, file.mtimeNs, log?.size ? log.mtimeNs : ''].join(':') }
+  return {
+    identity,
+    // A mere reader can create an empty log.
+    contents: [identity, file.size, file.mtimeNs, log?.size ? log.mtimeNs : ''].join(':'),
+    manualEdit: isDatabase || file.isDirectory() ? identity : `${file.size}:${file.ctimeNs}`,
+  }
+}
+
+/** One part of the stamps of several files, as one text. */
+export async function stampsOf(host: Host, paths: string[], part: keyof FileStamp): Promise<string> {
+  return (await mapInBatches(paths, (path) => stampOf(host, path))).map((stamp) => stamp?.[part]).join()
 }

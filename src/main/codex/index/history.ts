@@ -39,36 +39,25 @@ export async function walkHistory(
   while (folders.length > 0) await Promise.all(folders.splice(-FOLDERS_AT_ONCE).map(enter))
 }
 
-/** The files that Codex indexes. Like Codex, it follows the two top folders if they are links, and no other link. */
-export function listHistory(home: string, read = entriesOf): HistoryFile[] {
+/**
+ * The files that Codex indexes. It blocks, so it is for a worker thread. Like Codex, it passes over a folder that it
+ * cannot read. A `strict` listing rejects instead, since that folder's conversations would seem deleted.
+ */
+export async function listHistory(home: string, { strict = false } = {}): Promise<HistoryFile[]> {
   const files: HistoryFile[] = []
-  const folders = [...HISTORY_FOLDERS]
-  for (let folder = folders.pop(); folder !== undefined; folder = folders.pop()) {
-    for (const entry of read(`${home}/${folder}`)) {
-      const path = `${folder}/${entry.name}`
-      if (entry.isDirectory()) folders.push(path)
-      else if (entry.isFile() && ROLLOUT.test(entry.name)) files.push({ path, bytes: sizeOf(`${home}/${path}`) })
-    }
-  }
+  await walkHistory(
+    (folder) => entriesOf(`${home}/${folder}`, strict),
+    (folder, file) => {
+      const path = `${folder}/${file.name}`
+      if (file.isFile() && ROLLOUT.test(file.name)) files.push({ path, bytes: bytesIn(`${home}/${path}`) })
+    },
+  )
   return files
 }
 
-/** The same, but throws for a folder that is out of reach, whose conversations would otherwise seem deleted. */
-export function listWholeHistory(home: string): HistoryFile[] {
-  return listHistory(home, (folder) => {
-    try {
-      return readdirSync(folder, { withFileTypes: true })
-    } catch (error) {
-      if (codeOf(error) !== 'ENOENT') throw error
-      if (!lstatSync(folder, { throwIfNoEntry: false })?.isSymbolicLink()) return []
-      throw new Error(`${folder} is a link to ${readlinkSync(folder)}, which is not there. Is its disk connected?`)
-    }
-  })
-}
-
-/** The conversation's id, and after a rewind that of the file too. `path` has `/`. */
+/** The conversation's id, and after a rewind that of the file too. */
 export function idsInName(path: string): string[] {
-  return path.slice(path.lastIndexOf('/') + 1).match(UUID) ?? []
+  return path.slice(Math.max(path.lastIndexOf('/'), path.lastIndexOf('\\')) + 1).match(UUID) ?? []
 }
 
 export function progressAt(files: HistoryFile[], watermark: string | null): Progress {
@@ -93,16 +82,19 @@ export function largestAfter(files: HistoryFile[], watermark: string | null, lim
     .slice(0, limit)
 }
 
-// Codex passes over what it cannot read, and files come and go during a walk.
-function entriesOf(folder: string): Dirent[] {
+function entriesOf(folder: string, strict: boolean): Dirent[] {
   try {
     return readdirSync(folder, { withFileTypes: true })
-  } catch {
-    return []
+  } catch (error) {
+    if (!strict) return []
+    if (codeOf(error) !== 'ENOENT') throw error
+    if (!lstatSync(folder, { throwIfNoEntry: false })?.isSymbolicLink()) return []
+    throw new Error(`${folder} is a link to ${readlinkSync(folder)}, which is not there. Is its disk connected?`)
   }
 }
 
-function sizeOf(path: string): number {
+/** Zero for a file that has gone since it was listed. */
+function bytesIn(path: string): number {
   try {
     return lstatSync(path).size
   } catch {

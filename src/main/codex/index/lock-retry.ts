@@ -4,7 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import { messageOf } from '../../../shared/errors.ts'
 import type { Verdict } from '../../../shared/codex/index-status.ts'
 
-const PATIENCE_MS = 3000
+const RETRY_FOR_MS = 3000
 const PAUSE_MS = 50
 
 export function isLockedOut(cause: string): boolean {
@@ -13,7 +13,7 @@ export function isLockedOut(cause: string): boolean {
 
 /** Repeats a read for as long as it is locked out, up to a few seconds. */
 export async function pastLock<T>(read: () => Promise<T>): Promise<T> {
-  for (const deadline = performance.now() + PATIENCE_MS; ; await sleep(PAUSE_MS)) {
+  for (const deadline = performance.now() + RETRY_FOR_MS; ; await sleep(PAUSE_MS)) {
     try {
       return await read()
     } catch (error) {
@@ -22,9 +22,9 @@ export async function pastLock<T>(read: () => Promise<T>): Promise<T> {
   }
 }
 
-/** For a caller that looks only once. A supervisor reads a busy index again by itself. */
+/** For a caller that inspects only once. A supervisor reads a busy index again by itself. */
 export async function inspectPastLock(inspect: () => Promise<Verdict>): Promise<Verdict> {
-  for (const deadline = performance.now() + PATIENCE_MS; ; await sleep(PAUSE_MS)) {
+  for (const deadline = performance.now() + RETRY_FOR_MS; ; await sleep(PAUSE_MS)) {
     const verdict = await inspect()
     if (verdict.state !== 'busy' || performance.now() > deadline) return verdict
   }

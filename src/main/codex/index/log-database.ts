@@ -8,7 +8,7 @@ import { type Database, databaseOf, databasesOf } from './databases.ts'
 const LARGE_LOG_BYTES = 1e9
 
 /** Reports of hanging starts begin at several gigabytes. */
-const LOG_DATABASE_LIMIT_BYTES = 2e9
+const HUGE_LOG_BYTES = 2e9
 
 /**
  * The log database, if it has grown too large. `isJournal` means that the bulk is in the `-wal`, which Codex empties
@@ -30,7 +30,7 @@ export async function largeLogIn(
 export async function hugeLogDatabase(home: Home): Promise<Failure | null> {
   const path = await databaseOf(home, 'logs')
   const bytes = (path && (await sizeOf(home, path))) || 0
-  if (!path || bytes <= LOG_DATABASE_LIMIT_BYTES) return null
+  if (!path || bytes <= HUGE_LOG_BYTES) return null
   return { kind: 'log-database', detail: `It has grown to ${size(bytes)}.`, paths: [path] }
 }
 

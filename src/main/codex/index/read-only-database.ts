@@ -3,8 +3,6 @@ import { uninterrupted } from '../../process/worker-thread.ts'
 
 export type Row = Record<string, unknown>
 
-export type Query = (sql: string, ...values: (string | number)[]) => Row[]
-
 /** Long enough to ride out a commit. A longer lock is reported as `busy`, and read again later. */
 const BUSY_TIMEOUT_MS = 100
 
@@ -12,12 +10,12 @@ const BUSY_TIMEOUT_MS = 100
  * The only way that Tender opens a database. It is closed again at once, since a held read starves Codex's
  * checkpoints. `binding` is a build of the addon for runtimes too old for the one that better-sqlite3 ships.
  */
-export function readDatabase<T>(path: string, binding: string | null, read: (query: Query) => T): T {
+export function queryDatabase(path: string, binding: string | null, sql: string, values: (string | number)[]): Row[] {
   const options = { readonly: true, fileMustExist: true, timeout: BUSY_TIMEOUT_MS }
   return uninterrupted(() => {
     const database = new Database(path, binding ? { ...options, nativeBinding: binding } : options)
     try {
-      return read((sql, ...values) => database.prepare<unknown[], Row>(sql).all(...values))
+      return database.prepare<unknown[], Row>(sql).all(...values)
     } finally {
       database.close()
     }

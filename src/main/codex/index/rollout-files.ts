@@ -2,13 +2,10 @@
 import { createReadStream, type Dirent } from 'node:fs'
 import { readdir } from 'node:fs/promises'
 import * as z from 'zod'
-import { linesOf } from '../app-server/json-lines.ts'
+import { linesOf, parseJson } from './json-lines.ts'
 import type { Home } from '../home/home.ts'
 import { exists, nullIfMissing } from '../home/host-files.ts'
 import { idsInName, walkHistory } from './history.ts'
-
-const UUID = '[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}'
-const IDS = new RegExp(`(${UUID})(?:_(${UUID}))?[^\\\\/]*$`)
 
 const sessionMetaSchema = z.object({
   payload: z.object({
@@ -27,16 +24,16 @@ export type SessionMeta = z.infer<typeof sessionMetaSchema>['payload']
  * changing its row.
  */
 export async function rolloutExists(home: Home, path: string): Promise<boolean> {
-  return (await exists(home, uncompressed(path))) || exists(home, `${uncompressed(path)}.zst`)
+  const plain = path.replace(/\.zst$/, '')
+  return (await exists(home, plain)) || exists(home, `${plain}.zst`)
 }
 
 /** Names one file of a conversation, wherever it is moved. That of the first file is the conversation's id. */
 export function rolloutIdOf(path: string): string {
-  const [, conversation, rollout] = IDS.exec(path) ?? []
-  return rollout ?? conversation ?? path
+  return idsInName(path).at(-1) ?? path
 }
 
-/** Every file of the history, by conversation. Unlike the listing behind the progress bar, it rejects rather than miss one. */
+/** Every file of the history, by conversation. Rejects if a folder cannot be read. */
 export async function rolloutsByConversation({ host, path: root }: Home): Promise<Map<string, string[]>> {
   const files = new Map<string, string[]>()
   const list = async (folder: string): Promise<Dirent[]> =>
@@ -50,20 +47,12 @@ export async function rolloutsByConversation({ host, path: root }: Home): Promis
 
 /** What a file's first line says. Null if it is gone, compressed or not Codex's. */
 export async function readSessionMeta({ host }: Home, path: string): Promise<SessionMeta | null> {
-  try {
-    for await (const line of linesOf(createReadStream(host.outsidePath(path)))) {
-      return sessionMetaSchema.parse(JSON.parse(line)).payload
-    }
-  } catch (error) {
-    if (!(error instanceof z.ZodError || error instanceof SyntaxError)) return nullIfMissing(error)
-  }
-  return null
+  const lines = linesOf(createReadStream(host.outsidePath(path)))
+  const first = await lines.next().catch(nullIfMissing)
+  await lines.return(undefined)
+  return parseJson(first?.value ?? '', sessionMetaSchema)?.payload ?? null
 }
 
 export function isCompressed(path: string): boolean {
   return path.endsWith('.zst')
-}
-
-function uncompressed(path: string): string {
-  return path.replace(/\.zst$/, '')
 }

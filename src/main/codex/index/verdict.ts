@@ -10,10 +10,10 @@ export const ROWS_QUERY = 'SELECT coalesce(max(rowid), 0) AS rows FROM threads'
 const rowSchema = z.object({ status: z.string(), last_watermark: z.string().nullable(), updated_at: z.number() })
 
 /**
- * The state of an index that could be read. `row` is what BACKFILL_QUERY gave. `countRows` is called only for an index
- * that is being built.
+ * The state of an index that could be read. `row` is what BACKFILL_QUERY gave. The `rows` of an index that is being
+ * built are left at 0, for the caller to count.
  */
-export function verdictOfRow(database: string, row: unknown, countRows: () => number, now: number): Verdict {
+export function verdictOfRow(database: string, row: unknown, now: number): Verdict {
   if (row === undefined || row === null) return { state: 'unindexed', database, watermark: null }
   const { data } = rowSchema.safeParse(row)
   if (data?.status === 'complete') return { state: 'ready', database }
@@ -24,7 +24,7 @@ export function verdictOfRow(database: string, row: unknown, countRows: () => nu
   }
   const leaseExpiresAt = (data.updated_at + LEASE_SECONDS) * 1000
   const state = now < leaseExpiresAt ? 'leased' : 'stale'
-  return { state, database, watermark: data.last_watermark, leaseExpiresAt, rows: countRows() }
+  return { state, database, watermark: data.last_watermark, leaseExpiresAt, rows: 0 }
 }
 
 /**

@@ -1,56 +1,8 @@
-import {
-  type FileHolder,
-  type Finding,
-  type FindingKind,
-  type MendReport,
-  PATHS_LIMIT,
-  type Remedy,
-  type RepairProgress,
-} from '../findings.ts'
+import type { FileHolder, Finding, FindingKind, MendReport, RepairProgress } from '../findings.ts'
 import { conversations, count } from '../../words/figures.ts'
-
-/** The command that moves a file into `db-backups`, and the processes that have to let go of it first. */
-export interface SetAside {
-  command: string
-  file: string
-  holders: FileHolder[]
-}
-
-type Parts = Pick<Finding, 'severity' | 'summary' | 'advice'> & Partial<Omit<Finding, 'kind' | 'fixable'>>
-
-/** Completes a finding. It counts its `paths`, unless it is given a count. */
-export function finding(kind: FindingKind, parts: Parts): Finding {
-  const { id = kind, severity, summary, advice, paths = [], remedy = { kind: 'none' }, conversations = [] } = parts
-  return {
-    id,
-    kind,
-    severity,
-    count: parts.count ?? Math.max(1, paths.length),
-    summary,
-    advice,
-    paths: paths.slice(0, PATHS_LIMIT),
-    fixable: remedy.kind === 'automatic',
-    command: remedy.kind === 'command' ? remedy.command : (parts.command ?? null),
-    remedy,
-    conversations,
-  }
-}
-
-export function setAsideRemedy(aside: SetAside): Remedy {
-  return { kind: 'command', label: 'Set aside…', ...aside }
-}
 
 export function holdersText(holders: FileHolder[]): string {
   return holders.map(({ name, pid, pane }) => (pane ? `${name} in ${pane.label}` : `${name} (PID ${pid})`)).join(', ')
-}
-
-export function paneLabel(name: string): string {
-  return `the pane "${name}"`
-}
-
-/** For the terminal, with the name that the pane started with, and enough of its id for `tender pane close`. */
-export function recordedPaneLabel(name: string, id: string, folder: string | null): string {
-  return `the Tender pane "${name}" (${id.slice(0, 8)})${folder === null ? '' : ` in ${folder}`}`
 }
 
 /** Ends on a space, or is empty. */
@@ -123,3 +75,5 @@ export function recoveredText(folder: string, isWhole: boolean, problems: number
 export function completeWithProblems(problems: number): string {
   return `Codex has finished indexing, but this home has ${agreeing(problems, 'a problem', `${problems} problems`)}.`
 }
+
+export const COPY_FIRST = 'First run "tender doctor", which makes a copy of your pins and sections.'

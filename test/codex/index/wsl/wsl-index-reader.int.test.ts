@@ -126,7 +126,7 @@ describe.runIf(hasStandIns)('A distro', () => {
     const { reader } = readerWith()
 
     expect(await reader.progress(path, watermark)).toEqual({
-      ...progressAt(listHistory(path), watermark),
+      ...progressAt(await listHistory(path), watermark),
       filesDone: 2,
     })
     expect(await reader.largestAfter(path, watermark)).toHaveLength(3)

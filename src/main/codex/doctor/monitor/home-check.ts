@@ -19,12 +19,12 @@ import { applyRemedy } from '../repair/apply-remedy.ts'
 import { checkHome } from '../check-home.ts'
 import { homeFingerprint } from './home-fingerprint.ts'
 import { mendHome, type MendOptions } from '../repair/mend-home.ts'
-import { namedHolders, type NameOfPane } from '../named-holders.ts'
+import { namedHolders, type NameOfPane } from '../file-holders.ts'
 
 /** A check reads every database and starts Codex, and a home that is in use changes all the time. */
 const RECHECK_MS = 180_000
 
-export interface CheckOptions {
+export interface HomeCheckOptions {
   recovery: Recovery
   /** Ends all work, at shutdown. */
   signal: AbortSignal
@@ -40,7 +40,7 @@ export interface CheckOptions {
 export class HomeCheck {
   /** Located anew by each caller, as the config and the environment can change. */
   home: Home
-  readonly #options: CheckOptions
+  readonly #options: HomeCheckOptions
   #findings: Finding[] | null = null
   #checked: { at: number; since: number; fingerprint: string } | null = null
   #copiedAt = ''
@@ -53,7 +53,7 @@ export class HomeCheck {
   #isDisposed = false
   #watch = new AbortController()
 
-  constructor(home: Home, options: CheckOptions) {
+  constructor(home: Home, options: HomeCheckOptions) {
     this.home = home
     this.#options = options
   }
@@ -210,7 +210,7 @@ export class HomeCheck {
     if (this.#isDisposed || paths.length === 0 || this.home.host.id !== 'local') return
     this.#watch = new AbortController()
     untilPathsChange(this.home.host, paths, this.#watch.signal).then(
-      () => this.#carryOn(),
+      () => this.#superviseAndCheck(),
       () => {},
     )
   }
@@ -219,7 +219,7 @@ export class HomeCheck {
    * Supervises the index again, and then checks the home. A database that has been moved away is built again before
    * anything else can be said of the home.
    */
-  async #carryOn(): Promise<void> {
+  async #superviseAndCheck(): Promise<void> {
     const { recovery, signal } = this.#options
     if (signal.aborted) return
     await (await recovery.supervisorOf(this.home)).want({ retry: true })

@@ -4,15 +4,15 @@ import type { CheckView, FindingName } from '../../../../shared/codex/homes.ts'
 import type { Home } from '../../home/home.ts'
 import { ShuttingDownError } from '../../../process/children.ts'
 import type { Shutdown } from '../../../process/shutdown.ts'
-import { type CheckOptions, HomeCheck } from './home-check.ts'
+import { type HomeCheckOptions, HomeCheck } from './home-check.ts'
 
 /** The checks of one run: one for each index, however many homes and panes lead to it. */
 export class HomeChecks extends EventEmitter<{ change: [] }> {
-  readonly #options: CheckOptions
+  readonly #options: HomeCheckOptions
   readonly #checks = new Map<string, HomeCheck>()
   readonly #ending = new AbortController()
 
-  constructor(options: Omit<CheckOptions, 'signal' | 'changed'>) {
+  constructor(options: Omit<HomeCheckOptions, 'signal' | 'changed'>) {
     super()
     this.setMaxListeners(0)
     this.#options = { ...options, signal: this.#ending.signal, changed: () => void this.emit('change') }

@@ -1,8 +1,7 @@
-import { createHash } from 'node:crypto'
-import { readdir, stat } from 'node:fs/promises'
 import type { Home } from '../../home/home.ts'
-import { mapInBatches } from '../../home/host-files.ts'
+import { mapInBatches, pathsInFolder } from '../../home/host-files.ts'
 import { databasesOf } from '../../index/databases.ts'
+import { stampOf } from '../../index/file-stamp.ts'
 import { HISTORY_FOLDERS } from '../../index/history.ts'
 
 /** `sessions` has a folder for each year, month and day. */
@@ -17,22 +16,14 @@ export async function homeFingerprint(home: Home): Promise<string> {
   const { join } = host.path
   const paths = [
     ...['config.toml', 'auth.json', 'app-server-daemon', ...HISTORY_FOLDERS].map((name) => join(root, name)),
-    ...(await databasesOf(home)).flatMap(({ path }) => [path, `${path}-wal`]),
+    ...(await databasesOf(home)).map(({ path }) => path),
   ]
   let level = [join(root, 'sessions')]
   for (let depth = 0; depth < DATE_LEVELS; depth++) {
-    const listings = level.map(async (folder) => {
-      const names = await readdir(host.outsidePath(folder)).catch(() => [])
-      return names.filter((name) => /^\d+$/.test(name)).map((name) => join(folder, name))
-    })
-    level = (await Promise.all(listings)).flat()
+    const below = await Promise.all(level.map((folder) => pathsInFolder(home, folder)))
+    level = below.flat().filter((path) => /^\d+$/.test(host.path.basename(path)))
     paths.push(...level)
   }
-  const stamps: string[] = []
-  await mapInBatches(paths, async (path) => {
-    const found = await stat(host.outsidePath(path)).catch(() => null)
-    // A mere reader can create an empty journal.
-    if (found && (found.size > 0 || !path.endsWith('-wal'))) stamps.push(`${path} ${found.size} ${found.mtimeMs}`)
-  })
-  return createHash('sha256').update(stamps.sort().join('\n')).digest('hex')
+  const stamps = await mapInBatches(paths.sort(), (path) => stampOf(host, path))
+  return stamps.flatMap((stamp) => stamp?.contents ?? []).join()
 }

@@ -1,14 +1,13 @@
 import type { FindingKind } from '../../../../shared/codex/findings.ts'
 import type { AppServer } from '../../app-server/app-server.ts'
 import { clearGoal, givePreview, readConversation, refusalOf, scanHistory } from '../../app-server/index-calls.ts'
+import type { Generation } from '../../home/codex-cli.ts'
 import type { Home } from '../../home/home.ts'
 import type { Recovery } from '../../recovery/recovery.ts'
 import type { RepairOptions } from '../../recovery/repair-lock.ts'
-import { surveyHome } from '../check-home.ts'
-import type { Generation } from '../../home/codex-cli.ts'
-import { previewWork } from '../hidden-conversations.ts'
-import type { HistorySurvey } from '../history-survey.ts'
 import { standByConversations } from '../../stand-by/pending-conversations.ts'
+import { previewCandidates } from '../findings/hidden-conversations.ts'
+import { type HistorySurvey, surveyHome } from '../survey/history-survey.ts'
 
 /** A scan of this many files takes as long as reading one conversation by its id, which walks the history too. */
 const FILES_SCANNED_PER_READ = 20
@@ -16,7 +15,7 @@ const FILES_SCANNED_PER_READ = 20
 /** Old Codex's cursor counts in seconds, so a page's edge can hide a file. Pages of another size have other edges. */
 const PAGE_SIZES = [100, 73]
 
-/** One pass of Codex over what is wrong in an index. Each step starts from a fresh survey, so a killed one leaves no debt. */
+/** One pass of Codex over what is wrong in an index. Safe to run again after a kill: each step surveys afresh. */
 export class IndexRepair {
   /** Codex's first refusal of each kind of repair. */
   readonly refusals = new Map<FindingKind, string>()
@@ -40,24 +39,15 @@ export class IndexRepair {
     const total = survey.missing.length
     if (total * FILES_SCANNED_PER_READ > survey.fileCount) survey = await this.#scanFor('missing-rows', server, survey)
     if (survey.missing.length > 0) {
-      const reads = survey.missing.map(
-        ({ id }) =>
-          () =>
-            readConversation(server, id),
-      )
-      await this.#each('missing-rows', reads, total)
+      await this.#each('missing-rows', survey.missing, ({ id }) => readConversation(server, id), total)
       survey = await surveyHome(this.#recovery, this.#home)
     }
 
-    const { listable, halfListed } = await previewWork({ home: this.#home, generation: this.#generation }, survey)
-    await this.#each('unlisted', [
-      ...halfListed.map((id) => () => clearGoal(server, id)),
-      ...listable.map(
-        ({ id, title }) =>
-          () =>
-            givePreview(server, id, title),
-      ),
-    ])
+    const { listable, halfListed } = await previewCandidates({ home: this.#home, generation: this.#generation }, survey)
+    const conversations = [...halfListed.map((id) => ({ id, title: null })), ...listable]
+    await this.#each('unlisted', conversations, ({ id, title }) =>
+      title === null ? clearGoal(server, id) : givePreview(server, id, title),
+    )
   }
 
   /** Scans until every conversation that is wanted has gone by, and surveys again. */
@@ -87,14 +77,14 @@ export class IndexRepair {
       }
     }
     this.#report(kind, 0, total)
-    for (const archived of [false, true]) this.#note(kind, await refusalOf(scan(archived)))
+    for (const archived of [false, true]) this.#recordRefusal(kind, await refusalOf(scan(archived)))
     return surveyHome(this.#recovery, this.#home)
   }
 
-  async #each(kind: FindingKind, steps: (() => Promise<void>)[], total = steps.length): Promise<void> {
-    for (const [at, step] of steps.entries()) {
-      this.#report(kind, total - steps.length + at, total)
-      this.#note(kind, await refusalOf(step()))
+  async #each<T>(kind: FindingKind, items: T[], mend: (item: T) => Promise<void>, total = items.length): Promise<void> {
+    for (const [at, item] of items.entries()) {
+      this.#report(kind, total - items.length + at, total)
+      this.#recordRefusal(kind, await refusalOf(mend(item)))
     }
   }
 
@@ -103,7 +93,7 @@ export class IndexRepair {
     this.#options.onProgress?.({ step: 'mending', kind, done, total })
   }
 
-  #note(kind: FindingKind, refusal: string | null): void {
+  #recordRefusal(kind: FindingKind, refusal: string | null): void {
     if (refusal !== null && !this.refusals.has(kind)) this.refusals.set(kind, `Codex said: ${refusal}`)
   }
 }

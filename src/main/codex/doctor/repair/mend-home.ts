@@ -1,21 +1,20 @@
 import type { FindingKind, MendReport } from '../../../../shared/codex/findings.ts'
-import { lackOfSpace } from '../../../../shared/codex/words/findings-storage.ts'
 import { messageOf } from '../../../../shared/errors.ts'
+import { type Generation, tryCodex } from '../../home/codex-cli.ts'
 import type { Home } from '../../home/home.ts'
 import { largeLogIn } from '../../index/log-database.ts'
 import { copyLabels } from '../../labels/keep-labels.ts'
 import type { Recovery } from '../../recovery/recovery.ts'
 import { type RepairOptions, withRepairLock } from '../../recovery/repair-lock.ts'
-import { checkHome, type CheckOptions, surveyHome } from '../check-home.ts'
-import { type Generation, tryCodex } from '../../home/codex-cli.ts'
-import { leastSpace } from '../disk-space.ts'
-import { previewWork } from '../hidden-conversations.ts'
-import type { HistorySurvey } from '../history-survey.ts'
+import { checkHome, type CheckOptions } from '../check-home.ts'
+import { lackOfSpace, leastSpace } from '../findings/disk-full.ts'
+import { previewCandidates } from '../findings/hidden-conversations.ts'
+import { type HistorySurvey, surveyHome } from '../survey/history-survey.ts'
+import { processesHolding } from '../file-holders.ts'
 import { IndexRepair } from './index-repair.ts'
-import { processesHolding } from '../open-files.ts'
 import { repairCall, waitForIndex } from './repair-call.ts'
 
-/** New Codex closes its connections side by side, and about one time in four none of them takes itself for the last. */
+/** New Codex exits without a checkpoint about one time in four, because it closes its connections side by side. */
 const CLEAN_RUNS = 8
 
 /** SQLite's journal grows to 4 MB before it is written back, so a write can fail with more free than it needs. */
@@ -28,7 +27,7 @@ type Work = Map<FindingKind, string[]>
 
 /**
  * Applies every automatic remedy, once the index is ready, however long that takes. It keeps no record of its own: each
- * run does what a fresh look shows, and so finishes one that was killed. A remedy that fails is in the report.
+ * run does what a fresh check shows, and so finishes one that was killed. A remedy that fails is in the report.
  */
 export async function mendHome(recovery: Recovery, home: Home, options: MendOptions = {}): Promise<MendReport> {
   const { signal, shell, asksCodex, nameOfPane, onProgress } = options
@@ -61,7 +60,7 @@ async function mendUnderLock(recovery: Recovery, home: Home, options: MendOption
   const survey = await surveyHome(recovery, home)
   const before = await workIn(home, generation, survey)
   const repair = new IndexRepair(recovery, home, generation, options)
-  let breakdown: string | undefined
+  let failure: string | undefined
   try {
     if ([...before.keys()].some((kind) => kind !== 'large-log')) {
       await repairCall(recovery, home, options, (server) => repair.run(server, survey))
@@ -72,7 +71,7 @@ async function mendUnderLock(recovery: Recovery, home: Home, options: MendOption
     }
   } catch (error) {
     options.signal?.throwIfAborted()
-    breakdown = messageOf(error)
+    failure = messageOf(error)
   }
 
   // Codex answers as usual when it could not write a row, so only the index shows what was done.
@@ -83,14 +82,13 @@ async function mendUnderLock(recovery: Recovery, home: Home, options: MendOption
     const left = new Set(after.get(kind))
     const count = items.filter((item) => left.has(item)).length
     if (count < items.length) report.mended.push({ kind, count: items.length - count })
-    if (count > 0)
-      report.failed.push({ kind, count, cause: await causeOf(home, breakdown ?? repair.refusals.get(kind)) })
+    if (count > 0) report.failed.push({ kind, count, cause: await causeOf(home, failure ?? repair.refusals.get(kind)) })
   }
 }
 
 async function workIn(home: Home, generation: Generation, survey: HistorySurvey): Promise<Work> {
   const idsOf = (conversations: { id: string }[]): string[] => conversations.map(({ id }) => id)
-  const { listable, halfListed } = await previewWork({ home, generation }, survey)
+  const { listable, halfListed } = await previewCandidates({ home, generation }, survey)
   const work: [FindingKind, string[]][] = [
     ['stale-paths', generation === 'old' ? idsOf(survey.stale) : []],
     ['missing-rows', idsOf(survey.missing)],

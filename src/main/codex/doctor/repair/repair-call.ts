@@ -8,7 +8,7 @@ import { shortCall } from '../../recovery/short-call.ts'
 /** A page of a scan reads a hundred conversations whole, and some are hundreds of megabytes. */
 const ANSWER_MS = 600_000
 
-/** Sees the index through. False if its supervisor has given up, or if its rows cannot be read. */
+/** Waits until the index is complete. False if its supervisor has given up, or if its rows cannot be read. */
 export async function waitForIndex(recovery: Recovery, home: Home, options: RepairOptions): Promise<boolean> {
   const supervisor = await recovery.supervisorOf(home)
   await supervisor.want()
@@ -27,26 +27,22 @@ export async function repairCall(
 ): Promise<void> {
   const supervisor = await recovery.supervisorOf(home)
   const ended = new AbortController()
-  const look = (): void => {
+  const abortIfGivenUp = (): void => {
     const { failure } = supervisor.status
     if (failure) ended.abort(new CodexError(failure.kind, failure.detail, failure.paths))
   }
   const abort = (): void => ended.abort(signal?.reason)
   signal?.throwIfAborted()
   signal?.addEventListener('abort', abort)
-  supervisor.on('change', look)
+  supervisor.on('change', abortIfGivenUp)
   try {
     const onDeferred = (): void => onProgress?.({ step: 'waiting-for-index' })
-    await shortCall(
-      recovery,
-      home,
-      { label: `Mending ${home.path}`, signal: ended.signal, onDeferred, timeoutMs: ANSWER_MS },
-      use,
-    )
+    const options = { label: `Mending ${home.path}`, signal: ended.signal, onDeferred, timeoutMs: ANSWER_MS }
+    await shortCall(recovery, home, options, use)
   } catch (error) {
     throw ended.signal.aborted ? ended.signal.reason : error
   } finally {
     signal?.removeEventListener('abort', abort)
-    supervisor.off('change', look)
+    supervisor.off('change', abortIfGivenUp)
   }
 }

@@ -2,7 +2,7 @@ import { readFile } from 'node:fs/promises'
 import type { Run } from '../../process/run.ts'
 import type { Home } from '../home/home.ts'
 import { isGone } from '../home/host-files.ts'
-import { logPathOf } from '../recovery/claimant-log.ts'
+import { logPathOf } from './claimant-log.ts'
 
 /**
  * Whether the claimant that has just indexed a home leaves nothing to ask Codex: it started, it took the

@@ -1,9 +1,37 @@
+import type { FileHolder } from '../../../shared/codex/findings.ts'
 import type { Host, ProcessEntry } from '../../hosts/host.ts'
 import { processTableOf } from '../../process/process-table.ts'
+import type { Run } from '../../process/run.ts'
 
 /** Both print the fields `pPID`, `aACCESS` and `nPATH`, and fail over any process that ends or that they may not see. */
 const IN_PROC = `cd /proc && find [0-9]*/fd -maxdepth 1 '(' -lname '*.sqlite' -o -lname '*.jsonl' ')' -printf 'p%h\\0a%M\\0n%l\\0'; exit 0`
 const BY_LSOF = '/usr/sbin/lsof -wlnP -F0an -u "$(id -u)"; exit 0'
+
+/** What the window calls a pane now. Undefined for one that it does not have. */
+export type NameOfPane = (paneId: string) => string | undefined
+
+/**
+ * The processes that have a file open, each with the pane that it runs in, if any. The ledger tells that, so a command
+ * can name the app's panes too. A daemon that a pane began has a session of its own, and is in no pane.
+ */
+export async function namedHolders(run: Run, host: Host, path: string, nameOfPane?: NameOfPane): Promise<FileHolder[]> {
+  const holders = await processesHolding(host, path)
+  if (holders.length === 0) return []
+  const [{ records }, living] = await Promise.all([run.children.ledger.read(), processTableOf(host).processes()])
+  const panes = records.filter(
+    ({ role, hostId, leader }) =>
+      role === 'pane' &&
+      hostId === host.id &&
+      living.some(({ pid, start }) => pid === leader.pid && start === leader.start),
+  )
+  return holders.map(({ pid, name, session }) => {
+    const record = panes.find((pane) => pane.session === session)
+    if (!record) return { pid, name, pane: null }
+    const { subject: id, label, workspace } = record
+    const shown = nameOfPane?.(id)
+    return { pid, name, pane: { id, label: shown ? `the pane "${shown}"` : recordedPaneLabel(label, id, workspace) } }
+  })
+}
 
 /**
  * The databases and conversations that other processes of this user have open, each with their PIDs. Windows has no
@@ -31,4 +59,9 @@ export async function processesHolding(host: Host, path: string): Promise<Proces
   if (!pids) return []
   const processes = await processTableOf(host).processes()
   return processes.filter(({ pid }) => pids.has(pid))
+}
+
+/** For the terminal, with the name that the pane started with, and enough of its id for `tender pane close`. */
+function recordedPaneLabel(name: string, id: string, folder: string | null): string {
+  return `the Tender pane "${name}" (${id.slice(0, 8)})${folder === null ? '' : ` in ${folder}`}`
 }

@@ -1,10 +1,12 @@
-import type { Home } from '../home/home.ts'
-import type { Comparison, PickerEntry } from '../index/compare-history.ts'
-import type { HistoryFaults } from '../index/conversation-files.ts'
-import { databaseOf } from '../index/databases.ts'
-import { timeOfId } from '../index/history.ts'
-import { openFilesOn } from './open-files.ts'
-import { type ConversationFile, judgeUnmatched } from './unmatched-rows.ts'
+import type { Home } from '../../home/home.ts'
+import type { Comparison, PickerEntry } from '../../index/compare-history.ts'
+import type { HistoryFaults } from '../../index/conversation-files.ts'
+import { databaseOf } from '../../index/databases.ts'
+import { timeOfId } from '../../index/history.ts'
+import type { Recovery } from '../../recovery/recovery.ts'
+import { standByConversations } from '../../stand-by/pending-conversations.ts'
+import { openFilesOn } from '../file-holders.ts'
+import { classifyUnmatchedRows, type ConversationFile } from './unmatched-rows.ts'
 
 /** Codex writes a new conversation's row long before this. It covers a writer that Tender cannot see. */
 const JUST_BEGUN_MS = 60_000
@@ -23,18 +25,17 @@ export interface HistorySurvey extends Pick<Comparison, 'fileCount' | 'huge' | '
   /** Rows with no file. */
   ghosts: ConversationFile[]
   shortened: string[]
-  /** Of the files that were looked at closely. */
+  /** Only of the files that were in doubt, and so were read. */
   unreadable: HistoryFaults['unreadable']
   /** Conversations in which something was said, and that have no preview. */
   unlisted: (PickerEntry & ConversationFile)[]
 }
 
-/**
- * Compares the index with the conversation files. `onStandBy` has the conversations that a hand-back will bring up to
- * date.
- */
-export async function surveyHistory(home: Home, onStandBy: Set<string>): Promise<HistorySurvey> {
+/** Compares a ready index with the conversation files. */
+export async function surveyHome({ run }: Recovery, home: Home): Promise<HistorySurvey> {
   const { host, reader } = home
+  // Read first, so that a hand-back in between cannot look like a fault.
+  const onStandBy = (await standByConversations(run, home)) ?? new Set()
   const [index, transcripts] = await Promise.all([databaseOf(home, 'index'), databaseOf(home, 'transcripts')])
   if (index === null) throw new Error(`There is no index in ${home.sqliteHome}.`)
   const comparison = await reader.compareHistory(home.path, index, transcripts)
@@ -56,8 +57,13 @@ export async function surveyHistory(home: Home, onStandBy: Set<string>): Promise
     const rows = renamed ? await reader.query(index, 'SELECT 1 FROM threads WHERE id = ?', file.id) : []
     if (rows.length === 0) unknown.push(file)
   }
-  const isBeingWritten = await writersOf(home, unknown.length > 0)
-  const missing = unknown.filter((file) => !onStandBy.has(file.id) && !isBeingWritten(file))
+  // Codex keeps a conversation's file open while it is in use. A reader, such as another Tender's check, does not count.
+  const written = unknown.length > 0 ? await openFilesOn(host, { forWriting: true }) : new Map<string, unknown>()
+  const inUse = new Set([...written.keys()].map((path) => host.path.basename(path)))
+  const missing = unknown.filter(
+    ({ id, path }) => !onStandBy.has(id) && !hasJustBegun(id) && !inUse.has(host.path.basename(path)),
+  )
+  const unmatched = comparison.unmatched.filter(({ id }) => !onStandBy.has(id))
 
   return {
     index,
@@ -67,10 +73,7 @@ export async function surveyHistory(home: Home, onStandBy: Set<string>): Promise
     groups,
     missing,
     deferred: unknown.length - missing.length,
-    ...(await judgeUnmatched(
-      home,
-      comparison.unmatched.filter(({ id }) => !onStandBy.has(id)),
-    )),
+    ...(await classifyUnmatchedRows(home, unmatched)),
     shortened: shortened.filter(isReadable).map(pathOf),
     unreadable: examined.flatMap(({ file, fault }) => (fault ? [{ file, fault }] : [])),
     unlisted: withoutPreview.flatMap(({ file, ...entry }) => {
@@ -79,18 +82,6 @@ export async function surveyHistory(home: Home, onStandBy: Set<string>): Promise
       return [{ ...entry, title: entry.title || words, path: pathOf(file) }]
     }),
   }
-}
-
-/**
- * Gives a test of whether a conversation may still be written to. Codex keeps a conversation's file open for as long as
- * it is in use. A reader, such as another Tender's check, does not count.
- */
-async function writersOf(home: Home, needed: boolean): Promise<(file: ConversationFile) => boolean> {
-  const names = (needed ? [...(await openFilesOn(home.host, { forWriting: true })).keys()] : []).map((path) =>
-    home.host.path.basename(path),
-  )
-  const open = new Set(names)
-  return ({ id, path }) => hasJustBegun(id) || open.has(home.host.path.basename(path))
 }
 
 /** Whether a conversation began within the last minute. A file's own dates are those of its last copying. */

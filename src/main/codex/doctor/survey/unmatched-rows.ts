@@ -1,6 +1,6 @@
-import type { Home } from '../home/home.ts'
-import { isGone, mapInBatches } from '../home/host-files.ts'
-import type { Comparison } from '../index/compare-history.ts'
+import type { Home } from '../../home/home.ts'
+import { isGone, mapInBatches } from '../../home/host-files.ts'
+import type { Comparison } from '../../index/compare-history.ts'
 
 export interface ConversationFile {
   id: string
@@ -9,22 +9,22 @@ export interface ConversationFile {
 }
 
 /** Sorts the rows whose path is not that of a listed file into those that point elsewhere, and those with no file. */
-export async function judgeUnmatched(
+export async function classifyUnmatchedRows(
   home: Home,
   rows: Comparison['unmatched'],
 ): Promise<{ stale: ConversationFile[]; ghosts: ConversationFile[] }> {
   const leadsTo = linkResolver(home)
   const stale: ConversationFile[] = []
   const ghosts: ConversationFile[] = []
-  const judge = async ({ id, rowPath: path, file }: Comparison['unmatched'][number]): Promise<void> => {
+  const classify = async ({ id, rowPath: path, file }: Comparison['unmatched'][number]): Promise<void> => {
     if (file !== null && (await leadsTo(path, file))) return
     // A file may have come or moved since the listing, or belong to another home that shares the index.
-    const mayStand = file === null || path.startsWith(home.path + home.host.path.sep)
-    if (mayStand && !((await isGone(home, path)) && (await isGone(home, `${path}.zst`)))) return
+    const mayBeRight = file === null || path.startsWith(home.path + home.host.path.sep)
+    if (mayBeRight && !((await isGone(home, path)) && (await isGone(home, `${path}.zst`)))) return
     const list = file === null ? ghosts : stale
     list.push({ id, path })
   }
-  await mapInBatches(rows, judge)
+  await mapInBatches(rows, classify)
   const byPath = (a: ConversationFile, b: ConversationFile): number => (a.path < b.path ? -1 : 1)
   return { stale: stale.sort(byPath), ghosts: ghosts.sort(byPath) }
 }

@@ -1,4 +1,5 @@
 import type { Readable } from 'node:stream'
+import type * as z from 'zod'
 
 /** The lines of Codex's JSON. `node:readline` also ends a line at U+2028, which a JSON string may hold as it is. */
 export function linesOf(input: Readable): AsyncGenerator<string> {
@@ -18,4 +19,13 @@ export async function* splitLines(texts: AsyncIterable<string>, limit = Infinity
     }
   }
   if (begun) yield begun
+}
+
+/** Undefined if the text is not JSON, or does not fit the schema. */
+export function parseJson<T>(text: string, schema: z.ZodType<T>): T | undefined {
+  try {
+    return schema.safeParse(JSON.parse(text)).data
+  } catch {
+    return undefined
+  }
 }

@@ -1,0 +1,17 @@
+import type { FileHolder } from '../../../shared/codex/findings.ts'
+import type { AccountSettings } from '../home/account-settings.ts'
+import type { Generation, WorkingCodex } from '../home/codex-cli.ts'
+import type { Home } from '../home/home.ts'
+import type { ShellSyntax } from './shell-commands.ts'
+
+/** What every check is given. */
+export interface CheckContext {
+  home: Home
+  settings: AccountSettings
+  syntax: ShellSyntax
+  generation: Generation
+  /** Null in a cheap check, and where Codex does not start. */
+  codex: WorkingCodex | null
+  /** Who has a file of the home's host open. */
+  holdersOf(path: string): Promise<FileHolder[]>
+}

@@ -1,0 +1,47 @@
+import type { Finding } from '../../../../shared/codex/findings.ts'
+import { familyOf, nameOfDatabase } from '../../../../shared/codex/words/databases.ts'
+import { closeFirst } from '../../../../shared/codex/words/findings.ts'
+import { SAFE } from '../../../../shared/words/notice.ts'
+import { sizeOf } from '../../home/host-files.ts'
+import type { Database } from '../../index/databases.ts'
+import { largeLogIn } from '../../index/log-database.ts'
+import type { CheckContext } from '../check-context.ts'
+import { AFTER_NEW_INDEX, finding, setAsideRemedy } from './finding.ts'
+
+/** What each database holds, and what comes of setting it aside. */
+const DATABASES = {
+  index: { name: 'history index', after: AFTER_NEW_INDEX },
+  transcripts: { name: 'database of transcripts', after: 'Codex makes each again from its file when you resume it.' },
+  goals: {
+    name: 'database of goals',
+    after: 'Tender then puts back the goals of which it has a copy. Any others are lost.',
+  },
+  memories: { name: 'database of memories', after: 'Codex then has to work its memories out again.' },
+  queue: { name: 'database of queued messages', after: 'Messages that were queued and not yet sent are lost.' },
+  logs: { name: 'log database', after: 'It holds only diagnostic logs.' },
+  other: { name: 'database', after: 'Tender does not know what it holds. Codex makes a new one.' },
+}
+
+/** What SQLite's quick_check finds in one database. It reads the whole file. */
+export async function checkDatabase(context: CheckContext, { role, path }: Database): Promise<Finding[]> {
+  const { home, generation } = context
+  const bytes = await sizeOf(home, path)
+  const isUnused = role === 'queue' && generation === 'old'
+  if (bytes === null || isUnused || (role === 'logs' && (await largeLogIn(home)))) return []
+  const damage = await home.reader.findDamage(path)
+  if (damage === null) return []
+  const remedy = await setAsideRemedy(context, [path])
+  const { name, after } = DATABASES[role]
+  const cause = damage.replace(/^\*\*\* in database main \*\*\*\s*/, '').split('\n')[0]
+  return [
+    finding('damaged-database', {
+      // Several databases can have one of these roles.
+      id: `damaged-database:${role === 'memories' || role === 'other' ? familyOf(nameOfDatabase(path)) : role}`,
+      severity: 'error',
+      summary: `Codex's ${name} is damaged. SQLite says: ${cause}`,
+      advice: `${SAFE} ${closeFirst(remedy.holders)}The command moves the database into db-backups. ${after}`,
+      paths: [path],
+      remedy,
+    }),
+  ]
+}
