@@ -26,7 +26,7 @@ it('lets each layer win over those below it, and counts a relative folder from i
   const files = { '/home/config.toml': trust('/repo'), '/repo/.git/HEAD': '' }
   const choices = { cwd: '/repo/sub', profile: 'work', sqliteOverride: undefined }
   const add = (path) => settingOf(Object.assign(files, { [path]: DB + (files[path] ?? '') }), choices)
-  const standing = { overridden: false, pinnedBy: null, problem: null }
+  const standing = { logFolder: null, logOverridden: false, overridden: false, pinnedBy: null, problem: null }
   const chosen = { ...standing, overridden: true }
   expect(await settingOf(files, choices)).toEqual({ ...standing, folder: null })
   expect(await add('/etc/codex/config.toml')).toEqual({ ...standing, folder: '/etc/codex/db' })

@@ -49,14 +49,17 @@ export interface CheckOptions {
   signal?: AbortSignal
 }
 
+type Found = Finding | null | (Finding | null)[]
+
 /** What is wrong with a home, worst first. It changes nothing, and no Codex opens the index. Rejects only if aborted. */
 export async function checkHome(recovery: Recovery, home: Home, options: CheckOptions): Promise<Finding[]> {
   const { depth, asksCodex = depth === 'full', signal } = options
   const { host } = home
   const findings: Finding[] = []
-  const attempt = async (what: string, check: () => Promise<Finding[]>): Promise<void> => {
+  const attempt = async (what: string, check: () => Promise<Found>): Promise<void> => {
     signal?.throwIfAborted()
-    findings.push(...(await check().catch((error: unknown) => [unchecked(what, messageOf(error))])))
+    const found = await check().catch((error: unknown) => unchecked(what, messageOf(error)))
+    findings.push(...[found].flat().filter((one) => one !== null))
   }
 
   // Codex would create a default home that does not exist yet.
@@ -76,28 +79,7 @@ export async function checkHome(recovery: Recovery, home: Home, options: CheckOp
     for (const database of await databasesToCheck(home, verdict, depth))
       await attempt(host.path.basename(database.path), () => checkDatabase(context, database))
     const isDamaged = findings.some(({ id }) => id === 'damaged-database:index')
-    await attempt('the conversations', async () => {
-      const survey = verdict.state === 'ready' && !isDamaged ? await surveyHome(recovery, home) : null
-      const faults = await readFileFaults(home, survey, depth === 'full')
-      const inFiles = [...checkUnreadableConversations(faults), ...checkOrphanedForks(faults)]
-      if (survey) {
-        const copy = await copiedFrom(recovery, home, verdict)
-        return [
-          ...inFiles,
-          // The finding of a copy says more than that of its stale paths, and takes its place.
-          ...(copy
-            ? [await copiedHomeFinding(context, copy, options.afterRepair)]
-            : await checkStalePaths(context, survey, faults)),
-          ...checkMissingRows(survey),
-          ...checkGhostRows(survey),
-          ...(await checkLostTails(context, survey)),
-          ...checkHugeConversations(home, survey),
-          ...(await checkHidden(context, survey)),
-        ]
-      }
-      const isFresh = verdict.state === 'unindexed' && !(await hasHistory(home))
-      return isDamaged || isFresh ? inFiles : [...inFiles, indexNotReady(verdict, home.sqliteHome)]
-    })
+    await attempt('the conversations', () => checkConversations(recovery, context, verdict, isDamaged, options))
   }
   await Promise.all([
     checkIndex(),
@@ -113,6 +95,34 @@ export async function checkHome(recovery: Recovery, home: Home, options: CheckOp
   if (depth === 'full' && findings.some(({ kind }) => kind === 'damaged-database'))
     await (await recovery.supervisorOf(home)).verify()
   return findings.sort(worstFirst)
+}
+
+async function checkConversations(
+  recovery: Recovery,
+  context: CheckContext,
+  verdict: Verdict,
+  isDamaged: boolean,
+  { depth, afterRepair }: CheckOptions,
+): Promise<Found> {
+  const { home } = context
+  const survey = verdict.state === 'ready' && !isDamaged ? await surveyHome(recovery, home) : null
+  const faults = await readFileFaults(home, survey, depth === 'full')
+  const inFiles = [checkUnreadableConversations(faults), checkOrphanedForks(faults)]
+  if (!survey) {
+    const isFresh = verdict.state === 'unindexed' && !(await hasHistory(home))
+    return isDamaged || isFresh ? inFiles : [...inFiles, indexNotReady(verdict, home.sqliteHome)]
+  }
+  const copy = await copiedFrom(recovery, home, verdict)
+  return [
+    ...inFiles,
+    // The finding of a copy says more than that of its stale paths, and takes its place.
+    await (copy ? copiedHomeFinding(context, copy, afterRepair) : checkStalePaths(context, survey, faults)),
+    checkMissingRows(survey),
+    checkGhostRows(survey),
+    await checkLostTails(context, survey),
+    checkHugeConversations(home, survey),
+    ...(await checkHidden(context, survey)),
+  ]
 }
 
 async function askCodex(recovery: Recovery, home: Home): Promise<WorkingCodex | Finding> {

@@ -37,7 +37,7 @@ export interface Summary {
 /** Older versions have a flag for this. Newer ones have a section of this name. */
 export const PINNED = 'Pinned'
 
-/** One index, real or stand-by, read afresh at each call. */
+/** The conversations in one index, real or stand-by. Each call reads it afresh. */
 export class Threads {
   readonly database: string
   readonly #home: Home

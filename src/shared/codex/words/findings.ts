@@ -1,7 +1,7 @@
 import type { FileHolder, Finding, FindingKind, MendReport, RepairProgress } from '../findings.ts'
 import { conversations, count } from '../../words/figures.ts'
 
-export function holdersText(holders: FileHolder[]): string {
+function holdersText(holders: FileHolder[]): string {
   return holders.map(({ name, pid, pane }) => (pane ? `${name} in ${pane.label}` : `${name} (PID ${pid})`)).join(', ')
 }
 

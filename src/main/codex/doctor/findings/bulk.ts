@@ -46,7 +46,7 @@ export async function checkBulk({ home, syntax }: CheckContext): Promise<Finding
   const inHome = (...names: string[]): string => host.path.join(home.path, ...names)
   // These come first, so that the time for measuring goes to them.
   const knownPaths = new Map<string, BulkKind>([
-    [inHome('.tmp', 'marketknownPaths', '.staging'), 'clones'],
+    [inHome('.tmp', 'marketplaces', '.staging'), 'clones'],
     [host.path.join(home.logFolder ?? inHome('log'), 'codex-tui.log'), 'text-log'],
     ...backupFolders(home).map((folder) => [folder, 'backups'] as const),
   ])

@@ -11,17 +11,17 @@ import { finding } from './finding.ts'
  * Checks that the config parses, and that Codex accepts it. Valid TOML may still be no valid configuration, which only
  * Codex can tell.
  */
-export async function checkConfig({ home, codex }: CheckContext): Promise<Finding[]> {
+export async function checkConfig({ home, codex }: CheckContext): Promise<Finding | null> {
   const own = home.host.path.join(home.path, 'config.toml')
   const problem = home.configProblem
-  if (codex === null) return problem ? [rejectedConfig(problem, fileNamedIn(problem) ?? own)] : []
+  if (codex === null) return problem ? rejectedConfig(problem, fileNamedIn(problem) ?? own) : null
   const result = await codex.run(['features', 'list'])
-  if (result.code === 0) return []
+  if (result.code === 0) return null
   const complaint = complaintIn(result)
   if (result.timedOut || !/config|\.toml|provider/i.test(complaint)) throw new Error(complaint)
   const named = fileNamedIn(complaint)
   const line = named ? null : await lineOf(home, own, complaint.replace('Model provider `…`', '`model_provider`'))
-  return [rejectedConfig(line ? `${own}, line ${line}: ${complaint}` : complaint, named ?? own)]
+  return rejectedConfig(line ? `${own}, line ${line}: ${complaint}` : complaint, named ?? own)
 }
 
 function fileNamedIn(complaint: string): string | undefined {

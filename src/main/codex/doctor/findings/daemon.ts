@@ -14,23 +14,21 @@ const WITHOUT_DAEMON =
   '"tender codex" and Codex panes run without the daemon, unless you have turned it on in Settings.'
 
 /** Checks that the shared daemon, which a typed `codex` goes through, is not frozen, and that its PID files can be read. */
-export async function checkDaemon(context: CheckContext): Promise<Finding[]> {
+export async function checkDaemon(context: CheckContext): Promise<Finding | null> {
   const { home, codex, generation, syntax } = context
-  if (generation === 'old') return []
+  if (generation === 'old') return null
   const inFolder = await pathsInFolder(home, home.host.path.join(home.path, 'app-server-daemon'))
   const pidFiles = inFolder.filter((path) => path.endsWith('.pid'))
   const texts = await Promise.all(pidFiles.map((path) => textOfFile(home, path)))
   // An empty file is one that a starting daemon has reserved.
   const broken = pidFiles.filter((_, at) => texts[at]?.trim() && !parseJson(texts[at], pidFileSchema))
-  if (broken.length > 0) return [await brokenPidFiles(context, broken)]
+  if (broken.length > 0) return await brokenPidFiles(context, broken)
 
-  if (codex === null || pidFiles.length === 0) return []
+  if (codex === null || pidFiles.length === 0) return null
   // A daemon that has died refuses the connection, and Codex then starts another.
   const { stderr } = await codex.run(['app-server', 'daemon', 'version'])
-  if (!stderr.includes('timed out probing')) return []
-  return [
-    frozenDaemon(pidFiles, codexCommandLine(home.path, codex.executable, ['app-server', 'daemon', 'stop'], syntax)),
-  ]
+  if (!stderr.includes('timed out probing')) return null
+  return frozenDaemon(pidFiles, codexCommandLine(home.path, codex.executable, ['app-server', 'daemon', 'stop'], syntax))
 }
 
 async function brokenPidFiles(context: CheckContext, paths: string[]): Promise<Finding> {

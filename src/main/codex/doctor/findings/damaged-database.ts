@@ -23,25 +23,23 @@ const DATABASES = {
 }
 
 /** What SQLite's quick_check finds in one database. It reads the whole file. */
-export async function checkDatabase(context: CheckContext, { role, path }: Database): Promise<Finding[]> {
+export async function checkDatabase(context: CheckContext, { role, path }: Database): Promise<Finding | null> {
   const { home, generation } = context
   const bytes = await sizeOf(home, path)
   const isUnused = role === 'queue' && generation === 'old'
-  if (bytes === null || isUnused || (role === 'logs' && (await largeLogIn(home)))) return []
+  if (bytes === null || isUnused || (role === 'logs' && (await largeLogIn(home)))) return null
   const damage = await home.reader.findDamage(path)
-  if (damage === null) return []
+  if (damage === null) return null
   const remedy = await setAsideRemedy(context, [path])
   const { name, after } = DATABASES[role]
   const cause = damage.replace(/^\*\*\* in database main \*\*\*\s*/, '').split('\n')[0]
-  return [
-    finding('damaged-database', {
-      // Several databases can have one of these roles.
-      id: `damaged-database:${role === 'memories' || role === 'other' ? familyOf(nameOfDatabase(path)) : role}`,
-      severity: 'error',
-      summary: `Codex's ${name} is damaged. SQLite says: ${cause}`,
-      advice: `${SAFE} ${closeFirst(remedy.holders)}The command moves the database into db-backups. ${after}`,
-      paths: [path],
-      remedy,
-    }),
-  ]
+  return finding('damaged-database', {
+    // Several databases can have one of these roles.
+    id: `damaged-database:${role === 'memories' || role === 'other' ? familyOf(nameOfDatabase(path)) : role}`,
+    severity: 'error',
+    summary: `Codex's ${name} is damaged. SQLite says: ${cause}`,
+    advice: `${SAFE} ${closeFirst(remedy.holders)}The command moves the database into db-backups. ${after}`,
+    paths: [path],
+    remedy,
+  })
 }

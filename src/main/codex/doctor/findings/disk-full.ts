@@ -32,27 +32,25 @@ export async function leastSpace({ host, path, sqliteHome }: Home): Promise<Spac
   return spaces.sort((a, b) => a.freeBytes - b.freeBytes)[0] ?? null
 }
 
-export async function checkDiskSpace(home: Home): Promise<Finding[]> {
+export async function checkDiskSpace(home: Home): Promise<Finding | null> {
   const space = await leastSpace(home)
-  if (space === null || space.state === 'enough') return []
+  if (space === null || space.state === 'enough') return null
   const { folder, freeBytes, state } = space
   const paths = await pathsInFolder(home, folder)
   const sizes = await home.reader.measure(paths.map((path) => home.host.outsidePath(path)))
   const entries = sizes.map((measured, at) => ({ path: paths[at] ?? '', ...measured }))
   const largest = entries.sort((a, b) => b.bytes - a.bytes).slice(0, LARGEST_NAMED)
   const list = largest.map((entry) => `${entry.path} (${sizeText(entry)})`).join(', ')
-  return [
-    finding('disk-full', {
-      severity: state === 'full' ? 'error' : 'warning',
-      summary:
-        state === 'full' ? lackOfSpace(folder, freeBytes) : `The disk of ${folder} has only ${size(freeBytes)} free.`,
-      advice:
-        'What Codex has saved is safe. On a full disk it still answers, but saves nothing new, and may call its ' +
-        `database damaged. Free some space.${list && ` The largest here: ${list}.`}`,
-      count: 1,
-      paths: pathsOf(largest),
-    }),
-  ]
+  return finding('disk-full', {
+    severity: state === 'full' ? 'error' : 'warning',
+    summary:
+      state === 'full' ? lackOfSpace(folder, freeBytes) : `The disk of ${folder} has only ${size(freeBytes)} free.`,
+    advice:
+      'What Codex has saved is safe. On a full disk it still answers, but saves nothing new, and may call its ' +
+      `database damaged. Free some space.${list && ` The largest here: ${list}.`}`,
+    count: 1,
+    paths: pathsOf(largest),
+  })
 }
 
 export function lackOfSpace(folder: string, freeBytes: number): string {

@@ -6,21 +6,19 @@ import { largeLogIn } from '../../index/log-database.ts'
 import type { CheckContext } from '../check-context.ts'
 import { finding, setAsideRemedy } from './finding.ts'
 
-export async function checkLogSize(context: CheckContext): Promise<Finding[]> {
+export async function checkLogSize(context: CheckContext): Promise<Finding | null> {
   const log = await largeLogIn(context.home)
-  if (log === null) return []
+  if (log === null) return null
   const { path, bytes, isJournal } = log
-  if (isJournal) return [largeLogJournal(path, bytes, await context.holdersOf(path))]
+  if (isJournal) return largeLogJournal(path, bytes, await context.holdersOf(path))
   const remedy = await setAsideRemedy(context, [path])
-  return [
-    finding('large-log', {
-      severity: 'warning',
-      summary: `Codex's log database has grown to ${size(bytes)}.`,
-      advice: `${SAFE} ${closeFirst(remedy.holders)}The command moves it into db-backups. It holds only diagnostic logs, so you may then delete it.`,
-      paths: [path],
-      remedy,
-    }),
-  ]
+  return finding('large-log', {
+    severity: 'warning',
+    summary: `Codex's log database has grown to ${size(bytes)}.`,
+    advice: `${SAFE} ${closeFirst(remedy.holders)}The command moves it into db-backups. It holds only diagnostic logs, so you may then delete it.`,
+    paths: [path],
+    remedy,
+  })
 }
 
 function largeLogJournal(path: string, bytes: number, holders: FileHolder[]): Finding {

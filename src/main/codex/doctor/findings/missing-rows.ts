@@ -5,16 +5,14 @@ import { SAFE } from '../../../../shared/words/notice.ts'
 import type { HistorySurvey } from '../survey/history-survey.ts'
 import { finding, pathsOf } from './finding.ts'
 
-export function checkMissingRows({ missing }: HistorySurvey): Finding[] {
-  if (missing.length === 0) return []
+export function checkMissingRows({ missing }: HistorySurvey): Finding | null {
+  if (missing.length === 0) return null
   const paths = pathsOf(missing)
-  return [
-    finding('missing-rows', {
-      severity: 'warning',
-      summary: `${conversations(paths.length)} ${agreeing(paths.length, 'is', 'are')} on the disk but not in Codex's index.`,
-      advice: `${SAFE} Codex's picker may leave them out. Tender can have Codex add them, which changes no file.`,
-      paths,
-      remedy: { kind: 'automatic', label: 'Add to the index' },
-    }),
-  ]
+  return finding('missing-rows', {
+    severity: 'warning',
+    summary: `${conversations(paths.length)} ${agreeing(paths.length, 'is', 'are')} on the disk but not in Codex's index.`,
+    advice: `${SAFE} Codex's picker may leave them out. Tender can have Codex add them, which changes no file.`,
+    paths,
+    remedy: { kind: 'automatic', label: 'Add to the index' },
+  })
 }

@@ -17,24 +17,22 @@ export async function checkStalePaths(
   context: CheckContext,
   survey: HistorySurvey,
   { faults }: FileFaults,
-): Promise<Finding[]> {
+): Promise<Finding | null> {
   // Codex cannot correct the row of an unreadable file, which has its own finding. A stale row shares only its id with it.
   const unreadableIds = new Set([...faults.keys()].map((path) => idsInName(path)[0]))
   const paths = pathsOf(survey.stale.filter(({ id }) => !unreadableIds.has(id)))
-  if (paths.length === 0) return []
+  if (paths.length === 0) return null
   const harm = `${SAFE} But Codex cannot resume them, or writes their new turns to the old place.`
   const aside = context.generation === 'old' ? null : await setAsideRemedy(context, [survey.index])
-  return [
-    finding('stale-paths', {
-      severity: 'error',
-      summary: `Codex's index has the wrong place for ${conversations(paths.length)}, as after a home is moved or copied.`,
-      advice: aside
-        ? `${harm} ${closeFirst(aside.holders)}The command moves the index into db-backups. ${AFTER_NEW_INDEX}`
-        : `${harm} Tender can have Codex correct the index, which changes no file.`,
-      paths,
-      remedy: aside ?? CORRECT,
-    }),
-  ]
+  return finding('stale-paths', {
+    severity: 'error',
+    summary: `Codex's index has the wrong place for ${conversations(paths.length)}, as after a home is moved or copied.`,
+    advice: aside
+      ? `${harm} ${closeFirst(aside.holders)}The command moves the index into db-backups. ${AFTER_NEW_INDEX}`
+      : `${harm} Tender can have Codex correct the index, which changes no file.`,
+    paths,
+    remedy: aside ?? CORRECT,
+  })
 }
 
 /** Once Codex `hasTried` in vain to correct the index, it has to be set aside, or no pane could ever start. */

@@ -32,17 +32,15 @@ export async function readFileFaults(home: Home, survey: HistorySurvey | null, a
   }
 }
 
-export function checkUnreadableConversations({ faults }: FileFaults): Finding[] {
-  if (faults.size === 0) return []
+export function checkUnreadableConversations({ faults }: FileFaults): Finding | null {
+  if (faults.size === 0) return null
   const causes = [...new Set(faults.values())].map((fault) => FAULTS[fault]).join(', or ')
-  return [
-    finding('unreadable-conversation', {
-      severity: 'warning',
-      summary: `Codex cannot read ${conversations(faults.size)}. ${agreeing(faults.size, 'The file is', 'The files are')} ${causes}.`,
-      advice:
-        'Your other conversations are safe. Tender never changes such a file. Restore it from a backup, correct it in ' +
-        'an editor, or move it out of the home.',
-      paths: [...faults.keys()],
-    }),
-  ]
+  return finding('unreadable-conversation', {
+    severity: 'warning',
+    summary: `Codex cannot read ${conversations(faults.size)}. ${agreeing(faults.size, 'The file is', 'The files are')} ${causes}.`,
+    advice:
+      'Your other conversations are safe. Tender never changes such a file. Restore it from a backup, correct it in ' +
+      'an editor, or move it out of the home.',
+    paths: [...faults.keys()],
+  })
 }

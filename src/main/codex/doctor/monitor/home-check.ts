@@ -43,13 +43,13 @@ export class HomeCheck {
   readonly #options: HomeCheckOptions
   #findings: Finding[] | null = null
   #checked: { at: number; since: number; fingerprint: string } | null = null
-  #copiedAt = ''
+  #fingerprintAtLastCopy = ''
   #checking: Promise<Finding[]> | null = null
   #next: Promise<Finding[]> | null = null
   #repair: RepairProgress | null = null
-  #puttingBack = false
-  #toldOfLabels = ''
-  readonly #inTurn = pLimit(1)
+  #isSyncingLabels = false
+  #lastLabelsText = ''
+  readonly #oneAtATime = pLimit(1)
   #isDisposed = false
   #watch = new AbortController()
 
@@ -93,8 +93,8 @@ export class HomeCheck {
     const last = this.#checked
     if (fingerprint === last?.fingerprint) return
     if (!last || performance.now() - last.since >= RECHECK_MS) await this.check()
-    else if (fingerprint !== this.#copiedAt) await this.#syncLabels()
-    this.#copiedAt = fingerprint
+    else if (fingerprint !== this.#fingerprintAtLastCopy) await this.#syncLabels()
+    this.#fingerprintAtLastCopy = fingerprint
   }
 
   /** Applies every remedy that only adds. Never rejects. */
@@ -140,7 +140,7 @@ export class HomeCheck {
       this.#repair = progress
       changed()
     }
-    return this.#inTurn(async () => {
+    return this.#oneAtATime(async () => {
       onProgress({ step: 'checking' })
       try {
         await this.#accept(await repair({ signal, onProgress, nameOfPane, shell: shellFor(this.home) }))
@@ -161,7 +161,7 @@ export class HomeCheck {
       await copyLabels(recovery.run, home)
       const fingerprint = await homeFingerprint(home)
       const findings = await checkHome(recovery, home, { depth: 'full', shell: shellFor(home), nameOfPane, signal })
-      // A repair that has ended meanwhile knows better.
+      // A repair that has ended meanwhile has newer findings.
       if (this.#checked === before) await this.#accept(findings, fingerprint)
     } catch (error) {
       this.#log('check', error)
@@ -182,18 +182,18 @@ export class HomeCheck {
 
   /** Copies names and pins, and puts back those that are lost. It may have to wait for the index, so no check waits for it. */
   async #syncLabels(): Promise<void> {
-    if (this.#puttingBack) return
+    if (this.#isSyncingLabels) return
     const { recovery, signal, tell } = this.#options
-    this.#puttingBack = true
+    this.#isSyncingLabels = true
     const report = await syncLabels(recovery, this.home, { signal }).catch((error: unknown) =>
       this.#log('put names back in', error),
     )
-    this.#puttingBack = false
+    this.#isSyncingLabels = false
     const text = report ? `${this.home.path}: ${wordsOf(report)}` : ''
     // A refusal comes up at every check, and is told once.
-    if (report && (report.refused === 0 || text !== this.#toldOfLabels))
+    if (report && (report.refused === 0 || text !== this.#lastLabelsText))
       tell(report.refused > 0 ? 'warning' : 'info', text)
-    this.#toldOfLabels = text
+    this.#lastLabelsText = text
   }
 
   #log(what: string, error: unknown): void {
