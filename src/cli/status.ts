@@ -14,6 +14,7 @@ import { findingsJson, findingsText } from './findings-report.ts'
 import { withStandBysLeft } from './hand-back.ts'
 import { fixCommandFor } from './mending.ts'
 import { adviceFor, causeOf, statusJson } from './status-report.ts'
+import { labelledLines } from './text.ts'
 
 export async function status(context: Context, options: { home?: string; json?: boolean }): Promise<number> {
   const recovery = await openRecovery(context, { readOnly: true })
@@ -70,6 +71,5 @@ function table(report: IndexStatus): string {
     Progress: progress && progressText(progress),
     Supervisor: supervisor && supervisorText(report),
   }
-  const lines = Object.entries(rows).flatMap(([name, value]) => (value ? [`${name.padEnd(12)}${value}`] : []))
-  return lines.join('\n')
+  return labelledLines(rows)
 }
