@@ -26,13 +26,14 @@ export interface CopiedHome {
 }
 
 /**
- * Null unless a ready index would have Codex write to the files of a home that this one was copied from. For a healthy
+ * Null unless the index would have Codex write to the files of a home that this one was copied from. For a healthy
  * home it costs one query. Homes that share an index, each with its own conversations, are not copies.
  */
 export async function copiedFrom(recovery: Recovery, home: Home, verdict: Verdict): Promise<CopiedHome | null> {
   const { host, reader, env } = home
   const { database } = verdict
-  if (verdict.state !== 'ready' || database === null) return null
+  // Codex may well start on an index that Tender does not support.
+  if ((verdict.state !== 'ready' && verdict.state !== 'unsupported') || database === null) return null
   const inside = home.path + host.path.sep
   const samples = await reader.query(database, FOLDERS_QUERY, inside).catch((error: unknown) => {
     // As with a later Codex's table, or damage on which the user has chosen to start.

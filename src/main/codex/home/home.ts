@@ -66,8 +66,13 @@ export async function locateHome(
   // Codex would take a relative one from its own working folder, which differs from pane to pane.
   if (variable) env.CODEX_SQLITE_HOME = host.path.resolve(variable)
   const sqliteHome = await realPath(folder ?? (variable ? host.path.resolve(variable) : path))
-  const key = createHash('sha256').update(`${host.id}\0${sqliteHome}`).digest('hex').slice(0, 32)
+  const key = indexKey(host, sqliteHome)
   return { host, reader, builds, path, exists, sqliteHome, ...setting, key, configProblem: problem, env }
+}
+
+/** The `key` of the homes whose index is in this folder. */
+export function indexKey(host: Host, sqliteHome: string): string {
+  return createHash('sha256').update(`${host.id}\0${sqliteHome}`).digest('hex').slice(0, 32)
 }
 
 /**
