@@ -171,3 +171,20 @@ test('worktrees that were removed with a record of version 1 come back whole', a
   expect([git(busy, 'show', ':README'), git(busy, 'log', '--format=%s')]).toEqual(['staged\n', 'Only here\nStart\n'])
   expect([git(clean, 'status', '--porcelain', '--branch'), await keptIn(found, main)]).toEqual(['## clean\n', []])
 })
+
+test('a worktree that stayed open while its repository moved can be removed', async () => {
+  const { run, workspace, main, path, git, env } = await tree()
+  await writeMark(await findGit(run, 'local', env), path, workspace.worktree)
+  const repository = `${main} moved`
+  renameSync(main, repository)
+  git(repository, 'worktree', 'repair')
+  expect(await removeWorkspace(run, workspace, { env })).toMatchObject({ kind: 'removed', undo: { repository } })
+})
+
+test('a link among the removed worktrees leads to no deletion outside them', async () => {
+  const { main, kept } = await tree()
+  const [store, elsewhere] = [join(main, '.git', 'tender', 'removed'), `${main}-elsewhere`]
+  for (const folder of [store, join(elsewhere, 'files')]) mkdirSync(folder, { recursive: true })
+  symlinkSync(elsewhere, join(store, `${'a'.repeat(32)}.deleting`), 'junction')
+  expect([await kept(), existsSync(join(elsewhere, 'files'))]).toEqual([[], true])
+})

@@ -273,3 +273,14 @@ test("a preview that searches the history for a submodule's commit checks no sig
   expect(obstacles).toMatchObject([{ cause: expect.stringContaining('sub') }])
   expect(ran()).toEqual([])
 })
+
+test('a home that is a repository of dotfiles has its untracked files left unread', async () => {
+  const [app, { git }] = [await testApp(), repository()]
+  const path = app.env.HOME
+  git(path, 'init')
+  git(path, 'config', 'status.showUntrackedFiles', 'no')
+  commit({ git, path }, { README: 'hello\n' })
+  write(path, { README: 'hello\nagain\n', 'diary.txt': 'x\n' })
+
+  expect((await lookAt(app, path)).lines).toEqual({ README: ONE_MORE })
+})

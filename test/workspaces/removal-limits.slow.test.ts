@@ -5,7 +5,6 @@ import { fileURLToPath } from 'node:url'
 import { describe, expect, test, vi } from 'vitest'
 import { findGit } from '../../src/main/workspaces/git/git.ts'
 import { contentsOf } from '../../src/main/workspaces/worktrees/contents.ts'
-import { withLongListings } from '../../src/main/workspaces/worktrees/status.ts'
 import { isAlive } from '../process/fixtures/real-processes.ts'
 import { IDLE } from '../support/programs.ts'
 import { repository } from './fixtures/repository.ts'
@@ -72,7 +71,7 @@ test('a status of over 16 MiB is read, and one past the limit names the remedy',
   const { run, env, workspace, path, write, remove, restore } = await tree()
   const deep = Array(14).fill('d'.repeat(250)).join('/')
   for (let at = 0; at < 5000; at++) write(`${deep}/${at}`, '')
-  const limited = withLongListings(await findGit(run, 'local', env), 16 * 2 ** 20)
+  const limited = (await findGit(run, 'local', env)).with({ outputLimitBytes: 16 * 2 ** 20 })
   await expect(contentsOf(limited, path, workspace.worktree)).rejects.toThrow('name them in .gitignore')
   expect(await remove({ discard: true })).toMatchObject({ remarks: [], preview: { work: { count: 5000 } } })
   expect([existsSync(path), readdirSync(join(await restore(), deep)).length]).toEqual([false, 5000])

@@ -118,8 +118,8 @@ export async function assembleServices(
     warn: messages.warn,
     environment: async (workspace) => inWorkspace(await loginEnvironment(run.hosts.get(workspace.hostId)), workspace),
   })
-  const git = async (hostId: string, signal?: AbortSignal): Promise<Git> =>
-    findGit(run, hostId, await loginEnvironment(run.hosts.get(hostId)), signal)
+  const git = async (hostId: string): Promise<Git> =>
+    findGit(run, hostId, await loginEnvironment(run.hosts.get(hostId)))
   const changes = new Changes(workbench, { hosts: run.hosts, git })
   const leftovers = new LeftoverWatch(run, (leftover) => agents.recognise(leftover))
   const interruptions = await Interruptions.open({ run, messages, workbench, tasks }, shutdown)

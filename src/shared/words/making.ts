@@ -12,7 +12,6 @@ export const MAKING_ERRORS = {
   branchExists: (branch: string) => `The branch "${branch}" already exists, so it cannot be started at another base.`,
   checkedOut: (branch: string, folder: string) => `The branch "${branch}" is checked out already, in ${folder}.`,
   badBase: (base: string) => `"${base}" names no commit of this repository.`,
-  oldGit: 'Making and restoring worktrees needs git 2.33 or later. Update git.',
   cancelled: 'It was cancelled.',
   maybeFull: 'The disk may be full.',
   undone: (cause: string) => `${cause}\nNo worktree or branch was left behind.`,
@@ -24,6 +23,8 @@ export const MAKING_WARNINGS = {
   notIncluded: (cause: string) => `The worktree was made, but not all that .worktreeinclude names was copied. ${cause}`,
   left: (path: string, work: string) =>
     `Tender did not finish making ${path}, and has left it because it holds ${work}. It may lack files. Open it from New Worktree to use it or to remove it.`,
+  setAside: (branch: string, work: string) =>
+    `The unfinished worktree ${branch} held ${work}, so Tender has kept it in Removed Worktrees.`,
   notUndone: (repository: string, cause: string) =>
     `Tender could not clear up an unfinished worktree of ${repository}, and will try again at its next start. ${cause}`,
   openedLate: (branch: string) =>

@@ -53,10 +53,11 @@ export function worktreeHandlers(services: Services): Handlers<keyof typeof work
       const { hostId, repository } = await repositoryAt(where)
       const git = await inRepository(await services.git(hostId), repository)
       const listed = (await worktreesOf(git, repository)).find((one) => one.branch === branch)
-      const ours = workbench.arrangement.workspaces.filter(
-        (one) => one.hostId === hostId && one.worktree?.repository === repository,
+      const workspace = workbench.arrangement.workspaces.find(
+        ({ hostId: its, path, worktree }) =>
+          its === hostId &&
+          (listed ? path === listed.path : worktree?.repository === repository && worktree.branch === branch),
       )
-      const workspace = ours.find(({ path, worktree }) => (listed ? path === listed.path : worktree?.branch === branch))
       if (!workspace?.worktree)
         throw new Error(listed ? GIT_ERRORS.notMadeHere(listed.path) : GIT_ERRORS.noWorktree(branch))
       const question = discard ? await questionAbout(services, workspace, branch) : null

@@ -92,7 +92,7 @@ export async function choicesAt(
   const git = await findGit(hostId)
   const { repository, current } = await placeOf(git, path)
   const [names, listed, unfinished, { key: setUpKey }] = await Promise.all([
-    git.output(path, [
+    git.run(path, [
       'for-each-ref',
       '--count=500',
       '--sort=-committerdate',

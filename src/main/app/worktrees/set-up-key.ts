@@ -46,12 +46,10 @@ async function judge(hosts: Hosts, host: Host, repository: string, key: string):
   })
   if (real === null) return mayBeElsewhere ? 'other' : 'missing'
   if (await standsFor(host, real, repository)) return 'matches'
-  const has = async (folder: string, name: string): Promise<boolean> =>
-    (await statOf(host, host.path.join(folder, name))) !== null
   const gitFolder = await gitFolderNamedIn(host, real)
   // Only the git folder of a linked worktree has a `commondir`.
   const isTop = gitFolder
-    ? !(await has(gitFolder, 'commondir'))
-    : (await has(real, '.git')) || (await has(real, 'HEAD'))
+    ? !(await statOf(host, gitFolder, 'commondir'))
+    : (await statOf(host, real, '.git')) || (await statOf(host, real, 'HEAD'))
   return isTop ? 'other' : 'notTop'
 }

@@ -1,7 +1,8 @@
 import { readFile, readlink } from 'node:fs/promises'
 import type { ChangedFile, FileDiff, Hunk } from '../../../shared/changes.ts'
 import { DIFF_REMARKS } from '../../../shared/words/changes.ts'
-import { withoutPrograms } from '../git/without-programs.ts'
+import { runOnPaths } from '../git/git.ts'
+import { withoutFilters } from '../git/without-filters.ts'
 import { statOf, withinTree } from '../worktrees/files.ts'
 import { type Checkout, isBinary, type Look } from './look.ts'
 import { DIFF_INDEX, HUGE_BYTES } from './tracked-changes.ts'
@@ -24,7 +25,7 @@ export async function diffOf(
   if (reason) return remark(DIFF_REMARKS[reason])
   const old = file.status === 'added' || file.status === 'untracked' ? null : `${against}:${file.from ?? file.path}`
   // The base has no object for a submodule.
-  const oldBytes = old === null ? 0 : await git.look(top, ['cat-file', '-s', old]).then(Number, () => null)
+  const oldBytes = old === null ? 0 : await git.run(top, ['cat-file', '-s', old]).then(Number, () => null)
   if (oldBytes === null) return remark(DIFF_REMARKS.repository)
   const bytes = Math.max(oldBytes, stat?.size ?? 0)
   if (bytes > HUGE_BYTES) return remark(DIFF_REMARKS.huge(bytes))
@@ -37,9 +38,11 @@ export async function diffOf(
   if (file.lines?.added === 0 && file.lines.removed === 0)
     return remark(old === null ? DIFF_REMARKS.empty : DIFF_REMARKS.same)
   const paths = [...(file.from === null ? [] : [file.from]), file.path]
+  if (old === null) return { kind: 'text', before: '', after: after.toString(), hunks: [] }
+  const unfiltered = await withoutFilters(git, top)
   const [before, patch] = await Promise.all([
-    old === null ? '' : git.look(top, ['cat-file', 'blob', old]),
-    old === null ? '' : withoutPrograms(git).look(top, [...DIFF_INDEX, '-M', '-U0', against, '--', ...paths]),
+    git.run(top, ['cat-file', 'blob', old], { raw: true }),
+    runOnPaths(unfiltered, top, [...DIFF_INDEX, '-M', '-U0', against], paths),
   ])
   return { kind: 'text', before, after: after.toString(), hunks: hunksIn(patch) }
 }

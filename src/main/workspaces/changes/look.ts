@@ -4,10 +4,11 @@ import { readFile } from 'node:fs/promises'
 import pLimit from 'p-limit'
 import type { ChangedFile } from '../../../shared/changes.ts'
 import { FILES_AT_ONCE } from '../../hosts/answering.ts'
-import { fieldsOf, type Git } from '../git/git.ts'
+import { QUERY_TIMEOUT_MS } from '../../hosts/query.ts'
+import { answerOf, fieldsOf, type Git, runOnPaths } from '../git/git.ts'
 import type { Comparisons } from '../git/unchanged-files.ts'
-import { withoutPrograms } from '../git/without-programs.ts'
 import { statOf } from '../worktrees/files.ts'
+import { branchOf, mainFolderOf } from '../worktrees/repository.ts'
 import { HUGE_BYTES, trackedChanges, type Uncounted } from './tracked-changes.ts'
 
 /** Past this many changed files, an untracked one is listed and its lines are not counted. */
@@ -39,7 +40,8 @@ export interface Look {
 }
 
 /** Null for a folder that is in no working tree. */
-export async function checkoutOf(git: Git, folder: string): Promise<Checkout | null> {
+export async function checkoutOf(anyGit: Git, folder: string): Promise<Checkout | null> {
+  const git = anyGit.with({ unrecorded: true, timeoutMs: QUERY_TIMEOUT_MS })
   const { host } = git
   const questions = [
     '--is-inside-work-tree',
@@ -48,32 +50,24 @@ export async function checkoutOf(git: Git, folder: string): Promise<Checkout | n
     '--absolute-git-dir',
     '--git-common-dir',
   ]
-  const answers = await git.look(folder, ['rev-parse', ...questions]).catch(() => '')
+  const answers = await git.run(folder, ['rev-parse', ...questions]).catch(() => '')
   const [isInside, prefix = '', ...paths] = answers.split('\n')
   const [top, gitFolder, common] = paths.map((path) => path && host.path.resolve(folder, path))
   // With `core.worktree`, a repository can name any other folder as its working tree.
   if (isInside !== 'true' || !top || !gitFolder || !common) return null
-  const main = common === gitFolder ? top : host.path.basename(common) === '.git' ? host.path.dirname(common) : common
+  const main = common === gitFolder ? top : mainFolderOf(host, common)
   return { git, top, prefix, gitFolder, repository: await host.realPath(main), counted: new Map(), compared: new Map() }
 }
 
 /** `chosen` is the base that the worktree was made from, if Tender made it. */
 export async function lookAt(checkout: Checkout, chosen: string | undefined): Promise<Look> {
-  const { git, top, prefix, compared } = checkout
-  const ask = (...args: string[]): Promise<string | null> =>
-    git.look(top, args).then(
-      (text) => text.trim(),
-      () => null,
-    )
-  const tracked = async (): Promise<Pick<Look, 'base' | 'against' | 'files' | 'uncounted'>> => {
-    const { base, against } = await baseOf(checkout, chosen, ask)
-    return { base, against, ...(await trackedChanges(withoutPrograms(git), top, against, compared)) }
-  }
-  const [{ base, against, files, uncounted }, untracked, branch, head] = await Promise.all([
-    tracked(),
-    git.look(top, ['ls-files', '-z', '--others', '--exclude-standard', '--', prefix || '.']).then(fieldsOf),
-    ask('symbolic-ref', '--quiet', 'HEAD'),
-    ask('rev-parse', '--verify', '--quiet', 'HEAD'),
+  const { git, top, compared } = checkout
+  const { base, against } = await baseOf(checkout, chosen)
+  const [{ files, uncounted }, untracked, branch, head] = await Promise.all([
+    trackedChanges(git, top, against, compared),
+    untrackedFiles(checkout),
+    branchOf(git, top),
+    answerOf(git, top, ['rev-parse', '--verify', '--quiet', 'HEAD']),
   ])
   const isUntracked = new Set(untracked)
   const all = [
@@ -86,31 +80,36 @@ export async function lookAt(checkout: Checkout, chosen: string | undefined): Pr
     .digest('hex')
   const sum = (side: 'added' | 'removed'): number => all.reduce((total, { lines }) => total + (lines?.[side] ?? 0), 0)
   const totals = { files: all.length, added: sum('added'), removed: sum('removed') }
-  const name = branch?.replace(/^refs\/heads\//, '') ?? null
-  return { totals, branch: name, head, base, against, files: all, uncounted, revision }
+  return { totals, branch, head, base, against, files: all, uncounted, revision }
 }
 
 export function isBinary(bytes: Buffer): boolean {
   return bytes.subarray(0, 8000).includes(0)
 }
 
+/** None in a home that is a repository of dotfiles, where they are all of the user's other files. */
+async function untrackedFiles({ git, top, prefix }: Checkout): Promise<string[]> {
+  const { host } = git
+  const areHidden = /^(no|false|off|0)$/i.test(
+    (await answerOf(git, top, ['config', 'status.showUntrackedFiles'])) ?? '',
+  )
+  if (areHidden && prefix === '' && top === (await host.realPath(await host.userHome()).catch(() => null))) return []
+  return fieldsOf(await runOnPaths(git, top, ['ls-files', '-z', '--others', '--exclude-standard'], [prefix || '.']))
+}
+
 /** A linked worktree is compared with the main one's branch, and the main one with its upstream or else its last commit. */
-async function baseOf(
-  { git, top, repository }: Checkout,
-  chosen: string | undefined,
-  ask: (...args: string[]) => Promise<string | null>,
-): Promise<{ base: string; against: string }> {
+async function baseOf({ git, top, repository }: Checkout, chosen?: string): Promise<{ base: string; against: string }> {
   const usual = (): Promise<string | null> =>
     top === repository
-      ? ask('rev-parse', '--abbrev-ref', '@{upstream}')
-      : ask('-C', repository, 'symbolic-ref', '--short', 'HEAD')
+      ? answerOf(git, top, ['rev-parse', '--abbrev-ref', '@{upstream}'])
+      : answerOf(git, repository, ['symbolic-ref', '--short', 'HEAD'])
   for (const find of [async () => chosen, usual, async () => 'HEAD']) {
     const base = await find()
-    const against = base && (await ask('merge-base', '--end-of-options', base, 'HEAD'))
+    const against = base && (await answerOf(git, top, ['merge-base', '--end-of-options', base, 'HEAD']))
     if (base && against) return { base, against }
   }
   // Before the first commit, everything is new.
-  return { base: 'HEAD', against: (await git.look(top, ['hash-object', '-t', 'tree', '--stdin'])).trim() }
+  return { base: 'HEAD', against: await git.run(top, ['hash-object', '-t', 'tree', '--stdin']) }
 }
 
 /** Gives a stamp of each file, and fills in the lines of those that git does not know. Only a changed one is read again. */

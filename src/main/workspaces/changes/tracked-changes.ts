@@ -2,9 +2,9 @@
 import pLimit from 'p-limit'
 import type { ChangedFile } from '../../../shared/changes.ts'
 import { FILES_AT_ONCE } from '../../hosts/answering.ts'
-import { fieldsOf, type Git, lookAtPaths } from '../git/git.ts'
+import { fieldsOf, type Git, runOnPaths, SUBMODULE_MODE } from '../git/git.ts'
 import { type Comparisons, unchangedFiles } from '../git/unchanged-files.ts'
-import type { GitWithoutPrograms } from '../git/without-programs.ts'
+import { withoutFilters } from '../git/without-filters.ts'
 import { statOf, withinTree } from '../worktrees/files.ts'
 
 /** A larger file is listed, and neither counted nor shown. */
@@ -13,9 +13,7 @@ export const HUGE_BYTES = 8_000_000
 /** Git would look into a submodule with that one's own config, and so run its filters. */
 export const DIFF_INDEX = ['diff-index', '--ignore-submodules=dirty', '--no-ext-diff', '--no-textconv']
 
-const COUNTING = ['-c', `core.bigFileThreshold=${HUGE_BYTES}`, ...DIFF_INDEX, '-z', '--raw', '--numstat']
-
-const SUBMODULE_MODE = '160000'
+const COUNTING = [...DIFF_INDEX, '-z', '--raw', '--numstat']
 
 const STATUSES: Record<string, ChangedFile['status'] | undefined> = { A: 'added', D: 'deleted', R: 'renamed' }
 
@@ -30,21 +28,22 @@ interface Entry {
 }
 
 export async function trackedChanges(
-  git: GitWithoutPrograms,
+  anyGit: Git,
   top: string,
   against: string,
   compared: Comparisons,
 ): Promise<{ files: ChangedFile[]; uncounted: Uncounted }> {
+  const git = await withoutFilters(anyGit.with({ options: ['-c', `core.bigFileThreshold=${HUGE_BYTES}`] }), top)
   const uncounted: Uncounted = new Map()
   const [entries, submodules] = await Promise.all([
-    git.look(top, [...COUNTING, '-M', against, '--']).then(countedIn, async (error: unknown) => {
+    git.run(top, [...COUNTING, '-M', against, '--']).then(countedIn, async (error: unknown) => {
       const { lacking, rest } = await inPartialClone(git, top, against, error)
       for (const { file } of lacking) uncounted.set(file.path, 'notFetched')
       return [...lacking, ...rest]
     }),
-    submodulesWithChanges(git, top, compared),
+    submodulesWithChanges(anyGit, top, compared),
   ])
-  for (const path of await filteredAmong(git, top, pathsOf(entries))) uncounted.set(path, 'filtered')
+  for (const path of await filteredAmong(git, top, pathsOf(entries), git.filters)) uncounted.set(path, 'filtered')
   for (const { file } of entries) if (uncounted.has(file.path)) file.lines = null
 
   // Git drops a file that was only touched when it counts the lines. These it could not count.
@@ -101,33 +100,32 @@ async function inPartialClone(
   failure: unknown,
 ): Promise<{ lacking: Entry[]; rest: Entry[] }> {
   const search = ['rev-list', '--objects', '--quiet', '--no-walk', '--missing=print', '--ignore-missing']
-  const missing = new Set((await git.look(top, [...search, against, 'HEAD', '--']).catch(() => '')).match(/\w+/g))
+  const missing = new Set((await git.run(top, [...search, against, 'HEAD', '--']).catch(() => '')).match(/\w+/g))
   if (missing.size === 0) throw failure
-  const { all } = parseListing(await git.look(top, [...DIFF_INDEX, '-z', '--raw', against, '--']))
+  const { all } = parseListing(await git.run(top, [...DIFF_INDEX, '-z', '--raw', against, '--']))
   const isLacking = ({ blobs }: Entry): boolean => blobs.some((blob) => missing.has(blob))
   const others = pathsOf(all.filter((entry) => !isLacking(entry)))
   return {
     lacking: all.filter(isLacking),
-    rest: countedIn(await lookAtPaths(git, top, [...COUNTING, against], others)),
+    rest: countedIn(await runOnPaths(git, top, [...COUNTING, against], others)),
   }
 }
 
 /** The paths that git would pass through a filter. */
-async function filteredAmong(git: GitWithoutPrograms, top: string, paths: string[]): Promise<string[]> {
-  const filters = await git.filtersIn(top)
+async function filteredAmong(git: Git, top: string, paths: string[], filters: string[]): Promise<string[]> {
   if (filters.length === 0) return []
   // Three fields for each: the path, the attribute and its value.
-  const fields = fieldsOf(await lookAtPaths(git, top, ['check-attr', '-z', 'filter'], paths))
+  const fields = fieldsOf(await runOnPaths(git, top, ['check-attr', '-z', 'filter'], paths))
   return fields.filter((_, at) => at % 3 === 0 && filters.includes(fields[at + 2] ?? ''))
 }
 
 /** The submodules with uncommitted changes to tracked files, less those that the config says to overlook. */
-async function submodulesWithChanges(git: GitWithoutPrograms, top: string, compared: Comparisons): Promise<string[]> {
+async function submodulesWithChanges(git: Git, top: string, compared: Comparisons): Promise<string[]> {
   const { host } = git
-  if (!(await statOf(host, host.path.join(top, '.gitmodules')))?.isFile()) return []
+  if (!(await statOf(host, top, '.gitmodules'))?.isFile()) return []
   // Git fails if no key matches. The repository's own config comes last, and so overrules `.gitmodules`.
   const read = (...source: string[]): Promise<string[]> =>
-    git.look(top, ['config', '-z', ...source, '--get-regexp', '^submodule\\.']).then(fieldsOf, () => [])
+    git.run(top, ['config', '-z', ...source, '--get-regexp', '^submodule\\.']).then(fieldsOf, () => [])
   const entries = (await Promise.all([read('--file', '.gitmodules'), read()])).flat()
   const settings = new Map(entries.map((entry) => [entry.split('\n', 1)[0] ?? '', entry.replace(/^.*\n/, '')]))
   const named = [...settings]
@@ -136,12 +134,12 @@ async function submodulesWithChanges(git: GitWithoutPrograms, top: string, compa
     )
     .map(([, path]) => path)
   // Only the index says that a path is a submodule's. Git refuses one that leads out of the working tree.
-  const paths = fieldsOf(await lookAtPaths(git, top, ['ls-files', '--stage', '-z'], named).catch(() => ''))
+  const paths = fieldsOf(await runOnPaths(git, top, ['ls-files', '--stage', '-z'], named).catch(() => ''))
     .filter((entry) => entry.startsWith(SUBMODULE_MODE))
     .map((entry) => entry.slice(entry.indexOf('\t') + 1))
   const markers = await withinTree(host, top, [...new Set(paths.map((path) => `${path}/.git`))])
   const changed = await pLimit(FILES_AT_ONCE).map(markers, async (marker) => {
-    if (!(await statOf(host, host.path.join(top, marker)))) return []
+    if (!(await statOf(host, top, marker))) return []
     const path = marker.slice(0, -'/.git'.length)
     return (await trackedChanges(git, host.path.join(top, path), 'HEAD', compared)).files.length > 0 ? [path] : []
   })

@@ -16,8 +16,7 @@ const OUTPUT_PAUSE = { leastMs: 1000, mostMs: 30_000 }
 
 export interface Sources {
   hosts: Hosts
-  /** `signal` ends its looks. */
-  git(hostId: string, signal: AbortSignal): Promise<Git>
+  git(hostId: string): Promise<Git>
 }
 
 /** Keeps one workspace's changes up to date. It runs git only after a sign that they may have changed. */
@@ -73,11 +72,12 @@ export class TrackedTree {
         this.last = null
       })
       this.#tookMs = performance.now() - began
-      const isNews = JSON.stringify(this.summary) !== before
-      if (isNews) this.#outputPauseMs = OUTPUT_PAUSE.leastMs
+      const hasChanged = JSON.stringify(this.summary) !== before
+      if (hasChanged) this.#outputPauseMs = OUTPUT_PAUSE.leastMs
       else if (this.#hasSeenOutput) this.#outputPauseMs = Math.min(OUTPUT_PAUSE.mostMs, this.#outputPauseMs * 2)
       this.#hasSeenOutput = false
-      if (isNews || head !== this.last?.look.head) this.#changed(head !== undefined && head !== this.last?.look.head)
+      if (hasChanged || head !== this.last?.look.head)
+        this.#changed(head !== undefined && head !== this.last?.look.head)
     })
   }
 
@@ -93,7 +93,8 @@ export class TrackedTree {
     const { id, hostId, path, worktree } = this.#workspace
     await this.#requireAnswer()
     const checkout =
-      this.last?.checkout ?? (await checkoutOf(await this.#sources.git(hostId, this.#closing.signal), path))
+      this.last?.checkout ??
+      (await checkoutOf((await this.#sources.git(hostId)).with({ signal: this.#closing.signal }), path))
     if (!checkout) return void (this.summary = null)
     const { repository } = checkout
     const look = await lookAt(checkout, worktree?.base).catch((error: unknown) => {

@@ -1,7 +1,7 @@
 import { type FSWatcher, watch } from 'node:fs'
 import { join, resolve } from 'node:path'
 import { fieldsOf } from '../git/git.ts'
-import { parentOf } from '../worktrees/files.ts'
+import { foldersAbove } from '../worktrees/files.ts'
 import type { Checkout, Look } from './look.ts'
 
 /** Linux watches one folder at a time, out of an allowance that the user's own tools need too. The shallowest come first. */
@@ -23,11 +23,11 @@ export class TreeWatch {
     if (git.host.id !== 'local') return
     const isRecursive = process.platform !== 'linux'
     if (!isRecursive && head !== null && head !== this.#committed.head) {
-      const folders = fieldsOf(await git.look(top, ['ls-tree', '-r', '-d', '-z', '--name-only', head]))
+      const folders = fieldsOf(await git.run(top, ['ls-tree', '-r', '-d', '-z', '--name-only', head]))
       this.#committed = { head, folders: folders.sort((a, b) => a.split('/').length - b.split('/').length) }
     }
     if (this.#isClosed) return
-    const below = isRecursive ? [] : [...files.flatMap(({ path }) => foldersOver(path)), ...this.#committed.folders]
+    const below = isRecursive ? [] : [...foldersAbove(files.map(({ path }) => path)), ...this.#committed.folders]
     // Not the top, which may be the user's whole home.
     const opened = resolve(top, prefix)
     const wanted = new Set([
@@ -66,9 +66,4 @@ export class TreeWatch {
     this.#watchers.get(folder)?.close()
     this.#watchers.delete(folder)
   }
-}
-
-function foldersOver(path: string): string[] {
-  const parent = parentOf(path)
-  return parent === '.' ? [] : [...foldersOver(parent), parent]
 }

@@ -4,8 +4,7 @@ import { createHash } from 'node:crypto'
 import { createReadStream, type Stats } from 'node:fs'
 import pLimit from 'p-limit'
 import { FILES_AT_ONCE } from '../../hosts/answering.ts'
-import { fieldsOf, type Git, lookAtPaths } from './git.ts'
-import type { GitWithoutPrograms } from './without-programs.ts'
+import { fieldsOf, type Git, runOnPaths } from './git.ts'
 import { statOf } from '../worktrees/files.ts'
 
 /** A pointer of Git LFS has about 130 bytes. */
@@ -26,9 +25,9 @@ interface Suspect {
   stat: Stats
 }
 
-/** Of `paths`, those that git doubts and that are known to be as the index has them, each with its blob's id. */
+/** Of `paths`, those that git doubts but that match the index, each with its blob's id. `git` is without filters. */
 export async function unchangedFiles(
-  git: GitWithoutPrograms,
+  git: Git,
   top: string,
   paths: string[],
   known: Comparisons = new Map(),
@@ -54,11 +53,11 @@ export async function unchangedFiles(
 
 /** The plain files whose mode is as the index has it, and whose content git would have to compare. */
 async function suspectsAmong(git: Git, top: string, paths: string[]): Promise<Suspect[]> {
-  const fields = fieldsOf(await lookAtPaths(git, top, ['diff-files', '--raw', '-z', '--ignore-submodules=all'], paths))
+  const fields = fieldsOf(await runOnPaths(git, top, ['diff-files', '--raw', '-z', '--ignore-submodules=all'], paths))
   const suspects = fields.map(async (field, at) => {
     const blob = at % 2 === 0 && /^:(100\d+) \1 (\w+) \w+ M$/.exec(field)?.[2]
     const path = fields[at + 1] ?? ''
-    const stat = blob && (await statOf(git.host, git.host.path.join(top, path)))
+    const stat = blob && (await statOf(git.host, top, path))
     return blob && stat && stat.isFile() ? [{ path, blob, stat }] : []
   })
   return (await Promise.all(suspects)).flat()
@@ -70,7 +69,7 @@ async function suspectsAmong(git: Git, top: string, paths: string[]): Promise<Su
  */
 async function untouchedAmong(git: Git, top: string, suspects: Suspect[]): Promise<Set<string>> {
   const stats = new Map(suspects.map(({ path, stat }) => [path, stat]))
-  const listing = await lookAtPaths(git, top, ['ls-files', '--debug', '-z'], [...stats.keys()])
+  const listing = await runOnPaths(git, top, ['ls-files', '--debug', '-z'], [...stats.keys()])
   const untouched = new Set<string>()
   for (const [, path = '', seconds, nanoseconds, size] of listing.matchAll(INDEX_ENTRY)) {
     const stat = stats.get(path)
@@ -81,10 +80,12 @@ async function untouchedAmong(git: Git, top: string, suspects: Suspect[]): Promi
   return untouched
 }
 
-/** The size of each blob, and the text of those that may be pointers. None, if a partial clone lacks one. */
+/** The size of each blob, and the text of those that may be pointers. None if git fails, as when a partial clone lacks one. */
 async function blobsOf(git: Git, top: string, files: Suspect[]): Promise<Map<string, { size: number; text?: string }>> {
   const ask = async (option: string, ids: string[]): Promise<string> =>
-    ids.length === 0 ? '' : (await git.attempt(top, ['cat-file', option], { input: `${ids.join('\n')}\n` })).stdout
+    ids.length === 0
+      ? ''
+      : git.run(top, ['cat-file', option], { input: `${ids.join('\n')}\n`, raw: true }).catch(() => '')
   const blobs = new Map<string, { size: number; text?: string }>()
   const sizes = await ask('--batch-check', [...new Set(files.map(({ blob }) => blob))])
   for (const [, id = '', size] of sizes.matchAll(/^(\w+) blob (\d+)$/gm)) blobs.set(id, { size: Number(size) })

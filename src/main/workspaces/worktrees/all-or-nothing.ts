@@ -1,6 +1,5 @@
 // Making and restoring worktrees are all or nothing. A failure, a cancel or a quit undoes the steps at once, and after a
 // kill the next start does.
-import pLimit, { type LimitFunction } from 'p-limit'
 import { messageOf } from '../../../shared/errors.ts'
 import { MAKING_ERRORS, MAKING_WARNINGS } from '../../../shared/words/making.ts'
 import { GIT_ERRORS } from '../../../shared/words/removal.ts'
@@ -9,10 +8,11 @@ import { isAnswering } from '../../hosts/answering.ts'
 import { ShuttingDownError } from '../../process/children.ts'
 import { isSameIdentity, livenessOf, randomId } from '../../process/identity.ts'
 import type { Run } from '../../process/run.ts'
-import type { Git } from '../git/git.ts'
+import { asGitError, type Git, type GitError, type GitOptions } from '../git/git.ts'
 import { statOf } from './files.ts'
 import { writeMark } from './mark.ts'
-import { inRepository } from './repository.ts'
+import { repositoryQueues } from './repository-queues.ts'
+import { commonFolderOf, inRepository } from './repository.ts'
 import { finish, lockedGitFolder, undo } from './settle.ts'
 import {
   allUnfinished,
@@ -25,7 +25,10 @@ import {
 } from './unfinished.ts'
 
 /** One at a time in each repository, since two could choose the same folder or the same branch. */
-const turns = new Map<string, LimitFunction>()
+const queues = repositoryQueues()
+
+/** Git's exit status for an option that it does not know. */
+const USAGE_ERROR = 129
 
 export interface MadeWorktree {
   path: string
@@ -39,7 +42,7 @@ export interface NewWorktree extends PlannedWorktree {
   empty?: boolean
   /** The worktree whose hooks and sparse checkout apply, if it is not the main one. */
   cwd?: string
-  purpose?: Parameters<Git['attempt']>[2]
+  gitOptions?: GitOptions
 }
 
 /** The steps that can be undone. */
@@ -75,10 +78,8 @@ export function allOrNothing<T>(
 ): Promise<T> {
   const { repository, signal, warn = run.log, onLeft = warn, onWhole } = options
   const { host } = git
-  return turnOf(
-    host.id,
-    repository,
-  )(async () => {
+  const inTurn = queues.of(host.id, repository)
+  return inTurn(async () => {
     signal?.throwIfAborted()
     await settleIn(run, git, repository, { onLeft })
     const here = await inRepository(git, repository)
@@ -87,7 +88,7 @@ export function allOrNothing<T>(
       owner: run.children.self,
       hostId: host.id,
       repository,
-      gitFolder: host.path.resolve(repository, await here.output(repository, ['rev-parse', '--git-common-dir'])),
+      gitFolder: await commonFolderOf(here, repository),
       branches: [],
       worktrees: [],
       isWhole: false,
@@ -120,19 +121,17 @@ export async function settleUnfinished(
   listeners: Listeners = {},
 ): Promise<void> {
   const inTurn = ({ hostId, repository }: Unfinished): Promise<void> =>
-    turnOf(hostId, repository)(async () => settleIn(run, await gitOf(hostId), repository, listeners))
+    queues.of(hostId, repository)(async () => settleIn(run, await gitOf(hostId), repository, listeners))
   await Promise.all((await allUnfinished(run)).map(inTurn))
 }
 
 /** Whether a call of `allOrNothing` would have to wait. */
 export function isBusy(hostId: string, repository: string): boolean {
-  return turnOf(hostId, repository).activeCount > 0
+  return queues.of(hostId, repository).activeCount > 0
 }
 
 /** Resolves once all that is under way in this process is whole or undone. */
-export async function untilSettled(): Promise<void> {
-  await Promise.all([...turns.values()].map((inTurn) => inTurn(() => {})))
-}
+export const untilSettled = queues.drained
 
 function stepsOf(run: Run, git: Git, record: Unfinished, { signal, warn }: Pick<Options, 'signal' | 'warn'>): Making {
   const { repository } = record
@@ -141,23 +140,29 @@ function stepsOf(run: Run, git: Git, record: Unfinished, { signal, warn }: Pick<
       record.branches.push({ name, commit })
       await saveUnfinished(run, record)
       const create = ['update-ref', '--create-reflog', '-m', reflogEntryOf(record), `refs/heads/${name}`, commit, '']
-      await git.output(repository, create, { signal })
+      await git.run(repository, create, { signal, runsPrograms: true })
     },
-    async worktree({ checkOut, empty, cwd = repository, purpose, ...planned }, fill) {
+    async worktree({ checkOut, empty, cwd = repository, gitOptions, ...planned }, fill) {
       const { path, worktree, commit } = planned
       const index = record.worktrees.push(planned) - 1
       await saveUnfinished(run, record)
       const options = [...(empty ? ['--no-checkout'] : []), ...(checkOut === null ? ['--detach'] : [])]
-      const add = ['worktree', 'add', '--quiet', '--lock', '--reason', lockReasonOf(record, index), ...options]
-      const { code, stderr } = await git.attempt(cwd, [...add, '--', path, checkOut ?? commit], {
-        ...purpose,
-        signal,
-      })
-      if (code !== 0) {
+      const add = (...lock: string[]): Promise<GitError | null> => {
+        const args = ['worktree', 'add', '--quiet', '--lock', ...lock, ...options, '--', path, checkOut ?? commit]
+        return git.run(cwd, args, { ...gitOptions, signal, runsPrograms: true }).then(() => null, asGitError)
+      }
+      let failure = await add('--reason', lockReasonOf(record, index))
+      if (failure?.status === USAGE_ERROR && !(await lockedGitFolder(git.host, record, index))) {
+        planned.hasPlainLock = true
+        await saveUnfinished(run, record)
+        failure = await add()
+      }
+      if (failure) {
+        const { status, stderr } = failure
         // Git takes away a worktree that it could not check out. It keeps one whose hook fails, and fails too.
-        if (code === null || !(await lockedGitFolder(git.host, record, index)))
-          throw new Error(/`reason'/.test(stderr) ? MAKING_ERRORS.oldGit : GIT_ERRORS.failed('worktree add', stderr))
-        warn?.(MAKING_WARNINGS.hookFailed(git.host.outsidePath(path), code, stderr))
+        if (status === null || !(await lockedGitFolder(git.host, record, index)))
+          throw new Error(GIT_ERRORS.failed('worktree add', stderr))
+        warn?.(MAKING_WARNINGS.hookFailed(git.host.outsidePath(path), status, stderr))
       }
       await fill()
       signal?.throwIfAborted()
@@ -206,11 +211,4 @@ async function settle(run: Run, git: Git, record: Unfinished, { onWhole }: Liste
 function causeOf(error: unknown): string {
   const cause = messageOf(error)
   return /(unable to|couldn't|could not) write/i.test(cause) ? `${cause}\n${MAKING_ERRORS.maybeFull}` : cause
-}
-
-function turnOf(hostId: string, repository: string): LimitFunction {
-  const key = `${hostId} ${repository}`
-  const inTurn = turns.get(key) ?? pLimit(1)
-  turns.set(key, inTurn)
-  return inTurn
 }

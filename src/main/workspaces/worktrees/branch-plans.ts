@@ -32,7 +32,7 @@ export async function planFor(git: Git, cwd: string, branch: string, from: strin
     return { branch, commit: tip, isNew: false }
   }
   // As with git's own commands, a branch that only one remote has is that branch.
-  const remote = from ? '' : await git.output(cwd, ['for-each-ref', '--format=%(refname)', `refs/remotes/*/${branch}`])
+  const remote = from ? '' : await git.run(cwd, ['for-each-ref', '--format=%(refname)', `refs/remotes/*/${branch}`])
   const upstream = remote !== '' && !remote.includes('\n') ? remote : undefined
   return { branch, commit: await commitOf(git, cwd, upstream ?? from ?? 'HEAD'), isNew: true, upstream }
 }
@@ -48,7 +48,7 @@ export async function withAttempts(
   count: number,
   reserved: string[],
 ): Promise<string[]> {
-  const refs = await git.output(cwd, ['for-each-ref', '--format=%(refname)', 'refs/heads', 'refs/remotes'])
+  const refs = await git.run(cwd, ['for-each-ref', '--format=%(refname)', 'refs/heads', 'refs/remotes'])
   const used = [...refs.split('\n').flatMap(branchNamesIn), ...reserved]
   // A branch `a/b` leaves no room for a branch `a`.
   const taken = new Set(used.flatMap((name) => prefixesOf(name.toLowerCase().normalize())))

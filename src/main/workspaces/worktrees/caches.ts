@@ -2,7 +2,7 @@
 import { open } from 'node:fs/promises'
 import { posix } from 'node:path'
 import type { Host } from '../../hosts/host.ts'
-import { foldersAbove, parentOf } from './files.ts'
+import { foldersAbove, outsidePathOf, parentOf } from './files.ts'
 import { type FolderTree, foldersWith } from './folder-tree.ts'
 
 /** Names that mean nothing else. `build`, `dist`, `target` and `.cache` are not here, as people keep results in them. */
@@ -44,7 +44,7 @@ export async function cachesIn(host: Host, root: string, tree: FolderTree, wante
 }
 
 async function isSigned(host: Host, folder: string): Promise<boolean> {
-  const file = await open(host.outsidePath(host.path.join(folder, TAG.name))).catch(() => null)
+  const file = await open(outsidePathOf(host, folder, TAG.name)).catch(() => null)
   if (!file) return false
   const { buffer } = await file.read(Buffer.alloc(TAG.signature.length)).finally(() => file.close())
   return buffer.toString() === TAG.signature

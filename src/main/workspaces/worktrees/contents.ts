@@ -6,7 +6,7 @@ import { pathList, type RemovalPreview } from '../../../shared/removal.ts'
 import { CANNOT_KEEP, GIT_ERRORS } from '../../../shared/words/removal.ts'
 import type { Worktree } from '../../../shared/workspace.ts'
 import type { Host } from '../../hosts/host.ts'
-import { answerOf, type Git, worktreesOf } from '../git/git.ts'
+import { answerOf, asGitError, type Git, worktreesOf } from '../git/git.ts'
 import { folderExists, foldersAround } from '../seal.ts'
 import { cachesIn } from './caches.ts'
 import { foldersAbove, parentOf, statOf } from './files.ts'
@@ -14,8 +14,8 @@ import { type FolderTree, readTree } from './folder-tree.ts'
 import { operationInProgress } from './in-progress.ts'
 import { includedFiles } from './included.ts'
 import { innerRepositories } from './inner-repositories.ts'
-import { gitFolderOf, MARK } from './mark.ts'
-import { branchOf, tipOf } from './repository.ts'
+import { MARK } from './mark.ts'
+import { branchOf, gitFolderOf, tipOf } from './repository.ts'
 import { indexOf, statusOf, unreferenced } from './status.ts'
 
 export interface Contents {
@@ -44,12 +44,12 @@ export async function contentsOf(git: Git, path: string, worktree: Worktree, nam
     innerRepositories(git, path, gitFolder, tree, index),
     statusOf(git, path, gitFolder, index),
     includedFiles(git, path, [path, worktree.repository]),
-    git.output(path, unreferenced('HEAD')),
+    git.run(path, unreferenced('HEAD')),
     branch === null ? null : mergeOf(git, { ...worktree, branch }),
   ])
   if (status.some(({ code }) => /U|AA|DD/.test(code))) throw new Error(CANNOT_KEEP.conflicts)
   for (const { name } of status.filter((one) => one.name.includes('\ufffd')))
-    if (!(await statOf(host, host.path.join(path, name)))) throw new Error(CANNOT_KEEP.oddName(name))
+    if (!(await statOf(host, path, name))) throw new Error(CANNOT_KEEP.oddName(name))
   const tracked = index.map(({ name }) => name)
   await checkMovable(host, path, tree, foldersAbove(tracked))
 
@@ -85,8 +85,8 @@ async function checkRemovable(git: Git, path: string, repository: string): Promi
   const listed = linked.find((one) => one.path === path)
   if (!listed || (await host.realPath(path)) !== path) throw new Error(GIT_ERRORS.notOurs(path))
   const gitFolder = await gitFolderOf(git, path)
-  if (!(await statOf(host, host.path.join(gitFolder, MARK)))) throw new Error(GIT_ERRORS.notOurs(path))
-  if (listed.isLocked) throw new Error(CANNOT_KEEP.locked(path))
+  if (!(await statOf(host, gitFolder, MARK))) throw new Error(GIT_ERRORS.notOurs(path))
+  if (await statOf(host, gitFolder, 'locked')) throw new Error(CANNOT_KEEP.locked(path))
   const inner = linked.find((other) => other !== listed && foldersAround(host, other.path).includes(path))
   if (inner && (await folderExists(host, inner.path))) throw new Error(GIT_ERRORS.holdsWorktree(inner.path))
   const operation = await operationInProgress(git, path, gitFolder)
@@ -120,6 +120,8 @@ function checkWritable(host: Host, folder: string, name: string): Promise<void> 
 async function mergeOf(git: Git, { repository, branch, base }: Worktree): Promise<RemovalPreview['merge']> {
   const into = base ?? (await worktreesOf(git, repository))[0]?.branch
   if (!into || into === branch) return null
-  const { code } = await git.attempt(repository, ['merge-base', '--is-ancestor', `refs/heads/${branch}`, into])
-  return code === 0 || code === 1 ? { base: into, isMerged: code === 0 } : null
+  return git.run(repository, ['merge-base', '--is-ancestor', `refs/heads/${branch}`, into]).then(
+    () => ({ base: into, isMerged: true }),
+    (error: unknown) => (asGitError(error).status === 1 ? { base: into, isMerged: false } : null),
+  )
 }

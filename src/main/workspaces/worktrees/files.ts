@@ -1,19 +1,30 @@
 // Files of a worktree, on any host. From Windows, a WSL distro's modes and links can be handled only by its own programs.
 import { constants, type Stats } from 'node:fs'
-import { cp, lstat, mkdir, rename, rm, rmdir } from 'node:fs/promises'
+import { cp, lstat, mkdir, readFile, rename, rm, rmdir } from 'node:fs/promises'
 import pLimit from 'p-limit'
 import { codeOf } from '../../../shared/errors.ts'
 import { FILES_AT_ONCE } from '../../hosts/answering.ts'
 import type { Host } from '../../hosts/host.ts'
 
-const AT_ONCE = 16
+/** How many files of a worktree are worked on at a time. */
+export const AT_ONCE = 16
 
 /** Enough to delete a very large tree. */
 const DELETE_MS = 600_000
 
+/** Joins the parts of a host's path, and gives it as Tender's own process reaches it. */
+export function outsidePathOf(host: Host, ...parts: string[]): string {
+  return host.outsidePath(host.path.join(...parts))
+}
+
+/** Empty if the file cannot be read. */
+export function textOf(host: Host, ...parts: string[]): Promise<string> {
+  return readFile(outsidePathOf(host, ...parts), 'utf8').catch(() => '')
+}
+
 /** Null if nothing is there. */
-export function statOf(host: Host, path: string): Promise<Stats | null> {
-  return lstat(host.outsidePath(path)).catch((error: unknown) =>
+export function statOf(host: Host, ...parts: string[]): Promise<Stats | null> {
+  return lstat(outsidePathOf(host, ...parts)).catch((error: unknown) =>
     codeOf(error) === 'ENOENT' || codeOf(error) === 'ENOTDIR' ? null : Promise.reject(error),
   )
 }
@@ -39,25 +50,29 @@ export async function copyFiles(host: Host, from: string, to: string, paths: str
   await Promise.all(copies)
 }
 
-export async function deleteTree(host: Host, path: string): Promise<void> {
+export async function deleteTree(host: Host, ...parts: string[]): Promise<void> {
+  const path = host.path.join(...parts)
   if (host.id === 'local') await rm(path, { recursive: true, force: true })
   else await host.exec('/bin/rm', ['-rf', '--', path], { timeoutMs: DELETE_MS })
 }
 
 /** Deletes these paths in a folder, and the folders inside it that this leaves empty. */
 export async function deleteFiles(host: Host, root: string, paths: string[]): Promise<void> {
-  const at = (path: string): string => host.path.join(root, path)
   await pLimit(AT_ONCE).map(paths, (path) =>
     // A program for each file would take far too long in WSL.
-    rm(host.outsidePath(at(path)), { force: true }).catch(() => deleteTree(host, at(path))),
+    rm(outsidePathOf(host, root, path), { force: true }).catch(() => deleteTree(host, root, path)),
   )
   for (const folder of [...foldersAbove(paths)].sort((a, b) => b.length - a.length))
-    if (folder !== '.') await rmdir(host.outsidePath(at(folder))).catch(() => {})
+    if (folder !== '.') await rmdir(outsidePathOf(host, root, folder)).catch(() => {})
 }
 
-/** Renames, and gives false instead if the two paths are on different file systems. */
+export function move(host: Host, from: string, to: string): Promise<void> {
+  return rename(host.outsidePath(from), host.outsidePath(to))
+}
+
+/** Gives false if the two paths are on different file systems. */
 export function moveIfOnOneDisk(host: Host, from: string, to: string): Promise<boolean> {
-  return rename(host.outsidePath(from), host.outsidePath(to)).then(
+  return move(host, from, to).then(
     () => true,
     (error: unknown) => (codeOf(error) === 'EXDEV' ? false : Promise.reject(error)),
   )
@@ -71,7 +86,7 @@ export async function withinTree(host: Host, root: string, paths: string[]): Pro
     const answer =
       known.get(folder) ??
       isPassable(parentOf(folder)).then(
-        async (above) => above && ((await inTurn(statOf, host, host.path.join(root, folder)))?.isDirectory() ?? true),
+        async (above) => above && ((await inTurn(statOf, host, root, folder))?.isDirectory() ?? true),
       )
     known.set(folder, answer)
     return answer

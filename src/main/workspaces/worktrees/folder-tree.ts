@@ -5,9 +5,7 @@ import pLimit from 'p-limit'
 import { codeOf } from '../../../shared/errors.ts'
 import { CANNOT_KEEP } from '../../../shared/words/removal.ts'
 import type { Host } from '../../hosts/host.ts'
-import { statOf } from './files.ts'
-
-const AT_ONCE = 8
+import { AT_ONCE, outsidePathOf, statOf } from './files.ts'
 
 /** The entries of each folder. A folder comes before those that lie deeper. */
 export type FolderTree = Map<string, Dirent[]>
@@ -16,7 +14,7 @@ export type FolderTree = Map<string, Dirent[]>
 export async function readTree(host: Host, root: string, skipped?: string): Promise<FolderTree> {
   const tree: FolderTree = new Map()
   const read = (folder: string): Promise<Dirent[]> =>
-    readdir(host.outsidePath(host.path.join(root, folder)), { withFileTypes: true }).catch((error: unknown) => {
+    readdir(outsidePathOf(host, root, folder), { withFileTypes: true }).catch((error: unknown) => {
       if (codeOf(error) === 'ENOENT') return []
       throw codeOf(error) === 'EACCES' ? new Error(CANNOT_KEEP.notPermitted(folder)) : error
     })
@@ -48,7 +46,7 @@ export function foldersWith(tree: FolderTree, ...names: string[]): string[] {
 }
 
 export async function bytesIn(host: Host, root: string): Promise<number> {
-  const sizeOf = async (name: string): Promise<number> => (await statOf(host, host.path.join(root, name)))?.size ?? 0
+  const sizeOf = async (name: string): Promise<number> => (await statOf(host, root, name))?.size ?? 0
   const sizes = await pLimit(AT_ONCE).map(filesOf(await readTree(host, root)), sizeOf)
   return sizes.reduce((sum, size) => sum + size, 0)
 }

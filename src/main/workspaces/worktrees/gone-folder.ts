@@ -1,10 +1,7 @@
 // A worktree whose folder is not where git lists it. It may have been deleted, or only moved or unmounted.
-import { readFile } from 'node:fs/promises'
-import type { Host } from '../../hosts/host.ts'
-import { namesIn } from '../../storage/folders.ts'
 import { answerOf, type Git } from '../git/git.ts'
 import { statOf } from './files.ts'
-import { commonFolderOf } from './kept-record.ts'
+import { commonFolderOf, linkedWorktreesIn } from './repository.ts'
 import { unreferenced } from './status.ts'
 
 /**
@@ -13,23 +10,15 @@ import { unreferenced } from './status.ts'
  */
 export async function unlistGoneFolder(git: Git, repository: string, path: string): Promise<boolean> {
   const { host } = git
-  const all = host.path.join(await commonFolderOf(git, repository), 'worktrees')
-  for (const name of await namesIn(host.outsidePath(all))) {
-    const gitFolder = host.path.join(all, name)
-    if ((await worktreeOf(host, gitFolder)) !== path) continue
-    const ask = (args: string[]) => answerOf(git, repository, [`--git-dir=${gitFolder}`, ...args])
+  for (const { gitFolder, path: listed } of await linkedWorktreesIn(host, await commonFolderOf(git, repository))) {
+    if (listed !== path) continue
+    const ask = (args: string[]) => answerOf(git.with({ env: { GIT_DIR: gitFolder } }), repository, args)
     const holdsNothing =
       (await ask(unreferenced('HEAD'))) === '0' &&
       (await ask(['diff-index', '--cached', '--quiet', 'HEAD'])) !== null &&
-      !(await statOf(host, host.path.join(gitFolder, 'modules')))
+      !(await statOf(host, gitFolder, 'modules'))
     if (!holdsNothing) return false
-    await git.output(repository, ['worktree', 'remove', '--', path])
+    await git.run(repository, ['worktree', 'remove', '--', path], { runsPrograms: true })
   }
   return true
-}
-
-/** The folder that git lists for the worktree whose own files are in `gitFolder`. */
-export async function worktreeOf(host: Host, gitFolder: string): Promise<string | null> {
-  const pointer = await readFile(host.outsidePath(host.path.join(gitFolder, 'gitdir')), 'utf8').catch(() => '')
-  return pointer ? host.path.resolve(gitFolder, pointer.replace(/\n$/, ''), '..') : null
 }

@@ -14,7 +14,7 @@ const REFS = { MERGE_HEAD: 'merge', CHERRY_PICK_HEAD: 'cherry-pick', REVERT_HEAD
 
 /** The operation that git has begun in a worktree and not finished, if any. */
 export async function operationInProgress(git: Git, path: string, gitFolder: string): Promise<string | null> {
-  const has = (name: string) => statOf(git.host, git.host.path.join(gitFolder, name))
+  const has = (name: string) => statOf(git.host, gitFolder, name)
   for (const [name, operation] of Object.entries(FILES)) if (await has(name)) return operation
   for (const [name, operation] of Object.entries(REFS)) {
     const found = await answerOf(git, path, ['rev-parse', '--verify', '--quiet', '--symbolic-full-name', name])

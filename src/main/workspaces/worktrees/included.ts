@@ -1,6 +1,6 @@
 import { mkdir, readlink, symlink } from 'node:fs/promises'
 import type { Host } from '../../hosts/host.ts'
-import { fieldsOf, type Git } from '../git/git.ts'
+import { asGitError, fieldsOf, type Git } from '../git/git.ts'
 import { copyFiles, statOf, withinTree } from './files.ts'
 
 /** At the top of a repository, in the syntax of .gitignore. */
@@ -14,16 +14,17 @@ export async function includedFiles(git: Git, top: string, listsIn = [top]): Pro
   const named = new Set<string>()
   for (const list of listsIn.map((folder) => git.host.path.join(folder, LIST))) {
     if (!(await statOf(git.host, list))) continue
-    const matching = await git.output(top, ['ls-files', '-z', '--others', '--ignored', `--exclude-from=${list}`])
+    const matching = await git.run(top, ['ls-files', '-z', '--others', '--ignored', `--exclude-from=${list}`])
     // A name that ends in a slash is another repository.
     for (const path of fieldsOf(matching)) if (!path.endsWith('/')) named.add(path)
   }
   if (named.size === 0) return []
   // With `./` in front, no name is read as a pattern of git's.
   const input = [...named].map((path) => `./${path}\0`).join('')
-  const { code, stdout, stderr } = await git.attempt(top, ['check-ignore', '-z', '--stdin'], { input })
-  if (code !== 0 && code !== 1) throw new Error(stderr.trim())
-  return fieldsOf(stdout).map((path) => path.slice('./'.length))
+  const ignored = await git
+    .run(top, ['check-ignore', '-z', '--stdin'], { input })
+    .catch((error: unknown) => (asGitError(error).status === 1 ? '' : Promise.reject(error)))
+  return fieldsOf(ignored).map((path) => path.slice('./'.length))
 }
 
 /** Copies included files into a new worktree. Nothing is overwritten, and one that fails does not keep back the rest. */
@@ -41,7 +42,7 @@ export async function copyIncluded(
   for (let start = 0; start < wanted.length; start += FILES_A_BATCH) {
     signal?.throwIfAborted()
     const batch = wanted.slice(start, start + FILES_A_BATCH)
-    const stats = await Promise.all(batch.map((name) => statOf(host, host.path.join(from, name))))
+    const stats = await Promise.all(batch.map((name) => statOf(host, from, name)))
     for (const [at, name] of batch.entries()) if (stats[at]?.isSymbolicLink()) links.add(name)
     const files = batch.filter((name) => !links.has(name))
     await copyFiles(host, from, to, files).catch(note)

@@ -1,14 +1,11 @@
 // Submodules and nested repositories. They are kept with the worktree, but no longer than it is.
-import { readFile } from 'node:fs/promises'
 import { CANNOT_KEEP } from '../../../shared/words/removal.ts'
 import type { Host } from '../../hosts/host.ts'
-import { namesIn } from '../../storage/folders.ts'
-import type { Git } from '../git/git.ts'
-import { statOf } from './files.ts'
+import { answerOf, type Git, SUBMODULE_MODE } from '../git/git.ts'
+import { statOf, textOf } from './files.ts'
 import { type FolderTree, foldersWith, pathIn, readTree } from './folder-tree.ts'
-import { gitFolderOf } from './mark.ts'
-import { worktreeOf } from './gone-folder.ts'
-import { type IndexEntry, indexOf, statusOf, SUBMODULE_MODE } from './status.ts'
+import { gitFolderOf, linkedWorktreesIn } from './repository.ts'
+import { type IndexEntry, indexOf, statusOf } from './status.ts'
 
 /**
  * The files that the repositories inside a worktree track, ignored repositories too. Rejects if one holds work that
@@ -32,7 +29,7 @@ export async function innerRepositories(
   for (const name of inner) {
     const folder = host.path.join(path, name)
     // Some tools leave an empty `.git` as a marker.
-    if ((await git.attempt(folder, ['rev-parse', '--resolve-git-dir', '.git'])).code !== 0) continue
+    if ((await answerOf(git, folder, ['rev-parse', '--resolve-git-dir', '.git'])) === null) continue
     const own = await gitFolderOf(git, folder)
     await checkHasNoWorktrees(host, name, own)
     if (await hasOwnCommits(git, path, own)) throw new Error(CANNOT_KEEP.commitsIn(name))
@@ -56,11 +53,8 @@ export async function innerRepositories(
 
 /** Wherever such a worktree lies, it would lose its repository. */
 async function checkHasNoWorktrees(host: Host, name: string, gitFolder: string): Promise<void> {
-  const all = host.path.join(gitFolder, 'worktrees')
-  for (const one of await namesIn(host.outsidePath(all))) {
-    const folder = await worktreeOf(host, host.path.join(all, one))
-    if (folder && (await statOf(host, folder))) throw new Error(CANNOT_KEEP.worktreeOf(name, host.outsidePath(folder)))
-  }
+  for (const { path } of await linkedWorktreesIn(host, gitFolder))
+    if (path && (await statOf(host, path))) throw new Error(CANNOT_KEEP.worktreeOf(name, host.outsidePath(path)))
 }
 
 /** Whether the repository at `gitFolder`, inside the worktree at `path`, has a commit that is wanted and that no remote has. */
@@ -68,10 +62,9 @@ async function hasOwnCommits(git: Git, path: string, gitFolder: string): Promise
   const { host } = git
   const env = { GIT_DIR: gitFolder, GIT_WORK_TREE: path }
   const commits = async (args: string[], input?: string): Promise<string[]> =>
-    (await git.output(path, ['rev-list', '--ignore-missing', ...args], { env, input })).split('\n').filter(Boolean)
+    (await git.run(path, ['rev-list', '--ignore-missing', ...args], { env, input })).split('\n').filter(Boolean)
   // The ends of a shallow history came from a remote, though none of its branches may lead to them.
-  const shallow = host.path.join(gitFolder, 'shallow')
-  const ends = (await statOf(host, shallow)) ? await readFile(host.outsidePath(shallow), 'utf8') : ''
+  const ends = await textOf(host, gitFolder, 'shallow')
   const unpushed = (...starts: string[]) =>
     commits(['--stdin', ...starts, '--not', '--remotes'], ends.replaceAll(/^(?=.)/gm, '^'))
   if ((await unpushed('-1', 'HEAD', 'refs/stash', '--branches')).length > 0) return true
@@ -96,7 +89,7 @@ async function pointsToAny(git: Git, path: string, commits: string[]): Promise<b
   if (commits.length === 0) return false
   if (submodulesOf(await indexOf(git, path)).some(({ object }) => commits.includes(object))) return true
   const search = ['log', '--all', '-m', '-1', '--no-patch', '--format=%H', '--ignore-submodules=none']
-  return (await git.output(path, [...search, ...commits.map((commit) => `--find-object=${commit}`)])) !== ''
+  return (await git.run(path, [...search, ...commits.map((commit) => `--find-object=${commit}`)])) !== ''
 }
 
 function submodulesOf(index: IndexEntry[]): IndexEntry[] {

@@ -1,16 +1,16 @@
 // What follows once a worktree's folder has been renamed to `.removed-ID`. That rename is the removal: it needs no space
 // and loses nothing. Each step here is safe to run again after a kill, and those that free space come before those that
 // need some. Until the last, git's own files for the worktree stay where they are, and hold its commits and its index.
-import { chmod, mkdir, rename, writeFile } from 'node:fs/promises'
+import { chmod, mkdir, writeFile } from 'node:fs/promises'
 import { messageOf } from '../../../shared/errors.ts'
 import type { Worktree } from '../../../shared/workspace.ts'
 import type { Host } from '../../hosts/host.ts'
 import { namesIn } from '../../storage/folders.ts'
 import { readStored, writeStored } from '../../storage/stored-file.ts'
-import { fieldsOf, type Git, NO_PROGRAMS } from '../git/git.ts'
-import { deleteFiles, deleteTree, moveIfOnOneDisk, parentOf, statOf } from './files.ts'
+import { fieldsOf, type Git, runInGitFolder, SUBMODULE_MODE } from '../git/git.ts'
+import { withoutFilters } from '../git/without-filters.ts'
+import { deleteFiles, deleteTree, move, moveIfOnOneDisk, outsidePathOf, parentOf, statOf } from './files.ts'
 import { filesOf, type FolderTree, foldersWith, pathIn, readTree } from './folder-tree.ts'
-import { worktreeOf } from './gone-folder.ts'
 import {
   ASIDE_PREFIX,
   asideOf,
@@ -24,9 +24,9 @@ import {
   storeIn,
 } from './kept-record.ts'
 import { MARK, markedWorktree } from './mark.ts'
-import { branchOf, gitFolderNamedIn, tidyAround, tipOf } from './repository.ts'
+import { branchOf, gitFolderNamedIn, linkedWorktreesIn, pointsAt, tidyAround, tipOf } from './repository.ts'
 import { reproducibleFiles } from './reproducible-files.ts'
-import { indexOf, plainStatusOf, SUBMODULE_MODE, withLongListings } from './status.ts'
+import { indexOf, plainStatusOf } from './status.ts'
 
 /** Those of git's own files for a worktree that a restore does not need. On a full disk they make room for the record. */
 const UNNEEDED = ['logs', 'ORIG_HEAD', 'FETCH_HEAD', 'COMMIT_EDITMSG', 'AUTO_MERGE', 'index.lock']
@@ -57,7 +57,7 @@ export async function keep(git: Git, aside: SetAside): Promise<Kept> {
   const { host } = git
   const { id, repository, path, gitFolder } = aside
   const files = asideOf(host, path, id)
-  const own = (name: string): string => host.outsidePath(host.path.join(gitFolder, name))
+  const own = (name: string): string => outsidePathOf(host, gitFolder, name)
   // The lock keeps `git worktree prune` away. It is empty, and so needs no space.
   await writeFile(own('locked'), '').catch(() => {})
   const stored = await readStored(own(RECORD_NAME), RECORD)
@@ -65,25 +65,25 @@ export async function keep(git: Git, aside: SetAside): Promise<Kept> {
     stored.kind === 'found' ? { record: stored.value, reproducible: [] } : await describe(git, aside, files)
   const folder = host.path.join(storeIn(host, host.path.resolve(gitFolder, '..', '..')), id)
   try {
-    for (const name of UNNEEDED) await deleteTree(host, host.path.join(gitFolder, name))
+    for (const name of UNNEEDED) await deleteTree(host, gitFolder, name)
     // Without the record, a file that is deleted here could not be told from one that the user had deleted.
     if (stored.kind !== 'found') await writeStored(own(RECORD_NAME), RECORD, record)
     await deleteFiles(host, files, reproducible)
     await holdAgainstGc(git, gitFolder, id, record)
     await mkdir(host.outsidePath(host.path.dirname(folder)), { recursive: true })
     await chmod(own('.'), 0o700)
-    await rename(own('.'), host.outsidePath(folder))
+    await move(host, gitFolder, folder)
   } catch (error) {
     return { ...record, id, repository, folder: gitFolder, filesFolder: files, unfinished: messageOf(error) }
   }
-  for (const name of LISTING) await deleteTree(host, host.path.join(folder, name)).catch(() => {})
+  for (const name of LISTING) await deleteTree(host, folder, name).catch(() => {})
   return { ...record, id, repository, folder, filesFolder: await moveIn(host, files, folder) }
 }
 
 /** Moves the files in with their record, and gives their folder. From another disk they cannot move, and so stay. */
 export async function moveIn(host: Host, files: string, folder: string): Promise<string> {
   const target = host.path.join(folder, FILES_NAME)
-  await deleteTree(host, host.path.join(files, '.git')).catch(() => {})
+  await deleteTree(host, files, '.git').catch(() => {})
   if (!(await moveIfOnOneDisk(host, files, target).catch(() => false))) return files
   await tidyAround(host, files)
   return target
@@ -91,21 +91,16 @@ export async function moveIn(host: Host, files: string, folder: string): Promise
 
 /** The removals of a repository that a kill or a full disk has left unfinished. */
 export async function allSetAside(host: Host, repository: string, commonFolder: string): Promise<SetAside[]> {
-  const all = host.path.join(commonFolder, 'worktrees')
   const found: SetAside[] = []
-  for (const name of await namesIn(host.outsidePath(all))) {
-    const gitFolder = host.path.join(all, name)
-    const path = await worktreeOf(host, gitFolder)
-    if (path === null || !(await statOf(host, host.path.join(gitFolder, MARK)))) continue
-    const leadsHere = async (folder: string): Promise<boolean> => {
-      const named = await gitFolderNamedIn(host, folder)
-      return named !== null && host.path.basename(named) === name
-    }
-    if (await leadsHere(path)) continue
+  for (const { gitFolder, path } of await linkedWorktreesIn(host, commonFolder)) {
+    if (path === null || !(await statOf(host, gitFolder, MARK))) continue
+    if (await pointsAt(host, path, gitFolder)) continue
     const beside = await namesIn(host.outsidePath(host.path.dirname(path))).catch(() => [])
     for (const id of beside.flatMap((one) => (one.startsWith(ASIDE_PREFIX) ? one.slice(ASIDE_PREFIX.length) : []))) {
-      const isStored = await statOf(host, host.path.join(storeIn(host, commonFolder), id))
-      if (!isStored && (await leadsHere(asideOf(host, path, id)))) found.push({ id, repository, path, gitFolder })
+      const isStored = await statOf(host, storeIn(host, commonFolder), id)
+      const files = asideOf(host, path, id)
+      if (!isStored && (await statOf(host, files))?.isDirectory() && (await pointsAt(host, files, gitFolder)))
+        found.push({ id, repository, path, gitFolder })
     }
   }
   return found
@@ -113,20 +108,19 @@ export async function allSetAside(host: Host, repository: string, commonFolder: 
 
 /** Deletes the caches, and then reads what is left. An edit that came before the rename is therefore never missed. */
 async function describe(
-  plainGit: Git,
+  git: Git,
   aside: SetAside,
   files: string,
 ): Promise<{ record: KeptRecord; reproducible: string[] }> {
-  const git = withLongListings(plainGit)
   const { host } = git
   const { path, known } = aside
   const tree = await deleteCaches(host, files, aside)
   const [index, status, head, checkedOut, settings, worktree] = await Promise.all([
     indexOf(git, files),
     plainStatusOf(git, files, 'all'),
-    git.output(files, ['rev-parse', '--verify', 'HEAD']),
+    git.run(files, ['rev-parse', '--verify', 'HEAD']),
     branchOf(git, files),
-    git.look(files, ['config', '--local', '--list', '-z']),
+    git.run(files, ['config', '--local', '--list', '-z']),
     known?.worktree ?? markedWorktree(host, files),
   ])
   const branch = known?.worktree.branch ?? checkedOut ?? worktree?.branch ?? host.path.basename(path)
@@ -161,7 +155,7 @@ async function deleteCaches(host: Host, files: string, { id, known }: SetAside):
   for (const [number, cache] of (known?.caches ?? []).entries()) {
     const trash = at(pathIn(parentOf(cache), `${doomed}-${number}`))
     // One that cannot be renamed is kept.
-    await rename(host.outsidePath(at(cache)), host.outsidePath(trash)).catch(() => {})
+    await move(host, at(cache), trash).catch(() => {})
     await deleteTree(host, trash).catch(() => {})
   }
   const tree = await readTree(host, files, '.git')
@@ -189,16 +183,16 @@ async function submodulesIn(host: Host, files: string, tree: FolderTree, own: st
   return submodules
 }
 
-/** Points the ref at a commit that holds the staged tree, HEAD and the branch. A child's record would take the room. */
+/** Points the ref at a commit that holds the staged tree, HEAD and the branch. */
 async function holdAgainstGc(
   git: Git,
   gitFolder: string,
   id: string,
   { head, tip, branch }: KeptRecord,
 ): Promise<void> {
-  const env = { ...AUTHOR, ...NO_PROGRAMS.env, GIT_DIR: gitFolder }
-  const ask = async (...args: string[]): Promise<string> =>
-    (await git.unrecorded(gitFolder, [...NO_PROGRAMS.options, ...args], env)).trim()
+  // Writing the index can make git compare a file, through its filter.
+  const unfiltered = await withoutFilters(git.with({ env: { ...AUTHOR, GIT_DIR: gitFolder } }), gitFolder)
+  const ask = (...args: string[]): Promise<string> => runInGitFolder(unfiltered, gitFolder, ...args)
   const parents = [...new Set([head, tip ?? head])].flatMap((parent) => ['-p', parent])
   const isStaged = await ask('diff-index', '--cached', '--quiet', '--ignore-submodules=none', head).then(
     () => false,

@@ -69,11 +69,6 @@ export function asideOf(host: Host, path: string, id: string): string {
   return host.path.join(host.path.dirname(path), `${ASIDE_PREFIX}${id}`)
 }
 
-/** The git folder that all of a repository's worktrees share. */
-export async function commonFolderOf(git: Git, repository: string): Promise<string> {
-  return git.host.path.resolve(repository, await git.output(repository, ['rev-parse', '--git-common-dir']))
-}
-
 export function storeIn(host: Host, commonFolder: string): string {
   return host.path.join(commonFolder, 'tender', 'removed')
 }

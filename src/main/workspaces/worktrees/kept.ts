@@ -1,18 +1,15 @@
 // The removed worktrees of a repository: putting one among them, listing them, and deleting one for good.
-import { rename } from 'node:fs/promises'
-import pLimit, { type LimitFunction } from 'p-limit'
 import type { Log } from '../../../shared/errors.ts'
 import { KEPT_DAYS, type KeptContents, pathList, type RemovedWorktree } from '../../../shared/removal.ts'
 import type { Host } from '../../hosts/host.ts'
 import { namesIn } from '../../storage/folders.ts'
 import { readStored } from '../../storage/stored-file.ts'
-import { fieldsOf, type Git, NO_PROGRAMS } from '../git/git.ts'
-import { deleteTree, statOf } from './files.ts'
+import { fieldsOf, type Git } from '../git/git.ts'
+import { deleteTree, move, outsidePathOf, statOf } from './files.ts'
 import { bytesIn, filesOf, readTree } from './folder-tree.ts'
 import { allSetAside, keep, moveIn, type SetAside } from './keeping.ts'
 import {
   asideOf,
-  commonFolderOf,
   FILES_NAME,
   type Kept,
   type KeptRecord,
@@ -22,8 +19,9 @@ import {
   stagedCommitOf,
   storeIn,
 } from './kept-record.ts'
-import { freePath, inRepository, tidyAround } from './repository.ts'
-import { unreferenced, withLongListings } from './status.ts'
+import { commonFolderOf, freePath, inRepository, tidyAround } from './repository.ts'
+import { unreferenced } from './status.ts'
+import { repositoryQueues } from './repository-queues.ts'
 
 const KEPT_MS = KEPT_DAYS * 86_400_000
 
@@ -31,19 +29,16 @@ const KEPT_MS = KEPT_DAYS * 86_400_000
 const DELETING = '.deleting'
 
 /** One at a time in each repository, or a listing would take a removal that is under way for one that was killed. */
-const turns = new Map<string, LimitFunction>()
-
-function inTurn<T>({ id }: Host, repository: string, work: () => Promise<T>): Promise<T> {
-  const turn = turns.get(`${id} ${repository}`) ?? pLimit(1)
-  turns.set(`${id} ${repository}`, turn)
-  return turn(work)
-}
+const queues = repositoryQueues()
 
 /** Takes a worktree's folder away in one step, and keeps it. `onGone` is told of that step. */
 export function putAway(git: Git, aside: SetAside, onGone: () => void): Promise<Kept> {
   const { host } = git
-  return inTurn(host, aside.repository, async () => {
-    await rename(host.outsidePath(aside.path), host.outsidePath(asideOf(host, aside.path, aside.id)))
+  return queues.of(
+    host.id,
+    aside.repository,
+  )(async () => {
+    await move(host, aside.path, asideOf(host, aside.path, aside.id))
     onGone()
     return keep(git, aside)
   })
@@ -59,7 +54,10 @@ export async function keptIn(anyGit: Git, repository: string, log: Log = () => {
   const common = await commonFolderOf(git, repository)
   const store = storeIn(host, common)
   const failed = (error: unknown): null => (log(`Could not tidy the removed worktrees of ${repository}`, error), null)
-  return inTurn(host, repository, async () => {
+  return queues.of(
+    host.id,
+    repository,
+  )(async () => {
     const all: (Kept | null)[] = []
     for (const name of await namesIn(host.outsidePath(store)))
       all.push(await storedAs(git, repository, host.path.join(store, name)).catch(failed))
@@ -71,12 +69,14 @@ export async function keptIn(anyGit: Git, repository: string, log: Log = () => {
 async function storedAs(git: Git, repository: string, folder: string): Promise<Kept | null> {
   const { host } = git
   const [, id, suffix] = /^([0-9a-f]{32})(.*)$/.exec(host.path.basename(folder)) ?? []
-  if (!id || (suffix && suffix !== DELETING)) return null
-  const stored = await readStored(host.outsidePath(host.path.join(folder, RECORD_NAME)), RECORD)
+  const stat = await statOf(host, folder)
+  // A link, which can arrive in an archive, would lead a deletion elsewhere.
+  if (!id || (suffix && suffix !== DELETING) || !stat?.isDirectory()) return null
+  const stored = await readStored(outsidePathOf(host, folder, RECORD_NAME), RECORD)
   if (stored.kind !== 'found' && stored.kind !== 'missing') return null
   const record = stored.kind === 'found' ? stored.value : null
   const place = { id, repository, folder, filesFolder: await filesFolderOf(git, repository, folder, id, record) }
-  const since = record?.removedAt ?? (await statOf(host, folder))?.mtimeMs ?? Date.now()
+  const since = record?.removedAt ?? stat.mtimeMs
   if (suffix || Date.now() - since > KEPT_MS) return (await deleteStored(git, place), null)
   return record && { ...record, ...place }
 }
@@ -88,10 +88,10 @@ async function filesFolderOf(git: Git, repository: string, folder: string, id: s
   if (record?.wasMoved === false) await deleteTree(host, asideOf(host, record.path, id)).catch(() => {})
   if (!record?.wasMoved || (await statOf(host, inside))) return inside
   const aside = asideOf(host, record.path, id)
-  if (await statOf(host, aside)) return moveIn(host, aside, folder)
+  if ((await statOf(host, aside))?.isDirectory()) return moveIn(host, aside, folder)
   // The folder of the worktrees may have moved with the repository.
   const moved = asideOf(host, await freePath(git, repository, record.branch), id)
-  return (await statOf(host, moved)) ? moveIn(host, moved, folder) : aside
+  return (await statOf(host, moved))?.isDirectory() ? moveIn(host, moved, folder) : aside
 }
 
 /** Deletes a removed worktree for good. */
@@ -99,12 +99,15 @@ export async function forget(anyGit: Git, kept: Kept): Promise<void> {
   const { id, repository, path, folder, filesFolder } = kept
   const git = await inRepository(anyGit, repository)
   const { host } = git
-  await inTurn(host, repository, async () => {
+  await queues.of(
+    host.id,
+    repository,
+  )(async () => {
     if (!kept.unfinished) return deleteStored(git, kept)
     // `.git` goes last, since it is how a listing finds the rest.
     for (const name of await namesIn(host.outsidePath(filesFolder)))
-      if (name !== '.git') await deleteTree(host, host.path.join(filesFolder, name))
-    await deleteRef(git, repository, id)
+      if (name !== '.git') await deleteTree(host, filesFolder, name)
+    await git.run(repository, ['update-ref', '-d', refOf(id)])
     for (const last of [folder, filesFolder]) await deleteTree(host, last)
     await tidyAround(host, path)
   })
@@ -114,16 +117,12 @@ async function deleteStored(git: Git, kept: Pick<Kept, 'id' | 'repository' | 'fo
   const { host } = git
   const { id, repository, folder, filesFolder } = kept
   const trash = host.path.join(host.path.dirname(folder), `${id}${DELETING}`)
-  if (folder !== trash) await rename(host.outsidePath(folder), host.outsidePath(trash))
+  if (folder !== trash) await move(host, folder, trash)
   // The files go before the ref, as a reftable needs room to delete one.
   for (const files of [filesFolder, host.path.join(trash, FILES_NAME)]) await deleteTree(host, files)
   await tidyAround(host, filesFolder)
-  await deleteRef(git, repository, id)
+  await git.run(repository, ['update-ref', '-d', refOf(id)])
   await deleteTree(host, trash)
-}
-
-async function deleteRef(git: Git, repository: string, id: string): Promise<void> {
-  await git.output(repository, ['update-ref', '-d', refOf(id)], NO_PROGRAMS)
 }
 
 /** The space that it takes, without its commits and its staged work. */
@@ -135,18 +134,15 @@ export async function sizeOf(host: Host, { folder, filesFolder }: Kept): Promise
 /** What would be lost with it. The files nearest the top come first. */
 export async function keptContentsOf(anyGit: Git, kept: Kept): Promise<KeptContents> {
   const { repository, folder, filesFolder, head, tip } = kept
-  const git = withLongListings(await inRepository(anyGit, repository))
+  const git = await inRepository(anyGit, repository)
   const names = ['--name-only', '-z', '--no-renames', '--ignore-submodules=none', head]
   const stagedCommit = await stagedCommitOf(git, kept)
   const [tree, commits, staged] = await Promise.all([
     readTree(git.host, filesFolder),
-    git.output(repository, unreferenced(head, tip ?? head)),
+    git.run(repository, unreferenced(head, tip ?? head)),
     kept.unfinished
-      ? git.output(repository, ['diff-index', '--cached', ...names], {
-          ...NO_PROGRAMS,
-          env: { ...NO_PROGRAMS.env, GIT_DIR: folder },
-        })
-      : git.output(repository, ['diff-tree', '-r', ...names, stagedCommit], NO_PROGRAMS),
+      ? git.run(repository, ['diff-index', '--cached', ...names], { env: { GIT_DIR: folder } })
+      : git.run(repository, ['diff-tree', '-r', ...names, stagedCommit]),
   ])
   const files = new Set([...fieldsOf(staged), ...filesOf(tree).filter((name) => name !== '.git')])
   return { files: pathList([...files]), commits: Number(commits) }

@@ -3,7 +3,7 @@ import { MAKING_WAITS, MAKING_WARNINGS } from '../../../shared/words/making.ts'
 import type { Workspace } from '../../../shared/workspace.ts'
 import type { Environment } from '../../hosts/host.ts'
 import type { Run } from '../../process/run.ts'
-import { findGit, type Git } from '../git/git.ts'
+import { answerOf, findGit, type Git } from '../git/git.ts'
 import { admitTo } from '../seal.ts'
 import { allOrNothing, isBusy, type MadeWorktree, type Options } from './all-or-nothing.ts'
 import { baseOf, planFor, withAttempts } from './branch-plans.ts'
@@ -54,15 +54,16 @@ export async function makeWorktrees(run: Run, request: WorktreeRequest): Promise
     const plans = await Promise.all(names.map((name) => planFor(git, cwd, name, from)))
     const included = top ? ((await includedFiles(git, top).catch(notIncluded)) ?? []) : []
     const hook = await hookOf(git, cwd)
-    const purpose = { workspace: workspace.path, admit: admitTo(run, workspace), onStderr: onOutput }
+    const gitOptions = { workspace: workspace.path, admit: admitTo(run, workspace), onStderr: onOutput }
 
     const made: MadeWorktree[] = []
     for (const { branch, commit, isNew, upstream } of plans) {
       onWait?.(hook ? MAKING_WAITS.hook(branch, hook) : MAKING_WAITS.checkout(branch))
       const path = await freePath(git, repository, branch, top)
       if (isNew) await making.branch(branch, commit)
-      if (upstream) await git.output(cwd, ['branch', `--set-upstream-to=${upstream}`, '--', branch], { signal })
-      const wanted = { path, worktree: { repository, branch, base }, checkOut: branch, commit, cwd, purpose }
+      if (upstream)
+        await git.run(cwd, ['branch', `--set-upstream-to=${upstream}`, '--', branch], { signal, runsPrograms: true })
+      const wanted = { path, worktree: { repository, branch, base }, checkOut: branch, commit, cwd, gitOptions }
       const fill = async (): Promise<void> => {
         if (included.length > 0) onWait?.(MAKING_WAITS.copy(branch))
         await copyIncluded(git.host, cwd, path, included, signal).catch((error: unknown) => {
@@ -79,8 +80,12 @@ export async function makeWorktrees(run: Run, request: WorktreeRequest): Promise
 /** The post-checkout hook, wherever `core.hooksPath` has it. Null if there is none. */
 async function hookOf(git: Git, cwd: string): Promise<string | null> {
   const { host } = git
-  // Tender's other ways to ask git turn the hooks off.
-  const named = await git.unrecorded(cwd, ['rev-parse', '--git-path', 'hooks/post-checkout']).catch(() => null)
-  const hook = named && host.path.resolve(cwd, named.replace(/\n$/, ''))
+  // Without `runsPrograms`, git would name the folder that turns the hooks off.
+  const named = await answerOf(git.with({ runsPrograms: true, unrecorded: true }), cwd, [
+    'rev-parse',
+    '--git-path',
+    'hooks/post-checkout',
+  ])
+  const hook = named && host.path.resolve(cwd, named)
   return hook && (await statOf(host, hook)) ? host.outsidePath(hook) : null
 }

@@ -4,8 +4,8 @@ import type { Worktree } from '../../../shared/workspace.ts'
 import type { Host } from '../../hosts/host.ts'
 import { readStored, writeStored } from '../../storage/stored-file.ts'
 import type { Git } from '../git/git.ts'
-import { statOf } from './files.ts'
-import { gitFolderNamedIn } from './repository.ts'
+import { outsidePathOf, statOf } from './files.ts'
+import { gitFolderNamedIn, gitFolderOf, mainFolderOf } from './repository.ts'
 
 export const MARK = 'made-by-tender'
 
@@ -13,26 +13,22 @@ export const markSchema = z.object({ repository: z.string(), branch: z.string(),
 
 const FORMAT = { schema: markSchema }
 
-export async function gitFolderOf(git: Git, path: string): Promise<string> {
-  return git.host.path.normalize(await git.output(path, ['rev-parse', '--absolute-git-dir']))
-}
-
 export async function writeMark(git: Git, path: string, worktree: Worktree): Promise<void> {
   await writeMarkIn(git.host, await gitFolderOf(git, path), worktree)
 }
 
 export function writeMarkIn(host: Host, gitFolder: string, worktree: Worktree): Promise<void> {
-  return writeStored(host.outsidePath(host.path.join(gitFolder, MARK)), FORMAT, worktree)
+  return writeStored(outsidePathOf(host, gitFolder, MARK), FORMAT, worktree)
 }
 
 /** What a folder's mark says. Null if it has none, or one in the older format, which is an empty file. */
 export async function markedWorktree(host: Host, path: string): Promise<Worktree | null> {
   const gitFolder = await gitFolderNamedIn(host, path)
   if (!gitFolder) return null
-  const stored = await readStored(host.outsidePath(host.path.join(gitFolder, MARK)), FORMAT)
+  const stored = await readStored(outsidePathOf(host, gitFolder, MARK), FORMAT)
   if (stored.kind !== 'found') return null
   if (await statOf(host, stored.value.repository)) return stored.value
   // The repository has moved, and `git worktree repair` has pointed the worktree at it.
   const common = await host.realPath(host.path.resolve(gitFolder, '..', '..'))
-  return { ...stored.value, repository: host.path.basename(common) === '.git' ? host.path.dirname(common) : common }
+  return { ...stored.value, repository: mainFolderOf(host, common) }
 }

@@ -10,29 +10,31 @@ import type { PlannedWorktree, Unfinished } from './unfinished.ts'
 const CHUNK_BYTES = 1024 * 1024
 
 /**
- * The files that are not as git checks them out, not copies of the source's, and in no cache. `finished` is for a
- * worktree that was complete at that time: whatever is older came with it, such as the files of a hook.
+ * The files that are not as git checks them out, not copies of the source's, and in no cache. `checkedOut` is for
+ * a worktree whose checkout has ended. Whatever is older than its `finishedAt` came with it, such as the files of a hook.
  */
 export async function newFilesIn(
   git: Git,
   record: Unfinished,
   { path, commit, tree = commit, copiesFrom }: PlannedWorktree,
-  finished: { gitFolder: string; at: number } | null,
+  checkedOut: { gitFolder: string; finishedAt?: number } | null,
 ): Promise<string[]> {
   const { host } = git
   // A checkout that was cut short has no index of its own.
   const index = host.path.join(record.gitFolder, `tender-${record.id}.index`)
-  const env: Environment = finished
-    ? { GIT_WORK_TREE: path, GIT_DIR: finished.gitFolder }
+  const env: Environment = checkedOut
+    ? { GIT_WORK_TREE: path, GIT_DIR: checkedOut.gitFolder }
     : { GIT_WORK_TREE: path, GIT_DIR: record.gitFolder, GIT_INDEX_FILE: index }
-  const ask = async (...args: string[]): Promise<string[]> => fieldsOf(await git.unrecorded(path, args, env))
+  const options = ['-c', 'diff.autoRefreshIndex=true']
+  const ask = async (...args: string[]): Promise<string[]> =>
+    fieldsOf(await git.run(path, args, { env, options, unrecorded: true }))
   const forgetIndex = () => Promise.all([index, `${index}.lock`].map((file) => deleteTree(host, file)))
 
   const found: string[] = []
   try {
-    if (!finished) await forgetIndex().then(() => ask('read-tree', '--no-sparse-checkout', tree))
-    const options = ['-z', '--name-only', '--no-renames', '--diff-filter=d', '--ignore-submodules=none']
-    const changed = new Set(await ask('-c', 'diff.autoRefreshIndex=true', 'diff', ...options, tree, '--'))
+    if (!checkedOut) await forgetIndex().then(() => ask('read-tree', '--no-sparse-checkout', tree))
+    const listing = ['-z', '--name-only', '--no-renames', '--diff-filter=d', '--ignore-submodules=none']
+    const changed = new Set(await ask('diff', ...listing, tree, '--'))
     const notIgnored = await ask('ls-files', '-z', '--cached', '--others', '--exclude-standard')
     const caches = new Set(await cachesIn(host, path, await readTree(host, path, '.git'), notIgnored))
     const others = (await ask('ls-files', '-z', '--others')).filter(
@@ -45,8 +47,8 @@ export async function newFilesIn(
       const isAccountedFor =
         stat !== null &&
         !stat.isDirectory() &&
-        (finished
-          ? stat.ctimeMs <= finished.at
+        (checkedOut?.finishedAt
+          ? stat.ctimeMs <= checkedOut.finishedAt
           : (changed.has(name) && stat.size === 0) ||
             (copiesFrom !== undefined && (await isCopyOf(host, file, host.path.join(copiesFrom, name)))))
       if (!isAccountedFor) found.push(name)

@@ -5,14 +5,14 @@ import type { Workspace, Worktree } from '../../../shared/workspace.ts'
 import type { Environment } from '../../hosts/host.ts'
 import { randomId } from '../../process/identity.ts'
 import type { Run } from '../../process/run.ts'
-import { findGit, type Git } from '../git/git.ts'
+import { findGit, type Git, runInGitFolder } from '../git/git.ts'
 import { folderExists, whileSealed } from '../seal.ts'
 import { type Contents, contentsOf } from './contents.ts'
 import { unlistGoneFolder } from './gone-folder.ts'
 import { keptIn, putAway, summaryOf } from './kept.ts'
+import { markedWorktree } from './mark.ts'
 import { occupantsOf, runsIn } from './occupants.ts'
 import { inRepository } from './repository.ts'
-import { withLongListings } from './status.ts'
 
 export interface RemovalOptions {
   env: Environment
@@ -86,13 +86,18 @@ async function examine(
   when: 'before-stop' | 'after-stop',
   agreed?: Contents,
 ): Promise<Examined> {
-  const { hostId, path, worktree } = workspace
+  const { hostId, path } = workspace
   const obstacles: Obstacle[] = []
   try {
     obstacles.push(...(await occupantsOf(run, workspace, when, (await options.visitors?.()) ?? [])))
-    if (!worktree || !(await folderExists(run.hosts.get(hostId), path))) return { obstacles, found: null }
+    const host = run.hosts.get(hostId)
+    if (!workspace.worktree || !(await folderExists(host, path))) return { obstacles, found: null }
+    const worktree = { ...workspace.worktree }
+    // The repository may have moved while the workspace was open.
+    if (!(await folderExists(host, worktree.repository)))
+      worktree.repository = (await markedWorktree(host, path))?.repository ?? worktree.repository
     const git = await gitFor(run, hostId, worktree, options)
-    const contents = await contentsOf(withLongListings(git), path, worktree, options.branch)
+    const contents = await contentsOf(git, path, worktree, options.branch)
     const { preview } = contents
     const isAgreed = options.consent
       ? options.consent === preview.consent || isWithin(contents, agreed)
@@ -134,11 +139,10 @@ async function removeWorktree(
   if (deleteBranch && branch !== null) {
     const common = git.host.path.resolve(gitFolder, '..', '..')
     if (kept.unfinished) remarks.push(UNFINISHED_REMOVAL.branchStays(branch))
-    // On a full disk, the record of a child would take the room that git needs for this.
     else
-      await git
-        .unrecorded(common, ['branch', '-D', '--', branch], { GIT_DIR: common })
-        .catch((error: unknown) => remarks.push(`${UNFINISHED_REMOVAL.branchStays(branch)} ${messageOf(error)}`))
+      await runInGitFolder(git.with({ runsPrograms: true }), common, 'branch', '-D', '--', branch).catch(
+        (error: unknown) => remarks.push(`${UNFINISHED_REMOVAL.branchStays(branch)} ${messageOf(error)}`),
+      )
   }
   return { kind: 'removed', undo: 'id' in kept ? summaryOf(git, kept) : undefined, preview, remarks }
 }

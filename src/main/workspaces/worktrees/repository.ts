@@ -1,10 +1,11 @@
 // Where a repository is, and where its worktrees go. What git lists as the main worktree is often no working tree: for a
 // submodule, a bare repository and one made with --separate-git-dir, it is git's own folder.
-import { readFile, rmdir } from 'node:fs/promises'
+import { rmdir } from 'node:fs/promises'
 import { MAKING_ERRORS } from '../../../shared/words/making.ts'
 import type { Host } from '../../hosts/host.ts'
-import { answerOf, type Git, worktreesOf } from '../git/git.ts'
-import { statOf } from './files.ts'
+import { namesIn } from '../../storage/folders.ts'
+import { answerOf, asGitError, type Git, worktreesOf } from '../git/git.ts'
+import { statOf, textOf } from './files.ts'
 
 /** Beside the repository, where neither its tools nor its status will come upon them. */
 export const WORKTREES_SUFFIX = '.worktrees'
@@ -18,18 +19,24 @@ export interface RepositoryLocation {
   current: string
 }
 
+export interface LinkedWorktree {
+  gitFolder: string
+  path: string | null
+}
+
 export async function placeOf(git: Git, folder: string): Promise<RepositoryLocation> {
-  const [found, top, branch, head] = await Promise.all([
-    git.attempt(folder, ['rev-parse', '--git-dir']),
-    git.attempt(folder, ['rev-parse', '--show-toplevel']),
+  await git.run(folder, ['rev-parse', '--git-dir']).catch((error: unknown) => {
+    throw new Error(MAKING_ERRORS.noRepository(folder, asGitError(error).stderr))
+  })
+  const [top, branch, head] = await Promise.all([
+    answerOf(git, folder, ['rev-parse', '--show-toplevel']),
     branchOf(git, folder),
     answerOf(git, folder, ['rev-parse', '--verify', 'HEAD']),
   ])
-  if (found.code !== 0) throw new Error(MAKING_ERRORS.noRepository(folder, found.stderr))
   if (head === null) throw new Error(MAKING_ERRORS.noCommits(folder))
   const [main] = await worktreesOf(git, folder)
   return {
-    top: top.code === 0 ? await git.host.realPath(top.stdout.replace(/\n$/, '')) : null,
+    top: top && (await git.host.realPath(top)),
     repository: await git.host.realPath(main?.path ?? folder),
     current: branch ?? head,
   }
@@ -37,17 +44,44 @@ export async function placeOf(git: Git, folder: string): Promise<RepositoryLocat
 
 /** A git that can run in `repository` even if that is git's own folder, which `safe.bareRepository=explicit` wants named. */
 export async function inRepository(git: Git, repository: string): Promise<Git> {
-  if (!(await isGitFolder(git.host, repository))) return git
-  const named: <T>(run: (cwd: string, args: string[], purpose?: Parameters<Git['output']>[2]) => T) => typeof run =
-    (run) => (cwd, args, purpose) =>
-      run(cwd, args, cwd === repository ? { ...purpose, env: { GIT_DIR: repository, ...purpose?.env } } : purpose)
-  return { ...git, attempt: named(git.attempt), output: named(git.output) }
+  return (await isGitFolder(git.host, repository)) ? git.with({ bareRepository: repository }) : git
+}
+
+/** Git's own folder for a worktree. */
+export async function gitFolderOf(git: Git, path: string): Promise<string> {
+  return git.host.path.normalize(await git.run(path, ['rev-parse', '--absolute-git-dir']))
+}
+
+/** The git folder that all of a repository's worktrees share. */
+export async function commonFolderOf(git: Git, repository: string): Promise<string> {
+  return git.host.path.resolve(repository, await git.run(repository, ['rev-parse', '--git-common-dir']))
+}
+
+/** What git lists as the main worktree of a common folder. */
+export function mainFolderOf({ path }: Host, commonFolder: string): string {
+  return path.basename(commonFolder) === '.git' ? path.dirname(commonFolder) : commonFolder
+}
+
+/** Git's own folder for each linked worktree, and the path that it lists for that worktree, if any. */
+export async function linkedWorktreesIn(host: Host, commonFolder: string): Promise<LinkedWorktree[]> {
+  const all = host.path.join(commonFolder, 'worktrees')
+  const read = async (name: string): Promise<LinkedWorktree> => {
+    const gitFolder = host.path.join(all, name)
+    const pointer = (await textOf(host, gitFolder, 'gitdir')).replace(/\n$/, '')
+    return { gitFolder, path: pointer ? host.path.resolve(gitFolder, pointer, '..') : null }
+  }
+  return Promise.all((await namesIn(host.outsidePath(all))).map(read))
+}
+
+/** Whether a folder's `.git` file names this git folder, wherever the repository was when the file was written. */
+export async function pointsAt(host: Host, folder: string, gitFolder: string): Promise<boolean> {
+  const named = await gitFolderNamedIn(host, folder)
+  return named !== null && host.path.basename(named) === host.path.basename(gitFolder)
 }
 
 /** The git folder that a folder's `.git` file points to, whether or not it exists. Null if there is no such file. */
 export async function gitFolderNamedIn(host: Host, folder: string): Promise<string | null> {
-  const pointer = await readFile(host.outsidePath(host.path.join(folder, '.git')), 'utf8').catch(() => '')
-  const named = /^gitdir: (.+)/.exec(pointer)?.[1]
+  const named = /^gitdir: (.+)/.exec(await textOf(host, folder, '.git'))?.[1]
   return named ? host.path.resolve(folder, named) : null
 }
 
@@ -116,6 +150,5 @@ async function projectFolderOf(git: Git, repository: string, worktrees: string[]
 }
 
 async function isGitFolder(host: Host, folder: string): Promise<boolean> {
-  const has = async (name: string): Promise<boolean> => (await statOf(host, host.path.join(folder, name))) !== null
-  return !(await has('.git')) && has('HEAD')
+  return !(await statOf(host, folder, '.git')) && (await statOf(host, folder, 'HEAD')) !== null
 }

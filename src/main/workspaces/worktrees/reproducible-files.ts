@@ -2,7 +2,7 @@
 import { posix } from 'node:path'
 import pLimit from 'p-limit'
 import { fieldsOf, type Git } from '../git/git.ts'
-import { statOf } from './files.ts'
+import { AT_ONCE, statOf } from './files.ts'
 import type { IndexEntry, StatusEntry } from './status.ts'
 
 /** The settings of that checkout, which overrule the user's. Most of a worktree's text files decide between them. */
@@ -44,7 +44,7 @@ export async function reproducibleFiles(
   if ([...status, ...overlooked].some(({ name }) => isAttributes(name))) return { names: [], lineEnds: 'lf' }
 
   const list = async (...args: string[]): Promise<string[]> =>
-    fieldsOf(await git.output(path, ['ls-files', '-z', ...args]))
+    fieldsOf(await git.run(path, ['ls-files', '-z', ...args]))
   const files = (await list('--eol', '--', UNFILTERED)).map((entry): TextFile => {
     const [, stored = '', onDisk = '', attributes = '', name = ''] = EOL_ENTRY.exec(entry) ?? []
     return { name, stored, onDisk, attributes: attributes.trim().split(' ') }
@@ -59,12 +59,12 @@ export async function reproducibleFiles(
   for (const name of unlikeIndex) same.delete(name)
 
   // Git made this file too, so it has the mode that a checkout gives.
-  const plain = ((await statOf(host, host.path.join(path, '.git')))?.mode ?? 0) & 0o777
+  const plain = ((await statOf(host, path, '.git'))?.mode ?? 0) & 0o777
   const modes: Record<string, number | undefined> = { '100644': plain, '100755': plain | ((plain & 0o444) >> 2) }
-  const names = await pLimit(16).map(
+  const names = await pLimit(AT_ONCE).map(
     present.filter(({ name }) => same.has(name)),
     async ({ name, mode }) => {
-      const stat = await statOf(host, host.path.join(path, name))
+      const stat = await statOf(host, path, name)
       return stat?.isFile() && (stat.mode & 0o777) === modes[mode] ? [name] : []
     },
   )

@@ -3,16 +3,14 @@ import { RESTORE_WORDS } from '../../../shared/words/removal.ts'
 import type { Host } from '../../hosts/host.ts'
 import type { Run } from '../../process/run.ts'
 import { namesIn } from '../../storage/folders.ts'
-import { fieldsOf, type Git, worktreesOf } from '../git/git.ts'
+import { answerOf, fieldsOf, type Git, worktreesOf } from '../git/git.ts'
 import { allOrNothing, type MadeWorktree, type Making, type Options } from './all-or-nothing.ts'
-import { copyFiles, deleteFiles, deleteTree, moveIfOnOneDisk, statOf, withinTree } from './files.ts'
+import { copyFiles, deleteFiles, deleteTree, moveIfOnOneDisk, outsidePathOf, statOf, withinTree } from './files.ts'
 import { pathIn } from './folder-tree.ts'
 import { unlistGoneFolder } from './gone-folder.ts'
 import { CACHE_PREFIX, type Kept, RECORD_NAME, refOf, stagedCommitOf } from './kept-record.ts'
-import { gitFolderOf } from './mark.ts'
-import { freePath, inRepository, tidyAround, tipOf, WORKTREES_SUFFIX } from './repository.ts'
+import { freePath, gitFolderOf, inRepository, tidyAround, tipOf, WORKTREES_SUFFIX } from './repository.ts'
 import { LINE_END_OPTIONS } from './reproducible-files.ts'
-import { withLongListings } from './status.ts'
 
 /**
  * Those of git's own files for a worktree that come back: its index, its submodules, and its settings, without which a
@@ -37,7 +35,7 @@ export async function restoreWorktree(
   options: Omit<Options, 'repository'> = {},
 ): Promise<MadeWorktree> {
   const { id, repository, folder, filesFolder, base, tip, head } = kept
-  const git = withLongListings(await inRepository(anyGit, repository))
+  const git = await inRepository(anyGit, repository)
   const { host } = git
   const record = host.path.join(folder, RECORD_NAME)
   if (kept.unfinished) throw new Error(RESTORE_WORDS.unfinished(kept.branch, kept.unfinished))
@@ -78,16 +76,16 @@ async function pathFor(git: Git, { repository, path, branch }: Kept): Promise<st
 /** A folder that git checks files out into is entered, and anything else moves whole. */
 async function movesOf(git: Git, { id, repository, filesFolder }: Kept, tree: string): Promise<Moves> {
   const { host } = git
-  const trees = fieldsOf(await git.output(repository, ['ls-tree', '-r', '-d', '-z', tree]))
+  const trees = fieldsOf(await git.run(repository, ['ls-tree', '-r', '-d', '-z', tree]))
   const tracked = new Set(trees.flatMap((entry) => /^040000 [^\t]*\t(.*)/s.exec(entry)?.[1] ?? []))
-  const outside = (name: string): string => host.outsidePath(host.path.join(filesFolder, name))
+  const outside = (name: string): string => outsidePathOf(host, filesFolder, name)
   const moves: Moves = { folders: (await statOf(host, filesFolder)) ? ['.'] : [], names: [] }
   for (const folder of moves.folders)
     for (const entry of await readdir(outside(folder), { withFileTypes: true })) {
       const name = pathIn(folder, entry.name)
       if (name === '.git' || entry.name.startsWith(`${CACHE_PREFIX}${id}`)) continue
       // A removal lets a name that is not UTF-8 pass only if git has that file as it is.
-      if (name.includes('\ufffd') && !(await statOf(host, host.path.join(filesFolder, name)))) continue
+      if (name.includes('\ufffd') && !(await statOf(host, filesFolder, name))) continue
       const isEntered = entry.isDirectory() && (tracked.has(name) || (await namesIn(outside(name))).length === 0)
       moves[isEntered ? 'folders' : 'names'].push(name)
     }
@@ -95,23 +93,24 @@ async function movesOf(git: Git, { id, repository, filesFolder }: Kept, tree: st
 }
 
 async function fill(
-  git: Git,
+  anyGit: Git,
   kept: Kept,
   path: string,
   { folders, names }: Moves,
   signal?: AbortSignal,
 ): Promise<void> {
+  const git = anyGit.with({ runsPrograms: true, signal })
   const { host } = git
   const { folder, filesFolder, lineEnds } = kept
   const gitFolder = await gitFolderOf(git, path)
   await copyOwnFiles(host, folder, gitFolder)
   // An entry of `git add -N` names the empty file, which no tree holds against `git gc`.
-  await git.output(path, ['hash-object', '-w', '--stdin'], { input: '' })
+  await git.run(path, ['hash-object', '-w', '--stdin'], { input: '' })
   // Git takes a file of another size than the index notes for changed. The kept index has the sizes that come back.
   const checkOut = ['checkout-index', '--all', ...(lineEnds ? [] : ['--index'])]
-  await git.output(path, checkOut, { options: lineEnds && LINE_END_OPTIONS[lineEnds], signal })
+  await git.run(path, checkOut, { options: lineEnds && LINE_END_OPTIONS[lineEnds] })
   await deleteFiles(host, path, await withinTree(host, path, kept.missing))
-  for (const name of folders) await mkdir(host.outsidePath(host.path.join(path, name)), { recursive: true })
+  for (const name of folders) await mkdir(outsidePathOf(host, path, name), { recursive: true })
   for (const name of names) {
     signal?.throwIfAborted()
     const target = host.path.join(path, name)
@@ -122,15 +121,15 @@ async function fill(
   for (const submodule of kept.submodules)
     await connect(git, host.path.join(path, submodule.path), host.path.join(gitFolder, submodule.gitFolder))
   // Or each look at the changes would read every file, since a look never writes the index.
-  await git.attempt(path, ['update-index', '-q', '--ignore-submodules', '--refresh'], { signal })
+  await answerOf(git, path, ['update-index', '-q', '--ignore-submodules', '--refresh'])
 }
 
 async function copyOwnFiles(host: Host, from: string, to: string): Promise<void> {
   const shared = (await namesIn(host.outsidePath(from))).filter((name) => name.startsWith('sharedindex.'))
   for (const name of [...OWN_FILES, ...shared]) {
     // A new worktree begins with the settings of the main one.
-    await deleteTree(host, host.path.join(to, name))
-    if (await statOf(host, host.path.join(from, name))) await copyFiles(host, from, to, [name])
+    await deleteTree(host, to, name)
+    if (await statOf(host, from, name)) await copyFiles(host, from, to, [name])
   }
 }
 
@@ -140,10 +139,10 @@ async function connect(git: Git, folder: string, gitFolder: string): Promise<voi
   const [real = '', own = ''] = await Promise.all([folder, gitFolder].map((path) => host.realPath(path)))
   const between = (from: string, to: string): string => host.path.relative(from, to).replaceAll(host.path.sep, '/')
   // Git for Windows hides this file, and a hidden one cannot be written over.
-  await deleteTree(host, host.path.join(real, '.git'))
-  await writeFile(host.outsidePath(host.path.join(real, '.git')), `gitdir: ${between(real, own)}\n`)
+  await deleteTree(host, real, '.git')
+  await writeFile(outsidePathOf(host, real, '.git'), `gitdir: ${between(real, own)}\n`)
   const setting = ['config', '--file', host.path.join(own, 'config'), 'core.worktree', between(own, real)]
-  await git.output(host.path.parse(own).root, setting)
+  await git.run(host.path.parse(own).root, setting)
 }
 
 /** Gives a branch that is at this commit and free to be checked out: the named one if it can be, or else a new one. */
@@ -166,7 +165,7 @@ async function restoreSettings(git: Git, { repository, branch, branchSettings }:
   for (const [key, value] of branchSettings) {
     // A key can have several values.
     const how = seen.has(key) ? '--add' : '--replace-all'
-    await git.output(repository, ['config', '--local', how, `branch.${branch}.${key}`, value])
+    await git.run(repository, ['config', '--local', how, `branch.${branch}.${key}`, value], { runsPrograms: true })
     seen.add(key)
   }
 }

@@ -1,5 +1,5 @@
 // The record of a making or a restoring that is under way, in the data folder. Each step is on it before it is taken.
-// It only says where to look: what is found there is Tender's only if it carries the record's id.
+// It only says where to look: what is found there is Tender's only if it carries the record's id, or a plain lock.
 import { join } from 'node:path'
 import * as z from 'zod'
 import { identitySchema } from '../../process/identity.ts'
@@ -14,6 +14,8 @@ const plannedSchema = z.object({
   commit: z.string(),
   /** The tree that is checked out, if it is not the commit's. */
   tree: z.string().optional(),
+  /** Set where git is older than 2.33, and so cannot give the lock a reason. */
+  hasPlainLock: z.boolean().optional(),
   /** The folder that files are copied in from. */
   copiesFrom: z.string().optional(),
   /** What is renamed into it, and has to be renamed back. */
