@@ -1,6 +1,7 @@
 // The worktrees that have been removed, and can be restored.
 import type { KeptContents, RemovedWorktree, SizedWorktree } from '../../../shared/removal.ts'
 import { RESTORE_WORDS } from '../../../shared/words/removal.ts'
+import { requireAnswer } from '../../hosts/answering.ts'
 import type { Git } from '../../workspaces/git/git.ts'
 import type { Kept } from '../../workspaces/worktrees/kept-record.ts'
 import { forget, keptContentsOf, keptIn, sizeOf, summaryOf } from '../../workspaces/worktrees/kept.ts'
@@ -19,6 +20,8 @@ interface Found {
 const inUse = new Set<string>()
 
 async function removedIn(services: Services, { hostId, repository }: Repository): Promise<Found[]> {
+  // Each file call on a dead mount would hold one of Node's few file threads for good.
+  await requireAnswer(services.run.hosts.get(hostId).outsidePath(repository))
   const git = await services.git(hostId)
   return (await keptIn(git, repository, services.run.log)).map((kept) => ({ git, kept }))
 }
