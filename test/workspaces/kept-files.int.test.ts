@@ -3,7 +3,12 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, statSync,
 import { join } from 'node:path'
 import { expect, test, vi } from 'vitest'
 import { findGit } from '../../src/main/workspaces/git/git.ts'
-import { forget, keptContentsOf, keptIn, sizeOf } from '../../src/main/workspaces/worktrees/kept.ts'
+import {
+  deleteForGood,
+  storedContentsOf,
+  removedWorktreesIn,
+  sizeOf,
+} from '../../src/main/workspaces/worktrees/removed-worktrees.ts'
 import { markedWorktree, writeMark } from '../../src/main/workspaces/worktrees/mark.ts'
 import { removeWorkspace } from '../../src/main/workspaces/worktrees/removal.ts'
 import { restoreWorktree } from '../../src/main/workspaces/worktrees/restore.ts'
@@ -112,7 +117,7 @@ test('once the repository has moved, a worktree is restored beside it', async ()
   const moved = join(tempFolder(), 'moved')
   renameSync(main, moved)
   const found = await findGit(run, 'local', env)
-  const restored = await restoreWorktree(run, found, (await keptIn(found, moved))[0])
+  const restored = await restoreWorktree(run, found, (await removedWorktreesIn(found, moved))[0])
   expect(restored).toMatchObject({ path: join(`${moved}.worktrees`, 'agent'), worktree: { repository: moved } })
   expect([treeState(git, restored.path), existsSync(`${main}.worktrees`)]).toEqual([before, false])
 })
@@ -126,7 +131,7 @@ test('a worktree that was repaired after its repository moved is removed and res
   const worktree = await markedWorktree(run.hosts.local, path)
   expect(await removeWorkspace(run, { ...workspace, worktree }, { env })).toMatchObject({ undo: { repository: moved } })
   const found = await findGit(run, 'local', env)
-  const restored = await restoreWorktree(run, found, (await keptIn(found, moved))[0])
+  const restored = await restoreWorktree(run, found, (await removedWorktreesIn(found, moved))[0])
   expect(git(restored.path, 'status', '--porcelain', '--branch')).toBe('## agent\n')
 })
 
@@ -142,11 +147,11 @@ test('a removed worktree tells its size and what only it holds, and can be delet
   await remove({ discard: true, deleteBranch: true })
   const [found, [one]] = [await findGit(run, 'local', env), await kept()]
   expect(Math.floor((await sizeOf(found.host, one)) / 10_000)).toBe(10)
-  expect(await keptContentsOf(found, one)).toEqual({
+  expect(await storedContentsOf(found, one)).toEqual({
     files: { paths: ['staged', 'data/results.csv'], count: 2 },
     commits: 1,
   })
-  await forget(found, one)
+  await deleteForGood(found, one)
   expect([readdirSync(join(main, '.git/tender/removed')), git(main, 'for-each-ref', 'refs/tender')]).toEqual([[], ''])
 })
 
@@ -160,7 +165,7 @@ test('worktrees that were removed with a record of version 1 come back whole', a
   // They must not have expired.
   vi.spyOn(Date, 'now').mockReturnValue(Date.UTC(2027, 0, 1))
   const found = await findGit(run, 'local', env)
-  for (const kept of await keptIn(found, main)) await restoreWorktree(run, found, kept)
+  for (const kept of await removedWorktreesIn(found, main)) await restoreWorktree(run, found, kept)
 
   const [busy, clean] = ['busy', 'clean'].map((name) => join(`${main}.worktrees`, name))
   const text = (name) => readFileSync(join(busy, name), 'utf8')
@@ -169,7 +174,10 @@ test('worktrees that were removed with a record of version 1 come back whole', a
   ])
   expect(['README', 'notes/plan', 'src/new é', '.env'].map(text)).toEqual(['unstaged\n', 'plan\n', 'new\n', 'KEY=1\n'])
   expect([git(busy, 'show', ':README'), git(busy, 'log', '--format=%s')]).toEqual(['staged\n', 'Only here\nStart\n'])
-  expect([git(clean, 'status', '--porcelain', '--branch'), await keptIn(found, main)]).toEqual(['## clean\n', []])
+  expect([git(clean, 'status', '--porcelain', '--branch'), await removedWorktreesIn(found, main)]).toEqual([
+    '## clean\n',
+    [],
+  ])
 })
 
 test('a worktree that stayed open while its repository moved can be removed', async () => {

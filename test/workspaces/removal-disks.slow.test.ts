@@ -4,7 +4,7 @@ import { join } from 'node:path'
 import { beforeEach, expect, test, vi } from 'vitest'
 import * as storedFile from '../../src/main/storage/stored-file.ts'
 import { findGit } from '../../src/main/workspaces/git/git.ts'
-import { forget, keptContentsOf } from '../../src/main/workspaces/worktrees/kept.ts'
+import { deleteForGood, storedContentsOf } from '../../src/main/workspaces/worktrees/removed-worktrees.ts'
 import { admitTo, whileSealed } from '../../src/main/workspaces/seal.ts'
 import { isAlive } from '../process/fixtures/real-processes.ts'
 import { testRun } from '../process/fixtures/test-run.ts'
@@ -88,9 +88,9 @@ test.each(['restored', 'deleted'])('if another program takes all that is freed, 
 
   if (end === 'deleted') {
     const [found, [one]] = [await findGit(run, 'local', env), await kept()]
-    expect((await keptContentsOf(found, one)).files.paths).toContain('results.csv')
+    expect((await storedContentsOf(found, one)).files.paths).toContain('results.csv')
     greedy.mockRestore()
-    await forget(found, one)
+    await deleteForGood(found, one)
     expect([await kept(), git(main, 'worktree', 'list'), free() > 2 * MEGABYTE.length]).toEqual([
       [],
       expect.not.stringContaining('agent'),
@@ -125,7 +125,7 @@ test('on another disk than its repository, the files stay on their own, and a re
   execFileSync('mount', ['--bind', disk.path, home])
   expect([await restore(), treeState(git, path), readdirSync(home)]).toEqual([path, before, ['agent']])
   await remove({ discard: true })
-  await forget(await findGit(run, 'local', env), (await kept())[0])
+  await deleteForGood(await findGit(run, 'local', env), (await kept())[0])
   expect(readdirSync(home)).toEqual([])
 })
 

@@ -5,7 +5,7 @@ import { expect, test, vi } from 'vitest'
 import { findGit } from '../../src/main/workspaces/git/git.ts'
 import { settleUnfinished } from '../../src/main/workspaces/worktrees/all-or-nothing.ts'
 import * as files from '../../src/main/workspaces/worktrees/files.ts'
-import * as keptWorktrees from '../../src/main/workspaces/worktrees/kept.ts'
+import * as removedWorktrees from '../../src/main/workspaces/worktrees/removed-worktrees.ts'
 import { removeWorkspace } from '../../src/main/workspaces/worktrees/removal.ts'
 import { restoreWorktree } from '../../src/main/workspaces/worktrees/restore.ts'
 import { testRun } from '../process/fixtures/test-run.ts'
@@ -92,19 +92,19 @@ test.each([
 
   const next = await testRun()
   const found = await findGit(next, 'local', env)
-  await restoreWorktree(next, found, (await keptWorktrees.keptIn(found, main))[0])
+  await restoreWorktree(next, found, (await removedWorktrees.removedWorktreesIn(found, main))[0])
   expect([treeState(git, path), leftOver()]).toEqual([before, WHOLE])
 })
 
 test('what is written from outside Tender after the last look is kept too', async () => {
   const { path, git, write, inTree, remove, restore } = await tree()
-  const putAway = keptWorktrees.putAway
+  const moveToRemoved = removedWorktrees.moveToRemoved
   let late
-  vi.spyOn(keptWorktrees, 'putAway').mockImplementationOnce((...args) => {
+  vi.spyOn(removedWorktrees, 'moveToRemoved').mockImplementationOnce((...args) => {
     inTree('commit', '--allow-empty', '-m', 'More')
     for (const name of ['README', 'feature.js', 'node_modules/unseen']) write(name)
     late = treeState(git, path)
-    return putAway(...args)
+    return moveToRemoved(...args)
   })
   expect(await remove({ deleteBranch: true })).toMatchObject({ kind: 'removed' })
   expect(treeState(git, await restore())).toEqual(late)

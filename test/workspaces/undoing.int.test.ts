@@ -4,7 +4,7 @@ import { delimiter, join } from 'node:path'
 import { expect, test } from 'vitest'
 import { settleWorktrees } from '../../src/main/app/worktrees/creation.ts'
 import { findGit } from '../../src/main/workspaces/git/git.ts'
-import { keptIn } from '../../src/main/workspaces/worktrees/kept.ts'
+import { removedWorktreesIn } from '../../src/main/workspaces/worktrees/removed-worktrees.ts'
 import { makeWorktrees } from '../../src/main/workspaces/worktrees/make.ts'
 import { restoreWorktree } from '../../src/main/workspaces/worktrees/restore.ts'
 import { testApp } from '../app/fixtures/test-app.ts'
@@ -32,7 +32,7 @@ test.each([
 
   const next = await testRun()
   const git = await findGit(next, 'local', repo.env)
-  const { path } = await restoreWorktree(next, git, (await keptIn(git, repo.path))[0])
+  const { path } = await restoreWorktree(next, git, (await removedWorktreesIn(git, repo.path))[0])
   expect(names.map((name) => readFileSync(join(path, name), 'utf8'))).toEqual(['mine', 'mine'])
 })
 

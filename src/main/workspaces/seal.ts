@@ -14,10 +14,10 @@ import type { Run } from '../process/run.ts'
 /** The seals in use in this process. One that it holds beyond these could not be released, as on a full disk. */
 const inUse = new Set<string>()
 
-type Place = Pick<Workspace, 'hostId' | 'path'>
+type WorkspaceFolder = Pick<Workspace, 'hostId' | 'path'>
 
 /** For `ChildSpec.admit`: rejects while the workspace, or one around it, is being removed, and once it is gone. */
-export function admitTo(run: Run, { hostId, path }: Place): () => Promise<void> {
+export function admitTo(run: Run, { hostId, path }: WorkspaceFolder): () => Promise<void> {
   return async () => {
     const host = run.hosts.get(hostId)
     await Promise.all(foldersAround(host, path).map((folder) => refuseIfSealed(run, { hostId, path: folder })))
@@ -27,7 +27,7 @@ export function admitTo(run: Run, { hostId, path }: Place): () => Promise<void> 
 }
 
 /** Runs `work` while nothing can start in the workspace. Rejects if it is sealed already. */
-export async function whileSealed<T>(run: Run, place: Place, work: () => Promise<T>): Promise<T> {
+export async function whileSealed<T>(run: Run, place: WorkspaceFolder, work: () => Promise<T>): Promise<T> {
   const { lock, folder } = sealOf(run, place)
   if (inUse.has(folder)) throw new Error(SEAL_ERRORS.sealed(place.path))
   inUse.add(folder)
@@ -55,7 +55,7 @@ export function folderExists(host: Host, path: string): Promise<boolean> {
   return isFolder(host.outsidePath(path))
 }
 
-async function refuseIfSealed(run: Run, place: Place): Promise<void> {
+async function refuseIfSealed(run: Run, place: WorkspaceFolder): Promise<void> {
   const { lock, folder } = sealOf(run, place)
   const holder = await lock.holder()
   if (inUse.has(folder)) throw new Error(SEAL_ERRORS.sealed(place.path))
@@ -63,12 +63,12 @@ async function refuseIfSealed(run: Run, place: Place): Promise<void> {
   if (holder.liveness.kind !== 'dead') throw sealedError(place, holder, folder)
 }
 
-function sealOf(run: Run, { hostId, path }: Place) {
+function sealOf(run: Run, { hostId, path }: WorkspaceFolder) {
   const name = `seal-${createHash('sha256').update(`${hostId}\0${path}`).digest('hex').slice(0, 32)}`
   return { lock: run.lock(name), folder: join(run.dataFolder, 'locks', name) }
 }
 
-function sealedError({ path }: Place, { liveness }: Holder, lockFolder: string): Error {
+function sealedError({ path }: WorkspaceFolder, { liveness }: Holder, lockFolder: string): Error {
   return new Error(
     liveness.kind === 'unknown' ? SEAL_ERRORS.unknown(path, liveness.cause, lockFolder) : SEAL_ERRORS.sealed(path),
   )

@@ -2,10 +2,10 @@ import type { Input } from '../../../shared/calls/contract.ts'
 import type { worktreeCalls } from '../../../shared/calls/worktree-calls.ts'
 import { GIT_ERRORS } from '../../../shared/words/removal.ts'
 import { worktreesOf } from '../../workspaces/git/git.ts'
-import { inRepository, placeOf } from '../../workspaces/worktrees/repository.ts'
+import { inRepository, locateRepository } from '../../workspaces/worktrees/repository.ts'
 import type { Handlers } from '../calls.ts'
 import type { Services } from '../services.ts'
-import { choicesAt, createWorktrees, listWorktrees, type Place } from '../worktrees/creation.ts'
+import { choicesAt, createWorktrees, listWorktrees, type WorkspaceFolder } from '../worktrees/creation.ts'
 import { progressReporter } from '../worktrees/progress.ts'
 import { questionAbout, remove } from '../worktrees/removals.ts'
 import { contentsOfRemoved, deleteRemoved, latestRemoved, removedWithSizes, restore } from '../worktrees/removed.ts'
@@ -15,14 +15,14 @@ type Where = Input<'worktree.list'>['where']
 export function worktreeHandlers(services: Services): Handlers<keyof typeof worktreeCalls> {
   const { run, workbench } = services
   const underWay = new Map<string, AbortController>()
-  const placeAt = async (where: Where): Promise<Place> => {
+  const folderAt = async (where: Where): Promise<WorkspaceFolder> => {
     if ('workspaceId' in where) return workbench.workspace(where.workspaceId)
     const { host, path } = run.hosts.locate(where.folder)
     return { hostId: host.id, path: await host.realPath(path) }
   }
   const repositoryAt = async (where: Where): Promise<{ hostId: string; repository: string }> => {
-    const { hostId, path } = await placeAt(where)
-    return { hostId, repository: (await placeOf(await services.git(hostId), path)).repository }
+    const { hostId, path } = await folderAt(where)
+    return { hostId, repository: (await locateRepository(await services.git(hostId), path)).repository }
   }
 
   /** Runs work that `worktree.cancel` can abort, as can the caller's going. */
@@ -37,17 +37,17 @@ export function worktreeHandlers(services: Services): Handlers<keyof typeof work
   }
 
   return {
-    'worktree.choices': async ({ where }) => choicesAt(services, await placeAt(where)),
+    'worktree.choices': async ({ where }) => choicesAt(services, await folderAt(where)),
     async 'worktree.new'({ where, requestId, ...request }, { signal, connection }) {
       const { end, ...listeners } = progressReporter((progress) => {
         if (requestId) connection.emit('worktree-progress', { requestId, ...progress })
       })
       return cancellable(requestId, signal, async (either) =>
-        createWorktrees(services, await placeAt(where), request, { ...listeners, signal: either }),
+        createWorktrees(services, await folderAt(where), request, { ...listeners, signal: either }),
       ).finally(end)
     },
     'worktree.cancel': ({ requestId }) => underWay.get(requestId)?.abort(),
-    'worktree.list': async ({ where }) => listWorktrees(services, await placeAt(where)),
+    'worktree.list': async ({ where }) => listWorktrees(services, await folderAt(where)),
     async 'worktree.remove'({ where, branch: typed, discard, deleteBranch, caller }) {
       const branch = typed.normalize()
       const { hostId, repository } = await repositoryAt(where)

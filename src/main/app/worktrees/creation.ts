@@ -2,18 +2,18 @@ import type { Input } from '../../../shared/calls/contract.ts'
 import type { PaneSpec } from '../../../shared/panes.ts'
 import { MAKING_WARNINGS } from '../../../shared/words/making.ts'
 import type { Workspace, WorktreeChoices, WorktreeSummary } from '../../../shared/workspace.ts'
-import { checkoutOf, lookAt } from '../../workspaces/changes/look.ts'
+import { checkoutOf, readChanges } from '../../workspaces/changes/read-changes.ts'
 import { worktreesOf } from '../../workspaces/git/git.ts'
 import { folderExists } from '../../workspaces/seal.ts'
 import { settleUnfinished } from '../../workspaces/worktrees/all-or-nothing.ts'
-import { keptIn } from '../../workspaces/worktrees/kept.ts'
+import { removedWorktreesIn } from '../../workspaces/worktrees/removed-worktrees.ts'
 import { makeWorktrees, type WorktreeRequest } from '../../workspaces/worktrees/make.ts'
-import { inRepository, placeOf } from '../../workspaces/worktrees/repository.ts'
+import { inRepository, locateRepository } from '../../workspaces/worktrees/repository.ts'
 import { allUnfinished } from '../../workspaces/worktrees/unfinished.ts'
 import type { Services } from '../services.ts'
 import { findSetUpKey } from './set-up-key.ts'
 
-export type Place = Pick<Workspace, 'hostId' | 'path'>
+export type WorkspaceFolder = Pick<Workspace, 'hostId' | 'path'>
 
 export interface Created {
   path: string
@@ -25,7 +25,7 @@ export interface Created {
 /** Makes a worktree for each attempt, opens it, and starts its set-up or else its agent. */
 export async function createWorktrees(
   services: Services,
-  workspace: Place,
+  workspace: WorkspaceFolder,
   { branch, from, attempts, agent, prompt, focus }: Omit<Input<'worktree.new'>, 'where' | 'requestId'>,
   follower: Pick<WorktreeRequest, 'signal' | 'onWait' | 'onOutput'>,
 ): Promise<Created[]> {
@@ -34,8 +34,8 @@ export async function createWorktrees(
   const host = run.hosts.get(workspace.hostId)
   const { setUp: setUps } = preferences.settings
   const git = await services.git(host.id)
-  const { repository } = await placeOf(git, workspace.path)
-  const removed = attempts > 1 ? await keptIn(await inRepository(git, repository), repository) : []
+  const { repository } = await locateRepository(git, workspace.path)
+  const removed = attempts > 1 ? await removedWorktreesIn(await inRepository(git, repository), repository) : []
   const { key, warnings } = await findSetUpKey(run.hosts, host, repository, Object.keys(setUps))
   const command = key === null ? undefined : setUps[key]
   const setUp: PaneSpec | undefined = command && {
@@ -87,10 +87,10 @@ export function settleWorktrees({ run, git, workbench, messages }: Services): Pr
 
 export async function choicesAt(
   { run, workbench, preferences, git: findGit }: Services,
-  { hostId, path }: Place,
+  { hostId, path }: WorkspaceFolder,
 ): Promise<WorktreeChoices> {
   const git = await findGit(hostId)
-  const { repository, current } = await placeOf(git, path)
+  const { repository, current } = await locateRepository(git, path)
   const [names, listed, unfinished, { key: setUpKey }] = await Promise.all([
     git.run(path, [
       'for-each-ref',
@@ -117,17 +117,17 @@ export async function choicesAt(
 /** Every worktree of a repository but the main one, open or not, after a fresh look at each. */
 export async function listWorktrees(
   { workbench, git: findGit }: Services,
-  { hostId, path: folder }: Place,
+  { hostId, path: folder }: WorkspaceFolder,
 ): Promise<WorktreeSummary[]> {
   const git = await findGit(hostId)
   // Outside a repository, this fails with the clearer words.
-  await placeOf(git, folder)
+  await locateRepository(git, folder)
   const [, ...linked] = await worktreesOf(git, folder)
   const summaries: WorktreeSummary[] = []
   for (const { path, branch } of linked) {
     const open = workbench.arrangement.workspaces.find((one) => one.hostId === hostId && one.path === path)
     const checkout = await checkoutOf(git, path)
-    const look = checkout && (await lookAt(checkout, open?.worktree?.base))
+    const look = checkout && (await readChanges(checkout, open?.worktree?.base))
     summaries.push({
       branch: branch ?? open?.worktree?.branch ?? null,
       path: git.host.outsidePath(path),

@@ -3,31 +3,37 @@ import type { KeptContents, RemovedWorktree, SizedWorktree } from '../../../shar
 import { RESTORE_WORDS } from '../../../shared/words/removal.ts'
 import { requireAnswer } from '../../hosts/answering.ts'
 import type { Git } from '../../workspaces/git/git.ts'
-import type { Kept } from '../../workspaces/worktrees/kept-record.ts'
-import { forget, keptContentsOf, keptIn, sizeOf, summaryOf } from '../../workspaces/worktrees/kept.ts'
+import type { StoredWorktree } from '../../workspaces/worktrees/removed-record.ts'
+import {
+  deleteForGood,
+  storedContentsOf,
+  removedWorktreesIn,
+  sizeOf,
+  summaryOf,
+} from '../../workspaces/worktrees/removed-worktrees.ts'
 import { restoreWorktree } from '../../workspaces/worktrees/restore.ts'
 import type { Services } from '../services.ts'
 
 type Repository = Pick<RemovedWorktree, 'hostId' | 'repository'>
 type Named = Omit<RemovedWorktree, 'removedAt' | 'files'>
 
-interface Found {
+interface RemovedWithGit {
   git: Git
-  kept: Kept
+  kept: StoredWorktree
 }
 
 /** The ids of those that are being restored or deleted. */
 const inUse = new Set<string>()
 
-async function removedIn(services: Services, { hostId, repository }: Repository): Promise<Found[]> {
+async function removedIn(services: Services, { hostId, repository }: Repository): Promise<RemovedWithGit[]> {
   // Each file call on a dead mount would hold one of Node's few file threads for good.
   await requireAnswer(services.run.hosts.get(hostId).outsidePath(repository))
   const git = await services.git(hostId)
-  return (await keptIn(git, repository, services.run.log)).map((kept) => ({ git, kept }))
+  return (await removedWorktreesIn(git, repository, services.run.log)).map((kept) => ({ git, kept }))
 }
 
 /** What can be restored in the repository of every open workspace, latest first. */
-export async function allRemoved(services: Services): Promise<Found[]> {
+export async function allRemoved(services: Services): Promise<RemovedWithGit[]> {
   const { changes, workbench, run } = services
   const repositories = new Map<string, Repository>()
   for (const { id, hostId, worktree } of workbench.arrangement.workspaces) {
@@ -47,7 +53,7 @@ export async function allRemoved(services: Services): Promise<Found[]> {
 }
 
 export async function removedWithSizes(services: Services): Promise<SizedWorktree[]> {
-  const sized = async ({ git, kept }: Found): Promise<SizedWorktree> => ({
+  const sized = async ({ git, kept }: RemovedWithGit): Promise<SizedWorktree> => ({
     ...summaryOf(git, kept),
     bytes: await sizeOf(git.host, kept).catch(() => null),
   })
@@ -70,7 +76,7 @@ export function restore(
 ): Promise<{ path: string; remark: string | null }> {
   const { run, workbench, messages } = services
   const { hostId, branch } = removed
-  return using(services, removed, async ({ git, kept }) => {
+  return withExclusiveUse(services, removed, async ({ git, kept }) => {
     const { path, worktree } = await restoreWorktree(run, git, kept, {
       signal,
       warn: messages.warn,
@@ -88,7 +94,7 @@ export function restore(
 }
 
 export function contentsOfRemoved(services: Services, removed: Named): Promise<KeptContents> {
-  return using(services, removed, ({ git, kept }) => keptContentsOf(git, kept))
+  return withExclusiveUse(services, removed, ({ git, kept }) => storedContentsOf(git, kept))
 }
 
 /**
@@ -96,16 +102,20 @@ export function contentsOfRemoved(services: Services, removed: Named): Promise<K
  * lost, and it gives the contents to show again instead.
  */
 export function deleteRemoved(services: Services, removed: Named & { commits: number }): Promise<KeptContents | null> {
-  return using(services, removed, async ({ git, kept }) => {
-    const contents = await keptContentsOf(git, kept)
+  return withExclusiveUse(services, removed, async ({ git, kept }) => {
+    const contents = await storedContentsOf(git, kept)
     if (contents.commits > removed.commits) return contents
-    await forget(git, kept)
+    await deleteForGood(git, kept)
     dismissUndo(services, kept)
     return null
   })
 }
 
-async function using<T>(services: Services, removed: Named, work: (found: Found) => Promise<T>): Promise<T> {
+async function withExclusiveUse<T>(
+  services: Services,
+  removed: Named,
+  work: (found: RemovedWithGit) => Promise<T>,
+): Promise<T> {
   const { id, branch } = removed
   if (inUse.has(id)) throw new Error(RESTORE_WORDS.underWay(branch))
   inUse.add(id)
@@ -118,6 +128,6 @@ async function using<T>(services: Services, removed: Named, work: (found: Found)
   }
 }
 
-function dismissUndo({ messages }: Services, { id }: Kept): void {
+function dismissUndo({ messages }: Services, { id }: StoredWorktree): void {
   for (const message of messages.current) if (message.undo?.id === id) messages.dismiss(message.id)
 }

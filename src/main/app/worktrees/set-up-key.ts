@@ -20,7 +20,7 @@ export async function findSetUpKey(hosts: Hosts, host: Host, repository: string,
   if (keys.includes(repository)) return { key: repository, warnings: [] }
   // Nothing is known of a key on a mount that does not answer.
   const verdicts = await Promise.all(
-    keys.map((key) => judge(hosts, host, repository, key).catch((): Verdict => 'other')),
+    keys.map((key) => classifyKey(hosts, host, repository, key).catch((): Verdict => 'other')),
   )
   const matching = keys[verdicts.indexOf('matches')]
   if (matching !== undefined) return { key: matching, warnings: [] }
@@ -31,7 +31,7 @@ export async function findSetUpKey(hosts: Hosts, host: Host, repository: string,
   return { key: null, warnings }
 }
 
-async function judge(hosts: Hosts, host: Host, repository: string, key: string): Promise<Verdict> {
+async function classifyKey(hosts: Hosts, host: Host, repository: string, key: string): Promise<Verdict> {
   const isInWsl = parseWslPath(key) !== null
   if (isInWsl && hosts.locate(key).host !== host) return 'other'
   const typed = isInWsl ? hosts.locate(key).path : key.trim()

@@ -4,7 +4,7 @@ import { DIFF_REMARKS } from '../../../shared/words/changes.ts'
 import { runOnPaths } from '../git/git.ts'
 import { withoutFilters } from '../git/without-filters.ts'
 import { statOf, withinTree } from '../worktrees/files.ts'
-import { type Checkout, isBinary, type Look } from './look.ts'
+import { type Checkout, isBinary, type TreeChanges } from './read-changes.ts'
 import { DIFF_INDEX, HUGE_BYTES } from './tracked-changes.ts'
 
 const HUNK = /^@@ -(\d+)(?:,(\d+))? \+(\d+)(?:,(\d+))? @@/gm
@@ -12,7 +12,7 @@ const HUNK = /^@@ -(\d+)(?:,(\d+))? \+(\d+)(?:,(\d+))? @@/gm
 /** A changed file as it was at the base and as it is now, with the lines in which git finds them to differ. */
 export async function diffOf(
   { git, top }: Checkout,
-  { against, uncounted }: Look,
+  { against, uncounted }: TreeChanges,
   file: ChangedFile,
 ): Promise<FileDiff> {
   const { host } = git

@@ -5,7 +5,7 @@ import type { Workspace } from '../../../shared/workspace.ts'
 import { isAnswering, NotAnsweringError, untilAnswering } from '../../hosts/answering.ts'
 import type { Hosts } from '../../hosts/hosts.ts'
 import type { Git } from '../git/git.ts'
-import { type Checkout, checkoutOf, type Look, lookAt } from './look.ts'
+import { type Checkout, checkoutOf, type TreeChanges, readChanges } from './read-changes.ts'
 import { TreeWatch } from './tree-watch.ts'
 
 /** A look waits this long after a sign of change, and so many times as long as the last one took. */
@@ -23,7 +23,7 @@ export interface Sources {
 export class TrackedTree {
   /** Null for a folder outside git, and until the first look. */
   summary: ChangeSummary | null = null
-  last: { checkout: Checkout; look: Look } | null = null
+  last: { checkout: Checkout; look: TreeChanges } | null = null
   /** The workspace's, as Tender's own process reaches it. */
   readonly folder: string
   readonly #workspace: Workspace
@@ -97,7 +97,7 @@ export class TrackedTree {
       (await checkoutOf((await this.#sources.git(hostId)).with({ signal: this.#closing.signal }), path))
     if (!checkout) return void (this.summary = null)
     const { repository } = checkout
-    const look = await lookAt(checkout, worktree?.base).catch((error: unknown) => {
+    const look = await readChanges(checkout, worktree?.base).catch((error: unknown) => {
       this.summary ??= this.#unchecked(repository)
       throw error
     })

@@ -2,7 +2,7 @@ import { type FSWatcher, watch } from 'node:fs'
 import { join, resolve } from 'node:path'
 import { fieldsOf } from '../git/git.ts'
 import { foldersAbove } from '../worktrees/files.ts'
-import type { Checkout, Look } from './look.ts'
+import type { Checkout, TreeChanges } from './read-changes.ts'
 
 /** Linux watches one folder at a time, out of an allowance that the user's own tools need too. The shallowest come first. */
 const MOST_FOLDERS = 2000
@@ -19,7 +19,7 @@ export class TreeWatch {
   }
 
   /** Watches the folders that git knows of, and so none that it ignores. Call it after each look. */
-  async follow({ git, top, prefix, gitFolder }: Checkout, { head, files }: Look): Promise<void> {
+  async follow({ git, top, prefix, gitFolder }: Checkout, { head, files }: TreeChanges): Promise<void> {
     if (git.host.id !== 'local') return
     const isRecursive = process.platform !== 'linux'
     if (!isRecursive && head !== null && head !== this.#committed.head) {

@@ -18,7 +18,7 @@ const INDEX_ENTRY = /([^\0]+)\0 +ctime: .*\n +mtime: (\d+):(\d+)\n.*\n.*\n +size
 /** The answers of earlier calls, by path, so that a large file is read only once for each change. */
 export type Comparisons = Map<string, { stamp: string; isSame: boolean }>
 
-interface Suspect {
+interface DoubtedFile {
   path: string
   /** The blob that the index has. */
   blob: string
@@ -32,10 +32,10 @@ export async function unchangedFiles(
   paths: string[],
   known: Comparisons = new Map(),
 ): Promise<Map<string, string>> {
-  const suspects = await suspectsAmong(git, top, paths)
-  const keyOf = ({ path }: Suspect): string => git.host.path.join(top, path)
-  const stampOf = ({ blob, stat }: Suspect): string => `${blob} ${stat.size} ${stat.mtimeMs} ${stat.ctimeMs}`
-  const fresh = suspects.filter((one) => known.get(keyOf(one))?.stamp !== stampOf(one))
+  const doubted = await doubtedAmong(git, top, paths)
+  const keyOf = ({ path }: DoubtedFile): string => git.host.path.join(top, path)
+  const stampOf = ({ blob, stat }: DoubtedFile): string => `${blob} ${stat.size} ${stat.mtimeMs} ${stat.ctimeMs}`
+  const fresh = doubted.filter((one) => known.get(keyOf(one))?.stamp !== stampOf(one))
   const [blobs, untouched] = await Promise.all([blobsOf(git, top, fresh), untouchedAmong(git, top, fresh)])
   await pLimit(FILES_AT_ONCE).map(fresh, async (one) => {
     const file = git.host.outsidePath(keyOf(one))
@@ -48,27 +48,27 @@ export async function unchangedFiles(
     else if (Number(contentSize) === one.stat.size) isSame ||= (await digestOf(file, 'sha256')) === content
     known.set(keyOf(one), { stamp: stampOf(one), isSame })
   })
-  return new Map(suspects.filter((one) => known.get(keyOf(one))?.isSame).map(({ path, blob }) => [path, blob]))
+  return new Map(doubted.filter((one) => known.get(keyOf(one))?.isSame).map(({ path, blob }) => [path, blob]))
 }
 
 /** The plain files whose mode is as the index has it, and whose content git would have to compare. */
-async function suspectsAmong(git: Git, top: string, paths: string[]): Promise<Suspect[]> {
+async function doubtedAmong(git: Git, top: string, paths: string[]): Promise<DoubtedFile[]> {
   const fields = fieldsOf(await runOnPaths(git, top, ['diff-files', '--raw', '-z', '--ignore-submodules=all'], paths))
-  const suspects = fields.map(async (field, at) => {
+  const doubted = fields.map(async (field, at) => {
     const blob = at % 2 === 0 && /^:(100\d+) \1 (\w+) \w+ M$/.exec(field)?.[2]
     const path = fields[at + 1] ?? ''
     const stat = blob && (await statOf(git.host, top, path))
     return blob && stat && stat.isFile() ? [{ path, blob, stat }] : []
   })
-  return (await Promise.all(suspects)).flat()
+  return (await Promise.all(doubted)).flat()
 }
 
 /**
  * The files that have the very time and size that the index has. Git compares whole seconds, and so doubts all that a
  * checkout wrote in its last second. On a disk that keeps only whole seconds, that doubt stands.
  */
-async function untouchedAmong(git: Git, top: string, suspects: Suspect[]): Promise<Set<string>> {
-  const stats = new Map(suspects.map(({ path, stat }) => [path, stat]))
+async function untouchedAmong(git: Git, top: string, doubted: DoubtedFile[]): Promise<Set<string>> {
+  const stats = new Map(doubted.map(({ path, stat }) => [path, stat]))
   const listing = await runOnPaths(git, top, ['ls-files', '--debug', '-z'], [...stats.keys()])
   const untouched = new Set<string>()
   for (const [, path = '', seconds, nanoseconds, size] of listing.matchAll(INDEX_ENTRY)) {
@@ -81,7 +81,11 @@ async function untouchedAmong(git: Git, top: string, suspects: Suspect[]): Promi
 }
 
 /** The size of each blob, and the text of those that may be pointers. None if git fails, as when a partial clone lacks one. */
-async function blobsOf(git: Git, top: string, files: Suspect[]): Promise<Map<string, { size: number; text?: string }>> {
+async function blobsOf(
+  git: Git,
+  top: string,
+  files: DoubtedFile[],
+): Promise<Map<string, { size: number; text?: string }>> {
   const ask = async (option: string, ids: string[]): Promise<string> =>
     ids.length === 0
       ? ''

@@ -13,7 +13,7 @@ import { statOf } from './files.ts'
 import { writeMark } from './mark.ts'
 import { repositoryQueues } from './repository-queues.ts'
 import { commonFolderOf, inRepository } from './repository.ts'
-import { finish, lockedGitFolder, undo } from './settle.ts'
+import { finish, lockedGitFolder, undo } from './undo-or-finish.ts'
 import {
   allUnfinished,
   forgetUnfinished,

@@ -2,7 +2,7 @@
 import { answerOf, type Git } from '../git/git.ts'
 import { statOf } from './files.ts'
 import { commonFolderOf, linkedWorktreesIn } from './repository.ts'
-import { unreferenced } from './status.ts'
+import { countUnreferencedArgs } from './status.ts'
 
 /**
  * Takes the folder off git's list, which frees its branch. It gives false instead if git's own files for it hold work:
@@ -14,7 +14,7 @@ export async function unlistGoneFolder(git: Git, repository: string, path: strin
     if (listed !== path) continue
     const ask = (args: string[]) => answerOf(git.with({ env: { GIT_DIR: gitFolder } }), repository, args)
     const holdsNothing =
-      (await ask(unreferenced('HEAD'))) === '0' &&
+      (await ask(countUnreferencedArgs('HEAD'))) === '0' &&
       (await ask(['diff-index', '--cached', '--quiet', 'HEAD'])) !== null &&
       !(await statOf(host, gitFolder, 'modules'))
     if (!holdsNothing) return false

@@ -9,7 +9,7 @@ import { allOrNothing, isBusy, type MadeWorktree, type Options } from './all-or-
 import { baseOf, planFor, withAttempts } from './branch-plans.ts'
 import { statOf } from './files.ts'
 import { copyIncluded, includedFiles } from './included.ts'
-import { freePath, inRepository, placeOf } from './repository.ts'
+import { freePath, inRepository, locateRepository } from './repository.ts'
 
 const DISK_FULL = /ENOSPC|EDQUOT|No space left|quota exceeded/
 
@@ -36,7 +36,7 @@ export interface WorktreeRequest extends Pick<Options, 'warn' | 'onLeft' | 'onWh
 export async function makeWorktrees(run: Run, request: WorktreeRequest): Promise<MadeWorktree[]> {
   const { workspace, attempts = 1, signal, warn, onWait, onOutput, onLeft, onWhole } = request
   const found = await findGit(run, workspace.hostId, request.env)
-  const { top, repository, current } = await placeOf(found, workspace.path)
+  const { top, repository, current } = await locateRepository(found, workspace.path)
   const git = await inRepository(found, repository)
   const cwd = top ?? repository
   const notIncluded = (error: unknown): void => {

@@ -7,9 +7,9 @@ import { randomId } from '../../process/identity.ts'
 import type { Run } from '../../process/run.ts'
 import { findGit, type Git, runInGitFolder } from '../git/git.ts'
 import { folderExists, whileSealed } from '../seal.ts'
-import { type Contents, contentsOf } from './contents.ts'
+import { type Contents, contentsOf } from './removal-preview.ts'
 import { unlistGoneFolder } from './gone-folder.ts'
-import { keptIn, putAway, summaryOf } from './kept.ts'
+import { removedWorktreesIn, moveToRemoved, summaryOf } from './removed-worktrees.ts'
 import { markedWorktree } from './mark.ts'
 import { occupantsOf, runsIn } from './occupants.ts'
 import { inRepository } from './repository.ts'
@@ -67,7 +67,7 @@ async function remove(run: Run, workspace: Workspace, options: RemovalOptions): 
   const isUnlisted = await gitFor(run, hostId, worktree, options)
     .then(async (git) => {
       // It may have gone in a removal that was killed, which a listing finishes.
-      await keptIn(git, worktree.repository, run.log)
+      await removedWorktreesIn(git, worktree.repository, run.log)
       return unlistGoneFolder(git, worktree.repository, path)
     })
     // Git, or the repository, may be gone as well.
@@ -100,7 +100,7 @@ async function examine(
     const contents = await contentsOf(git, path, worktree, options.branch)
     const { preview } = contents
     const isAgreed = options.consent
-      ? options.consent === preview.consent || isWithin(contents, agreed)
+      ? options.consent === preview.consent || hasOnlyLostFiles(contents, agreed)
       : preview.work.count + preview.commits === 0
     if (!isAgreed) obstacles.push({ kind: 'changes', preview, isNewer: Boolean(options.consent) })
     return { obstacles, found: { git, contents, worktree } }
@@ -110,7 +110,7 @@ async function examine(
 }
 
 /** A server that stops may delete its own files, such as a PID file. A list that has only lost some is still agreed to. */
-function isWithin({ changed, preview }: Contents, agreed?: Contents): boolean {
+function hasOnlyLostFiles({ changed, preview }: Contents, agreed?: Contents): boolean {
   if (!agreed || preview.commits > agreed.preview.commits || preview.branch !== agreed.preview.branch) return false
   const shown = new Set(agreed.changed)
   return preview.merge?.isMerged === agreed.preview.merge?.isMerged && changed.every((path) => shown.has(path))
@@ -131,9 +131,11 @@ async function removeWorktree(
   const preview = { ...contents.preview, notKept: pathList(caches.map((name) => `${name}/`)) }
   const known = { worktree: { ...worktree, branch: named ?? branch ?? worktree.branch }, port, caches }
   let isGone = false
-  const kept = await putAway(git, { id: randomId(), repository, path, gitFolder, known }, () => (isGone = true)).catch(
-    (error: unknown) => (isGone ? { unfinished: messageOf(error) } : Promise.reject(error)),
-  )
+  const kept = await moveToRemoved(
+    git,
+    { id: randomId(), repository, path, gitFolder, known },
+    () => (isGone = true),
+  ).catch((error: unknown) => (isGone ? { unfinished: messageOf(error) } : Promise.reject(error)))
 
   const remarks = kept.unfinished ? [UNFINISHED_REMOVAL.stillListed(kept.unfinished)] : []
   if (deleteBranch && branch !== null) {

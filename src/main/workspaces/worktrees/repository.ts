@@ -24,7 +24,7 @@ export interface LinkedWorktree {
   path: string | null
 }
 
-export async function placeOf(git: Git, folder: string): Promise<RepositoryLocation> {
+export async function locateRepository(git: Git, folder: string): Promise<RepositoryLocation> {
   await git.run(folder, ['rev-parse', '--git-dir']).catch((error: unknown) => {
     throw new Error(MAKING_ERRORS.noRepository(folder, asGitError(error).stderr))
   })
@@ -118,7 +118,7 @@ export async function freePath(git: Git, repository: string, branch: string, kno
 }
 
 /** Removes the folder that held a repository's worktrees. That fails, as it should, while others are left. */
-export async function tidyAround(host: Host, path: string): Promise<void> {
+export async function removeParentIfEmpty(host: Host, path: string): Promise<void> {
   const parent = host.path.dirname(path)
   if (parent.endsWith(WORKTREES_SUFFIX)) await rmdir(host.outsidePath(parent)).catch(() => {})
 }
@@ -130,7 +130,7 @@ async function stemOf(git: Git, repository: string, worktrees: string[]): Promis
   if (folder === null) return repository.replace(/[\\/]\.(git|bare)[\\/](.*[\\/])?/, '-')
   const outer = await answerOf(git, folder, ['rev-parse', '--show-superproject-working-tree'])
   if (!outer) return folder
-  const { top, repository: outerRepository } = await placeOf(git, outer)
+  const { top, repository: outerRepository } = await locateRepository(git, outer)
   return `${await stemOf(git, outerRepository, top ? [top] : [])}-${git.host.path.basename(folder)}`
 }
 

@@ -49,8 +49,8 @@ export async function reproducibleFiles(
     const [, stored = '', onDisk = '', attributes = '', name = ''] = EOL_ENTRY.exec(entry) ?? []
     return { name, stored, onDisk, attributes: attributes.trim().split(' ') }
   })
-  const withLf = files.filter((file) => comesBack(file, 'lf'))
-  const withCrlf = files.filter((file) => comesBack(file, 'crlf'))
+  const withLf = files.filter((file) => checksOutUnchanged(file, 'lf'))
+  const withCrlf = files.filter((file) => checksOutUnchanged(file, 'crlf'))
   const lineEnds = withCrlf.length > withLf.length ? 'crlf' : 'lf'
   const same = new Set([
     ...(lineEnds === 'lf' ? withLf : withCrlf).map(({ name }) => name),
@@ -71,7 +71,7 @@ export async function reproducibleFiles(
   return { names: names.flat(), lineEnds }
 }
 
-function comesBack({ stored, onDisk, attributes }: TextFile, lineEnds: LineEnds): boolean {
+function checksOutUnchanged({ stored, onDisk, attributes }: TextFile, lineEnds: LineEnds): boolean {
   const has = (attribute: string): boolean => attributes.includes(attribute)
   const converts = !has('-text') && (has('eol=crlf') || (lineEnds === 'crlf' && !has('eol=lf')))
   if (stored === 'lf') return onDisk === (converts ? 'crlf' : 'lf')

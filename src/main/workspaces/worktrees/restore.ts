@@ -8,8 +8,8 @@ import { allOrNothing, type MadeWorktree, type Making, type Options } from './al
 import { copyFiles, deleteFiles, deleteTree, moveIfOnOneDisk, outsidePathOf, statOf, withinTree } from './files.ts'
 import { pathIn } from './folder-tree.ts'
 import { unlistGoneFolder } from './gone-folder.ts'
-import { CACHE_PREFIX, type Kept, RECORD_NAME, refOf, stagedCommitOf } from './kept-record.ts'
-import { freePath, gitFolderOf, inRepository, tidyAround, tipOf, WORKTREES_SUFFIX } from './repository.ts'
+import { CACHE_PREFIX, type StoredWorktree, RECORD_NAME, refOf, stagedCommitOf } from './removed-record.ts'
+import { freePath, gitFolderOf, inRepository, removeParentIfEmpty, tipOf, WORKTREES_SUFFIX } from './repository.ts'
 import { LINE_END_OPTIONS } from './reproducible-files.ts'
 
 /**
@@ -31,7 +31,7 @@ interface Moves {
 export async function restoreWorktree(
   run: Run,
   anyGit: Git,
-  kept: Kept,
+  kept: StoredWorktree,
   options: Omit<Options, 'repository'> = {},
 ): Promise<MadeWorktree> {
   const { id, repository, folder, filesFolder, base, tip, head } = kept
@@ -56,12 +56,12 @@ export async function restoreWorktree(
     making.deleteOnceWhole({ paths: [record, filesFolder, folder], refs: [refOf(id)] })
     return made
   })
-  await tidyAround(host, filesFolder)
+  await removeParentIfEmpty(host, filesFolder)
   return restored
 }
 
 /** Where the worktree was, unless that is taken or the repository has moved away from it. */
-async function pathFor(git: Git, { repository, path, branch }: Kept): Promise<string> {
+async function pathFor(git: Git, { repository, path, branch }: StoredWorktree): Promise<string> {
   const { host } = git
   const free = await freePath(git, repository, branch, path)
   const [parent, home] = [host.path.dirname(path), host.path.dirname(free)]
@@ -74,7 +74,7 @@ async function pathFor(git: Git, { repository, path, branch }: Kept): Promise<st
 }
 
 /** A folder that git checks files out into is entered, and anything else moves whole. */
-async function movesOf(git: Git, { id, repository, filesFolder }: Kept, tree: string): Promise<Moves> {
+async function movesOf(git: Git, { id, repository, filesFolder }: StoredWorktree, tree: string): Promise<Moves> {
   const { host } = git
   const trees = fieldsOf(await git.run(repository, ['ls-tree', '-r', '-d', '-z', tree]))
   const tracked = new Set(trees.flatMap((entry) => /^040000 [^\t]*\t(.*)/s.exec(entry)?.[1] ?? []))
@@ -94,7 +94,7 @@ async function movesOf(git: Git, { id, repository, filesFolder }: Kept, tree: st
 
 async function fill(
   anyGit: Git,
-  kept: Kept,
+  kept: StoredWorktree,
   path: string,
   { folders, names }: Moves,
   signal?: AbortSignal,
@@ -146,7 +146,13 @@ async function connect(git: Git, folder: string, gitFolder: string): Promise<voi
 }
 
 /** Gives a branch that is at this commit and free to be checked out: the named one if it can be, or else a new one. */
-async function branchAt(git: Git, making: Making, kept: Kept, wanted: string, commit: string): Promise<string> {
+async function branchAt(
+  git: Git,
+  making: Making,
+  kept: StoredWorktree,
+  wanted: string,
+  commit: string,
+): Promise<string> {
   const { repository } = kept
   const inUse = (await worktreesOf(git, repository)).map(({ branch }) => branch)
   for (let number = 0; ; number++) {
@@ -160,7 +166,7 @@ async function branchAt(git: Git, making: Making, kept: Kept, wanted: string, co
   }
 }
 
-async function restoreSettings(git: Git, { repository, branch, branchSettings }: Kept): Promise<void> {
+async function restoreSettings(git: Git, { repository, branch, branchSettings }: StoredWorktree): Promise<void> {
   const seen = new Set<string>()
   for (const [key, value] of branchSettings) {
     // A key can have several values.

@@ -73,6 +73,6 @@ export async function statusOf(git: Git, path: string, gitFolder: string, index:
 }
 
 /** Counts the commits that only `starts` hold. */
-export function unreferenced(...starts: string[]): string[] {
+export function countUnreferencedArgs(...starts: string[]): string[] {
   return ['rev-list', '--count', '--ignore-missing', ...starts, '--not', '--branches', '--tags', '--remotes']
 }

@@ -38,14 +38,14 @@ const schema = z.object({
   submodules: z.array(z.object({ path: z.string(), gitFolder: z.string() })),
 })
 
-export type KeptRecord = z.infer<typeof schema>
+export type RemovedRecord = z.infer<typeof schema>
 
-export const RECORD: Format<KeptRecord> = {
+export const RECORD: Format<RemovedRecord> = {
   schema,
   migrations: [(first) => ({ ...first, branchSettings: [], wasMoved: false, submodules: [] })],
 }
 
-export interface Kept extends KeptRecord {
+export interface StoredWorktree extends RemovedRecord {
   id: string
   repository: string
   /** Holds the record and the index. */
@@ -61,7 +61,7 @@ export function refOf(id: string): string {
 }
 
 /** The commit whose tree is what was staged. Someone may have deleted the ref, as a fetch into a mirror does. */
-export async function stagedCommitOf(git: Git, { id, repository, head }: Kept): Promise<string> {
+export async function stagedCommitOf(git: Git, { id, repository, head }: StoredWorktree): Promise<string> {
   return (await answerOf(git, repository, ['rev-parse', '--verify', '--quiet', refOf(id)])) ?? head
 }
 

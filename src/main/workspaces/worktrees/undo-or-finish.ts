@@ -6,10 +6,10 @@ import type { Host } from '../../hosts/host.ts'
 import { randomId } from '../../process/identity.ts'
 import { type Git, runInGitFolder } from '../git/git.ts'
 import { deleteTree, move, statOf, textOf } from './files.ts'
-import { putAway } from './kept.ts'
+import { moveToRemoved } from './removed-worktrees.ts'
 import { MARK, writeMarkIn } from './mark.ts'
 import { newFilesIn } from './new-files.ts'
-import { gitFolderNamedIn, linkedWorktreesIn, pointsAt, tidyAround } from './repository.ts'
+import { gitFolderNamedIn, linkedWorktreesIn, pointsAt, removeParentIfEmpty } from './repository.ts'
 import { lockReasonOf, type PlannedWorktree, reflogEntryOf, type Unfinished } from './unfinished.ts'
 
 /** Git's file that holds the reason for a worktree's lock. */
@@ -83,7 +83,7 @@ async function undoWorktree(
     if (files.length === 0) return null
     if (!own || isFinished || !isAtOnce) return MAKING_WARNINGS.left(host.outsidePath(path), newFilesText(files))
     const aside = { id: randomId(), repository: record.repository, path, gitFolder: own }
-    await putAway(git.with({ unrecorded: true }), aside, () => {})
+    await moveToRemoved(git.with({ unrecorded: true }), aside, () => {})
     return MAKING_WARNINGS.setAside(planned.worktree.branch, newFilesText(files))
   }
 
@@ -93,7 +93,7 @@ async function undoWorktree(
   if (hasFiles) await move(host, path, trash)
   if (own) await move(host, own, ownTrash)
   for (const folder of [trash, ownTrash]) await deleteTree(host, folder)
-  await tidyAround(host, path)
+  await removeParentIfEmpty(host, path)
   return null
 }
 

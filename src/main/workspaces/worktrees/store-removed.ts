@@ -16,15 +16,15 @@ import {
   asideOf,
   CACHE_PREFIX,
   FILES_NAME,
-  type Kept,
-  type KeptRecord,
+  type StoredWorktree,
+  type RemovedRecord,
   RECORD,
   RECORD_NAME,
   refOf,
   storeIn,
-} from './kept-record.ts'
+} from './removed-record.ts'
 import { MARK, markedWorktree } from './mark.ts'
-import { branchOf, gitFolderNamedIn, linkedWorktreesIn, pointsAt, tidyAround, tipOf } from './repository.ts'
+import { branchOf, gitFolderNamedIn, linkedWorktreesIn, pointsAt, removeParentIfEmpty, tipOf } from './repository.ts'
 import { reproducibleFiles } from './reproducible-files.ts'
 import { indexOf, plainStatusOf } from './status.ts'
 
@@ -53,7 +53,7 @@ export interface SetAside {
 }
 
 /** Rejects only if git cannot say what the worktree was. After any other failure, it is kept and `unfinished`. */
-export async function keep(git: Git, aside: SetAside): Promise<Kept> {
+export async function storeRemoved(git: Git, aside: SetAside): Promise<StoredWorktree> {
   const { host } = git
   const { id, repository, path, gitFolder } = aside
   const files = asideOf(host, path, id)
@@ -85,7 +85,7 @@ export async function moveIn(host: Host, files: string, folder: string): Promise
   const target = host.path.join(folder, FILES_NAME)
   await deleteTree(host, files, '.git').catch(() => {})
   if (!(await moveIfOnOneDisk(host, files, target).catch(() => false))) return files
-  await tidyAround(host, files)
+  await removeParentIfEmpty(host, files)
   return target
 }
 
@@ -111,7 +111,7 @@ async function describe(
   git: Git,
   aside: SetAside,
   files: string,
-): Promise<{ record: KeptRecord; reproducible: string[] }> {
+): Promise<{ record: RemovedRecord; reproducible: string[] }> {
   const { host } = git
   const { path, known } = aside
   const tree = await deleteCaches(host, files, aside)
@@ -129,7 +129,7 @@ async function describe(
   const { names, lineEnds } = await reproducibleFiles(git, files, present, status)
   const isMissing = ({ name, mode, isSkipped }: (typeof index)[number]): boolean =>
     !isSkipped && !onDisk.has(name) && !(mode === SUBMODULE_MODE && tree.has(name))
-  const record: KeptRecord = {
+  const record: RemovedRecord = {
     path,
     branch,
     tip: await tipOf(git, files, branch),
@@ -166,15 +166,15 @@ async function deleteCaches(host: Host, files: string, { id, known }: SetAside):
   return tree
 }
 
-function settingsOf(branch: string, listing: string): KeptRecord['branchSettings'] {
-  return fieldsOf(listing).flatMap((entry): KeptRecord['branchSettings'] => {
+function settingsOf(branch: string, listing: string): RemovedRecord['branchSettings'] {
+  return fieldsOf(listing).flatMap((entry): RemovedRecord['branchSettings'] => {
     const [, name, key = '', value = 'true'] = /^branch\.(.*)\.([^.\n]+)(?:\n([^]*))?$/.exec(entry) ?? []
     return name === branch ? [[key, value]] : []
   })
 }
 
 async function submodulesIn(host: Host, files: string, tree: FolderTree, own: string) {
-  const submodules: KeptRecord['submodules'] = []
+  const submodules: RemovedRecord['submodules'] = []
   for (const path of foldersWith(tree, '.git')) {
     const gitFolder = await gitFolderNamedIn(host, host.path.join(files, path))
     if (gitFolder?.startsWith(host.path.join(own, 'modules', host.path.sep)))
@@ -188,7 +188,7 @@ async function holdAgainstGc(
   git: Git,
   gitFolder: string,
   id: string,
-  { head, tip, branch }: KeptRecord,
+  { head, tip, branch }: RemovedRecord,
 ): Promise<void> {
   // Writing the index can make git compare a file, through its filter.
   const unfiltered = await withoutFilters(git.with({ env: { ...AUTHOR, GIT_DIR: gitFolder } }), gitFolder)

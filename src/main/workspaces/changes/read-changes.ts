@@ -27,7 +27,7 @@ export interface Checkout {
   compared: Comparisons
 }
 
-export interface Look {
+export interface TreeChanges {
   branch: string | null
   head: string | null
   base: string
@@ -60,7 +60,7 @@ export async function checkoutOf(anyGit: Git, folder: string): Promise<Checkout 
 }
 
 /** `chosen` is the base that the worktree was made from, if Tender made it. */
-export async function lookAt(checkout: Checkout, chosen: string | undefined): Promise<Look> {
+export async function readChanges(checkout: Checkout, chosen: string | undefined): Promise<TreeChanges> {
   const { git, top, compared } = checkout
   const { base, against } = await baseOf(checkout, chosen)
   const [{ files, uncounted }, untracked, branch, head] = await Promise.all([

@@ -16,7 +16,7 @@ import { includedFiles } from './included.ts'
 import { innerRepositories } from './inner-repositories.ts'
 import { MARK } from './mark.ts'
 import { branchOf, gitFolderOf, tipOf } from './repository.ts'
-import { indexOf, statusOf, unreferenced } from './status.ts'
+import { indexOf, statusOf, countUnreferencedArgs } from './status.ts'
 
 export interface Contents {
   gitFolder: string
@@ -44,7 +44,7 @@ export async function contentsOf(git: Git, path: string, worktree: Worktree, nam
     innerRepositories(git, path, gitFolder, tree, index),
     statusOf(git, path, gitFolder, index),
     includedFiles(git, path, [path, worktree.repository]),
-    git.run(path, unreferenced('HEAD')),
+    git.run(path, countUnreferencedArgs('HEAD')),
     branch === null ? null : mergeOf(git, { ...worktree, branch }),
   ])
   if (status.some(({ code }) => /U|AA|DD/.test(code))) throw new Error(CANNOT_KEEP.conflicts)

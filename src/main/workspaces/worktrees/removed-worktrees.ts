@@ -7,20 +7,20 @@ import { readStored } from '../../storage/stored-file.ts'
 import { fieldsOf, type Git } from '../git/git.ts'
 import { deleteTree, move, outsidePathOf, statOf } from './files.ts'
 import { bytesIn, filesOf, readTree } from './folder-tree.ts'
-import { allSetAside, keep, moveIn, type SetAside } from './keeping.ts'
+import { allSetAside, storeRemoved, moveIn, type SetAside } from './store-removed.ts'
 import {
   asideOf,
   FILES_NAME,
-  type Kept,
-  type KeptRecord,
+  type StoredWorktree,
+  type RemovedRecord,
   RECORD,
   RECORD_NAME,
   refOf,
   stagedCommitOf,
   storeIn,
-} from './kept-record.ts'
-import { commonFolderOf, freePath, inRepository, tidyAround } from './repository.ts'
-import { unreferenced } from './status.ts'
+} from './removed-record.ts'
+import { commonFolderOf, freePath, inRepository, removeParentIfEmpty } from './repository.ts'
+import { countUnreferencedArgs } from './status.ts'
 import { repositoryQueues } from './repository-queues.ts'
 
 const KEPT_MS = KEPT_DAYS * 86_400_000
@@ -32,7 +32,7 @@ const DELETING = '.deleting'
 const queues = repositoryQueues()
 
 /** Takes a worktree's folder away in one step, and keeps it. `onGone` is told of that step. */
-export function putAway(git: Git, aside: SetAside, onGone: () => void): Promise<Kept> {
+export function moveToRemoved(git: Git, aside: SetAside, onGone: () => void): Promise<StoredWorktree> {
   const { host } = git
   return queues.of(
     host.id,
@@ -40,7 +40,7 @@ export function putAway(git: Git, aside: SetAside, onGone: () => void): Promise<
   )(async () => {
     await move(host, aside.path, asideOf(host, aside.path, aside.id))
     onGone()
-    return keep(git, aside)
+    return storeRemoved(git, aside)
   })
 }
 
@@ -48,7 +48,7 @@ export function putAway(git: Git, aside: SetAside, onGone: () => void): Promise<
  * What is kept in a repository, latest first. It finishes what a kill or a full disk has left unfinished, and deletes
  * what has been kept long enough. One that fails in that is logged, and hides no other.
  */
-export async function keptIn(anyGit: Git, repository: string, log: Log = () => {}): Promise<Kept[]> {
+export async function removedWorktreesIn(anyGit: Git, repository: string, log: Log = () => {}): Promise<StoredWorktree[]> {
   const git = await inRepository(anyGit, repository)
   const { host } = git
   const common = await commonFolderOf(git, repository)
@@ -58,15 +58,15 @@ export async function keptIn(anyGit: Git, repository: string, log: Log = () => {
     host.id,
     repository,
   )(async () => {
-    const all: (Kept | null)[] = []
+    const all: (StoredWorktree | null)[] = []
     for (const name of await namesIn(host.outsidePath(store)))
-      all.push(await storedAs(git, repository, host.path.join(store, name)).catch(failed))
-    for (const aside of await allSetAside(host, repository, common)) all.push(await keep(git, aside).catch(failed))
+      all.push(await readOrExpire(git, repository, host.path.join(store, name)).catch(failed))
+    for (const aside of await allSetAside(host, repository, common)) all.push(await storeRemoved(git, aside).catch(failed))
     return all.filter((kept) => kept !== null).sort((a, b) => b.removedAt - a.removedAt)
   })
 }
 
-async function storedAs(git: Git, repository: string, folder: string): Promise<Kept | null> {
+async function readOrExpire(git: Git, repository: string, folder: string): Promise<StoredWorktree | null> {
   const { host } = git
   const [, id, suffix] = /^([0-9a-f]{32})(.*)$/.exec(host.path.basename(folder)) ?? []
   const stat = await statOf(host, folder)
@@ -81,7 +81,7 @@ async function storedAs(git: Git, repository: string, folder: string): Promise<K
   return record && { ...record, ...place }
 }
 
-async function filesFolderOf(git: Git, repository: string, folder: string, id: string, record: KeptRecord | null) {
+async function filesFolderOf(git: Git, repository: string, folder: string, id: string, record: RemovedRecord | null) {
   const { host } = git
   const inside = host.path.join(folder, FILES_NAME)
   // Beside where a worktree of version 1 was, there can only be the rest of its deletion.
@@ -95,7 +95,7 @@ async function filesFolderOf(git: Git, repository: string, folder: string, id: s
 }
 
 /** Deletes a removed worktree for good. */
-export async function forget(anyGit: Git, kept: Kept): Promise<void> {
+export async function deleteForGood(anyGit: Git, kept: StoredWorktree): Promise<void> {
   const { id, repository, path, folder, filesFolder } = kept
   const git = await inRepository(anyGit, repository)
   const { host } = git
@@ -109,37 +109,37 @@ export async function forget(anyGit: Git, kept: Kept): Promise<void> {
       if (name !== '.git') await deleteTree(host, filesFolder, name)
     await git.run(repository, ['update-ref', '-d', refOf(id)])
     for (const last of [folder, filesFolder]) await deleteTree(host, last)
-    await tidyAround(host, path)
+    await removeParentIfEmpty(host, path)
   })
 }
 
-async function deleteStored(git: Git, kept: Pick<Kept, 'id' | 'repository' | 'folder' | 'filesFolder'>): Promise<void> {
+async function deleteStored(git: Git, kept: Pick<StoredWorktree, 'id' | 'repository' | 'folder' | 'filesFolder'>): Promise<void> {
   const { host } = git
   const { id, repository, folder, filesFolder } = kept
   const trash = host.path.join(host.path.dirname(folder), `${id}${DELETING}`)
   if (folder !== trash) await move(host, folder, trash)
   // The files go before the ref, as a reftable needs room to delete one.
   for (const files of [filesFolder, host.path.join(trash, FILES_NAME)]) await deleteTree(host, files)
-  await tidyAround(host, filesFolder)
+  await removeParentIfEmpty(host, filesFolder)
   await git.run(repository, ['update-ref', '-d', refOf(id)])
   await deleteTree(host, trash)
 }
 
 /** The space that it takes, without its commits and its staged work. */
-export async function sizeOf(host: Host, { folder, filesFolder }: Kept): Promise<number> {
+export async function sizeOf(host: Host, { folder, filesFolder }: StoredWorktree): Promise<number> {
   const isInside = host.path.dirname(filesFolder) === folder
   return (await bytesIn(host, folder)) + (isInside ? 0 : await bytesIn(host, filesFolder))
 }
 
 /** What would be lost with it. The files nearest the top come first. */
-export async function keptContentsOf(anyGit: Git, kept: Kept): Promise<KeptContents> {
+export async function storedContentsOf(anyGit: Git, kept: StoredWorktree): Promise<KeptContents> {
   const { repository, folder, filesFolder, head, tip } = kept
   const git = await inRepository(anyGit, repository)
   const names = ['--name-only', '-z', '--no-renames', '--ignore-submodules=none', head]
   const stagedCommit = await stagedCommitOf(git, kept)
   const [tree, commits, staged] = await Promise.all([
     readTree(git.host, filesFolder),
-    git.run(repository, unreferenced(head, tip ?? head)),
+    git.run(repository, countUnreferencedArgs(head, tip ?? head)),
     kept.unfinished
       ? git.run(repository, ['diff-index', '--cached', ...names], { env: { GIT_DIR: folder } })
       : git.run(repository, ['diff-tree', '-r', ...names, stagedCommit]),
@@ -148,6 +148,6 @@ export async function keptContentsOf(anyGit: Git, kept: Kept): Promise<KeptConte
   return { files: pathList([...files]), commits: Number(commits) }
 }
 
-export function summaryOf({ host }: Git, { id, repository, branch, removedAt, uncommitted }: Kept): RemovedWorktree {
+export function summaryOf({ host }: Git, { id, repository, branch, removedAt, uncommitted }: StoredWorktree): RemovedWorktree {
   return { id, hostId: host.id, repository, branch, removedAt, files: uncommitted }
 }
