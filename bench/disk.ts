@@ -1,6 +1,7 @@
 import { readdirSync, statSync } from 'node:fs'
 import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
+import { until } from '../test/support/until.ts'
 import { openShell } from './footprint.ts'
 import { type Measurement, largest, size } from './measurement.ts'
 import { openTender } from './windows.ts'
@@ -14,7 +15,7 @@ export async function benchDisk(): Promise<Measurement[]> {
   const app = await openTender()
   const pane = await openShell(app)
   await pane.run('head -c 900000 /dev/urandom | base64 -w 100; while :; do echo "line $((++n))"; sleep 1; done')
-  await pane.shows('line 2')
+  await until(async () => (await pane.text()).includes('line 2'))
   const folder = join(app.env.TENDER_DATA_DIR ?? '', 'scrollback')
   const versions = new Map<string, number>()
   const look = () => {
