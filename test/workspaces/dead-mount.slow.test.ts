@@ -4,7 +4,7 @@ import { join } from 'node:path'
 import { setImmediate } from 'node:timers/promises'
 import { beforeEach, expect, test } from 'vitest'
 import { claudeFileReader } from '../../src/main/agents/claude/claude-files.ts'
-import { lookIntoChats } from '../../src/main/agents/gemini/gemini-files.ts'
+import { readGeminiChats } from '../../src/main/agents/gemini/gemini-files.ts'
 import { readProjectLayers } from '../../src/main/codex/home/project-layers.ts'
 import { withinTree } from '../../src/main/workspaces/worktrees/files.ts'
 import { notRunningText } from '../../src/shared/words/panes.ts'
@@ -98,7 +98,7 @@ test('Codex panes whose home is on a dead mount wait for it, and hold up nothing
 
 test.each([
   ['Claude Code', claudeFileReader(), 'CLAUDE_CONFIG_DIR'],
-  ['Gemini CLI', lookIntoChats, 'GEMINI_CLI_HOME'],
+  ['Gemini CLI', readGeminiChats, 'GEMINI_CLI_HOME'],
 ])('the files of %s are not touched on a dead mount', async (_, look, variable) => {
   const disk = await networkDisk()
   const app = await testApp()

@@ -3,7 +3,7 @@ import type { AgentServices } from '../agent.ts'
 import { type CommandLineAgent, commandLineAgent } from '../command-line/command-line-agent.ts'
 import { type SignalInfo, UUID } from '../command-line/dialect.ts'
 import { showsFramedPrompt } from '../command-line/framed-prompt.ts'
-import { lookIntoChats } from './gemini-files.ts'
+import { readGeminiChats } from './gemini-files.ts'
 
 /** Gemini CLI gives its state only in its title. */
 const TITLES: [RegExp, Report['state']][] = [
@@ -25,7 +25,7 @@ export function geminiAgent(services: AgentServices): CommandLineAgent {
       promptFlag: '--prompt-interactive',
       showsPrompt: showsFramedPrompt,
       read,
-      fileReader: () => lookIntoChats,
+      fileReader: () => readGeminiChats,
     },
     services,
   )

@@ -32,7 +32,7 @@ interface Chat {
 }
 
 /** Finds the conversation, its first prompt as a title, and the request or the answer that it ends with. */
-export async function lookIntoChats(running: RunningAgent): Promise<ConversationUpdate> {
+export async function readGeminiChats(running: RunningAgent): Promise<ConversationUpdate> {
   const chats = await chatsOfProject(running)
   const own = chats.findLast(({ path }) => path.endsWith(`-${running.conversation?.slice(0, 8)}.jsonl`))
   const chat = (await switchedTo(chats, own, running)) ?? own
