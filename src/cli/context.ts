@@ -11,7 +11,7 @@ import type { Installation } from '../main/app/installation.ts'
 import { loginEnvironments } from '../main/process/environments.ts'
 import { openRun } from '../main/process/run.ts'
 import type { Shutdown } from '../main/process/shutdown.ts'
-import { readKept } from '../main/storage/kept-file.ts'
+import { readUserState } from '../main/storage/user-state-file.ts'
 import { Recovery } from '../main/codex/recovery/recovery.ts'
 import { letGoWhenSuspended } from './suspension.ts'
 
@@ -36,7 +36,7 @@ export const logToStderr: Log = (message, error) => {
 
 async function readSettings(): Promise<Settings> {
   const path = join(dataFolder(), SETTINGS_FILE)
-  const stored = await readKept(path, SETTINGS_FORMAT)
+  const stored = await readUserState(path, SETTINGS_FORMAT)
   if ('cause' in stored) logToStderr(`Going on without the settings: ${stored.cause}`)
   if (stored.kind !== 'found') return settingsSchema.parse({})
   const { value, problems } = stored.value

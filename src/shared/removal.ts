@@ -65,7 +65,7 @@ export interface RemovedWorktree {
 export type SizedWorktree = RemovedWorktree & { bytes: number | null }
 
 /** What is lost when a removed worktree is deleted. */
-export interface KeptContents {
+export interface RemovedContents {
   files: PathList
   /** Those on no branch. */
   commits: number

@@ -6,7 +6,7 @@ import * as z from 'zod'
 import { failureInOutput } from '../../src/main/codex/home/failure.ts'
 import { appServerCommand, startClaimant } from '../../src/main/codex/recovery/claimant.ts'
 import { withAppServer } from '../../src/main/codex/recovery/short-call.ts'
-import { readKept } from '../../src/main/storage/kept-file.ts'
+import { readUserState } from '../../src/main/storage/user-state-file.ts'
 import { readStored } from '../../src/main/storage/stored-file.ts'
 import { testApp } from '../app/fixtures/test-app.ts'
 import { run } from '../support/child.ts'
@@ -46,7 +46,7 @@ test.each([
   const path = join(tempFolder(), 'file.json')
   const format = { schema: z.object({ env: z.record(z.string().regex(/^\w+$/), z.string()) }) }
   writeFileSync(path, text)
-  for (const read of [readStored, readKept]) {
+  for (const read of [readStored, readUserState]) {
     const said = await read(path, format).then((stored) => stored.cause ?? stored.value.problems.join())
     expect(said).not.toContain(SECRET)
     expect(said).toMatch(words)

@@ -7,7 +7,7 @@ import { messageOf } from '../../shared/errors.ts'
 import { hasEnded } from '../../shared/tasks.ts'
 import { fullName } from '../../shared/words/panes.ts'
 import type { Shutdown } from '../process/shutdown.ts'
-import { KeptFile } from '../storage/kept-file.ts'
+import { UserStateFile } from '../storage/user-state-file.ts'
 import type { Run } from '../process/run.ts'
 import type { Tasks } from '../tasks/tasks.ts'
 import type { Workbench } from '../workspaces/layout/workbench.ts'
@@ -32,7 +32,7 @@ export class Interruptions extends EventEmitter<{ change: [] }> {
   static async open(parts: Parts, shutdown: Shutdown): Promise<Interruptions> {
     const { run, messages, workbench, tasks } = parts
     const options = { saves: run.saves, warn: messages.warn }
-    const file = await KeptFile.open(join(run.dataFolder, 'under-way.json'), UNDER_WAY, options)
+    const file = await UserStateFile.open(join(run.dataFolder, 'under-way.json'), UNDER_WAY, options)
     let saved = JSON.stringify(file.initial ?? NOTHING)
     const save = (): void => {
       // Nothing is saved during a quit, since the list must keep what the quit ends.

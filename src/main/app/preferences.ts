@@ -3,18 +3,18 @@ import { join } from 'node:path'
 import { SETTINGS_FILE, SETTINGS_FORMAT, settingsSchema } from '../../shared/schemas/settings.ts'
 import type { Settings } from '../../shared/settings.ts'
 import type { Run } from '../process/run.ts'
-import { KeptFile } from '../storage/kept-file.ts'
+import { UserStateFile } from '../storage/user-state-file.ts'
 
 /** The settings, and their file. */
 export class Preferences extends EventEmitter<{ change: [] }> {
   settings: Settings
-  readonly #file: KeptFile<Settings>
+  readonly #file: UserStateFile<Settings>
 
   static async open({ dataFolder, saves }: Run, warn: (text: string) => void): Promise<Preferences> {
-    return new Preferences(await KeptFile.open(join(dataFolder, SETTINGS_FILE), SETTINGS_FORMAT, { saves, warn }))
+    return new Preferences(await UserStateFile.open(join(dataFolder, SETTINGS_FILE), SETTINGS_FORMAT, { saves, warn }))
   }
 
-  private constructor(file: KeptFile<Settings>) {
+  private constructor(file: UserStateFile<Settings>) {
     super()
     this.#file = file
     this.settings = file.initial ?? settingsSchema.parse({})

@@ -25,7 +25,7 @@ export function salvage<T>(
   for (let round = 0; ; round++) {
     const parsed = schema.safeParse(json)
     if (parsed.success) return { value: parsed.data, json, problems }
-    const doomed = new Set<string>()
+    const leftOut = new Set<string>()
     for (const issue of parsed.error.issues) {
       const { path } = issue
       const value = valueAt(json, path)
@@ -33,9 +33,9 @@ export function salvage<T>(
       if (round === 0 || value !== undefined) problems.push(describe(issue))
       const spared = partToLeaveOut(json, path)
       if (spared.length === 0) throw parsed.error
-      doomed.add(JSON.stringify(spared))
+      leftOut.add(JSON.stringify(spared))
     }
-    json = without(json, [], doomed) as JsonObject
+    json = without(json, [], leftOut) as JsonObject
   }
 }
 
@@ -52,11 +52,11 @@ function valueAt(json: unknown, path: Path): unknown {
   return path.reduce((value, key) => (typeof value === 'object' && value ? Reflect.get(value, key) : undefined), json)
 }
 
-function without(value: unknown, path: Path, doomed: Set<string>): unknown {
+function without(value: unknown, path: Path, leftOut: Set<string>): unknown {
   const kept = <Key extends PropertyKey>(entries: [Key, unknown][]): [Key, unknown][] =>
     entries
-      .filter(([key]) => !doomed.has(JSON.stringify([...path, key])))
-      .map(([key, inner]) => [key, without(inner, [...path, key], doomed)])
+      .filter(([key]) => !leftOut.has(JSON.stringify([...path, key])))
+      .map(([key, inner]) => [key, without(inner, [...path, key], leftOut)])
   if (Array.isArray(value)) return kept([...value.entries()]).map(([, item]) => item)
   return isObject(value) ? Object.fromEntries(kept(Object.entries(value))) : value
 }

@@ -3,12 +3,12 @@ import { applyEdits, modify, parse, type ParseError, printParseErrorCode } from 
 import { storedFileWords as words } from '../../shared/words/stored-files.ts'
 import type { JsonObject } from './format.ts'
 
-/** Gives all that can be made out, and names the first slip. */
-export function parseTyped(text: string): { json: unknown; slip: string | null } {
+/** Parses as much as it can of JSONC, and returns its first error. */
+export function parseTyped(text: string): { json: unknown; syntaxError: string | null } {
   const errors: ParseError[] = []
   const json: unknown = parse(text, errors, { allowTrailingComma: true, allowEmptyContent: true })
   const [first] = errors
-  return first ? { json, slip: describe(text, first) } : { json: json ?? {}, slip: null }
+  return first ? { json, syntaxError: describe(text, first) } : { json: json ?? {}, syntaxError: null }
 }
 
 /** Where a text first departs from strict JSON. */

@@ -1,5 +1,5 @@
 import { type ReactNode, useEffect, useState } from 'react'
-import { KEPT_DAYS, type KeptContents, type RemovedWorktree, type SizedWorktree } from '../../shared/removal.ts'
+import { KEPT_DAYS, type RemovedContents, type RemovedWorktree, type SizedWorktree } from '../../shared/removal.ts'
 import { size } from '../../shared/words/figures.ts'
 import { counted, lossText } from '../../shared/words/removal.ts'
 import { call, showError } from '../bridge.ts'
@@ -19,7 +19,7 @@ export function undoRemoval(removed: RemovedWorktree): Promise<unknown> {
 
 export function RemovedWorktreesDialog(): ReactNode {
   const [removed, setRemoved] = useState<SizedWorktree[] | null>(null)
-  const [doomed, setDoomed] = useState<(SizedWorktree & { contents: KeptContents }) | null>(null)
+  const [doomed, setDoomed] = useState<(SizedWorktree & { contents: RemovedContents }) | null>(null)
   const { attempt, busy, problem } = useAttempt()
   const closed = useClosing()
   useEffect(() => void call('worktree.removed', undefined).then(setRemoved, showError), [])

@@ -1,5 +1,5 @@
 import * as z from 'zod'
-import type { KeptContents, RemovalOutcome, SizedWorktree } from '../removal.ts'
+import type { RemovedContents, RemovalOutcome, SizedWorktree } from '../removal.ts'
 import { agentSpecSchema } from '../schemas/panes.ts'
 import { MOST_ATTEMPTS, type WorktreeChoices, type WorktreeSummary } from '../workspace.ts'
 import { anyCall, id, nothing, path, socketCall, windowCall } from './fields.ts'
@@ -42,9 +42,9 @@ export const worktreeCalls = {
   ),
   /** Those of every open repository. */
   'worktree.removed': windowCall(nothing, z.custom<SizedWorktree[]>()),
-  'worktree.kept': windowCall(removed, z.custom<KeptContents>()),
+  'worktree.kept': windowCall(removed, z.custom<RemovedContents>()),
   /** Deletes one for good, and gives null. If more `commits` would be lost than were shown, it gives the contents. */
-  'worktree.forget': windowCall(removed.extend({ commits: z.int() }), z.custom<KeptContents | null>()),
+  'worktree.forget': windowCall(removed.extend({ commits: z.int() }), z.custom<RemovedContents | null>()),
   'worktree.undo': windowCall(removed, restored),
   /** Restores the latest removal of that branch. `requestId` is for `worktree.cancel`. */
   'worktree.restore': socketCall(named.extend({ requestId: id.optional() }), restored),

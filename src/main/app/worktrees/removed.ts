@@ -1,5 +1,5 @@
 // The worktrees that have been removed, and can be restored.
-import type { KeptContents, RemovedWorktree, SizedWorktree } from '../../../shared/removal.ts'
+import type { RemovedContents, RemovedWorktree, SizedWorktree } from '../../../shared/removal.ts'
 import { RESTORE_WORDS } from '../../../shared/words/removal.ts'
 import { requireAnswer } from '../../hosts/answering.ts'
 import type { Git } from '../../workspaces/git/git.ts'
@@ -93,7 +93,7 @@ export function restore(
   })
 }
 
-export function contentsOfRemoved(services: Services, removed: Named): Promise<KeptContents> {
+export function contentsOfRemoved(services: Services, removed: Named): Promise<RemovedContents> {
   return withExclusiveUse(services, removed, ({ git, kept }) => storedContentsOf(git, kept))
 }
 
@@ -101,7 +101,10 @@ export function contentsOfRemoved(services: Services, removed: Named): Promise<K
  * Deletes one for good, and gives null. If a branch has been deleted since `commits` was shown, more of them would be
  * lost, and it gives the contents to show again instead.
  */
-export function deleteRemoved(services: Services, removed: Named & { commits: number }): Promise<KeptContents | null> {
+export function deleteRemoved(
+  services: Services,
+  removed: Named & { commits: number },
+): Promise<RemovedContents | null> {
   return withExclusiveUse(services, removed, async ({ git, kept }) => {
     const contents = await storedContentsOf(git, kept)
     if (contents.commits > removed.commits) return contents

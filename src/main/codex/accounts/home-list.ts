@@ -3,7 +3,7 @@ import { join } from 'node:path'
 import * as z from 'zod'
 import { randomId } from '../../process/identity.ts'
 import type { Run } from '../../process/run.ts'
-import { KeptFile } from '../../storage/kept-file.ts'
+import { UserStateFile } from '../../storage/user-state-file.ts'
 
 const entrySchema = z.object({
   id: z.string().default(randomId),
@@ -39,10 +39,10 @@ export class HomeList {
   /** Holds the homes that Tender makes. */
   readonly managedFolder: string
   #usageLimits: z.infer<typeof limitSchema>[]
-  readonly #file: KeptFile<z.infer<typeof HOMES.schema>>
+  readonly #file: UserStateFile<z.infer<typeof HOMES.schema>>
 
   static async open({ dataFolder, saves, hosts }: Run, warn: (text: string) => void): Promise<HomeList> {
-    const file = await KeptFile.open(join(dataFolder, 'homes.json'), HOMES, { saves, warn })
+    const file = await UserStateFile.open(join(dataFolder, 'homes.json'), HOMES, { saves, warn })
     const list = new HomeList(file, join(dataFolder, 'h'))
     // A managed home holds a sign-in and conversations, so one that no entry names must still be found.
     for (const entry of await readdir(list.managedFolder, { withFileTypes: true }).catch(() => [])) {
@@ -54,7 +54,7 @@ export class HomeList {
     return list
   }
 
-  private constructor(file: KeptFile<z.infer<typeof HOMES.schema>>, managedFolder: string) {
+  private constructor(file: UserStateFile<z.infer<typeof HOMES.schema>>, managedFolder: string) {
     this.#file = file
     this.managedFolder = managedFolder
     this.#usageLimits = file.initial?.usageLimits ?? []

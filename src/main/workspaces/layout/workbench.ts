@@ -26,7 +26,7 @@ import type { PaneLink, Program } from '../../panes/program.ts'
 import { FIRST_SIZE, type SavedPane } from '../../panes/saved-pane.ts'
 import { randomId } from '../../process/identity.ts'
 import type { Shutdown } from '../../process/shutdown.ts'
-import { KeptFile } from '../../storage/kept-file.ts'
+import { UserStateFile } from '../../storage/user-state-file.ts'
 import { ClosedPanes } from './closed-panes.ts'
 import { freePort } from './ports.ts'
 import { programOf } from './programs.ts'
@@ -62,7 +62,7 @@ export class Workbench extends EventEmitter<{
 }> {
   readonly closed = new ClosedPanes()
   readonly #services: WorkbenchServices
-  readonly #file: KeptFile<SavedWorkbench>
+  readonly #file: UserStateFile<SavedWorkbench>
   readonly #scrollback: Scrollback
   readonly #panes = new Map<string, Pane>()
   readonly #beingRemoved = new Set<string>()
@@ -76,7 +76,7 @@ export class Workbench extends EventEmitter<{
     const { dataFolder, hosts, saves } = services.run
     let isWhole = true
     const options = { saves, warn: (text: string) => ((isWhole = false), warn(text)) }
-    const file = await KeptFile.open(join(dataFolder, WORKBENCH_FILE), workbenchFormat(hosts), options)
+    const file = await UserStateFile.open(join(dataFolder, WORKBENCH_FILE), workbenchFormat(hosts), options)
     const workbench = new Workbench(services, file)
     if (file.initial) await workbench.#restore(file.initial)
     // A pane that a damaged file has lost may come back once the user has mended the file.
@@ -84,7 +84,7 @@ export class Workbench extends EventEmitter<{
     return workbench
   }
 
-  private constructor(services: WorkbenchServices, file: KeptFile<SavedWorkbench>) {
+  private constructor(services: WorkbenchServices, file: UserStateFile<SavedWorkbench>) {
     super()
     this.#services = services
     this.#file = file

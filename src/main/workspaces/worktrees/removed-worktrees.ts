@@ -1,6 +1,6 @@
 // The removed worktrees of a repository: putting one among them, listing them, and deleting one for good.
 import type { Log } from '../../../shared/errors.ts'
-import { KEPT_DAYS, type KeptContents, pathList, type RemovedWorktree } from '../../../shared/removal.ts'
+import { KEPT_DAYS, type RemovedContents, pathList, type RemovedWorktree } from '../../../shared/removal.ts'
 import type { Host } from '../../hosts/host.ts'
 import { namesIn } from '../../storage/folders.ts'
 import { readStored } from '../../storage/stored-file.ts'
@@ -48,7 +48,11 @@ export function moveToRemoved(git: Git, aside: SetAside, onGone: () => void): Pr
  * What is kept in a repository, latest first. It finishes what a kill or a full disk has left unfinished, and deletes
  * what has been kept long enough. One that fails in that is logged, and hides no other.
  */
-export async function removedWorktreesIn(anyGit: Git, repository: string, log: Log = () => {}): Promise<StoredWorktree[]> {
+export async function removedWorktreesIn(
+  anyGit: Git,
+  repository: string,
+  log: Log = () => {},
+): Promise<StoredWorktree[]> {
   const git = await inRepository(anyGit, repository)
   const { host } = git
   const common = await commonFolderOf(git, repository)
@@ -61,7 +65,8 @@ export async function removedWorktreesIn(anyGit: Git, repository: string, log: L
     const all: (StoredWorktree | null)[] = []
     for (const name of await namesIn(host.outsidePath(store)))
       all.push(await readOrExpire(git, repository, host.path.join(store, name)).catch(failed))
-    for (const aside of await allSetAside(host, repository, common)) all.push(await storeRemoved(git, aside).catch(failed))
+    for (const aside of await allSetAside(host, repository, common))
+      all.push(await storeRemoved(git, aside).catch(failed))
     return all.filter((kept) => kept !== null).sort((a, b) => b.removedAt - a.removedAt)
   })
 }
@@ -113,7 +118,10 @@ export async function deleteForGood(anyGit: Git, kept: StoredWorktree): Promise<
   })
 }
 
-async function deleteStored(git: Git, kept: Pick<StoredWorktree, 'id' | 'repository' | 'folder' | 'filesFolder'>): Promise<void> {
+async function deleteStored(
+  git: Git,
+  kept: Pick<StoredWorktree, 'id' | 'repository' | 'folder' | 'filesFolder'>,
+): Promise<void> {
   const { host } = git
   const { id, repository, folder, filesFolder } = kept
   const trash = host.path.join(host.path.dirname(folder), `${id}${DELETING}`)
@@ -132,7 +140,7 @@ export async function sizeOf(host: Host, { folder, filesFolder }: StoredWorktree
 }
 
 /** What would be lost with it. The files nearest the top come first. */
-export async function storedContentsOf(anyGit: Git, kept: StoredWorktree): Promise<KeptContents> {
+export async function storedContentsOf(anyGit: Git, kept: StoredWorktree): Promise<RemovedContents> {
   const { repository, folder, filesFolder, head, tip } = kept
   const git = await inRepository(anyGit, repository)
   const names = ['--name-only', '-z', '--no-renames', '--ignore-submodules=none', head]
@@ -148,6 +156,9 @@ export async function storedContentsOf(anyGit: Git, kept: StoredWorktree): Promi
   return { files: pathList([...files]), commits: Number(commits) }
 }
 
-export function summaryOf({ host }: Git, { id, repository, branch, removedAt, uncommitted }: StoredWorktree): RemovedWorktree {
+export function summaryOf(
+  { host }: Git,
+  { id, repository, branch, removedAt, uncommitted }: StoredWorktree,
+): RemovedWorktree {
   return { id, hostId: host.id, repository, branch, removedAt, files: uncommitted }
 }

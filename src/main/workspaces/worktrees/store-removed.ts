@@ -150,10 +150,10 @@ async function describe(
 
 /** Gives what is left. What the user may not delete of a cache stays under its new name, and is not restored. */
 async function deleteCaches(host: Host, files: string, { id, known }: SetAside): Promise<FolderTree> {
-  const doomed = `${CACHE_PREFIX}${id}`
+  const trashPrefix = `${CACHE_PREFIX}${id}`
   const at = (name: string): string => host.path.join(files, name)
   for (const [number, cache] of (known?.caches ?? []).entries()) {
-    const trash = at(pathIn(parentOf(cache), `${doomed}-${number}`))
+    const trash = at(pathIn(parentOf(cache), `${trashPrefix}-${number}`))
     // One that cannot be renamed is kept.
     await move(host, at(cache), trash).catch(() => {})
     await deleteTree(host, trash).catch(() => {})
@@ -161,7 +161,7 @@ async function deleteCaches(host: Host, files: string, { id, known }: SetAside):
   const tree = await readTree(host, files, '.git')
   // A kill can have cut such a deletion short.
   for (const [folder, entries] of tree)
-    for (const { name } of entries.filter((entry) => entry.name.startsWith(doomed)))
+    for (const { name } of entries.filter((entry) => entry.name.startsWith(trashPrefix)))
       await deleteTree(host, at(pathIn(folder, name))).catch(() => {})
   return tree
 }

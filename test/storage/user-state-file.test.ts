@@ -3,7 +3,7 @@ import { join } from 'node:path'
 import fc from 'fast-check'
 import { beforeEach, describe, expect, test } from 'vitest'
 import * as z from 'zod'
-import { KeptFile } from '../../src/main/storage/kept-file.ts'
+import { UserStateFile } from '../../src/main/storage/user-state-file.ts'
 import { Saves } from '../../src/main/storage/saves.ts'
 import { SETTINGS_FORMAT, settingsSchema } from '../../src/shared/schemas/settings.ts'
 import { canMount, NEEDS_ROOT, smallDisk } from '../support/small-disk.ts'
@@ -17,7 +17,7 @@ async function kept(contents, { format = FORMAT, folder = tempFolder(), saves = 
   const path = join(folder, 'state.json')
   if (contents !== undefined) writeFileSync(path, contents)
   const warnings = []
-  const file = await KeptFile.open(path, format, { saves, warn: (text) => warnings.push(text) })
+  const file = await UserStateFile.open(path, format, { saves, warn: (text) => warnings.push(text) })
   const others = () => readdirSync(folder).flatMap((name) => (name === 'state.json' ? [] : join(folder, name)))
   return { folder, warnings, file, others, text: () => readFileSync(path, 'utf8'), path }
 }

@@ -10,42 +10,42 @@ import type { Saves } from './saves.ts'
 import { backUpEarlierVersion, readWith, serialize, type Stored, writeText } from './stored-file.ts'
 import { editTyped, parseTyped } from './typed-json.ts'
 
-export interface KeptFileOptions {
+export interface UserStateFileOptions {
   saves: Saves
   warn(text: string): void
 }
 
 /** Reads a file of the user's own state, in which a bad value costs only itself. Writes nothing. */
-export function readKept<T>(path: string, format: Format<T>): Promise<Stored<Salvaged<T>>> {
-  const slips: string[] = []
+export function readUserState<T>(path: string, format: Format<T>): Promise<Stored<Salvaged<T>>> {
+  const syntaxErrors: string[] = []
   const parse = (text: string): unknown => {
     if (!format.typed) return parseJson(text)
-    const { json, slip } = parseTyped(text)
-    if (slip) slips.push(slip)
+    const { json, syntaxError } = parseTyped(text)
+    if (syntaxError) syntaxErrors.push(syntaxError)
     return json
   }
   return readWith(path, format, parse, (json, text) => {
     const salvaged = salvage(json, format.schema, problemsIn(text))
-    return { ...salvaged, problems: [...slips, ...salvaged.problems] }
+    return { ...salvaged, problems: [...syntaxErrors, ...salvaged.problems] }
   })
 }
 
-/** A file of the user's own state, which is never lost to a bug, a downgrade or a slip of the editor. */
-export class KeptFile<T extends object> {
+/** A file of the user's own state, which is never lost to a bug, a downgrade or a typing mistake. */
+export class UserStateFile<T extends object> {
   /** Null if there was nothing to open. */
   readonly initial: T | null
   /** False for a file that must stay as it is: a newer Tender's, or one that could not be read or set aside. */
   readonly writable: boolean
   readonly #path: string
   readonly #format: Format<T>
-  readonly #options: KeptFileOptions
+  readonly #options: UserStateFileOptions
   readonly #opened: Salvaged<T> | null
   #written: T | null
   #failing = false
 
-  static async open<T extends object>(path: string, format: Format<T>, options: KeptFileOptions): Promise<KeptFile<T>> {
+  static async open<T extends object>(path: string, format: Format<T>, options: UserStateFileOptions): Promise<UserStateFile<T>> {
     const { warn } = options
-    const stored = await readKept(path, format)
+    const stored = await readUserState(path, format)
     let writable = stored.kind === 'found' || stored.kind === 'missing'
     if (stored.kind === 'damaged') {
       const aside = `${path}.damaged-${Date.now()}`
@@ -58,13 +58,13 @@ export class KeptFile<T extends object> {
     if (!writable && 'cause' in stored) warn(words.leftAlone(stored.cause))
     const opened = stored.kind === 'found' ? stored.value : null
     if (opened?.problems.length) warn(words.inPart(path, opened.problems))
-    return new KeptFile(path, format, options, opened, writable)
+    return new UserStateFile(path, format, options, opened, writable)
   }
 
   private constructor(
     path: string,
     format: Format<T>,
-    options: KeptFileOptions,
+    options: UserStateFileOptions,
     opened: Salvaged<T> | null,
     writable: boolean,
   ) {
@@ -104,8 +104,8 @@ export class KeptFile<T extends object> {
     const bytes = await readFile(this.#path).catch(nullIfMissing)
     if (bytes === null) return null
     const text = new TextDecoder().decode(bytes)
-    const { json: present, slip } = parseTyped(text)
-    if (slip || !isObject(present) || versionOf(present, this.#format) !== currentVersion(this.#format)) {
+    const { json: present, syntaxError } = parseTyped(text)
+    if (syntaxError || !isObject(present) || versionOf(present, this.#format) !== currentVersion(this.#format)) {
       await keepCopyOf(this.#path)
       return null
     }
