@@ -2,7 +2,7 @@ import { cpSync, readFileSync, renameSync, rmSync, symlinkSync, writeFileSync } 
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { codexCardIn } from '../../../src/shared/codex/panes.ts'
-import { conversationsInReach } from '../../../src/main/codex/home/conversations-in-reach.ts'
+import { conversationsInReach } from '../../../src/main/codex/home/codex-arguments.ts'
 import { copiedFrom } from '../../../src/main/codex/doctor/copied-home.ts'
 import { shows, testApp } from '../../app/fixtures/test-app.ts'
 import { codexHome } from '../../support/codex-home.ts'

@@ -1,6 +1,6 @@
 import { once } from 'node:events'
 import { type CodexCard, codexCard } from '../../../shared/codex/panes.ts'
-import { copiedHomeText } from '../../../shared/codex/words/findings-copied-home.ts'
+import { copiedHomeText } from '../../../shared/codex/words/copied-home.ts'
 import type { Preparation } from '../../panes/program.ts'
 import { type CopiedHome, copiedFrom } from '../../codex/doctor/copied-home.ts'
 import type { Gate } from '../../codex/recovery/start-gate.ts'

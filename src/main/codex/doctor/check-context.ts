@@ -1,8 +1,8 @@
 import type { FileHolder } from '../../../shared/codex/findings.ts'
+import type { ShellSyntax } from '../../../shared/shell-quoting.ts'
 import type { AccountSettings } from '../home/account-settings.ts'
 import type { Generation, WorkingCodex } from '../home/codex-cli.ts'
 import type { Home } from '../home/home.ts'
-import type { ShellSyntax } from './shell-commands.ts'
 
 /** What every check is given. */
 export interface CheckContext {

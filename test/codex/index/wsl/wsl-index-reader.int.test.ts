@@ -132,4 +132,17 @@ describe.runIf(hasStandIns)('A distro', () => {
     expect(await reader.largestAfter(path, watermark)).toHaveLength(3)
     expect(await reader.realPath(join(path, 'sessions', 'new'))).toBe(join(elsewhere, 'new'))
   })
+
+  test('does not take the conversations of a disk that is not connected for deleted ones', async ({ skip }) => {
+    skip(!installed('python3'), 'It needs python3.')
+    const { folder, database, writer } = index()
+    writer.exec(`DROP TABLE threads;
+      CREATE TABLE threads (id, rollout_path, cwd, model_provider, updated_at, name, title, preview, archived, source)`)
+    const { reader } = readerWith('python3')
+    expect(await reader.compareHistory(folder, database, null)).toMatchObject({ fileCount: 0 })
+
+    symlinkSync(join(tempFolder(), 'unplugged'), join(folder, 'sessions'))
+    await expect(reader.compareHistory(folder, database, null)).rejects.toThrow('sessions')
+    expect(await reader.progress(folder, null)).toMatchObject({ filesTotal: 0 })
+  })
 })

@@ -1,5 +1,5 @@
 import type { Finding, Remedy } from '../../../../shared/codex/findings.ts'
-import { copiedHomeText } from '../../../../shared/codex/words/findings-copied-home.ts'
+import { copiedHomeText } from '../../../../shared/codex/words/copied-home.ts'
 import { closeFirst } from '../../../../shared/codex/words/findings.ts'
 import { conversations } from '../../../../shared/words/figures.ts'
 import { SAFE } from '../../../../shared/words/notice.ts'

@@ -11,10 +11,18 @@ import { type DistroSqlite, findSqlite } from './distro-sqlite.ts'
 /** A check reads the whole database, and a listing the whole history, perhaps from a cold disk. */
 const SLOW_READ_MS = 120_000
 
-/** Like Codex, `-H` follows the top folders if they are links, and what cannot be read is passed over. */
-const HISTORY = `cd -- "$1" && shift &&
-find -H "$@" -type f '(' -name 'rollout-*.jsonl' -o -name 'rollout-*.jsonl.zst' ')' -printf '%s %p\\0'
-exit 0`
+/**
+ * Like Codex, it follows the top folders if they are links. With the `/` at its end, a link that leads nowhere is an
+ * error of find's.
+ */
+const HISTORY = `cd -- "$1" && shift || exit 0
+status=0
+for folder; do
+  [ -e "$folder" ] || [ -L "$folder" ] || continue
+  find "$folder/" -ignore_readdir_race -type f '(' -name 'rollout-*.jsonl' -o -name 'rollout-*.jsonl.zst' ')' \\
+    -printf '%s %p\\0' || status=1
+done
+exit $status`
 
 /** Neither program reports SQLite's code in every version, but its messages are fixed and never translated. */
 const CODES: [RegExp, string][] = [
@@ -60,8 +68,8 @@ export function wslIndexReader(host: Host): HostReader {
     return output === null ? Infinity : output.split(' ').reduce((product, factor) => product * Number(factor), 1)
   }
 
-  async function listHistory(home: string): Promise<HistoryFile[]> {
-    const args = ['-c', HISTORY, 'tender', home, ...HISTORY_FOLDERS]
+  async function listHistory(home: string, { strict = false } = {}): Promise<HistoryFile[]> {
+    const args = ['-c', strict ? HISTORY : `(${HISTORY}); exit 0`, 'tender', home, ...HISTORY_FOLDERS]
     const output = await host.exec('/bin/sh', args, { timeoutMs: SLOW_READ_MS })
     return [...output.matchAll(/(\d+) ([^\0]+)\0/g)].map(([, bytes, path = '']) => ({ path, bytes: Number(bytes) }))
   }
