@@ -1,4 +1,4 @@
-// The pages of docs/, built into the app, so that they describe this version and need no network.
+// The user's manual, docs/*.md, built into the app so that it describes this version and needs no network.
 import Markdown from 'markdown-to-jsx/react'
 import { type ComponentProps, type MouseEvent, type ReactNode, useEffect, useRef, useState } from 'react'
 import { act } from '../bridge.ts'
@@ -11,7 +11,7 @@ const TEXTS = import.meta.glob<string>('./*.md', {
 })
 
 /** These lead the list, in this order. */
-const FIRST = ['workbench', 'agents', 'worktrees', 'tasks', 'troubleshooting', 'recovery', 'stand-by', 'homes', 'cli']
+const FIRST = ['workbench', 'agents', 'worktrees', 'tasks', 'recovery', 'stand-by', 'troubleshooting', 'homes', 'cli']
 
 const PAGES = [...new Set([...FIRST.map((name) => `./${name}.md`), ...Object.keys(TEXTS)])].map((path) => {
   const text = TEXTS[path] ?? ''
