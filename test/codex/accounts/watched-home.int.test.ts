@@ -11,6 +11,7 @@ import { currentCodex } from '../../support/codex-versions.ts'
 import { tempFolder } from '../../support/temp-folder.ts'
 import { until } from '../../support/until.ts'
 import { makeReady, wedge } from '../../support/wedge.ts'
+import { leakPage } from '../recovery/fixtures/damage.ts'
 
 test('a default home that the user moves away is not made again', async () => {
   const [home, HOME] = [codexHome(), tempFolder('h')]
@@ -49,4 +50,17 @@ test("names and pins are copied from a project's own index too", async () => {
   expect([inProject.sqliteHome, await hasLabelCopy(app.run, inProject)]).toEqual([sqliteHome, false])
   await app.homes.look()
   expect(await hasLabelCopy(app.run, inProject)).toBe(true)
+})
+
+test('asking for the account lets no Codex rebuild an index that was damaged since the last check', async () => {
+  const home = codexHome({ conversations: 1 })
+  await makeReady(home)
+  const app = await testApp({ variables: { ...home.env, TENDER_CODEX: currentCodex.binary } })
+  await (await approachGate(app.recovery, await app.homes.locate('system'), { retry: true })).opened()
+  const [watched] = app.homes.all
+  leakPage(home.database)
+  await watched.refreshDetails()
+  await until(() => watched.view.account.kind !== 'running' && watched.view.limits.kind !== 'running')
+  expect(existsSync(join(home.path, 'db-backups'))).toBe(false)
+  expect(watched.view.index.failure).toMatchObject({ kind: 'damaged', paths: [home.database] })
 })

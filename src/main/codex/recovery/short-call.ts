@@ -29,6 +29,8 @@ export async function shortCall<T>(
   use: (server: AppServer) => Promise<T>,
 ): Promise<T> {
   const gate = await approachGate(recovery, home, { retry: false })
+  // The gate checks a file once. Nobody has asked for this start, so it must not meet later damage either.
+  await gate.supervisor.verify()
   const { failure, verdict: found } = gate.supervisor.status
   // There is no index to wait for: it is complete, and something else is wrong.
   if (failure && found.state === 'ready') throw new CodexError(failure.kind, failure.detail, failure.paths)
