@@ -33,6 +33,8 @@ export function CodexCardView({ pane }: { pane: PaneView }): ReactNode {
       return <Waiting pane={pane} {...card} />
     case 'handing-back':
       return <NoticeBox {...look} headline={CODEX_PANE_WORDS.handingBack} advice={card.waitsFor ?? ''} />
+    case 'checking-index':
+      return <NoticeBox {...look} headline={CODEX_PANE_WORDS.checkingIndex} advice="" />
     case 'checking-home':
       return <NoticeBox {...look} headline={CODEX_PANE_WORDS.checkingHome} advice="" />
     case 'failed':

@@ -25,6 +25,8 @@ export function runsCodex(spec: PaneSpec): boolean {
 export type CodexCard =
   /** At the start gate. `refusal` says why its conversation cannot go on before the index is back. */
   | { kind: 'waiting'; index: IndexStatus; homeId: string; resumes: boolean; refusal: string | null }
+  /** A new build of Codex is slow to show its index, or a large database is being checked. */
+  | { kind: 'checking-index' }
   /** Its conversation is still in a stand-by. */
   | { kind: 'handing-back'; waitsFor: string | null }
   /** Codex has ended at its start, and the cause is being looked for. */

@@ -7,6 +7,7 @@ import type { Banner, Card, PaneAction } from '../../../shared/panes.ts'
 import { FLAG_LOSSES, withoutFlagNote } from '../../../shared/words/agents.ts'
 import { CANNOT_RESUME, waitText } from '../../../shared/codex/words/stand-by.ts'
 import { resumedIn } from '../../codex/home/codex-arguments.ts'
+import type { Home } from '../../codex/home/home.ts'
 import type { Launch, Outcome, PaneLink, Preparation, Program } from '../../panes/program.ts'
 import { codexCommand } from '../../codex/recovery/codex-command.ts'
 import type { StandBy } from '../../codex/stand-by/records.ts'
@@ -25,6 +26,9 @@ import { Retries } from './retries.ts'
 
 /** Codex gives a start up after 30 s. With its shared daemon, no title shows that it got further. */
 const LONGEST_START_MS = 60_000
+
+/** A card drops the keys that were typed ahead, so a check gets one only once it is unusually slow. */
+const SLOW_CHECK_MS = 5000
 
 /** A complaint about one of the settings that make Codex signal. */
 const SIGNAL_SETTING = /\btui\.(terminal_title|notification\w*)/
@@ -165,7 +169,7 @@ export class CodexProgram implements Program {
       return { command: { file: await recovery.findCodex(home), args: ['login'], cwd, env: home.env } }
     }
 
-    const gate = (this.#gate = await approachGate(recovery, home, { retry: true }))
+    const gate = (this.#gate = await this.#approachGate(home, preparation))
     for (let refusal: string | null = null; (await this.#wait(gate, preparation, refusal)) === 'stand-by';) {
       try {
         return await this.#onStandBy(gate, preparation)
@@ -179,6 +183,13 @@ export class CodexProgram implements Program {
     const args = await this.#resumeArguments(gate, preparation)
     const { sharedDaemon } = settings()
     return { command: codexCommand(gate, { args, cwd, sharedDaemon, pane: this.#asksForSignals }) }
+  }
+
+  async #approachGate(home: Home, { show }: Preparation): Promise<Gate> {
+    const slow = setTimeout(() => show(codexCard({ kind: 'checking-index' })), SLOW_CHECK_MS)
+    const gate = await approachGate(this.#services.recovery, home, { retry: true }).finally(() => clearTimeout(slow))
+    if (gate.supervisor.isOpen) show(null)
+    return gate
   }
 
   /** Null for a pane that has no conversation. */

@@ -3,11 +3,14 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import type { CodexCard } from '../../../shared/codex/panes.ts'
 import { isTransient } from '../../../shared/codex/start-failures.ts'
 import { untilPathsChange } from '../../codex/index/path-changes.ts'
+import { isFolder } from '../../hosts/answering.ts'
 import type { Host } from '../../hosts/host.ts'
 import type { CodexServices } from './codex-services.ts'
 
 /** The waits between starts, once the user has asked to retry after a lock or a migration race. */
 const DELAYS_MS = [1000, 2000, 4000, 8000]
+
+const POLL_MS = 1000
 
 /** Decides when a pane whose Codex failed to start tries again by itself. */
 export class Retries {
@@ -54,7 +57,7 @@ export class Retries {
       await checks.untilGone(card.finding, signal)
     } else if (card.failure.kind === 'home-missing') {
       await firstOf(signal, (either) => [
-        untilPathsChange(this.#host, card.failure.paths, either),
+        untilFolderExists(this.#host, card.failure.paths, either),
         once(homes, 'moved', { signal: either }),
       ])
     } else if (card.failure.kind === 'config') {
@@ -64,6 +67,12 @@ export class Retries {
     }
     return true
   }
+}
+
+/** Does not wait for a change, since the folder may have come back before this is called. */
+async function untilFolderExists(host: Host, [path = '']: string[], signal: AbortSignal): Promise<void> {
+  while (!(await isFolder(host.outsidePath(path)).catch(() => false)))
+    await sleep(POLL_MS, null, { signal, ref: false })
 }
 
 /** Waits for the first of several waits, and ends the others. */

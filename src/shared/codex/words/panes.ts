@@ -4,6 +4,7 @@ export const CODEX_PANE_WORDS = {
   resumesWhenDone: 'This pane holds a conversation, and resumes it when that is done.',
   resumeNow: 'Resume this conversation now',
   openCodexNow: 'Open a Codex pane now',
+  checkingIndex: 'Asking Codex which history index it uses, and checking that for damage. This pane starts then.',
   checkingHome: 'Codex did not start. Tender is checking its home for the cause.',
   homeRemoved: "This pane's Codex home has been removed from the list.",
   addHomeBack: (path: string) => `Nothing in ${path} was deleted. The pane starts again once that home is back.`,
