@@ -3,10 +3,11 @@ import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { codexHome } from '../../support/codex-home.ts'
 import { ageLease } from '../../support/codex-index.ts'
-import { codexVersions } from '../../support/codex-versions.ts'
+import { codexVersions, currentCodex } from '../../support/codex-versions.ts'
+import { watchedCodex } from '../../support/recovery.ts'
 import { stubModel, userTexts } from '../../support/stub-model.ts'
 import { tender, tenderEnv } from '../../support/tender.ts'
-import { wedge } from '../../support/wedge.ts'
+import { makeReady, wedge } from '../../support/wedge.ts'
 import { runAsUser } from '../doctor/fixtures/faults.ts'
 import { conversationFiles } from '../doctor/fixtures/used-home.ts'
 
@@ -37,3 +38,18 @@ test.each(codexVersions)(
     expect(conversationFiles(original)).toEqual(before)
   },
 )
+
+test('a Codex that has not shown its index is kept from the original too', async () => {
+  const failOnEmptyHome = "if (args.includes('skills.bundled.enabled=false')) process.exit(1)"
+  const { executable } = watchedCodex(currentCodex, failOnEmptyHome, { onEmptyHome: true })
+  const original = codexHome({ conversations: 1, model: await stubModel() })
+  await makeReady(original)
+  const path = `${original.path} copy`
+  cpSync(original.path, path, { recursive: true })
+  const env = tenderEnv(original, { CODEX_HOME: path, TENDER_CODEX: executable })
+  const [before, { id }] = [conversationFiles(original), ...original.conversations]
+  const args = ['codex', '--', 'exec', '--skip-git-repo-check', 'resume', id, 'Astray']
+  const outcome = await tender(args, env, original.project)
+  expect(conversationFiles(original)).toEqual(before)
+  expect(outcome).toMatchObject({ code: 1, stderr: expect.stringContaining(`is a copy of ${original.path}`) })
+})
