@@ -12,6 +12,7 @@ import { randomId } from '../../process/identity.ts'
 import type { Shutdown } from '../../process/shutdown.ts'
 import { copyLabels } from '../labels/keep-labels.ts'
 import type { Recovery } from '../recovery/recovery.ts'
+import { moveStandBys } from '../stand-by/moved-home.ts'
 import type { StandBys } from '../stand-by/stand-bys.ts'
 import type { HomeChecks } from '../doctor/monitor/home-checks.ts'
 import { type HomeEntry, HomeList } from './home-list.ts'
@@ -174,6 +175,8 @@ export class Homes extends EventEmitter<{ change: []; moved: [] }> {
     this.#refuseIfListed(host.id, home.path, id)
     const watched = this.get(id)
     const before = watched.located
+    const entry = this.#list.listed.find((candidate) => candidate.id === id)
+    if (entry?.hostId === host.id) await moveStandBys(recovery.run, entry.path, home)
     this.#list.change(id, { hostId: host.id, path: home.path })
     await this.#list.save()
     try {

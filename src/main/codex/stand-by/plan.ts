@@ -62,11 +62,9 @@ async function changeOf(indexes: Indexes, ours: Thread, goal: Goal | null, touch
   ])
   const { name, keptName } = await nameChangeOf(work, ours, theirs && nameOf(theirs), renamings.get(id) ?? [])
   const change = { id, archived: ours.archived, rewound: false, name, keptName, section, goal }
-  if (theirs === null) {
-    // Without a file it has been deleted since, or was never saved, unless its whole folder is out of reach.
-    const outOfReach = ours.first_user_message && !(await exists(home, home.host.path.dirname(path)))
-    return isHere || outOfReach ? change : null
-  }
+  // Without a file it has been deleted since, or was never saved, unless its whole folder is gone, as in a moved home.
+  const isOutOfReach = !isHere && !(await exists(home, home.host.path.dirname(path)))
+  if (theirs === null) return isHere || (isOutOfReach && ours.first_user_message) ? change : null
   const isThere = await rolloutExists(home, theirs.rollout_path)
   // The file is where the later of the two indexes has put it.
   const archived = isThere ? theirs.archived : ours.archived
@@ -82,7 +80,7 @@ async function changeOf(indexes: Indexes, ours: Thread, goal: Goal | null, touch
     }
   }
   // Another stand-by has deleted or moved it, and its own hand-back sees to that.
-  if (!isHere && !isThere) return null
+  if (!isHere && !isThere && !isOutOfReach) return null
   return touched || archived !== theirs.archived || name || section || goal ? { ...change, archived } : null
 }
 

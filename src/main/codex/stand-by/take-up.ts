@@ -4,7 +4,7 @@ import { CANNOT_RESUME, doubtText, foreignLock } from '../../../shared/codex/wor
 import { databasesIn } from '../index/databases.ts'
 import type { Home } from '../home/home.ts'
 import { exists } from '../home/host-files.ts'
-import { rolloutIdOf } from '../index/rollout-files.ts'
+import { rolloutExists, rolloutIdOf } from '../index/rollout-files.ts'
 import { Threads } from '../index/threads.ts'
 import type { Run } from '../../process/run.ts'
 import { hasWorkedOn, mayHaveRewound, useOf } from './in-use.ts'
@@ -61,7 +61,7 @@ export async function takeUp(
     if (holding.kind === 'none') return null
     if (holding.kind === 'in-use') throw new CannotResume(holding.refusal)
     const { record } = holding
-    const fault = await faultOf(home, record).catch(messageOf)
+    const fault = await faultOf(home, record, conversation.id).catch(messageOf)
     if (fault !== null) {
       // The turns are in the conversation's file. Its own hand-back still brings the rest.
       if (!(await mayHaveRewound(home, record, conversation.id))) return null
@@ -79,12 +79,13 @@ export async function takeUp(
 }
 
 /** Why Codex must not run on a stand-by again. Null if it may. */
-async function faultOf(home: Home, { stage, folder }: StandByRecord): Promise<string | null> {
+async function faultOf(home: Home, { stage, folder }: StandByRecord, id: string): Promise<string | null> {
   const { host, reader } = home
   if (stage.kind !== 'open') return 'Part of its work is in the history index already.'
   if (await indexOfAnotherBuild(home, folder)) return 'It was made by another version of Codex.'
   // Rejects if its index is missing or unfinished.
-  await Threads.in(home, folder)
+  const thread = await (await Threads.in(home, folder)).find(id)
+  if (thread && !(await rolloutExists(home, thread.rollout_path))) return "The conversation's file has been moved."
   // Codex would discard a damaged database unasked.
   for (const name of await databasesIn(home, folder)) {
     const damage = await reader.findDamage(host.path.join(folder, name))

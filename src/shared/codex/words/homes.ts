@@ -14,6 +14,7 @@ export const HOME_ERRORS = {
   badConfig: (problem: string) => `The settings cannot be copied, so no home was made. ${problem}`,
   systemStays: 'The system home cannot be removed.',
   systemIsFixed: 'The system home keeps its name, and CODEX_HOME sets its folder.',
+  standByInUse: (pid: number) => `A stand-by of this home is in use by process ${pid}. Quit its Codex, and try again.`,
   notAHome: (path: string) => `Codex has never used ${path} as its home. Choose the folder that holds "sessions".`,
 }
 
