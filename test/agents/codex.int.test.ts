@@ -154,11 +154,11 @@ test.runIf(isPosix)("a typed codex's daemon and updater are named, with what Sto
   enter(shell, '"$TENDER_CODEX"')
   defer(async () => {
     await app.workbench.closePane(shell)
-    await app.leftovers.look()
+    await app.leftovers.refresh()
     for (const { childId, pid } of app.leftovers.current) await app.call('leftover.stop', { childId, pid })
   })
   const named = await until(async () => {
-    await app.leftovers.look()
+    await app.leftovers.refresh()
     const known = app.leftovers.current.filter((leftover) => leftover.known)
     return known.length === 2 && known.map(leftoverText).sort()
   })

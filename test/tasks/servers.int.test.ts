@@ -34,7 +34,7 @@ test.runIf(isPosix)(
     const { id, path } = first.workspace
     const command = node("waitFor('go'); if (!fs.existsSync('daemon')) detach('daemon'); stay()")
     await first.tender('task', 'start', '--name', 'web', '--', ...command)
-    await first.leftovers.look()
+    await first.leftovers.refresh()
     writeFileSync(join(path, 'go'), '')
     const { pid } = await trackPidIn(join(path, 'daemon'))
     await until(() => first.leftovers.current.some((one) => one.pid === pid && one.taskOf === path))

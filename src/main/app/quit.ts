@@ -49,7 +49,7 @@ export class Quit extends EventEmitter<{
   async request(): Promise<void> {
     const { leftovers } = this.#services
     if (this.#shutdown.begun) return
-    await leftovers.look()
+    await leftovers.refresh()
     const atStake = await workAtStake(this.#services, { kind: 'app' })
     const hasDetached = leftovers.current.some(({ kind }) => kind === 'detached')
     if (atStake.length > 0 || this.#isIndexing || hasDetached) this.#ask(atStake)

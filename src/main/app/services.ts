@@ -124,8 +124,8 @@ export async function assembleServices(
   const leftovers = new LeftoverWatch(run, (leftover) => agents.recognise(leftover))
   const interruptions = await Interruptions.open({ run, messages, workbench, tasks }, shutdown)
 
-  workbench.on('output', () => leftovers.lookSoon())
-  tasks.on('detached', () => leftovers.lookSoon())
+  workbench.on('output', () => leftovers.refreshSoon())
+  tasks.on('detached', () => leftovers.refreshSoon())
   screens.on('died', (error) => {
     run.log('The thread of the screens failed', error)
     messages.warn(PANE_WORDS.screensLost)

@@ -23,16 +23,16 @@ export class LeftoverWatch extends EventEmitter<{ change: [] }> {
     super()
     this.#recognise = recognise
     this.#run = run
-    run.children.on('change', () => this.lookSoon())
+    run.children.on('change', () => this.refreshSoon())
   }
 
   /** Call when a child has done something, and so may have started something. */
-  lookSoon(): void {
+  refreshSoon(): void {
     this.#refreshWithin(REFRESH_MS)
   }
 
-  /** Never rejects. */
-  async look(maxDelayMs = 0): Promise<void> {
+  /** Lists the leftovers now. Never rejects. */
+  async refresh(maxDelayMs = 0): Promise<void> {
     if (this.#run.children.closed) return
     try {
       const bare = await findLeftovers(this.#run.children, maxDelayMs)
@@ -51,7 +51,7 @@ export class LeftoverWatch extends EventEmitter<{ change: [] }> {
     this.#due.add(ms)
     void nextSharedTick(ms).then(() => {
       this.#due.delete(ms)
-      return this.look(BACKGROUND_DELAY_MS)
+      return this.refresh(BACKGROUND_DELAY_MS)
     })
   }
 }

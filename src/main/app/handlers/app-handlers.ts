@@ -47,12 +47,12 @@ export function appHandlers(services: Services): Handlers<keyof typeof appCalls>
     },
     async 'leftover.stop'({ childId, pid }) {
       const outcome = await stopLeftovers(run.children, childId, pid)
-      await leftovers.look()
+      await leftovers.refresh()
       if (outcome.kind === 'outlasted') throw new Error(outcome.cause)
     },
     async 'leftover.forget'({ childId }) {
       await forgetLeftovers(run.children, childId)
-      await leftovers.look()
+      await leftovers.refresh()
     },
     'interrupted.restart-tasks': () => services.interruptions.restartTasks(),
     'interrupted.dismiss': () => services.interruptions.dismiss(),

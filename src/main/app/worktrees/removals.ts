@@ -20,7 +20,7 @@ export async function questionAbout(
 ): Promise<RemovalQuestion> {
   const { run, leftovers } = services
   const found = await previewRemoval(run, workspace, { ...(await optionsFor(services, workspace)), branch })
-  if (found.obstacles.length > 0) await leftovers.look()
+  if (found.obstacles.length > 0) await leftovers.refresh()
   return { ...found, atStake: await workAtStake(services, scopeOf(services, workspace)) }
 }
 
@@ -37,7 +37,7 @@ export async function remove(
   }
   const options = { ...(await optionsFor(services, workspace)), ...choices, unagreedWork }
   const outcome = await workbench.removeWorkspace(workspace.id, () => removeWorkspace(run, workspace, options))
-  if (outcome.kind === 'refused') return (await leftovers.look(), outcome)
+  if (outcome.kind === 'refused') return (await leftovers.refresh(), outcome)
   const inner = innerWorkspaces(services, workspace)
   for (const { id } of inner) await workbench.dropWorkspace(id)
   for (const { id } of [workspace, ...inner]) await tasks.forgetWorkspace(id)
