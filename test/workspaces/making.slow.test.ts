@@ -98,7 +98,10 @@ test('after a kill, the hook is ended and what it installed is no reason to keep
 
 test("after a kill, a file that the hook may have written keeps its worktree, since it may be the user's", async () => {
   const { repo, settle } = await killedInHook('generated')
-  expect([await settle(), whatIsMade(repo).folders]).toEqual([[expect.stringContaining('(generated)')], ['try-2']])
+  expect([await settle(), whatIsMade(repo).folders]).toEqual([
+    [expect.stringMatching(/try-2, and has left it.*\(generated\)/), expect.stringMatching(/try-1.*Removed Worktrees/)],
+    ['try-2'],
+  ])
 })
 
 test.each([

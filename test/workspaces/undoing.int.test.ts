@@ -36,6 +36,21 @@ test.each([
   expect(names.map((name) => readFileSync(join(path, name), 'utf8'))).toEqual(['mine', 'mine'])
 })
 
+test('so can what was written while the hook of an earlier attempt ran', async () => {
+  const [run, repo, cancelling] = [await testRun(), repository(), new AbortController()]
+  const hook = slowHook(repo, 'try-2', 'notes')
+  const making = makeWorktrees(run, { ...requestIn(repo), attempts: 2, signal: cancelling.signal, onLeft() {} })
+  await until(hook.pid)
+  cancelling.abort()
+  await expect(making).rejects.toThrow('cancelled')
+  const removed = await removedWorktreesIn(await findGit(run, 'local', repo.env), repo.path)
+  expect(removed.map(({ branch, filesFolder }) => [branch, readFileSync(join(filesFolder, 'notes'), 'utf8')])).toEqual([
+    ['try-1', 'built\n'],
+    ['try-2', 'built\n'],
+  ])
+  expect(whatIsMade(repo)).toEqual(NOTHING_MADE)
+})
+
 test.runIf(isPosix)('a git from before 2.33, whose add takes no --reason, makes and undoes worktrees', async () => {
   const [run, repo, cancelling, bin] = [await testRun(), repository(), new AbortController(), tempFolder()]
   const real = await run.hosts.local.which('git', repo.env)

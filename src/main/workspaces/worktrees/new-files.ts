@@ -10,20 +10,20 @@ import type { PlannedWorktree, Unfinished } from './unfinished.ts'
 const CHUNK_BYTES = 1024 * 1024
 
 /**
- * The files that are not as git checks them out, not copies of the source's, and in no cache. `checkedOut` is for
- * a worktree whose checkout has ended. Whatever is older than its `finishedAt` came with it, such as the files of a hook.
+ * The files that are not as git checks them out, not copies of the source's, and in no cache. `gitFolder` is
+ * git's own for a worktree whose checkout has ended.
  */
 export async function newFilesIn(
   git: Git,
   record: Unfinished,
   { path, commit, tree = commit, copiesFrom }: PlannedWorktree,
-  checkedOut: { gitFolder: string; finishedAt?: number } | null,
+  gitFolder: string | null,
 ): Promise<string[]> {
   const { host } = git
   // A checkout that was cut short has no index of its own.
   const index = host.path.join(record.gitFolder, `tender-${record.id}.index`)
-  const env: Environment = checkedOut
-    ? { GIT_WORK_TREE: path, GIT_DIR: checkedOut.gitFolder }
+  const env: Environment = gitFolder
+    ? { GIT_WORK_TREE: path, GIT_DIR: gitFolder }
     : { GIT_WORK_TREE: path, GIT_DIR: record.gitFolder, GIT_INDEX_FILE: index }
   const options = ['-c', 'diff.autoRefreshIndex=true']
   const ask = async (...args: string[]): Promise<string[]> =>
@@ -32,7 +32,7 @@ export async function newFilesIn(
 
   const found: string[] = []
   try {
-    if (!checkedOut) await forgetIndex().then(() => ask('read-tree', '--no-sparse-checkout', tree))
+    if (!gitFolder) await forgetIndex().then(() => ask('read-tree', '--no-sparse-checkout', tree))
     const listing = ['-z', '--name-only', '--no-renames', '--diff-filter=d', '--ignore-submodules=none']
     const changed = new Set(await ask('diff', ...listing, tree, '--'))
     const notIgnored = await ask('ls-files', '-z', '--cached', '--others', '--exclude-standard')
@@ -47,10 +47,8 @@ export async function newFilesIn(
       const isAccountedFor =
         stat !== null &&
         !stat.isDirectory() &&
-        (checkedOut?.finishedAt
-          ? stat.ctimeMs <= checkedOut.finishedAt
-          : (changed.has(name) && stat.size === 0) ||
-            (copiesFrom !== undefined && (await isCopyOf(host, file, host.path.join(copiesFrom, name)))))
+        ((changed.has(name) && stat.size === 0) ||
+          (copiesFrom !== undefined && (await isCopyOf(host, file, host.path.join(copiesFrom, name)))))
       if (!isAccountedFor) found.push(name)
     }
   } finally {

@@ -15,6 +15,8 @@ import { lockReasonOf, type PlannedWorktree, reflogEntryOf, type Unfinished } fr
 /** Git's file that holds the reason for a worktree's lock. */
 const LOCK = 'locked'
 
+const NO_FILES = { files: [], areFromMaking: false }
+
 /** Hands the worktrees over, by unlocking them, and deletes what they replace. */
 export async function finish(git: Git, record: Unfinished): Promise<void> {
   const { host } = git
@@ -27,9 +29,8 @@ export async function finish(git: Git, record: Unfinished): Promise<void> {
 }
 
 /**
- * Takes away the record's worktrees and branches, and gives a warning for each worktree that may hold work. Such a one
- * stays, unless it was never finished and the making has only just stopped (`isAtOnce`). It then goes to Removed
- * Worktrees, since its files are most likely a hook's.
+ * Takes away the record's worktrees and branches, and gives a warning for each worktree that may hold work. `isAtOnce` says
+ * that the making has only just stopped.
  */
 export async function undo(git: Git, record: Unfinished, isAtOnce: boolean): Promise<string[]> {
   const warnings: string[] = []
@@ -74,14 +75,15 @@ async function undoWorktree(
       () => true,
     ))
   const hasCommits = own !== null && (await hasNewHead(git, own, planned.commit))
-  const files = hasFiles && !hasCommits ? await unaccountedFiles(git, record, planned, own, isAtOnce) : []
+  const { files, areFromMaking } =
+    hasFiles && !hasCommits ? await unaccountedFiles(git, record, planned, own, isAtOnce) : NO_FILES
   if (hasCommits || files.length > 0 || (own && !hasFolder && (await hasMoved(host, record, own)))) {
-    const isFinished = own && (await statOf(host, own, MARK))
-    // The lock goes first: with both, a later undo would take the worktree's files for those that it was made with.
+    // The lock goes first: with both, a later undo would take the worktree for a finished one.
     if (own) await deleteTree(host, own, LOCK).then(() => writeMarkIn(host, own, planned.worktree))
     if (hasCommits) return MAKING_WARNINGS.left(host.outsidePath(path), NEW_COMMITS)
     if (files.length === 0) return null
-    if (!own || isFinished || !isAtOnce) return MAKING_WARNINGS.left(host.outsidePath(path), newFilesText(files))
+    if (!own || !areFromMaking) return MAKING_WARNINGS.left(host.outsidePath(path), newFilesText(files))
+    // They are most likely a hook's, but the user can write to a worktree while its hook runs.
     const aside = { id: randomId(), repository: record.repository, path, gitFolder: own }
     await moveToRemoved(git.with({ unrecorded: true }), aside, () => {})
     return MAKING_WARNINGS.setAside(planned.worktree.branch, newFilesText(files))
@@ -116,19 +118,27 @@ async function hasNewHead(git: Git, own: string, commit: string): Promise<boolea
   return /[^0]/.test(head) && head !== commit
 }
 
+/** The files that may be work. `areFromMaking` if all of them were written while the worktree was being made. */
 async function unaccountedFiles(
   git: Git,
   record: Unfinished,
   planned: PlannedWorktree,
   own: string | null,
   isAtOnce: boolean,
-): Promise<string[]> {
-  const finishedAt = own ? (await statOf(git.host, own, MARK))?.ctimeMs : undefined
-  const unguarded = git.with({ runsPrograms: true })
-  if (!own || !(finishedAt || isAtOnce)) return newFilesIn(unguarded, record, planned, null)
+): Promise<{ files: string[]; areFromMaking: boolean }> {
+  const { host } = git
+  const mark = own && (await statOf(host, own, MARK))
   // A restore's files have been moved back, and a checkout that wrote no index has run no hook.
-  if (!finishedAt && (planned.movesFrom || !(await statOf(git.host, own, 'index')))) return []
-  return newFilesIn(unguarded, record, planned, { gitFolder: own, finishedAt })
+  if (own && !mark && isAtOnce && (planned.movesFrom || !(await statOf(host, own, 'index')))) return NO_FILES
+  const files = await newFilesIn(git.with({ runsPrograms: true }), record, planned, mark || isAtOnce ? own : null)
+  if (!mark) return { files, areFromMaking: isAtOnce }
+  const later: string[] = []
+  for (const name of files) {
+    const stat = await statOf(host, planned.path, name)
+    if (!stat || stat.isDirectory() || stat.ctimeMs > mark.ctimeMs) later.push(name)
+  }
+  // A restore runs no hook, so its earlier files are its own.
+  return later.length > 0 || planned.movesFrom ? { files: later, areFromMaking: false } : { files, areFromMaking: true }
 }
 
 async function moveBack(host: Host, { path, movesFrom }: PlannedWorktree): Promise<void> {
