@@ -1,12 +1,9 @@
-import { wordsOf } from '../shared/codex/words/labels.ts'
 import type { Home } from '../main/codex/home/home.ts'
-import { syncLabels } from '../main/codex/labels/sync-labels.ts'
 import type { Recovery } from '../main/codex/recovery/recovery.ts'
 import { surveyHome } from '../main/codex/doctor/survey/history-survey.ts'
 import type { Supervisor } from '../main/codex/recovery/supervisor.ts'
 import { logToStderr } from './context.ts'
-import { unlessGivenUp } from './hand-back.ts'
-import { makeWhole, progressPrinter } from './mending.ts'
+import { makeWhole, restoreLabels } from './mending.ts'
 import { unreportedBackups } from './progress-display.ts'
 
 /** Makes an index whole for `tender codex`. A failure is reported, and does not keep Codex from starting. */
@@ -52,10 +49,7 @@ export class CatchUp {
       if (hasRecovered && (await surveyHome(recovery, home)).missing.length > 0) {
         await makeWhole(recovery, home, supervisor)
       } else {
-        const report = await unlessGivenUp(supervisor, (signal) =>
-          syncLabels(recovery, home, { signal, onProgress: progressPrinter() }),
-        )
-        if (report) logToStderr(wordsOf(report))
+        await restoreLabels(recovery, home, supervisor)
       }
     } catch (error) {
       logToStderr('Could not check that the index has all your conversations, or keep a copy of their names', error)

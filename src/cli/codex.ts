@@ -1,5 +1,5 @@
 import { resolve } from 'node:path'
-import { indexNotice, noStandByText, unrecordedWarning } from '../shared/codex/words/index-notices.ts'
+import { noStandByText, unrecordedWarning } from '../shared/codex/words/index-notices.ts'
 import { TERMINAL } from '../shared/codex/words/stand-by.ts'
 import type { StartChoices } from '../main/codex/home/config-layers.ts'
 import { CodexError } from '../main/codex/home/failure.ts'
@@ -22,10 +22,10 @@ import { admitTo } from '../main/workspaces/seal.ts'
 import { CatchUp } from './catch-up.ts'
 import { type Context, EXIT, locateForCodex, logToStderr, openRecovery } from './context.ts'
 import { keepTurnsInHome } from './copied-home-guard.ts'
-import { printReport, standByFor, unlessGivenUp } from './hand-back.ts'
+import { printReport, resumingAs, standByFor, unlessGivenUp } from './hand-back.ts'
 import { endLike, runInTerminal } from './in-terminal.ts'
 import { showLongCheck, showProgress } from './progress-display.ts'
-import { noticeText } from './status-report.ts'
+import { gaveUpText } from './status-report.ts'
 
 export interface CodexOptions {
   now?: boolean
@@ -76,8 +76,7 @@ export async function codex(context: Context, args: string[], options: CodexOpti
     }).catch(blameDataFolder))
   stopShowing()
   if (passed === null) {
-    const { status } = supervisor
-    console.error([noticeText(indexNotice(status, Date.now())), status.failure?.detail].filter(Boolean).join('\n'))
+    console.error(gaveUpText(supervisor.status))
     return EXIT.failed
   }
 
@@ -150,9 +149,7 @@ async function afterEarlierWork(
   })
   const resumed = resumedIn(args)
   if (resumed === null) return args
-  const id = await standBys.resumable(gate.home, resumed, signal)
-  if (id !== resumed) logToStderr(TERMINAL.resumingFork(id))
-  return args.map((arg) => (arg === resumed ? id : arg))
+  return resumingAs(args, await standBys.resumable(gate.home, resumed, signal))
 }
 
 async function afterStandBy({ home, supervisor }: Gate, standBys: StandBys, catchUp: CatchUp): Promise<void> {

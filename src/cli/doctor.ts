@@ -1,6 +1,5 @@
 import { type Finding, needsAttention } from '../shared/codex/findings.ts'
 import { labelsNotBack, standByNotBack } from '../main/codex/doctor/findings/not-put-back.ts'
-import { indexNotice } from '../shared/codex/words/index-notices.ts'
 import type { Home } from '../main/codex/home/home.ts'
 import { copyLabels } from '../main/codex/labels/keep-labels.ts'
 import type { Recovery } from '../main/codex/recovery/recovery.ts'
@@ -10,7 +9,7 @@ import { findingsJson, findingsText } from './findings-report.ts'
 import { printReport, withStandBysLeft } from './hand-back.ts'
 import { fixCommandFor, makeWhole, type Mending, seeThrough } from './mending.ts'
 import { showProgress } from './progress-display.ts'
-import { noticeText } from './status-report.ts'
+import { gaveUpText } from './status-report.ts'
 
 export interface DoctorOptions {
   home?: string
@@ -47,9 +46,7 @@ async function fix(context: Context, recovery: Recovery, home: Home): Promise<Me
   })
   const { status } = supervisor
   // Damage has a finding of its own.
-  if (status.failure && status.failure.kind !== 'damaged') {
-    logToStderr(`${noticeText(indexNotice(status, Date.now()))}\n${status.failure.detail}`)
-  }
+  if (status.failure && status.failure.kind !== 'damaged') logToStderr(gaveUpText(status))
   const mending = await makeWhole(recovery, home, supervisor)
   if (!handedBack) mending.findings.push(standByNotBack())
   if (supervisor.isOpen && !mending.labelsAreBack) mending.findings.push(labelsNotBack())

@@ -34,9 +34,14 @@ export async function standByFor(
   const resumed = resumedIn(args)
   if (resumed === null) return { standBy: await standBys.create(gate), args }
   const { standBy, id } = await standBys.createToResume(gate, resumed)
-  if (id === null || id === resumed) return { standBy, args }
-  logToStderr(TERMINAL.resumingFork(id))
-  return { standBy, args: args.map((arg) => (arg === resumed ? id : arg)) }
+  return { standBy, args: resumingAs(args, id ?? resumed) }
+}
+
+/** Puts the id under which a conversation goes on into Codex's arguments, and says so if it is another. */
+export function resumingAs(args: string[], id: string): string[] {
+  const resumed = resumedIn(args)
+  if (id !== resumed) logToStderr(TERMINAL.resumingFork(id))
+  return args.map((arg) => (arg === resumed ? id : arg))
 }
 
 /** The gate waits through a "gave up" for the user's Retry. A terminal has no such button, so this gives null. */

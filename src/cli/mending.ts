@@ -75,15 +75,24 @@ export async function makeWhole(
   for (const failed of report.failed) logToStderr(notMendedText(failed))
   if (report.deferred > 0) logToStderr(deferredText(report.deferred))
   try {
-    const labels = await unlessGivenUp(supervisor, (signal) =>
-      syncLabels(recovery, home, { signal, onProgress: progressPrinter() }),
-    )
-    if (labels) logToStderr(wordsOf(labels))
+    const labels = await restoreLabels(recovery, home, supervisor)
     return { ...report, labels, labelsAreBack: supervisor.isOpen && !labels?.refused }
   } catch (error) {
     logToStderr('Could not keep or put back the names, pins and goals', error)
     return { ...report, labels: null, labelsAreBack: false }
   }
+}
+
+/** Puts back the names, pins and goals that a rebuild has lost, and says so on standard error. */
+export async function restoreLabels(
+  recovery: Recovery,
+  home: Home,
+  supervisor: Supervisor,
+): Promise<LabelReport | null> {
+  const onProgress = progressPrinter()
+  const report = await unlessGivenUp(supervisor, (signal) => syncLabels(recovery, home, { signal, onProgress }))
+  if (report) logToStderr(wordsOf(report))
+  return report
 }
 
 /** `tender doctor --fix`, with the `--home` that this run was given. */
@@ -93,7 +102,7 @@ export function fixCommandFor(recovery: Recovery, home: Home, named: string | un
   return tenderCommandLine(['doctor', '--fix', ...where], syntaxOf(local.defaultShell(home.env).file, local.path))
 }
 
-export function progressPrinter(): (progress: RepairProgress) => void {
+function progressPrinter(): (progress: RepairProgress) => void {
   let last = { text: '', step: '', at: 0 }
   return (progress) => {
     const text = repairProgressText(progress)

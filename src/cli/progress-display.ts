@@ -76,9 +76,11 @@ export function printEvents(supervisor: Supervisor): () => void {
   })
 }
 
-export function printEvent(event: string, status: IndexStatus): void {
+export function printEvent(event: string, status: IndexStatus, fields: object = {}): void {
   const now = Date.now()
-  console.log(JSON.stringify({ event, at: new Date(now), ...statusJson(status, now), backups: status.backups }))
+  console.log(
+    JSON.stringify({ event, at: new Date(now), ...statusJson(status, now), backups: status.backups, ...fields }),
+  )
 }
 
 function onChange(supervisor: Supervisor, listener: () => void): () => void {

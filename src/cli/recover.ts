@@ -1,16 +1,13 @@
 import { type Finding, type FindingKind, needsAttention } from '../shared/codex/findings.ts'
-import type { HandBackReport } from '../shared/codex/stand-by.ts'
 import { recoveredText } from '../shared/codex/words/findings.ts'
-import { indexNotice } from '../shared/codex/words/index-notices.ts'
 import { inspectIndex } from '../main/codex/index/databases.ts'
 import { claimantSettledSetup } from '../main/codex/recovery/claimant-evidence.ts'
-import type { Supervisor } from '../main/codex/recovery/supervisor.ts'
 import { type Context, EXIT, locateForCodex, openRecovery } from './context.ts'
 import { findingsJson, findingsText } from './findings-report.ts'
 import { printReport } from './hand-back.ts'
 import { fixCommandFor, makeWhole, seeThrough } from './mending.ts'
 import { printEvent, printEvents, showProgress } from './progress-display.ts'
-import { noticeText, statusJson } from './status-report.ts'
+import { gaveUpText } from './status-report.ts'
 
 /** With one of these, the index does not lead to every conversation. Any other finding is not the recovery's to mend. */
 const NOT_WHOLE: FindingKind[] = ['missing-rows', 'stale-paths', 'damaged-database', 'index-not-ready']
@@ -31,12 +28,12 @@ export async function recover(context: Context, options: RecoverOptions): Promis
   const { supervisor, handedBack } = await seeThrough(context, recovery, home, {
     ...options,
     show: json ? printEvents : showProgress,
-    onHandBack: json ? printHandBackEvent : printReport,
+    onHandBack: json ? (handBack, { status }) => printEvent('handed-back', status, { handBack }) : printReport,
   })
   if (!supervisor.isOpen || supervisor.status.verdict.state === 'unsupported') {
     const { status } = supervisor
     if (json) printEvent('gave-up', status)
-    else console.error([noticeText(indexNotice(status, Date.now())), status.failure?.detail].filter(Boolean).join('\n'))
+    else console.error(gaveUpText(status))
     return EXIT.failed
   }
 
@@ -45,13 +42,8 @@ export async function recover(context: Context, options: RecoverOptions): Promis
   // In a distro with nothing that reads SQLite, Codex's answer is all that there is to go by.
   const isWhole = supervisor.status.verdict.state === 'uninspectable' || !findings.some(showsGap)
   if (json) {
-    const fields = {
-      findings: findingsJson(findings),
-      mended,
-      notMended: failed,
-      labels,
-    }
-    printEventWith(isWhole ? 'ready' : 'gave-up', supervisor, fields)
+    const fields = { findings: findingsJson(findings), mended, notMended: failed, labels }
+    printEvent(isWhole ? 'ready' : 'gave-up', supervisor.status, fields)
   } else {
     const problems = findings.filter(needsAttention)
     const lines = [recoveredText(home.sqliteHome, isWhole, problems.length)]
@@ -64,14 +56,4 @@ export async function recover(context: Context, options: RecoverOptions): Promis
 
 function showsGap({ id, kind }: Finding): boolean {
   return NOT_WHOLE.includes(kind) || id === 'unchecked:the conversations'
-}
-
-function printHandBackEvent(handBack: HandBackReport, supervisor: Supervisor): void {
-  printEventWith('handed-back', supervisor, { handBack })
-}
-
-function printEventWith(event: string, { status }: Supervisor, fields: object): void {
-  console.log(
-    JSON.stringify({ event, at: new Date(), ...statusJson(status, Date.now()), backups: status.backups, ...fields }),
-  )
 }

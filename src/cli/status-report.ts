@@ -14,6 +14,11 @@ export function noticeText({ headline, advice, actions }: Notice): string {
   return [headline, advice, ...actions.map((action) => COMMANDS[action])].filter(Boolean).join(' ')
 }
 
+/** Why an index did not become ready: the notice, and then the words of Codex or of the system. */
+export function gaveUpText(status: IndexStatus): string {
+  return [noticeText(indexNotice(status, Date.now())), status.failure?.detail].filter(Boolean).join('\n')
+}
+
 export function adviceFor(status: IndexStatus, now: number): string {
   const notice = indexNotice(status, now)
   return [

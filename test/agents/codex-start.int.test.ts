@@ -1,9 +1,11 @@
+import { EventEmitter } from 'node:events'
 import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { Retries } from '../../src/main/agents/codex/retries.ts'
 import { codexCardIn } from '../../src/shared/codex/panes.ts'
 import { testApp } from '../app/fixtures/test-app.ts'
+import { host } from '../process/fixtures/real-processes.ts'
 import { codexHome } from '../support/codex-home.ts'
 import { currentCodex } from '../support/codex-versions.ts'
 import { watchedCodex } from '../support/recovery.ts'
@@ -24,7 +26,6 @@ test('a pane says what it waits for while Codex is slow to show its index, and t
 })
 
 test('a pane tries again if its home came back just after it was found missing', async () => {
-  const app = await testApp()
   const card = { kind: 'failed', failure: { kind: 'home-missing', paths: [tempFolder()] }, retryAt: null }
-  expect(await new Retries(app.run.hosts.local, app).until(card, AbortSignal.timeout(3000))).toBe(true)
+  expect(await new Retries(host, { homes: new EventEmitter() }).until(card, AbortSignal.timeout(3000))).toBe(true)
 })

@@ -3,7 +3,7 @@ import { join } from 'node:path'
 import Database from 'better-sqlite3'
 import { describe, expect, it } from 'vitest'
 import { fingerprintOf } from '../../../src/main/codex/home/executable.ts'
-import { remember } from '../../../src/main/codex/recovery/index-memory.ts'
+import { updateIndexMemory } from '../../../src/main/codex/recovery/index-memory.ts'
 import { shortCall } from '../../../src/main/codex/recovery/short-call.ts'
 import { approachGate } from '../../../src/main/codex/recovery/start-gate.ts'
 import { indexNotice } from '../../../src/shared/codex/words/index-notices.ts'
@@ -121,7 +121,7 @@ it('names a config that Codex rejects, and keeps short calls on the index that t
   await supervisor.want({ retry: true })
   await ending()
   rmSync(home.database, { force: true })
-  await remember(recovery.run, supervisor.home.key, {
+  await updateIndexMemory(recovery.run, supervisor.home.key, {
     codex: await fingerprintOf(supervisor.home.host, currentCodex.executable),
   })
   await shortCall(recovery, supervisor.home, { label: 'test' }, async () => {})

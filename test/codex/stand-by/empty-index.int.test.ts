@@ -27,17 +27,16 @@ it('starts Codex once for each build, copies its empty index, and removes those 
   expect(kept()).toHaveLength(1)
   rmSync(uninstalled.executable)
 
-  const [, during] = await Promise.all([standBys.prepare(watched), standBys.create(watched)])
-  made.push(during, await others.create(watched))
+  made.push(await standBys.create(watched), await others.create(watched))
   expect([codex.starts().length, kept().length]).toEqual([1, 1])
 
   appendFileSync(codex.executable, '\n')
-  await standBys.prepare(watched)
+  made.push(await standBys.create(watched))
   expect([codex.starts().length, kept().length]).toEqual([2, 1])
 
   const [path] = kept()
   writeFileSync(path, readFileSync(path, 'utf8').replace(/("state_5.sqlite": ".{100}).{8}/, '$1AAAAAAAA'))
   made.push(await standBys.create(watched))
   expect(codex.starts()).toHaveLength(3)
-  expect(made.map((standBy) => backfillRow(indexOf(standBy))?.status)).toEqual(Array(5).fill('complete'))
+  expect(made.map((standBy) => backfillRow(indexOf(standBy))?.status)).toEqual(Array(6).fill('complete'))
 })

@@ -2,7 +2,6 @@ import { type AgentEvent, type AgentStatus, nextStatus } from '../../../shared/a
 import { CODEX_AGENT, codexBanner, codexCard, codexCardIn, type CodexOptions } from '../../../shared/codex/panes.ts'
 import { messageOf } from '../../../shared/errors.ts'
 import { SYSTEM_HOME_ID } from '../../../shared/codex/homes.ts'
-import { isInterrupted } from '../../../shared/codex/index-status.ts'
 import type { Banner, Card, PaneAction } from '../../../shared/panes.ts'
 import { FLAG_LOSSES, withoutFlagNote } from '../../../shared/words/agents.ts'
 import { CANNOT_RESUME, waitText } from '../../../shared/codex/words/stand-by.ts'
@@ -217,7 +216,6 @@ export class CodexProgram implements Program {
       show(codexCard({ kind: 'waiting', index: supervisor.status, homeId: this.#options.homeId, resumes, refusal }))
     // A ready index has only a first start in the way, and that is shorter than making a stand-by.
     const isShort = (): boolean => supervisor.status.verdict.state === 'ready' && !supervisor.status.failure
-    if (isInterrupted(supervisor.status.verdict)) void this.#services.standBys.prepare(gate)
     const isOver = (): boolean => supervisor.isOpen || (this.#wantsStandBy && !isShort())
     supervisor.on('change', showCard)
     if (!isOver()) showCard()

@@ -4,17 +4,15 @@ import type { DiagnosisView } from '../../../shared/codex/panes.ts'
 import type { Failure, Hint } from '../../../shared/codex/start-failures.ts'
 import { failureOf } from '../../codex/home/failure.ts'
 import type { Home } from '../../codex/home/home.ts'
-import { hasHistory, isTooLongForDaemon, listBackups } from '../../codex/index/home-contents.ts'
+import { hasHistory, isTooLongForDaemon } from '../../codex/index/home-contents.ts'
 import { logDatabaseFault } from '../../codex/index/log-database.ts'
 import type { Host } from '../../hosts/host.ts'
+import { freshBackupOf } from '../../codex/recovery/backup-watch.ts'
 import { explain } from '../../codex/recovery/explain.ts'
 import type { Homes } from '../../codex/accounts/homes.ts'
 import type { Recovery } from '../../codex/recovery/recovery.ts'
 import { shortCall } from '../../codex/recovery/short-call.ts'
 import type { Supervisor } from '../../codex/recovery/supervisor.ts'
-
-/** A backup this fresh was made by the start that has just printed its damage. */
-const FRESH_BACKUP_MS = 60_000
 
 /** An index diagnosis follows its supervisor, and so stays current. */
 export type Diagnosis =
@@ -54,7 +52,7 @@ export async function diagnose(
     return { kind: 'index', supervisor, homeId, offer }
   }
   if (hint.cause === 'damaged' && hint.folder !== null) {
-    const backup = (await listBackups(home)).find(isFresh)
+    const backup = await freshBackupOf(home)
     if (backup) return { kind: 'rebuilt', backup }
   }
   const failure = await confirm(hint, home, known && supervisor.isOpen ? recovery : null)
@@ -104,9 +102,4 @@ async function confirm({ cause, folder }: Hint, home: Home, recovery: Recovery |
     const failure = failureOf(error)
     return failure.kind === 'exits' ? { ...failure, kind: cause } : failure
   }
-}
-
-/** Codex names a backup `sqlite-SECONDS-N`. */
-function isFresh(backup: string): boolean {
-  return Date.now() - Number(/sqlite-(\d+)-\d+$/.exec(backup)?.[1]) * 1000 < FRESH_BACKUP_MS
 }

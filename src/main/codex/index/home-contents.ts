@@ -1,7 +1,7 @@
 import { readdir } from 'node:fs/promises'
 import { HISTORY_FOLDERS } from './history.ts'
 import type { Home } from '../home/home.ts'
-import { namesInFolder, pathsInFolder } from '../home/host-files.ts'
+import { namesInFolder } from '../home/host-files.ts'
 
 /** What the daemon's socket adds to the home's path, and what a socket's path can hold on macOS and on Linux. */
 const DAEMON_SOCKET_BYTES = 43
@@ -13,11 +13,6 @@ const CODEX_FILES = /^(state_\d+\.sqlite|session_index\.jsonl|installation_id|ar
 /** Codex sets a database aside in a folder beside it. */
 export function backupFolders({ host, sqliteHome, logFolder }: Home): string[] {
   return [...new Set([sqliteHome, logFolder ?? sqliteHome])].map((folder) => host.path.join(folder, 'db-backups'))
-}
-
-/** The databases that Codex has set aside as corrupt. */
-export async function listBackups(home: Home): Promise<string[]> {
-  return (await Promise.all(backupFolders(home).map((folder) => pathsInFolder(home, folder)))).flat()
 }
 
 export async function hasHistory(home: Home): Promise<boolean> {

@@ -3,7 +3,7 @@ import { isInterrupted } from '../../../shared/codex/index-status.ts'
 import { databaseOf, indexesIn, inspectIndex } from '../index/databases.ts'
 import type { Home } from '../home/home.ts'
 import { type LabelCopy, updatedCopy } from './label-copy.ts'
-import { buildOf, readLabels } from './read-labels.ts'
+import { databaseIdOf, readLabels } from './read-labels.ts'
 
 /**
  * Brings a copy up to date with the index that it was made from, if Codex now uses another. With no copy, it makes one
@@ -20,10 +20,10 @@ export async function copyOfEarlierIndex(home: Home, copy: LabelCopy | null): Pr
   }
   for (const name of others.toReversed()) {
     const path = host.path.join(sqliteHome, name)
-    if (copy && (await buildOf(home, path).catch(() => null)) !== copy.builds.index) continue
-    const reading = await readLabels(home, name).catch(() => null)
-    if (!reading || (await reader.findDamage(path))) continue
-    return updatedCopy(copy, reading, { isDeleted: () => false, latestNames: new Map() })
+    if (copy && (await databaseIdOf(home, path).catch(() => null)) !== copy.builds.index) continue
+    const snapshot = await readLabels(home, name).catch(() => null)
+    if (!snapshot || (await reader.findDamage(path))) continue
+    return updatedCopy(copy, snapshot, { isDeleted: () => false, latestNames: new Map() })
   }
   return copy
 }

@@ -8,7 +8,7 @@ import { readStored, writeStored } from '../../storage/stored-file.ts'
 import { standByConversations } from '../stand-by/pending-conversations.ts'
 import { copyOfEarlierIndex } from './earlier-index.ts'
 import { copyWithAdditions, type Evidence, LABEL_COPY, type LabelCopy, updatedCopy } from './label-copy.ts'
-import { type Reading, readLabels, readNameList } from './read-labels.ts'
+import { type LabelSnapshot, readLabels, readNameList } from './read-labels.ts'
 
 /** Whether a rebuild of this index could be made good. */
 export async function hasLabelCopy(run: Run, home: Home): Promise<boolean> {
@@ -26,7 +26,7 @@ export async function copyLabels(run: Run, home: Home): Promise<void> {
  * Brings Tender's copy up to date with the index, and starts no Codex. Null if the index is not ready, or is damaged.
  * What can still be read of a damaged one is added to the copy, and takes nothing out of it.
  */
-export async function keepLabels(run: Run, home: Home): Promise<{ copy: LabelCopy; reading: Reading } | null> {
+export async function keepLabels(run: Run, home: Home): Promise<{ copy: LabelCopy; snapshot: LabelSnapshot } | null> {
   const path = pathOf(run, home)
   const stored = await readStored(path, LABEL_COPY)
   if (stored.kind === 'newer' || stored.kind === 'unreadable') throw new Error(stored.cause)
@@ -38,40 +38,44 @@ export async function keepLabels(run: Run, home: Home): Promise<{ copy: LabelCop
     run.log(`Could not read the list of names in ${home.path}`, error)
     return new Map<string, string>()
   })
-  const reading = await readLabels(home).catch(async (error: unknown) => {
+  const snapshot = await readLabels(home).catch(async (error: unknown) => {
     const { state, database } = await inspectIndex(home)
     if (state === 'ready' && database !== null && !(await home.reader.findDamage(database))) throw error
     return null
   })
-  if (!reading) return null
-  const copy = updatedCopy(before, reading, {
-    isDeleted: await deletionTest(home, before, reading),
-    latestNames: await namesToGoBy(run, home, nameList, reading, isRebuilt(before, reading)),
+  if (!snapshot) return null
+  const copy = updatedCopy(before, snapshot, {
+    isDeleted: await deletionTest(home, before, snapshot),
+    latestNames: await namesToGoBy(run, home, nameList, snapshot, isRebuilt(before, snapshot)),
   })
-  if (isDeepStrictEqual(copy, before)) return { copy, reading }
-  if (before && (await isDamaged(home, reading))) {
-    const added = copyWithAdditions(before, reading)
+  if (isDeepStrictEqual(copy, before)) return { copy, snapshot }
+  if (before && (await isDamaged(home, snapshot))) {
+    const added = copyWithAdditions(before, snapshot)
     if (!isDeepStrictEqual(added, before)) await writeStored(path, LABEL_COPY, added)
     return null
   }
   await writeStored(path, LABEL_COPY, copy)
-  return !before && copy.lost.length > 0 && (await isDamaged(home, reading)) ? null : { copy, reading }
+  return !before && copy.lost.length > 0 && (await isDamaged(home, snapshot)) ? null : { copy, snapshot }
 }
 
-async function isDamaged({ reader }: Home, { databases }: Reading): Promise<boolean> {
+async function isDamaged({ reader }: Home, { databases }: LabelSnapshot): Promise<boolean> {
   for (const database of databases) if (await reader.findDamage(database)) return true
   return false
 }
 
-function isRebuilt(copy: LabelCopy | null, { builds }: Reading): boolean {
+function isRebuilt(copy: LabelCopy | null, { builds }: LabelSnapshot): boolean {
   return copy !== null && copy.builds.index !== builds.index
 }
 
 /** Reads the home's files only where the copy cannot be brought up to date without them. */
-async function deletionTest(home: Home, copy: LabelCopy | null, reading: Reading): Promise<Evidence['isDeleted']> {
-  const { archived } = reading
+async function deletionTest(
+  home: Home,
+  copy: LabelCopy | null,
+  snapshot: LabelSnapshot,
+): Promise<Evidence['isDeleted']> {
+  const { archived } = snapshot
   const rowsHaveGone =
-    !isRebuilt(copy, reading) && copy?.seen.some(({ kind, id }) => kind !== 'section' && !archived.has(id))
+    !isRebuilt(copy, snapshot) && copy?.seen.some(({ kind, id }) => kind !== 'section' && !archived.has(id))
   const onDisk = rowsHaveGone ? await rolloutsByConversation(home) : new Map()
   // A home with no conversation at all is more likely out of reach than emptied.
   return (id) => archived.size > 0 && onDisk.size > 0 && !onDisk.has(id)
@@ -85,7 +89,7 @@ async function namesToGoBy(
   run: Run,
   home: Home,
   nameList: Map<string, string>,
-  { labels, archived, databases: [index = ''] }: Reading,
+  { labels, archived, databases: [index = ''] }: LabelSnapshot,
   afterRebuild: boolean,
 ): Promise<Map<string, string>> {
   const named = new Set(labels.flatMap(({ kind, id }) => (kind === 'name' ? id : [])))

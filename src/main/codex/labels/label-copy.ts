@@ -1,10 +1,10 @@
-// Tender's copy of one index's labels, and how a new reading of the index changes it.
+// Tender's copy of one index's labels, and how a new snapshot of the index changes it.
 import * as z from 'zod'
-import { buildsSchema, databaseOf, keyOf, type Label, labelSchema } from './label.ts'
-import type { Reading } from './read-labels.ts'
+import { databaseIdsSchema, databaseOf, keyOf, type Label, labelSchema } from './label.ts'
+import type { LabelSnapshot } from './read-labels.ts'
 
 const copySchema = z.object({
-  builds: buildsSchema,
+  builds: databaseIdsSchema,
   /** What the index held when it was last read. */
   seen: z.array(labelSchema),
   /** What the index has lost, and is still to be put back. */
@@ -28,21 +28,21 @@ export interface Evidence {
  */
 export function updatedCopy(
   before: LabelCopy | null,
-  reading: Reading,
+  snapshot: LabelSnapshot,
   { isDeleted, latestNames }: Evidence,
 ): LabelCopy {
-  const copy = before ?? { builds: reading.builds, seen: [], lost: [] }
-  const builds = reading.hasGoals ? reading.builds : { ...reading.builds, goals: copy.builds.goals }
-  const unread = copy.seen.filter(({ kind }) => kind === 'goal' && !reading.hasGoals)
-  const seen = [...reading.labels, ...unread]
+  const copy = before ?? { builds: snapshot.builds, seen: [], lost: [] }
+  const builds = snapshot.hasGoals ? snapshot.builds : { ...snapshot.builds, goals: copy.builds.goals }
+  const unread = copy.seen.filter(({ kind }) => kind === 'goal' && !snapshot.hasGoals)
+  const seen = [...snapshot.labels, ...unread]
 
   const isLost = (label: Label): boolean =>
     copy.builds[databaseOf(label)] !== builds[databaseOf(label)] ||
-    (label.kind !== 'section' && !reading.archived.has(label.id) && !isDeleted(label.id))
+    (label.kind !== 'section' && !snapshot.archived.has(label.id) && !isDeleted(label.id))
   const lost = new Map([...copy.lost, ...copy.seen.filter(isLost)].map((label) => [keyOf(label), label]))
   for (const [id, name] of latestNames) {
     const label = { kind: 'name', id, name } as const
-    if (name && (reading.archived.has(id) || lost.has(keyOf(label)))) lost.set(keyOf(label), label)
+    if (name && (snapshot.archived.has(id) || lost.has(keyOf(label)))) lost.set(keyOf(label), label)
     else lost.delete(keyOf(label))
   }
   for (const label of seen) lost.delete(keyOf(label))
@@ -50,7 +50,7 @@ export function updatedCopy(
 }
 
 /** Takes new and changed labels from a damaged index. That one is missing there does not show that it was taken off. */
-export function copyWithAdditions(copy: LabelCopy, { labels }: Reading): LabelCopy {
+export function copyWithAdditions(copy: LabelCopy, { labels }: LabelSnapshot): LabelCopy {
   const seen = new Map([...copy.seen, ...labels].map((label) => [keyOf(label), label]))
   return { ...copy, seen: [...seen.values()] }
 }

@@ -13,15 +13,15 @@ export const labelSchema = z.discriminatedUnion('kind', [
 export type Label = z.infer<typeof labelSchema>
 
 /** Tells each database from the one that replaces it in a rebuild. Null for one that does not exist. */
-export const buildsSchema = z.object({ index: z.string().nullable(), goals: z.string().nullable() })
+export const databaseIdsSchema = z.object({ index: z.string().nullable(), goals: z.string().nullable() })
 
-export type Builds = z.infer<typeof buildsSchema>
+export type DatabaseIds = z.infer<typeof databaseIdsSchema>
 
 /** Names what a label is about. Two labels with one key are an older and a newer value of the same thing. */
 export function keyOf({ kind, id }: Label): string {
   return `${kind} ${id}`
 }
 
-export function databaseOf({ kind }: Label): keyof Builds {
+export function databaseOf({ kind }: Label): keyof DatabaseIds {
   return kind === 'goal' ? 'goals' : 'index'
 }

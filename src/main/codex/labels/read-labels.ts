@@ -1,12 +1,12 @@
 import type { Home } from '../home/home.ts'
 import { readRenamings } from '../index/renamings.ts'
 import { PINNED, Threads } from '../index/threads.ts'
-import type { Builds, Label } from './label.ts'
+import type { DatabaseIds, Label } from './label.ts'
 
 /** What an index holds at one moment. */
-export interface Reading {
+export interface LabelSnapshot {
   databases: string[]
-  builds: Builds
+  builds: DatabaseIds
   /** The places in a section are in its order. */
   labels: Label[]
   /** Whether each conversation that has a row is archived. */
@@ -16,15 +16,15 @@ export interface Reading {
 }
 
 /** Rejects unless the index is ready and can be read. `indexName` is for the index of another build. */
-export async function readLabels(home: Home, indexName?: string): Promise<Reading> {
+export async function readLabels(home: Home, indexName?: string): Promise<LabelSnapshot> {
   const threads = await Threads.in(home, home.sqliteHome, indexName)
   const [goalsDatabase] = await threads.databasesBeside('goals')
   const readGoals = async () => ({
-    build: goalsDatabase ? await buildOf(home, goalsDatabase) : null,
+    id: goalsDatabase ? await databaseIdOf(home, goalsDatabase) : null,
     all: await threads.goals(),
   })
   const [index, rows, sections, goals] = await Promise.all([
-    buildOf(home, threads.database),
+    databaseIdOf(home, threads.database),
     threads.summaries(),
     threads.sectionNames(),
     readGoals().catch(() => null),
@@ -37,7 +37,7 @@ export async function readLabels(home: Home, indexName?: string): Promise<Readin
   ]
   return {
     databases: [threads.database, ...(goals && goalsDatabase ? [goalsDatabase] : [])],
-    builds: { index, goals: goals?.build ?? null },
+    builds: { index, goals: goals?.id ?? null },
     labels,
     archived: new Map(rows.map(({ id, archived }) => [id, archived])),
     hasGoals: goals !== null,
@@ -48,7 +48,7 @@ export async function readLabels(home: Home, indexName?: string): Promise<Readin
  * A text that tells a database from the one that replaces it. Codex notes when its first migration ran and how many
  * nanoseconds it took, which no second database repeats.
  */
-export async function buildOf({ reader }: Home, database: string): Promise<string> {
+export async function databaseIdOf({ reader }: Home, database: string): Promise<string> {
   const sql = 'SELECT installed_on, execution_time FROM _sqlx_migrations ORDER BY version LIMIT 1'
   const [first] = await reader.query(database, sql)
   return `${first?.installed_on} ${first?.execution_time}`

@@ -26,7 +26,7 @@ export async function syncLabels(
   const onDeferred = (): void => onProgress?.({ step: 'waiting-for-index' })
   const kept = await keepLabels(recovery.run, home)
   if (!kept) return null
-  const { archived, hasGoals } = kept.reading
+  const { archived, hasGoals } = kept.snapshot
   // Codex refuses to name an archived conversation, and unarchiving it would move its file. Those wait for the user.
   const isDue = ({ kind, id }: Label): boolean =>
     kind === 'section' ||

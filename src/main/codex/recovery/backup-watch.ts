@@ -2,7 +2,7 @@ import { readdir } from 'node:fs/promises'
 import { backupFolders } from '../index/home-contents.ts'
 import type { Home } from '../home/home.ts'
 import type { Run } from '../../process/run.ts'
-import { recall, remember } from './index-memory.ts'
+import { readIndexMemory, updateIndexMemory } from './index-memory.ts'
 
 /** Codex gives a start up after 30 s, so a rebuild that disturbed one is no older than this. */
 const FRESH_BACKUP_MS = 60_000
@@ -26,22 +26,23 @@ export class BackupWatch {
   }
 
   /** Gives the files that are new. Those that were there before Tender first met the index are not. */
-  async look(home: Home): Promise<string[]> {
-    const known = this.#known ?? (await recall(this.#run, home.key)).setAside
+  async findNew(home: Home): Promise<string[]> {
+    const known = this.#known ?? (await readIndexMemory(this.#run, home.key)).setAside
     const present = await databasesSetAside(home)
     const added = known ? present.filter((path) => !known.includes(path)) : []
     // A listing that failed is empty, so what was known stays known.
     this.#known = known ? [...known, ...added] : present
     this.reported = [...this.reported, ...added]
-    if (!known || added.length > 0) await remember(this.#run, home.key, { setAside: this.#known })
+    if (!known || added.length > 0) await updateIndexMemory(this.#run, home.key, { setAside: this.#known })
     return added
   }
 }
 
-/** Whether Codex made this backup a moment ago. Codex names a backup's folder `sqlite-SECONDS-N`. */
-export async function wasJustRebuilt(home: Home): Promise<boolean> {
-  const ageOf = (path: string): number => Date.now() - Number(/sqlite-(\d+)-\d+[\\/][^\\/]+$/.exec(path)?.[1]) * 1000
-  return (await databasesSetAside(home)).some((path) => Math.abs(ageOf(path)) < FRESH_BACKUP_MS)
+/** The folder in which Codex set a database aside a moment ago, if any. Codex names it `sqlite-SECONDS-N`. */
+export async function freshBackupOf(home: Home): Promise<string | undefined> {
+  const ageOf = (folder: string): number => Date.now() - Number(/sqlite-(\d+)-\d+$/.exec(folder)?.[1]) * 1000
+  const folders = (await databasesSetAside(home)).map((path) => home.host.path.dirname(path))
+  return folders.find((folder) => Math.abs(ageOf(folder)) < FRESH_BACKUP_MS)
 }
 
 async function databasesSetAside(home: Home): Promise<string[]> {

@@ -7,14 +7,14 @@ import { type BuildAnswer, type Layout, layoutSchema } from '../home/database-la
 import type { BuildAnswers, Home } from '../home/home.ts'
 import { indexesIn } from '../index/databases.ts'
 import { fingerprintOf } from '../home/executable.ts'
-import { stampOf } from '../index/file-stamp.ts'
+import { stampsOf } from '../index/file-stamp.ts'
 import type { Run } from '../../process/run.ts'
 import { readStored, writeStored } from '../../storage/stored-file.ts'
 import { probeDataFolder } from './data-folder-fault.ts'
 import { startOnEmptyHome } from '../stand-by/empty-index.ts'
 import { type Build, keepEmptyIndex, keyOfBuild } from '../stand-by/kept-empty-index.ts'
 
-/** A Codex that has failed, or has only confirmed its last answer, is left in peace for this long. */
+/** A Codex that has failed, or has only confirmed its last answer, is not asked again for this long. */
 const ASK_AGAIN_MS = 180_000
 
 /** The steps of one start share one search for Codex. In a distro they are slower, and a search starts wsl.exe twice. */
@@ -87,7 +87,7 @@ export class Builds implements BuildAnswers {
     const build = await (last && performance.now() < last.until ? last.build : this.find(home)).catch(() => null)
     if (!build) return { kind: 'not-asked' }
     const key = keyOfBuild(build)
-    const known = await this.#recall(build)
+    const known = await this.#knownOf(build)
     const { record, settled } = known
     if (settled && !afresh && performance.now() < settled.until) return settled.answer
     if (record) {
@@ -109,7 +109,7 @@ export class Builds implements BuildAnswers {
     return known.record ? { kind: 'shown', layout: known.record.layout } : { kind: 'not-asked' }
   }
 
-  async #recall(build: Build): Promise<Known> {
+  async #knownOf(build: Build): Promise<Known> {
     const { fingerprint } = build
     const key = keyOfBuild(build)
     const current = (): Known | undefined => [this.#known.get(key)].find((known) => known?.fingerprint === fingerprint)
@@ -160,7 +160,6 @@ export class Builds implements BuildAnswers {
 /** Changes when an index that is not this build's is made or written to. Empty if the home has none. */
 async function otherIndexesIn(home: Home, { index }: Layout): Promise<string> {
   const { host, sqliteHome } = home
-  const others = (await indexesIn(home)).filter((name) => name !== index)
-  const stamps = await Promise.all(others.map((name) => stampOf(host, host.path.join(sqliteHome, name))))
-  return stamps.map((stamp) => stamp?.contents).join()
+  const others = (await indexesIn(home)).flatMap((name) => (name === index ? [] : host.path.join(sqliteHome, name)))
+  return stampsOf(host, others, 'contents')
 }

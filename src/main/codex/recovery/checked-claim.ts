@@ -5,7 +5,7 @@ import { fingerprintOf } from '../home/executable.ts'
 import { type Home, relocateHome } from '../home/home.ts'
 import { type Claimant, startClaimant } from './claimant.ts'
 import { DatabaseCheck } from './database-check.ts'
-import { remember } from './index-memory.ts'
+import { updateIndexMemory } from './index-memory.ts'
 import { otherHomeOf } from './indexed-home.ts'
 import { copyLabels } from '../labels/keep-labels.ts'
 import type { ClaimantOutcome } from './supervisor-machine.ts'
@@ -48,7 +48,7 @@ export async function checkedClaim(
   const codex = await fingerprintOf(home.host, executable)
   const claimant = await startClaimant(run, home, executable)
   const outcome = claimant.outcome.then(async (result) => {
-    await remember(run, home.key, { gaveUp: null, ...(result.kind === 'answered' && { codex }) })
+    await updateIndexMemory(run, home.key, { gaveUp: null, ...(result.kind === 'answered' && { codex }) })
     return result
   })
   return { ...claimant, outcome }

@@ -4,7 +4,7 @@ import { size } from '../../../shared/words/figures.ts'
 import type { Home } from '../home/home.ts'
 import { logDatabaseFault } from '../index/log-database.ts'
 import type { Holder } from '../../process/owner-lock.ts'
-import { wasJustRebuilt } from './backup-watch.ts'
+import { freshBackupOf } from './backup-watch.ts'
 
 /** Completes a failure with the files that the user should look at. */
 export async function explain(failure: Failure, home: Home, verdict: Verdict): Promise<Failure> {
@@ -20,7 +20,7 @@ export async function explain(failure: Failure, home: Home, verdict: Verdict): P
     case 'disk-io':
     case 'read-only':
       // These are SQLite's words for a database that was moved while it was open.
-      if (await wasJustRebuilt(home)) return { ...failure, kind: 'rebuild-race' }
+      if (await freshBackupOf(home)) return { ...failure, kind: 'rebuild-race' }
       break
     case 'path-too-long':
       return { ...failure, paths: [home.path] }

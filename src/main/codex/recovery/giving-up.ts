@@ -7,8 +7,8 @@ import { fingerprintOf } from '../home/executable.ts'
 import type { Home } from '../home/home.ts'
 import { dataFolderFault, probeDataFolder } from './data-folder-fault.ts'
 import { explain } from './explain.ts'
-import { type FileStamp, stampOf } from '../index/file-stamp.ts'
-import { recall, remember, rememberGivingUp } from './index-memory.ts'
+import { type FileStamp, stampsOf } from '../index/file-stamp.ts'
+import { readIndexMemory, updateIndexMemory, rememberGivingUp } from './index-memory.ts'
 import type { SupervisorOptions } from './supervisor-options.ts'
 
 export interface GivingUp {
@@ -49,9 +49,11 @@ async function withKeptDamage({ run, findCodex }: SupervisorOptions, home: Home,
   if (failure.kind !== 'damaged' && failure.kind !== 'not-rebuilt') return failure
   const executable = await findCodex(home).catch(() => null)
   if (executable === null) return failure
-  const keptDamage = `${await fingerprintOf(home.host, executable)} ${await stampsOf(home, failure.paths, 'identity')}`
-  if (failure.kind === 'not-rebuilt') await remember(run, home.key, { keptDamage })
-  return (await recall(run, home.key)).keptDamage === keptDamage ? { ...failure, kind: 'not-rebuilt' } : failure
+  const keptDamage = `${await fingerprintOf(home.host, executable)} ${await stampsOf(home.host, failure.paths, 'identity')}`
+  if (failure.kind === 'not-rebuilt') await updateIndexMemory(run, home.key, { keptDamage })
+  return (await readIndexMemory(run, home.key)).keptDamage === keptDamage
+    ? { ...failure, kind: 'not-rebuilt' }
+    : failure
 }
 
 async function watchCause(
@@ -60,8 +62,8 @@ async function watchCause(
   { kind, paths }: Failure,
 ): Promise<GivingUp['isOver']> {
   const untilChanged = async (part: keyof FileStamp): Promise<GivingUp['isOver']> => {
-    const before = await stampsOf(home, paths, part)
-    return async () => (await stampsOf(home, paths, part)) !== before
+    const before = await stampsOf(home.host, paths, part)
+    return async () => (await stampsOf(home.host, paths, part)) !== before
   }
   switch (kind) {
     case 'damaged':
@@ -83,8 +85,4 @@ async function watchCause(
     default:
       return async () => false
   }
-}
-
-async function stampsOf({ host }: Home, paths: string[], part: keyof FileStamp): Promise<string> {
-  return (await Promise.all(paths.map((path) => stampOf(host, path)))).map((stamp) => stamp?.[part]).join()
 }

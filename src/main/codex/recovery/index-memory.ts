@@ -30,12 +30,12 @@ const BLANK: IndexMemory = { codex: null, bytesPerSecond: null, gaveUp: null, se
 /** Each change reads the file and writes it back, so they take turns. */
 const inTurn = pLimit(1)
 
-export async function recall(run: Run, key: string): Promise<IndexMemory> {
+export async function readIndexMemory(run: Run, key: string): Promise<IndexMemory> {
   const stored = await readStored(pathOf(run, key), MEMORY)
   return stored.kind === 'found' ? stored.value : BLANK
 }
 
-export function remember(run: Run, key: string, learnt: Partial<IndexMemory>): Promise<void> {
+export function updateIndexMemory(run: Run, key: string, learnt: Partial<IndexMemory>): Promise<void> {
   return inTurn(() => amend(run, key, learnt))
 }
 
@@ -54,12 +54,12 @@ async function amend(run: Run, key: string, learnt: Partial<IndexMemory>): Promi
  */
 export function rememberGivingUp(run: Run, key: string, failure: Failure, verdict: Verdict): Promise<void> {
   const gaveUp = { failure, evidence: evidenceIn(verdict) }
-  return remember(run, key, { gaveUp, ...(failure.kind === 'damaged' && { codex: null }) })
+  return updateIndexMemory(run, key, { gaveUp, ...(failure.kind === 'damaged' && { codex: null }) })
 }
 
 /** Why the last supervisor gave up, unless the index has changed since. */
 export async function standingFailure(run: Run, key: string, verdict: Verdict): Promise<Failure | null> {
-  const { gaveUp } = await recall(run, key)
+  const { gaveUp } = await readIndexMemory(run, key)
   return gaveUp?.evidence === evidenceIn(verdict) ? gaveUp.failure : null
 }
 

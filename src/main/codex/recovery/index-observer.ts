@@ -57,7 +57,10 @@ export class IndexObserver extends EventEmitter<{ change: []; backup: [path: str
   /** Reads the index, and reports any rebuild since the last read. */
   async inspect(): Promise<Verdict> {
     const home = this.#home
-    const [verdict, setAside] = await Promise.all([inspectIndex(home), this.#isWanted ? this.backups.look(home) : []])
+    const [verdict, setAside] = await Promise.all([
+      inspectIndex(home),
+      this.#isWanted ? this.backups.findNew(home) : [],
+    ])
     for (const path of setAside) this.emit('backup', path)
     return verdict
   }

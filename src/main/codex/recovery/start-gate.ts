@@ -1,5 +1,5 @@
 import { type Home, relocateHome } from '../home/home.ts'
-import { recall } from './index-memory.ts'
+import { readIndexMemory } from './index-memory.ts'
 import type { IndexRequest } from './index-observer.ts'
 import type { Recovery } from './recovery.ts'
 import type { Supervisor } from './supervisor.ts'
@@ -26,7 +26,7 @@ export async function approachGate(
 ): Promise<Gate> {
   const [{ executable, fingerprint }, memory] = await Promise.all([
     recovery.builds.find(home),
-    recall(recovery.run, home.key),
+    readIndexMemory(recovery.run, home.key),
   ])
   const supervisor = await recovery.supervisorOf(home)
   await supervisor.want({ ...request, firstStart: memory.codex !== fingerprint })

@@ -16,7 +16,7 @@ import { adoptClaimant, type Claimant, hasLivingClaimant } from './claimant.ts'
 import { dataFolderFault } from './data-folder-fault.ts'
 import { describeHolder } from './explain.ts'
 import { failureOfSupervisor, type GivingUp, noteGivingUp } from './giving-up.ts'
-import { recall, remember } from './index-memory.ts'
+import { readIndexMemory, updateIndexMemory } from './index-memory.ts'
 import { IndexObserver, type IndexRequest } from './index-observer.ts'
 import { ProgressMeter } from './progress-meter.ts'
 import {
@@ -61,7 +61,7 @@ export class Supervisor extends EventEmitter<SupervisorEvents> {
 
   /** Reads only, until `want` is called. */
   static async open(home: Home, options: SupervisorOptions): Promise<Supervisor> {
-    const [verdict, memory] = await Promise.all([inspectIndex(home), recall(options.run, home.key)])
+    const [verdict, memory] = await Promise.all([inspectIndex(home), readIndexMemory(options.run, home.key)])
     const supervisor = new Supervisor(home, verdict, options)
     supervisor.#meter.bytesPerSecond = memory.bytesPerSecond
     supervisor.#meter.observe(home, verdict, Date.now())
@@ -315,7 +315,8 @@ export class Supervisor extends EventEmitter<SupervisorEvents> {
         // One that was left during a suspension is followed by whoever has adopted it.
         if (this.#claimant !== claimant) return null
         this.#claimant = null
-        if ('child' in result) await remember(run, this.home.key, { bytesPerSecond: this.#meter.bytesPerSecond })
+        if ('child' in result)
+          await updateIndexMemory(run, this.home.key, { bytesPerSecond: this.#meter.bytesPerSecond })
         const [before, now] = await Promise.all([claimedIndex, databaseOf(this.home, 'index')])
         const isSuperseded = before !== null && now !== null && before !== now
         return this.#observer.claimantEnded(this.#state, isSuperseded ? { kind: 'superseded' } : outcome, claimedFrom)

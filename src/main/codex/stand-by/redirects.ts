@@ -12,7 +12,7 @@ import { Traces } from './traces.ts'
 const originalSchema = z.union([
   /** The length of each of its files, by rollout id. */
   z.object({ bytes: z.record(z.string(), z.number()) }),
-  /** All that version 1 noted. It is only ever compared for equality. */
+  /** What version 1 of the format holds. It is only ever compared for equality. */
   z.object({ modifiedAt: z.number().nullable() }),
 ])
 

@@ -9,9 +9,8 @@ import { shortCall } from '../recovery/short-call.ts'
 import type { Gate } from '../recovery/start-gate.ts'
 import { HandBack } from './hand-back.ts'
 import { leftoverCall, useOf } from './in-use.ts'
-import { acquireHandBackLock, handBackLock } from './lock.ts'
 import { type StandByRecord, StandByRecords } from './records.ts'
-import type { Pause } from './waits.ts'
+import { acquireHandBackLock, handBackLock, type Pause } from './waits.ts'
 
 /** Less than a stand-by's databases need to be opened. */
 const FULL_BELOW_BYTES = 256 * 1024

@@ -8,14 +8,13 @@ import type { Shutdown } from '../../process/shutdown.ts'
 import type { Recovery } from '../recovery/recovery.ts'
 import { approachGate, type Gate } from '../recovery/start-gate.ts'
 import { finishedStandBys, hasWorkedOn, mayHaveRewound, useOf } from './in-use.ts'
-import { handBackLock } from './lock.ts'
-import { StandByMaker } from './maker.ts'
+import { makeStandBy } from './make-stand-by.ts'
 import { type ListedRecord, type StandBy, type StandByRecord, StandByRecords } from './records.ts'
 import { followRedirects } from './redirects.ts'
 import { CannotResume, findConversation, readyToResume } from './resume.ts'
 import { Round } from './round.ts'
 import { holdingOf, takeUp } from './take-up.ts'
-import { namedPauses, type OnWait } from './waits.ts'
+import { handBackLock, namedPauses, type OnWait } from './waits.ts'
 
 export interface Resumption {
   standBy: StandBy
@@ -26,7 +25,6 @@ export interface Resumption {
 /** Makes stand-bys, and hands their work back to the real index. Emits `report` for each hand-back. */
 export class StandBys extends EventEmitter<{ report: [HandBackReport] }> {
   readonly #recovery: Recovery
-  readonly #maker: StandByMaker
   readonly #releases = new Map<string, () => Promise<void>>()
   /** The stand-bys that this run has tried to hand back. */
   readonly #tried = new Set<string>()
@@ -36,17 +34,11 @@ export class StandBys extends EventEmitter<{ report: [HandBackReport] }> {
   constructor(recovery: Recovery) {
     super()
     this.#recovery = recovery
-    this.#maker = new StandByMaker(recovery.run)
-  }
-
-  /** Does the slow part of `create` ahead of time. Never rejects: `create` meets the same failure, and says so. */
-  async prepare(gate: Gate): Promise<void> {
-    await Promise.allSettled([this.#track(this.#maker.emptyIndex(gate))])
   }
 
   /** The child that runs on it must carry its id as `standBy`. It is not handed back before `release`. */
   async create(gate: Gate): Promise<StandBy> {
-    return this.#lend(gate.home, await this.#maker.make(gate))
+    return this.#lend(gate.home, await makeStandBy(this.#recovery.run, gate))
   }
 
   /**
@@ -66,7 +58,7 @@ export class StandBys extends EventEmitter<{ report: [HandBackReport] }> {
     if (!takenUp && (await followRedirects(new StandByRecords(run, home).folder, home, id)) !== id)
       return this.createToResume(gate, idOrPrefix, signal, onWait)
 
-    const record = takenUp ?? (await this.#maker.make(gate, id))
+    const record = takenUp ?? (await makeStandBy(run, gate, id))
     try {
       // A new one is on record as resuming it already, so of two that start at once at least one sees the other.
       const other = takenUp ? null : await holdingOf(run, home, conversation, record.id)
@@ -100,7 +92,9 @@ export class StandBys extends EventEmitter<{ report: [HandBackReport] }> {
     if ((await round.due()).length === 0) return reports
     const gate = await approachGate(this.#recovery, home, { retry: false })
     await gate.opened(signal)
-    await this.#track(round.run(gate))
+    const work = round.run(gate)
+    this.#working.add(work)
+    await work.finally(() => this.#working.delete(work))
     return reports
   }
 
@@ -156,10 +150,5 @@ export class StandBys extends EventEmitter<{ report: [HandBackReport] }> {
     this.#releases.set(id, () => run.saves.save(records.pathOf(id), write))
     // A Codex that the agent starts would have memories on, and nothing in its environment can turn them off.
     return { id, folder, lentToTools: !(await exists(home, home.host.path.join(home.path, 'memories'))) }
-  }
-
-  #track<T>(work: Promise<T>): Promise<T> {
-    this.#working.add(work)
-    return work.finally(() => this.#working.delete(work))
   }
 }

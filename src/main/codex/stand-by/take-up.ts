@@ -8,12 +8,11 @@ import { rolloutExists, rolloutIdOf } from '../index/rollout-files.ts'
 import { Threads } from '../index/threads.ts'
 import type { Run } from '../../process/run.ts'
 import { hasWorkedOn, mayHaveRewound, useOf } from './in-use.ts'
-import { acquireHandBackLock, handBackLock } from './lock.ts'
 import { indexOfAnotherBuild } from './own-server.ts'
 import { type ListedRecord, type StandByRecord, StandByRecords } from './records.ts'
 import { CannotResume, type Conversation } from './resume.ts'
 import { Traces } from './traces.ts'
-import type { Pause } from './waits.ts'
+import { acquireHandBackLock, handBackLock, type Pause } from './waits.ts'
 
 /** Whether a stand-by holds work on a conversation that the real index lacks. */
 export type Holding =
