@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process'
 import { cpSync, globSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { basename, dirname, join } from 'node:path'
 import { parse } from 'jsonc-parser'
-import { recall } from '../src/main/codex/recovery/index-memory.ts'
+import { readIndexMemory } from '../src/main/codex/recovery/index-memory.ts'
 import { readEmptyIndex } from '../src/main/codex/stand-by/kept-empty-index.ts'
 import { systemHosts } from '../src/main/hosts/hosts.ts'
 import { markedWorktree } from '../src/main/workspaces/worktrees/mark.ts'
@@ -33,7 +33,7 @@ async function earlierData(name) {
   // Nothing shows an index's memory, and a start rewrites it.
   for (const path of files('indexes/*')) {
     const { version: _, ...memory } = read(path)
-    expect(await recall({ dataFolder: data }, basename(path, '.json'))).toMatchObject(memory)
+    expect(await readIndexMemory({ dataFolder: data }, basename(path, '.json'))).toMatchObject(memory)
   }
   const leftByKill = [...files('children/*'), ...files('scratch/*'), ...files('locks/app/*')]
   expect(leftByKill).toHaveLength(10)

@@ -112,7 +112,10 @@ it('reports a missing Codex before the wait for the lease, and lets the lock go'
 it('names a config that Codex rejects, and keeps short calls on the index that the config names', async () => {
   const home = codexHome({ config: 'sqlite_home = "db"\napproval_policy = "bogus"\n' })
   const { recovery, supervisor, ending } = await supervise(home)
-  expect((await ending()).failure).toMatchObject({ kind: 'config', detail: expect.stringContaining('bogus') })
+  expect((await ending()).failure).toMatchObject({
+    kind: 'config',
+    detail: expect.stringMatching(/config\.toml:\d+:\d+: unknown variant/),
+  })
 
   rmSync(home.database)
   await run(currentCodex.binary, ['-c', `sqlite_home=${JSON.stringify(join(home.path, 'db'))}`, 'app-server'], {

@@ -2,7 +2,7 @@
 import { readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { describe, expect, it } from 'vitest'
-import { handBackLock } from '../../../src/main/codex/stand-by/lock.ts'
+import { handBackLock } from '../../../src/main/codex/stand-by/waits.ts'
 import { StandBys } from '../../../src/main/codex/stand-by/stand-bys.ts'
 import { CANNOT_RESUME } from '../../../src/shared/codex/words/stand-by.ts'
 import { backfillRow, threadIds } from '../../support/codex-index.ts'

@@ -3,7 +3,7 @@ import { cpSync, existsSync, readdirSync, readFileSync, renameSync, rmSync, writ
 import { dirname, join } from 'node:path'
 import { expect, it, vi } from 'vitest'
 import { AppServer } from '../../../src/main/codex/app-server/app-server.ts'
-import { handBackLock } from '../../../src/main/codex/stand-by/lock.ts'
+import { handBackLock } from '../../../src/main/codex/stand-by/waits.ts'
 import { StandBys } from '../../../src/main/codex/stand-by/stand-bys.ts'
 import type { StandByWait } from '../../../src/shared/codex/stand-by.ts'
 import { currentCodex } from '../../support/codex-versions.ts'
