@@ -1,6 +1,6 @@
 import { type IndexStatus, isInterrupted } from '../shared/codex/index-status.ts'
 import { configWarning, indexNotice, isSupervised } from '../shared/codex/words/index-notices.ts'
-import type { Notice, NoticeAction } from '../shared/words/notice.ts'
+import type { Notice, NoticeAction } from '../shared/codex/words/notice.ts'
 
 /** What stands in a terminal for a button of the window. */
 const COMMANDS: Partial<Record<NoticeAction, string>> = {

@@ -3,7 +3,7 @@ import type { MendReport } from '../findings.ts'
 import type { CheckView } from '../homes.ts'
 import { count, duration } from '../../words/figures.ts'
 import { findingsSummary, mendedText, notMendedText } from './findings.ts'
-import type { Notice } from '../../words/notice.ts'
+import type { Notice } from './notice.ts'
 
 export const CHECK_WORDS = {
   checkNow: 'Check now',

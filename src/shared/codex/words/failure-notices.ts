@@ -1,6 +1,6 @@
 import { configPlaceIn, type Failure, type FailureKind } from '../start-failures.ts'
 import { contentsText, nameOfDatabase } from './databases.ts'
-import { type Notice, type NoticeAction, SAFE } from '../../words/notice.ts'
+import { type Notice, type NoticeAction, SAFE } from './notice.ts'
 
 interface Words {
   headline: string

@@ -3,7 +3,7 @@ import { nameOfDatabase } from './databases.ts'
 import { failureNotice } from './failure-notices.ts'
 import { countdown, duration } from '../../words/figures.ts'
 import { lockHolderText } from './lock-holder.ts'
-import { type Notice, SAFE } from '../../words/notice.ts'
+import { type Notice, SAFE } from './notice.ts'
 import { fractionDone } from './progress.ts'
 
 export { backupWarning } from './databases.ts'

@@ -1,6 +1,6 @@
 import type { Fork, HandBackReport, KeptName, StandByDoubt, StandByWait } from '../stand-by.ts'
 import { conversations, count } from '../../words/figures.ts'
-import { type Notice, SAFE } from '../../words/notice.ts'
+import { type Notice, SAFE } from './notice.ts'
 
 /** Codex's picker goes by the files only for as long as the index has no row at all. */
 const SHORT_LIST =

@@ -1,5 +1,5 @@
 import type { Finding } from '../../../../shared/codex/findings.ts'
-import { SAFE } from '../../../../shared/words/notice.ts'
+import { SAFE } from '../../../../shared/codex/words/notice.ts'
 import { complaintIn } from '../../home/codex-cli.ts'
 import { sizeOf } from '../../home/host-files.ts'
 import type { CheckContext } from '../check-context.ts'

@@ -1,7 +1,7 @@
 // What takes up room in a home and is not history.
 import { readdir } from 'node:fs/promises'
 import type { Finding, Severity } from '../../../../shared/codex/findings.ts'
-import { SAFE } from '../../../../shared/words/notice.ts'
+import { SAFE } from '../../../../shared/codex/words/notice.ts'
 import { databasesOf } from '../../index/databases.ts'
 import { HISTORY_FOLDERS } from '../../index/history.ts'
 import { backupFolders } from '../../index/home-contents.ts'

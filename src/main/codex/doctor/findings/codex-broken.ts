@@ -1,6 +1,6 @@
 import type { Finding } from '../../../../shared/codex/findings.ts'
 import type { Failure } from '../../../../shared/codex/start-failures.ts'
-import { SAFE } from '../../../../shared/words/notice.ts'
+import { SAFE } from '../../../../shared/codex/words/notice.ts'
 import { finding } from './finding.ts'
 
 export function brokenCodex({ kind, detail, paths }: Failure): Finding {

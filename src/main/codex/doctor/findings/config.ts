@@ -1,5 +1,5 @@
 import type { Finding } from '../../../../shared/codex/findings.ts'
-import { SAFE } from '../../../../shared/words/notice.ts'
+import { SAFE } from '../../../../shared/codex/words/notice.ts'
 import { complaintIn } from '../../home/codex-cli.ts'
 import { lineOfKey } from '../../home/config-lines.ts'
 import type { Home } from '../../home/home.ts'

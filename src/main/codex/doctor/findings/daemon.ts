@@ -1,7 +1,7 @@
 import * as z from 'zod'
 import type { Finding } from '../../../../shared/codex/findings.ts'
 import { closeFirst } from '../../../../shared/codex/words/findings.ts'
-import { SAFE } from '../../../../shared/words/notice.ts'
+import { SAFE } from '../../../../shared/codex/words/notice.ts'
 import { parseJson } from '../../index/json-lines.ts'
 import { pathsInFolder, textOfFile } from '../../home/host-files.ts'
 import type { CheckContext } from '../check-context.ts'

@@ -1,7 +1,7 @@
 import type { Finding } from '../../../../shared/codex/findings.ts'
 import { familyOf, nameOfDatabase } from '../../../../shared/codex/words/databases.ts'
 import { closeFirst } from '../../../../shared/codex/words/findings.ts'
-import { SAFE } from '../../../../shared/words/notice.ts'
+import { SAFE } from '../../../../shared/codex/words/notice.ts'
 import { sizeOf } from '../../home/host-files.ts'
 import type { Database } from '../../index/databases.ts'
 import { largeLogIn } from '../../index/log-database.ts'

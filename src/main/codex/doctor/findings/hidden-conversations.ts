@@ -2,7 +2,7 @@
 import { type Finding, HIDDEN_LIMIT, type HiddenConversation } from '../../../../shared/codex/findings.ts'
 import { agreeing } from '../../../../shared/codex/words/findings.ts'
 import { conversations } from '../../../../shared/words/figures.ts'
-import { SAFE } from '../../../../shared/words/notice.ts'
+import { SAFE } from '../../../../shared/codex/words/notice.ts'
 import { isGone, mapInBatches } from '../../home/host-files.ts'
 import type { PickerEntry, PickerGroup } from '../../index/compare-history.ts'
 import { goalsIn } from '../../index/goals.ts'

@@ -1,7 +1,7 @@
 import type { Finding } from '../../../../shared/codex/findings.ts'
 import { agreeing } from '../../../../shared/codex/words/findings.ts'
 import { conversations, size } from '../../../../shared/words/figures.ts'
-import { SAFE } from '../../../../shared/words/notice.ts'
+import { SAFE } from '../../../../shared/codex/words/notice.ts'
 import type { Home } from '../../home/home.ts'
 import type { HistorySurvey } from '../survey/history-survey.ts'
 import { finding } from './finding.ts'

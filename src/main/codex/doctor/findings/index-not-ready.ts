@@ -1,6 +1,6 @@
 import type { Finding } from '../../../../shared/codex/findings.ts'
 import type { Verdict } from '../../../../shared/codex/index-status.ts'
-import { SAFE } from '../../../../shared/words/notice.ts'
+import { SAFE } from '../../../../shared/codex/words/notice.ts'
 import { finding } from './finding.ts'
 
 export function indexNotReady(verdict: Verdict, folder: string): Finding {

@@ -1,7 +1,7 @@
 import type { FileHolder, Finding } from '../../../../shared/codex/findings.ts'
 import { closeFirst } from '../../../../shared/codex/words/findings.ts'
 import { size } from '../../../../shared/words/figures.ts'
-import { SAFE } from '../../../../shared/words/notice.ts'
+import { SAFE } from '../../../../shared/codex/words/notice.ts'
 import { largeLogIn } from '../../index/log-database.ts'
 import type { CheckContext } from '../check-context.ts'
 import { finding, setAsideRemedy } from './finding.ts'

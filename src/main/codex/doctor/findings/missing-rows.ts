@@ -1,7 +1,7 @@
 import type { Finding } from '../../../../shared/codex/findings.ts'
 import { agreeing } from '../../../../shared/codex/words/findings.ts'
 import { conversations } from '../../../../shared/words/figures.ts'
-import { SAFE } from '../../../../shared/words/notice.ts'
+import { SAFE } from '../../../../shared/codex/words/notice.ts'
 import type { HistorySurvey } from '../survey/history-survey.ts'
 import { finding, pathsOf } from './finding.ts'
 

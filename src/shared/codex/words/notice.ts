@@ -1,5 +1,5 @@
-import type { Tone } from './tone.ts'
-import type { FailureKind } from '../codex/start-failures.ts'
+import type { Tone } from '../../words/tone.ts'
+import type { FailureKind } from '../start-failures.ts'
 
 export type NoticeAction =
   | 'retry'
