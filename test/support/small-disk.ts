@@ -27,7 +27,12 @@ export function smallDisk(megabytes = 1): SmallDisk {
     fill(bytesLeft = 0) {
       const { bavail, bsize } = statfsSync(path)
       const filler = join(path, 'filler')
-      writeFileSync(filler, Buffer.alloc(Math.max(0, bavail * bsize - bytesLeft)))
+      try {
+        writeFileSync(filler, Buffer.alloc(Math.max(0, bavail * bsize - bytesLeft)))
+      } catch (error) {
+        // A running app can take some of the room meanwhile. The disk is then full, as was asked.
+        if (bytesLeft > 0 || !String(error).includes('ENOSPC')) throw error
+      }
       return () => rmSync(filler)
     },
   }
