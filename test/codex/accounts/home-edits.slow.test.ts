@@ -46,8 +46,9 @@ test.each(isPosix ? codexVersions : [oldCodex])(
 )
 
 test('a folder that is no home, or is another in the list, is refused and changes nothing', async () => {
-  const { app, work, homeId } = await appWithAddedHome()
+  // Made first, so that it is removed only once the app has stopped checking it.
   const other = codexHome({ conversations: 1, name: 'other' })
+  const { app, work, homeId } = await appWithAddedHome()
   await app.call('home.add', { path: other.path })
   const locate = (path, id = homeId) => app.call('home.locate', { homeId: id, path })
   await expect(locate(work.project)).rejects.toThrow(`Codex has never used ${work.project}`)

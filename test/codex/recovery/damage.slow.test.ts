@@ -48,17 +48,26 @@ it.each(DATABASE_NAMES)('lets no start of a new run reach a damaged %s', async (
   expect(laterStarts()).toEqual([])
 })
 
-it('checks each database once a run, for any number of starts and short calls, and again once it is replaced', async () => {
+it('checks each database once a run, for any number of starts, and again once it is replaced', async () => {
   const fixture = await knownHome()
-  const { recovery, home, approach, checked } = await nextRun(fixture.home, fixture.options)
+  const { home, approach, checked } = await nextRun(fixture.home, fixture.options)
   const gates = await Promise.all([approach(), approach(), approach()])
-  for (let call = 0; call < 3; call++) await shortCall(recovery, home, { label: 'test' }, async () => {})
   expect([gates[0].supervisor.isOpen, checked()]).toEqual([true, DATABASE_NAMES])
 
   setAside(join(home.path, 'goals_1.sqlite'))
   writeFileSync(join(home.path, 'goals_1.sqlite'), 'garbage '.repeat(500))
   expect((await approach()).supervisor.status.failure.kind).toBe('damaged')
   expect(checked().slice(DATABASE_NAMES.length)).toEqual(['goals_1.sqlite'])
+})
+
+it('checks a database again before a short call, if it has been written to', async () => {
+  const fixture = await knownHome()
+  const { recovery, home, checked } = await nextRun(fixture.home, fixture.options)
+  const call = () => shortCall(recovery, home, { label: 'test' }, async () => {})
+  await call()
+  expect(checked()).toEqual(DATABASE_NAMES)
+  leakPage(join(home.path, 'goals_1.sqlite'))
+  await expect(call()).rejects.toThrow('goals_1.sqlite')
 })
 
 describe.each(codexVersions)('Codex $version', (codex) => {
