@@ -3,6 +3,7 @@ import { isDeepStrictEqual } from 'node:util'
 import { inspectIndex } from '../index/databases.ts'
 import type { Home } from '../home/home.ts'
 import { rolloutsByConversation } from '../index/rollout-files.ts'
+import { ShuttingDownError } from '../../process/children.ts'
 import type { Run } from '../../process/run.ts'
 import { readStored, writeStored } from '../../storage/stored-file.ts'
 import { standByConversations } from '../stand-by/pending-conversations.ts'
@@ -17,8 +18,9 @@ export async function hasLabelCopy(run: Run, home: Home): Promise<boolean> {
 
 /** Brings the copy up to date before something that may lose labels. A failure is logged, and holds nothing up. */
 export async function copyLabels(run: Run, home: Home): Promise<void> {
-  await keepLabels(run, home).catch((error: unknown) =>
-    run.log(`Could not copy the names, pins and goals of ${home.path}`, error),
+  await keepLabels(run, home).catch(
+    (error: unknown) =>
+      run.children.closed || run.log(`Could not copy the names, pins and goals of ${home.path}`, error),
   )
 }
 
@@ -28,11 +30,14 @@ export async function copyLabels(run: Run, home: Home): Promise<void> {
  */
 export async function keepLabels(run: Run, home: Home): Promise<{ copy: LabelCopy; snapshot: LabelSnapshot } | null> {
   const path = pathOf(run, home)
+  // Nothing waits for this at a quit, so a write that began then would be cut short and leave its temporary file.
+  const save = (copy: LabelCopy): Promise<void> =>
+    run.children.closed ? Promise.reject(new ShuttingDownError()) : writeStored(path, LABEL_COPY, copy)
   const stored = await readStored(path, LABEL_COPY)
   if (stored.kind === 'newer' || stored.kind === 'unreadable') throw new Error(stored.cause)
   const kept = stored.kind === 'found' ? stored.value : null
   const before = await copyOfEarlierIndex(home, kept)
-  if (before && !isDeepStrictEqual(before, kept)) await writeStored(path, LABEL_COPY, before)
+  if (before && !isDeepStrictEqual(before, kept)) await save(before)
   // Before the rows, so that a name which is given in between does not look lost.
   const nameList = await readNameList(home).catch((error: unknown) => {
     run.log(`Could not read the list of names in ${home.path}`, error)
@@ -51,10 +56,10 @@ export async function keepLabels(run: Run, home: Home): Promise<{ copy: LabelCop
   if (isDeepStrictEqual(copy, before)) return { copy, snapshot }
   if (before && (await isDamaged(home, snapshot))) {
     const added = copyWithAdditions(before, snapshot)
-    if (!isDeepStrictEqual(added, before)) await writeStored(path, LABEL_COPY, added)
+    if (!isDeepStrictEqual(added, before)) await save(added)
     return null
   }
-  await writeStored(path, LABEL_COPY, copy)
+  await save(copy)
   return !before && copy.lost.length > 0 && (await isDamaged(home, snapshot)) ? null : { copy, snapshot }
 }
 
