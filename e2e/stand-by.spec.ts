@@ -103,8 +103,10 @@ test('a stand-by says where the earlier conversations are, and a new pane picks 
   await first.shows('1 / 1 ')
   await expect(first.notice).toContainText("The others are safe in the home's sessions folder")
 
-  const second = await app.newPane(() => first.notice.getByRole('button', { name: 'Earlier conversations' }).click())
+  const earlier = first.notice.getByRole('button', { name: 'Earlier conversations' })
+  const second = await app.newPane(() => earlier.dblclick())
   await second.shows('Conversation 59')
+  expect(await app.paneIds()).toHaveLength(2)
   await checkScreen(app, 'stand-by-picker')
   await second.element.locator('.xterm-helper-textarea').focus()
   await app.page.keyboard.type('Conversation 0')

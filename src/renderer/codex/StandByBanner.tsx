@@ -23,7 +23,9 @@ export function StandByBanner({ pane, index, canMove }: Props): ReactNode {
   return (
     <NoticeBox form="banner" kind="stand-by" tone="info" headline={STAND_BY.label} advice={advice}>
       {spec.kind === 'agent' && (
-        <Button onClick={() => openCodexNow(String(spec.options.homeId), 'pick')}>{STAND_BY.pickEarlier}</Button>
+        <Button data-once onClick={() => openCodexNow(String(spec.options.homeId), 'pick')}>
+          {STAND_BY.pickEarlier}
+        </Button>
       )}
     </NoticeBox>
   )
