@@ -43,7 +43,11 @@ export class UserStateFile<T extends object> {
   #written: T | null
   #failing = false
 
-  static async open<T extends object>(path: string, format: Format<T>, options: UserStateFileOptions): Promise<UserStateFile<T>> {
+  static async open<T extends object>(
+    path: string,
+    format: Format<T>,
+    options: UserStateFileOptions,
+  ): Promise<UserStateFile<T>> {
     const { warn } = options
     const stored = await readUserState(path, format)
     let writable = stored.kind === 'found' || stored.kind === 'missing'
