@@ -83,6 +83,17 @@ test('keys are pressed one by one, and a word that is no key presses none', asyn
   expect(read.map((line) => JSON.parse(line))).toEqual(['\x1b', 'é', '\t', '\x1b[A', '\x03', 'a', '\x1bOD', '\r'])
 })
 
+test('the start of an id names a pane, unless it fits several', async () => {
+  const { app, id } = await withPane('--', ...node('stay()'))
+  expect(await app.tender('pane', 'close', id.slice(0, 8))).toMatchObject(failed('still running'))
+  const firsts = () => app.workbench.panes.map((pane) => pane.id[0])
+  const shared = () => firsts().find((first, at) => firsts().indexOf(first) < at)
+  while (!shared()) await app.open({ kind: 'task-log', task: String(firsts().length) })
+  expect(await app.tender('pane', 'close', '--force', shared())).toMatchObject(failed('more than one pane', 2))
+  expect(await app.tender('pane', 'close', '--force', id.slice(0, 8))).toMatchObject({ code: 0 })
+  expect(app.workbench.pane(id)).toBeUndefined()
+})
+
 test('a close that would interrupt something says what, and needs --force', async () => {
   const { app, pane, on } = await withPane()
   await on('send', typed('stay()'))

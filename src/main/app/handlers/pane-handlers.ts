@@ -14,8 +14,10 @@ import { isAgreedTo, workAtStake } from '../work-at-stake.ts'
 
 export function paneHandlers(services: Services): Handlers<keyof typeof paneCalls> {
   const { workbench, agents, run, preferences, loginEnvironment } = services
+  /** For the command, which may give only the start of an id. */
   const found = (paneId: string): Pane => {
-    const pane = workbench.pane(paneId)
+    const [pane, other] = workbench.panes.filter(({ id }) => id.startsWith(paneId))
+    if (other) throw new CallError('bad-input', `The id of more than one pane begins with ${paneId}. Give more of it.`)
     if (!pane) throw new CallError('not-found', `There is no pane ${paneId}. "tender pane list" shows those there are.`)
     return pane
   }
@@ -47,9 +49,10 @@ export function paneHandlers(services: Services): Handlers<keyof typeof paneCall
     'pane.list': () => workbench.panes.map(summaryOf),
     async 'pane.close'({ paneId, force }, { connection }) {
       const pane = connection.caller === 'window' ? workbench.pane(paneId) : found(paneId)
-      const [work] = force ? [] : await workAtStake(services, { kind: 'close', paneIds: [paneId] })
+      if (!pane) return
+      const [work] = force ? [] : await workAtStake(services, { kind: 'close', paneIds: [pane.id] })
       if (work) throw new CallError('refused', `The pane was not closed. ${work.cost} Add --force to close it anyway.`)
-      if (pane) await workbench.closePane(pane, { mayReopen: true })
+      await workbench.closePane(pane, { mayReopen: true })
     },
     'pane.ask-to-restart': ({ paneId }) => workAtStake(services, { kind: 'restart', paneIds: [paneId] }),
     async 'pane.end'({ paneIds, how, agreed }) {
