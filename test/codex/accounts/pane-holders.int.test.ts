@@ -1,10 +1,14 @@
+import { once } from 'node:events'
 import { renameSync } from 'node:fs'
+import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { codexCardIn } from '../../../src/shared/codex/panes.ts'
+import { withPipes } from '../../../src/main/process/spawners.ts'
 import { enter, shows, testApp } from '../../app/fixtures/test-app.ts'
 import { start } from '../../support/child.ts'
 import { codexHome } from '../../support/codex-home.ts'
 import { currentCodex } from '../../support/codex-versions.ts'
+import { node } from '../../support/programs.ts'
 import { STUB_ANSWER, stubModel } from '../../support/stub-model.ts'
 import { isPosix } from '../../support/systems.ts'
 import { until } from '../../support/until.ts'
@@ -84,4 +88,13 @@ test.runIf(isPosix)('a shell is named and never stopped, and a Codex outside Ten
   expect(advice).toContain(`(PID ${outside.process.pid})`)
   const { process } = shell
   expect([await stop(shell), shell.process]).toEqual([[], process])
+})
+
+test.runIf(isPosix)("a remedy does not tell the user to quit a short call of Tender's own", async () => {
+  const { app, env, finding } = await appOnMovedHome()
+  const [file, ...args] = node("fs.openSync(args[0]); print('open'); stay()", join(env.CODEX_HOME, 'state_5.sqlite'))
+  const call = { host: app.run.hosts.local, command: { file, args, cwd: env.CODEX_HOME, env }, role: 'call' }
+  const { process } = await app.run.children.start({ ...call, subject: 'account', label: 'A call' }, withPipes())
+  await once(process.stdout, 'data')
+  expect((await finding()).remedy.holders).toEqual([])
 })

@@ -18,15 +18,15 @@ export async function namedHolders(run: Run, host: Host, path: string, nameOfPan
   const holders = await processesHolding(host, path)
   if (holders.length === 0) return []
   const [{ records }, living] = await Promise.all([run.children.ledger.read(), processTableOf(host).processes()])
-  const panes = records.filter(
-    ({ role, hostId, leader }) =>
-      role === 'pane' &&
-      hostId === host.id &&
-      living.some(({ pid, start }) => pid === leader.pid && start === leader.start),
+  const children = records.filter(
+    ({ hostId, leader }) =>
+      hostId === host.id && living.some(({ pid, start }) => pid === leader.pid && start === leader.start),
   )
-  return holders.map(({ pid, name, session }) => {
-    const record = panes.find((pane) => pane.session === session)
-    if (!record) return { pid, name, pane: null }
+  return holders.flatMap(({ pid, name, session }): FileHolder | [] => {
+    const record = children.find((child) => child.session === session)
+    // It ends by itself within moments, and is not the user's to quit.
+    if (record?.role === 'call') return []
+    if (record?.role !== 'pane') return { pid, name, pane: null }
     const { subject: id, label, workspace } = record
     const shown = nameOfPane?.(id)
     return { pid, name, pane: { id, label: shown ? `the pane "${shown}"` : recordedPaneLabel(label, id, workspace) } }
