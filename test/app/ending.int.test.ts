@@ -64,7 +64,7 @@ const STATES = [
   ...(isPosix
     ? [
         ['a shell with a job in the background', backgroundJob, 'is running node'],
-        ['a shell with a suspended job', suspendedJob, 'has suspended node'],
+        ['a shell with a suspended job', suspendedJob, 'Suspended in its shell: node'],
       ]
     : []),
   ['a shell at its prompt', (app) => app.shell(), null],
@@ -213,7 +213,7 @@ test.runIf(isPosix)('tender worktree remove is not kept back by itself, but by a
   const app = await appInWorktree()
   const pane = await suspendedJob(app)
   enter(pane, 'tender worktree remove work | cat')
-  await shows(pane, /Its shell has suspended node.\nAdd --discard.*\nready>/)
+  await shows(pane, /Suspended in its shell: node.\nAdd --discard.*\nready>/)
   enter(pane, 'kill -KILL %1')
   await until(async () => (await pane.process.child.survey()).owned.length === 1)
   enter(pane, 'tender worktree remove work | cat')

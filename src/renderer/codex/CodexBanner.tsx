@@ -70,6 +70,7 @@ function DiagnosisBanner({ paneId, diagnosis }: { paneId: string; diagnosis: Dia
         <Button
           variant={index.failure ? undefined : 'primary'}
           title={STAND_BY.differences}
+          data-once
           onClick={() => openCodexNow(homeId)}
         >
           {CODEX_PANE_WORDS.openCodexNow}

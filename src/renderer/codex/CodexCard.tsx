@@ -77,6 +77,7 @@ function Waiting({ pane: { id: paneId, spec }, homeId, index, resumes, refusal }
           )}
           <Button
             variant={offersResume ? undefined : look}
+            data-once
             data-testid="start-now"
             title={STAND_BY.differences}
             onClick={startNew}

@@ -17,8 +17,11 @@ export const ENDING_COSTS = {
     const [running, suspended] = [false, true].map((wanted) =>
       list(jobs.filter(({ isSuspended }) => isSuspended === wanted).map(({ name }) => name)),
     )
-    const parts = [running && `is running ${running}`, suspended && `has suspended ${suspended}`]
-    return `Its shell ${parts.filter(Boolean).join(', and ')}.`
+    const sentences = [
+      running && `Its shell is running ${running}.`,
+      suspended && `Suspended in its shell: ${suspended}.`,
+    ]
+    return sentences.filter(Boolean).join(' ')
   },
 }
 

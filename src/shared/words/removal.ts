@@ -100,7 +100,7 @@ export const UNFINISHED_REMOVAL = {
 export const RESTORE_WORDS = {
   removed: (branch: string) => `The worktree ${branch} was removed. It can be restored for ${KEPT_DAYS} days.`,
   none: (branch: string) =>
-    `No worktree "${branch}" of this repository has been removed in the last ${KEPT_DAYS} days.`,
+    `No worktree "${branch}" of this repository can be restored. A removed one is kept for ${KEPT_DAYS} days, or until it is restored or deleted.`,
   underWay: (branch: string) => `The worktree ${branch} is being restored or deleted already.`,
   unfinished: (branch: string, cause: string) =>
     `The worktree ${branch} is kept, but cannot be restored yet: ${cause}. If the disk is full, free some space.`,
