@@ -20,8 +20,6 @@ export type Verdict = { database: string | null } & (
   | { state: 'uninspectable'; cause: string }
 )
 
-export type IndexState = Verdict['state']
-
 export interface Progress {
   filesDone: number
   filesTotal: number

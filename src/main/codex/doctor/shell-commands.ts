@@ -2,8 +2,6 @@
 import type { PlatformPath } from 'node:path'
 import { quote, shellCommandLine, type ShellSyntax, syntaxOfShell } from '../../../shared/shell-quoting.ts'
 
-export type { ShellSyntax }
-
 /** On Windows itself a command is for PowerShell, which every installation has. */
 export function syntaxOf(shell: string, path: PlatformPath): ShellSyntax {
   return path.sep === '/' ? syntaxOfShell(shell, path) : 'powershell'

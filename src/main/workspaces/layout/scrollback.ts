@@ -20,7 +20,7 @@ const SNAPSHOT = '.json.gz'
 /** The older format, a pane's raw output. It is read only if the pane has no snapshot. */
 const RAW = '.txt'
 
-interface Kept {
+interface SaveState {
   saveTimer?: NodeJS.Timeout
   folderTimer?: NodeJS.Timeout
   saving?: Promise<void>
@@ -33,7 +33,7 @@ export class Scrollback {
   readonly #run: Run
   readonly #folder: string
   readonly #writable: boolean
-  readonly #kept = new Map<Pane, Kept>()
+  readonly #saveStates = new Map<Pane, SaveState>()
 
   constructor(run: Run, writable: boolean) {
     this.#run = run
@@ -72,23 +72,23 @@ export class Scrollback {
   /** Saves a pane from now on, some time after each output. */
   keep(pane: Pane): void {
     if (pane.program.redrawsOnResume) return
-    const kept: Kept = {
+    const saveState: SaveState = {
       notBefore: 0,
       onWritten: () => {
-        const pauseMs = Math.max(PAUSE.leastMs, kept.notBefore - performance.now())
-        kept.saveTimer ??= setTimeout(() => void this.#save(pane, kept), pauseMs)
-        kept.folderTimer =
-          kept.folderTimer?.refresh() ?? setTimeout(() => void this.#noteFolder(pane, kept), FOLDER_QUIET_MS)
+        const pauseMs = Math.max(PAUSE.leastMs, saveState.notBefore - performance.now())
+        saveState.saveTimer ??= setTimeout(() => void this.#save(pane, saveState), pauseMs)
+        saveState.folderTimer =
+          saveState.folderTimer?.refresh() ?? setTimeout(() => void this.#noteFolder(pane, saveState), FOLDER_QUIET_MS)
       },
     }
-    this.#kept.set(pane, kept)
-    pane.screen.on('written', kept.onWritten)
+    this.#saveStates.set(pane, saveState)
+    pane.screen.on('written', saveState.onWritten)
   }
 
   /** Saves at once, and leaves nothing on disk but what the pane now shows. */
   async saveNow(pane: Pane): Promise<void> {
-    const kept = this.#kept.get(pane)
-    await Promise.all([kept && this.#save(pane, kept), this.#delete(pane, RAW)])
+    const saveState = this.#saveStates.get(pane)
+    await Promise.all([saveState && this.#save(pane, saveState), this.#delete(pane, RAW)])
   }
 
   async remove(pane: Pane): Promise<void> {
@@ -98,42 +98,45 @@ export class Scrollback {
 
   /** Makes the saves that are due, and no later one. */
   async close(): Promise<void> {
-    const closing = [...this.#kept].map(async ([pane, kept]) => {
-      const { saveTimer, folderTimer } = kept
+    const closing = [...this.#saveStates].map(async ([pane, saveState]) => {
+      const { saveTimer, folderTimer } = saveState
       this.#letGo(pane)
-      await Promise.all([saveTimer ? this.#save(pane, kept) : kept.saving, folderTimer && this.#noteFolder(pane, kept)])
+      await Promise.all([
+        saveTimer ? this.#save(pane, saveState) : saveState.saving,
+        folderTimer && this.#noteFolder(pane, saveState),
+      ])
     })
     await Promise.all(closing)
   }
 
-  #letGo(pane: Pane): Kept | undefined {
-    const kept = this.#kept.get(pane)
-    this.#kept.delete(pane)
-    clearTimeout(kept?.saveTimer)
-    clearTimeout(kept?.folderTimer)
-    if (kept) pane.screen.off('written', kept.onWritten)
-    return kept
+  #letGo(pane: Pane): SaveState | undefined {
+    const saveState = this.#saveStates.get(pane)
+    this.#saveStates.delete(pane)
+    clearTimeout(saveState?.saveTimer)
+    clearTimeout(saveState?.folderTimer)
+    if (saveState) pane.screen.off('written', saveState.onWritten)
+    return saveState
   }
 
-  #save(pane: Pane, kept: Kept): Promise<void> {
-    clearTimeout(kept.saveTimer)
-    kept.saveTimer = undefined
+  #save(pane: Pane, saveState: SaveState): Promise<void> {
+    clearTimeout(saveState.saveTimer)
+    saveState.saveTimer = undefined
     const write = async (): Promise<void> => {
       const { bytes, characters } = await pane.screen.save()
       const pauseMs = Math.min(PAUSE.mostMs, characters / PAUSE.charactersPerMs)
-      kept.notBefore = performance.now() + pauseMs
+      saveState.notBefore = performance.now() + pauseMs
       // Output that came during this save has set a timer without knowing its size.
-      if (kept.saveTimer && this.#kept.has(pane)) {
-        clearTimeout(kept.saveTimer)
-        kept.saveTimer = setTimeout(() => void this.#save(pane, kept), Math.max(PAUSE.leastMs, pauseMs))
+      if (saveState.saveTimer && this.#saveStates.has(pane)) {
+        clearTimeout(saveState.saveTimer)
+        saveState.saveTimer = setTimeout(() => void this.#save(pane, saveState), Math.max(PAUSE.leastMs, pauseMs))
       }
       await this.#change(pane, SNAPSHOT, (path) => writeFile(path, bytes, { mode: 0o600, fsync: false }))
     }
-    return (kept.saving = write().catch((error: unknown) => this.#run.log('Could not save scrollback', error)))
+    return (saveState.saving = write().catch((error: unknown) => this.#run.log('Could not save scrollback', error)))
   }
 
-  #noteFolder(pane: Pane, kept: Kept): Promise<void> {
-    kept.folderTimer = undefined
+  #noteFolder(pane: Pane, saveState: SaveState): Promise<void> {
+    saveState.folderTimer = undefined
     return pane.noteWorkingFolder().catch((error: unknown) => this.#run.log("Could not note a shell's folder", error))
   }
 

@@ -131,22 +131,22 @@ async function removeWorktree(
   const preview = { ...contents.preview, notKept: pathList(caches.map((name) => `${name}/`)) }
   const known = { worktree: { ...worktree, branch: named ?? branch ?? worktree.branch }, port, caches }
   let isGone = false
-  const kept = await moveToRemoved(
+  const removed = await moveToRemoved(
     git,
     { id: randomId(), repository, path, gitFolder, known },
     () => (isGone = true),
   ).catch((error: unknown) => (isGone ? { unfinished: messageOf(error) } : Promise.reject(error)))
 
-  const remarks = kept.unfinished ? [UNFINISHED_REMOVAL.stillListed(kept.unfinished)] : []
+  const remarks = removed.unfinished ? [UNFINISHED_REMOVAL.stillListed(removed.unfinished)] : []
   if (deleteBranch && branch !== null) {
     const common = git.host.path.resolve(gitFolder, '..', '..')
-    if (kept.unfinished) remarks.push(UNFINISHED_REMOVAL.branchStays(branch))
+    if (removed.unfinished) remarks.push(UNFINISHED_REMOVAL.branchStays(branch))
     else
       await runInGitFolder(git.with({ runsPrograms: true }), common, 'branch', '-D', '--', branch).catch(
         (error: unknown) => remarks.push(`${UNFINISHED_REMOVAL.branchStays(branch)} ${messageOf(error)}`),
       )
   }
-  return { kind: 'removed', undo: 'id' in kept ? summaryOf(git, kept) : undefined, preview, remarks }
+  return { kind: 'removed', undo: 'id' in removed ? summaryOf(git, removed) : undefined, preview, remarks }
 }
 
 async function gitFor(run: Run, hostId: string, { repository }: Worktree, { env }: RemovalOptions): Promise<Git> {

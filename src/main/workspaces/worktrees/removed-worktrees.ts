@@ -67,7 +67,7 @@ export async function removedWorktreesIn(
       all.push(await readOrExpire(git, repository, host.path.join(store, name)).catch(failed))
     for (const aside of await allSetAside(host, repository, common))
       all.push(await storeRemoved(git, aside).catch(failed))
-    return all.filter((kept) => kept !== null).sort((a, b) => b.removedAt - a.removedAt)
+    return all.filter((removed) => removed !== null).sort((a, b) => b.removedAt - a.removedAt)
   })
 }
 
@@ -100,15 +100,15 @@ async function filesFolderOf(git: Git, repository: string, folder: string, id: s
 }
 
 /** Deletes a removed worktree for good. */
-export async function deleteForGood(anyGit: Git, kept: StoredWorktree): Promise<void> {
-  const { id, repository, path, folder, filesFolder } = kept
+export async function deleteForGood(anyGit: Git, removed: StoredWorktree): Promise<void> {
+  const { id, repository, path, folder, filesFolder } = removed
   const git = await inRepository(anyGit, repository)
   const { host } = git
   await queues.of(
     host.id,
     repository,
   )(async () => {
-    if (!kept.unfinished) return deleteStored(git, kept)
+    if (!removed.unfinished) return deleteStored(git, removed)
     // `.git` goes last, since it is how a listing finds the rest.
     for (const name of await namesIn(host.outsidePath(filesFolder)))
       if (name !== '.git') await deleteTree(host, filesFolder, name)
@@ -120,10 +120,10 @@ export async function deleteForGood(anyGit: Git, kept: StoredWorktree): Promise<
 
 async function deleteStored(
   git: Git,
-  kept: Pick<StoredWorktree, 'id' | 'repository' | 'folder' | 'filesFolder'>,
+  removed: Pick<StoredWorktree, 'id' | 'repository' | 'folder' | 'filesFolder'>,
 ): Promise<void> {
   const { host } = git
-  const { id, repository, folder, filesFolder } = kept
+  const { id, repository, folder, filesFolder } = removed
   const trash = host.path.join(host.path.dirname(folder), `${id}${DELETING}`)
   if (folder !== trash) await move(host, folder, trash)
   // The files go before the ref, as a reftable needs room to delete one.
@@ -140,15 +140,15 @@ export async function sizeOf(host: Host, { folder, filesFolder }: StoredWorktree
 }
 
 /** What would be lost with it. The files nearest the top come first. */
-export async function storedContentsOf(anyGit: Git, kept: StoredWorktree): Promise<RemovedContents> {
-  const { repository, folder, filesFolder, head, tip } = kept
+export async function storedContentsOf(anyGit: Git, removed: StoredWorktree): Promise<RemovedContents> {
+  const { repository, folder, filesFolder, head, tip } = removed
   const git = await inRepository(anyGit, repository)
   const names = ['--name-only', '-z', '--no-renames', '--ignore-submodules=none', head]
-  const stagedCommit = await stagedCommitOf(git, kept)
+  const stagedCommit = await stagedCommitOf(git, removed)
   const [tree, commits, staged] = await Promise.all([
     readTree(git.host, filesFolder),
     git.run(repository, countUnreferencedArgs(head, tip ?? head)),
-    kept.unfinished
+    removed.unfinished
       ? git.run(repository, ['diff-index', '--cached', ...names], { env: { GIT_DIR: folder } })
       : git.run(repository, ['diff-tree', '-r', ...names, stagedCommit]),
   ])

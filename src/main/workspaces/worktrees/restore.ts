@@ -31,28 +31,28 @@ interface Moves {
 export async function restoreWorktree(
   run: Run,
   anyGit: Git,
-  kept: StoredWorktree,
+  removed: StoredWorktree,
   options: Omit<Options, 'repository'> = {},
 ): Promise<MadeWorktree> {
-  const { id, repository, folder, filesFolder, base, tip, head } = kept
+  const { id, repository, folder, filesFolder, base, tip, head } = removed
   const git = await inRepository(anyGit, repository)
   const { host } = git
   const record = host.path.join(folder, RECORD_NAME)
-  if (kept.unfinished) throw new Error(RESTORE_WORDS.unfinished(kept.branch, kept.unfinished))
+  if (removed.unfinished) throw new Error(RESTORE_WORDS.unfinished(removed.branch, removed.unfinished))
   const restored = await allOrNothing(run, git, { ...options, repository }, async (making) => {
     // A restore that was killed may have been finished just now.
-    if (!(await statOf(host, record))) throw new Error(RESTORE_WORDS.none(kept.branch))
-    if (kept.wasMoved && !(await statOf(host, filesFolder)))
-      throw new Error(RESTORE_WORDS.filesGone(kept.branch, host.outsidePath(filesFolder)))
-    const tree = await stagedCommitOf(git, kept)
-    const [path, moves] = await Promise.all([pathFor(git, kept), movesOf(git, kept, tree)])
-    const checkOut = kept.checkedOut && (await branchAt(git, making, kept, kept.checkedOut, head))
-    const isGone = kept.checkedOut !== kept.branch && tip && !(await tipOf(git, repository, kept.branch))
-    if (isGone) await branchAt(git, making, kept, kept.branch, tip)
-    const branch = checkOut && kept.checkedOut === kept.branch ? checkOut : kept.branch
+    if (!(await statOf(host, record))) throw new Error(RESTORE_WORDS.none(removed.branch))
+    if (removed.wasMoved && !(await statOf(host, filesFolder)))
+      throw new Error(RESTORE_WORDS.filesGone(removed.branch, host.outsidePath(filesFolder)))
+    const tree = await stagedCommitOf(git, removed)
+    const [path, moves] = await Promise.all([pathFor(git, removed), movesOf(git, removed, tree)])
+    const checkOut = removed.checkedOut && (await branchAt(git, making, removed, removed.checkedOut, head))
+    const isGone = removed.checkedOut !== removed.branch && tip && !(await tipOf(git, repository, removed.branch))
+    if (isGone) await branchAt(git, making, removed, removed.branch, tip)
+    const branch = checkOut && removed.checkedOut === removed.branch ? checkOut : removed.branch
     const wanted = { path, worktree: { repository, branch, base }, commit: head, checkOut, empty: true }
     const sources = { tree, copiesFrom: filesFolder, movesFrom: { folder: filesFolder, names: moves.names } }
-    const made = await making.worktree({ ...wanted, ...sources }, () => fill(git, kept, path, moves, options.signal))
+    const made = await making.worktree({ ...wanted, ...sources }, () => fill(git, removed, path, moves, options.signal))
     making.deleteOnceWhole({ paths: [record, filesFolder, folder], refs: [refOf(id)] })
     return made
   })
@@ -94,14 +94,14 @@ async function movesOf(git: Git, { id, repository, filesFolder }: StoredWorktree
 
 async function fill(
   anyGit: Git,
-  kept: StoredWorktree,
+  removed: StoredWorktree,
   path: string,
   { folders, names }: Moves,
   signal?: AbortSignal,
 ): Promise<void> {
   const git = anyGit.with({ runsPrograms: true, signal })
   const { host } = git
-  const { folder, filesFolder, lineEnds } = kept
+  const { folder, filesFolder, lineEnds } = removed
   const gitFolder = await gitFolderOf(git, path)
   await copyOwnFiles(host, folder, gitFolder)
   // An entry of `git add -N` names the empty file, which no tree holds against `git gc`.
@@ -109,7 +109,7 @@ async function fill(
   // Git takes a file of another size than the index notes for changed. The kept index has the sizes that come back.
   const checkOut = ['checkout-index', '--all', ...(lineEnds ? [] : ['--index'])]
   await git.run(path, checkOut, { options: lineEnds && LINE_END_OPTIONS[lineEnds] })
-  await deleteFiles(host, path, await withinTree(host, path, kept.missing))
+  await deleteFiles(host, path, await withinTree(host, path, removed.missing))
   for (const name of folders) await mkdir(outsidePathOf(host, path, name), { recursive: true })
   for (const name of names) {
     signal?.throwIfAborted()
@@ -118,7 +118,7 @@ async function fill(
     if (!(await moveIfOnOneDisk(host, host.path.join(filesFolder, name), target)))
       await copyFiles(host, filesFolder, path, [name])
   }
-  for (const submodule of kept.submodules)
+  for (const submodule of removed.submodules)
     await connect(git, host.path.join(path, submodule.path), host.path.join(gitFolder, submodule.gitFolder))
   // Or each look at the changes would read every file, since a look never writes the index.
   await answerOf(git, path, ['update-index', '-q', '--ignore-submodules', '--refresh'])
@@ -149,11 +149,11 @@ async function connect(git: Git, folder: string, gitFolder: string): Promise<voi
 async function branchAt(
   git: Git,
   making: Making,
-  kept: StoredWorktree,
+  removed: StoredWorktree,
   wanted: string,
   commit: string,
 ): Promise<string> {
-  const { repository } = kept
+  const { repository } = removed
   const inUse = (await worktreesOf(git, repository)).map(({ branch }) => branch)
   for (let number = 0; ; number++) {
     const name = number === 0 ? wanted : `${wanted}-restored${number > 1 ? `-${number}` : ''}`
@@ -161,7 +161,7 @@ async function branchAt(
     if (inUse.includes(name) || (tip ?? commit) !== commit) continue
     if (tip !== null) return name
     await making.branch(name, commit)
-    if (name === kept.branch) await restoreSettings(git, kept)
+    if (name === removed.branch) await restoreSettings(git, removed)
     return name
   }
 }
