@@ -24,7 +24,7 @@ test('About shows the versions, Report a Problem copies the diagnostics, and Hel
   await app.command('About Tender')
   await expect(dialog.getByRole('definition')).toContainText(versions)
   await dialog.getByRole('button', { name: 'How to upgrade' }).click()
-  await expect(dialog.getByRole('heading', { name: 'Upgrading' })).toBeInViewport()
+  await expect(dialog.getByRole('heading', { name: 'Upgrading', exact: true })).toBeInViewport()
 })
 
 test('every link in the manual leads to its page and heading, and Help reads well in both themes', SLOW, async () => {
