@@ -29,7 +29,7 @@ export async function main(argv: string[], launcher: Launcher): Promise<void> {
   const finish = async (command: Promise<number>): Promise<void> => shutdown.end(await command)
 
   const program = new Command('tender')
-    .description('Terminal panes for coding agents, and a supervisor that recovers a wedged Codex.')
+    .description('Terminal panes for coding agents. It also gets Codex working again when its history index is stuck.')
     .version(version)
     .enablePositionalOptions()
     .exitOverride()
@@ -55,7 +55,7 @@ export async function main(argv: string[], launcher: Launcher): Promise<void> {
     .action((options: DoctorOptions) => finish(doctor(context, options)))
   program
     .command('recover')
-    .description('supervise the index until it is ready, and add the conversations that it lacks')
+    .description('have Codex finish an interrupted index, and add the conversations that it lacks')
     .option('--home <dir>', HOME_HELP, parseFolder)
     .option('--json', 'print one JSON event a line')
     .option(
