@@ -16,7 +16,8 @@ test('no test runs setsid, which only Linux has', () => {
 })
 
 test('no shared fixture runs sh, which Windows lacks', () => {
-  expect(filesWith(/\/bin\/(ba)?sh\b(?!' })|'sh'/, '{test,e2e}/**/{support,fixtures}/*.ts')).toEqual([])
+  // A git hook may begin with it, since Git for Windows runs hooks in a shell of its own.
+  expect(filesWith(/(?<!#!)\/bin\/(ba)?sh\b(?!' })|'sh'/, '{test,e2e}/**/{support,fixtures}/*.ts')).toEqual([])
 })
 
 test('no test spells out a shortcut, since macOS has others', () => {

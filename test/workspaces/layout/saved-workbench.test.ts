@@ -2,6 +2,7 @@ import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { systemHosts } from '../../../src/main/hosts/hosts.ts'
 import { migrate } from '../../../src/main/storage/format.ts'
+import { problemsIn } from '../../../src/main/storage/problems.ts'
 import { salvage, withUnknownKeys } from '../../../src/main/storage/salvage.ts'
 import { workbenchFormat } from '../../../src/main/workspaces/layout/saved-workbench.ts'
 import { paneIdsIn } from '../../../src/shared/layout.ts'
@@ -55,14 +56,16 @@ function changed(path, value) {
 
 const tabsIn = ({ workspaces }) => workspaces.map(({ tabs }) => tabs.map(({ layout }) => paneIdsIn(layout).join('')))
 
+const salvaged = (json) => salvage(json, schema, problemsIn(JSON.stringify(json, null, 2)))
+
 test('a sound workbench is read as it is', () => {
-  expect(salvage(saved(), schema)).toMatchObject({ value: saved(), problems: [] })
+  expect(salvaged(saved())).toMatchObject({ value: saved(), problems: [] })
 })
 
 test('a pane with no columns loses only its size', () => {
-  const { value, problems } = salvage(changed(['panes', 1, 'size', 'cols'], 0), schema)
+  const { value, problems } = salvaged(changed(['panes', 1, 'size', 'cols'], 0))
   expect(value).toEqual(changed(['panes', 1, 'size'], { cols: 80, rows: 24 }))
-  expect(problems).toEqual([expect.stringContaining('panes[1].size.cols is 0')])
+  expect(problems).toEqual([expect.stringMatching(/panes\[1\]\.size\.cols.*line \d+/)])
 })
 
 test.each([
@@ -71,7 +74,7 @@ test.each([
   ['the panes of a lost tab get tabs of their own', ['workspaces', 1, 'tabs', 0, 'layout'], [['a'], ['b', 'c']]],
   ['the panes of a workspace that is out of reach move to another', ['workspaces', 0, 'hostId'], [['bc', 'a']]],
 ])('%s', (_, path, tabs) => {
-  expect(tabsIn(salvage(changed(path, 'bad'), schema).value)).toEqual(tabs)
+  expect(tabsIn(salvaged(changed(path, 'bad')).value)).toEqual(tabs)
 })
 
 test('whatever one value is replaced with, at most one pane is lost, and each is in one tab', () => {
@@ -81,7 +84,7 @@ test('whatever one value is replaced with, at most one pane is lost, and each is
       : []
   const inner = pathsIn(saved()).filter((path) => path.length > 1)
   const property = fc.property(fc.constantFrom(...inner), fc.jsonValue(), (path, junk) => {
-    const { value } = salvage(changed(path, junk), schema)
+    const { value } = salvaged(changed(path, junk))
     expect(value.panes.length).toBeGreaterThanOrEqual(2)
     const placed = value.workspaces.flatMap(({ tabs }) => tabs.flatMap(({ layout }) => paneIdsIn(layout)))
     expect(placed.sort()).toEqual(value.panes.map(({ id }) => id).sort())
