@@ -65,7 +65,7 @@ test('a sound workbench is read as it is', () => {
 test('a pane with no columns loses only its size', () => {
   const { value, problems } = salvaged(changed(['panes', 1, 'size', 'cols'], 0))
   expect(value).toEqual(changed(['panes', 1, 'size'], { cols: 80, rows: 24 }))
-  expect(problems).toEqual([expect.stringMatching(/panes\[1\]\.size\.cols.*line \d+/)])
+  expect(problems).toEqual([expect.stringMatching(/^Line \d+: panes\[1\]\.size\.cols is not valid/)])
 })
 
 test.each([
@@ -95,7 +95,7 @@ test('whatever one value is replaced with, at most one pane is lost, and each is
 
 test('unknown keys stay with their pane and their workspace', () => {
   const json = { ...changed(['panes', 2, 'colour'], 'red'), window: { width: 5 } }
-  const { value } = salvage(json, schema)
+  const { value } = salvaged(json)
   const written = withUnknownKeys({ ...value, panes: value.panes.slice(1) }, json, value)
   expect(written).toEqual({ ...json, panes: json.panes.slice(1) })
 })
