@@ -1,3 +1,4 @@
+import { once } from 'node:events'
 import { join } from 'node:path'
 import { setImmediate } from 'node:timers/promises'
 import { expect, test, vi } from 'vitest'
@@ -39,10 +40,12 @@ test("callers share a look at the sockets, and each sees another's as a stranger
 onLinux('an environment is read once, and again after an exec', async () => {
   const read = vi.fn(environOf)
   const list = processLister(read)
-  const script = 'read line; TENDER_CHILD_ID=bb exec /bin/sh -c "read line"'
+  const script = 'echo up; read line; TENDER_CHILD_ID=bb exec /bin/sh -c "read line"'
   const child = start('/bin/sh', ['-c', script], { env: { TENDER_CHILD_ID: 'aa' }, stdio: 'pipe' })
   const childId = () => list().find(({ pid }) => pid === child.pid)?.childId
-  await until(() => childId() === 'aa')
+  // A listing in the middle of the first exec would see the addresses change afterwards.
+  await once(child.process.stdout, 'data')
+  expect(childId()).toBe('aa')
   read.mockClear()
   expect([childId(), childId()]).toEqual(['aa', 'aa'])
   expect(read).not.toHaveBeenCalledWith(child.pid)
