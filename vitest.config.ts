@@ -24,7 +24,11 @@ const MODES: Record<string, TestUserConfig> = {
   shuffled: {
     include: ['test/{process,hosts,storage,codex,tasks,workspaces,panes,shared}/**/*.test.ts'],
     // These spend their time in git, in Codex or in xterm, and little in Tender.
-    exclude: [SLOW, '**/{undo,kept-files,hazards}.int.test.ts', 'test/panes/screen/**'],
+    exclude: [
+      SLOW,
+      '**/{undo,kept-files,layouts,hazards,builds,copied-home,pane-holders}.int.test.ts',
+      'test/panes/screen/**',
+    ],
     // The user that runs this pass may not be able to write to the checkout.
     cache: false,
     isolate: false,
