@@ -25,14 +25,12 @@ const TEXT_END_CHARACTERS = 16
 /** The words of a notification that asks for consent, and not for the next prompt. */
 const ASKS_CONSENT = /\b(approv|permission|allow|trust|wants to)/i
 
-export type InputState = { screen: VisibleScreen } &
+export type InputState =
   /** Words and Enter reach the agent's prompt, or a program that is no agent. */
-  (
-    | { kind: 'open' }
-    | { kind: 'dialog'; question: string | null }
-    /** A known agent shows neither its prompt nor a sign of a dialog. It may be loading, or a version that looks different. */
-    | { kind: 'unrecognised' }
-  )
+  | { kind: 'open'; screen: VisibleScreen }
+  | { kind: 'dialog'; screen: VisibleScreen; question: string | null }
+  /** A known agent shows neither its prompt nor a sign of a dialog. It may be loading, or a version that looks different. */
+  | { kind: 'unrecognised'; screen: VisibleScreen }
 
 /** The prompt box of the agent that has the pane's terminal, if that is one whose screen Tender knows. */
 export async function promptBoxOf({ host, process, program, watchers }: PaneParts): Promise<PromptBox | null> {
