@@ -1,4 +1,4 @@
-import { readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs'
+import { readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, it } from 'vitest'
 import { wordsOf } from '../../../src/shared/codex/words/labels.ts'
@@ -54,6 +54,11 @@ it('the app puts back the names of an index that was made anew before it ever lo
   await app.homes.get('system').supervise()
   await until(async () => names(await labels()).length > 0, { timeoutMs: 20_000 })
   expect(names(await labels())).toEqual(['Новое "имя"'])
+
+  // The repair is still ending, and a quit waits for it to release its lock.
+  await app.end()
+  const name = readdirSync(join(app.run.dataFolder, 'locks')).find((lock) => lock.startsWith('repair-'))
+  expect([name, await app.run.lock(name).holder()]).toEqual([expect.any(String), null])
 })
 
 it('a conversation that comes back after the rebuild gets its name too', async () => {

@@ -47,7 +47,7 @@ export class HomeCheck {
   #checking: Promise<Finding[]> | null = null
   #next: Promise<Finding[]> | null = null
   #repair: RepairProgress | null = null
-  #isSyncingLabels = false
+  #labelSync: Promise<void> | null = null
   #lastLabelsText = ''
   readonly #oneAtATime = pLimit(1)
   #isDisposed = false
@@ -127,6 +127,11 @@ export class HomeCheck {
     return holders.filter(({ pane }) => pane && !panesInTheWay(finding).includes(pane.id))
   }
 
+  /** Resolves once the names that are being put back, if any, have let go of the repair lock. */
+  async untilLabelsAreSynced(): Promise<void> {
+    await this.#labelSync
+  }
+
   /** Stops watching the files of its findings. */
   dispose(): void {
     this.#isDisposed = true
@@ -182,13 +187,15 @@ export class HomeCheck {
 
   /** Copies names and pins, and puts back those that are lost. It may have to wait for the index, so no check waits for it. */
   async #syncLabels(): Promise<void> {
-    if (this.#isSyncingLabels) return
+    if (this.#labelSync || this.#options.signal.aborted) return
+    await (this.#labelSync = this.#syncLabelsNow().finally(() => (this.#labelSync = null)))
+  }
+
+  async #syncLabelsNow(): Promise<void> {
     const { recovery, signal, tell } = this.#options
-    this.#isSyncingLabels = true
     const report = await syncLabels(recovery, this.home, { signal }).catch((error: unknown) =>
       this.#log('put names back in', error),
     )
-    this.#isSyncingLabels = false
     const text = report ? `${this.home.path}: ${wordsOf(report)}` : ''
     // A refusal comes up at every check, and is told once.
     if (report && (report.refused === 0 || text !== this.#lastLabelsText))

@@ -1,10 +1,14 @@
 import { EventEmitter, once } from 'node:events'
+import { setTimeout as sleep } from 'node:timers/promises'
 import type { Finding } from '../../../../shared/codex/findings.ts'
 import type { CheckView, FindingName } from '../../../../shared/codex/homes.ts'
 import type { Home } from '../../home/home.ts'
 import { ShuttingDownError } from '../../../process/children.ts'
 import type { Shutdown } from '../../../process/shutdown.ts'
 import { type HomeCheckOptions, HomeCheck } from './home-check.ts'
+
+/** With its Codex stopped, a repair ends in moments. One that reads a dead mount must not hold up the quit. */
+const RELEASE_MS = 2000
 
 /** The checks of one run: one for each index, however many homes and panes lead to it. */
 export class HomeChecks extends EventEmitter<{ change: [] }> {
@@ -49,5 +53,11 @@ export class HomeChecks extends EventEmitter<{ change: [] }> {
 
   endWith(shutdown: Shutdown): void {
     shutdown.add('stop-starting', 'stop checking the homes', () => this.#ending.abort(new ShuttingDownError()))
+    shutdown.add('release', 'release the locks of the homes', () =>
+      Promise.race([
+        Promise.all([...this.#checks.values()].map((check) => check.untilLabelsAreSynced())),
+        sleep(RELEASE_MS, null, { ref: false }),
+      ]),
+    )
   }
 }
