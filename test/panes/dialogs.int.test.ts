@@ -53,6 +53,19 @@ test('Enter is not pressed at a dialog that opens after the paste', async () => 
   expect(await shows(pane, '"n"')).not.toContain('\\r')
 })
 
+test('nor at an approval that has been announced, while the prompt is still shown', async () => {
+  const app = await testApp()
+  // The title and the frame are those of Claude Code.
+  const source = String.raw`process.stdin.setRawMode(true).once('data', () => print('\x1b]9;Approval requested: rm\x07'))
+    print('\x1b[?2004h\x1b]0;✳ A title\x07' + ['────────', '❯ ', '────────'].join('\r\n'))`
+  const pane = await app.open({ kind: 'agent', agent: 'program', options: { name: 'Agent', command: node(source) } })
+  await shows(pane, '❯')
+  const { code, stderr } = await app.tender('pane', 'send', pane.id, 'Stop')
+  expect([code, stderr]).toEqual([1, expect.stringContaining('Enter was not pressed')])
+  await app.tender('pane', 'key', pane.id, 'escape')
+  expect(await app.tender('pane', 'send', pane.id, '--no-enter', 'Go on')).toMatchObject({ code: 0 })
+})
+
 test('a part that waits shows as Needs you, and the status of the whole is back once it is cleared', async () => {
   const { pane } = await agent("report('working'); report('blocked:id=a'); waitFor('go'); report('clear:id=a')")
   await until(() => pane.view.agent.state === 'needs-you')

@@ -55,9 +55,11 @@ export async function inputStateOf(pane: PaneParts, box: PromptBox | null): Prom
   if (isAtShellPrompt) return { kind: 'open', screen }
   const { state, message, exact } = pane.status.current
   const dialog = { kind: 'dialog', screen, question: state === 'needs-you' ? message : null } as const
-  if (pane.status.isBlocked) return dialog
+  const asksConsent = state === 'needs-you' && ASKS_CONSENT.test(message ?? '')
+  if (pane.status.isBlocked || (asksConsent && pane.status.isJustNotified)) return dialog
+  // A request that was only guessed outlasts an Escape, so the prompt counts for more.
   if (box?.isShown(screen)) return { kind: 'open', screen }
-  if (state === 'needs-you' && ASKS_CONSENT.test(message ?? '')) return dialog
+  if (asksConsent) return dialog
   const isAgent = box !== null || exact || pane.view.agentId !== null
   if (isAgent && showsDialog(screen)) return dialog
   return { kind: box ? 'unrecognised' : 'open', screen }

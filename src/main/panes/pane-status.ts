@@ -13,6 +13,9 @@ import type { Program, Watcher } from './program.ts'
 /** A bell that follows a key this closely is the program's answer to that key. */
 const BEEP_MS = { inProgram: 1000, atPrompt: 5000 }
 
+/** A dialog can follow its notification by a second, since Codex holds it back after a key. */
+const DIALOG_DELAY_MS = 5000
+
 const FOCUS_REPORT = /^\x1b\[[IO]$/
 
 /** The status that a pane's program has signalled. Emits `attention` when the user should be notified. */
@@ -35,6 +38,7 @@ export class PaneStatus extends EventEmitter<{ change: []; attention: [] }> {
   #whole: AgentStatus = NO_STATUS
   /** The message of each part that waits for the user, by its id. */
   readonly #blockedParts = new Map<string, string | null>()
+  #notifiedAt = -Infinity
   #reportsBlocked = false
   #lastKey = { at: -Infinity, wasEnter: false }
   /** What last changed the state. `answered` is a key that cleared a request, and may or may not have answered it. */
@@ -54,6 +58,11 @@ export class PaneStatus extends EventEmitter<{ change: []; attention: [] }> {
   /** The program reports that it cannot go on until the user has answered. */
   get isBlocked(): boolean {
     return this.#reportsBlocked || this.#blockedParts.size > 0
+  }
+
+  /** A notification has just come, and no key since, so a dialog that it announces may not be on the screen yet. */
+  get isJustNotified(): boolean {
+    return this.#notifiedAt > this.#lastKey.at && performance.now() - this.#notifiedAt < DIALOG_DELAY_MS
   }
 
   /** Whether the lack of a turn is known, and not only guessed. */
@@ -108,6 +117,7 @@ export class PaneStatus extends EventEmitter<{ change: []; attention: [] }> {
     if (state !== before.state && state !== null) this.hasSignalledSinceEnter = true
     this.hasHadTurn ||= state !== null && state !== 'needs-you'
     if (isInTurn(state) && !isInTurn(before.state)) this.workNumber++
+    if (event.type === 'notification') this.#notifiedAt = performance.now()
     if (event.type === 'gone') this.lastAnswer = null
     if (state === before.state && message === before.message && exact === before.exact) return
     if (state === 'done' || state === 'working') this.lastAnswer = state === 'done' ? message : null
