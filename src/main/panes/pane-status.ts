@@ -13,7 +13,7 @@ import type { Program, Watcher } from './program.ts'
 /** A bell that follows a key this closely is the program's answer to that key. */
 const BEEP_MS = { inProgram: 1000, atPrompt: 5000 }
 
-/** A dialog can follow its notification by a second, since Codex holds it back after a key. */
+/** A dialog can follow its notification by a second, since an agent may hold it back after a key. */
 const DIALOG_DELAY_MS = 5000
 
 const FOCUS_REPORT = /^\x1b\[[IO]$/
