@@ -245,3 +245,20 @@ it('indexes where the config says, past a stale copy in the home', async () => {
   expect((await ending()).verdict).toEqual({ state: 'ready', database })
   expect(threadCount({ database })).toBe(2)
 })
+
+it('has saved all that it has to of a stopped claimant by the time that it is released', async () => {
+  const home = codexHome({ conversations: 2 })
+  const hanging = watchedCodex(currentCodex, 'return setInterval(() => {}, 1000)')
+  const { recovery, supervisor, claimant } = await supervise(home, hanging)
+  await until(() => hanging.starts().includes('app-server'))
+  const gaveUp = { failure: { kind: 'exits' as const, detail: 'earlier', paths: [] }, evidence: '' }
+  await updateIndexMemory(recovery.run, supervisor.home.key, { gaveUp })
+  recovery.halt()
+  await (await claimant()).stop()
+  // These come first, as on a slow disk.
+  const others = Array.from({ length: 100 }, () => updateIndexMemory(recovery.run, 'other', { gaveUp }))
+  defer(() => Promise.all(others))
+  await recovery.release()
+  const memory = readFileSync(join(recovery.run.dataFolder, 'indexes', `${supervisor.home.key}.json`), 'utf8')
+  expect(JSON.parse(memory).gaveUp).toBeNull()
+})

@@ -88,6 +88,7 @@ export class Recovery extends EventEmitter<SupervisorEvents> {
     const releases = this.supervisors.map((supervisor) => supervisor.releaseLock())
     await Promise.allSettled(releases)
     await this.#options.readers.close()
+    await Promise.all(this.supervisors.map((supervisor) => supervisor.joinClaimant()))
     await Promise.all(releases)
   }
 

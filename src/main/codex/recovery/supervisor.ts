@@ -213,6 +213,12 @@ export class Supervisor extends EventEmitter<SupervisorEvents> {
     await this.#inTurn(() => this.#lock.release())
   }
 
+  /** Waits until a claimant that has been stopped has had its log masked and its outcome saved. */
+  async joinClaimant(): Promise<void> {
+    const claimant = await this.#claimant
+    if (claimant?.child.record.owner && !claimant.child.outlasted) await Promise.allSettled([claimant.outcome])
+  }
+
   /** Handles an event once those before it have been. Never rejects: an error makes this supervisor give up. */
   #dispatch(nextEvent: () => Promise<Event | null>): Promise<void> {
     return this.#inTurn(async () => {
