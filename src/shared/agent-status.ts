@@ -18,6 +18,17 @@ export interface PartReport extends Pick<Report, 'state' | 'message'> {
   id: string
 }
 
+/**
+ * An adapter's word on a conversation that the program has open, and that its signals do not speak of. A null state
+ * withdraws it.
+ */
+export interface BackgroundReport {
+  type: 'background'
+  id: string
+  state: AgentState | null
+  message?: string
+}
+
 /** OSC 7501 lets a terminal keep this many records. */
 export const MOST_PARTS = 256
 
@@ -26,6 +37,7 @@ export type AgentSignal = Report | PartReport | { type: 'notification' | 'title'
 
 export type AgentEvent =
   | AgentSignal
+  | BackgroundReport
   | { type: 'typed' | 'gone' }
   | { type: 'exited'; failed: boolean }
   /** From `tender notify`, or from an adapter that has found out more than the agent signalled. */
@@ -45,6 +57,9 @@ export const NO_STATUS: AgentStatus = { state: null, message: null, exact: false
 const ASKS =
   /^(approval requested|codex wants to|plan mode prompt)|needs (your|input)|waiting for (you|input)|(action|permission|approval) (is )?(required|needed)|^(approve|allow)\b/i
 
+/** Work comes before a turn that has ended, since it is what closing the pane would cost. */
+const BY_URGENCY: (AgentState | null)[] = ['needs-you', 'working', 'failed', 'done', null]
+
 const BRAILLE_SPINNER = /[\u2801-\u28ff]/
 
 /** Whether a turn has begun and not ended. */
@@ -52,9 +67,19 @@ export function isInTurn(state: AgentState | null): state is 'working' | 'needs-
   return state === 'working' || state === 'needs-you'
 }
 
+export function hasTurnEnded(state: AgentState | null): state is 'done' | 'failed' {
+  return state === 'done' || state === 'failed'
+}
+
+/** The status that most needs to be shown. Among equals, the first. */
+export function mostUrgent(first: AgentStatus, ...rest: AgentStatus[]): AgentStatus {
+  const rank = ({ state }: AgentStatus): number => BY_URGENCY.indexOf(state)
+  return rest.reduce((most, status) => (rank(status) < rank(most) ? status : most), first)
+}
+
 export function nextStatus(status: AgentStatus, event: AgentEvent): AgentStatus {
   const guess = (state: AgentState | null): AgentStatus => (status.exact ? status : { ...NO_STATUS, state })
-  const hasEnded = status.state === 'done' || status.state === 'failed'
+  const hasEnded = hasTurnEnded(status.state)
   switch (event.type) {
     case 'report': {
       const { state, message } = event
@@ -66,6 +91,7 @@ export function nextStatus(status: AgentStatus, event: AgentEvent): AgentStatus 
       return { state, message: message || (keepsMessage ? status.message : null), exact: true }
     }
     case 'part':
+    case 'background':
       return status
     case 'notification':
       return { ...guess(ASKS.test(event.text) ? 'needs-you' : 'done'), message: event.text }

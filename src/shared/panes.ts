@@ -1,5 +1,6 @@
 import type * as z from 'zod'
 import type { AgentStatus } from './agent-status.ts'
+import type { ConversationRef } from './conversations.ts'
 import type { Exit } from './processes.ts'
 import type { paneSpecSchema, paneSummarySchema, sizeSchema } from './schemas/panes.ts'
 
@@ -71,9 +72,13 @@ export interface PaneView {
   icon: string | null
   /** The title of the agent's conversation. */
   topic: string | null
+  /** Null until the agent has saved one. */
+  conversation: ConversationRef | null
   lastMessage: string | null
   phase: PanePhase
   agent: AgentStatus
+  /** When that state began, in milliseconds since the epoch. Null without a state. */
+  since: number | null
   /** Its agent's state changed while it was out of view. */
   unseen: boolean
   banners: Banner[]

@@ -28,7 +28,17 @@ test('a shell is opened, typed into, read with its long lines whole, listed and 
   await shows(pane, 'not run')
   expect((await on('read', '--lines', '3')).stdout).toBe(`${'7'.padStart(200, '0')}\n42\n${PROMPT}-not run\n`)
   expect(JSON.parse((await app.tender('pane', 'list', '--json')).stdout)).toEqual([
-    { id, workspace: app.workspace.path, name: 'Моя', agent: null, running: true, status: null, message: null },
+    {
+      id,
+      workspace: app.workspace.path,
+      name: 'Моя',
+      agent: null,
+      running: true,
+      status: null,
+      message: null,
+      conversation: null,
+      since: null,
+    },
   ])
   expect((await app.tender('pane', 'list')).stdout).toMatch(new RegExp(`\n${id} +Моя +running `))
   expect(await on('close')).toMatchObject({ code: 0 })

@@ -53,7 +53,7 @@ export async function inputStateOf(pane: PaneParts, box: PromptBox | null): Prom
   const screen = await pane.screen.visible()
   // An agent that was killed has left its status and its screen behind.
   if (isAtShellPrompt) return { kind: 'open', screen }
-  const { state, message, exact } = pane.status.current
+  const { state, message, exact } = pane.status.onScreen
   const dialog = { kind: 'dialog', screen, question: state === 'needs-you' ? message : null } as const
   const asksConsent = state === 'needs-you' && ASKS_CONSENT.test(message ?? '')
   if (pane.status.isBlocked || (asksConsent && pane.status.isJustNotified)) return dialog

@@ -2,8 +2,10 @@ import { EventEmitter } from 'node:events'
 import {
   type AgentEvent,
   type AgentStatus,
+  hasTurnEnded,
   isInTurn,
   MOST_PARTS,
+  mostUrgent,
   NO_STATUS,
   nextStatus,
 } from '../../shared/agent-status.ts'
@@ -20,7 +22,10 @@ const FOCUS_REPORT = /^\x1b\[[IO]$/
 
 /** The status that a pane's program has signalled. Emits `attention` when the user should be notified. */
 export class PaneStatus extends EventEmitter<{ change: []; attention: [] }> {
+  /** The most urgent status of all its conversations. */
   current: AgentStatus = NO_STATUS
+  /** When the current state began, in milliseconds since the epoch. */
+  since: number | null = null
   terminalTitle: string | null = null
   /** The message with which the last turn ended. It is kept after the status has been cleared. */
   lastAnswer: string | null = null
@@ -38,6 +43,8 @@ export class PaneStatus extends EventEmitter<{ change: []; attention: [] }> {
   #whole: AgentStatus = NO_STATUS
   /** The message of each part that waits for the user, by its id. */
   readonly #blockedParts = new Map<string, string | null>()
+  /** The status of each conversation that is not on the screen, by its id. */
+  readonly #background = new Map<string, AgentStatus>()
   #notifiedAt = -Infinity
   #reportsBlocked = false
   #lastKey = { at: -Infinity, wasEnter: false }
@@ -48,6 +55,17 @@ export class PaneStatus extends EventEmitter<{ change: []; attention: [] }> {
     super()
     this.#program = program
     this.#watchers = watchers
+  }
+
+  /** What the program has signalled of itself as a whole. */
+  get signalled(): AgentStatus {
+    return this.#whole
+  }
+
+  /** The status of the conversation on the screen, to which keys go. */
+  get onScreen(): AgentStatus {
+    const [message] = this.#blockedParts.values()
+    return message === undefined || this.#reportsBlocked ? this.#whole : { state: 'needs-you', message, exact: true }
   }
 
   /** Keys have been typed since the last Enter. */
@@ -74,6 +92,8 @@ export class PaneStatus extends EventEmitter<{ change: []; attention: [] }> {
   reset(): void {
     this.#changedBy = null
     this.current = this.#whole = NO_STATUS
+    this.since = null
+    this.#background.clear()
     this.#blockedParts.clear()
     this.#reportsBlocked = false
     this.hasHadEnter = this.hasHadTurn = false
@@ -107,11 +127,9 @@ export class PaneStatus extends EventEmitter<{ change: []; attention: [] }> {
     )
     this.#whole = this.#program.readStatus?.(this.#whole, translated) ?? nextStatus(this.#whole, translated)
     this.#noteBlocked(translated)
-    const [partMessage] = this.#blockedParts.values()
-    const { state, message, exact } = (this.current =
-      partMessage === undefined || this.#reportsBlocked
-        ? this.#whole
-        : { state: 'needs-you', message: partMessage, exact: true })
+    this.#noteBackground(translated)
+    const { state, message, exact } = (this.current = mostUrgent(this.onScreen, ...this.#background.values()))
+    if (state !== before.state) this.since = state && Date.now()
     if (state !== before.state)
       this.#changedBy = event.type === 'typed' && before.state === 'needs-you' ? 'answered' : event.type
     if (state !== before.state && state !== null) this.hasSignalledSinceEnter = true
@@ -124,6 +142,17 @@ export class PaneStatus extends EventEmitter<{ change: []; attention: [] }> {
     const isNew = state !== before.state || (message !== before.message && message !== null)
     if (isNew && state !== null && state !== 'working') this.emit('attention')
     this.emit('change')
+  }
+
+  #noteBackground(event: AgentEvent): void {
+    if (event.type === 'background') {
+      const { id, state, message } = event
+      if (state) this.#background.set(id, { state, message: message || null, exact: this.#whole.exact })
+      else this.#background.delete(id)
+    }
+    for (const [id, { state }] of this.#background)
+      if (event.type === 'gone' || event.type === 'exited' || (event.type === 'typed' && hasTurnEnded(state)))
+        this.#background.delete(id)
   }
 
   #noteBlocked(event: AgentEvent): void {

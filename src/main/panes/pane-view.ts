@@ -16,9 +16,11 @@ export function viewOf(pane: PaneParts, card: Card | null): PaneView {
     agentId: program.agentId ?? guest?.agentId ?? null,
     icon: (guest ?? program).icon ?? null,
     topic: (guest ?? program).topic ?? null,
+    conversation: (guest ?? program).conversation ?? null,
     lastMessage: status.current.message ?? status.lastAnswer,
     phase: card ?? { kind: state === 'ended' || state === 'closed' ? 'ending' : state },
     agent: status.current,
+    since: status.since,
     unseen,
     banners: watchers.flatMap((watcher) => watcher.banners ?? []),
   }

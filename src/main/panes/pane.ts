@@ -68,7 +68,7 @@ export class Pane extends EventEmitter<{ change: []; attention: [] }> {
     const link: PaneLink = {
       host: this.host,
       changed: () => void this.emit('change'),
-      now: () => ({ process: this.process, screen: this.screen, status: this.status.current, cwd: this.#saved.cwd }),
+      now: () => ({ process: this.process, screen: this.screen, status: this.status.signalled, cwd: this.#saved.cwd }),
       tell: (event) => this.status.receive(event, this.process),
       enter: (line) => enterInShell(this, line),
     }

@@ -1,5 +1,6 @@
 // What a pane needs of whatever it runs. Shells, commands and the adapters of agents all provide this.
 import type { AgentEvent, AgentStatus } from '../../shared/agent-status.ts'
+import type { ConversationRef } from '../../shared/conversations.ts'
 import type { Banner, Card, PaneAction } from '../../shared/panes.ts'
 import type { Exit } from '../../shared/processes.ts'
 import type { Command, Environment, Host } from '../hosts/host.ts'
@@ -11,9 +12,9 @@ import type { VisibleScreen } from './screen/visible-screen.ts'
 /** What a program or a watcher is given of its pane. */
 export interface PaneLink {
   host: Host
-  /** Call when a banner, the title or `resume` has changed. */
+  /** Call when a banner, the title, the conversation or `resume` has changed. */
   changed(): void
-  /** The pane as it is now. Do not call it while the program is being made. */
+  /** The pane as it is now, with the status of the conversation on its screen. Do not call it while the program is being made. */
   now(): { process: PaneProcess | null; screen: Screen; status: AgentStatus; cwd: string }
   /** Changes the status, as a signal would. */
   tell(event: AgentEvent): void
@@ -30,6 +31,8 @@ export interface Presence {
   readonly icon?: string
   /** The title of its conversation. */
   readonly topic?: string | null
+  /** The conversation that it would resume, once that has been saved. */
+  readonly conversation?: ConversationRef | null
 }
 
 /** The box in which an agent takes a prompt. It is not shown while the agent is at a dialog. */
@@ -39,6 +42,8 @@ export interface PromptBox {
   /** How long Enter waits after a paste, so that it is not taken for a line break in it. */
   enterDelayMs?: number
   isShown(screen: VisibleScreen): boolean
+  /** The words with which the agent says that it can take no turn, as when it is signed out. Null if it shows none. */
+  obstacleOn?(screen: VisibleScreen): string | null
 }
 
 /** Follows a pane, and may put banners on it. */

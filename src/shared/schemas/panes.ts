@@ -40,4 +40,6 @@ export const paneSummarySchema = z.object({
   running: z.boolean(),
   status: z.enum(AGENT_STATE_NAMES).nullable(),
   message: z.string().nullable(),
+  conversation: z.string().nullable(),
+  since: z.iso.datetime().nullable(),
 })

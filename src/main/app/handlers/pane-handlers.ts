@@ -116,5 +116,7 @@ function summaryOf({ id, workspace, host, view, isLive }: Pane): PaneSummary {
     running: isLive,
     status: view.agent.state,
     message: view.agent.message,
+    conversation: view.conversation?.id ?? null,
+    since: view.since === null ? null : new Date(view.since).toISOString(),
   }
 }
