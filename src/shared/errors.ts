@@ -7,6 +7,12 @@ export function codeOf(error: unknown): string | null {
   return typeof error === 'object' && error !== null && 'code' in error ? String(error.code) : null
 }
 
+/** A `catch` handler that gives null where nothing is at a path. It throws any other error again. */
+export function nullIfMissing(error: unknown): null {
+  if (codeOf(error) === 'ENOENT' || codeOf(error) === 'ENOTDIR') return null
+  throw error
+}
+
 /** Where a failure goes when nobody is waiting for the result. */
 export type Log = (message: string, error?: unknown) => void
 

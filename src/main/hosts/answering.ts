@@ -4,7 +4,7 @@ import { readFileSync } from 'node:fs'
 import { stat } from 'node:fs/promises'
 import { dirname, resolve } from 'node:path'
 import { setImmediate as afterReads, setTimeout as sleep } from 'node:timers/promises'
-import { codeOf } from '../../shared/errors.ts'
+import { nullIfMissing } from '../../shared/errors.ts'
 import { FOLDER_WORDS } from '../../shared/words/folders.ts'
 import type { Environment } from './host.ts'
 import { probeMount } from './mount-probe.ts'
@@ -77,12 +77,7 @@ export async function requireAnswer(path: string): Promise<void> {
 /** Rejects for a path that does not answer. */
 export async function isFolder(path: string): Promise<boolean> {
   await requireAnswer(path)
-  try {
-    return (await stat(path)).isDirectory()
-  } catch (error) {
-    if (codeOf(error) === 'ENOENT' || codeOf(error) === 'ENOTDIR') return false
-    throw error
-  }
+  return (await stat(path).catch(nullIfMissing))?.isDirectory() ?? false
 }
 
 /** Call before a spawn, which blocks the main thread on a dead mount, and blames the program for a missing folder. */

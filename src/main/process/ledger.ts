@@ -1,9 +1,8 @@
 import { rm } from 'node:fs/promises'
-import { basename, join } from 'node:path'
+import { join } from 'node:path'
 import * as z from 'zod'
-import { namesIn } from '../storage/folders.ts'
 import { identitySchema, processRefSchema } from './identity.ts'
-import { readStored, removeAbandonedDrafts, writeStored } from '../storage/stored-file.ts'
+import { readAllStored, removeAbandonedDrafts, writeStored } from '../storage/stored-file.ts'
 
 /** `call` is a short job, such as git. `terminal` is an agent that the CLI runs in its own terminal. */
 export const ROLES = ['pane', 'task', 'claimant', 'call', 'terminal', 'guardian'] as const
@@ -64,10 +63,8 @@ export class Ledger {
 
   async read(): Promise<LedgerContents> {
     const contents: LedgerContents = { records: [], unreadable: [] }
-    for (const name of await namesIn(this.#folder)) {
-      if (!name.endsWith('.json')) continue
-      const id = basename(name, '.json')
-      const stored = await readStored(this.#path(id), RECORD)
+    for (const stored of await readAllStored(this.#folder, RECORD)) {
+      const { id } = stored
       if (stored.kind === 'missing') continue
       if (stored.kind !== 'found') contents.unreadable.push({ id, cause: stored.cause })
       else if (stored.value.id === id) contents.records.push(stored.value)

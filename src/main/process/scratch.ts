@@ -3,9 +3,8 @@ import { tmpdir } from 'node:os'
 import { basename, join, resolve } from 'node:path'
 import * as z from 'zod'
 import { type Children, ShuttingDownError } from './children.ts'
-import { namesIn } from '../storage/folders.ts'
 import { type Identity, identitySchema, isSameIdentity, livenessOf, randomId } from './identity.ts'
-import { readStored, removeAbandonedDrafts, writeStored } from '../storage/stored-file.ts'
+import { readAllStored, removeAbandonedDrafts, writeStored } from '../storage/stored-file.ts'
 import { surveyChild } from './survey.ts'
 import { outlivesOwner } from './sweep.ts'
 
@@ -74,15 +73,12 @@ export class Scratch {
   }
 
   async #removeWhere(isFinished: (owner: Identity) => Promise<boolean>): Promise<void> {
-    for (const name of await namesIn(this.#records)) {
-      const record = join(this.#records, name)
-      const stored = await readStored(record, SCRATCH)
-      if (stored.kind !== 'found' || basename(stored.value.folder) !== folderName(basename(name, '.json'))) continue
+    for (const stored of await readAllStored(this.#records, SCRATCH)) {
+      if (stored.kind !== 'found' || basename(stored.value.folder) !== folderName(stored.id)) continue
       const { owner, folder } = stored.value
       if (!(await isFinished(owner)) || (await this.#mayBeInUse(owner))) continue
-      for (const path of [folder, join(this.#records, basename(folder))])
+      for (const path of [folder, join(this.#records, basename(folder)), join(this.#records, `${stored.id}.json`)])
         await rm(path, { recursive: true, force: true })
-      await rm(record, { force: true })
     }
   }
 

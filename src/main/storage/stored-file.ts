@@ -2,6 +2,7 @@ import { linkSync, readFileSync } from 'node:fs'
 import { readFile, rm, stat } from 'node:fs/promises'
 import { join } from 'node:path'
 import { writeFile } from 'atomically'
+import pLimit from 'p-limit'
 import * as z from 'zod'
 import { codeOf, messageOf } from '../../shared/errors.ts'
 import { namesIn } from './folders.ts'
@@ -11,6 +12,8 @@ import { parseJson, problemsIn } from './problems.ts'
 /** A draft names no writer, so only its age tells that a crash left it. A write takes milliseconds. */
 const ABANDONED_DRAFT_MS = 3_600_000
 
+const READS_AT_ONCE = 8
+
 export type Stored<T> =
   | { kind: 'found'; value: T }
   | { kind: 'missing' }
@@ -19,6 +22,15 @@ export type Stored<T> =
 /** Reads a file of any earlier version as the current one. One bad value makes it `damaged`. Writes nothing. */
 export function readStored<T>(path: string, format: Format<T>): Promise<Stored<T>> {
   return readWith(path, format, parseJson, (json) => format.schema.parse(json))
+}
+
+/** Reads each `ID.json` in a folder of records. */
+export async function readAllStored<T>(folder: string, format: Format<T>): Promise<(Stored<T> & { id: string })[]> {
+  const ids = (await namesIn(folder)).flatMap((name) => /^(.*)\.json$/.exec(name)?.[1] ?? [])
+  return pLimit(READS_AT_ONCE).map(ids, async (id) => ({
+    id,
+    ...(await readStored(join(folder, `${id}.json`), format)),
+  }))
 }
 
 /** Reads and migrates a file, with the caller's own ways to parse its text and to check its contents. */

@@ -1,7 +1,7 @@
 import { constants } from 'node:fs'
 import { copyFile, readFile, rename, stat } from 'node:fs/promises'
 import { isDeepStrictEqual } from 'node:util'
-import { codeOf, messageOf } from '../../shared/errors.ts'
+import { codeOf, messageOf, nullIfMissing } from '../../shared/errors.ts'
 import { storedFileWords as words } from '../../shared/words/stored-files.ts'
 import { currentVersion, type Format, isObject, type JsonObject, versionOf } from './format.ts'
 import { parseJson, problemsIn } from './problems.ts'
@@ -127,9 +127,4 @@ async function keepCopyOf(path: string): Promise<void> {
   } catch (error) {
     if (codeOf(error) !== 'EEXIST') nullIfMissing(error)
   }
-}
-
-function nullIfMissing(error: unknown): null {
-  if (codeOf(error) === 'ENOENT') return null
-  throw error
 }

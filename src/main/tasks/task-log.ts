@@ -1,6 +1,6 @@
 import { appendFile, readFile } from 'node:fs/promises'
 import { writeFile } from 'atomically'
-import { codeOf, type Log } from '../../shared/errors.ts'
+import { type Log, nullIfMissing } from '../../shared/errors.ts'
 import { OUTPUT_DROPPED } from '../../shared/words/tasks.ts'
 import type { Run } from '../process/run.ts'
 import type { Saves } from '../storage/saves.ts'
@@ -53,7 +53,8 @@ export class TaskLog {
 
   /** At most the last `limit` bytes. */
   async read(limit = LOG_BYTES): Promise<string> {
-    const bytes = this.#tail?.subarray(0, this.#length) ?? (await readFile(this.#path).catch(emptyIfMissing))
+    const bytes = this.#tail?.subarray(0, this.#length) ?? (await readFile(this.#path).catch(nullIfMissing))
+    if (!bytes) return ''
     const text = bytes.subarray(-limit).toString()
     // From the start of a line, unless the output has hardly any.
     return bytes.length <= limit ? text : `${OUTPUT_DROPPED}\n${text.replace(/^[^\n]{0,1000}\n|^\uFFFD+/, '')}`
@@ -91,9 +92,4 @@ export class TaskLog {
     this.#failing = false
     if (isLast) this.#tail = null
   }
-}
-
-function emptyIfMissing(error: unknown): Buffer {
-  if (codeOf(error) === 'ENOENT') return Buffer.alloc(0)
-  throw error
 }

@@ -4,8 +4,7 @@ import { join } from 'node:path'
 import { taskRecordSchema } from '../../shared/schemas/tasks.ts'
 import { hasEnded, type TaskRecord } from '../../shared/tasks.ts'
 import type { Run } from '../process/run.ts'
-import { namesIn } from '../storage/folders.ts'
-import { readStored, removeAbandonedDrafts, removeStored, writeStored } from '../storage/stored-file.ts'
+import { readAllStored, removeAbandonedDrafts, removeStored, writeStored } from '../storage/stored-file.ts'
 import { TaskLog } from './task-log.ts'
 
 const TASK = { schema: taskRecordSchema }
@@ -31,9 +30,7 @@ export class TaskStore {
   async read(): Promise<TaskRecord[]> {
     await removeAbandonedDrafts(this.#folder)
     const records: TaskRecord[] = []
-    for (const name of await namesIn(this.#folder)) {
-      if (!name.endsWith('.json')) continue
-      const stored = await readStored(join(this.#folder, name), TASK)
+    for (const stored of await readAllStored(this.#folder, TASK)) {
       if ('cause' in stored) this.#run.log(stored.cause)
       if (stored.kind !== 'found') continue
       records.push(hasEnded(stored.value) ? stored.value : { ...stored.value, lifecycle: 'lost' })

@@ -13,21 +13,10 @@ export async function openInEditor(host: Host, env: Environment, chosen: string[
   const editor = chosen.length > 0 ? chosen : found.flatMap((file) => file ?? []).slice(0, 1)
   if (editor.length === 0) throw new Error(NO_EDITOR)
   // The host's wrapper knows how to run a batch file, and closes the descriptors of the panes.
-  const {
-    file,
-    args,
-    cwd,
-    env: variables,
-    release,
-  } = host.hold(await findCommand(host, [...editor, ...paths], await host.userHome(), env), 0)
-  const child = spawn(file, args, {
-    cwd,
-    env: variables,
-    detached: true,
-    windowsHide: true,
-    stdio: ['pipe', 'ignore', 'ignore'],
-  })
+  const held = host.hold(await findCommand(host, [...editor, ...paths], await host.userHome(), env), 0)
+  const options = { cwd: held.cwd, env: held.env, detached: true, windowsHide: true }
+  const child = spawn(held.file, held.args, { ...options, stdio: ['pipe', 'ignore', 'ignore'] })
   await once(child, 'spawn')
-  child.stdin.on('error', () => {}).end(release)
+  child.stdin.on('error', () => {}).end(held.release)
   child.unref()
 }

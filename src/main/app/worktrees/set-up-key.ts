@@ -1,6 +1,6 @@
 // The `setUp` setting is keyed by the paths of repositories, as people type them.
 import { MAKING_WARNINGS, UNUSED_SET_UP } from '../../../shared/words/making.ts'
-import { codeOf } from '../../../shared/errors.ts'
+import { nullIfMissing } from '../../../shared/errors.ts'
 import type { Host } from '../../hosts/host.ts'
 import type { Hosts } from '../../hosts/hosts.ts'
 import { parseWslPath } from '../../hosts/wsl/wsl-paths.ts'
@@ -40,10 +40,7 @@ async function classifyKey(hosts: Hosts, host: Host, repository: string, key: st
   // On Windows, such a key may be for a repository in any WSL distro.
   const mayBeElsewhere = hosts.local.path.sep === '\\' && /^[/~]/.test(typed)
 
-  const real = await host.realPath(path).catch((error: unknown) => {
-    if (codeOf(error) === 'ENOENT' || codeOf(error) === 'ENOTDIR') return null
-    throw error
-  })
+  const real = await host.realPath(path).catch(nullIfMissing)
   if (real === null) return mayBeElsewhere ? 'other' : 'missing'
   if (await standsFor(host, real, repository)) return 'matches'
   const gitFolder = await gitFolderNamedIn(host, real)

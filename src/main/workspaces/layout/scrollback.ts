@@ -1,7 +1,7 @@
 import { readFile, rm } from 'node:fs/promises'
 import { join } from 'node:path'
 import { writeFile } from 'atomically'
-import { codeOf } from '../../../shared/errors.ts'
+import { nullIfMissing } from '../../../shared/errors.ts'
 import type { Pane } from '../../panes/pane.ts'
 import type { SavedPane } from '../../panes/saved-pane.ts'
 import { type SavedScreen, unpackScreen } from '../../panes/screen/saved-screen.ts'
@@ -43,10 +43,7 @@ export class Scrollback {
 
   /** Null if there is none, or if it cannot be read. */
   async read({ id, size }: SavedPane): Promise<SavedScreen | null> {
-    const ifThere = (ending: string): Promise<Buffer | null> =>
-      readFile(this.#path(id, ending)).catch((error: unknown) =>
-        codeOf(error) === 'ENOENT' ? null : Promise.reject(error),
-      )
+    const ifThere = (ending: string): Promise<Buffer | null> => readFile(this.#path(id, ending)).catch(nullIfMissing)
     try {
       const packed = await ifThere(SNAPSHOT)
       const screen = packed ? unpackScreen(packed) : { size, text: String((await ifThere(RAW)) ?? '') }

@@ -2,7 +2,7 @@
 import { constants, type Stats } from 'node:fs'
 import { cp, lstat, mkdir, readFile, rename, rm, rmdir } from 'node:fs/promises'
 import pLimit from 'p-limit'
-import { codeOf } from '../../../shared/errors.ts'
+import { codeOf, nullIfMissing } from '../../../shared/errors.ts'
 import { FILES_AT_ONCE } from '../../hosts/answering.ts'
 import type { Host } from '../../hosts/host.ts'
 
@@ -24,9 +24,7 @@ export function textOf(host: Host, ...parts: string[]): Promise<string> {
 
 /** Null if nothing is there. */
 export function statOf(host: Host, ...parts: string[]): Promise<Stats | null> {
-  return lstat(outsidePathOf(host, ...parts)).catch((error: unknown) =>
-    codeOf(error) === 'ENOENT' || codeOf(error) === 'ENOTDIR' ? null : Promise.reject(error),
-  )
+  return lstat(outsidePathOf(host, ...parts)).catch(nullIfMissing)
 }
 
 /** Copies files, links and folders as they are, from one folder to the same places in another. Nothing is overwritten. */

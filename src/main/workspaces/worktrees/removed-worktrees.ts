@@ -29,12 +29,12 @@ const KEPT_MS = KEPT_DAYS * 86_400_000
 const DELETING = '.deleting'
 
 /** One at a time in each repository, or a listing would take a removal that is under way for one that was killed. */
-const queues = repositoryQueues()
+const inTurn = repositoryQueues().of
 
 /** Takes a worktree's folder away in one step, and keeps it. `onGone` is told of that step. */
 export function moveToRemoved(git: Git, aside: SetAside, onGone: () => void): Promise<StoredWorktree> {
   const { host } = git
-  return queues.of(
+  return inTurn(
     host.id,
     aside.repository,
   )(async () => {
@@ -58,7 +58,7 @@ export async function removedWorktreesIn(
   const common = await commonFolderOf(git, repository)
   const store = storeIn(host, common)
   const failed = (error: unknown): null => (log(`Could not tidy the removed worktrees of ${repository}`, error), null)
-  return queues.of(
+  return inTurn(
     host.id,
     repository,
   )(async () => {
@@ -104,7 +104,7 @@ export async function deleteForGood(anyGit: Git, removed: StoredWorktree): Promi
   const { id, repository, path, folder, filesFolder } = removed
   const git = await inRepository(anyGit, repository)
   const { host } = git
-  await queues.of(
+  await inTurn(
     host.id,
     repository,
   )(async () => {
