@@ -1,4 +1,4 @@
-import type { ReactNode } from 'react'
+import { type ComponentType, createElement, type ReactNode } from 'react'
 import { CommandPalette, NewPanePicker } from './commands/CommandPalette.tsx'
 import { AboutDialog, ManualDialog, ReportDialog } from './help/HelpDialogs.tsx'
 import { HomesDialog } from './codex/homes/HomesDialog.tsx'
@@ -14,55 +14,39 @@ import { NewWorktreeDialog } from './workspaces/NewWorktreeDialog.tsx'
 import { RemovedWorktreesDialog } from './workspaces/RemovedWorktreesDialog.tsx'
 import { RemoveWorkspaceDialog } from './workspaces/RemoveWorkspaceDialog.tsx'
 
+const DIALOGS: { [Kind in OpenDialog['kind']]: ComponentType<OpenDialog & { kind: Kind }> } = {
+  palette: CommandPalette,
+  'new-pane': NewPanePicker,
+  'new-agent': NewAgentDialog,
+  'end-panes': EndPanesDialog,
+  'removed-worktrees': RemovedWorktreesDialog,
+  settings: SettingsDialog,
+  homes: HomesDialog,
+  leftovers: LeftoversDialog,
+  manual: ManualDialog,
+  'report-problem': ReportDialog,
+  about: AboutDialog,
+  'run-command': RunCommandDialog,
+  rename: RenameDialog,
+  'send-to-background': SendToBackgroundDialog,
+  'new-worktree': NewWorktreeDialog,
+  'remove-workspace': RemoveWorkspaceDialog,
+  'start-task': StartTaskDialog,
+  task: TaskDialog,
+}
+
 /** One dialog at a time. The question before a quit lies over any other, which keeps what was typed into it. */
 export function Dialogs(): ReactNode {
   const dialog = usePage((page) => page.dialog)
   const quit = useApp((state) => state.quit)
   return (
     <>
-      {dialog && dialogFor(dialog)}
+      {dialog && <DialogOf dialog={dialog} />}
       {'questionId' in quit && <QuitDialog {...quit} />}
     </>
   )
 }
 
-function dialogFor(dialog: OpenDialog): ReactNode {
-  switch (dialog.kind) {
-    case 'palette':
-      return <CommandPalette />
-    case 'new-pane':
-      return <NewPanePicker />
-    case 'new-agent':
-      return <NewAgentDialog />
-    case 'end-panes':
-      return <EndPanesDialog {...dialog} />
-    case 'removed-worktrees':
-      return <RemovedWorktreesDialog />
-    case 'settings':
-      return <SettingsDialog />
-    case 'homes':
-      return <HomesDialog />
-    case 'leftovers':
-      return <LeftoversDialog />
-    case 'manual':
-      return <ManualDialog page={dialog.page} />
-    case 'report-problem':
-      return <ReportDialog />
-    case 'about':
-      return <AboutDialog />
-    case 'run-command':
-      return <RunCommandDialog split={dialog.split} />
-    case 'rename':
-      return <RenameDialog paneId={dialog.paneId} />
-    case 'send-to-background':
-      return <SendToBackgroundDialog paneId={dialog.paneId} />
-    case 'new-worktree':
-      return <NewWorktreeDialog workspaceId={dialog.workspaceId} />
-    case 'remove-workspace':
-      return <RemoveWorkspaceDialog workspaceId={dialog.workspaceId} />
-    case 'start-task':
-      return <StartTaskDialog workspaceId={dialog.workspaceId} />
-    case 'task':
-      return <TaskDialog workspaceId={dialog.workspaceId} name={dialog.name} />
-  }
+function DialogOf<Kind extends OpenDialog['kind']>({ dialog }: { dialog: OpenDialog & { kind: Kind } }): ReactNode {
+  return createElement(DIALOGS[dialog.kind], dialog)
 }

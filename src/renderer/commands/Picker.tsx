@@ -12,16 +12,10 @@ export interface Choice {
   run(): void
 }
 
+type Props = { label: string; choices: Choice[]; footer?: ReactNode }
+
 /** A list that narrows to the choices which hold every typed word. */
-export function Picker({
-  label,
-  choices,
-  footer,
-}: {
-  label: string
-  choices: Choice[]
-  footer?: ReactNode
-}): ReactNode {
+export function Picker({ label, choices, footer }: Props): ReactNode {
   const [query, setQuery] = useState('')
   const [position, setPosition] = useState(0)
   const words = query.toLowerCase().split(/\s+/)

@@ -12,7 +12,7 @@ export function InterruptedNotice(): ReactNode {
   return (
     <div className="message row" data-tone="warning" data-testid="interrupted">
       <span className="dot" />
-      <div className="interrupted grow">
+      <div className="interrupted stack close grow">
         <p>Tender's last run ended in the middle of some work.</p>
         {turns.length > 0 && (
           <div className="row wrap">

@@ -33,23 +33,14 @@ interface Props extends NoticeFrame {
   children?: ReactNode
 }
 
-export function NoticeBox({
-  form,
-  kind,
-  tone,
-  headline,
-  advice,
-  body,
-  details,
-  onDismiss,
-  children,
-}: Props): ReactNode {
+export function NoticeBox(props: Props): ReactNode {
+  const { form, kind, tone, headline, advice, body, details, onDismiss, children } = props
   const [expanded, setExpanded] = useState(false)
   const Icon = ICONS[tone]
   return (
     <div className={`notice ${form}`} data-tone={tone} data-kind={kind} data-testid={TEST_IDS[form]}>
       <Icon size={16} className="toned" />
-      <div className="notice-text">
+      <div className="notice-text stack grow">
         {/* Only the headline is announced: the advice may hold a countdown. */}
         <p role="alert" className="notice-headline selectable">
           {headline}

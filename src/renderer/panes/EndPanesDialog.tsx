@@ -29,7 +29,7 @@ export function EndPanesDialog({ how, paneIds, atStake }: OpenDialog & { kind: '
 
 export function WorkAtStakeList({ atStake }: { atStake: WorkAtStake[] }): ReactNode {
   return (
-    <ul className="work-at-stake" aria-label="What would be ended">
+    <ul className="stack close" aria-label="What would be ended">
       {atStake.map(({ id, name, workspaceName, cost }) => (
         <li key={id}>
           <p className="truncate" title={name}>

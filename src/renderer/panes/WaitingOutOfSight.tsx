@@ -4,17 +4,13 @@ import { useApp } from '../store.ts'
 import { goToPane } from '../terminal/terminals.ts'
 import { isWaiting } from './PaneLabel.tsx'
 
+type Props = { within: RefObject<HTMLElement | null>; withText?: boolean }
+
 /**
  * A button that counts the rows of a list that need the user and are scrolled out of sight. Each has its pane's id in
  * `data-waiting`.
  */
-export function WaitingOutOfSight({
-  within,
-  withText,
-}: {
-  within: RefObject<HTMLElement | null>
-  withText?: boolean
-}): ReactNode {
+export function WaitingOutOfSight({ within, withText }: Props): ReactNode {
   // Changes whenever other rows have to be observed.
   const rows = useApp(({ panes, activeWorkspaceId }) =>
     [activeWorkspaceId, ...panes.filter(isWaiting).map(({ id }) => id)].join(),

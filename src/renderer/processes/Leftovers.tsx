@@ -10,7 +10,7 @@ import './processes.css'
 
 export function LeftoverList({ leftovers }: { leftovers: Leftover[] }): ReactNode {
   return (
-    <ul className="leftovers" aria-label="Detached processes">
+    <ul className="stack close" aria-label="Detached processes">
       {leftovers.map((leftover) => {
         const { childId, pid, kind } = leftover
         return (

@@ -28,7 +28,7 @@ export function Sidebar(): ReactNode {
         <CommandIcon icon={Command} command="palette" />
         <CommandIcon icon={Settings} command="settings" />
       </div>
-      <ul ref={list} className="workspaces">
+      <ul ref={list} className="workspaces stack">
         {groupsOf({ workspaces, changes }).map(({ key, repository, main, others }) => (
           <li key={key}>
             {main ? (
@@ -39,7 +39,7 @@ export function Sidebar(): ReactNode {
               </p>
             )}
             {others.length > 0 && (
-              <ul className="worktrees" aria-label={`Worktrees of ${repository}`}>
+              <ul className="worktrees stack close" aria-label={`Worktrees of ${repository}`}>
                 {others.map((workspace) => (
                   <li key={workspace.id}>
                     <WorkspaceSection workspace={workspace} />

@@ -5,15 +5,9 @@ import { wantsWebgl } from './gpu-drawing.ts'
 import { openTerminal, terminalOf } from './terminals.ts'
 import './terminal.css'
 
-export function TerminalView({
-  paneId,
-  visible,
-  active,
-}: {
-  paneId: string
-  visible: boolean
-  active: boolean
-}): ReactNode {
+type Props = { paneId: string; visible: boolean; active: boolean }
+
+export function TerminalView({ paneId, visible, active }: Props): ReactNode {
   const ref = useRef<HTMLDivElement>(null)
   const covered = usePage(({ dialog, searchedPaneId }) => dialog !== null || searchedPaneId === paneId)
   const running = useApp((state) => paneIn(state, paneId)?.phase.kind === 'running')

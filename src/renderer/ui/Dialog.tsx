@@ -38,12 +38,9 @@ export function Modal({ label, className = '', onClose = closeDialog, children }
   )
 }
 
-export function Dialog({
-  title,
-  wide,
-  onClose = closeDialog,
-  children,
-}: Pick<ModalProps, 'onClose' | 'children'> & { title: string; wide?: boolean }): ReactNode {
+type DialogProps = Pick<ModalProps, 'onClose' | 'children'> & { title: string; wide?: boolean }
+
+export function Dialog({ title, wide, onClose = closeDialog, children }: DialogProps): ReactNode {
   return (
     <Modal label={title} className={wide ? 'wide' : ''} onClose={onClose}>
       <div className="dialog-title row">
@@ -102,13 +99,10 @@ export function useClosing(): AbortSignal {
   return closing.signal
 }
 
-interface FormProps {
-  title: string
+interface FormProps extends Omit<DialogProps, 'onClose'> {
   submit: string
-  wide?: boolean
   /** `field` gives the text of a named input. The dialog stays, with what was typed, if this throws. `closed` says that the user has left it. */
   onSubmit(field: (name: string) => string, closed: AbortSignal): Promise<unknown>
-  children: ReactNode
 }
 
 export function FormDialog({ title, submit, wide, onSubmit, children }: FormProps): ReactNode {

@@ -1,11 +1,8 @@
 import { type ComponentProps, type ReactNode, useId } from 'react'
 
-export function Field({
-  label,
-  hint,
-  after,
-  ...input
-}: ComponentProps<'input'> & { label: string; hint?: string; after?: ReactNode }): ReactNode {
+type Labelled<Tag extends 'input' | 'select' | 'textarea'> = ComponentProps<Tag> & { label: string; hint?: string }
+
+export function Field({ label, hint, after, ...input }: Labelled<'input'> & { after?: ReactNode }): ReactNode {
   const id = useId()
   return (
     <div className="field">
@@ -23,11 +20,7 @@ export function Field({
   )
 }
 
-export function Check({
-  label,
-  hint,
-  ...input
-}: ComponentProps<'input'> & { label: string; hint?: string }): ReactNode {
+export function Check({ label, hint, ...input }: Labelled<'input'>): ReactNode {
   return (
     <label className="check">
       <input type="checkbox" {...input} />
@@ -43,7 +36,7 @@ export function Select({
   label,
   options,
   ...select
-}: ComponentProps<'select'> & { label: string; options: Record<string, string> }): ReactNode {
+}: Labelled<'select'> & { options: Record<string, string> }): ReactNode {
   const id = useId()
   return (
     <div className="field">
@@ -60,7 +53,7 @@ export function Select({
 }
 
 /** A field of several lines. Ctrl or Cmd with Enter submits its form. */
-export function Lines({ label, ...area }: ComponentProps<'textarea'> & { label: string }): ReactNode {
+export function Lines({ label, ...area }: Labelled<'textarea'>): ReactNode {
   const id = useId()
   return (
     <div className="field">
