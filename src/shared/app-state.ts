@@ -4,6 +4,7 @@ import type { CheckView, HomeView, RemovedHome } from './codex/homes.ts'
 import type { IndexStatus } from './codex/index-status.ts'
 import type { Offer, PaneView, WorkAtStake } from './panes.ts'
 import type { Leftover } from './processes.ts'
+import type { PendingPrompt } from './prompts.ts'
 import type { RemovedWorktree } from './removal.ts'
 import type { Settings } from './settings.ts'
 import type { TaskView } from './tasks.ts'
@@ -35,6 +36,7 @@ export interface AppState extends Arrangement {
   panes: PaneView[]
   /** Of the workspaces that are in git. */
   changes: ChangeSummary[]
+  prompts: PendingPrompt[]
   canReopenPane: boolean
   interrupted: Interrupted
   homes: HomeView[]

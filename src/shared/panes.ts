@@ -110,6 +110,11 @@ export function headingOf({ name, topic, title }: PaneView): string {
   return name ?? topic ?? title
 }
 
+/** Whether a pane is an agent's, or runs one that was typed into its shell. */
+export function holdsAgent({ spec, agentId, agent }: PaneView): boolean {
+  return spec.kind === 'agent' || agentId !== null || agent.exact
+}
+
 /** Whether a pane shows something of its workspace, and runs nothing. */
 export function isView({ kind }: PaneSpec): boolean {
   return kind === 'changes' || kind === 'task-log'

@@ -7,6 +7,7 @@ import { appHandlers } from './handlers/app-handlers.ts'
 import { findingHandlers } from './handlers/finding-handlers.ts'
 import { homeHandlers } from './handlers/home-handlers.ts'
 import { paneHandlers } from './handlers/pane-handlers.ts'
+import { promptHandlers } from './handlers/prompt-handlers.ts'
 import { taskHandlers } from './handlers/task-handlers.ts'
 import { workspaceHandlers } from './handlers/workspace-handlers.ts'
 import { worktreeHandlers } from './handlers/worktree-handlers.ts'
@@ -23,6 +24,7 @@ export function callTable(services: Services, desktop: Handlers<keyof typeof des
     ...workspaceHandlers(services),
     ...worktreeHandlers(services),
     ...paneHandlers(services),
+    ...promptHandlers(services),
     ...homeHandlers(services),
     ...findingHandlers(services),
     ...taskHandlers(services),

@@ -30,6 +30,7 @@ import * as ADAPTERS from './adapters.ts'
 import { Interruptions } from './interruptions.ts'
 import { Messages } from './messages.ts'
 import { Preferences } from './preferences.ts'
+import { Prompts } from './prompts.ts'
 import { Quit } from './quit.ts'
 
 /** The parts of the running app. */
@@ -46,6 +47,7 @@ export interface Services {
   screens: ScreenThread
   workbench: Workbench
   changes: Changes
+  prompts: Prompts
   git(hostId: string): Promise<Git>
   tasks: Tasks
   leftovers: LeftoverWatch
@@ -121,6 +123,7 @@ export async function assembleServices(
   const git = async (hostId: string): Promise<Git> =>
     findGit(run, hostId, await loginEnvironment(run.hosts.get(hostId)))
   const changes = new Changes(workbench, { hosts: run.hosts, git })
+  const prompts = new Prompts(workbench)
   const leftovers = new LeftoverWatch(run, (leftover) => agents.recognise(leftover))
   const interruptions = await Interruptions.open({ run, messages, workbench, tasks }, shutdown)
 
@@ -139,7 +142,7 @@ export async function assembleServices(
   })
   shutdown.add('release', 'undo the worktrees that were being made', untilSettled)
   shutdown.add('release', 'end the thread of the screens', () => screens.close())
-  for (const part of [recovery, checks, standBys, workbench, changes, tasks]) part.endWith(shutdown)
+  for (const part of [recovery, checks, standBys, workbench, changes, prompts, tasks]) part.endWith(shutdown)
   const quit = new Quit({ run, recovery, leftovers, workbench, tasks }, shutdown)
   return {
     ...forAgents,
@@ -149,6 +152,7 @@ export async function assembleServices(
     screens,
     workbench,
     changes,
+    prompts,
     git,
     tasks,
     leftovers,

@@ -18,7 +18,7 @@ export class StateFeed {
     this.#services = services
     const { workbench, agents, homes, checks, recovery, tasks, leftovers, messages, preferences, quit } = services
     const parts = [workbench, agents, homes, checks, recovery, tasks, leftovers, messages, preferences, quit]
-    for (const part of [...parts, services.interruptions, services.changes] as NodeJS.EventEmitter[])
+    for (const part of [...parts, services.interruptions, services.changes, services.prompts] as NodeJS.EventEmitter[])
       part.on('change', () => this.#sendSoon())
   }
 
@@ -59,6 +59,7 @@ export function stateOf(services: Services): AppState {
     ...workbench.arrangement,
     panes: workbench.panes.map(({ view }) => view),
     changes: services.changes.summaries,
+    prompts: services.prompts.pending,
     canReopenPane: !workbench.closed.isEmpty,
     interrupted: services.interruptions.current,
     homes: services.homes.views,

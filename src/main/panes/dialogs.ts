@@ -16,6 +16,9 @@ const KEY_HINT =
 export const DIALOG_TITLE = /\S {3,}esc( {2}|$)/
 const YES_OR_NO = /([[(]y(es)?\/no?[\])]|\(Y\)es\/\(N\)o.*)[\s:?]*$/i
 
+/** The first row of a prompt. The rows after it are indented further, and so are the hints below it. */
+const PROMPT_ROW = /^(│ | )?[›❯>!](\s|$)/
+
 /** Agents show a long paste as a label. */
 const PASTE_LABEL = /\[pasted/i
 
@@ -63,6 +66,11 @@ export async function inputStateOf(pane: PaneParts, box: PromptBox | null): Prom
   const isAgent = box !== null || exact || pane.view.agentId !== null
   if (isAgent && showsDialog(screen)) return dialog
   return { kind: box ? 'unrecognised' : 'open', screen }
+}
+
+/** Whether an agent's prompt holds the start of a shell command or a slash command. */
+export function hasCommandTyped({ rows }: VisibleScreen): boolean {
+  return /^[\s│]*(!|[›❯>]\s+[!/])/.test(rows.findLast((row) => PROMPT_ROW.test(row)) ?? '')
 }
 
 /** Whether any of these rows tells which key confirms or leaves a dialog. */

@@ -16,7 +16,7 @@ import type { PromptBox } from './program.ts'
 const START = { quietMs: 300, longestMs: 5000 }
 
 /** An Enter that follows closely on a paste is taken for a line break in it. For Gemini CLI that lasts until it has redrawn twice. */
-const ENTER_DELAY_MS = { program: 150, agent: 1000 }
+export const ENTER_DELAY_MS = { program: 150, agent: 1000 }
 
 /** The longest wait for a program to show what it was sent. One that shows nothing is then taken to have read it. */
 const ECHO_MS = 3000
@@ -55,7 +55,7 @@ const queues = new WeakMap<PaneParts, LimitFunction>()
 export function typeInto(pane: PaneParts, text: string, pressEnter: boolean, signal: AbortSignal): Promise<void> {
   return enqueue(pane, signal, async (write, process) => {
     const box = await promptBoxOf(pane)
-    const lines = text.replace(/\r?\n/g, '\r') + (box && pressEnter && ENDS_IN_MENTION.test(text) ? ' ' : '')
+    const lines = pasteOf(text, box !== null && pressEnter)
     const before = await untilRecognised(pane, box, signal)
     if (before.kind === 'dialog') throw new Error(TYPING_REFUSALS.atDialog(pane.id, before.question))
     const { wantsBracketedPaste } = before.screen
@@ -73,6 +73,11 @@ export function typeInto(pane: PaneParts, text: string, pressEnter: boolean, sig
       throw new Error(TYPING_REFUSALS.notTaken(pane.id))
     write('\r', true)
   })
+}
+
+/** A text as a terminal pastes it. */
+export function pasteOf(text: string, isPrompt: boolean): string {
+  return text.replace(/\r?\n/g, '\r') + (isPrompt && ENDS_IN_MENTION.test(text) ? ' ' : '')
 }
 
 /** Presses keys one by one. Each is a name from `KEY_NAMES`, or a character. */
@@ -102,16 +107,16 @@ export async function enterInShell(pane: PaneParts, line: string): Promise<void>
 }
 
 /** Runs `type` once the program reads input, and after all that was asked to be typed into the pane before. */
-function enqueue(
+export function enqueue<T>(
   pane: PaneParts,
   signal: AbortSignal,
-  type: (write: PaneParts['write'], process: PaneProcess) => Promise<void>,
-): Promise<void> {
+  type: (write: PaneParts['write'], process: PaneProcess) => Promise<T>,
+): Promise<T> {
   const limit = queues.get(pane) ?? pLimit(1)
   queues.set(pane, limit)
   return limit(async () => {
     const process = await untilReadingInput(pane, signal)
-    await type((data, typed) => {
+    return type((data, typed) => {
       if (pane.process !== process) throw new Error(notRunningText(pane.view.phase))
       pane.write(data, typed)
     }, process)

@@ -7,6 +7,7 @@ import { appCalls, desktopCalls } from './app-calls.ts'
 import { findingCalls } from '../codex/finding-calls.ts'
 import { homeCalls } from '../codex/home-calls.ts'
 import { paneCalls } from './pane-calls.ts'
+import { promptCalls } from './prompt-calls.ts'
 import { taskCalls } from './task-calls.ts'
 import { workspaceCalls } from './workspace-calls.ts'
 import { worktreeCalls } from './worktree-calls.ts'
@@ -17,6 +18,7 @@ export const CALLS = {
   ...workspaceCalls,
   ...worktreeCalls,
   ...paneCalls,
+  ...promptCalls,
   ...homeCalls,
   ...findingCalls,
   ...taskCalls,
