@@ -6,12 +6,15 @@ import { text } from 'node:stream/consumers'
 import { defer } from './clean-up.ts'
 import { type Reply, STUB_ANSWER, STUB_TITLE } from './stub-model.ts'
 
+/** `background` leaves a command running, as a dev server is. An `error` refuses the request, so that the turn fails. */
+export type AgentReply = (Reply & { background?: boolean }) | { error: string }
+
 export interface AgentModel {
   url: string
   /** The bodies of the requests of turns, oldest first. Each holds the whole conversation so far. */
   turns: string[]
   /** Queues the next replies. A promise keeps the agent working until it settles. */
-  script(...replies: (Reply | Promise<Reply>)[]): void
+  script(...replies: (AgentReply | Promise<AgentReply>)[]): void
 }
 
 /** The tool that runs a command, in Claude Code, opencode and Gemini CLI. A request without one is no turn. */
@@ -20,7 +23,7 @@ const SHELL_TOOL = /"name":"(Bash|bash|run_shell_command)"/
 /** A model on loopback that speaks just enough of Anthropic's and Google's APIs for a turn. It stops at clean-up. */
 export async function agentModel(): Promise<AgentModel> {
   const turns: string[] = []
-  const queue: (Reply | Promise<Reply>)[] = []
+  const queue: (AgentReply | Promise<AgentReply>)[] = []
   const server = createServer(async (request, response) => {
     const path = new URL(request.url ?? '', 'http://127.0.0.1').pathname
     const answer = path === '/v1/messages' ? asAnthropic : path.endsWith(':streamGenerateContent') ? asGoogle : null
@@ -31,6 +34,10 @@ export async function agentModel(): Promise<AgentModel> {
     if (tool) turns.push(body)
     const title = body.includes('"json_schema"') ? JSON.stringify({ title: STUB_TITLE }) : STUB_TITLE
     const reply = await (tool ? (queue.shift() ?? { text: STUB_ANSWER }) : { text: title })
+    if ('error' in reply) {
+      const error = { type: 'invalid_request_error', code: 400, status: 'INVALID_ARGUMENT', message: reply.error }
+      return void response.writeHead(400, { 'content-type': 'application/json' }).end(JSON.stringify({ error }))
+    }
     answer(response.writeHead(200, { 'content-type': 'text/event-stream' }), reply, tool)
     response.end()
   })
@@ -43,7 +50,7 @@ export async function agentModel(): Promise<AgentModel> {
   return { url: `http://127.0.0.1:${port}`, turns, script: (...replies) => void queue.push(...replies) }
 }
 
-function asAnthropic(response: ServerResponse, reply: Reply, tool?: string): void {
+function asAnthropic(response: ServerResponse, reply: Reply & { background?: boolean }, tool?: string): void {
   const send = (type: string, event: object = {}) =>
     response.write(`event: ${type}\ndata: ${JSON.stringify({ type, ...event })}\n\n`)
   const id = randomUUID().replaceAll('-', '')
@@ -53,7 +60,7 @@ function asAnthropic(response: ServerResponse, reply: Reply, tool?: string): voi
       ? [{ type: 'text', text: '' }, { type: 'text_delta', text: reply.text }, 'end_turn']
       : [
           { type: 'tool_use', id: `toolu_${id}`, name: tool, input: {} },
-          { type: 'input_json_delta', partial_json: JSON.stringify({ command: reply.shell }) },
+          { type: 'input_json_delta', partial_json: JSON.stringify({ command: reply.shell, run_in_background: reply.background }) },
           'tool_use',
         ]
   send('message_start', {
