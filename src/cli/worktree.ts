@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto'
-import { type Command, InvalidArgumentError } from 'commander'
+import { type Command, InvalidArgumentError, Option } from 'commander'
+import { pathList } from '../shared/removal.ts'
 import { baseName } from '../shared/words/changes.ts'
 import { listText, obstacleText, RESTORE_WORDS, workText } from '../shared/words/removal.ts'
 import { MOST_ATTEMPTS, type WorktreeSummary } from '../shared/workspace.ts'
@@ -10,6 +11,12 @@ import { EXIT, logToStderr } from './context.ts'
 import { inApp } from './running-app.ts'
 import { columns, printable } from './text.ts'
 import { newWorktree, type NewOptions, undoOnShutdown } from './worktree-new.ts'
+
+interface RemoveOptions {
+  discard?: boolean
+  deleteBranch?: boolean
+  merged?: boolean
+}
 
 const here = (): { where: { folder: string } } => ({ where: { folder: process.cwd() } })
 
@@ -36,17 +43,25 @@ export function addWorktreeCommands(
     .action((branch: string, options: NewOptions) => finish(newWorktree(shutdown, branch, options)))
   worktree
     .command('list')
-    .description("list this repository's worktrees, with their changes")
+    .description("list this repository's worktrees, with their changes and whether they are merged")
     .option('--json', 'print JSON')
     .action(({ json }: { json?: boolean }) => finish(list(json)))
-  named('remove')
+  worktree
+    .command('remove')
+    .argument('[branch]', "the worktree's branch")
     .description("stop a worktree's panes and tasks, and delete it")
+    .addOption(
+      new Option('--merged', 'every merged worktree that Tender made, in place of a branch').conflicts('discard'),
+    )
     .option(
       '--discard',
       'even if that ends a turn, a job or a task, or it has uncommitted work, which restore brings back',
     )
     .option('--delete-branch', 'delete its branch too')
-    .action((branch: string, options: { discard?: boolean; deleteBranch?: boolean }) => finish(remove(branch, options)))
+    .action((branch: string | undefined, options: RemoveOptions, command: Command) => {
+      if ((branch === undefined) !== Boolean(options.merged)) command.error('error: give either a branch or --merged')
+      return finish(branch === undefined ? removeMerged(options) : remove(branch, options))
+    })
   named('restore')
     .description('undo the latest removal of a worktree, and print its folder')
     .action((branch: string) => finish(restore(shutdown, branch)))
@@ -58,19 +73,32 @@ async function list(json = false): Promise<number> {
   return EXIT.success
 }
 
-async function remove(branch: string, { discard = false, deleteBranch = false }): Promise<number> {
+/** One that is refused does not hold up the others. */
+async function removeMerged(options: RemoveOptions): Promise<number> {
+  // The command's own folder may be one of them, so the others are asked for in the repository's.
+  const { repository, branches } = await inApp((call) => call('worktree.merged', here()))
+  if (branches.length === 0) console.log('No worktree that Tender made here is merged.')
+  const statuses: number[] = []
+  for (const branch of branches) statuses.push(await remove(branch, options, { folder: repository }))
+  return statuses.every((status) => status === EXIT.success) ? EXIT.success : EXIT.failed
+}
+
+async function remove(branch: string, options: RemoveOptions, where = here().where): Promise<number> {
+  const { discard = false, deleteBranch = false, merged: onlyMerged } = options
   const childId = process.env[CHILD_ID_VARIABLE]
   const caller = childId ? { childId, pid: process.pid } : undefined
-  const outcome = await inApp((call) => call('worktree.remove', { ...here(), branch, discard, deleteBranch, caller }))
+  const outcome = await inApp((call) =>
+    call('worktree.remove', { where, branch, discard, onlyMerged, deleteBranch, caller }),
+  )
   if (outcome.kind === 'refused') {
     const lines = outcome.reasons.map((reason) =>
       reason.kind === 'changes' && !reason.isNewer
         ? `${obstacleText(reason)} Add --discard to remove it anyway.\n${listText(reason.preview.work)}`
-        : reason.kind === 'at-stake' && !discard
+        : reason.kind === 'at-stake' && !discard && !onlyMerged
           ? `${obstacleText(reason)}\nAdd --discard to end it anyway.`
           : obstacleText(reason),
     )
-    logToStderr(['The worktree was not removed.', ...lines].join('\n'))
+    logToStderr([`The worktree ${onlyMerged ? `${branch} ` : ''}was not removed.`, ...lines].join('\n'))
     return EXIT.failed
   }
   const { preview, remarks = [] } = outcome
@@ -107,16 +135,24 @@ function restore(shutdown: Shutdown, branch: string): Promise<number> {
 
 function worktreeTable(worktrees: WorktreeSummary[]): string {
   if (worktrees.length === 0) return 'This repository has no worktrees but its main one.'
-  const rows = worktrees.map(({ branch, base, changes, port, path }) =>
+  const rows = worktrees.map(({ branch, base, changes, port, path, state, ahead, behind }) =>
     [
       branch ?? '(detached)',
       baseName(base ?? '-'),
       changes ? `+${changes.added} −${changes.removed}` : '-',
+      state,
+      String(ahead ?? '-'),
+      String(behind ?? '-'),
       String(port ?? '-'),
       path,
     ].map(printable),
   )
-  return columns([['BRANCH', 'BASE', 'CHANGES', 'PORT', 'FOLDER'], ...rows])
+  const conflicts = worktrees
+    .filter(({ state }) => state === 'conflicts')
+    .map((one) => `\n\n${printable(one.branch ?? one.path)} would conflict in:\n${listText(pathList(one.conflicts))}`)
+  return (
+    columns([['BRANCH', 'BASE', 'CHANGES', 'STATE', 'AHEAD', 'BEHIND', 'PORT', 'FOLDER'], ...rows]) + conflicts.join('')
+  )
 }
 
 function parseAttempts(text: string): number {

@@ -1,3 +1,5 @@
+import type { MergeState } from './merging.ts'
+
 export interface ChangedFile {
   /** From the top of the working tree, with `/`. */
   path: string
@@ -20,6 +22,8 @@ export interface ChangeSummary {
   files: number
   added: number
   removed: number
+  /** Null for a repository's main worktree. */
+  merge: MergeState | null
   /** Differs whenever a changed file does. */
   revision: string
   /** Why the last look failed. The figures are then those of an earlier one. */

@@ -32,6 +32,11 @@ export interface RemovalPreview {
   merge: { base: string; isMerged: boolean } | null
 }
 
+/** Whether the base has all of a worktree's work. */
+export function isClearable({ merge, work, commits }: RemovalPreview): boolean {
+  return merge?.isMerged === true && work.count + commits === 0
+}
+
 /** Why a workspace was kept. */
 export type Obstacle =
   /** There is work that the user has not agreed to discard. `isNewer` if they agreed to a list that has since changed. */

@@ -1,3 +1,5 @@
+import type { MergeState } from './merging.ts'
+
 /** Each workspace has this many ports, from its `port`. */
 export const PORTS_EACH = 10
 
@@ -42,7 +44,7 @@ export interface MakingProgress {
 }
 
 /** A row of `tender worktree list --json`. */
-export interface WorktreeSummary {
+export interface WorktreeSummary extends Pick<MergeState, 'ahead' | 'behind' | 'state' | 'conflicts'> {
   branch: string | null
   path: string
   base: string | null

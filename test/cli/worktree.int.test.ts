@@ -37,6 +37,7 @@ test('new sets each attempt up before its agent starts, on ports of its own that
   app.repo.git(app.repo.path, 'worktree', 'add', '-b', 'plain', folder('plain'))
   await app.worktree('remove', 'fix/$(é)-1', '--discard')
   const again = await app.restart()
+  const level = { ahead: 0, behind: 0, conflicts: [] }
   expect(JSON.parse((await again.tender('worktree', 'list', '--json')).stdout)).toEqual([
     {
       branch: 'fix/$(é)-2',
@@ -44,8 +45,18 @@ test('new sets each attempt up before its agent starts, on ports of its own that
       base: 'main',
       port: 21_020,
       changes: { files: 1, added: 1, removed: 0 },
+      ...level,
+      state: 'unmerged',
     },
-    { branch: 'plain', path: folder('plain'), base: 'main', port: null, changes: { files: 0, added: 0, removed: 0 } },
+    {
+      branch: 'plain',
+      path: folder('plain'),
+      base: 'main',
+      port: null,
+      changes: { files: 0, added: 0, removed: 0 },
+      ...level,
+      state: 'empty',
+    },
   ])
   expect(agentsOf(again)).toHaveLength(1)
   expect(await again.tender('worktree', 'remove', 'plain')).toMatchObject({

@@ -1,6 +1,8 @@
 import type { ReactNode } from 'react'
 import { changesText } from '../../shared/words/changes.ts'
+import { stateText } from '../../shared/words/merging.ts'
 import type { Workspace } from '../../shared/workspace.ts'
+import { StateLabel } from '../merging/StateLabel.tsx'
 import { showView } from '../panes/open-pane.ts'
 import { useChanges } from '../store.ts'
 import './changes.css'
@@ -9,19 +11,27 @@ import './changes.css'
 export function ChangesRow({ workspace: { id, name } }: { workspace: Workspace }): ReactNode {
   const summary = useChanges(id)
   if (!summary) return null
-  const { branch, files, problem } = summary
+  const { branch, files, problem, merge } = summary
+  const isMerged = merge?.state === 'merged'
   return (
     <button
       type="button"
       className="sidebar-row changes-row row muted"
       data-testid="changes"
-      title={problem ?? changesText(summary)}
+      title={problem ?? [changesText(summary), merge && stateText(merge, summary.base)].filter(Boolean).join('\n')}
       onClick={() => showView(id, { kind: 'changes' })}
     >
       <span className="grow truncate">
-        {problem ? 'Changes' : branch === name ? (files > 0 ? 'Changes' : 'No changes') : (branch ?? 'Detached')}
+        {problem
+          ? 'Changes'
+          : branch === name
+            ? files > 0 || isMerged
+              ? 'Changes'
+              : 'No changes'
+            : (branch ?? 'Detached')}
       </span>
-      {problem ? 'not checked' : files > 0 && <LineCounts {...summary} />}
+      {!problem && merge && <StateLabel merge={merge} />}
+      {problem ? 'not checked' : files > 0 && !isMerged && <LineCounts {...summary} />}
     </button>
   )
 }

@@ -31,10 +31,13 @@ export const worktreeCalls = {
   ),
   'worktree.cancel': anyCall(z.strictObject({ requestId: id })),
   'worktree.list': socketCall(z.strictObject({ where }), z.custom<WorktreeSummary[]>()),
+  /** The merged ones that Tender made and has open. The one that `where` lies in comes last. */
+  'worktree.merged': socketCall(z.strictObject({ where }), z.custom<{ repository: string; branches: string[] }>()),
   /** `discard` agrees to lose the files, and to end the work, that are there at this moment. */
   'worktree.remove': socketCall(
     named.extend({
       discard: z.boolean(),
+      onlyMerged: z.boolean().optional(),
       deleteBranch: z.boolean(),
       caller: z.strictObject({ childId: z.string(), pid: z.int() }).optional(),
     }),

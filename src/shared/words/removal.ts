@@ -12,7 +12,7 @@ export const SEAL_ERRORS = {
 }
 
 export const GIT_ERRORS = {
-  noGit: 'Git was not found on the PATH. Worktrees need it.',
+  noGit: 'Git was not found on the PATH. Worktrees need it. On a Mac, "xcode-select --install" installs it.',
   timedOut: (subcommand: string) => `"git ${subcommand}" took too long and was stopped.`,
   failed: (subcommand: string, stderr: string) => `"git ${subcommand}" failed: ${stderr.trim()}`,
   noWorktree: (branch: string) => `This repository has no worktree on the branch "${branch}".`,

@@ -1,11 +1,13 @@
 import type { Input } from '../../../shared/calls/contract.ts'
 import type { worktreeCalls } from '../../../shared/calls/worktree-calls.ts'
+import { isClearable } from '../../../shared/removal.ts'
 import { GIT_ERRORS } from '../../../shared/words/removal.ts'
 import { worktreesOf } from '../../workspaces/git/git.ts'
 import { inRepository, locateRepository } from '../../workspaces/worktrees/repository.ts'
 import type { Handlers } from '../calls.ts'
 import type { Services } from '../services.ts'
-import { choicesAt, createWorktrees, listWorktrees, type WorkspaceFolder } from '../worktrees/creation.ts'
+import { choicesAt, createWorktrees, type WorkspaceFolder } from '../worktrees/creation.ts'
+import { listWorktrees, mergedWorktrees } from '../worktrees/listing.ts'
 import { progressReporter } from '../worktrees/progress.ts'
 import { questionAbout, remove } from '../worktrees/removals.ts'
 import { contentsOfRemoved, deleteRemoved, latestRemoved, removedWithSizes, restore } from '../worktrees/removed.ts'
@@ -48,7 +50,8 @@ export function worktreeHandlers(services: Services): Handlers<keyof typeof work
     },
     'worktree.cancel': ({ requestId }) => underWay.get(requestId)?.abort(),
     'worktree.list': async ({ where }) => listWorktrees(services, await folderAt(where)),
-    async 'worktree.remove'({ where, branch: typed, discard, deleteBranch, caller }) {
+    'worktree.merged': async ({ where }) => mergedWorktrees(services, await folderAt(where)),
+    async 'worktree.remove'({ where, branch: typed, discard, onlyMerged, deleteBranch, caller }) {
       const branch = typed.normalize()
       const { hostId, repository } = await repositoryAt(where)
       const git = await inRepository(await services.git(hostId), repository)
@@ -60,8 +63,10 @@ export function worktreeHandlers(services: Services): Handlers<keyof typeof work
       )
       if (!workspace?.worktree)
         throw new Error(listed ? GIT_ERRORS.notMadeHere(listed.path) : GIT_ERRORS.noWorktree(branch))
-      const question = discard ? await questionAbout(services, workspace, branch) : null
-      const agreed = question?.atStake.map(({ id }) => id) ?? []
+      const question = discard || onlyMerged ? await questionAbout(services, workspace, branch) : null
+      if (onlyMerged && question?.preview && !isClearable(question.preview))
+        return { kind: 'refused', reasons: [{ kind: 'changes', preview: question.preview, isNewer: true }] }
+      const agreed = (discard && question?.atStake.map(({ id }) => id)) || []
       return remove(services, workspace, { consent: question?.preview?.consent, agreed, branch, deleteBranch, caller })
     },
     'worktree.removed': () => removedWithSizes(services),

@@ -1,8 +1,7 @@
 import type { Input } from '../../../shared/calls/contract.ts'
 import type { PaneSpec } from '../../../shared/panes.ts'
 import { MAKING_WARNINGS } from '../../../shared/words/making.ts'
-import type { Workspace, WorktreeChoices, WorktreeSummary } from '../../../shared/workspace.ts'
-import { checkoutOf, readChanges } from '../../workspaces/changes/read-changes.ts'
+import type { Workspace, WorktreeChoices } from '../../../shared/workspace.ts'
 import { worktreesOf } from '../../workspaces/git/git.ts'
 import { folderExists } from '../../workspaces/seal.ts'
 import { settleUnfinished } from '../../workspaces/worktrees/all-or-nothing.ts'
@@ -112,29 +111,4 @@ export async function choicesAt(
     if (!isOpen(folder) && !beingMade.includes(folder) && (await folderExists(git.host, folder)))
       unopened.push({ path: git.host.outsidePath(folder), branch })
   return { repository, current, branches: names.split('\n').filter(Boolean), setUpKey, unopened }
-}
-
-/** Every worktree of a repository but the main one, open or not, after a fresh look at each. */
-export async function listWorktrees(
-  { workbench, git: findGit }: Services,
-  { hostId, path: folder }: WorkspaceFolder,
-): Promise<WorktreeSummary[]> {
-  const git = await findGit(hostId)
-  // Outside a repository, this fails with the clearer words.
-  await locateRepository(git, folder)
-  const [, ...linked] = await worktreesOf(git, folder)
-  const summaries: WorktreeSummary[] = []
-  for (const { path, branch } of linked) {
-    const open = workbench.arrangement.workspaces.find((one) => one.hostId === hostId && one.path === path)
-    const checkout = await checkoutOf(git, path)
-    const look = checkout && (await readChanges(checkout, open?.worktree?.base))
-    summaries.push({
-      branch: branch ?? open?.worktree?.branch ?? null,
-      path: git.host.outsidePath(path),
-      base: look?.base ?? null,
-      port: open?.port ?? null,
-      changes: look?.totals ?? null,
-    })
-  }
-  return summaries
 }

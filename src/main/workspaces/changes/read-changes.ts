@@ -9,6 +9,7 @@ import { answerOf, fieldsOf, type Git, runOnPaths } from '../git/git.ts'
 import type { Comparisons } from '../git/unchanged-files.ts'
 import { statOf } from '../worktrees/files.ts'
 import { branchOf, mainFolderOf } from '../worktrees/repository.ts'
+import { baseOf, type BaseTip } from './base.ts'
 import { HUGE_BYTES, trackedChanges, type Uncounted } from './tracked-changes.ts'
 
 /** Past this many changed files, an untracked one is listed and its lines are not counted. */
@@ -20,6 +21,8 @@ export interface Checkout {
   /** The folder that was opened, from `top`: empty, or ending in `/`. Untracked files outside it are not looked for. */
   prefix: string
   gitFolder: string
+  /** The git folder that all of the repository's worktrees share. */
+  commonFolder: string
   /** The folder of the main worktree. */
   repository: string
   /** The line counts of untracked files, by path and stamp. */
@@ -31,6 +34,7 @@ export interface TreeChanges {
   branch: string | null
   head: string | null
   base: string
+  tips: BaseTip[]
   /** The tree that is compared with. */
   against: string
   files: ChangedFile[]
@@ -56,13 +60,22 @@ export async function checkoutOf(anyGit: Git, folder: string): Promise<Checkout 
   // With `core.worktree`, a repository can name any other folder as its working tree.
   if (isInside !== 'true' || !top || !gitFolder || !common) return null
   const main = common === gitFolder ? top : mainFolderOf(host, common)
-  return { git, top, prefix, gitFolder, repository: await host.realPath(main), counted: new Map(), compared: new Map() }
+  return {
+    git,
+    top,
+    prefix,
+    gitFolder,
+    commonFolder: common,
+    repository: await host.realPath(main),
+    counted: new Map(),
+    compared: new Map(),
+  }
 }
 
 /** `chosen` is the base that the worktree was made from, if Tender made it. */
 export async function readChanges(checkout: Checkout, chosen: string | undefined): Promise<TreeChanges> {
   const { git, top, compared } = checkout
-  const { base, against } = await baseOf(checkout, chosen)
+  const { name: base, tips, against } = await baseOf(git, top, checkout.repository, chosen)
   const [{ files, uncounted }, untracked, branch, head] = await Promise.all([
     trackedChanges(git, top, against, compared),
     untrackedFiles(checkout),
@@ -80,7 +93,7 @@ export async function readChanges(checkout: Checkout, chosen: string | undefined
     .digest('hex')
   const sum = (side: 'added' | 'removed'): number => all.reduce((total, { lines }) => total + (lines?.[side] ?? 0), 0)
   const totals = { files: all.length, added: sum('added'), removed: sum('removed') }
-  return { totals, branch, head, base, against, files: all, uncounted, revision }
+  return { totals, branch, head, base, tips, against, files: all, uncounted, revision }
 }
 
 export function isBinary(bytes: Buffer): boolean {
@@ -95,21 +108,6 @@ async function untrackedFiles({ git, top, prefix }: Checkout): Promise<string[]>
   )
   if (areHidden && prefix === '' && top === (await host.realPath(await host.userHome()).catch(() => null))) return []
   return fieldsOf(await runOnPaths(git, top, ['ls-files', '-z', '--others', '--exclude-standard'], [prefix || '.']))
-}
-
-/** A linked worktree is compared with the main one's branch, and the main one with its upstream or else its last commit. */
-async function baseOf({ git, top, repository }: Checkout, chosen?: string): Promise<{ base: string; against: string }> {
-  const usual = (): Promise<string | null> =>
-    top === repository
-      ? answerOf(git, top, ['rev-parse', '--abbrev-ref', '@{upstream}'])
-      : answerOf(git, repository, ['symbolic-ref', '--short', 'HEAD'])
-  for (const find of [async () => chosen, usual, async () => 'HEAD']) {
-    const base = await find()
-    const against = base && (await answerOf(git, top, ['merge-base', '--end-of-options', base, 'HEAD']))
-    if (base && against) return { base, against }
-  }
-  // Before the first commit, everything is new.
-  return { base: 'HEAD', against: await git.run(top, ['hash-object', '-t', 'tree', '--stdin']) }
 }
 
 /** Gives a stamp of each file, and fills in the lines of those that git does not know. Only a changed one is read again. */

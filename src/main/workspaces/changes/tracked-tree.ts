@@ -5,6 +5,7 @@ import type { Workspace } from '../../../shared/workspace.ts'
 import { isAnswering, NotAnsweringError, untilAnswering } from '../../hosts/answering.ts'
 import type { Hosts } from '../../hosts/hosts.ts'
 import type { Git } from '../git/git.ts'
+import { worktreeState } from '../merging/worktree-state.ts'
 import { type Checkout, checkoutOf, type TreeChanges, readChanges } from './read-changes.ts'
 import { TreeWatch } from './tree-watch.ts'
 
@@ -102,8 +103,9 @@ export class TrackedTree {
       throw error
     })
     const { branch, base, totals, revision } = look
+    const merge = checkout.gitFolder === checkout.commonFolder ? null : await worktreeState(checkout, look)
     this.last = { checkout, look }
-    this.summary = { id, repository, branch, base, revision, ...totals, problem: null }
+    this.summary = { id, repository, branch, base, revision, ...totals, merge, problem: null }
     await this.#watch.follow(checkout, look)
   }
 
@@ -123,7 +125,7 @@ export class TrackedTree {
   /** For a first look that fails, which must not read as a folder outside git. */
   #unchecked(repository: string): ChangeSummary {
     const { id, worktree } = this.#workspace
-    const nothing = { revision: '', files: 0, added: 0, removed: 0, problem: null }
+    const nothing = { revision: '', files: 0, added: 0, removed: 0, merge: null, problem: null }
     return { id, repository, branch: worktree?.branch ?? null, base: worktree?.base ?? 'HEAD', ...nothing }
   }
 }

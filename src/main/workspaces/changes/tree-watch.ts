@@ -7,7 +7,7 @@ import type { Checkout, TreeChanges } from './read-changes.ts'
 /** Linux watches one folder at a time, out of an allowance that the user's own tools need too. The shallowest come first. */
 const MOST_FOLDERS = 2000
 
-/** Says when a working tree, its index or its HEAD may have changed. It watches nothing in a WSL distro. */
+/** Says when a working tree, its index, its HEAD or its base may have changed. It watches nothing in a WSL distro. */
 export class TreeWatch {
   readonly #changed: () => void
   readonly #watchers = new Map<string, FSWatcher>()
@@ -19,7 +19,10 @@ export class TreeWatch {
   }
 
   /** Watches the folders that git knows of, and so none that it ignores. Call it after each look. */
-  async follow({ git, top, prefix, gitFolder }: Checkout, { head, files }: TreeChanges): Promise<void> {
+  async follow(
+    { git, top, prefix, gitFolder, commonFolder }: Checkout,
+    { head, files, tips }: TreeChanges,
+  ): Promise<void> {
     if (git.host.id !== 'local') return
     const isRecursive = process.platform !== 'linux'
     if (!isRecursive && head !== null && head !== this.#committed.head) {
@@ -32,6 +35,8 @@ export class TreeWatch {
     const opened = resolve(top, prefix)
     const wanted = new Set([
       gitFolder,
+      join(commonFolder, 'reftable'),
+      ...tips.flatMap(({ ref }) => (ref.startsWith('refs/') ? join(commonFolder, ref, '..') : [])),
       opened,
       resolve(top),
       ...[...new Set(below)].slice(0, MOST_FOLDERS).map((folder) => join(top, folder)),

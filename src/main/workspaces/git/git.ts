@@ -57,17 +57,21 @@ export interface Git {
   run(cwd: string, args: string[], options?: GitOptions): Promise<string>
   /** A git that gives these options to every command. */
   with(options: GitOptions): Git
+  /** A folder on the host, outside the repository, to make temporary folders in. */
+  scratchFolder(): Promise<string>
 }
 
 export class GitError extends Error {
   /** Null if git was killed, or was not on record. */
   readonly status: number | null
   readonly stderr: string
+  readonly stdout: string
 
-  constructor(message: string, status: number | null = null, stderr = '') {
+  constructor(message: string, status: number | null = null, stderr = '', stdout = '') {
     super(message)
     this.status = status
     this.stderr = stderr
+    this.stdout = stdout
   }
 }
 
@@ -97,11 +101,13 @@ export async function findGit(run: Run, hostId: string, userEnv: Environment): P
       throw error instanceof TooMuchOutputError ? new Error(CANNOT_KEEP.tooManyFiles) : error
     })
     if (result.timedOut) throw new Error(GIT_ERRORS.timedOut(subcommand))
-    if (result.code !== 0) throw new GitError(GIT_ERRORS.failed(subcommand, result.stderr), result.code, result.stderr)
-    return ending(result.stdout)
+    const { code, stdout, stderr } = result
+    if (code !== 0) throw new GitError(GIT_ERRORS.failed(subcommand, stderr), code, stderr, stdout)
+    return ending(stdout)
   }
   const gitWith = (defaults: GitOptions): Git => ({
     host,
+    scratchFolder: async () => (host === run.hosts.local ? run.scratch.files() : '/tmp'),
     with: (options) => gitWith(merged(defaults, options)),
     run: (cwd, args, options = {}) => execute(cwd, args, merged(defaults, options)),
   })

@@ -6,7 +6,9 @@ import { pathList, type RemovalPreview } from '../../../shared/removal.ts'
 import { CANNOT_KEEP, GIT_ERRORS } from '../../../shared/words/removal.ts'
 import type { Worktree } from '../../../shared/workspace.ts'
 import type { Host } from '../../hosts/host.ts'
-import { answerOf, asGitError, type Git, worktreesOf } from '../git/git.ts'
+import { baseOf } from '../changes/base.ts'
+import { answerOf, type Git, worktreesOf } from '../git/git.ts'
+import { branchState, type BranchTip } from '../merging/branch-state.ts'
 import { folderExists, foldersAround } from '../seal.ts'
 import { cachesIn } from './caches.ts'
 import { foldersAbove, parentOf, statOf } from './files.ts'
@@ -39,13 +41,14 @@ export async function contentsOf(git: Git, path: string, worktree: Worktree, nam
     branchOf(git, path),
   ])
   const wantedBranch = named ?? checkedOut ?? worktree.branch
-  const branch = (await tipOf(git, path, wantedBranch)) ? wantedBranch : null
+  const head = await tipOf(git, path, wantedBranch)
+  const branch = head ? wantedBranch : null
   const [inner, status, included, commits, merge] = await Promise.all([
     innerRepositories(git, path, gitFolder, tree, index),
     statusOf(git, path, gitFolder, index),
     includedFiles(git, path, [path, worktree.repository]),
     git.run(path, countUnreferencedArgs('HEAD')),
-    branch === null ? null : mergeOf(git, { ...worktree, branch }),
+    head === null ? null : mergeOf(git.with({ unrecorded: true }), path, worktree, { branch, head }),
   ])
   if (status.some(({ code }) => /U|AA|DD/.test(code))) throw new Error(CANNOT_KEEP.conflicts)
   for (const { name } of status.filter((one) => one.name.includes('\ufffd')))
@@ -117,11 +120,15 @@ function checkWritable(host: Host, folder: string, name: string): Promise<void> 
   })
 }
 
-async function mergeOf(git: Git, { repository, branch, base }: Worktree): Promise<RemovalPreview['merge']> {
-  const into = base ?? (await worktreesOf(git, repository))[0]?.branch
-  if (!into || into === branch) return null
-  return git.run(repository, ['merge-base', '--is-ancestor', `refs/heads/${branch}`, into]).then(
-    () => ({ base: into, isMerged: true }),
-    (error: unknown) => (asGitError(error).status === 1 ? { base: into, isMerged: false } : null),
-  )
+/** `isMerged` also holds for a branch with no commit of its own, since deleting that loses none either. */
+async function mergeOf(
+  git: Git,
+  path: string,
+  { repository, base }: Worktree,
+  own: BranchTip,
+): Promise<RemovalPreview['merge']> {
+  const { name, tips } = await baseOf(git, path, repository, base)
+  if (tips.length === 0 || name === own.branch) return null
+  const { state, target = name } = await branchState(git, path, own, tips)
+  return state === 'merged' ? { base: target, isMerged: true } : { base: name, isMerged: state === 'empty' }
 }

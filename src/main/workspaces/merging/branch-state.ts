@@ -1,0 +1,115 @@
+// Whether a branch's commits have reached its base, or would conflict with it. This runs nothing that the repository
+// names, and stores nothing in it.
+import { messageOf } from '../../../shared/errors.ts'
+import type { MergeState } from '../../../shared/merging.ts'
+import { MERGE_ERRORS } from '../../../shared/words/merging.ts'
+import { type BaseTip, shortNameOf } from '../changes/base.ts'
+import { answerOf, type Git } from '../git/git.ts'
+import { type MergedTree, type Trial, withTrial } from './merge-tree.ts'
+import { isSquashedInto } from './squashed.ts'
+
+/** So many of a reflog's latest entries are read. Their ids must fit on a command line. */
+const REFLOG_ENTRIES = 300
+
+export interface BranchTip {
+  /** Null if HEAD is detached. */
+  branch: string | null
+  head: string
+}
+
+export type Verdict = Omit<MergeState, 'ahead' | 'behind'>
+
+/** The state of the commits alone. `tips` are the base's, and `cwd` is the top of the worktree. */
+export async function branchState(git: Git, cwd: string, own: BranchTip, tips: BaseTip[]): Promise<MergeState> {
+  const { head } = own
+  const commits = tips.map(({ commit }) => commit)
+  const count = async (from: string[], not: string[]): Promise<number> =>
+    Number(await git.run(cwd, ['rev-list', '--count', ...from, '--not', ...not, '--']))
+  const [ahead, behind] = await Promise.all([count([head], commits), count(commits, [head])])
+  const judge = async (): Promise<Verdict> => {
+    if (ahead === 0) return containedVerdict(git, cwd, own, tips)
+    const unmerged: Verdict = { state: 'unmerged', conflicts: [] }
+    // The base may have been merged back into a branch that was squashed into it.
+    if (behind === 0 && !(await hasTreeOfAny(git, cwd, head, commits))) return unmerged
+    return withTrial(git, cwd, async (trial) => {
+      let verdict = unmerged
+      for (const tip of distinct(tips)) {
+        const merged = await trial.merge(tip.commit, head)
+        if (await isSquashedInto(trial, cwd, tip.commit, head, merged))
+          return { state: 'merged', conflicts: [], target: shortNameOf(tip) }
+        if (verdict === unmerged && merged.conflicts) verdict = await conflictVerdict(trial, tip, merged)
+      }
+      return verdict
+    })
+  }
+  return { ahead, behind, ...(await judge().catch(unknownVerdict)) }
+}
+
+export function distinct(tips: BaseTip[]): BaseTip[] {
+  return tips.filter(({ commit }, at) => tips.findIndex((tip) => tip.commit === commit) === at)
+}
+
+export async function conflictVerdict(trial: Trial, tip: BaseTip, merged: MergedTree): Promise<Verdict> {
+  const conflicts = merged.conflicts ?? []
+  if (await trial.haveOwnDrivers(conflicts)) return unknownVerdict(new Error(MERGE_ERRORS.ownDriver))
+  return { state: 'conflicts', conflicts, target: shortNameOf(tip) }
+}
+
+export function unknownVerdict(error: unknown): Verdict {
+  return { state: 'unknown', conflicts: [], cause: messageOf(error) }
+}
+
+async function hasTreeOfAny(git: Git, cwd: string, head: string, commits: string[]): Promise<boolean> {
+  const [own = '', ...trees] = (
+    await git.run(cwd, ['rev-parse', ...[head, ...commits].map((id) => `${id}^{tree}`)])
+  ).split('\n')
+  return trees.includes(own)
+}
+
+/** The base has every commit of the branch: either they were merged, or the branch never had one of its own. */
+async function containedVerdict(git: Git, cwd: string, own: BranchTip, tips: BaseTip[]): Promise<Verdict> {
+  if (!(await hasOwnCommits(git, cwd, own, tips))) return { state: 'empty', conflicts: [] }
+  for (const tip of tips)
+    if ((await answerOf(git, cwd, ['merge-base', '--is-ancestor', own.head, tip.commit])) !== null)
+      return { state: 'merged', conflicts: [], target: shortNameOf(tip) }
+  return { state: 'merged', conflicts: [] }
+}
+
+/** After a fast-forward, history looks the same as for an empty branch. Only the reflogs tell them apart. */
+async function hasOwnCommits(git: Git, cwd: string, { branch, head }: BranchTip, tips: BaseTip[]): Promise<boolean> {
+  const made = (await reflogOf(git, cwd, branch === null ? 'HEAD' : `refs/heads/${branch}`))
+    .filter(({ commit, subject }) => {
+      const onto = /\(finish\): .* onto (\w+)$/.exec(subject)?.[1]
+      return onto ? onto !== commit : /^(commit|cherry-pick|revert|am)\b(?!: fast-forward$)/.test(subject)
+    })
+    .map(({ commit }) => commit)
+  if (made.length > 0) {
+    const dropped = new Set((await git.run(cwd, ['rev-list', ...made, '--not', head, '--'])).split('\n'))
+    if (made.some((commit) => !dropped.has(commit))) return true
+  }
+  // Its commits may have been made elsewhere, and fetched.
+  const ofBase = (await Promise.all(tips.map(({ ref }) => reflogOf(git, cwd, ref)))).flat()
+  const arrivals = ofBase.filter(({ commit }) => commit === head)
+  if (arrivals.length > 0) return arrivals.some(({ subject }) => /^merge (\S+?)[: ]/.exec(subject)?.[1] === branch)
+  if (tips.some(({ commit }) => commit === head)) return false
+  const commits = tips.map(({ commit }) => commit)
+  const lines = (
+    await git.run(cwd, ['rev-list', '--first-parent', '--parents', ...commits, '--not', head, '--'])
+  ).split('\n')
+  const parents = lines.map((line) => line.split(' ').slice(1))
+  return parents.some((all) => all.indexOf(head) > 0) && !parents.some(([first]) => first === head)
+}
+
+async function reflogOf(git: Git, cwd: string, ref: string): Promise<{ commit: string; subject: string }[]> {
+  const args = [
+    'log',
+    '--walk-reflogs',
+    `--max-count=${REFLOG_ENTRIES}`,
+    '--format=%H %gs',
+    '--end-of-options',
+    ref,
+    '--',
+  ]
+  const entries = ((await answerOf(git, cwd, args)) ?? '').matchAll(/^(\w+) (.*)$/gm)
+  return [...entries].map(([, commit = '', subject = '']) => ({ commit, subject }))
+}
