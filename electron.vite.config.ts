@@ -32,6 +32,7 @@ export default defineConfig({
         input: {
           desktop: 'src/main/desktop/main.ts',
           cli: 'src/cli/main.ts',
+          'conversation-worker': 'src/main/app/conversation-worker.ts',
           'index-worker': 'src/main/codex/index/index-worker.ts',
           'listing-worker': 'src/main/process/listing-worker.ts',
           'screen-worker': 'src/main/panes/screen/screen-worker.ts',

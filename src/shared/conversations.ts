@@ -42,6 +42,8 @@ export interface ConversationFacts {
   updatedAt: number | null
   /** Set for a sub-agent's conversation, which cannot be resumed: the id of the one that started it. */
   parentId: string | null
+  /** The id under which the agent has gone on with it, if nothing has been said here since. That one may not be saved yet. */
+  continuedIn: string | null
 }
 
 /** A turn that a killed agent left is `running` for good, so only a living process proves that it runs. */

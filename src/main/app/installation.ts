@@ -3,6 +3,7 @@ import { basename, dirname, join } from 'node:path'
 /** The files of this copy of Tender. */
 export interface Installation {
   cli: string
+  conversationWorker: string
   guardian: string
   indexWorker: string
   listingWorker: string
@@ -22,6 +23,7 @@ export function installationAt(bundleFolder: string): Installation {
   const modules = basename(dirname(root)) === 'node_modules' ? dirname(root) : join(root, 'node_modules')
   return {
     cli: join(bundleFolder, 'cli.cjs'),
+    conversationWorker: join(bundleFolder, 'conversation-worker.cjs'),
     guardian: join(bundleFolder, 'guardian.cjs'),
     indexWorker: join(bundleFolder, 'index-worker.cjs'),
     listingWorker: join(bundleFolder, 'listing-worker.cjs'),

@@ -1,5 +1,12 @@
 import { setTimeout as sleep } from 'node:timers/promises'
-import { getEnvironmentData, parentPort, setEnvironmentData, Worker, type WorkerOptions } from 'node:worker_threads'
+import {
+  getEnvironmentData,
+  isMainThread,
+  parentPort,
+  setEnvironmentData,
+  Worker,
+  type WorkerOptions,
+} from 'node:worker_threads'
 import { type BirpcReturn, createBirpc } from 'birpc'
 
 type Functions<T> = Record<keyof T, (...args: never[]) => unknown>
@@ -99,6 +106,7 @@ export function serveInThread(functions: object): void {
 
 /** Runs a step in the middle of which this thread is never ended. Ending one inside a native addon aborts the process. */
 export function uninterrupted<T>(step: () => T): T {
+  if (isMainThread) return step()
   const guard = getEnvironmentData(GUARD.key) as Int32Array
   if (Atomics.compareExchange(guard, 0, 0, GUARD.busy) !== 0) throw new Error('The worker thread is being closed.')
   try {

@@ -3,7 +3,7 @@ import { join } from 'node:path'
 import * as z from 'zod'
 import { randomId } from '../../process/identity.ts'
 import type { Run } from '../../process/run.ts'
-import { UserStateFile } from '../../storage/user-state-file.ts'
+import { readUserState, UserStateFile } from '../../storage/user-state-file.ts'
 
 const entrySchema = z.object({
   id: z.string().default(randomId),
@@ -31,6 +31,12 @@ const HOMES = {
 
 /** What the Homes view and the status bar call the system's home. */
 const RESERVED_NAMES = ['System', 'Codex']
+
+/** Where the listed homes are, for a process that only reads. */
+export async function listedHomesIn(dataFolder: string): Promise<Pick<HomeEntry, 'hostId' | 'path'>[]> {
+  const stored = await readUserState(join(dataFolder, 'homes.json'), HOMES)
+  return stored.kind === 'found' ? stored.value.value.homes.map(({ hostId, path }) => ({ hostId, path })) : []
+}
 
 /** The homes that the user has added, created and removed, as they are stored. No two listed ones share a name. */
 export class HomeList {

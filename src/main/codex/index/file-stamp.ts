@@ -24,13 +24,22 @@ export async function stampOf(host: Host, path: string): Promise<FileStamp | nul
   const isDatabase = DATABASE.test(path)
   const [file, log] = await Promise.all([statOf(path), isDatabase ? statOf(`${path}-wal`) : null])
   if (!file) return null
-  const identity = `${file.ino}:${file.birthtimeNs}`
+  const identity = identityOf(file)
   return {
     identity,
     // A mere reader can create an empty log.
-    contents: [identity, file.size, file.mtimeNs, log?.size ? log.mtimeNs : ''].join(':'),
+    contents: `${contentsStamp(file)}:${log?.size ? log.mtimeNs : ''}`,
     manualEdit: isDatabase || file.isDirectory() ? identity : `${file.size}:${file.ctimeNs}`,
   }
+}
+
+/** Differs after any write to a plain file. */
+export function contentsStamp(file: BigIntStats): string {
+  return `${identityOf(file)}:${file.size}:${file.mtimeNs}`
+}
+
+function identityOf(file: BigIntStats): string {
+  return `${file.ino}:${file.birthtimeNs}`
 }
 
 /** One part of the stamps of several files, as one text. */

@@ -10,7 +10,7 @@ const BATCH_FILES = 200
 /** Keeps the file system busy, and bounds the listings that are held in memory. */
 const FOLDERS_AT_ONCE = 8
 
-const ROLLOUT = /^rollout-.*\.jsonl(\.zst)?$/
+export const ROLLOUT = /^rollout-.*\.jsonl(\.zst)?$/
 
 const UUID = /[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}/g
 

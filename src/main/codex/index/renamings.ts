@@ -14,7 +14,7 @@ export interface Renaming {
 const lineSchema = z.object({ id: z.string(), thread_name: z.string(), updated_at: z.string().catch('') })
 
 /** The names that each conversation has had, oldest first. */
-export async function readRenamings({ host, path }: Home): Promise<Map<string, Renaming[]>> {
+export async function readRenamings({ host, path }: Pick<Home, 'host' | 'path'>): Promise<Map<string, Renaming[]>> {
   const file = host.outsidePath(host.path.join(path, 'session_index.jsonl'))
   const text = (await readFile(file, 'utf8').catch(nullIfMissing)) ?? ''
   const renamings = new Map<string, Renaming[]>()

@@ -1,0 +1,158 @@
+// What the lines of Claude Code's conversation files mean. docs/dev/conversations.md lists their forms.
+import * as z from 'zod'
+import { type Draft, timeOf } from '../../conversations/draft.ts'
+import type { LineFormat } from '../../conversations/json-log.ts'
+import { findRewound, isSpeech, type Node, parentOf } from './claude-branches.ts'
+
+/** Enough for the results of tools that ran side by side. A parent that is older costs a search for a rewind. */
+const REMEMBERED_LINES = 32
+
+/** What Claude Code writes in the user's name: its notes, a command's wrapper and output, and an editor's state. */
+const INJECTED =
+  /<(system-reminder|local-command-\w+|command-\w+|bash-\w+|ide_\w+|task-notification|user-prompt-submit-hook)>[^]*?(<\/\1>|$)/g
+const INTERRUPTED = '[Request interrupted by user'
+const UNUSED_LINE = /^\{"type":"(api-request|file-history-|queue-operation|call-started)/
+
+const input = z.object({
+  command: z.string().optional(),
+  file_path: z.string().optional(),
+  notebook_path: z.string().optional(),
+})
+const block = z.object({
+  type: z.string(),
+  text: z.string().optional(),
+  name: z.string().optional(),
+  input: input.optional().catch(undefined),
+})
+const content = z.array(block).or(z.string().transform((text): z.infer<typeof block>[] => [{ type: 'text', text }]))
+const origin = z.object({ kind: z.string() }).nullish()
+
+const lineSchema = z.discriminatedUnion('type', [
+  z.object({ type: z.literal('user'), message: z.object({ content }), origin }),
+  z.object({
+    type: z.literal('assistant'),
+    message: z.object({
+      id: z.string().nullish(),
+      model: z.string().nullish(),
+      stop_reason: z.string().nullish(),
+      content,
+    }),
+    isApiErrorMessage: z.boolean().nullish(),
+    error: z.unknown().optional(),
+  }),
+  z.object({ type: z.literal('system'), subtype: z.string() }),
+  z.object({
+    type: z.literal('attachment'),
+    // A prompt that was typed during a turn.
+    attachment: z.object({
+      type: z.literal('queued_command'),
+      commandMode: z.literal('prompt').optional(),
+      prompt: content,
+      origin,
+    }),
+  }),
+])
+
+type Blocks = z.infer<typeof content>
+
+export interface ClaudeLineState {
+  isSubAgent: boolean
+  isInTurn: boolean
+  /** The id of the model's latest message, of which each block has a line. */
+  message: string | null
+  /** The beginnings of the ids of the lines since the last prompt. */
+  recent: string[]
+  /** One of those lines does not follow from the one before it. */
+  hasBranched: boolean
+}
+
+export const CLAUDE_LINES: LineFormat<ClaudeLineState> = {
+  initialState: () => ({ isSubAgent: false, isInTurn: false, message: null, recent: [], hasBranched: false }),
+
+  skips: (head) => UNUSED_LINE.test(head),
+
+  note(line: Record<string, unknown>, notes) {
+    const text = (key: string): string | null => (typeof line[key] === 'string' && line[key]) || null
+    if (line.type === 'custom-title') notes.name = text('customTitle')
+    if (line.type === 'continued-in') notes.continuedIn = text('continuedInSessionId')
+    notes.topic = text('aiTitle') ?? notes.topic
+    // A later `cwd` is only where a command has gone.
+    notes.folder ??= text('cwd')
+    if (text('gitBranch') !== 'HEAD') notes.branch = text('gitBranch') ?? notes.branch
+  },
+
+  mayRewind: (line: Node, state) => !state.isSubAgent && isSpeech(line) && (state.hasBranched || branches(line, state)),
+
+  findRewound,
+
+  read(line: Node & Record<string, unknown>, draft, state) {
+    if (typeof line.uuid !== 'string' || (line.isSidechain === true && !state.isSubAgent)) return
+    if (state.isSubAgent && typeof line.sessionId === 'string') draft.notes.parentId ??= line.sessionId
+    state.hasBranched = !isSpeech(line) && (state.hasBranched || branches(line, state))
+    const isPrompt = line.type === 'user' && isSpeech(line)
+    state.recent = [...(isPrompt ? [] : state.recent.slice(1 - REMEMBERED_LINES)), line.uuid.slice(0, 8)]
+    if (line.isMeta || line.isCompactSummary || (line.type === 'user' && !isPrompt)) return
+
+    const parsed = lineSchema.safeParse(line).data
+    draft.at = timeOf(line.timestamp)
+    if (parsed?.type === 'user' && isHuman(parsed)) readPrompt(textOf(parsed.message.content), draft, state)
+    if (parsed?.type === 'attachment' && isHuman(parsed.attachment))
+      draft.say('user', textOf(parsed.attachment.prompt).replace(INJECTED, ''))
+    if (parsed?.type === 'assistant') readAnswer(parsed, draft, state)
+    if (parsed?.type === 'system' && parsed.subtype === 'turn_duration') endTurn({ outcome: 'done' }, draft, state)
+  },
+}
+
+function branches(line: Node, { recent }: ClaudeLineState): boolean {
+  return recent.length > 0 && !recent.includes(parentOf(line)?.slice(0, 8) ?? '')
+}
+
+function isHuman(line: { origin?: z.infer<typeof origin> }): boolean {
+  return (line.origin?.kind ?? 'human') === 'human'
+}
+
+function textOf(blocks: Blocks): string {
+  return blocks.flatMap(({ type, text }) => (type === 'text' ? (text ?? []) : [])).join('\n')
+}
+
+function readPrompt(text: string, draft: Draft, state: ClaudeLineState): void {
+  if (text.startsWith(INTERRUPTED)) return endTurn({ outcome: 'interrupted' }, draft, state)
+  const inTag = (tag: string): string => new RegExp(`<${tag}>([^]*?)</${tag}>`).exec(text)?.[1] ?? ''
+  if (text.startsWith('<bash-input>')) return draft.say('command', inTag('bash-input'))
+  // A command that goes to the model, such as a skill, begins with this tag. One of Claude Code's own begins with its name.
+  const isSkill = text.startsWith('<command-message>')
+  const said = isSkill ? `${inTag('command-name')} ${inTag('command-args')}` : text.replace(INJECTED, '')
+  if (!said.trim()) return
+  state.isInTurn = true
+  draft.startTurn()
+  draft.say('user', said)
+}
+
+function readAnswer(
+  line: z.infer<typeof lineSchema> & { type: 'assistant' },
+  draft: Draft,
+  state: ClaudeLineState,
+): void {
+  const { id = null, model, content: blocks, stop_reason: stopReason } = line.message
+  if (model === '<synthetic>' && !line.isApiErrorMessage) return
+  // A hook, or a background task that has ended, starts a turn with no prompt.
+  if (!state.isInTurn && (id === null || id !== state.message)) {
+    state.isInTurn = true
+    draft.startTurn()
+  }
+  state.message = id
+  const text = textOf(blocks)
+  if (line.isApiErrorMessage)
+    return endTurn({ outcome: 'failed', error: text, isUsageLimit: line.error === 'rate_limit' }, draft, state)
+  draft.say('agent', text)
+  for (const { name = '', input: given } of blocks) {
+    if (/^(Bash|PowerShell)$/.test(name)) draft.say('command', given?.command ?? '')
+    if (/^(Write|\w*Edit)$/.test(name)) draft.edit([given?.file_path ?? given?.notebook_path ?? []].flat())
+  }
+  if (text && /^(end_turn|stop_sequence|refusal)$/.test(stopReason ?? '')) endTurn({ outcome: 'done' }, draft, state)
+}
+
+function endTurn(outcome: Parameters<Draft['endTurn']>[0], draft: Draft, state: ClaudeLineState): void {
+  if (state.isInTurn) draft.endTurn(outcome)
+  state.isInTurn = false
+}

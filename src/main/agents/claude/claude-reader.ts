@@ -1,0 +1,53 @@
+// Claude Code keeps a conversation in `projects/NAME/ID.jsonl`, and those of its sub-agents under `projects/NAME/ID/subagents/`.
+import { readJsonLog } from '../../conversations/json-log.ts'
+import { conversationIn, Lister } from '../../conversations/listing.ts'
+import type { ConversationReader, ListedConversation, Listing, OpenAccount } from '../../conversations/reader.ts'
+import { CLAUDE_LINES } from './claude-lines.ts'
+
+const WHOLE_ID = /^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/
+
+/** Claude Code also starts sub-agents for itself, to compact a conversation or to suggest a prompt. */
+const SUB_AGENT_ID = /^agent-(?!acompact|aprompt_suggestion)/
+
+export const claudeReader: ConversationReader = {
+  agent: 'claude',
+  label: 'Claude Code',
+
+  accountOf: async (host, env) => ({
+    hostId: host.id,
+    path: host.path.resolve(env.CLAUDE_CONFIG_DIR || host.path.join(await host.userHome(), '.claude')),
+  }),
+
+  list: async (account) => listing(account),
+
+  async find(account, id, known) {
+    const lister = new Lister(account)
+    const same = known && lister.conversation(known.id, known.files)
+    if (same || !WHOLE_ID.test(id)) return same || conversationIn(listing(account), id)
+    const projects = lister.foldersIn(lister.path('projects'))
+    const copies = projects.map((project) => lister.conversation(id, [lister.path('projects', project, `${id}.jsonl`)]))
+    return conversationIn(lister.listing(copies), id)
+  },
+
+  read(account, conversation, options) {
+    const file = account.host.outsidePath(conversation.files.at(-1) ?? '')
+    const state = { isSubAgent: SUB_AGENT_ID.test(conversation.id) }
+    return readJsonLog({ format: CLAUDE_LINES, file, open: async () => ({ state }) }, conversation, options)
+  },
+}
+
+function listing(account: OpenAccount): Listing {
+  const lister = new Lister(account)
+  const found: (ListedConversation | null)[] = []
+  function walk(...folder: string[]): void {
+    for (const entry of lister.entriesOf(lister.path(...folder))) {
+      const id = entry.name.replace(/\.jsonl$/, '')
+      if (id !== entry.name && (WHOLE_ID.test(id) || SUB_AGENT_ID.test(id)))
+        found.push(lister.conversation(id, [lister.path(...folder, entry.name)]))
+      else if (entry.isDirectory() && folder.includes('subagents', 2)) walk(...folder, entry.name)
+      else if (entry.isDirectory() && WHOLE_ID.test(entry.name)) walk(...folder, entry.name, 'subagents')
+    }
+  }
+  for (const project of lister.foldersIn(lister.path('projects'))) walk('projects', project)
+  return lister.listing(found)
+}

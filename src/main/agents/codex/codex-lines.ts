@@ -1,0 +1,165 @@
+// What the lines of Codex's conversation files mean. docs/dev/conversations.md lists the forms of both versions.
+import { createHash } from 'node:crypto'
+import * as z from 'zod'
+import { parseJson } from '../../codex/index/json-lines.ts'
+import { type Draft, timeOf } from '../../conversations/draft.ts'
+import { jsonOf } from '../../conversations/file-lines.ts'
+import { addRange, type LineFormat, type Range } from '../../conversations/json-log.ts'
+
+/** A command's completion is written at most this many calls after the call. */
+const REMEMBERED_CALLS = 32
+
+/** The kind of a line and of its payload, in the order in which Codex writes them. */
+const KINDS = /^\{"timestamp":"[^"]*",(?:"ordinal":\d+,)?"type":"(\w+)","payload":\{(?:"type":"(\w+)")?/
+const ITEM = /"item":\{"type":"(\w+)","id":"([^"]*)"/
+const USEFUL_ITEM = /^(UserMessage|CommandExecution|FileChange)$/
+
+/** What Codex sends in the user's name: the project's instructions, and notes in tags. */
+const INJECTED = /^\s*(# AGENTS\.md instructions|<([a-z_]+)[ >][^]*<\/\2>\s*$)/
+
+/** An editor's extension puts the open files and the selection before the prompt. */
+const EDITOR_CONTEXT = /^[^]*?^## My request for Codex:$/m
+const MEMORY_CITATION = /<oai-mem-citation>[^]*?(<\/oai-mem-citation>|$)/g
+const PATCHED_FILE = /^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)$/gm
+
+const texts = z
+  .array(z.object({ text: z.string().optional() }))
+  .transform((parts) => parts.flatMap(({ text }) => text ?? []))
+const command = z.string().or(z.array(z.string()))
+const changes = z.record(z.string(), z.unknown())
+const error = z.object({ message: z.string(), codex_error_info: z.unknown().optional() })
+
+const itemSchema = z.discriminatedUnion('type', [
+  z.object({ type: z.literal('UserMessage'), content: texts }),
+  z.object({ type: z.literal('CommandExecution'), id: z.string(), command }),
+  z.object({ type: z.literal('FileChange'), id: z.string(), changes }),
+])
+
+const payloadSchema = z.discriminatedUnion('type', [
+  z.object({ type: z.literal('message'), role: z.string(), content: texts }),
+  z.object({ type: z.literal('user_message'), message: z.string() }),
+  z.object({ type: z.literal('item_completed'), item: itemSchema }),
+  z.object({ type: z.literal('function_call'), name: z.string(), call_id: z.string(), arguments: z.string() }),
+  z.object({ type: z.literal('custom_tool_call'), name: z.string(), call_id: z.string(), input: z.string() }),
+  z.object({ type: z.literal('local_shell_call'), call_id: z.string().nullish(), action: z.object({ command }) }),
+  z.object({ type: z.literal('patch_apply_end'), call_id: z.string(), changes }),
+  z.object({ type: z.literal('task_started') }),
+  z.object({ type: z.literal('task_complete'), error: error.nullish() }),
+  z.object({ type: z.literal('turn_aborted') }),
+  z.object({ type: z.literal('thread_rolled_back'), num_turns: z.number() }),
+])
+
+const USEFUL_PAYLOADS = new Set<string>(payloadSchema.options.map(({ shape }) => shape.type.value))
+const SHELL_TOOLS = new Set(['exec_command', 'shell', 'shell_command', 'container.exec', 'apply_patch'])
+const argumentsSchema = z.object({ cmd: command.optional(), command: command.optional(), input: z.string().optional() })
+
+export interface CodexLineState {
+  /** Nothing in the file is the user's. */
+  isInternal: boolean
+  isInTurn: boolean
+  /** The digest of a prompt that has been taken from one of the two lines that hold it. */
+  prompt: string | null
+  /** The ids of the latest calls that have been taken. */
+  calls: string[]
+}
+
+type Envelope = { timestamp?: unknown; payload?: { type?: unknown } | null }
+
+export const CODEX_LINES: LineFormat<CodexLineState> = {
+  initialState: () => ({ isInternal: false, isInTurn: false, prompt: null, calls: [] }),
+
+  skips(head, { isInternal, calls, isInTurn }) {
+    if (isInternal) return true
+    const [, kind, payload = ''] = KINDS.exec(head) ?? []
+    if (!kind) return false
+    if (payload === 'message')
+      return head.includes('"role":"developer"') || (isInTurn && head.includes('"role":"user"'))
+    const [, item, id = ''] = (payload === 'item_completed' && ITEM.exec(head)) || []
+    return item ? !USEFUL_ITEM.test(item) || calls.includes(id) : !USEFUL_PAYLOADS.has(payload)
+  },
+
+  mayRewind: (line: Envelope) => line.payload?.type === 'thread_rolled_back',
+
+  /** In the older format a rewind is a line that takes back a number of the user's turns. */
+  async findRewound(lines) {
+    const rewound: Range[] = []
+    const turns: number[] = []
+    let startedAt: number | null = null
+    for await (const some of lines) {
+      for (const { bytes, start, end } of some) {
+        if (!/"(task_started|user_message|thread_rolled_back)"/.test(bytes.toString('latin1', 0, 200))) continue
+        const payload = payloadSchema.safeParse((jsonOf(bytes) as Envelope | undefined)?.payload).data
+        if (payload?.type === 'user_message') turns.push(startedAt ?? start)
+        startedAt = payload?.type === 'task_started' ? start : null
+        if (payload?.type !== 'thread_rolled_back' || payload.num_turns < 1) continue
+        addRange(rewound, [turns.splice(-payload.num_turns)[0] ?? start, end])
+      }
+    }
+    return rewound
+  },
+
+  read(line: Envelope, draft, state) {
+    const payload = payloadSchema.safeParse(line.payload).data
+    draft.at = timeOf(line.timestamp)
+    switch (payload?.type) {
+      case 'message':
+        if (payload.role === 'assistant') draft.say('agent', payload.content.join('').replace(MEMORY_CITATION, ''))
+        // In a turn, an event has what the user said and nothing else. Turns carried from another home have no events.
+        else if (payload.role === 'user' && !state.isInTurn)
+          prompt(payload.content.filter((text) => !INJECTED.test(text)).join('\n'), draft, state)
+        return
+      case 'user_message':
+        return prompt(payload.message, draft, state)
+      case 'item_completed': {
+        const { item } = payload
+        if (item.type === 'UserMessage') return prompt(item.content.join('\n'), draft, state)
+        return call(item.id, item.type === 'FileChange' ? item : item.command, draft, state)
+      }
+      case 'function_call': {
+        const given = SHELL_TOOLS.has(payload.name) ? parseJson(payload.arguments, argumentsSchema) : undefined
+        return call(payload.call_id, given?.cmd ?? given?.command ?? given?.input, draft, state)
+      }
+      case 'custom_tool_call':
+        return call(payload.call_id, payload.name === 'apply_patch' ? payload.input : undefined, draft, state)
+      case 'local_shell_call':
+        return call(payload.call_id ?? '', payload.action.command, draft, state)
+      case 'patch_apply_end':
+        return call(payload.call_id, payload, draft, state)
+      case 'task_started':
+        Object.assign(state, { isInTurn: true, prompt: null })
+        return draft.startTurn()
+      case 'task_complete': {
+        state.isInTurn = false
+        if (!payload.error) return draft.endTurn({ outcome: 'done' })
+        const isUsageLimit = payload.error.codex_error_info === 'usage_limit_exceeded'
+        return draft.endTurn({ outcome: 'failed', error: payload.error.message, isUsageLimit })
+      }
+      case 'turn_aborted':
+        state.isInTurn = false
+        return draft.endTurn({ outcome: 'interrupted' })
+    }
+  },
+}
+
+function prompt(text: string, draft: Draft, state: CodexLineState): void {
+  const digest = state.isInTurn ? null : createHash('sha1').update(text.trim()).digest('base64url')
+  const isRepeat = digest !== null && digest === state.prompt
+  state.prompt = isRepeat ? null : digest
+  if (!isRepeat) draft.say('user', text.replace(EDITOR_CONTEXT, ''))
+}
+
+/** A call is written when the model makes it, and again when it ends. One made by the user or by a script only ends. */
+function call(
+  id: string,
+  what: z.infer<typeof command> | { changes: object } | undefined,
+  draft: Draft,
+  state: CodexLineState,
+): void {
+  if (what === undefined || (id && state.calls.includes(id))) return
+  state.calls = [...state.calls.slice(1 - REMEMBERED_CALLS), id]
+  if (typeof what === 'object' && 'changes' in what) return draft.edit(Object.keys(what.changes))
+  const words = [what].flat()
+  const text = words.length === 3 && /^-(l?c|Command)$/.test(words[1] ?? '') ? (words[2] ?? '') : words.join(' ')
+  if (text.includes('*** Begin Patch')) draft.edit([...text.matchAll(PATCHED_FILE)].map(([, path = '']) => path.trim()))
+  else draft.say('command', text)
+}

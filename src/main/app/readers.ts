@@ -1,0 +1,13 @@
+// Every adapter's reader. The build finds them by name, so only built code and tests can import this file.
+import type { ConversationReader } from '../conversations/reader.ts'
+
+declare global {
+  interface ImportMeta {
+    glob<T>(pattern: string, options: { eager: true }): Record<string, T>
+  }
+}
+
+const modules = import.meta.glob<Record<string, ConversationReader>>('../agents/*/*-reader.ts', { eager: true })
+
+/** Each `agents/NAME/NAME-reader.ts` exports its reader, and nothing else. */
+export const READERS: ConversationReader[] = Object.values(modules).flatMap((exports) => Object.values(exports))

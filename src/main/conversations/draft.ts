@@ -1,0 +1,112 @@
+// Collects what a reader finds into batches, and works out the facts that follow from the entries.
+import type { ConversationFacts, Entry, TurnOutcome } from '../../shared/conversations.ts'
+import { oneLine } from '../../shared/one-line.ts'
+import type { Batch } from './reader.ts'
+
+/** More than any model's answer. What is cut is the end of a pasted log. */
+const LONGEST_TEXT = 1_000_000
+const LONGEST_TITLE = 100
+
+/** The facts, with the three things that a title can come from. */
+export interface Notes extends Omit<ConversationFacts, 'title'> {
+  /** The user's own. */
+  name: string | null
+  /** The agent's. */
+  topic: string | null
+  firstPrompt: string | null
+}
+
+export const NO_NOTES: Notes = {
+  name: null,
+  topic: null,
+  firstPrompt: null,
+  folder: null,
+  branch: null,
+  startedAt: null,
+  updatedAt: null,
+  parentId: null,
+  continuedIn: null,
+}
+
+export class Draft {
+  readonly notes: Notes
+  /** The time of the entries that are added next. */
+  at: number | null = null
+  #entries: Entry[] = []
+  #isRestart: boolean
+
+  constructor(notes: Notes, isRestart: boolean) {
+    this.notes = { ...notes }
+    this.#isRestart = isRestart
+  }
+
+  /** Adds nothing for a blank text. */
+  say(kind: 'user' | 'agent' | 'command', given: string): void {
+    const text = given.trim().slice(0, LONGEST_TEXT)
+    if (!text) return
+    if (kind === 'user') this.notes.firstPrompt ??= titleFrom(text)
+    this.#add({ kind, text, at: this.at })
+  }
+
+  edit(paths: string[]): void {
+    if (paths.length > 0) this.#add({ kind: 'edit', paths, at: this.at })
+  }
+
+  startTurn(): void {
+    this.#entries.push({ kind: 'turn-started', at: this.at })
+  }
+
+  endTurn(outcome: TurnOutcome): void {
+    this.#entries.push({ kind: 'turn-ended', ...outcome, at: this.at })
+  }
+
+  dropEntries(): void {
+    this.#entries = []
+  }
+
+  /** Hands over the entries that have been added since the last batch. */
+  batch(cursor: object, listed: { name: string | null; modifiedAt: number }): Batch {
+    const { name, topic, firstPrompt, updatedAt, ...facts } = this.notes
+    const title = [listed.name, name, topic, firstPrompt].map((text) => titleFrom(text ?? '')).find(Boolean) ?? null
+    const batch = {
+      isRestart: this.#isRestart,
+      entries: this.#entries,
+      facts: { ...facts, title, updatedAt: updatedAt === 0 ? listed.modifiedAt : updatedAt },
+      cursor: JSON.stringify({ ...cursor, notes: this.notes }),
+    }
+    this.#entries = []
+    this.#isRestart = false
+    return batch
+  }
+
+  #add(entry: Entry): void {
+    this.#entries.push(entry)
+    this.notes.continuedIn = null
+    this.notes.startedAt ??= this.at
+    // Zero says that something was said, at no known time.
+    this.notes.updatedAt = Math.max(this.notes.updatedAt ?? 0, this.at ?? 0)
+  }
+}
+
+/** Null for anything but a date. */
+export function timeOf(text: unknown): number | null {
+  return (typeof text === 'string' && Date.parse(text)) || null
+}
+
+/** Undefined for a cursor of another version, which the reader then does without. */
+export function parseCursor<T extends { version: number }>(
+  cursor: string | null | undefined,
+  version: number,
+): (T & { notes: Notes }) | undefined {
+  try {
+    const parsed = JSON.parse(cursor ?? '') as T & { notes: Notes }
+    return parsed.version === version ? parsed : undefined
+  } catch {
+    return undefined
+  }
+}
+
+function titleFrom(text: string): string {
+  const characters = Array.from(oneLine(text))
+  return characters.length > LONGEST_TITLE ? `${characters.slice(0, LONGEST_TITLE - 1).join('')}…` : characters.join('')
+}
