@@ -61,12 +61,14 @@ export function addPaneCommands(program: Command, finish: (command: Promise<numb
     .action((paneId: string, { lines }: { lines?: number }) =>
       finish(succeeding(async (call) => console.log(await call('pane.read', { paneId, lines })))),
     )
-  onPane('wait')
+  pane
+    .command('wait')
     .description('wait until a pane is in one of some states, and print which')
+    .argument('<ids...>', "the pane's id. With several, it waits for the first, and prints its id too")
     .requiredOption('--for <states>', `any of ${WAIT_STATES.join(', ')}, with commas between`, parseStates)
     .option('--timeout <seconds>', 'give up after this long', parseSeconds)
-    .action((paneId: string, options: { for: WaitState[]; timeout?: number }) =>
-      finish(wait(paneId, options.for, options.timeout)),
+    .action((paneIds: string[], options: { for: WaitState[]; timeout?: number }) =>
+      finish(wait(paneIds, options.for, options.timeout)),
     )
   onPane('close')
     .description('close a pane, unless that would interrupt something')
@@ -108,13 +110,17 @@ async function open(command: string[], { workspace, name, agent, prompt, json }:
   })
 }
 
-async function wait(paneId: string, states: WaitState[], seconds: number | undefined): Promise<number> {
+async function wait(paneIds: string[], states: WaitState[], seconds: number | undefined): Promise<number> {
   const timeoutMs = seconds === undefined ? undefined : Math.round(Math.min(seconds, TIME_LIMIT_MAX_SECONDS) * 1000)
-  const reached = await inApp((call) => call('pane.wait', { paneId, states, timeoutMs }))
+  const reached = await inApp((call) => call('pane.wait', { paneIds, states, timeoutMs }))
   const wanted = states.join(' or ')
-  if (reached === 'timeout') logToStderr(`The pane was not ${wanted} within ${seconds} s.`)
-  else if (reached === null) logToStderr(`The pane's program has ended, so it will not be ${wanted}.`)
-  else console.log(reached)
+  const isOne = paneIds.length === 1
+  const [late, over] = isOne
+    ? ['The pane was not', "The pane's program has ended, so it will not"]
+    : ['No pane was', 'All the programs have ended, so no pane will']
+  if (reached === 'timeout') logToStderr(`${late} ${wanted} within ${seconds} s.`)
+  else if (reached === null) logToStderr(`${over} be ${wanted}.`)
+  else console.log(isOne ? reached.state : `${reached.paneId} ${reached.state}`)
   return reached === 'timeout' || reached === null ? EXIT.failed : EXIT.success
 }
 

@@ -82,7 +82,7 @@ function staysText(paths: string[]): string {
 async function untilSetUp(call: AppCall, path: string, paneId: string | null): Promise<boolean> {
   if (paneId === null) return true
   logToStderr(`Waiting for the set-up of ${path}, in the pane ${paneId}.`)
-  await call('pane.wait', { paneId, states: ['exited'] })
+  await call('pane.wait', { paneIds: [paneId], states: ['exited'] })
   const pane = (await call('pane.list', undefined)).find(({ id }) => id === paneId)
   if (pane && pane.status !== 'failed') return true
   const output = pane ? await call('pane.read', { paneId, lines: FAILURE_LINES }) : ''

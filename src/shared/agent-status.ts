@@ -33,7 +33,12 @@ export interface BackgroundReport {
 export const MOST_PARTS = 256
 
 /** What a program says about itself through the terminal. */
-export type AgentSignal = Report | PartReport | { type: 'notification' | 'title'; text: string } | { type: 'bell' }
+export type AgentSignal =
+  | Report
+  | PartReport
+  | { type: 'notification' | 'title'; text: string }
+  /** `isFullScreen` is for a program that takes single keys, as a pager or an editor does. */
+  | { type: 'bell'; isFullScreen?: boolean }
 
 export type AgentEvent =
   | AgentSignal
@@ -54,8 +59,11 @@ export interface AgentStatus {
 export const NO_STATUS: AgentStatus = { state: null, message: null, exact: false }
 
 /** A notification has no kinds, so a request is told from a finished turn by how agents word theirs. */
+const BEGINS_A_REQUEST = /^(approval requested|codex wants to|plan mode prompt|(approve|allow) (?!list))/i
 const ASKS =
-  /^(approval requested|codex wants to|plan mode prompt)|needs (your|input)|waiting for (you|input)|(action|permission|approval) (is )?(required|needed)|^(approve|allow)\b/i
+  /needs (your|input)|waiting for (you|input)|(action|permission|approval) (is )?(required|needed)(?!:? (no|none)\b)/i
+const NEGATION = /\b(no|not|none|nothing|nobody|never|without)\b|n['’]t\b/i
+const CLAUSE_END = /[.,;:!?]\s|\s[-–—]\s|\b(?:and|but|so)\b/
 
 /** Work comes before a turn that has ended, since it is what closing the pane would cost. */
 const BY_URGENCY: (AgentState | null)[] = ['needs-you', 'working', 'failed', 'done', null]
@@ -77,6 +85,14 @@ export function mostUrgent(first: AgentStatus, ...rest: AgentStatus[]): AgentSta
   return rest.reduce((most, status) => (rank(status) < rank(most) ? status : most), first)
 }
 
+/** Whether a notification asks for something. "No further action needed" does not. */
+function isRequest(text: string): boolean {
+  if (BEGINS_A_REQUEST.test(text)) return true
+  return [...text.matchAll(new RegExp(ASKS, 'gi'))].some(
+    ({ index }) => !NEGATION.test(text.slice(0, index).split(CLAUSE_END).at(-1) ?? ''),
+  )
+}
+
 export function nextStatus(status: AgentStatus, event: AgentEvent): AgentStatus {
   const guess = (state: AgentState | null): AgentStatus => (status.exact ? status : { ...NO_STATUS, state })
   const hasEnded = hasTurnEnded(status.state)
@@ -94,7 +110,9 @@ export function nextStatus(status: AgentStatus, event: AgentEvent): AgentStatus 
     case 'background':
       return status
     case 'notification':
-      return { ...guess(ASKS.test(event.text) ? 'needs-you' : 'done'), message: event.text }
+      // An agent that reports its state would have reported a request. This one is a reminder that it is idle.
+      if (status.exact && hasEnded && isRequest(event.text)) return status
+      return { ...guess(isRequest(event.text) ? 'needs-you' : 'done'), message: event.text }
     case 'told':
       return { ...status, state: event.state, message: event.message || null }
     case 'bell':

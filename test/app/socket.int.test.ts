@@ -97,7 +97,7 @@ test('a subscriber gets the state and then patches, and a wait can be cancelled'
   const pane = await app.open({ kind: 'shell' })
   const { next, write, hello } = rawClient(app.run.dataFolder)
   await hello()
-  write({ id: 2, method: 'pane.wait', params: { paneId: pane.id, states: ['done'] } })
+  write({ id: 2, method: 'pane.wait', params: { paneIds: [pane.id], states: ['done'] } })
   write({ method: 'app.subscribe' })
   let state = applyPatch({}, (await next()).params)
   pane.rename('Renamed')

@@ -121,9 +121,9 @@ test('a wait sees a state that the same piece of output leaves again', async () 
   const pane = await app.command(
     node(String.raw`readLine(); print('\x1b]7501;state=working\x07\x1b]7501;state=done\x07')`),
   )
-  const waiting = untilState(pane, ['working'], new AbortController().signal)
+  const waiting = untilState([pane], ['working'], new AbortController().signal)
   enter(pane, '')
-  expect(await waiting).toBe('working')
+  expect(await waiting).toEqual({ paneId: pane.id, state: 'working' })
 })
 
 test('keys typed before or behind a card never reach the program', async () => {

@@ -30,3 +30,24 @@ it('keeps the words that come just before a state, and drops them with the next 
   const asked = [state('working'), says('Approval requested: rm x'), state('blocked')].reduce(nextStatus, NO_STATUS)
   expect([asked.message, nextStatus(asked, state('working')).message]).toEqual(['Approval requested: rm x', null])
 })
+
+it.each([
+  ['No further action needed', 'done'],
+  ['Deployed. No approval is required.', 'done'],
+  ["It doesn't need a review, and nothing needs your attention", 'done'],
+  ['No longer waiting for input', 'done'],
+  ['Action required: none', 'done'],
+  ['Allow list updated', 'done'],
+  ['Approval requested: git commit --no-verify', 'needs-you'],
+  ['Tests did not pass. Action required', 'needs-you'],
+  ['No tests found, waiting for you', 'needs-you'],
+  ['Cannot go on without you: permission needed', 'needs-you'],
+  ['Allow this command?', 'needs-you'],
+])('takes the notification "%s" for %s', (text, expected) => {
+  expect(nextStatus(NO_STATUS, says(text)).state).toBe(expected)
+})
+
+it("keeps a turn's answer when the agent later reminds the user that it is idle", () => {
+  const events = [state('working'), says('All tests pass'), state('done'), says('It is waiting for your input')]
+  expect(events.reduce(nextStatus, NO_STATUS)).toMatchObject({ state: 'done', message: 'All tests pass' })
+})

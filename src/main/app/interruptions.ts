@@ -1,7 +1,6 @@
 import { EventEmitter } from 'node:events'
 import { join } from 'node:path'
 import * as z from 'zod'
-import { isInTurn } from '../../shared/agent-status.ts'
 import type { Interrupted } from '../../shared/app-state.ts'
 import { messageOf } from '../../shared/errors.ts'
 import { hasEnded } from '../../shared/tasks.ts'
@@ -98,7 +97,7 @@ export class Interruptions extends EventEmitter<{ change: [] }> {
 }
 
 function underWay({ workbench, tasks }: Parts): Interrupted {
-  const inTurn = workbench.panes.filter(({ status }) => isInTurn(status.current.state)).map(({ view }) => view)
+  const inTurn = workbench.panes.filter(({ status }) => status.isInTurn).map(({ view }) => view)
   return {
     turns: inTurn
       .filter(({ agent, agentId }) => agentId ?? agent.exact)

@@ -1,5 +1,6 @@
 // Tells whether an agent is at a dialog, where a paste is ignored and Enter picks whatever is selected. Agents report
 // approvals, but not their menus, and some not their trust question, so the screen is read as well.
+import { oneLine } from '../../shared/one-line.ts'
 import type { PaneParts } from './pane-parts.ts'
 import type { PromptBox } from './program.ts'
 import type { VisibleScreen } from './screen/visible-screen.ts'
@@ -15,6 +16,9 @@ const KEY_HINT =
 /** A title with the key that closes it at its far end. */
 export const DIALOG_TITLE = /\S {3,}esc( {2}|$)/
 const YES_OR_NO = /([[(]y(es)?\/no?[\])]|\(Y\)es\/\(N\)o.*)[\s:?]*$/i
+
+/** It ends a word, unlike that of "? for shortcuts". */
+const QUESTION_MARK = /\S\?(\s|$)/
 
 /** The first row of a prompt. The rows after it are indented further, and so are the hints below it. */
 const PROMPT_ROW = /^(│ | )?[›❯>!](\s|$)/
@@ -90,7 +94,27 @@ export function hasAppeared(text: string, before: VisibleScreen, after: VisibleS
   return end !== '' && countIn(after) > countIn(before)
 }
 
-function showsDialog({ rows }: VisibleScreen): boolean {
+/** The end of the screen, where a dialog stands, as paragraphs without their frames. */
+export function dialogTextOn({ rows }: VisibleScreen): string {
+  const lines = rows.map((row) => row.replace(/[\u2500-\u259f]/g, ' ').trim())
+  const first = lines.flatMap((line, at) => (line ? at : [])).at(-DIALOG_ROWS) ?? 0
+  return lines
+    .slice(first)
+    .join('\n')
+    .replace(/\n{3,}/g, '\n\n')
+    .trim()
+}
+
+/** One line for what a screen asks: its last question, or else what stands above its choices, or else its last words. */
+export function questionOn(screen: VisibleScreen): string {
+  const paragraphs = dialogTextOn(screen).split('\n\n')
+  const asking = paragraphs.findLast((text) => QUESTION_MARK.test(text))
+  if (asking) return oneLine(YES_OR_NO.test(asking) ? asking : asking.slice(0, asking.search(QUESTION_MARK) + 2))
+  const choices = paragraphs.findIndex((text) => text.split('\n').some((line) => SELECTED_CHOICE.test(line)))
+  return oneLine(paragraphs[choices - 1] ?? paragraphs.at(-1) ?? '')
+}
+
+export function showsDialog({ rows }: VisibleScreen): boolean {
   const last = rows.filter((row) => row.trim() !== '').slice(-DIALOG_ROWS)
   const hasChoices = last.some((row) => SELECTED_CHOICE.test(row)) && last.some((row) => NEXT_CHOICE.test(row))
   return (

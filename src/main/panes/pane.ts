@@ -12,6 +12,7 @@ import type { PaneProcess } from './pane-process.ts'
 import { PaneStatus } from './pane-status.ts'
 import { viewOf } from './pane-view.ts'
 import type { Outcome, PaneLink, Program, Watcher } from './program.ts'
+import { QuestionWatch } from './question-watch.ts'
 import type { SavedPane } from './saved-pane.ts'
 import { markedAsPast, type SavedScreen } from './screen/saved-screen.ts'
 import { Screen } from './screen/screen.ts'
@@ -44,7 +45,8 @@ export class Pane extends EventEmitter<{ change: []; attention: [] }> {
   /** The program is the first of them. */
   readonly watchers: Watcher[]
   readonly status: PaneStatus
-  unseen = false
+  unseen: boolean
+  readonly #questions: QuestionWatch
   readonly #context: PaneContext
   readonly #held = new HeldInput()
   #saved: SavedPane
@@ -74,10 +76,11 @@ export class Pane extends EventEmitter<{ change: []; attention: [] }> {
     }
     this.program = program(link)
     this.watchers = [this.program, ...(watchers?.(link) ?? [])]
-    this.status = new PaneStatus(this.program, this.watchers)
+    this.unseen = saved.status?.unseen ?? false
+    this.status = new PaneStatus(this.program, this.watchers, saved.status)
       .on('attention', () => this.emit('attention'))
       .on('change', () => {
-        this.unseen &&= ![null, 'working'].includes(this.status.current.state)
+        this.unseen &&= this.status.current.state === 'needs-you' || Boolean(this.status.saved?.state)
         this.emit('change')
       })
     const past = restored?.screen ? markedAsPast(restored.screen, PANE_WORDS.past) : null
@@ -87,6 +90,7 @@ export class Pane extends EventEmitter<{ change: []; attention: [] }> {
         this.#logErrors(() => (this.#process ? this.#process.pty.reply(text) : this.#held.add(text))),
       )
       .on('signal', (signal) => this.#logErrors(() => this.status.receive(signal, this.#process)))
+    this.#questions = new QuestionWatch(this, (error) => context.run.log("Could not read a pane's screen", error))
   }
 
   get state(): LifeState {
@@ -110,7 +114,8 @@ export class Pane extends EventEmitter<{ change: []; attention: [] }> {
   get saved(): SavedPane {
     const remembering = this.watchers.filter(({ remembered }) => remembered)
     const guest = (remembering.find((watcher) => watcher.guest) ?? remembering[0])?.remembered
-    return { ...this.#saved, resume: this.program.resume ?? null, guest }
+    const status = this.status.saved ? { ...this.status.saved, unseen: this.unseen } : undefined
+    return { ...this.#saved, resume: this.program.resume ?? null, guest, status }
   }
 
   get view(): PaneView {
@@ -119,11 +124,16 @@ export class Pane extends EventEmitter<{ change: []; attention: [] }> {
 
   /** Starts a restored pane, unless its program may not be safe to repeat. */
   swept(): void {
-    if (this.#transition('swept') && this.program.startsWhenRestored) this.start()
+    if (this.#transition('swept') && this.program.startsWhenRestored) this.#start()
   }
 
   /** Starts the program, after ending any that runs, and after `pause` if there is one. */
   start(pause?: Pause): void {
+    if (this.#state !== 'restoring') this.status.forgetRestored()
+    this.#start(pause)
+  }
+
+  #start(pause?: Pause): void {
     if (isView(this.#saved.spec) || !this.#transition('start')) return
     const [previous, abort] = [this.#endAttempt(), new AbortController()]
     const over = previous
@@ -165,7 +175,7 @@ export class Pane extends EventEmitter<{ change: []; attention: [] }> {
     // An agent that is killed cannot withdraw its status. A line for the shell itself shows that it has gone.
     const isForShell = data === '\r' && process.shellHasTerminal
     process.write(data)
-    this.status.noteKey(String(data))
+    if (this.status.noteKey(String(data))) this.#questions.noteKey(process.isShell && /[\r\n]/.test(String(data)))
     if (!typed) return
     if (data === '\r' && process.isShell) for (const watcher of this.watchers) watcher.onShellLine?.(process)
     this.status.update({ type: isForShell ? 'gone' : 'typed' })
@@ -185,6 +195,7 @@ export class Pane extends EventEmitter<{ change: []; attention: [] }> {
   async #endAttempt(): Promise<void> {
     const { abort, over } = this.#attempt
     abort.abort()
+    this.#questions.stop()
     for (const watcher of this.watchers) watcher.onStop?.()
     await this.#process?.stop()
     await over
@@ -241,6 +252,7 @@ export class Pane extends EventEmitter<{ change: []; attention: [] }> {
     if (!signal.aborted) this.#transition('exited')
     await this.screen.settled()
     this.#process = null
+    this.#questions.stop()
     const { lastOutput, ageMs, timedOut } = process
     const lines = await addedLines()
     const card = await finish(
@@ -273,7 +285,7 @@ export class Pane extends EventEmitter<{ change: []; attention: [] }> {
     this.#context.run.log('A pane failed', error)
     if (signal.aborted) return
     this.#held.take()
-    this.status.current = { state: 'failed', message: null, exact: false }
+    this.status.fail()
     this.#transition('explained', { kind: 'broken', cause: messageOf(error) })
   }
 

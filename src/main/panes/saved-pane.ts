@@ -4,6 +4,17 @@ import { paneSpecSchema, sizeSchema } from '../../shared/schemas/panes.ts'
 /** Until the window has measured the pane. */
 export const FIRST_SIZE = { cols: 80, rows: 24 }
 
+/** How the last turn ended. Without a state, the user has gone on, and only its words are left. */
+const savedStatusSchema = z.object({
+  state: z.enum(['done', 'failed']).nullable(),
+  message: z.string().nullable(),
+  /** In milliseconds since the epoch. The limit is the last day of the year 9999. */
+  since: z.int().min(0).max(253_402_214_400_000).nullable(),
+  unseen: z.boolean(),
+})
+
+export type SavedStatus = z.infer<typeof savedStatusSchema>
+
 export const savedPaneSchema = z.object({
   /** It names the pane's scrollback file. */
   id: z.string().regex(/^[0-9a-f]+$/),
@@ -16,6 +27,7 @@ export const savedPaneSchema = z.object({
   resume: z.unknown().default(null),
   /** The conversation of an agent that was typed into the shell. */
   guest: z.object({ agent: z.string(), resume: z.unknown() }).nullish(),
+  status: savedStatusSchema.nullish(),
 })
 
 /** What brings a pane back after a quit or a crash. */

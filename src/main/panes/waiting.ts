@@ -1,32 +1,38 @@
 import type { WaitState } from '../../shared/panes.ts'
 import type { Pane } from './pane.ts'
 
-/** Waits until a pane is in one of the states, and gives that one. Null once its program has ended in none of them. */
-export function untilState(pane: Pane, states: WaitState[], signal: AbortSignal): Promise<WaitState | null> {
+export interface Reached {
+  paneId: string
+  state: WaitState
+}
+
+/** Waits until the first of the panes is in one of the states. Null once all their programs have ended in none of them. */
+export function untilState(panes: Pane[], states: WaitState[], signal: AbortSignal): Promise<Reached | null> {
   return new Promise((resolve, reject) => {
     const stop = (): void => {
-      pane.off('change', check)
+      for (const pane of panes) pane.off('change', check)
       signal.removeEventListener('abort', abort)
     }
     const abort = (): void => (stop(), reject(signal.reason))
     // Checks synchronously in each event, since one piece of output can lead through several states.
     const check = (): void => {
-      const reached = outcomeOf(pane, states)
-      if (reached === undefined) return signal.aborted ? abort() : undefined
+      const outcomes = panes.map((pane) => ({ paneId: pane.id, state: outcomeOf(pane, states) }))
+      const reached = outcomes.find((outcome): outcome is Reached => Boolean(outcome.state))
+      if (!reached && outcomes.some(({ state }) => state === undefined)) return signal.aborted ? abort() : undefined
       stop()
-      resolve(reached)
+      resolve(reached ?? null)
     }
-    pane.on('change', check)
+    for (const pane of panes) pane.on('change', check)
     signal.addEventListener('abort', abort)
     check()
   })
 }
 
 /** Undefined while it is too early to say. */
-function outcomeOf({ state, program, view }: Pane, states: WaitState[]): WaitState | null | undefined {
+function outcomeOf({ state, program, status }: Pane, states: WaitState[]): WaitState | null | undefined {
   const isOver = state === 'ended' || state === 'closed' || (state === 'dormant' && !program.startsWhenRestored)
   // Until a new start has got under way, the status is still that of the last program.
-  const reached = state === 'starting' ? undefined : states.find((wanted) => wanted === view.agent.state)
+  const reached = state === 'starting' ? undefined : states.find((wanted) => wanted === status.current.state)
   if (reached || !isOver) return reached
   return states.includes('exited') ? 'exited' : null
 }

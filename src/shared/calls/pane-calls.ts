@@ -53,7 +53,8 @@ export const paneCalls = {
   'pane.read': socketCall(pane.extend({ lines: z.int().positive().optional() }), z.string()),
   /** Gives the state that was reached, or null once the program has ended in none of them. */
   'pane.wait': socketCall(
-    pane.extend({
+    z.strictObject({
+      paneIds: z.array(id).min(1),
       states: z.array(waitState).min(1),
       timeoutMs: z
         .int()
@@ -61,7 +62,7 @@ export const paneCalls = {
         .max(2 ** 31 - 1)
         .optional(),
     }),
-    waitState.or(z.literal('timeout')).nullable(),
+    z.object({ paneId: z.string(), state: waitState }).or(z.literal('timeout')).nullable(),
   ),
   'pane.focus': windowCall(pane),
   'pane.zoom': windowCall(pane),

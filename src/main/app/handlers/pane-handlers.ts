@@ -76,9 +76,9 @@ export function paneHandlers(services: Services): Handlers<keyof typeof paneCall
     async 'pane.read'({ paneId, lines = Infinity }) {
       return (await found(paneId).screen.read()).trimEnd().split('\n').slice(-lines).join('\n')
     },
-    async 'pane.wait'({ paneId, states, timeoutMs }, { signal }) {
+    async 'pane.wait'({ paneIds, states, timeoutMs }, { signal }) {
       const late = timeoutMs === undefined ? null : AbortSignal.timeout(timeoutMs)
-      return untilState(found(paneId), states, late ? AbortSignal.any([signal, late]) : signal).catch(
+      return untilState(paneIds.map(found), states, late ? AbortSignal.any([signal, late]) : signal).catch(
         (error: unknown) => (late?.aborted ? 'timeout' : Promise.reject(error)),
       )
     },

@@ -5,7 +5,7 @@ import * as z from 'zod'
 import { splitLines } from '../../codex/index/json-lines.ts'
 
 /** Raised when a call changes in a way that the other side could not follow. */
-export const PROTOCOL = 2
+export const PROTOCOL = 3
 
 /** Above the largest paste, and the largest command and environment that a system will run. */
 export const MESSAGE_CHARACTERS = 32_000_000

@@ -30,7 +30,11 @@ export function listenForSignals(
     if (text) note({ type: 'notification', text })
   }
 
-  terminal.onBell(() => note({ type: 'bell' }))
+  terminal.onBell(() => {
+    // `less -X` stays on the normal screen, and still asks for an application's arrow keys.
+    const isFullScreen = terminal.buffer.active.type === 'alternate' || terminal.modes.applicationCursorKeysMode
+    note({ type: 'bell', ...(isFullScreen && { isFullScreen }) })
+  })
   terminal.onTitleChange((text) => note({ type: 'title', text: oneLine(text) }))
   on(7501, (text) => {
     if (text === '?') return reply('\x1b]7501;?\x1b\\')

@@ -13,6 +13,7 @@ import {
   visiblePaneIds,
   type WorkspaceView,
 } from '../../../shared/arrangement.ts'
+import type { ConversationRef } from '../../../shared/conversations.ts'
 import { paneIdsIn } from '../../../shared/layout.ts'
 import { isView, type PaneSpec } from '../../../shared/panes.ts'
 import type { RemovalOutcome } from '../../../shared/removal.ts'
@@ -102,6 +103,14 @@ export class Workbench extends EventEmitter<{
   /** Undefined for a pane that has been closed: the window's last messages about it can still arrive. */
   pane(id: string): Pane | undefined {
     return this.#panes.get(id)
+  }
+
+  /** The pane that has a conversation, or that would resume it at its next start. One that runs comes first. */
+  paneWith({ agent, account, id }: ConversationRef): Pane | undefined {
+    const holding = this.panes.filter(({ view: { conversation } }) =>
+      isDeepStrictEqual(conversation, { agent, account, id }),
+    )
+    return holding.find(({ isLive }) => isLive) ?? holding[0]
   }
 
   workspace(id: string): WorkspaceView {
@@ -219,7 +228,7 @@ export class Workbench extends EventEmitter<{
     const last = await this.closed.takeLast()
     if (!last) return
     const { saved, screen, workspaceId, split } = last
-    const pane = this.#add(saved, this.workspace(workspaceId), { restored: { screen } })
+    const pane = this.#add({ ...saved, status: null }, this.workspace(workspaceId), { restored: { screen } })
     this.arrange((before) => focusPane(addPane(before, workspaceId, pane.id, split, randomId()), pane.id))
     pane.swept()
     await this.#scrollback.saveNow(pane)
