@@ -6,8 +6,11 @@ import { text } from 'node:stream/consumers'
 import { defer } from './clean-up.ts'
 import { type Reply, STUB_ANSWER, STUB_TITLE } from './stub-model.ts'
 
-/** `background` leaves a command running, as a dev server is. An `error` refuses the request, so that the turn fails. */
-export type AgentReply = (Reply & { background?: boolean }) | { error: string }
+/** `background` leaves a command running, as a dev server is. `tool` calls any of the agent's tools. */
+type Answer = (Reply & { background?: boolean }) | { tool: string; input: object }
+
+/** An `error` refuses the request, so that the turn fails. One that `lasts` refuses all until the next `script`. */
+export type AgentReply = Answer | { error: string; lasts?: boolean }
 
 export interface AgentModel {
   url: string
@@ -24,6 +27,7 @@ const SHELL_TOOL = /"name":"(Bash|bash|run_shell_command)"/
 export async function agentModel(): Promise<AgentModel> {
   const turns: string[] = []
   const queue: (AgentReply | Promise<AgentReply>)[] = []
+  let lasting: AgentReply | undefined
   const server = createServer(async (request, response) => {
     const path = new URL(request.url ?? '', 'http://127.0.0.1').pathname
     const answer = path === '/v1/messages' ? asAnthropic : path.endsWith(':streamGenerateContent') ? asGoogle : null
@@ -33,8 +37,9 @@ export async function agentModel(): Promise<AgentModel> {
     const tool = SHELL_TOOL.exec(body)?.[1]
     if (tool) turns.push(body)
     const title = body.includes('"json_schema"') ? JSON.stringify({ title: STUB_TITLE }) : STUB_TITLE
-    const reply = await (tool ? (queue.shift() ?? { text: STUB_ANSWER }) : { text: title })
+    const reply = await (tool ? (lasting ?? queue.shift() ?? { text: STUB_ANSWER }) : { text: title })
     if ('error' in reply) {
+      if (reply.lasts) lasting = reply
       const error = { type: 'invalid_request_error', code: 400, status: 'INVALID_ARGUMENT', message: reply.error }
       return void response.writeHead(400, { 'content-type': 'application/json' }).end(JSON.stringify({ error }))
     }
@@ -47,10 +52,14 @@ export async function agentModel(): Promise<AgentModel> {
     return once(server, 'close')
   })
   const { port } = server.address() as AddressInfo
-  return { url: `http://127.0.0.1:${port}`, turns, script: (...replies) => void queue.push(...replies) }
+  const script: AgentModel['script'] = (...replies) => {
+    lasting = undefined
+    queue.push(...replies)
+  }
+  return { url: `http://127.0.0.1:${port}`, turns, script }
 }
 
-function asAnthropic(response: ServerResponse, reply: Reply & { background?: boolean }, tool?: string): void {
+function asAnthropic(response: ServerResponse, reply: Answer, tool?: string): void {
   const send = (type: string, event: object = {}) =>
     response.write(`event: ${type}\ndata: ${JSON.stringify({ type, ...event })}\n\n`)
   const id = randomUUID().replaceAll('-', '')
@@ -59,8 +68,13 @@ function asAnthropic(response: ServerResponse, reply: Reply & { background?: boo
     'text' in reply
       ? [{ type: 'text', text: '' }, { type: 'text_delta', text: reply.text }, 'end_turn']
       : [
-          { type: 'tool_use', id: `toolu_${id}`, name: tool, input: {} },
-          { type: 'input_json_delta', partial_json: JSON.stringify({ command: reply.shell, run_in_background: reply.background }) },
+          { type: 'tool_use', id: `toolu_${id}`, name: 'tool' in reply ? reply.tool : tool, input: {} },
+          {
+            type: 'input_json_delta',
+            partial_json: JSON.stringify(
+              'tool' in reply ? reply.input : { command: reply.shell, run_in_background: reply.background },
+            ),
+          },
           'tool_use',
         ]
   send('message_start', {
@@ -73,8 +87,14 @@ function asAnthropic(response: ServerResponse, reply: Reply & { background?: boo
   send('message_stop')
 }
 
-function asGoogle(response: ServerResponse, reply: Reply, tool?: string): void {
-  const part = 'text' in reply ? reply : { functionCall: { name: tool, args: { command: reply.shell } } }
+function asGoogle(response: ServerResponse, reply: Answer, tool?: string): void {
+  const part =
+    'text' in reply
+      ? reply
+      : {
+          functionCall:
+            'tool' in reply ? { name: reply.tool, args: reply.input } : { name: tool, args: { command: reply.shell } },
+        }
   const candidates = [{ content: { role: 'model', parts: [part] }, finishReason: 'STOP' }]
   response.write(`data: ${JSON.stringify({ candidates })}\n\n`)
 }
