@@ -34,6 +34,7 @@ export interface ChangeSummary {
 export type Hunk = [fromBefore: number, toBefore: number, fromAfter: number, toAfter: number]
 
 export type FileDiff =
-  | { kind: 'text'; before: string; after: string; hunks: Hunk[] }
+  /** `note` says what no line shows, such as a new mode. */
+  | { kind: 'text'; before: string; after: string; hunks: Hunk[]; note: string }
   /** `remark` stands in for a diff that cannot be shown. */
   | { kind: 'remark'; remark: string }

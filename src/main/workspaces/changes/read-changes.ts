@@ -10,7 +10,8 @@ import type { Comparisons } from '../git/unchanged-files.ts'
 import { statOf } from '../worktrees/files.ts'
 import { branchOf, mainFolderOf } from '../worktrees/repository.ts'
 import { baseOf, type BaseTip } from './base.ts'
-import { HUGE_BYTES, trackedChanges, type Uncounted } from './tracked-changes.ts'
+import { changesAsIfStaged } from './staged-copy.ts'
+import { type Entry, HUGE_BYTES, type Uncounted } from './tracked-changes.ts'
 
 /** Past this many changed files, an untracked one is listed and its lines are not counted. */
 const FILES_COUNTED = 20_000
@@ -38,6 +39,8 @@ export interface TreeChanges {
   /** The tree that is compared with. */
   against: string
   files: ChangedFile[]
+  /** What git says of each file that it has compared, by path. */
+  entries: Map<string, Entry>
   uncounted: Uncounted
   totals: { files: number; added: number; removed: number }
   revision: string
@@ -74,26 +77,30 @@ export async function checkoutOf(anyGit: Git, folder: string): Promise<Checkout 
 
 /** `chosen` is the base that the worktree was made from, if Tender made it. */
 export async function readChanges(checkout: Checkout, chosen: string | undefined): Promise<TreeChanges> {
-  const { git, top, compared } = checkout
+  const { git, top } = checkout
+  const algorithm = answerOf(git, top, ['config', 'diff.algorithm']).catch(() => null)
   const { name: base, tips, against } = await baseOf(git, top, checkout.repository, chosen)
-  const [{ files, uncounted }, untracked, branch, head] = await Promise.all([
-    trackedChanges(git, top, against, compared),
-    untrackedFiles(checkout),
+  const listing = untrackedFiles(checkout)
+  const [{ files, entries, uncounted, entered }, untracked, branch, head] = await Promise.all([
+    algorithm.then((algorithm) => changesAsIfStaged({ ...checkout, against, algorithm }, listing)),
+    listing,
     branchOf(git, top),
     answerOf(git, top, ['rev-parse', '--verify', '--quiet', 'HEAD']),
   ])
-  const isUntracked = new Set(untracked)
+  const unknown = new Set(untracked.filter((path) => !entered?.has(path)))
+  for (const file of files) if (file.status === 'added' && entered?.has(file.path)) file.status = 'untracked'
+  for (const path of unknown) entries.delete(path)
   const all = [
-    ...files.filter(({ path }) => !isUntracked.has(path)),
-    ...untracked.map((path): ChangedFile => ({ path, from: null, status: 'untracked', lines: null })),
+    ...files.filter(({ path }) => !unknown.has(path)),
+    ...[...unknown].map((path): ChangedFile => ({ path, from: null, status: 'untracked', lines: null })),
   ].sort((a, b) => (a.path < b.path ? -1 : 1))
-  const stamps = await stampAndCount(checkout, all.slice(0, FILES_COUNTED))
+  const stamps = await stampAndCount(checkout, all.slice(0, FILES_COUNTED), unknown)
   const revision = createHash('sha256')
     .update(JSON.stringify([against, all, stamps]))
     .digest('hex')
   const sum = (side: 'added' | 'removed'): number => all.reduce((total, { lines }) => total + (lines?.[side] ?? 0), 0)
   const totals = { files: all.length, added: sum('added'), removed: sum('removed') }
-  return { totals, branch, head, base, tips, against, files: all, uncounted, revision }
+  return { totals, branch, head, base, tips, against, files: all, entries, uncounted, revision }
 }
 
 export function isBinary(bytes: Buffer): boolean {
@@ -111,14 +118,14 @@ async function untrackedFiles({ git, top, prefix }: Checkout): Promise<string[]>
 }
 
 /** Gives a stamp of each file, and fills in the lines of those that git does not know. Only a changed one is read again. */
-async function stampAndCount(checkout: Checkout, files: ChangedFile[]): Promise<string[]> {
+async function stampAndCount(checkout: Checkout, files: ChangedFile[], unknown: Set<string>): Promise<string[]> {
   const { git, top, counted: earlier } = checkout
   const counted: Checkout['counted'] = new Map()
   const stamps = await pLimit(FILES_AT_ONCE).map(files, async (file) => {
     const path = git.host.path.join(top, file.path)
     const stat = await statOf(git.host, path).catch(() => null)
     const stamp = `${file.path}\0${stat?.size} ${stat?.mtimeMs} ${stat?.ctimeMs}`
-    if (file.status !== 'untracked' || !stat) return stamp
+    if (!unknown.has(file.path) || !stat) return stamp
     if (stat.isSymbolicLink()) file.lines = { added: 1, removed: 0 }
     else if (earlier.has(stamp)) file.lines = earlier.get(stamp) ?? null
     else if (stat.isFile() && stat.size <= HUGE_BYTES)

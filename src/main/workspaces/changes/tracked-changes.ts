@@ -11,7 +11,7 @@ import { statOf, withinTree } from '../worktrees/files.ts'
 export const HUGE_BYTES = 8_000_000
 
 /** Git would look into a submodule with that one's own config, and so run its filters. */
-export const DIFF_INDEX = ['diff-index', '--ignore-submodules=dirty', '--no-ext-diff', '--no-textconv']
+const DIFF_INDEX = ['diff-index', '--ignore-submodules=dirty', '--no-ext-diff', '--no-textconv']
 
 const COUNTING = [...DIFF_INDEX, '-z', '--raw', '--numstat']
 
@@ -20,23 +20,36 @@ const STATUSES: Record<string, ChangedFile['status'] | undefined> = { A: 'added'
 /** Why a file has no count and no diff, where its own bytes do not tell. */
 export type Uncounted = Map<string, 'filtered' | 'notFetched'>
 
-interface Entry {
+export interface Entry {
   file: ChangedFile
   /** The ids of its blobs in the tree and now. The second is all zeros for a file that differs from the index. */
   blobs: [before: string, after: string]
-  hasNewMode: boolean
+  /** Git's modes, such as `100644`. A side that lacks the file has zeros. */
+  modes: [before: string, after: string]
 }
 
+export interface TrackedChanges {
+  files: ChangedFile[]
+  /** By path. */
+  entries: Map<string, Entry>
+  uncounted: Uncounted
+  /** The untracked files that were compared too. */
+  entered?: Set<string>
+}
+
+/** `algorithm` is the user's `diff.algorithm`, which git's plumbing does not read. `env` may name another index. */
 export async function trackedChanges(
   anyGit: Git,
   top: string,
   against: string,
   compared: Comparisons,
-): Promise<{ files: ChangedFile[]; uncounted: Uncounted }> {
-  const git = await withoutFilters(anyGit.with({ options: ['-c', `core.bigFileThreshold=${HUGE_BYTES}`] }), top)
+  { algorithm, env }: { algorithm?: string | null; env?: { GIT_INDEX_FILE: string } } = {},
+): Promise<TrackedChanges> {
+  const git = await withoutFilters(anyGit.with({ env, options: ['-c', `core.bigFileThreshold=${HUGE_BYTES}`] }), top)
+  const counting = [...COUNTING, ...(algorithm ? [`--diff-algorithm=${algorithm}`] : [])]
   const uncounted: Uncounted = new Map()
   const [entries, submodules] = await Promise.all([
-    git.run(top, [...COUNTING, '-M', against, '--']).then(countedIn, async (error: unknown) => {
+    git.run(top, [...counting, '-M', against, '--']).then(countedIn, async (error: unknown) => {
       const { lacking, rest } = await inPartialClone(git, top, against, error)
       for (const { file } of lacking) uncounted.set(file.path, 'notFetched')
       return [...lacking, ...rest]
@@ -47,13 +60,22 @@ export async function trackedChanges(
   for (const { file } of entries) if (uncounted.has(file.path)) file.lines = null
 
   // Git drops a file that was only touched when it counts the lines. These it could not count.
-  const doubted = entries.filter(({ file, hasNewMode }) => file.status === 'modified' && !file.lines && !hasNewMode)
-  const unchanged = await unchangedFiles(git, top, pathsOf(doubted.filter(({ blobs }) => isUnread(blobs[1]))), compared)
-  const files = entries.filter(({ file, blobs }) => unchanged.get(file.path) !== blobs[0]).map(({ file }) => file)
+  const doubted = entries.filter(
+    ({ file, modes, blobs }) =>
+      file.status === 'modified' && !file.lines && modes[0] === modes[1] && isUnread(blobs[1]),
+  )
+  const atBase = new Map(doubted.map(({ file, blobs }) => [file.path, blobs[0]]))
+  const unchanged = await unchangedFiles(git, top, pathsOf(doubted), compared, atBase)
+  const files = entries.filter((entry) => !unchanged.has(entry.file.path) && !isSame(entry)).map(({ file }) => file)
   const listed = new Set(files.map(({ path }) => path))
   for (const path of submodules)
     if (!listed.has(path)) files.push({ path, from: null, status: 'modified', lines: null })
-  return { files, uncounted }
+  return { files, entries: new Map(entries.map((entry) => [entry.file.path, entry])), uncounted }
+}
+
+/** Git counts no line of a file that differs only in line ends which it converts, and some versions still list it. */
+function isSame({ file: { status, lines }, modes }: Entry): boolean {
+  return status === 'modified' && modes[0] === modes[1] && lines?.added === 0 && lines.removed === 0
 }
 
 function pathsOf(entries: Entry[]): string[] {
@@ -72,10 +94,10 @@ function parseListing(listing: string): { all: Entry[]; counted: Entry[] } {
   for (let at = 0; at < fields.length;) {
     const field = fields[at++] ?? ''
     if (field.startsWith(':')) {
-      const [modeBefore, modeAfter, before = '', after = '', [letter = ''] = ''] = field.slice(1).split(' ')
+      const [modeBefore = '', modeAfter = '', before = '', after = '', [letter = ''] = ''] = field.slice(1).split(' ')
       const from = letter === 'R' ? (fields[at++] ?? '') : null
       const file = { path: fields[at++] ?? '', from, status: STATUSES[letter] ?? 'modified', lines: null }
-      all.set(file.path, { file, blobs: [before, after], hasNewMode: modeBefore !== modeAfter })
+      all.set(file.path, { file, blobs: [before, after], modes: [modeBefore, modeAfter] })
       continue
     }
     const [added = '', removed = '', ...name] = field.split('\t')
@@ -141,7 +163,8 @@ async function submodulesWithChanges(git: Git, top: string, compared: Comparison
   const changed = await pLimit(FILES_AT_ONCE).map(markers, async (marker) => {
     if (!(await statOf(host, top, marker))) return []
     const path = marker.slice(0, -'/.git'.length)
-    return (await trackedChanges(git, host.path.join(top, path), 'HEAD', compared)).files.length > 0 ? [path] : []
+    const { files } = await trackedChanges(git, host.path.join(top, path), 'HEAD', compared)
+    return files.length > 0 ? [path] : []
   })
   return changed.flat()
 }

@@ -20,19 +20,25 @@ export type Comparisons = Map<string, { stamp: string; isSame: boolean }>
 
 interface DoubtedFile {
   path: string
-  /** The blob that the index has. */
+  /** The blob that it is compared with. */
   blob: string
+  /** That is the one that the index has. */
+  isIndexed: boolean
   stat: Stats
 }
 
-/** Of `paths`, those that git doubts but that match the index, each with its blob's id. `git` is without filters. */
+/**
+ * Of `paths`, those that git doubts but that match the index, or their blob in `wanted`, each with its blob's id. `git`
+ * is without filters.
+ */
 export async function unchangedFiles(
   git: Git,
   top: string,
   paths: string[],
   known: Comparisons = new Map(),
+  wanted: Map<string, string> = new Map(),
 ): Promise<Map<string, string>> {
-  const doubted = await doubtedAmong(git, top, paths)
+  const doubted = await doubtedAmong(git, top, paths, wanted)
   const keyOf = ({ path }: DoubtedFile): string => git.host.path.join(top, path)
   const stampOf = ({ blob, stat }: DoubtedFile): string => `${blob} ${stat.size} ${stat.mtimeMs} ${stat.ctimeMs}`
   const fresh = doubted.filter((one) => known.get(keyOf(one))?.stamp !== stampOf(one))
@@ -44,7 +50,7 @@ export async function unchangedFiles(
     let isSame = false
     if (size === one.stat.size)
       isSame = (await digestOf(file, one.blob.length === 40 ? 'sha1' : 'sha256', `blob ${size}\0`)) === one.blob
-    if (!content) isSame ||= untouched.has(one.path)
+    if (!content) isSame ||= one.isIndexed && untouched.has(one.path)
     else if (Number(contentSize) === one.stat.size) isSame ||= (await digestOf(file, 'sha256')) === content
     known.set(keyOf(one), { stamp: stampOf(one), isSame })
   })
@@ -52,13 +58,20 @@ export async function unchangedFiles(
 }
 
 /** The plain files whose mode is as the index has it, and whose content git would have to compare. */
-async function doubtedAmong(git: Git, top: string, paths: string[]): Promise<DoubtedFile[]> {
+async function doubtedAmong(
+  git: Git,
+  top: string,
+  paths: string[],
+  wanted: Map<string, string>,
+): Promise<DoubtedFile[]> {
   const fields = fieldsOf(await runOnPaths(git, top, ['diff-files', '--raw', '-z', '--ignore-submodules=all'], paths))
   const doubted = fields.map(async (field, at) => {
-    const blob = at % 2 === 0 && /^:(100\d+) \1 (\w+) \w+ M$/.exec(field)?.[2]
+    if (at % 2 === 1) return []
+    const indexed = /^:(100\d+) \1 (\w+) \w+ M$/.exec(field)?.[2]
     const path = fields[at + 1] ?? ''
+    const blob = wanted.get(path) ?? indexed
     const stat = blob && (await statOf(git.host, top, path))
-    return blob && stat && stat.isFile() ? [{ path, blob, stat }] : []
+    return blob && stat && stat.isFile() ? [{ path, blob, stat, isIndexed: blob === indexed }] : []
   })
   return (await Promise.all(doubted)).flat()
 }

@@ -1,0 +1,67 @@
+// Git compares only the files that its index has. To have it compare untracked ones too, they are entered in a copy.
+import { cp, rm } from 'node:fs/promises'
+import { randomId } from '../../process/identity.ts'
+import { fieldsOf, type Git, runOnPaths } from '../git/git.ts'
+import type { Comparisons } from '../git/unchanged-files.ts'
+import { withoutFilters } from '../git/without-filters.ts'
+import { outsidePathOf } from '../worktrees/files.ts'
+import { type TrackedChanges, trackedChanges } from './tracked-changes.ts'
+
+/** Git reads each of these files at every look. Its own search for renames gives up at about as many. */
+const MOST_ENTERED = 2000
+
+interface Comparison {
+  git: Git
+  top: string
+  gitFolder: string
+  against: string
+  compared: Comparisons
+  algorithm: string | null
+}
+
+/**
+ * The changes of the tracked files, and of each untracked one that only git can judge: one that may be a missing file,
+ * written again or renamed, and one whose attributes say how it is counted.
+ */
+export async function changesAsIfStaged(comparison: Comparison, listing: Promise<string[]>): Promise<TrackedChanges> {
+  const { git, top, against, compared, algorithm } = comparison
+  // A name that ends in a slash is another repository, and git cannot be given one that is not UTF-8.
+  const usable = listing.then((paths) => paths.filter((path) => !/\/$|\ufffd/.test(path)))
+  const [tracked, untracked, special] = await Promise.all([
+    trackedChanges(git, top, against, compared, { algorithm }),
+    usable,
+    usable.then((paths) => withAttributes(comparison, paths.slice(0, MOST_ENTERED))),
+  ])
+  const missing = new Set(tracked.files.flatMap(({ path, from, status }) => from ?? (status === 'deleted' ? path : [])))
+  const mayBeRenamed = missing.size > 0 && untracked.length <= MOST_ENTERED
+  const entered = untracked.filter((path) => mayBeRenamed || missing.has(path) || special.has(path))
+  if (entered.length === 0) return tracked
+  // A full disk has no room for the copy. Those files then count as new.
+  return withEntered(comparison, entered).catch(() => tracked)
+}
+
+async function withAttributes({ git, top }: Comparison, paths: string[]): Promise<Set<string>> {
+  // Three fields for each: the path, the attribute and its value.
+  const fields = fieldsOf(await runOnPaths(git, top, ['check-attr', '-z', 'diff', 'filter'], paths))
+  const matters = (name = '', value = ''): boolean =>
+    name === 'diff' ? value === 'set' || value === 'unset' : value !== 'unspecified'
+  return new Set(fields.filter((_, at) => at % 3 === 0 && matters(fields[at + 1], fields[at + 2])))
+}
+
+async function withEntered(comparison: Comparison, paths: string[]): Promise<TrackedChanges> {
+  const { git, top, gitFolder, against, compared, algorithm } = comparison
+  const { host } = git
+  const copy = host.path.join(await git.scratchFolder(), `index-${randomId()}`)
+  const env = { GIT_INDEX_FILE: copy }
+  try {
+    // Git goes by the index's own time to know which files may have been edited in the second that it was written.
+    await cp(outsidePathOf(host, gitFolder, 'index'), host.outsidePath(copy), { preserveTimestamps: true })
+    // An entry without times makes git read the file, so any id will do, and no object is stored.
+    const input = paths.map((path) => `100644 ${against}\t${path}\0`).join('')
+    const options = { env, input, options: ['-c', 'core.ignoreStat=false'] }
+    await (await withoutFilters(git, top)).run(top, ['update-index', '-z', '--index-info'], options)
+    return { ...(await trackedChanges(git, top, against, compared, { algorithm, env })), entered: new Set(paths) }
+  } finally {
+    for (const path of [copy, `${copy}.lock`]) await rm(host.outsidePath(path), { force: true })
+  }
+}
