@@ -59,14 +59,14 @@ export async function benchChanges(): Promise<Measurement[]> {
 
   writeFileSync(join(repo.path, 'big.ts'), source('after'))
   const [diffMs = []] = await inTurns(3, async () => {
-    // A new page has to load the editor again.
+    // A new page has to load the diff view again.
     await page.reload()
     await page.getByTestId('changes').getByText('+10200').waitFor()
     return page.evaluate<number>(`new Promise((resolve, reject) => {
-      if (document.querySelector('.cm-deletedChunk')) reject(new Error('The diff was open already.'))
+      if (document.querySelector('[data-kind=removed]')) reject(new Error('The diff was open already.'))
       const began = performance.now()
       document.querySelector('[data-testid=changes]').click()
-      const look = () => (document.querySelector('.cm-deletedChunk') ? resolve(performance.now() - began) : requestAnimationFrame(look))
+      const look = () => (document.querySelector('[data-kind=removed]') ? resolve(performance.now() - began) : requestAnimationFrame(look))
       look()
     })`)
   })

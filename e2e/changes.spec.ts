@@ -37,13 +37,13 @@ test('a view that is opened while git fails fills once git works again', SLOW, a
   await expect(app.page.getByTestId('diff')).toContainText('edited')
 })
 
-test('a long diff is whole, though its first hunks are drawn first, and all of it can be copied', SLOW, async () => {
+test('a long diff is whole, though only the lines in view are drawn, and all of it can be copied', SLOW, async () => {
   const source = (word) => lines(1000, (at) => (at % 2 ? 'same' : word))
   const { app, diff } = await showing(source('before'), source('after'))
   await expect(diff).toContainText('line 0 after')
   await checkScreen(app, 'long-diff')
   const textAtEnd = () =>
-    diff.locator('.cm-scroller').evaluate((it) => (it.scrollTo(0, it.scrollHeight), it.textContent))
+    diff.locator('.diff-scroller').evaluate((it) => (it.scrollTo(0, it.scrollHeight), it.textContent))
   await expect.poll(textAtEnd).toContain('line 998 beforeline 998 afterline 999 same')
 
   await diff.getByText('line 999 same').click()
@@ -57,19 +57,16 @@ test('an edit leaves the lines that are being read in view, and unfolded', SLOW,
   const after = `first\n${before}`
   const { app, diff, write } = await showing(before, after)
   await diff.getByText(/unchanged lines/).click()
-  await diff.locator('.cm-scroller').evaluate((it) => it.scrollTo(0, 300 * 18))
+  await diff.locator('.diff-scroller').evaluate((it) => it.scrollTo(0, 300 * 18))
   const line = diff.getByText('line 310 same')
   await expect(line).toBeInViewport()
   const { y } = await line.boundingBox()
 
   write(`more\nand more\n${after}last\n`)
   await expect(app.page.getByTestId('changes')).toContainText('+4')
-  const numberBeside = () =>
-    diff
-      .locator('.cm-lineNumbers .cm-gutterElement')
-      .evaluateAll((all, at) => all.find((one) => Math.abs(one.getBoundingClientRect().y - at) < 4)?.textContent, y)
-  await expect.poll(numberBeside).toBe('314')
-  expect((await line.boundingBox()).y).toBeCloseTo(y, -1)
+  const row = diff.getByTestId('diff-line').filter({ hasText: 'line 310 same' })
+  await expect(row.locator('[data-number]').last()).toHaveAttribute('data-number', '314')
+  await expect.poll(async () => (await line.boundingBox()).y).toBeCloseTo(y, -1)
 })
 
 test('a change of line ends, which no line shows, is said in words', SLOW, async () => {

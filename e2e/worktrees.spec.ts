@@ -74,7 +74,7 @@ test('one prompt goes to three worktrees, whose work is served, read, merged, re
     await expect(diff).toContainText(`export const port = ${port}`)
     await expect(diff.locator('.tok-keyword').first()).toHaveText('export')
     await page.keyboard.press('ArrowDown')
-    await expect(diff.locator('.cm-changedLine')).toContainText([`attempt ${port}`])
+    await expect(diff.locator('[data-kind=added]')).toContainText([`attempt ${port}`])
   }
   const last = trees[2]
   writeFileSync(join(last.path, 'README'), 'hello again\n')

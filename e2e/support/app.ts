@@ -125,7 +125,7 @@ export function drive(page: Page, platform: string = process.platform): Driver {
     },
     async command(label) {
       await press('palette')
-      await page.getByRole('combobox').fill(label)
+      await page.getByRole('dialog').getByRole('combobox').fill(label)
       await page.keyboard.press('Enter')
     },
   }

@@ -6,6 +6,7 @@ import type { Offer, PaneView, WorkAtStake } from './panes.ts'
 import type { Leftover } from './processes.ts'
 import type { PendingPrompt } from './prompts.ts'
 import type { RemovedWorktree } from './removal.ts'
+import type { Review } from './review.ts'
 import type { Settings } from './settings.ts'
 import type { TaskView } from './tasks.ts'
 
@@ -36,6 +37,7 @@ export interface AppState extends Arrangement {
   panes: PaneView[]
   /** Of the workspaces that are in git. */
   changes: ChangeSummary[]
+  reviews: Review[]
   prompts: PendingPrompt[]
   canReopenPane: boolean
   interrupted: Interrupted

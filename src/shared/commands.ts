@@ -1,10 +1,12 @@
-export type MenuName = 'File' | 'Edit' | 'View' | 'Pane' | 'Codex' | 'Help'
+export type MenuName = 'File' | 'Edit' | 'View' | 'Pane' | 'Review' | 'Codex' | 'Help'
 
 export interface CommandInfo {
   label: string
   menu: MenuName
   /** Accelerators for macOS and for the others. There, Ctrl with a letter always has Shift: the rest are the shell's. */
   keys?: readonly [mac: string, other: string]
+  /** A plain key, which counts only while a view of changes has the focus. */
+  viewKey?: string
   /** Has a separator above it in its menu. */
   apart?: boolean
 }
@@ -65,6 +67,16 @@ const TABLE = {
   'close-pane': { label: 'Close Pane', menu: 'Pane', keys: ['Cmd+W', 'Ctrl+Shift+W'] },
   'close-tab': { label: 'Close Tab', menu: 'Pane' },
   'reopen-pane': { label: 'Reopen Closed Pane', menu: 'Pane', keys: ['Cmd+Shift+T', 'Ctrl+Shift+Y'] },
+
+  'next-file': { label: 'Next File', menu: 'Review', viewKey: ']' },
+  'previous-file': { label: 'Previous File', menu: 'Review', viewKey: '[' },
+  'next-hunk': { label: 'Next Hunk', menu: 'Review', viewKey: 'N' },
+  'previous-hunk': { label: 'Previous Hunk', menu: 'Review', viewKey: 'P' },
+  comment: { label: 'Comment on Selected Lines', menu: 'Review', viewKey: 'C', apart: true },
+  'send-comments': { label: 'Send Comments to Agent', menu: 'Review', viewKey: 'Shift+Enter' },
+  'mark-viewed': { label: 'Mark File as Viewed', menu: 'Review', viewKey: 'V' },
+  'wrap-lines': { label: 'Wrap Lines', menu: 'Review', viewKey: 'W', apart: true },
+  'side-by-side': { label: 'Side by Side', menu: 'Review', viewKey: 'S' },
 
   homes: { label: 'Codex Homes…', menu: 'Codex', keys: ['Cmd+Shift+H', 'Ctrl+Shift+H'] },
   'resume-codex': { label: 'Resume a Codex Conversation…', menu: 'Codex' },

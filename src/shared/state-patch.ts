@@ -7,6 +7,7 @@ type Key = keyof AppState
 const ITEM_KEYS: Partial<Record<Key, string[]>> = {
   workspaces: ['id'],
   panes: ['id'],
+  reviews: ['id'],
   homes: ['id'],
   checks: ['key'],
   tasks: ['workspaceId', 'name'],

@@ -8,6 +8,7 @@ import { findingHandlers } from './handlers/finding-handlers.ts'
 import { homeHandlers } from './handlers/home-handlers.ts'
 import { paneHandlers } from './handlers/pane-handlers.ts'
 import { promptHandlers } from './handlers/prompt-handlers.ts'
+import { reviewHandlers } from './handlers/review-handlers.ts'
 import { taskHandlers } from './handlers/task-handlers.ts'
 import { workspaceHandlers } from './handlers/workspace-handlers.ts'
 import { worktreeHandlers } from './handlers/worktree-handlers.ts'
@@ -25,6 +26,7 @@ export function callTable(services: Services, desktop: Handlers<keyof typeof des
     ...worktreeHandlers(services),
     ...paneHandlers(services),
     ...promptHandlers(services),
+    ...reviewHandlers(services),
     ...homeHandlers(services),
     ...findingHandlers(services),
     ...taskHandlers(services),

@@ -13,6 +13,8 @@ export interface PromptRequest {
   to: Recipient
   /** Gives the text once the agent can take it, so that it is up to date after a wait. Null if nothing is left to say. */
   compose(): Promise<string | null>
+  /** Called once the agent has it, before it stops being pending, and before a quit goes on. */
+  onTaken?(): void
 }
 
 /** The prompts that Tender is sending to agents on the user's behalf, and what each waits for. */
@@ -68,11 +70,13 @@ export class Prompts extends EventEmitter<{ change: [] }> {
     const pane = await this.#paneFor(request)
     prompt.paneId = pane.id
     this.emit('change')
-    return deliverPrompt(pane, request.compose, signal, (wait) => {
+    const outcome = await deliverPrompt(pane, request.compose, signal, (wait) => {
       if (JSON.stringify(wait) === JSON.stringify(prompt.wait)) return
       prompt.wait = wait
       this.emit('change')
     })
+    if (outcome !== 'cancelled') request.onTaken?.()
+    return outcome
   }
 
   async #paneFor({ workspaceId, to }: PromptRequest): Promise<Pane> {

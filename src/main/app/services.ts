@@ -22,6 +22,7 @@ import { tenderShim } from './shim.ts'
 import type { CheckTimes } from '../tasks/monitor.ts'
 import { Tasks } from '../tasks/tasks.ts'
 import { Changes } from '../workspaces/changes/changes.ts'
+import { Reviews } from '../workspaces/changes/reviews.ts'
 import { findGit, type Git } from '../workspaces/git/git.ts'
 import { admitTo } from '../workspaces/seal.ts'
 import { Workbench } from '../workspaces/layout/workbench.ts'
@@ -47,6 +48,7 @@ export interface Services {
   screens: ScreenThread
   workbench: Workbench
   changes: Changes
+  reviews: Reviews
   prompts: Prompts
   git(hostId: string): Promise<Git>
   tasks: Tasks
@@ -123,6 +125,7 @@ export async function assembleServices(
   const git = async (hostId: string): Promise<Git> =>
     findGit(run, hostId, await loginEnvironment(run.hosts.get(hostId)))
   const changes = new Changes(workbench, { hosts: run.hosts, git })
+  const reviews = await Reviews.open({ run, workbench, changes }, messages.warn)
   const prompts = new Prompts(workbench)
   const leftovers = new LeftoverWatch(run, (leftover) => agents.recognise(leftover))
   const interruptions = await Interruptions.open({ run, messages, workbench, tasks }, shutdown)
@@ -142,7 +145,7 @@ export async function assembleServices(
   })
   shutdown.add('release', 'undo the worktrees that were being made', untilSettled)
   shutdown.add('release', 'end the thread of the screens', () => screens.close())
-  for (const part of [recovery, checks, standBys, workbench, changes, prompts, tasks]) part.endWith(shutdown)
+  for (const part of [recovery, checks, standBys, workbench, changes, reviews, prompts, tasks]) part.endWith(shutdown)
   const quit = new Quit({ run, recovery, leftovers, workbench, tasks }, shutdown)
   return {
     ...forAgents,
@@ -152,6 +155,7 @@ export async function assembleServices(
     screens,
     workbench,
     changes,
+    reviews,
     prompts,
     git,
     tasks,

@@ -18,7 +18,13 @@ export class StateFeed {
     this.#services = services
     const { workbench, agents, homes, checks, recovery, tasks, leftovers, messages, preferences, quit } = services
     const parts = [workbench, agents, homes, checks, recovery, tasks, leftovers, messages, preferences, quit]
-    for (const part of [...parts, services.interruptions, services.changes, services.prompts] as NodeJS.EventEmitter[])
+    for (const part of [
+      ...parts,
+      services.interruptions,
+      services.changes,
+      services.prompts,
+      services.reviews,
+    ] as NodeJS.EventEmitter[])
       part.on('change', () => this.#sendSoon())
   }
 
@@ -59,6 +65,7 @@ export function stateOf(services: Services): AppState {
     ...workbench.arrangement,
     panes: workbench.panes.map(({ view }) => view),
     changes: services.changes.summaries,
+    reviews: services.reviews.current,
     prompts: services.prompts.pending,
     canReopenPane: !workbench.closed.isEmpty,
     interrupted: services.interruptions.current,

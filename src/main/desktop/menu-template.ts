@@ -1,7 +1,7 @@
 import type { MenuItemConstructorOptions as Item } from 'electron'
 import { acceleratorOf, COMMAND_IDS, type CommandId, COMMANDS, type MenuName } from '../../shared/commands.ts'
 
-const MENUS: MenuName[] = ['File', 'Edit', 'View', 'Pane', 'Codex', 'Help']
+const MENUS: MenuName[] = ['File', 'Edit', 'View', 'Pane', 'Review', 'Codex', 'Help']
 const IN_MAC_APP_MENU: CommandId[] = ['about', 'settings', 'quit']
 const SEPARATOR: Item = { type: 'separator' }
 
@@ -47,5 +47,13 @@ export function paneMenu(platform: string, run: RunCommand): Item[] {
 /** The page handles the keys, before the terminal can, so the menu only shows them. */
 function commandItem(id: CommandId, platform: string, run: RunCommand): Item {
   const accelerator = acceleratorOf(id, platform)
-  return { id, label: COMMANDS[id].label, accelerator, registerAccelerator: false, click: () => run(id) }
+  // As an accelerator, macOS would take a plain key from a text field.
+  const { label, viewKey } = COMMANDS[id]
+  return {
+    id,
+    label: viewKey ? `${label} (${viewKey})` : label,
+    accelerator,
+    registerAccelerator: false,
+    click: () => run(id),
+  }
 }

@@ -1,50 +1,56 @@
-import { type KeyboardEvent, type ReactNode, useEffect, useId, useState } from 'react'
+import { type ReactNode, useEffect, useMemo, useRef, useState } from 'react'
 import type { ChangedFile, FileDiff } from '../../shared/changes.ts'
 import { messageOf } from '../../shared/errors.ts'
+import type { Review } from '../../shared/review.ts'
 import { changesText } from '../../shared/words/changes.ts'
 import { act, call, showError } from '../bridge.ts'
-import { useChanges } from '../store.ts'
+import { useApp, useChanges } from '../store.ts'
 import { Button } from '../ui/Button.tsx'
 import { LineCounts } from './ChangesRow.tsx'
+import { CommentCard } from './CommentCard.tsx'
+import { FileList, type ListedFile } from './FileList.tsx'
+import { runReviewKey, useReviewActions } from './review-commands.ts'
+import { FileBar, SendBar } from './ReviewBars.tsx'
 
-/** The editor is large, so it is loaded when it is first needed. React's `lazy` would hold it back for 300 ms more. */
-const loadEditor = () => import('./DiffView.tsx')
+/** The languages are large, so they are loaded when first needed. React's `lazy` would hold them back for 300 ms more. */
+const loadDiffView = () => import('./DiffView.tsx')
 
 const FILES_A_PAGE = 500
+
+const NO_REVIEW: Review = { id: '', comments: [], viewed: [] }
 
 /** By workspace. A split or a closed pane mounts the view again. */
 const lastChosen = new Map<string, string | undefined>()
 
-const LETTERS: Record<ChangedFile['status'], string> = {
-  added: 'A',
-  modified: 'M',
-  deleted: 'D',
-  renamed: 'R',
-  untracked: 'U',
-}
-
 /** A workspace's changed files, and the diff of one. Both are fetched again whenever a file changes. */
 export function ChangesView({ workspaceId, visible }: { workspaceId: string; visible: boolean }): ReactNode {
   const summary = useChanges(workspaceId)
+  const review = useApp(({ reviews }) => reviews.find(({ id }) => id === workspaceId)) ?? NO_REVIEW
   const revision = visible && summary?.problem === null ? summary.revision : undefined
+  const bar = useRef<HTMLDivElement>(null)
   const [limit, setLimit] = useState(FILES_A_PAGE)
-  const [files, setFiles] = useState<ChangedFile[]>([])
+  const [changed, setChanged] = useState<ChangedFile[] | null>(null)
   const [chosen, setChosen] = useState(lastChosen.get(workspaceId))
-  const [shown, setShown] = useState<{ file: string; diff: FileDiff } | null>(null)
-  const [editor, setEditor] = useState<Awaited<ReturnType<typeof loadEditor>>>()
-  const file = (files.find(({ path }) => path === chosen) ?? files[0])?.path
+  const [shown, setShown] = useState<{ path: string; origin: string; diff: FileDiff } | null>(null)
+  const [wanted, setWanted] = useState<{ commentId: string } | null>(null)
+  const [loaded, setLoaded] = useState<Awaited<ReturnType<typeof loadDiffView>>>()
+  const files = useMemo(() => (changed ? withCommented(changed, review) : []), [changed, review])
+  const current = files.find(({ path }) => path === chosen) ?? files.find(({ from }) => from === chosen) ?? files[0]
+  const [file, origin] = [current?.path, current?.from ?? current?.path]
+  const comments = useMemo(() => review.comments.filter(({ path }) => path === shown?.path), [review, shown?.path])
   const isFilled = shown !== null || !summary?.files || summary.problem !== null
+  const hasSummary = summary !== undefined
 
   useEffect(() => void lastChosen.set(workspaceId, chosen), [workspaceId, chosen])
   useEffect(() => {
-    if (visible) loadEditor().then(setEditor, showError)
+    if (visible) loadDiffView().then(setLoaded, showError)
   }, [visible])
   // What is known is shown first, since a fresh look at a large repository would hold it up.
   useEffect(() => {
     if (visible && isFilled) act('changes.look', { workspaceId })
   }, [workspaceId, visible, isFilled])
   useEffect(() => {
-    if (revision !== undefined) call('changes.files', { workspaceId, limit }).then(setFiles, showError)
+    if (revision !== undefined) call('changes.files', { workspaceId, limit }).then(setChanged, showError)
   }, [workspaceId, revision, limit])
   useEffect(() => {
     if (revision === undefined || file === undefined) return undefined
@@ -55,91 +61,98 @@ export function ChangesView({ workspaceId, visible }: { workspaceId: string; vis
         if (!isWanted) return
         // A file that is being read stays, though another comes to be listed before it.
         setChosen(file)
-        setShown({ file, diff })
+        setShown({ path: file, origin: origin ?? file, diff })
       })
     return () => void (isWanted = false)
-  }, [workspaceId, revision, file])
+  }, [workspaceId, revision, file, origin])
+  // On the pane, which has the focus itself while there is no diff.
+  useEffect(() => {
+    const listening = new AbortController()
+    bar.current?.parentElement?.addEventListener('keydown', (event) => runReviewKey(workspaceId, event), listening)
+    return () => listening.abort()
+  }, [workspaceId, hasSummary])
+
+  const position = files.findIndex(({ path }) => path === file)
+  const choose = (path: string | undefined): void => (setChosen(path ?? file), setWanted(null))
+  const step = (by: number): void => {
+    if (position + by >= limit - 1) setLimit(limit + FILES_A_PAGE)
+    choose(files[position + by]?.path)
+  }
+  const isViewed = review.viewed.includes(file ?? '')
+  const markViewed = (): void => {
+    // A file that is not on the screen yet has not been seen.
+    if (file === undefined || file !== shown?.path) return
+    act('review.mark', { workspaceId, file, isViewed: !isViewed })
+    const others = [...files.slice(position + 1), ...files.slice(0, position)]
+    if (!isViewed) choose(others.find(({ path }) => !review.viewed.includes(path))?.path)
+  }
+  const fileActions = { 'next-file': () => step(1), 'previous-file': () => step(-1), 'mark-viewed': markViewed }
+  const noHunks = shown?.diff.kind === 'remark' && { 'next-hunk': () => step(1), 'previous-hunk': () => step(-1) }
+  useReviewActions(workspaceId, current ? { ...fileActions, ...noHunks } : {})
 
   if (!summary) return <p className="view-remark">Tender has found no git repository here.</p>
   return (
     <>
-      <div className="view-bar row">
-        <span className="truncate" role="status" title={summary.problem ?? undefined}>
-          {summary.problem ?? changesText(summary)}
+      <div ref={bar} className="view-bar row wrap">
+        <span className="changes-summary row">
+          <span className="truncate" role="status" title={summary.problem ?? changesText(summary)}>
+            {summary.problem ?? changesText(summary)}
+          </span>
+          {summary.files > 0 && <LineCounts {...summary} />}
+          {review.viewed.length > 0 && <span className="viewed-count muted">{review.viewed.length} viewed</span>}
         </span>
-        {summary.files > 0 && <LineCounts {...summary} />}
-        <span className="grow" />
         <Button onClick={() => act('workspace.open-in-editor', { workspaceId, file })}>Open in Editor</Button>
       </div>
-      {file !== undefined && (
+      {current && (
         <div className="changes">
           <div className="changed-files">
-            <FileList files={files} selected={file} onSelect={setChosen} />
+            <FileList files={files} review={review} selected={current.path} onSelect={choose} />
             {summary.files > limit && (
               <Button variant="quiet" onClick={() => setLimit(limit + FILES_A_PAGE)}>
                 Show more files
               </Button>
             )}
           </div>
-          <div className="diff" data-testid="diff">
-            {shown?.diff.kind === 'remark' && <p className="view-remark selectable">{shown.diff.remark}</p>}
-            {editor && shown?.diff.kind === 'text' && (
-              <editor.DiffView key={shown.file} file={shown.file} {...shown.diff} />
-            )}
+          <div className="diff">
+            <FileBar workspaceId={workspaceId} file={current} isViewed={isViewed} />
+            <div className="diff" data-testid="diff" data-path={shown?.path}>
+              {shown?.diff.kind === 'remark' && (
+                <div className="diff-remark">
+                  <p className="view-remark selectable">{shown.diff.remark}</p>
+                  {comments.map((comment) => (
+                    <CommentCard
+                      key={comment.id}
+                      workspaceId={workspaceId}
+                      comment={comment}
+                      isApart
+                      onLeave={() => bar.current?.parentElement?.focus()}
+                    />
+                  ))}
+                </div>
+              )}
+              {shown?.diff.kind === 'text' && shown.diff.note && <p className="diff-note muted">{shown.diff.note}</p>}
+              {loaded && shown?.diff.kind === 'text' && (
+                <loaded.DiffView key={shown.path} {...{ workspaceId, comments, wanted }} {...shown} {...shown.diff} />
+              )}
+            </div>
           </div>
         </div>
       )}
+      <SendBar
+        workspaceId={workspaceId}
+        comments={review.comments}
+        hasFiles={current !== undefined}
+        onShow={({ id, path }) => (setChosen(path), setWanted({ commentId: id }))}
+      />
     </>
   )
 }
 
-function FileList({
-  files,
-  selected,
-  onSelect,
-}: {
-  files: ChangedFile[]
-  selected: string
-  onSelect(path: string): void
-}): ReactNode {
-  const id = useId()
-  const position = files.findIndex(({ path }) => path === selected)
-  useEffect(
-    () => void document.getElementById(`${id}-${position}`)?.scrollIntoView({ block: 'nearest' }),
-    [id, position],
-  )
-  const step = (event: KeyboardEvent): void => {
-    const next = files[position + ({ ArrowDown: 1, ArrowUp: -1 }[event.key] ?? Number.NaN)]
-    if (!next) return
-    event.preventDefault()
-    onSelect(next.path)
-  }
-  return (
-    <ul
-      role="listbox"
-      aria-label="Changed files"
-      aria-activedescendant={`${id}-${position}`}
-      tabIndex={0}
-      onKeyDown={step}
-    >
-      {files.map(({ path, from, status, lines }, at) => {
-        const name = from === null ? path : `${from} → ${path}`
-        return (
-          <li
-            key={path}
-            id={`${id}-${at}`}
-            role="option"
-            className="row"
-            aria-selected={at === position}
-            title={`${name} (${status})`}
-            onClick={() => onSelect(path)}
-          >
-            <span className="file-status muted">{LETTERS[status]}</span>
-            <span className="grow truncate">{name}</span>
-            {lines && <LineCounts {...lines} />}
-          </li>
-        )
-      })}
-    </ul>
-  )
+function withCommented(changed: ChangedFile[], { comments }: Review): ListedFile[] {
+  const others = new Set(comments.map(({ path }) => path))
+  for (const { path } of changed) others.delete(path)
+  return [
+    ...changed,
+    ...[...others].map((path): ListedFile => ({ path, from: null, status: 'commented', lines: null })),
+  ]
 }

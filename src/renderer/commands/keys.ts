@@ -1,4 +1,4 @@
-import { acceleratorOf, COMMAND_IDS, type CommandId } from '../../shared/commands.ts'
+import { acceleratorOf, COMMAND_IDS, type CommandId, COMMANDS } from '../../shared/commands.ts'
 import { useApp } from '../store.ts'
 import { runCommand } from './run-command.ts'
 
@@ -52,7 +52,7 @@ function acceleratorIn({ key, code, metaKey, ctrlKey, altKey, shiftKey }: Keyboa
 
 export function shortcutText(id: CommandId): string | undefined {
   const { platform } = useApp.getState()
-  const accelerator = acceleratorOf(id, platform)
+  const accelerator = acceleratorOf(id, platform) ?? COMMANDS[id].viewKey
   if (platform !== 'darwin') return accelerator
   return accelerator
     ?.split('+')

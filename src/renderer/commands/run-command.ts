@@ -6,6 +6,7 @@ import { type Direction, neighbourOf, paneIdsIn, type Side } from '../../shared/
 import { isView, type PaneView } from '../../shared/panes.ts'
 import { FONT_SIZES } from '../../shared/limits.ts'
 import { act, call, showError } from '../bridge.ts'
+import { reviewAction } from '../changes/review-commands.ts'
 import { openCodex } from '../codex/open-codex.ts'
 import { copyDiagnostics } from '../help/HelpDialogs.tsx'
 import { endPanes } from '../panes/end-panes.ts'
@@ -58,6 +59,10 @@ export function actionsIn(state: AppState): Record<CommandId, Action | undefined
     tab?.layout.kind === 'split' ? onPane(action) : undefined
   const grow = (direction: Direction, steps: number): Action | undefined =>
     inSplit((paneId) => act('pane.grow', { paneId, direction, percent: steps * GROW_PERCENT }))
+  const review = (id: CommandId): Action | undefined =>
+    tab && paneIdsIn(tab.layout).some((paneId) => paneIn(state, paneId)?.spec.kind === 'changes')
+      ? reviewAction(workspace?.id, id)
+      : undefined
 
   return {
     'new-shell': shell(),
@@ -117,6 +122,16 @@ export function actionsIn(state: AppState): Record<CommandId, Action | undefined
     'close-pane': onPane((paneId) => endPanes('close', [paneId])),
     'close-tab': tab && (() => endPanes('close', paneIdsIn(tab.layout))),
     'reopen-pane': state.canReopenPane ? () => act('pane.reopen', undefined) : undefined,
+
+    'next-file': review('next-file'),
+    'previous-file': review('previous-file'),
+    'next-hunk': review('next-hunk'),
+    'previous-hunk': review('previous-hunk'),
+    comment: review('comment'),
+    'send-comments': review('send-comments'),
+    'mark-viewed': review('mark-viewed'),
+    'wrap-lines': review('wrap-lines'),
+    'side-by-side': review('side-by-side'),
 
     homes: dialog('homes'),
     'resume-codex': () => openCodex(defaultHome, 'pick'),

@@ -8,6 +8,7 @@ import { findingCalls } from '../codex/finding-calls.ts'
 import { homeCalls } from '../codex/home-calls.ts'
 import { paneCalls } from './pane-calls.ts'
 import { promptCalls } from './prompt-calls.ts'
+import { reviewCalls } from './review-calls.ts'
 import { taskCalls } from './task-calls.ts'
 import { workspaceCalls } from './workspace-calls.ts'
 import { worktreeCalls } from './worktree-calls.ts'
@@ -19,6 +20,7 @@ export const CALLS = {
   ...worktreeCalls,
   ...paneCalls,
   ...promptCalls,
+  ...reviewCalls,
   ...homeCalls,
   ...findingCalls,
   ...taskCalls,

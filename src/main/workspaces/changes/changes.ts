@@ -51,6 +51,11 @@ export class Changes extends EventEmitter<{ change: [] }> {
     return this.#treeOf(workspaceId).last?.look.files ?? []
   }
 
+  /** The last look, unless it failed. */
+  lookOf(workspaceId: string): TrackedTree['last'] {
+    return this.#trees.get(workspaceId)?.last ?? null
+  }
+
   /** The folder from which the paths of `filesOf` count. */
   topOf(workspaceId: string): string | undefined {
     return this.#treeOf(workspaceId).last?.checkout.top

@@ -1,0 +1,54 @@
+import { useLayoutEffect, useRef } from 'react'
+import { create } from 'zustand'
+import { persist } from 'zustand/middleware'
+import { COMMAND_IDS, type CommandId, COMMANDS } from '../../shared/commands.ts'
+
+type Actions = Partial<Record<CommandId, () => void>>
+
+/** The parts of each workspace's view that are on the page, with the commands that each carries out. */
+const parts = new Set<{ workspaceId: string; actions: { current: Actions } }>()
+
+/** How diffs are shown, in every workspace. */
+export const useDiffStyle = create<{ isWrapped: boolean; isSideBySide: boolean }>()(
+  persist((): { isWrapped: boolean; isSideBySide: boolean } => ({ isWrapped: false, isSideBySide: false }), {
+    name: 'diff-style',
+  }),
+)
+
+export function useReviewActions(workspaceId: string, current: Actions): void {
+  const actions = useRef(current)
+  useLayoutEffect(() => void (actions.current = current))
+  useLayoutEffect(() => {
+    const part = { workspaceId, actions }
+    parts.add(part)
+    return () => void parts.delete(part)
+  }, [workspaceId])
+}
+
+/** Undefined if the workspace's view has nothing for the command to act on. */
+export function reviewAction(workspaceId: string | undefined, id: CommandId): (() => void) | undefined {
+  return [...parts].find((part) => part.workspaceId === workspaceId && part.actions.current[id])?.actions.current[id]
+}
+
+/** A key as the table of commands writes it. One that is not ASCII goes by its position, as on a Russian layout. */
+export function plainKeyOf({ key, code, shiftKey, ctrlKey, metaKey, altKey }: KeyboardEvent): string | null {
+  // Some layouts need AltGr, which Windows reports as Ctrl with Alt, for a bracket.
+  if (metaKey || (ctrlKey && !altKey) || (altKey && !/^[[\]]$/.test(key))) return null
+  const byPosition = { BracketLeft: '[', BracketRight: ']' }[code] ?? code.replace(/^Key/, '')
+  return (shiftKey ? 'Shift+' : '') + (/^[!-~]$/.test(key) ? key.toUpperCase() : key.length === 1 ? byPosition : key)
+}
+
+/** Runs the command of a key that was pressed in the view, outside its fields. */
+export function runReviewKey(workspaceId: string, event: KeyboardEvent): void {
+  if (event.target instanceof Element && event.target.closest('textarea, select, input:not([type=checkbox])')) return
+  const key = plainKeyOf(event)
+  const id = COMMAND_IDS.find((candidate) => COMMANDS[candidate].viewKey === key)
+  if (!id) return
+  event.preventDefault()
+  reviewAction(workspaceId, id)?.()
+}
+
+/** A command's name with its key, for a button's tip. */
+export function labelWithKey(id: CommandId): string {
+  return `${COMMANDS[id].label} (${COMMANDS[id].viewKey})`
+}
