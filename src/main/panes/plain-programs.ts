@@ -2,6 +2,7 @@ import { posix } from 'node:path'
 import { joinCommandLine, withoutAssignedValue } from '../../shared/command-line.ts'
 import type { PaneSpec } from '../../shared/panes.ts'
 import type { Command, Environment, Host } from '../hosts/host.ts'
+import { withoutLaunchingTerminal } from '../hosts/launching-terminal.ts'
 import type { LoginEnvironments } from '../process/environments.ts'
 import type { Program } from './program.ts'
 
@@ -11,7 +12,7 @@ export function shellProgram(host: Host, shellSetting: () => string): Program {
     startsWhenRestored: true,
     title: (terminalTitle) => terminalTitle || 'Shell',
     async prepare({ cwd }) {
-      const env = await host.environment()
+      const env = withoutLaunchingTerminal(await host.environment())
       const chosen = host.id === 'local' && shellSetting()
       const { file, args } = host.defaultShell(chosen ? { ...env, SHELL: chosen } : env)
       const found = await host.which(chosen || file, env)

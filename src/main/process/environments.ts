@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { Environment, Host } from '../hosts/host.ts'
+import { withoutLaunchingTerminal } from '../hosts/launching-terminal.ts'
 import { askLoginShell, LOGIN_TIMEOUT_MS } from './login-environment.ts'
 import type { Run } from './run.ts'
 
@@ -35,7 +36,9 @@ export function loginEnvironments({ children, log }: Run, times = LOGIN_TIMES): 
   }
 
   function askAgain(host: Host): Promise<Environment> {
-    const meanwhile = sleep(times.waitAgainMs, null, { ref: false }).then(() => host.environment())
+    const meanwhile = sleep(times.waitAgainMs, null, { ref: false })
+      .then(() => host.environment())
+      .then(withoutLaunchingTerminal)
     return Promise.race([ask(host, times.againMs), meanwhile])
   }
 

@@ -1,5 +1,6 @@
 import { ignoreFullDisk, type Log } from '../../shared/errors.ts'
 import type { Environment, Host } from '../hosts/host.ts'
+import { withoutLaunchingTerminal } from '../hosts/launching-terminal.ts'
 import { parseVariables, withoutShellState } from '../hosts/variables.ts'
 import type { Children } from './children.ts'
 import { randomId } from './identity.ts'
@@ -19,7 +20,7 @@ export async function askLoginShell(
   log: Log,
   timeoutMs = LOGIN_TIMEOUT_MS,
 ): Promise<{ env: Environment; timedOut: boolean }> {
-  const inherited = await host.environment()
+  const inherited = withoutLaunchingTerminal(await host.environment())
   const { file } = host.defaultShell(inherited)
   // Profiles print banners, so the answer stands between markers. NUL separators keep multi-line values whole.
   const marker = randomId()

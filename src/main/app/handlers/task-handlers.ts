@@ -1,5 +1,6 @@
 import type { taskCalls } from '../../../shared/calls/task-calls.ts'
 import { TASK_ERRORS } from '../../../shared/words/tasks.ts'
+import { withoutCallingTerminal } from '../../hosts/launching-terminal.ts'
 import { commandOf, sendToBackground } from '../../workspaces/layout/send-to-background.ts'
 import type { Handlers } from '../calls.ts'
 import type { Services } from '../services.ts'
@@ -9,7 +10,10 @@ export function taskHandlers({ run, tasks, workbench }: Services): Handlers<keyo
     'task.launch': ({ workspaceId, ...spec }) => tasks.launch(workbench.workspace(workspaceId), spec),
     'task.start'({ workspaceId, cwd, env, ...spec }) {
       const workspace = workbench.workspace(workspaceId)
-      return tasks.start(workspace, { ...spec, ...(workspace.hostId === run.hosts.local.id && { cwd, env }) })
+      return tasks.start(workspace, {
+        ...spec,
+        ...(workspace.hostId === run.hosts.local.id && { cwd, env: env && withoutCallingTerminal(env) }),
+      })
     },
     'task.list': ({ workspaceId }) => tasks.refresh(workspaceId),
     'task.status': ({ workspaceId, name }) => tasks.status(workspaceId, name),
