@@ -1,4 +1,5 @@
 import { InvalidArgumentError } from 'commander'
+import { CallError } from '../main/app/calls.ts'
 
 export function parsePort(text: string): number {
   if (!/^\d+$/.test(text) || Number(text) > 65_535)
@@ -30,4 +31,12 @@ export function withoutArgument(error: string): string {
   return error
     .replace(/ (argument|value) '.*' is invalid/s, ' $1 is invalid')
     .replace(/(unknown (?:option|command) '[^=']*=).*'/s, "$1…'")
+}
+
+/** Refuses words for an agent that do not follow `--`. One that was left over by a slip would become its first prompt. */
+export function requireAgentArguments(words: string[], agent: string | undefined): void {
+  if (words.length === 0) return
+  if (!process.argv.includes('--'))
+    throw new CallError('bad-input', "There are too many arguments. The agent's own go after --.")
+  if (agent === undefined) throw new CallError('bad-input', 'Arguments after -- need --agent.')
 }

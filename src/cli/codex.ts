@@ -1,16 +1,8 @@
-import { resolve } from 'node:path'
+import path from 'node:path'
 import { noStandByText, unrecordedWarning } from '../shared/codex/words/index-notices.ts'
 import { TERMINAL } from '../shared/codex/words/stand-by.ts'
-import type { StartChoices } from '../main/codex/home/config-layers.ts'
 import { CodexError } from '../main/codex/home/failure.ts'
-import {
-  logOverrideIn,
-  opensIndex,
-  profileIn,
-  resumedIn,
-  sqliteOverrideIn,
-  workingFolderIn,
-} from '../main/codex/home/codex-arguments.ts'
+import { choicesIn, opensIndex, resumedIn } from '../main/codex/home/codex-arguments.ts'
 import { codexCommand } from '../main/codex/recovery/codex-command.ts'
 import { dataFolderFault } from '../main/codex/recovery/data-folder-fault.ts'
 import { copyLabels } from '../main/codex/labels/keep-labels.ts'
@@ -45,7 +37,7 @@ export async function codex(context: Context, args: string[], options: CodexOpti
     throw fault ? new CodexError(fault.kind, fault.detail, fault.paths) : error
   }
   const cwd = process.cwd()
-  const home = await locateForCodex(recovery, choicesIn(args)).catch(blameDataFolder)
+  const home = await locateForCodex(recovery, choicesIn(args, cwd, path)).catch(blameDataFolder)
   // On record with its folder, so that a worktree is not deleted from under it or from under what it detaches.
   const place = { hostId: home.host.id, path: await home.host.realPath(cwd) }
   const spec = { host: home.host, subject: home.key, label: 'Codex', workspace: place.path, admit: admitTo(run, place) }
@@ -96,16 +88,6 @@ export async function codex(context: Context, args: string[], options: CodexOpti
     await catchUp.afterCodex()
   }
   return endLike(exit, shutdown)
-}
-
-/** What Codex's own arguments say about the index. A relative folder counts from where Codex works. */
-function choicesIn(args: string[]): StartChoices {
-  return {
-    sqliteOverride: sqliteOverrideIn(args),
-    logOverride: logOverrideIn(args),
-    profile: profileIn(args),
-    cwd: resolve(workingFolderIn(args) ?? ''),
-  }
 }
 
 /** Null if none is needed, or if none can be had, in which case it says why. */

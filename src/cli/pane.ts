@@ -6,7 +6,7 @@ import { type PaneSpec, type PaneSummary, WAIT_STATES, type WaitState } from '..
 import { isFolder } from '../main/hosts/answering.ts'
 import { CallError } from '../main/app/calls.ts'
 import type { AppCall } from '../main/app/socket/client.ts'
-import { parseCount, parseFolder, parseSeconds } from './arguments.ts'
+import { parseCount, parseFolder, parseSeconds, requireAgentArguments } from './arguments.ts'
 import { EXIT, logToStderr } from './context.ts'
 import { callersWorkspace, inApp } from './running-app.ts'
 import { columns, printable } from './text.ts'
@@ -38,10 +38,10 @@ export function addPaneCommands(program: Command, finish: (command: Promise<numb
       parseFolder,
     )
     .option('--name <name>', 'a name for the pane')
-    .option('--agent <id>', 'codex, claude, gemini, opencode, or the id of one of your profiles')
+    .option('--agent <id>', 'codex, claude, gemini, opencode, or the name or id of one of your profiles')
     .option('--prompt <text>', "the agent's first message")
     .option('--json', 'print the pane as JSON')
-    .argument('[command...]', 'a program and its arguments, after --')
+    .argument('[command...]', "after --: a program and its arguments, or with --agent the agent's arguments")
     .passThroughOptions()
     .action((command: string[], options: OpenOptions) => finish(open(command, options)))
   onPane('send')
@@ -91,16 +91,18 @@ function list(json = false): Promise<number> {
 }
 
 async function open(command: string[], { workspace, name, agent, prompt, json }: OpenOptions): Promise<number> {
-  if (agent !== undefined && command.length > 0)
-    throw new CallError('bad-input', 'Give --agent or a command, not both.')
-  if (command[0] === '') throw new CallError('bad-input', 'The command is empty.')
+  if (agent !== undefined) requireAgentArguments(command, agent)
+  else if (command[0] === '') throw new CallError('bad-input', 'The command is empty.')
   if (prompt !== undefined && agent === undefined) throw new CallError('bad-input', '--prompt needs --agent.')
   if (workspace !== undefined && !(await isFolder(resolve(workspace))))
     throw new CallError('bad-input', `${resolve(workspace)} is not a folder.`)
   return succeeding(async (call) => {
     const plain: PaneSpec =
       command.length > 0 ? { kind: 'command', command, timeLimitSeconds: null } : { kind: 'shell' }
-    const spec = agent === undefined ? plain : await call('agent.spec', { agentId: agent })
+    const spec =
+      agent === undefined
+        ? plain
+        : await call('agent.spec', { agentId: agent, args: command, hasPrompt: Boolean(prompt) })
     const own = workspace === undefined ? await callersWorkspace(call) : null
     const workspaceId = own ?? (await call('workspace.open', { folder: resolve(workspace ?? ''), focus: false }))
     const cwd = own === null ? undefined : process.cwd()

@@ -5,6 +5,7 @@ import type { Shutdown } from '../main/process/shutdown.ts'
 import { dataFolder } from '../main/storage/data-folder.ts'
 import { messageOf } from '../shared/errors.ts'
 import type { MakingProgress } from '../shared/workspace.ts'
+import { requireAgentArguments } from './arguments.ts'
 import { EXIT, logToStderr } from './context.ts'
 import { printable } from './text.ts'
 
@@ -19,13 +20,19 @@ export interface NewOptions {
 /** So much of a failed set-up's output is repeated. */
 const FAILURE_LINES = 20
 
-export async function newWorktree(shutdown: Shutdown, branch: string, options: NewOptions): Promise<number> {
+export async function newWorktree(
+  shutdown: Shutdown,
+  branch: string,
+  args: string[],
+  options: NewOptions,
+): Promise<number> {
   const { from, agent: agentId, prompt, attempts, json } = options
   if (prompt !== undefined && agentId === undefined) throw new CallError('bad-input', '--prompt needs --agent.')
+  requireAgentArguments(args, agentId)
   const where = { folder: process.cwd() }
   const use = async (call: AppCall): Promise<number> => {
-    const spec = agentId === undefined ? undefined : await call('agent.spec', { agentId })
-    const agent = spec?.kind === 'agent' ? spec : undefined
+    const agent =
+      agentId === undefined ? undefined : await call('agent.spec', { agentId, args, hasPrompt: Boolean(prompt) })
     const requestId = randomUUID()
     const request = { branch, from, agent, prompt: prompt || undefined, attempts: attempts ?? 1, focus: false }
     const making = call('worktree.new', { where, requestId, ...request })

@@ -31,8 +31,9 @@ export function addWorktreeCommands(
   const named = (verb: string): Command => worktree.command(verb).argument('<branch>', "the worktree's branch")
   named('new')
     .description('make a worktree on a new or an existing branch, set it up, and print its folder')
+    .argument('[args...]', "the agent's arguments, after --")
     .option('--from <ref>', 'where a new branch starts (default: HEAD)')
-    .option('--agent <id>', 'an agent to start in it')
+    .option('--agent <id>', "an agent to start in it, or a profile's name")
     .option('--prompt <text>', "the agent's first message")
     .option(
       '--attempts <count>',
@@ -40,7 +41,9 @@ export function addWorktreeCommands(
       parseAttempts,
     )
     .option('--json', 'print JSON')
-    .action((branch: string, options: NewOptions) => finish(newWorktree(shutdown, branch, options)))
+    .action((branch: string, args: string[], options: NewOptions) =>
+      finish(newWorktree(shutdown, branch, args, options)),
+    )
   worktree
     .command('list')
     .description("list this repository's worktrees, with their changes and whether they are merged")

@@ -28,6 +28,18 @@ export function splitCommandLine(line: string): string[] {
   return words
 }
 
+/** Splits the options that a person has typed for an agent. Refuses the slips that it would take for a first prompt. */
+export function splitOptions(line: string, agentId: string): string[] {
+  // A command that was copied from a page may go on over several lines.
+  const words = splitCommandLine(line.replace(/(^|\s)\\\r?\n/g, ' '))
+  const variable = /^([A-Z_][A-Z\d_]*)=/.exec(words[0] ?? '')?.[1]
+  if (variable)
+    throw new Error(`${variable} is a variable. Those go in the Variables of one of your agents, in Settings.`)
+  const typographic = words.find((word) => /^[\u2010-\u2015\u2212\u2018\u201c]\S+$/.test(word))?.[0]
+  if (typographic) throw new Error(`The options have ${typographic} in them. Type a plain - or " in its place.`)
+  return words[0] === agentId ? words.slice(1) : words
+}
+
 /** For showing and editing: `splitCommandLine` gives the arguments back. For a shell, use `shellCommandLine`. */
 export function joinCommandLine(words: string[]): string {
   return words

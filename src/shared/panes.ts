@@ -19,11 +19,21 @@ export interface AgentPayload {
   payload: unknown
 }
 
+export const OMISSION_CAUSES = ['secret', 'unclear', 'unreadable', 'untypable', 'wrapper'] as const
+
+/** An option, a variable or a wrapper that an agent had, and that its next start will lack. */
+export interface Omission {
+  name: string
+  cause: (typeof OMISSION_CAUSES)[number]
+}
+
 /** Says what a pane waits for, or how it ended. */
 export type Card =
   | { kind: 'exited'; exit: Exit; timedOut: boolean }
   /** The folder is on a mount that does not answer. */
   | { kind: 'waiting-for-folder'; folder: string }
+  /** The agent waits until the user agrees to a start without some of its options. */
+  | { kind: 'options-missing'; cause: string }
   | { kind: 'not-started'; cause: string }
   /** Tender met an error of its own in this pane. */
   | { kind: 'broken'; cause: string }
@@ -38,8 +48,8 @@ export type PanePhase = Card | { kind: 'restoring' | 'dormant' | 'starting' | 'r
 /** A notice above a terminal that is in use. */
 export type Banner =
   | { kind: 'note'; headline: string; advice: string }
-  /** An agent ran in this shell before, and `command` resumes its conversation. */
-  | { kind: 'resume-offer'; label: string; command: string }
+  /** An agent ran in this shell before, and `command` resumes its conversation. `missing` says what that lacks. */
+  | { kind: 'resume-offer'; label: string; command: string; missing: string | null }
   /** It has failed, or was cut short. */
   | { kind: 'set-up-failed'; hasAgent: boolean }
   /** `tag` is a word for the pane's tab. */
@@ -93,6 +103,8 @@ export interface Offer {
   icon: string | null
   /** It was found on the PATH, and has a button of its own. */
   isFound: boolean
+  /** It is one of the user's own. */
+  isProfile: boolean
   spec: AgentSpec
 }
 

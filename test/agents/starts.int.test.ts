@@ -90,7 +90,7 @@ test('a resume that fails in a shell is offered again, until an agent runs there
   await app.call('pane.act', { paneId: pane.id, action: { type: 'accept-offer' } })
   await shows(shell, /command not found|is not recognized/)
   await until(() => shell.view.banners.length > 0)
-  expect(shell.saved.guest).toEqual({ agent: 'opencode', resume: 'ses_old' })
+  expect(shell.saved.guest).toMatchObject({ agent: 'opencode', resume: 'ses_old' })
   enter(shell, speak('app=opencode:session=ses_new'))
   await until(() => shell.saved.guest.resume === 'ses_new')
 })

@@ -2,6 +2,7 @@ import type * as z from 'zod'
 import type { PaneSpec } from '../../shared/panes.ts'
 import type { Leftover } from '../../shared/processes.ts'
 import type { Settings } from '../../shared/settings.ts'
+import type { Host } from '../hosts/host.ts'
 import type { PaneLink, Program, Watcher } from '../panes/program.ts'
 import type { LoginEnvironments } from '../process/environments.ts'
 import type { Run } from '../process/run.ts'
@@ -20,6 +21,8 @@ export interface AgentOffer<Options> {
   label: string
   detail?: string
   options: Options
+  /** It is one of the user's own, which `--agent` also knows by its label. */
+  isProfile?: boolean
   /** The window offers it only if this program is on the login PATH. */
   needs?: string
 }
@@ -33,9 +36,15 @@ export interface Agent<Options extends Record<string, unknown> = Record<string, 
   /** Left out by an agent that cannot be resumed. */
   resumeSchema?: z.ZodType<Resume>
   offers(): AgentOffer<Options>[]
+  /** Adds the user's arguments, for now and each resume. `hasPrompt` says that a first prompt is given beside them. */
+  withArguments?(options: Options, args: string[], hasPrompt: boolean): Options
+  /** The options of a pane on an account, which is a folder of the host's. */
+  onAccount?(account: string, host: Host): Promise<Options>
+  /** Removes from a stored pane's options the secrets that an earlier release left in them. */
+  withoutSecrets?(options: Options): Options
   program(options: Options, resume: Resume | null, link: PaneLink): Program
-  /** Follows any pane, since the agent can also be typed into a shell. `earlier` is its conversation there in the last run. */
-  watch?(spec: PaneSpec, link: PaneLink, earlier: Resume | null): Watcher | null
+  /** Follows any pane, since the agent can also be typed into a shell. `earlier` is its conversation there in the last run, and `start` how it was typed. */
+  watch?(spec: PaneSpec, link: PaneLink, earlier: Resume | null, start: unknown): Watcher | null
   /** Describes a detached process, if it is one of the agent's own helpers. */
   recognise?(leftover: Leftover): Promise<Leftover['known']>
 }

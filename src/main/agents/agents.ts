@@ -1,8 +1,10 @@
 import { EventEmitter } from 'node:events'
 import * as z from 'zod'
+import type { ConversationRef } from '../../shared/conversations.ts'
 import { messageOf } from '../../shared/errors.ts'
-import type { AgentSpec, Offer } from '../../shared/panes.ts'
+import type { AgentSpec, Offer, PaneSpec } from '../../shared/panes.ts'
 import type { Leftover } from '../../shared/processes.ts'
+import { AGENT_WORDS } from '../../shared/words/agents.ts'
 import type { Environment, Host } from '../hosts/host.ts'
 import type { PaneLink, Program, Watcher } from '../panes/program.ts'
 import type { SavedPane } from '../panes/saved-pane.ts'
@@ -32,15 +34,60 @@ export class Agents extends EventEmitter<{ change: [] }> {
     this.emit('change')
   }
 
-  /** The pane that `--agent` opens. A profile of the user's comes before an agent with the same id. Throws for an id that nothing has. */
-  specOf(offerId: string): AgentSpec {
+  /**
+   * The pane that `--agent` opens, with the user's arguments for it. A profile's id comes before an agent with the same
+   * id, and its name after both. Throws for a word that nothing, or more than one profile, is called.
+   */
+  specOf(offerId: string, args: string[] = [], hasPrompt = false): AgentSpec {
     const offers = this.#allOffers
-    const spec = offers
-      .filter(({ id }) => id === offerId)
-      .sort((a, b) => Number(b.isFound) - Number(a.isFound))
-      .at(-1)?.spec
-    if (spec) return spec
-    throw new Error(`There is no agent "${offerId}". There are: ${offers.flatMap(({ id }) => id ?? []).join(', ')}.`)
+    const byId = offers.filter(({ id }) => id === offerId)
+    const isNamed = (name: string): boolean => name.localeCompare(offerId.trim(), 'en', { sensitivity: 'accent' }) === 0
+    const alike = offers.filter(({ isProfile, label }) => isProfile && isNamed(label))
+    const exact = alike.filter(({ label }) => label === offerId)
+    const [offer, another] = byId[0]
+      ? [byId.findLast(({ isProfile }) => isProfile) ?? byId[0]]
+      : exact[0]
+        ? exact
+        : alike
+    if (another)
+      throw new Error(
+        `More than one profile is called "${offerId}". Give its id: ${alike.map(({ id }) => id).join(', ')}.`,
+      )
+    if (!offer) {
+      const names = offers.flatMap(({ id, label, isProfile }) => (isProfile ? label : (id ?? [])))
+      throw new Error(`There is no agent "${offerId}". There are: ${names.join(', ')}.`)
+    }
+    if (args.length === 0) return offer.spec
+    const { adapter, options } = this.check(offer.spec)
+    if (!adapter.withArguments) throw new Error(AGENT_WORDS.noOptions(offer.label))
+    return { ...offer.spec, options: adapter.withArguments(options, args, hasPrompt) }
+  }
+
+  /** The pane for a new conversation on an account, which is a folder of the host's. */
+  async onAccount(agent: string, account: string, host: Host): Promise<AgentSpec> {
+    const options = await this.#adapters.find(({ id }) => id === agent)?.onAccount?.(account, host)
+    if (!options) throw new Error(`This Tender cannot start "${agent}" on an account.`)
+    return { kind: 'agent', agent, options }
+  }
+
+  /** What `openPane` needs to resume a conversation on its own account. `host` is the workspace's. */
+  async resuming({ agent, account, id }: ConversationRef, host: Host): Promise<{ spec: AgentSpec; resume: string }> {
+    if (account.hostId !== host.id) throw new Error(`${account.path} and this workspace are on different systems.`)
+    const spec = await this.onAccount(agent, account.path, host)
+    if (!this.check(spec).adapter.resumeSchema?.safeParse(id).success)
+      throw new Error(`${agent} cannot resume "${id}".`)
+    return { spec, resume: id }
+  }
+
+  /** A stored spec without the secrets that an earlier release copied into it from the settings. */
+  withoutSecrets(spec: PaneSpec): PaneSpec {
+    const clean = (given: AgentSpec): AgentSpec => {
+      const adapter = this.#adapters.find(({ id }) => id === given.agent)
+      const options = adapter?.optionsSchema.safeParse(given.options).data
+      return options && adapter?.withoutSecrets ? { ...given, options: adapter.withoutSecrets(options) } : given
+    }
+    if (spec.kind === 'set-up' && spec.next) return { ...spec, next: { ...spec.next, spec: clean(spec.next.spec) } }
+    return spec.kind === 'agent' ? clean(spec) : spec
   }
 
   /** Throws unless there is such an adapter, and it accepts the options. */
@@ -69,7 +116,7 @@ export class Agents extends EventEmitter<{ change: [] }> {
   watchers({ spec, guest }: SavedPane, link: PaneLink): Watcher[] {
     return this.#adapters.flatMap((adapter) => {
       const earlier = guest?.agent === adapter.id ? adapter.resumeSchema?.safeParse(guest.resume).data : null
-      return adapter.watch?.(spec, link, earlier ?? null) ?? []
+      return adapter.watch?.(spec, link, earlier ?? null, guest?.start) ?? []
     })
   }
 
@@ -81,11 +128,12 @@ export class Agents extends EventEmitter<{ change: [] }> {
 
   get #allOffers(): (Offer & { needs?: string })[] {
     return this.#adapters.flatMap((adapter) =>
-      adapter.offers().map(({ id = null, label, detail = null, options, needs }) => ({
+      adapter.offers().map(({ id = null, label, detail = null, options, needs, isProfile = false }) => ({
         id,
         label,
         detail,
         needs,
+        isProfile,
         icon: adapter.icon ?? null,
         isFound: needs !== undefined,
         spec: { kind: 'agent', agent: adapter.id, options },

@@ -38,6 +38,15 @@ export interface ProcessEntry extends ProcessRef {
   childId: string | null
 }
 
+/** What a process was started with. It may hold secrets. */
+export interface ProcessCommand {
+  words: string[]
+  /** False where the system joins the words with spaces, so that one with a space in it comes as several. */
+  isExact: boolean
+  /** Null where the system does not show them. */
+  variables: Environment | null
+}
+
 export type Probe =
   | ({ kind: 'running'; stopped?: true } & ProcessRef)
   | { kind: 'gone' }
@@ -72,6 +81,8 @@ export interface Host {
   probe(pid: number): Promise<Probe>
   /** The living processes. Rejects rather than give a list that may be incomplete. */
   processes(): Promise<ProcessEntry[]>
+  /** Null for a process that is gone, or that may not be read. */
+  commandOf(pid: number): Promise<ProcessCommand | null>
   /** Signals each target whose identity still matches, checked immediately before the signal. */
   signal(targets: ProcessRef[], signal: StopSignal): Promise<void>
   /** Every listening TCP socket, attributed to one of `pids` where it is theirs. */

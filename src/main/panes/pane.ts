@@ -51,6 +51,7 @@ export class Pane extends EventEmitter<{ change: []; attention: [] }> {
   readonly #held = new HeldInput()
   #saved: SavedPane
   #prompt: string | null
+  #isFirstStart: boolean
   #state: LifeState
   #card: Card | null = null
   #process: PaneProcess | null = null
@@ -66,12 +67,14 @@ export class Pane extends EventEmitter<{ change: []; attention: [] }> {
     this.#saved = saved
     this.#context = context
     this.#prompt = prompt
+    this.#isFirstStart = !restored
     this.#state = restored ? 'restoring' : 'dormant'
     const link: PaneLink = {
       host: this.host,
       changed: () => void this.emit('change'),
       now: () => ({ process: this.process, screen: this.screen, status: this.status.signalled, cwd: this.#saved.cwd }),
       tell: (event) => this.status.receive(event, this.process),
+      ask: (question) => this.status.setQuestion(question),
       enter: (line) => enterInShell(this, line),
     }
     this.program = program(link)
@@ -115,7 +118,8 @@ export class Pane extends EventEmitter<{ change: []; attention: [] }> {
     const remembering = this.watchers.filter(({ remembered }) => remembered)
     const guest = (remembering.find((watcher) => watcher.guest) ?? remembering[0])?.remembered
     const status = this.status.saved ? { ...this.status.saved, unseen: this.unseen } : undefined
-    return { ...this.#saved, resume: this.program.resume ?? null, guest, status }
+    const { resume = null, inherited = this.#saved.inherited } = this.program
+    return { ...this.#saved, resume, inherited, guest, status }
   }
 
   get view(): PaneView {
@@ -233,7 +237,8 @@ export class Pane extends EventEmitter<{ change: []; attention: [] }> {
     const addedLines = this.program.finish ? this.screen.mark() : async () => []
     let process: PaneProcess
     try {
-      process = await launchInPane(this, this.#context, { prompt: this.#prompt, signal, show })
+      const earlier = { isFirstStart: this.#isFirstStart, inherited: this.saved.inherited }
+      process = await launchInPane(this, this.#context, { ...earlier, prompt: this.#prompt, signal, show })
     } catch (error) {
       if (signal.aborted) return finish({ kind: 'stopped' })
       const card = await finish({ kind: 'not-started', error })
@@ -259,7 +264,7 @@ export class Pane extends EventEmitter<{ change: []; attention: [] }> {
       exit && !signal.aborted ? { kind: 'exited', exit, lastOutput, lines, ageMs } : { kind: 'stopped' },
     )
     // A start that failed has not used the prompt.
-    if (!card) this.#prompt = null
+    if (!card) [this.#prompt, this.#isFirstStart] = [null, false]
     return card ?? (exit && { kind: 'exited', exit, timedOut })
   }
 

@@ -18,6 +18,8 @@ export interface PaneLink {
   now(): { process: PaneProcess | null; screen: Screen; status: AgentStatus; cwd: string }
   /** Changes the status, as a signal would. */
   tell(event: AgentEvent): void
+  /** Shows that a card waits for the user's answer, or with null that it no longer does. */
+  ask(question: string | null): void
   /** Runs a line in the pane's shell. */
   enter(line: string): Promise<void>
 }
@@ -71,6 +73,10 @@ export interface Preparation {
   cwd: string
   /** A first message for an agent. */
   prompt: string | null
+  /** No earlier start of the pane has got going, in this run or another. */
+  isFirstStart: boolean
+  /** The program's `inherited`, as it was last stored. */
+  inherited: unknown
   signal: AbortSignal
   /** Says what the pane is waiting for. Null takes the card away. */
   show(card: Card | null): void
@@ -98,6 +104,10 @@ export interface Program extends Watcher, Partial<Omit<Presence, 'label'>> {
   readonly isLoading?: boolean
   /** What brings its conversation back after a restart. It is stored as JSON. */
   readonly resume?: unknown
+  /** What its last start took from the login, for the next. It is stored as JSON. */
+  readonly inherited?: unknown
+  /** The user's profile that it runs. */
+  readonly profileId?: string
   /** False for what may not be safe to run twice. */
   readonly startsWhenRestored: boolean
   /** True for an agent that draws its conversation again when it resumes, so that its scrollback is not saved. */

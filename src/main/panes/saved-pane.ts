@@ -25,8 +25,10 @@ export const savedPaneSchema = z.object({
   size: sizeSchema.default(FIRST_SIZE),
   /** Checked by the agent's adapter. */
   resume: z.unknown().default(null),
-  /** The conversation of an agent that was typed into the shell. */
-  guest: z.object({ agent: z.string(), resume: z.unknown() }).nullish(),
+  /** The variables of the login that chose the agent's account and provider. Checked by its adapter. */
+  inherited: z.unknown().optional(),
+  /** The conversation of an agent that was typed into the shell, and how it was typed. */
+  guest: z.object({ agent: z.string(), resume: z.unknown(), start: z.unknown().optional() }).nullish(),
   status: savedStatusSchema.nullish(),
 })
 

@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react'
 import type { PaneView } from '../../shared/panes.ts'
+import { AGENT_WORDS } from '../../shared/words/agents.ts'
 import { FOLDER_WORDS } from '../../shared/words/folders.ts'
 import { PANE_WORDS } from '../../shared/words/panes.ts'
 import { agentViews } from '../agent-views.ts'
@@ -40,6 +41,19 @@ function cardFor(pane: PaneView): ReactNode {
           headline={FOLDER_WORDS.waiting(phase.folder)}
           advice={FOLDER_WORDS.startsWhenItAnswers}
         >
+          <Button onClick={() => endPanes('close', [paneId])}>Close</Button>
+        </NoticeBox>
+      )
+    case 'options-missing':
+      return (
+        <NoticeBox
+          form="card"
+          kind={phase.kind}
+          tone="warning"
+          headline={AGENT_WORDS.optionsMissing}
+          advice={[phase.cause, AGENT_WORDS.withoutThem, AGENT_WORDS.secretsInProfile].join('\n')}
+        >
+          <Button onClick={() => act('pane.act', { paneId, action: { type: 'go-on' } })}>Go on without</Button>
           <Button onClick={() => endPanes('close', [paneId])}>Close</Button>
         </NoticeBox>
       )

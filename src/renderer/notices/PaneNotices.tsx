@@ -44,9 +44,9 @@ function BannerView({ pane, banner }: { pane: PaneView; banner: Banner }): React
     <NoticeBox
       form="banner"
       kind={banner.kind}
-      tone="info"
+      tone={banner.missing ? 'warning' : 'info'}
       headline={AGENT_WORDS.resumeOffer(banner.label)}
-      advice={banner.command}
+      advice={[banner.command, ...(banner.missing ? [banner.missing, AGENT_WORDS.asBefore] : [])].join('\n')}
       onDismiss={acting('dismiss-offer')}
     >
       <Button variant="primary" onClick={acting('accept-offer')}>

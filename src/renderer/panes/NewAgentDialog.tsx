@@ -2,17 +2,18 @@ import type { ReactNode } from 'react'
 import { useApp } from '../store.ts'
 import { FormDialog } from '../ui/Dialog.tsx'
 import { Lines, Select } from '../ui/Fields.tsx'
+import { OptionsField, typedSpec } from './AgentOptions.tsx'
 import { openPane } from './open-pane.ts'
 
 export function NewAgentDialog(): ReactNode {
   const offers = useApp((state) => state.offers).filter(({ id }) => id !== null)
   const start = async (field: (name: string) => string): Promise<void> => {
-    const offer = offers.findLast(({ id }) => id === field('agent'))
-    if (offer) await openPane(offer.spec, undefined, field('prompt').trim() || undefined)
+    await openPane(await typedSpec(field('agent'), field), undefined, field('prompt').trim() || undefined)
   }
   return (
     <FormDialog title="New agent" submit="Start" onSubmit={start}>
       <Select label="Agent" name="agent" options={Object.fromEntries(offers.map(({ id, label }) => [id, label]))} />
+      <OptionsField />
       <Lines label="First prompt" name="prompt" rows={5} maxLength={100_000} placeholder="Optional" />
     </FormDialog>
   )

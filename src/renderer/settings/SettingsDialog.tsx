@@ -103,8 +103,7 @@ export function SettingsDialog(): ReactNode {
       </div>
       {profiles.length === 0 && (
         <p className="muted">
-          Any command can be a pane profile. Claude Code, Gemini CLI and opencode are offered by themselves when they
-          are on your PATH.
+          Add an agent with your own options and variables, such as a model or a second account, or any other command.
         </p>
       )}
       {profiles.map((profile) => (

@@ -3,6 +3,7 @@ import { joinCommandLine, splitCommandLine } from '../../shared/command-line.ts'
 import { baseName } from '../../shared/words/changes.ts'
 import { MOST_ATTEMPTS, type WorktreeChoices } from '../../shared/workspace.ts'
 import { act, call } from '../bridge.ts'
+import { OptionsField, typedSpec } from '../panes/AgentOptions.tsx'
 import { closeDialog, useApp } from '../store.ts'
 import { Button } from '../ui/Button.tsx'
 import { FormDialog } from '../ui/Dialog.tsx'
@@ -22,11 +23,11 @@ export function NewWorktreeDialog({ workspaceId }: { workspaceId: string }): Rea
 
   const create = async (field: (name: string) => string, closed: AbortSignal): Promise<void> => {
     const where = { workspaceId }
+    const agent = agentId === '' ? undefined : await typedSpec(agentId, field)
     if (typedSetUp !== null) await saveSetUp(await call('worktree.choices', { where }), splitCommandLine(typedSetUp))
     if (closed.aborted) return
     const requestId = crypto.randomUUID()
     closed.addEventListener('abort', () => act('worktree.cancel', { requestId }))
-    const agent = offers.findLast(({ id }) => id === agentId)?.spec
     const prompt = field('prompt').trim() || undefined
     const [branch, from, attempts] = [field('branch'), field('from'), Number(field('attempts'))]
     setUnderWay(requestId)
@@ -57,6 +58,7 @@ export function NewWorktreeDialog({ workspaceId }: { workspaceId: string }): Rea
           <option key={name} value={name} />
         ))}
       </datalist>
+      {agentId !== '' && <OptionsField />}
       {agentId !== '' && (
         <Lines label="First prompt" name="prompt" rows={4} maxLength={100_000} placeholder="Each attempt gets it" />
       )}

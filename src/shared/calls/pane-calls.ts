@@ -2,7 +2,8 @@ import * as z from 'zod'
 import { AGENT_STATE_NAMES } from '../agent-status.ts'
 import { isKey, MOST_KEYS } from '../keys.ts'
 import { type WorkAtStake, WAIT_STATES } from '../panes.ts'
-import { paneSpecSchema, paneSummarySchema, sizeSchema } from '../schemas/panes.ts'
+import { agentSpecSchema, paneSpecSchema, paneSummarySchema, sizeSchema } from '../schemas/panes.ts'
+import { argumentsSchema } from '../schemas/settings.ts'
 import type { Followed } from '../terminal/following.ts'
 import { agreed, anyCall, id, name, nothing, path, socketCall, windowCall } from './fields.ts'
 
@@ -33,8 +34,11 @@ export const paneCalls = {
     }),
     z.string(),
   ),
-  /** The pane that an agent's id stands for. */
-  'agent.spec': socketCall(z.strictObject({ agentId: z.string() }), paneSpecSchema),
+  /** The pane that an agent's id or a profile's name stands for, with the user's arguments. It holds none of their secrets. */
+  'agent.spec': anyCall(
+    z.strictObject({ agentId: z.string(), args: argumentsSchema.optional(), hasPrompt: z.boolean().optional() }),
+    agentSpecSchema,
+  ),
   'pane.list': socketCall(nothing, z.array(paneSummarySchema)),
   /** Without `force`, it refuses if that would interrupt something. */
   'pane.close': anyCall(pane.extend({ force: z.boolean() })),

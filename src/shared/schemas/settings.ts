@@ -4,14 +4,24 @@ import { FONT_SIZES } from '../limits.ts'
 /** A program and its arguments. No shell ever reads them. */
 export const commandSchema = z.array(z.string().max(100_000)).min(1).max(1000)
 
-export const profileSchema = z.object({
+export const argumentsSchema = z.array(z.string().max(100_000)).max(1000)
+
+/** A profile is one of Tender's agents with `arguments`, or else any `command`. */
+export const profileFields = z.object({
   id: z.string().min(1).max(100),
   name: z.string().trim().min(1).max(100),
-  command: commandSchema,
+  agent: z.string().min(1).max(100).optional(),
+  arguments: argumentsSchema.optional(),
+  command: commandSchema.optional(),
   /** Added to the command when a pane starts again. */
-  resumeArguments: z.array(z.string().max(100_000)).max(1000).optional(),
+  resumeArguments: argumentsSchema.optional(),
   variables: z.record(z.string().regex(/^[^=\0]+$/), z.string().max(100_000)).optional(),
 })
+
+export const profileSchema = profileFields.refine(
+  (profile) => (profile.agent ? !profile.command && !profile.resumeArguments : profile.command && !profile.arguments),
+  'A profile has either "agent", with any "arguments", or "command", with any "resumeArguments".',
+)
 
 /** An empty text means "the default". */
 export const settingsSchema = z.object({

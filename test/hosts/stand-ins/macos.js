@@ -6,7 +6,8 @@ const [program, ...args] = process.argv.slice(2)
 
 /** A German Mac, unless the caller asks for something else. */
 function lstart(date) {
-  if (process.env.LC_ALL !== 'C' || process.env.TZ !== 'UTC0') return date.toLocaleString('de-DE')
+  if ((process.env.LC_ALL || process.env.LC_TIME) !== 'C' || process.env.TZ !== 'UTC0')
+    return date.toLocaleString('de-DE')
   const [day, number, month, year, time] = date.toUTCString().replace(',', '').split(' ')
   return `${day} ${month} ${number.replace(/^0/, ' ')} ${time} ${year}    `
 }

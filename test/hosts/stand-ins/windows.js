@@ -24,7 +24,9 @@ function rows() {
 
 /** Runs Tender's own script in a real PowerShell, which lacks only CIM here. */
 function inPowerShell(pwsh) {
-  const cim = `function Get-CimInstance { '' | & '${process.execPath}' '${import.meta.filename}' cim | ConvertFrom-Json | ForEach-Object {
+  const cim = `function Get-CimInstance { param($Class, $Filter, $Property)
+    if ($Filter) { return [pscustomobject]@{ CommandLine = '' | & '${process.execPath}' '${import.meta.filename}' line $Filter.Split('=')[1] } };
+    '' | & '${process.execPath}' '${import.meta.filename}' cim | ConvertFrom-Json | ForEach-Object {
     [pscustomobject]@{ ProcessId = [uint32]$_.pid; ParentProcessId = [uint32]$_.parent; Name = $_.name; CreationDate = $_.start.ToLocalTime() } } };`
   const env = {
     ...process.env,
@@ -44,6 +46,17 @@ function terminate(targets) {
     }
   }
   return 'done'
+}
+
+/** Quotes each word as Node does for Windows. */
+function commandLineOf(pid) {
+  const words = processOf(pid)?.words('cmdline') ?? []
+  return words.map((word) => `"${word.replace(/(\\*)"/g, '$1$1\\"').replace(/\\+$/, '$&$&')}"`).join(' ')
+}
+
+function answerTo(request) {
+  if (/^\d+$/.test(request)) return JSON.stringify(commandLineOf(request))
+  return request === 'list' ? JSON.stringify(rows()) : terminate(request.split(' '))
 }
 
 function registryValue(key, line) {
@@ -70,12 +83,12 @@ const programs = {
     }),
     '  UDP    0.0.0.0:5353           *:*                                    2212',
   ],
+  line: () => [commandLineOf(args[0])],
   cim: () => [JSON.stringify(rows())],
   async 'powershell.exe'() {
     if (process.env.TENDER_TEST_PWSH) inPowerShell(process.env.TENDER_TEST_PWSH)
     process.stdout.write('\uFEFF')
-    for await (const request of createInterface(process.stdin))
-      process.stdout.write(`${request === 'list' ? JSON.stringify(rows()) : terminate(request.split(' '))}\r\n`)
+    for await (const request of createInterface(process.stdin)) process.stdout.write(`${answerTo(request)}\r\n`)
     return []
   },
   // Like a PowerShell task, it runs only in a console. `detached` gives none, and here makes it lead a session.

@@ -4,6 +4,7 @@ import { type CommandLineAgent, commandLineAgent } from '../command-line/command
 import { type SignalInfo, UUID } from '../command-line/dialect.ts'
 import { showsFramedPrompt } from '../command-line/framed-prompt.ts'
 import { claudeFileReader } from './claude-files.ts'
+import { CLAUDE_SYNTAX } from './claude-options.ts'
 
 const LABEL = 'Claude Code'
 
@@ -18,6 +19,7 @@ export function claudeAgent(services: AgentServices): CommandLineAgent {
       icon: 'M12 2v20M2 12h20M5 5l14 14M19 5L5 19',
       conversationId: UUID,
       idFlag: '--session-id',
+      syntax: CLAUDE_SYNTAX,
       resumeFlag: '--resume',
       showsPrompt: showsFramedPrompt,
       read,

@@ -2,27 +2,40 @@ import * as z from 'zod'
 import { CODEX_AGENT, type CodexOptions } from '../../../shared/codex/panes.ts'
 import { defaultHomeAmong, SYSTEM_HOME_ID } from '../../../shared/codex/homes.ts'
 import { commandSchema } from '../../../shared/schemas/settings.ts'
-import type { Agent } from '../agent.ts'
+import type { Agent, AgentOffer } from '../agent.ts'
+import { PaneStart } from '../options/pane-start.ts'
+import { type StartOptions, StartOptionsMaker, startOptionsSchema } from '../options/start-options.ts'
+import { CODEX_SYNTAX } from './codex-options.ts'
 import { CODEX_ICON, CodexProgram } from './codex-program.ts'
 import type { CodexServices } from './codex-services.ts'
 import { daemonProcess } from './daemon-processes.ts'
 import { PaneDiagnosis } from './pane-diagnosis.ts'
+import { listedHomeAt } from './pane-home.ts'
 
-const optionsSchema = z.object({
+const optionsSchema = startOptionsSchema.extend({
   homeId: z.string().max(100),
   start: z.enum(['new', 'pick', 'login']),
   resumeArguments: commandSchema.optional(),
 })
 
-export function codexAgent(services: CodexServices): Agent<CodexOptions, string> {
+export function codexAgent(services: CodexServices): Agent<CodexOptions & StartOptions, string> {
+  const maker = new StartOptionsMaker(CODEX_AGENT, CODEX_SYNTAX, services)
+  const profileOffers = (): AgentOffer<CodexOptions & StartOptions>[] =>
+    maker.profiles.map((profile) => {
+      const offer = maker.offerOf(profile)
+      const homeId = profile.variables?.CODEX_HOME
+        ? SYSTEM_HOME_ID
+        : defaultHomeAmong(services.homes.names, services.settings())
+      return { ...offer, options: { ...offer.options, homeId, start: 'new' } }
+    })
   return {
     id: CODEX_AGENT,
     icon: CODEX_ICON,
     optionsSchema,
     // A conversation's id, or the part of it that Codex's title shows.
     resumeSchema: z.string().regex(/^[0-9a-f][0-9a-f-]*$/),
-    offers: () =>
-      services.homes.names.flatMap(({ id: homeId, name }, _, homes) => {
+    offers: () => [
+      ...services.homes.names.flatMap<AgentOffer<CodexOptions>>(({ id: homeId, name }, _, homes) => {
         const label = homes.length > 1 ? `Codex on ${name}` : 'Codex'
         return [
           {
@@ -33,7 +46,15 @@ export function codexAgent(services: CodexServices): Agent<CodexOptions, string>
           { label: `${label}: resume a conversation`, options: { homeId, start: 'pick' } },
         ]
       }),
-    program: (options, conversation, link) => new CodexProgram(options, conversation, link, services),
+      ...profileOffers(),
+    ],
+    withArguments: (options, args, hasPrompt) => maker.withArguments(options, args, hasPrompt),
+    async onAccount(account, host) {
+      const homeId = listedHomeAt(services, host, await host.realPath(account))
+      return { ...(homeId ? {} : await maker.onAccount(account, host)), homeId: homeId ?? SYSTEM_HOME_ID, start: 'new' }
+    },
+    program: (options, conversation, link) =>
+      new CodexProgram(options, new PaneStart(maker, options, link), conversation, link, services),
     recognise: (leftover) => daemonProcess(leftover, services),
     watch(spec, { host, changed }) {
       const own =

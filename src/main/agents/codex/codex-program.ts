@@ -15,12 +15,15 @@ import { type Holding, holdingOf } from '../../codex/stand-by/take-up.ts'
 import type { OnWait } from '../../codex/stand-by/waits.ts'
 import { approachGate, type Gate } from '../../codex/recovery/start-gate.ts'
 import { earlyExitText } from '../early-exit.ts'
+import type { ChosenStart, PaneStart } from '../options/pane-start.ts'
+import { withVariables } from '../options/stored-start.ts'
 import type { CodexServices } from './codex-services.ts'
 import { keepTurnsInHome } from './copied-home-guard.ts'
 import { cardOfError, explainEarlyExit } from './failed-start.ts'
 import { LimitWatcher } from './limit-watcher.ts'
 import { codexActionIn } from './pane-actions.ts'
 import { PaneConversation } from './pane-conversation.ts'
+import { locatePaneHome, otherVariables } from './pane-home.ts'
 import { Retries } from './retries.ts'
 
 /** Codex gives a start up after 30 s. With its shared daemon, no title shows that it got further. */
@@ -45,6 +48,8 @@ export class CodexProgram implements Program {
   readonly #link: PaneLink
   readonly #services: CodexServices
   readonly #retries: Retries
+  readonly #start: PaneStart
+  #chosen: ChosenStart = { arguments: [], variables: {}, choosesConversation: false }
   #gate: Gate | null = null
   #standBy: StandBy | null = null
   #wantsStandBy = false
@@ -52,8 +57,15 @@ export class CodexProgram implements Program {
   #asksForSignals = true
   #note: Banner | null = null
 
-  constructor(options: CodexOptions, conversation: string | null, link: PaneLink, services: CodexServices) {
+  constructor(
+    options: CodexOptions,
+    start: PaneStart,
+    conversation: string | null,
+    link: PaneLink,
+    services: CodexServices,
+  ) {
     this.#options = options
+    this.#start = start
     const resumed = conversation ?? resumedIn(options.resumeArguments ?? [])
     this.#conversation = new PaneConversation(resumed, services.run, link.changed)
     this.#limits = new LimitWatcher(options, this.#conversation, link, services)
@@ -68,6 +80,14 @@ export class CodexProgram implements Program {
 
   get topic(): string | null {
     return this.#conversation.name
+  }
+
+  get inherited(): unknown {
+    return this.#start.inherited
+  }
+
+  get profileId(): string | undefined {
+    return this.#start.profileId
   }
 
   get showsWork(): boolean {
@@ -88,6 +108,7 @@ export class CodexProgram implements Program {
 
   /** Names the home. */
   title(): string {
+    if (this.#start.profileName) return this.#start.profileName
     const { homeId, start } = this.#options
     const kind = start === 'login' ? 'Codex sign-in' : 'Codex'
     if (homeId === SYSTEM_HOME_ID) return kind
@@ -96,6 +117,7 @@ export class CodexProgram implements Program {
   }
 
   act(action: PaneAction): void {
+    this.#start.act(action)
     if (action.type === 'start-anew') this.#conversation.id = this.#conversation.name = null
     if (action.type === 'dismiss-note') {
       this.#note = null
@@ -118,7 +140,9 @@ export class CodexProgram implements Program {
 
   async prepare(preparation: Preparation): Promise<Launch> {
     this.#retries.noteStart()
+    this.#chosen = await this.#start.choose(preparation, this.#conversation.id !== null)
     const launch = await this.#launch(preparation).finally(() => (this.#wantsStandBy = false))
+    launch.command.env = withVariables(this.#link.host, launch.command.env, otherVariables(this.#chosen))
     this.#started = false
     // Without `--`, Codex would take a prompt such as "login" for a command.
     if (preparation.prompt !== null) launch.command.args.push('--', preparation.prompt)
@@ -158,11 +182,13 @@ export class CodexProgram implements Program {
   }
 
   async #launch(preparation: Preparation): Promise<Launch> {
-    const { homes, recovery, settings } = this.#services
+    const { recovery, settings } = this.#services
     const { cwd } = preparation
-    const home = await homes.locate(this.#options.homeId, this.#link.host, cwd)
-    if (home.host !== this.#link.host)
-      throw new Error(`The home ${home.path} and this workspace are on different systems.`)
+    const home = await locatePaneHome(
+      this.#services,
+      { homeId: this.#options.homeId, host: this.#link.host, cwd },
+      this.#chosen,
+    )
     if (this.#options.start === 'login') {
       // Signing in never opens the index.
       return { command: { file: await recovery.findCodex(home), args: ['login'], cwd, env: home.env } }
@@ -272,14 +298,14 @@ export class CodexProgram implements Program {
   }
 
   #firstArguments(): string[] {
-    return this.#options.start === 'pick' ? ['resume'] : []
+    return [...(this.#options.start === 'pick' ? ['resume'] : []), ...this.#chosen.arguments]
   }
 
   /** The arguments that resume a conversation. Never `--last`: with several panes, that is another pane's conversation. */
   #argumentsFor(id: string | null): string[] {
-    if (id === null) return []
+    if (id === null) return this.#chosen.arguments
     const { resumeArguments: given = [] } = this.#options
-    return given.includes(id) ? given : ['resume', id]
+    return [...(given.includes(id) ? given : ['resume', id]), ...this.#chosen.arguments]
   }
 }
 

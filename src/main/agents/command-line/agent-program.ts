@@ -6,6 +6,8 @@ import type { Environment } from '../../hosts/host.ts'
 import { findCommand } from '../../panes/plain-programs.ts'
 import type { Launch, Outcome, Preparation, Program, PromptBox } from '../../panes/program.ts'
 import { earlyExitText, rejects } from '../early-exit.ts'
+import type { PaneStart } from '../options/pane-start.ts'
+import { withVariables } from '../options/stored-start.ts'
 import { type AgentInPane, ConversationTracker } from './conversation-tracker.ts'
 
 /** An exit later than this is no failed start, even without a signal: the user may have turned the agent's signals off. */
@@ -20,22 +22,34 @@ export class AgentProgram implements Program {
   readonly promptBox: PromptBox
   banners: Banner[] = []
   readonly #agent: AgentInPane
+  readonly #start: PaneStart
+  /** The variables of the last start. */
+  #env: Environment = {}
   readonly #rejected = new Set<string>()
   /** The options of the last start that the agent can do without, and what would be lost with each. */
   #optional = new Map<string, string>()
   #tracker: ConversationTracker
 
-  constructor(agent: AgentInPane, conversation: string | null) {
+  constructor(agent: Omit<AgentInPane, 'environment'>, start: PaneStart, conversation: string | null) {
     const { dialect } = agent
     this.agentId = dialect.id
     this.icon = dialect.icon
     this.promptBox = { agentId: dialect.id, isShown: dialect.showsPrompt }
-    this.#agent = agent
+    this.#agent = { ...agent, environment: async () => this.#env }
+    this.#start = start
     this.#tracker = new ConversationTracker(this.#agent, { conversation, isSaved: true })
   }
 
   get resume(): string | null {
     return this.#tracker.resumable
+  }
+
+  get inherited(): unknown {
+    return this.#start.inherited
+  }
+
+  get profileId(): string | undefined {
+    return this.#start.profileId
   }
 
   get topic(): string | null {
@@ -47,7 +61,7 @@ export class AgentProgram implements Program {
   }
 
   title(): string {
-    return this.#agent.dialect.label
+    return this.#start.profileName ?? this.#agent.dialect.label
   }
 
   async variables(env: Environment): Promise<Environment> {
@@ -58,22 +72,27 @@ export class AgentProgram implements Program {
     return this.#tracker.translate(event, status)
   }
 
-  act({ type }: PaneAction): void {
+  act(action: PaneAction): void {
+    const { type } = action
+    this.#start.act(action)
     if (type === 'dismiss-note') this.banners = []
     else if (type === 'start-anew') this.#tracker = new ConversationTracker(this.#agent)
     else return
     this.#agent.link.changed()
   }
 
-  async prepare({ cwd, prompt }: Preparation): Promise<Launch> {
+  async prepare(preparation: Preparation): Promise<Launch> {
+    const { cwd, prompt } = preparation
     const { id, idFlag, resumeFlag, promptFlag } = this.#agent.dialect
     const { resume } = this
     const { host } = this.#agent.link
-    const words = resume ? [id, resumeFlag, resume] : [id]
+    const chosen = await this.#start.choose(preparation, resume !== null)
+    const words = [id, ...chosen.arguments, ...(resume ? [resumeFlag, resume] : [])]
     let conversation = resume
     this.#optional = new Map()
-    if (!resume && idFlag && !this.#rejected.has(idFlag)) {
-      words.push(idFlag, (conversation = randomUUID()))
+    if (!resume && !chosen.choosesConversation && idFlag && !this.#rejected.has(idFlag)) {
+      // Ahead of the user's arguments, which may hold a `--`.
+      words.splice(1, 0, idFlag, (conversation = randomUUID()))
       this.#optional.set(idFlag, FLAG_LOSSES.conversation)
     }
     if (prompt !== null && !resume && !promptFlag) {
@@ -83,7 +102,8 @@ export class AgentProgram implements Program {
       words.push(`${promptFlag}=${prompt}`)
       this.#optional.set(promptFlag, FLAG_LOSSES.prompt(prompt))
     }
-    const command = await findCommand(host, words, cwd, await this.#agent.services.loginEnvironment(host))
+    this.#env = withVariables(host, await this.#agent.services.loginEnvironment(host), chosen.variables)
+    const command = await findCommand(host, words, cwd, this.#env)
     this.#tracker = new ConversationTracker(this.#agent, { conversation, isSaved: resume !== null })
     return { command }
   }

@@ -1,24 +1,30 @@
 import * as z from 'zod'
 import type { Agent, AgentServices } from '../agent.ts'
+import { PaneStart } from '../options/pane-start.ts'
+import { type StartOptions, StartOptionsMaker, startOptionsSchema } from '../options/start-options.ts'
 import { AgentProgram } from './agent-program.ts'
 import type { Dialect } from './dialect.ts'
 import { GuestWatcher } from './guest-watcher.ts'
 
-export type CommandLineAgent = Agent<Record<string, never>, string>
+export type CommandLineAgent = Agent<StartOptions, string>
 
 /** The adapter for an agent that is found on the PATH, and is started and resumed by options. */
 export function commandLineAgent(dialect: Dialect, services: AgentServices): CommandLineAgent {
   const { id, label, icon, conversationId } = dialect
+  const maker = new StartOptionsMaker(id, dialect.syntax, services)
   return {
     id,
     icon,
-    optionsSchema: z.object({}),
+    optionsSchema: startOptionsSchema,
     resumeSchema: z.string().regex(conversationId),
-    offers: () => [{ id, label, options: {}, needs: id }],
-    program: (_options, conversation, link) => new AgentProgram({ dialect, link, services }, conversation),
-    watch(spec, link, earlier) {
+    offers: () => [{ id, label, options: {}, needs: id }, ...maker.profiles.map((profile) => maker.offerOf(profile))],
+    withArguments: (options, args, hasPrompt) => maker.withArguments(options, args, hasPrompt),
+    onAccount: (account, host) => maker.onAccount(account, host),
+    program: (options, conversation, link) =>
+      new AgentProgram({ dialect, link, services }, new PaneStart(maker, options, link), conversation),
+    watch(spec, link, earlier, start) {
       const mayStartIt = spec.kind !== 'agent' || spec.agent === 'program'
-      return mayStartIt ? new GuestWatcher({ dialect, link, services }, earlier) : null
+      return mayStartIt ? new GuestWatcher({ dialect, link, services }, earlier, start) : null
     },
   }
 }

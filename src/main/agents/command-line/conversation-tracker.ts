@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import pLimit from 'p-limit'
 import { type AgentEvent, type AgentStatus, isInTurn } from '../../../shared/agent-status.ts'
 import { oneLine } from '../../../shared/one-line.ts'
+import type { Environment } from '../../hosts/host.ts'
 import type { PaneLink, Presence } from '../../panes/program.ts'
 import type { AgentServices } from '../agent.ts'
 import type { Dialect, ConversationUpdate, RunningAgent } from './dialect.ts'
@@ -14,6 +15,8 @@ export interface AgentInPane {
   dialect: Dialect
   link: PaneLink
   services: AgentServices
+  /** The variables that the running agent has. */
+  environment(): Promise<Environment>
 }
 
 /** Follows one start of an agent: which conversation it is in, what that is called, and what it last said. */
@@ -26,6 +29,7 @@ export class ConversationTracker implements Presence {
   readonly #dialect: Dialect
   readonly #link: PaneLink
   readonly #services: AgentServices
+  readonly #environment: AgentInPane['environment']
   readonly #readFiles: ((running: RunningAgent) => Promise<ConversationUpdate>) | undefined
   readonly #oneAtATime = pLimit(1)
   #conversation: string | null
@@ -37,7 +41,7 @@ export class ConversationTracker implements Presence {
 
   /** `conversation` is the id that the agent was started with, and `isSaved` whether it was told to resume that. */
   constructor(
-    { dialect, link, services }: AgentInPane,
+    { dialect, link, services, environment }: AgentInPane,
     { conversation = null, isSaved = false }: ConversationUpdate = {},
   ) {
     this.agentId = dialect.id
@@ -46,6 +50,7 @@ export class ConversationTracker implements Presence {
     this.#dialect = dialect
     this.#link = link
     this.#services = services
+    this.#environment = environment
     this.#readFiles = dialect.fileReader?.()
     this.#conversation = conversation
     this.#isSaved = isSaved
@@ -116,7 +121,7 @@ export class ConversationTracker implements Presence {
 
   async #readOnce(signal: AbortSignal): Promise<void> {
     const { host } = this.#link
-    const env = await this.#services.loginEnvironment(host)
+    const env = await this.#environment()
     const { process, ...pane } = this.#link.now()
     if (!process || signal.aborted) return
     const running = { ...pane, process, host, env, conversation: this.#conversation, turnBegan: this.#turnBegan }

@@ -4,6 +4,7 @@ import type { AgentEvent, AgentStatus } from '../../../shared/agent-status.ts'
 import type { Environment, Host } from '../../hosts/host.ts'
 import type { PaneProcess } from '../../panes/pane-process.ts'
 import type { PaneLink, PromptBox } from '../../panes/program.ts'
+import type { StartSyntax } from '../options/start-syntax.ts'
 
 export interface Dialect {
   /** Also the name of its program. */
@@ -13,6 +14,7 @@ export interface Dialect {
   icon: string
   /** What a conversation's id looks like. Nothing in it may need quoting, or begin with a dash. */
   conversationId: RegExp
+  syntax: StartSyntax
   /** Takes a UUID for a new conversation. */
   idFlag?: string
   resumeFlag: string

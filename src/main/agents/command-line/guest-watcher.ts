@@ -3,7 +3,9 @@ import type { Banner, PaneAction } from '../../../shared/panes.ts'
 import type { Environment } from '../../hosts/host.ts'
 import type { PaneLink, Presence, PromptBox, Watcher } from '../../panes/program.ts'
 import type { SavedPane } from '../../panes/saved-pane.ts'
+import { ResumeOffer, type TypedAgent } from '../options/resume-offer.ts'
 import { type AgentInPane, ConversationTracker } from './conversation-tracker.ts'
+import type { Dialect } from './dialect.ts'
 
 /** This long after any output, Tender checks whether the shell is back. An agent that is killed sends no signal. */
 const PROMPT_CHECK_MS = 500
@@ -13,20 +15,19 @@ export class GuestWatcher implements Watcher {
   readonly promptBox: PromptBox
   readonly #agent: AgentInPane
   readonly #link: PaneLink
+  readonly #offer: ResumeOffer
   #tracker: ConversationTracker
-  /** The conversation that was ended with the pane's last shell. */
-  #offered: string | null
   #isAccepted = false
   /** The command that resumes it is being entered. */
   #isTyping = false
   #timer: NodeJS.Timeout | undefined
 
-  constructor(agent: AgentInPane, earlier: string | null) {
+  constructor(agent: Omit<AgentInPane, 'environment'>, earlier: string | null, start: unknown) {
     this.promptBox = { agentId: agent.dialect.id, isShown: agent.dialect.showsPrompt }
-    this.#agent = agent
+    this.#offer = new ResumeOffer(typedAgentOf(agent.dialect), agent.link, agent.services, earlier, start)
+    this.#agent = { ...agent, environment: () => this.#offer.environment() }
     this.#link = agent.link
-    this.#offered = earlier
-    this.#tracker = new ConversationTracker(agent)
+    this.#tracker = new ConversationTracker(this.#agent)
   }
 
   get guest(): Presence | null {
@@ -34,13 +35,11 @@ export class GuestWatcher implements Watcher {
   }
 
   get remembered(): SavedPane['guest'] {
-    const resume = this.#tracker.resumable ?? this.#offered
-    return resume ? { agent: this.#agent.dialect.id, resume } : null
+    return this.#offer.remembered(this.#tracker.resumable)
   }
 
   get banners(): Banner[] {
-    const isOffered = this.#offered && !this.#isAccepted && this.#link.now().process?.isShell
-    return isOffered ? [{ kind: 'resume-offer', label: this.#agent.dialect.label, command: this.#command }] : []
+    return this.#isAccepted ? [] : this.#offer.banners
   }
 
   async variables(env: Environment): Promise<Environment> {
@@ -54,7 +53,7 @@ export class GuestWatcher implements Watcher {
     const wasThere = this.#tracker.hasSignalled
     const translated = this.#tracker.translate(event, status)
     if (this.#tracker.hasSignalled && !wasThere) {
-      this.#offered = null
+      this.#offer.noteStart()
       this.#watchForPrompt()
     }
     const isOver = hasEnded || (translated?.type === 'report' && translated.state === 'clear')
@@ -67,15 +66,15 @@ export class GuestWatcher implements Watcher {
    * again.
    */
   async act({ type }: PaneAction): Promise<void> {
-    const conversation = this.#offered
+    const conversation = this.#offer.conversation
     if (!conversation || this.#isAccepted || (type !== 'accept-offer' && type !== 'dismiss-offer')) return
-    if (type === 'dismiss-offer') this.#offered = null
+    if (type === 'dismiss-offer') this.#offer.conversation = null
     else this.#isAccepted = this.#isTyping = true
     this.#link.changed()
     if (!this.#isAccepted) return
     this.#tracker = new ConversationTracker(this.#agent, { conversation, isSaved: true })
     try {
-      await this.#link.enter(this.#command)
+      await this.#link.enter(this.#offer.line)
       this.#watchForPrompt()
     } catch (error) {
       this.#forget()
@@ -86,13 +85,8 @@ export class GuestWatcher implements Watcher {
   }
 
   onStop(): void {
-    this.#offered = this.#tracker.resumable ?? this.#offered
+    this.#offer.conversation = this.#tracker.resumable ?? this.#offer.conversation
     if (this.#tracker.hasSignalled || this.#isAccepted) this.#forget()
-  }
-
-  /** The id has been checked, and needs no quoting in any shell. */
-  get #command(): string {
-    return `${this.#agent.dialect.id} ${this.#agent.dialect.resumeFlag} ${this.#offered}`
   }
 
   #watchForPrompt(): void {
@@ -114,5 +108,17 @@ export class GuestWatcher implements Watcher {
     this.#tracker.stop()
     this.#tracker = new ConversationTracker(this.#agent)
     this.#link.changed()
+  }
+}
+
+function typedAgentOf({ id, label, syntax, resumeFlag }: Dialect): TypedAgent {
+  return {
+    id,
+    label,
+    syntax,
+    resuming: (conversation, { command, arguments: args, variables }) => ({
+      words: [...(command.length > 0 ? command : [id]), ...args, resumeFlag, conversation],
+      variables,
+    }),
   }
 }

@@ -4,6 +4,7 @@ import { type CommandLineAgent, commandLineAgent } from '../command-line/command
 import { type SignalInfo, UUID } from '../command-line/dialect.ts'
 import { showsFramedPrompt } from '../command-line/framed-prompt.ts'
 import { readGeminiChats } from './gemini-files.ts'
+import { GEMINI_SYNTAX } from './gemini-options.ts'
 
 /** Gemini CLI gives its state only in its title. */
 const TITLES: [RegExp, Report['state']][] = [
@@ -21,6 +22,7 @@ export function geminiAgent(services: AgentServices): CommandLineAgent {
       icon: 'M12 2q1 9 10 10q-9 1-10 10q-1-9-10-10q9-1 10-10z',
       conversationId: UUID,
       idFlag: '--session-id',
+      syntax: GEMINI_SYNTAX,
       resumeFlag: '--resume',
       promptFlag: '--prompt-interactive',
       showsPrompt: showsFramedPrompt,

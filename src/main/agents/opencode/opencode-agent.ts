@@ -8,6 +8,7 @@ import type { AgentServices } from '../agent.ts'
 import { type CommandLineAgent, commandLineAgent } from '../command-line/command-line-agent.ts'
 import type { SignalInfo } from '../command-line/dialect.ts'
 import { STATUS_PLUGIN } from './status-plugin.ts'
+import { OPENCODE_SYNTAX } from './opencode-options.ts'
 
 /** opencode lays the file that this names over the user's own `tui.json`. */
 const CONFIG_VARIABLE = 'OPENCODE_TUI_CONFIG'
@@ -24,6 +25,7 @@ export function opencodeAgent(services: AgentServices): CommandLineAgent {
       label: 'opencode',
       icon: 'M5 2h14v20H5zM10 11h4v6h-4z',
       conversationId: /^ses_\w+$/,
+      syntax: OPENCODE_SYNTAX,
       resumeFlag: '--session',
       promptFlag: '--prompt',
       async variables(env, host): Promise<Record<string, string>> {

@@ -1,63 +1,113 @@
 import * as z from 'zod'
-import { joinCommandLine } from '../../../shared/command-line.ts'
-import { profileSchema } from '../../../shared/schemas/settings.ts'
-import type { Host } from '../../hosts/host.ts'
+import { withoutAssignedValue } from '../../../shared/command-line.ts'
+import { commandSchema, profileFields } from '../../../shared/schemas/settings.ts'
+import type { Profile } from '../../../shared/settings.ts'
 import { overlay } from '../../hosts/variables.ts'
 import { findCommand } from '../../panes/plain-programs.ts'
 import type { PaneLink, Program } from '../../panes/program.ts'
 import type { Agent, AgentServices } from '../agent.ts'
 import { earlyExitText } from '../early-exit.ts'
-
-const DETAIL_CHARACTERS = 40
+import { homeExpander, PaneStart } from '../options/pane-start.ts'
+import { detailOf, StartOptionsMaker, startOptionsSchema } from '../options/start-options.ts'
+import { ANY_PROGRAM } from '../options/start-syntax.ts'
+import { storableStart, storedStartSchema } from '../options/stored-start.ts'
 
 /** A program that fails sooner than this never got going. */
 const LONGEST_START_MS = 5000
 
-/** A copy of the profile, so that a pane outlives it. Version 1 of `workbench.json` has no id in it. */
-const optionsSchema = profileSchema.partial({ id: true })
+/** A copy of the profile without its secrets, so that a pane outlives it. Version 1 of `workbench.json` has no id in it. */
+const optionsSchema = profileFields.partial({ id: true }).extend({
+  command: commandSchema,
+  omitted: storedStartSchema.shape.omitted.unwrap().optional(),
+  given: startOptionsSchema.shape.given,
+})
 
 type Options = z.infer<typeof optionsSchema>
 
 /** Any program that a profile names. Its status comes from what it signals, and a prompt is its last argument. */
 export function programAgent(services: AgentServices): Agent<Options, true> {
+  const maker = new StartOptionsMaker('program', ANY_PROGRAM, services)
   return {
     id: 'program',
     optionsSchema,
     // A pane stores `true` once its program has run, so that the next start adds the resume arguments.
     resumeSchema: z.literal(true),
     offers: () =>
-      services.settings().profiles.map((profile) => ({
-        id: profile.id,
-        label: profile.name,
-        detail: joinCommandLine(profile.command).slice(0, DETAIL_CHARACTERS),
-        options: profile,
-      })),
-    program: (copy, hasRun, link) => profileProgram(copy, hasRun, link, services),
+      commandProfiles(services)
+        .map(copyOf)
+        .map((options) => ({
+          id: options.id,
+          label: options.name,
+          detail: detailOf(options.command),
+          isProfile: true,
+          options,
+        })),
+    withArguments: (options, args, hasPrompt) => maker.withArguments(options, args, hasPrompt),
+    // A copy whose profile is gone is all that is left of it, and stays whole.
+    withoutSecrets(copy) {
+      const profile = profileOf(copy, services)
+      return profile && !copy.omitted ? copyOf(profile) : copy
+    },
+    program: (copy, hasRun, link) => profileProgram(copy, hasRun, new PaneStart(maker, copy, link), link, services),
   }
 }
 
-function profileProgram(copy: Options, resume: true | null, { host }: PaneLink, services: AgentServices): Program {
-  /** The profile as it is in the settings now, so that a correction reaches an open pane. */
-  const profile = (): Options =>
-    services.settings().profiles.find(({ id, name }) => (copy.id ? id === copy.id : name === copy.name)) ?? copy
+function commandProfiles({ settings }: AgentServices): (Profile & Options)[] {
+  return settings().profiles.flatMap(({ command, ...profile }) => (command ? { ...profile, command } : []))
+}
+
+/** The profile as it is in the settings now, so that a correction reaches an open pane. */
+function profileOf(copy: Options, services: AgentServices): Options | undefined {
+  return commandProfiles(services).find(({ id, name }) => (copy.id ? id === copy.id : name === copy.name))
+}
+
+function copyOf({
+  id,
+  name,
+  command: [program = '', ...args],
+  resumeArguments = [],
+  variables = {},
+}: Options): Options {
+  const [start, resuming] = [
+    storableStart(args, variables, ANY_PROGRAM),
+    storableStart(resumeArguments, {}, ANY_PROGRAM),
+  ]
+  const command = [withoutAssignedValue(program), ...start.arguments]
+  return { id, name, command, resumeArguments: resuming.arguments, omitted: [...start.omitted, ...resuming.omitted] }
+}
+
+function profileProgram(
+  copy: Options,
+  resume: true | null,
+  start: PaneStart,
+  { host }: PaneLink,
+  services: AgentServices,
+): Program {
+  const profile = (): Options => profileOf(copy, services) ?? copy
   let hadRun = resume
   return {
     get agentId() {
       return profile().id ?? 'program'
+    },
+    get profileId() {
+      return profile().id
     },
     startsWhenRestored: true,
     get resume() {
       return resume
     },
     title: () => profile().name,
-    act({ type }) {
-      if (type === 'start-anew') resume = null
+    act(action) {
+      start.act(action)
+      if (action.type === 'start-anew') resume = null
     },
-    async prepare({ cwd, prompt }) {
+    async prepare(preparation) {
+      const { cwd, prompt } = preparation
       hadRun = resume
+      const given = await start.choose(preparation, resume !== null, profile().omitted)
       const { command, resumeArguments = [], variables = {} } = profile()
       const expand = await homeExpander(host)
-      const words = [...command, ...(resume ? resumeArguments : [])].map(expand)
+      const words = [...command.map(expand), ...given.arguments, ...(resume ? resumeArguments : []).map(expand)]
       // Not every program knows `--`. After a space, none takes the prompt for an option.
       if (prompt !== null && !resume) words.push(prompt.replace(/^-/, ' -'))
       const own = Object.entries(variables).map(([name, value]) => [name, expand(value)] as const)
@@ -76,10 +126,4 @@ function profileProgram(copy: Options, resume: true | null, { host }: PaneLink, 
       return wasResuming ? { kind: 'not-resumed', conversation: null, cause } : { kind: 'not-started', cause }
     },
   }
-}
-
-/** Gives a function that turns a leading `~/` into the user's home folder, as a shell would. */
-async function homeExpander(host: Host): Promise<(word: string) => string> {
-  const home = await host.userHome()
-  return (word) => (/^~($|[\\/])/.test(word) ? home + word.slice(1) : word)
 }

@@ -37,8 +37,8 @@ export function appHandlers(services: Services): Handlers<keyof typeof appCalls>
       )
       await preferences.save(settings)
       for (const pane of workbench.panes) {
-        const isStuck = pane.view.phase.kind === 'not-started' || pane.view.phase.kind === 'not-resumed'
-        if (isStuck && changed.some(({ id }) => id === pane.program.agentId)) pane.start()
+        const isStuck = ['not-started', 'not-resumed', 'options-missing'].includes(pane.view.phase.kind)
+        if (isStuck && changed.some(({ id }) => id === pane.program.profileId)) pane.start()
       }
       if (!isAnotherCodex) return
       for (const supervisor of recovery.supervisors)

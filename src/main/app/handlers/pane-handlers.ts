@@ -39,9 +39,9 @@ export function paneHandlers(services: Services): Handlers<keyof typeof paneCall
       const place = { workspaceId: workspace.id, cwd: workspace.hostId === local.id ? cwd : undefined }
       return (await workbench.openPane({ ...request, ...place, name: name || null })).id
     },
-    'agent.spec'({ agentId }) {
+    'agent.spec'({ agentId, args, hasPrompt }) {
       try {
-        return agents.specOf(agentId)
+        return agents.specOf(agentId, args, hasPrompt)
       } catch (error) {
         throw new CallError('bad-input', messageOf(error))
       }

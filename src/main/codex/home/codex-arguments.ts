@@ -1,5 +1,7 @@
 // As much of Codex's command line as Tender has to understand. The rest passes through unread.
+import type { PlatformPath } from 'node:path'
 import { parse } from 'smol-toml'
+import type { StartChoices } from './config-layers.ts'
 
 const CONFIG = ['-c', '--config']
 const DISABLE = ['--disable']
@@ -38,6 +40,16 @@ export function opensIndex(args: string[]): boolean {
   let subcommand = 0
   while (LEADING_OPTIONS.includes(options[subcommand] ?? '')) subcommand += 2
   return !options.some((arg) => ONLY_PRINTS.includes(arg)) && !WITHOUT_INDEX.includes(options[subcommand] ?? '')
+}
+
+/** What Codex's own arguments say about the index. A relative folder counts from where Codex works. */
+export function choicesIn(args: string[], cwd: string, path: PlatformPath): StartChoices {
+  return {
+    sqliteOverride: sqliteOverrideIn(args),
+    logOverride: logOverrideIn(args),
+    profile: profileIn(args),
+    cwd: path.resolve(cwd, workingFolderIn(args) ?? ''),
+  }
 }
 
 /** The folder of the last `-c sqlite_home=…`. */

@@ -6,7 +6,7 @@ import type { Host, Machine, Probe } from '../host.ts'
 import { findExecutable, isProvenGone, thisSystem } from '../local.ts'
 import { holdInWrapper, loginArguments, sendSignal, userShell } from '../posix.ts'
 import { ifVisible, listeners, processLister } from './proc-files.ts'
-import { parseStat } from './proc-formats.ts'
+import { parseCommand, parseStat } from './proc-formats.ts'
 
 const processes = processLister()
 
@@ -17,6 +17,10 @@ export const linuxHost: Host = {
   machine: async () => machine(),
   probe: async (pid) => probe(pid),
   processes: async () => processes(),
+  async commandOf(pid) {
+    const read = (name: string): string => ifVisible(() => readFileSync(`/proc/${pid}/${name}`, 'utf8')) ?? ''
+    return parseCommand(read('cmdline'), read('environ'))
+  },
   async signal(targets, signal) {
     for (const { pid, start } of targets) {
       const now = probe(pid)

@@ -1,5 +1,6 @@
 import { SocketAddress } from 'node:net'
-import { CHILD_ID_VARIABLE, type ProcessEntry } from '../host.ts'
+import { CHILD_ID_VARIABLE, type ProcessCommand, type ProcessEntry } from '../host.ts'
+import { parseVariables } from '../variables.ts'
 
 export type Stat = Omit<ProcessEntry, 'childId'> & { dead: boolean; stopped?: true }
 
@@ -53,4 +54,14 @@ function parseAddress(hex: string): string {
   const bytes = Buffer.from(hex, 'hex').swap32()
   if (bytes.length === 4) return bytes.join('.')
   return new SocketAddress({ family: 'ipv6', address: bytes.toString('hex').replace(/.{4}\B/g, '$&:') }).address
+}
+
+/** Parses `/proc/PID/cmdline` and `/proc/PID/environ`. Either is empty if it could not be read. */
+export function parseCommand(cmdline: string, environ: string): ProcessCommand | null {
+  if (!cmdline) return null
+  return {
+    words: cmdline.replace(/\0$/, '').split('\0'),
+    isExact: true,
+    variables: environ ? parseVariables(environ) : null,
+  }
 }

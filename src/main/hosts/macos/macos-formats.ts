@@ -1,5 +1,5 @@
 import type { Listener } from '../../../shared/processes.ts'
-import { CHILD_ID_VARIABLE, type ProcessRef } from '../host.ts'
+import { CHILD_ID_VARIABLE, type ProcessCommand, type ProcessRef } from '../host.ts'
 
 export interface PsRow extends ProcessRef {
   dead: boolean
@@ -36,6 +36,14 @@ const CHILD_ID = new RegExp(` ${CHILD_ID_VARIABLE}=([0-9a-f]+)(?= |$)`, 'g')
  */
 export function childIdAfter(command: string): string | null {
   return [...command.matchAll(CHILD_ID)].at(-1)?.[1] ?? null
+}
+
+/** Reads a process's command from ps without and with `-E`, which shows no variables of the system's own programs. */
+export function parsePsCommand(command: string, withVariables: string): ProcessCommand {
+  const listed = withVariables.startsWith(command) ? withVariables.slice(command.length) : ''
+  const entries = [...listed.matchAll(/ ([A-Za-z_]\w*)=(.*?)(?= [A-Za-z_]\w*=|$)/gs)]
+  const variables = Object.fromEntries(entries.map(([, name = '', value = '']) => [name, value]))
+  return { words: command.split(' '), isExact: false, variables: entries.length > 0 ? variables : null }
 }
 
 /** Parses `lsof -F ptn`: a field a line, named by its first letter. */

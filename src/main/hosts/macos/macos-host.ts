@@ -1,17 +1,20 @@
 import { hostname } from 'node:os'
 import { posix } from 'node:path'
 import type { Listener } from '../../../shared/processes.ts'
-import type { Host, Machine, Probe, ProcessEntry } from '../host.ts'
+import type { Environment, Host, Machine, Probe, ProcessCommand, ProcessEntry } from '../host.ts'
 import { probeListed } from '../listed-probe.ts'
 import { findExecutable, thisSystem } from '../local.ts'
 import { withSystemNodeOptions } from '../own-environment.ts'
 import { holdInWrapper, loginArguments, sendSignal, userShell } from '../posix.ts'
 import { query, type System } from '../query.ts'
 import { batched, memoized } from '../sharing.ts'
-import { childIdAfter, parseLsof, parseNetstat, parsePs, type PsRow } from './macos-formats.ts'
+import { childIdAfter, parseLsof, parseNetstat, parsePs, parsePsCommand, type PsRow } from './macos-formats.ts'
 
 /** A start time is an identity only if it reads the same in every language and time zone. */
-const NEUTRAL = { LC_ALL: 'C', TZ: 'UTC0' }
+const NEUTRAL: Environment = { LC_ALL: 'C', TZ: 'UTC0' }
+
+/** In the C locale, ps escapes all that is not ASCII. */
+const IN_UTF8 = { LC_ALL: '', LC_CTYPE: 'en_US.UTF-8', LC_TIME: 'C', TZ: 'UTC0' }
 
 /** ps prints 0 for every session. JavaScript for Automation is part of the system, and can call getsid(2) and getpgid(2). */
 const SESSIONS = `
@@ -20,12 +23,12 @@ ObjC.bindFunction('getpgid', ['int', ['int']])
 function run(pids) { return pids.map(Number).map((pid) => $.getsid(pid) + ',' + $.getpgid(pid)).join(' ') }`
 
 export function macosHost({ root, timeoutMs }: System): Host {
-  const ask = async (program: string, args: string[], emptyStatus?: number): Promise<string> =>
-    String(await query(posix.join(root, program), args, { env: NEUTRAL, timeoutMs, emptyStatus }))
+  const ask = async (program: string, args: string[], emptyStatus?: number, env = NEUTRAL): Promise<string> =>
+    String(await query(posix.join(root, program), args, { env, timeoutMs, emptyStatus }))
 
-  async function ps(flags: string, last: string): Promise<PsRow[]> {
+  async function ps(flags: string, last: string, env = NEUTRAL): Promise<PsRow[]> {
     const columns = ['pid', 'stat', 'lstart', last].flatMap((column) => ['-o', `${column}=`])
-    return parsePs(await ask('bin/ps', [flags, ...columns]))
+    return parsePs(await ask('bin/ps', [flags, ...columns], undefined, env))
   }
   const list = batched(() => ps('-axww', 'comm'))
   const probe = (pid: number): Promise<Probe> => probeListed(pid, list)
@@ -64,6 +67,13 @@ export function macosHost({ root, timeoutMs }: System): Host {
     })
   }
 
+  const commands = batched(() => Promise.all(['-axww', '-axwwE'].map((flags) => ps(flags, 'command', IN_UTF8))))
+
+  async function commandOf(pid: number): Promise<ProcessCommand | null> {
+    const [plain, withVariables] = (await commands()).map((rows) => rows.find((row) => row.pid === pid))
+    return plain && !plain.dead ? parsePsCommand(plain.text, withVariables?.text ?? '') : null
+  }
+
   async function listeners(pids: number[]): Promise<Listener[]> {
     const selection = ['-a', '-p', pids.join(','), '-iTCP', '-sTCP:LISTEN']
     const [ours, all] = await Promise.all([
@@ -81,6 +91,7 @@ export function macosHost({ root, timeoutMs }: System): Host {
     machine: memoized(machine),
     probe,
     processes: batched(processes),
+    commandOf,
     async signal(targets, signal) {
       const starts = new Map((await list()).map(({ pid, start }) => [pid, start]))
       for (const { pid, start } of targets) if (starts.get(pid) === start) sendSignal(pid, signal)

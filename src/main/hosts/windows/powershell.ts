@@ -6,8 +6,8 @@ import { PowerShellSession } from './powershell-session.ts'
 import type { WindowsProcess } from './process-trees.ts'
 
 /**
- * Fixed text, with no double quote for a command line to lose. A request is `list`, or the processes to end, each as
- * `PID@START`. An open handle keeps a PID from being reused, so the process that is checked is the process that is ended.
+ * Fixed text, with no double quote for a command line to lose. A request is `list`, a PID for its command line, or the
+ * processes to end, each as `PID@START`. An open handle keeps a PID from being reused, so the process that is checked is the process that is ended.
  */
 const SCRIPT = `
 $ErrorActionPreference = 'Stop'; $ProgressPreference = 'SilentlyContinue';
@@ -35,8 +35,13 @@ function Stop-Targets($targets) {
   foreach ($process in $held.Values) { $process.Dispose() };
   'done'
 };
+function Get-Line($id) {
+  $row = Get-CimInstance Win32_Process -Filter ('ProcessId=' + $id) -Property CommandLine;
+  ConvertTo-Json -Compress -InputObject ([string]$row.CommandLine)
+};
 while ($request = [Console]::In.ReadLine()) {
-  $answer = if ($request -eq 'list') { Get-Listing } else { Stop-Targets $request.Split(' ') };
+  $answer = if ($request -eq 'list') { Get-Listing } elseif ($request -match '^[0-9]+$') { Get-Line $request }
+    else { Stop-Targets $request.Split(' ') };
   [Console]::Out.WriteLine([string]$answer)
 }`
 
@@ -46,6 +51,8 @@ const listingSchema = z
 
 export interface WindowsProcesses {
   list(): Promise<WindowsProcess[]>
+  /** Empty for a process that is gone, or that may not be read. */
+  commandLineOf(pid: number): Promise<string>
   terminate(targets: ProcessRef[]): Promise<void>
 }
 
@@ -57,6 +64,7 @@ export function throughPowerShell(system: System): WindowsProcesses {
   const session = new PowerShellSession(powershellPath(system), SCRIPT, system.timeoutMs)
   return {
     list: () => session.ask('list', readListing),
+    commandLineOf: (pid) => session.ask(String(pid), readCommandLine),
     async terminate(targets) {
       if (targets.length === 0) return
       await session.ask(targets.map(({ pid, start }) => `${pid}@${start}`).join(' '), (answer) => {
@@ -71,5 +79,14 @@ function readListing(answer: string): WindowsProcess[] {
     return listingSchema.parse(JSON.parse(answer))
   } catch {
     throw new Error('PowerShell printed a list of processes that Tender cannot read')
+  }
+}
+
+/** The parser's own error would quote the line, which may hold a secret. */
+function readCommandLine(answer: string): string {
+  try {
+    return z.string().parse(JSON.parse(answer))
+  } catch {
+    throw new Error('PowerShell printed a command line that Tender cannot read')
   }
 }

@@ -86,3 +86,25 @@ function isFile(path: string): boolean {
     return false
   }
 }
+
+/** Splits a process's command line as the C runtime does. Backslashes are special only before a double quote. */
+export function splitWindowsCommandLine(line: string): string[] {
+  const words: string[] = []
+  let word: string | null = null
+  let isQuoted = false
+  for (const [part, slashes, quotes] of `${line} `.matchAll(/(\\*)("+)|\\+|[ \t]|[^\\" \t]+/g)) {
+    if (slashes !== undefined && quotes !== undefined) {
+      word = (word ?? '') + '\\'.repeat(slashes.length >> 1) + '"'.repeat(slashes.length % 2)
+      for (let left = quotes.length - (slashes.length % 2); left > 0; left--) {
+        // Between quotes, two of them stand for one.
+        if (isQuoted && left > 1) [word, left] = [`${word}"`, left - 1]
+        else isQuoted = !isQuoted
+      }
+    } else if (isQuoted || part.trim() !== '') word = (word ?? '') + part
+    else if (word !== null) {
+      words.push(word)
+      word = null
+    }
+  }
+  return word === null ? words : [...words, word.slice(0, -1)]
+}

@@ -12,7 +12,7 @@ import { batched, memoized } from '../sharing.ts'
 import { inHiddenConsole } from './hidden-console.ts'
 import { powershellPath, throughPowerShell } from './powershell.ts'
 import { ProcessTrees } from './process-trees.ts'
-import { findProgram, startable } from './windows-commands.ts'
+import { findProgram, splitWindowsCommandLine, startable } from './windows-commands.ts'
 
 /** MAX_PATH, less room in a folder for the name of a database's journal. Node marks long paths itself, SQLite does not. */
 const LONGEST_PLAIN_PATH = 230
@@ -63,6 +63,11 @@ export function windowsHost(system: System): Host {
     machine: memoized(machine),
     probe: (pid) => probeListed(pid, list),
     processes: async () => trees.place(await list()),
+    async commandOf(pid) {
+      const words = splitWindowsCommandLine(await powershell.commandLineOf(pid))
+      // Only a debugger can read the variables of another process.
+      return words.length > 0 ? { words, isExact: true, variables: null } : null
+    },
     // Windows has no polite signal that reaches a process in another console.
     signal: powershell.terminate,
     listeners,

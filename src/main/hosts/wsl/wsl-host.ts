@@ -1,9 +1,10 @@
+import { randomUUID } from 'node:crypto'
 import { posix } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { messageOf } from '../../../shared/errors.ts'
 import type { Listener } from '../../../shared/processes.ts'
 import type { Environment, Host, Machine, Probe, ProcessEntry } from '../host.ts'
-import { childIdIn, parseListeningSockets, parseStat } from '../linux/proc-formats.ts'
+import { childIdIn, parseCommand, parseListeningSockets, parseStat } from '../linux/proc-formats.ts'
 import { isProvenGone } from '../local.ts'
 import { holdInWrapper, loginArguments } from '../posix.ts'
 import { QUERY_TIMEOUT_MS, type System } from '../query.ts'
@@ -11,7 +12,7 @@ import { batched, memoized } from '../sharing.ts'
 import { parseVariables, withoutShellState } from '../variables.ts'
 import { BASH, queryInside, throughWsl } from './wsl-exe.ts'
 import { windowsPath, withoutDrives } from './wsl-paths.ts'
-import { SIGNAL, SNAPSHOT, SOCKETS, WHICH } from './wsl-scripts.ts'
+import { COMMAND, SIGNAL, SNAPSHOT, SOCKETS, WHICH } from './wsl-scripts.ts'
 
 /** A child's wsl.exe and the query that looks for it start side by side, so the first query can be too early. */
 const LEADER_POLL_MS = 20
@@ -71,6 +72,11 @@ export function wslHost(system: System, distro: string, windows: Host): Host {
     machine,
     probe: (pid) => find((entry) => entry.pid === pid),
     processes: async () => (await snapshot()).processes,
+    async commandOf(pid) {
+      const marker = randomUUID()
+      const [cmdline = '', environ = ''] = (await bash(COMMAND, [String(pid), marker])).split(marker)
+      return parseCommand(cmdline, environ)
+    },
     async signal(targets, signal) {
       await bash(SIGNAL, [signal, ...targets.flatMap(({ pid, start }) => [String(pid), start])])
     },

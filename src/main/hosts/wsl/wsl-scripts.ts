@@ -31,6 +31,13 @@ cat /proc/net/tcp6
 for pid; do printf '\\0'; ls -l "/proc/$pid/fd"; done
 exit 0`
 
+/** Takes a PID and a marker. The process's arguments, the marker, and its variables. */
+export const COMMAND = `
+cat "/proc/$1/cmdline"
+printf %s "$2"
+cat "/proc/$1/environ"
+exit 0`
+
 /** Takes a name, and prints nothing where it stands for no executable. */
 export const WHICH = `
 path=$(type -P -- "$1") && [ -x "$path" ] && printf %s "$path"

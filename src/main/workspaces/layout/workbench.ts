@@ -51,6 +51,8 @@ export interface NewPane {
   /** The workspace's folder by default, or for a shell in a split that of the pane beside it. */
   cwd?: string
   prompt?: string | null
+  /** The conversation to go on with, as `Agents.resuming` gives it. */
+  resume?: unknown
   focus: boolean
 }
 
@@ -194,7 +196,16 @@ export class Workbench extends EventEmitter<{
     await Promise.all(closing)
   }
 
-  async openPane({ workspaceId, spec, split = null, name = null, cwd, prompt, focus }: NewPane): Promise<Pane> {
+  async openPane({
+    workspaceId,
+    spec,
+    split = null,
+    name = null,
+    cwd,
+    prompt,
+    resume = null,
+    focus,
+  }: NewPane): Promise<Pane> {
     if (spec.kind === 'agent') this.#services.agents.check(spec)
     const beside = this.pane(split?.besidePaneId ?? '')
     await beside?.noteWorkingFolder()
@@ -206,7 +217,7 @@ export class Workbench extends EventEmitter<{
     if (twin) return twin
     const folder = cwd ?? ((spec.kind === 'shell' && beside?.saved.cwd) || workspace.path)
     const size = beside?.saved.size ?? this.#sizeOfATab()
-    const pane = this.#add({ id: randomId(), spec, name, cwd: folder, size, resume: null }, workspace, { prompt })
+    const pane = this.#add({ id: randomId(), spec, name, cwd: folder, size, resume }, workspace, { prompt })
     this.arrange((before) => addPane(before, workspaceId, pane.id, split, randomId()))
     if (focus) this.arrange((before) => focusPane(before, pane.id))
     pane.start()
@@ -253,9 +264,10 @@ export class Workbench extends EventEmitter<{
   async #restore({ panes, ...arrangement }: SavedWorkbench): Promise<void> {
     this.#arrangement = arrangement
     const screens = await Promise.all(panes.map((saved) => this.#scrollback.read(saved)))
+    const cleaned = panes.map((saved) => ({ ...saved, spec: this.#services.agents.withoutSecrets(saved.spec) }))
     for (const workspace of arrangement.workspaces) {
       const ids = workspace.tabs.flatMap(({ layout }) => paneIdsIn(layout))
-      for (const [at, saved] of panes.entries())
+      for (const [at, saved] of cleaned.entries())
         if (ids.includes(saved.id)) this.#add(saved, workspace, { restored: { screen: screens[at] ?? null } })
     }
   }
