@@ -85,6 +85,10 @@ export class ConversationThread implements Conversations {
     return (await this.call(conversation.account, 'snapshot', conversation, null))?.state ?? null
   }
 
+  lastAnswerOf(conversation: ConversationRef): Promise<string | null> {
+    return this.call(conversation.account, 'lastAnswer', conversation)
+  }
+
   changedSince(agent: string, account: Account, time: number): Promise<ListedConversation[]> {
     return this.call(account, 'changedSince', agent, account, time)
   }

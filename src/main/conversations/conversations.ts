@@ -16,6 +16,8 @@ export interface Conversations {
   follow(conversation: ConversationRef, onChange: (state: ConversationState | null) => void): Following
   /** One look. Null if there is no such conversation. Rejects if it cannot be read. */
   stateOf(conversation: ConversationRef): Promise<ConversationState | null>
+  /** The last that the agent said in the last turn, which a state holds only the start of. */
+  lastAnswerOf(conversation: ConversationRef): Promise<string | null>
   /** The conversations of an account that have been written since a time, the latest first. */
   changedSince(agent: string, account: Account, time: number): Promise<ListedConversation[]>
 }

@@ -6,6 +6,7 @@ import { type Snapshot, snapshotOf } from './state.ts'
 
 export interface ReaderCalls {
   snapshot(conversation: ConversationRef, earlier: Snapshot | null): Promise<Snapshot | null>
+  lastAnswer(conversation: ConversationRef): Promise<string | null>
   changedSince(agent: string, account: Account, time: number): Promise<ListedConversation[]>
 }
 
@@ -18,6 +19,8 @@ export function readerCalls(readers: ConversationReader[], hosts: Hosts, sqliteB
   }
   return {
     snapshot: ({ agent, account, id }, earlier) => snapshotOf(readerOf(agent), open(account), id, earlier),
+    lastAnswer: async ({ agent, account, id }) =>
+      (await snapshotOf(readerOf(agent), open(account), id, null, Infinity))?.state.lastMessage ?? null,
     async changedSince(agent, account, time) {
       const { conversations } = await readerOf(agent).list(open(account))
       return conversations.filter(({ modifiedAt }) => modifiedAt >= time).sort((a, b) => b.modifiedAt - a.modifiedAt)

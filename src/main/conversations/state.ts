@@ -25,6 +25,7 @@ export async function snapshotOf(
   account: OpenAccount,
   id: string,
   earlier: Snapshot | null,
+  longestText = LONGEST_TEXT,
 ): Promise<Snapshot | null> {
   const listed = await reader.find(account, earlier?.listed.id ?? id, earlier?.listed)
   if (!listed) return null
@@ -35,7 +36,10 @@ export async function snapshotOf(
     const options = { cursor: snapshot?.cursor, tailBytes: tailBytes < listed.bytes ? tailBytes : undefined }
     for await (const { isRestart, entries, facts, cursor } of reader.read(account, listed, options)) {
       hasRestarted ||= isRestart
-      const last = entries.reduce(after, (!isRestart && snapshot?.state) || NO_TURN)
+      const last = entries.reduce(
+        (before, entry) => after(before, entry, longestText),
+        (!isRestart && snapshot?.state) || NO_TURN,
+      )
       snapshot = { state: { ...last, ...facts, id: listed.id }, listed, cursor }
     }
     if (!hasRestarted || options.tailBytes === undefined || snapshot?.state.turn?.startedAt) return snapshot
@@ -43,7 +47,7 @@ export async function snapshotOf(
   }
 }
 
-function after(last: LastTurn, entry: Entry): LastTurn {
+function after(last: LastTurn, entry: Entry, longestText: number): LastTurn {
   switch (entry.kind) {
     case 'turn-started':
       return { ...NO_TURN, turn: { outcome: 'running', startedAt: entry.at } }
@@ -52,11 +56,11 @@ function after(last: LastTurn, entry: Entry): LastTurn {
       return { ...last, lastAction: null, turn: { ...outcome, startedAt: last.turn?.startedAt ?? null, endedAt: at } }
     }
     case 'user':
-      return { ...last, lastPrompt: entry.text.slice(0, LONGEST_TEXT) }
+      return { ...last, lastPrompt: entry.text.slice(0, longestText) }
     case 'agent':
-      return { ...last, lastAction: null, lastMessage: entry.text.slice(0, LONGEST_TEXT) }
+      return { ...last, lastAction: null, lastMessage: entry.text.slice(0, longestText) }
     case 'command':
-      return { ...last, lastAction: { ...entry, text: entry.text.slice(0, LONGEST_TEXT) } }
+      return { ...last, lastAction: { ...entry, text: entry.text.slice(0, longestText) } }
     case 'edit':
       return { ...last, lastAction: entry }
   }
