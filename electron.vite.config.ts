@@ -33,6 +33,7 @@ export default defineConfig({
           desktop: 'src/main/desktop/main.ts',
           cli: 'src/cli/main.ts',
           'conversation-worker': 'src/main/app/conversation-worker.ts',
+          'history-worker': 'src/main/app/history-worker.ts',
           'index-worker': 'src/main/codex/index/index-worker.ts',
           'listing-worker': 'src/main/process/listing-worker.ts',
           'screen-worker': 'src/main/panes/screen/screen-worker.ts',

@@ -86,6 +86,7 @@ export default defineConfig({
     restrict('main/app/adapters.ts', above('main/app'), electron, sqlite),
     restrict('main/desktop/**', above('main/desktop'), sqlite, adapter),
     restrict('main/codex/index/read-only-database.ts', above('main/codex'), electron),
+    restrict('main/history/database.ts', above('main/history'), electron, codex),
     restrict('shared/**', folders(['main', 'cli', ...WINDOW]), electron, sqlite, node),
     restrict('preload/**', folders(['main', 'cli', 'renderer']), sqlite, node),
     restrict('renderer/**', folders(['main', 'cli', 'preload']), electron, sqlite, node, schemas),

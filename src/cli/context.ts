@@ -34,7 +34,7 @@ export const logToStderr: Log = (message, error) => {
   console.error(`tender: ${message}${error === undefined ? '' : `: ${messageOf(error)}`}`)
 }
 
-async function readSettings(): Promise<Settings> {
+export async function readSettings(): Promise<Settings> {
   const path = join(dataFolder(), SETTINGS_FILE)
   const stored = await readUserState(path, SETTINGS_FORMAT)
   if ('cause' in stored) logToStderr(`Going on without the settings: ${stored.cause}`)

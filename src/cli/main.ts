@@ -11,6 +11,7 @@ import { parseFolder, parsePort, withoutArgument } from './arguments.ts'
 import { codex, type CodexOptions } from './codex.ts'
 import { EXIT, logToStderr, newContext } from './context.ts'
 import { doctor, type DoctorOptions } from './doctor.ts'
+import { addHistoryCommands } from './history.ts'
 import { addNotifyCommand } from './notify.ts'
 import { type Launcher, open, type OpenOptions } from './open.ts'
 import { addPaneCommands } from './pane.ts'
@@ -74,6 +75,7 @@ export async function main(argv: string[], launcher: Launcher): Promise<void> {
     .passThroughOptions()
     .action((args: string[], options: CodexOptions) => finish(codex(context, args, options)))
   addPaneCommands(program, finish)
+  addHistoryCommands(program, finish, context)
   addNotifyCommand(program, finish)
   addTaskCommands(program, finish)
   addWorktreeCommands(program, finish, shutdown)

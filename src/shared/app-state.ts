@@ -2,6 +2,7 @@ import type { Arrangement } from './arrangement.ts'
 import type { ChangeSummary } from './changes.ts'
 import type { CheckView, HomeView, RemovedHome } from './codex/homes.ts'
 import type { IndexStatus } from './codex/index-status.ts'
+import type { HistoryState } from './history/history.ts'
 import type { Offer, PaneView, WorkAtStake } from './panes.ts'
 import type { Leftover } from './processes.ts'
 import type { PendingPrompt } from './prompts.ts'
@@ -44,6 +45,7 @@ export interface AppState extends Arrangement {
   homes: HomeView[]
   removedHomes: RemovedHome[]
   checks: CheckView[]
+  history: HistoryState
   tasks: TaskView[]
   leftovers: Leftover[]
   messages: Message[]

@@ -5,6 +5,7 @@ import { messageOf } from '../../shared/errors.ts'
 import { CallError, type CallContext, type Handlers } from './calls.ts'
 import { appHandlers } from './handlers/app-handlers.ts'
 import { findingHandlers } from './handlers/finding-handlers.ts'
+import { historyHandlers } from './handlers/history-handlers.ts'
 import { homeHandlers } from './handlers/home-handlers.ts'
 import { paneHandlers } from './handlers/pane-handlers.ts'
 import { promptHandlers } from './handlers/prompt-handlers.ts'
@@ -29,6 +30,7 @@ export function callTable(services: Services, desktop: Handlers<keyof typeof des
     ...reviewHandlers(services),
     ...homeHandlers(services),
     ...findingHandlers(services),
+    ...historyHandlers(services),
     ...taskHandlers(services),
   }
   return async (name, input, context) => {

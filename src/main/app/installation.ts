@@ -5,6 +5,7 @@ export interface Installation {
   cli: string
   conversationWorker: string
   guardian: string
+  historyWorker: string
   indexWorker: string
   listingWorker: string
   screenWorker: string
@@ -25,6 +26,7 @@ export function installationAt(bundleFolder: string): Installation {
     cli: join(bundleFolder, 'cli.cjs'),
     conversationWorker: join(bundleFolder, 'conversation-worker.cjs'),
     guardian: join(bundleFolder, 'guardian.cjs'),
+    historyWorker: join(bundleFolder, 'history-worker.cjs'),
     indexWorker: join(bundleFolder, 'index-worker.cjs'),
     listingWorker: join(bundleFolder, 'listing-worker.cjs'),
     screenWorker: join(bundleFolder, 'screen-worker.cjs'),

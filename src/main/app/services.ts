@@ -6,6 +6,7 @@ import type { Workspace } from '../../shared/workspace.ts'
 import type { Agent, AgentServices } from '../agents/agent.ts'
 import { Agents } from '../agents/agents.ts'
 import { indexReaders } from '../codex/index/index-readers.ts'
+import type { History } from '../history/history.ts'
 import type { Environment } from '../hosts/host.ts'
 import { withLocale } from '../hosts/variables.ts'
 import { ScreenThread } from '../panes/screen/screen-thread.ts'
@@ -28,6 +29,7 @@ import { admitTo } from '../workspaces/seal.ts'
 import { Workbench } from '../workspaces/layout/workbench.ts'
 import { untilSettled } from '../workspaces/worktrees/all-or-nothing.ts'
 import * as ADAPTERS from './adapters.ts'
+import { appHistory } from './app-history.ts'
 import { Interruptions } from './interruptions.ts'
 import { Messages } from './messages.ts'
 import { Preferences } from './preferences.ts'
@@ -51,6 +53,7 @@ export interface Services {
   reviews: Reviews
   prompts: Prompts
   git(hostId: string): Promise<Git>
+  history: History
   tasks: Tasks
   leftovers: LeftoverWatch
   interruptions: Interruptions
@@ -127,6 +130,7 @@ export async function assembleServices(
   const changes = new Changes(workbench, { hosts: run.hosts, git })
   const reviews = await Reviews.open({ run, workbench, changes }, messages.warn)
   const prompts = new Prompts(workbench)
+  const history = appHistory({ run, messages, preferences, loginEnvironment, homes, workbench }, installation)
   const leftovers = new LeftoverWatch(run, (leftover) => agents.recognise(leftover))
   const interruptions = await Interruptions.open({ run, messages, workbench, tasks }, shutdown)
 
@@ -145,7 +149,8 @@ export async function assembleServices(
   })
   shutdown.add('release', 'undo the worktrees that were being made', untilSettled)
   shutdown.add('release', 'end the thread of the screens', () => screens.close())
-  for (const part of [recovery, checks, standBys, workbench, changes, reviews, prompts, tasks]) part.endWith(shutdown)
+  for (const part of [recovery, checks, standBys, workbench, changes, reviews, prompts, history, tasks])
+    part.endWith(shutdown)
   const quit = new Quit({ run, recovery, leftovers, workbench, tasks }, shutdown)
   return {
     ...forAgents,
@@ -158,6 +163,7 @@ export async function assembleServices(
     reviews,
     prompts,
     git,
+    history,
     tasks,
     leftovers,
     interruptions,

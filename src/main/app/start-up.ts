@@ -44,6 +44,7 @@ export async function startUp(
   await sleep(WINDOW_FIRST_MS)
   if (shutdown.begun) return
   homes.watchUntil(shutdown)
+  services.history.start()
   // Listing the removed worktrees also deletes those that have been kept long enough.
   void attempt('look at the changes', () => services.changes.follow().then(() => allRemoved(services)))
   void attempt('look for agents', async () =>

@@ -22,6 +22,7 @@ export class StateFeed {
       ...parts,
       services.interruptions,
       services.changes,
+      services.history,
       services.prompts,
       services.reviews,
     ] as NodeJS.EventEmitter[])
@@ -72,6 +73,7 @@ export function stateOf(services: Services): AppState {
     homes: services.homes.views,
     removedHomes: services.homes.removed,
     checks: services.checks.views,
+    history: services.history.state,
     tasks: services.tasks.list(),
     leftovers: services.leftovers.current,
     messages: services.messages.current,

@@ -28,6 +28,7 @@ export function SettingsDialog(): ReactNode {
       sharedDaemon: field('sharedDaemon') !== '',
       notifications: field('notifications') !== '',
       screenReader: field('screenReader') !== '',
+      historyIndex: field('historyIndex') !== '',
       profiles: profiles.map(({ id }) => typedProfile(id, field)),
     })
 
@@ -82,6 +83,12 @@ export function SettingsDialog(): ReactNode {
         name="notifications"
         defaultChecked={settings.notifications}
         label="Notify me about agents that are out of view."
+      />
+      <Check
+        name="historyIndex"
+        defaultChecked={settings.historyIndex}
+        label="Keep an index of my conversations, to search them."
+        hint="Turning it off deletes the index, and no conversation."
       />
       <Check
         name="sharedDaemon"

@@ -36,6 +36,8 @@ export const settingsSchema = z.object({
   sharedDaemon: z.boolean().default(false),
   notifications: z.boolean().default(true),
   screenReader: z.boolean().default(false),
+  /** Off, the history cannot be searched, and its index is deleted. */
+  historyIndex: z.boolean().default(true),
   /** A program and its first arguments. */
   editor: z.array(z.string().max(4096)).max(100).default([]),
   /** The command that readies a new worktree, by the folder of its repository. */

@@ -1,0 +1,188 @@
+// The only database that Tender writes. It is open just for the length of a search or an update.
+import { chmodSync, mkdirSync, statSync, writeFileSync } from 'node:fs'
+import { dirname, toNamespacedPath } from 'node:path'
+import Database from 'better-sqlite3'
+import { codeOf } from '../../shared/errors.ts'
+import { uninterrupted } from '../process/worker-thread.ts'
+import { DAMAGED, deleteIndex, filesOf, identityOf, isDamage, REPLACED } from './index-file.ts'
+
+/** Raise it when the tables, the terms or what a reader gives have changed. An index of another version is made anew. */
+const VERSION = 1
+
+/** A passage's id is its conversation's key times this, plus its number. The title has the number 0. */
+export const PASSAGE_IDS = 2 ** 22
+
+/** Another Tender holds the lock longest while it clears out deleted text, which takes seconds for a large history. */
+const BUSY_TIMEOUT_MS = 15_000
+
+const SCHEMA = `
+  CREATE TABLE accounts (
+    key INTEGER PRIMARY KEY, agent TEXT NOT NULL, host_id TEXT NOT NULL, path TEXT NOT NULL, mount_point TEXT,
+    UNIQUE (agent, host_id, path)
+  );
+  CREATE TABLE conversations (
+    key INTEGER PRIMARY KEY, account INTEGER NOT NULL, id TEXT NOT NULL, parent_id TEXT, continued_in TEXT,
+    updated_at INTEGER, passages INTEGER NOT NULL DEFAULT 0, folder TEXT, branch TEXT, is_archived INTEGER,
+    stamp TEXT, file TEXT, title TEXT, cursor TEXT,
+    UNIQUE (id, account)
+  );
+  CREATE TABLE passages (id INTEGER PRIMARY KEY, entries TEXT NOT NULL);
+  CREATE VIRTUAL TABLE terms USING fts5(
+    text, content = '', contentless_delete = 1, detail = none, tokenize = ascii, prefix = '1 2'
+  );
+  INSERT INTO terms (terms, rank) VALUES ('hashsize', 8000000), ('automerge', 8);
+  CREATE TABLE state (revision TEXT NOT NULL, removals INTEGER NOT NULL);
+  INSERT INTO state VALUES ('', 0);
+  PRAGMA user_version = ${VERSION};`
+
+export interface IndexLocation {
+  path: string
+  /** `Installation.sqliteBinding`. */
+  sqliteBinding: string | null
+}
+
+type Value = string | number | null
+
+export class HistoryDatabase {
+  readonly #path: string
+  readonly #identity: bigint | undefined
+  readonly #sqlite: Database.Database
+  readonly #statements = new Map<string, Database.Statement<Value[]>>()
+
+  /** Makes the index if there is none. */
+  static forWriting(location: IndexLocation): HistoryDatabase {
+    createPrivately(location.path)
+    const database = new HistoryDatabase(location)
+    database.#prepare(() => {
+      database.exec('PRAGMA synchronous = NORMAL; PRAGMA cache_size = -8000')
+      if (database.#hasTables()) return
+      database.exec('PRAGMA page_size = 16384')
+      database.#useWal()
+      database.#sqlite.transaction(() => database.#hasTables() || database.exec(SCHEMA)).immediate()
+    })
+    return database
+  }
+
+  /** Runs queries on one state of the index. Null if there is no index yet. */
+  static read<T>(location: IndexLocation, queries: (database: HistoryDatabase) => T, isAlone = false): T | null {
+    let database: HistoryDatabase | undefined
+    try {
+      const opened = (database = new HistoryDatabase(location))
+      return opened.use(() => {
+        if (isAlone) opened.exec('PRAGMA locking_mode = EXCLUSIVE')
+        return opened.#sqlite.transaction(() => (opened.#hasTables() ? queries(opened) : null))()
+      })
+    } catch (error) {
+      if (!database && identityOf(location.path) === undefined) return null
+      if (isAlone || !codeOf(error)?.startsWith('SQLITE_IOERR_SHM')) throw error
+    } finally {
+      database?.close()
+    }
+    // A full disk has no room for the file that connections share. One that shares nothing needs none.
+    return HistoryDatabase.read(location, queries, true)
+  }
+
+  private constructor({ path, sqliteBinding }: IndexLocation) {
+    this.#path = path
+    this.#identity = identityOf(path)
+    const options = { fileMustExist: true, timeout: BUSY_TIMEOUT_MS, nativeBinding: sqliteBinding ?? undefined }
+    this.#sqlite = uninterrupted(() => new Database(toNamespacedPath(path), options))
+  }
+
+  /** Every use of the database goes through this. It deletes an index that proves to be damaged. */
+  use<T>(step: () => T): T {
+    try {
+      return uninterrupted(step)
+    } catch (error) {
+      if (this.#isReplaced()) throw new Error(REPLACED, { cause: error })
+      if (!isDamage(error)) throw error
+      this.close()
+      deleteIndex(this.#path)
+      throw new Error(DAMAGED, { cause: error })
+    }
+  }
+
+  /** One transaction. It must read no conversation, since a slow disk would then keep every other Tender waiting. */
+  write<T>(changes: () => T): T {
+    if (this.#isReplaced()) throw new Error(REPLACED)
+    const withRevision = (): T => (this.run('UPDATE state SET revision = hex(randomblob(8))'), changes())
+    return this.use(() => this.#sqlite.transaction(withRevision).immediate())
+  }
+
+  /** Differs after every write, and between one index and the next. */
+  revision(): string {
+    return this.get<{ revision: string }>('SELECT revision FROM state')?.revision ?? ''
+  }
+
+  all<Row>(sql: string, ...values: Value[]): Row[] {
+    return this.#statement(sql).all(...values) as Row[]
+  }
+
+  get<Row>(sql: string, ...values: Value[]): Row | undefined {
+    return this.#statement(sql).get(...values) as Row | undefined
+  }
+
+  /** Gives the id of the row that it inserted, if any. */
+  run(sql: string, ...values: Value[]): number {
+    return Number(this.#statement(sql).run(...values).lastInsertRowid)
+  }
+
+  exec(sql: string): void {
+    this.#sqlite.exec(sql)
+  }
+
+  close(): void {
+    uninterrupted(() => this.#sqlite.close())
+  }
+
+  #prepare(step: () => void): void {
+    try {
+      this.use(step)
+    } catch (error) {
+      this.close()
+      throw error
+    }
+  }
+
+  /** SQLite does not wait for its lock here, so of two Tenders that make the index at once, one has to ask again. */
+  #useWal(): void {
+    for (const end = performance.now() + BUSY_TIMEOUT_MS; ;) {
+      try {
+        return this.exec('PRAGMA journal_mode = WAL')
+      } catch (error) {
+        if (codeOf(error) !== 'SQLITE_BUSY' || performance.now() > end) throw error
+        Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 10)
+      }
+    }
+  }
+
+  #hasTables(): boolean {
+    const version = this.#sqlite.pragma('user_version', { simple: true })
+    if (version === 0 || version === VERSION) return version === VERSION
+    throw new Database.SqliteError(`The index has version ${version}.`, 'SQLITE_NOTADB')
+  }
+
+  #isReplaced(): boolean {
+    return identityOf(this.#path) !== this.#identity
+  }
+
+  #statement(sql: string): Database.Statement<Value[]> {
+    const statement = this.#statements.get(sql) ?? this.#sqlite.prepare<Value[]>(sql)
+    this.#statements.set(sql, statement)
+    return statement
+  }
+}
+
+/** SQLite gives its journals the mode of the database. */
+function createPrivately(path: string): void {
+  mkdirSync(dirname(path), { recursive: true, mode: 0o700 })
+  try {
+    // Never open one that exists: closing it would drop the locks that this process holds on it.
+    writeFileSync(path, '', { flag: 'wx', mode: 0o600 })
+  } catch (error) {
+    if (codeOf(error) !== 'EEXIST') throw error
+  }
+  // A backup may have put it back with a wider mode.
+  for (const file of process.platform === 'win32' ? [] : filesOf(path))
+    if ((statSync(file, { throwIfNoEntry: false })?.mode ?? 0) & 0o077) chmodSync(file, 0o600)
+}

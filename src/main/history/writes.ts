@@ -1,0 +1,122 @@
+// The changes to the index. Each but `eraseRemovedText` runs inside `HistoryDatabase.write`.
+import type { ConversationFacts, Entry } from '../../shared/conversations.ts'
+import type { ListedConversation } from '../conversations/reader.ts'
+import { type HistoryDatabase, PASSAGE_IDS } from './database.ts'
+import { passagesOf, readPassage, textOf } from './passages.ts'
+import { termsOf } from './terms.ts'
+
+/** What was read of one conversation, between two cursors. */
+export interface Addition {
+  account: number
+  listed: ListedConversation
+  /** The stored cursor that it follows. */
+  after: string | null
+  cursor: string
+  isRestart: boolean
+  entries: Entry[]
+  facts: ConversationFacts
+  /** It reaches the end of what was listed. */
+  isLast: boolean
+}
+
+export interface StoredConversation {
+  key: number
+  stamp: string | null
+  cursor: string | null
+  title: string | null
+  passages: number
+}
+
+export function storedConversation(
+  database: HistoryDatabase,
+  account: number,
+  id: string,
+): StoredConversation | undefined {
+  const sql = 'SELECT key, stamp, cursor, title, passages FROM conversations WHERE id = ? AND account = ?'
+  return database.get(sql, id, account)
+}
+
+/** Stores the text together with its cursor. False, with nothing stored, if another Tender has moved the cursor. */
+export function addToConversation(database: HistoryDatabase, addition: Addition): boolean {
+  const { account, listed, facts, isRestart } = addition
+  const stored = storedConversation(database, account, listed.id)
+  if ((stored?.cursor ?? null) !== addition.after) return false
+  const key = stored?.key ?? database.run('INSERT INTO conversations (account, id) VALUES (?, ?)', account, listed.id)
+  const firstId = key * PASSAGE_IDS
+  const index = (id: number, text: string): unknown =>
+    database.run('INSERT INTO terms (rowid, text) VALUES (?, ?)', id, termsOf(text))
+
+  let passages = passagesOf(addition.entries)
+  let count = stored?.passages ?? 0
+  if (isRestart && count > 0) {
+    const added = addition.isLast ? entriesAdded(database, key, count, passages.flat()) : null
+    if (added) passages = passagesOf(added)
+    else {
+      removeText(database, firstId + 1, firstId + count)
+      count = 0
+    }
+  }
+  if (facts.title !== (stored?.title ?? null)) {
+    if (stored) database.run('DELETE FROM terms WHERE rowid = ?', firstId)
+    if (facts.title) index(firstId, facts.title)
+  }
+  for (const entries of passages.slice(0, PASSAGE_IDS - 1 - count)) {
+    database.run('INSERT INTO passages VALUES (?, ?)', firstId + ++count, JSON.stringify(entries))
+    index(firstId + count, entries.map(textOf).join('\n'))
+  }
+  database.run(
+    `UPDATE conversations SET parent_id = ?, continued_in = ?, updated_at = ?, passages = ?, folder = ?, branch = ?,
+      is_archived = ?, stamp = ?, file = ?, title = ?, cursor = ? WHERE key = ?`,
+    ...[
+      facts.parentId,
+      facts.continuedIn,
+      facts.updatedAt,
+      count,
+      facts.folder,
+      facts.branch,
+      Number(listed.isArchived),
+    ],
+    ...[addition.isLast ? listed.stamp : null, listed.files.at(-1) ?? null, facts.title, addition.cursor, key],
+  )
+  return true
+}
+
+/**
+ * What a conversation that was read again has gained, or null if it has also lost something. An agent that rewrites its
+ * file at each turn thereby costs no `eraseRemovedText`.
+ */
+function entriesAdded(database: HistoryDatabase, key: number, count: number, entries: Entry[]): Entry[] | null {
+  let kept = 0
+  for (let number = 1; number <= count; number++) {
+    const old = readPassage(database, key * PASSAGE_IDS + number)
+    if (JSON.stringify(old) !== JSON.stringify(entries.slice(kept, (kept += old.length)))) return null
+  }
+  return entries.slice(kept)
+}
+
+export function removeConversation(database: HistoryDatabase, account: number, id: string): void {
+  const stored = storedConversation(database, account, id)
+  if (!stored) return
+  removeText(database, stored.key * PASSAGE_IDS, stored.key * PASSAGE_IDS + stored.passages)
+  database.run('DELETE FROM conversations WHERE key = ?', stored.key)
+}
+
+function removeText(database: HistoryDatabase, firstId: number, lastId: number): void {
+  for (let id = firstId; id <= lastId; id++) database.run('DELETE FROM terms WHERE rowid = ?', id)
+  database.run('DELETE FROM passages WHERE id BETWEEN ? AND ?', firstId, lastId)
+  database.run('UPDATE state SET removals = removals + 1')
+}
+
+/**
+ * Takes removed text out of the files' bytes: FTS5's segments, the free space in pages, and the journal. The count of
+ * removals is cleared last, so after a kill or a failure the next update does it again.
+ */
+export function eraseRemovedText(database: HistoryDatabase): void {
+  const removals = database.get<{ removals: number }>('SELECT removals FROM state')?.removals
+  if (!removals) return
+  // The `secure-delete` options are not enough: FTS5 keeps the starts of deleted terms as the keys of its pages.
+  database.exec(`INSERT INTO terms (terms) VALUES ('optimize'); VACUUM`)
+  const isBusy = database.get<{ busy: number }>('PRAGMA wal_checkpoint(TRUNCATE)')?.busy
+  if (isBusy) throw new Error('Another program is reading it, so deleted text is still in its journal.')
+  database.run('UPDATE state SET removals = 0 WHERE removals = ?', removals)
+}
