@@ -55,7 +55,7 @@ export async function newWorktree(
       end()
     }
   }
-  return withApp(dataFolder(), use, { 'worktree-progress': show })
+  return withApp(dataFolder(), use, { 'worktree-progress': showProgress })
 }
 
 /**
@@ -77,7 +77,7 @@ export function undoOnShutdown(
   return () => void (isOver = true)
 }
 
-function show({ kind, text }: MakingProgress): void {
+export function showProgress({ kind, text }: MakingProgress): void {
   if (kind === 'wait') logToStderr(`${printable(text)} Ctrl-C undoes it all.`)
   else process.stderr.write(printable(text.replace(/\r\n?/g, '\n')))
 }

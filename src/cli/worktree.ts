@@ -10,6 +10,7 @@ import { parseCount } from './arguments.ts'
 import { EXIT, logToStderr } from './context.ts'
 import { inApp } from './running-app.ts'
 import { columns, printable } from './text.ts'
+import { type MergeOptions, mergeWorktree } from './worktree-merge.ts'
 import { newWorktree, type NewOptions, undoOnShutdown } from './worktree-new.ts'
 
 interface RemoveOptions {
@@ -27,7 +28,7 @@ export function addWorktreeCommands(
 ): void {
   const worktree = program
     .command('worktree')
-    .description('make, remove and restore worktrees of this repository in the running app')
+    .description('make, merge, remove and restore worktrees of this repository in the running app')
   const named = (verb: string): Command => worktree.command(verb).argument('<branch>', "the worktree's branch")
   named('new')
     .description('make a worktree on a new or an existing branch, set it up, and print its folder')
@@ -49,6 +50,13 @@ export function addWorktreeCommands(
     .description("list this repository's worktrees, with their changes and whether they are merged")
     .option('--json', 'print JSON')
     .action(({ json }: { json?: boolean }) => finish(list(json)))
+  named('merge')
+    .description("commit a worktree's uncommitted work and merge it into its base, all or nothing")
+    .option('-m, --message <text>', 'the commit message, which uncommitted work needs')
+    .option('--squash', 'put all of its work on the base as one commit')
+    .option('--into <branch>', 'merge into this branch in place of the base')
+    .option('--while-busy', 'even if an agent or a job is at work on the files')
+    .action((branch: string, options: MergeOptions) => finish(mergeWorktree(shutdown, branch, options)))
   worktree
     .command('remove')
     .argument('[branch]', "the worktree's branch")

@@ -38,4 +38,5 @@ export type MergeOutcome =
   | { kind: 'changed' }
   | { kind: 'at-stake'; atStake: WorkAtStake[] }
   | { kind: 'needs-message'; files: PathList }
-  | { kind: 'nothing-to-do'; branch: string; base: string | null }
+  /** The branch is merged already, or has no work. */
+  | { kind: 'nothing-to-do'; branch: string; base: string | null; isMerged: boolean }

@@ -27,6 +27,7 @@ import { Reviews } from '../workspaces/changes/reviews.ts'
 import { findGit, type Git } from '../workspaces/git/git.ts'
 import { admitTo } from '../workspaces/seal.ts'
 import { Workbench } from '../workspaces/layout/workbench.ts'
+import { untilMergesSettled } from '../workspaces/merging/merge.ts'
 import { untilSettled } from '../workspaces/worktrees/all-or-nothing.ts'
 import * as ADAPTERS from './adapters.ts'
 import { appHistory } from './app-history.ts'
@@ -148,6 +149,7 @@ export async function assembleServices(
     }
   })
   shutdown.add('release', 'undo the worktrees that were being made', untilSettled)
+  shutdown.add('release', 'undo the merges that were under way', untilMergesSettled)
   shutdown.add('release', 'end the thread of the screens', () => screens.close())
   for (const part of [recovery, checks, standBys, workbench, changes, reviews, prompts, history, tasks])
     part.endWith(shutdown)

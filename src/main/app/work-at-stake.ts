@@ -1,5 +1,5 @@
-// The one rule for ending work. Closing, restarting, removing and quitting all ask what is at stake, show that, and ask
-// again just before they act. Consent covers what was shown, and nothing newer.
+// The one rule for ending work. Closing, restarting, removing, merging and quitting all ask what is at stake, show that,
+// and ask again just before they act. Consent covers what was shown, and nothing newer.
 import type { WorkAtStake } from '../../shared/panes.ts'
 import { hasEnded } from '../../shared/tasks.ts'
 import { ENDING_COSTS } from '../../shared/words/ending.ts'
@@ -10,7 +10,7 @@ import type { Tasks } from '../tasks/tasks.ts'
 import type { Workbench } from '../workspaces/layout/workbench.ts'
 
 export type Scope =
-  | { kind: 'close' | 'restart'; paneIds: string[] }
+  | { kind: 'close' | 'restart' | 'merge'; paneIds: string[] }
   /** Their panes and their tasks. */
   | { kind: 'workspaces'; workspaceIds: string[]; caller?: CallingCommand }
   | { kind: 'app' }

@@ -1,8 +1,9 @@
 import * as z from 'zod'
+import type { MergeOutcome, MergePreview } from '../merging.ts'
 import type { RemovedContents, RemovalOutcome, SizedWorktree } from '../removal.ts'
 import { agentSpecSchema } from '../schemas/panes.ts'
 import { MOST_ATTEMPTS, type WorktreeChoices, type WorktreeSummary } from '../workspace.ts'
-import { anyCall, id, nothing, path, socketCall, windowCall } from './fields.ts'
+import { agreed, anyCall, id, nothing, path, socketCall, windowCall } from './fields.ts'
 
 /** As the user typed it. What is wrong with it is said in Tender's own words. */
 const typed = z.string().max(10_000)
@@ -12,6 +13,8 @@ const where = z.strictObject({ workspaceId: id }).or(z.strictObject({ folder: pa
 
 const named = z.strictObject({ where, branch: typed })
 const removed = z.strictObject({ id, hostId: id, repository: path, branch: typed })
+/** `requestId` is for `worktree.cancel`, and for `worktree-progress`. */
+const merging = { message: z.string().max(100_000), requestId: id }
 const restored = z.custom<{ path: string; remark: string | null }>()
 
 export const worktreeCalls = {
@@ -43,6 +46,29 @@ export const worktreeCalls = {
     }),
     z.custom<RemovalOutcome>(),
   ),
+  /** What a commit would take, and with `merges` where it would be merged. */
+  'worktree.ask-to-merge': windowCall(
+    z.strictObject({ workspaceId: id, merges: z.boolean() }),
+    z.custom<MergePreview>(),
+  ),
+  /** Commits what the preview showed, and merges it unless `how` is `commit`. */
+  'worktree.merge': windowCall(
+    z.strictObject({ workspaceId: id, how: z.enum(['commit', 'merge', 'squash']), consent: typed, agreed, ...merging }),
+    z.custom<MergeOutcome>(),
+  ),
+  /** The same for a command, with the work that is there at this moment. */
+  'worktree.merge-branch': socketCall(
+    named.extend({
+      squash: z.boolean(),
+      into: typed.optional(),
+      whileBusy: z.boolean(),
+      callerId: z.string().optional(),
+      ...merging,
+    }),
+    z.custom<MergeOutcome>(),
+  ),
+  /** Opens a pane that pushes the workspace's branch, or the one that is named. */
+  'worktree.push': windowCall(z.strictObject({ workspaceId: id, branch: typed.optional() })),
   /** Those of every open repository. */
   'worktree.removed': windowCall(nothing, z.custom<SizedWorktree[]>()),
   'worktree.kept': windowCall(removed, z.custom<RemovedContents>()),

@@ -23,6 +23,10 @@ export const MERGE_ERRORS = {
   baseFolderGone: (base: string, folder: string) =>
     `${base} is checked out in ${folder}, where Tender finds no working tree. If that is gone for good, run "git worktree prune".`,
   baseMoved: (base: string) => `${base} has changed meanwhile. Try again.`,
+  squashOfOthers: (base: string, upstream: string) =>
+    `The branch has commits of ${upstream} that ${base} lacks, and a squash would take them for its own. Pull ${base} first, or merge without squashing.`,
+  refused: 'Git failed, or one of your hooks refused. What they printed is above.',
+  notMade: 'Git made no commit.',
   noRemote: 'This repository has no remote to push to. Add one with "git remote add".',
   whichRemote: (remotes: string[]) =>
     `Tender cannot tell which of ${remotes.join(', ')} to push to. Set remote.pushDefault in git's config.`,
@@ -94,9 +98,10 @@ export function outcomeText(outcome: MergeOutcome): string {
     case 'needs-message':
       return 'Nothing was changed, as these files need a commit message:'
     case 'nothing-to-do':
-      return outcome.base === null
-        ? 'There is nothing to commit.'
-        : `${outcome.base} has all of ${outcome.branch} already.`
+      if (outcome.base === null) return 'There is nothing to commit.'
+      return outcome.isMerged
+        ? `${outcome.branch} is merged into ${outcome.base} already.`
+        : `${outcome.branch} has nothing to merge into ${outcome.base}.`
   }
 }
 

@@ -3,12 +3,14 @@ import type { worktreeCalls } from '../../../shared/calls/worktree-calls.ts'
 import { isClearable } from '../../../shared/removal.ts'
 import { GIT_ERRORS } from '../../../shared/words/removal.ts'
 import { worktreesOf } from '../../workspaces/git/git.ts'
+import { pushCommand } from '../../workspaces/merging/push.ts'
 import { inRepository, locateRepository } from '../../workspaces/worktrees/repository.ts'
-import type { Handlers } from '../calls.ts'
+import type { CallContext, Handlers } from '../calls.ts'
 import type { Services } from '../services.ts'
 import { choicesAt, createWorktrees, type WorkspaceFolder } from '../worktrees/creation.ts'
 import { listWorktrees, mergedWorktrees } from '../worktrees/listing.ts'
-import { progressReporter } from '../worktrees/progress.ts'
+import { merge, previewMerge, worktreeOn } from '../worktrees/merges.ts'
+import { type ProgressReporter, progressReporter } from '../worktrees/progress.ts'
 import { questionAbout, remove } from '../worktrees/removals.ts'
 import { contentsOfRemoved, deleteRemoved, latestRemoved, removedWithSizes, restore } from '../worktrees/removed.ts'
 
@@ -38,16 +40,24 @@ export function worktreeHandlers(services: Services): Handlers<keyof typeof work
     return work(AbortSignal.any([signal, cancelling.signal])).finally(() => requestId && underWay.delete(requestId))
   }
 
+  /** The same, and tells the caller what the work waits for and prints. */
+  const followed = <T>(
+    requestId: string | undefined,
+    { signal, connection }: CallContext,
+    work: (follower: Omit<ProgressReporter, 'end'> & { signal: AbortSignal }) => Promise<T>,
+  ): Promise<T> => {
+    const { end, ...listeners } = progressReporter((progress) => {
+      if (requestId) connection.emit('worktree-progress', { requestId, ...progress })
+    })
+    return cancellable(requestId, signal, (either) => work({ ...listeners, signal: either })).finally(end)
+  }
+
   return {
     'worktree.choices': async ({ where }) => choicesAt(services, await folderAt(where)),
-    async 'worktree.new'({ where, requestId, ...request }, { signal, connection }) {
-      const { end, ...listeners } = progressReporter((progress) => {
-        if (requestId) connection.emit('worktree-progress', { requestId, ...progress })
-      })
-      return cancellable(requestId, signal, async (either) =>
-        createWorktrees(services, await folderAt(where), request, { ...listeners, signal: either }),
-      ).finally(end)
-    },
+    'worktree.new': ({ where, requestId, ...request }, context) =>
+      followed(requestId, context, async (follower) =>
+        createWorktrees(services, await folderAt(where), request, follower),
+      ),
     'worktree.cancel': ({ requestId }) => underWay.get(requestId)?.abort(),
     'worktree.list': async ({ where }) => listWorktrees(services, await folderAt(where)),
     'worktree.merged': async ({ where }) => mergedWorktrees(services, await folderAt(where)),
@@ -68,6 +78,30 @@ export function worktreeHandlers(services: Services): Handlers<keyof typeof work
         return { kind: 'refused', reasons: [{ kind: 'changes', preview: question.preview, isNewer: true }] }
       const agreed = (discard && question?.atStake.map(({ id }) => id)) || []
       return remove(services, workspace, { consent: question?.preview?.consent, agreed, branch, deleteBranch, caller })
+    },
+    'worktree.ask-to-merge': ({ workspaceId, merges }) =>
+      previewMerge(services, workbench.workspace(workspaceId), merges),
+    'worktree.merge': ({ workspaceId, how, requestId, ...choices }, context) =>
+      followed(requestId, context, async (follower) => {
+        const workspace = workbench.workspace(workspaceId)
+        const destination = how === 'commit' ? null : { base: workspace.worktree?.base, mayFallBack: true }
+        return merge(services, { ...choices, ...follower, workspace, destination, squash: how === 'squash' })
+      }),
+    'worktree.merge-branch': ({ where, branch, into, whileBusy, requestId, ...choices }, context) =>
+      followed(requestId, context, async (follower) => {
+        const { workspace, base } = await worktreeOn(services, await folderAt(where), branch.normalize())
+        const destination = { base, into: into?.normalize() }
+        return merge(services, { ...choices, ...follower, workspace, destination, agreed: whileBusy ? 'all' : [] })
+      }),
+    async 'worktree.push'({ workspaceId, branch }) {
+      const { hostId, path } = workbench.workspace(workspaceId)
+      const command = await pushCommand(await services.git(hostId), path, branch)
+      await workbench.openPane({
+        workspaceId,
+        spec: { kind: 'command', command, timeLimitSeconds: null },
+        name: 'Push',
+        focus: true,
+      })
     },
     'worktree.removed': () => removedWithSizes(services),
     'worktree.kept': (removed) => contentsOfRemoved(services, removed),

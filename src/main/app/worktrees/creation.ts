@@ -3,6 +3,7 @@ import type { PaneSpec } from '../../../shared/panes.ts'
 import { MAKING_WARNINGS } from '../../../shared/words/making.ts'
 import type { Workspace, WorktreeChoices } from '../../../shared/workspace.ts'
 import { worktreesOf } from '../../workspaces/git/git.ts'
+import { settleMerges } from '../../workspaces/merging/merge.ts'
 import { folderExists } from '../../workspaces/seal.ts'
 import { settleUnfinished } from '../../workspaces/worktrees/all-or-nothing.ts'
 import { removedWorktreesIn } from '../../workspaces/worktrees/removed-worktrees.ts'
@@ -69,9 +70,10 @@ export async function createWorktrees(
   return created
 }
 
-/** Undoes what a Tender that was killed had begun to make or restore, and opens what it had finished. */
-export function settleWorktrees({ run, git, workbench, messages }: Services): Promise<void> {
-  return settleUnfinished(run, git, {
+/** Undoes what a Tender that was killed had begun to make, restore or merge, and opens what it had finished. */
+export async function settleWorktrees({ run, git, workbench, messages }: Services): Promise<void> {
+  await settleMerges(run, git, messages.warn)
+  await settleUnfinished(run, git, {
     onLeft: messages.warn,
     async onWhole(hostId, made) {
       for (const { path, worktree } of made) {

@@ -4,9 +4,8 @@ import { messageOf } from '../../../shared/errors.ts'
 import { MAKING_ERRORS, MAKING_WARNINGS } from '../../../shared/words/making.ts'
 import { GIT_ERRORS } from '../../../shared/words/removal.ts'
 import type { Worktree } from '../../../shared/workspace.ts'
-import { isAnswering } from '../../hosts/answering.ts'
 import { ShuttingDownError } from '../../process/children.ts'
-import { isSameIdentity, livenessOf, randomId } from '../../process/identity.ts'
+import { randomId } from '../../process/identity.ts'
 import type { Run } from '../../process/run.ts'
 import { asGitError, type Git, type GitError, type GitOptions } from '../git/git.ts'
 import { statOf } from './files.ts'
@@ -22,6 +21,7 @@ import {
   reflogEntryOf,
   saveUnfinished,
   type Unfinished,
+  unfinishedLeftIn,
 } from './unfinished.ts'
 
 /** One at a time in each repository, since two could choose the same folder or the same branch. */
@@ -173,19 +173,9 @@ function stepsOf(run: Run, git: Git, record: Unfinished, { signal, warn }: Pick<
   }
 }
 
-/** Settles a repository's records. The caller has its turn, so one of this run's own is left from an undo that failed. */
 async function settleIn(run: Run, git: Git, repository: string, listeners: Listeners): Promise<void> {
-  for (const record of await allUnfinished(run)) {
-    if (record.hostId !== git.host.id || record.repository !== repository) continue
-    const isOwn = isSameIdentity(record.owner, run.children.self)
-    if (!isOwn && (await livenessOf(record.owner, run.hosts.local)).kind !== 'dead') continue
-    // The repository may be on a disk that will be back.
-    if (!(await isAnswering(git.host.outsidePath(record.gitFolder)))) continue
-    if (!(await statOf(git.host, record.gitFolder))) continue
-    // The git of a Tender that was killed goes on until it is swept.
-    await run.sweep()
+  for await (const record of unfinishedLeftIn(run, git.host, repository))
     for (const warning of await settle(run, git, record, listeners)) (listeners.onLeft ?? run.log)(warning)
-  }
 }
 
 /** Gives warnings, and never rejects. After a failure the record stays, for another try. */

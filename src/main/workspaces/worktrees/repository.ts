@@ -135,7 +135,7 @@ async function stemOf(git: Git, repository: string, worktrees: string[]): Promis
 }
 
 /** The folder that the user knows a repository by. Null if there is only git's own. */
-async function projectFolderOf(git: Git, repository: string, worktrees: string[]): Promise<string | null> {
+export async function projectFolderOf(git: Git, repository: string, worktrees: string[]): Promise<string | null> {
   const { host } = git
   if (!(await isGitFolder(host, repository))) return repository
   const setting = ['config', '--file', host.path.join(repository, 'config'), 'core.worktree']

@@ -2,10 +2,13 @@
 // It only says where to look: what is found there is Tender's only if it carries the record's id, or a plain lock.
 import { join } from 'node:path'
 import * as z from 'zod'
-import { identitySchema } from '../../process/identity.ts'
+import { isAnswering } from '../../hosts/answering.ts'
+import type { Host } from '../../hosts/host.ts'
+import { identitySchema, isSameIdentity, livenessOf } from '../../process/identity.ts'
 import type { Run } from '../../process/run.ts'
 import { namesIn } from '../../storage/folders.ts'
 import { readStored, removeAbandonedDrafts, removeStored, writeStored } from '../../storage/stored-file.ts'
+import { statOf } from './files.ts'
 import { markSchema } from './mark.ts'
 
 const plannedSchema = z.object({
@@ -51,23 +54,49 @@ export function reflogEntryOf({ id }: Unfinished): string {
   return `branch: Created by Tender (${id})`
 }
 
-export function saveUnfinished(run: Run, record: Unfinished): Promise<void> {
-  return writeStored(join(folderOf(run), `${record.id}.json`), RECORD, record)
-}
+export const {
+  save: saveUnfinished,
+  forget: forgetUnfinished,
+  all: allUnfinished,
+  leftIn: unfinishedLeftIn,
+} = recordsIn('unfinished-worktrees', RECORD.schema)
 
-export function forgetUnfinished(run: Run, { id }: Unfinished): Promise<void> {
-  return removeStored(join(folderOf(run), `${id}.json`), RECORD)
-}
+/** The records of one kind of work in repositories, in a folder of the data folder. */
+export function recordsIn<T extends Pick<Unfinished, 'id' | 'owner' | 'hostId' | 'repository' | 'gitFolder'>>(
+  folderName: string,
+  schema: z.ZodType<T>,
+) {
+  const format = { schema }
+  const fileOf = ({ dataFolder }: Run, { id }: T): string => join(dataFolder, folderName, `${id}.json`)
 
-export async function allUnfinished(run: Run): Promise<Unfinished[]> {
-  const folder = folderOf(run)
-  await removeAbandonedDrafts(folder)
-  const names = (await namesIn(folder)).filter((name) => name.endsWith('.json'))
-  const all = await Promise.all(names.map((name) => readStored(join(folder, name), RECORD)))
-  for (const stored of all) if ('cause' in stored) run.log(stored.cause)
-  return all.flatMap((stored) => (stored.kind === 'found' ? stored.value : []))
-}
+  async function all(run: Run): Promise<T[]> {
+    const folder = join(run.dataFolder, folderName)
+    await removeAbandonedDrafts(folder)
+    const names = (await namesIn(folder)).filter((name) => name.endsWith('.json'))
+    const read = await Promise.all(names.map((name) => readStored(join(folder, name), format)))
+    for (const stored of read) if ('cause' in stored) run.log(stored.cause)
+    return read.flatMap((stored) => (stored.kind === 'found' ? [stored.value] : []))
+  }
 
-function folderOf({ dataFolder }: Run): string {
-  return join(dataFolder, 'unfinished-worktrees')
+  /** Those that nobody works on. The caller has the repository's turn, so one of this run's own is left from an undo that failed. */
+  async function* leftIn(run: Run, host: Host, repository: string): AsyncGenerator<T> {
+    for (const record of await all(run)) {
+      if (record.hostId !== host.id || record.repository !== repository) continue
+      const isOwn = isSameIdentity(record.owner, run.children.self)
+      if (!isOwn && (await livenessOf(record.owner, run.hosts.local)).kind !== 'dead') continue
+      // The repository may be on a disk that will be back.
+      if (!(await isAnswering(host.outsidePath(record.gitFolder)))) continue
+      if (!(await statOf(host, record.gitFolder))) continue
+      // The git of a Tender that was killed goes on until it is swept.
+      await run.sweep()
+      yield record
+    }
+  }
+
+  return {
+    all,
+    leftIn,
+    save: (run: Run, record: T): Promise<void> => writeStored(fileOf(run, record), format, record),
+    forget: (run: Run, record: T): Promise<void> => removeStored(fileOf(run, record), format),
+  }
 }
