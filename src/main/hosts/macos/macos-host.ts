@@ -1,3 +1,4 @@
+import { realpath } from 'node:fs/promises'
 import { hostname } from 'node:os'
 import { posix } from 'node:path'
 import type { Listener } from '../../../shared/processes.ts'
@@ -84,6 +85,20 @@ export function macosHost({ root, timeoutMs }: System): Host {
     return [...ours, ...others]
   }
 
+  /** Without the developer tools, `/usr/bin/git` is a stub that opens a dialog to install them. It is passed over. */
+  async function which(name: string, env: Environment): Promise<string | null> {
+    const found = await findExecutable(name, env)
+    const stub = posix.join(root, 'usr/bin/git')
+    if (name !== 'git' || found === null || (await realpath(found)) !== (await realpath(stub).catch(() => null)))
+      return found
+    const tools = env.DEVELOPER_DIR || (await ask('usr/bin/xcode-select', ['--print-path']).catch(() => '')).trim()
+    const developer = tools.replace(/\.app\/?$/, '.app/Contents/Developer')
+    if (tools && (await findExecutable(posix.join(developer, 'usr/bin/git'), env))) return found
+    const folders = (env.PATH ?? '').split(':')
+    const rest = folders.filter((folder) => posix.resolve(folder, name) !== posix.resolve(found))
+    return rest.length < folders.length ? which(name, { ...env, PATH: rest.join(':') }) : null
+  }
+
   return {
     ...thisSystem,
     path: posix,
@@ -103,6 +118,6 @@ export function macosHost({ root, timeoutMs }: System): Host {
     // Terminals on macOS start login shells, and profiles are written for that.
     defaultShell: (env) => ({ file: userShell(env), args: ['-l'] }),
     loginArguments,
-    which: findExecutable,
+    which,
   }
 }
