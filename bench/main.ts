@@ -11,6 +11,7 @@ import { benchKill } from './kill.ts'
 import { benchLaunch } from './launch.ts'
 import { judge, TABLE_HEAD } from './measurement.ts'
 import { benchRecovery } from './recovery.ts'
+import { benchStates } from './states.ts'
 import { benchStatus } from './status.ts'
 import { benchLatency, benchThroughput } from './terminal.ts'
 
@@ -32,6 +33,7 @@ const BENCHES = {
   stall: benchStall,
   disk: benchDisk,
   changes: benchChanges,
+  states: benchStates,
   flood: benchFlood,
   churn: benchChurn,
 }
