@@ -2,6 +2,8 @@ import { type ComponentType, createElement, type ReactNode } from 'react'
 import { CommandPalette, NewPanePicker } from './commands/CommandPalette.tsx'
 import { AboutDialog, ManualDialog, ReportDialog } from './help/HelpDialogs.tsx'
 import { HomesDialog } from './codex/homes/HomesDialog.tsx'
+import { MergeDialog } from './merging/MergeDialog.tsx'
+import { RemoveMergedDialog } from './merging/RemoveMergedDialog.tsx'
 import { EndPanesDialog } from './panes/EndPanesDialog.tsx'
 import { NewAgentDialog } from './panes/NewAgentDialog.tsx'
 import { RenameDialog, RunCommandDialog } from './panes/PaneDialogs.tsx'
@@ -31,6 +33,9 @@ const DIALOGS: { [Kind in OpenDialog['kind']]: ComponentType<OpenDialog & { kind
   'send-to-background': SendToBackgroundDialog,
   'new-worktree': NewWorktreeDialog,
   'remove-workspace': RemoveWorkspaceDialog,
+  commit: MergeDialog,
+  merge: MergeDialog,
+  'remove-merged': RemoveMergedDialog,
   'start-task': StartTaskDialog,
   task: TaskDialog,
 }

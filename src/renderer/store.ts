@@ -28,6 +28,8 @@ export type OpenDialog =
   | { kind: 'run-command'; split?: Direction }
   | { kind: 'rename' | 'send-to-background'; paneId: string }
   | { kind: 'new-worktree' | 'remove-workspace' | 'start-task'; workspaceId: string }
+  | { kind: 'commit' | 'merge'; workspaceId: string }
+  | { kind: 'remove-merged'; workspaceIds: string[] }
   | { kind: 'task'; workspaceId: string; name: string }
 
 /** What only this page knows, and a reload may forget. */

@@ -4,6 +4,7 @@ import { messageOf } from '../../shared/errors.ts'
 import type { Review } from '../../shared/review.ts'
 import { changesText } from '../../shared/words/changes.ts'
 import { act, call, showError } from '../bridge.ts'
+import { MergeActions } from '../merging/MergeActions.tsx'
 import { useApp, useChanges } from '../store.ts'
 import { Button } from '../ui/Button.tsx'
 import { LineCounts } from './ChangesRow.tsx'
@@ -101,6 +102,7 @@ export function ChangesView({ workspaceId, visible }: { workspaceId: string; vis
           {summary.files > 0 && <LineCounts {...summary} />}
           {review.viewed.length > 0 && <span className="viewed-count muted">{review.viewed.length} viewed</span>}
         </span>
+        <MergeActions workspaceId={workspaceId} />
         <Button onClick={() => act('workspace.open-in-editor', { workspaceId, file })}>Open in Editor</Button>
       </div>
       {current && (

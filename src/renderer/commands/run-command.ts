@@ -9,6 +9,7 @@ import { act, call, showError } from '../bridge.ts'
 import { reviewAction } from '../changes/review-commands.ts'
 import { openCodex } from '../codex/open-codex.ts'
 import { copyDiagnostics } from '../help/HelpDialogs.tsx'
+import { mergedIn } from '../merging/RemoveMergedDialog.tsx'
 import { endPanes } from '../panes/end-panes.ts'
 import { openPane, showView } from '../panes/open-pane.ts'
 import { inSidebarOrder } from '../sidebar/groups.ts'
@@ -29,14 +30,17 @@ export function actionsIn(state: AppState): Record<CommandId, Action | undefined
   const workspace = activeWorkspace(state)
   const tab = activeTab(workspace)
   const pane = activePane(state)
+  const summary = state.changes.find(({ id }) => id === workspace?.id)
+  const merged = mergedIn(state)
   const defaultHome = defaultHomeAmong(state.homes, state.settings)
   const onPane = (action: (paneId: string) => void): Action | undefined => pane && (() => action(pane.id))
   const dialog =
     (kind: PlainDialog | 'run-command' | 'manual'): Action =>
     () =>
       openDialog({ kind })
-  const workspaceDialog = (kind: 'new-worktree' | 'remove-workspace' | 'start-task'): Action | undefined =>
-    workspace && (() => openDialog({ kind, workspaceId: workspace.id }))
+  const workspaceDialog = (
+    kind: 'new-worktree' | 'remove-workspace' | 'start-task' | 'commit' | 'merge',
+  ): Action | undefined => workspace && (() => openDialog({ kind, workspaceId: workspace.id }))
   const focus = (paneId: string | null | undefined): Action | undefined =>
     paneId ? () => act('pane.focus', { paneId }) : undefined
   const focusTo = (side: Side): Action | undefined => focus(tab && neighbourOf(tab.layout, tab.activePaneId, side))
@@ -73,6 +77,10 @@ export function actionsIn(state: AppState): Record<CommandId, Action | undefined
     'start-task': workspaceDialog('start-task'),
     'open-folder': () => void openFolder(workspace?.path).catch(showError),
     'new-worktree': workspaceDialog('new-worktree'),
+    commit: summary?.branch ? workspaceDialog('commit') : undefined,
+    merge: summary?.merge ? workspaceDialog('merge') : undefined,
+    push: summary?.branch ? () => act('worktree.push', { workspaceId: summary.id }) : undefined,
+    'remove-merged': merged.length > 0 ? () => openDialog({ kind: 'remove-merged', workspaceIds: merged }) : undefined,
     'remove-workspace': workspaceDialog('remove-workspace'),
     'open-in-editor': workspace && (() => act('workspace.open-in-editor', { workspaceId: workspace.id })),
     'removed-worktrees': dialog('removed-worktrees'),

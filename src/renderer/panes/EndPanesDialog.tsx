@@ -27,9 +27,15 @@ export function EndPanesDialog({ how, paneIds, atStake }: OpenDialog & { kind: '
   )
 }
 
-export function WorkAtStakeList({ atStake }: { atStake: WorkAtStake[] }): ReactNode {
+export function WorkAtStakeList({
+  atStake,
+  label = 'What would be ended',
+}: {
+  atStake: WorkAtStake[]
+  label?: string
+}): ReactNode {
   return (
-    <ul className="stack close" aria-label="What would be ended">
+    <ul className="stack close" aria-label={label}>
       {atStake.map(({ id, name, workspaceName, cost }) => (
         <li key={id}>
           <p className="truncate" title={name}>

@@ -6,6 +6,7 @@ import type { PaneView } from '../../shared/panes.ts'
 import { act } from '../bridge.ts'
 import { ChangesRow } from '../changes/ChangesRow.tsx'
 import { CommandIcon } from '../commands/CommandIcon.tsx'
+import { mergedIn } from '../merging/RemoveMergedDialog.tsx'
 import { AgentBadge, isWaiting, PaneLabel } from '../panes/PaneLabel.tsx'
 import { WaitingOutOfSight } from '../panes/WaitingOutOfSight.tsx'
 import { LeftoverRows } from '../processes/Leftovers.tsx'
@@ -47,6 +48,7 @@ export function Sidebar(): ReactNode {
                 ))}
               </ul>
             )}
+            <RemoveMergedRow workspaceIds={mergedIn({ workspaces: others, changes })} />
           </li>
         ))}
         {workspaces.length === 0 && (
@@ -55,6 +57,19 @@ export function Sidebar(): ReactNode {
       </ul>
       <WaitingOutOfSight within={list} withText />
     </nav>
+  )
+}
+
+function RemoveMergedRow({ workspaceIds }: { workspaceIds: string[] }): ReactNode {
+  if (workspaceIds.length === 0) return null
+  return (
+    <button
+      type="button"
+      className="sidebar-row changes-row row muted"
+      onClick={() => openDialog({ kind: 'remove-merged', workspaceIds })}
+    >
+      Remove {workspaceIds.length} merged…
+    </button>
   )
 }
 

@@ -25,13 +25,13 @@ window.tender.on('worktree-progress', ({ requestId, kind, text }) =>
   }),
 )
 
-/** What the making of worktrees waits for, and what its hooks have printed. */
-export function MakingProgress({ requestId }: { requestId: string }): ReactNode {
+/** What the making of worktrees, or a merge, waits for, and what its hooks have printed. */
+export function MakingProgress({ requestId, isOver }: { requestId: string; isOver?: boolean }): ReactNode {
   const { wait, output, requestId: latest } = useProgress()
-  if (latest !== requestId) return null
+  if (latest !== requestId || (isOver ? output : wait) === '') return null
   return (
     <div ref={scrollIntoView} className="making-progress stack">
-      <p role="status">{wait} Cancel undoes it all.</p>
+      {!isOver && <p role="status">{wait} Cancel undoes it all.</p>}
       {output !== '' && (
         <div className="making-output" role="log" aria-label="Output" tabIndex={0}>
           <pre className="selectable">{output}</pre>

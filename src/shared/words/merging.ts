@@ -1,5 +1,5 @@
-import type { MergeOutcome, MergeState } from '../merging.ts'
-import { pathList } from '../removal.ts'
+import type { MergeOutcome, MergePreview, MergeState } from '../merging.ts'
+import { KEPT_DAYS, pathList } from '../removal.ts'
 import { baseName } from './changes.ts'
 import { atStakeText } from './ending.ts'
 import { counted, listText } from './removal.ts'
@@ -51,6 +51,8 @@ export const MERGE_WAITS = {
   merge: (base: string) => `Merging into ${base}, with your hooks.`,
 }
 
+export const REMOVING_MERGED = `Their folders are removed, and their panes and tasks stopped. For ${KEPT_DAYS} days Tender can restore them, with their ignored files.`
+
 /** A word or two for the sidebar and the list. */
 export function stateLabel({ state, ahead, behind }: MergeState): string {
   const distance = [ahead ? `↑${ahead}` : '', behind ? `↓${behind}` : ''].filter(Boolean).join(' ')
@@ -74,6 +76,14 @@ export function stateText({ state, ahead, behind, conflicts, target, cause }: Me
     merged: `Merged into ${name}.`,
     unknown: `${distance}Tender could not check whether it is merged, or would conflict. ${cause}`,
   }[state]
+}
+
+export function mergePlanText({ branch, uncommitted, base }: MergePreview): string {
+  if (!base) return uncommitted.count > 0 ? `This makes a commit on ${branch}.` : 'There is nothing to commit.'
+  if (base.commits + uncommitted.count === 0) return `${base.branch} has all of ${branch} already.`
+  const parts = [base.commits > 0 && counted(base.commits, 'commit'), uncommitted.count > 0 && 'the uncommitted work']
+  const where = base.folder === null ? 'which is not checked out' : `in ${base.folder}`
+  return `This merges ${parts.filter(Boolean).join(' and ')} into ${base.branch}, ${where}. If any step fails, nothing changes.`
 }
 
 /** One or two sentences. The outcome's files, if it has any, are listed after them. */

@@ -42,6 +42,8 @@ export interface TreeChanges {
   /** What git says of each file that it has compared, by path. */
   entries: Map<string, Entry>
   uncounted: Uncounted
+  /** `files` may list an untracked one as renamed or modified, or not at all. */
+  hasUntracked: boolean
   totals: { files: number; added: number; removed: number }
   revision: string
 }
@@ -100,7 +102,19 @@ export async function readChanges(checkout: Checkout, chosen: string | undefined
     .digest('hex')
   const sum = (side: 'added' | 'removed'): number => all.reduce((total, { lines }) => total + (lines?.[side] ?? 0), 0)
   const totals = { files: all.length, added: sum('added'), removed: sum('removed') }
-  return { totals, branch, head, base, tips, against, files: all, entries, uncounted, revision }
+  return {
+    totals,
+    branch,
+    head,
+    base,
+    tips,
+    against,
+    files: all,
+    entries,
+    uncounted,
+    hasUntracked: untracked.length > 0,
+    revision,
+  }
 }
 
 export function isBinary(bytes: Buffer): boolean {

@@ -28,10 +28,8 @@ export async function worktreeState(checkout: Checkout, look: TreeChanges): Prom
   if (ahead === null) return committed
 
   const hasUncommitted = async (): Promise<boolean> =>
-    against === head
-      ? files.length > 0
-      : files.some(({ status }) => status === 'untracked') ||
-        (await trackedChanges(git, top, head, checkout.compared)).files.length > 0
+    look.hasUntracked ||
+    (against === head ? files : (await trackedChanges(git, top, head, checkout.compared)).files).length > 0
   const judge = async (): Promise<Verdict> => {
     const isSettled = state === 'empty' || state === 'merged'
     if (isSettled && !(await hasUncommitted())) return committed
@@ -40,7 +38,9 @@ export async function worktreeState(checkout: Checkout, look: TreeChanges): Prom
     if (shared.length === 0) return isSettled ? UNMERGED : committed
     return isSettled || (await hasUncommitted()) ? uncommittedVerdict(checkout, look, head, shared) : committed
   }
-  const verdict = await remembered(checkout, 'files', commits + look.revision, judge).catch(unknownVerdict)
+  const verdict = await remembered(checkout, 'files', commits + look.revision + look.hasUntracked, judge).catch(
+    unknownVerdict,
+  )
   return { ...verdict, ahead, behind }
 }
 
