@@ -3,6 +3,9 @@ const PART = /\s+|'([^']*)'|"((?:\\"|[^"])*)"|\\([\s'"])|([^\s'"])|(['"])/g
 /** As a word of its own and without quotes, one of these was meant for a shell. */
 const OPERATOR = /^(&&?|\|\|?|;|<|\d?>>?|\d>&\d)$/
 
+/** A dash or an opening quote that an editor has put in place of a plain one. */
+const TYPOGRAPHIC = /^(?:--[\w-]+=)?([\u2010-\u2015\u2212\u2018\u201c])\S+$/
+
 /**
  * Splits a typed command into arguments. Quotes group and nothing expands, since no shell will read it.
  * A backslash escapes only a space or a quote, so that Windows paths can be typed as they are.
@@ -31,11 +34,11 @@ export function splitCommandLine(line: string): string[] {
 /** Splits the options that a person has typed for an agent. Refuses the slips that it would take for a first prompt. */
 export function splitOptions(line: string, agentId: string): string[] {
   // A command that was copied from a page may go on over several lines.
-  const words = splitCommandLine(line.replace(/(^|\s)\\\r?\n/g, ' '))
+  const words = splitCommandLine(line.replace(/(^|\s)\\\s+(?=-)/g, ' '))
   const variable = /^([A-Z_][A-Z\d_]*)=/.exec(words[0] ?? '')?.[1]
   if (variable)
     throw new Error(`${variable} is a variable. Those go in the Variables of one of your agents, in Settings.`)
-  const typographic = words.find((word) => /^[\u2010-\u2015\u2212\u2018\u201c]\S+$/.test(word))?.[0]
+  const typographic = words.map((word) => TYPOGRAPHIC.exec(word)?.[1]).find(Boolean)
   if (typographic) throw new Error(`The options have ${typographic} in them. Type a plain - or " in its place.`)
   return words[0] === agentId ? words.slice(1) : words
 }

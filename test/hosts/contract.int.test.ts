@@ -57,6 +57,18 @@ describe.each(subjects)('The host for $name', ({ system, posix }) => {
     expect(first.host).not.toBe('')
   })
 
+  test("reads a process's arguments, exactly or saying that it cannot, and its variables where they show", async () => {
+    const subject = system()
+    const args = ['--model', 'a "b" c\\', 'é']
+    const script = `console.log(process.pid);${IDLE}`
+    const { printed: pid } = await launch(subject, script, { args, env: { TENDER_CHOICE: 'a b' } })
+    const { words, isExact, variables } = await subject.host.commandOf(pid)
+    const expected = isExact ? args : args.join(' ').split(' ')
+    expect(words.slice(-expected.length)).toEqual(expected)
+    expect(variables?.TENDER_CHOICE).toBe(posix ? 'a b' : undefined)
+    expect(await subject.host.commandOf(2 ** 22 + 4)).toBe(null)
+  })
+
   test('signals a process only under its own start, and then finds it gone', async () => {
     const { host } = system()
     const [spared, target] = [start(process.execPath, ['-e', IDLE]), start(process.execPath, ['-e', IDLE])]

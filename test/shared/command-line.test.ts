@@ -2,7 +2,7 @@ import { posix, win32 } from 'node:path'
 import fc from 'fast-check'
 import { expect, it } from 'vitest'
 import { quoteDroppedPaths } from '../../src/main/panes/dropped-paths.ts'
-import { joinCommandLine, splitCommandLine } from '../../src/shared/command-line.ts'
+import { joinCommandLine, splitCommandLine, splitOptions } from '../../src/shared/command-line.ts'
 import { acceleratorOf, COMMAND_IDS } from '../../src/shared/commands.ts'
 
 it.each([
@@ -51,4 +51,23 @@ it.each(['darwin', 'linux'])('on %s, no shortcut is used twice or is a control c
   const keys = COMMAND_IDS.flatMap((id) => acceleratorOf(id, platform) ?? [])
   expect(new Set(keys).size).toBe(keys.length)
   expect(keys.filter((key) => /^Ctrl\+([A-Z2-8[\]\\/]|Space|Left|Right|Shift\+[-26])$/.test(key))).toEqual([])
+})
+
+it.each([
+  '--model opus --tools "a b"',
+  '\ufeff --model\u00a0opus\t--tools a\\ b\r\n',
+  "claude --model opus \\\r\n  --tools 'a b'",
+  // A field of one line has spaces where the pasted text had line breaks.
+  "claude --model opus \\   --tools 'a b'",
+])('options are read as people type and paste them: %j', (line) => {
+  expect(splitOptions(line, 'claude')).toEqual(['--model', 'opus', '--tools', 'a b'])
+})
+
+it.each([
+  ['—model opus', 'Type a plain -'],
+  ['--tools “a b”', 'Type a plain -'],
+  ['--tools=“a b”', 'Type a plain -'],
+  ['API_KEY=hunter2 claude', /^API_KEY is a variable(?!.*hunter2)/],
+])('%s is refused, since the agent would take it for a prompt', (line, error) => {
+  expect(() => splitOptions(line, 'claude')).toThrow(error)
 })

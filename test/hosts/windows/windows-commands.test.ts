@@ -1,7 +1,7 @@
 import { mkdirSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { expect, test } from 'vitest'
-import { findProgram, startable } from '../../../src/main/hosts/windows/windows-commands.ts'
+import { findProgram, splitWindowsCommandLine, startable } from '../../../src/main/hosts/windows/windows-commands.ts'
 import { windowsHost } from '../../../src/main/hosts/windows/windows-host.ts'
 import { tempFolder } from '../../support/temp-folder.ts'
 
@@ -79,4 +79,13 @@ test('finds a script that is named in full, as the Codex beside Tender is, and r
     file: join(folder, 'nodejs', 'node.exe'),
     args: [script, 'exec'],
   })
+})
+
+test.each([
+  [String.raw`"C:\Program Files\a.exe"  b "" c`, [String.raw`C:\Program Files\a.exe`, 'b', '', 'c']],
+  [String.raw`a\\\b d"e f"g h`, [String.raw`a\\\b`, 'de fg', 'h']],
+  [String.raw`a\\\"b "c\\" d`, [String.raw`a\"b`, 'c\\', 'd']],
+  [`"a""b" "never closed`, ['a"b', 'never closed']],
+])('the command line %s is split as the C runtime does', (line, words) => {
+  expect(splitWindowsCommandLine(line)).toEqual(words)
 })

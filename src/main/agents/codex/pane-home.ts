@@ -16,7 +16,7 @@ export function listedHomeAt({ homes }: CodexServices, host: Host, path: string)
 export async function locatePaneHome(
   { homes, recovery, loginEnvironment }: CodexServices,
   pane: { homeId: string; host: Host; cwd: string },
-  start: ChosenStart,
+  start: Pick<ChosenStart, 'arguments' | 'variables'>,
 ): Promise<Home> {
   const { homeId, host, cwd } = pane
   const choices = choicesIn(start.arguments, cwd, host.path)

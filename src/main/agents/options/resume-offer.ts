@@ -18,6 +18,8 @@ export interface TypedAgent {
   syntax: StartSyntax
   /** The words that resume a conversation, and the variables for them. */
   resuming(conversation: string, start: TypedStart): { words: string[]; variables: TypedStart['variables'] }
+  /** Rejects if it may not be resumed now. */
+  beforeResume?(start: TypedStart, cwd: string): Promise<void>
   /** Finds its process, if that takes more than `findAgentProcess`. */
   find?: typeof findAgentProcess
 }
@@ -38,10 +40,6 @@ export class ResumeOffer {
     this.#services = services
     this.conversation = conversation
     this.#start = typedStartSchema.safeParse(start).data ?? UNKNOWN_START
-  }
-
-  get start(): TypedStart {
-    return this.#start
   }
 
   /** `running` is the conversation of the agent that runs in the shell now. */
@@ -80,6 +78,13 @@ export class ResumeOffer {
   /** The variables of the agent that runs now, or the login's where they cannot be read. */
   async environment(): Promise<Environment> {
     return (await this.#found)?.variables ?? this.#services.loginEnvironment(this.#link.host)
+  }
+
+  /** Resumes the conversation in the pane's shell. */
+  async enter(): Promise<void> {
+    const { line } = this
+    await this.#agent.beforeResume?.(this.#start, this.#link.now().cwd)
+    await this.#link.enter(line)
   }
 
   /** The line for the shell. It goes past aliases, whose options are in it already. */

@@ -48,7 +48,7 @@ export async function typedStartOf(
   if (!variables) stored.omitted.push(UNREAD_VARIABLES)
   const wrapper = !prefix && found.wrapper && nameOf(found.wrapper, host)
   if (wrapper && !LAUNCHER.test(wrapper)) stored.omitted.push({ name: wrapper, cause: 'wrapper' })
-  return { ...stored, command: prefix ?? [await programOf(found, agent)] }
+  return { ...stored, command: prefix ?? (await commandOf(found, agent)) }
 }
 
 /** The words up to the agent's name in a line such as `firejail --net=none claude ARGS`. Null for any other. */
@@ -90,19 +90,18 @@ function differences(own: Environment, login: Environment, syntax: StartSyntax):
 }
 
 /** Its bare name if that means the same program in a new shell, so that an update is followed. */
-async function programOf(
-  { program, variables }: AgentProcess,
+async function commandOf(
+  { program, words: [runtime = ''], variables }: AgentProcess,
   { id, host, login }: { id: string; host: Host; login: Environment },
-): Promise<string> {
-  const isPath = /[\\/]/.test(program)
-  const [own, usual] = await Promise.all([
-    isPath ? program : host.which(program, variables ?? login),
-    host.which(id, login),
-  ])
+): Promise<string[]> {
+  const usual = await host.which(id, login)
   // On Windows the PATH has a batch file, and the process is what that has started.
-  if (!own || (usual && host.path.sep === '\\')) return id
+  if (usual && host.path.sep === '\\') return [id]
+  const isPath = /[\\/]/.test(program)
+  const own = isPath && !host.path.isAbsolute(program) ? null : await host.which(program, variables ?? login)
+  if (!own) return !isPath ? [id] : runtime === program ? [program] : [runtime, program]
   const real = (path: string): Promise<string> => host.realPath(path).catch(() => path)
-  return usual && host.path.isAbsolute(own) && (await real(own)) === (await real(usual)) ? id : own
+  return [usual && (await real(own)) === (await real(usual)) ? id : own]
 }
 
 /** A script's own name, and not its interpreter's. A process's title may have more words in its first. */

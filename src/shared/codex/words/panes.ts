@@ -1,5 +1,7 @@
 /** On the cards and banners of a pane that runs Codex. */
 export const CODEX_PANE_WORDS = {
+  notResumedYet: (home: string): string =>
+    `Codex's history index in ${home} is not ready, and Tender is seeing to it. Your conversation is safe. Resume it once the index is ready.`,
   startsWhenDone: 'This pane starts when it is done.',
   resumesWhenDone: 'This pane holds a conversation, and resumes it when that is done.',
   resumeNow: 'Resume this conversation now',
