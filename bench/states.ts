@@ -48,6 +48,7 @@ export async function benchStates(): Promise<Measurement[]> {
 
   const trace = join(tempFolder(), 'trace')
   const env = tenderEnv(repo, { GIT_TRACE: trace })
+  const dataFolder = env.TENDER_DATA_DIR ?? ''
   await launchApp(env, path)
   const runs = (): number => readFileSync(trace, 'utf8').split('built-in: git').length - 1
   const untilQuiet = async (): Promise<void> => {
@@ -55,7 +56,7 @@ export async function benchStates(): Promise<Measurement[]> {
   }
   const list = () =>
     timed(async () => {
-      const listed = await withApp(env.TENDER_DATA_DIR, (call) => call('worktree.list', { where: { folder: path } }))
+      const listed = await withApp(dataFolder, (call) => call('worktree.list', { where: { folder: path } }))
       const states = listed.sort((a, b) => a.path.localeCompare(b.path)).map(({ state }) => state)
       if (String(states) !== String(expected)) throw new Error(`The states are wrong: ${states}`)
     })
@@ -73,8 +74,7 @@ export async function benchStates(): Promise<Measurement[]> {
 
   // Of a worktree that is not open, nothing is remembered.
   const [firstMs = [], gitMs = []] = await inTurns(5, list, plainGit)
-  for (const folder of folders)
-    await withApp(env.TENDER_DATA_DIR, (call) => call('workspace.open', { folder, focus: false }))
+  for (const folder of folders) await withApp(dataFolder, (call) => call('workspace.open', { folder, focus: false }))
   await untilQuiet()
   const [againMs = []] = await inTurns(5, list)
   await untilQuiet()

@@ -1,5 +1,4 @@
 import { readdirSync } from 'node:fs'
-import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { checkoutOf, readChanges } from '../../src/main/workspaces/changes/read-changes.ts'
 import { findGit } from '../../src/main/workspaces/git/git.ts'
