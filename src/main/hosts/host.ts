@@ -84,7 +84,7 @@ export interface Host {
   /** Null for a process that is gone, or that may not be read. */
   commandOf(pid: number): Promise<ProcessCommand | null>
   /** Signals each target whose identity still matches, checked immediately before the signal. */
-  signal(targets: ProcessRef[], signal: StopSignal): Promise<void>
+  signal(targets: ProcessRef[], signal: StopSignal | 'SIGCONT'): Promise<void>
   /** Every listening TCP socket, attributed to one of `pids` where it is theirs. */
   listeners(pids: number[]): Promise<Listener[]>
   /**

@@ -39,7 +39,7 @@ export function loginArguments(shell: string, script: string): string[] {
  * Signals a process, and passes over one that cannot be signalled. A target that has just ended, or that belongs to
  * another user, shows in the join that follows.
  */
-export function sendSignal(pid: number, signal: StopSignal): void {
+export function sendSignal(pid: number, signal: StopSignal | 'SIGCONT'): void {
   try {
     process.kill(pid, signal)
   } catch (error) {

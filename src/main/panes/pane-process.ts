@@ -1,10 +1,12 @@
 import { basename } from 'node:path'
 import type { Size } from '../../shared/panes.ts'
 import type { Exit } from '../../shared/processes.ts'
+import type { Host } from '../hosts/host.ts'
 import type { Child } from '../process/child.ts'
 import type { Children, ChildSpec } from '../process/children.ts'
 import { inPty, type Pty } from './pty.ts'
 import { type Job, ShellJobs } from './shell-jobs.ts'
+import { continueAfterSuspendKey, SUSPEND_KEY } from './suspend-key.ts'
 
 export interface ProcessOptions {
   size: Size
@@ -40,12 +42,14 @@ export class PaneProcess {
   timedOut = false
   hasBeenTypedInto = false
   readonly #began = performance.now()
+  readonly #host: Host
   readonly #output: Output
   readonly #shell: string | null
   readonly #timer: NodeJS.Timeout | undefined
   #resolveHandedOver: () => void = () => {}
   #handedOver = false
   #enterAt = -Infinity
+  #continuing = new AbortController()
 
   static async start(children: Children, spec: ChildSpec, options: ProcessOptions): Promise<PaneProcess> {
     const output: Output = { sink: options.onOutput, last: '', lastAt: 0 }
@@ -58,11 +62,12 @@ export class PaneProcess {
     const { child, process } = await children.start(spec, inPty(options.size, receive))
     if (options.shell !== null) output.jobs = new ShellJobs(child, spec.host)
     output.jobs?.noteOutput()
-    return new PaneProcess(child, process, output, options)
+    return new PaneProcess(child, spec.host, process, output, options)
   }
 
-  private constructor(child: Child, pty: Pty, output: Output, { timeLimitMs, shell }: ProcessOptions) {
+  private constructor(child: Child, host: Host, pty: Pty, output: Output, { timeLimitMs, shell }: ProcessOptions) {
     this.child = child
+    this.#host = host
     this.pty = pty
     this.#output = output
     this.#shell = shell
@@ -74,7 +79,10 @@ export class PaneProcess {
       }, timeLimitMs)
     }
     const handedOver = new Promise<null>((resolve) => (this.#resolveHandedOver = () => resolve(null)))
-    this.ended = Promise.race([child.ended, handedOver]).finally(() => clearTimeout(this.#timer))
+    this.ended = Promise.race([child.ended, handedOver]).finally(() => {
+      clearTimeout(this.#timer)
+      this.#continuing.abort()
+    })
   }
 
   /** The end of what it has printed, escape sequences included. */
@@ -138,6 +146,10 @@ export class PaneProcess {
     this.#output.jobs?.noteInput(text)
     if (/[\r\n]/.test(text)) this.#enterAt = performance.now()
     this.pty.write(data)
+    if (this.isShell || !SUSPEND_KEY.test(text)) return
+    this.#continuing.abort()
+    this.#continuing = new AbortController()
+    void continueAfterSuspendKey(this.child, this.#host, this.#continuing.signal)
   }
 
   /** Ends the process. One that survives the stop stays on record, and is shown among the leftovers. */

@@ -68,8 +68,8 @@ export function windowsHost(system: System): Host {
       // Only a debugger can read the variables of another process.
       return words.length > 0 ? { words, isExact: true, variables: null } : null
     },
-    // Windows has no polite signal that reaches a process in another console.
-    signal: powershell.terminate,
+    // Windows has no polite signal that reaches a process in another console, and nothing there waits to be continued.
+    signal: async (targets, signal) => (signal === 'SIGCONT' ? undefined : powershell.terminate(targets)),
     listeners,
     hold: (command) => ({ ...startable(command, program('cmd.exe')), release: '' }),
     inBackground: inHiddenConsole,
