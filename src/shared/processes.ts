@@ -39,4 +39,6 @@ export interface Leftover {
   listeners: Listener[]
   /** Set for a helper of an agent's own: what it is, and what stopping it would break. */
   known?: { name: string; ifStopped: string }
+  /** The other processes of that helper, which are shown and stopped with this one. */
+  otherPids?: number[]
 }

@@ -36,7 +36,7 @@ export class LeftoverWatch extends EventEmitter<{ change: [] }> {
     if (this.#run.children.closed) return
     try {
       const bare = await findLeftovers(this.#run.children, maxDelayMs)
-      const found = await Promise.all(bare.map(async (one) => ({ ...one, known: await this.#recognise(one) })))
+      const found = grouped(await Promise.all(bare.map(async (one) => ({ ...one, known: await this.#recognise(one) }))))
       const changed = JSON.stringify(found) !== JSON.stringify(this.current)
       this.current = found
       if (changed) this.emit('change')
@@ -44,6 +44,11 @@ export class LeftoverWatch extends EventEmitter<{ change: [] }> {
       this.#run.log('Could not list detached processes', error)
     }
     if (this.current.length > 0) this.#refreshWithin(RECHECK_MS)
+  }
+
+  /** The processes that were shown as one leftover with this one. */
+  shownWith(childId: string, pid: number): number[] {
+    return [pid, ...(this.current.find((one) => one.childId === childId && one.pid === pid)?.otherPids ?? [])]
   }
 
   #refreshWithin(ms: number): void {
@@ -54,4 +59,21 @@ export class LeftoverWatch extends EventEmitter<{ change: [] }> {
       return this.refresh(BACKGROUND_DELAY_MS)
     })
   }
+}
+
+/** Makes one leftover of all the processes of one helper. */
+function grouped(leftovers: Leftover[]): Leftover[] {
+  const groups: Leftover[] = []
+  for (const leftover of leftovers) {
+    const { childId, kind, known, pid, listeners } = leftover
+    const group =
+      known && groups.find((one) => one.childId === childId && one.kind === kind && one.known?.name === known.name)
+    if (!group || pid === null) groups.push(leftover)
+    else
+      Object.assign(group, {
+        otherPids: [...(group.otherPids ?? []), pid],
+        listeners: [...group.listeners, ...listeners],
+      })
+  }
+  return groups
 }

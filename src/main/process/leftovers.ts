@@ -25,8 +25,12 @@ export async function findLeftovers(children: Children, maxDelayMs = 0): Promise
   return [...found.flat(), ...unread]
 }
 
-/** Stops one leftover of a child, or all of them. Only ever called at the user's request. */
-export async function stopLeftovers(children: Children, childId: string, pid: number | null): Promise<StopOutcome> {
+/** Stops some leftovers of a child, or all of them. Only ever called at the user's request. */
+export async function stopLeftovers(
+  children: Children,
+  childId: string,
+  pids: number | number[] | null,
+): Promise<StopOutcome> {
   const { records } = await children.ledger.read()
   const [record] = await ownAndOrphaned(
     records.filter(({ id }) => id === childId),
@@ -36,7 +40,7 @@ export async function stopLeftovers(children: Children, childId: string, pid: nu
   const living = children.get(childId)
   const outcome = await stopAndJoin(record, children.stopContext(record), ({ owned, detached }) =>
     [...detached, ...(shouldBeGone(record, children) ? owned : [])].filter(
-      (entry) => pid === null || entry.pid === pid,
+      (entry) => pids === null || [pids].flat().includes(entry.pid),
     ),
   )
   return living?.outlasted && outcome.kind === 'joined' ? living.stop() : outcome

@@ -49,8 +49,9 @@ export function obstacleText(obstacle: Obstacle): string {
   }
 }
 
-export function leftoverText({ kind, name, pid, label, listeners, known }: Leftover): string {
-  const process = `${known?.name ?? name} (process ${pid}${listeners.length > 0 ? `, on ${addressesText(listeners)}` : ''})`
+export function leftoverText({ kind, name, pid, label, listeners, known, otherPids }: Leftover): string {
+  const which = otherPids ? `${otherPids.length + 1} processes` : `process ${pid}`
+  const process = `${known?.name ?? name} (${which}${listeners.length > 0 ? `, on ${addressesText(listeners)}` : ''})`
   return {
     detached: `${process} detached from ${label} and is still running.${known ? ` ${known.ifStopped}` : ''}`,
     outlasted: `${process} of ${label} has not ended yet, though it was killed.`,

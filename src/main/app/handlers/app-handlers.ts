@@ -46,7 +46,11 @@ export function appHandlers(services: Services): Handlers<keyof typeof appCalls>
       for (const pane of workbench.panes) if (codexCardIn(pane.view.phase)?.kind === 'failed') pane.start()
     },
     async 'leftover.stop'({ childId, pid }) {
-      const outcome = await stopLeftovers(run.children, childId, pid)
+      const outcome = await stopLeftovers(
+        run.children,
+        childId,
+        pid === null ? null : leftovers.shownWith(childId, pid),
+      )
       await leftovers.refresh()
       if (outcome.kind === 'outlasted') throw new Error(outcome.cause)
     },
