@@ -39,7 +39,7 @@ export async function deliverPrompt(
   pane: PaneParts,
   compose: Delivery['compose'],
   signal: AbortSignal,
-  onWait: (wait: PromptWait | null) => void,
+  onWait: (wait: PromptWait | null) => void = () => {},
 ): Promise<PromptOutcome> {
   const delivery: Delivery = { pane, compose, signal, pasted: null }
   // The wait is outside the pane's queue of typing, since the keys that answer a dialog go through that too.

@@ -39,6 +39,12 @@ export async function gatherEvidence(pane: Pane, caller?: CallingCommand): Promi
 
 /** Says what would be interrupted, or gives null for an idle pane. A restart keeps a first prompt that is not used yet. */
 export function costOfEnding(pane: Pane, evidence: Evidence | null, isRestart: boolean): string | null {
+  const work = pane.process ? pane.watchers.flatMap(({ backgroundWork = [] }) => backgroundWork) : []
+  const costs = [costOfProgram(pane, evidence, isRestart), work.length > 0 && ENDING_COSTS.background(work)]
+  return costs.filter(Boolean).join(' ') || null
+}
+
+function costOfProgram(pane: Pane, evidence: Evidence | null, isRestart: boolean): string | null {
   const { process, view, status } = pane
   const { state, exact } = view.agent
   const isCommand = view.spec.kind === 'command' || view.spec.kind === 'set-up'

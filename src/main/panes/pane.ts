@@ -5,6 +5,7 @@ import { PANE_WORDS } from '../../shared/words/panes.ts'
 import type { Workspace } from '../../shared/workspace.ts'
 import type { Host } from '../hosts/host.ts'
 import { workingFolderOf } from '../hosts/working-folder.ts'
+import { deliverPrompt } from './deliver-prompt.ts'
 import { HeldInput } from './held-input.ts'
 import { launchInPane, type PaneContext } from './launch.ts'
 import { type LifeEvent, type LifeState, nextState } from './pane-life.ts'
@@ -76,6 +77,7 @@ export class Pane extends EventEmitter<{ change: []; attention: [] }> {
       tell: (event) => this.status.receive(event, this.process),
       ask: (question) => this.status.setQuestion(question),
       enter: (line) => enterInShell(this, line),
+      deliver: (prompt, signal) => deliverPrompt(this, async () => prompt, signal),
     }
     this.program = program(link)
     this.watchers = [this.program, ...(watchers?.(link) ?? [])]

@@ -22,6 +22,8 @@ export interface PaneLink {
   ask(question: string | null): void
   /** Runs a line in the pane's shell. */
   enter(line: string): Promise<void>
+  /** Gives the pane's agent a prompt, once it is at no dialog. Rejects unless it has taken it. */
+  deliver(prompt: string, signal: AbortSignal): Promise<unknown>
 }
 
 /** An agent as a pane shows it. */
@@ -55,6 +57,8 @@ export interface Watcher {
   readonly guest?: Presence | null
   /** That agent's conversation, which is stored so that the pane can offer to resume it. */
   readonly remembered?: SavedPane['guest']
+  /** What that agent runs beside its turns, such as a dev server. */
+  readonly backgroundWork?: string[]
   /** The prompt box of the agent that it watches for. */
   readonly promptBox?: PromptBox
   /** Variables to add for the pane's process. */

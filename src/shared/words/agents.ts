@@ -1,8 +1,11 @@
+import type { ConversationState } from '../conversations.ts'
 import type { Banner, Omission } from '../panes.ts'
 
 export const AGENT_WORDS = {
   exitedAtOnce: (label: string, ending: string, words: string): string =>
     `${label} ended at once. ${ending}\n${words || 'It printed nothing.'}`,
+  request: (action: NonNullable<ConversationState['lastAction']>): string =>
+    action.kind === 'command' ? `Allow this command: ${action.text}` : `Allow an edit of ${action.paths.join(', ')}`,
   resumeOffer: (label: string): string => `${label} was running in this shell.`,
   optionsMissing: 'This agent cannot start again with all that it was given.',
   withoutThem:
@@ -38,6 +41,21 @@ export function withoutFlagNote(label: string, flag: string, loss: string): Bann
     headline: `${label} rejected ${flag}, so Tender started it without that.`,
     advice: loss,
   }
+}
+
+/** Gives a first prompt back that Tender could not type. */
+export function unsentPromptNote(prompt: string, cause: string | null): Banner {
+  return {
+    kind: 'note',
+    headline: cause ?? 'The agent ended before it took a prompt.',
+    advice: `Your first prompt was: ${prompt}`,
+  }
+}
+
+export const CLAUDE_HELPERS = {
+  name: "Claude Code's background service",
+  ifStopped:
+    'Stopping it interrupts every conversation that Claude Code runs in the background. What was said is kept.',
 }
 
 export const FLAG_LOSSES = {

@@ -13,6 +13,7 @@ export const ENDING_COSTS = {
   command: 'Its command is still running.',
   task: 'This task is running.',
   draft: 'What you have typed and not sent would be dropped.',
+  background: (work: string[]): string => `Its agent is still running this in the background: ${list(work)}.`,
   jobs(jobs: { name: string; isSuspended: boolean }[]): string {
     const [running, suspended] = [false, true].map((wanted) =>
       list(jobs.filter(({ isSuspended }) => isSuspended === wanted).map(({ name }) => name)),

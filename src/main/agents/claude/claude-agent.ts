@@ -1,37 +1,56 @@
-import type { AgentEvent } from '../../../shared/agent-status.ts'
+import { type AgentEvent, type AgentStatus, isInTurn } from '../../../shared/agent-status.ts'
 import type { AgentServices } from '../agent.ts'
 import { type CommandLineAgent, commandLineAgent } from '../command-line/command-line-agent.ts'
 import { type SignalInfo, UUID } from '../command-line/dialect.ts'
 import { showsFramedPrompt } from '../command-line/framed-prompt.ts'
-import { claudeFileReader } from './claude-files.ts'
+import { backgroundProcess } from './background-processes.ts'
 import { CLAUDE_SYNTAX } from './claude-options.ts'
+import { claudeReader } from './claude-reader.ts'
+import { findClaudeConversation, followLeftTurn } from './claude-sessions.ts'
 
-const LABEL = 'Claude Code'
+/** The list of conversations to which `←` leads. */
+const AGENT_VIEW_TITLE = /^(\d+ .* · )?claude agents$/
 
-/** The conversation's title follows a star, or a spinner during a turn. */
-const TITLE = /^[✳◐-◓\u2801-\u28ff] (.+)/
+/** Its turn is over, and what it waits for may never end, as a dev server does not. A sub-agent is still work. */
+const ONLY_BACKGROUND_WORK = /^(\d+ (shell|monitor)s?(, | and | · )?)+ still running$/
+
+/** It stands at the right edge of a row, where a conversation's words do not begin. */
+const SIGNED_OUT = /(?:\S {2,}| {8})(Not logged in · run \/login)\s*$/i
 
 export function claudeAgent(services: AgentServices): CommandLineAgent {
-  return commandLineAgent(
+  const agent = commandLineAgent(
     {
       id: 'claude',
-      label: LABEL,
+      label: 'Claude Code',
       icon: 'M12 2v20M2 12h20M5 5l14 14M19 5L5 19',
       conversationId: UUID,
       idFlag: '--session-id',
       syntax: CLAUDE_SYNTAX,
       resumeFlag: '--resume',
       showsPrompt: showsFramedPrompt,
+      obstacleOn: ({ rows }) => SIGNED_OUT.exec(rows.findLast((row) => SIGNED_OUT.test(row)) ?? '')?.[1] ?? null,
       read,
-      fileReader: claudeFileReader,
+      reader: claudeReader,
+      findConversation: findClaudeConversation,
+      followLeftTurn,
     },
     services,
   )
+  return { ...agent, recognise: (leftover) => backgroundProcess(leftover, services.run) }
 }
 
-function read(event: AgentEvent): SignalInfo | null {
-  if (event.type === 'report') return { isProof: event.app === 'claude-code' }
-  const topic = event.type === 'title' ? TITLE.exec(event.text)?.[1] : undefined
-  if (topic === undefined) return null
-  return { isProof: event.type === 'title' && event.text.startsWith('✳'), topic: topic === LABEL ? null : topic }
+function read(event: AgentEvent, status: AgentStatus): SignalInfo | null {
+  if (event.type === 'title') {
+    if (AGENT_VIEW_TITLE.test(event.text)) return { isProof: true, mayHaveSwitched: true }
+    return event.text.startsWith('✳ ') ? { isProof: true, mayHaveSwitched: !status.exact } : null
+  }
+  if (event.type !== 'report') return null
+  const isProof = event.app === 'claude-code'
+  if (!isProof) return { isProof }
+  const isOver = event.state === 'working' && ONLY_BACKGROUND_WORK.test(event.message ?? '')
+  // It also says this of a conversation that it has only gone back to.
+  if ((isOver || event.state === 'done') && !isInTurn(status.state))
+    return { isProof, mayHaveSwitched: true, translated: { ...event, state: 'idle' } }
+  if (isOver) return { isProof, translated: { type: 'report', state: 'done' } }
+  return { isProof, mayHaveSwitched: event.state === 'idle' }
 }

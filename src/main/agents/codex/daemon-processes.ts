@@ -1,10 +1,10 @@
 // A typed `codex` starts a daemon and an updater, in sessions of their own, and notes their PIDs in its home.
-import { readdir } from 'node:fs/promises'
+import { readdir, readFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import * as z from 'zod'
 import type { Leftover } from '../../../shared/processes.ts'
 import { CODEX_HELPERS } from '../../../shared/codex/words/daemon.ts'
-import { readJson } from '../command-line/agent-files.ts'
+import { jsonOf } from '../../conversations/file-lines.ts'
 import type { CodexServices } from './codex-services.ts'
 import { variableOf } from './process-variable.ts'
 
@@ -18,7 +18,8 @@ export async function daemonProcess({ pid, name }: Leftover, { homes }: CodexSer
   for (const home of named ? [named, ...listed] : listed) {
     const folder = join(home, 'app-server-daemon')
     for (const file of await readdir(folder).catch(() => [])) {
-      if (file.endsWith('.pid') && (await readJson(join(folder, file), recordSchema))?.pid === pid)
+      const record = file.endsWith('.pid') ? await readFile(join(folder, file)).then(jsonOf, () => null) : null
+      if (recordSchema.safeParse(record).data?.pid === pid)
         return file.includes('updater') ? CODEX_HELPERS.updater : CODEX_HELPERS.daemon
     }
   }

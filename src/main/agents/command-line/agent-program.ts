@@ -1,14 +1,17 @@
 import { randomUUID } from 'node:crypto'
 import type { AgentEvent, AgentStatus } from '../../../shared/agent-status.ts'
+import type { ConversationRef } from '../../../shared/conversations.ts'
+import { messageOf } from '../../../shared/errors.ts'
 import type { Banner, Card, PaneAction } from '../../../shared/panes.ts'
-import { FLAG_LOSSES, withoutFlagNote } from '../../../shared/words/agents.ts'
+import { FLAG_LOSSES, unsentPromptNote, withoutFlagNote } from '../../../shared/words/agents.ts'
 import type { Environment } from '../../hosts/host.ts'
 import { findCommand } from '../../panes/plain-programs.ts'
 import type { Launch, Outcome, Preparation, Program, PromptBox } from '../../panes/program.ts'
 import { earlyExitText, rejects } from '../early-exit.ts'
 import type { PaneStart } from '../options/pane-start.ts'
 import { withVariables } from '../options/stored-start.ts'
-import { type AgentInPane, ConversationTracker } from './conversation-tracker.ts'
+import { ConversationTracker } from './conversation-tracker.ts'
+import type { AgentInPane } from './dialect.ts'
 
 /** An exit later than this is no failed start, even without a signal: the user may have turned the agent's signals off. */
 const LONGEST_START_MS = 30_000
@@ -29,12 +32,14 @@ export class AgentProgram implements Program {
   /** The options of the last start that the agent can do without, and what would be lost with each. */
   #optional = new Map<string, string>()
   #tracker: ConversationTracker
+  /** Ends the typing of the first prompt. */
+  #typing = new AbortController()
 
   constructor(agent: Omit<AgentInPane, 'environment'>, start: PaneStart, conversation: string | null) {
     const { dialect } = agent
     this.agentId = dialect.id
     this.icon = dialect.icon
-    this.promptBox = { agentId: dialect.id, isShown: dialect.showsPrompt }
+    this.promptBox = { agentId: dialect.id, isShown: dialect.showsPrompt, obstacleOn: dialect.obstacleOn }
     this.#agent = { ...agent, environment: async () => this.#env }
     this.#start = start
     this.#tracker = new ConversationTracker(this.#agent, { conversation, isSaved: true })
@@ -54,6 +59,14 @@ export class AgentProgram implements Program {
 
   get topic(): string | null {
     return this.#tracker.topic
+  }
+
+  get conversation(): ConversationRef | null {
+    return this.#tracker.conversation
+  }
+
+  get backgroundWork(): string[] {
+    return this.#tracker.backgroundWork
   }
 
   get isLoading(): boolean {
@@ -83,7 +96,7 @@ export class AgentProgram implements Program {
 
   async prepare(preparation: Preparation): Promise<Launch> {
     const { cwd, prompt } = preparation
-    const { id, idFlag, resumeFlag, promptFlag } = this.#agent.dialect
+    const { id, idFlag, resumeFlag, promptFlag, isPromptTyped } = this.#agent.dialect
     const { resume } = this
     const { host } = this.#agent.link
     const chosen = await this.#start.choose(preparation, resume !== null)
@@ -95,7 +108,7 @@ export class AgentProgram implements Program {
       words.splice(1, 0, idFlag, (conversation = randomUUID()))
       this.#optional.set(idFlag, FLAG_LOSSES.conversation)
     }
-    if (prompt !== null && !resume && !promptFlag) {
+    if (prompt !== null && !resume && !promptFlag && !isPromptTyped) {
       // Claude Code takes one word for a command of its own even after `--`, unless a space follows it.
       words.push('--', /\s/.test(prompt) ? prompt : `${prompt} `)
     } else if (prompt !== null && !resume && promptFlag && !this.#rejected.has(promptFlag)) {
@@ -105,12 +118,25 @@ export class AgentProgram implements Program {
     this.#env = withVariables(host, await this.#agent.services.loginEnvironment(host), chosen.variables)
     const command = await findCommand(host, words, cwd, this.#env)
     this.#tracker = new ConversationTracker(this.#agent, { conversation, isSaved: resume !== null })
+    if (prompt !== null && !resume && isPromptTyped) void this.#typePrompt(prompt)
     return { command }
+  }
+
+  async #typePrompt(prompt: string): Promise<void> {
+    const { signal } = (this.#typing = new AbortController())
+    try {
+      await this.#agent.link.deliver(prompt, signal)
+    } catch (error) {
+      if (signal.aborted && !this.#tracker.hasSignalled) return
+      this.banners = [unsentPromptNote(prompt, signal.aborted ? null : messageOf(error))]
+      this.#agent.link.changed()
+    }
   }
 
   async finish(outcome: Outcome): Promise<Card | 'again' | null> {
     const { label } = this.#agent.dialect
     this.#tracker.stop()
+    this.#typing.abort()
     if (outcome.kind !== 'exited' || this.#tracker.hasSignalled || outcome.ageMs > LONGEST_START_MS) return null
     for (const [flag, loss] of this.#optional) {
       if (!rejects(outcome, flag)) continue

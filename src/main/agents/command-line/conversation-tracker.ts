@@ -1,136 +1,228 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import pLimit from 'p-limit'
-import { type AgentEvent, type AgentStatus, isInTurn } from '../../../shared/agent-status.ts'
+import { type AgentEvent, type AgentStatus, isInTurn, MOST_PARTS, type Report } from '../../../shared/agent-status.ts'
+import type { Account, ConversationRef, ConversationState } from '../../../shared/conversations.ts'
 import { oneLine } from '../../../shared/one-line.ts'
-import type { Environment } from '../../hosts/host.ts'
-import type { PaneLink, Presence } from '../../panes/program.ts'
-import type { AgentServices } from '../agent.ts'
-import type { Dialect, ConversationUpdate, RunningAgent } from './dialect.ts'
+import type { Following } from '../../conversations/conversations.ts'
+import type { Presence } from '../../panes/program.ts'
+import type { AgentInPane, ConversationUpdate, RunningAgent, SignalInfo } from './dialect.ts'
+import { SIGNAL_DELAY_MS, reportOf } from './turn-report.ts'
 
-/** The delay before each read of an agent's files after a signal. It writes them a moment after it signals. */
-const READ_DELAYS_MS = [0, 250, 1500]
+/** The delay before each look at the conversation after a signal. An agent writes it a moment after it signals. */
+const LOOK_DELAYS_MS = [0, 250, 750, 1500, 3000]
 
-/** One kind of agent, and the pane in which it is followed. */
-export interface AgentInPane {
-  dialect: Dialect
-  link: PaneLink
-  services: AgentServices
-  /** The variables that the running agent has. */
-  environment(): Promise<Environment>
-}
+/** A turn whose end is in no conversation after so many looks was a command of the agent's own. */
+const LOOKS_FOR_OUTCOME = 3
 
-/** Follows one start of an agent: which conversation it is in, what that is called, and what it last said. */
+/** A key that is typed this soon after Enter is that Enter. */
+const ENTER_MS = 50
+
+/** Follows one start of an agent: which conversation it is in, what that is called, and how its turns end. */
 export class ConversationTracker implements Presence {
   readonly agentId: string
   readonly label: string
   readonly icon: string
   /** A signal has proved that the agent runs. */
   hasSignalled = false
-  readonly #dialect: Dialect
-  readonly #link: PaneLink
-  readonly #services: AgentServices
-  readonly #environment: AgentInPane['environment']
-  readonly #readFiles: ((running: RunningAgent) => Promise<ConversationUpdate>) | undefined
+  /** It has withdrawn its status, as it does when it exits, and has not signalled since. */
+  hasWithdrawn = false
+  readonly #agent: AgentInPane
   readonly #oneAtATime = pLimit(1)
-  #conversation: string | null
+  readonly #stopped = new AbortController()
+  /** What the agent says that it runs beside its turns, by id. */
+  readonly #parts = new Map<string, string>()
+  #looks = new AbortController()
+  #account: Account | null = null
+  #id: string | null
   #isSaved: boolean
-  #title = ''
-  #firstPrompt = ''
-  #turnBegan = Date.now()
-  #reads = new AbortController()
+  #following: Following | null = null
+  #signalledTopic: string | null = null
+  #enterAt = Date.now()
+  #turn: RunningAgent['turn'] = null
+  /** Set while the agent may be in another conversation than `#id`. */
+  #search: Pick<RunningAgent, 'since' | 'isForTurn'> | null = null
+  /** What the last signal left for the conversation to tell. */
+  #missing: 'outcome' | 'message' | null = null
+  /** When the last turn that Tender told of ended. */
+  #reportedEnd: number | null = null
+  #isShown = true
+  #isReporting = false
+  #published = ''
 
   /** `conversation` is the id that the agent was started with, and `isSaved` whether it was told to resume that. */
-  constructor(
-    { dialect, link, services, environment }: AgentInPane,
-    { conversation = null, isSaved = false }: ConversationUpdate = {},
-  ) {
-    this.agentId = dialect.id
-    this.label = dialect.label
-    this.icon = dialect.icon
-    this.#dialect = dialect
-    this.#link = link
-    this.#services = services
-    this.#environment = environment
-    this.#readFiles = dialect.fileReader?.()
-    this.#conversation = conversation
+  constructor(agent: AgentInPane, { conversation = null, isSaved = false }: ConversationUpdate = {}) {
+    this.agentId = agent.dialect.id
+    this.label = agent.dialect.label
+    this.icon = agent.dialect.icon
+    this.#agent = agent
+    this.#id = conversation
     this.#isSaved = isSaved
   }
 
   get topic(): string | null {
-    return this.#title || this.#firstPrompt || null
+    return this.#following?.state?.title ?? this.#signalledTopic
   }
 
   /** The conversation that a later start can resume. An agent saves none before the first prompt. */
   get resumable(): string | null {
-    return this.#isSaved ? this.#conversation : null
+    return this.#isSaved ? this.#id : null
+  }
+
+  get conversation(): ConversationRef | null {
+    const id = this.resumable
+    return id && this.#account ? { agent: this.agentId, account: this.#account, id } : null
+  }
+
+  get backgroundWork(): string[] {
+    return [...this.#parts.values()]
   }
 
   translate(event: AgentEvent, status: AgentStatus): AgentEvent | undefined {
-    // What is typed between turns may be a command that goes to another conversation.
-    if (event.type === 'typed' && this.hasSignalled && !isInTurn(status.state))
-      void this.#readSoon(READ_DELAYS_MS.slice(1))
-    const info = this.#dialect.read(event, status)
-    if (!info || !(info.isProof || this.hasSignalled)) return undefined
-    const { translated = event } = info
+    if (this.#isReporting || this.#stopped.signal.aborted) return undefined
+    if (event.type === 'typed') return void this.#noteKey(status)
+    const info = this.#agent.dialect.read(event, status)
     const isFirst = !this.hasSignalled
-    this.hasSignalled = true
-    const hasChanged = this.#apply(info)
-    if (isFirst) this.#link.changed()
-    if (translated.type === 'report' && translated.state === 'working' && !isInTurn(status.state))
-      this.#turnBegan = Date.now()
-    if (isFirst || hasChanged || (translated.type === 'report' && translated.state !== status.state))
-      void this.#readSoon()
+    this.hasSignalled ||= info?.isProof ?? false
+    if (!this.hasSignalled) return undefined
+    const translated = info?.translated ?? event
+    this.#noteParts(translated)
+    if (!info) return undefined
+    this.hasWithdrawn = translated.type === 'report' && translated.state === 'clear'
+    if (info.mayHaveSwitched && !(isFirst && this.#id)) this.#search = { since: this.#enterAt, isForTurn: false }
+    if (translated.type === 'report') this.#noteReport(translated, info, status)
+    this.#apply(info)
+    if (isFirst || this.#search || this.#missing || !this.#following) void this.#lookSoon()
     return translated
   }
 
   stop(): void {
-    this.#reads.abort()
+    this.#stopped.abort()
+    this.#looks.abort()
+    this.#following?.stop()
   }
 
-  /** Applies an update. True if the id to resume or the title changed. */
-  #apply({ conversation = this.#conversation, isSaved, topic, firstPrompt }: ConversationUpdate): boolean {
-    const known = (): string => JSON.stringify([this.resumable, this.topic])
-    const before = known()
-    if (
-      conversation !== this.#conversation &&
-      (conversation === null || this.#dialect.conversationId.test(conversation))
-    ) {
-      this.#conversation = conversation
+  /** A line that is entered between turns may be a command that goes to another conversation. */
+  #noteKey({ state }: AgentStatus): void {
+    const { dialect, link } = this.#agent
+    if (isInTurn(state) || (link.now().process?.sinceEnterMs ?? Infinity) > ENTER_MS) return
+    this.#enterAt = Date.now()
+    if (!this.hasSignalled || !dialect.switchesSilently) return
+    this.#search = { since: this.#enterAt, isForTurn: false }
+    void this.#lookSoon()
+  }
+
+  #noteParts(event: AgentEvent): void {
+    if (event.type === 'report' && event.state === 'clear') this.#parts.clear()
+    if (event.type !== 'part') return
+    if (event.state !== 'working') this.#parts.delete(event.id)
+    else if (this.#parts.size < MOST_PARTS) this.#parts.set(event.id, event.message || event.id)
+  }
+
+  #noteReport({ state, message }: Report, { endsTurn }: SignalInfo, status: AgentStatus): void {
+    const { dialect } = this.#agent
+    const begins = state === 'working' && !isInTurn(status.state)
+    if (begins) this.#turn = { began: Date.now(), conversation: this.#id, earlierEnd: this.#reportedEnd }
+    if (this.#turn && (begins || endsTurn) && dialect.findConversation)
+      this.#search = { since: Math.min(this.#enterAt, this.#turn.began), isForTurn: true }
+    if (state !== 'idle') this.#missing = endsTurn ? 'outcome' : message || state === 'working' ? null : 'message'
+    this.#isShown = state !== 'clear'
+    if (state === 'clear' && isInTurn(status.state) && dialect.followLeftTurn)
+      void this.#withAgent(this.#stopped.signal, dialect.followLeftTurn)
+  }
+
+  #apply({ conversation = this.#id, isSaved = false, topic }: ConversationUpdate): void {
+    if (conversation !== this.#id && (conversation === null || this.#agent.dialect.conversationId.test(conversation))) {
+      this.#following?.stop()
+      this.#following = this.#signalledTopic = null
+      this.#id = conversation
       this.#isSaved = false
     }
-    this.#isSaved ||= isSaved ?? false
-    if (topic !== undefined) this.#title = oneLine(topic ?? '')
-    if (firstPrompt !== undefined) this.#firstPrompt = oneLine(firstPrompt ?? '')
-    if (known() === before) return false
-    this.#link.changed()
-    return true
+    this.#isSaved ||= isSaved
+    if (topic !== undefined) this.#signalledTopic = oneLine(topic ?? '') || null
+    const known = JSON.stringify([this.resumable, this.conversation, this.topic])
+    if (known === this.#published) return
+    this.#published = known
+    this.#agent.link.changed()
   }
 
-  async #readSoon(delays = READ_DELAYS_MS): Promise<void> {
-    this.stop()
-    const { signal } = (this.#reads = new AbortController())
-    try {
-      for (const delayMs of this.#readFiles ? delays : []) {
-        await sleep(delayMs, null, { signal })
-        await this.#oneAtATime(() => this.#readOnce(signal))
+  /** Looks at the conversation until nothing is left to find out, but only a few times. */
+  async #lookSoon(): Promise<void> {
+    this.#looks.abort()
+    const { signal } = (this.#looks = new AbortController())
+    for (const [looks, delayMs] of LOOK_DELAYS_MS.entries()) {
+      await sleep(delayMs, null, { signal }).catch(() => {})
+      await this.#oneAtATime(() => this.#withAgent(signal, (running) => this.#look(running)))
+      if (signal.aborted) return
+      if (this.#missing === 'outcome' && looks + 1 >= LOOKS_FOR_OUTCOME) {
+        // An interruption has no time, and is believed only now, since an error may be written after it.
+        const isInterrupted = this.#following?.state?.turn?.outcome === 'interrupted'
+        this.#report({ type: 'report', state: isInterrupted ? 'idle' : 'done' })
       }
-    } catch (error) {
-      if (!signal.aborted) this.#services.run.log(`Could not read the files of ${this.label}`, error)
+      if (!this.#search && this.#missing !== 'outcome') return
     }
   }
 
-  async #readOnce(signal: AbortSignal): Promise<void> {
-    const { host } = this.#link
-    const env = await this.#environment()
-    const { process, ...pane } = this.#link.now()
-    if (!process || signal.aborted) return
-    const running = { ...pane, process, host, env, conversation: this.#conversation, turnBegan: this.#turnBegan }
-    const update = (await this.#readFiles?.(running)) ?? {}
-    const { process: present, status } = this.#link.now()
-    if (present !== process) return
-    this.#apply(update)
-    // What was read belongs to the state in which the read began.
-    if (update.message && status.state && status.state === pane.status.state && !signal.aborted)
-      this.#link.tell({ type: 'told', state: status.state, message: oneLine(update.message) })
+  async #look(running: RunningAgent): Promise<void> {
+    const { dialect, services } = this.#agent
+    const search = this.#search
+    const found = search ? await dialect.findConversation?.(running) : undefined
+    if (this.#stopped.signal.aborted || search !== this.#search) return
+    // It has none between two conversations too, so the search goes on.
+    if (found) this.#search = null
+    if (found !== undefined) this.#apply({ conversation: found })
+    if (this.#id === null) return
+    const conversation = { agent: this.agentId, account: running.account, id: this.#id }
+    const following = (this.#following ??= services.conversations.follow(conversation, (state) => this.#read(state)))
+    await following.refresh()
+    if (following === this.#following && !this.#stopped.signal.aborted) this.#read(following.state)
+  }
+
+  /** Adds what the conversation says to what the agent has signalled. */
+  #read(state: ConversationState | null): void {
+    this.#apply({ isSaved: Boolean(state?.updatedAt) })
+    const { status } = this.#agent.link.now()
+    if (!state?.turn || !this.#turn || !this.#missing) return
+    const endedAt = state.turn.outcome === 'running' ? Infinity : (state.turn.endedAt ?? 0)
+    // An earlier turn says nothing of this one.
+    if (endedAt < this.#turn.began - SIGNAL_DELAY_MS || endedAt === this.#turn.earlierEnd) return
+    const report = reportOf(state)
+    const addsMessage = report.state === status.state && report.message && report.message !== status.message
+    if (!(this.#missing === 'outcome' ? endedAt < Infinity : addsMessage)) return
+    if (endedAt < Infinity) this.#reportedEnd = endedAt
+    this.#report(report)
+  }
+
+  #report(report: Report): void {
+    this.#missing = 'message'
+    this.#isReporting = true
+    try {
+      this.#agent.link.tell(report)
+    } finally {
+      this.#isReporting = false
+    }
+  }
+
+  /** Runs a step that reads from outside, unless the agent has gone. A failure costs only that step. */
+  async #withAgent(signal: AbortSignal, step: (running: RunningAgent) => Promise<void>): Promise<void> {
+    const { dialect, link, services } = this.#agent
+    try {
+      if (signal.aborted || !link.now().process) return
+      this.#account ??= await dialect.reader.accountOf(link.host, await this.#agent.environment())
+      const { process } = link.now()
+      if (signal.aborted || !process) return
+      await step({
+        ...this.#agent,
+        ...(this.#search ?? { since: this.#enterAt, isForTurn: false }),
+        process,
+        account: this.#account,
+        conversation: this.#id,
+        turn: this.#turn,
+        shows: (id) => this.#isShown && id === this.#id,
+        signal: this.#stopped.signal,
+      })
+    } catch (error) {
+      if (!this.#stopped.signal.aborted && !services.run.children.closed)
+        services.run.log(`Could not follow the conversation of ${this.label}`, error)
+    }
   }
 }

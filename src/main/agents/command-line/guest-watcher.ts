@@ -4,8 +4,8 @@ import type { Environment } from '../../hosts/host.ts'
 import type { PaneLink, Presence, PromptBox, Watcher } from '../../panes/program.ts'
 import type { SavedPane } from '../../panes/saved-pane.ts'
 import { ResumeOffer, type TypedAgent } from '../options/resume-offer.ts'
-import { type AgentInPane, ConversationTracker } from './conversation-tracker.ts'
-import type { Dialect } from './dialect.ts'
+import { ConversationTracker } from './conversation-tracker.ts'
+import type { AgentInPane, Dialect } from './dialect.ts'
 
 /** This long after any output, Tender checks whether the shell is back. An agent that is killed sends no signal. */
 const PROMPT_CHECK_MS = 500
@@ -23,7 +23,8 @@ export class GuestWatcher implements Watcher {
   #timer: NodeJS.Timeout | undefined
 
   constructor(agent: Omit<AgentInPane, 'environment'>, earlier: string | null, start: unknown) {
-    this.promptBox = { agentId: agent.dialect.id, isShown: agent.dialect.showsPrompt }
+    const { id, showsPrompt, obstacleOn } = agent.dialect
+    this.promptBox = { agentId: id, isShown: showsPrompt, obstacleOn }
     this.#offer = new ResumeOffer(typedAgentOf(agent.dialect), agent.link, agent.services, earlier, start)
     this.#agent = { ...agent, environment: () => this.#offer.environment() }
     this.#link = agent.link
@@ -32,6 +33,10 @@ export class GuestWatcher implements Watcher {
 
   get guest(): Presence | null {
     return this.#tracker.hasSignalled ? this.#tracker : null
+  }
+
+  get backgroundWork(): string[] {
+    return this.#tracker.backgroundWork
   }
 
   get remembered(): SavedPane['guest'] {
@@ -56,8 +61,8 @@ export class GuestWatcher implements Watcher {
       this.#offer.noteStart()
       this.#watchForPrompt()
     }
-    const isOver = hasEnded || (translated?.type === 'report' && translated.state === 'clear')
-    if (isOver && !this.#isTyping && (this.#tracker.hasSignalled || this.#isAccepted)) this.#forget()
+    if (this.#tracker.hasWithdrawn) this.#checkForPrompt()
+    if (hasEnded && !this.#isTyping && (this.#tracker.hasSignalled || this.#isAccepted)) this.#forget()
     return translated
   }
 
@@ -97,6 +102,8 @@ export class GuestWatcher implements Watcher {
     this.#timer ??= setTimeout(() => {
       this.#timer = undefined
       if (this.#link.now().process?.shellHasTerminal) this.#link.tell({ type: 'gone' })
+      // Windows does not tell who has the terminal. An agent also withdraws its status between two of its screens.
+      else if (this.#tracker.hasWithdrawn) this.#forget()
     }, PROMPT_CHECK_MS)
   }
 

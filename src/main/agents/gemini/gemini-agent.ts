@@ -3,8 +3,9 @@ import type { AgentServices } from '../agent.ts'
 import { type CommandLineAgent, commandLineAgent } from '../command-line/command-line-agent.ts'
 import { type SignalInfo, UUID } from '../command-line/dialect.ts'
 import { showsFramedPrompt } from '../command-line/framed-prompt.ts'
-import { readGeminiChats } from './gemini-files.ts'
+import { findShownConversation } from '../command-line/shown-conversation.ts'
 import { GEMINI_SYNTAX } from './gemini-options.ts'
+import { geminiReader } from './gemini-reader.ts'
 
 /** Gemini CLI gives its state only in its title. */
 const TITLES: [RegExp, Report['state']][] = [
@@ -21,13 +22,16 @@ export function geminiAgent(services: AgentServices): CommandLineAgent {
       label: 'Gemini CLI',
       icon: 'M12 2q1 9 10 10q-9 1-10 10q-1-9-10-10q9-1 10-10z',
       conversationId: UUID,
-      idFlag: '--session-id',
       syntax: GEMINI_SYNTAX,
       resumeFlag: '--resume',
-      promptFlag: '--prompt-interactive',
+      // After a change of trust, sign-in or settings it starts again with the same arguments. It would then refuse a
+      // `--session-id`, and repeat a `--prompt-interactive`, which it also runs before its trust question is answered.
+      isPromptTyped: true,
       showsPrompt: showsFramedPrompt,
       read,
-      fileReader: () => readGeminiChats,
+      reader: geminiReader,
+      switchesSilently: true,
+      findConversation: findShownConversation,
     },
     services,
   )
@@ -36,8 +40,13 @@ export function geminiAgent(services: AgentServices): CommandLineAgent {
 function read(event: AgentEvent, status: AgentStatus): SignalInfo | null {
   const state = event.type === 'title' ? TITLES.find(([pattern]) => pattern.test(event.text))?.[1] : undefined
   if (!state) return null
+  // Ready follows an answer, an error and an Escape alike.
+  const endsTurn = state === 'idle' && isInTurn(status.state) && status.exact
   return {
     isProof: state === 'idle' || state === 'needs-you',
-    translated: { type: 'report', state: state === 'idle' && isInTurn(status.state) ? 'done' : state },
+    translated: { type: 'report', state: endsTurn ? 'working' : state },
+    endsTurn,
+    // It clears its title when it restarts, and comes back in the conversation that its arguments name, or a new one.
+    mayHaveSwitched: state === 'idle' && !status.exact,
   }
 }

@@ -9,6 +9,7 @@ import { type CommandLineAgent, commandLineAgent } from '../command-line/command
 import type { SignalInfo } from '../command-line/dialect.ts'
 import { STATUS_PLUGIN } from './status-plugin.ts'
 import { OPENCODE_SYNTAX } from './opencode-options.ts'
+import { opencodeReader } from './opencode-reader.ts'
 
 /** opencode lays the file that this names over the user's own `tui.json`. */
 const CONFIG_VARIABLE = 'OPENCODE_TUI_CONFIG'
@@ -42,6 +43,7 @@ export function opencodeAgent(services: AgentServices): CommandLineAgent {
       },
       showsPrompt,
       read,
+      reader: opencodeReader,
     },
     services,
   )

@@ -38,10 +38,10 @@ export function listenForSignals(
   terminal.onTitleChange((text) => note({ type: 'title', text: oneLine(text) }))
   on(7501, (text) => {
     if (text === '?') return reply('\x1b]7501;?\x1b\\')
-    const { state: word = '', id, msg = '', app, session } = keysIn(text)
+    const { state: word = '', id, msg = '', title = '', app, session } = keysIn(text)
     const state = REPORTED.get(word)
     if (!state) return
-    const message = oneLine(fromBase64(msg))
+    const message = oneLine(fromBase64(msg || (id ? title : '')))
     note(id ? { type: 'part', id, state, message } : { type: 'report', state, message, app, session })
   })
   on(9, (text) => CONEMU_COMMAND.test(text) || notify(text))
