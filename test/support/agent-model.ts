@@ -16,6 +16,8 @@ export interface AgentModel {
   url: string
   /** The bodies of the requests of turns, oldest first. Each holds the whole conversation so far. */
   turns: string[]
+  /** The path of each of those requests, which in Google's API names the model. */
+  paths: string[]
   /** Queues the next replies. A promise keeps the agent working until it settles. */
   script(...replies: (AgentReply | Promise<AgentReply>)[]): void
 }
@@ -26,6 +28,7 @@ const SHELL_TOOL = /"name":"(Bash|bash|run_shell_command)"/
 /** A model on loopback that speaks just enough of Anthropic's and Google's APIs for a turn. It stops at clean-up. */
 export async function agentModel(): Promise<AgentModel> {
   const turns: string[] = []
+  const paths: string[] = []
   const queue: (AgentReply | Promise<AgentReply>)[] = []
   let lasting: AgentReply | undefined
   const server = createServer(async (request, response) => {
@@ -35,7 +38,10 @@ export async function agentModel(): Promise<AgentModel> {
     const body = await text(request).catch(() => null)
     if (!answer || body === null) return void response.writeHead(404).end()
     const tool = SHELL_TOOL.exec(body)?.[1]
-    if (tool) turns.push(body)
+    if (tool) {
+      turns.push(body)
+      paths.push(path)
+    }
     const title = body.includes('"json_schema"') ? JSON.stringify({ title: STUB_TITLE }) : STUB_TITLE
     const reply = await (tool ? (lasting ?? queue.shift() ?? { text: STUB_ANSWER }) : { text: title })
     if ('error' in reply) {
@@ -56,7 +62,7 @@ export async function agentModel(): Promise<AgentModel> {
     lasting = undefined
     queue.push(...replies)
   }
-  return { url: `http://127.0.0.1:${port}`, turns, script }
+  return { url: `http://127.0.0.1:${port}`, turns, paths, script }
 }
 
 function asAnthropic(response: ServerResponse, reply: Answer, tool?: string): void {

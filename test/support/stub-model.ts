@@ -14,8 +14,8 @@ export interface ModelRequest {
 /** A text ends the turn. A shell command makes Codex run it and ask again; `needsApproval` asks the user first. */
 export type Reply = { text: string } | { shell: string; needsApproval?: boolean }
 
-/** The account's usage limit, until this Unix time in seconds. */
-export type Refusal = { limitedUntil: number }
+/** The account's usage limit, until this Unix time in seconds, or a request that the model calls invalid. */
+export type Refusal = { limitedUntil: number } | { error: string }
 
 export interface StubModel {
   url: string
@@ -44,6 +44,10 @@ export async function stubModel({ answer = STUB_ANSWER } = {}): Promise<StubMode
     if ('limitedUntil' in reply) {
       const error = { type: 'usage_limit_reached', plan_type: 'plus', resets_at: reply.limitedUntil }
       return void response.writeHead(429, { 'content-type': 'application/json' }).end(JSON.stringify({ error }))
+    }
+    if ('error' in reply) {
+      const error = { type: 'invalid_request_error', message: reply.error }
+      return void response.writeHead(400, { 'content-type': 'application/json' }).end(JSON.stringify({ error }))
     }
     const id = `stub-${randomUUID()}`
     const send = (type: string, event: object) =>
