@@ -3,6 +3,7 @@ import type { PaneSpec } from '../../shared/panes.ts'
 import type { Leftover } from '../../shared/processes.ts'
 import type { Settings } from '../../shared/settings.ts'
 import type { Host } from '../hosts/host.ts'
+import type { Conversations } from '../conversations/conversations.ts'
 import type { PaneLink, Program, Watcher } from '../panes/program.ts'
 import type { LoginEnvironments } from '../process/environments.ts'
 import type { Run } from '../process/run.ts'
@@ -10,6 +11,7 @@ import type { Run } from '../process/run.ts'
 /** What every adapter is given when the app is put together. One may ask for more of the app's services. */
 export interface AgentServices {
   run: Run
+  conversations: Conversations
   loginEnvironment: LoginEnvironments
   settings(): Settings
 }

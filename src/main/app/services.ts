@@ -5,6 +5,7 @@ import { handBackNotices } from '../../shared/codex/words/stand-by.ts'
 import type { Workspace } from '../../shared/workspace.ts'
 import type { Agent, AgentServices } from '../agents/agent.ts'
 import { Agents } from '../agents/agents.ts'
+import { ConversationThread } from '../conversations/conversation-thread.ts'
 import { indexReaders } from '../codex/index/index-readers.ts'
 import type { History } from '../history/history.ts'
 import type { Environment } from '../hosts/host.ts'
@@ -111,11 +112,13 @@ export async function assembleServices(
   }
   const admit = (workspace: Workspace): (() => Promise<void>) => admitTo(run, workspace)
   const settings = (): Preferences['settings'] => preferences.settings
-  const forAgents = { run, recovery, homes, checks, standBys, loginEnvironment, settings }
+  const conversations = new ConversationThread(run, installation)
+  shutdown.add('release', 'end the thread of the readers', () => conversations.close())
+  const forAgents = { run, conversations, recovery, homes, checks, standBys, loginEnvironment, settings }
   const adapters = [...Object.values(ADAPTERS), ...moreAdapters].map((makeAdapter): Agent => makeAdapter(forAgents))
   const agents = new Agents(adapters, messages.warn)
   const workbench = await Workbench.restore(
-    { run, screens, agents, loginEnvironment, settings, inWorkspace, admit },
+    { run, screens, agents, conversations, loginEnvironment, settings, inWorkspace, admit },
     messages.warn,
   )
   const tasks = new Tasks({
