@@ -60,14 +60,17 @@ export interface Opening<State> {
   earlier?: FilePart[]
 }
 
+interface Rewinds {
+  rewound: Range[]
+  /** Where the last search for them ended. Null once lines were left out, after which there is none. */
+  searchedTo: number | null
+}
+
 /** Offsets count from the start of `file`, so those of the earlier files are negative. */
-interface Place<State> {
+interface Place<State> extends Rewinds {
   version: number
   offset: number
   earlier: FilePart[]
-  rewound: Range[]
-  /** Where the last search for rewinds ended. Null once lines were left out, after which there is none. */
-  searchedTo: number | null
   state: State
 }
 
@@ -96,7 +99,7 @@ export async function* readJsonLog<State>(
   const seamAt = (offset: number): string => `${ino}:${digestBefore(file, isCompressed ? size : offset)}`
   const batch = (): Batch => draft.batch({ ...place, size, modifiedAt, seam: seamAt(place.offset) }, listed)
 
-  async function begin(rewound: Range[], searchedTo: number): Promise<[Place<State>, Draft]> {
+  async function begin({ rewound, searchedTo }: Rewinds): Promise<[Place<State>, Draft]> {
     const { notes, state, earlier = [] } = (await log.open?.()) ?? {}
     const offset = -earlier.reduce((sum, { bytes }) => sum + bytes, 0)
     const place = {
@@ -113,7 +116,9 @@ export async function* readJsonLog<State>(
   const stored = parseCursor<Cursor<State>>(cursor, CURSOR_VERSION)
   const hasOnlyGrown = stored && (size > stored.size || (size === stored.size && modifiedAt === stored.modifiedAt))
   const resumes = hasOnlyGrown && stored.seam === seamAt(stored.offset)
-  let [place, draft]: [Place<State>, Draft] = resumes ? [stored, new Draft(stored.notes, false)] : await begin([], 0)
+  let [place, draft]: [Place<State>, Draft] = resumes
+    ? [stored, new Draft(stored.notes, false)]
+    : await begin({ rewound: [], searchedTo: 0 })
 
   if (!resumes && !isCompressed && size - place.offset > tailBytes) {
     const [tail, limit] = [size - tailBytes, place.offset + OPENING_BYTES]
@@ -128,26 +133,20 @@ export async function* readJsonLog<State>(
   }
 
   reading: for (;;) {
-    let batchedAt = place.offset
+    let [batchedAt, nextRange] = [place.offset, 0]
     for await (const lines of linesOf(file, place, end)) {
       for (const line of lines) {
         const json = jsonIfUseful(format, line, place.state)
-        if (
-          json &&
-          place.searchedTo !== null &&
-          line.start >= place.searchedTo &&
-          format.mayRewind(json, place.state)
-        ) {
-          const rewound = await format.findRewound(linesIn(file, 0, end))
-          const changesThePast = String(before(rewound, line.start)) !== String(before(place.rewound, line.start))
-          if (changesThePast) {
-            ;[place, draft] = await begin(rewound, end)
+        if (json && line.start >= (place.searchedTo ?? Infinity) && format.mayRewind(json, place.state)) {
+          const found = await searchForRewinds(format, file, end)
+          if (String(before(found.rewound, line.start)) !== String(before(place.rewound, line.start))) {
+            ;[place, draft] = await begin(found)
             continue reading
           }
-          Object.assign(place, { rewound, searchedTo: end })
+          ;[place, nextRange] = [{ ...place, ...found }, 0]
         }
-        if (!place.rewound.some(([from, to]) => from <= line.start && line.start < to))
-          take(format, json, draft, place.state)
+        while ((place.rewound[nextRange]?.[1] ?? Infinity) <= line.start) nextRange++
+        if (line.start < (place.rewound[nextRange]?.[0] ?? Infinity)) take(format, json, draft, place.state)
         else if (json) format.note?.(json, draft.notes)
         place.offset = line.end
       }
@@ -159,6 +158,18 @@ export async function* readJsonLog<State>(
     yield batch()
     return
   }
+}
+
+/** A last line that is half written does not count as searched. */
+async function searchForRewinds<State>(format: LineFormat<State>, file: string, end: number): Promise<Rewinds> {
+  let searchedTo = 0
+  async function* noted(): AsyncGenerator<Line[]> {
+    for await (const lines of linesIn(file, 0, end)) {
+      searchedTo = lines.at(-1)?.end ?? searchedTo
+      yield lines
+    }
+  }
+  return { rewound: await format.findRewound(noted()), searchedTo }
 }
 
 function jsonIfUseful<State>(format: LineFormat<State>, { bytes }: Line, state: State): object | undefined {
