@@ -1,6 +1,7 @@
 import type { Command } from 'commander'
 import { parseCount, parseFolder } from './arguments.ts'
 import type { Context } from './context.ts'
+import type { ContinueOptions } from './history-continue.ts'
 import type { SearchOptions } from './history-search.ts'
 
 const DEFAULT_LIMIT = 20
@@ -30,5 +31,15 @@ export function addHistoryCommands(
     .option('--json', 'print JSON')
     .action(async (id: string, options: { json?: boolean }) =>
       finish((await import('./history-show.ts')).show(context, id, options)),
+    )
+  history
+    .command('continue')
+    .description("start a new conversation that has been given this one, and print the pane's id")
+    .argument('<id>', "the conversation's id, or a unique start of it")
+    .requiredOption('--agent <id>', 'codex, claude, gemini, opencode, or one of your profiles')
+    .option('--home <dir>', "the account to continue on: a Codex home, or the agent's own folder", parseFolder)
+    .option('--prompt <text>', 'what it is to do next')
+    .action(async (id: string, options: ContinueOptions) =>
+      finish((await import('./history-continue.ts')).continueElsewhere(id, options)),
     )
 }

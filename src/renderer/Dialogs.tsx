@@ -4,6 +4,7 @@ import { AboutDialog, ManualDialog, ReportDialog } from './help/HelpDialogs.tsx'
 import { HomesDialog } from './codex/homes/HomesDialog.tsx'
 import { MergeDialog } from './merging/MergeDialog.tsx'
 import { RemoveMergedDialog } from './merging/RemoveMergedDialog.tsx'
+import { ContinueDialog } from './panes/ContinueDialog.tsx'
 import { EndPanesDialog } from './panes/EndPanesDialog.tsx'
 import { NewAgentDialog } from './panes/NewAgentDialog.tsx'
 import { RenameDialog, RunCommandDialog } from './panes/PaneDialogs.tsx'
@@ -20,6 +21,7 @@ const DIALOGS: { [Kind in OpenDialog['kind']]: ComponentType<OpenDialog & { kind
   palette: CommandPalette,
   'new-pane': NewPanePicker,
   'new-agent': NewAgentDialog,
+  continue: ContinueDialog,
   'end-panes': EndPanesDialog,
   'removed-worktrees': RemovedWorktreesDialog,
   settings: SettingsDialog,

@@ -1,7 +1,7 @@
 // The registry of what an agent adds to the page. Panes and terminals reach an agent only through it.
 import type { Terminal } from '@xterm/xterm'
 import type { ReactNode } from 'react'
-import type { Banner, PaneView } from '../shared/panes.ts'
+import type { AgentSpec, Banner, PaneView } from '../shared/panes.ts'
 
 /** Follows one terminal of the page. */
 export interface TerminalWatcher {
@@ -14,6 +14,8 @@ export interface TerminalWatcher {
 export interface AgentViews {
   Card(props: { pane: PaneView }): ReactNode
   Banner(props: { pane: PaneView; banner: Banner }): ReactNode
+  /** What the account of such a pane has left of its usage, as a few words after its name. */
+  Allowance?(props: { spec: AgentSpec }): ReactNode
   /** Is called for every terminal, since an agent can also be typed into a shell. */
   watch(paneId: string, xterm: Terminal): TerminalWatcher[]
 }

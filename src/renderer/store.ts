@@ -3,8 +3,9 @@ import type { AppState } from '../shared/app-state.ts'
 import { activeTab, activeWorkspace } from '../shared/arrangement.ts'
 import type { ChangeSummary } from '../shared/changes.ts'
 import type { CheckView } from '../shared/codex/homes.ts'
+import type { ConversationRef } from '../shared/conversations.ts'
 import type { Direction } from '../shared/layout.ts'
-import type { PaneView, WorkAtStake } from '../shared/panes.ts'
+import type { AgentSpec, PaneView, WorkAtStake } from '../shared/panes.ts'
 import type { TaskView } from '../shared/tasks.ts'
 
 const TOAST_MS = { info: 3000, error: 8000 }
@@ -25,6 +26,7 @@ export type OpenDialog =
   | { kind: PlainDialog }
   | { kind: 'manual'; page?: string }
   | { kind: 'end-panes'; how: 'close' | 'restart'; paneIds: string[]; atStake: WorkAtStake[] }
+  | { kind: 'continue'; conversation: ConversationRef; to?: AgentSpec }
   | { kind: 'run-command'; split?: Direction }
   | { kind: 'rename' | 'send-to-background'; paneId: string }
   | { kind: 'new-worktree' | 'remove-workspace' | 'start-task'; workspaceId: string }

@@ -20,6 +20,8 @@ export interface Message {
   path: string | null
   /** A removal that the message offers to undo. */
   undo?: RemovedWorktree
+  /** The label of a button that accepts what the message offers. */
+  offer?: string
 }
 
 /** Each request to quit is a new question, which the window has to show, and which an answer has to name. */

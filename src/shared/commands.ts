@@ -67,6 +67,7 @@ const TABLE = {
   'even-out': { label: 'Even Out Panes', menu: 'Pane', keys: ['Cmd+Ctrl+=', 'Ctrl+Shift+B'] },
   rename: { label: 'Rename Pane…', menu: 'Pane', keys: ['Cmd+Shift+R', 'Ctrl+Shift+R'], apart: true },
   restart: { label: 'Restart Pane', menu: 'Pane' },
+  'continue-elsewhere': { label: 'Continue Elsewhere…', menu: 'Pane' },
   'send-to-background': { label: 'Send to Background…', menu: 'Pane' },
   'close-pane': { label: 'Close Pane', menu: 'Pane', keys: ['Cmd+W', 'Ctrl+Shift+W'] },
   'close-tab': { label: 'Close Tab', menu: 'Pane' },

@@ -7,6 +7,7 @@ import type { Conversations } from '../conversations/conversations.ts'
 import type { PaneLink, Program, Watcher } from '../panes/program.ts'
 import type { LoginEnvironments } from '../process/environments.ts'
 import type { Run } from '../process/run.ts'
+import type { HandOver, Retention } from './hand-over.ts'
 
 /** What every adapter is given when the app is put together. One may ask for more of the app's services. */
 export interface AgentServices {
@@ -44,6 +45,10 @@ export interface Agent<Options extends Record<string, unknown> = Record<string, 
   onAccount?(account: string, host: Host): Promise<Options>
   /** Removes from a stored pane's options the secrets that an earlier release left in them. */
   withoutSecrets?(options: Options): Options
+  /** Left out by an agent that cannot be given another conversation. */
+  handOver?: HandOver<Options, Resume>
+  /** Left out by an agent that deletes no conversation by itself. */
+  retention?: Retention
   program(options: Options, resume: Resume | null, link: PaneLink): Program
   /** Follows any pane, since the agent can also be typed into a shell. `earlier` is its conversation there in the last run, and `start` how it was typed. */
   watch?(spec: PaneSpec, link: PaneLink, earlier: Resume | null, start: unknown): Watcher | null

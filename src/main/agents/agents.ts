@@ -9,6 +9,7 @@ import type { Environment, Host } from '../hosts/host.ts'
 import type { PaneLink, Program, Watcher } from '../panes/program.ts'
 import type { SavedPane } from '../panes/saved-pane.ts'
 import type { Agent } from './agent.ts'
+import type { Retention } from './hand-over.ts'
 
 /** The app's adapters, and which of their programs are installed. */
 export class Agents extends EventEmitter<{ change: [] }> {
@@ -118,6 +119,10 @@ export class Agents extends EventEmitter<{ change: [] }> {
       const earlier = guest?.agent === adapter.id ? adapter.resumeSchema?.safeParse(guest.resume).data : null
       return adapter.watch?.(spec, link, earlier ?? null, guest?.start) ?? []
     })
+  }
+
+  retentionOf(agent: string): Retention | undefined {
+    return this.#adapters.find(({ id }) => id === agent)?.retention
   }
 
   /** What an adapter knows of a detached process. */

@@ -5,6 +5,7 @@ import { messageOf } from '../../shared/errors.ts'
 import { CallError, type CallContext, type Handlers } from './calls.ts'
 import { appHandlers } from './handlers/app-handlers.ts'
 import { findingHandlers } from './handlers/finding-handlers.ts'
+import { handOverHandlers } from './handlers/hand-over-handlers.ts'
 import { historyHandlers } from './handlers/history-handlers.ts'
 import { homeHandlers } from './handlers/home-handlers.ts'
 import { paneHandlers } from './handlers/pane-handlers.ts'
@@ -31,6 +32,7 @@ export function callTable(services: Services, desktop: Handlers<keyof typeof des
     ...homeHandlers(services),
     ...findingHandlers(services),
     ...historyHandlers(services),
+    ...handOverHandlers(services),
     ...taskHandlers(services),
   }
   return async (name, input, context) => {

@@ -32,6 +32,7 @@ import { untilMergesSettled } from '../workspaces/merging/merge.ts'
 import { untilSettled } from '../workspaces/worktrees/all-or-nothing.ts'
 import * as ADAPTERS from './adapters.ts'
 import { appHistory } from './app-history.ts'
+import { TranscriptFiles } from './hand-over/transcript-files.ts'
 import { Interruptions } from './interruptions.ts'
 import { Messages } from './messages.ts'
 import { Preferences } from './preferences.ts'
@@ -48,7 +49,9 @@ export interface Services {
   homes: Homes
   checks: HomeChecks
   standBys: StandBys
+  conversations: ConversationThread
   agents: Agents
+  transcripts: TranscriptFiles
   screens: ScreenThread
   workbench: Workbench
   changes: Changes
@@ -114,6 +117,8 @@ export async function assembleServices(
   const settings = (): Preferences['settings'] => preferences.settings
   const conversations = new ConversationThread(run, installation)
   shutdown.add('release', 'end the thread of the readers', () => conversations.close())
+  const transcripts = new TranscriptFiles(run)
+  shutdown.add('release', 'remove the transcripts', () => transcripts.close())
   const forAgents = { run, conversations, recovery, homes, checks, standBys, loginEnvironment, settings }
   const adapters = [...Object.values(ADAPTERS), ...moreAdapters].map((makeAdapter): Agent => makeAdapter(forAgents))
   const agents = new Agents(adapters, messages.warn)
@@ -162,6 +167,7 @@ export async function assembleServices(
     messages,
     preferences,
     agents,
+    transcripts,
     screens,
     workbench,
     changes,

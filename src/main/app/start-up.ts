@@ -6,6 +6,7 @@ import type { Shutdown } from '../process/shutdown.ts'
 import { serveSocket } from './socket/server.ts'
 import type { CallTable } from './call-table.ts'
 import { followSupervisors } from './follow-supervisors.ts'
+import { warnOfRetention } from './retention.ts'
 import type { Services } from './services.ts'
 import { settleWorktrees } from './worktrees/creation.ts'
 import { allRemoved } from './worktrees/removed.ts'
@@ -35,6 +36,7 @@ export async function startUp(
   await Promise.all([
     attempt('start its guardian', () => startGuardian(run.children, installation.guardian, run.dataFolder)),
     attempt('clear up after its last run', () => run.sweep()),
+    attempt('remove the transcripts of its last run', () => services.transcripts.removeAll()),
     serving,
   ])
   if (shutdown.begun) return
@@ -47,9 +49,10 @@ export async function startUp(
   services.history.start()
   // Listing the removed worktrees also deletes those that have been kept long enough.
   void attempt('look at the changes', () => services.changes.follow().then(() => allRemoved(services)))
-  void attempt('look for agents', async () =>
-    agents.findInstalled(run.hosts.local, await services.loginEnvironment(run.hosts.local)),
-  )
+  void attempt('look for agents', async () => {
+    await agents.findInstalled(run.hosts.local, await services.loginEnvironment(run.hosts.local))
+    await warnOfRetention(services, shutdown)
+  })
   for (const { view } of homes.all) {
     void homes
       .locate(view.id)

@@ -1,13 +1,19 @@
 // What the thread of the readers does for the main thread.
 import type { Account, ConversationRef } from '../../shared/conversations.ts'
+import { HAND_OVER_WORDS } from '../../shared/words/hand-over.ts'
 import type { Hosts } from '../hosts/hosts.ts'
-import type { ConversationReader, ListedConversation, OpenAccount } from './reader.ts'
+import type { Batch, ConversationReader, ListedConversation, OpenAccount, Turns } from './reader.ts'
 import { type Snapshot, snapshotOf } from './state.ts'
+import { type Transcript, transcriptOf } from './transcript.ts'
 
 export interface ReaderCalls {
   snapshot(conversation: ConversationRef, earlier: Snapshot | null): Promise<Snapshot | null>
   lastAnswer(conversation: ConversationRef): Promise<string | null>
   changedSince(agent: string, account: Account, time: number): Promise<ListedConversation[]>
+  /** How many of the user's own conversations were last written before a time. `label` is the agent's. */
+  countOlder(agent: string, account: Account, time: number): Promise<{ count: number; label: string }>
+  transcript(conversation: ConversationRef): Promise<Transcript & { label: string }>
+  turns(conversation: ConversationRef): Promise<Turns>
 }
 
 export function readerCalls(readers: ConversationReader[], hosts: Hosts, sqliteBinding: string | null): ReaderCalls {
@@ -17,6 +23,11 @@ export function readerCalls(readers: ConversationReader[], hosts: Hosts, sqliteB
     if (!reader) throw new Error(`Tender cannot read the conversations of "${agent}".`)
     return reader
   }
+  async function listedOf({ agent, account, id }: ConversationRef): Promise<ListedConversation> {
+    const listed = await readerOf(agent).find(open(account), id)
+    if (!listed) throw new Error(HAND_OVER_WORDS.gone)
+    return listed
+  }
   return {
     snapshot: ({ agent, account, id }, earlier) => snapshotOf(readerOf(agent), open(account), id, earlier),
     lastAnswer: async ({ agent, account, id }) =>
@@ -25,5 +36,33 @@ export function readerCalls(readers: ConversationReader[], hosts: Hosts, sqliteB
       const { conversations } = await readerOf(agent).list(open(account))
       return conversations.filter(({ modifiedAt }) => modifiedAt >= time).sort((a, b) => b.modifiedAt - a.modifiedAt)
     },
+    async countOlder(agent, account, time) {
+      const reader = readerOf(agent)
+      let count = 0
+      for (const listed of (await reader.list(open(account))).conversations) {
+        if (listed.modifiedAt < time && (await isUsersOwn(reader.read(open(account), listed)).catch(() => true)))
+          count += 1
+      }
+      return { count, label: reader.label }
+    },
+    async transcript(conversation) {
+      const reader = readerOf(conversation.agent)
+      const batches = reader.read(open(conversation.account), await listedOf(conversation))
+      return { ...(await transcriptOf(batches, reader.label)), label: reader.label }
+    },
+    async turns(conversation) {
+      const turns = await readerOf(conversation.agent).exportTurns?.(
+        open(conversation.account),
+        await listedOf(conversation),
+      )
+      if (!turns) throw new Error(HAND_OVER_WORDS.cannotTake(conversation.agent))
+      return turns
+    },
   }
+}
+
+/** False for a sub-agent's, and for one in which nothing was said. */
+async function isUsersOwn(batches: AsyncIterable<Batch>): Promise<boolean> {
+  for await (const { facts } of batches) if (facts.updatedAt !== null) return facts.parentId === null
+  return false
 }

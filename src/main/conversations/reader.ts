@@ -52,6 +52,13 @@ export interface ReadOptions {
   tailBytes?: number
 }
 
+/** A conversation in its agent's own form, without what belongs to its account. */
+export interface Turns {
+  items: object[]
+  /** Some of it did not fit a model's context. */
+  isShortened: boolean
+}
+
 /** Where accounts are looked for. */
 export interface AccountSearch {
   host: Host
@@ -75,4 +82,6 @@ export interface ConversationReader {
   find(account: OpenAccount, id: string, known?: ListedConversation): Promise<ListedConversation | null>
   /** The current branch, in at least one batch. Skips what it does not know, and throws if a file cannot be read. */
   read(account: OpenAccount, conversation: ListedConversation, options?: ReadOptions): AsyncIterable<Batch>
+  /** For an agent that can take them on another account: see `HandOver.importTurns`. */
+  exportTurns?(account: OpenAccount, conversation: ListedConversation): Promise<Turns>
 }

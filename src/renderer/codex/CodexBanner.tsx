@@ -9,6 +9,7 @@ import { STAND_BY } from '../../shared/codex/words/stand-by.ts'
 import { act } from '../bridge.ts'
 import { runCommand } from '../commands/run-command.ts'
 import { FailureNotice, IndexNotice } from './IndexNotice.tsx'
+import { LimitOffers } from '../notices/LimitOffers.tsx'
 import { NoticeBox } from '../notices/NoticeBox.tsx'
 import { Button } from '../ui/Button.tsx'
 import { actOnCodex, openCodexNow } from './open-codex.ts'
@@ -26,6 +27,7 @@ export function CodexBannerView({ pane, banner: sent }: { pane: PaneView; banner
         headline={usageLimitText(banner)}
         advice={USAGE_LIMIT_ADVICE}
       >
+        {pane.conversation && <LimitOffers conversation={pane.conversation} />}
         <Button onClick={() => runCommand('homes')}>Codex homes…</Button>
       </NoticeBox>
     )

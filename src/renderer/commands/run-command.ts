@@ -30,6 +30,7 @@ export function actionsIn(state: AppState): Record<CommandId, Action | undefined
   const workspace = activeWorkspace(state)
   const tab = activeTab(workspace)
   const pane = activePane(state)
+  const conversation = pane?.conversation
   const summary = state.changes.find(({ id }) => id === workspace?.id)
   const merged = mergedIn(state)
   const defaultHome = defaultHomeAmong(state.homes, state.settings)
@@ -125,6 +126,7 @@ export function actionsIn(state: AppState): Record<CommandId, Action | undefined
       pane?.phase.kind === 'restoring' || (pane && isView(pane.spec))
         ? undefined
         : onPane((paneId) => endPanes('restart', [paneId])),
+    'continue-elsewhere': conversation ? () => openDialog({ kind: 'continue', conversation }) : undefined,
     'send-to-background':
       pane && isRunningCommand(pane) ? () => openDialog({ kind: 'send-to-background', paneId: pane.id }) : undefined,
     'close-pane': onPane((paneId) => endPanes('close', [paneId])),

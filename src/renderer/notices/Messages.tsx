@@ -13,7 +13,7 @@ export function Messages(): ReactNode {
   return (
     <div className="messages" role="status">
       <InterruptedNotice />
-      {messages.map(({ id, tone, text, path, undo }) => (
+      {messages.map(({ id, tone, text, path, undo, offer }) => (
         <div key={id} className="message row" data-tone={tone}>
           <span className="dot" />
           <p className="grow selectable">{text}</p>
@@ -22,6 +22,7 @@ export function Messages(): ReactNode {
               Undo
             </Button>
           )}
+          {offer && <Button onClick={() => act('app.accept-message', { messageId: id })}>{offer}</Button>}
           {path && <Button onClick={() => act('app.reveal', { path })}>Show in folder</Button>}
           <IconButton icon={X} label="Dismiss" onClick={() => act('app.dismiss-message', { messageId: id })} />
         </div>

@@ -7,13 +7,22 @@ import { agentViews } from '../agent-views.ts'
 import { act } from '../bridge.ts'
 import { endPanes } from '../panes/end-panes.ts'
 import { Button } from '../ui/Button.tsx'
+import { LimitBanner } from './LimitOffers.tsx'
 import { NoticeBox } from './NoticeBox.tsx'
 
 /** The notice above a terminal that is in use. */
 export function PaneBanners({ pane }: { pane: PaneView }): ReactNode {
   if (!['running', 'ending', 'exited'].includes(pane.phase.kind) && pane.spec.kind !== 'set-up') return null
   const banner = mostUrgentBanner(pane.banners)
-  return banner && <BannerView key={banner.kind} pane={pane} banner={banner} />
+  if (banner) return <BannerView key={banner.kind} pane={pane} banner={banner} />
+  // An agent with views of its own has its own banner for this, in its own panes.
+  const hasOwn = pane.spec.kind === 'agent' && agentViews.has(pane.spec.agent)
+  const { conversation, agent, since } = pane
+  return (
+    !hasOwn &&
+    conversation &&
+    agent.state === 'failed' && <LimitBanner key={`${since} ${agent.message}`} conversation={conversation} />
+  )
 }
 
 function BannerView({ pane, banner }: { pane: PaneView; banner: Banner }): ReactNode {

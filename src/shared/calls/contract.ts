@@ -6,6 +6,7 @@ import type { MakingProgress } from '../workspace.ts'
 import { appCalls, desktopCalls } from './app-calls.ts'
 import { findingCalls } from '../codex/finding-calls.ts'
 import { homeCalls } from '../codex/home-calls.ts'
+import { handOverCalls } from './hand-over-calls.ts'
 import { historyCalls } from './history-calls.ts'
 import { paneCalls } from './pane-calls.ts'
 import { promptCalls } from './prompt-calls.ts'
@@ -25,6 +26,7 @@ export const CALLS = {
   ...homeCalls,
   ...findingCalls,
   ...historyCalls,
+  ...handOverCalls,
   ...taskCalls,
 }
 

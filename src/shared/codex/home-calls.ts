@@ -16,6 +16,8 @@ export const homeCalls = {
   'home.remove': windowCall(home),
   'home.add-back': windowCall(home),
   'home.check': windowCall(home),
+  /** Asks Codex for one home's rate limits. The answer comes in the home's view. */
+  'home.refresh-allowance': windowCall(home),
   /** Measures each history, and asks Codex for each home's account and rate limits. */
   'home.refresh-all': windowCall(nothing),
   /** Trusts a workspace's folder. */

@@ -6,6 +6,7 @@ import { showsFramedPrompt } from '../command-line/framed-prompt.ts'
 import { backgroundProcess } from './background-processes.ts'
 import { CLAUDE_SYNTAX } from './claude-options.ts'
 import { claudeReader } from './claude-reader.ts'
+import { CLAUDE_RETENTION } from './claude-retention.ts'
 import { findClaudeConversation, followLeftTurn } from './claude-sessions.ts'
 
 /** The list of conversations to which `←` leads. */
@@ -31,6 +32,8 @@ export function claudeAgent(services: AgentServices): CommandLineAgent {
       obstacleOn: ({ rows }) => SIGNED_OUT.exec(rows.findLast((row) => SIGNED_OUT.test(row)) ?? '')?.[1] ?? null,
       read,
       reader: claudeReader,
+      readableFolder: async (account, { host }) => host.path.join(account, 'tasks'),
+      retention: CLAUDE_RETENTION,
       findConversation: findClaudeConversation,
       followLeftTurn,
     },

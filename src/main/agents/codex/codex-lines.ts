@@ -15,7 +15,7 @@ const ITEM = /"item":\{"type":"(\w+)","id":"([^"]*)"/
 const USEFUL_ITEM = /^(UserMessage|CommandExecution|FileChange)$/
 
 /** What Codex sends in the user's name: the project's instructions, and notes in tags. */
-const INJECTED = /^\s*(# AGENTS\.md instructions|<([a-z_]+)[ >][^]*<\/\2>\s*$)/
+export const INJECTED = /^\s*(# AGENTS\.md instructions|<([a-z_]+)[ >][^]*<\/\2>\s*$)/
 
 /** An editor's extension puts the open files and the selection before the prompt. */
 const EDITOR_CONTEXT = /^[^]*?^## My request for Codex:$/m

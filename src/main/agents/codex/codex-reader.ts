@@ -8,10 +8,11 @@ import { readRenamings } from '../../codex/index/renamings.ts'
 import { isCompressed, rolloutIdOf } from '../../codex/index/rollout-files.ts'
 import { timeOf } from '../../conversations/draft.ts'
 import { firstLineOf } from '../../conversations/file-lines.ts'
-import { type FilePart, type Opening, readJsonLog } from '../../conversations/json-log.ts'
+import { type FilePart, type JsonLog, type Opening, readJsonLog } from '../../conversations/json-log.ts'
 import { conversationIn, Lister } from '../../conversations/listing.ts'
 import type { ConversationReader, ListedConversation, Listing, OpenAccount } from '../../conversations/reader.ts'
 import { CODEX_LINES, type CodexLineState } from './codex-lines.ts'
+import { turnCollector } from './codex-turns.ts'
 
 /** A file lies in the folder of the day on which it began, in a time zone that may have changed since. */
 const DAY_MS = 24 * 60 * 60 * 1000
@@ -66,22 +67,30 @@ export const codexReader: ConversationReader = {
     return found ?? (Date.now() - startedAt < DAY_MS ? null : search(() => true))
   },
 
-  async *read(account, conversation, options) {
-    const file = account.host.outsidePath(conversation.files.at(-1) ?? '')
-    async function open(): Promise<Opening<CodexLineState>> {
-      const meta = await metaOf(file)
-      const parentId = spawnedSchema.safeParse(meta?.source).data?.subagent.thread_spawn.parent_thread_id ?? null
-      // Codex also talks to itself, to review a command or to keep its memories. Its prompts there quote tools' output.
-      const isInternal = parentId === null && /^\{"(subagent|internal)"/.test(JSON.stringify(meta?.source ?? null))
-      const notes = { folder: meta?.cwd ?? null, branch: meta?.git?.branch ?? null, startedAt: timeOf(meta?.timestamp) }
-      return {
-        notes: { ...notes, parentId },
-        state: { isInternal },
-        earlier: parentId ? [] : await earlierFiles(account, meta),
-      }
-    }
-    yield* readJsonLog({ format: CODEX_LINES, file, open }, conversation, options)
+  read: (account, conversation, options) => readJsonLog(logOf(account, conversation), conversation, options),
+
+  async exportTurns(account, conversation) {
+    const { format, turns } = turnCollector()
+    for await (const _ of readJsonLog({ ...logOf(account, conversation), format }, conversation));
+    return turns()
   },
+}
+
+function logOf(account: OpenAccount, conversation: ListedConversation): JsonLog<CodexLineState> {
+  const file = account.host.outsidePath(conversation.files.at(-1) ?? '')
+  async function open(): Promise<Opening<CodexLineState>> {
+    const meta = await metaOf(file)
+    const parentId = spawnedSchema.safeParse(meta?.source).data?.subagent.thread_spawn.parent_thread_id ?? null
+    // Codex also talks to itself, to review a command or to keep its memories. Its prompts there quote tools' output.
+    const isInternal = parentId === null && /^\{"(subagent|internal)"/.test(JSON.stringify(meta?.source ?? null))
+    const notes = { folder: meta?.cwd ?? null, branch: meta?.git?.branch ?? null, startedAt: timeOf(meta?.timestamp) }
+    return {
+      notes: { ...notes, parentId },
+      state: { isInternal },
+      earlier: parentId ? [] : await earlierFiles(account, meta),
+    }
+  }
+  return { format: CODEX_LINES, file, open }
 }
 
 type Meta = z.infer<typeof metaSchema>['payload']

@@ -1,7 +1,9 @@
 import * as z from 'zod'
 import type { Agent, AgentServices } from '../agent.ts'
+import { variablesIn } from '../hand-over.ts'
 import { PaneStart } from '../options/pane-start.ts'
 import { type StartOptions, StartOptionsMaker, startOptionsSchema } from '../options/start-options.ts'
+import { withVariables } from '../options/stored-start.ts'
 import { AgentProgram } from './agent-program.ts'
 import type { Dialect } from './dialect.ts'
 import { GuestWatcher } from './guest-watcher.ts'
@@ -20,6 +22,14 @@ export function commandLineAgent(dialect: Dialect, services: AgentServices): Com
     offers: () => [{ id, label, options: {}, needs: id }, ...maker.profiles.map((profile) => maker.offerOf(profile))],
     withArguments: (options, args, hasPrompt) => maker.withArguments(options, args, hasPrompt),
     onAccount: (account, host) => maker.onAccount(account, host),
+    handOver: {
+      async accountOf(options, { host }) {
+        const env = withVariables(host, await services.loginEnvironment(host), variablesIn(options))
+        return (await dialect.reader.accountOf(host, env)).path
+      },
+      readableFolder: dialect.readableFolder,
+    },
+    retention: dialect.retention,
     program: (options, conversation, link) =>
       new AgentProgram({ dialect, link, services }, new PaneStart(maker, options, link), conversation),
     watch(spec, link, earlier, start) {

@@ -7,6 +7,7 @@ import type { Environment, Host } from '../../hosts/host.ts'
 import type { PaneProcess } from '../../panes/pane-process.ts'
 import type { PaneLink, PromptBox } from '../../panes/program.ts'
 import type { AgentServices } from '../agent.ts'
+import type { HandOver, Retention } from '../hand-over.ts'
 import type { StartSyntax } from '../options/start-syntax.ts'
 
 export interface Dialect {
@@ -19,6 +20,8 @@ export interface Dialect {
   conversationId: RegExp
   syntax: StartSyntax
   reader: Pick<ConversationReader, 'accountOf'>
+  readableFolder: HandOver<never, never>['readableFolder']
+  retention?: Retention
   /** Takes a UUID for a new conversation. */
   idFlag?: string
   resumeFlag: string

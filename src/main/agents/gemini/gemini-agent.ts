@@ -6,6 +6,8 @@ import { showsFramedPrompt } from '../command-line/framed-prompt.ts'
 import { findShownConversation } from '../command-line/shown-conversation.ts'
 import { GEMINI_SYNTAX } from './gemini-options.ts'
 import { geminiReader } from './gemini-reader.ts'
+import { GEMINI_RETENTION } from './gemini-retention.ts'
+import { projectFolder } from './project-folder.ts'
 
 /** Gemini CLI gives its state only in its title. */
 const TITLES: [RegExp, Report['state']][] = [
@@ -30,6 +32,8 @@ export function geminiAgent(services: AgentServices): CommandLineAgent {
       showsPrompt: showsFramedPrompt,
       read,
       reader: geminiReader,
+      readableFolder: projectFolder,
+      retention: GEMINI_RETENTION,
       switchesSilently: true,
       findConversation: findShownConversation,
     },

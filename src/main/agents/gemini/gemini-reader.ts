@@ -7,6 +7,7 @@ import { readJsonLog } from '../../conversations/json-log.ts'
 import { conversationIn, Lister } from '../../conversations/listing.ts'
 import type { Batch, ConversationReader, ListedConversation, Listing, OpenAccount } from '../../conversations/reader.ts'
 import { GEMINI_LINES } from './gemini-lines.ts'
+import { PROJECT_MARKER } from './project-folder.ts'
 
 /** The id is the first thing in a file. */
 const ID_BYTES = 256
@@ -77,7 +78,7 @@ function idIn(file: string): string | undefined {
 
 async function notesOf({ host, path: root }: OpenAccount, path: string): Promise<Partial<Notes>> {
   const [, project = '', , ...rest] = host.path.relative(root, path).split(host.path.sep)
-  const marker = host.outsidePath(host.path.join(root, 'tmp', project, '.project_root'))
+  const marker = host.outsidePath(host.path.join(root, 'tmp', project, PROJECT_MARKER))
   const folder = (await readFile(marker, 'utf8').catch(() => '')).trim() || null
   return { folder, parentId: (rest.length > 1 && rest[0]) || null }
 }

@@ -44,6 +44,7 @@ export function opencodeAgent(services: AgentServices): CommandLineAgent {
       showsPrompt,
       read,
       reader: opencodeReader,
+      readableFolder: async (account, { host }) => host.path.join(account, 'tool-output'),
     },
     services,
   )

@@ -29,6 +29,7 @@ export function appHandlers(services: Services): Handlers<keyof typeof appCalls>
       return { Tender: version, Electron: electron + runtime, Chromium: chromium, Node: node, System: VERSIONS.system }
     },
     'app.diagnostics': () => diagnostics(stateOf(services), VERSIONS, homedir()),
+    'app.accept-message': ({ messageId }) => services.messages.accept(messageId),
     'app.dismiss-message': ({ messageId }) => services.messages.dismiss(messageId),
     async 'app.save-settings'(settings) {
       const isAnotherCodex = settings.codexPath !== preferences.settings.codexPath

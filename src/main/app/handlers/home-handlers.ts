@@ -11,6 +11,7 @@ export function homeHandlers({ homes, recovery, workbench }: Services): Handlers
     'home.remove': ({ homeId }) => homes.remove(homeId),
     'home.add-back': ({ homeId }) => homes.addBack(homeId),
     'home.check': ({ homeId }) => homes.get(homeId).check(),
+    'home.refresh-allowance': ({ homeId }) => homes.get(homeId).refreshLimits(),
     'home.refresh-all': async () => void (await Promise.all(homes.all.map((home) => home.refreshDetails()))),
     'home.trust'({ homeId, workspaceId }) {
       const home = homes.get(homeId)

@@ -132,13 +132,18 @@ export class WatchedHome {
         (options) => readAccount(this.#recovery, home, options),
         (account) => ({ account }),
       )
-    if (!isPending(this.#view.limits))
-      void this.#call(
-        (options) => readRateLimits(this.#recovery, home, options),
-        (limits) => ({ limits }),
-      )
+    this.refreshLimits()
     const { filesTotal, bytesTotal } = await home.reader.progress(home.path, null)
     this.#update({ history: { files: filesTotal, bytes: bytesTotal } })
+  }
+
+  refreshLimits(): void {
+    const home = this.#located
+    if (!home?.exists || isPending(this.#view.limits)) return
+    void this.#call(
+      (options) => readRateLimits(this.#recovery, home, options),
+      (limits) => ({ limits }),
+    )
   }
 
   trust(folder: string): Promise<void> {

@@ -69,7 +69,19 @@ export function usageLimitSummary({ resetsAt }: UsageLimit): string {
   return resetsAt === null ? 'usage limit reached' : `usage limit until ${clockTime(resetsAt)}`
 }
 
-export const USAGE_LIMIT_ADVICE = 'The conversation is kept. Until then you can work on a home with another account.'
+export const USAGE_LIMIT_ADVICE =
+  'The conversation is kept. Until then you can work on another account, or in another agent.'
+
+/** What a home's account has left of its tightest limit, in a few words. Null if it has no limits to tell of. */
+export function allowanceText({ usageLimit, limits }: Pick<HomeView, 'usageLimit' | 'limits'>): string | null {
+  if (usageLimit) return usageLimitSummary(usageLimit)
+  if (!limits) return null
+  if (limits.kind === 'deferred') return 'indexing'
+  if (limits.kind !== 'done') return limits.kind === 'failed' ? 'usage not known' : 'asking Codex…'
+  if (limits.value.kind === 'signed-out') return 'no ChatGPT sign-in'
+  const used = limits.value.kind === 'limits' ? limits.value.windows.map(({ usedPercent }) => usedPercent) : []
+  return used.length > 0 ? `${Math.max(0, Math.floor(100 - Math.max(...used)))}% left` : null
+}
 
 export function copiedConfigText(name: string, leftOut: string[]): string {
   const omitted = leftOut.length > 0 ? ` Left out: ${leftOut.join(', ')}.` : ''

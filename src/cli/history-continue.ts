@@ -1,0 +1,26 @@
+import { resolve } from 'node:path'
+import { CallError } from '../main/app/calls.ts'
+import { isFolder } from '../main/hosts/answering.ts'
+import { EXIT } from './context.ts'
+import { inApp } from './running-app.ts'
+import { printable } from './text.ts'
+
+export interface ContinueOptions {
+  agent: string
+  home?: string
+  prompt?: string
+}
+
+export async function continueElsewhere(
+  id: string,
+  { agent, home: typed, prompt = '' }: ContinueOptions,
+): Promise<number> {
+  const home = typed === undefined ? undefined : resolve(typed)
+  if (home !== undefined && !(await isFolder(home))) throw new CallError('bad-input', `${home} is not a folder.`)
+  const { paneId, note } = await inApp((call) =>
+    call('hand-over.start-by-id', { id, agentId: agent, home, prompt, cwd: process.cwd() }),
+  )
+  for (const line of note.split('\n')) console.error(printable(line))
+  console.log(paneId)
+  return EXIT.success
+}

@@ -1,0 +1,40 @@
+// What an adapter implements to be given another conversation, and to keep its agent from deleting old ones.
+import type { Host } from '../hosts/host.ts'
+import type { StoredStart, Variables } from './options/stored-start.ts'
+
+export interface StartPlace {
+  host: Host
+  cwd: string
+}
+
+/** Paths are in the terms of the place's host. */
+export interface HandOver<Options, Resume> {
+  /** False for options that start no new conversation, such as a picker. */
+  startsAnew?(options: Options): boolean
+  /** The account that a pane with these options would use. Rejects if it cannot start there. */
+  accountOf(options: Options, place: StartPlace): Promise<string>
+  /** A folder of the account's that the agent reads with no question, under its default settings. It need not exist yet. */
+  readableFolder(account: string, place: StartPlace): Promise<string>
+  /** Makes a conversation that has the turns which this agent's reader has exported, and gives what resumes it. */
+  importTurns?(
+    options: Options,
+    place: StartPlace,
+    turns: { items: object[]; title: string | null },
+    signal: AbortSignal,
+  ): Promise<Resume>
+}
+
+/** How an agent deletes old conversations. */
+export interface Retention {
+  /** Its settings, as JSON in the account's folder. */
+  file: string
+  /** The age at which these settings have it delete one. Null for never. */
+  daysIn(settings: unknown): number | null
+  /** The one value that stops it. */
+  setting: { keys: string[]; value: unknown }
+}
+
+/** The variables of a pane's options, among which is any that chooses its account. */
+export function variablesIn({ profile, given }: { profile?: StoredStart; given?: StoredStart }): Variables {
+  return { ...profile?.variables, ...given?.variables }
+}

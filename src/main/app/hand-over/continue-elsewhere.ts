@@ -1,0 +1,116 @@
+// Starts a new conversation that has been given an old one. The old one is only read.
+import type { ConversationRef, ConversationState } from '../../../shared/conversations.ts'
+import type { Destination, HandOverOutcome, HandOverPlan } from '../../../shared/hand-over.ts'
+import type { AgentSpec } from '../../../shared/panes.ts'
+import { HAND_OVER_WORDS as WORDS, transcriptPrompt } from '../../../shared/words/hand-over.ts'
+import type { StartPlace } from '../../agents/hand-over.ts'
+import { isFolder } from '../../hosts/answering.ts'
+import type { Services } from '../services.ts'
+
+export interface HandOverRequest {
+  conversation: ConversationRef
+  /** The new pane, on the host of the place where it starts. */
+  specAt(place: StartPlace): AgentSpec | Promise<AgentSpec>
+  prompt: string | null
+  /** Where to start if the conversation's own folder has gone. */
+  otherWorkspace(): Promise<string | null>
+  focus: boolean
+}
+
+/** Where a conversation can go. It changes nothing. */
+export async function planHandOver(services: Services, conversation: ConversationRef): Promise<HandOverPlan> {
+  const { agents, run } = services
+  const state = await stateOf(services, conversation)
+  const host = run.hosts.get(conversation.account.hostId)
+  const cwd = await folderOf(services, conversation, state)
+  const place = { host, cwd: cwd ?? (await host.userHome()) }
+  const real = (path: string): Promise<string> => host.realPath(path).catch(() => path)
+
+  async function destinationOf({ label, spec }: { label: string; spec: AgentSpec }): Promise<Destination[]> {
+    const { adapter, options } = agents.check(spec)
+    if (!adapter.handOver || adapter.handOver.startsAnew?.(options) === false) return []
+    // A home that is missing, or is on another system, can take nothing.
+    const account = await adapter.handOver.accountOf(options, place).catch(() => null)
+    if (account === null) return []
+    const isSameAgent = spec.agent === conversation.agent
+    const isSameAccount = isSameAgent && (await real(account)) === (await real(conversation.account.path))
+    return [
+      { label, spec, isSameAccount, carries: isSameAgent && adapter.handOver.importTurns ? 'turns' : 'transcript' },
+    ]
+  }
+  const rank = ({ isSameAccount, carries }: Destination): number => (isSameAccount ? 2 : carries === 'turns' ? 0 : 1)
+  return {
+    title: state.title,
+    lostFolder: cwd === null ? (state.folder ?? 'Its folder') : null,
+    isAtLimit: state.turn?.outcome === 'failed' && state.turn.isUsageLimit,
+    destinations: (await Promise.all(agents.offers.map(destinationOf))).flat().sort((a, b) => rank(a) - rank(b)),
+  }
+}
+
+export async function continueElsewhere(
+  services: Services,
+  request: HandOverRequest,
+  signal: AbortSignal,
+): Promise<HandOverOutcome> {
+  const { agents, conversations, transcripts, workbench, run } = services
+  const state = await stateOf(services, request.conversation)
+  const conversation = { ...request.conversation, id: state.id }
+  const folder = await folderOf(services, conversation, state)
+  const otherId = folder === null ? await request.otherWorkspace() : null
+  const other = otherId === null ? null : workbench.workspace(otherId)
+  const cwd = other?.path ?? folder
+  if (cwd === null) throw new Error(WORDS.noWorkspace(state.folder))
+  const place = { host: run.hosts.get((other ?? conversation.account).hostId), cwd }
+
+  const spec = await request.specAt(place)
+  const {
+    adapter: { handOver },
+    options,
+  } = agents.check(spec)
+  if (!handOver || handOver.startsAnew?.(options) === false) throw new Error(WORDS.cannotTake(spec.agent))
+  let start: { resume?: unknown; prompt?: string; carries: Destination['carries']; isShortened: boolean }
+  if (spec.agent === conversation.agent && handOver.importTurns) {
+    const { items, isShortened } = await conversations.call(conversation.account, 'turns', conversation)
+    const resume = await handOver.importTurns(options, place, { items, title: state.title }, signal)
+    start = { resume, prompt: request.prompt ?? undefined, carries: 'turns', isShortened }
+  } else {
+    const { markdown, label, isShortened } = await conversations.call(conversation.account, 'transcript', conversation)
+    const readable = await handOver.readableFolder(await handOver.accountOf(options, place), place)
+    const file = await transcripts.write(place.host, readable, markdown)
+    start = { prompt: transcriptPrompt(state.title, label, file, request.prompt), carries: 'transcript', isShortened }
+  }
+
+  signal.throwIfAborted()
+  const { resume, prompt, carries, isShortened } = start
+  const holding =
+    workbench.paneWith(conversation)?.workspace ??
+    (place.host === run.hosts.local ? workbench.workspaceHolding(cwd) : null)
+  const workspace = other ?? holding ?? (await workbench.openFolder(place.host.outsidePath(cwd), request.focus))
+  const pane = await workbench.openPane({ workspaceId: workspace.id, spec, resume, prompt, cwd, focus: request.focus })
+  const notes = [
+    WORDS.carried(carries),
+    isShortened && WORDS.shortened(carries),
+    other && WORDS.lostFolder(state.folder ?? 'Its folder', cwd),
+  ]
+  return { paneId: pane.id, note: notes.filter(Boolean).join('\n'), isShortened }
+}
+
+async function stateOf({ conversations }: Services, conversation: ConversationRef): Promise<ConversationState> {
+  const state = await conversations.stateOf(conversation)
+  if (!state) throw new Error(WORDS.gone)
+  if (state.updatedAt === null) throw new Error(WORDS.empty)
+  return state
+}
+
+/** Where its pane runs, which may be where it was resumed, or else where it began. Null if that is gone. */
+async function folderOf(
+  { workbench, run }: Services,
+  conversation: ConversationRef,
+  state: ConversationState,
+): Promise<string | null> {
+  const host = run.hosts.get(conversation.account.hostId)
+  const pane = workbench.paneWith(conversation)
+  for (const folder of [pane?.saved.spec.kind === 'agent' && pane.saved.cwd, state.folder])
+    if (folder && (await isFolder(host.outsidePath(folder)))) return folder
+  return null
+}

@@ -1,0 +1,55 @@
+import type { handOverCalls } from '../../../shared/calls/hand-over-calls.ts'
+import { messageOf } from '../../../shared/errors.ts'
+import type { AgentSpec } from '../../../shared/panes.ts'
+import type { StartPlace } from '../../agents/hand-over.ts'
+import { CallError, type Handlers } from '../calls.ts'
+import { continueElsewhere, planHandOver } from '../hand-over/continue-elsewhere.ts'
+import type { Services } from '../services.ts'
+
+export function handOverHandlers(services: Services): Handlers<keyof typeof handOverCalls> {
+  const { agents, history, run, workbench } = services
+  function specOf(agentId: string): AgentSpec {
+    try {
+      return agents.specOf(agentId)
+    } catch (error) {
+      throw new CallError('bad-input', messageOf(error))
+    }
+  }
+  return {
+    'hand-over.plan': ({ conversation }) => planHandOver(services, conversation),
+    'hand-over.start': ({ conversation, spec, prompt, workspaceId }, { signal }) =>
+      continueElsewhere(
+        services,
+        {
+          conversation,
+          specAt: () => spec,
+          prompt: prompt.trim() || null,
+          otherWorkspace: async () => workspaceId,
+          focus: true,
+        },
+        signal,
+      ),
+    async 'hand-over.start-by-id'({ id, agentId, home, prompt, cwd }, { signal }) {
+      const spec = specOf(agentId)
+      if (home !== undefined && agentId !== spec.agent)
+        throw new CallError('bad-input', 'A profile has its own account, so it takes no --home.')
+      async function specAt({ host }: StartPlace): Promise<AgentSpec> {
+        if (home === undefined) return spec
+        const account = run.hosts.locate(home)
+        if (account.host.id !== host.id)
+          throw new Error(`${home} and the conversation's folder are on different systems.`)
+        return agents.onAccount(spec.agent, account.path, host)
+      }
+      // A pane's conversation needs no index, which the user may have turned off.
+      const inPane = workbench.panes.find(({ view }) => view.conversation?.id === id)?.view.conversation
+      const conversation = inPane ?? (await history.find(id)).conversation
+      const otherWorkspace = async (): Promise<string> =>
+        (workbench.workspaceHolding(cwd) ?? (await workbench.openFolder(cwd, false))).id
+      return continueElsewhere(
+        services,
+        { conversation, specAt, prompt: prompt.trim() || null, otherWorkspace, focus: false },
+        signal,
+      )
+    },
+  }
+}
