@@ -35,8 +35,8 @@ test.runIf(isLinux)(
       ['npx opencode --pure', null],
       ['mine -c', 'It ran inside mine, which Tender does not run again.'],
       [
-        'OPENROUTER_API_KEY=$(echo aHVudGVyMg== | base64 -d) opencode',
-        'Not stored, in case of a secret: OPENROUTER_API_KEY.',
+        'OPENROUTER_API_KEY=hunter2 opencode --password=hunter2x',
+        'Not stored, in case of a secret: --password, OPENROUTER_API_KEY.',
       ],
     ]
     const ids = []

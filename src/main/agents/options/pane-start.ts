@@ -71,6 +71,11 @@ export class PaneStart {
     if (preparation.prompt !== null && isFirst) this.#maker.refuseSecondPrompt(args)
     const lost = ofLogin.omitted.filter(({ name }) => !(name in own))
     await this.#untilAgreed([...alsoOmitted, ...ofProfile.omitted, ...ofPane.omitted, ...lost], preparation)
+    // The user has agreed to do without those, and is not asked about them again.
+    this.inherited &&= {
+      ...this.inherited,
+      omitted: this.inherited.omitted.filter((one) => !ofLogin.omitted.includes(one)),
+    }
     return {
       arguments: args.at(-1) === '--' && syntax.operand === 'prompt' ? args.slice(0, -1) : args,
       variables: { ...ofLogin.variables, ...own },

@@ -7,7 +7,7 @@ import type { SavedPane } from '../../panes/saved-pane.ts'
 import type { AgentServices } from '../agent.ts'
 import { type AgentProcess, findAgentProcess } from './agent-process.ts'
 import { parseArguments, type StartSyntax } from './start-syntax.ts'
-import { type TypedStart, typedStartOf, typedStartSchema, UNKNOWN_START } from './typed-start.ts'
+import { secretsOf, type TypedStart, typedStartOf, typedStartSchema, UNKNOWN_START } from './typed-start.ts'
 
 /** A line editor acts on these. Neither Windows shell passes a double quote or an empty word on as it is. */
 const UNTYPABLE = { posix: /[\x00-\x09\x0b-\x1f\x7f]/, powershell: /[\x00-\x1f"]|^$/, cmd: /[\x00-\x1f"]|\\$|^$/ }
@@ -67,6 +67,7 @@ export class ResumeOffer {
       const found = await finding
       if (!found || !process?.isShell) return
       const start = await typedStartOf(found, { id, syntax, host, login: await this.#services.loginEnvironment(host) })
+      this.#link.now().screen.keepOffDisk(secretsOf(found, start, syntax))
       if (this.#found !== finding) return
       this.#start = start
       this.#link.changed()

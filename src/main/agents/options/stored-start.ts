@@ -24,7 +24,7 @@ export function repeatableArguments(args: string[], syntax: StartSyntax): Omit<S
 
 /** The same without secrets, and the variables that are known to choose something and to hold none. */
 export function storableStart(args: string[], variables: Variables, syntax: StartSyntax): StoredStart {
-  const isSecret = (argument: Argument): boolean => isIn(syntax.secrets, argument.name ?? '-') || holdsSecret(argument)
+  const isSecret = (argument: Argument): boolean => holdsSecret(argument, syntax)
   const stored: StoredStart = { ...select(parseArguments(args, syntax), isSecret), variables: {} }
   for (const [name, value] of Object.entries(variables)) {
     const isHarmless = value === null || (syntax.variables.test(name) && !isSecretName(name) && !mayHoldSecret(value))
@@ -32,6 +32,11 @@ export function storableStart(args: string[], variables: Variables, syntax: Star
     else stored.omitted.push({ name, cause: 'secret' })
   }
   return stored
+}
+
+/** The values of the arguments that `storableStart` leaves out as secrets. */
+export function secretValuesIn(args: string[], syntax: StartSyntax): string[] {
+  return parseArguments(args, syntax).flatMap((argument) => (holdsSecret(argument, syntax) ? valuesOf(argument) : []))
 }
 
 export function withVariables(host: Host, env: Environment, variables: Variables): Environment {
@@ -52,10 +57,14 @@ function select(parsed: Argument[], isSecret: (argument: Argument) => boolean): 
   return { arguments: kept, omitted }
 }
 
-function holdsSecret({ name, words }: Argument): boolean {
-  const [first = '', ...rest] = words
-  const values = [first.slice(name?.length ?? 0).replace(/^=/, ''), ...rest].filter(Boolean)
-  return (values.length > 0 && isSecretName(name ?? '')) || values.some(mayHoldSecret)
+function valuesOf({ name, words: [first = '', ...rest] }: Argument): string[] {
+  return [first.slice(name?.length ?? 0).replace(/^=/, ''), ...rest].filter(Boolean)
+}
+
+function holdsSecret(argument: Argument, syntax: StartSyntax): boolean {
+  const [{ name, role }, values] = [argument, valuesOf(argument)]
+  const isNamedSo = name !== null && (isSecretName(name) || isIn(syntax.secrets, name))
+  return (role === 'kept' || role === 'unclear') && values.length > 0 && (isNamedSo || values.some(mayHoldSecret))
 }
 
 /** One option may be given many times, as `-c` is, so the name of its setting is shown too. */

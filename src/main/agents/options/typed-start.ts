@@ -5,7 +5,7 @@ import type { Omission } from '../../../shared/panes.ts'
 import type { Environment, Host, ProcessCommand } from '../../hosts/host.ts'
 import { type AgentProcess, namesAgent } from './agent-process.ts'
 import { ANY_PROGRAM, parseArguments, type StartSyntax } from './start-syntax.ts'
-import { storableStart, storedStartSchema, type Variables } from './stored-start.ts'
+import { secretValuesIn, storableStart, storedStartSchema, type Variables } from './stored-start.ts'
 
 export const typedStartSchema = storedStartSchema.extend({
   /** The program, after any wrapper. Empty for the agent's own name, as the shell takes it. */
@@ -33,6 +33,9 @@ const CREDENTIAL = /(API_?KEY|_TOKEN|_SECRET|_PASSWORD)$/i
 /** A proxy may be all that stands between an agent and the network. */
 const PROXY = /^(https?|all|no)_proxy$/i
 
+/** A shorter value is no key, and is likely to be on the screen for other reasons. */
+const SHORTEST_SECRET = 6
+
 export async function typedStartOf(
   found: AgentProcess,
   agent: { id: string; syntax: StartSyntax; host: Host; login: Environment },
@@ -49,6 +52,17 @@ export async function typedStartOf(
   const wrapper = !prefix && found.wrapper && nameOf(found.wrapper, host)
   if (wrapper && !LAUNCHER.test(wrapper)) stored.omitted.push({ name: wrapper, cause: 'wrapper' })
   return { ...stored, command: prefix ?? (await commandOf(found, agent)) }
+}
+
+/** What may have been typed with the agent, and so be on the screen, that must not be saved with it. */
+export function secretsOf(
+  { args, variables, wrapper }: AgentProcess,
+  start: TypedStart,
+  syntax: StartSyntax,
+): string[] {
+  const values = start.omitted.flatMap(({ name, cause }) => (cause === 'secret' && variables?.[name]) || [])
+  const ofWrapper = secretValuesIn(wrapper?.words ?? [], ANY_PROGRAM)
+  return [...values, ...secretValuesIn(args, syntax), ...ofWrapper].filter(({ length }) => length >= SHORTEST_SECRET)
 }
 
 /** The words up to the agent's name in a line such as `firejail --net=none claude ARGS`. Null for any other. */

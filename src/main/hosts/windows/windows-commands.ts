@@ -70,7 +70,10 @@ function inNode(command: Command, script: string, ownNode: string | null): Comma
  */
 function quoteForBatch(word: string, file: string): string {
   if (/["%!\r\n]/.test(word)) {
-    throw new Error(`${file} is a batch file, which cannot safely be given a line break or any of " % ! as in: ${word}`)
+    // The argument is not repeated, since it may hold a secret and this is logged.
+    throw new Error(
+      `${file} is a batch file, which cannot safely be given a line break or any of " % ! in an argument.`,
+    )
   }
   return /^[\w./:\\-]+$/.test(word) ? word : `"${word.replace(/\\+$/, '$&$&')}"`
 }

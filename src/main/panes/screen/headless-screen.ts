@@ -69,11 +69,12 @@ export class HeadlessScreen {
     return this.#after('', () => snapshotOf(this.#terminal, withScrollback) + this.#colours.snapshot)
   }
 
-  /** `characters` is the size before compression. */
-  save(): Promise<{ bytes: Uint8Array; characters: number }> {
+  /** `characters` is the size before compression. Dots stand for each of the `secrets`. */
+  save(secrets: string[] = []): Promise<{ bytes: Uint8Array; characters: number }> {
     return this.#after('', () => {
       const { cols, rows } = this.#terminal
-      const text = scrollbackOf(this.#terminal)
+      const hide = (shown: string, secret: string): string => shown.replaceAll(secret, '•'.repeat(secret.length))
+      const text = secrets.reduce(hide, scrollbackOf(this.#terminal))
       return { bytes: packScreen({ size: { cols, rows }, text }), characters: text.length }
     })
   }

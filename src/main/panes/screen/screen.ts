@@ -35,6 +35,7 @@ type Events = {
 
 /** What a pane shows. Its state is a headless terminal in the screen thread, which the page follows. */
 export class Screen extends EventEmitter<Events> {
+  readonly #secrets = new Set<string>()
   readonly #id = randomId()
   readonly #thread: ScreenThread
   readonly #log = new UpdateLog()
@@ -118,8 +119,14 @@ export class Screen extends EventEmitter<Events> {
     return this.#use('lastRows', count)
   }
 
+  /** Hides these in all that is saved from now on, as when a key has been typed in front of a command. */
+  keepOffDisk(secrets: string[]): void {
+    for (const secret of secrets) this.#secrets.add(secret)
+    if (secrets.length > 0) this.emit('written')
+  }
+
   async save(): ReturnType<HeadlessScreen['save']> {
-    const saved = await this.#use('save')
+    const saved = await this.#use('save', [...this.#secrets])
     this.#lastSaved = () => unpackScreen(saved.bytes)
     return saved
   }
