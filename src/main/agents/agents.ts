@@ -4,6 +4,7 @@ import type { ConversationRef } from '../../shared/conversations.ts'
 import { messageOf } from '../../shared/errors.ts'
 import type { AgentSpec, Offer, PaneSpec } from '../../shared/panes.ts'
 import type { Leftover } from '../../shared/processes.ts'
+import type { Profile } from '../../shared/settings.ts'
 import { AGENT_WORDS } from '../../shared/words/agents.ts'
 import type { Environment, Host } from '../hosts/host.ts'
 import type { PaneLink, Program, Watcher } from '../panes/program.ts'
@@ -62,6 +63,16 @@ export class Agents extends EventEmitter<{ change: [] }> {
     const { adapter, options } = this.check(offer.spec)
     if (!adapter.withArguments) throw new Error(AGENT_WORDS.noOptions(offer.label))
     return { ...offer.spec, options: adapter.withArguments(options, args, hasPrompt) }
+  }
+
+  /** No adapter offers a profile whose agent is misspelt, so it would be missing with no word of why. */
+  warnOfUnknownAgents(profiles: Profile[]): void {
+    const ids = this.#adapters.flatMap((adapter) => (adapter.onAccount ? adapter.id : []))
+    for (const { name, agent } of profiles)
+      if (agent && !ids.includes(agent))
+        this.#warn(
+          `The profile "${name}" is not offered, since there is no agent "${agent}". There are: ${ids.join(', ')}.`,
+        )
   }
 
   /** The pane for a new conversation on an account, which is a folder of the host's. */

@@ -122,6 +122,7 @@ export async function assembleServices(
   const forAgents = { run, conversations, recovery, homes, checks, standBys, loginEnvironment, settings }
   const adapters = [...Object.values(ADAPTERS), ...moreAdapters].map((makeAdapter): Agent => makeAdapter(forAgents))
   const agents = new Agents(adapters, messages.warn)
+  agents.warnOfUnknownAgents(settings().profiles)
   const workbench = await Workbench.restore(
     { run, screens, agents, conversations, loginEnvironment, settings, inWorkspace, admit },
     messages.warn,

@@ -82,9 +82,10 @@ test('a profile of an agent resumes like the agent, with secrets that stay in th
   const second = await first.restart()
   const args = ['-m', 'a/b', '--pure', '--session', ID]
   expect(await nextStart()).toMatchObject({ args, env })
-  await saveProfiles(second, [])
+  await saveProfiles(second, [{ id: 'q', name: 'Slip', agent: 'claud' }])
   const app = await second.restart()
   expect(await question(app.workbench.pane(id))).toContain('MY_PROVIDER')
+  expect(app.messages.current).toMatchObject([{ text: expect.stringContaining('no agent "claud"') }])
   expect(filesHolding(app, KEY)).toEqual([])
   await goOn(app, app.workbench.pane(id))
   expect(await nextStart()).toMatchObject({ args, env: { XDG_DATA_HOME: env.XDG_DATA_HOME } })
