@@ -4,13 +4,19 @@ import { dirname, join } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
+import { findGit } from '../../src/main/workspaces/git/git.ts'
+import { commitAndMerge } from '../../src/main/workspaces/merging/merge.ts'
+import { makeWorktrees } from '../../src/main/workspaces/worktrees/make.ts'
 import { testApp } from '../app/fixtures/test-app.ts'
+import { testRun } from '../process/fixtures/test-run.ts'
 import { start } from '../support/child.ts'
 import { cleanUp, pendingSteps } from '../support/clean-up.ts'
+import { canMount, NEEDS_ROOT, smallDisk } from '../support/small-disk.ts'
 import { tempFolder } from '../support/temp-folder.ts'
 import { TENDER } from '../support/tender.ts'
 import { until } from '../support/until.ts'
 import { project, text, write } from './fixtures/branches.ts'
+import { LAYOUTS } from './fixtures/layouts.ts'
 import { everything, mergeable } from './fixtures/merging.ts'
 import { filesIn } from './fixtures/tree-state.ts'
 
@@ -145,6 +151,52 @@ test.each([
   },
   300_000,
 )
+
+test('a disk that fills at any point, or a filter that fails half way through the files, changes nothing', async ({
+  skip,
+}) => {
+  skip(!canMount, NEEDS_ROOT)
+  const [disk, repo] = [smallDisk(4), project()]
+  const path = join(disk.path, 'app')
+  execFileSync('cp', ['-a', repo.path, path])
+  const made = await mergeable({ ...repo, path })
+  const { work, git, merge, everything: look } = made
+  diverge(made, work)
+  write(work, { large: 'compressible\n'.repeat(20_000) })
+  const before = look()
+
+  write(path, { '.git/info/attributes': 'large filter=broken\n' })
+  for (const setting of Object.entries({ clean: 'cat', smudge: 'false', required: 'true' }))
+    git(path, 'config', `filter.broken.${setting[0]}`, setting[1])
+  await expect(merge()).rejects.toThrow(/smudge filter.*Nothing was committed or merged/s)
+  expect(look()).toEqual(before)
+  write(path, { '.git/info/attributes': null })
+
+  let failures = 0
+  for (let room = 0; ; room += 60_000, failures++) {
+    const makeRoom = disk.fill(room)
+    const outcome = await merge().catch(() => null)
+    makeRoom()
+    if (outcome?.kind === 'done') break
+    expect(look(), `with ${room} bytes free`).toEqual(before)
+  }
+  expect([failures > 3, git(path, 'status', '--porcelain')]).toEqual([true, ' M README\n'])
+}, 300_000)
+
+test.each(Object.keys(LAYOUTS))('a worktree of %s is merged where its base is checked out', async (name) => {
+  const repo = project()
+  const [folder] = LAYOUTS[name](repo, join(tempFolder(), 'project'))
+  for (const key of ['user.name', 'user.email']) repo.git(folder, 'config', key, 'test@example.test')
+  const run = await testRun()
+  const asked = { hostId: 'local', path: folder }
+  const checkedOut = name.startsWith('the top') ? join(folder, 'main') : folder
+  repo.git(checkedOut, 'switch', 'main')
+  const [{ path, worktree }] = await makeWorktrees(run, { workspace: asked, branches: ['work'], env: repo.env })
+  write(path, { made: 'x\n' })
+  const request = { workspace: { hostId: 'local', path }, destination: worktree, message: 'Work', squash: true }
+  expect(await commitAndMerge(run, await findGit(run, 'local', repo.env), request)).toMatchObject({ kind: 'done' })
+  expect([existsSync(join(checkedOut, 'made')), repo.git(checkedOut, 'status', '--porcelain')]).toEqual([true, ''])
+})
 
 /** Makes a hook wait for ever, and gives a wait for its start. */
 function hang({ hook }, name) {

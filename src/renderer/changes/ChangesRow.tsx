@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react'
 import { changesText } from '../../shared/words/changes.ts'
-import { stateText } from '../../shared/words/merging.ts'
+import { stateLabel, stateText } from '../../shared/words/merging.ts'
 import type { Workspace } from '../../shared/workspace.ts'
 import { StateLabel } from '../merging/StateLabel.tsx'
 import { showView } from '../panes/open-pane.ts'
@@ -13,6 +13,10 @@ export function ChangesRow({ workspace: { id, name } }: { workspace: Workspace }
   if (!summary) return null
   const { branch, files, problem, merge } = summary
   const isMerged = merge?.state === 'merged'
+  const hasState = !problem && merge !== null && stateLabel(merge) !== ''
+  // The row above has the branch's name already, and a state says more than these words.
+  const plain = hasState ? null : files > 0 ? 'Changes' : 'No changes'
+  const label = problem ? 'Changes' : branch === name ? plain : (branch ?? 'Detached')
   return (
     <button
       type="button"
@@ -21,16 +25,9 @@ export function ChangesRow({ workspace: { id, name } }: { workspace: Workspace }
       title={problem ?? [changesText(summary), merge && stateText(merge, summary.base)].filter(Boolean).join('\n')}
       onClick={() => showView(id, { kind: 'changes' })}
     >
-      <span className="grow truncate">
-        {problem
-          ? 'Changes'
-          : branch === name
-            ? files > 0 || isMerged
-              ? 'Changes'
-              : 'No changes'
-            : (branch ?? 'Detached')}
-      </span>
-      {!problem && merge && <StateLabel merge={merge} />}
+      {label !== null && <span className="truncate">{label}</span>}
+      {hasState && <StateLabel merge={merge} />}
+      <span className="grow" />
       {problem ? 'not checked' : files > 0 && !isMerged && <LineCounts {...summary} />}
     </button>
   )

@@ -11,10 +11,10 @@ export function MergeActions({ workspaceId }: { workspaceId: string }): ReactNod
   if (state === 'merged')
     return <Button onClick={() => openDialog({ kind: 'remove-workspace', workspaceId })}>Remove…</Button>
   return (
-    <>
+    <span className="row">
       {summary.files > 0 && <Button onClick={() => openDialog({ kind: 'commit', workspaceId })}>Commit…</Button>}
       {state && state !== 'empty' && <Button onClick={() => openDialog({ kind: 'merge', workspaceId })}>Merge…</Button>}
       <Button onClick={({ detail }) => detail < 2 && act('worktree.push', { workspaceId })}>Push</Button>
-    </>
+    </span>
   )
 }

@@ -1,11 +1,12 @@
 import { type FormEvent, type ReactNode, useEffect, useState } from 'react'
 import { messageOf } from '../../shared/errors.ts'
 import type { MergeOutcome, MergePreview } from '../../shared/merging.ts'
+import { pathList } from '../../shared/removal.ts'
 import { mergePlanText, outcomeText } from '../../shared/words/merging.ts'
 import { counted } from '../../shared/words/removal.ts'
 import { act, call, showError } from '../bridge.ts'
 import { WorkAtStakeList } from '../panes/EndPanesDialog.tsx'
-import { closeDialog, openDialog, showToast, useApp } from '../store.ts'
+import { closeDialog, openDialog, showToast, useApp, useChanges } from '../store.ts'
 import { Button } from '../ui/Button.tsx'
 import { Dialog, useAttempt, useClosing } from '../ui/Dialog.tsx'
 import { Check, Lines } from '../ui/Fields.tsx'
@@ -23,6 +24,7 @@ export function MergeDialog({ kind, workspaceId }: { kind: 'commit' | 'merge'; w
 
 function MergeForm({ workspaceId, merges }: { workspaceId: string; merges: boolean }): ReactNode {
   const workspace = useApp(({ workspaces }) => workspaces.find(({ id }) => id === workspaceId))
+  const known = useChanges(workspaceId)?.merge
   const { attempt, busy, problem } = useAttempt()
   const closed = useClosing()
   const [preview, setPreview] = useState<MergePreview>()
@@ -92,6 +94,12 @@ function MergeForm({ workspaceId, merges }: { workspaceId: string; merges: boole
       </Dialog>
     )
   }
+  // A conflict that the sidebar knows of is shown at once, before a message has been typed for nothing.
+  const isForeseen =
+    requestId === '' && preview?.base && known?.state === 'conflicts' && known.target === preview.base.branch
+  const refusal: MergeOutcome | undefined = isForeseen
+    ? { kind: 'conflicts', branch: preview.branch, base: known.target ?? '', files: pathList(known.conflicts) }
+    : outcome
   return (
     <Dialog title={title} wide>
       <form className="stack" onSubmit={submit}>
@@ -122,7 +130,7 @@ function MergeForm({ workspaceId, merges }: { workspaceId: string; merges: boole
           </div>
         )}
         {progress}
-        {outcome && <MergeRefusal workspaceId={workspaceId} outcome={outcome} />}
+        {refusal && <MergeRefusal workspaceId={workspaceId} outcome={refusal} />}
         {problem}
         <div className="dialog-actions row">
           <Button onClick={closeDialog}>Cancel</Button>

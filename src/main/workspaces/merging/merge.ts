@@ -33,6 +33,9 @@ const OPTIONS = ['core.logAllRefUpdates=true', 'gc.auto=0', 'maintenance.auto=fa
 /** Whatever the config says, git is to put nothing aside, and to overwrite nothing. */
 const MERGE = ['merge', '--quiet', '--no-edit', '--no-autostash', '--no-overwrite-ignore']
 
+/** Git says these of a merge that is left for the user to commit, which Tender's never is. */
+const MISLEADING = /^(Automatic merge went well; stopped|Not committing merge; use 'git commit') .*\n/gm
+
 const queues = repositoryQueues()
 
 /** Resolves once every merge of this process is whole or undone. */
@@ -93,7 +96,12 @@ export async function commitAndMerge(run: Run, anyGit: Git, request: MergeReques
     const record: UnfinishedMerge = { id: randomId(), owner: run.children.self, ...where, branch, into, base: null }
     const onRecord = { workspace: workspace.path, admit: admitTo(run, workspace), unrecorded: false }
     let printed = ''
-    const onStderr = onOutput && ((text: string): void => ((printed = text), onOutput(text)))
+    const show = (text: string): void => {
+      const shown = text.replace(MISLEADING, '')
+      if (shown !== '' || printed !== '') printed = text
+      if (shown !== '') onOutput?.(shown)
+    }
+    const onStderr = onOutput && show
     const asUser = git.with({ ...onRecord, runsPrograms: true, options: OPTIONS, onStderr })
     await unfinishedMerges.save(run, record)
     const ended = await takeSteps({ run, git, asUser, request, work, record }, target).then(
