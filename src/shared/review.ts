@@ -39,6 +39,12 @@ export interface Review {
   viewed: string[]
 }
 
+/** How diffs are shown, in every workspace. */
+export interface DiffStyle {
+  isWrapped: boolean
+  isSideBySide: boolean
+}
+
 export function isFinished({ draft }: ReviewComment): boolean {
   return draft === null
 }

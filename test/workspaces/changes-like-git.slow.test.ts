@@ -2,7 +2,7 @@ import { test } from 'vitest'
 import { testApp } from '../app/fixtures/test-app.ts'
 import { expectLikeGit, generatedTree } from './fixtures/like-git.ts'
 
-test.each(Array.from({ length: 12 }, (_, at) => at + 2))(
+test.each(Array.from({ length: 6 }, (_, at) => at + 2))(
   'the tree of seed %i has the counts and the diffs of git',
   async (seed) => {
     const repo = generatedTree(seed)

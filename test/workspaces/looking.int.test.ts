@@ -94,6 +94,20 @@ test('a filter whose name is not UTF-8 cannot be turned off, so Tender says why 
   expect(summary.problem).toContain('not UTF-8')
 })
 
+test('nor for an untracked file that may be a renamed one, which git is given in a copy of the index', async () => {
+  const repo = repository()
+  const { command, ran } = tripwires()
+  commit(repo, { '.gitattributes': '*.big filter=big\n*.doc diff=doc\n', 'old.doc': '1\n2\n3\n' })
+  for (const key of ['filter.big.clean', 'diff.doc.textconv', 'diff.external', 'core.fsmonitor', 'core.pager'])
+    repo.git(repo.path, 'config', key, command(key))
+  writeFileSync(join(repo.path, '.git/hooks/post-index-change'), `#!/bin/sh\n${command('hook')}`, { mode: 0o755 })
+  rmSync(join(repo.path, 'old.doc'))
+  write(repo.path, { 'new.doc': '1\n2\n3\n4\n', 'new.big': '1\n' })
+  const { lines, diffs } = await lookAt(await testApp(), repo.path)
+  expect([lines, ran()]).toEqual([{ 'new.doc': ONE_MORE, 'new.big': null }, []])
+  expect(diffs['new.doc']).toMatchObject({ hunks: [[3, 3, 3, 4]] })
+})
+
 test("a submodule's own filter does not run, and the submodule is listed only while it has changes", async () => {
   const [outer, inner] = [repository(), repository()]
   const { command, ran } = tripwires()

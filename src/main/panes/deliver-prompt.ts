@@ -87,7 +87,8 @@ async function type(
     const text = withoutControls(composed)
     if (!screen.wantsBracketedPaste && !box && /[\r\n]/.test(text)) throw new Error(PROMPT_ERRORS.noPaste)
     signal.throwIfAborted()
-    const paste = pasteOf(text, true)
+    // Words that the user has left at the prompt go with it, on a line of their own.
+    const paste = pasteOf(pane.status.hasDraft && screen.wantsBracketedPaste ? `\n${text}` : text, true)
     const pastedAt = performance.now()
     write(screen.wantsBracketedPaste ? bracketed(paste) : paste, true)
     delivery.pasted = { text, screen }

@@ -21,7 +21,10 @@ const YES_OR_NO = /([[(]y(es)?\/no?[\])]|\(Y\)es\/\(N\)o.*)[\s:?]*$/i
 const QUESTION_MARK = /\S\?(\s|$)/
 
 /** The first row of a prompt. The rows after it are indented further, and so are the hints below it. */
-const PROMPT_ROW = /^(│ | )?[›❯>!](\s|$)/
+const PROMPT_ROW = /^(│ | )?[›❯>!*](\s|$)/
+const COMMAND_ROW = /^[\s│]*(!|[›❯>*]\s+[!/])/
+/** In a prompt that is drawn with a bar, and no mark: the label of its shell mode, or a slash. */
+const BARRED_COMMAND_ROW = /^\s*┃\s+(Shell(\s{2}|$)|\/\w*\s*$)/
 
 /** Agents show a long paste as a label. */
 const PASTE_LABEL = /\[pasted/i
@@ -73,8 +76,9 @@ export async function inputStateOf(pane: PaneParts, box: PromptBox | null): Prom
 }
 
 /** Whether an agent's prompt holds the start of a shell command or a slash command. */
-export function hasCommandTyped({ rows }: VisibleScreen): boolean {
-  return /^[\s│]*(!|[›❯>]\s+[!/])/.test(rows.findLast((row) => PROMPT_ROW.test(row)) ?? '')
+export function hasCommandTyped({ rows, cursorRow }: VisibleScreen): boolean {
+  if (cursorRow !== null && rows.slice(cursorRow).some((row) => BARRED_COMMAND_ROW.test(row))) return true
+  return COMMAND_ROW.test(rows.findLast((row) => PROMPT_ROW.test(row)) ?? '')
 }
 
 /** Whether any of these rows tells which key confirms or leaves a dialog. */

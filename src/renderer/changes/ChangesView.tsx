@@ -10,7 +10,7 @@ import { Button } from '../ui/Button.tsx'
 import { LineCounts } from './ChangesRow.tsx'
 import { CommentCard } from './CommentCard.tsx'
 import { FileList, type ListedFile } from './FileList.tsx'
-import { runReviewKey, useReviewActions } from './review-commands.ts'
+import { loadDiffStyle, runReviewKey, useReviewActions } from './review-commands.ts'
 import { FileBar, SendBar } from './ReviewBars.tsx'
 
 /** The languages are large, so they are loaded when first needed. React's `lazy` would hold them back for 300 ms more. */
@@ -42,6 +42,7 @@ export function ChangesView({ workspaceId, visible }: { workspaceId: string; vis
   const isFilled = shown !== null || !summary?.files || summary.problem !== null
   const hasSummary = summary !== undefined
 
+  useEffect(loadDiffStyle, [])
   useEffect(() => void lastChosen.set(workspaceId, chosen), [workspaceId, chosen])
   useEffect(() => {
     if (visible) loadDiffView().then(setLoaded, showError)

@@ -90,12 +90,13 @@ export function DiffView({ workspaceId, path, origin, before, after, hunks, comm
         .join('')
     },
   })
-  const shownComment = useRef<object>(null)
+  const scrolledTo = useRef(new WeakSet<object>())
   useLayoutEffect(() => {
     const request = begun ?? wanted
     const at = items.findIndex(({ key }) => key === (begun?.id ?? wanted?.commentId))
-    if (at >= 0 && request !== shownComment.current) list.scrollToIndex(at, { align: begun ? 'auto' : 'center' })
-    if (at >= 0) shownComment.current = request
+    if (at < 0 || !request || scrolledTo.current.has(request)) return
+    scrolledTo.current.add(request)
+    list.scrollToIndex(at, { align: begun ? 'auto' : 'center' })
   }, [begun, wanted, items, list])
 
   const goTo = (line: number, isExtending: boolean, align: 'auto' | 'center' = 'auto'): void => {
@@ -146,7 +147,7 @@ export function DiffView({ workspaceId, path, origin, before, after, hunks, comm
     } else if (side !== undefined) {
       const line = lineIn(items[headItem], side) ?? head
       select(line, line, side)
-    } else if (key === 'Enter') comment()
+    } else if (key === 'Enter' && !event.shiftKey) comment()
     else if (key === 'Escape') select(head)
     else if (key === 'Tab' && !event.shiftKey && own?.kind === 'comment')
       event.currentTarget.querySelector<HTMLElement>(`[data-comment-id="${own.key}"] :is(textarea, button)`)?.focus()

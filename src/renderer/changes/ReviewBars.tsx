@@ -1,6 +1,7 @@
 import { ChevronDown, ChevronUp, Columns2, Copy, type LucideIcon, WrapText } from 'lucide-react'
 import { type ReactNode, useRef } from 'react'
 import type { CommandId } from '../../shared/commands.ts'
+import type { PromptOutcome, Recipient } from '../../shared/prompts.ts'
 import { isFinished, type ReviewComment } from '../../shared/review.ts'
 import { counted } from '../../shared/words/removal.ts'
 import { act, call, showError } from '../bridge.ts'
@@ -8,7 +9,7 @@ import { PromptProgress, SendToAgent } from '../panes/SendToAgent.tsx'
 import { showToast, useApp } from '../store.ts'
 import { Button, IconButton } from '../ui/Button.tsx'
 import { FilePath, type ListedFile } from './FileList.tsx'
-import { labelWithKey, reviewAction, useDiffStyle, useReviewActions } from './review-commands.ts'
+import { labelWithKey, reviewAction, toggleDiffStyle, useDiffStyle, useReviewActions } from './review-commands.ts'
 
 /** Above a diff: its file, and how it is shown. */
 export function FileBar({
@@ -22,8 +23,8 @@ export function FileBar({
 }): ReactNode {
   const { isWrapped, isSideBySide } = useDiffStyle()
   useReviewActions(workspaceId, {
-    'wrap-lines': () => useDiffStyle.setState({ isWrapped: !isWrapped }),
-    'side-by-side': () => useDiffStyle.setState({ isSideBySide: !isSideBySide }),
+    'wrap-lines': () => toggleDiffStyle('isWrapped'),
+    'side-by-side': () => toggleDiffStyle('isSideBySide'),
   })
   const button = (id: CommandId, icon: LucideIcon, more = {}): ReactNode => (
     <IconButton
@@ -70,6 +71,11 @@ export function SendBar({ workspaceId, comments, hasFiles, onShow }: SendProps):
   const drafts = comments.filter((comment) => !isFinished(comment))
   const isSending = prompts.some(({ subject }) => subject === 'review')
   useReviewActions(workspaceId, finished > 0 ? { 'send-comments': () => sendButton.current?.click() } : {})
+  const send = (to: Recipient): Promise<PromptOutcome> => {
+    // The button is about to go, and would take the keys with it.
+    sendButton.current?.closest<HTMLElement>('.pane-view')?.focus()
+    return call('review.send', { workspaceId, to })
+  }
   const copy = async (): Promise<void> => {
     await call('app.copy', { text: await call('review.prompt', { workspaceId }) })
     showToast('The comments are on the clipboard, as one prompt.')
@@ -84,7 +90,7 @@ export function SendBar({ workspaceId, comments, hasFiles, onShow }: SendProps):
           workspaceId={workspaceId}
           subject="review"
           label={`Send ${counted(finished, 'comment')}`}
-          send={(to) => call('review.send', { workspaceId, to })}
+          send={send}
         />
       ) : (
         <span className="grow truncate muted">

@@ -1,19 +1,24 @@
 import { useLayoutEffect, useRef } from 'react'
 import { create } from 'zustand'
-import { persist } from 'zustand/middleware'
 import { COMMAND_IDS, type CommandId, COMMANDS } from '../../shared/commands.ts'
+import type { DiffStyle } from '../../shared/review.ts'
+import { act, call, showError } from '../bridge.ts'
 
 type Actions = Partial<Record<CommandId, () => void>>
 
 /** The parts of each workspace's view that are on the page, with the commands that each carries out. */
 const parts = new Set<{ workspaceId: string; actions: { current: Actions } }>()
 
-/** How diffs are shown, in every workspace. */
-export const useDiffStyle = create<{ isWrapped: boolean; isSideBySide: boolean }>()(
-  persist((): { isWrapped: boolean; isSideBySide: boolean } => ({ isWrapped: false, isSideBySide: false }), {
-    name: 'diff-style',
-  }),
-)
+export const useDiffStyle = create<DiffStyle>()(() => ({ isWrapped: false, isSideBySide: false }))
+
+export function loadDiffStyle(): void {
+  call('review.style', undefined).then((style) => useDiffStyle.setState(style), showError)
+}
+
+export function toggleDiffStyle(key: keyof DiffStyle): void {
+  useDiffStyle.setState((style) => ({ [key]: !style[key] }))
+  act('review.set-style', useDiffStyle.getState())
+}
 
 export function useReviewActions(workspaceId: string, current: Actions): void {
   const actions = useRef(current)

@@ -11,7 +11,18 @@ const TEXTS = import.meta.glob<string>('./*.md', {
 })
 
 /** These lead the list, in this order. */
-const FIRST = ['workbench', 'agents', 'worktrees', 'tasks', 'recovery', 'stand-by', 'troubleshooting', 'homes', 'cli']
+const FIRST = [
+  'workbench',
+  'agents',
+  'worktrees',
+  'review',
+  'tasks',
+  'recovery',
+  'stand-by',
+  'troubleshooting',
+  'homes',
+  'cli',
+]
 
 const PAGES = [...new Set([...FIRST.map((name) => `./${name}.md`), ...Object.keys(TEXTS)])].map((path) => {
   const text = TEXTS[path] ?? ''

@@ -1,7 +1,7 @@
 import * as z from 'zod'
 import type { PromptOutcome } from '../prompts.ts'
-import { commentedLinesSchema, commentText } from '../schemas/review.ts'
-import { id, path, windowCall } from './fields.ts'
+import { commentedLinesSchema, commentText, diffStyleSchema } from '../schemas/review.ts'
+import { id, nothing, path, windowCall } from './fields.ts'
 import { recipient } from './prompt-calls.ts'
 
 const workspace = z.strictObject({ workspaceId: id })
@@ -18,4 +18,6 @@ export const reviewCalls = {
   'review.send': windowCall(workspace.extend({ to: recipient }), z.custom<PromptOutcome>()),
   /** That prompt, for the clipboard. */
   'review.prompt': windowCall(workspace, z.string()),
+  'review.style': windowCall(nothing, diffStyleSchema),
+  'review.set-style': windowCall(diffStyleSchema),
 }

@@ -52,4 +52,13 @@ const savedReviewSchema = z.object({
 
 export type SavedReview = z.infer<typeof savedReviewSchema>
 
-export const REVIEWS_FORMAT = { schema: z.object({ reviews: z.array(savedReviewSchema).default([]) }) }
+export const diffStyleSchema = z.object({
+  isWrapped: z.boolean().default(false),
+  isSideBySide: z.boolean().default(false),
+})
+
+export const REVIEWS_FORMAT = {
+  schema: z.object({ reviews: z.array(savedReviewSchema).default([]), style: diffStyleSchema.optional() }),
+}
+
+export type SavedReviews = z.infer<typeof REVIEWS_FORMAT.schema>

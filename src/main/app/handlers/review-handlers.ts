@@ -15,6 +15,8 @@ export function reviewHandlers({ reviews, changes, prompts }: Services): Handler
     'review.add': ({ workspaceId, commentId, lines }) => reviews.add(workspaceId, commentId, lines),
     'review.edit': ({ workspaceId, commentId, ...edit }) => reviews.edit(workspaceId, commentId, edit),
     'review.mark': ({ workspaceId, file, isViewed }) => reviews.mark(workspaceId, file, isViewed),
+    'review.style': () => reviews.style,
+    'review.set-style': (style) => reviews.setStyle(style),
     async 'review.prompt'({ workspaceId }) {
       await reviews.refresh(workspaceId)
       return promptOf(workspaceId, finishedIn(workspaceId))

@@ -1,8 +1,14 @@
 import { EventEmitter } from 'node:events'
 import { join } from 'node:path'
 import pLimit from 'p-limit'
-import { type CommentedLines, MOST_COMMENTS, type Review, type ReviewComment } from '../../../shared/review.ts'
-import { REVIEWS_FORMAT, type SavedReview } from '../../../shared/schemas/review.ts'
+import {
+  type CommentedLines,
+  type DiffStyle,
+  MOST_COMMENTS,
+  type Review,
+  type ReviewComment,
+} from '../../../shared/review.ts'
+import { REVIEWS_FORMAT, type SavedReview, type SavedReviews } from '../../../shared/schemas/review.ts'
 import { REVIEW_WORDS } from '../../../shared/words/review.ts'
 import type { Workspace } from '../../../shared/workspace.ts'
 import type { Run } from '../../process/run.ts'
@@ -31,9 +37,10 @@ interface Following {
 /** Each workspace's unsent comments and viewed files. They are kept on disk, and follow the changes. */
 export class Reviews extends EventEmitter<{ change: [] }> {
   readonly #parts: Parts
-  readonly #file: UserStateFile<{ reviews: SavedReview[] }>
+  readonly #file: UserStateFile<SavedReviews>
   readonly #following = new Map<string, Following>()
   readonly #saved: SavedReview[]
+  #style: DiffStyle | undefined
   #saveTimer: NodeJS.Timeout | undefined
   #isClosed = false
 
@@ -45,11 +52,12 @@ export class Reviews extends EventEmitter<{ change: [] }> {
     )
   }
 
-  private constructor(parts: Parts, file: UserStateFile<{ reviews: SavedReview[] }>) {
+  private constructor(parts: Parts, file: UserStateFile<SavedReviews>) {
     super()
     this.#parts = parts
     this.#file = file
     this.#saved = structuredClone(file.initial?.reviews ?? [])
+    this.#style = file.initial?.style
     parts.changes.on('change', () => {
       for (const { id } of this.current) void this.#follow(id)
     })
@@ -60,6 +68,15 @@ export class Reviews extends EventEmitter<{ change: [] }> {
       const saved = this.#saved.find((review) => isOf(review, workspace))
       return saved ? { id: workspace.id, comments: saved.comments, viewed: saved.viewed.map(({ path }) => path) } : []
     })
+  }
+
+  get style(): DiffStyle {
+    return this.#style ?? { isWrapped: false, isSideBySide: false }
+  }
+
+  setStyle(style: DiffStyle): Promise<void> {
+    this.#style = style
+    return this.#save()
   }
 
   commentsOf(workspaceId: string): ReviewComment[] {
@@ -172,13 +189,13 @@ export class Reviews extends EventEmitter<{ change: [] }> {
   async #save(): Promise<void> {
     clearTimeout(this.#saveTimer)
     this.#saveTimer = undefined
-    if (this.#saved.length === 0) return
+    if (this.#saved.length === 0 && !this.#style) return
     const { workspaces } = this.#parts.workbench.arrangement
     for (const review of this.#saved)
       review.goneSince = workspaces.some((one) => isOf(review, one)) ? null : (review.goneSince ?? Date.now())
     const isKept = ({ comments, viewed, goneSince }: SavedReview): boolean =>
       goneSince === null ? comments.length + viewed.length > 0 : comments.length > 0 && Date.now() - goneSince < KEPT_MS
-    await this.#file.save({ reviews: this.#saved.filter(isKept).map((review) => ({ ...review })) })
+    await this.#file.save({ reviews: this.#saved.filter(isKept).map((review) => ({ ...review })), style: this.#style })
   }
 }
 
