@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto'
-import { readFileSync, renameSync, statSync, writeFileSync } from 'node:fs'
+import { readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { parse } from 'smol-toml'
 import { expect, test, vi } from 'vitest'
@@ -14,6 +14,7 @@ import { watchedCodex } from '../support/recovery.ts'
 import { STUB_ANSWER, STUB_TITLE, stubModel } from '../support/stub-model.ts'
 import { isPosix } from '../support/systems.ts'
 import { until } from '../support/until.ts'
+import { repository } from '../workspaces/fixtures/repository.ts'
 import { wedge } from '../support/wedge.ts'
 
 async function appWithCodex({ executable } = currentCodex, config = '') {
@@ -75,6 +76,12 @@ test("a pane shows its conversation's title, and keeps its id when that cannot b
   const { app: first, home, start } = await appWithCodex()
   const pane = await start('Hello')
   await until(() => pane.view.topic === STUB_TITLE && pane.saved.resume.length === 36)
+  const { git } = repository({ commit: false })
+  git(home.project, 'init')
+  git(home.project, 'commit', '--allow-empty', '-m', 'Start')
+  const commit = await first.call('worktree.ask-to-merge', { workspaceId: first.workspace.id, merges: false })
+  expect(commit.message).toBe(STUB_TITLE)
+  rmSync(join(home.project, '.git'), { recursive: true })
   const id = pane.saved.resume
   await first.end()
   renameSync(join(home.path, 'sessions'), join(home.path, 'elsewhere'))

@@ -15,6 +15,7 @@ const FIRST = [
   'workbench',
   'agents',
   'worktrees',
+  'merging',
   'review',
   'tasks',
   'recovery',
