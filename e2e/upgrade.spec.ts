@@ -144,6 +144,9 @@ test('a data folder of abed70c opens whole', async () => {
   const env = tenderEnv(user, { CODEX_HOME: home.path, TENDER_DATA_DIR: data })
   const app = await launchApp(env)
   const state = await expectOpened(app, env, earlier)
+  // A profile's variables leave its pane, which from now on has them from the settings alone.
+  delete workbench.panes.find(({ spec }) => spec.agent === 'program').spec.options.variables
+  expect(JSON.stringify(state.panes.map(({ spec }) => spec))).not.toContain('agent is up"')
   expect(byId(state.panes)).toMatchObject(byId(workbench.panes).map(({ id, spec, name }) => ({ id, spec, name })))
   expect(state.removedHomes).toMatchObject([{ id: homes.removed[0].id, name: 'old', path: join(root, 'old') }])
   expect(state.interrupted).toEqual({ turns, tasks })
