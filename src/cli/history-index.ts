@@ -5,9 +5,8 @@ import type { ConversationSummary } from '../shared/history/history.ts'
 import { HISTORY_WORDS } from '../shared/words/history.ts'
 import { READERS } from '../main/app/readers.ts'
 import { findAccounts } from '../main/conversations/accounts.ts'
-import { HistoryIndex, needsRebuild } from '../main/history/history-index.ts'
+import { HistoryIndex, needsRebuild, type UpdateReport } from '../main/history/history-index.ts'
 import type { NamedAccounts } from '../main/history/known-accounts.ts'
-import type { UpdateStep } from '../main/history/update.ts'
 import { isFolder } from '../main/hosts/answering.ts'
 import { type Hosts, systemHosts } from '../main/hosts/hosts.ts'
 import { dataFolder } from '../main/storage/data-folder.ts'
@@ -58,7 +57,7 @@ async function update(context: Context, index: HistoryIndex, hosts: Hosts): Prom
     const search = { host: hosts.local, env: await hosts.local.environment(), dataFolder: dataFolder() }
     return { found: await findAccounts(READERS, [search], hosts) }
   }
-  const onStep = ({ progress }: UpdateStep): void => {
+  const onStep = ({ progress }: UpdateReport): void => {
     if (!stderr.isTTY || performance.now() - startedAt < QUIET_MS) return
     stderr.write(CLEAR_LINE + HISTORY_WORDS.progress(progress))
     isShown = true

@@ -2,6 +2,7 @@
 // the index is unchanged.
 import type { HistorySearch } from '../../shared/history/history.ts'
 import { type HistoryDatabase, PASSAGE_IDS } from './database.ts'
+import { Postings } from './postings.ts'
 import { projectOf } from './summaries.ts'
 
 /** Enough for the words of a query, each in both its forms. */
@@ -9,17 +10,13 @@ const CACHED_QUERIES = 24
 
 export interface CatalogItem {
   key: number
+  /** In `Catalog.items`. */
+  place: number
   agent: string
   folder: string | null
   updatedAt: number
   passages: number
 }
-
-/**
- * The ids of the passages that match, by conversation. A sub-agent's count for the conversation that started it, and
- * those of one that went on under another id count for that.
- */
-export type Postings = Map<CatalogItem, number[]>
 
 type Row = [
   key: number,
@@ -36,6 +33,7 @@ export class Catalog {
   /** The latest first. */
   readonly items: CatalogItem[] = []
   readonly #revision: string
+  /** By key. A sub-agent's conversation counts for its parent, and one that went on under another id for that. */
   readonly #owners = new Map<number, CatalogItem>()
   readonly #postings = new Map<string, Postings>()
 
@@ -57,9 +55,10 @@ export class Catalog {
     const parents = new Map<number, number>()
     for (const [key, parent, agent, folder, updatedAt, passages] of rows) {
       if (parent !== null) parents.set(key, parent)
-      else this.#owners.set(key, { key, agent, folder, updatedAt, passages })
+      else this.#owners.set(key, { key, place: 0, agent, folder, updatedAt, passages })
     }
     this.items = [...this.#owners.values()].sort((a, b) => b.updatedAt - a.updatedAt)
+    for (const [place, item] of this.items.entries()) item.place = place
     for (const key of parents.keys()) {
       // A set visits what is added to it, and so ends even if the parents form a circle.
       const line = new Set([key])
@@ -78,12 +77,18 @@ export class Catalog {
   }
 
   #lookUp(database: HistoryDatabase, match: string): Postings {
-    const postings: Postings = new Map()
-    for (const id of jsonOf<number>(database, 'SELECT json_group_array(rowid) AS json FROM terms(?)', match)) {
-      const owner = this.#owners.get(Math.floor(id / PASSAGE_IDS))
-      if (owner && !postings.get(owner)?.push(id)) postings.set(owner, [id])
+    const ids = jsonOf<number>(database, 'SELECT json_group_array(rowid) AS json FROM terms(?)', match)
+    const owners = new Int32Array(ids.length)
+    for (let [at, end, owner] = [0, 0, -1]; at < ids.length; at++) {
+      const id = ids[at] ?? 0
+      if (id >= end) {
+        const key = Math.floor(id / PASSAGE_IDS)
+        end = (key + 1) * PASSAGE_IDS
+        owner = this.#owners.get(key)?.place ?? -1
+      }
+      owners[at] = owner
     }
-    return postings
+    return new Postings(ids, owners, this.items.length)
   }
 }
 

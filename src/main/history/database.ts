@@ -28,9 +28,9 @@ const SCHEMA = `
   );
   CREATE TABLE passages (id INTEGER PRIMARY KEY, entries TEXT NOT NULL);
   CREATE VIRTUAL TABLE terms USING fts5(
-    text, content = '', contentless_delete = 1, detail = none, tokenize = ascii, prefix = '1 2'
+    text, content = '', contentless_delete = 1, detail = none, tokenize = ascii, prefix = '1 2 3'
   );
-  INSERT INTO terms (terms, rank) VALUES ('hashsize', 8000000), ('automerge', 8);
+  INSERT INTO terms (terms, rank) VALUES ('hashsize', 8000000), ('automerge', 16), ('crisismerge', 32);
   CREATE TABLE state (revision TEXT NOT NULL, removals INTEGER NOT NULL);
   INSERT INTO state VALUES ('', 0);
   PRAGMA user_version = ${VERSION};`
@@ -41,26 +41,32 @@ export interface IndexLocation {
   sqliteBinding: string | null
 }
 
-type Value = string | number | null
+type Value = string | number | Buffer | null
 
 export class HistoryDatabase {
+  readonly identity: bigint | undefined
   readonly #path: string
-  readonly #identity: bigint | undefined
   readonly #sqlite: Database.Database
   readonly #statements = new Map<string, Database.Statement<Value[]>>()
 
-  /** Makes the index if there is none. */
-  static forWriting(location: IndexLocation): HistoryDatabase {
-    createPrivately(location.path)
+  /** Makes the index if there is none. Given the `identity` of one that is open elsewhere, it opens no other. */
+  static forWriting(location: IndexLocation, identity?: bigint): HistoryDatabase {
+    if (identity === undefined) createPrivately(location.path)
+    else if (identityOf(location.path) !== identity) throw new Error(REPLACED)
     const database = new HistoryDatabase(location)
-    database.#prepare(() => {
-      database.exec('PRAGMA synchronous = NORMAL; PRAGMA cache_size = -8000')
-      if (database.#hasTables()) return
-      database.exec('PRAGMA page_size = 16384')
-      database.#useWal()
-      database.#sqlite.transaction(() => database.#hasTables() || database.exec(SCHEMA)).immediate()
-    })
-    return database
+    try {
+      database.use(() => {
+        database.exec('PRAGMA synchronous = NORMAL; PRAGMA cache_size = -8000')
+        if (database.#hasTables()) return
+        database.exec('PRAGMA page_size = 16384')
+        database.#useWal()
+        database.#sqlite.transaction(() => database.#hasTables() || database.exec(SCHEMA)).immediate()
+      })
+      return database
+    } catch (error) {
+      database.close()
+      throw error
+    }
   }
 
   /** Runs queries on one state of the index. Null if there is no index yet. */
@@ -84,7 +90,7 @@ export class HistoryDatabase {
 
   private constructor({ path, sqliteBinding }: IndexLocation) {
     this.#path = path
-    this.#identity = identityOf(path)
+    this.identity = identityOf(path)
     const options = { fileMustExist: true, timeout: BUSY_TIMEOUT_MS, nativeBinding: sqliteBinding ?? undefined }
     this.#sqlite = uninterrupted(() => new Database(toNamespacedPath(path), options))
   }
@@ -135,15 +141,6 @@ export class HistoryDatabase {
     uninterrupted(() => this.#sqlite.close())
   }
 
-  #prepare(step: () => void): void {
-    try {
-      this.use(step)
-    } catch (error) {
-      this.close()
-      throw error
-    }
-  }
-
   /** SQLite does not wait for its lock here, so of two Tenders that make the index at once, one has to ask again. */
   #useWal(): void {
     for (const end = performance.now() + BUSY_TIMEOUT_MS; ;) {
@@ -163,7 +160,7 @@ export class HistoryDatabase {
   }
 
   #isReplaced(): boolean {
-    return identityOf(this.#path) !== this.#identity
+    return identityOf(this.#path) !== this.identity
   }
 
   #statement(sql: string): Database.Statement<Value[]> {

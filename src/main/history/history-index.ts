@@ -22,8 +22,8 @@ const STALLED = 'An account stopped answering during the update.'
 /** A damaged index takes two tries, and one more if another Tender finds the damage too. */
 const TRIES = 3
 
-/** Nearly all that a thread makes is garbage at once, and V8 would by default let three times this much pile up. */
-const YOUNG_GENERATION_MB = 16
+/** Nearly all that a thread makes is garbage at once. The larger its limits, the more of that V8 lets pile up. */
+const RESOURCE_LIMITS = { maxYoungGenerationSizeMb: 16, maxOldGenerationSizeMb: 512 }
 
 export interface HistoryIndexOptions {
   dataFolder: string
@@ -33,6 +33,14 @@ export interface HistoryIndexOptions {
   updatesInBackground: boolean
 }
 
+/** How far an update has come. All up to there can be found. */
+export interface UpdateReport {
+  progress: History.IndexingProgress
+  revision: string
+}
+
+type OnStep = (report: UpdateReport) => void
+
 export class HistoryIndex {
   readonly #options: HistoryIndexOptions
   readonly #newestSearch = new Int32Array(new SharedArrayBuffer(4))
@@ -40,23 +48,26 @@ export class HistoryIndex {
   #closing = new AbortController()
   #queries: WorkerThread<IndexFunctions>
   #updates: WorkerThread<IndexFunctions>
+  /** Storing takes as long as reading, so a long update does them side by side. */
+  readonly #stores: WorkerThread<IndexFunctions>
 
   constructor(options: HistoryIndexOptions) {
     this.#options = options
     this.#queries = this.#newThread(false)
     this.#updates = options.updatesInBackground ? this.#newThread(true) : this.#queries
+    this.#stores = this.#newThread(options.updatesInBackground)
   }
 
   /** Gives what could not be read. One at a time. It rebuilds a damaged index, and asks for the accounts at each try. */
-  async update(
-    accounts: () => Promise<NamedAccounts>,
-    onStep: (step: UpdateStep) => void = () => {},
-  ): Promise<History.Unreadable[]> {
+  async update(accounts: () => Promise<NamedAccounts>, onStep: OnStep = () => {}): Promise<History.Unreadable[]> {
     const { signal } = this.#closing
     for (let tries = 1; ; tries++) {
       try {
-        return await this.#updateOnce(await unlessAborted(accounts(), signal), onStep, signal)
+        const named = await unlessAborted(accounts(), signal)
+        const { unreadable, isAllStored } = await this.#updateOnce(named, onStep, signal)
+        if (isAllStored || tries === TRIES) return unreadable
       } catch (error) {
+        if (!signal.aborted) await this.#updates.call('endUpdate')
         if (tries === TRIES || !(needsRebuild(error) || messageOf(error) === STALLED)) throw error
       }
     }
@@ -88,7 +99,7 @@ export class HistoryIndex {
   async close(): Promise<void> {
     this.#closing.abort()
     this.#closing = new AbortController()
-    await Promise.all([this.#queries.close(), this.#updates.close()])
+    await Promise.all([this.#queries, this.#updates, this.#stores].map((thread) => thread.close()))
   }
 
   async delete(): Promise<void> {
@@ -98,9 +109,9 @@ export class HistoryIndex {
 
   async #updateOnce(
     named: NamedAccounts,
-    onStep: (step: UpdateStep) => void,
+    onStep: OnStep,
     signal: AbortSignal,
-  ): Promise<History.Unreadable[]> {
+  ): Promise<{ unreadable: History.Unreadable[]; isAllStored: boolean }> {
     const { dataFolder, hosts } = this.#options
     const accounts = await knownAccounts(dataFolder, hosts, named, signal)
     const unreadable = accounts
@@ -109,14 +120,26 @@ export class HistoryIndex {
     const paths = accounts.flatMap((one) =>
       one.isAnswering && one.account.hostId === hosts.local.id ? one.account.path : [],
     )
-    signal.throwIfAborted()
-    await this.#updates.call('beginUpdate', accounts)
-    for (;;) {
-      signal.throwIfAborted()
-      const step = await this.#unlessStalled(this.#updates.call('continueUpdate'), paths)
-      if (!step) return unreadable
+    let [isAllStored, writer] = [true, this.#updates]
+    const open = (thread: WorkerThread<IndexFunctions>): WorkerThread<IndexFunctions> => (
+      signal.throwIfAborted(),
+      thread
+    )
+    const store = async ({ additions, progress, isLast }: UpdateStep): Promise<void> => {
+      if (additions.list.length > 0 && !isLast) writer = this.#stores
+      if (additions.list.length > 0 && !(await open(writer).call('store', additions))) isAllStored = false
+      onStep({ progress, revision: await open(writer).call('revision') })
+    }
+    await open(this.#updates).call('beginUpdate', accounts)
+    for (let storing = Promise.resolve(); ;) {
+      // Both are waited for, so that after a failure nothing is still under way.
+      const reading = this.#unlessStalled(open(this.#updates).call('continueUpdate'), paths)
+      await Promise.allSettled([reading, storing])
+      const [step] = await Promise.all([reading, storing])
+      if (!step) return { unreadable, isAllStored }
       for (const item of step.unreadable) unreadable.push(item)
-      onStep(step)
+      storing = store(step)
+      if (step.isLast || writer === this.#updates) await storing
     }
   }
 
@@ -141,8 +164,11 @@ export class HistoryIndex {
     const { dataFolder, installation } = this.#options
     const location = { path: indexPath(dataFolder), sqliteBinding: installation.sqliteBinding }
     const workerData: IndexThreadData = { location, newestSearch: this.#newestSearch, yieldsToOthers }
-    const resourceLimits = { maxYoungGenerationSizeMb: YOUNG_GENERATION_MB }
-    return new WorkerThread(installation.historyWorker, { workerData, resourceLimits, idleMs: IDLE_MS })
+    return new WorkerThread(installation.historyWorker, {
+      workerData,
+      resourceLimits: RESOURCE_LIMITS,
+      idleMs: IDLE_MS,
+    })
   }
 }
 

@@ -7,9 +7,8 @@ import type * as Shared from '../../shared/history/history.ts'
 import { HISTORY_WORDS } from '../../shared/words/history.ts'
 import type { AgentAccount } from '../conversations/accounts.ts'
 import type { Shutdown } from '../process/shutdown.ts'
-import { HistoryIndex, type HistoryIndexOptions, needsRebuild } from './history-index.ts'
+import { HistoryIndex, type HistoryIndexOptions, needsRebuild, type UpdateReport } from './history-index.ts'
 import { keyOf, type NamedAccounts } from './known-accounts.ts'
-import type { UpdateStep } from './update.ts'
 
 /** An agent saves its turn a moment after it reports the end. Several panes' turns also share one update. */
 const AFTER_TURN_MS = 2000
@@ -155,7 +154,7 @@ export class History extends EventEmitter<{ change: [] }> {
       ...(await this.#options.accounts()),
       seen: [...this.#seen.values()],
     })
-    const onStep = ({ progress, revision }: UpdateStep): void => {
+    const onStep = ({ progress, revision }: UpdateReport): void => {
       const isShown = progress.done < progress.total && performance.now() - startedAt > QUIET_MS
       this.#set({ revision, progress: isShown ? progress : null })
     }

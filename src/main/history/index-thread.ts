@@ -8,6 +8,7 @@ import { search } from './search.ts'
 import { conversationsByPrefix, projectsIn } from './summaries.ts'
 import { transcriptPage } from './transcript.ts'
 import { type AccountToIndex, updateIndex, type UpdateStep } from './update.ts'
+import { type Additions, storeAdditions } from './writes.ts'
 
 export interface IndexThreadData {
   location: IndexLocation
@@ -23,12 +24,16 @@ export function indexFunctions(readers: ConversationReader[], data: IndexThreadD
   // Only on Linux does a thread have a priority of its own.
   if (data.yieldsToOthers && process.platform === 'linux') setPriority(constants.priority.PRIORITY_LOW)
   const read = <T>(queries: (database: HistoryDatabase) => T): T | null => HistoryDatabase.read(location, queries)
+  const hosts = systemHosts()
   let update: AsyncGenerator<UpdateStep, void> | undefined
   return {
-    beginUpdate: (accounts: AccountToIndex[]) =>
-      void (update = updateIndex({ location, readers, hosts: systemHosts() }, accounts)),
+    beginUpdate: (accounts: AccountToIndex[]) => void (update = updateIndex({ location, readers, hosts }, accounts)),
+    /** Closes the database, if the update is not over. */
+    endUpdate: async () => void (await update?.return()),
     /** Null once the update is over. */
     continueUpdate: async () => (await update?.next())?.value ?? null,
+    store: (additions: Additions) => storeAdditions(location, additions),
+    revision: () => read((database) => database.revision()) ?? '',
     search(request: HistorySearch, number: number) {
       const isStale = (): boolean => Atomics.load(newestSearch, 0) !== number
       const results = isStale() ? null : read((database) => search(database, request, isStale))

@@ -2,6 +2,7 @@
 // again at each turn. Single entries would make a common word match ten times as many rows.
 import type { Entry } from '../../shared/conversations.ts'
 import type { HistoryDatabase } from './database.ts'
+import { termsOf } from './terms.ts'
 
 /** A passage ends with the entry that takes it past this. */
 const PASSAGE_CHARACTERS = 1500
@@ -12,20 +13,26 @@ export function textOf(entry: Entry): string {
   return 'text' in entry ? entry.text : ''
 }
 
+/** A passage, ready to be stored. */
+export interface NewPassage<Text = string> {
+  json: Text
+  terms: Text
+}
+
 /** Leaves out the entries that a transcript does not show. */
-export function passagesOf(entries: Entry[]): Entry[][] {
-  const passages: Entry[][] = []
+export function passagesOf(entries: Entry[]): NewPassage[] {
+  const groups: Entry[][] = []
   let characters = Infinity
   for (const entry of entries) {
     if (entry.kind === 'turn-started' || (entry.kind === 'turn-ended' && entry.outcome === 'done')) continue
     if (characters >= PASSAGE_CHARACTERS) {
-      passages.push([])
+      groups.push([])
       characters = 0
     }
-    passages.at(-1)?.push(entry)
+    groups.at(-1)?.push(entry)
     characters += textOf(entry).length + 1
   }
-  return passages
+  return groups.map((group) => ({ json: JSON.stringify(group), terms: termsOf(group.map(textOf).join('\n')) }))
 }
 
 export function readPassage(database: HistoryDatabase, id: number): Entry[] {

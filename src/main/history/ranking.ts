@@ -1,6 +1,7 @@
 // The order of the hits. Each weight is what a conversation gains at most.
-import type { CatalogItem, Postings } from './catalog.ts'
+import type { CatalogItem } from './catalog.ts'
 import { PASSAGE_IDS } from './database.ts'
+import type { Postings } from './postings.ts'
 
 export const WEIGHTS = {
   /** These three are shared among the words, and a rare word has the larger share. */
@@ -16,6 +17,9 @@ export const WEIGHTS = {
 /** The age at which half of `recent` is left. */
 const HALF_RECENT_MS = 30 * 86_400_000
 
+/** A search seldom looks beyond so many, so the rest are sorted only if it does. */
+const SORTED_FIRST = 200
+
 export interface WordPostings {
   prefix: Postings
   /** Null where it is not known. */
@@ -28,33 +32,24 @@ export interface Ranked {
 }
 
 /** The best first. Every item must be among the postings of every word. */
-export function rank(items: CatalogItem[], words: WordPostings[], total: number, now: number): Ranked[] {
-  const rarities = words.map(({ prefix }) => Math.log(1 + total / prefix.size))
-  const allRarity = rarities.reduce((sum, rarity) => sum + rarity, 0)
+export function* rank(items: CatalogItem[], words: WordPostings[], total: number, now: number): Generator<Ranked> {
+  const rarityOf = ({ prefix }: WordPostings): number => Math.log(1 + total / prefix.conversations)
+  const allRarity = words.reduce((sum, word) => sum + rarityOf(word), 0)
+  const shares = words.map((word) => ({ prefix: word.prefix, whole: word.whole, share: rarityOf(word) / allRarity }))
+  const [first, ...others] = words.map(({ prefix }) => prefix)
   const ranked = items.map((item) => {
+    const { place } = item
     let score = WEIGHTS.recent / (1 + Math.max(0, now - item.updatedAt) / HALF_RECENT_MS)
-    let shared: number[] | undefined
-    for (const [at, { prefix, whole }] of words.entries()) {
-      const ids = prefix.get(item) ?? []
+    for (const { prefix, whole, share } of shares) {
       // As in BM25, each further match adds less, and a long conversation needs more of them.
-      const often = ids.length / (ids.length + Math.sqrt(item.passages))
-      const own =
-        WEIGHTS.often * often +
-        (ids.includes(item.key * PASSAGE_IDS) ? WEIGHTS.inTitle : 0) +
-        (whole?.has(item) ? WEIGHTS.wholeWord : 0)
-      score += (own * (rarities[at] ?? 0)) / allRarity
-      shared = shared ? inBoth(shared, ids) : ids
+      const count = prefix.count(place)
+      score += (share * WEIGHTS.often * count) / (count + Math.sqrt(item.passages))
+      if (prefix.includes(place, item.key * PASSAGE_IDS)) score += share * WEIGHTS.inTitle
+      if (whole?.count(place)) score += share * WEIGHTS.wholeWord
     }
-    return { item, score: score + (shared?.length ? WEIGHTS.inOnePassage : 0) }
+    return { item, score: score + (first?.sharesPassage(place, others) ? WEIGHTS.inOnePassage : 0) }
   })
-  return ranked.sort((a, b) => b.score - a.score)
-}
-
-/** Both lists must be in ascending order. */
-function inBoth(a: number[], b: number[]): number[] {
-  let at = 0
-  return a.filter((id) => {
-    while ((b[at] ?? Infinity) < id) at++
-    return b[at] === id
-  })
+  const least = new Float64Array(ranked.map(({ score }) => score)).sort().at(-SORTED_FIRST) ?? 0
+  for (const isAmongFirst of [true, false])
+    yield* ranked.filter(({ score }) => score >= least === isAmongFirst).sort((a, b) => b.score - a.score)
 }

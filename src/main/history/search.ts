@@ -17,7 +17,7 @@ const SNIPPET_TRIES = 3
 
 type Word = QueryWord & WordPostings
 
-interface Place {
+interface BestPassage {
   id: number
   snippet: FoundSnippet | null
 }
@@ -37,7 +37,7 @@ export function search(
     if (isStale()) return null
     const { prefix, whole } = queryFor(word)
     const postings = catalog.postings(database, prefix)
-    items = items.filter((item) => postings.has(item))
+    items = items.filter((item) => postings.count(item.place) > 0)
     if (items.length === 0) return { hits: [], hasMore: false }
     words.push({ ...word, prefix: postings, whole: whole === null ? null : catalog.postings(database, whole) })
   }
@@ -46,38 +46,39 @@ export function search(
     return { hits, hasMore: items.length > limit }
   }
 
-  const found: { item: CatalogItem; place: Place; score: number }[] = []
+  const found: { item: CatalogItem; passage: BestPassage; score: number }[] = []
   for (const { item, score } of rank(items, words, catalog.items.length, Date.now())) {
     if (isStale()) return null
     if (!words.every((word) => word.whole !== null || reallyHolds(database, item, word))) continue
-    const place = bestPlace(database, item, words)
-    const isTogether = found.length < REORDERED && place.snippet?.words === words.length
+    const passage = bestPassage(database, item, words)
+    const isTogether = found.length < REORDERED && passage.snippet?.words === words.length
     if (
-      found.push({ item, place, score: score + (isTogether ? WEIGHTS.inOneSnippet : 0) }) > Math.max(limit, REORDERED)
+      found.push({ item, passage, score: score + (isTogether ? WEIGHTS.inOneSnippet : 0) }) > Math.max(limit, REORDERED)
     )
       break
   }
   const best = found.sort((a, b) => b.score - a.score).slice(0, limit)
-  return { hits: best.flatMap(({ item, place }) => hitOf(database, item, place)), hasMore: found.length > limit }
+  return { hits: best.flatMap(({ item, passage }) => hitOf(database, item, passage)), hasMore: found.length > limit }
 }
 
 /** The terms of a long word can all be in a passage that lacks the word. */
 function reallyHolds(database: HistoryDatabase, item: CatalogItem, word: Word): boolean {
-  return (word.prefix.get(item) ?? []).some((id) => findMatches(textAt(database, id), [word]).length > 0)
+  return word.prefix.of(item.place).some((id) => findMatches(textAt(database, id), [word]).length > 0)
 }
 
 /** Prefers the passage with the most words, and the rarest, and then the earliest. The title comes last, being shown anyway. */
-function bestPlace(database: HistoryDatabase, item: CatalogItem, words: Word[]): Place {
+function bestPassage(database: HistoryDatabase, item: CatalogItem, words: Word[]): BestPassage {
   const worth = new Map<number, number>()
   for (const { prefix, whole } of words) {
-    const wholeIds = new Set(whole?.get(item))
-    for (const id of prefix.get(item) ?? []) {
+    for (const id of prefix.of(item.place)) {
       const value =
-        id % PASSAGE_IDS === 0 ? 0 : 1 + (Number(wholeIds.has(id)) + 1 / prefix.size) / (2 * words.length + 1)
+        id % PASSAGE_IDS === 0
+          ? 0
+          : 1 + ((whole?.includes(item.place, id) ? 1 : 0) + 1 / prefix.conversations) / (2 * words.length + 1)
       worth.set(id, (worth.get(id) ?? 0) + value)
     }
   }
-  let best: Place = { id: item.key * PASSAGE_IDS, snippet: null }
+  let best: BestPassage = { id: item.key * PASSAGE_IDS, snippet: null }
   let tries = 0
   for (const [id] of [...worth].sort(([idA, a], [idB, b]) => b - a || idA - idB)) {
     if (best.snippet && (best.snippet.words === words.length || tries >= SNIPPET_TRIES)) break
@@ -93,12 +94,12 @@ function textAt(database: HistoryDatabase, id: number): string {
   return readPassage(database, id).map(textOf).join('\n')
 }
 
-function hitOf(database: HistoryDatabase, { key }: CatalogItem, place: Place | null): HistoryHit[] {
-  const id = place?.id ?? key * PASSAGE_IDS
+function hitOf(database: HistoryDatabase, { key }: CatalogItem, passage: BestPassage | null): HistoryHit[] {
+  const id = passage?.id ?? key * PASSAGE_IDS
   const summary = conversationByKey(database, key)?.summary
   const holder = Math.floor(id / PASSAGE_IDS)
   const conversation = (holder === key ? summary : conversationByKey(database, holder)?.summary)?.conversation
   if (!summary || !conversation) return []
-  const snippet = place?.snippet ? { text: place.snippet.text, marks: place.snippet.marks } : null
+  const snippet = passage?.snippet ? { text: passage.snippet.text, marks: passage.snippet.marks } : null
   return [{ ...summary, snippet, openAt: { conversation, passage: id % PASSAGE_IDS || 1 } }]
 }

@@ -7,14 +7,12 @@ import type { Batch, ConversationReader, ListedConversation, OpenAccount } from 
 import type { Hosts } from '../hosts/hosts.ts'
 import { HistoryDatabase, type IndexLocation } from './database.ts'
 import { isMountPoint, mountPointOf } from './mount-point.ts'
-import { textOf } from './passages.ts'
-import { type Addition, addToConversation, eraseRemovedText, removeConversation, storedConversation } from './writes.ts'
+import { passagesOf } from './passages.ts'
+import { SharedText } from './shared-text.ts'
+import { type Addition, type Additions, eraseRemovedText, removeConversation, storedConversation } from './writes.ts'
 
-/** A transaction holds about this much text, which bounds the memory, or what was read in this time. */
-const COMMIT = { characters: 2_000_000, ms: 400 }
-
-/** What an entry takes besides its text. */
-const ENTRY_CHARACTERS = 50
+/** A step holds about this much of text and terms, which bounds the memory, or what was read in this time. */
+const STEP = { bytes: 4_000_000, ms: 1000 }
 
 const REMOVALS_AT_ONCE = 500
 
@@ -25,7 +23,10 @@ export interface AccountToIndex extends AgentAccount {
 
 export interface UpdateStep {
   progress: IndexingProgress
-  revision: string
+  /** For the caller to store, in order. It may do so in another thread while the next step is read, but no later. */
+  additions: Additions
+  /** All additions must have been stored before the update goes on from this step. */
+  isLast: boolean
   /** Those met since the step before. */
   unreadable: Unreadable[]
 }
@@ -45,10 +46,9 @@ interface Source {
 interface Job {
   source: Source
   listed: ListedConversation
-  isSecondTry?: boolean
 }
 
-/** It pauses after each transaction. It can be left at any pause, or killed anywhere, and the next one goes on from there. */
+/** It pauses at each step. It can be left at any pause, or killed anywhere, and the next one goes on from there. */
 export async function* updateIndex(means: UpdateMeans, accounts: AccountToIndex[]): AsyncGenerator<UpdateStep, void> {
   const database = HistoryDatabase.forWriting(means.location)
   try {
@@ -64,9 +64,11 @@ class Update {
   readonly #progress = { done: 0, total: 0 }
   readonly #unreadable: Unreadable[] = []
   readonly #jobs: Job[] = []
-  #pending: { job: Job; addition: Addition }[] = []
-  #pendingCharacters = 0
-  #committedAt = 0
+  readonly #pending: Addition[] = []
+  /** One is filled while the other is being stored. */
+  #text = new SharedText(STEP.bytes)
+  #earlierText = new SharedText(STEP.bytes)
+  #steppedAt = 0
 
   constructor(database: HistoryDatabase, means: UpdateMeans) {
     this.#database = database
@@ -85,12 +87,13 @@ class Update {
 
     this.#jobs.sort((a, b) => a.listed.modifiedAt - b.listed.modifiedAt)
     this.#progress.total = this.#jobs.length
-    yield this.#commit()
+    yield this.#step()
     for (let job = this.#jobs.pop(); job; job = this.#jobs.pop()) {
       yield* this.#read(job)
-      if (!job.isSecondTry) this.#progress.done += 1
-      if (this.#isDue() || this.#jobs.length === 0) yield this.#commit()
+      this.#progress.done += 1
+      if (this.#isDue()) yield this.#step()
     }
+    yield { ...this.#step(), isLast: true }
     this.#database.use(() => eraseRemovedText(this.#database))
   }
 
@@ -153,7 +156,7 @@ class Update {
     while (ids.length > 0) {
       const some = ids.splice(-REMOVALS_AT_ONCE)
       this.#database.write(() => some.forEach((id) => removeConversation(this.#database, account, id)))
-      yield this.#commit()
+      yield this.#step()
     }
   }
 
@@ -169,20 +172,18 @@ class Update {
         return
       }
       if (addition && this.#isDue()) {
-        yield this.#commit()
+        yield this.#step()
         after = addition.cursor
         addition = null
       }
       const { isRestart, cursor, facts, entries } = batch
       if (!addition) {
-        addition = { account: source.key, listed, after, cursor, facts, isRestart, entries: [], isLast: false }
-        this.#pending.push({ job, addition })
+        addition = { account: source.key, listed, after, cursor, facts, isRestart, passages: [], isLast: false }
+        this.#pending.push(addition)
       }
-      Object.assign(addition, { cursor, facts }, isRestart && { isRestart, entries: [] })
-      for (const entry of entries) {
-        addition.entries.push(entry)
-        this.#pendingCharacters += textOf(entry).length + ENTRY_CHARACTERS
-      }
+      Object.assign(addition, { cursor, facts }, isRestart && { isRestart, passages: [] })
+      for (const { json, terms } of passagesOf(entries))
+        addition.passages.push({ json: this.#text.add(json), terms: this.#text.add(terms) })
     }
   }
 
@@ -197,20 +198,21 @@ class Update {
   }
 
   #isDue(): boolean {
-    return this.#pendingCharacters >= COMMIT.characters || performance.now() - this.#committedAt >= COMMIT.ms
+    return this.#text.used >= STEP.bytes || performance.now() - this.#steppedAt >= STEP.ms
   }
 
-  #commit(): UpdateStep {
-    const pending = this.#pending
-    const add = (): typeof pending => pending.filter(({ addition }) => !addToConversation(this.#database, addition))
-    // Another Tender was reading the same conversation, and may not have come as far.
-    for (const { job, addition } of pending.length > 0 ? this.#database.write(add) : [])
-      if (addition.isLast && !job.isSecondTry) this.#jobs.unshift({ ...job, isSecondTry: true })
-    this.#pending = []
-    this.#pendingCharacters = 0
-    this.#committedAt = performance.now()
-    const revision = this.#database.use(() => this.#database.revision())
-    return { progress: { ...this.#progress }, revision, unreadable: this.#unreadable.splice(0) }
+  #step(): UpdateStep {
+    const text = this.#text
+    this.#text = this.#earlierText
+    this.#text.used = 0
+    this.#earlierText = text
+    this.#steppedAt = performance.now()
+    return {
+      progress: { ...this.#progress },
+      additions: { identity: this.#database.identity, list: this.#pending.splice(0), text: text.bytes.buffer },
+      isLast: false,
+      unreadable: this.#unreadable.splice(0),
+    }
   }
 
   #stampsOf(account: number): Map<string, string | null> {

@@ -1,8 +1,9 @@
-// The changes to the index. Each but `eraseRemovedText` runs inside `HistoryDatabase.write`.
+// The changes to the index.
 import type { ConversationFacts, Entry } from '../../shared/conversations.ts'
 import type { ListedConversation } from '../conversations/reader.ts'
-import { type HistoryDatabase, PASSAGE_IDS } from './database.ts'
-import { passagesOf, readPassage, textOf } from './passages.ts'
+import { HistoryDatabase, type IndexLocation, PASSAGE_IDS } from './database.ts'
+import { type NewPassage, passagesOf, readPassage } from './passages.ts'
+import type { TextSpan } from './shared-text.ts'
 import { termsOf } from './terms.ts'
 
 /** What was read of one conversation, between two cursors. */
@@ -13,10 +14,17 @@ export interface Addition {
   after: string | null
   cursor: string
   isRestart: boolean
-  entries: Entry[]
+  passages: NewPassage<TextSpan>[]
   facts: ConversationFacts
   /** It reaches the end of what was listed. */
   isLast: boolean
+}
+
+/** What one transaction adds to the index that has this identity. */
+export interface Additions {
+  identity: bigint | undefined
+  list: Addition[]
+  text: SharedArrayBuffer
 }
 
 export interface StoredConversation {
@@ -36,20 +44,35 @@ export function storedConversation(
   return database.get(sql, id, account)
 }
 
-/** Stores the text together with its cursor. False, with nothing stored, if another Tender has moved the cursor. */
-export function addToConversation(database: HistoryDatabase, addition: Addition): boolean {
+/** False if another Tender, which may not have come as far, was reading one of the same conversations. */
+export function storeAdditions(location: IndexLocation, { identity, list, text }: Additions): boolean {
+  const database = HistoryDatabase.forWriting(location, identity)
+  try {
+    return database
+      .write(() => list.map((addition) => addToConversation(database, addition, Buffer.from(text))))
+      .every(Boolean)
+  } finally {
+    database.close()
+  }
+}
+
+/** Stores the text together with its cursor. False, with nothing stored, if the cursor has been moved meanwhile. */
+function addToConversation(database: HistoryDatabase, addition: Addition, text: Buffer): boolean {
   const { account, listed, facts, isRestart } = addition
   const stored = storedConversation(database, account, listed.id)
   if ((stored?.cursor ?? null) !== addition.after) return false
   const key = stored?.key ?? database.run('INSERT INTO conversations (account, id) VALUES (?, ?)', account, listed.id)
   const firstId = key * PASSAGE_IDS
-  const index = (id: number, text: string): unknown =>
-    database.run('INSERT INTO terms (rowid, text) VALUES (?, ?)', id, termsOf(text))
+  const index = (id: number, terms: string | Buffer): unknown =>
+    database.run('INSERT INTO terms (rowid, text) VALUES (?, ?)', id, terms)
 
-  let passages = passagesOf(addition.entries)
+  let passages: NewPassage<string | Buffer>[] = addition.passages.map(({ json, terms }) => ({
+    json: text.subarray(...json),
+    terms: text.subarray(...terms),
+  }))
   let count = stored?.passages ?? 0
   if (isRestart && count > 0) {
-    const added = addition.isLast ? entriesAdded(database, key, count, passages.flat()) : null
+    const added = addition.isLast ? entriesAdded(database, key, count, passages) : null
     if (added) passages = passagesOf(added)
     else {
       removeText(database, firstId + 1, firstId + count)
@@ -58,11 +81,11 @@ export function addToConversation(database: HistoryDatabase, addition: Addition)
   }
   if (facts.title !== (stored?.title ?? null)) {
     if (stored) database.run('DELETE FROM terms WHERE rowid = ?', firstId)
-    if (facts.title) index(firstId, facts.title)
+    if (facts.title) index(firstId, termsOf(facts.title))
   }
-  for (const entries of passages.slice(0, PASSAGE_IDS - 1 - count)) {
-    database.run('INSERT INTO passages VALUES (?, ?)', firstId + ++count, JSON.stringify(entries))
-    index(firstId + count, entries.map(textOf).join('\n'))
+  for (const { json, terms } of passages.slice(0, PASSAGE_IDS - 1 - count)) {
+    database.run('INSERT INTO passages VALUES (?, CAST(? AS TEXT))', firstId + ++count, json)
+    index(firstId + count, terms)
   }
   database.run(
     `UPDATE conversations SET parent_id = ?, continued_in = ?, updated_at = ?, passages = ?, folder = ?, branch = ?,
@@ -85,7 +108,13 @@ export function addToConversation(database: HistoryDatabase, addition: Addition)
  * What a conversation that was read again has gained, or null if it has also lost something. An agent that rewrites its
  * file at each turn thereby costs no `eraseRemovedText`.
  */
-function entriesAdded(database: HistoryDatabase, key: number, count: number, entries: Entry[]): Entry[] | null {
+function entriesAdded(
+  database: HistoryDatabase,
+  key: number,
+  count: number,
+  passages: NewPassage<string | Buffer>[],
+): Entry[] | null {
+  const entries = passages.flatMap(({ json }) => JSON.parse(String(json)) as Entry[])
   let kept = 0
   for (let number = 1; number <= count; number++) {
     const old = readPassage(database, key * PASSAGE_IDS + number)
@@ -94,6 +123,7 @@ function entriesAdded(database: HistoryDatabase, key: number, count: number, ent
   return entries.slice(kept)
 }
 
+/** Runs inside `HistoryDatabase.write`. */
 export function removeConversation(database: HistoryDatabase, account: number, id: string): void {
   const stored = storedConversation(database, account, id)
   if (!stored) return
@@ -114,7 +144,7 @@ function removeText(database: HistoryDatabase, firstId: number, lastId: number):
 export function eraseRemovedText(database: HistoryDatabase): void {
   const removals = database.get<{ removals: number }>('SELECT removals FROM state')?.removals
   if (!removals) return
-  // The `secure-delete` options are not enough: FTS5 keeps the starts of deleted terms as the keys of its pages.
+  // The `secure-delete` options are not enough: FTS5 can keep the start of a deleted term as the key of a page.
   database.exec(`INSERT INTO terms (terms) VALUES ('optimize'); VACUUM`)
   const isBusy = database.get<{ busy: number }>('PRAGMA wal_checkpoint(TRUNCATE)')?.busy
   if (isBusy) throw new Error('Another program is reading it, so deleted text is still in its journal.')
