@@ -7,6 +7,7 @@ import { benchStall, benchTasks } from './crowd.ts'
 import { benchDisk } from './disk.ts'
 import { benchDoctor } from './doctor.ts'
 import { benchChurn, benchFlood, benchIdle } from './footprint.ts'
+import { benchHistory } from './history.ts'
 import { benchKill } from './kill.ts'
 import { benchLaunch } from './launch.ts'
 import { judge, TABLE_HEAD } from './measurement.ts'
@@ -24,6 +25,7 @@ const BENCHES = {
   status: benchStatus,
   doctor: benchDoctor,
   'stand-by': benchStandBy,
+  history: benchHistory,
   throughput: benchThroughput,
   latency: benchLatency,
   launch: benchLaunch,
