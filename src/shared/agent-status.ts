@@ -46,7 +46,7 @@ export type AgentEvent =
   | { type: 'typed' | 'gone' }
   | { type: 'exited'; failed: boolean }
   /** From `tender notify`, or from an adapter that has found out more than the agent signalled. */
-  | { type: 'told'; state: AgentState; message: string }
+  | { type: 'told'; state: AgentState | null; message: string }
 
 export interface AgentStatus {
   state: AgentState | null

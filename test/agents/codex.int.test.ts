@@ -33,7 +33,7 @@ test.each(codexVersions)(
     const resetsAt = Math.floor(Date.now() / 60_000 + 3 * 1440) * 60_000
     model.script({ limitedUntil: resetsAt / 1000 })
     const pane = await start('Hello')
-    await until(() => pane.view.banners.length > 0)
+    await stateOf(pane, 'failed')
     expect(pane.view).toMatchObject({
       banners: [{ payload: { kind: 'usage-limit', resetsAt } }],
       agent: { state: 'failed', message: expect.stringMatching(/usage limit\. It resets at /) },
@@ -63,13 +63,11 @@ test.each(codexVersions)(
   },
 )
 
-test('only a limit that ends the last turn counts, and one without a date is for today', () => {
+test('a limit without a date is for today, and one without a time has no end', () => {
   const now = new Date(2026, 11, 26, 19)
-  const limit = "■ You've hit your usage limit. Visit\nsomewhere or try again\nat 9:29 PM.\n"
-  expect(usageLimitIn(`› a\n${limit}› Ask`, now)).toEqual({ resetsAt: new Date(2026, 11, 26, 21, 29).getTime() })
-  expect(usageLimitIn(`${limit.replace(/at 9.*/, 'later')}› Ask`, now)).toEqual({ resetsAt: null })
-  for (const text of [`${limit}› b\n• Fine\n› Ask`, `${limit}› b\n› Ask`, `${limit.replace('■', '•')}› Ask`, ''])
-    expect(usageLimitIn(text, now)).toBe(null)
+  const error = "You've hit your usage limit. Visit somewhere or try again at 9:29 PM."
+  expect(usageLimitIn(error, now)).toEqual({ resetsAt: new Date(2026, 11, 26, 21, 29).getTime() })
+  expect(usageLimitIn(error.replace(/at 9.*/, 'later'), now)).toEqual({ resetsAt: null })
 })
 
 test("a pane shows its conversation's title, and keeps its id when that cannot be resumed", async () => {

@@ -1,8 +1,7 @@
 import { readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { expect, test, vi } from 'vitest'
+import { expect, test } from 'vitest'
 import { codexBannerIn } from '../../src/shared/codex/panes.ts'
-import { LimitWatcher } from '../../src/main/agents/codex/limit-watcher.ts'
 import { shows, testApp } from '../app/fixtures/test-app.ts'
 import { codexHome } from '../support/codex-home.ts'
 import { codexVersions, currentCodex } from '../support/codex-versions.ts'
@@ -18,7 +17,7 @@ async function limitedPane(codex) {
   const start = (prompt) => app.open(app.agents.specOf('codex'), { prompt })
   model.script({ limitedUntil: resetsAt / 1000 })
   const pane = await start('Hello')
-  await until(() => pane.view.banners.length > 0 && pane.saved.resume?.length === 36)
+  await until(() => pane.view.agent.state === 'failed' && pane.saved.resume?.length === 36)
   return { app, pane, start }
 }
 
@@ -32,13 +31,12 @@ test.each(codexVersions)('Codex $version: the replay of a limit that has been li
   const restored = app.workbench.pane(pane.id)
   await shows(restored, /hit your usage limit[^]*stub default/)
   // The spinner of a start that takes a while, as with MCP servers. Without them it may be too short to be drawn.
-  const follow = vi.spyOn(LimitWatcher.prototype, 'follow')
-  const working = { state: 'working', message: null, exact: false }
-  restored.status.current = working
-  restored.status.update({ type: 'title', text: restored.status.terminalTitle.replace(/^[\u2801-\u28ff] /, '') })
-  await Promise.all(follow.mock.results.map(({ value }) => value))
-  follow.mockRestore()
-  expect([app.homes.views[0].usageLimit, restored.view.banners, restored.view.agent.state]).toEqual([null, [], null])
+  const title = await until(() => restored.status.terminalTitle?.replace(/^[\u2801-\u28ff] /, ''))
+  for (const text of [`\u280b ${title}`, title]) restored.status.update({ type: 'title', text })
+  await until(() => restored.view.topic && restored.status.isCertain)
+  expect([app.homes.views[0].usageLimit, restored.view.banners]).toEqual([null, []])
+  // The pane still says how its own last turn ended.
+  expect(restored.view).toMatchObject({ agent: { state: 'failed' }, since: pane.saved.status.since })
 })
 
 test('a limit in force outlasts its pane and a restart, and is dropped once its time has passed', async () => {

@@ -51,7 +51,7 @@ export interface Agent<Options extends Record<string, unknown> = Record<string, 
   retention?: Retention
   program(options: Options, resume: Resume | null, link: PaneLink): Program
   /** Follows any pane, since the agent can also be typed into a shell. `earlier` is its conversation there in the last run, and `start` how it was typed. */
-  watch?(spec: PaneSpec, link: PaneLink, earlier: Resume | null, start: unknown): Watcher | null
+  watch?(spec: PaneSpec, link: PaneLink, earlier: Resume | null, start: unknown): Watcher | Watcher[] | null
   /** Describes a detached process, if it is one of the agent's own helpers. */
   recognise?(leftover: Leftover): Promise<Leftover['known']>
 }

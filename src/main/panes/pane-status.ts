@@ -1,6 +1,7 @@
 import { EventEmitter } from 'node:events'
 import {
   type AgentEvent,
+  type AgentState,
   type AgentStatus,
   hasTurnEnded,
   isInTurn,
@@ -121,7 +122,9 @@ export class PaneStatus extends EventEmitter<{ change: []; attention: [] }> {
 
   /** What this run of the program has said, of all its conversations. */
   get #live(): AgentStatus {
-    return mostUrgent(this.onScreen, ...this.#background.values())
+    // Among turns that have ended, the last to be told of is shown.
+    const [{ onScreen }, latestFirst] = [this, [...this.#background.values()].reverse()]
+    return mostUrgent(hasTurnEnded(onScreen.state) ? NO_STATUS : onScreen, ...latestFirst, onScreen)
   }
 
   /** Begins a new run of the program. */
@@ -188,13 +191,13 @@ export class PaneStatus extends EventEmitter<{ change: []; attention: [] }> {
       (given, watcher) => watcher.translate?.(given, this.#whole) ?? given,
       event,
     )
-    const [shown, before] = [this.current, this.#live]
+    const [shown, before, wasInTurn] = [this.current, this.#live, isInTurn(this.#whole.state)]
     this.#whole = this.#program.readStatus?.(this.#whole, translated) ?? nextStatus(this.#whole, translated)
     this.#noteBlocked(translated)
-    this.#noteBackground(translated)
+    this.#noteBackground(translated, wasInTurn)
     this.#noteTurn(event, before)
-    if (event.type === 'notification') this.#notifiedAt = performance.now()
-    if (event.type === 'gone') this.lastAnswer = null
+    if (event.type === 'notification' || translated.type === 'notification') this.#notifiedAt = performance.now()
+    if (event.type === 'gone') this.#beginJob()
     if (event.type === 'gone' || event.type === 'exited') this.#question = null
     if (this.#outdatesRestored(event, before)) this.#restored = null
     if (!this.#show()) return
@@ -229,6 +232,13 @@ export class PaneStatus extends EventEmitter<{ change: []; attention: [] }> {
     return hasTurnEnded(state) && (hasOtherWords || (before.exact && isInTurn(before.state)))
   }
 
+  /** A shell's next job may be another agent, with questions of its own before its first turn. */
+  #beginJob(): void {
+    this.lastAnswer = null
+    this.hasHadTurn = false
+    this.turnNumber++
+  }
+
   #noteTurn(event: AgentEvent, before: AgentStatus): void {
     const { state } = this.#live
     if (state === before.state) return
@@ -240,15 +250,17 @@ export class PaneStatus extends EventEmitter<{ change: []; attention: [] }> {
     this.turnNumber++
   }
 
-  #noteBackground(event: AgentEvent): void {
+  #noteBackground(event: AgentEvent, wasInTurn: boolean): void {
     if (event.type === 'background') {
       const { id, state, message } = event
+      this.#background.delete(id)
       if (state) this.#background.set(id, { state, message: message || null, exact: this.#whole.exact })
-      else this.#background.delete(id)
     }
+    const hasNewerAnswer = this.#whole.state === 'done' && this.#whole.message !== null && wasInTurn
+    const isOutdated = (state: AgentState | null): boolean =>
+      event.type === 'typed' ? hasTurnEnded(state) : hasNewerAnswer && state === 'done'
     for (const [id, { state }] of this.#background)
-      if (event.type === 'gone' || event.type === 'exited' || (event.type === 'typed' && hasTurnEnded(state)))
-        this.#background.delete(id)
+      if (event.type === 'gone' || event.type === 'exited' || isOutdated(state)) this.#background.delete(id)
   }
 
   #noteBlocked(event: AgentEvent): void {

@@ -13,7 +13,7 @@ const ANSWER_MS = 2000
 const STUCK_MS = 20_000
 
 /** For this long after a line, a shell's job may turn out to be an agent that has not signalled yet. */
-const AGENT_START_MS = 30_000
+const AGENT_START_MS = 60_000
 
 /** What a look has found. `proof` must be the same at the next look, `afterMs` later. */
 interface Sighting {
@@ -47,9 +47,9 @@ export class QuestionWatch {
   /** Call before the program can have drawn its answer to the key. */
   noteKey(isEnterInShell: boolean): void {
     this.#keyAt = performance.now()
-    if (isEnterInShell && this.#pane.process?.shellHasTerminal)
-      [this.#lineAt, this.#usersTurn] = [performance.now(), -1]
-    else if (this.#isWatching && this.#pane.view.agentId !== null) this.#try(() => this.#noteKeyAtPrompt())
+    if (isEnterInShell) this.#lineAt = this.#keyAt
+    if (!this.#hasAgent) this.#usersTurn = -1
+    else if (this.#isWatching) this.#try(() => this.#noteKeyAtPrompt())
   }
 
   stop(): void {
@@ -59,11 +59,15 @@ export class QuestionWatch {
     this.#looks++
   }
 
+  get #hasAgent(): boolean {
+    const { program, watchers } = this.#pane
+    return program.agentId !== undefined || watchers.some(({ guest }) => guest)
+  }
+
   get #isWatching(): boolean {
-    const { process, status, program, watchers } = this.#pane
+    const { process, status } = this.#pane
     if (!process || status.turnNumber === this.#usersTurn) return false
-    const isAgent = program.agentId !== undefined || watchers.some(({ guest }) => guest)
-    return isAgent || performance.now() - this.#lineAt < AGENT_START_MS
+    return this.#hasAgent || performance.now() - this.#lineAt < AGENT_START_MS
   }
 
   async #noteKeyAtPrompt(): Promise<void> {
@@ -105,9 +109,9 @@ export class QuestionWatch {
     // An agent that reports its turn also reports the questions in it.
     if (exact && (state === 'working' || (state === 'needs-you' && pane.status.hasHadTurn))) return null
     // Naming a shell's job takes a list of all processes, so that is left until it shows a dialog.
-    if (pane.view.agentId === null && !showsDialog(await pane.screen.visible())) return null
+    if (!this.#hasAgent && !showsDialog(await pane.screen.visible())) return null
     const box = await promptBoxOf(pane)
-    if (!box && pane.view.agentId === null) return null
+    if (!box && !this.#hasAgent) return null
     const { kind, screen } = await inputStateOf(pane, box)
     if (pane.process?.shellHasTerminal) return null
     const obstacle = box?.obstacleOn?.(screen)

@@ -3,14 +3,19 @@ import { CODEX_AGENT, type CodexOptions } from '../../../shared/codex/panes.ts'
 import { defaultHomeAmong, SYSTEM_HOME_ID } from '../../../shared/codex/homes.ts'
 import { commandSchema } from '../../../shared/schemas/settings.ts'
 import type { Agent, AgentOffer } from '../agent.ts'
+import { GuestWatcher, mayHaveGuest } from '../command-line/guest-watcher.ts'
 import { PaneStart } from '../options/pane-start.ts'
 import { type StartOptions, StartOptionsMaker, startOptionsSchema } from '../options/start-options.ts'
+import { codexHandOver } from './codex-hand-over.ts'
 import { CODEX_SYNTAX } from './codex-options.ts'
 import { CODEX_ICON, CodexProgram } from './codex-program.ts'
 import type { CodexServices } from './codex-services.ts'
 import { daemonProcess } from './daemon-processes.ts'
 import { PaneDiagnosis } from './pane-diagnosis.ts'
 import { listedHomeAt } from './pane-home.ts'
+import { CODEX_PROMPT_BOX } from './prompt-box.ts'
+import { typedCodexAgent } from './typed-codex-agent.ts'
+import { TypedCodexTracker } from './typed-codex-tracker.ts'
 
 const optionsSchema = startOptionsSchema.extend({
   homeId: z.string().max(100),
@@ -55,11 +60,18 @@ export function codexAgent(services: CodexServices): Agent<CodexOptions & StartO
     },
     program: (options, conversation, link) =>
       new CodexProgram(options, new PaneStart(maker, options, link), conversation, link, services),
+    handOver: codexHandOver(services),
     recognise: (leftover) => daemonProcess(leftover, services),
-    watch(spec, { host, changed }) {
+    watch(spec, link, earlier, start) {
       const own =
         spec.kind === 'agent' && spec.agent === CODEX_AGENT ? optionsSchema.safeParse(spec.options).data : null
-      return new PaneDiagnosis({ host, homeId: own?.homeId ?? SYSTEM_HOME_ID }, services, changed)
+      const source = { host: link.host, homeId: own?.homeId ?? SYSTEM_HOME_ID }
+      const track = (resumed: string | null): TypedCodexTracker => new TypedCodexTracker(link, services, resumed)
+      const guest = { ...typedCodexAgent(services, link.host), promptBox: CODEX_PROMPT_BOX, track }
+      return [
+        new PaneDiagnosis(source, services, link.changed),
+        ...(mayHaveGuest(spec) ? [new GuestWatcher(guest, link, services, earlier, start)] : []),
+      ]
     },
   }
 }

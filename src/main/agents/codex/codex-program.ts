@@ -1,10 +1,12 @@
-import { type AgentEvent, type AgentStatus, nextStatus } from '../../../shared/agent-status.ts'
+import type { AgentEvent, AgentStatus } from '../../../shared/agent-status.ts'
 import { CODEX_AGENT, codexBanner, codexCard, codexCardIn, type CodexOptions } from '../../../shared/codex/panes.ts'
+import type { Account, ConversationRef } from '../../../shared/conversations.ts'
 import { messageOf } from '../../../shared/errors.ts'
 import { SYSTEM_HOME_ID } from '../../../shared/codex/homes.ts'
 import type { Banner, Card, PaneAction } from '../../../shared/panes.ts'
 import { FLAG_LOSSES, withoutFlagNote } from '../../../shared/words/agents.ts'
 import { CANNOT_RESUME, waitText } from '../../../shared/codex/words/stand-by.ts'
+import type { WatchedHome } from '../../codex/accounts/watched-home.ts'
 import { resumedIn } from '../../codex/home/codex-arguments.ts'
 import type { Home } from '../../codex/home/home.ts'
 import type { Launch, Outcome, PaneLink, Preparation, Program } from '../../panes/program.ts'
@@ -18,13 +20,15 @@ import { earlyExitText } from '../early-exit.ts'
 import type { ChosenStart, PaneStart } from '../options/pane-start.ts'
 import { withVariables } from '../options/stored-start.ts'
 import type { CodexServices } from './codex-services.ts'
+import { CodexTracker } from './codex-tracker.ts'
+import { conversationPrefixIn } from './conversation-id.ts'
 import { keepTurnsInHome } from './copied-home-guard.ts'
 import { cardOfError, explainEarlyExit } from './failed-start.ts'
-import { LimitWatcher } from './limit-watcher.ts'
 import { codexActionIn } from './pane-actions.ts'
 import { PaneConversation } from './pane-conversation.ts'
 import { locatePaneHome, otherVariables } from './pane-home.ts'
 import { Retries } from './retries.ts'
+import { listedHomeOf } from './usage-limit.ts'
 
 /** Codex gives a start up after 30 s. With its shared daemon, no title shows that it got further. */
 const LONGEST_START_MS = 60_000
@@ -43,13 +47,15 @@ export class CodexProgram implements Program {
   readonly redrawsOnResume = true
   readonly icon = CODEX_ICON
   readonly #conversation: PaneConversation
-  readonly #limits: LimitWatcher
   readonly #options: CodexOptions
   readonly #link: PaneLink
   readonly #services: CodexServices
   readonly #retries: Retries
   readonly #start: PaneStart
   #chosen: ChosenStart = { arguments: [], variables: {}, choosesConversation: false }
+  /** Its home, once a start has located that. */
+  #account: Account | null = null
+  #tracker: CodexTracker | null = null
   #gate: Gate | null = null
   #standBy: StandBy | null = null
   #wantsStandBy = false
@@ -68,7 +74,6 @@ export class CodexProgram implements Program {
     this.#start = start
     const resumed = conversation ?? resumedIn(options.resumeArguments ?? [])
     this.#conversation = new PaneConversation(resumed, services.run, link.changed)
-    this.#limits = new LimitWatcher(options, this.#conversation, link, services)
     this.#link = link
     this.#services = services
     this.#retries = new Retries(link.host, services)
@@ -80,6 +85,12 @@ export class CodexProgram implements Program {
 
   get topic(): string | null {
     return this.#conversation.name
+  }
+
+  get conversation(): ConversationRef | null {
+    const { id, wasSaved } = this.#conversation
+    const account = this.#account
+    return id && wasSaved && account ? { agent: CODEX_AGENT, account, id } : null
   }
 
   get inherited(): unknown {
@@ -103,7 +114,13 @@ export class CodexProgram implements Program {
     const standBy: Banner[] = supervisor
       ? [codexBanner({ kind: 'stand-by', index: supervisor.status, canMove: supervisor.isOpen })]
       : []
-    return [...this.#limits.banners, ...standBy, ...(this.#note ? [this.#note] : [])]
+    // The limit is the account's, so every pane on the home shows it.
+    const limit = this.#options.start !== 'login' && this.#listedHome?.usageLimit
+    return [
+      ...(limit ? [codexBanner({ kind: 'usage-limit', ...limit })] : []),
+      ...standBy,
+      ...(this.#note ? [this.#note] : []),
+    ]
   }
 
   /** Names the home. */
@@ -128,14 +145,9 @@ export class CodexProgram implements Program {
     this.#gate?.supervisor.emit('change')
   }
 
-  readStatus(status: AgentStatus, event: AgentEvent): AgentStatus {
-    if (event.type === 'title' && this.#conversation.readTitle(event.text)) this.#started = true
-    const next = nextStatus(status, event)
-    void this.#limits.follow(status, next)
-    const hasStoppedWorking = status.state === 'working' && next.state !== 'working'
-    // The next start tries again, and says why if it cannot.
-    if (hasStoppedWorking && this.#gate) this.#conversation.complete(this.#gate.home, this.#standBy).catch(() => {})
-    return next
+  translate(event: AgentEvent, status: AgentStatus): AgentEvent | undefined {
+    if (event.type === 'title' && conversationPrefixIn(event.text)) this.#started = true
+    return this.#tracker?.translate(event, status)
   }
 
   async prepare(preparation: Preparation): Promise<Launch> {
@@ -144,6 +156,7 @@ export class CodexProgram implements Program {
     const launch = await this.#launch(preparation).finally(() => (this.#wantsStandBy = false))
     launch.command.env = withVariables(this.#link.host, launch.command.env, otherVariables(this.#chosen))
     this.#started = false
+    if (this.#gate && this.#account) this.#tracker = this.#track(this.#account)
     // Without `--`, Codex would take a prompt such as "login" for a command.
     if (preparation.prompt !== null) launch.command.args.push('--', preparation.prompt)
     return launch
@@ -152,8 +165,12 @@ export class CodexProgram implements Program {
   async finish(outcome: Outcome, show: Preparation['show']): Promise<Card | 'again' | null> {
     const [gate, standBy] = [this.#gate, this.#standBy]
     this.#gate = this.#standBy = null
+    this.#tracker?.stop()
+    this.#tracker = null
     if (gate && standBy) await this.#leaveStandBy(gate, standBy)
-    this.#limits.stop()
+    // The home may be another account's now.
+    if (this.#options.start === 'login' && outcome.kind === 'exited' && outcome.exit.code === 0)
+      this.#listedHome?.noteUsageLimit(null)
     if (outcome.kind === 'not-started') {
       const card = cardOfError(outcome.error)
       return card ? codexCard(this.#retries.plan(card)) : gate && this.#notResumed(messageOf(outcome.error))
@@ -181,6 +198,22 @@ export class CodexProgram implements Program {
     return own !== null && this.#retries.until(own, signal)
   }
 
+  get #listedHome(): WatchedHome | undefined {
+    const [{ homes }, { homeId }] = [this.#services, this.#options]
+    const namesOwn = homeId === SYSTEM_HOME_ID && this.#chosen.variables.CODEX_HOME !== undefined
+    if (namesOwn) return this.#account ? listedHomeOf(this.#services, this.#account) : undefined
+    return homes.has(homeId) ? homes.get(homeId) : undefined
+  }
+
+  #track(account: Account): CodexTracker {
+    const { conversations, run } = this.#services
+    const codex = { account, conversations, startedAt: Date.now(), home: () => this.#listedHome, log: run.log }
+    return new CodexTracker(codex, this.#conversation.id, this.#link, () => {
+      const main = this.#tracker?.main
+      if (main) this.#conversation.follow(main.id, main.topic)
+    })
+  }
+
   async #launch(preparation: Preparation): Promise<Launch> {
     const { recovery, settings } = this.#services
     const { cwd } = preparation
@@ -189,6 +222,7 @@ export class CodexProgram implements Program {
       { homeId: this.#options.homeId, host: this.#link.host, cwd },
       this.#chosen,
     )
+    this.#account = { hostId: home.host.id, path: home.path }
     if (this.#options.start === 'login') {
       // Signing in never opens the index.
       return { command: { file: await recovery.findCodex(home), args: ['login'], cwd, env: home.env } }

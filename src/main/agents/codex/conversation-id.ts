@@ -7,6 +7,13 @@ import { findConversation } from '../../codex/stand-by/resume.ts'
 /** Codex shows the first 29 characters of the id. */
 const ID_PREFIX = /\b[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{4,12}/
 
+/** A UUID. */
+const ID_CHARACTERS = 36
+
+export function isWholeId(id: string): boolean {
+  return id.length >= ID_CHARACTERS
+}
+
 /** The start of the conversation's id, from the title of a pane's Codex. */
 export function conversationPrefixIn(title: string): string | null {
   return ID_PREFIX.exec(title)?.[0] ?? null
@@ -14,7 +21,7 @@ export function conversationPrefixIn(title: string): string | null {
 
 /** The conversation's name, from the same title. Until it has one, Codex shows the id in its place. */
 export function conversationNameIn(title: string): string | null {
-  const name = / \| (.+)/.exec(title)?.[1]
+  const name = / \| (.+)/.exec(title.slice(title.search(ID_PREFIX)))?.[1]
   return name && !ID_PREFIX.test(name) ? name : null
 }
 

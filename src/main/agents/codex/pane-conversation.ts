@@ -1,10 +1,7 @@
 import type { Home } from '../../codex/home/home.ts'
 import type { Run } from '../../process/run.ts'
 import type { StandBy } from '../../codex/stand-by/records.ts'
-import { conversationNameIn, conversationPrefixIn, resolveConversation } from './conversation-id.ts'
-
-/** A UUID. */
-const ID_CHARACTERS = 36
+import { isWholeId, resolveConversation } from './conversation-id.ts'
 
 /** Which conversation a Codex pane is in. */
 export class PaneConversation {
@@ -22,18 +19,16 @@ export class PaneConversation {
 
   /** The whole id is learnt only from a saved conversation. */
   get wasSaved(): boolean {
-    return this.id !== null && this.id.length >= ID_CHARACTERS
+    return this.id !== null && isWholeId(this.id)
   }
 
-  /** False for a title that names no conversation. */
-  readTitle(title: string): boolean {
-    const [prefix, name] = [conversationPrefixIn(title), conversationNameIn(title)]
-    if (prefix === null) return false
-    if (this.id?.startsWith(prefix) && name === this.name) return true
-    if (!this.id?.startsWith(prefix)) this.id = prefix
+  /** Takes what the running Codex has shown. */
+  follow(id: string | null, name: string | null): void {
+    const isKnown = id === null ? this.id === null : this.id?.startsWith(id)
+    if (isKnown && name === this.name) return
+    if (!isKnown) this.id = id
     this.name = name
     this.#changed()
-    return true
   }
 
   /**

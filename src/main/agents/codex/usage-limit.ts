@@ -1,37 +1,27 @@
-// Codex signals a usage limit only as a failed turn, or on older versions not at all, so it is read from the screen.
-import { once } from 'node:events'
 import type { UsageLimit } from '../../../shared/codex/rate-limits.ts'
-import type { Screen } from '../../panes/screen/screen.ts'
-
-/** Codex draws its error a moment after it has signalled the end of the turn. */
-const DRAWING_MS = 2000
-
-const ROWS = 200
-
-/** Codex begins an error with `■`, an answer with `•`, and a prompt or its input line with `›`. */
-const ITEM = /^(?=[■•›] )/m
-
-const LIMIT = /^■ You['’]ve hit your usage limit/
+import type { Account, Turn } from '../../../shared/conversations.ts'
+import type { WatchedHome } from '../../codex/accounts/watched-home.ts'
+import type { CodexServices } from './codex-services.ts'
+import { listedHomeAt } from './pane-home.ts'
 
 /** In local time. The date is left out for today. */
 const RESET = /try again at (?:(\w{3} \d+)\w\w, (\d{4}) )?(\d+:\d\d [AP]M)/i
 
-/** The limit that a screen's last turn ended with, or null. */
-export function usageLimitIn(screenText: string, now: Date): UsageLimit | null {
-  const [last = '', inputLine = ''] = screenText.split(ITEM).slice(-2)
-  const item = inputLine.startsWith('›') ? last : inputLine || last
-  if (!LIMIT.test(item)) return null
-  const [, day, year, time] = RESET.exec(item.replace(/\s+/g, ' ')) ?? []
+/** Reads the error with which a turn has met the limit. */
+export function usageLimitIn(error: string, now = new Date()): UsageLimit {
+  const [, day, year, time] = RESET.exec(error.replace(/\s+/g, ' ')) ?? []
   const resetsAt = Date.parse(`${day ? `${day} ${year}` : now.toDateString()} ${time}`)
   return { resetsAt: time && resetsAt ? resetsAt : null }
 }
 
-/** Watches a screen for a moment after a turn has ended. */
-export async function usageLimitOn(screen: Screen, signal: AbortSignal): Promise<UsageLimit | null> {
-  const until = AbortSignal.any([signal, AbortSignal.timeout(DRAWING_MS)])
-  for (;;) {
-    const written = once(screen, 'written', { signal: until }).then(Boolean, () => false)
-    const limit = usageLimitIn(await screen.lastRows(ROWS), new Date())
-    if (limit?.resetsAt || !(await written)) return signal.aborted ? null : limit
-  }
+/** Undefined for a home that is not on the list. */
+export function listedHomeOf(services: CodexServices, { hostId, path }: Account): WatchedHome | undefined {
+  const id = listedHomeAt(services, services.run.hosts.get(hostId), path)
+  return id === undefined ? undefined : services.homes.get(id)
+}
+
+/** Tells a home of a limit that has ended a turn, and withdraws that once a turn succeeds. */
+export function noteOnHome(home: WatchedHome | undefined, turn: Turn): void {
+  if (turn.outcome === 'done') home?.noteUsageLimit(null)
+  if (turn.outcome === 'failed' && turn.isUsageLimit) home?.noteUsageLimit(usageLimitIn(turn.error))
 }

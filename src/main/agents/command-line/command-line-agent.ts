@@ -1,12 +1,14 @@
 import * as z from 'zod'
+import type { PaneLink } from '../../panes/program.ts'
 import type { Agent, AgentServices } from '../agent.ts'
 import { variablesIn } from '../hand-over.ts'
 import { PaneStart } from '../options/pane-start.ts'
 import { type StartOptions, StartOptionsMaker, startOptionsSchema } from '../options/start-options.ts'
 import { withVariables } from '../options/stored-start.ts'
 import { AgentProgram } from './agent-program.ts'
+import { ConversationTracker } from './conversation-tracker.ts'
 import type { Dialect } from './dialect.ts'
-import { GuestWatcher } from './guest-watcher.ts'
+import { type Guest, GuestWatcher, mayHaveGuest } from './guest-watcher.ts'
 
 export type CommandLineAgent = Agent<StartOptions, string>
 
@@ -32,9 +34,27 @@ export function commandLineAgent(dialect: Dialect, services: AgentServices): Com
     retention: dialect.retention,
     program: (options, conversation, link) =>
       new AgentProgram({ dialect, link, services }, new PaneStart(maker, options, link), conversation),
-    watch(spec, link, earlier, start) {
-      const mayStartIt = spec.kind !== 'agent' || spec.agent === 'program'
-      return mayStartIt ? new GuestWatcher({ dialect, link, services }, earlier, start) : null
-    },
+    watch: (spec, link, earlier, start) =>
+      mayHaveGuest(spec) ? new GuestWatcher(guestOf(dialect, link, services), link, services, earlier, start) : null,
+  }
+}
+
+function guestOf(dialect: Dialect, link: PaneLink, services: AgentServices): Guest {
+  const { id, label, syntax, resumeFlag, showsPrompt, obstacleOn, variables } = dialect
+  return {
+    id,
+    label,
+    syntax,
+    variables,
+    promptBox: { agentId: id, isShown: showsPrompt, obstacleOn },
+    resuming: (conversation, start) => ({
+      words: [...(start.command.length > 0 ? start.command : [id]), ...start.arguments, resumeFlag, conversation],
+      variables: start.variables,
+    }),
+    track: (conversation, environment) =>
+      new ConversationTracker(
+        { dialect, link, services, environment },
+        { conversation, isSaved: conversation !== null },
+      ),
   }
 }

@@ -1,34 +1,57 @@
 import type { AgentEvent, AgentStatus } from '../../../shared/agent-status.ts'
-import type { Banner, PaneAction } from '../../../shared/panes.ts'
-import type { Environment } from '../../hosts/host.ts'
+import type { Banner, PaneAction, PaneSpec } from '../../../shared/panes.ts'
+import type { Environment, Host } from '../../hosts/host.ts'
 import type { PaneLink, Presence, PromptBox, Watcher } from '../../panes/program.ts'
 import type { SavedPane } from '../../panes/saved-pane.ts'
+import type { AgentServices } from '../agent.ts'
 import { ResumeOffer, type TypedAgent } from '../options/resume-offer.ts'
-import { ConversationTracker } from './conversation-tracker.ts'
-import type { AgentInPane, Dialect } from './dialect.ts'
 
 /** This long after any output, Tender checks whether the shell is back. An agent that is killed sends no signal. */
 const PROMPT_CHECK_MS = 500
 
+/** Follows one start of an agent that Tender has not started itself. */
+export interface GuestTracker extends Presence {
+  /** A signal has proved that the agent runs. It changes only in `translate`. */
+  readonly hasSignalled: boolean
+  /** The agent has taken its status back, as it does when it exits. */
+  readonly hasWithdrawn: boolean
+  readonly resumable: string | null
+  readonly backgroundWork: string[]
+  translate(event: AgentEvent, status: AgentStatus): AgentEvent | undefined
+  stop(): void
+}
+
+export interface Guest extends TypedAgent {
+  promptBox: PromptBox
+  /** Variables for every pane in which it may be started. */
+  variables?(env: Environment, host: Host): Promise<Environment>
+  /** `resumed` is the conversation that it is told to resume. `environment` gives its variables, once it runs. */
+  track(resumed: string | null, environment: () => Promise<Environment>): GuestTracker
+}
+
+/** Whether a pane may run an agent other than by that agent's adapter. */
+export function mayHaveGuest(spec: PaneSpec): boolean {
+  return spec.kind !== 'agent' || spec.agent === 'program'
+}
+
 /** Follows an agent that is typed into a shell, or that a profile starts, and offers a shell its conversation again. */
 export class GuestWatcher implements Watcher {
   readonly promptBox: PromptBox
-  readonly #agent: AgentInPane
+  readonly #agent: Guest
   readonly #link: PaneLink
   readonly #offer: ResumeOffer
-  #tracker: ConversationTracker
+  #tracker: GuestTracker
   #isAccepted = false
   /** The command that resumes it is being entered. */
   #isTyping = false
   #timer: NodeJS.Timeout | undefined
 
-  constructor(agent: Omit<AgentInPane, 'environment'>, earlier: string | null, start: unknown) {
-    const { id, showsPrompt, obstacleOn } = agent.dialect
-    this.promptBox = { agentId: id, isShown: showsPrompt, obstacleOn }
-    this.#offer = new ResumeOffer(typedAgentOf(agent.dialect), agent.link, agent.services, earlier, start)
-    this.#agent = { ...agent, environment: () => this.#offer.environment() }
-    this.#link = agent.link
-    this.#tracker = new ConversationTracker(this.#agent)
+  constructor(agent: Guest, link: PaneLink, services: AgentServices, earlier: string | null, start: unknown) {
+    this.promptBox = agent.promptBox
+    this.#offer = new ResumeOffer(agent, link, services, earlier, start)
+    this.#agent = agent
+    this.#link = link
+    this.#tracker = this.#track(null)
   }
 
   get guest(): Presence | null {
@@ -48,7 +71,7 @@ export class GuestWatcher implements Watcher {
   }
 
   async variables(env: Environment): Promise<Environment> {
-    return (await this.#agent.dialect.variables?.(env, this.#link.host)) ?? {}
+    return (await this.#agent.variables?.(env, this.#link.host)) ?? {}
   }
 
   translate(event: AgentEvent, status: AgentStatus): AgentEvent | undefined {
@@ -77,9 +100,9 @@ export class GuestWatcher implements Watcher {
     else this.#isAccepted = this.#isTyping = true
     this.#link.changed()
     if (!this.#isAccepted) return
-    this.#tracker = new ConversationTracker(this.#agent, { conversation, isSaved: true })
+    this.#tracker = this.#track(conversation)
     try {
-      await this.#link.enter(this.#offer.line)
+      await this.#offer.enter()
       this.#watchForPrompt()
     } catch (error) {
       this.#forget()
@@ -92,6 +115,10 @@ export class GuestWatcher implements Watcher {
   onStop(): void {
     this.#offer.conversation = this.#tracker.resumable ?? this.#offer.conversation
     if (this.#tracker.hasSignalled || this.#isAccepted) this.#forget()
+  }
+
+  #track(resumed: string | null): GuestTracker {
+    return this.#agent.track(resumed, () => this.#offer.environment())
   }
 
   #watchForPrompt(): void {
@@ -113,19 +140,7 @@ export class GuestWatcher implements Watcher {
     this.#timer = undefined
     this.#link.now().screen.off('written', this.#checkForPrompt)
     this.#tracker.stop()
-    this.#tracker = new ConversationTracker(this.#agent)
+    this.#tracker = this.#track(null)
     this.#link.changed()
-  }
-}
-
-function typedAgentOf({ id, label, syntax, resumeFlag }: Dialect): TypedAgent {
-  return {
-    id,
-    label,
-    syntax,
-    resuming: (conversation, { command, arguments: args, variables }) => ({
-      words: [...(command.length > 0 ? command : [id]), ...args, resumeFlag, conversation],
-      variables,
-    }),
   }
 }
