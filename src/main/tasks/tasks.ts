@@ -76,12 +76,14 @@ export class Tasks extends EventEmitter<{ change: []; detached: [] }> {
   /** Like `list`, after checking each task now. */
   async refresh(workspaceId: string): Promise<TaskView[]> {
     await this.#storeIsIdle()
-    return this.#withDetached(await Promise.all(this.#inWorkspace(workspaceId).map((task) => task.refresh())))
+    const views = await Promise.all(this.#inWorkspace(workspaceId).map((task) => task.refresh()))
+    const leftovers = await this.#leftovers()
+    return views.map((view) => this.#withDetached(view, leftovers))
   }
 
   /** Resolves after the first check. An ended task of the same name is replaced. */
   async start(workspace: Workspace, spec: TaskSpec): Promise<TaskView> {
-    return this.#oneWithDetached(await (await this.#spawn(workspace, spec)).firstReport())
+    return this.#withDetached(await (await this.#spawn(workspace, spec)).firstReport(), await this.#leftovers())
   }
 
   /** Like `start`, but resolves as soon as the task runs. */
@@ -120,7 +122,7 @@ export class Tasks extends EventEmitter<{ change: []; detached: [] }> {
 
   /** Checks the task now. */
   async status(workspaceId: string, name: string): Promise<TaskView> {
-    return this.#oneWithDetached(await (await this.#find(workspaceId, name)).refresh())
+    return this.#withDetached(await (await this.#find(workspaceId, name)).refresh(), await this.#leftovers())
   }
 
   /** The end of the output as plain text, between a start line and an exit line. */
@@ -138,7 +140,7 @@ export class Tasks extends EventEmitter<{ change: []; detached: [] }> {
     })
     const unknown = leftovers.find(({ kind, subject }) => kind === 'unreadable' && subject === view.name)
     if (unknown) throw new Error(TASK_ERRORS.stopUnchecked(view.name, unknown.name))
-    return this.#withDetachedAmong(view, leftovers)
+    return this.#withDetached(view, leftovers)
   }
 
   /** Stops the task if need be, and deletes its record and log. */
@@ -208,20 +210,13 @@ export class Tasks extends EventEmitter<{ change: []; detached: [] }> {
     await this.#inTurn(() => this.#context.store.remove(task.view))
   }
 
-  async #oneWithDetached(view: TaskView): Promise<TaskView> {
-    return (await this.#withDetached([view]))[0] ?? view
+  #leftovers(): Promise<Leftover[]> {
+    const { children, log } = this.#options.run
+    return findLeftovers(children).catch((error: unknown) => (log('Could not list detached processes', error), []))
   }
 
-  /** Adds what has detached from any start of each task, in this run or an earlier one. */
-  async #withDetached(views: TaskView[]): Promise<TaskView[]> {
-    const { run } = this.#options
-    const leftovers = await findLeftovers(run.children).catch(
-      (error: unknown) => (run.log('Could not list detached processes', error), []),
-    )
-    return views.map((view) => this.#withDetachedAmong(view, leftovers))
-  }
-
-  #withDetachedAmong(view: TaskView, leftovers: Leftover[]): TaskView {
+  /** Adds what has detached from any start of the task, in this run or an earlier one. */
+  #withDetached(view: TaskView, leftovers: Leftover[]): TaskView {
     const path = this.#options.workspace(view.workspaceId)?.path
     const own = leftovers.filter(
       ({ kind, taskOf, subject }) => kind === 'detached' && taskOf === path && subject === view.name,

@@ -1,8 +1,9 @@
-import { Fragment, lazy, type ReactNode, Suspense, useEffect, useState } from 'react'
+import { lazy, type ReactNode, Suspense, useEffect, useState } from 'react'
 import { act, call, showError } from '../bridge.ts'
 import { closeDialog, openDialog } from '../store.ts'
 import { Button } from '../ui/Button.tsx'
 import { Dialog } from '../ui/Dialog.tsx'
+import { Facts } from '../ui/Facts.tsx'
 import './help.css'
 
 const Manual = lazy(() => import('./Manual.tsx'))
@@ -22,14 +23,7 @@ export function AboutDialog(): ReactNode {
   useEffect(() => void call('app.versions', undefined).then(setVersions, showError), [])
   return (
     <Dialog title="About Tender">
-      <dl className="versions selectable">
-        {Object.entries(versions).map(([name, version]) => (
-          <Fragment key={name}>
-            <dt className="muted">{name}</dt>
-            <dd>{version}</dd>
-          </Fragment>
-        ))}
-      </dl>
+      <Facts facts={versions} />
       <p className="muted">Tender is under the MIT licence. It does not look for updates.</p>
       <div className="dialog-actions row">
         <Button onClick={() => openDialog({ kind: 'manual', page: 'install.md#upgrading' })}>How to upgrade</Button>

@@ -8,6 +8,7 @@ import { LeftoverList } from '../processes/Leftovers.tsx'
 import { closeDialog, useApp } from '../store.ts'
 import { Button } from '../ui/Button.tsx'
 import { useAttempt } from '../ui/Dialog.tsx'
+import { Facts } from '../ui/Facts.tsx'
 import { TaskBadge } from './TaskBadge.tsx'
 import { TaskButtons } from './TaskButtons.tsx'
 import { TaskLog } from './TaskLog.tsx'
@@ -31,17 +32,7 @@ export function TaskDetails({ task, closed }: { task: TaskView; closed: AbortSig
         <p className="grow selectable">{taskSummary(task)}</p>
         <TaskBadge task={task} />
       </div>
-      <dl className="task-facts">
-        {Object.entries(detailsOf(task)).map(
-          ([term, value]) =>
-            value && (
-              <div key={term}>
-                <dt className="muted">{term}</dt>
-                <dd className="selectable">{value}</dd>
-              </div>
-            ),
-        )}
-      </dl>
+      <Facts facts={detailsOf(task)} />
       {leftovers.length > 0 && <LeftoverList leftovers={leftovers} />}
       <TaskLog task={task} />
       {ended && task.variables === 'callers' && task.childId === null && (
