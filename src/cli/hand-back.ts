@@ -8,7 +8,7 @@ import type { Run } from '../main/process/run.ts'
 import { finishedStandBys } from '../main/codex/stand-by/in-use.ts'
 import type { StandBy } from '../main/codex/stand-by/records.ts'
 import type { StandBys } from '../main/codex/stand-by/stand-bys.ts'
-import type { Gate } from '../main/codex/recovery/start-gate.ts'
+import { failOnGiveUp, type Gate, GaveUp } from '../main/codex/recovery/start-gate.ts'
 import type { Supervisor } from '../main/codex/recovery/supervisor.ts'
 import { logToStderr } from './context.ts'
 
@@ -44,23 +44,9 @@ export function resumingAs(args: string[], id: string): string[] {
   return args.map((arg) => (arg === resumed ? id : arg))
 }
 
-/** The gate waits through a "gave up" for the user's Retry. A terminal has no such button, so this gives null. */
-export async function unlessGivenUp<T>(
-  supervisor: Supervisor,
-  work: (signal: AbortSignal) => Promise<T>,
-): Promise<T | null> {
-  const givenUp = new AbortController()
-  const check = (): void => {
-    if (supervisor.status.phase === 'gave-up') givenUp.abort()
-  }
-  supervisor.on('change', check)
-  check()
-  try {
-    return await work(givenUp.signal)
-  } catch (error) {
-    if (givenUp.signal.aborted) return null
-    throw error
-  } finally {
-    supervisor.off('change', check)
-  }
+/** Null if the supervisor gives up, since a terminal has no Retry button to wait for. */
+export function unlessGivenUp<T>(supervisor: Supervisor, work: (signal: AbortSignal) => Promise<T>): Promise<T | null> {
+  return failOnGiveUp(supervisor, work).catch((error: unknown) =>
+    error instanceof GaveUp ? null : Promise.reject(error),
+  )
 }

@@ -18,8 +18,7 @@ export function showProgress(supervisor: Supervisor): () => void {
   let lastBar = ''
   const say = (line: string): boolean => stderr.write(`${stderr.isTTY ? CLEAR_LINE : ''}${line}\n`)
 
-  const draw = (): void => {
-    const { status } = supervisor
+  const stop = supervisor.follow((status) => {
     const now = Date.now()
     const warnings = [status.configProblem && configWarning(status.configProblem), ...unreportedBackups(supervisor)]
     for (const warning of warnings) {
@@ -37,8 +36,7 @@ export function showProgress(supervisor: Supervisor): () => void {
       stderr.write(CLEAR_LINE + `${bar}  ${indexSummary(status, now)}`.trim().slice(0, stderr.columns - 1))
     else if (bar && bar !== lastBar) say(bar)
     lastBar = bar
-  }
-  const stop = onChange(supervisor, draw)
+  })
   return () => {
     stop()
     if (stderr.isTTY) stderr.write(CLEAR_LINE)
@@ -68,8 +66,7 @@ export function unreportedBackups({ setAside }: Supervisor): string[] {
 /** Prints one JSON event a line, whenever the phase, the state or the progress changes. */
 export function printEvents(supervisor: Supervisor): () => void {
   let last = ''
-  return onChange(supervisor, () => {
-    const { status } = supervisor
+  return supervisor.follow((status) => {
     const key = JSON.stringify([status.phase, status.verdict.state, status.progress, status.supervisor])
     if (key !== last && status.phase !== 'idle' && status.phase !== 'gave-up') printEvent(status.phase, status)
     last = key
@@ -81,12 +78,6 @@ export function printEvent(event: string, status: IndexStatus, fields: object = 
   console.log(
     JSON.stringify({ event, at: new Date(now), ...statusJson(status, now), backups: status.backups, ...fields }),
   )
-}
-
-function onChange(supervisor: Supervisor, listener: () => void): () => void {
-  supervisor.on('change', listener)
-  listener()
-  return () => supervisor.off('change', listener)
 }
 
 function barOf({ progress }: IndexStatus): string {

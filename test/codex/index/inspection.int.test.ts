@@ -2,7 +2,7 @@ import { copyFileSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeF
 import { join } from 'node:path'
 import Database from 'better-sqlite3'
 import { beforeEach, expect, it } from 'vitest'
-import { localIndexReader } from '../../../src/main/codex/index/local-index-reader.ts'
+import { localIndexReader } from '../../../src/main/codex/index/index-readers.ts'
 import { defer } from '../../support/clean-up.ts'
 import { codexHome } from '../../support/codex-home.ts'
 import { ageLease, backfillRow, writeIndex } from '../../support/codex-index.ts'

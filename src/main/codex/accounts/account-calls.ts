@@ -10,6 +10,11 @@ export type CallOptions = Pick<ShortCallOptions, 'signal' | 'onDeferred'>
 
 const windowSchema = z
   .object({ usedPercent: z.number(), windowDurationMins: z.number().nullish(), resetsAt: z.number().nullish() })
+  .transform(({ usedPercent, windowDurationMins, resetsAt }) => ({
+    usedPercent,
+    minutes: windowDurationMins ?? null,
+    resetsAt: resetsAt ? resetsAt * 1000 : null,
+  }))
   .nullish()
 
 const rateLimitsSchema = z.object({
@@ -39,29 +44,16 @@ export function readAccount(recovery: Recovery, home: Home, options: CallOptions
 }
 
 export function readRateLimits(recovery: Recovery, home: Home, options: CallOptions = {}): Promise<RateLimits> {
-  return shortCall(
-    recovery,
-    home,
-    { ...options, label: 'Reading rate limits' },
-    async (server): Promise<RateLimits> => {
-      try {
-        const { rateLimits } = await server.request('account/rateLimits/read', undefined, rateLimitsSchema)
-        const windows = [rateLimits.primary, rateLimits.secondary].flatMap((window) => window ?? [])
-        return {
-          kind: 'limits',
-          plan: rateLimits.planType ?? null,
-          windows: windows.map(({ usedPercent, windowDurationMins, resetsAt }) => ({
-            usedPercent,
-            minutes: windowDurationMins ?? null,
-            resetsAt: resetsAt ? resetsAt * 1000 : null,
-          })),
-        }
-      } catch (error) {
-        if (!(error instanceof RequestRefused && error.message.includes('authentication required'))) throw error
-        return { kind: error.message.startsWith('chatgpt') ? 'no-plan' : 'signed-out' }
-      }
-    },
-  )
+  return shortCall<RateLimits>(recovery, home, { ...options, label: 'Reading rate limits' }, async (server) => {
+    try {
+      const { rateLimits } = await server.request('account/rateLimits/read', undefined, rateLimitsSchema)
+      const windows = [rateLimits.primary, rateLimits.secondary].flatMap((window) => window ?? [])
+      return { kind: 'limits', plan: rateLimits.planType ?? null, windows }
+    } catch (error) {
+      if (!(error instanceof RequestRefused && error.message.includes('authentication required'))) throw error
+      return { kind: error.message.startsWith('chatgpt') ? 'no-plan' : 'signed-out' }
+    }
+  })
 }
 
 /** Has Codex mark a folder of the home's host as trusted in its own config. */

@@ -97,9 +97,10 @@ export class Homes extends EventEmitter<{ change: []; moved: [] }> {
   /** One round of that watch. */
   async look(): Promise<void> {
     for (const home of this.all) home.expireUsageLimit()
-    const local = this.all.filter(({ view }) => this.#isLocal(view.id))
-    await Promise.all(local.map((home) => home.look()))
     const { recovery, standBys } = this.#options
+    const inDistros = this.#list.listed.filter(({ hostId }) => hostId !== recovery.run.hosts.local.id)
+    const local = this.all.filter(({ names }) => !inDistros.some(({ id }) => id === names.id))
+    await Promise.all(local.map((home) => home.look()))
     for (const { home, status } of recovery.supervisors) {
       const listed = local.find(({ located }) => located?.host === home.host && located.path === home.path)
       if (!listed || status.phase !== 'idle' || status.verdict.state !== 'ready') continue
@@ -181,7 +182,7 @@ export class Homes extends EventEmitter<{ change: []; moved: [] }> {
     await this.#list.save()
     try {
       await watched.supervise()
-      if (before) this.#letGoOf(before)
+      if (before) void this.#letGoOf(before)
       if ((await recovery.supervisorOf(home)).status.verdict.state === 'ready') await checks.of(home).mend()
     } finally {
       this.emit('moved')
@@ -195,7 +196,7 @@ export class Homes extends EventEmitter<{ change: []; moved: [] }> {
     this.get(id).forget()
     this.#watched.delete(id)
     this.#list.remove(id)
-    if (located) this.#letGoOf(located)
+    if (located) void this.#letGoOf(located)
     this.emit('change')
     await this.#list.save()
   }
@@ -224,19 +225,21 @@ export class Homes extends EventEmitter<{ change: []; moved: [] }> {
     if (twin) throw new Error(HOME_ERRORS.listedAlready(path, twin.name))
   }
 
-  #letGoOf(home: Home): void {
-    const { run } = this.#options.recovery
-    this.#dispose(home).catch((error: unknown) => run.log(`Could not let go of ${home.path}`, error))
-  }
-
-  /** Stops all that still looks at a removed or moved home, once its supervisor is at rest, unless it is needed again by then. */
-  async #dispose(home: Home): Promise<void> {
+  /**
+   * Stops all that still looks at a removed or moved home, once its supervisor is at rest, unless it is needed again by
+   * then. Never rejects.
+   */
+  async #letGoOf(home: Home): Promise<void> {
     const { recovery, checks } = this.#options
-    const supervisor = await recovery.supervisorOf(home)
-    await supervisor.until(() => ['idle', 'gave-up'].includes(supervisor.status.phase))
-    if (this.all.some(({ located }) => located?.key === home.key)) return
-    checks.dispose(home.key)
-    recovery.dispose(supervisor)
+    try {
+      const supervisor = await recovery.supervisorOf(home)
+      await supervisor.until(() => ['idle', 'gave-up'].includes(supervisor.status.phase))
+      if (this.all.some(({ located }) => located?.key === home.key)) return
+      checks.dispose(home.key)
+      recovery.dispose(supervisor)
+    } catch (error) {
+      recovery.run.log(`Could not let go of ${home.path}`, error)
+    }
   }
 
   async #systemConfig(): Promise<ReturnType<typeof copyOfConfig>> {
@@ -254,18 +257,9 @@ export class Homes extends EventEmitter<{ change: []; moved: [] }> {
     await watched.supervise()
   }
 
-  #isLocal(id: string): boolean {
-    const { local } = this.#options.recovery.run.hosts
-    return !this.#list.listed.some((entry) => entry.id === id && entry.hostId !== local.id)
-  }
-
   #watch({ id, name, kind }: Pick<HomeView, 'id' | 'name' | 'kind'>): WatchedHome {
-    const watched = new WatchedHome(
-      { id, name, kind },
-      { ...this.#options, list: this.#list },
-      () => this.locate(id),
-      () => this.emit('change'),
-    )
+    const options = { ...this.#options, list: this.#list, locate: () => this.locate(id) }
+    const watched = new WatchedHome({ id, name, kind }, { ...options, changed: () => this.emit('change') })
     this.#watched.set(id, watched)
     return watched
   }

@@ -5,12 +5,10 @@ import type { UsageLimit } from '../../../shared/codex/rate-limits.ts'
 import { failureOf } from '../home/failure.ts'
 import type { Home } from '../home/home.ts'
 import type { HomeList, StoredLimit } from './home-list.ts'
-import { readAccount, readRateLimits, trustFolder } from './account-calls.ts'
+import { type CallOptions, readAccount, readRateLimits, trustFolder } from './account-calls.ts'
 import type { Recovery } from '../recovery/recovery.ts'
 import type { HomeChecks } from '../doctor/monitor/home-checks.ts'
 import type { Supervisor } from '../recovery/supervisor.ts'
-
-type CallOptions = { signal: AbortSignal; onDeferred(): void }
 
 /** Codex gives the time of a reset without its seconds. */
 const RESET_SLACK_MS = 60_000
@@ -18,45 +16,30 @@ const RESET_SLACK_MS = 60_000
 /** How long a limit is believed for which Codex gave no time. */
 const UNDATED_LIMIT_MS = 24 * 3_600_000
 
+const NOTHING_KNOWN = { index: null, failure: null, history: null, account: null, limits: null, trust: null }
+
+interface WatchOptions {
+  recovery: Recovery
+  checks: HomeChecks
+  list: HomeList
+  locate(): Promise<Home>
+  changed(): void
+}
+
 /** One row of the Homes view. */
 export class WatchedHome {
-  readonly #recovery: Recovery
-  readonly #checks: HomeChecks
-  readonly #list: HomeList
-  readonly #locate: () => Promise<Home>
-  readonly #changed: () => void
+  /** Where it was last found. */
+  located: Home | null = null
+  readonly #options: WatchOptions
   readonly #forgotten = new AbortController()
   #view: HomeView
-  #located: Home | null = null
   #supervisor: Supervisor | null = null
 
-  constructor(
-    names: Pick<HomeView, 'id' | 'name' | 'kind'>,
-    { recovery, checks, list }: { recovery: Recovery; checks: HomeChecks; list: HomeList },
-    locate: () => Promise<Home>,
-    changed: () => void,
-  ) {
-    const stored = list.usageLimitOf(names.id)
+  constructor(names: Pick<HomeView, 'id' | 'name' | 'kind'>, options: WatchOptions) {
+    const stored = options.list.usageLimitOf(names.id)
     const usageLimit = stored && isInForce(stored) ? { resetsAt: stored.resetsAt } : null
-    this.#view = {
-      ...names,
-      index: null,
-      failure: null,
-      history: null,
-      account: null,
-      limits: null,
-      usageLimit,
-      trust: null,
-    }
-    this.#list = list
-    this.#recovery = recovery
-    this.#checks = checks
-    this.#locate = locate
-    this.#changed = changed
-  }
-
-  get located(): Home | null {
-    return this.#located
+    this.#view = { ...names, ...NOTHING_KNOWN, usageLimit }
+    this.#options = options
   }
 
   get names(): Pick<HomeView, 'id' | 'name'> {
@@ -75,13 +58,13 @@ export class WatchedHome {
   noteUsageLimit(usageLimit: UsageLimit | null): void {
     if (!usageLimit && !this.usageLimit) return
     this.#update({ usageLimit })
-    this.#list.setUsageLimit(this.#view.id, usageLimit && { ...usageLimit, metAt: Date.now() })
-    void this.#list.save()
+    this.#options.list.setUsageLimit(this.#view.id, usageLimit && { ...usageLimit, metAt: Date.now() })
+    void this.#options.list.save()
   }
 
   /** Forgets a limit whose time has passed. */
   expireUsageLimit(): void {
-    const stored = this.#list.usageLimitOf(this.#view.id)
+    const stored = this.#options.list.usageLimitOf(this.#view.id)
     if (stored && !isInForce(stored)) this.noteUsageLimit(null)
   }
 
@@ -96,7 +79,7 @@ export class WatchedHome {
     await supervisor.want()
     await supervisor.verify()
     // A first index is followed by a check of its own.
-    if (supervisor.status.verdict.state !== 'unindexed') void this.#checks.of(supervisor.home).check()
+    if (supervisor.status.verdict.state !== 'unindexed') void this.#options.checks.of(supervisor.home).check()
   }
 
   /** Steps in for an index that has been interrupted or moved away, and for a home that has come back. */
@@ -111,7 +94,8 @@ export class WatchedHome {
     // A home that has been moved away as a whole must not be made again in its place.
     const hasLostIndex = hadIndex && verdict.state === 'unindexed' && supervisor.home.exists
     if (isInterrupted(verdict) || hasLostIndex) await supervisor.want()
-    else if (verdict.state !== 'unindexed') await this.#checks.of(supervisor.home).refresh(verdict.state === 'ready')
+    else if (verdict.state !== 'unindexed')
+      await this.#options.checks.of(supervisor.home).refresh(verdict.state === 'ready')
   }
 
   /** Checks the home now, at the user's request. */
@@ -119,31 +103,24 @@ export class WatchedHome {
     const supervisor = await this.#relocate()
     if (!supervisor?.home.exists) return
     await supervisor.want()
-    await this.#checks.of(supervisor.home).check()
+    await this.#options.checks.of(supervisor.home).check()
   }
 
   /** What only the Homes view shows, and costs a walk of the history and a start of Codex. */
   async refreshDetails(): Promise<void> {
     const home = (await this.#relocate())?.home
     if (!home?.exists) return
-    this.#checks.of(home).refreshHolders()
-    if (!isPending(this.#view.account))
-      void this.#call(
-        (options) => readAccount(this.#recovery, home, options),
-        (account) => ({ account }),
-      )
-    if (!isPending(this.#view.limits))
-      void this.#call(
-        (options) => readRateLimits(this.#recovery, home, options),
-        (limits) => ({ limits }),
-      )
+    this.#options.checks.of(home).refreshHolders()
+    void this.#refresh('account', (options) => readAccount(this.#options.recovery, home, options))
+    void this.#refresh('limits', (options) => readRateLimits(this.#options.recovery, home, options))
     const { filesTotal, bytesTotal } = await home.reader.progress(home.path, null)
     this.#update({ history: { files: filesTotal, bytes: bytesTotal } })
   }
 
   trust(folder: string): Promise<void> {
     return this.#call(
-      async (options) => void (await trustFolder(this.#recovery, await this.#locate(), folder, options)),
+      async (options) =>
+        void (await trustFolder(this.#options.recovery, await this.#options.locate(), folder, options)),
       (state) => ({ trust: { ...state, folder } }),
     )
   }
@@ -152,16 +129,20 @@ export class WatchedHome {
     this.#forgotten.abort()
   }
 
+  /** Asks Codex again, unless an answer is still awaited. */
+  async #refresh(field: 'account' | 'limits', call: (options: CallOptions) => Promise<unknown>): Promise<void> {
+    const kind = this.#view[field]?.kind
+    if (kind !== 'running' && kind !== 'deferred') await this.#call(call, (state) => ({ [field]: state }))
+  }
+
   async #call<T>(
     call: (options: CallOptions) => Promise<T>,
     show: (state: CallState<T>) => Partial<HomeView>,
   ): Promise<void> {
     this.#update(show({ kind: 'running' }))
     try {
-      const value = await call({
-        signal: this.#forgotten.signal,
-        onDeferred: () => this.#update(show({ kind: 'deferred' })),
-      })
+      const onDeferred = (): void => this.#update(show({ kind: 'deferred' }))
+      const value = await call({ signal: this.#forgotten.signal, onDeferred })
       this.#update(show({ kind: 'done', value }))
     } catch (error) {
       this.#update(show({ kind: 'failed', cause: messageOf(error) }))
@@ -172,29 +153,25 @@ export class WatchedHome {
   async #relocate(): Promise<Supervisor | null> {
     let supervisor: Supervisor | null = null
     try {
-      this.#located = await this.#locate()
-      supervisor = await this.#recovery.supervisorOf(this.#located)
+      this.located = await this.#options.locate()
+      supervisor = await this.#options.recovery.supervisorOf(this.located)
       if (this.#view.failure) this.#update({ failure: null })
     } catch (error) {
       this.#update({ failure: failureOf(error) })
     }
     if (supervisor !== this.#supervisor) {
       this.#supervisor = supervisor
-      this.#changed()
+      this.#options.changed()
     }
     return supervisor
   }
 
   #update(change: Partial<HomeView>): void {
     this.#view = { ...this.#view, ...change }
-    this.#changed()
+    this.#options.changed()
   }
 }
 
 function isInForce({ resetsAt, metAt }: StoredLimit): boolean {
   return Date.now() <= (resetsAt === null ? metAt + UNDATED_LIMIT_MS : resetsAt + RESET_SLACK_MS)
-}
-
-function isPending(call: CallState<unknown> | null): boolean {
-  return call?.kind === 'running' || call?.kind === 'deferred'
 }

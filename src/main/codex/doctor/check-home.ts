@@ -11,23 +11,23 @@ import { inspectPastLock } from '../index/lock-retry.ts'
 import type { Recovery } from '../recovery/recovery.ts'
 import type { CheckContext } from './check-context.ts'
 import { copiedFrom } from './copied-home.ts'
-import { checkSignIn } from './findings/auth.ts'
+import { brokenCodex, checkConfig, checkSignIn } from './findings/setup.ts'
 import { checkBulk } from './findings/bulk.ts'
-import { brokenCodex } from './findings/codex-broken.ts'
-import { checkConfig } from './findings/config.ts'
 import { checkDaemon } from './findings/daemon.ts'
-import { checkDatabase } from './findings/damaged-database.ts'
+import { checkDatabase, checkLogSize, indexNotReady } from './findings/databases.ts'
 import { checkDiskSpace } from './findings/disk-full.ts'
-import { checkGhostRows, checkOrphanedForks } from './findings/ghost-rows.ts'
+import {
+  checkGhostRows,
+  checkHugeConversations,
+  checkLostTails,
+  checkMissingRows,
+  checkOrphanedForks,
+  checkUnreadableConversations,
+  readFileFaults,
+} from './findings/conversations.ts'
 import { checkHidden } from './findings/hidden-conversations.ts'
-import { checkHugeConversations } from './findings/huge-conversation.ts'
-import { indexNotReady } from './findings/index-not-ready.ts'
-import { checkLogSize } from './findings/large-log.ts'
-import { checkLostTails } from './findings/lost-tail.ts'
-import { checkMissingRows } from './findings/missing-rows.ts'
 import { checkStalePaths, copiedHomeFinding } from './findings/stale-paths.ts'
-import { unchecked } from './findings/unchecked.ts'
-import { checkUnreadableConversations, readFileFaults } from './findings/unreadable-conversation.ts'
+import { unchecked } from './findings/finding.ts'
 import { surveyHome } from './survey/history-survey.ts'
 import { namedHolders, type NameOfPane } from './file-holders.ts'
 import { syntaxOf } from './shell-commands.ts'

@@ -4,7 +4,7 @@ import type { Home } from '../home/home.ts'
 import { isGone, mapInBatches } from '../home/host-files.ts'
 import { rolloutExists, rolloutsByConversation } from '../index/rollout-files.ts'
 import type { Recovery } from '../recovery/recovery.ts'
-import type { ConversationFile } from './survey/unmatched-rows.ts'
+import type { ConversationFile } from './survey/history-survey.ts'
 
 const OUTSIDE = 'FROM threads WHERE instr(rollout_path, ?) <> 1'
 

@@ -40,16 +40,12 @@ export async function tryCodex(children: Children, home: Home, executable: strin
 /** Why a command failed, in one line. What Codex quotes from a file is left out: it may hold a secret. */
 export function complaintIn(result: Result): string {
   if (result.timedOut) return `Codex did not answer within ${COMMAND_MS / 1000} s.`
-  const [text = ''] = withoutRejectedValues(stripVTControlCharacters(result.stderr)).split(
-    /^.*TOML parse error at line/m,
-  )
+  const stderr = withoutRejectedValues(stripVTControlCharacters(result.stderr))
+  const [text = ''] = stderr.split(/^.*TOML parse error at line/m)
   const lines = text.split('\n').map((line) => line.trim().replace(/^\d+: /, ''))
-  const first = Math.max(
-    0,
-    lines.findIndex((line) => /^\w*Error\b/.test(line)),
-  )
+  const errorAt = lines.findIndex((line) => /^\w*Error\b/.test(line))
   const kept: string[] = []
-  for (const line of lines.slice(first)) {
+  for (const line of lines.slice(Math.max(0, errorAt))) {
     const isNoise = /^(at |WARNING: |Caused by:|Node\.js v|$)/.test(line)
     if (!isNoise && !kept.some((earlier) => earlier.includes(line))) kept.push(line.replace(/^Error: /, ''))
   }

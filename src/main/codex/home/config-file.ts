@@ -2,7 +2,6 @@ import { readFile, stat } from 'node:fs/promises'
 import { parse, TomlError, type TomlTable } from 'smol-toml'
 import { codeOf, messageOf } from '../../../shared/errors.ts'
 import type { Host } from '../../hosts/host.ts'
-import { lineOfKey } from './config-lines.ts'
 
 /** Thousands of times a real config. Anything larger is refused unread. */
 const CONFIG_LIMIT_BYTES = 16 * 1024 * 1024
@@ -42,4 +41,21 @@ export async function readLayer(file: string, base: string, read: () => Promise<
     const [summary] = messageOf(error).split('\n')
     return { ...empty, problem: `${file}${error instanceof TomlError ? `, line ${error.line}` : ''}: ${summary}` }
   }
+}
+
+/** The line of a TOML text that sets a dotted key, or else the only one that has its last part as a word. */
+export function lineOfKey(text: string, key: string): number | null {
+  const lines = text.split('\n')
+  const plain = (name: string): string => name.replace(/["'\s]/g, '')
+  let table = ''
+  for (const [at, line] of lines.entries()) {
+    const header = /^\s*\[+([^\]=,]+)\]+\s*(#|$)/.exec(line)?.[1]
+    if (header) table = `${plain(header)}.`
+    const name = header ? plain(header) : line.includes('=') && table + plain(line.slice(0, line.indexOf('=')))
+    if (name === plain(key)) return at + 1
+  }
+  const word = key.split('.').at(-1) ?? ''
+  const wordsIn = (line: string): string[] => line.replace(/#.*/, '').split(/[^\w-]/)
+  const matches = lines.flatMap((line, at) => (wordsIn(line).includes(word) ? at + 1 : []))
+  return matches.length === 1 ? (matches[0] ?? null) : null
 }

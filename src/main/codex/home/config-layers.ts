@@ -15,18 +15,20 @@ export interface StartChoices {
   profile?: string
 }
 
-export interface IndexSetting {
-  /** Null when no layer sets `sqlite_home`. */
-  folder: string | null
-  /** Null when no layer sets `log_dir`. */
+/** What the configuration says of where a home's databases are. */
+export interface DatabaseSettings {
+  /** Whether the index's folder comes from one of the `StartChoices`, so that Codex finds it only when told with `-c`. */
+  overridden: boolean
+  /** The setting `log_dir`, where some builds keep their log database. */
   logFolder: string | null
   /** The same as `overridden`, for `logFolder`. */
   logOverridden: boolean
-  /** `folder` comes from one of the `StartChoices`, so another Codex on this home finds it only when told. */
-  overridden: boolean
+  /** The file of an administrator's that sets `sqlite_home`, which no argument can then override. */
   pinnedBy: string | null
-  problem: string | null
 }
+
+/** `folder` is null when no layer sets `sqlite_home`. */
+type IndexSetting = DatabaseSettings & { folder: string | null; problem: string | null }
 
 /** Finds the `sqlite_home` and the `log_dir` that win among all the layers of Codex's configuration. */
 export async function readIndexSetting(
@@ -53,13 +55,9 @@ export async function readIndexSetting(
   const ofLog = [...standing, ...ofProfile, ...ofProject, ofArgument, ...enforced].findLast(
     ({ settings }) => settings.log_dir !== undefined,
   )
+  const expand = (folder: string): string => folder.replace(/^~(?=$|[\\/])/, () => userHome)
   const resolve = (folder: unknown, base = home): string | null =>
-    typeof folder === 'string'
-      ? host.path.resolve(
-          base,
-          folder.replace(/^~(?=$|[\\/])/, () => userHome),
-        )
-      : null
+    typeof folder === 'string' ? host.path.resolve(base, expand(folder)) : null
   return {
     folder: resolve(ofIndex?.sqliteHome, ofIndex?.base),
     logFolder: resolve(ofLog?.settings.log_dir, ofLog?.base),

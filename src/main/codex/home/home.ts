@@ -4,7 +4,7 @@ import { codeOf, messageOf } from '../../../shared/errors.ts'
 import { requireAnswer } from '../../hosts/answering.ts'
 import type { Environment, Host } from '../../hosts/host.ts'
 import type { IndexReader } from '../index/index-reader.ts'
-import { readIndexSetting, type StartChoices } from './config-layers.ts'
+import { type DatabaseSettings, readIndexSetting, type StartChoices } from './config-layers.ts'
 import type { BuildAnswer } from './database-layout.ts'
 import { CodexError } from './failure.ts'
 
@@ -21,7 +21,7 @@ export interface BuildAnswers {
 }
 
 /** A Codex home, and where Codex keeps its index. Paths are real, and the host's own. */
-export interface Home {
+export interface Home extends DatabaseSettings {
   host: Host
   reader: IndexReader
   builds: BuildAnswers
@@ -29,14 +29,6 @@ export interface Home {
   /** False only for a default home that Codex has yet to create. */
   exists: boolean
   sqliteHome: string
-  /** The setting `log_dir`, where some builds keep their log database. */
-  logFolder: string | null
-  /** Whether Codex finds `sqliteHome` only when told with `-c`. */
-  overridden: boolean
-  /** The same for `logFolder`. */
-  logOverridden: boolean
-  /** The file of an administrator's that sets `sqlite_home`, which no argument can then override. */
-  pinnedBy: string | null
   /** Names the index in locks and records. */
   key: string
   configProblem: string | null

@@ -1,6 +1,7 @@
 // Small reads of files on a home's host. Paths are the host's own.
 import type { Stats } from 'node:fs'
 import { readdir, readFile, stat } from 'node:fs/promises'
+import pLimit from 'p-limit'
 import { codeOf } from '../../../shared/errors.ts'
 import type { Host } from '../../hosts/host.ts'
 
@@ -46,12 +47,9 @@ export function textOfFile({ host }: OnHost, path: string): Promise<string> {
   return readFile(host.outsidePath(path), 'utf8').catch(() => '')
 }
 
-/** `Promise.all(items.map(step))`, a batch at a time. */
-export async function mapInBatches<T, R>(items: T[], step: (item: T) => Promise<R>): Promise<R[]> {
-  const results: R[] = []
-  for (let at = 0; at < items.length; at += BATCH_SIZE)
-    results.push(...(await Promise.all(items.slice(at, at + BATCH_SIZE).map(step))))
-  return results
+/** `Promise.all(items.map(step))`, with a limit on how many run at once. */
+export function mapInBatches<T, R>(items: T[], step: (item: T) => Promise<R>): Promise<R[]> {
+  return pLimit(BATCH_SIZE).map(items, step)
 }
 
 export function nullIfMissing(error: unknown): null {

@@ -1,7 +1,7 @@
-import { stat } from 'node:fs/promises'
 import { userInfo } from 'node:os'
 import type { Environment, Host } from '../../hosts/host.ts'
 import { type ConfigLayer, readConfigFile, readLayer } from './config-file.ts'
+import { sizeOf } from './host-files.ts'
 
 /** What an administrator has set for every user of a system. */
 export interface SystemLayers {
@@ -31,11 +31,10 @@ export async function readSystemLayers(host: Host, env: Environment, home: strin
 
 /** The files in which macOS keeps what device management has set for Codex: for the Mac, then for this user. */
 async function deviceProfiles(host: Host): Promise<string[]> {
-  const files = ['', userInfo().username].map((user) =>
-    host.path.join(MANAGED_PREFERENCES, user, 'com.openai.codex.plist'),
-  )
-  const found = await Promise.all(files.map((file) => stat(host.outsidePath(file)).catch(() => null)))
-  return files.filter((_, at) => found[at])
+  const fileFor = (user: string): string => host.path.join(MANAGED_PREFERENCES, user, 'com.openai.codex.plist')
+  const files = [fileFor(''), fileFor(userInfo().username)]
+  const sizes = await Promise.all(files.map((file) => sizeOf({ host }, file)))
+  return files.filter((_, at) => sizes[at] !== null)
 }
 
 /** Each key holds a whole TOML file. plutil fails for a key that is not there. */

@@ -1,5 +1,6 @@
 import { databaseOf } from './databases.ts'
 import type { Home } from '../home/home.ts'
+import type { Row } from './read-only-database.ts'
 
 /** Marks a goal that Tender set only to give a conversation a preview. No person picks this budget. */
 export const PLACEHOLDER_TOKEN_BUDGET = 836_337
@@ -11,10 +12,6 @@ const GOALS_QUERY = `SELECT thread_id AS id,
 export async function goalsIn(home: Home): Promise<{ all: Set<string>; placeholders: string[] } | null> {
   const goals = await databaseOf(home, 'goals')
   const rows = goals ? await home.reader.query(goals, GOALS_QUERY).catch(() => null) : null
-  return (
-    rows && {
-      all: new Set(rows.map(({ id }) => String(id))),
-      placeholders: rows.filter(({ isPlaceholder }) => isPlaceholder).map(({ id }) => String(id)),
-    }
-  )
+  const idsOf = (some: Row[]): string[] => some.map(({ id }) => String(id))
+  return rows && { all: new Set(idsOf(rows)), placeholders: idsOf(rows.filter(({ isPlaceholder }) => isPlaceholder)) }
 }

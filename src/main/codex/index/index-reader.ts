@@ -5,14 +5,12 @@ import type { Limits, Size } from './folder-sizes.ts'
 import type { HistoryFile } from './history.ts'
 import type { Row } from './read-only-database.ts'
 
-/** Reads plain files off the main thread, on any host. A folder is given as `host.outsidePath` spells it. */
-export interface FileReader {
+/** Plain files are read off the main thread, on any host. Their folders are given as `host.outsidePath` spells them. */
+export interface IndexReader extends HostReader {
   examineFiles(home: string, files: string[]): Promise<FileFacts[]>
   findFileFaults(home: string): Promise<HistoryFaults>
   measure(paths: string[], limits?: Limits): Promise<Size[]>
 }
-
-export type IndexReader = HostReader & FileReader
 
 /** Reads Codex's files on one host, and never writes. Paths are the host's own. */
 export interface HostReader {

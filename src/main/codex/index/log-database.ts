@@ -10,14 +10,15 @@ const LARGE_LOG_BYTES = 1e9
 /** Reports of hanging starts begin at several gigabytes. */
 const HUGE_LOG_BYTES = 2e9
 
-/**
- * The log database, if it has grown too large. `isJournal` means that the bulk is in the `-wal`, which Codex empties
- * when it closes the database.
- */
-export async function largeLogIn(
-  home: Home,
-  databases?: Database[],
-): Promise<{ path: string; bytes: number; isJournal: boolean } | null> {
+interface LargeLog {
+  path: string
+  bytes: number
+  /** The bulk is in the `-wal`, which Codex empties when it closes the database. */
+  isJournal: boolean
+}
+
+/** The log database, if it has grown too large. */
+export async function largeLogIn(home: Home, databases?: Database[]): Promise<LargeLog | null> {
   const path = (databases ?? (await databasesOf(home))).find(({ role }) => role === 'logs')?.path
   if (path === undefined) return null
   const [main = 0, journal = 0] = await Promise.all(

@@ -96,23 +96,18 @@ export class Threads {
       ${ifThere('thread_section_id', '(SELECT name FROM thread_sections WHERE id = thread_section_id)')} AS section,
       nullif(title, first_user_message) AS title, iif(title = first_user_message, NULL, first_user_message) AS message
       FROM threads ORDER BY ${ifThere('section_position')}, id`)
-    return rows.map((row) => {
-      const text = (column: string): string => String(row[column] ?? '')
-      return {
-        id: text('id'),
-        archived: Boolean(row.archived),
-        name: nameOf({ name: text('name'), title: text('title'), first_user_message: text('message') }),
-        section: text('section') || (row.pinned ? PINNED : null),
-      }
-    })
+    return rows.map((row) => ({
+      id: String(row.id),
+      archived: Boolean(row.archived),
+      name: nameOf({ ...row, first_user_message: row.message }),
+      section: String(row.section ?? '') || (row.pinned ? PINNED : null),
+    }))
   }
 
   /** The goals, by conversation. Of one conversation, or of all. */
   async goals(id?: string): Promise<Map<string, Goal>> {
     const sql = 'SELECT thread_id, objective, status, token_budget AS tokenBudget FROM thread_goals'
-    const rows = await (id
-      ? this.#queryBeside('goals', `${sql} WHERE thread_id = ?`, id)
-      : this.#queryBeside('goals', sql))
+    const rows = await this.#queryBeside('goals', id ? `${sql} WHERE thread_id = ?` : sql, ...(id ? [id] : []))
     // The protocol spells usage_limited as usageLimited.
     const statusOf = (row: Row): string => String(row.status).replace(/_(.)/g, (_, next: string) => next.toUpperCase())
     return new Map(rows.map((row) => [String(row.thread_id), goalSchema.parse({ ...row, status: statusOf(row) })]))
@@ -127,12 +122,12 @@ export class Threads {
   }
 
   /** Goals and the queue have databases of their own, where the version has them at all. */
-  async databasesBeside(family: 'goals' | 'queue'): Promise<string[]> {
+  async databaseBeside(family: 'goals' | 'queue'): Promise<string | null> {
     const [home, folder] = [this.#home, this.#folder]
     const names = await readdir(home.host.outsidePath(folder))
     const own = folder === home.sqliteHome ? await databaseOf(home, family) : latestOf(names, family)
     const name = own && home.host.path.basename(own)
-    return name && names.includes(name) ? [home.host.path.join(folder, name)] : []
+    return name && names.includes(name) ? home.host.path.join(folder, name) : null
   }
 
   #query(sql: string, ...values: string[]): Promise<Row[]> {
@@ -140,8 +135,8 @@ export class Threads {
   }
 
   async #queryBeside(family: 'goals' | 'queue', sql: string, ...values: string[]): Promise<Row[]> {
-    const databases = await this.databasesBeside(family)
-    return (await Promise.all(databases.map((database) => this.#home.reader.query(database, sql, ...values)))).flat()
+    const database = await this.databaseBeside(family)
+    return database ? this.#home.reader.query(database, sql, ...values) : []
   }
 
   async #columns(): Promise<Set<unknown>> {
@@ -153,10 +148,7 @@ export class Threads {
  * The name that the user gave a conversation. A conversation in the older file format keeps its name as its title,
  * which is otherwise its first message.
  */
-export function nameOf({
-  name,
-  title,
-  first_user_message,
-}: Pick<Thread, 'name' | 'title' | 'first_user_message'>): string | null {
-  return name?.trim() || (title.trim() !== first_user_message.trim() && title.trim()) || null
+export function nameOf(row: Row): string | null {
+  const text = (column: string): string => String(row[column] ?? '').trim()
+  return text('name') || (text('title') !== text('first_user_message') && text('title')) || null
 }

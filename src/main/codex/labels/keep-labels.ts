@@ -1,15 +1,22 @@
 import { join } from 'node:path'
 import { isDeepStrictEqual } from 'node:util'
-import { inspectIndex } from '../index/databases.ts'
+import { databaseOf, indexesIn, inspectIndex } from '../index/databases.ts'
 import type { Home } from '../home/home.ts'
 import { rolloutsByConversation } from '../index/rollout-files.ts'
 import { ShuttingDownError } from '../../process/children.ts'
 import type { Run } from '../../process/run.ts'
 import { readStored, writeStored } from '../../storage/stored-file.ts'
 import { standByConversations } from '../stand-by/pending-conversations.ts'
-import { copyOfEarlierIndex } from './earlier-index.ts'
-import { copyWithAdditions, type Evidence, LABEL_COPY, type LabelCopy, updatedCopy } from './label-copy.ts'
-import { type LabelSnapshot, readLabels, readNameList } from './read-labels.ts'
+import {
+  copyWithAdditions,
+  type Evidence,
+  LABEL_COPY,
+  type LabelCopy,
+  type LabelSnapshot,
+  updatedCopy,
+} from './label-copy.ts'
+import { databaseIdOf, readLabels, readNameList } from './read-labels.ts'
+import { isInterrupted } from '../../../shared/codex/index-status.ts'
 
 /** Whether a rebuild of this index could be made good. */
 export async function hasLabelCopy(run: Run, home: Home): Promise<boolean> {
@@ -61,6 +68,30 @@ export async function keepLabels(run: Run, home: Home): Promise<{ copy: LabelCop
   }
   await save(copy)
   return !before && copy.lost.length > 0 && (await isDamaged(home, snapshot)) ? null : { copy, snapshot }
+}
+
+/**
+ * A Codex with an index of a new name starts that one afresh, and leaves the names and pins behind in the earlier one.
+ * So this updates a copy from the index that it was made from, if Codex now uses another. With no copy, it makes one
+ * from the earlier index, but only while the new one is unfinished: later, the user may have taken a label off there.
+ */
+async function copyOfEarlierIndex(home: Home, copy: LabelCopy | null): Promise<LabelCopy | null> {
+  const { host, reader, sqliteHome } = home
+  const own = await databaseOf(home, 'index')
+  const others = (await indexesIn(home)).filter((name) => host.path.join(sqliteHome, name) !== own)
+  if (others.length === 0) return copy
+  if (!copy) {
+    const verdict = await inspectIndex(home)
+    if (verdict.state !== 'unindexed' && !isInterrupted(verdict)) return null
+  }
+  for (const name of others.toReversed()) {
+    const path = host.path.join(sqliteHome, name)
+    if (copy && (await databaseIdOf(home, path).catch(() => null)) !== copy.builds.index) continue
+    const snapshot = await readLabels(home, name).catch(() => null)
+    if (!snapshot || (await reader.findDamage(path))) continue
+    return updatedCopy(copy, snapshot, { isDeleted: () => false, latestNames: new Map() })
+  }
+  return copy
 }
 
 async function isDamaged({ reader }: Home, { databases }: LabelSnapshot): Promise<boolean> {

@@ -1,7 +1,43 @@
-// Tender's copy of one index's labels, and how a new snapshot of the index changes it.
+// A label is something that the user has put on a conversation, and that only Codex's databases hold.
+// This is Tender's copy of one index's labels, and how a new snapshot of the index changes it.
 import * as z from 'zod'
-import { databaseIdsSchema, databaseOf, keyOf, type Label, labelSchema } from './label.ts'
-import type { LabelSnapshot } from './read-labels.ts'
+import { goalSchema } from '../index/threads.ts'
+
+/** `id` is the conversation's, or for a section its name. A pin is a place in the section `Pinned`. */
+const labelSchema = z.discriminatedUnion('kind', [
+  z.object({ kind: z.literal('name'), id: z.string(), name: z.string() }),
+  z.object({ kind: z.literal('place'), id: z.string(), section: z.string() }),
+  z.object({ kind: z.literal('goal'), id: z.string(), goal: goalSchema }),
+  z.object({ kind: z.literal('section'), id: z.string() }),
+])
+
+export type Label = z.infer<typeof labelSchema>
+
+/** Tells each database from the one that replaces it in a rebuild. Null for one that does not exist. */
+const databaseIdsSchema = z.object({ index: z.string().nullable(), goals: z.string().nullable() })
+
+export type DatabaseIds = z.infer<typeof databaseIdsSchema>
+
+/** Names what a label is about. Two labels with one key are an older and a newer value of the same thing. */
+export function keyOf({ kind, id }: Label): string {
+  return `${kind} ${id}`
+}
+
+function databaseOf({ kind }: Label): keyof DatabaseIds {
+  return kind === 'goal' ? 'goals' : 'index'
+}
+
+/** What an index holds at one moment. */
+export interface LabelSnapshot {
+  databases: string[]
+  builds: DatabaseIds
+  /** The places in a section are in its order. */
+  labels: Label[]
+  /** Whether each conversation that has a row is archived. */
+  archived: Map<string, boolean>
+  /** False if the goals' database is there and cannot be read. */
+  hasGoals: boolean
+}
 
 const copySchema = z.object({
   builds: databaseIdsSchema,

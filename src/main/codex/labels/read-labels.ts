@@ -1,24 +1,12 @@
 import type { Home } from '../home/home.ts'
-import { readRenamings } from '../index/renamings.ts'
 import { PINNED, Threads } from '../index/threads.ts'
-import type { DatabaseIds, Label } from './label.ts'
-
-/** What an index holds at one moment. */
-export interface LabelSnapshot {
-  databases: string[]
-  builds: DatabaseIds
-  /** The places in a section are in its order. */
-  labels: Label[]
-  /** Whether each conversation that has a row is archived. */
-  archived: Map<string, boolean>
-  /** False if the goals' database is there and cannot be read. */
-  hasGoals: boolean
-}
+import type { Label, LabelSnapshot } from './label-copy.ts'
+import { readRenamings } from '../index/renamings.ts'
 
 /** Rejects unless the index is ready and can be read. `indexName` is for the index of another build. */
 export async function readLabels(home: Home, indexName?: string): Promise<LabelSnapshot> {
   const threads = await Threads.in(home, home.sqliteHome, indexName)
-  const [goalsDatabase] = await threads.databasesBeside('goals')
+  const goalsDatabase = await threads.databaseBeside('goals')
   const readGoals = async () => ({
     id: goalsDatabase ? await databaseIdOf(home, goalsDatabase) : null,
     all: await threads.goals(),

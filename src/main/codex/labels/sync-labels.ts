@@ -1,14 +1,13 @@
-import { messageOf } from '../../../shared/errors.ts'
 import type { LabelReport } from '../../../shared/codex/words/labels.ts'
-import { type AppServer, RequestRefused } from '../app-server/app-server.ts'
+import type { AppServer } from '../app-server/app-server.ts'
 import type { Home } from '../home/home.ts'
-import { call, sectionNamed, type ServedIndex, setSection } from '../app-server/thread-calls.ts'
+import { call, refusalIn, sectionNamed, setSection } from '../app-server/thread-calls.ts'
 import { nameOf, PINNED, Threads } from '../index/threads.ts'
 import type { Recovery } from '../recovery/recovery.ts'
 import { type RepairOptions, withRepairLock } from '../recovery/repair-lock.ts'
 import { shortCall } from '../recovery/short-call.ts'
 import { keepLabels } from './keep-labels.ts'
-import { keyOf, type Label } from './label.ts'
+import { keyOf, type Label } from './label-copy.ts'
 
 /** A Codex that is resuming a conversation rewrites its row, and can undo a name that was set at that moment. */
 const ROUNDS = 2
@@ -36,13 +35,10 @@ export async function syncLabels(
 
   const causes = new Set<string>()
   const putAllBack = async (server: AppServer): Promise<void> => {
-    const side = { server, threads: await Threads.in(home, home.sqliteHome) }
+    const threads = await Threads.in(home, home.sqliteHome)
     for (const label of due) {
       signal?.throwIfAborted()
-      await putBack(side, label).catch((error: unknown) => {
-        if (!(error instanceof RequestRefused)) throw error
-        causes.add(messageOf(error))
-      })
+      await putBack(server, threads, label).catch((error: unknown) => causes.add(refusalIn(error)))
     }
   }
   let { lost } = kept.copy
@@ -72,13 +68,12 @@ export async function syncLabels(
 }
 
 /** Looks again just before each call, since the user may have set a newer value meanwhile. */
-async function putBack(side: ServedIndex, label: Label): Promise<void> {
-  const { threads } = side
+async function putBack(server: AppServer, threads: Threads, label: Label): Promise<void> {
   const { id } = label
-  if (label.kind === 'section') return void (await sectionNamed(side, id))
+  if (label.kind === 'section') return void (await sectionNamed(server, id))
   const thread = await threads.find(id)
   if (!thread) return
-  if (label.kind === 'name' && nameOf(thread) === null) await call(side, 'name/set', id, { name: label.name })
-  if (label.kind === 'place' && (await threads.sectionOf(thread)) === null) await setSection(side, id, label.section)
-  if (label.kind === 'goal' && !(await threads.goals(id)).has(id)) await call(side, 'goal/set', id, label.goal)
+  if (label.kind === 'name' && nameOf(thread) === null) await call(server, 'name/set', id, { name: label.name })
+  if (label.kind === 'place' && (await threads.sectionOf(thread)) === null) await setSection(server, id, label.section)
+  if (label.kind === 'goal' && !(await threads.goals(id)).has(id)) await call(server, 'goal/set', id, label.goal)
 }

@@ -3,6 +3,7 @@ import { readIndexMemory } from './index-memory.ts'
 import type { IndexRequest } from './index-observer.ts'
 import type { Recovery } from './recovery.ts'
 import type { Supervisor } from './supervisor.ts'
+import { CodexError } from '../home/failure.ts'
 
 /** A start of Codex that has asked to pass. */
 export interface Gate {
@@ -45,4 +46,22 @@ export async function approachGate(
     },
   }
   return gate
+}
+
+/** The failure with which a supervisor has given up. */
+export class GaveUp extends CodexError {}
+
+/** The gate waits through a "gave up" for the user's Retry. This aborts `work` instead, and rejects with `GaveUp`. */
+export async function failOnGiveUp<T>(supervisor: Supervisor, work: (signal: AbortSignal) => Promise<T>): Promise<T> {
+  const givenUp = new AbortController()
+  const stopFollowing = supervisor.follow(({ failure }) => {
+    if (failure) givenUp.abort(new GaveUp(failure.kind, failure.detail, failure.paths))
+  })
+  try {
+    return await work(givenUp.signal)
+  } catch (error) {
+    throw givenUp.signal.reason ?? error
+  } finally {
+    stopFollowing()
+  }
 }

@@ -168,6 +168,14 @@ export class Supervisor extends EventEmitter<SupervisorEvents> {
     return this.#meter.settled
   }
 
+  /** Gives `listener` the status now and at each change, until the returned function is called. */
+  follow(listener: (status: IndexStatus) => void): () => void {
+    const tell = (): void => listener(this.status)
+    this.on('change', tell)
+    tell()
+    return () => this.off('change', tell)
+  }
+
   async until(condition: () => boolean, signal?: AbortSignal): Promise<void> {
     signal?.throwIfAborted()
     while (!condition()) await once(this, 'change', { signal })
@@ -271,7 +279,7 @@ export class Supervisor extends EventEmitter<SupervisorEvents> {
         this.#holder = null
         return this.#lock.release()
       case 'start-claimant':
-        return this.#follow(
+        return this.#watchClaimant(
           checkedClaim(this.#options, this.home, {
             verdict: this.#state.verdict,
             databases: effect.checkFirst ? this.#observer.databases : null,
@@ -292,7 +300,7 @@ export class Supervisor extends EventEmitter<SupervisorEvents> {
     }
     try {
       const adopted = await adoptClaimant(run, this.home)
-      if (adopted) this.#follow(Promise.resolve(adopted))
+      if (adopted) this.#watchClaimant(Promise.resolve(adopted))
       // A missing Codex is reported now, and not after the wait for the lease.
       else await this.#options.findCodex(this.home)
       this.#holder = { owner: run.children.self, liveness: { kind: 'alive' } }
@@ -304,7 +312,7 @@ export class Supervisor extends EventEmitter<SupervisorEvents> {
   }
 
   /** Reports a claimant's end as an event. Reads go on meanwhile, however long it takes. */
-  #follow(starting: Promise<Claimant | ClaimantOutcome>): void {
+  #watchClaimant(starting: Promise<Claimant | ClaimantOutcome>): void {
     const { run } = this.#options
     const claimedFrom = this.#state.verdict
     const failed = (error: unknown): ClaimantOutcome => ({

@@ -3,8 +3,7 @@ import { isDeepStrictEqual } from 'node:util'
 import type { Home } from '../home/home.ts'
 import type { Change, Indexes } from './plan.ts'
 import { rolloutExists } from '../index/rollout-files.ts'
-import { call, ignoreRefusal, type ServedIndex, setArchived, setSection } from '../app-server/thread-calls.ts'
-import { givePreview } from '../app-server/index-calls.ts'
+import { call, givePreview, refusalIn, type ServedIndex, setArchived, setSection } from '../app-server/thread-calls.ts'
 import { nameOf, type Threads } from '../index/threads.ts'
 import { Traces } from './traces.ts'
 import { fillTranscript } from './transcript.ts'
@@ -24,21 +23,21 @@ export async function applyChange(
 ): Promise<boolean> {
   const { name, keptName, section, goal, archived } = change
   const id = fork ?? change.id
-  if (!(await real.threads.find(id))) await call(real, 'read', id)
+  if (!(await real.threads.find(id))) await call(real.server, 'read', id)
   // Codex refuses both for an archived conversation.
   if (name || goal) await setArchived(real, id, false)
   // With goals switched off, a fork is found only by the id in its notice.
-  if (fork && name) await givePreview(real.server, fork, name).catch(ignoreRefusal)
-  if (name) await call(real, 'name/set', id, { name })
-  if (goal) await call(real, 'goal/set', id, goal)
+  if (fork && name) await givePreview(real.server, fork, name).catch(refusalIn)
+  if (name) await call(real.server, 'name/set', id, { name })
+  if (goal) await call(real.server, 'goal/set', id, goal)
   const isWhole = await fillTranscript(home, real, new Traces(home, home.sqliteHome), id)
   await setArchived(real, id, archived)
   if (fork && keptName) {
     await setArchived(real, change.id, false)
-    await call(real, 'name/set', change.id, { name: keptName.name })
+    await call(real.server, 'name/set', change.id, { name: keptName.name })
   }
   if (fork) await setArchived(real, change.id, archived)
-  if (section) await setSection(real, id, section)
+  if (section) await setSection(real.server, id, section)
   return isWhole
 }
 

@@ -1,7 +1,7 @@
 // The names that Tender has copied onto a stand-by, which the hand-back must not take for the user's renamings.
 import * as z from 'zod'
 import { readStored, writeStored } from '../../storage/stored-file.ts'
-import { call, ignoreRefusal, type ServedIndex } from '../app-server/thread-calls.ts'
+import { call, refusalIn, type ServedIndex } from '../app-server/thread-calls.ts'
 import type { Home } from '../home/home.ts'
 import { nameOf } from '../index/threads.ts'
 
@@ -16,7 +16,7 @@ export async function giveName(
   name: string,
 ): Promise<void> {
   if (nameOf(await standBy.threads.get(id)) !== null) return
-  await call(standBy, 'name/set', id, { name }).catch(ignoreRefusal)
+  await call(standBy.server, 'name/set', id, { name }).catch(refusalIn)
   if (nameOf(await standBy.threads.get(id)) === null) return
   const names = { ...(await readGivenNames(home, folder)), [id]: name }
   await writeStored(pathIn(home, folder), GIVEN_NAMES, { names })

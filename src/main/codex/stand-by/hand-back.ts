@@ -4,7 +4,7 @@ import { type AppServer, AppServerEnded } from '../app-server/app-server.ts'
 import { readRenamings } from '../index/renamings.ts'
 import { exists } from '../home/host-files.ts'
 import { rolloutExists } from '../index/rollout-files.ts'
-import { call, ignoreRefusal, type ServedIndex, setArchived } from '../app-server/thread-calls.ts'
+import { call, refusalIn, type ServedIndex, setArchived } from '../app-server/thread-calls.ts'
 import { Threads } from '../index/threads.ts'
 import type { Run } from '../../process/run.ts'
 import type { Gate } from '../recovery/start-gate.ts'
@@ -100,7 +100,7 @@ export class HandBack {
       if ((await real.threads.find(id)) || !(await rolloutExists(indexes.home, path))) continue
       added.add(id)
       // A refusal comes up again with the conversation's change.
-      await call(real, 'read', id).catch(ignoreRefusal)
+      await call(real.server, 'read', id).catch(refusalIn)
     }
     const changes = await planChanges(indexes, added)
     await this.#reach({ kind: 'planned', changes })

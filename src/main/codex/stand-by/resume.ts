@@ -57,7 +57,7 @@ export async function readyToResume(
   if (!hasBranches && !name) return
   await withStandByServer(run, gate, own, async (server) => {
     const side = { server, threads }
-    if (!known) await call(side, 'read', id)
+    if (!known) await call(side.server, 'read', id)
     const { rollout_path, archived } = await threads.get(id)
     const taken = rolloutIdOf(rollout_path)
     const isForked = await wasForked(new StandByRecords(run, home).folder, id)
@@ -93,8 +93,5 @@ async function realRowOf(home: Home, id: string): Promise<{ rollout: string; nam
   const [row] = database
     ? await home.reader.query(database, 'SELECT * FROM threads WHERE id = ?', id).catch(() => [])
     : []
-  if (!row) return null
-  const text = (column: string): string => String(row[column] ?? '')
-  const name = nameOf({ name: text('name'), title: text('title'), first_user_message: text('first_user_message') })
-  return { rollout: rolloutIdOf(text('rollout_path')), name }
+  return row ? { rollout: rolloutIdOf(String(row.rollout_path ?? '')), name: nameOf(row) } : null
 }

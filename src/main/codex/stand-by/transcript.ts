@@ -1,6 +1,6 @@
 import type { Home } from '../home/home.ts'
 import { readSessionMeta } from '../index/rollout-files.ts'
-import { call, ignoreRefusal, setArchived, type ServedIndex } from '../app-server/thread-calls.ts'
+import { call, refusalIn, type ServedIndex, setArchived } from '../app-server/thread-calls.ts'
 import type { Traces } from './traces.ts'
 
 /**
@@ -13,6 +13,8 @@ export async function fillTranscript(home: Home, side: ServedIndex, traces: Trac
   const base = (await readSessionMeta(home, (await side.threads.get(id)).rollout_path))?.history_base
   if (!base) return true
   await setArchived(side, id, false)
-  await call(side, 'fork', id, { lastTurnId: 'no-such-turn', excludeTurns: true, ephemeral: true }).catch(ignoreRefusal)
+  await call(side.server, 'fork', id, { lastTurnId: 'no-such-turn', excludeTurns: true, ephemeral: true }).catch(
+    refusalIn,
+  )
   return ((await traces.bytesRead()).get(base.thread_id) ?? 0) >= base.end_byte_offset
 }

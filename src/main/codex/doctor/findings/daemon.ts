@@ -22,13 +22,21 @@ export async function checkDaemon(context: CheckContext): Promise<Finding | null
   const texts = await Promise.all(pidFiles.map((path) => textOfFile(home, path)))
   // An empty file is one that a starting daemon has reserved.
   const broken = pidFiles.filter((_, at) => texts[at]?.trim() && !parseJson(texts[at], pidFileSchema))
-  if (broken.length > 0) return await brokenPidFiles(context, broken)
+  if (broken.length > 0) return brokenPidFiles(context, broken)
 
   if (codex === null || pidFiles.length === 0) return null
   // A daemon that has died refuses the connection, and Codex then starts another.
   const { stderr } = await codex.run(['app-server', 'daemon', 'version'])
   if (!stderr.includes('timed out probing')) return null
-  return frozenDaemon(pidFiles, codexCommandLine(home.path, codex.executable, ['app-server', 'daemon', 'stop'], syntax))
+  const command = codexCommandLine(home.path, codex.executable, ['app-server', 'daemon', 'stop'], syntax)
+  return finding('daemon', {
+    severity: 'warning',
+    summary: 'Codex\'s shared daemon runs and does not answer, so a typed "codex" cannot start.',
+    advice: `${SAFE} The command has Codex stop it, which can take a minute and ends any turn that runs in it. ${WITHOUT_DAEMON}`,
+    count: 1,
+    paths: pidFiles,
+    remedy: { kind: 'command', label: 'Stop the daemon…', command, holders: [] },
+  })
 }
 
 async function brokenPidFiles(context: CheckContext, paths: string[]): Promise<Finding> {
@@ -40,16 +48,5 @@ async function brokenPidFiles(context: CheckContext, paths: string[]): Promise<F
     advice: `${SAFE} ${closeFirst(remedy.holders)}The command moves the record into db-backups, and Codex makes a new one. ${WITHOUT_DAEMON}`,
     paths,
     remedy,
-  })
-}
-
-function frozenDaemon(paths: string[], command: string): Finding {
-  return finding('daemon', {
-    severity: 'warning',
-    summary: 'Codex\'s shared daemon runs and does not answer, so a typed "codex" cannot start.',
-    advice: `${SAFE} The command has Codex stop it, which can take a minute and ends any turn that runs in it. ${WITHOUT_DAEMON}`,
-    count: 1,
-    paths,
-    remedy: { kind: 'command', label: 'Stop the daemon…', command, holders: [] },
   })
 }

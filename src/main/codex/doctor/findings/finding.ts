@@ -29,6 +29,16 @@ export function finding(kind: FindingKind, parts: Parts): Finding {
   }
 }
 
+/** `what` completes "Tender could not check". */
+export function unchecked(what: string, cause: string): Finding {
+  return finding('unchecked', {
+    id: `unchecked:${what}`,
+    severity: 'warning',
+    summary: `Tender could not check ${what}. ${cause}`,
+    advice: 'Nothing was changed. Check again once the cause is gone.',
+  })
+}
+
 /** The command that moves `files`, which share a folder, into `db-backups`, and who has the first one open. */
 export async function setAsideRemedy(
   { home, syntax, holdersOf }: CheckContext,

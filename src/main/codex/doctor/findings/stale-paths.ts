@@ -8,7 +8,7 @@ import type { CheckContext } from '../check-context.ts'
 import type { CopiedHome } from '../copied-home.ts'
 import type { HistorySurvey } from '../survey/history-survey.ts'
 import { AFTER_NEW_INDEX, finding, pathsOf, setAsideRemedy } from './finding.ts'
-import type { FileFaults } from './unreadable-conversation.ts'
+import type { FileFaults } from './conversations.ts'
 
 /** Old Codex corrects a path when it lists the home's own file. New Codex has no call that does. */
 const CORRECT: Remedy = { kind: 'automatic', label: 'Correct the index' }

@@ -15,10 +15,9 @@ import { untilPathsChange } from '../../index/path-changes.ts'
 import { copyLabels } from '../../labels/keep-labels.ts'
 import { syncLabels } from '../../labels/sync-labels.ts'
 import type { Recovery } from '../../recovery/recovery.ts'
-import { applyRemedy } from '../repair/apply-remedy.ts'
+import { applyRemedy, mendHome, type MendOptions } from '../repair/mend-home.ts'
 import { checkHome } from '../check-home.ts'
 import { homeFingerprint } from './home-fingerprint.ts'
-import { mendHome, type MendOptions } from '../repair/mend-home.ts'
 import { namedHolders, type NameOfPane } from '../file-holders.ts'
 
 /** A check reads every database and starts Codex, and a home that is in use changes all the time. */

@@ -1,6 +1,6 @@
-import type { FindingKind, MendReport } from '../../../../shared/codex/findings.ts'
+import type { Finding, FindingKind, MendReport } from '../../../../shared/codex/findings.ts'
 import { messageOf } from '../../../../shared/errors.ts'
-import { type Generation, tryCodex } from '../../home/codex-cli.ts'
+import { complaintIn, type Generation, tryCodex } from '../../home/codex-cli.ts'
 import type { Home } from '../../home/home.ts'
 import { largeLogIn } from '../../index/log-database.ts'
 import { copyLabels } from '../../labels/keep-labels.ts'
@@ -11,8 +11,7 @@ import { lackOfSpace, leastSpace } from '../findings/disk-full.ts'
 import { previewCandidates } from '../findings/hidden-conversations.ts'
 import { type HistorySurvey, surveyHome } from '../survey/history-survey.ts'
 import { processesHolding } from '../file-holders.ts'
-import { IndexRepair } from './index-repair.ts'
-import { repairCall, waitForIndex } from './repair-call.ts'
+import { type Repair, repairCall, repairIndex, waitForIndex } from './index-repair.ts'
 
 /** New Codex exits without a checkpoint about one time in four, because it closes its connections side by side. */
 const CLEAN_RUNS = 8
@@ -30,15 +29,10 @@ type Work = Map<FindingKind, string[]>
  * run does what a fresh check shows, and so finishes one that was killed. A remedy that fails is in the report.
  */
 export async function mendHome(recovery: Recovery, home: Home, options: MendOptions = {}): Promise<MendReport> {
-  const { signal, shell, asksCodex, nameOfPane, onProgress } = options
   const isReady = await waitForIndex(recovery, home, options)
   // Once a row is back without its name, nothing tells that from a name which the user has taken off.
   await copyLabels(recovery.run, home)
-  const check = (afterRepair = false): Promise<MendReport['findings']> => {
-    onProgress?.({ step: 'checking' })
-    return checkHome(recovery, home, { depth: 'full', shell, asksCodex, nameOfPane, afterRepair, signal })
-  }
-  const findings = await check()
+  const findings = await checkFully(recovery, home, options)
   const report: MendReport = { mended: [], failed: [], deferred: 0, findings }
   if (!isReady || findings.some(({ id }) => id === 'damaged-database:index')) return report
   const due = findings.filter(({ fixable }) => fixable)
@@ -46,10 +40,38 @@ export async function mendHome(recovery: Recovery, home: Home, options: MendOpti
     if (due.length === 0) return { ...report, deferred: (await surveyHome(recovery, home)).deferred }
     await withRepairLock(recovery.run, home, options, () => mendUnderLock(recovery, home, options, report))
   } catch (error) {
-    signal?.throwIfAborted()
+    options.signal?.throwIfAborted()
     report.failed = due.map(({ kind, count }) => ({ kind, count, cause: messageOf(error) }))
   }
-  return due.length === 0 ? report : { ...report, findings: await check(true) }
+  return due.length === 0 ? report : { ...report, findings: await checkFully(recovery, home, options, true) }
+}
+
+/**
+ * Applies an `ask-first` remedy. Call it only on the user's word. It does nothing if the finding has gone since they
+ * were shown it, as when they have signed in again meanwhile. Gives what is left, and rejects in Codex's words.
+ */
+export async function applyRemedy(
+  recovery: Recovery,
+  home: Home,
+  finding: Pick<Finding, 'id'>,
+  options: MendOptions = {},
+): Promise<Finding[]> {
+  const findings = await checkFully(recovery, home, options)
+  const remedy = findings.find(({ id }) => id === finding.id)?.remedy
+  if (!remedy) return findings
+  if (remedy.kind !== 'ask-first') throw new Error(`The remedy for ${finding.id} is not one that asks first.`)
+
+  options.onProgress?.({ step: 'signing-out' })
+  const codex = await tryCodex(recovery.run.children, home, await recovery.findCodex(home))
+  options.signal?.throwIfAborted()
+  const result = await codex.run(['logout'])
+  if (result.code !== 0) throw new Error(`Codex did not sign out. ${complaintIn(result)}`)
+  return checkFully(recovery, home, options)
+}
+
+function checkFully(recovery: Recovery, home: Home, options: MendOptions, afterRepair = false): Promise<Finding[]> {
+  options.onProgress?.({ step: 'checking' })
+  return checkHome(recovery, home, { ...options, depth: 'full', afterRepair })
 }
 
 async function mendUnderLock(recovery: Recovery, home: Home, options: MendOptions, report: MendReport): Promise<void> {
@@ -59,15 +81,15 @@ async function mendUnderLock(recovery: Recovery, home: Home, options: MendOption
   // Another Tender may have done some of it meanwhile.
   const survey = await surveyHome(recovery, home)
   const before = await workIn(home, generation, survey)
-  const repair = new IndexRepair(recovery, home, generation, options)
+  const repair: Repair = { ...options, recovery, home, generation, refusals: new Map() }
   let failure: string | undefined
   try {
     if ([...before.keys()].some((kind) => kind !== 'large-log')) {
-      await repairCall(recovery, home, options, (server) => repair.run(server, survey))
+      await repairCall(repair, (server) => repairIndex(repair, server, survey))
     }
     for (let runs = 0; runs < CLEAN_RUNS && (await journalToEmpty(home)).length > 0; runs++) {
       options.onProgress?.({ step: 'mending', kind: 'large-log', done: 0, total: 1 })
-      await repairCall(recovery, home, options, async () => {})
+      await repairCall(repair, async () => {})
     }
   } catch (error) {
     options.signal?.throwIfAborted()

@@ -6,10 +6,16 @@ import { timeOfId } from '../../index/history.ts'
 import type { Recovery } from '../../recovery/recovery.ts'
 import { standByConversations } from '../../stand-by/pending-conversations.ts'
 import { openFilesOn } from '../file-holders.ts'
-import { classifyUnmatchedRows, type ConversationFile } from './unmatched-rows.ts'
+import { isGone, mapInBatches } from '../../home/host-files.ts'
 
 /** Codex writes a new conversation's row long before this. It covers a writer that Tender cannot see. */
 const JUST_BEGUN_MS = 60_000
+
+export interface ConversationFile {
+  id: string
+  /** Absolute, on the home's host. */
+  path: string
+}
 
 /** How a complete index and the history differ. */
 export interface HistorySurvey extends Pick<Comparison, 'fileCount' | 'huge' | 'groups'> {
@@ -87,4 +93,42 @@ export async function surveyHome({ run }: Recovery, home: Home): Promise<History
 /** Whether a conversation began within the last minute. A file's own dates are those of its last copying. */
 function hasJustBegun(id: string): boolean {
   return Math.abs(Date.now() - timeOfId(id)) < JUST_BEGUN_MS
+}
+
+/** Sorts the rows whose path is not that of a listed file into those that point elsewhere, and those with no file. */
+async function classifyUnmatchedRows(
+  home: Home,
+  rows: Comparison['unmatched'],
+): Promise<Pick<HistorySurvey, 'stale' | 'ghosts'>> {
+  const leadsTo = linkResolver(home)
+  const stale: ConversationFile[] = []
+  const ghosts: ConversationFile[] = []
+  const classify = async ({ id, rowPath: path, file }: Comparison['unmatched'][number]): Promise<void> => {
+    if (file !== null && (await leadsTo(path, file))) return
+    // A file may have come or moved since the listing, or belong to another home that shares the index.
+    const mayBeRight = file === null || path.startsWith(home.path + home.host.path.sep)
+    if (mayBeRight && !((await isGone(home, path)) && (await isGone(home, `${path}.zst`)))) return
+    const list = file === null ? ghosts : stale
+    list.push({ id, path })
+  }
+  await mapInBatches(rows, classify)
+  const byPath = (a: ConversationFile, b: ConversationFile): number => (a.path < b.path ? -1 : 1)
+  return { stale: stale.sort(byPath), ghosts: ghosts.sort(byPath) }
+}
+
+/** Whether a row's path is another way to a file of the history, as when the home or `sessions` is a link. */
+function linkResolver({ host, reader, path: root }: Home): (rowPath: string, file: string) => Promise<boolean> {
+  const resolved = new Map<string, Promise<string>>()
+  const realPath = (folder: string): Promise<string> => {
+    const real = resolved.get(folder) ?? reader.realPath(folder)
+    resolved.set(folder, real)
+    return real
+  }
+  return async (rowPath, file) => {
+    const [top = '', ...below] = file.replace(/\.zst$/, '').split('/')
+    const ending = host.path.sep + host.path.join(...below)
+    const path = rowPath.replace(/\.zst$/, '')
+    if (!path.endsWith(ending)) return false
+    return (await realPath(path.slice(0, -ending.length))) === (await realPath(host.path.join(root, top)))
+  }
 }

@@ -1,3 +1,4 @@
+// The findings about a whole database: one that is damaged, an index that is not ready, and a log that is too large.
 import type { Finding } from '../../../../shared/codex/findings.ts'
 import { familyOf, nameOfDatabase } from '../../../../shared/codex/words/databases.ts'
 import { closeFirst } from '../../../../shared/codex/words/findings.ts'
@@ -7,6 +8,8 @@ import type { Database } from '../../index/databases.ts'
 import { largeLogIn } from '../../index/log-database.ts'
 import type { CheckContext } from '../check-context.ts'
 import { AFTER_NEW_INDEX, finding, setAsideRemedy } from './finding.ts'
+import type { Verdict } from '../../../../shared/codex/index-status.ts'
+import { size } from '../../../../shared/words/figures.ts'
 
 /** What each database holds, and what comes of setting it aside. */
 const DATABASES = {
@@ -39,6 +42,55 @@ export async function checkDatabase(context: CheckContext, { role, path }: Datab
     severity: 'error',
     summary: `Codex's ${name} is damaged. SQLite says: ${cause}`,
     advice: `${SAFE} ${closeFirst(remedy.holders)}The command moves the database into db-backups. ${after}`,
+    paths: [path],
+    remedy,
+  })
+}
+
+export function indexNotReady(verdict: Verdict, folder: string): Finding {
+  const paths = [verdict.database ?? folder]
+  if ('cause' in verdict) {
+    return finding('index-not-ready', {
+      severity: verdict.state === 'unreadable' ? 'error' : 'warning',
+      summary:
+        verdict.state === 'unsupported'
+          ? `Codex's history index was not checked. ${verdict.cause}`
+          : `Tender cannot read Codex's history index, and so cannot tell whether it is whole. ${verdict.cause}`,
+      advice: `${SAFE} ${verdict.state === 'busy' ? 'Another program is writing to it. Check again soon.' : 'Nothing was changed.'}`,
+      paths,
+    })
+  }
+  const isNew = verdict.state === 'unindexed'
+  return finding('index-not-ready', {
+    severity: isNew ? 'warning' : 'error',
+    summary: isNew ? 'Codex has not indexed this home yet.' : "Codex's history index is unfinished.",
+    advice: `${SAFE} Codex starts only once the index is complete. Tender can see it through, and then check the rest.`,
+    paths,
+    remedy: { kind: 'automatic', label: 'Finish indexing' },
+  })
+}
+
+export async function checkLogSize(context: CheckContext): Promise<Finding | null> {
+  const log = await largeLogIn(context.home)
+  if (log === null) return null
+  const { path, bytes, isJournal } = log
+  const grown = `Codex's log database has grown to ${size(bytes)}`
+  if (isJournal) {
+    const holders = await context.holdersOf(path)
+    return finding('large-log', {
+      severity: 'warning',
+      count: 1,
+      summary: `${grown}, most of it in its journal.`,
+      advice: `${SAFE} ${closeFirst(holders)}Codex empties the journal when it runs alone and ends cleanly, which Tender can have it do.`,
+      paths: [path, `${path}-wal`],
+      remedy: holders.length === 0 ? { kind: 'automatic', label: 'Empty the journal' } : { kind: 'none', holders },
+    })
+  }
+  const remedy = await setAsideRemedy(context, [path])
+  return finding('large-log', {
+    severity: 'warning',
+    summary: `${grown}.`,
+    advice: `${SAFE} ${closeFirst(remedy.holders)}The command moves it into db-backups. It holds only diagnostic logs, so you may then delete it.`,
     paths: [path],
     remedy,
   })
