@@ -12,7 +12,8 @@ import { loginEnvironments } from '../main/process/environments.ts'
 import { openRun } from '../main/process/run.ts'
 import type { Shutdown } from '../main/process/shutdown.ts'
 import { readUserState } from '../main/storage/user-state-file.ts'
-import { Recovery } from '../main/codex/recovery/recovery.ts'
+import { newRecovery } from '../main/codex/new-recovery.ts'
+import type { Recovery } from '../main/codex/recovery/recovery.ts'
 import { letGoWhenSuspended } from './suspension.ts'
 
 export const EXIT = { success: 0, failed: 1, wrongCall: 2 }
@@ -53,7 +54,7 @@ export async function openRecovery(
     openRun({ dataFolder: dataFolder(), log: logToStderr, readOnly, dataFolderIsOptional: true }),
     context.settings(),
   ])
-  const recovery = new Recovery({
+  const recovery = newRecovery({
     run,
     readOnly,
     readers: indexReaders(installation, { progressAfter }),

@@ -1,7 +1,7 @@
 import { type Finding, type FindingKind, needsAttention } from '../shared/codex/findings.ts'
 import { recoveredText } from '../shared/codex/words/findings.ts'
 import { inspectIndex } from '../main/codex/index/databases.ts'
-import { claimantSettledSetup } from '../main/codex/recovery/claimant-evidence.ts'
+import { claimantSettledSetup } from '../main/codex/recovery/claimant-log.ts'
 import { type Context, EXIT, locateForCodex, openRecovery } from './context.ts'
 import { findingsJson, findingsText } from './findings-report.ts'
 import { printReport } from './hand-back.ts'

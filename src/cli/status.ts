@@ -5,7 +5,6 @@ import { completeWithProblems, COPY_FIRST } from '../shared/codex/words/findings
 import { supervisorText } from '../shared/codex/words/homes.ts'
 import { isSupervised } from '../shared/codex/words/index-notices.ts'
 import { hugeLogDatabase } from '../main/codex/index/log-database.ts'
-import { damageIn } from '../main/codex/recovery/checked-claim.ts'
 import { standingFailure } from '../main/codex/recovery/index-memory.ts'
 import { hasLabelCopy } from '../main/codex/labels/keep-labels.ts'
 import { checkHome } from '../main/codex/doctor/check-home.ts'
@@ -15,6 +14,7 @@ import { withStandBysLeft } from './hand-back.ts'
 import { fixCommandFor } from './mending.ts'
 import { adviceFor, causeOf, statusJson } from './status-report.ts'
 import { labelledLines } from './text.ts'
+import { type Checked, DatabaseCheck } from '../main/codex/recovery/database-check.ts'
 
 export async function status(context: Context, options: { home?: string; json?: boolean }): Promise<number> {
   const recovery = await openRecovery(context, { readOnly: true })
@@ -25,7 +25,8 @@ export async function status(context: Context, options: { home?: string; json?: 
   const { status: seen } = supervisor
   const gaveUp = isSupervised(seen) ? null : await standingFailure(recovery.run, home.key, seen.verdict)
   // A ready row looks the same before and after a rebuild, so there the database is checked again.
-  const standing = gaveUp && seen.verdict.state === 'ready' ? await damageIn(home, seen.verdict) : gaveUp
+  const checkAgain = (): Promise<Checked> => new DatabaseCheck().check(home, seen.verdict, 'contents')
+  const standing = gaveUp && seen.verdict.state === 'ready' ? (await checkAgain()).damage : gaveUp
   const verdict = standing?.kind === 'damaged' ? damaged(seen.verdict, standing.detail) : seen.verdict
   const report = { ...seen, verdict, failure: seen.failure ?? standing ?? (await hugeLogDatabase(home)) }
   const all = await withStandBysLeft(recovery.run, home, await checkHome(recovery, home, { depth: 'cheap' }))

@@ -4,7 +4,8 @@ import { fileURLToPath } from 'node:url'
 import type { Home } from '../../src/main/codex/home/home.ts'
 import { indexReaders } from '../../src/main/codex/index/index-readers.ts'
 import { openRun, type RunOptions } from '../../src/main/process/run.ts'
-import { Recovery } from '../../src/main/codex/recovery/recovery.ts'
+import { newRecovery } from '../../src/main/codex/new-recovery.ts'
+import type { Recovery } from '../../src/main/codex/recovery/recovery.ts'
 import { TIMING, type Timing } from '../../src/main/codex/recovery/supervisor-machine.ts'
 import { defer } from './clean-up.ts'
 import { type Codex, currentCodex } from './codex-versions.ts'
@@ -27,7 +28,7 @@ export interface RecoveryFixtureOptions extends Partial<RunOptions> {
 export async function openTestRecovery(options: RecoveryFixtureOptions = {}): Promise<Recovery> {
   const { executable = currentCodex.executable, timing, dataFolder = tempFolder('d'), ...rest } = options
   const run = await openRun({ dataFolder, log: console.error, ...rest })
-  const recovery = new Recovery({
+  const recovery = newRecovery({
     run,
     readers: indexReaders(WORKER_FILES),
     codexSearch: () => ({ setting: executable, beside: null }),

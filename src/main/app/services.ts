@@ -1,4 +1,5 @@
 import { delimiter } from 'node:path'
+import * as ADAPTERS from './adapters.ts'
 import { fullName, PANE_WORDS } from '../../shared/words/panes.ts'
 import { backupWarning } from '../../shared/codex/words/index-notices.ts'
 import { handBackNotices } from '../../shared/codex/words/stand-by.ts'
@@ -16,7 +17,8 @@ import type { Run } from '../process/run.ts'
 import type { Shutdown } from '../process/shutdown.ts'
 import { HomeChecks } from '../codex/doctor/monitor/home-checks.ts'
 import { Homes } from '../codex/accounts/homes.ts'
-import { Recovery } from '../codex/recovery/recovery.ts'
+import { newRecovery } from '../codex/new-recovery.ts'
+import type { Recovery } from '../codex/recovery/recovery.ts'
 import { StandBys } from '../codex/stand-by/stand-bys.ts'
 import { tenderShim } from './shim.ts'
 import type { CheckTimes } from '../tasks/monitor.ts'
@@ -26,7 +28,6 @@ import { findGit, type Git } from '../workspaces/git/git.ts'
 import { admitTo } from '../workspaces/seal.ts'
 import { Workbench } from '../workspaces/layout/workbench.ts'
 import { untilSettled } from '../workspaces/worktrees/all-or-nothing.ts'
-import * as ADAPTERS from './adapters.ts'
 import { Interruptions } from './interruptions.ts'
 import { Messages } from './messages.ts'
 import { Preferences } from './preferences.ts'
@@ -72,7 +73,7 @@ export async function assembleServices(
   screens.on('failed', (error) => run.log('A screen failed', error))
   const preferences = await Preferences.open(run, messages.warn)
   const loginEnvironment = loginEnvironments(run)
-  const recovery = new Recovery({
+  const recovery = newRecovery({
     run,
     readers: indexReaders(installation, { checksApart: true }),
     codexSearch: () => ({ setting: preferences.settings.codexPath || null, beside: installation.codexBeside }),

@@ -1,15 +1,24 @@
+import * as z from 'zod'
+
 /** A conversation that was rewound on a stand-by, and that goes on under a new id. */
-export interface Fork {
-  from: string
-  to: string
-  name: string
-}
+const forkSchema = z.object({ from: z.string(), to: z.string(), name: z.string() })
 
 /** The name that a conversation keeps, and the one that Codex seems to have made up for it on a stand-by. */
-export interface KeptName {
-  name: string
-  madeUp: string
-}
+export const keptNameSchema = z.object({ name: z.string(), madeUp: z.string() })
+
+export const handedBackSchema = z.object({
+  /** How many conversations were added to the real index, or changed in it. */
+  conversations: z.number(),
+  forks: z.array(forkSchema),
+  /** The conversations, if any, whose turns from before a rewind Codex will not show. The model still hears them. */
+  shortTranscripts: z.array(z.string()).optional(),
+  keptNames: z.array(keptNameSchema).optional(),
+})
+
+/** What a hand-back has brought into the real index, and has verified there. */
+export type HandedBack = z.infer<typeof handedBackSchema>
+export type Fork = z.infer<typeof forkSchema>
+export type KeptName = z.infer<typeof keptNameSchema>
 
 export type KeptReason =
   /** Everything else has been handed back. */
@@ -18,15 +27,9 @@ export type KeptReason =
   | { kind: 'failed'; cause: string }
 
 /** How the hand-back of one stand-by ended. */
-export interface HandBackReport {
+export interface HandBackReport extends HandedBack {
   standBy: string
   home: string
-  /** How many conversations were added to the real index, or changed in it. */
-  conversations: number
-  forks: Fork[]
-  /** The conversations, if any, whose turns from before a rewind Codex will not show. The model still hears them. */
-  shortTranscripts?: string[]
-  keptNames?: KeptName[]
   /** Null once the result has been verified and the stand-by deleted. */
   kept: { folder: string; reason: KeptReason } | null
 }

@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, writeFileSync } from 'node:fs'
 import { basename, join } from 'node:path'
 import { describe, expect, it, vi } from 'vitest'
-import { explain } from '../../../src/main/codex/recovery/explain.ts'
+import { explain } from '../../../src/main/codex/recovery/giving-up.ts'
 import { shortCall } from '../../../src/main/codex/recovery/short-call.ts'
 import { approachGate } from '../../../src/main/codex/recovery/start-gate.ts'
 import { failureNotice } from '../../../src/shared/codex/words/failure-notices.ts'

@@ -8,7 +8,7 @@ import { hasHistory, isTooLongForDaemon } from '../../codex/index/home-contents.
 import { logDatabaseFault } from '../../codex/index/log-database.ts'
 import type { Host } from '../../hosts/host.ts'
 import { freshBackupOf } from '../../codex/recovery/backup-watch.ts'
-import { explain } from '../../codex/recovery/explain.ts'
+import { explain } from '../../codex/recovery/giving-up.ts'
 import type { Homes } from '../../codex/accounts/homes.ts'
 import type { Recovery } from '../../codex/recovery/recovery.ts'
 import { shortCall } from '../../codex/recovery/short-call.ts'

@@ -2,7 +2,7 @@
 import { matchingFinding, mayHaveFinding } from '../../../shared/codex/matching-finding.ts'
 import { type CodexCard, codexCard } from '../../../shared/codex/panes.ts'
 import { CodexError, failureInOutput } from '../../codex/home/failure.ts'
-import { explain } from '../../codex/recovery/explain.ts'
+import { explain } from '../../codex/recovery/giving-up.ts'
 import { HomeRemoved } from '../../codex/accounts/homes.ts'
 import type { Gate } from '../../codex/recovery/start-gate.ts'
 import type { Preparation } from '../../panes/program.ts'

@@ -1,6 +1,12 @@
 import { stat } from 'node:fs/promises'
+import * as z from 'zod'
 import type { Environment, Host } from '../../hosts/host.ts'
 import { CodexError } from './failure.ts'
+
+export const buildSchema = z.object({ hostId: z.string(), executable: z.string(), fingerprint: z.string() })
+
+/** One installed Codex. */
+export type Build = z.infer<typeof buildSchema>
 
 export interface CodexSearch {
   /** The path in the settings. */
@@ -25,6 +31,10 @@ export async function findCodex(host: Host, env: Environment, { setting, beside 
     'codex-missing',
     named ? `${source} names ${named}, which is not an executable file.` : 'There is no codex on the PATH.',
   )
+}
+
+export async function buildOf(host: Host, executable: string): Promise<Build> {
+  return { hostId: host.id, executable, fingerprint: await fingerprintOf(host, executable) }
 }
 
 /** Changes when Codex is upgraded. Asking it for its version would cost a process at every start. */

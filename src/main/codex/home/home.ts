@@ -7,6 +7,7 @@ import type { IndexReader } from '../index/index-reader.ts'
 import { type DatabaseSettings, readIndexSetting, type StartChoices } from './config-layers.ts'
 import type { BuildAnswer } from './database-layout.ts'
 import { CodexError } from './failure.ts'
+import type { Build } from './executable.ts'
 
 export interface HomeRequest extends StartChoices {
   host: Host
@@ -15,16 +16,21 @@ export interface HomeRequest extends StartChoices {
   path: string | null
 }
 
-export interface BuildAnswers {
-  /** Which databases the Codex that would start on this home now uses. Never rejects. */
+/** What is known of the installed builds of Codex. */
+export interface Builds {
+  /** The Codex that would start on this home now. Rejects if there is none. */
+  find(home: Home): Promise<Build>
+  /** Which databases that Codex uses. Never rejects. */
   answerFor(home: Home): Promise<BuildAnswer>
+  /** Asks again if the home has another build's index. Behind a version manager's shim, nothing else shows a change. */
+  confirm(home: Home): Promise<unknown>
 }
 
 /** A Codex home, and where Codex keeps its index. Paths are real, and the host's own. */
 export interface Home extends DatabaseSettings {
   host: Host
   reader: IndexReader
-  builds: BuildAnswers
+  builds: Builds
   path: string
   /** False only for a default home that Codex has yet to create. */
   exists: boolean
@@ -58,13 +64,13 @@ export async function locateHome(
   // Codex would take a relative one from its own working folder, which differs from pane to pane.
   if (variable) env.CODEX_SQLITE_HOME = host.path.resolve(variable)
   const sqliteHome = await realPath(folder ?? (variable ? host.path.resolve(variable) : path))
-  const key = indexKey(host, sqliteHome)
+  const key = keyOnHost(host.id, sqliteHome)
   return { host, reader, builds, path, exists, sqliteHome, ...setting, key, configProblem: problem, env }
 }
 
-/** The `key` of the homes whose index is in this folder. */
-export function indexKey(host: Host, sqliteHome: string): string {
-  return createHash('sha256').update(`${host.id}\0${sqliteHome}`).digest('hex').slice(0, 32)
+/** Names a path of a host in locks and records. That of an index's folder is the `key` of its homes. */
+export function keyOnHost(hostId: string, path: string): string {
+  return createHash('sha256').update(`${hostId}\0${path}`).digest('hex').slice(0, 32)
 }
 
 /**

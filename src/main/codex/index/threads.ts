@@ -117,10 +117,6 @@ export class Threads {
     return (await this.#queryBeside('queue', 'SELECT id FROM queued_items')).length
   }
 
-  findDamage(): Promise<string | null> {
-    return this.#home.reader.findDamage(this.database)
-  }
-
   /** Goals and the queue have databases of their own, where the version has them at all. */
   async databaseBeside(family: 'goals' | 'queue'): Promise<string | null> {
     const [home, folder] = [this.#home, this.#folder]

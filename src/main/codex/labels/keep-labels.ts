@@ -6,7 +6,7 @@ import { rolloutsByConversation } from '../index/rollout-files.ts'
 import { ShuttingDownError } from '../../process/children.ts'
 import type { Run } from '../../process/run.ts'
 import { readStored, writeStored } from '../../storage/stored-file.ts'
-import { standByConversations } from '../stand-by/pending-conversations.ts'
+import { standByConversations } from '../stand-by/in-use.ts'
 import {
   copyWithAdditions,
   type Evidence,

@@ -49,9 +49,8 @@ async function databasesSetAside(home: Home): Promise<string[]> {
   const { host } = home
   const list = async (folder: string): Promise<string[]> => {
     const names = await readdir(host.outsidePath(folder), { recursive: true }).catch(() => [])
-    return names
-      .filter((name) => name.endsWith('.sqlite'))
-      .map((name) => host.path.join(folder, ...name.split(/[\\/]/)))
+    const databases = names.filter((name) => name.endsWith('.sqlite'))
+    return databases.map((name) => host.path.join(folder, ...name.split(/[\\/]/)))
   }
   return (await Promise.all(backupFolders(home).map(list))).flat()
 }

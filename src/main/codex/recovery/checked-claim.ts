@@ -1,5 +1,4 @@
 import { failureOfVerdict, type Verdict } from '../../../shared/codex/index-status.ts'
-import type { Failure } from '../../../shared/codex/start-failures.ts'
 import { indexesIn } from '../index/databases.ts'
 import { fingerprintOf } from '../home/executable.ts'
 import { type Home, relocateHome } from '../home/home.ts'
@@ -7,27 +6,27 @@ import { type Claimant, startClaimant } from './claimant.ts'
 import { DatabaseCheck } from './database-check.ts'
 import { updateIndexMemory } from './index-memory.ts'
 import { otherHomeOf } from './indexed-home.ts'
-import { copyLabels } from '../labels/keep-labels.ts'
-import type { ClaimantOutcome } from './supervisor-machine.ts'
-import type { SupervisorOptions } from './supervisor-options.ts'
+import type { ClaimantOutcome, Timing } from './supervisor-machine.ts'
+import type { Run } from '../../process/run.ts'
 
-/** What quick_check finds in the databases that Codex would rebuild without asking. */
-export async function damageIn(home: Home, verdict: Verdict): Promise<Failure | null> {
-  return (await new DatabaseCheck().check(home, verdict, 'contents')).damage
+/** What a supervisor is given. */
+export interface SupervisorOptions {
+  run: Run
+  timing?: Timing
+  findCodex(home: Home): Promise<string>
+  /** Saves the names, pins and goals of a home's indexes. Never rejects. */
+  copyLabels(run: Run, home: Home): Promise<void>
 }
 
-export interface Claim {
-  /** The index as last read. */
-  verdict: Verdict
-  /** Null once the user has agreed to a rebuild. */
-  databases: DatabaseCheck | null
-}
-
-/** Starts a claimant unless a database is damaged, and notes that this Codex has run on the index. */
+/**
+ * Starts a claimant unless a database is damaged, and notes that this Codex has run on the index. `databases` is null
+ * once the user has agreed to a rebuild.
+ */
 export async function checkedClaim(
-  { run, findCodex }: SupervisorOptions,
+  { run, findCodex, copyLabels }: SupervisorOptions,
   wanted: Home,
-  { verdict, databases }: Claim,
+  verdict: Verdict,
+  databases: DatabaseCheck | null,
 ): Promise<Claimant | ClaimantOutcome> {
   // The wait may have been long, and the claimant finds its index by the settings as they are now.
   const home = await relocateHome(wanted)

@@ -1,6 +1,6 @@
 // A claimant writes its standard error straight to a file, since it must be able to outlive Tender.
 import { createReadStream, type FSWatcher, watch } from 'node:fs'
-import { stat, writeFile } from 'node:fs/promises'
+import { readFile, stat, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { buffer, text } from 'node:stream/consumers'
 import pLimit from 'p-limit'
@@ -9,6 +9,7 @@ import { STDERR_TAIL_CHARACTERS } from '../app-server/app-server.ts'
 import type { Home } from '../home/home.ts'
 import { withoutRejectedValues } from '../home/rejected-values.ts'
 import type { Run } from '../../process/run.ts'
+import { isGone } from '../home/host-files.ts'
 
 /** Codex complains of its config as it starts. */
 const MASKED_BYTES = 1_000_000
@@ -24,6 +25,16 @@ export async function tailOf(path: string): Promise<string> {
   } catch (error) {
     return `Its log cannot be read: ${messageOf(error)}`
   }
+}
+
+/**
+ * Whether the claimant that has just indexed a home leaves nothing to ask Codex: it started, it took the
+ * configuration, and there is no saved sign-in that could be broken.
+ */
+export async function claimantSettledSetup(run: Run, home: Home): Promise<boolean> {
+  const log = await readFile(logPathOf(run, home), 'utf8').catch(() => null)
+  if (log === null || log.includes('Invalid configuration')) return false
+  return isGone(home, home.host.path.join(home.path, 'auth.json'))
 }
 
 /** Gives what `outcome` gives. Until then, it overwrites each value that Codex rejects as soon as it is in the log. */

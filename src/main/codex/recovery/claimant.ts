@@ -25,8 +25,8 @@ export interface Claimant {
 }
 
 /**
- * A claimant is left to find its index as Codex does. Told where it is, a Codex that a wrapper has sent to another
- * home would fill it with the wrong history. A call to a ready index is told, as it must never meet another one.
+ * The command for an app-server. A claimant is not told where its index is: a Codex that a wrapper has sent to another
+ * home would fill it with the wrong history. A call to a ready index is told, so that it never opens another one.
  */
 export function appServerCommand(home: Home, executable: string, namesIndex = home.overridden): Command {
   const log = home.logOverridden && home.logFolder ? logFolderArguments(home.logFolder) : []
@@ -74,21 +74,18 @@ export async function hasLivingClaimant(run: Run, home: Home): Promise<boolean> 
 }
 
 /** Throws if Codex's reply shows that it ran on another home. */
-export async function checkHome(home: Home, codexHome: string | undefined): Promise<void> {
+export async function assertSameHome(home: Home, codexHome: string | undefined): Promise<void> {
   if (codexHome === undefined || (await home.reader.realPath(codexHome)) === home.path) return
   throw new CodexError('wrong-home', `Codex was given ${home.path} and used ${codexHome}.`, [codexHome])
 }
 
 async function outcomeOf(server: AppServer, home: Home, logPath: string): Promise<ClaimantOutcome> {
   try {
-    await checkHome(home, (await server.initialize()).codexHome)
+    await assertSameHome(home, (await server.initialize()).codexHome)
     // With a config that it rejects, Codex goes on without the sqlite_home in it.
-    const rejection =
-      home.sqliteHome !== home.path &&
-      REJECTED_CONFIG.exec(withoutRejectedValues(stripVTControlCharacters(await tailOf(logPath))))
-    return rejection
-      ? { kind: 'failed', failure: { kind: 'config', detail: rejection[0], paths: [] } }
-      : { kind: 'answered' }
+    const log = home.sqliteHome === home.path ? '' : await tailOf(logPath)
+    const [detail] = REJECTED_CONFIG.exec(withoutRejectedValues(stripVTControlCharacters(log))) ?? []
+    return detail ? { kind: 'failed', failure: { kind: 'config', detail, paths: [] } } : { kind: 'answered' }
   } catch (error) {
     if (error instanceof AppServerEnded) return await failed(home, logPath, error.message)
     return { kind: 'failed', failure: failureOf(error) }

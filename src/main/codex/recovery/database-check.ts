@@ -42,8 +42,8 @@ export class DatabaseCheck {
     }
   }
 
-  /** Passes over a database whose `same` stamp is as it was when it last passed. */
-  async check(home: Home, verdict: Verdict, same: keyof FileStamp): Promise<Checked> {
+  /** Checks each database, except one for which this part of its stamp is unchanged since it last passed. */
+  async check(home: Home, verdict: Verdict, part: keyof FileStamp): Promise<Checked> {
     if (verdict.state === 'uninspectable') return { verdict, damage: null }
     const { host } = home
     const databases = await databasesOf(home)
@@ -57,7 +57,7 @@ export class DatabaseCheck {
       for (const [at, path] of paths.entries()) {
         const stamp = stamps[at]
         if (this.#accepted.get(path)?.identity !== stamp?.identity) this.#accepted.delete(path)
-        if (!stamp || this.#accepted.has(path) || this.#passed.get(path)?.[same] === stamp[same]) continue
+        if (!stamp || this.#accepted.has(path) || this.#passed.get(path)?.[part] === stamp[part]) continue
         this.reading = path
         this.#changed()
         this.#passed.delete(path)
@@ -79,9 +79,9 @@ export class DatabaseCheck {
 
 /**
  * The state of an index of which a database could not be checked. A database that is locked, or has just been moved, is
- * worth another look.
+ * worth another read.
  */
 async function unchecked({ host }: Home, database: string, cause: string): Promise<Verdict> {
-  const passes = isLockedOut(cause) || (await stampOf(host, database)) === null
-  return { state: passes ? 'busy' : 'unreadable', database, cause }
+  const isTransient = isLockedOut(cause) || (await stampOf(host, database)) === null
+  return { state: isTransient ? 'busy' : 'unreadable', database, cause }
 }

@@ -1,15 +1,17 @@
-import type { Verdict } from '../../../shared/codex/index-status.ts'
-import type { Failure } from '../../../shared/codex/start-failures.ts'
+import { type Verdict, watermarkOf } from '../../../shared/codex/index-status.ts'
+import { configPlaceIn, type Failure } from '../../../shared/codex/start-failures.ts'
 import { messageOf } from '../../../shared/errors.ts'
 import type { Run } from '../../process/run.ts'
 import { CodexError } from '../home/failure.ts'
 import { fingerprintOf } from '../home/executable.ts'
 import type { Home } from '../home/home.ts'
 import { dataFolderFault, probeDataFolder } from './data-folder-fault.ts'
-import { explain } from './explain.ts'
 import { type FileStamp, stampsOf } from '../index/file-stamp.ts'
-import { readIndexMemory, updateIndexMemory, rememberGivingUp } from './index-memory.ts'
-import type { SupervisorOptions } from './supervisor-options.ts'
+import { readIndexMemory, rememberGivingUp, updateIndexMemory } from './index-memory.ts'
+import type { SupervisorOptions } from './checked-claim.ts'
+import { size } from '../../../shared/words/figures.ts'
+import { logDatabaseFault } from '../index/log-database.ts'
+import { freshBackupOf } from './backup-watch.ts'
 
 export interface GivingUp {
   failure: Failure
@@ -33,19 +35,56 @@ export async function noteGivingUp(
 ): Promise<GivingUp> {
   const { run } = options
   // Codex's log is in the data folder, and Codex dies when it cannot write there.
-  const ownFault = given.kind === 'exits' ? await probeDataFolder(run) : null
-  const failure = await withKeptDamage(options, home, ownFault ?? (await explain(given, home, verdict)))
+  const dataFolderFailure = given.kind === 'exits' ? await probeDataFolder(run) : null
+  const failure = await markIfNotRebuilt(options, home, dataFolderFailure ?? (await explain(given, home, verdict)))
   // A record cannot be written to a full data folder, and would mislead the home that the index does belong to.
   if (failure.kind !== 'data-folder' && failure.kind !== 'other-home')
     await rememberGivingUp(run, home.key, failure, verdict)
   return { failure, isOver: await watchCause(options, home, failure) }
 }
 
+/** Completes a failure with the files that the user should look at. */
+export async function explain(failure: Failure, home: Home, verdict: Verdict): Promise<Failure> {
+  switch (failure.kind) {
+    case 'bad-batch': {
+      const files = await home.reader.largestAfter(home.path, watermarkOf(verdict)).catch(() => [])
+      const list = files.map(({ path, bytes }) => `${size(bytes)}  ${path}`).join('\n')
+      const paths = files.map(({ path }) => home.host.path.join(home.path, path))
+      return { ...failure, detail: `${failure.detail}\n\nThe largest files of the batch:\n${list}`, paths }
+    }
+    case 'config':
+      return withConfigPlace(failure, home)
+    case 'disk-io':
+    case 'read-only':
+      // These are SQLite's words for a database that was moved while it was open.
+      if (await freshBackupOf(home)) return { ...failure, kind: 'rebuild-race' }
+      break
+    case 'path-too-long':
+      return { ...failure, paths: [home.path] }
+    case 'damaged':
+    case 'exits':
+      if (verdict.state === 'damaged' || failure.paths.length > 0) break
+      return (await logDatabaseFault(home)) ?? withIndexPath(failure, home, verdict)
+  }
+  return withIndexPath(failure, home, verdict)
+}
+
+/** Finds the file in Codex's words, or else in Tender's own reading of the config. */
+function withConfigPlace(failure: Failure, home: Home): Failure {
+  const detail = configPlaceIn(failure.detail) || !home.configProblem ? failure.detail : home.configProblem
+  return { ...failure, detail, paths: [configPlaceIn(detail)?.file ?? home.host.path.join(home.path, 'config.toml')] }
+}
+
+function withIndexPath(failure: Failure, home: Home, verdict: Verdict): Failure {
+  const aboutIndex = failure.paths.length === 0 && failure.kind !== 'codex-missing' && failure.kind !== 'exits'
+  return aboutIndex ? { ...failure, paths: [verdict.database ?? home.sqliteHome] } : failure
+}
+
 /**
  * Marks damage that this Codex has already failed to rebuild. Once a Codex has left some damage as it was, no later run
  * offers the same rebuild by the same Codex.
  */
-async function withKeptDamage({ run, findCodex }: SupervisorOptions, home: Home, failure: Failure): Promise<Failure> {
+async function markIfNotRebuilt({ run, findCodex }: SupervisorOptions, home: Home, failure: Failure): Promise<Failure> {
   if (failure.kind !== 'damaged' && failure.kind !== 'not-rebuilt') return failure
   const executable = await findCodex(home).catch(() => null)
   if (executable === null) return failure

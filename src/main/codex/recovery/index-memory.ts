@@ -36,16 +36,14 @@ export async function readIndexMemory(run: Run, key: string): Promise<IndexMemor
 }
 
 export function updateIndexMemory(run: Run, key: string, learnt: Partial<IndexMemory>): Promise<void> {
-  return inTurn(() => amend(run, key, learnt))
-}
-
-async function amend(run: Run, key: string, learnt: Partial<IndexMemory>): Promise<void> {
-  const stored = await readStored(pathOf(run, key), MEMORY)
-  if (stored.kind === 'newer') return
-  const memory = { ...(stored.kind === 'found' ? stored.value : BLANK), ...learnt }
-  await writeStored(pathOf(run, key), MEMORY, memory).catch((error: unknown) =>
-    run.log('Could not save what was learnt', error),
-  )
+  return inTurn(async () => {
+    const stored = await readStored(pathOf(run, key), MEMORY)
+    if (stored.kind === 'newer') return
+    const memory = { ...(stored.kind === 'found' ? stored.value : BLANK), ...learnt }
+    await writeStored(pathOf(run, key), MEMORY, memory).catch((error: unknown) =>
+      run.log('Could not save what was learnt', error),
+    )
+  })
 }
 
 /**

@@ -22,12 +22,12 @@ export interface IndexRequest {
   startAnyway?: boolean
 }
 
-/** Reads one index for its supervisor, and turns what it finds into events. None that could open the gate is unchecked. */
+/** Turns reads of one index into its supervisor's events, and checks the databases before any that opens the gate. */
 export class IndexObserver extends EventEmitter<{ change: []; backup: [path: string] }> {
   readonly databases = new DatabaseCheck(() => this.emit('change'))
   readonly backups: BackupWatch
   #home: Home
-  /** Until then this is a mere look, which keeps no record. */
+  /** Until a caller has asked for a ready index, reads store nothing. */
   #isWanted = false
 
   constructor(run: Run, home: Home) {
@@ -96,10 +96,10 @@ export class IndexObserver extends EventEmitter<{ change: []; backup: [path: str
     return { type: 'claimant-ended', outcome: withDamage(outcome, damage, rebuild), claimedFrom, verdict }
   }
 
-  /** Checks the databases, if that is due. Damage that a plain read shows has arisen since any check that passed. */
-  async #checkIf(isDue: boolean, verdict: Verdict, same: keyof FileStamp): Promise<Checked> {
+  /** Checks the databases, if that is due. If a plain read shows damage, earlier passes no longer count. */
+  async #checkIf(isDue: boolean, verdict: Verdict, part: keyof FileStamp): Promise<Checked> {
     if (!isDue) return { verdict, damage: null }
-    return this.databases.check(this.#home, verdict, verdict.state === 'damaged' ? 'contents' : same)
+    return this.databases.check(this.#home, verdict, verdict.state === 'damaged' ? 'contents' : part)
   }
 
   #setHome(home: Home): void {

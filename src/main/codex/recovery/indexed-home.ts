@@ -1,11 +1,11 @@
-import { stat } from 'node:fs/promises'
 import { isInterrupted, type Verdict } from '../../../shared/codex/index-status.ts'
 import type { Home } from '../home/home.ts'
 import { hasHistory } from '../index/home-contents.ts'
+import { sizeOf } from '../home/host-files.ts'
 
 /**
  * Decides which of two homes that lead to one index a claimant runs on. Codex marks an index complete once it has
- * read the history of its own home, so a mere look at the index's folder must never take the real home's place.
+ * read the history of its own home, so a folder that holds only the index must never replace the real home.
  */
 export async function homeToIndex(present: Home, offered: Home, isWanted: boolean): Promise<Home> {
   if (offered.path === present.path) return offered
@@ -24,5 +24,5 @@ export async function otherHomeOf(home: Home, verdict: Verdict): Promise<string 
 /** A home with conversations ranks above one without, and that above one that is gone. */
 async function rankOf(home: Home): Promise<number> {
   if (await hasHistory(home)) return 2
-  return (await stat(home.host.outsidePath(home.path)).catch(() => null)) ? 1 : 0
+  return (await sizeOf(home, home.path)) === null ? 0 : 1
 }

@@ -60,7 +60,7 @@ export class ProgressMeter {
   }
 }
 
-/** Of an index that was not checked, Tender cannot say how far it is. */
+/** A ready index has no progress, and that of an unsupported one is unknown. */
 function hasNoProgress({ state }: Verdict): boolean {
   return state === 'ready' || state === 'unsupported'
 }

@@ -1,21 +1,14 @@
 import { EventEmitter, once } from 'node:events'
-import { type CodexSearch, findCodex } from '../home/executable.ts'
-import { type Home, type HomeRequest, locateHome } from '../home/home.ts'
+import { type Builds, type Home, type HomeRequest, locateHome } from '../home/home.ts'
 import type { IndexReaders } from '../index/index-readers.ts'
 import type { Run } from '../../process/run.ts'
 import type { Shutdown } from '../../process/shutdown.ts'
-import { Builds } from './builds.ts'
 import { Supervisor, type SupervisorEvents } from './supervisor.ts'
-import type { Timing } from './supervisor-machine.ts'
+import type { SupervisorOptions } from './checked-claim.ts'
 
-export interface RecoveryOptions {
-  run: Run
+export interface RecoveryOptions extends SupervisorOptions {
   readers: IndexReaders
-  /** Asked at each start, as the setting can change. */
-  codexSearch(): CodexSearch
-  timing?: Timing
-  /** For a run that starts no Codex, not even to learn the names of its databases. */
-  readOnly?: boolean
+  builds: Builds
 }
 
 /** The supervisors of one run: one for each index, however many homes and panes lead to it. */
@@ -30,7 +23,7 @@ export class Recovery extends EventEmitter<SupervisorEvents> {
   constructor(options: RecoveryOptions) {
     super()
     this.run = options.run
-    this.builds = new Builds(options.run, (home) => this.findCodex(home), !options.readOnly)
+    this.builds = options.builds
     this.#options = options
   }
 
@@ -38,8 +31,8 @@ export class Recovery extends EventEmitter<SupervisorEvents> {
     return locateHome(request, { reader: this.#options.readers.on(request.host), builds: this.builds })
   }
 
-  findCodex({ host, env }: Pick<Home, 'host' | 'env'>): Promise<string> {
-    return findCodex(host, env, this.#options.codexSearch())
+  findCodex(home: Home): Promise<string> {
+    return this.#options.findCodex(home)
   }
 
   /** Reads only. Nothing is supervised until the supervisor is told to `want`. */
@@ -98,8 +91,7 @@ export class Recovery extends EventEmitter<SupervisorEvents> {
   }
 
   async #open(home: Home): Promise<Supervisor> {
-    const { run, timing } = this.#options
-    const supervisor = await Supervisor.open(home, { run, timing, findCodex: (at) => this.findCodex(at) })
+    const supervisor = await Supervisor.open(home, this.#options)
     if (this.#halted) supervisor.halt()
     supervisor
       .on('change', () => this.emit('change'))

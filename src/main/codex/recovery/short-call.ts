@@ -3,7 +3,7 @@ import { CodexError } from '../home/failure.ts'
 import type { Home } from '../home/home.ts'
 import type { Command } from '../../hosts/host.ts'
 import type { Run } from '../../process/run.ts'
-import { appServerCommand, checkHome } from './claimant.ts'
+import { appServerCommand, assertSameHome } from './claimant.ts'
 import type { Recovery } from './recovery.ts'
 import { approachGate } from './start-gate.ts'
 
@@ -29,7 +29,7 @@ export async function shortCall<T>(
   use: (server: AppServer) => Promise<T>,
 ): Promise<T> {
   const gate = await approachGate(recovery, home, { retry: false })
-  // The gate checks a file once. Nobody has asked for this start, so it must not meet later damage either.
+  // The gate checks each file only once. The user did not ask for this start, so check for newer damage too.
   await gate.supervisor.verify()
   const { failure, verdict: found } = gate.supervisor.status
   // There is no index to wait for: it is complete, and something else is wrong.
@@ -54,7 +54,7 @@ export async function withAppServer<T>(
   const server = await AppServer.start(run.children, spec)
   server.answerWithinMs = timeoutMs
   try {
-    await checkHome(home, (await server.initialize()).codexHome)
+    await assertSameHome(home, (await server.initialize()).codexHome)
     return await use(server)
   } finally {
     await server.close()

@@ -16,9 +16,9 @@ export interface Gate {
 }
 
 /**
- * Every Codex that Tender starts comes this way. One that met an index that is not ready would take the lease, and
- * wedge the index by ending. Nor may one meet damage, which it would discard unasked. Resolves once the index has been
- * read and this run has checked its databases, with recovery under way if it is needed.
+ * Reads the index, checks its databases, and starts a recovery if one is needed. Every Codex that Tender starts comes
+ * this way: on an index that is not ready it would take the lease and wedge the index by ending, and it would discard
+ * a damaged database unasked.
  */
 export async function approachGate(
   recovery: Recovery,
@@ -41,7 +41,7 @@ export async function approachGate(
       // The config may have changed during the wait, and would then lead Codex to an index that nobody has checked.
       if (!hasToWait) return
       gate.home = await relocateHome(home)
-      // So may Codex, and the index that is now ready is that of the latest.
+      // Codex may have been replaced too, and the index that is now ready is the new one's.
       gate.executable = await recovery.findCodex(gate.home)
     },
   }

@@ -114,51 +114,42 @@ export function decide(state: State, event: Event, now: number, timing: Timing =
       const base: State = begins
         ? { ...initialState(event.verdict), phase: { kind: 'locking' }, rebuild: event.rebuild }
         : state
-      // The claimant of an index that is not ready is a first start already. Behind a row that says ready, it takes
-      // one to make a database again that was damaged.
-      const doubted = phase.kind === 'gave-up' && phase.hidden
-      const asksFirstStart = begins && (event.firstStart || doubted) && event.verdict.state === 'ready'
+      // An index that is not ready gets a claimant anyway. A ready one needs a start that runs alone if this Codex is
+      // new to it, or if a damaged database has to be made again.
+      const hadHiddenDamage = phase.kind === 'gave-up' && phase.hidden
+      const asksFirstStart = begins && (event.firstStart || hadHiddenDamage) && event.verdict.state === 'ready'
       const firstStartUntil = asksFirstStart ? now + timing.firstStartMs : base.firstStartUntil
-      return plan(seeing({ ...base, firstStartUntil }, event.verdict, now), now, timing)
+      return plan(withVerdict({ ...base, firstStartUntil }, event.verdict, now), now, timing)
     }
     case 'inspected':
-      return plan(seeing(state, event.verdict, now), now, timing)
-    case 'lock-won':
+      return plan(withVerdict(state, event.verdict, now), now, timing)
+    case 'lock-won': {
+      const next: Phase = event.adopted ? { kind: 'claiming', restarting: false } : { kind: 'waiting', notBefore: 0 }
       // The last owner may have finished since the last read, so nothing is decided before another.
-      return [
-        {
-          ...state,
-          phase: event.adopted ? { kind: 'claiming', restarting: false } : { kind: 'waiting', notBefore: 0 },
-        },
-        inspect(0),
-      ]
-    case 'lock-held':
-      return [
-        { ...state, phase: { kind: 'following' }, firstStartUntil: event.stuck ? null : state.firstStartUntil },
-        inspect(timing.watchMs),
-      ]
+      return [{ ...state, phase: next }, inspect(0)]
+    }
+    case 'lock-held': {
+      const firstStartUntil = event.stuck ? null : state.firstStartUntil
+      return [{ ...state, phase: { kind: 'following' }, firstStartUntil }, inspect(timing.watchMs)]
+    }
     case 'claimant-ended':
-      return phase.kind === 'claiming'
-        ? afterClaimant(seeing(state, event.verdict, now), phase.restarting, event, now, timing)
-        : [state]
+      if (phase.kind !== 'claiming') return [state]
+      return afterClaimant(withVerdict(state, event.verdict, now), phase.restarting, event, now, timing)
     case 'restart':
-      return phase.kind === 'claiming'
-        ? [{ ...state, phase: { ...phase, restarting: true } }, { type: 'stop-claimant' }]
-        : [state]
+      if (phase.kind !== 'claiming') return [state]
+      return [{ ...state, phase: { ...phase, restarting: true } }, { type: 'stop-claimant' }]
     case 'suspended':
-      return release(phase).length > 0
-        ? [{ ...state, phase: { kind: 'locking' } }, ...release(phase), inspect(0)]
-        : [state]
+      if (release(phase).length === 0) return [state]
+      return [{ ...state, phase: { kind: 'locking' } }, ...release(phase), inspect(0)]
     case 'broke':
-      return afterBreak(state, event.failure, now, timing)
+      return afterError(state, event.failure, now, timing)
     case 'found-damage':
-      return phase.kind === 'claiming'
-        ? [state]
-        : giveUp(seeing(state, event.verdict, now), event.failure, timing, event.verdict.state !== 'damaged')
+      if (phase.kind === 'claiming') return [state]
+      return giveUp(withVerdict(state, event.verdict, now), event.failure, timing, event.verdict.state !== 'damaged')
   }
 }
 
-function afterBreak(state: State, failure: Failure, now: number, timing: Timing): Step {
+function afterError(state: State, failure: Failure, now: number, timing: Timing): Step {
   const { phase } = state
   if (phase.kind === 'claiming') return [state, inspect(timing.followMs)]
   if (phase.kind === 'gave-up' && phase.failure.kind === failure.kind) return [state, inspect(timing.gaveUpWatchMs)]
@@ -168,7 +159,7 @@ function afterBreak(state: State, failure: Failure, now: number, timing: Timing)
   return giveUp(state, failure, timing, phase.kind === 'gave-up' && phase.hidden)
 }
 
-function seeing(state: State, verdict: Verdict, now: number): State {
+function withVerdict(state: State, verdict: Verdict, now: number): State {
   const expired = now >= (state.firstStartUntil ?? 0) || verdict.state === 'unsupported'
   return {
     ...state,
@@ -181,7 +172,7 @@ function seeing(state: State, verdict: Verdict, now: number): State {
 function plan(state: State, now: number, timing: Timing): Step {
   const { phase, verdict } = state
   if (phase.kind === 'idle') return [state]
-  // No read, good or bad, is a reason to disturb a claimant.
+  // A running claimant is never stopped for what a read shows.
   if (phase.kind === 'claiming') return [state, inspect(timing.followMs)]
   if (phase.kind === 'gave-up') {
     const mended =
@@ -201,10 +192,8 @@ function plan(state: State, now: number, timing: Timing): Step {
   }
   if (phase.kind !== 'waiting') return [state, { type: 'acquire-lock' }]
 
-  const claimAt = Math.max(
-    phase.notBefore,
-    verdict.state === 'leased' ? verdict.leaseExpiresAt - timing.claimLeadMs : 0,
-  )
+  const earliestByLease = verdict.state === 'leased' ? verdict.leaseExpiresAt - timing.claimLeadMs : 0
+  const claimAt = Math.max(phase.notBefore, earliestByLease)
   if (now < claimAt) return [state, inspect(Math.min(claimAt - now, timing.watchMs))]
   return [
     { ...state, phase: { kind: 'claiming', restarting: false } },

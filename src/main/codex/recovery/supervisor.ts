@@ -11,10 +11,9 @@ import { databaseOf, inspectIndex } from '../index/databases.ts'
 import { failureOf } from '../home/failure.ts'
 import type { Home } from '../home/home.ts'
 import type { Holder, OwnerLock } from '../../process/owner-lock.ts'
-import { checkedClaim } from './checked-claim.ts'
+import { checkedClaim, type SupervisorOptions } from './checked-claim.ts'
 import { adoptClaimant, type Claimant, hasLivingClaimant } from './claimant.ts'
 import { dataFolderFault } from './data-folder-fault.ts'
-import { describeHolder } from './explain.ts'
 import { failureOfSupervisor, type GivingUp, noteGivingUp } from './giving-up.ts'
 import { readIndexMemory, updateIndexMemory } from './index-memory.ts'
 import { IndexObserver, type IndexRequest } from './index-observer.ts'
@@ -29,7 +28,6 @@ import {
   needsRecovery,
   type State,
 } from './supervisor-machine.ts'
-import type { SupervisorOptions } from './supervisor-options.ts'
 
 const TIMELINE_ENTRIES = 50
 
@@ -121,7 +119,7 @@ export class Supervisor extends EventEmitter<SupervisorEvents> {
       progress: this.#meter.progress,
       bytesPerSecond: this.#meter.bytesPerSecond,
       advancedAt: this.#meter.advancedAt,
-      supervisor: describeHolder(this.#holder),
+      supervisor: this.#holder && describeHolder(this.#holder),
       failure: phase.kind === 'gave-up' ? phase.failure : null,
       checking: this.#observer.databases.reading,
       startedOnDamage: this.#observer.databases.accepted,
@@ -130,7 +128,7 @@ export class Supervisor extends EventEmitter<SupervisorEvents> {
     }
   }
 
-  /** Takes a newer look at the home, as the config and the environment can change, but never a lesser home. */
+  /** Updates the home, as the config and the environment can change. `homeToIndex` decides between two that differ. */
   offerHome(offered: Home): Promise<void> {
     return this.#observer.offerHome(offered)
   }
@@ -185,7 +183,7 @@ export class Supervisor extends EventEmitter<SupervisorEvents> {
     return this.#dispatch(async () => ({ type: 'restart' }))
   }
 
-  /** Only on the user's word. */
+  /** Releases a lock whose owner cannot be checked. Call it only when the user has asked for that. */
   async releaseUnknownLock(): Promise<void> {
     await this.#lock.releaseUnknown()
     await this.want({ retry: true })
@@ -278,13 +276,10 @@ export class Supervisor extends EventEmitter<SupervisorEvents> {
       case 'release-lock':
         this.#holder = null
         return this.#lock.release()
-      case 'start-claimant':
-        return this.#watchClaimant(
-          checkedClaim(this.#options, this.home, {
-            verdict: this.#state.verdict,
-            databases: effect.checkFirst ? this.#observer.databases : null,
-          }),
-        )
+      case 'start-claimant': {
+        const databases = effect.checkFirst ? this.#observer.databases : null
+        return this.#watchClaimant(checkedClaim(this.#options, this.home, this.#state.verdict, databases))
+      }
       case 'stop-claimant':
         return void this.#claimant?.then((claimant) => claimant?.child.stop())
     }
@@ -337,4 +332,8 @@ export class Supervisor extends EventEmitter<SupervisorEvents> {
       })
     })
   }
+}
+
+function describeHolder({ owner, liveness }: Pick<Holder, 'owner' | 'liveness'>): IndexStatus['supervisor'] {
+  return { host: owner?.hostname ?? 'unknown', pid: owner?.pid ?? null, liveness }
 }

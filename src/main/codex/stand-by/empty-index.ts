@@ -25,7 +25,7 @@ export const DATABASE_FILE = /^\w+\.sqlite(-wal)?$/
 const LIMIT_MS = 30_000
 
 /** The empty home has none of the user's settings. Nothing is left on that goes to the network or unpacks files. */
-const BARE = [
+const MINIMAL_SETTINGS = [
   'skills.bundled.enabled=false',
   'analytics.enabled=false',
   'features.plugins=false',
@@ -65,7 +65,7 @@ async function startIn(run: Run, home: Home, executable: string, { id, folder }:
   if (pinnedBy) throw new Error(pinnedText(pinnedBy))
 
   const logFolder = host.path.join(folder, 'log')
-  const args = [...sqliteHomeArguments(folder), ...logFolderArguments(logFolder), ...BARE, 'app-server']
+  const args = [...sqliteHomeArguments(folder), ...logFolderArguments(logFolder), ...MINIMAL_SETTINGS, 'app-server']
   const command = { file: executable, args, cwd: host.path.parse(folder).root, env }
   const spec = { host, command, subject: home.key, label: 'Making an empty index', standBy: id }
   const result = await runChild(run.children, spec, LIMIT_MS)

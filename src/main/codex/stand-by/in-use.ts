@@ -11,15 +11,17 @@ import type { Run } from '../../process/run.ts'
 import { surveyChild } from '../../process/survey.ts'
 import { type ListedRecord, type StandByRecord, StandByRecords } from './records.ts'
 import { readWork, showsWorkOn } from './work.ts'
+import { isLoggedAsOpen } from './traces.ts'
 
 /** What keeps a stand-by from being handed back: a Codex that runs on it or may yet, or a doubt about that. */
-export async function useOf(run: Run, home: Home, { id, stage, damage }: ListedRecord): Promise<StandByWait | null> {
+export async function whatIsUsing(
+  run: Run,
+  home: Home,
+  { id, stage, damage }: ListedRecord,
+): Promise<StandByWait | null> {
   const { records, unreadable } = await run.children.ledger.read()
-  const running = await firstRunning(
-    run,
-    records.filter(({ standBy, role }) => standBy === id && role !== 'call'),
-    'codex',
-  )
+  const users = records.filter(({ standBy, role }) => standBy === id && role !== 'call')
+  const running = await firstRunning(run, users, 'codex')
   if (running) return running
   const file = new StandByRecords(run, home).pathOf(id)
   if (damage) return damage.isNewer ? { kind: 'newer', file } : { kind: 'unknown', cause: damage.cause, file }
@@ -35,14 +37,37 @@ export async function useOf(run: Run, home: Home, { id, stage, damage }: ListedR
   return first ? { kind: 'unknown', cause: first.cause, file: childFile(run, first.id) } : null
 }
 
+/** False if it has been verified already, if Codex never ran on it, or if the user has deleted it. */
+export async function holdsWork(home: Home, { stage, folder }: StandByRecord): Promise<boolean> {
+  return (stage.kind === 'open' || stage.kind === 'planned') && exists(home, folder)
+}
+
 /** The stand-bys that have ended, and whose work is not in the real index yet. */
 export async function finishedStandBys(run: Run, home: Home): Promise<ListedRecord[]> {
   const finished: ListedRecord[] = []
   for (const record of await new StandByRecords(run, home).list()) {
-    const holdsWork = ['open', 'planned'].includes(record.stage.kind) && (await exists(home, record.folder))
-    if (holdsWork && (await useOf(run, home, record)) === null) finished.push(record)
+    if ((await holdsWork(home, record)) && (await whatIsUsing(run, home, record)) === null) finished.push(record)
   }
   return finished
+}
+
+/**
+ * The conversations in the indexes of a home's stand-bys, which are for the hand-back to add. One that the real index
+ * learnt of sooner could still be rewound, and would then resume with the turn that was undone. Null with no stand-by.
+ */
+export async function standByConversations(run: Run, home: Home): Promise<Set<string> | null> {
+  const { reader } = home
+  const records = await new StandByRecords(run, home).list()
+  const pending = records.filter(({ stage }) => stage.kind !== 'kept' && stage.kind !== 'verified')
+  if (pending.length === 0) return null
+  const ids = new Set<string>()
+  for (const { folder } of pending) {
+    // One that cannot be read is not made yet, or will never be handed back. A file in use is left alone in any case.
+    const { database } = await reader.inspect(folder)
+    const rows = database ? await reader.query(database, 'SELECT id FROM threads').catch(() => []) : []
+    for (const { id } of rows) ids.add(String(id))
+  }
+  return ids
 }
 
 /** A Codex that an earlier hand-back started, and that has outlived its Tender. The caller holds the lock. */
@@ -62,7 +87,7 @@ export async function hasWorkedOn(home: Home, { folder, stage }: StandByRecord, 
     const thread = await (await Threads.in(home, folder)).find(id)
     if (thread === null) return false
     const work = await readWork(home, folder)
-    return work.earlier === null || showsWorkOn(work, thread) || (await work.traces.loggedOpen(id))
+    return work.earlier === null || showsWorkOn(work, thread) || (await isLoggedAsOpen(home, folder, id))
   } catch {
     return true
   }

@@ -1,25 +1,21 @@
 // One empty index is kept for each build of Codex, as one file. That is replaced atomically, so neither a crash nor a
 // second Tender can leave half of one, and gzip's checksum shows any later damage.
-import { createHash } from 'node:crypto'
 import { rm } from 'node:fs/promises'
 import { join } from 'node:path'
 import { gunzipSync, gzipSync } from 'node:zlib'
 import * as z from 'zod'
-import { fingerprintOf } from '../home/executable.ts'
+import { type Build, buildSchema, fingerprintOf } from '../home/executable.ts'
 import type { Run } from '../../process/run.ts'
 import { namesIn } from '../../storage/folders.ts'
 import { readStored, removeAbandonedDrafts, writeStored } from '../../storage/stored-file.ts'
 import { DATABASE_FILE, type EmptyIndex } from './empty-index.ts'
+import { keyOnHost } from '../home/home.ts'
 
-const buildSchema = z.object({ hostId: z.string(), executable: z.string(), fingerprint: z.string() })
-
-export type Build = z.infer<typeof buildSchema>
-
-const KEPT = { schema: buildSchema.extend({ files: z.record(z.string().regex(DATABASE_FILE), z.string()) }) }
+const EMPTY_INDEX = { schema: buildSchema.extend({ files: z.record(z.string().regex(DATABASE_FILE), z.string()) }) }
 
 /** Null if none is kept for this build, or if it is damaged. */
 export async function readEmptyIndex(run: Run, build: Build): Promise<EmptyIndex | null> {
-  const stored = await readStored(pathOf(run, build), KEPT)
+  const stored = await readStored(pathOf(run, build), EMPTY_INDEX)
   if (stored.kind !== 'found' || stored.value.fingerprint !== build.fingerprint) return null
   try {
     const files = Object.entries(stored.value.files)
@@ -35,10 +31,10 @@ export async function readEmptyIndex(run: Run, build: Build): Promise<EmptyIndex
  */
 export async function keepEmptyIndex(run: Run, build: Build, index: EmptyIndex): Promise<void> {
   const files = Object.fromEntries([...index].map(([name, bytes]) => [name, gzipSync(bytes).toString('base64')]))
-  await writeStored(pathOf(run, build), KEPT, { ...build, files })
+  await writeStored(pathOf(run, build), EMPTY_INDEX, { ...build, files })
   const folder = folderOf(run)
   for (const name of await namesIn(folder)) {
-    const stored = name.endsWith('.json') ? await readStored(join(folder, name), KEPT) : null
+    const stored = name.endsWith('.json') ? await readStored(join(folder, name), EMPTY_INDEX) : null
     if (stored?.kind !== 'found' || stored.value.hostId !== build.hostId) continue
     const { hostId, executable, fingerprint } = stored.value
     if ((await fingerprintOf(run.hosts.get(hostId), executable)) !== fingerprint)
@@ -57,5 +53,5 @@ function pathOf(run: Run, build: Build): string {
 
 /** Names the files that are kept for the Codex at one path. A later build at that path takes them over. */
 export function keyOfBuild({ hostId, executable }: Build): string {
-  return createHash('sha256').update(`${hostId}\0${executable}`).digest('hex').slice(0, 32)
+  return keyOnHost(hostId, executable)
 }

@@ -1,6 +1,5 @@
 import { mkdir, writeFile } from 'node:fs/promises'
 import { pinnedText } from '../../../shared/codex/words/stand-by.ts'
-import { fingerprintOf } from '../home/executable.ts'
 import { randomId } from '../../process/identity.ts'
 import type { Run } from '../../process/run.ts'
 import type { Gate } from '../recovery/start-gate.ts'
@@ -8,6 +7,7 @@ import { type EmptyIndex, startOnEmptyHome } from './empty-index.ts'
 import { keepEmptyIndex, readEmptyIndex } from './kept-empty-index.ts'
 import { noteEarlier } from './work.ts'
 import { type StandByRecord, StandByRecords } from './records.ts'
+import { buildOf } from '../home/executable.ts'
 
 /** Makes a stand-by's folder, as a copy of its build's empty index. Gives its record, open and owned by this process. */
 export async function makeStandBy(run: Run, gate: Gate, resumes?: string): Promise<StandByRecord> {
@@ -37,7 +37,7 @@ export async function makeStandBy(run: Run, gate: Gate, resumes?: string): Promi
 /** The gate has kept one while it learnt the build's databases. Codex is started only if that is missing or damaged. */
 async function emptyIndexOf(run: Run, { home, executable }: Gate): Promise<EmptyIndex> {
   if (home.pinnedBy) throw new Error(pinnedText(home.pinnedBy))
-  const build = { hostId: home.host.id, executable, fingerprint: await fingerprintOf(home.host, executable) }
+  const build = await buildOf(home.host, executable)
   const kept = await readEmptyIndex(run, build)
   if (kept) return kept
   const { index } = await startOnEmptyHome(run, home, executable)

@@ -5,9 +5,9 @@ import { doubtText } from '../../../shared/codex/words/stand-by.ts'
 import { isAnswering } from '../../hosts/answering.ts'
 import type { Run } from '../../process/run.ts'
 import { namesIn } from '../../storage/folders.ts'
-import { type Home, indexKey } from '../home/home.ts'
+import { type Home, keyOnHost } from '../home/home.ts'
 import { rolloutsByConversation } from '../index/rollout-files.ts'
-import { useOf } from './in-use.ts'
+import { whatIsUsing } from './in-use.ts'
 import { StandByRecords } from './records.ts'
 
 /**
@@ -17,14 +17,14 @@ import { StandByRecords } from './records.ts'
 export async function moveStandBys(run: Run, oldPath: string, home: Home): Promise<void> {
   const { host, path, sqliteHome } = home
   const indexHasMoved = (sqliteHome + host.path.sep).startsWith(path + host.path.sep)
-  const key = indexHasMoved ? indexKey(host, oldPath + sqliteHome.slice(path.length)) : home.key
+  const key = indexHasMoved ? keyOnHost(host.id, oldPath + sqliteHome.slice(path.length)) : home.key
   const oldHome = { ...home, path: oldPath, key }
   // A Codex that ran during the move has made the old folder again, so only conversations count.
   if ((await isAnswering(host.outsidePath(oldPath))) && (await rolloutsByConversation(oldHome)).size > 0) return
   const [from, to] = [new StandByRecords(run, oldHome), new StandByRecords(run, home)]
   const records = await from.list()
   for (const record of records) {
-    const use = await useOf(run, oldHome, record)
+    const use = await whatIsUsing(run, oldHome, record)
     if (use) throw new Error('pid' in use ? HOME_ERRORS.standByInUse(use.pid) : doubtText(use))
   }
   for (const record of records) await from.write({ ...record, home: path })

@@ -6,6 +6,7 @@ import type { Renaming } from '../index/renamings.ts'
 import { rolloutIdOf } from '../index/rollout-files.ts'
 import { nameOf, type Thread } from '../index/threads.ts'
 import type { Work } from './work.ts'
+import { turnsIn } from './traces.ts'
 
 /** Codex cuts a name that it makes up to this length. */
 const MADE_UP_CHARACTERS = 36
@@ -45,9 +46,12 @@ export async function nameChangeOf(
   return { name: earlier, keptName: { name: earlier, madeUp: name } }
 }
 
-/** For one in the older format, which keeps its name as its title, Codex finds the name in its list. */
-async function looksMadeUp({ traces }: Work, ours: Thread, { name, at }: Renaming, since: number): Promise<boolean> {
+/**
+ * Whether a name is short and came just after a turn began. Never for a conversation in the older format, which keeps
+ * its name as its title: Codex finds that name in its list.
+ */
+async function looksMadeUp(work: Work, ours: Thread, { name, at }: Renaming, since: number): Promise<boolean> {
   if (!ours.name || [...name].length > MADE_UP_CHARACTERS) return false
-  const starts = (await traces.turnsIn(ours.id, rolloutIdOf(ours.rollout_path))).map(timeOfId)
+  const starts = (await turnsIn(work.home, work.folder, ours.id, rolloutIdOf(ours.rollout_path))).map(timeOfId)
   return starts.some((start) => start >= since && start <= at && at - start <= MADE_UP_WITHIN_MS)
 }

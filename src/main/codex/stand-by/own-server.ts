@@ -20,7 +20,7 @@ export async function withStandByServer<T>(
   if (otherIndex) throw new Error(otherBuildText(otherIndex))
   const command = {
     file: executable,
-    args: onStandBy(['app-server'], { id, folder, lentToTools: false }),
+    args: onStandBy(['app-server'], { folder, lentToTools: false }),
     cwd: home.host.path.parse(home.path).root,
     // With a config that it rejects, an app-server goes by the variable. It starts no shared daemon.
     env: { ...home.env, CODEX_SQLITE_HOME: folder },

@@ -1,47 +1,40 @@
-import * as z from 'zod'
 import { forkName } from '../../../shared/codex/words/stand-by.ts'
 import type { Home } from '../home/home.ts'
 import type { Renaming } from '../index/renamings.ts'
 import { exists } from '../home/host-files.ts'
 import { rolloutExists, rolloutIdOf, rolloutsByConversation } from '../index/rollout-files.ts'
-import { type Goal, goalSchema, nameOf, type Thread, type Threads } from '../index/threads.ts'
-import { continues, readBases } from './branches.ts'
+import { type Goal, nameOf, type Thread, type Threads } from '../index/threads.ts'
+import { continues, readBases, wasForked } from './rewinds.ts'
 import { nameChangeOf } from './names.ts'
-import { Traces } from './traces.ts'
 import { showsWorkOn, type Work } from './work.ts'
+import type { Run } from '../../process/run.ts'
+import { call, refusalIn } from '../app-server/thread-calls.ts'
+import type { Change } from './records.ts'
+import { transcriptOffsets } from './traces.ts'
+import { AppServer } from '../app-server/app-server.ts'
 
-export const keptNameSchema = z.object({ name: z.string(), madeUp: z.string() })
-
-/** What the real index has to learn about one conversation. A null leaves what is there. */
-export const changeSchema = z.object({
-  id: z.string(),
-  archived: z.boolean(),
-  /** It goes on as a fork, which gets the name, the section and the goal. */
-  rewound: z.boolean(),
-  name: z.string().nullable(),
-  section: z.string().nullable(),
-  goal: goalSchema.nullable(),
-  /** Its earlier name stays, in place of the one that Codex seems to have made up on the stand-by. */
-  keptName: keptNameSchema.optional(),
-})
-
-export type Change = z.infer<typeof changeSchema>
-
+/** The two indexes of a hand-back, and the evidence of what was done on the stand-by. */
 export interface Indexes {
+  run: Run
   home: Home
   real: Threads
   standBy: Threads
   work: Work
   renamings: Map<string, Renaming[]>
-  /** Whether an earlier hand-back has forked the conversation. */
-  wasForked(id: string): Promise<boolean>
 }
 
 /**
- * Compares the two indexes. Carrying the changes out destroys the evidence, so they are put on record first.
- * `added` are those that the real index lacked until a moment ago.
+ * Compares the two indexes. `server` runs on the real one, and first adds the conversations that it lacks, since only
+ * then does it show which file it takes for them.
  */
-export async function planChanges(indexes: Indexes, added: Set<string>): Promise<Change[]> {
+export async function planChanges(indexes: Indexes, server: AppServer): Promise<Change[]> {
+  const added = new Set<string>()
+  for (const { id, path } of await indexes.standBy.paths()) {
+    if ((await indexes.real.find(id)) || !(await rolloutExists(indexes.home, path))) continue
+    added.add(id)
+    // A refusal comes up again with the conversation's change.
+    await call(server, 'read', id).catch(refusalIn)
+  }
   const goals = await indexes.standBy.goals()
   const changes: Change[] = []
   for (const thread of await indexes.standBy.all()) {
@@ -85,14 +78,14 @@ async function changeOf(indexes: Indexes, ours: Thread, goal: Goal | null, touch
 }
 
 /** Whether the stand-by went on in another file than the real index takes, and the real index has yet to learn that. */
-async function isOnUnseenBranch({ home, work, wasForked }: Indexes, ours: Thread, theirs: Thread): Promise<boolean> {
+async function isOnUnseenBranch({ run, home, work }: Indexes, ours: Thread, theirs: Thread): Promise<boolean> {
   const [rollout, theirRollout] = [rolloutIdOf(ours.rollout_path), rolloutIdOf(theirs.rollout_path)]
   if (rollout === theirRollout) return false
   const bases = await readBases(home, (await rolloutsByConversation(home)).get(ours.id) ?? [])
   // Any of its files will do: a Codex that is killed right after a rewind has read only the one before it.
   if (![...bases.keys()].some((file) => work.bytesRead.has(file))) return false
-  if (continues(bases, rollout, theirRollout) && !(await wasForked(ours.id))) return true
+  if (continues(bases, rollout, theirRollout) && !(await wasForked(run, home, ours.id))) return true
   // An index reads a file to its end before it rewinds from it, and when it is handed a fork of it.
-  const seen = (await new Traces(home, home.sqliteHome).bytesRead()).get(rollout)
+  const seen = (await transcriptOffsets(home, home.sqliteHome)).get(rollout)
   return seen === undefined || seen < (work.bytesRead.get(rollout) ?? 0)
 }

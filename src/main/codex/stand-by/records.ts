@@ -7,16 +7,29 @@ import { identitySchema } from '../../process/identity.ts'
 import type { Run } from '../../process/run.ts'
 import type { JsonObject } from '../../storage/format.ts'
 import { readStored, removeStored, writeStored } from '../../storage/stored-file.ts'
-import { changeSchema, keptNameSchema } from './plan.ts'
+import { handedBackSchema, keptNameSchema } from '../../../shared/codex/stand-by.ts'
+import type { StandByIndex } from '../recovery/codex-command.ts'
+import { goalSchema } from '../index/threads.ts'
 
 /** An empty index of Codex's own making, for one Codex at a time on a home whose real index is not ready. */
-export interface StandBy {
+export interface StandBy extends StandByIndex {
   id: string
-  /** The SQLite folder, on the home's host. */
-  folder: string
-  /** Whether a Codex that the agent starts is pointed at it too. */
-  lentToTools: boolean
 }
+
+/** What the real index has to learn about one conversation. A null leaves what is there. */
+const changeSchema = z.object({
+  id: z.string(),
+  archived: z.boolean(),
+  /** It goes on as a fork, which gets the name, the section and the goal. */
+  rewound: z.boolean(),
+  name: z.string().nullable(),
+  section: z.string().nullable(),
+  goal: goalSchema.nullable(),
+  /** Its earlier name stays, in place of the one that Codex seems to have made up on the stand-by. */
+  keptName: keptNameSchema.optional(),
+})
+
+export type Change = z.infer<typeof changeSchema>
 
 const stageSchema = z.discriminatedUnion('kind', [
   /** `owner` is the Tender that may still start a Codex on it, until it is released. `resumes` is the conversation that it was last opened for. */
@@ -24,13 +37,7 @@ const stageSchema = z.discriminatedUnion('kind', [
   /** Any of the changes, forks included, may have been carried out already. */
   z.object({ kind: z.literal('planned'), changes: z.array(changeSchema) }),
   /** Only the deleting of the folder is left, and the report. */
-  z.object({
-    kind: z.literal('verified'),
-    conversations: z.number(),
-    forks: z.array(z.object({ from: z.string(), to: z.string(), name: z.string() })),
-    shortTranscripts: z.array(z.string()).optional(),
-    keptNames: z.array(keptNameSchema).optional(),
-  }),
+  handedBackSchema.extend({ kind: z.literal('verified') }),
   /** Handed back but for its queued messages. The folder is the user's to delete. */
   z.object({ kind: z.literal('kept') }),
 ])

@@ -8,13 +8,11 @@ import { call } from '../app-server/thread-calls.ts'
 import { nameOf, Threads } from '../index/threads.ts'
 import type { Run } from '../../process/run.ts'
 import type { Gate } from '../recovery/start-gate.ts'
-import { type Bases, continues, readBases } from './branches.ts'
-import { giveName } from './given-names.ts'
+import { type Bases, continues, followRedirects, readBases, wasForked } from './rewinds.ts'
+import { giveName } from './work.ts'
 import { withStandByServer } from './own-server.ts'
-import { type StandByRecord, StandByRecords } from './records.ts'
-import { followRedirects, wasForked } from './redirects.ts'
-import { Traces } from './traces.ts'
-import { fillTranscript } from './transcript.ts'
+import type { StandByRecord } from './records.ts'
+import { fillTranscript } from './traces.ts'
 
 /** The conversation cannot go on yet. The message says why, and what to do. */
 export class CannotResume extends Error {}
@@ -33,17 +31,13 @@ export async function findConversation(run: Run, home: Home, prefix: string): Pr
   const [asked, another] = [...files.keys()].filter((id) => id.startsWith(prefix))
   if (another) throw new CannotResume(CANNOT_RESUME.ambiguous(prefix))
   if (!asked) return null
-  const id = await followRedirects(new StandByRecords(run, home).folder, home, asked)
+  const id = await followRedirects(run, home, asked)
   return { asked, id, files: files.get(id) ?? [] }
 }
 
 /** Checks that a stand-by takes the right branch of a conversation, and gives it the name and the earlier turns. */
-export async function readyToResume(
-  run: Run,
-  gate: Gate,
-  own: StandByRecord,
-  { id, files }: Conversation,
-): Promise<void> {
+export async function readyToResume(run: Run, gate: Gate, own: StandByRecord, resumed: Conversation): Promise<void> {
+  const { id, files } = resumed
   const { home } = gate
   const [bases, real, threads] = await Promise.all([
     readBases(home, files),
@@ -56,11 +50,11 @@ export async function readyToResume(
   const hasBranches = bases.size > 1 || [...bases.values()].some(Boolean)
   if (!hasBranches && !name) return
   await withStandByServer(run, gate, own, async (server) => {
-    const side = { server, threads }
-    if (!known) await call(side.server, 'read', id)
+    const index = { server, threads }
+    if (!known) await call(index.server, 'read', id)
     const { rollout_path, archived } = await threads.get(id)
     const taken = rolloutIdOf(rollout_path)
-    const isForked = await wasForked(new StandByRecords(run, home).folder, id)
+    const isForked = await wasForked(run, home, id)
     // A stand-by that is taken up again knows its own rewinds. It is wrong only if there has been one elsewhere since.
     const isRight = known
       ? !real || real.rollout === taken || !continues(bases, real.rollout, taken)
@@ -68,8 +62,8 @@ export async function readyToResume(
     if (!isRight) throw new CannotResume(CANNOT_RESUME.otherBranch)
     // Codex itself answers the resume of an archived one.
     if (archived) return
-    if (name) await giveName(home, side, own.folder, id, name)
-    await fillTranscript(home, side, new Traces(home, own.folder), id)
+    if (name) await giveName(home, index, own.folder, id, name)
+    await fillTranscript(home, index, own.folder, id)
   })
 }
 
@@ -90,8 +84,7 @@ function isCurrentBranch(taken: string, real: string | null, bases: Bases, isFor
  */
 async function realRowOf(home: Home, id: string): Promise<{ rollout: string; name: string | null } | null> {
   const { database } = await inspectIndex(home)
-  const [row] = database
-    ? await home.reader.query(database, 'SELECT * FROM threads WHERE id = ?', id).catch(() => [])
-    : []
+  const sql = 'SELECT * FROM threads WHERE id = ?'
+  const [row] = database ? await home.reader.query(database, sql, id).catch(() => []) : []
   return row ? { rollout: rolloutIdOf(String(row.rollout_path ?? '')), name: nameOf(row) } : null
 }

@@ -7,14 +7,14 @@ import { ShuttingDownError } from '../../process/children.ts'
 import type { Shutdown } from '../../process/shutdown.ts'
 import type { Recovery } from '../recovery/recovery.ts'
 import { approachGate, type Gate } from '../recovery/start-gate.ts'
-import { finishedStandBys, hasWorkedOn, mayHaveRewound, useOf } from './in-use.ts'
+import { finishedStandBys, hasWorkedOn, mayHaveRewound, whatIsUsing } from './in-use.ts'
 import { makeStandBy } from './make-stand-by.ts'
 import { type ListedRecord, type StandBy, type StandByRecord, StandByRecords } from './records.ts'
-import { followRedirects } from './redirects.ts'
+import { followRedirects } from './rewinds.ts'
 import { CannotResume, findConversation, readyToResume } from './resume.ts'
-import { Round } from './round.ts'
+import { dueIn, type Round, runRound } from './round.ts'
 import { holdingOf, takeUp } from './take-up.ts'
-import { handBackLock, namedPauses, type OnWait } from './waits.ts'
+import { handBackLock, type OnWait, reportingPause } from './waits.ts'
 
 export interface Resumption {
   standBy: StandBy
@@ -53,9 +53,9 @@ export class StandBys extends EventEmitter<{ report: [HandBackReport] }> {
     if (conversation === null) return { standBy: await this.create(gate), id: null }
     const { id } = conversation
     if (home.pinnedBy) throw new Error(pinnedText(home.pinnedBy))
-    const takenUp = await takeUp(run, home, conversation, namedPauses(run.log, signal, onWait))
+    const takenUp = await takeUp(run, home, conversation, reportingPause(run.log, signal, onWait))
     // A hand-back that it waited for may have forked the conversation.
-    if (!takenUp && (await followRedirects(new StandByRecords(run, home).folder, home, id)) !== id)
+    if (!takenUp && (await followRedirects(run, home, id)) !== id)
       return this.createToResume(gate, idOrPrefix, signal, onWait)
 
     const record = takenUp ?? (await makeStandBy(run, gate, id))
@@ -81,21 +81,20 @@ export class StandBys extends EventEmitter<{ report: [HandBackReport] }> {
 
   /** Hands back the home's finished stand-bys, once its index is ready. With none, it resolves at once. */
   async handBack(home: Home, signal?: AbortSignal, onWait?: OnWait): Promise<HandBackReport[]> {
-    const reports: HandBackReport[] = []
-    const tell = (report: HandBackReport): void => {
-      reports.push(report)
+    const onReport = (report: HandBackReport): void => {
       this.#tried.add(report.standBy)
       this.emit('report', report)
     }
-    const pause = namedPauses(this.#recovery.run.log, signal, onWait)
-    const round = new Round(this.#recovery, home, { tell, pause, signal, ending: this.#ending.signal })
-    if ((await round.due()).length === 0) return reports
-    const gate = await approachGate(this.#recovery, home, { retry: false })
+    const recovery = this.#recovery
+    const pause = reportingPause(recovery.run.log, signal, onWait)
+    const round: Round = { recovery, home, reports: [], onReport, pause, signal, ending: this.#ending.signal }
+    if ((await dueIn(round)).length === 0) return round.reports
+    const gate = await approachGate(recovery, home, { retry: false })
     await gate.opened(signal)
-    const work = round.run(gate)
+    const work = runRound(round, gate)
     this.#working.add(work)
     await work.finally(() => this.#working.delete(work))
-    return reports
+    return round.reports
   }
 
   /** Hands back what another Tender has left behind, as when its terminal was closed. A failure is told once. */
@@ -112,7 +111,7 @@ export class StandBys extends EventEmitter<{ report: [HandBackReport] }> {
   async resumable(home: Home, conversationId: string, signal?: AbortSignal, onWait?: OnWait): Promise<string> {
     const { run } = this.#recovery
     const records = new StandByRecords(run, home)
-    const pause = namedPauses(run.log, signal, onWait)
+    const pause = reportingPause(run.log, signal, onWait)
     const tried = new Set<string>()
     for (;;) {
       const holders: ListedRecord[] = []
@@ -122,15 +121,15 @@ export class StandBys extends EventEmitter<{ report: [HandBackReport] }> {
         else if (await mayHaveRewound(home, record, conversationId))
           throw new CannotResume(CANNOT_RESUME.rewindNotBack(record.folder))
       }
-      if (holders.length === 0) return followRedirects(records.folder, home, conversationId)
-      const use = (await Promise.all(holders.map((record) => useOf(run, home, record)))).find(Boolean)
+      if (holders.length === 0) return followRedirects(run, home, conversationId)
+      const use = (await Promise.all(holders.map((record) => whatIsUsing(run, home, record)))).find(Boolean)
       if (use) await pause(use)
       else for (const { standBy } of await this.handBack(home, signal, onWait)) tried.add(standBy)
       this.#ending.signal.throwIfAborted()
     }
   }
 
-  /** Only on the user's word. */
+  /** Releases a lock whose owner cannot be checked. Call it only when the user has asked for that. */
   releaseUnknownLock(home: Home): Promise<void> {
     return handBackLock(this.#recovery.run, home).releaseUnknown()
   }

@@ -7,12 +7,12 @@ import { exists } from '../home/host-files.ts'
 import { rolloutExists, rolloutIdOf } from '../index/rollout-files.ts'
 import { Threads } from '../index/threads.ts'
 import type { Run } from '../../process/run.ts'
-import { hasWorkedOn, mayHaveRewound, useOf } from './in-use.ts'
+import { hasWorkedOn, mayHaveRewound, whatIsUsing } from './in-use.ts'
 import { indexOfAnotherBuild } from './own-server.ts'
 import { type ListedRecord, type StandByRecord, StandByRecords } from './records.ts'
 import { CannotResume, type Conversation } from './resume.ts'
-import { Traces } from './traces.ts'
 import { acquireHandBackLock, handBackLock, type Pause } from './waits.ts'
+import { transcriptOffsets } from './traces.ts'
 
 /** Whether a stand-by holds work on a conversation that the real index lacks. */
 export type Holding =
@@ -34,7 +34,7 @@ export async function holdingOf(run: Run, home: Home, conversation: Conversation
   const last = holders.toSorted((a, b) => a.bytes - b.bytes).at(-1)?.record
   for (const { record } of holders) {
     const mayHaveItOpen = record === last || ('resumes' in record.stage && record.stage.resumes === id)
-    const use = mayHaveItOpen ? await useOf(run, home, record) : null
+    const use = mayHaveItOpen ? await whatIsUsing(run, home, record) : null
     if (use) return { kind: 'in-use', refusal: 'pid' in use ? CANNOT_RESUME.held : doubtText(use) }
   }
   return last ? { kind: 'ended', record: last } : { kind: 'none' }
@@ -60,16 +60,14 @@ export async function takeUp(
     if (holding.kind === 'none') return null
     if (holding.kind === 'in-use') throw new CannotResume(holding.refusal)
     const { record } = holding
-    const fault = await faultOf(home, record, conversation.id).catch(messageOf)
+    const fault = await whyNotReusable(home, record, conversation.id).catch(messageOf)
     if (fault !== null) {
       // The turns are in the conversation's file. Its own hand-back still brings the rest.
       if (!(await mayHaveRewound(home, record, conversation.id))) return null
       throw new CannotResume(CANNOT_RESUME.notTakenUp(record.folder, fault))
     }
-    const open: StandByRecord = {
-      ...record,
-      stage: { kind: 'open', owner: run.children.self, resumes: conversation.id },
-    }
+    const stage = { kind: 'open', owner: run.children.self, resumes: conversation.id } as const
+    const open = { ...record, stage }
     await new StandByRecords(run, home).write(open)
     return open
   } finally {
@@ -78,7 +76,7 @@ export async function takeUp(
 }
 
 /** Why Codex must not run on a stand-by again. Null if it may. */
-async function faultOf(home: Home, { stage, folder }: StandByRecord, id: string): Promise<string | null> {
+async function whyNotReusable(home: Home, { stage, folder }: StandByRecord, id: string): Promise<string | null> {
   const { host, reader } = home
   if (stage.kind !== 'open') return 'Part of its work is in the history index already.'
   if (await indexOfAnotherBuild(home, folder)) return 'It was made by another version of Codex.'
@@ -93,8 +91,8 @@ async function faultOf(home: Home, { stage, folder }: StandByRecord, id: string)
   return null
 }
 
-/** One that cannot be read may have been the last. */
+/** How much of a conversation a stand-by has read. One that cannot be read counts as having read the most. */
 async function bytesReadOf(home: Home, { folder }: StandByRecord, { files }: Conversation): Promise<number> {
-  const read = await new Traces(home, folder).bytesRead().catch(() => null)
+  const read = await transcriptOffsets(home, folder).catch(() => null)
   return read ? files.reduce((sum, path) => sum + (read.get(rolloutIdOf(path)) ?? 0), 0) : Number.MAX_SAFE_INTEGER
 }

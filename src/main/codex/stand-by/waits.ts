@@ -15,7 +15,7 @@ export type OnWait = (wait: StandByWait) => void
 export type Pause = (wait: StandByWait) => Promise<void>
 
 /** Each new cause is given to `onWait` and to the log, which for a command is its standard error. */
-export function namedPauses(log: Log, signal?: AbortSignal, onWait?: OnWait): Pause {
+export function reportingPause(log: Log, signal?: AbortSignal, onWait?: OnWait): Pause {
   let last = ''
   return async (wait) => {
     const text = waitText(wait)

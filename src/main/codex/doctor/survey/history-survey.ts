@@ -4,7 +4,7 @@ import type { HistoryFaults } from '../../index/conversation-files.ts'
 import { databaseOf } from '../../index/databases.ts'
 import { timeOfId } from '../../index/history.ts'
 import type { Recovery } from '../../recovery/recovery.ts'
-import { standByConversations } from '../../stand-by/pending-conversations.ts'
+import { standByConversations } from '../../stand-by/in-use.ts'
 import { openFilesOn } from '../file-holders.ts'
 import { isGone, mapInBatches } from '../../home/host-files.ts'
 

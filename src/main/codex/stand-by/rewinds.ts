@@ -1,12 +1,15 @@
-// A rewound conversation is resumed as its fork, until the user goes on with the original.
+// Which file of a rewound conversation continues which, and the redirects: one that was rewound on a stand-by is
+// resumed as its fork, until the user goes on with the original.
 import { join } from 'node:path'
 import * as z from 'zod'
 import type { Home } from '../home/home.ts'
-import { isCompressed, rolloutIdOf, rolloutsByConversation } from '../index/rollout-files.ts'
+import { isCompressed, readSessionMeta, rolloutIdOf, rolloutsByConversation } from '../index/rollout-files.ts'
 import { statOf } from '../home/host-files.ts'
 import { isObject, type JsonObject } from '../../storage/format.ts'
 import { readStored, writeStored } from '../../storage/stored-file.ts'
-import { Traces } from './traces.ts'
+import { StandByRecords } from './records.ts'
+import type { Run } from '../../process/run.ts'
+import { transcriptOffsets } from './traces.ts'
 
 /** The original as the hand-back left it. */
 const originalSchema = z.union([
@@ -20,24 +23,40 @@ const schema = z.object({ forks: z.record(z.string(), z.object({ to: z.string(),
 
 const REDIRECTS = { schema, migrations: [nestOriginals] }
 
-/** The caller holds the hand-back's lock. */
-export async function addRedirect(folder: string, home: Home, from: string, to: string): Promise<void> {
-  const bytes = await lengthsOf(home, (await rolloutsByConversation(home)).get(from) ?? [])
-  const forks = { ...(await read(folder)), [from]: { to, original: { bytes } } }
-  await writeStored(pathIn(folder), REDIRECTS, { forks })
+/** For each file of a conversation, the file that it continues, if any. Both are rollout ids. */
+export type Bases = Map<string, string | undefined>
+
+export async function readBases(home: Home, files: string[]): Promise<Bases> {
+  const bases: Bases = new Map()
+  for (const path of files) bases.set(rolloutIdOf(path), (await readSessionMeta(home, path))?.history_base?.thread_id)
+  return bases
 }
 
-/** Goes by the files, so that it also serves while the real index is not ready. */
-export async function followRedirects(folder: string, home: Home, id: string): Promise<string> {
-  const redirect = (await read(folder))[id]
+/** Whether `later` is `earlier`, or came from it through rewinds. */
+export function continues(bases: Bases, later: string, earlier: string): boolean {
+  const lineage = new Set([later])
+  for (const rollout of lineage) lineage.add(bases.get(rollout) ?? rollout)
+  return lineage.has(earlier)
+}
+
+/** Records that `from` goes on as the fork `to`. The caller holds the hand-back's lock. */
+export async function addRedirect(run: Run, home: Home, from: string, to: string): Promise<void> {
+  const bytes = await lengthsOf(home, (await rolloutsByConversation(home)).get(from) ?? [])
+  const forks = { ...(await readRedirects(run, home)), [from]: { to, original: { bytes } } }
+  await writeStored(pathIn(run, home), REDIRECTS, { forks })
+}
+
+/** The id under which a conversation goes on. It reads only files, so it works while the real index is not ready. */
+export async function followRedirects(run: Run, home: Home, id: string): Promise<string> {
+  const redirect = (await readRedirects(run, home))[id]
   if (!redirect) return id
   const files = await rolloutsByConversation(home)
   const stands = files.has(redirect.to) && !(await hasGrown(home, files.get(id) ?? [], redirect.original))
-  return stands ? followRedirects(folder, home, redirect.to) : id
+  return stands ? followRedirects(run, home, redirect.to) : id
 }
 
-export async function wasForked(folder: string, id: string): Promise<boolean> {
-  return id in (await read(folder))
+export async function wasForked(run: Run, home: Home, id: string): Promise<boolean> {
+  return id in (await readRedirects(run, home))
 }
 
 async function hasGrown(home: Home, paths: string[], original: z.infer<typeof originalSchema>): Promise<boolean> {
@@ -50,8 +69,7 @@ async function hasGrown(home: Home, paths: string[], original: z.infer<typeof or
 
 /** The length of a compressed file is taken from the real index, which has read all that was added through it. */
 async function lengthsOf(home: Home, paths: string[]): Promise<Record<string, number>> {
-  const traces = new Traces(home, home.sqliteHome)
-  const bytesRead = paths.some(isCompressed) ? await traces.bytesRead().catch(() => null) : null
+  const bytesRead = paths.some(isCompressed) ? await transcriptOffsets(home, home.sqliteHome).catch(() => null) : null
   const lengths: Record<string, number> = {}
   for (const path of paths) {
     const rollout = rolloutIdOf(path)
@@ -67,12 +85,12 @@ function nestOriginals({ forks }: JsonObject): JsonObject {
   return { forks: Object.fromEntries(Object.entries(forks).map(([from, fork]) => [from, nest(fork)])) }
 }
 
-async function read(folder: string): Promise<z.infer<typeof schema>['forks']> {
-  const stored = await readStored(pathIn(folder), REDIRECTS)
+async function readRedirects(run: Run, home: Home): Promise<z.infer<typeof schema>['forks']> {
+  const stored = await readStored(pathIn(run, home), REDIRECTS)
   if ('cause' in stored) throw new Error(stored.cause)
   return stored.kind === 'found' ? stored.value.forks : {}
 }
 
-function pathIn(folder: string): string {
-  return join(folder, 'forks.json')
+function pathIn(run: Run, home: Home): string {
+  return join(new StandByRecords(run, home).folder, 'forks.json')
 }
