@@ -1,16 +1,7 @@
-import { resolve } from 'node:path'
 import { noStandByText, unrecordedWarning } from '../shared/codex/words/index-notices.ts'
 import { TERMINAL } from '../shared/codex/words/stand-by.ts'
-import type { StartChoices } from '../main/codex/home/config-layers.ts'
 import { CodexError } from '../main/codex/home/failure.ts'
-import {
-  logOverrideIn,
-  opensIndex,
-  profileIn,
-  resumedIn,
-  sqliteOverrideIn,
-  workingFolderIn,
-} from '../main/codex/home/codex-arguments.ts'
+import { choicesIn, opensIndex, resumedIn } from '../main/codex/home/codex-arguments.ts'
 import { codexCommand } from '../main/codex/recovery/codex-command.ts'
 import { dataFolderFault } from '../main/codex/recovery/data-folder-fault.ts'
 import { copyLabels } from '../main/codex/labels/keep-labels.ts'
@@ -19,9 +10,9 @@ import { CannotResume } from '../main/codex/stand-by/resume.ts'
 import { StandBys } from '../main/codex/stand-by/stand-bys.ts'
 import { approachGate, type Gate } from '../main/codex/recovery/start-gate.ts'
 import { admitTo } from '../main/workspaces/seal.ts'
-import { CatchUp } from './catch-up.ts'
+import { type CatchUp, catchUpOn } from './catch-up.ts'
 import { type Context, EXIT, locateForCodex, logToStderr, openRecovery } from './context.ts'
-import { keepTurnsInHome } from './copied-home-guard.ts'
+import { keepTurnsInHome } from './mending.ts'
 import { printReport, resumingAs, standByFor, unlessGivenUp } from './hand-back.ts'
 import { endLike, runInTerminal } from './in-terminal.ts'
 import { showLongCheck, showProgress } from './progress-display.ts'
@@ -58,7 +49,7 @@ export async function codex(context: Context, args: string[], options: CodexOpti
   const standBys = new StandBys(recovery).on('report', printReport)
   standBys.endWith(shutdown)
   const supervisor = await recovery.supervisorOf(home)
-  const catchUp = new CatchUp(recovery, supervisor, home)
+  const catchUp = catchUpOn(recovery, home, supervisor)
   const stopShowing = showLongCheck(supervisor)
   if (options.startAnyway) await copyLabels(run, home)
   const request = { retry: true, startAnyway: options.startAnyway }
@@ -96,16 +87,6 @@ export async function codex(context: Context, args: string[], options: CodexOpti
     await catchUp.afterCodex()
   }
   return endLike(exit, shutdown)
-}
-
-/** What Codex's own arguments say about the index. A relative folder counts from where Codex works. */
-function choicesIn(args: string[]): StartChoices {
-  return {
-    sqliteOverride: sqliteOverrideIn(args),
-    logOverride: logOverrideIn(args),
-    profile: profileIn(args),
-    cwd: resolve(workingFolderIn(args) ?? ''),
-  }
 }
 
 /** Null if none is needed, or if none can be had, in which case it says why. */

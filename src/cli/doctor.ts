@@ -40,10 +40,8 @@ async function check(recovery: Recovery, home: Home): Promise<Finding[]> {
 }
 
 async function fix(context: Context, recovery: Recovery, home: Home): Promise<Mending> {
-  const { supervisor, handedBack } = await seeThrough(context, recovery, home, {
-    show: showProgress,
-    onHandBack: printReport,
-  })
+  const output = { show: showProgress, onHandBack: printReport }
+  const { supervisor, handedBack } = await seeThrough(context, recovery, home, output)
   const { status } = supervisor
   // Damage has a finding of its own.
   if (status.failure && status.failure.kind !== 'damaged') logToStderr(gaveUpText(status))

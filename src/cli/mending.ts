@@ -1,4 +1,4 @@
-// What `tender recover` and `tender doctor --fix` both do: see the index through, and then make it whole.
+// What Codex's commands share: they see the index through, and then make it whole.
 import type { MendReport, RepairProgress } from '../shared/codex/findings.ts'
 import type { HandBackReport } from '../shared/codex/stand-by.ts'
 import { deferredText, mendedText, notMendedText, repairProgressText } from '../shared/codex/words/findings.ts'
@@ -15,6 +15,11 @@ import type { Supervisor } from '../main/codex/recovery/supervisor.ts'
 import { type Context, logToStderr } from './context.ts'
 import { unlessGivenUp } from './hand-back.ts'
 import { showLongCheck } from './progress-display.ts'
+import { copiedHomeText, NOT_STARTED_ON_COPY } from '../shared/codex/words/copied-home.ts'
+import { conversationsInReach } from '../main/codex/home/codex-arguments.ts'
+import { copiedFrom, type CopiedHome } from '../main/codex/doctor/copied-home.ts'
+import type { Gate } from '../main/codex/recovery/start-gate.ts'
+import { findingsText } from './findings-report.ts'
 
 /** Progress goes to standard error as whole lines, no more often than this. */
 const PROGRESS_MS = 2000
@@ -93,6 +98,27 @@ export async function restoreLabels(
   const report = await unlessGivenUp(supervisor, (signal) => syncLabels(recovery, home, { signal, onProgress }))
   if (report) logToStderr(wordsOf(report))
   return report
+}
+
+/**
+ * If a Codex with these arguments could write into the home that this one was copied from, has Codex correct the index.
+ * Rejects with the remedy if it cannot.
+ */
+export async function keepTurnsInHome(recovery: Recovery, { home, supervisor }: Gate, args: string[]): Promise<void> {
+  const reach = conversationsInReach(args)
+  if (reach !== 'any' && reach.length === 0) return
+  const look = async (): Promise<CopiedHome | null> => {
+    const copy = await copiedFrom(recovery, home, supervisor.status.verdict)
+    return reach === 'any' || copy?.conversations.some(({ id }) => reach.includes(id)) ? copy : null
+  }
+  if (!(await look())) return
+  const { findings } = await makeWhole(recovery, home, supervisor)
+  const copy = await look()
+  if (!copy) return
+  // A damaged index has no finding about its paths, and its own remedy is the same.
+  const remedies = findings.filter(({ id }) => id === 'stale-paths' || id === 'damaged-database:index')
+  const text = findingsText(remedies, fixCommandFor(recovery, home, home.path))
+  throw new Error(`${NOT_STARTED_ON_COPY}\n\n${text || copiedHomeText(copy.original, copy.conversations.length)}`)
 }
 
 /** `tender doctor --fix`, with the `--home` that this run was given. */

@@ -75,9 +75,8 @@ export function printEvents(supervisor: Supervisor): () => void {
 
 export function printEvent(event: string, status: IndexStatus, fields: object = {}): void {
   const now = Date.now()
-  console.log(
-    JSON.stringify({ event, at: new Date(now), ...statusJson(status, now), backups: status.backups, ...fields }),
-  )
+  const head = { event, at: new Date(now) }
+  console.log(JSON.stringify({ ...head, ...statusJson(status, now), backups: status.backups, ...fields }))
 }
 
 function barOf({ progress }: IndexStatus): string {

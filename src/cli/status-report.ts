@@ -1,6 +1,6 @@
 import { type IndexStatus, isInterrupted } from '../shared/codex/index-status.ts'
 import { configWarning, indexNotice, isSupervised } from '../shared/codex/words/index-notices.ts'
-import type { Notice, NoticeAction } from '../shared/codex/words/notice.ts'
+import { type Notice, type NoticeAction, sentences } from '../shared/codex/words/notice.ts'
 
 /** What stands in a terminal for a button of the window. */
 const COMMANDS: Partial<Record<NoticeAction, string>> = {
@@ -11,7 +11,7 @@ const COMMANDS: Partial<Record<NoticeAction, string>> = {
 }
 
 export function noticeText({ headline, advice, actions }: Notice): string {
-  return [headline, advice, ...actions.map((action) => COMMANDS[action])].filter(Boolean).join(' ')
+  return sentences(headline, advice, ...actions.map((action) => COMMANDS[action]))
 }
 
 /** Why an index did not become ready: the notice, and then the words of Codex or of the system. */
@@ -21,13 +21,11 @@ export function gaveUpText(status: IndexStatus): string {
 
 export function adviceFor(status: IndexStatus, now: number): string {
   const notice = indexNotice(status, now)
-  return [
+  return sentences(
     noticeText(notice),
     notice.kind === 'waiting' && !isSupervised(status) && 'Run "tender recover" to see it through.',
     status.configProblem && configWarning(status.configProblem),
-  ]
-    .filter(Boolean)
-    .join(' ')
+  )
 }
 
 /** The JSON of `tender status`, and of each event of `tender recover`. Scripts rely on it: never drop a field. */

@@ -27,7 +27,9 @@ export async function status(context: Context, options: { home?: string; json?: 
   // A ready row looks the same before and after a rebuild, so there the database is checked again.
   const checkAgain = (): Promise<Checked> => new DatabaseCheck().check(home, seen.verdict, 'contents')
   const standing = gaveUp && seen.verdict.state === 'ready' ? (await checkAgain()).damage : gaveUp
-  const verdict = standing?.kind === 'damaged' ? damaged(seen.verdict, standing.detail) : seen.verdict
+  const { database } = seen.verdict
+  const verdict: Verdict =
+    standing?.kind === 'damaged' ? { state: 'damaged', database, cause: standing.detail } : seen.verdict
   const report = { ...seen, verdict, failure: seen.failure ?? standing ?? (await hugeLogDatabase(home)) }
   const all = await withStandBysLeft(recovery.run, home, await checkHome(recovery, home, { depth: 'cheap' }))
   // The state already says that the index is not ready.
@@ -35,9 +37,8 @@ export async function status(context: Context, options: { home?: string; json?: 
   const findings = (await hasLabelCopy(recovery.run, home)) ? found : found.map(withCopyFirst)
   const advice = adviceWith(findings, report)
   if (options.json) {
-    console.log(
-      JSON.stringify({ ...statusJson(report, Date.now()), advice, findings: findingsJson(findings) }, null, 2),
-    )
+    const json = { ...statusJson(report, Date.now()), advice, findings: findingsJson(findings) }
+    console.log(JSON.stringify(json, null, 2))
   } else {
     const parts = [table(report), advice, findingsText(findings, fixCommandFor(recovery, home, options.home))]
     console.log(parts.filter(Boolean).join('\n\n'))
@@ -51,10 +52,6 @@ function withCopyFirst(finding: Finding): Finding {
   return setsIndexAside ? { ...finding, advice: `${COPY_FIRST} ${finding.advice}` } : finding
 }
 
-function damaged({ database }: Verdict, cause: string): Verdict {
-  return { state: 'damaged', database, cause }
-}
-
 /** The notice would call an index ready of which Tender knows better. */
 function adviceWith(findings: Finding[], report: IndexStatus): string {
   const problems = findings.filter(needsAttention).length
@@ -64,13 +61,12 @@ function adviceWith(findings: Finding[], report: IndexStatus): string {
 
 function table(report: IndexStatus): string {
   const { home, verdict, progress, supervisor } = report
-  const rows = {
+  return labelledLines({
     Home: home,
     Database: verdict.database ?? `none in ${report.sqliteHome}`,
     State: verdict.state,
     Cause: causeOf(report),
     Progress: progress && progressText(progress),
     Supervisor: supervisor && supervisorText(report),
-  }
-  return labelledLines(rows)
+  })
 }

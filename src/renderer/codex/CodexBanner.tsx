@@ -17,41 +17,23 @@ import { StandByBanner } from './StandByBanner.tsx'
 export function CodexBannerView({ pane, banner: sent }: { pane: PaneView; banner: Banner }): ReactNode {
   const banner = codexBannerIn(sent)
   if (!banner) return null
-  if (banner.kind === 'usage-limit') {
-    return (
-      <NoticeBox
-        form="banner"
-        kind={banner.kind}
-        tone="warning"
-        headline={usageLimitText(banner)}
-        advice={USAGE_LIMIT_ADVICE}
-      >
-        <Button onClick={() => runCommand('homes')}>Codex homes…</Button>
-      </NoticeBox>
-    )
-  }
-  return banner.kind === 'stand-by' ? (
-    <StandByBanner pane={pane} {...banner} />
-  ) : (
-    <DiagnosisBanner key={banner.kind} paneId={pane.id} diagnosis={banner} />
+  if (banner.kind === 'stand-by') return <StandByBanner pane={pane} {...banner} />
+  if (banner.kind !== 'usage-limit') return <DiagnosisBanner key={banner.kind} paneId={pane.id} diagnosis={banner} />
+  const words = { headline: usageLimitText(banner), advice: USAGE_LIMIT_ADVICE }
+  return (
+    <NoticeBox form="banner" kind={banner.kind} tone="warning" {...words}>
+      <Button onClick={() => runCommand('homes')}>Codex homes…</Button>
+    </NoticeBox>
   )
 }
 
 function DiagnosisBanner({ paneId, diagnosis }: { paneId: string; diagnosis: DiagnosisView }): ReactNode {
-  const look = {
-    form: 'banner',
-    onDismiss: () => actOnCodex(paneId, { type: 'dismiss-diagnosis' }),
-  } as const
+  const look = { form: 'banner', onDismiss: () => actOnCodex(paneId, { type: 'dismiss-diagnosis' }) } as const
   if (diagnosis.kind === 'failure') return <FailureNotice {...look} failure={diagnosis.failure} />
   if (diagnosis.kind === 'rebuilt') {
+    const words = { headline: `Codex rebuilt its index. ${SAFE}`, advice: backupWarning(diagnosis.backup) }
     return (
-      <NoticeBox
-        {...look}
-        kind="rebuilt"
-        tone="warning"
-        headline={`Codex rebuilt its index. ${SAFE}`}
-        advice={backupWarning(diagnosis.backup)}
-      >
+      <NoticeBox {...look} kind="rebuilt" tone="warning" {...words}>
         <Button onClick={() => act('app.reveal', { path: diagnosis.backup })}>Show in folder</Button>
       </NoticeBox>
     )

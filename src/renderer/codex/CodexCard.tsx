@@ -6,13 +6,13 @@ import { CHECK_WORDS } from '../../shared/codex/words/checks.ts'
 import { failureNotice } from '../../shared/codex/words/failure-notices.ts'
 import { countdown } from '../../shared/words/figures.ts'
 import { noStandByText } from '../../shared/codex/words/index-notices.ts'
-import { ACTION_LABELS, type Notice, SAFE } from '../../shared/codex/words/notice.ts'
+import { ACTION_LABELS, type Notice, SAFE, sentences } from '../../shared/codex/words/notice.ts'
 import { CODEX_PANE_WORDS } from '../../shared/codex/words/panes.ts'
 import { CANNOT_RESUME, STAND_BY } from '../../shared/codex/words/stand-by.ts'
 import { act } from '../bridge.ts'
 import { runCommand } from '../commands/run-command.ts'
 import { FindingNotice } from './homes/FindingNotice.tsx'
-import { HomeFailureNotice } from './homes/HomeFailureNotice.tsx'
+import { HomeFailureNotice } from './homes/HomeEdits.tsx'
 import { useApp, useCheck } from '../store.ts'
 import { endPanes } from '../panes/end-panes.ts'
 import { Button } from '../ui/Button.tsx'
@@ -52,39 +52,36 @@ function Waiting({ pane: { id: paneId, spec }, homeId, index, resumes, refusal }
   const finding = failure && matchingFinding(check?.findings ?? [], failure.kind, null)
   const wantsStandBy = failure?.kind !== 'codex-missing' && (verdict.state !== 'ready' || failure !== null)
   const remark = ({ tone }: Notice): string =>
-    [
+    sentences(
       tone === 'info' && (resumes ? CODEX_PANE_WORDS.resumesWhenDone : CODEX_PANE_WORDS.startsWhenDone),
       finding?.kind === 'codex-broken' && finding.advice.replace(SAFE, '').trim(),
       wantsStandBy && pinnedBy && noStandByText(pinnedBy),
       refusal,
-    ]
-      .filter(Boolean)
-      .join(' ')
+    )
   const goOn = (): void => actOnCodex(paneId, { type: 'start-now' })
   // This pane keeps its conversation, so a new one gets a pane of its own.
   const startNew = (): void => (resumes ? openCodexNow(homeId) : goOn())
   const picks = !resumes && spec.kind === 'agent' && spec.options.start === 'pick'
   const look = failure ? undefined : 'primary'
-  const offersResume = resumes && refusal !== CANNOT_RESUME.otherBranch
+  const offersStandBy = wantsStandBy && !pinnedBy
+  const offersResume = offersStandBy && resumes && refusal !== CANNOT_RESUME.otherBranch
   const waysOn = (
     <>
-      {wantsStandBy && !pinnedBy && (
-        <>
-          {offersResume && (
-            <Button variant={look} data-testid="resume-now" title={STAND_BY.differences} onClick={goOn}>
-              {CODEX_PANE_WORDS.resumeNow}
-            </Button>
-          )}
-          <Button
-            variant={offersResume ? undefined : look}
-            data-once
-            data-testid="start-now"
-            title={STAND_BY.differences}
-            onClick={startNew}
-          >
-            {picks ? STAND_BY.pick : STAND_BY.start}
-          </Button>
-        </>
+      {offersResume && (
+        <Button variant={look} data-testid="resume-now" title={STAND_BY.differences} onClick={goOn}>
+          {CODEX_PANE_WORDS.resumeNow}
+        </Button>
+      )}
+      {offersStandBy && (
+        <Button
+          variant={offersResume ? undefined : look}
+          data-once
+          data-testid="start-now"
+          title={STAND_BY.differences}
+          onClick={startNew}
+        >
+          {picks ? STAND_BY.pick : STAND_BY.start}
+        </Button>
       )}
       <Button onClick={() => runCommand('new-shell')}>Open a shell</Button>
     </>
@@ -123,14 +120,9 @@ function FailedStart({ pane: { id: paneId, spec }, failure, retryAt, finding: na
   const home = useApp(({ homes }) => homes.find(({ id }) => spec.kind === 'agent' && id === spec.options.homeId))
   const retry = (): void => endPanes('restart', [paneId])
   if (check && finding) {
+    const remark = CHECK_WORDS.startsWhenMended
     return (
-      <FindingNotice
-        form="card"
-        check={check}
-        finding={finding}
-        remark={CHECK_WORDS.startsWhenMended}
-        output={failure.detail}
-      >
+      <FindingNotice form="card" check={check} finding={finding} remark={remark} output={failure.detail}>
         <Button onClick={retry}>Retry</Button>
       </FindingNotice>
     )

@@ -4,9 +4,8 @@ import type { Failure } from '../../shared/codex/start-failures.ts'
 import { failureNotice } from '../../shared/codex/words/failure-notices.ts'
 import { supervisorText } from '../../shared/codex/words/homes.ts'
 import { configWarning, indexNotice } from '../../shared/codex/words/index-notices.ts'
-import { ACTION_LABELS, type Notice, type NoticeAction } from '../../shared/codex/words/notice.ts'
-import { fractionDone, progressText } from '../../shared/codex/words/progress.ts'
-import { stateText } from '../../shared/codex/words/timeline.ts'
+import { ACTION_LABELS, type Notice, type NoticeAction, sentences } from '../../shared/codex/words/notice.ts'
+import { fractionDone, progressText, stateText } from '../../shared/codex/words/progress.ts'
 import { act, call, showError } from '../bridge.ts'
 import { useApp } from '../store.ts'
 import { Button } from '../ui/Button.tsx'
@@ -25,9 +24,7 @@ interface IndexProps extends NoticeFrame {
 export function IndexNotice({ index, remark, readOnly, children, ...frame }: IndexProps): ReactNode {
   const notice = indexNotice(index, useNow(index.verdict.state !== 'ready'))
   const { key, failure, configProblem, verdict } = index
-  const advice = [notice.advice, remark?.(notice), configProblem && configWarning(configProblem)]
-    .filter(Boolean)
-    .join(' ')
+  const advice = sentences(notice.advice, remark?.(notice), configProblem && configWarning(configProblem))
   return (
     <NoticeBox
       {...frame}
@@ -79,29 +76,20 @@ export function FailureNotice({ failure, remark, onRetry, children, ...frame }: 
   const cause =
     ['codex-missing', 'config', 'unreadable'].includes(failure.kind) && !failure.detail.includes('\n') && failure.detail
   return (
-    <NoticeBox
-      {...frame}
-      {...notice}
-      advice={[cause, notice.advice, remark].filter(Boolean).join(' ')}
-      details={failure.detail}
-    >
+    <NoticeBox {...frame} {...notice} advice={sentences(cause, notice.advice, remark)} details={failure.detail}>
       <Actions actions={actions} path={failure.paths[0] ?? ''} onIndex={() => onRetry?.()} />
       {children}
     </NoticeBox>
   )
 }
 
-type IndexAction = Exclude<NoticeAction, 'reveal' | 'pick-codex'>
-
-function Actions({
-  actions,
-  path,
-  onIndex,
-}: {
+interface ActionsProps {
   actions: NoticeAction[]
   path: string
-  onIndex(action: IndexAction): void
-}): ReactNode {
+  onIndex(action: Exclude<NoticeAction, 'reveal' | 'pick-codex'>): void
+}
+
+function Actions({ actions, path, onIndex }: ActionsProps): ReactNode {
   const perform = (action: NoticeAction): void => {
     if (action === 'reveal') act('app.reveal', { path })
     else if (action === 'pick-codex') void pickCodex().catch(showError)

@@ -33,11 +33,6 @@ function showsEmptyPrompt(screen: IBuffer): boolean {
   const line = screen.getLine(row)
   if (screen.cursorX !== PROMPT_COLUMNS || !line?.translateToString().startsWith('›')) return false
   const isBlank = line.getCell(PROMPT_COLUMNS)?.isDim() || line.translateToString(true, PROMPT_COLUMNS).trim() === ''
-  return (
-    Boolean(isBlank) &&
-    screen
-      .getLine(row + 1)
-      ?.translateToString(true)
-      .trim() === ''
-  )
+  const below = screen.getLine(row + 1)?.translateToString(true)
+  return Boolean(isBlank) && below?.trim() === ''
 }

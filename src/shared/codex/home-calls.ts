@@ -5,6 +5,7 @@ import { id, nothing, windowCall } from '../calls/fields.ts'
 /** As the user typed it. What is wrong with it is said in Tender's own words. */
 const typed = z.string().max(10_000)
 const home = z.strictObject({ homeId: id })
+const indexAction = z.enum(['retry', 'restart-claimant', 'rebuild', 'start-anyway', 'release-lock'])
 
 export const homeCalls = {
   'home.add': windowCall(z.strictObject({ path: typed, evenIfUnused: z.boolean().optional() }), z.custom<AddOutcome>()),
@@ -20,10 +21,5 @@ export const homeCalls = {
   'home.refresh-all': windowCall(nothing),
   /** Trusts a workspace's folder. */
   'home.trust': windowCall(home.extend({ workspaceId: id })),
-  'index.act': windowCall(
-    z.strictObject({
-      key: id,
-      action: z.enum(['retry', 'restart-claimant', 'rebuild', 'start-anyway', 'release-lock']),
-    }),
-  ),
+  'index.act': windowCall(z.strictObject({ key: id, action: indexAction })),
 }

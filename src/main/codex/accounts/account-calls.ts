@@ -57,15 +57,10 @@ export function readRateLimits(recovery: Recovery, home: Home, options: CallOpti
 }
 
 /** Has Codex mark a folder of the home's host as trusted in its own config. */
-export async function trustFolder(
-  recovery: Recovery,
-  home: Home,
-  folder: string,
-  options: CallOptions = {},
-): Promise<void> {
+export async function trustFolder(recovery: Recovery, home: Home, folder: string, call?: CallOptions): Promise<void> {
   // Codex looks a folder up by its real path. As part of the value, that needs no quoting.
   const value = { [await home.host.realPath(folder)]: { trust_level: 'trusted' } }
-  await shortCall(recovery, home, { ...options, label: `Trusting ${folder}` }, (server) =>
+  await shortCall(recovery, home, { ...call, label: `Trusting ${folder}` }, (server) =>
     server.request('config/value/write', { keyPath: 'projects', value, mergeStrategy: 'upsert' }, z.unknown()),
   )
 }

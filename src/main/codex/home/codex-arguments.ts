@@ -1,5 +1,7 @@
 // As much of Codex's command line as Tender has to understand. The rest passes through unread.
+import { resolve } from 'node:path'
 import { parse } from 'smol-toml'
+import type { StartChoices } from './config-layers.ts'
 
 const CONFIG = ['-c', '--config']
 const DISABLE = ['--disable']
@@ -40,14 +42,19 @@ export function opensIndex(args: string[]): boolean {
   return !options.some((arg) => ONLY_PRINTS.includes(arg)) && !WITHOUT_INDEX.includes(options[subcommand] ?? '')
 }
 
+/** What Codex's own arguments say about the index. A relative folder counts from where Codex works. */
+export function choicesIn(args: string[]): StartChoices {
+  return {
+    sqliteOverride: sqliteOverrideIn(args),
+    logOverride: lastSetting(args, /^\s*log_dir\s*=(.*)$/s),
+    profile: profileIn(args),
+    cwd: resolve(workingFolderIn(args) ?? ''),
+  }
+}
+
 /** The folder of the last `-c sqlite_home=…`. */
 export function sqliteOverrideIn(args: string[]): string | undefined {
   return lastSetting(args, /^\s*sqlite_home\s*=(.*)$/s)
-}
-
-/** The folder of the last `-c log_dir=…`. */
-export function logOverrideIn(args: string[]): string | undefined {
-  return lastSetting(args, /^\s*log_dir\s*=(.*)$/s)
 }
 
 function lastSetting(args: string[], setting: RegExp): string | undefined {

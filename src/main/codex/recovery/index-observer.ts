@@ -26,37 +26,34 @@ export interface IndexRequest {
 export class IndexObserver extends EventEmitter<{ change: []; backup: [path: string] }> {
   readonly databases = new DatabaseCheck(() => this.emit('change'))
   readonly backups: BackupWatch
-  #home: Home
+  /** The home whose history a claimant indexes. */
+  home: Home
   /** Until a caller has asked for a ready index, reads store nothing. */
   #isWanted = false
 
   constructor(run: Run, home: Home) {
     super()
     this.backups = new BackupWatch(run)
-    this.#home = home
-  }
-
-  get home(): Home {
-    return this.#home
+    this.home = home
   }
 
   async offerHome(offered: Home): Promise<void> {
-    const present = this.#home
+    const present = this.home
     const chosen = await homeToIndex(present, offered, this.#isWanted)
-    if (this.#home.path !== present.path) return this.offerHome(offered)
+    if (this.home.path !== present.path) return this.offerHome(offered)
     if (chosen === offered) this.#setHome(offered)
   }
 
   /** Throws if the home is gone. */
   async relocate(): Promise<void> {
-    const before = this.#home
+    const before = this.home
     const now = await relocateHome(before)
-    if (this.#home === before) this.#setHome(now)
+    if (this.home === before) this.#setHome(now)
   }
 
   /** Reads the index, and reports any rebuild since the last read. */
   async inspect(): Promise<Verdict> {
-    const home = this.#home
+    const home = this.home
     const [verdict, setAside] = await Promise.all([
       inspectIndex(home),
       this.#isWanted ? this.backups.findNew(home) : [],
@@ -74,7 +71,7 @@ export class IndexObserver extends EventEmitter<{ change: []; backup: [path: str
     const isDue = agrees || needsCheck(begins ? { ...state, phase: { kind: 'locking' } } : state, read)
     const { verdict, damage } = await this.#checkIf(isDue, read, agrees ? 'contents' : 'identity')
     if (damage && !agrees) return { type: 'found-damage', failure: damage, verdict }
-    if (damage && startAnyway) await this.databases.accept(this.#home, damage.paths)
+    if (damage && startAnyway) await this.databases.accept(this.home, damage.paths)
     const isDamaged = damage !== null || read.state === 'damaged'
     return { type: 'wanted', verdict, firstStart, retry, rebuild: agrees && isDamaged }
   }
@@ -99,13 +96,13 @@ export class IndexObserver extends EventEmitter<{ change: []; backup: [path: str
   /** Checks the databases, if that is due. If a plain read shows damage, earlier passes no longer count. */
   async #checkIf(isDue: boolean, verdict: Verdict, part: keyof FileStamp): Promise<Checked> {
     if (!isDue) return { verdict, damage: null }
-    return this.databases.check(this.#home, verdict, verdict.state === 'damaged' ? 'contents' : part)
+    return this.databases.check(this.home, verdict, verdict.state === 'damaged' ? 'contents' : part)
   }
 
   #setHome(home: Home): void {
     const shown = ({ path, configProblem, pinnedBy }: Home): string => JSON.stringify([path, configProblem, pinnedBy])
-    const differs = shown(home) !== shown(this.#home)
-    this.#home = home
+    const differs = shown(home) !== shown(this.home)
+    this.home = home
     if (differs) this.emit('change')
   }
 }

@@ -9,19 +9,15 @@ export class ProgressMeter {
   progress: Progress | null = null
   bytesPerSecond: number | null = null
   advancedAt: number | null = null
+  /** Settles once the progress for every verdict so far is known. */
+  settled: Promise<void> = Promise.resolve()
   readonly #changed: () => void
   #last: Verdict | null = null
   /** The first checkpoint that was seen being made, under the present holder of the lease. */
   #baseline: { at: number; bytesDone: number } | null = null
-  #measuring: Promise<void> = Promise.resolve()
 
   constructor(changed: () => void) {
     this.#changed = changed
-  }
-
-  /** Settles once the progress for every verdict so far is known. */
-  get settled(): Promise<void> {
-    return this.#measuring
   }
 
   claimantStarted(now: number): void {
@@ -41,7 +37,7 @@ export class ProgressMeter {
     const checkpointed = last !== null && !hasNoProgress(last) && watermarkOf(last) !== watermarkOf(verdict)
     if (last && isInterrupted(verdict) && signOfLife(last) !== signOfLife(verdict)) this.advancedAt = now
     if (last === null || hasNoProgress(last) || checkpointed) {
-      this.#measuring = this.#measure(home, verdict, checkpointed ? now : null)
+      this.settled = this.#measure(home, verdict, checkpointed ? now : null)
     }
   }
 

@@ -6,7 +6,7 @@ import {
   type TimelineEntry,
   type Verdict,
 } from '../../../shared/codex/index-status.ts'
-import { timelineText } from '../../../shared/codex/words/timeline.ts'
+import { timelineText } from '../../../shared/codex/words/progress.ts'
 import { databaseOf, inspectIndex } from '../index/databases.ts'
 import { failureOf } from '../home/failure.ts'
 import type { Home } from '../home/home.ts'

@@ -1,22 +1,20 @@
 import { type ReactNode, useState } from 'react'
-import type { Finding, HiddenConversation, Severity } from '../../../shared/codex/findings.ts'
+import type { Finding } from '../../../shared/codex/findings.ts'
 import type { CheckView } from '../../../shared/codex/homes.ts'
 import { CHECK_WORDS } from '../../../shared/codex/words/checks.ts'
 import { count } from '../../../shared/words/figures.ts'
 import { repairProgressText } from '../../../shared/codex/words/findings.ts'
-import type { Notice } from '../../../shared/codex/words/notice.ts'
 import { act, call, showError } from '../../bridge.ts'
 import { NoticeBox, type NoticeFrame } from '../../notices/NoticeBox.tsx'
 import { workspaceInView } from '../../panes/open-pane.ts'
 import { closeDialog, showToast } from '../../store.ts'
 import { Button } from '../../ui/Button.tsx'
 import { StopHolders, useStoppablePanes } from './StopHolders.tsx'
+import { sentences } from '../../../shared/codex/words/notice.ts'
 
-const TONES: Record<Severity, Notice['tone']> = { error: 'error', warning: 'warning', info: 'info' }
+type FindingProps = { check: CheckView; finding: Finding }
 
-interface Props extends NoticeFrame {
-  check: CheckView
-  finding: Finding
+interface Props extends NoticeFrame, FindingProps {
   /** The home on which a hidden conversation is resumed. Without it they are not listed. */
   homeId?: string
   remark?: string
@@ -30,15 +28,10 @@ interface Props extends NoticeFrame {
 export function FindingNotice({ check, finding, homeId, remark, output, children, ...frame }: Props): ReactNode {
   const { kind, severity, summary, advice, paths, conversations } = finding
   const command = commandOf(finding)
-  const name = { key: check.key, findingId: finding.id }
-  const resume = ({ id }: HiddenConversation): void => {
-    closeDialog()
-    if (homeId) act('finding.resume', { ...name, homeId, conversationId: id, workspaceId: workspaceInView() })
-  }
   const body = (
     <>
       {command && <pre className="selectable">{command}</pre>}
-      {homeId && conversations.length > 0 && <HiddenConversations finding={finding} onResume={resume} />}
+      {homeId && conversations.length > 0 && <HiddenConversations check={check} finding={finding} homeId={homeId} />}
       {frame.form === 'card' && <Activity check={check} />}
     </>
   )
@@ -46,9 +39,9 @@ export function FindingNotice({ check, finding, homeId, remark, output, children
     <NoticeBox
       {...frame}
       kind={kind}
-      tone={TONES[severity]}
+      tone={severity}
       headline={summary}
-      advice={[advice, remark].filter(Boolean).join(' ')}
+      advice={sentences(advice, remark)}
       body={body}
       details={[...paths, output].filter(Boolean).join('\n')}
     >
@@ -63,7 +56,7 @@ function commandOf({ remedy, command }: Finding): string | null {
   return remedy.kind === 'command' || remedy.kind === 'none' ? command : null
 }
 
-function RemedyButtons({ check, finding }: Pick<Props, 'check' | 'finding'>): ReactNode {
+function RemedyButtons({ check, finding }: FindingProps): ReactNode {
   const [asking, setAsking] = useState(false)
   const { remedy } = finding
   const command = commandOf(finding)
@@ -72,6 +65,11 @@ function RemedyButtons({ check, finding }: Pick<Props, 'check' | 'finding'>): Re
     setAsking(false)
     act('finding.remedy', name)
   }
+  const typeCommand = (): void =>
+    void call('finding.type-command', { ...name, workspaceId: workspaceInView() }).then(() => {
+      closeDialog()
+      showToast(CHECK_WORDS.pressEnter)
+    }, showError)
   const copy = (text: string) => () =>
     void call('app.copy', { text }).then(() => showToast('Command copied.'), showError)
   const busy = check.activity !== null && check.activity.step !== 'checking'
@@ -103,17 +101,7 @@ function RemedyButtons({ check, finding }: Pick<Props, 'check' | 'finding'>): Re
       )}
       {command && (
         <>
-          <Button
-            variant="primary"
-            data-once
-            title={CHECK_WORDS.typeCommandHint}
-            onClick={() =>
-              void call('finding.type-command', { ...name, workspaceId: workspaceInView() }).then(
-                () => (closeDialog(), showToast(CHECK_WORDS.pressEnter)),
-                showError,
-              )
-            }
-          >
+          <Button variant="primary" data-once title={CHECK_WORDS.typeCommandHint} onClick={typeCommand}>
             {CHECK_WORDS.typeCommand}
           </Button>
           <Button onClick={copy(command)}>Copy</Button>
@@ -134,17 +122,15 @@ export function Activity({ check: { activity } }: { check: CheckView }): ReactNo
   )
 }
 
-function HiddenConversations({
-  finding: { conversations, count: total, kind },
-  onResume,
-}: {
-  finding: Finding
-  onResume(conversation: HiddenConversation): void
-}): ReactNode {
+function HiddenConversations({ check, finding, homeId }: FindingProps & { homeId: string }): ReactNode {
+  const { conversations, count: total, kind, id: findingId } = finding
+  const resume = (conversationId: string): void => {
+    closeDialog()
+    act('finding.resume', { key: check.key, findingId, homeId, conversationId, workspaceId: workspaceInView() })
+  }
   return (
     <ul className="hidden-conversations" aria-label="Hidden conversations">
-      {conversations.map((conversation) => {
-        const { id, title, folder, provider } = conversation
+      {conversations.map(({ id, title, folder, provider }) => {
         const place = kind === 'other-provider' ? provider : folder
         return (
           <li key={id} className="row">
@@ -154,7 +140,7 @@ function HiddenConversations({
             <span className="muted truncate" title={place}>
               {place}
             </span>
-            <Button aria-label={`Resume ${title || id}`} onClick={() => onResume(conversation)}>
+            <Button aria-label={`Resume ${title || id}`} onClick={() => resume(id)}>
               Resume
             </Button>
           </li>

@@ -6,6 +6,7 @@ import { act, call } from '../../bridge.ts'
 import { Button, IconButton } from '../../ui/Button.tsx'
 import { useAttempt } from '../../ui/Dialog.tsx'
 import { Field } from '../../ui/Fields.tsx'
+import { FailureNotice } from '../IndexNotice.tsx'
 
 interface Props {
   home: Pick<HomeView, 'id' | 'name'>
@@ -32,6 +33,25 @@ export function LocateHome({ home, onDone }: Props): ReactNode {
       save={save}
       onDone={onDone}
     />
+  )
+}
+
+type FailureProps = ComponentProps<typeof FailureNotice> & { home: HomeView | undefined }
+
+/** A failure on a home. If the folder of an added or managed one is missing, it offers to locate it. */
+export function HomeFailureNotice({ home, ...notice }: FailureProps): ReactNode {
+  const [locating, setLocating] = useState(false)
+  if (notice.failure.kind !== 'home-missing' || !home || home.kind === 'system') return <FailureNotice {...notice} />
+  if (locating)
+    return (
+      <FailureNotice {...notice} onRetry={undefined}>
+        <LocateHome home={home} onDone={() => setLocating(false)} />
+      </FailureNotice>
+    )
+  return (
+    <FailureNotice {...notice} remark={LOCATE_WORDS.remark}>
+      <Button onClick={() => setLocating(true)}>{LOCATE_WORDS.button}</Button>
+    </FailureNotice>
   )
 }
 

@@ -11,21 +11,17 @@ import { closeDialog, useApp, useCheck } from '../../store.ts'
 import { Button } from '../../ui/Button.tsx'
 import { useNow } from '../../ui/use-now.ts'
 import { Activity, FindingNotice } from './FindingNotice.tsx'
-import { LocateHome, RenameHome } from './HomeEdits.tsx'
-import { HomeFailureNotice } from './HomeFailureNotice.tsx'
+import { HomeFailureNotice, LocateHome, RenameHome } from './HomeEdits.tsx'
 import { HomeState } from './StatusBar.tsx'
 
 /** What is happening to a home's index. Nothing for a home that is at rest. */
 export function HomeNotice({ home }: { home: HomeView }): ReactNode {
   const { index, failure } = home
   if (failure) return <HomeFailureNotice form="plain" home={home} failure={failure} />
-  const active = index && !['idle', 'locking'].includes(index.phase)
-  return (
-    index &&
-    (active || index.configProblem || index.verdict.state === 'unsupported') && (
-      <IndexNotice form="plain" index={index} />
-    )
-  )
+  if (!index) return null
+  const isAtRest = ['idle', 'locking'].includes(index.phase)
+  if (isAtRest && !index.configProblem && index.verdict.state !== 'unsupported') return null
+  return <IndexNotice form="plain" index={index} />
 }
 
 export function HomeSection({ home }: { home: HomeView }): ReactNode {

@@ -70,23 +70,22 @@ function findingKinds(check: CheckView | undefined): string | undefined {
 
 /** A dot and a few words. A ready index is called ready only once the rest of its home has been checked. */
 export function HomeState({ home, name }: { home: HomeView; name?: string }): ReactNode {
-  const { index, failure, usageLimit } = home
+  const { index } = home
   const resting = index?.phase === 'idle' && index.verdict.state !== 'leased'
   const now = useNow(index !== null && !resting)
-  const check = useCheck(index?.key)
-  const notice = index && indexNotice(index, now)
-  const { tone, text: summary } =
-    notice?.kind === 'ready'
-      ? usageLimit
-        ? { tone: 'warning', text: usageLimitSummary(usageLimit) }
-        : checkSummary(check)
-      : index && notice
-        ? { tone: notice.tone, text: indexSummary(index, now) }
-        : { tone: failure ? 'error' : 'quiet', text: failure?.kind.replaceAll('-', ' ') ?? 'checking' }
+  const { tone, text: summary } = summaryOf(home, useCheck(index?.key), now)
   return (
     <>
       <span className="dot" data-tone={resting && tone === 'info' ? 'quiet' : tone} />
       <span className="truncate">{name ? `${name}: ${summary}` : summary}</span>
     </>
   )
+}
+
+function summaryOf(home: HomeView, check: CheckView | undefined, now: number): { tone: string; text: string } {
+  const { index, failure, usageLimit } = home
+  if (!index) return { tone: failure ? 'error' : 'quiet', text: failure?.kind.replaceAll('-', ' ') ?? 'checking' }
+  const { kind, tone } = indexNotice(index, now)
+  if (kind !== 'ready') return { tone, text: indexSummary(index, now) }
+  return usageLimit ? { tone: 'warning', text: usageLimitSummary(usageLimit) } : checkSummary(check)
 }

@@ -42,12 +42,9 @@ export function StopHolders({ name, panes }: { name: FindingName; panes: PaneVie
   }
   if (!asked) {
     const paneIds = panes.map(({ id }) => id)
+    const stopAll = (): void => void stop(paneIds, []).catch(showError)
     return (
-      <Button
-        variant="primary"
-        title={CHECK_WORDS.stopPanesHint}
-        onClick={() => void stop(paneIds, []).catch(showError)}
-      >
+      <Button variant="primary" title={CHECK_WORDS.stopPanesHint} onClick={stopAll}>
         {CHECK_WORDS.stopPanes(panes.length)}
       </Button>
     )

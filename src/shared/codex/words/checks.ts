@@ -3,7 +3,7 @@ import type { MendReport } from '../findings.ts'
 import type { CheckView } from '../homes.ts'
 import { count, duration } from '../../words/figures.ts'
 import { findingsSummary, mendedText, notMendedText } from './findings.ts'
-import type { Notice } from './notice.ts'
+import { type Notice, sentences } from './notice.ts'
 
 export const CHECK_WORDS = {
   checkNow: 'Check now',
@@ -37,6 +37,6 @@ export function checkSummary(check: CheckView | undefined): { tone: Notice['tone
 
 /** What a repair did, for the user. Empty if a repair had nothing to do. */
 export function mendText({ mended, failed }: MendReport, home: string): string {
-  const sentences = [...mended.map(mendedText), ...failed.map(notMendedText)]
-  return sentences.length === 0 ? '' : `${home}: ${sentences.join(' ')}`
+  const text = sentences(...mended.map(mendedText), ...failed.map(notMendedText))
+  return text && `${home}: ${text}`
 }

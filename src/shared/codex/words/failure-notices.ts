@@ -1,6 +1,6 @@
 import { configPlaceIn, type Failure, type FailureKind } from '../start-failures.ts'
 import { contentsText, nameOfDatabase } from './databases.ts'
-import { type Notice, type NoticeAction, SAFE } from './notice.ts'
+import { type Notice, type NoticeAction, SAFE, sentences } from './notice.ts'
 
 interface Words {
   headline: string
@@ -8,16 +8,14 @@ interface Words {
   actions: NoticeAction[]
 }
 
-const STILL_INDEXING: Words = {
-  headline: `Codex gave up waiting for its history index. ${SAFE}`,
-  advice: () => 'The database is not damaged, whatever Codex printed. Retry waits for the index, then starts Codex.',
-  actions: ['retry'],
-}
-
 const SET_ASIDE = '"tender doctor", or Codex Homes in the app, gives the command that sets it aside.'
 
 const WORDS: Record<FailureKind, Words> = {
-  backfill: STILL_INDEXING,
+  backfill: {
+    headline: `Codex gave up waiting for its history index. ${SAFE}`,
+    advice: () => 'The database is not damaged, whatever Codex printed. Retry waits for the index, then starts Codex.',
+    actions: ['retry'],
+  },
   'not-ready': {
     headline: `Codex's shared daemon did not start in time. ${SAFE}`,
     advice: () => 'It is usually still indexing. Retry, or turn the shared daemon off in Settings.',
@@ -43,25 +41,21 @@ const WORDS: Record<FailureKind, Words> = {
   damaged: {
     headline: `A database of Codex's is damaged. ${SAFE}`,
     advice: (path, failure) =>
-      [
+      sentences(
         `Codex can move ${failure.paths.join(' and ') || path} to db-backups and start afresh.`,
         ...failure.paths.map((database) => contentsText(database, 'holds')),
         stillOpens(failure) && 'If you start anyway, Codex either works on with the damage or rebuilds.',
-      ]
-        .filter(Boolean)
-        .join(' '),
+      ),
     actions: ['rebuild', 'start-anyway', 'reveal'],
   },
   'not-rebuilt': {
     headline: `This Codex does not rebuild its damaged database. ${SAFE}`,
     advice: (path, failure) =>
-      [
+      sentences(
         `${failure.paths.map(nameOfDatabase).join(' and ') || path} is still as it was.`,
         SET_ASIDE,
         stillOpens(failure) && 'Until then you can start anyway, though Codex may fail on the damaged part.',
-      ]
-        .filter(Boolean)
-        .join(' '),
+      ),
     actions: ['start-anyway', 'reveal'],
   },
   'rebuild-race': {

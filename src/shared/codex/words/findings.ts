@@ -51,11 +51,8 @@ export function notMendedText({ kind, count: number, cause }: MendReport['failed
 }
 
 export function deferredText(number: number): string {
-  const state = agreeing(
-    number,
-    'is still open, has only just begun or belongs',
-    'are still open, have only just begun or belong',
-  )
+  const state =
+    number === 1 ? 'is still open, has only just begun or belongs' : 'are still open, have only just begun or belong'
   return `${conversations(number)} with no entry in the index ${state} to a stand-by, and can be added later.`
 }
 

@@ -47,9 +47,8 @@ export function unusedFolderText(path: string): string {
 }
 
 export function supervisorText({ supervisor }: Pick<IndexStatus, 'supervisor'>): string {
-  return supervisor
-    ? `process ${supervisor.pid ?? 'unknown'} on ${supervisor.host} (${supervisor.liveness.kind})`
-    : 'none'
+  if (!supervisor) return 'none'
+  return `process ${supervisor.pid ?? 'unknown'} on ${supervisor.host} (${supervisor.liveness.kind})`
 }
 
 export function limitsText(state: CallState<RateLimits>, now: number): string {

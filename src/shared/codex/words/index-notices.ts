@@ -9,7 +9,7 @@ import { fractionDone } from './progress.ts'
 export { backupWarning } from './databases.ts'
 
 /** Codex adds a row for nearly every file, and the largest take well under this. */
-export const STALLED_AFTER_MS = 120_000
+const STALLED_AFTER_MS = 120_000
 
 /** Less than this since the last sign of life, and a lease's holder is described as at work. */
 const RECENT_MS = 15_000
@@ -72,17 +72,9 @@ export function indexNotice(status: IndexStatus, now: number): Notice {
         paths: [verdict.database ?? status.sqliteHome],
       })
     case 'unsupported':
+      return notChecked(`${verdict.cause.replace(/\.?$/, '.')} Codex is started as it is.`)
     case 'uninspectable':
-      return {
-        kind: 'unsupported',
-        tone: 'warning',
-        headline: "Codex's history index was not checked.",
-        advice:
-          verdict.state === 'unsupported'
-            ? `${verdict.cause.replace(/\.?$/, '.')} Codex is started as it is.`
-            : verdict.cause,
-        actions: [],
-      }
+      return notChecked(verdict.cause)
   }
 }
 
@@ -149,31 +141,23 @@ function leasedNotice(status: IndexStatus, expiresAt: number, now: number): Noti
     const advice =
       `It was last saved at a time that is ${duration(leadMs)} ahead of this computer's clock. Correct the clock if it is wrong. ` +
       `Otherwise Codex lets indexing resume only in ${duration(expiresAt - now)}.`
-    return {
-      ...waiting(`Codex's history index is unfinished, and is dated in the future. ${SAFE}`, advice),
-      tone: 'warning',
-    }
+    const headline = `Codex's history index is unfinished, and is dated in the future. ${SAFE}`
+    return { ...waiting(headline, advice), tone: 'warning' }
   }
   if (isSupervised(status)) return resumesIn(status, expiresAt - now)
-  const takeover = `Codex allows a takeover in ${duration(expiresAt - now)}.`
-  return waiting(
-    `Codex's history index is unfinished. ${SAFE}`,
-    `It last saved its place ${duration(quietMs)} ago. ${takeover}`,
-  )
+  const advice = `It last saved its place ${duration(quietMs)} ago. Codex allows a takeover in ${duration(expiresAt - now)}.`
+  return waiting(`Codex's history index is unfinished. ${SAFE}`, advice)
 }
 
 function resumesIn(status: IndexStatus, ms: number): Notice {
   const left = timeLeft(status)
-  return waiting(
-    INTERRUPTED,
-    `Indexing resumes by itself in ${countdown(ms)}${left ? `, then takes about ${left}` : ''}.`,
-  )
+  const then = left ? `, then takes about ${left}` : ''
+  return waiting(INTERRUPTED, `Indexing resumes by itself in ${countdown(ms)}${then}.`)
 }
 
 function timeLeft({ progress, bytesPerSecond }: IndexStatus): string | null {
-  return progress && bytesPerSecond
-    ? duration(((progress.bytesTotal - progress.bytesDone) / bytesPerSecond) * 1000)
-    : null
+  if (!progress || !bytesPerSecond) return null
+  return duration(((progress.bytesTotal - progress.bytesDone) / bytesPerSecond) * 1000)
 }
 
 export function isSupervised({ phase, claimantRuns, supervisor }: IndexStatus): boolean {
@@ -186,6 +170,16 @@ function waiting(headline: string, advice: string): Notice {
 
 function indexing(headline: string, advice: string): Notice {
   return { kind: 'indexing', tone: 'info', headline, advice, actions: [] }
+}
+
+function notChecked(advice: string): Notice {
+  return {
+    kind: 'unsupported',
+    tone: 'warning',
+    headline: "Codex's history index was not checked.",
+    advice,
+    actions: [],
+  }
 }
 
 export function configWarning(problem: string): string {

@@ -1,4 +1,5 @@
 import { count } from '../../words/figures.ts'
+import { sentences } from './notice.ts'
 
 /** How many names, pins, sections and goals were put back after a rebuild, and how many were not. */
 export interface LabelReport {
@@ -29,13 +30,10 @@ export function wordsOf(report: LabelReport): string {
     const value = report[key as keyof typeof NOUNS]
     return value === 0 ? [] : `${count(value)} ${value === 1 ? one : many}`
   })
-  return [
+  return sentences(
     parts.length > 0 && `Put back ${new Intl.ListFormat('en-GB').format(parts)} that Codex's rebuild had lost.`,
     archived > 0 && `Tender puts back ${count(archived)} more when you unarchive the conversation.`,
     refused > 0 &&
       `Codex did not take back ${count(refused)} of your names, pins and goals, so Tender keeps its copy. ${cause ?? ''}`,
-  ]
-    .filter(Boolean)
-    .join(' ')
-    .trim()
+  ).trim()
 }

@@ -1,14 +1,7 @@
 import type { Tone } from '../../words/tone.ts'
 import type { FailureKind } from '../start-failures.ts'
 
-export type NoticeAction =
-  | 'retry'
-  | 'restart-claimant'
-  | 'rebuild'
-  | 'start-anyway'
-  | 'release-lock'
-  | 'pick-codex'
-  | 'reveal'
+export type NoticeAction = keyof typeof ACTION_LABELS
 
 export type NoticeKind =
   | FailureKind
@@ -34,7 +27,7 @@ export interface Notice {
   actions: NoticeAction[]
 }
 
-export const ACTION_LABELS: Record<NoticeAction, string> = {
+export const ACTION_LABELS = {
   retry: 'Retry',
   'restart-claimant': 'Restart indexing',
   rebuild: 'Let Codex rebuild',
@@ -45,3 +38,8 @@ export const ACTION_LABELS: Record<NoticeAction, string> = {
 }
 
 export const SAFE = 'Your conversations are safe.'
+
+/** Joins sentences, leaving out those that do not apply. */
+export function sentences(...parts: (string | false | null | undefined)[]): string {
+  return parts.filter(Boolean).join(' ')
+}

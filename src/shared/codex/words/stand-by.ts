@@ -16,7 +16,6 @@ export const STAND_BY = {
   shortListUntilMoved: "Until you do, Codex's /resume list may leave out earlier conversations.",
   indexIsBack: "Codex's history index is back. Move over to go on with this conversation there.",
   moveOver: 'Move over',
-  handingBack: 'Bringing the work from the stand-by into the history index…',
 }
 
 /** The lines of `tender codex`. */
@@ -83,18 +82,15 @@ export type HandBackNotice = Pick<Notice, 'tone' | 'headline' | 'advice'> & {
 }
 
 /** What the user has to know about a hand-back. One that went plainly has nothing. */
-export function handBackNotices({
-  forks,
-  shortTranscripts = [],
-  keptNames = [],
-  kept,
-}: HandBackReport): HandBackNotice[] {
-  return [
+export function handBackNotices(report: HandBackReport): HandBackNotice[] {
+  const { forks, shortTranscripts = [], keptNames = [], kept } = report
+  const remarks = [
     ...forks.map(forkNotice),
     ...shortTranscripts.map(shortTranscriptNotice),
     ...keptNames.map(keptNameNotice),
-    ...(kept ? [keptNotice(kept)] : []),
   ]
+  const notices = remarks.map((words): HandBackNotice => ({ ...words, tone: 'info', path: null }))
+  return kept ? [...notices, keptNotice(kept)] : notices
 }
 
 export function handBackSummary(report: HandBackReport): string {
@@ -107,35 +103,29 @@ export function forkName(title: string): string {
   return `After rewind: ${[...line].slice(0, 80).join('')}`.trim()
 }
 
-function forkNotice({ name, to }: Fork): HandBackNotice {
+function forkNotice({ name, to }: Fork): Omit<HandBackNotice, 'tone' | 'path'> {
   return {
     kind: 'forked',
-    tone: 'info',
     headline: `A conversation that you rewound on the stand-by goes on as "${name}".`,
     advice:
       'The history index knew only its state before the rewind, which stays under the old name. ' +
       `The new one has every turn that stands. Its id is ${to}.`,
-    path: null,
   }
 }
 
-function shortTranscriptNotice(id: string): HandBackNotice {
+function shortTranscriptNotice(id: string): Omit<HandBackNotice, 'tone' | 'path'> {
   return {
     kind: 'short-transcript',
-    tone: 'info',
     headline: 'Codex will not show the turns that a conversation had before you rewound or forked it.',
     advice: `They are saved, and the model still hears them. Its id is ${id}.`,
-    path: null,
   }
 }
 
-function keptNameNotice({ name, madeUp }: KeptName): HandBackNotice {
+function keptNameNotice({ name, madeUp }: KeptName): Omit<HandBackNotice, 'tone' | 'path'> {
   return {
     kind: 'name-kept',
-    tone: 'info',
     headline: `The conversation "${name}" keeps its name.`,
     advice: `On the stand-by it was called "${madeUp}", which Codex seems to have made up. If you chose that, set it again with /rename.`,
-    path: null,
   }
 }
 

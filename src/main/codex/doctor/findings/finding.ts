@@ -13,20 +13,11 @@ type Parts = Pick<Finding, 'severity' | 'summary' | 'advice'> & Partial<Omit<Fin
 
 /** Completes a finding. It counts its `paths`, unless it is given a count. */
 export function finding(kind: FindingKind, parts: Parts): Finding {
-  const { id = kind, severity, summary, advice, paths = [], remedy = { kind: 'none' }, conversations = [] } = parts
-  return {
-    id,
-    kind,
-    severity,
-    count: parts.count ?? Math.max(1, paths.length),
-    summary,
-    advice,
-    paths: paths.slice(0, PATHS_LIMIT),
-    fixable: remedy.kind === 'automatic',
-    command: remedy.kind === 'command' ? remedy.command : (parts.command ?? null),
-    remedy,
-    conversations,
-  }
+  const { paths = [], remedy = { kind: 'none' } } = parts
+  const defaults = { id: kind, count: Math.max(1, paths.length), conversations: [] }
+  const command = remedy.kind === 'command' ? remedy.command : (parts.command ?? null)
+  const fixable = remedy.kind === 'automatic'
+  return { ...defaults, ...parts, kind, paths: paths.slice(0, PATHS_LIMIT), remedy, command, fixable }
 }
 
 /** `what` completes "Tender could not check". */

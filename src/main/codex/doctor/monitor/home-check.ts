@@ -39,6 +39,8 @@ export interface HomeCheckOptions {
 export class HomeCheck {
   /** Located anew by each caller, as the config and the environment can change. */
   home: Home
+  /** Set while names are being put back. Resolves once that has let go of the repair lock. */
+  labelSync: Promise<void> | null = null
   readonly #options: HomeCheckOptions
   #findings: Finding[] | null = null
   #checked: { at: number; since: number; fingerprint: string } | null = null
@@ -46,7 +48,6 @@ export class HomeCheck {
   #checking: Promise<Finding[]> | null = null
   #next: Promise<Finding[]> | null = null
   #repair: RepairProgress | null = null
-  #labelSync: Promise<void> | null = null
   #lastLabelsText = ''
   readonly #oneAtATime = pLimit(1)
   #isDisposed = false
@@ -126,11 +127,6 @@ export class HomeCheck {
     return holders.filter(({ pane }) => pane && !panesInTheWay(finding).includes(pane.id))
   }
 
-  /** Resolves once the names that are being put back, if any, have let go of the repair lock. */
-  async untilLabelsAreSynced(): Promise<void> {
-    await this.#labelSync
-  }
-
   /** Stops watching the files of its findings. */
   dispose(): void {
     this.#isDisposed = true
@@ -174,11 +170,8 @@ export class HomeCheck {
   }
 
   async #accept(findings: Finding[], fingerprint?: string): Promise<void> {
-    this.#checked = {
-      at: Date.now(),
-      since: performance.now(),
-      fingerprint: fingerprint ?? (await homeFingerprint(this.home)),
-    }
+    const now = { at: Date.now(), since: performance.now() }
+    this.#checked = { ...now, fingerprint: fingerprint ?? (await homeFingerprint(this.home)) }
     this.#findings = findings
     this.#watchFindings(findings)
     void this.#syncLabels()
@@ -186,8 +179,8 @@ export class HomeCheck {
 
   /** Copies names and pins, and puts back those that are lost. It may have to wait for the index, so no check waits for it. */
   async #syncLabels(): Promise<void> {
-    if (this.#labelSync || this.#options.signal.aborted) return
-    await (this.#labelSync = this.#syncLabelsNow().finally(() => (this.#labelSync = null)))
+    if (this.labelSync || this.#options.signal.aborted) return
+    await (this.labelSync = this.#syncLabelsNow().finally(() => (this.labelSync = null)))
   }
 
   async #syncLabelsNow(): Promise<void> {
@@ -216,19 +209,14 @@ export class HomeCheck {
     if (this.#isDisposed || paths.length === 0 || this.home.host.id !== 'local') return
     this.#watch = new AbortController()
     untilPathsChange(this.home.host, paths, this.#watch.signal).then(
-      () => this.#superviseAndCheck(),
+      async () => {
+        const { recovery, signal } = this.#options
+        if (signal.aborted) return
+        // A database that has been moved away is built again before anything else can be said of the home.
+        await (await recovery.supervisorOf(this.home)).want({ retry: true })
+        await this.check()
+      },
       () => {},
     )
-  }
-
-  /**
-   * Supervises the index again, and then checks the home. A database that has been moved away is built again before
-   * anything else can be said of the home.
-   */
-  async #superviseAndCheck(): Promise<void> {
-    const { recovery, signal } = this.#options
-    if (signal.aborted) return
-    await (await recovery.supervisorOf(this.home)).want({ retry: true })
-    await this.check()
   }
 }

@@ -5,7 +5,7 @@ import type { CheckView, FindingName } from '../../../../shared/codex/homes.ts'
 import type { Home } from '../../home/home.ts'
 import { ShuttingDownError } from '../../../process/children.ts'
 import type { Shutdown } from '../../../process/shutdown.ts'
-import { type HomeCheckOptions, HomeCheck } from './home-check.ts'
+import { HomeCheck, type HomeCheckOptions } from './home-check.ts'
 
 /** With its Codex stopped, a repair ends in moments. One that reads a dead mount must not hold up the quit. */
 const RELEASE_MS = 2000
@@ -53,11 +53,9 @@ export class HomeChecks extends EventEmitter<{ change: [] }> {
 
   endWith(shutdown: Shutdown): void {
     shutdown.add('stop-starting', 'stop checking the homes', () => this.#ending.abort(new ShuttingDownError()))
-    shutdown.add('release', 'release the locks of the homes', () =>
-      Promise.race([
-        Promise.all([...this.#checks.values()].map((check) => check.untilLabelsAreSynced())),
-        sleep(RELEASE_MS, null, { ref: false }),
-      ]),
-    )
+    shutdown.add('release', 'release the locks of the homes', () => {
+      const syncs = [...this.#checks.values()].flatMap(({ labelSync }) => labelSync ?? [])
+      return Promise.race([Promise.all(syncs), sleep(RELEASE_MS, null, { ref: false })])
+    })
   }
 }

@@ -103,15 +103,14 @@ async function classifyUnmatchedRows(
   const leadsTo = linkResolver(home)
   const stale: ConversationFile[] = []
   const ghosts: ConversationFile[] = []
-  const classify = async ({ id, rowPath: path, file }: Comparison['unmatched'][number]): Promise<void> => {
+  await mapInBatches(rows, async ({ id, rowPath: path, file }) => {
     if (file !== null && (await leadsTo(path, file))) return
     // A file may have come or moved since the listing, or belong to another home that shares the index.
     const mayBeRight = file === null || path.startsWith(home.path + home.host.path.sep)
     if (mayBeRight && !((await isGone(home, path)) && (await isGone(home, `${path}.zst`)))) return
     const list = file === null ? ghosts : stale
     list.push({ id, path })
-  }
-  await mapInBatches(rows, classify)
+  })
   const byPath = (a: ConversationFile, b: ConversationFile): number => (a.path < b.path ? -1 : 1)
   return { stale: stale.sort(byPath), ghosts: ghosts.sort(byPath) }
 }
