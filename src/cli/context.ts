@@ -3,17 +3,17 @@ import { type Log, messageOf } from '../shared/errors.ts'
 import { SETTINGS_FILE, SETTINGS_FORMAT, settingsSchema } from '../shared/schemas/settings.ts'
 import type { Settings } from '../shared/settings.ts'
 import { storedFileWords } from '../shared/words/stored-files.ts'
+import type { Installation } from '../main/app/installation.ts'
 import type { StartChoices } from '../main/codex/home/config-layers.ts'
 import type { Home } from '../main/codex/home/home.ts'
 import { indexReaders } from '../main/codex/index/index-readers.ts'
-import { dataFolder } from '../main/storage/data-folder.ts'
-import type { Installation } from '../main/app/installation.ts'
+import { newRecovery } from '../main/codex/new-recovery.ts'
+import type { Recovery } from '../main/codex/recovery/recovery.ts'
 import { loginEnvironments } from '../main/process/environments.ts'
 import { openRun } from '../main/process/run.ts'
 import type { Shutdown } from '../main/process/shutdown.ts'
+import { dataFolder } from '../main/storage/data-folder.ts'
 import { readUserState } from '../main/storage/user-state-file.ts'
-import { newRecovery } from '../main/codex/new-recovery.ts'
-import type { Recovery } from '../main/codex/recovery/recovery.ts'
 import { letGoWhenSuspended } from './suspension.ts'
 
 export const EXIT = { success: 0, failed: 1, wrongCall: 2 }
@@ -67,6 +67,9 @@ export async function openRecovery(
   }
   return recovery
 }
+
+/** The options of each command that reports on a home. */
+export type HomeOptions = { home?: string; json?: boolean }
 
 export interface HomeChoice extends StartChoices {
   /** The argument of `--home`. */

@@ -1,21 +1,17 @@
 import { type Finding, needsAttention } from '../shared/codex/findings.ts'
-import { labelsNotBack, standByNotBack } from '../main/codex/doctor/findings/not-put-back.ts'
+import { checkHome } from '../main/codex/doctor/check-home.ts'
+import { LABELS_NOT_BACK, STAND_BY_NOT_BACK, withStandBysLeft } from '../main/codex/doctor/findings/not-put-back.ts'
 import type { Home } from '../main/codex/home/home.ts'
 import { copyLabels } from '../main/codex/labels/keep-labels.ts'
 import type { Recovery } from '../main/codex/recovery/recovery.ts'
-import { checkHome } from '../main/codex/doctor/check-home.ts'
-import { type Context, EXIT, locateForCodex, logToStderr, openRecovery } from './context.ts'
+import { type Context, EXIT, type HomeOptions, locateForCodex, logToStderr, openRecovery } from './context.ts'
 import { findingsJson, findingsText } from './findings-report.ts'
-import { printReport, withStandBysLeft } from './hand-back.ts'
+import { printReport } from './hand-back.ts'
 import { fixCommandFor, makeWhole, type Mending, seeThrough } from './mending.ts'
 import { showProgress } from './progress-display.ts'
 import { gaveUpText } from './status-report.ts'
 
-export interface DoctorOptions {
-  home?: string
-  fix?: boolean
-  json?: boolean
-}
+export type DoctorOptions = HomeOptions & { fix?: boolean }
 
 export async function doctor(context: Context, options: DoctorOptions): Promise<number> {
   const recovery = await openRecovery(context)
@@ -46,7 +42,7 @@ async function fix(context: Context, recovery: Recovery, home: Home): Promise<Me
   // Damage has a finding of its own.
   if (status.failure && status.failure.kind !== 'damaged') logToStderr(gaveUpText(status))
   const mending = await makeWhole(recovery, home, supervisor)
-  if (!handedBack) mending.findings.push(standByNotBack())
-  if (supervisor.isOpen && !mending.labelsAreBack) mending.findings.push(labelsNotBack())
+  if (!handedBack) mending.findings.push(STAND_BY_NOT_BACK)
+  if (supervisor.isOpen && !mending.labelsAreBack) mending.findings.push(LABELS_NOT_BACK)
   return mending
 }

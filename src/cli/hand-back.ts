@@ -1,28 +1,15 @@
-import type { Finding } from '../shared/codex/findings.ts'
 import type { HandBackReport } from '../shared/codex/stand-by.ts'
-import { standBysLeft } from '../main/codex/doctor/findings/not-put-back.ts'
 import { handBackNotices, handBackSummary, TERMINAL } from '../shared/codex/words/stand-by.ts'
 import { resumedIn } from '../main/codex/home/codex-arguments.ts'
-import type { Home } from '../main/codex/home/home.ts'
-import type { Run } from '../main/process/run.ts'
-import { finishedStandBys } from '../main/codex/stand-by/in-use.ts'
-import type { StandBy } from '../main/codex/stand-by/records.ts'
-import type { StandBys } from '../main/codex/stand-by/stand-bys.ts'
 import { failOnGiveUp, type Gate, GaveUp } from '../main/codex/recovery/start-gate.ts'
 import type { Supervisor } from '../main/codex/recovery/supervisor.ts'
 import { logToStderr } from './context.ts'
+import { StandBys } from '../main/codex/stand-by/stand-bys.ts'
+import type { StandBy } from '../main/codex/stand-by/records.ts'
 
 export function printReport(report: HandBackReport): void {
   if (report.conversations > 0) logToStderr(handBackSummary(report))
   for (const { headline, advice } of handBackNotices(report)) logToStderr(`${headline} ${advice}`)
-}
-
-/** Adds a finding for finished stand-bys, on a ready index. The app hands such work back by itself. */
-export async function withStandBysLeft(run: Run, home: Home, findings: Finding[]): Promise<Finding[]> {
-  if (findings.some(({ kind }) => kind === 'index-not-ready')) return findings
-  // The check has reported records that cannot be read.
-  const folders = (await finishedStandBys(run, home).catch(() => [])).map(({ folder }) => folder)
-  return folders.length > 0 ? [...findings, standBysLeft(folders)] : findings
 }
 
 /** Makes the stand-by for `tender codex --now`, and gives the arguments with which Codex runs on it. */

@@ -1,25 +1,26 @@
 // What Codex's commands share: they see the index through, and then make it whole.
 import type { MendReport, RepairProgress } from '../shared/codex/findings.ts'
 import type { HandBackReport } from '../shared/codex/stand-by.ts'
+import { copiedHomeText, NOT_STARTED_ON_COPY } from '../shared/codex/words/copied-home.ts'
 import { deferredText, mendedText, notMendedText, repairProgressText } from '../shared/codex/words/findings.ts'
 import { type LabelReport, wordsOf } from '../shared/codex/words/labels.ts'
+import { copiedFrom, type CopiedHome } from '../main/codex/doctor/copied-home.ts'
+import { mendHome } from '../main/codex/doctor/repair/mend-home.ts'
 import { syntaxOf, tenderCommandLine } from '../main/codex/doctor/shell-commands.ts'
+import { surveyHome } from '../main/codex/doctor/survey/history-survey.ts'
+import { conversationsInReach } from '../main/codex/home/codex-arguments.ts'
 import type { Home } from '../main/codex/home/home.ts'
 import { copyLabels } from '../main/codex/labels/keep-labels.ts'
 import { syncLabels } from '../main/codex/labels/sync-labels.ts'
 import type { Recovery } from '../main/codex/recovery/recovery.ts'
-import { mendHome } from '../main/codex/doctor/repair/mend-home.ts'
 import { repairLockOf } from '../main/codex/recovery/repair-lock.ts'
-import { StandBys } from '../main/codex/stand-by/stand-bys.ts'
-import type { Supervisor } from '../main/codex/recovery/supervisor.ts'
-import { type Context, logToStderr } from './context.ts'
-import { unlessGivenUp } from './hand-back.ts'
-import { showLongCheck } from './progress-display.ts'
-import { copiedHomeText, NOT_STARTED_ON_COPY } from '../shared/codex/words/copied-home.ts'
-import { conversationsInReach } from '../main/codex/home/codex-arguments.ts'
-import { copiedFrom, type CopiedHome } from '../main/codex/doctor/copied-home.ts'
 import type { Gate } from '../main/codex/recovery/start-gate.ts'
+import type { Supervisor } from '../main/codex/recovery/supervisor.ts'
+import { StandBys } from '../main/codex/stand-by/stand-bys.ts'
+import { type Context, logToStderr } from './context.ts'
 import { findingsText } from './findings-report.ts'
+import { unlessGivenUp } from './hand-back.ts'
+import { showLongCheck, unreportedBackups } from './progress-display.ts'
 
 /** Progress goes to standard error as whole lines, no more often than this. */
 const PROGRESS_MS = 2000
@@ -89,15 +90,40 @@ export async function makeWhole(
 }
 
 /** Puts back the names, pins and goals that a rebuild has lost, and says so on standard error. */
-export async function restoreLabels(
-  recovery: Recovery,
-  home: Home,
-  supervisor: Supervisor,
-): Promise<LabelReport | null> {
+async function restoreLabels(recovery: Recovery, home: Home, supervisor: Supervisor): Promise<LabelReport | null> {
   const onProgress = progressPrinter()
   const report = await unlessGivenUp(supervisor, (signal) => syncLabels(recovery, home, { signal, onProgress }))
   if (report) logToStderr(wordsOf(report))
   return report
+}
+
+export type CatchUp = Record<'beforeCodex' | 'afterCodex', () => Promise<void>>
+
+/** Makes an index whole for `tender codex`. A failure is reported, and does not keep Codex from starting. */
+export function catchUpOn(recovery: Recovery, home: Home, supervisor: Supervisor): CatchUp {
+  let hasRecovered = false
+  supervisor.on('recovered', () => (hasRecovered = true))
+
+  async function catchUp(isDue: boolean): Promise<void> {
+    for (const warning of unreportedBackups(supervisor)) logToStderr(warning)
+    if (!isDue) return
+    const isNewIndex = hasRecovered
+    hasRecovered = false
+    try {
+      // A repair checks the whole home first, which is not worth the wait when every file has its row.
+      const lacksRows = isNewIndex && (await surveyHome(recovery, home)).missing.length > 0
+      await (lacksRows ? makeWhole : restoreLabels)(recovery, home, supervisor)
+    } catch (error) {
+      logToStderr('Could not check that the index has all your conversations, or keep a copy of their names', error)
+    }
+  }
+
+  return {
+    // This does nothing unless the index has just been built or rebuilt, so a healthy start is not slowed.
+    beforeCodex: () => catchUp(hasRecovered),
+    // Codex may have rebuilt a database by itself, and the user may have named or pinned something.
+    afterCodex: () => supervisor.refresh().then(() => catchUp(supervisor.isOpen)),
+  }
 }
 
 /**

@@ -2,22 +2,17 @@ import { type Finding, type FindingKind, needsAttention } from '../shared/codex/
 import { recoveredText } from '../shared/codex/words/findings.ts'
 import { inspectIndex } from '../main/codex/index/databases.ts'
 import { claimantSettledSetup } from '../main/codex/recovery/claimant-log.ts'
-import { type Context, EXIT, locateForCodex, openRecovery } from './context.ts'
+import { type Context, EXIT, type HomeOptions, locateForCodex, openRecovery } from './context.ts'
 import { findingsJson, findingsText } from './findings-report.ts'
 import { printReport } from './hand-back.ts'
-import { fixCommandFor, makeWhole, seeThrough } from './mending.ts'
+import { fixCommandFor, makeWhole, seeThrough, type SeeThroughOptions } from './mending.ts'
 import { printEvent, printEvents, showProgress } from './progress-display.ts'
 import { gaveUpText } from './status-report.ts'
 
 /** With one of these, the index does not lead to every conversation. Any other finding is not the recovery's to mend. */
 const NOT_WHOLE: FindingKind[] = ['missing-rows', 'stale-paths', 'damaged-database', 'index-not-ready']
 
-export interface RecoverOptions {
-  home?: string
-  json?: boolean
-  rebuild?: boolean
-  releaseLock?: boolean
-}
+export type RecoverOptions = HomeOptions & Pick<SeeThroughOptions, 'rebuild' | 'releaseLock'>
 
 export async function recover(context: Context, options: RecoverOptions): Promise<number> {
   const { json } = options

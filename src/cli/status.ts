@@ -1,22 +1,22 @@
 import { type Finding, needsAttention } from '../shared/codex/findings.ts'
 import type { IndexStatus, Verdict } from '../shared/codex/index-status.ts'
-import { progressText } from '../shared/codex/words/progress.ts'
 import { completeWithProblems, COPY_FIRST } from '../shared/codex/words/findings.ts'
 import { supervisorText } from '../shared/codex/words/homes.ts'
 import { isSupervised } from '../shared/codex/words/index-notices.ts'
-import { hugeLogDatabase } from '../main/codex/index/log-database.ts'
-import { standingFailure } from '../main/codex/recovery/index-memory.ts'
-import { hasLabelCopy } from '../main/codex/labels/keep-labels.ts'
+import { progressText } from '../shared/codex/words/progress.ts'
 import { checkHome } from '../main/codex/doctor/check-home.ts'
-import { type Context, EXIT, locate, openRecovery } from './context.ts'
+import { withStandBysLeft } from '../main/codex/doctor/findings/not-put-back.ts'
+import { hugeLogDatabase } from '../main/codex/index/log-database.ts'
+import { hasLabelCopy } from '../main/codex/labels/keep-labels.ts'
+import { type Checked, DatabaseCheck } from '../main/codex/recovery/database-check.ts'
+import { standingFailure } from '../main/codex/recovery/index-memory.ts'
+import { type Context, EXIT, type HomeOptions, locate, openRecovery } from './context.ts'
 import { findingsJson, findingsText } from './findings-report.ts'
-import { withStandBysLeft } from './hand-back.ts'
 import { fixCommandFor } from './mending.ts'
 import { adviceFor, causeOf, statusJson } from './status-report.ts'
 import { labelledLines } from './text.ts'
-import { type Checked, DatabaseCheck } from '../main/codex/recovery/database-check.ts'
 
-export async function status(context: Context, options: { home?: string; json?: boolean }): Promise<number> {
+export async function status(context: Context, options: HomeOptions): Promise<number> {
   const recovery = await openRecovery(context, { readOnly: true })
   const home = await locate(recovery, options)
   const supervisor = await recovery.supervisorOf(home)

@@ -1,8 +1,8 @@
-import { copyLabels } from './labels/keep-labels.ts'
 import { type CodexSearch, findCodex } from './home/executable.ts'
+import type { Home } from './home/home.ts'
+import { copyLabels } from './labels/keep-labels.ts'
 import { Recovery, type RecoveryOptions } from './recovery/recovery.ts'
 import { knownBuilds } from './stand-by/builds.ts'
-import type { Home } from './home/home.ts'
 
 interface Options extends Pick<RecoveryOptions, 'run' | 'readers' | 'timing'> {
   /** Asked at each start, as the setting can change. */

@@ -1,18 +1,22 @@
-import type { ReactNode } from 'react'
-import { codexBannerIn, type DiagnosisView } from '../../shared/codex/panes.ts'
-import type { Banner, PaneView } from '../../shared/panes.ts'
+import { type ReactNode, useState } from 'react'
+import { type CodexBanner, codexBannerIn, type DiagnosisView } from '../../shared/codex/panes.ts'
 import { USAGE_LIMIT_ADVICE, usageLimitText } from '../../shared/codex/words/homes.ts'
-import { backupWarning, isSupervised } from '../../shared/codex/words/index-notices.ts'
+import { backupWarning, indexSummary, isSupervised } from '../../shared/codex/words/index-notices.ts'
 import { type Notice, SAFE } from '../../shared/codex/words/notice.ts'
 import { CODEX_PANE_WORDS } from '../../shared/codex/words/panes.ts'
 import { STAND_BY } from '../../shared/codex/words/stand-by.ts'
-import { act } from '../bridge.ts'
+import type { Banner, PaneView } from '../../shared/panes.ts'
+import { ENDING_COSTS } from '../../shared/words/ending.ts'
+import { act, call, showError } from '../bridge.ts'
 import { runCommand } from '../commands/run-command.ts'
-import { FailureNotice, IndexNotice } from './IndexNotice.tsx'
 import { NoticeBox } from '../notices/NoticeBox.tsx'
+import { endPanes } from '../panes/end-panes.ts'
+import { terminalOf } from '../terminal/terminals.ts'
 import { Button } from '../ui/Button.tsx'
+import { useNow } from '../ui/use-now.ts'
+import { FailureNotice, IndexNotice } from './IndexNotice.tsx'
+import { mayHoldDraft } from './codex-draft.ts'
 import { actOnCodex, openCodexNow } from './open-codex.ts'
-import { StandByBanner } from './StandByBanner.tsx'
 
 export function CodexBannerView({ pane, banner: sent }: { pane: PaneView; banner: Banner }): ReactNode {
   const banner = codexBannerIn(sent)
@@ -65,5 +69,65 @@ function DiagnosisBanner({ paneId, diagnosis }: { paneId: string; diagnosis: Dia
       )}
       {offer === 'add-home' && <Button onClick={() => runCommand('homes')}>Codex homes…</Button>}
     </IndexNotice>
+  )
+}
+
+function StandByBanner({ pane, index, canMove }: CodexBanner & { kind: 'stand-by'; pane: PaneView }): ReactNode {
+  const now = useNow(!canMove)
+  if (canMove) return <MoveOver pane={pane} />
+  const advice = `${STAND_BY.differences} Index: ${indexSummary(index, now)}. ${STAND_BY.shortList}`
+  const { spec } = pane
+  return (
+    <NoticeBox form="banner" kind="stand-by" tone="info" headline={STAND_BY.label} advice={advice}>
+      {spec.kind === 'agent' && (
+        <Button data-once onClick={() => openCodexNow(String(spec.options.homeId), 'pick')}>
+          {STAND_BY.pickEarlier}
+        </Button>
+      )}
+    </NoticeBox>
+  )
+}
+
+/**
+ * Offers to move the pane to the real index. Moving over restarts Codex, so it asks first if that would end a turn or
+ * drop a draft.
+ */
+function MoveOver({ pane: { id: paneId } }: { pane: PaneView }): ReactNode {
+  const [asked, setAsked] = useState<{ costs: string[]; agreed: string[] } | null>(null)
+  const ask = async (): Promise<void> => {
+    const atStake = await call('pane.ask-to-restart', { paneId })
+    const costs = atStake.map(({ cost }) => cost)
+    if (mayHoldDraft(paneId)) costs.push(ENDING_COSTS.draft)
+    if (costs.length > 0) setAsked({ costs, agreed: atStake.map(({ id }) => id) })
+    else endPanes('restart', [paneId])
+  }
+  const stay = (): void => {
+    setAsked(null)
+    terminalOf(paneId)?.xterm.focus()
+  }
+  const warning = asked && ['Moving over restarts Codex.', ...asked.costs].join(' ')
+  return (
+    <NoticeBox
+      form="banner"
+      kind="move-over"
+      tone={warning ? 'warning' : 'good'}
+      headline={warning ?? STAND_BY.indexIsBack}
+      advice={asked ? '' : STAND_BY.shortListUntilMoved}
+    >
+      {asked ? (
+        <>
+          <Button variant="danger" onClick={() => endPanes('restart', [paneId], asked.agreed)}>
+            Move over anyway
+          </Button>
+          <Button autoFocus onClick={stay}>
+            Not now
+          </Button>
+        </>
+      ) : (
+        <Button variant="primary" onClick={() => void ask().catch(showError)}>
+          {STAND_BY.moveOver}
+        </Button>
+      )}
+    </NoticeBox>
   )
 }

@@ -7,10 +7,10 @@ import { configWarning, indexNotice } from '../../shared/codex/words/index-notic
 import { ACTION_LABELS, type Notice, type NoticeAction, sentences } from '../../shared/codex/words/notice.ts'
 import { fractionDone, progressText, stateText } from '../../shared/codex/words/progress.ts'
 import { act, call, showError } from '../bridge.ts'
+import { NoticeBox, type NoticeFrame } from '../notices/NoticeBox.tsx'
 import { useApp } from '../store.ts'
 import { Button } from '../ui/Button.tsx'
 import { useNow } from '../ui/use-now.ts'
-import { NoticeBox, type NoticeFrame } from '../notices/NoticeBox.tsx'
 
 interface IndexProps extends NoticeFrame {
   index: IndexStatus

@@ -1,6 +1,6 @@
 import * as z from 'zod'
-import type { AddOutcome } from './homes.ts'
 import { id, nothing, windowCall } from '../calls/fields.ts'
+import type { AddOutcome } from './homes.ts'
 
 /** As the user typed it. What is wrong with it is said in Tender's own words. */
 const typed = z.string().max(10_000)

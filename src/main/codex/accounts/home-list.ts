@@ -21,13 +21,11 @@ const limitSchema = z.object({ id: z.string(), resetsAt: z.number().nullable(), 
 export type StoredLimit = Omit<z.infer<typeof limitSchema>, 'id'>
 
 /** A removed home is remembered, so that its panes keep their name and start again once it is added back. */
-const HOMES = {
-  schema: z.object({
-    homes: z.array(entrySchema).default([]),
-    removed: z.array(entrySchema).default([]),
-    usageLimits: z.array(limitSchema).default([]),
-  }),
-}
+const homesSchema = z.object({
+  homes: z.array(entrySchema).default([]),
+  removed: z.array(entrySchema).default([]),
+  usageLimits: z.array(limitSchema).default([]),
+})
 
 /** What the Homes view and the status bar call the system's home. */
 const RESERVED_NAMES = ['System', 'Codex']
@@ -39,10 +37,10 @@ export class HomeList {
   /** Holds the homes that Tender makes. */
   readonly managedFolder: string
   #usageLimits: z.infer<typeof limitSchema>[]
-  readonly #file: UserStateFile<z.infer<typeof HOMES.schema>>
+  readonly #file: UserStateFile<z.infer<typeof homesSchema>>
 
   static async open({ dataFolder, saves, hosts }: Run, warn: (text: string) => void): Promise<HomeList> {
-    const file = await UserStateFile.open(join(dataFolder, 'homes.json'), HOMES, { saves, warn })
+    const file = await UserStateFile.open(join(dataFolder, 'homes.json'), { schema: homesSchema }, { saves, warn })
     const list = new HomeList(file, join(dataFolder, 'h'))
     // A managed home holds a sign-in and conversations, so one that no entry names must still be found.
     for (const entry of await readdir(list.managedFolder, { withFileTypes: true }).catch(() => [])) {
@@ -54,7 +52,7 @@ export class HomeList {
     return list
   }
 
-  private constructor(file: UserStateFile<z.infer<typeof HOMES.schema>>, managedFolder: string) {
+  private constructor(file: UserStateFile<z.infer<typeof homesSchema>>, managedFolder: string) {
     this.#file = file
     this.managedFolder = managedFolder
     this.#usageLimits = file.initial?.usageLimits ?? []

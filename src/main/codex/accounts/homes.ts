@@ -3,21 +3,21 @@ import { mkdir, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { type AddOutcome, type HomeView, type RemovedHome, SYSTEM_HOME_ID } from '../../../shared/codex/homes.ts'
 import { HOME_ERRORS } from '../../../shared/codex/words/homes.ts'
-import { copyOfConfig } from '../home/config-copy.ts'
-import { readConfigFile } from '../home/config-file.ts'
-import type { Home } from '../home/home.ts'
 import type { Host } from '../../hosts/host.ts'
 import type { LoginEnvironments } from '../../process/environments.ts'
 import { randomId } from '../../process/identity.ts'
+import type { Run } from '../../process/run.ts'
 import type { Shutdown } from '../../process/shutdown.ts'
+import type { HomeChecks } from '../doctor/monitor/home-checks.ts'
+import { copyOfConfig } from '../home/config-copy.ts'
+import { readConfigFile } from '../home/config-file.ts'
+import type { Home } from '../home/home.ts'
+import { showsSignsOfHome } from '../index/home-contents.ts'
 import { copyLabels } from '../labels/keep-labels.ts'
 import type { Recovery } from '../recovery/recovery.ts'
 import { moveStandBys } from '../stand-by/moved-home.ts'
 import type { StandBys } from '../stand-by/stand-bys.ts'
-import type { HomeChecks } from '../doctor/monitor/home-checks.ts'
 import { type HomeEntry, HomeList } from './home-list.ts'
-import { showsSignsOfHome } from '../index/home-contents.ts'
-import { resolveTypedPath } from './typed-path.ts'
 import { WatchedHome } from './watched-home.ts'
 
 /** A Codex that is killed outside Tender wedges its home too, and the sooner that is seen the better. */
@@ -263,4 +263,15 @@ export class Homes extends EventEmitter<{ change: []; moved: [] }> {
     this.#watched.set(id, watched)
     return watched
   }
+}
+
+/** The host and the full path of a folder as the user typed or pasted it. Throws if it names none. */
+async function resolveTypedPath({ hosts }: Run, typedPath: string): Promise<{ host: Host; path: string }> {
+  // Windows puts quotes around a path that it copies.
+  const typed = typedPath.trim().replace(/^"(.*)"$/, '$1')
+  if (typed === '') throw new Error(HOME_ERRORS.noPath)
+  const { host, path } = hosts.locate(typed)
+  const expanded = /^~($|[\\/])/.test(path) ? host.path.join(await host.userHome(), path.slice(1)) : path
+  if (!host.path.isAbsolute(expanded)) throw new Error(HOME_ERRORS.notAbsolute(typed))
+  return { host, path: expanded }
 }

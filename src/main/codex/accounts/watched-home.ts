@@ -1,14 +1,14 @@
-import { messageOf } from '../../../shared/errors.ts'
 import type { CallState, HomeView } from '../../../shared/codex/homes.ts'
 import { isInterrupted } from '../../../shared/codex/index-status.ts'
 import type { UsageLimit } from '../../../shared/codex/rate-limits.ts'
+import { messageOf } from '../../../shared/errors.ts'
+import type { HomeChecks } from '../doctor/monitor/home-checks.ts'
 import { failureOf } from '../home/failure.ts'
 import type { Home } from '../home/home.ts'
-import type { HomeList, StoredLimit } from './home-list.ts'
-import { type CallOptions, readAccount, readRateLimits, trustFolder } from './account-calls.ts'
 import type { Recovery } from '../recovery/recovery.ts'
-import type { HomeChecks } from '../doctor/monitor/home-checks.ts'
 import type { Supervisor } from '../recovery/supervisor.ts'
+import { type CallOptions, readAccount, readRateLimits, trustFolder } from './account-calls.ts'
+import type { HomeList, StoredLimit } from './home-list.ts'
 
 /** Codex gives the time of a reset without its seconds. */
 const RESET_SLACK_MS = 60_000

@@ -55,10 +55,8 @@ export class AppServer {
 
   /** Opens the session. Codex answers only once its index is complete, however long that takes. */
   async initialize(): Promise<z.infer<typeof initializeSchema>> {
-    const params = {
-      clientInfo: { name: 'tender', title: 'Tender', version: '1' },
-      capabilities: { experimentalApi: true },
-    }
+    const clientInfo = { name: 'tender', title: 'Tender', version: '1' }
+    const params = { clientInfo, capabilities: { experimentalApi: true } }
     const reply = await this.request('initialize', params, initializeSchema)
     this.#client.notify('initialized', undefined)
     return reply
@@ -101,17 +99,15 @@ export class AppServer {
 
   async #listen(output: Readable): Promise<void> {
     try {
-      for await (const line of linesOf(output)) this.#receive(line)
+      for await (const line of linesOf(output)) {
+        const reply = parseJson(line, replySchema)
+        // A notification, or a banner that a wrapper script printed.
+        if (!reply) continue
+        const { id, result = null, error } = reply
+        this.#client.receive(error ? { jsonrpc: '2.0', id, error } : { jsonrpc: '2.0', id, result })
+      }
     } catch {
       // The pipe broke as the server ended, which every open request is told.
     }
-  }
-
-  #receive(line: string): void {
-    const reply = parseJson(line, replySchema)
-    // A notification, or a banner that a wrapper script printed.
-    if (!reply) return
-    const { id, result = null, error } = reply
-    this.#client.receive(error ? { jsonrpc: '2.0', id, error } : { jsonrpc: '2.0', id, result })
   }
 }

@@ -1,8 +1,8 @@
 // Codex's own calls, which are the only way that Tender changes an index.
 import * as z from 'zod'
-import { type AppServer, RequestRefused } from './app-server.ts'
-import { PINNED, type Threads } from '../index/threads.ts'
 import { PLACEHOLDER_TOKEN_BUDGET } from '../index/goals.ts'
+import { PINNED, type Threads } from '../index/threads.ts'
+import { type AppServer, RequestRefused } from './app-server.ts'
 
 /** Without these, a listing passes over the conversations of `codex exec` and of sub-agents. */
 const SOURCE_KINDS = ['cli', 'vscode', 'exec', 'appServer', 'subAgent', 'unknown']

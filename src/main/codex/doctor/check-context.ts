@@ -1,7 +1,7 @@
 import type { FileHolder } from '../../../shared/codex/findings.ts'
 import type { ShellSyntax } from '../../../shared/shell-quoting.ts'
-import type { AccountSettings } from '../home/account-settings.ts'
 import type { Generation, WorkingCodex } from '../home/codex-cli.ts'
+import type { AccountSettings } from '../home/config-layers.ts'
 import type { Home } from '../home/home.ts'
 
 /** What every check is given. */

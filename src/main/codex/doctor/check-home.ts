@@ -1,8 +1,8 @@
 import { type Finding, FINDING_KINDS, SEVERITIES } from '../../../shared/codex/findings.ts'
 import type { Verdict } from '../../../shared/codex/index-status.ts'
 import { messageOf } from '../../../shared/errors.ts'
-import { readAccountSettings } from '../home/account-settings.ts'
 import { type Generation, tryCodex, type WorkingCodex } from '../home/codex-cli.ts'
+import { readAccountSettings } from '../home/config-layers.ts'
 import { CodexError } from '../home/failure.ts'
 import type { Home } from '../home/home.ts'
 import { type Database, databaseOf, databasesOf, inspectIndex } from '../index/databases.ts'
@@ -11,11 +11,7 @@ import { inspectPastLock } from '../index/lock-retry.ts'
 import type { Recovery } from '../recovery/recovery.ts'
 import type { CheckContext } from './check-context.ts'
 import { copiedFrom } from './copied-home.ts'
-import { brokenCodex, checkConfig, checkSignIn } from './findings/setup.ts'
-import { checkBulk } from './findings/bulk.ts'
-import { checkDaemon } from './findings/daemon.ts'
-import { checkDatabase, checkLogSize, indexNotReady } from './findings/databases.ts'
-import { checkDiskSpace } from './findings/disk-full.ts'
+import { namedHolders, type NameOfPane } from './file-holders.ts'
 import {
   checkGhostRows,
   checkHugeConversations,
@@ -25,12 +21,14 @@ import {
   checkUnreadableConversations,
   readFileFaults,
 } from './findings/conversations.ts'
-import { checkHidden } from './findings/hidden-conversations.ts'
-import { checkStalePaths, copiedHomeFinding } from './findings/stale-paths.ts'
+import { checkDatabase, checkLogSize, indexNotReady } from './findings/databases.ts'
+import { checkBulk, checkDiskSpace } from './findings/disk-space.ts'
 import { unchecked } from './findings/finding.ts'
-import { surveyHome } from './survey/history-survey.ts'
-import { namedHolders, type NameOfPane } from './file-holders.ts'
+import { checkHidden } from './findings/hidden-conversations.ts'
+import { brokenCodex, checkConfig, checkDaemon, checkSignIn } from './findings/setup.ts'
+import { checkStalePaths, copiedHomeFinding } from './findings/stale-paths.ts'
 import { syntaxOf } from './shell-commands.ts'
+import { surveyHome } from './survey/history-survey.ts'
 
 export interface CheckOptions {
   /**
@@ -62,12 +60,15 @@ export async function checkHome(recovery: Recovery, home: Home, options: CheckOp
     findings.push(...[found].flat().filter((one) => one !== null))
   }
 
-  // Codex would create a default home that does not exist yet.
-  const asked = asksCodex && home.exists ? await askCodex(recovery, home) : null
-  const codex = asked && 'run' in asked ? asked : null
-  if (asked && !('run' in asked)) findings.push(asked)
+  let codex: WorkingCodex | null = null
+  try {
+    // Codex would create a default home that does not exist yet.
+    if (asksCodex && home.exists) codex = await tryCodex(recovery.run.children, home, await recovery.findCodex(home))
+  } catch (error) {
+    findings.push(error instanceof CodexError ? brokenCodex(error.failure) : unchecked('Codex', messageOf(error)))
+  }
   const [settings, verdict, generation] = await Promise.all([
-    readAccountSettings(home),
+    readAccountSettings(host, home.env, home.path),
     inspectPastLock(() => inspectIndex(home)),
     codex?.generation ?? generationOfIndex(home),
   ])
@@ -123,14 +124,6 @@ async function checkConversations(
     checkHugeConversations(home, survey),
     ...(await checkHidden(context, survey)),
   ]
-}
-
-async function askCodex(recovery: Recovery, home: Home): Promise<WorkingCodex | Finding> {
-  try {
-    return await tryCodex(recovery.run.children, home, await recovery.findCodex(home))
-  } catch (error) {
-    return error instanceof CodexError ? brokenCodex(error.failure) : unchecked('Codex', messageOf(error))
-  }
 }
 
 /** What keeps the index from being read keeps the others from it too, and is reported once. */

@@ -29,7 +29,9 @@ export async function namedHolders(run: Run, host: Host, path: string, nameOfPan
     if (record?.role !== 'pane') return { pid, name, pane: null }
     const { subject: id, label, workspace } = record
     const shown = nameOfPane?.(id)
-    return { pid, name, pane: { id, label: shown ? `the pane "${shown}"` : recordedPaneLabel(label, id, workspace) } }
+    // For the terminal, with the name that the pane started with, and enough of its id for `tender pane close`.
+    const recorded = `the Tender pane "${label}" (${id.slice(0, 8)})${workspace === null ? '' : ` in ${workspace}`}`
+    return { pid, name, pane: { id, label: shown ? `the pane "${shown}"` : recorded } }
   })
 }
 
@@ -59,9 +61,4 @@ export async function processesHolding(host: Host, path: string): Promise<Proces
   if (!pids) return []
   const processes = await processTableOf(host).processes()
   return processes.filter(({ pid }) => pids.has(pid))
-}
-
-/** For the terminal, with the name that the pane started with, and enough of its id for `tender pane close`. */
-function recordedPaneLabel(name: string, id: string, folder: string | null): string {
-  return `the Tender pane "${name}" (${id.slice(0, 8)})${folder === null ? '' : ` in ${folder}`}`
 }

@@ -1,7 +1,10 @@
 import type { Environment, Host } from '../../hosts/host.ts'
+import { isObject } from '../../storage/format.ts'
 import { type ConfigLayer, readConfigFile } from './config-file.ts'
 import { readProjectLayers } from './project-layers.ts'
 import { readSystemLayers } from './system-layers.ts'
+
+const BUILT_IN_PROVIDERS = ['openai', 'ollama', 'lmstudio', 'amazon-bedrock']
 
 /** What one start of Codex adds to the settings of its home. */
 export interface StartChoices {
@@ -70,4 +73,27 @@ export async function readIndexSetting(
 
 function strongest<Layer extends Pick<ConfigLayer, 'sqliteHome'>>(layers: Layer[]): Layer | undefined {
   return layers.findLast(({ sqliteHome }) => sqliteHome !== null)
+}
+
+/** What the checks need of the configuration that a plain `codex` has, outside any project. */
+export interface AccountSettings {
+  /** Null if the configuration cannot be read. */
+  provider: string | null
+  providers: string[]
+  signInIsFile: boolean
+}
+
+export async function readAccountSettings(host: Host, env: Environment, home: string): Promise<AccountSettings> {
+  const [{ defaults, enforced }, user] = await Promise.all([
+    readSystemLayers(host, env, home),
+    readConfigFile(host, host.path.join(home, 'config.toml')),
+  ])
+  const layers = [defaults, user, ...enforced]
+  const valuesOf = (key: string): unknown[] => layers.flatMap(({ settings }) => settings[key] ?? [])
+  const configured = valuesOf('model_providers').flatMap((table) => (isObject(table) ? Object.keys(table) : []))
+  return {
+    provider: layers.some(({ problem }) => problem) ? null : String(valuesOf('model_provider').at(-1) ?? 'openai'),
+    providers: [...BUILT_IN_PROVIDERS, ...configured],
+    signInIsFile: (valuesOf('cli_auth_credentials_store').at(-1) ?? 'file') === 'file',
+  }
 }

@@ -1,7 +1,7 @@
-import { stat } from 'node:fs/promises'
 import * as z from 'zod'
 import type { Environment, Host } from '../../hosts/host.ts'
 import { CodexError } from './failure.ts'
+import { statOf } from './host-files.ts'
 
 export const buildSchema = z.object({ hostId: z.string(), executable: z.string(), fingerprint: z.string() })
 
@@ -39,9 +39,7 @@ export async function buildOf(host: Host, executable: string): Promise<Build> {
 
 /** Changes when Codex is upgraded. Asking it for its version would cost a process at every start. */
 export async function fingerprintOf(host: Host, executable: string): Promise<string> {
-  const found = await host
-    .realPath(executable)
-    .then((path) => stat(host.outsidePath(path)))
-    .catch(() => null)
+  const path = await host.realPath(executable).catch(() => null)
+  const found = path === null ? null : await statOf({ host }, path).catch(() => null)
   return [executable, found?.size, found?.ctimeMs].join(':')
 }

@@ -6,8 +6,8 @@ import type { Environment, Host } from '../../hosts/host.ts'
 import type { IndexReader } from '../index/index-reader.ts'
 import { type DatabaseSettings, readIndexSetting, type StartChoices } from './config-layers.ts'
 import type { BuildAnswer } from './database-layout.ts'
-import { CodexError } from './failure.ts'
 import type { Build } from './executable.ts'
+import { CodexError } from './failure.ts'
 
 export interface HomeRequest extends StartChoices {
   host: Host

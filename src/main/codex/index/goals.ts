@@ -1,5 +1,5 @@
-import { databaseOf } from './databases.ts'
 import type { Home } from '../home/home.ts'
+import { databaseOf } from './databases.ts'
 import type { Row } from './read-only-database.ts'
 
 /** Marks a goal that Tender set only to give a conversation a preview. No person picks this budget. */

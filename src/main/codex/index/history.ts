@@ -1,6 +1,6 @@
 import { type Dirent, lstatSync, readdirSync, readlinkSync } from 'node:fs'
-import { codeOf } from '../../../shared/errors.ts'
 import type { Progress } from '../../../shared/codex/index-status.ts'
+import { codeOf } from '../../../shared/errors.ts'
 
 export const HISTORY_FOLDERS = ['archived_sessions', 'sessions']
 
@@ -61,15 +61,9 @@ export function idsInName(path: string): string[] {
 }
 
 export function progressAt(files: HistoryFile[], watermark: string | null): Progress {
-  const progress = { filesDone: 0, filesTotal: files.length, bytesDone: 0, bytesTotal: 0 }
-  for (const { path, bytes } of files) {
-    progress.bytesTotal += bytes
-    if (watermark !== null && path <= watermark) {
-      progress.filesDone += 1
-      progress.bytesDone += bytes
-    }
-  }
-  return progress
+  const done = files.filter(({ path }) => watermark !== null && path <= watermark)
+  const bytesOf = (some: HistoryFile[]): number => some.reduce((sum, { bytes }) => sum + bytes, 0)
+  return { filesDone: done.length, filesTotal: files.length, bytesDone: bytesOf(done), bytesTotal: bytesOf(files) }
 }
 
 /** The largest files of the batch that Codex reads next. */

@@ -1,12 +1,12 @@
 import { realpath } from 'node:fs/promises'
 import { basename, dirname, join } from 'node:path'
-import type { Host } from '../../hosts/host.ts'
-import type { IndexReader } from './index-reader.ts'
-import { wslIndexReader } from './wsl/wsl-index-reader.ts'
 import { messageOf } from '../../../shared/errors.ts'
+import type { Host } from '../../hosts/host.ts'
 import { WorkerThread } from '../../process/worker-thread.ts'
+import type { IndexReader } from './index-reader.ts'
 import type { Operations } from './index-worker.ts'
 import { pastLock } from './lock-retry.ts'
+import { wslIndexReader } from './wsl/wsl-index-reader.ts'
 
 export interface WorkerFiles {
   indexWorker: string

@@ -2,8 +2,8 @@
 import { readdir } from 'node:fs/promises'
 import * as z from 'zod'
 import { latestOf } from '../../../shared/codex/words/databases.ts'
-import { databaseOf, inspectIndex } from './databases.ts'
 import type { Home } from '../home/home.ts'
+import { databaseOf, inspectIndex } from './databases.ts'
 import { inspectPastLock } from './lock-retry.ts'
 import type { Row } from './read-only-database.ts'
 

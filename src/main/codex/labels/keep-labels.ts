@@ -1,11 +1,12 @@
 import { join } from 'node:path'
 import { isDeepStrictEqual } from 'node:util'
-import { databaseOf, indexesIn, inspectIndex } from '../index/databases.ts'
-import type { Home } from '../home/home.ts'
-import { rolloutsByConversation } from '../index/rollout-files.ts'
+import { isInterrupted } from '../../../shared/codex/index-status.ts'
 import { ShuttingDownError } from '../../process/children.ts'
 import type { Run } from '../../process/run.ts'
 import { readStored, writeStored } from '../../storage/stored-file.ts'
+import type { Home } from '../home/home.ts'
+import { databaseOf, indexesIn, inspectIndex } from '../index/databases.ts'
+import { rolloutsByConversation } from '../index/rollout-files.ts'
 import { standByConversations } from '../stand-by/in-use.ts'
 import {
   copyWithAdditions,
@@ -16,7 +17,6 @@ import {
   updatedCopy,
 } from './label-copy.ts'
 import { databaseIdOf, readLabels, readNameList } from './read-labels.ts'
-import { isInterrupted } from '../../../shared/codex/index-status.ts'
 
 /** Whether a rebuild of this index could be made good. */
 export async function hasLabelCopy(run: Run, home: Home): Promise<boolean> {
@@ -25,10 +25,9 @@ export async function hasLabelCopy(run: Run, home: Home): Promise<boolean> {
 
 /** Brings the copy up to date before something that may lose labels. A failure is logged, and holds nothing up. */
 export async function copyLabels(run: Run, home: Home): Promise<void> {
-  await keepLabels(run, home).catch(
-    (error: unknown) =>
-      run.children.closed || run.log(`Could not copy the names, pins and goals of ${home.path}`, error),
-  )
+  await keepLabels(run, home).catch((error: unknown) => {
+    if (!run.children.closed) run.log(`Could not copy the names, pins and goals of ${home.path}`, error)
+  })
 }
 
 /**

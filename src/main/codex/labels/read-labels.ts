@@ -1,7 +1,7 @@
 import type { Home } from '../home/home.ts'
+import { readRenamings } from '../index/renamings.ts'
 import { PINNED, Threads } from '../index/threads.ts'
 import type { Label, LabelSnapshot } from './label-copy.ts'
-import { readRenamings } from '../index/renamings.ts'
 
 /** Rejects unless the index is ready and can be read. `indexName` is for the index of another build. */
 export async function readLabels(home: Home, indexName?: string): Promise<LabelSnapshot> {

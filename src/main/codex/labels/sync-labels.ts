@@ -1,7 +1,7 @@
 import type { LabelReport } from '../../../shared/codex/words/labels.ts'
 import type { AppServer } from '../app-server/app-server.ts'
-import type { Home } from '../home/home.ts'
 import { call, refusalIn, sectionNamed, setSection } from '../app-server/thread-calls.ts'
+import type { Home } from '../home/home.ts'
 import { nameOf, PINNED, Threads } from '../index/threads.ts'
 import type { Recovery } from '../recovery/recovery.ts'
 import { type RepairOptions, withRepairLock } from '../recovery/repair-lock.ts'

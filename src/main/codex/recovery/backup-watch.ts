@@ -1,7 +1,7 @@
 import { readdir } from 'node:fs/promises'
-import { backupFolders } from '../index/home-contents.ts'
-import type { Home } from '../home/home.ts'
 import type { Run } from '../../process/run.ts'
+import type { Home } from '../home/home.ts'
+import { backupFolders } from '../index/home-contents.ts'
 import { readIndexMemory, updateIndexMemory } from './index-memory.ts'
 
 /** Codex gives a start up after 30 s, so a rebuild that disturbed one is no older than this. */

@@ -5,11 +5,11 @@ import { join } from 'node:path'
 import { buffer, text } from 'node:stream/consumers'
 import pLimit from 'p-limit'
 import { messageOf } from '../../../shared/errors.ts'
+import type { Run } from '../../process/run.ts'
 import { STDERR_TAIL_CHARACTERS } from '../app-server/app-server.ts'
 import type { Home } from '../home/home.ts'
-import { withoutRejectedValues } from '../home/rejected-values.ts'
-import type { Run } from '../../process/run.ts'
 import { isGone } from '../home/host-files.ts'
+import { withoutRejectedValues } from '../home/rejected-values.ts'
 
 /** Codex complains of its config as it starts. */
 const MASKED_BYTES = 1_000_000

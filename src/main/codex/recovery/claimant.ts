@@ -1,20 +1,35 @@
 import { mkdir, open } from 'node:fs/promises'
 import { dirname } from 'node:path'
 import { stripVTControlCharacters } from 'node:util'
-import { AppServer, AppServerEnded } from '../app-server/app-server.ts'
-import { CodexError, failureInOutput, failureOf } from '../home/failure.ts'
-import { type Home, logFolderArguments, sqliteHomeArguments } from '../home/home.ts'
-import { withoutRejectedValues } from '../home/rejected-values.ts'
+import { failureOfVerdict, type Verdict } from '../../../shared/codex/index-status.ts'
 import type { Command } from '../../hosts/host.ts'
 import type { Child } from '../../process/child.ts'
 import { livenessOf } from '../../process/identity.ts'
 import type { Run } from '../../process/run.ts'
 import { surveyChild } from '../../process/survey.ts'
 import { isOrphan } from '../../process/sweep.ts'
+import { AppServer, AppServerEnded } from '../app-server/app-server.ts'
+import { fingerprintOf } from '../home/executable.ts'
+import { CodexError, failureInOutput, failureOf } from '../home/failure.ts'
+import { type Home, logFolderArguments, relocateHome, sqliteHomeArguments } from '../home/home.ts'
+import { withoutRejectedValues } from '../home/rejected-values.ts'
+import { indexesIn } from '../index/databases.ts'
 import { logPathOf, maskingLog, tailOf } from './claimant-log.ts'
-import type { ClaimantOutcome } from './supervisor-machine.ts'
+import { DatabaseCheck } from './database-check.ts'
+import { updateIndexMemory } from './index-memory.ts'
+import { otherHomeOf } from './indexed-home.ts'
+import type { ClaimantOutcome, Timing } from './supervisor-machine.ts'
 
 const REJECTED_CONFIG = /Invalid configuration; using defaults.*/
+
+/** What a supervisor is given. */
+export interface SupervisorOptions {
+  run: Run
+  timing?: Timing
+  findCodex(home: Home): Promise<string>
+  /** Saves the names, pins and goals of a home's indexes. Never rejects. */
+  copyLabels(run: Run, home: Home): Promise<void>
+}
 
 export interface Claimant {
   child: Child
@@ -33,6 +48,41 @@ export function appServerCommand(home: Home, executable: string, namesIndex = ho
   const args = [...(namesIndex ? sqliteHomeArguments(home.sqliteHome) : []), ...log, 'app-server']
   // At the root, no project's configuration applies.
   return { file: executable, args, cwd: home.host.path.parse(home.path).root, env: home.env }
+}
+
+/**
+ * Starts a claimant unless a database is damaged, and notes that this Codex has run on the index. `databases` is null
+ * once the user has agreed to a rebuild.
+ */
+export async function checkedClaim(
+  { run, findCodex, copyLabels }: SupervisorOptions,
+  wanted: Home,
+  verdict: Verdict,
+  databases: DatabaseCheck | null,
+): Promise<Claimant | ClaimantOutcome> {
+  // The wait may have been long, and the claimant finds its index by the settings as they are now.
+  const home = await relocateHome(wanted)
+  const executable = await findCodex(home)
+  const checked = await databases?.check(home, verdict, 'contents')
+  if (checked?.damage) return { kind: 'found-damage', failure: checked.damage }
+  const unchecked = checked && failureOfVerdict(checked.verdict)
+  if (unchecked) return { kind: 'failed', failure: unchecked }
+  const owner = await otherHomeOf(home, verdict)
+  if (owner) {
+    const detail = `The index in ${home.sqliteHome} lists the conversations of ${owner}, and ${home.path} has none.`
+    return { kind: 'failed', failure: { kind: 'other-home', detail, paths: [owner] } }
+  }
+
+  // Once this index is complete, nothing shows that the names and pins in an earlier build's are still wanted.
+  if (verdict.state !== 'ready' && (await indexesIn(home)).length > (verdict.database ? 1 : 0))
+    await copyLabels(run, home)
+  const codex = await fingerprintOf(home.host, executable)
+  const claimant = await startClaimant(run, home, executable)
+  const outcome = claimant.outcome.then(async (result) => {
+    await updateIndexMemory(run, home.key, { gaveUp: null, ...(result.kind === 'answered' && { codex }) })
+    return result
+  })
+  return { ...claimant, outcome }
 }
 
 export async function startClaimant(run: Run, home: Home, executable: string): Promise<Claimant> {

@@ -1,6 +1,6 @@
-import { sqliteHomeArguments } from '../home/home.ts'
 import type { Command } from '../../hosts/host.ts'
 import { withoutFeature, withSettings } from '../home/codex-arguments.ts'
+import { sqliteHomeArguments } from '../home/home.ts'
 import type { Gate } from './start-gate.ts'
 
 /** The title gives a spinner, and the conversation's id and name. Tender knows better than Codex whether a pane is being watched. */

@@ -1,11 +1,11 @@
-import { messageOf } from '../../../shared/errors.ts'
 import type { Verdict } from '../../../shared/codex/index-status.ts'
 import type { Failure } from '../../../shared/codex/start-failures.ts'
-import { largeLogIn } from '../index/log-database.ts'
-import { databasesOf } from '../index/databases.ts'
+import { messageOf } from '../../../shared/errors.ts'
 import type { Home } from '../home/home.ts'
+import { databasesOf } from '../index/databases.ts'
 import { type FileStamp, stampOf } from '../index/file-stamp.ts'
 import { isLockedOut } from '../index/lock-retry.ts'
+import { largeLogIn } from '../index/log-database.ts'
 
 export interface Checked {
   /** As it was given, unless a database could not be checked. Then it says why. */

@@ -1,17 +1,26 @@
 import { type Verdict, watermarkOf } from '../../../shared/codex/index-status.ts'
-import { configPlaceIn, type Failure } from '../../../shared/codex/start-failures.ts'
+import { configPlaceIn, type Failure, type FailureKind } from '../../../shared/codex/start-failures.ts'
 import { messageOf } from '../../../shared/errors.ts'
-import type { Run } from '../../process/run.ts'
-import { CodexError } from '../home/failure.ts'
-import { fingerprintOf } from '../home/executable.ts'
-import type { Home } from '../home/home.ts'
-import { dataFolderFault, probeDataFolder } from './data-folder-fault.ts'
-import { type FileStamp, stampsOf } from '../index/file-stamp.ts'
-import { readIndexMemory, rememberGivingUp, updateIndexMemory } from './index-memory.ts'
-import type { SupervisorOptions } from './checked-claim.ts'
 import { size } from '../../../shared/words/figures.ts'
+import type { Run } from '../../process/run.ts'
+import { fingerprintOf } from '../home/executable.ts'
+import { CodexError } from '../home/failure.ts'
+import type { Home } from '../home/home.ts'
+import { type FileStamp, stampsOf } from '../index/file-stamp.ts'
 import { logDatabaseFault } from '../index/log-database.ts'
 import { freshBackupOf } from './backup-watch.ts'
+import type { SupervisorOptions } from './claimant.ts'
+import { dataFolderFault, probeDataFolder } from './data-folder-fault.ts'
+import { readIndexMemory, rememberGivingUp, updateIndexMemory } from './index-memory.ts'
+
+/** The failures that end when their files change, and the part of a file's stamp that shows it. */
+const MENDED_WHEN_CHANGED: Partial<Record<FailureKind, keyof FileStamp>> = {
+  damaged: 'identity',
+  'not-rebuilt': 'identity',
+  'log-database': 'identity',
+  'bad-batch': 'identity',
+  config: 'contents',
+}
 
 export interface GivingUp {
   failure: Failure
@@ -52,8 +61,12 @@ export async function explain(failure: Failure, home: Home, verdict: Verdict): P
       const paths = files.map(({ path }) => home.host.path.join(home.path, path))
       return { ...failure, detail: `${failure.detail}\n\nThe largest files of the batch:\n${list}`, paths }
     }
-    case 'config':
-      return withConfigPlace(failure, home)
+    case 'config': {
+      // The file is named in Codex's words, or else in Tender's own reading of the config.
+      const detail = configPlaceIn(failure.detail) || !home.configProblem ? failure.detail : home.configProblem
+      const file = configPlaceIn(detail)?.file ?? home.host.path.join(home.path, 'config.toml')
+      return { ...failure, detail, paths: [file] }
+    }
     case 'disk-io':
     case 'read-only':
       // These are SQLite's words for a database that was moved while it was open.
@@ -67,12 +80,6 @@ export async function explain(failure: Failure, home: Home, verdict: Verdict): P
       return (await logDatabaseFault(home)) ?? withIndexPath(failure, home, verdict)
   }
   return withIndexPath(failure, home, verdict)
-}
-
-/** Finds the file in Codex's words, or else in Tender's own reading of the config. */
-function withConfigPlace(failure: Failure, home: Home): Failure {
-  const detail = configPlaceIn(failure.detail) || !home.configProblem ? failure.detail : home.configProblem
-  return { ...failure, detail, paths: [configPlaceIn(detail)?.file ?? home.host.path.join(home.path, 'config.toml')] }
 }
 
 function withIndexPath(failure: Failure, home: Home, verdict: Verdict): Failure {
@@ -90,38 +97,20 @@ async function markIfNotRebuilt({ run, findCodex }: SupervisorOptions, home: Hom
   if (executable === null) return failure
   const keptDamage = `${await fingerprintOf(home.host, executable)} ${await stampsOf(home.host, failure.paths, 'identity')}`
   if (failure.kind === 'not-rebuilt') await updateIndexMemory(run, home.key, { keptDamage })
-  return (await readIndexMemory(run, home.key)).keptDamage === keptDamage
-    ? { ...failure, kind: 'not-rebuilt' }
-    : failure
+  const memory = await readIndexMemory(run, home.key)
+  return memory.keptDamage === keptDamage ? { ...failure, kind: 'not-rebuilt' } : failure
 }
 
-async function watchCause(
-  { run, findCodex }: SupervisorOptions,
-  home: Home,
-  { kind, paths }: Failure,
-): Promise<GivingUp['isOver']> {
-  const untilChanged = async (part: keyof FileStamp): Promise<GivingUp['isOver']> => {
-    const before = await stampsOf(home.host, paths, part)
-    return async () => (await stampsOf(home.host, paths, part)) !== before
-  }
-  switch (kind) {
-    case 'damaged':
-    case 'not-rebuilt':
-    case 'log-database':
-    case 'bad-batch':
-      return untilChanged('identity')
-    case 'config':
-      return untilChanged('contents')
-    case 'home-missing':
-    case 'index-moved':
-      return async () => true
-    case 'other-home':
-      return async (located) => located.path !== home.path
-    case 'codex-missing':
-      return (located) => findCodex(located).then(Boolean, () => false)
-    case 'data-folder':
-      return async () => (await probeDataFolder(run)) === null
-    default:
-      return async () => false
+async function watchCause(options: SupervisorOptions, home: Home, failure: Failure): Promise<GivingUp['isOver']> {
+  const { kind, paths } = failure
+  const part = MENDED_WHEN_CHANGED[kind]
+  const before = part && (await stampsOf(home.host, paths, part))
+  return async (located) => {
+    if (part) return (await stampsOf(home.host, paths, part)) !== before
+    if (kind === 'other-home') return located.path !== home.path
+    if (kind === 'codex-missing') return options.findCodex(located).then(Boolean, () => false)
+    if (kind === 'data-folder') return (await probeDataFolder(options.run)) === null
+    // These are over once the home can be located at all.
+    return kind === 'home-missing' || kind === 'index-moved'
   }
 }

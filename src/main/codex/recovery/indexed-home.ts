@@ -1,7 +1,7 @@
 import { isInterrupted, type Verdict } from '../../../shared/codex/index-status.ts'
 import type { Home } from '../home/home.ts'
-import { hasHistory } from '../index/home-contents.ts'
 import { sizeOf } from '../home/host-files.ts'
+import { hasHistory } from '../index/home-contents.ts'
 
 /**
  * Decides which of two homes that lead to one index a claimant runs on. Codex marks an index complete once it has

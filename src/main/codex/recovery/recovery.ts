@@ -1,10 +1,10 @@
 import { EventEmitter, once } from 'node:events'
-import { type Builds, type Home, type HomeRequest, locateHome } from '../home/home.ts'
-import type { IndexReaders } from '../index/index-readers.ts'
 import type { Run } from '../../process/run.ts'
 import type { Shutdown } from '../../process/shutdown.ts'
+import { type Builds, type Home, type HomeRequest, locateHome } from '../home/home.ts'
+import type { IndexReaders } from '../index/index-readers.ts'
+import type { SupervisorOptions } from './claimant.ts'
 import { Supervisor, type SupervisorEvents } from './supervisor.ts'
-import type { SupervisorOptions } from './checked-claim.ts'
 
 export interface RecoveryOptions extends SupervisorOptions {
   readers: IndexReaders
@@ -15,6 +15,7 @@ export interface RecoveryOptions extends SupervisorOptions {
 export class Recovery extends EventEmitter<SupervisorEvents> {
   readonly run: Run
   readonly builds: Builds
+  readonly findCodex: SupervisorOptions['findCodex']
   readonly supervisors: Supervisor[] = []
   readonly #options: RecoveryOptions
   readonly #opening = new Map<string, Promise<Supervisor>>()
@@ -24,15 +25,12 @@ export class Recovery extends EventEmitter<SupervisorEvents> {
     super()
     this.run = options.run
     this.builds = options.builds
+    this.findCodex = options.findCodex
     this.#options = options
   }
 
   locate(request: HomeRequest): Promise<Home> {
     return locateHome(request, { reader: this.#options.readers.on(request.host), builds: this.builds })
-  }
-
-  findCodex(home: Home): Promise<string> {
-    return this.#options.findCodex(home)
   }
 
   /** Reads only. Nothing is supervised until the supervisor is told to `want`. */

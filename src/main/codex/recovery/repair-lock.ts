@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { RepairProgress } from '../../../shared/codex/findings.ts'
-import { lockHolderText } from '../../../shared/codex/words/lock-holder.ts'
+import { lockHolderText } from '../../../shared/codex/words/index-notices.ts'
 import type { OwnerLock } from '../../process/owner-lock.ts'
 import type { Run } from '../../process/run.ts'
 import type { Home } from '../home/home.ts'

@@ -1,9 +1,9 @@
+import { CodexError } from '../home/failure.ts'
 import { type Home, relocateHome } from '../home/home.ts'
 import { readIndexMemory } from './index-memory.ts'
 import type { IndexRequest } from './index-observer.ts'
 import type { Recovery } from './recovery.ts'
 import type { Supervisor } from './supervisor.ts'
-import { CodexError } from '../home/failure.ts'
 
 /** A start of Codex that has asked to pass. */
 export interface Gate {

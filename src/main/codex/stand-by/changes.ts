@@ -1,12 +1,12 @@
 // Carries out a hand-back's changes. Each step reads the indexes first, so it is safe to run again after a kill.
 import { isDeepStrictEqual } from 'node:util'
 import * as z from 'zod'
-import type { Home } from '../home/home.ts'
-import type { Change, StandByRecord } from './records.ts'
-import type { Indexes } from './plan.ts'
-import { isCompressed, readSessionMeta, rolloutExists, rolloutsByConversation } from '../index/rollout-files.ts'
 import { call, givePreview, refusalIn, type ServedIndex, setArchived, setSection } from '../app-server/thread-calls.ts'
+import type { Home } from '../home/home.ts'
+import { isCompressed, readSessionMeta, rolloutExists, rolloutsByConversation } from '../index/rollout-files.ts'
 import { nameOf, type Threads } from '../index/threads.ts'
+import type { Indexes } from './plan.ts'
+import type { Change, StandByRecord } from './records.ts'
 import { fillTranscript } from './traces.ts'
 
 /** Forks a conversation on the stand-by, the only index that knows its file since the rewind. Not repeatable. */

@@ -1,42 +1,122 @@
-// One attempt at one finished stand-by, from whatever stage it has reached. The caller holds the lock.
+// Brings the work of finished stand-bys into the real index, each from whatever stage it has reached.
+import { statfs } from 'node:fs/promises'
+import type { HandBackReport, HandedBack, KeptReason } from '../../../shared/codex/stand-by.ts'
+import { doubtText, noSpaceText } from '../../../shared/codex/words/stand-by.ts'
 import { messageOf } from '../../../shared/errors.ts'
+import type { Run } from '../../process/run.ts'
+import { AppServer, AppServerEnded } from '../app-server/app-server.ts'
+import { type ServedIndex, setArchived } from '../app-server/thread-calls.ts'
+import type { Home } from '../home/home.ts'
+import { exists } from '../home/host-files.ts'
+import { readRenamings } from '../index/renamings.ts'
+import { Threads } from '../index/threads.ts'
+import type { Recovery } from '../recovery/recovery.ts'
+import { shortCall } from '../recovery/short-call.ts'
+import type { Gate } from '../recovery/start-gate.ts'
+import { applyChange, findForks, forkOn, isMoved, verifyChange } from './changes.ts'
+import { holdsWork, leftoverCall, whatIsUsing } from './in-use.ts'
+import { withStandByServer } from './own-server.ts'
 import { type Indexes, planChanges } from './plan.ts'
 import { type Change, type Stage, type StandByRecord, StandByRecords } from './records.ts'
-import { applyChange, findForks, forkOn, isMoved, verifyChange } from './changes.ts'
-import { type ServedIndex, setArchived } from '../app-server/thread-calls.ts'
-import { Threads } from '../index/threads.ts'
-import { AppServer, AppServerEnded } from '../app-server/app-server.ts'
-import { readWork } from './work.ts'
-import { withStandByServer } from './own-server.ts'
 import { addRedirect } from './rewinds.ts'
-import type { HandedBack, KeptReason } from '../../../shared/codex/stand-by.ts'
-import type { Run } from '../../process/run.ts'
-import { readRenamings } from '../index/renamings.ts'
-import type { Gate } from '../recovery/start-gate.ts'
+import { type Pause, withHandBackLock } from './waits.ts'
+import { readWork } from './work.ts'
 
-export interface HandBack {
-  run: Run
+/** Less than a stand-by's databases need to be opened. */
+const FULL_BELOW_BYTES = 256 * 1024
+
+/** One hand-back of all of an index's finished stand-bys, under its lock and through one app-server. */
+export interface Round {
+  recovery: Recovery
+  home: Home
+  /** Those that have been given so far. */
+  reports: HandBackReport[]
+  onReport(report: HandBackReport): void
+  pause: Pause
+  /** The caller's. */
+  signal?: AbortSignal
+  /** The shutdown's. */
+  ending: AbortSignal
+}
+
+/** One attempt at one stand-by. */
+interface Attempt {
+  round: Round
   gate: Gate
   record: StandByRecord
   /** What has been verified so far. */
   done: HandedBack
   /** By conversation. One that fails holds up no other. */
   failures: Map<string, string>
-  /** Called before the record moves on, so that a crash cannot lose a report. */
-  report(done: HandedBack, keptBecause: KeptReason | null): void
+}
+
+/** The stand-bys that are finished. Those of which that cannot be told are reported as kept. */
+export async function dueIn(round: Round): Promise<StandByRecord[]> {
+  const { recovery, home } = round
+  const due: StandByRecord[] = []
+  for (const record of await new StandByRecords(recovery.run, home).list()) {
+    // One that is kept for its queue has been reported, and is looked at again only once its folder is gone.
+    if (record.stage.kind === 'kept' && (await exists(home, record.folder))) continue
+    const use = await whatIsUsing(recovery.run, home, record)
+    if (use === null) due.push(record)
+    else if (!('pid' in use) && record.stage.kind !== 'making') reportFailure(round, [record], doubtText(use))
+  }
+  return due
+}
+
+/** Rejects only if the caller's signal is aborted. */
+export async function runRound(round: Round, gate: Gate): Promise<void> {
+  const { recovery, home, pause, signal, ending } = round
+  const pauseUntilShutdown: Pause = (wait) => pause(wait).then(() => ending.throwIfAborted())
+  try {
+    await withHandBackLock(recovery.run, home, pauseUntilShutdown, () => handBackAll(round, gate))
+  } catch (error) {
+    signal?.throwIfAborted()
+    reportFailure(round, await dueIn(round), await causeOf(recovery.run, error))
+  }
+}
+
+async function handBackAll(round: Round, gate: Gate): Promise<void> {
+  const { recovery, home, pause, signal, ending } = round
+  const { run } = recovery
+  const due = await dueIn(round)
+  for (let call; (call = await leftoverCall(run, home, due)); await pause(call)) {
+    if (ending.aborted) return
+    if (!('pid' in call)) return reportFailure(round, due, doubtText(call))
+  }
+
+  // One that fails holds up no other.
+  const tryOne = async (record: StandByRecord, work: (attempt: Attempt) => Promise<void>): Promise<void> => {
+    const done = { conversations: 0, forks: [] }
+    await work({ round, gate, record, done, failures: new Map() }).catch(async (error: unknown) =>
+      reportFailure(round, [record], await causeOf(run, error), done),
+    )
+  }
+  const withWork: StandByRecord[] = []
+  for (const record of due) {
+    if (await holdsWork(home, record)) withWork.push(record)
+    else await tryOne(record, finish)
+  }
+  const last = withWork.at(-1)
+  if (!last || ending.aborted) return
+  // The server is on record under the last one, which is still there for as long as any is.
+  await shortCall(recovery, home, { label: "Adding a stand-by's work", standBy: last.id, signal }, async (server) => {
+    for (const record of withWork) if (!ending.aborted) await tryOne(record, (attempt) => transfer(attempt, server))
+  })
 }
 
 /** Deletes a stand-by that holds no work, and reports what an earlier attempt had verified. */
-export function finish({ run, gate, record, report }: HandBack): Promise<void> {
-  const records = new StandByRecords(run, gate.home)
+function finish({ round, record }: Attempt): Promise<void> {
+  const records = new StandByRecords(round.recovery.run, round.home)
   if (record.stage.kind !== 'verified') return records.remove(record)
   const { kind: _, ...done } = record.stage
-  return records.remove(record, () => report(done, null))
+  return records.remove(record, () => report(round, record, done, null))
 }
 
 /** Copies a stand-by's work into the real index. `server` runs on the real index. */
-export async function transfer(handBack: HandBack, server: AppServer): Promise<void> {
-  const { run, gate, record, done, failures, report } = handBack
+async function transfer(attempt: Attempt, server: AppServer): Promise<void> {
+  const { round, gate, record, done, failures } = attempt
+  const { run } = round.recovery
   const { home } = gate
   const records = new StandByRecords(run, home)
   const reach = (stage: Stage): Promise<void> => records.write({ ...record, stage })
@@ -49,9 +129,9 @@ export async function transfer(handBack: HandBack, server: AppServer): Promise<v
   const changes = record.stage.kind === 'planned' ? record.stage.changes : await planChanges(indexes, server)
   // Carrying the changes out destroys the evidence for them, so they are put on record first.
   if (record.stage.kind !== 'planned') await reach({ kind: 'planned', changes })
-  const forks = await prepareOnStandBy(handBack, indexes, changes)
-  await forEachChange(handBack, changes, (change) =>
-    apply(handBack, { server, threads: real }, change, forks.get(change.id)),
+  const forks = await prepareOnStandBy(attempt, indexes, changes)
+  await forEachChange(attempt, changes, (change) =>
+    apply(attempt, { server, threads: real }, change, forks.get(change.id)),
   )
   if (failures.size > 0) {
     // A later attempt must not undo what the user does meanwhile to those that went well.
@@ -61,27 +141,27 @@ export async function transfer(handBack: HandBack, server: AppServer): Promise<v
 
   const messages = await standBy.queuedMessages()
   if (messages > 0) {
-    report(done, { kind: 'queued', messages })
+    report(round, record, done, { kind: 'queued', messages })
     return reach({ kind: 'kept' })
   }
   await reach({ kind: 'verified', ...done })
-  await records.remove(record, () => report(done, null))
+  await records.remove(record, () => report(round, record, done, null))
 }
 
 /**
  * The part that only the stand-by can do: to fork, and to put files back where the real index expects them. Gives the
  * forks, by their source.
  */
-async function prepareOnStandBy(handBack: HandBack, indexes: Indexes, changes: Change[]): Promise<Map<string, string>> {
-  const { run, gate, record } = handBack
+async function prepareOnStandBy(attempt: Attempt, indexes: Indexes, changes: Change[]): Promise<Map<string, string>> {
+  const { round, gate, record } = attempt
   const forks = changes.some(({ rewound }) => rewound) ? await findForks(indexes, record) : new Map<string, string>()
   const due: Change[] = []
-  await forEachChange(handBack, changes, async (change) => {
+  await forEachChange(attempt, changes, async (change) => {
     if (change.rewound || (await isMoved(indexes, change.id))) due.push(change)
   })
   if (due.length === 0) return forks
-  await withStandByServer(run, gate, record, (server) =>
-    forEachChange(handBack, due, async ({ id, rewound }) => {
+  await withStandByServer(round.recovery.run, gate, record, (server) =>
+    forEachChange(attempt, due, async ({ id, rewound }) => {
       const index = { server, threads: indexes.standBy }
       if (rewound && !forks.has(id)) forks.set(id, await forkOn(index, record, id))
       if (await isMoved(indexes, id)) await setArchived(index, id, (await indexes.real.get(id)).archived)
@@ -90,11 +170,11 @@ async function prepareOnStandBy(handBack: HandBack, indexes: Indexes, changes: C
   return forks
 }
 
-async function apply({ run, gate, done }: HandBack, real: ServedIndex, change: Change, fork?: string): Promise<void> {
+async function apply({ round, gate, done }: Attempt, real: ServedIndex, change: Change, fork?: string): Promise<void> {
   const isWhole = await applyChange(gate.home, real, change, fork)
   await verifyChange(gate.home, real.threads, change, fork)
   if (fork) {
-    await addRedirect(run, gate.home, change.id, fork)
+    await addRedirect(round.recovery.run, gate.home, change.id, fork)
     done.forks.push({ from: change.id, to: fork, name: change.name ?? '' })
   }
   if (!isWhole) (done.shortTranscripts ??= []).push(fork ?? change.id)
@@ -104,7 +184,7 @@ async function apply({ run, gate, done }: HandBack, real: ServedIndex, change: C
 
 /** Runs a step for each conversation that has not failed yet, and records those that fail in it. */
 async function forEachChange(
-  { failures }: HandBack,
+  { failures }: Attempt,
   changes: Change[],
   step: (change: Change) => Promise<void>,
 ): Promise<void> {
@@ -114,4 +194,27 @@ async function forEachChange(
       failures.set(change.id, messageOf(error))
     })
   }
+}
+
+/** Describes a failure for the user. On a full disk, SQLite and Codex may say no more than "disk I/O error". */
+async function causeOf({ dataFolder }: Run, error: unknown): Promise<string> {
+  const disk = await statfs(dataFolder).catch(() => null)
+  const isFull = disk !== null && disk.bavail * disk.bsize < FULL_BELOW_BYTES
+  return isFull ? `${messageOf(error)}\n${noSpaceText(dataFolder)}` : messageOf(error)
+}
+
+/** Reports as kept those of the stand-bys that have no report yet. */
+function reportFailure(round: Round, records: StandByRecord[], cause: string, done?: HandedBack): void {
+  // A hand-back that the shutdown has cut short is no failure. The next run finishes it.
+  if (round.ending.aborted) return
+  for (const record of records.filter(({ id }) => !round.reports.some(({ standBy }) => standBy === id))) {
+    report(round, record, done ?? { conversations: 0, forks: [] }, { kind: 'failed', cause })
+  }
+}
+
+/** Called before the record moves on, so that a crash cannot lose a report. */
+function report(round: Round, { id, folder }: StandByRecord, done: HandedBack, reason: KeptReason | null): void {
+  const made = { standBy: id, home: round.home.path, ...done, kept: reason && { folder, reason } }
+  round.reports.push(made)
+  round.onReport(made)
 }

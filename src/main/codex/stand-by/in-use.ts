@@ -1,17 +1,17 @@
 import { join } from 'node:path'
-import { messageOf } from '../../../shared/errors.ts'
 import type { StandByWait } from '../../../shared/codex/stand-by.ts'
-import type { Home } from '../home/home.ts'
-import { exists } from '../home/host-files.ts'
-import { rolloutsByConversation } from '../index/rollout-files.ts'
-import { Threads } from '../index/threads.ts'
+import { messageOf } from '../../../shared/errors.ts'
 import { livenessOf } from '../../process/identity.ts'
 import type { ChildRecord } from '../../process/ledger.ts'
 import type { Run } from '../../process/run.ts'
 import { surveyChild } from '../../process/survey.ts'
+import type { Home } from '../home/home.ts'
+import { exists } from '../home/host-files.ts'
+import { rolloutsByConversation } from '../index/rollout-files.ts'
+import { Threads } from '../index/threads.ts'
 import { type ListedRecord, type StandByRecord, StandByRecords } from './records.ts'
-import { readWork, showsWorkOn } from './work.ts'
 import { isLoggedAsOpen } from './traces.ts'
+import { readWork, showsWorkOn } from './work.ts'
 
 /** What keeps a stand-by from being handed back: a Codex that runs on it or may yet, or a doubt about that. */
 export async function whatIsUsing(

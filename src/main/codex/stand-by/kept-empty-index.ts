@@ -1,15 +1,15 @@
 // One empty index is kept for each build of Codex, as one file. That is replaced atomically, so neither a crash nor a
 // second Tender can leave half of one, and gzip's checksum shows any later damage.
 import { rm } from 'node:fs/promises'
-import { join } from 'node:path'
+import { dirname, join } from 'node:path'
 import { gunzipSync, gzipSync } from 'node:zlib'
 import * as z from 'zod'
-import { type Build, buildSchema, fingerprintOf } from '../home/executable.ts'
 import type { Run } from '../../process/run.ts'
 import { namesIn } from '../../storage/folders.ts'
 import { readStored, removeAbandonedDrafts, writeStored } from '../../storage/stored-file.ts'
-import { DATABASE_FILE, type EmptyIndex } from './empty-index.ts'
+import { type Build, buildSchema, fingerprintOf } from '../home/executable.ts'
 import { keyOnHost } from '../home/home.ts'
+import { DATABASE_FILE, type EmptyIndex } from './empty-index.ts'
 
 const EMPTY_INDEX = { schema: buildSchema.extend({ files: z.record(z.string().regex(DATABASE_FILE), z.string()) }) }
 
@@ -32,7 +32,7 @@ export async function readEmptyIndex(run: Run, build: Build): Promise<EmptyIndex
 export async function keepEmptyIndex(run: Run, build: Build, index: EmptyIndex): Promise<void> {
   const files = Object.fromEntries([...index].map(([name, bytes]) => [name, gzipSync(bytes).toString('base64')]))
   await writeStored(pathOf(run, build), EMPTY_INDEX, { ...build, files })
-  const folder = folderOf(run)
+  const folder = dirname(pathOf(run, build))
   for (const name of await namesIn(folder)) {
     const stored = name.endsWith('.json') ? await readStored(join(folder, name), EMPTY_INDEX) : null
     if (stored?.kind !== 'found' || stored.value.hostId !== build.hostId) continue
@@ -43,12 +43,8 @@ export async function keepEmptyIndex(run: Run, build: Build, index: EmptyIndex):
   await removeAbandonedDrafts(folder)
 }
 
-function folderOf({ dataFolder }: Run): string {
-  return join(dataFolder, 'empty-indexes')
-}
-
 function pathOf(run: Run, build: Build): string {
-  return join(folderOf(run), `${keyOfBuild(build)}.json`)
+  return join(run.dataFolder, 'empty-indexes', `${keyOfBuild(build)}.json`)
 }
 
 /** Names the files that are kept for the Codex at one path. A later build at that path takes them over. */

@@ -2,12 +2,12 @@ import { mkdir, writeFile } from 'node:fs/promises'
 import { pinnedText } from '../../../shared/codex/words/stand-by.ts'
 import { randomId } from '../../process/identity.ts'
 import type { Run } from '../../process/run.ts'
+import { buildOf } from '../home/executable.ts'
 import type { Gate } from '../recovery/start-gate.ts'
 import { type EmptyIndex, startOnEmptyHome } from './empty-index.ts'
 import { keepEmptyIndex, readEmptyIndex } from './kept-empty-index.ts'
-import { noteEarlier } from './work.ts'
 import { type StandByRecord, StandByRecords } from './records.ts'
-import { buildOf } from '../home/executable.ts'
+import { noteEarlier } from './work.ts'
 
 /** Makes a stand-by's folder, as a copy of its build's empty index. Gives its record, open and owned by this process. */
 export async function makeStandBy(run: Run, gate: Gate, resumes?: string): Promise<StandByRecord> {

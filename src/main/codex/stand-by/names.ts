@@ -1,12 +1,12 @@
 // Codex makes a name up for a conversation that has none in its index, and stores it just as it stores the user's. A
 // stand-by starts with no names, so one of those must not be taken for a renaming.
-import type { KeptName } from '../../../shared/codex/stand-by.ts'
 import { timeOfId } from '../index/history.ts'
 import type { Renaming } from '../index/renamings.ts'
 import { rolloutIdOf } from '../index/rollout-files.ts'
 import { nameOf, type Thread } from '../index/threads.ts'
-import type { Work } from './work.ts'
+import type { Change } from './records.ts'
 import { turnsIn } from './traces.ts'
+import type { Work } from './work.ts'
 
 /** Codex cuts a name that it makes up to this length. */
 const MADE_UP_CHARACTERS = 36
@@ -14,19 +14,13 @@ const MADE_UP_CHARACTERS = 36
 /** Codex asks for a name as a turn begins. It gives the start of that request 30 s, and the answer as long. */
 const MADE_UP_WITHIN_MS = 60_000
 
-export interface NameChange {
-  /** Null leaves what the real index has. */
-  name: string | null
-  keptName?: KeptName
-}
-
 /** Which name a conversation of the stand-by is to have in the real index, where it is called `realName`. */
 export async function nameChangeOf(
   work: Work,
   ours: Thread,
   realName: string | null,
   renamings: Renaming[],
-): Promise<NameChange> {
+): Promise<Pick<Change, 'name' | 'keptName'>> {
   const name = nameOf(ours)
   if (name === null || name === realName) return { name: null }
   const given = work.givenNames[ours.id]

@@ -1,12 +1,13 @@
 import { otherBuildText, pinnedText } from '../../../shared/codex/words/stand-by.ts'
-import type { AppServer } from '../app-server/app-server.ts'
-import { databaseOf } from '../index/databases.ts'
-import type { Home } from '../home/home.ts'
 import type { Run } from '../../process/run.ts'
+import type { AppServer } from '../app-server/app-server.ts'
+import type { Home } from '../home/home.ts'
+import { databaseOf } from '../index/databases.ts'
 import { onStandBy } from '../recovery/codex-command.ts'
 import { withAppServer } from '../recovery/short-call.ts'
 import type { Gate } from '../recovery/start-gate.ts'
 import type { StandByRecord } from './records.ts'
+import { appServerCommand } from '../recovery/claimant.ts'
 
 /** Runs `use` on an app-server that has the real home and the stand-by's index. */
 export async function withStandByServer<T>(
@@ -18,13 +19,9 @@ export async function withStandByServer<T>(
   if (home.pinnedBy) throw new Error(pinnedText(home.pinnedBy))
   const otherIndex = await indexOfAnotherBuild(home, folder)
   if (otherIndex) throw new Error(otherBuildText(otherIndex))
-  const command = {
-    file: executable,
-    args: onStandBy(['app-server'], { folder, lentToTools: false }),
-    cwd: home.host.path.parse(home.path).root,
-    // With a config that it rejects, an app-server goes by the variable. It starts no shared daemon.
-    env: { ...home.env, CODEX_SQLITE_HOME: folder },
-  }
+  const args = onStandBy(['app-server'], { folder, lentToTools: false })
+  // With a config that it rejects, an app-server goes by the variable. It starts no shared daemon.
+  const command = { ...appServerCommand(home, executable), args, env: { ...home.env, CODEX_SQLITE_HOME: folder } }
   return withAppServer(run, home, command, { label: 'Working on a stand-by', standBy: id }, use)
 }
 

@@ -1,17 +1,17 @@
 import { forkName } from '../../../shared/codex/words/stand-by.ts'
+import type { Run } from '../../process/run.ts'
+import { AppServer } from '../app-server/app-server.ts'
+import { call, refusalIn } from '../app-server/thread-calls.ts'
 import type { Home } from '../home/home.ts'
-import type { Renaming } from '../index/renamings.ts'
 import { exists } from '../home/host-files.ts'
+import type { Renaming } from '../index/renamings.ts'
 import { rolloutExists, rolloutIdOf, rolloutsByConversation } from '../index/rollout-files.ts'
 import { type Goal, nameOf, type Thread, type Threads } from '../index/threads.ts'
-import { continues, readBases, wasForked } from './rewinds.ts'
 import { nameChangeOf } from './names.ts'
-import { showsWorkOn, type Work } from './work.ts'
-import type { Run } from '../../process/run.ts'
-import { call, refusalIn } from '../app-server/thread-calls.ts'
 import type { Change } from './records.ts'
+import { continues, readBases, wasForked } from './rewinds.ts'
 import { transcriptOffsets } from './traces.ts'
-import { AppServer } from '../app-server/app-server.ts'
+import { showsWorkOn, type Work } from './work.ts'
 
 /** The two indexes of a hand-back, and the evidence of what was done on the stand-by. */
 export interface Indexes {

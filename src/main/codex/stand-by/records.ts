@@ -1,15 +1,15 @@
 import { mkdir, rm } from 'node:fs/promises'
 import { join } from 'node:path'
 import * as z from 'zod'
-import type { Home } from '../home/home.ts'
-import { namesIn } from '../../storage/folders.ts'
+import { handedBackSchema, keptNameSchema } from '../../../shared/codex/stand-by.ts'
 import { identitySchema } from '../../process/identity.ts'
 import type { Run } from '../../process/run.ts'
+import { namesIn } from '../../storage/folders.ts'
 import type { JsonObject } from '../../storage/format.ts'
 import { readStored, removeStored, writeStored } from '../../storage/stored-file.ts'
-import { handedBackSchema, keptNameSchema } from '../../../shared/codex/stand-by.ts'
-import type { StandByIndex } from '../recovery/codex-command.ts'
+import type { Home } from '../home/home.ts'
 import { goalSchema } from '../index/threads.ts'
+import type { StandByIndex } from '../recovery/codex-command.ts'
 
 /** An empty index of Codex's own making, for one Codex at a time on a home whose real index is not ready. */
 export interface StandBy extends StandByIndex {

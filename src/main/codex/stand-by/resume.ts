@@ -1,18 +1,18 @@
 // Going on with an earlier conversation on a stand-by. A new one has no row for it, and finds it by its files.
 import { CANNOT_RESUME } from '../../../shared/codex/words/stand-by.ts'
-import { inspectIndex } from '../index/databases.ts'
+import type { Run } from '../../process/run.ts'
+import { call } from '../app-server/thread-calls.ts'
 import type { Home } from '../home/home.ts'
+import { inspectIndex } from '../index/databases.ts'
 import { readRenamings } from '../index/renamings.ts'
 import { rolloutIdOf, rolloutsByConversation } from '../index/rollout-files.ts'
-import { call } from '../app-server/thread-calls.ts'
 import { nameOf, Threads } from '../index/threads.ts'
-import type { Run } from '../../process/run.ts'
 import type { Gate } from '../recovery/start-gate.ts'
-import { type Bases, continues, followRedirects, readBases, wasForked } from './rewinds.ts'
-import { giveName } from './work.ts'
 import { withStandByServer } from './own-server.ts'
 import type { StandByRecord } from './records.ts'
+import { type Bases, continues, followRedirects, readBases, wasForked } from './rewinds.ts'
 import { fillTranscript } from './traces.ts'
+import { giveName } from './work.ts'
 
 /** The conversation cannot go on yet. The message says why, and what to do. */
 export class CannotResume extends Error {}

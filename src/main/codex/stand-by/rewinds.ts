@@ -2,13 +2,13 @@
 // resumed as its fork, until the user goes on with the original.
 import { join } from 'node:path'
 import * as z from 'zod'
-import type { Home } from '../home/home.ts'
-import { isCompressed, readSessionMeta, rolloutIdOf, rolloutsByConversation } from '../index/rollout-files.ts'
-import { statOf } from '../home/host-files.ts'
+import type { Run } from '../../process/run.ts'
 import { isObject, type JsonObject } from '../../storage/format.ts'
 import { readStored, writeStored } from '../../storage/stored-file.ts'
+import type { Home } from '../home/home.ts'
+import { statOf } from '../home/host-files.ts'
+import { isCompressed, readSessionMeta, rolloutIdOf, rolloutsByConversation } from '../index/rollout-files.ts'
 import { StandByRecords } from './records.ts'
-import type { Run } from '../../process/run.ts'
 import { transcriptOffsets } from './traces.ts'
 
 /** The original as the hand-back left it. */

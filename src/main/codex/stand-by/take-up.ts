@@ -1,18 +1,18 @@
 // Until the hand-back, only its own stand-by knows a conversation's rewinds, name, pin and goal. So it goes on there.
+import { CANNOT_RESUME, doubtText } from '../../../shared/codex/words/stand-by.ts'
 import { messageOf } from '../../../shared/errors.ts'
-import { CANNOT_RESUME, doubtText, foreignLock } from '../../../shared/codex/words/stand-by.ts'
-import { databasesIn } from '../index/databases.ts'
+import type { Run } from '../../process/run.ts'
 import type { Home } from '../home/home.ts'
 import { exists } from '../home/host-files.ts'
+import { databasesIn } from '../index/databases.ts'
 import { rolloutExists, rolloutIdOf } from '../index/rollout-files.ts'
 import { Threads } from '../index/threads.ts'
-import type { Run } from '../../process/run.ts'
 import { hasWorkedOn, mayHaveRewound, whatIsUsing } from './in-use.ts'
 import { indexOfAnotherBuild } from './own-server.ts'
 import { type ListedRecord, type StandByRecord, StandByRecords } from './records.ts'
 import { CannotResume, type Conversation } from './resume.ts'
-import { acquireHandBackLock, handBackLock, type Pause } from './waits.ts'
 import { transcriptOffsets } from './traces.ts'
+import { type Pause, withHandBackLock } from './waits.ts'
 
 /** Whether a stand-by holds work on a conversation that the real index lacks. */
 export type Holding =
@@ -52,10 +52,7 @@ export async function takeUp(
 ): Promise<StandByRecord | null> {
   if ((await holdingOf(run, home, conversation)).kind === 'none') return null
   // A hand-back picks its stand-bys under this lock, and deletes them before it lets go.
-  const lock = handBackLock(run, home)
-  const doubt = await acquireHandBackLock(lock, pause)
-  if (doubt !== null) throw new CannotResume(foreignLock(doubt))
-  try {
+  return withHandBackLock(run, home, pause, async () => {
     const holding = await holdingOf(run, home, conversation)
     if (holding.kind === 'none') return null
     if (holding.kind === 'in-use') throw new CannotResume(holding.refusal)
@@ -70,9 +67,7 @@ export async function takeUp(
     const open = { ...record, stage }
     await new StandByRecords(run, home).write(open)
     return open
-  } finally {
-    await lock.release()
-  }
+  })
 }
 
 /** Why Codex must not run on a stand-by again. Null if it may. */

@@ -1,13 +1,13 @@
 // What Codex leaves in an index's databases, real or stand-by, when it works on a conversation. Its picker adds a row
 // for each conversation that it merely shows, and leaves none of these.
 import { readdir } from 'node:fs/promises'
-import type { Home } from '../home/home.ts'
-import { readSessionMeta } from '../index/rollout-files.ts'
+import { familyOf } from '../../../shared/codex/words/databases.ts'
+import { messageOf } from '../../../shared/errors.ts'
 import { call, refusalIn, type ServedIndex, setArchived } from '../app-server/thread-calls.ts'
+import type { Home } from '../home/home.ts'
 import { OFFSETS_QUERY } from '../index/compare-history.ts'
 import type { Row } from '../index/read-only-database.ts'
-import { messageOf } from '../../../shared/errors.ts'
-import { familyOf } from '../../../shared/codex/words/databases.ts'
+import { readSessionMeta } from '../index/rollout-files.ts'
 
 /** By rollout id, how much of each paginated file is in the transcript. A resume, a turn and a rewind all add to it. */
 export async function transcriptOffsets(home: Home, folder: string): Promise<Map<string, number>> {

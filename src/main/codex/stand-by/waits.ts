@@ -1,10 +1,11 @@
 import { setTimeout as sleep } from 'node:timers/promises'
-import type { Log } from '../../../shared/errors.ts'
 import type { StandByWait } from '../../../shared/codex/stand-by.ts'
-import { waitText } from '../../../shared/codex/words/stand-by.ts'
+import { foreignLock, waitText } from '../../../shared/codex/words/stand-by.ts'
+import type { Log } from '../../../shared/errors.ts'
 import type { OwnerLock } from '../../process/owner-lock.ts'
 import type { Run } from '../../process/run.ts'
 import type { Home } from '../home/home.ts'
+import { CannotResume } from './resume.ts'
 
 /** Another Tender's lock and another Tender's children give no event. */
 const POLL_MS = 250
@@ -33,13 +34,13 @@ export function handBackLock(run: Run, home: Home): OwnerLock {
   return run.lock(`hand-back-${home.key}`)
 }
 
-/** Waits for the lock. Gives null once it is won, or else why its holder cannot be checked. */
-export async function acquireHandBackLock(lock: OwnerLock, pause: Pause): Promise<string | null> {
-  for (;;) {
-    const attempt = await lock.acquire()
-    if (attempt.kind === 'won') return null
+/** Runs `work` under that lock. Rejects with `CannotResume` if its holder cannot be checked, as no wait would end. */
+export async function withHandBackLock<T>(run: Run, home: Home, pause: Pause, work: () => Promise<T>): Promise<T> {
+  const lock = handBackLock(run, home)
+  for (let attempt = await lock.acquire(); attempt.kind === 'held'; attempt = await lock.acquire()) {
     const { owner, liveness } = attempt.holder
-    if (liveness.kind === 'unknown') return liveness.cause
+    if (liveness.kind === 'unknown') throw new CannotResume(foreignLock(liveness.cause))
     await pause({ kind: 'lock', pid: owner?.pid ?? 0, suspended: 'stopped' in liveness })
   }
+  return work().finally(() => lock.release())
 }

@@ -1,11 +1,11 @@
 import { readdir } from 'node:fs/promises'
 import * as z from 'zod'
 import { readStored, writeStored } from '../../storage/stored-file.ts'
-import { idsInName, walkHistory } from '../index/history.ts'
+import { call, refusalIn, type ServedIndex } from '../app-server/thread-calls.ts'
 import type { Home } from '../home/home.ts'
+import { idsInName, walkHistory } from '../index/history.ts'
 import { rolloutIdOf } from '../index/rollout-files.ts'
 import { nameOf, type Thread } from '../index/threads.ts'
-import { call, refusalIn, type ServedIndex } from '../app-server/thread-calls.ts'
 import { answeredIn, transcriptOffsets } from './traces.ts'
 
 const earlierSchema = z.object({ conversations: z.array(z.string()), madeAt: z.number().default(0) })

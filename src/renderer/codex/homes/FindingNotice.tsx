@@ -2,15 +2,15 @@ import { type ReactNode, useState } from 'react'
 import type { Finding } from '../../../shared/codex/findings.ts'
 import type { CheckView } from '../../../shared/codex/homes.ts'
 import { CHECK_WORDS } from '../../../shared/codex/words/checks.ts'
-import { count } from '../../../shared/words/figures.ts'
 import { repairProgressText } from '../../../shared/codex/words/findings.ts'
+import { sentences } from '../../../shared/codex/words/notice.ts'
+import { count } from '../../../shared/words/figures.ts'
 import { act, call, showError } from '../../bridge.ts'
 import { NoticeBox, type NoticeFrame } from '../../notices/NoticeBox.tsx'
 import { workspaceInView } from '../../panes/open-pane.ts'
 import { closeDialog, showToast } from '../../store.ts'
 import { Button } from '../../ui/Button.tsx'
 import { StopHolders, useStoppablePanes } from './StopHolders.tsx'
-import { sentences } from '../../../shared/codex/words/notice.ts'
 
 type FindingProps = { check: CheckView; finding: Finding }
 

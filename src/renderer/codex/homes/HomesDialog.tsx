@@ -1,12 +1,12 @@
-import { type FormEvent, type ReactNode, useEffect, useState } from 'react'
 import { FolderOpen } from 'lucide-react'
+import { type FormEvent, type ReactNode, useEffect, useState } from 'react'
+import { copiedConfigText, unusedFolderText } from '../../../shared/codex/words/homes.ts'
 import { act, call } from '../../bridge.ts'
 import { useApp } from '../../store.ts'
 import { Button, IconButton } from '../../ui/Button.tsx'
 import { Dialog, scrollIntoView, useAttempt } from '../../ui/Dialog.tsx'
-import { HomeSection } from './HomeSection.tsx'
-import { copiedConfigText, unusedFolderText } from '../../../shared/codex/words/homes.ts'
 import { Check, Field } from '../../ui/Fields.tsx'
+import { HomeSection } from './HomeSection.tsx'
 
 export function HomesDialog(): ReactNode {
   const { homes, removedHomes } = useApp()

@@ -1,16 +1,16 @@
 import { type ReactNode, useState } from 'react'
-import { runsCodex } from '../../../shared/codex/panes.ts'
 import { type Finding, panesInTheWay } from '../../../shared/codex/findings.ts'
 import type { FindingName } from '../../../shared/codex/homes.ts'
-import type { PaneView, WorkAtStake } from '../../../shared/panes.ts'
+import { runsCodex } from '../../../shared/codex/panes.ts'
 import { CHECK_WORDS } from '../../../shared/codex/words/checks.ts'
+import type { PaneView, WorkAtStake } from '../../../shared/panes.ts'
 import { ENDING_COSTS } from '../../../shared/words/ending.ts'
 import { fullName } from '../../../shared/words/panes.ts'
 import { call, showError } from '../../bridge.ts'
 import { WorkAtStakeList } from '../../panes/EndPanesDialog.tsx'
 import { useApp } from '../../store.ts'
-import { mayHoldDraft } from '../codex-draft.ts'
 import { Button } from '../../ui/Button.tsx'
+import { mayHoldDraft } from '../codex-draft.ts'
 
 /** The running Codex panes that have a finding's file open. */
 export function useStoppablePanes(finding: Finding): PaneView[] {

@@ -1,7 +1,7 @@
 // The window's words around a home's findings.
+import { count, duration } from '../../words/figures.ts'
 import type { MendReport } from '../findings.ts'
 import type { CheckView } from '../homes.ts'
-import { count, duration } from '../../words/figures.ts'
 import { findingsSummary, mendedText, notMendedText } from './findings.ts'
 import { type Notice, sentences } from './notice.ts'
 

@@ -1,5 +1,5 @@
-import type { FileHolder, Finding, FindingKind, MendReport, RepairProgress } from '../findings.ts'
 import { conversations, count } from '../../words/figures.ts'
+import type { FileHolder, Finding, FindingKind, MendReport, RepairProgress } from '../findings.ts'
 
 function holdersText(holders: FileHolder[]): string {
   return holders.map(({ name, pid, pane }) => (pane ? `${name} in ${pane.label}` : `${name} (PID ${pid})`)).join(', ')

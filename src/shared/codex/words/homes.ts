@@ -1,7 +1,7 @@
+import { duration } from '../../words/figures.ts'
 import type { Account, CallState, HomeView } from '../homes.ts'
 import type { IndexStatus } from '../index-status.ts'
 import type { RateLimits, RateLimitWindow, UsageLimit } from '../rate-limits.ts'
-import { duration } from '../../words/figures.ts'
 
 export const HOME_ERRORS = {
   noPath: "Type the home's folder, such as ~/.codex-work.",

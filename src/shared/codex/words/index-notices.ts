@@ -1,8 +1,8 @@
+import type { Liveness } from '../../processes.ts'
+import { countdown, duration } from '../../words/figures.ts'
 import { failureOfVerdict, type IndexStatus, LEASE_SECONDS } from '../index-status.ts'
 import { nameOfDatabase } from './databases.ts'
 import { failureNotice } from './failure-notices.ts'
-import { countdown, duration } from '../../words/figures.ts'
-import { lockHolderText } from './lock-holder.ts'
 import { type Notice, SAFE } from './notice.ts'
 import { fractionDone } from './progress.ts'
 
@@ -180,6 +180,16 @@ function notChecked(advice: string): Notice {
     advice,
     actions: [],
   }
+}
+
+/** Names the Tender that holds a lock, for whoever waits for it. It takes what `OwnerLock.acquire` gives. */
+export function lockHolderText({ owner, liveness }: { owner: { pid: number } | null; liveness: Liveness }): string {
+  const tender = `Another Tender, process ${owner?.pid ?? 'unknown'},`
+  if (liveness.kind === 'unknown') return `${tender} cannot be checked, because ${liveness.cause}.`
+  if (liveness.kind === 'dead') return `${tender} has ended.`
+  return liveness.stopped
+    ? `${tender} is suspended. Resume it with "fg" in its terminal, or end it.`
+    : `${tender} is at work on it.`
 }
 
 export function configWarning(problem: string): string {

@@ -1,5 +1,5 @@
-import type { Fork, HandBackReport, KeptName, StandByDoubt, StandByWait } from '../stand-by.ts'
 import { conversations, count } from '../../words/figures.ts'
+import type { Fork, HandBackReport, KeptName, StandByDoubt, StandByWait } from '../stand-by.ts'
 import { type Notice, SAFE } from './notice.ts'
 
 /** Codex's picker goes by the files only for as long as the index has no row at all. */

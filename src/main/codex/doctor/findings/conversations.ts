@@ -1,12 +1,12 @@
 // The findings about single conversations: a file that is unreadable, missing, cut short or huge, or that has no row.
 import type { FileFault, Finding } from '../../../../shared/codex/findings.ts'
 import { agreeing, closeFirst } from '../../../../shared/codex/words/findings.ts'
+import { SAFE } from '../../../../shared/codex/words/notice.ts'
 import { conversations, size } from '../../../../shared/words/figures.ts'
 import type { Home } from '../../home/home.ts'
+import type { CheckContext } from '../check-context.ts'
 import type { HistorySurvey } from '../survey/history-survey.ts'
 import { finding, pathsOf, setAsideRemedy } from './finding.ts'
-import { SAFE } from '../../../../shared/codex/words/notice.ts'
-import type { CheckContext } from '../check-context.ts'
 
 const FAULTS: Record<FileFault, string> = {
   empty: 'empty',

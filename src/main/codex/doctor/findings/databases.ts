@@ -1,15 +1,15 @@
 // The findings about a whole database: one that is damaged, an index that is not ready, and a log that is too large.
 import type { Finding } from '../../../../shared/codex/findings.ts'
+import type { Verdict } from '../../../../shared/codex/index-status.ts'
 import { familyOf, nameOfDatabase } from '../../../../shared/codex/words/databases.ts'
 import { closeFirst } from '../../../../shared/codex/words/findings.ts'
 import { SAFE } from '../../../../shared/codex/words/notice.ts'
+import { size } from '../../../../shared/words/figures.ts'
 import { sizeOf } from '../../home/host-files.ts'
 import type { Database } from '../../index/databases.ts'
 import { largeLogIn } from '../../index/log-database.ts'
 import type { CheckContext } from '../check-context.ts'
 import { AFTER_NEW_INDEX, finding, setAsideRemedy } from './finding.ts'
-import type { Verdict } from '../../../../shared/codex/index-status.ts'
-import { size } from '../../../../shared/words/figures.ts'
 
 /** What each database holds, and what comes of setting it aside. */
 const DATABASES = {

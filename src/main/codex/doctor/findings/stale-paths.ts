@@ -1,14 +1,14 @@
 import type { Finding, Remedy } from '../../../../shared/codex/findings.ts'
 import { copiedHomeText } from '../../../../shared/codex/words/copied-home.ts'
 import { closeFirst } from '../../../../shared/codex/words/findings.ts'
-import { conversations } from '../../../../shared/words/figures.ts'
 import { SAFE } from '../../../../shared/codex/words/notice.ts'
+import { conversations } from '../../../../shared/words/figures.ts'
 import { idsInName } from '../../index/history.ts'
 import type { CheckContext } from '../check-context.ts'
 import type { CopiedHome } from '../copied-home.ts'
 import type { HistorySurvey } from '../survey/history-survey.ts'
-import { AFTER_NEW_INDEX, finding, pathsOf, setAsideRemedy } from './finding.ts'
 import type { FileFaults } from './conversations.ts'
+import { AFTER_NEW_INDEX, finding, pathsOf, setAsideRemedy } from './finding.ts'
 
 /** Old Codex corrects a path when it lists the home's own file. New Codex has no call that does. */
 const CORRECT: Remedy = { kind: 'automatic', label: 'Correct the index' }

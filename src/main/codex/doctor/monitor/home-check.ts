@@ -1,5 +1,4 @@
 import pLimit from 'p-limit'
-import { messageOf } from '../../../../shared/errors.ts'
 import {
   type FileHolder,
   type Finding,
@@ -10,15 +9,16 @@ import {
 import type { CheckView } from '../../../../shared/codex/homes.ts'
 import { mendText } from '../../../../shared/codex/words/checks.ts'
 import { wordsOf } from '../../../../shared/codex/words/labels.ts'
+import { messageOf } from '../../../../shared/errors.ts'
 import type { Home } from '../../home/home.ts'
 import { untilPathsChange } from '../../index/path-changes.ts'
 import { copyLabels } from '../../labels/keep-labels.ts'
 import { syncLabels } from '../../labels/sync-labels.ts'
 import type { Recovery } from '../../recovery/recovery.ts'
-import { applyRemedy, mendHome, type MendOptions } from '../repair/mend-home.ts'
 import { checkHome } from '../check-home.ts'
-import { homeFingerprint } from './home-fingerprint.ts'
 import { namedHolders, type NameOfPane } from '../file-holders.ts'
+import { applyRemedy, mendHome, type MendOptions } from '../repair/mend-home.ts'
+import { homeFingerprint } from './home-fingerprint.ts'
 
 /** A check reads every database and starts Codex, and a home that is in use changes all the time. */
 const RECHECK_MS = 180_000

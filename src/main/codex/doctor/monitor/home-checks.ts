@@ -2,9 +2,9 @@ import { EventEmitter, once } from 'node:events'
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { Finding } from '../../../../shared/codex/findings.ts'
 import type { CheckView, FindingName } from '../../../../shared/codex/homes.ts'
-import type { Home } from '../../home/home.ts'
 import { ShuttingDownError } from '../../../process/children.ts'
 import type { Shutdown } from '../../../process/shutdown.ts'
+import type { Home } from '../../home/home.ts'
 import { HomeCheck, type HomeCheckOptions } from './home-check.ts'
 
 /** With its Codex stopped, a repair ends in moments. One that reads a dead mount must not hold up the quit. */

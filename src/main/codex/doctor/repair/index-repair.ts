@@ -5,11 +5,11 @@ import type { Generation } from '../../home/codex-cli.ts'
 import type { Home } from '../../home/home.ts'
 import type { Recovery } from '../../recovery/recovery.ts'
 import type { RepairOptions } from '../../recovery/repair-lock.ts'
+import { shortCall } from '../../recovery/short-call.ts'
+import { failOnGiveUp } from '../../recovery/start-gate.ts'
 import { standByConversations } from '../../stand-by/in-use.ts'
 import { previewCandidates } from '../findings/hidden-conversations.ts'
 import { type HistorySurvey, surveyHome } from '../survey/history-survey.ts'
-import { shortCall } from '../../recovery/short-call.ts'
-import { failOnGiveUp } from '../../recovery/start-gate.ts'
 
 /** A scan of this many files takes as long as reading one conversation by its id, which walks the history too. */
 const FILES_SCANNED_PER_READ = 20

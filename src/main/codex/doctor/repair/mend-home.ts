@@ -7,10 +7,10 @@ import { copyLabels } from '../../labels/keep-labels.ts'
 import type { Recovery } from '../../recovery/recovery.ts'
 import { type RepairOptions, withRepairLock } from '../../recovery/repair-lock.ts'
 import { checkHome, type CheckOptions } from '../check-home.ts'
-import { lackOfSpace, leastSpace } from '../findings/disk-full.ts'
+import { processesHolding } from '../file-holders.ts'
+import { lackOfSpace, leastSpace } from '../findings/disk-space.ts'
 import { previewCandidates } from '../findings/hidden-conversations.ts'
 import { type HistorySurvey, surveyHome } from '../survey/history-survey.ts'
-import { processesHolding } from '../file-holders.ts'
 import { type Repair, repairCall, repairIndex, waitForIndex } from './index-repair.ts'
 
 /** New Codex exits without a checkpoint about one time in four, because it closes its connections side by side. */
@@ -20,9 +20,6 @@ const CLEAN_RUNS = 8
 const SHORT_OF_SPACE_BYTES = 10e6
 
 export type MendOptions = RepairOptions & Pick<CheckOptions, 'shell' | 'asksCodex' | 'nameOfPane'>
-
-/** What the automatic remedies have to do, as the ids of conversations, or the path of the log. */
-type Work = Map<FindingKind, string[]>
 
 /**
  * Applies every automatic remedy, once the index is ready, however long that takes. It keeps no record of its own: each
@@ -108,7 +105,8 @@ async function mendUnderLock(recovery: Recovery, home: Home, options: MendOption
   }
 }
 
-async function workIn(home: Home, generation: Generation, survey: HistorySurvey): Promise<Work> {
+/** What the automatic remedies have to do, as the ids of conversations, or the path of the log. */
+async function workIn(home: Home, generation: Generation, survey: HistorySurvey): Promise<Map<FindingKind, string[]>> {
   const idsOf = (conversations: { id: string }[]): string[] => conversations.map(({ id }) => id)
   const { listable, halfListed } = await previewCandidates({ home, generation }, survey)
   const work: [FindingKind, string[]][] = [

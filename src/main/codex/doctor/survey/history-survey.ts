@@ -1,4 +1,5 @@
 import type { Home } from '../../home/home.ts'
+import { isGone, mapInBatches } from '../../home/host-files.ts'
 import type { Comparison, PickerEntry } from '../../index/compare-history.ts'
 import type { HistoryFaults } from '../../index/conversation-files.ts'
 import { databaseOf } from '../../index/databases.ts'
@@ -6,7 +7,6 @@ import { timeOfId } from '../../index/history.ts'
 import type { Recovery } from '../../recovery/recovery.ts'
 import { standByConversations } from '../../stand-by/in-use.ts'
 import { openFilesOn } from '../file-holders.ts'
-import { isGone, mapInBatches } from '../../home/host-files.ts'
 
 /** Codex writes a new conversation's row long before this. It covers a writer that Tender cannot see. */
 const JUST_BEGUN_MS = 60_000

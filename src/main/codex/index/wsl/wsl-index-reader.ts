@@ -30,11 +30,8 @@ const CODES: [RegExp, string][] = [
   [/not a database|malformed/, 'SQLITE_CORRUPT'],
 ]
 
-class NoSqliteError extends Error {
-  constructor() {
-    super('The distro has no program that reads SQLite. Install python3 or sqlite3 in it: sudo apt install python3')
-  }
-}
+const NO_SQLITE =
+  'The distro has no program that reads SQLite. Install python3 or sqlite3 in it: sudo apt install python3'
 
 export function wslIndexReader(host: Host): HostReader {
   let sqlite: DistroSqlite | null = null
@@ -42,7 +39,7 @@ export function wslIndexReader(host: Host): HostReader {
   /** Searches for a program at each read until there is one, so that installing one needs no restart. */
   const read: DistroSqlite = async (...args) => {
     sqlite ??= await findSqlite(host)
-    if (!sqlite) throw new NoSqliteError()
+    if (!sqlite) throw new Error(NO_SQLITE)
     return sqlite(...args)
   }
 
@@ -52,7 +49,7 @@ export function wslIndexReader(host: Host): HostReader {
 
   async function verdictOfFailure(database: string | null, error: unknown): Promise<Verdict> {
     const cause = messageOf(error)
-    if (error instanceof NoSqliteError) return { state: 'uninspectable', database, cause }
+    if (cause === NO_SQLITE) return { state: 'uninspectable', database, cause }
     if (!database && cause.endsWith('No such file or directory'))
       return { state: 'unindexed', database, watermark: null }
     if (database && cause.includes('readonly database')) {
