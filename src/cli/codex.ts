@@ -1,21 +1,20 @@
 import path from 'node:path'
 import { noStandByText, unrecordedWarning } from '../shared/codex/words/index-notices.ts'
 import { TERMINAL } from '../shared/codex/words/stand-by.ts'
-import { CodexError } from '../main/codex/home/failure.ts'
 import { choicesIn, opensIndex, resumedIn } from '../main/codex/home/codex-arguments.ts'
+import { CodexError } from '../main/codex/home/failure.ts'
+import { copyLabels } from '../main/codex/labels/keep-labels.ts'
 import { codexCommand } from '../main/codex/recovery/codex-command.ts'
 import { dataFolderFault } from '../main/codex/recovery/data-folder-fault.ts'
-import { copyLabels } from '../main/codex/labels/keep-labels.ts'
+import { approachGate, type Gate } from '../main/codex/recovery/start-gate.ts'
 import type { StandBy } from '../main/codex/stand-by/records.ts'
 import { CannotResume } from '../main/codex/stand-by/resume.ts'
 import { StandBys } from '../main/codex/stand-by/stand-bys.ts'
-import { approachGate, type Gate } from '../main/codex/recovery/start-gate.ts'
 import { admitTo } from '../main/workspaces/seal.ts'
-import { CatchUp } from './catch-up.ts'
 import { type Context, EXIT, locateForCodex, logToStderr, openRecovery } from './context.ts'
-import { keepTurnsInHome } from './copied-home-guard.ts'
 import { printReport, resumingAs, standByFor, unlessGivenUp } from './hand-back.ts'
 import { endLike, runInTerminal } from './in-terminal.ts'
+import { type CatchUp, catchUpOn, keepTurnsInHome } from './mending.ts'
 import { showLongCheck, showProgress } from './progress-display.ts'
 import { gaveUpText } from './status-report.ts'
 
@@ -50,7 +49,7 @@ export async function codex(context: Context, args: string[], options: CodexOpti
   const standBys = new StandBys(recovery).on('report', printReport)
   standBys.endWith(shutdown)
   const supervisor = await recovery.supervisorOf(home)
-  const catchUp = new CatchUp(recovery, supervisor, home)
+  const catchUp = catchUpOn(recovery, home, supervisor)
   const stopShowing = showLongCheck(supervisor)
   if (options.startAnyway) await copyLabels(run, home)
   const request = { retry: true, startAnyway: options.startAnyway }

@@ -1,28 +1,15 @@
-import type { Finding } from '../shared/codex/findings.ts'
 import type { HandBackReport } from '../shared/codex/stand-by.ts'
-import { standBysLeft } from '../main/codex/doctor/findings/not-put-back.ts'
 import { handBackNotices, handBackSummary, TERMINAL } from '../shared/codex/words/stand-by.ts'
 import { resumedIn } from '../main/codex/home/codex-arguments.ts'
-import type { Home } from '../main/codex/home/home.ts'
-import type { Run } from '../main/process/run.ts'
-import { finishedStandBys } from '../main/codex/stand-by/in-use.ts'
-import type { StandBy } from '../main/codex/stand-by/records.ts'
-import type { StandBys } from '../main/codex/stand-by/stand-bys.ts'
-import type { Gate } from '../main/codex/recovery/start-gate.ts'
+import { failOnGiveUp, type Gate, GaveUp } from '../main/codex/recovery/start-gate.ts'
 import type { Supervisor } from '../main/codex/recovery/supervisor.ts'
 import { logToStderr } from './context.ts'
+import { StandBys } from '../main/codex/stand-by/stand-bys.ts'
+import type { StandBy } from '../main/codex/stand-by/records.ts'
 
 export function printReport(report: HandBackReport): void {
   if (report.conversations > 0) logToStderr(handBackSummary(report))
   for (const { headline, advice } of handBackNotices(report)) logToStderr(`${headline} ${advice}`)
-}
-
-/** Adds a finding for finished stand-bys, on a ready index. The app hands such work back by itself. */
-export async function withStandBysLeft(run: Run, home: Home, findings: Finding[]): Promise<Finding[]> {
-  if (findings.some(({ kind }) => kind === 'index-not-ready')) return findings
-  // The check has reported records that cannot be read.
-  const folders = (await finishedStandBys(run, home).catch(() => [])).map(({ folder }) => folder)
-  return folders.length > 0 ? [...findings, standBysLeft(folders)] : findings
 }
 
 /** Makes the stand-by for `tender codex --now`, and gives the arguments with which Codex runs on it. */
@@ -44,23 +31,9 @@ export function resumingAs(args: string[], id: string): string[] {
   return args.map((arg) => (arg === resumed ? id : arg))
 }
 
-/** The gate waits through a "gave up" for the user's Retry. A terminal has no such button, so this gives null. */
-export async function unlessGivenUp<T>(
-  supervisor: Supervisor,
-  work: (signal: AbortSignal) => Promise<T>,
-): Promise<T | null> {
-  const givenUp = new AbortController()
-  const check = (): void => {
-    if (supervisor.status.phase === 'gave-up') givenUp.abort()
-  }
-  supervisor.on('change', check)
-  check()
-  try {
-    return await work(givenUp.signal)
-  } catch (error) {
-    if (givenUp.signal.aborted) return null
-    throw error
-  } finally {
-    supervisor.off('change', check)
-  }
+/** Null if the supervisor gives up, since a terminal has no Retry button to wait for. */
+export function unlessGivenUp<T>(supervisor: Supervisor, work: (signal: AbortSignal) => Promise<T>): Promise<T | null> {
+  return failOnGiveUp(supervisor, work).catch((error: unknown) =>
+    error instanceof GaveUp ? null : Promise.reject(error),
+  )
 }

@@ -18,7 +18,8 @@ import type { Run } from '../process/run.ts'
 import type { Shutdown } from '../process/shutdown.ts'
 import { HomeChecks } from '../codex/doctor/monitor/home-checks.ts'
 import { Homes } from '../codex/accounts/homes.ts'
-import { Recovery } from '../codex/recovery/recovery.ts'
+import { newRecovery } from '../codex/new-recovery.ts'
+import type { Recovery } from '../codex/recovery/recovery.ts'
 import { StandBys } from '../codex/stand-by/stand-bys.ts'
 import { tenderShim } from './shim.ts'
 import type { CheckTimes } from '../tasks/monitor.ts'
@@ -84,7 +85,7 @@ export async function assembleServices(
   screens.on('failed', (error) => run.log('A screen failed', error))
   const preferences = await Preferences.open(run, messages.warn)
   const loginEnvironment = loginEnvironments(run)
-  const recovery = new Recovery({
+  const recovery = newRecovery({
     run,
     readers: indexReaders(installation, { checksApart: true }),
     codexSearch: () => ({ setting: preferences.settings.codexPath || null, beside: installation.codexBeside }),

@@ -1,59 +1,45 @@
-import type { ReactNode } from 'react'
-import { codexBannerIn, type DiagnosisView } from '../../shared/codex/panes.ts'
-import type { Banner, PaneView } from '../../shared/panes.ts'
+import { type ReactNode, useState } from 'react'
+import { type CodexBanner, codexBannerIn, type DiagnosisView } from '../../shared/codex/panes.ts'
 import { USAGE_LIMIT_ADVICE, usageLimitText } from '../../shared/codex/words/homes.ts'
-import { backupWarning, isSupervised } from '../../shared/codex/words/index-notices.ts'
+import { backupWarning, indexSummary, isSupervised } from '../../shared/codex/words/index-notices.ts'
 import { type Notice, SAFE } from '../../shared/codex/words/notice.ts'
 import { CODEX_PANE_WORDS } from '../../shared/codex/words/panes.ts'
 import { STAND_BY } from '../../shared/codex/words/stand-by.ts'
-import { act } from '../bridge.ts'
+import type { Banner, PaneView } from '../../shared/panes.ts'
+import { ENDING_COSTS } from '../../shared/words/ending.ts'
+import { act, call, showError } from '../bridge.ts'
 import { runCommand } from '../commands/run-command.ts'
-import { FailureNotice, IndexNotice } from './IndexNotice.tsx'
 import { LimitOffers } from '../notices/LimitOffers.tsx'
 import { NoticeBox } from '../notices/NoticeBox.tsx'
+import { endPanes } from '../panes/end-panes.ts'
+import { terminalOf } from '../terminal/terminals.ts'
 import { Button } from '../ui/Button.tsx'
+import { useNow } from '../ui/use-now.ts'
+import { FailureNotice, IndexNotice } from './IndexNotice.tsx'
+import { mayHoldDraft } from './codex-draft.ts'
 import { actOnCodex, openCodexNow } from './open-codex.ts'
-import { StandByBanner } from './StandByBanner.tsx'
 
 export function CodexBannerView({ pane, banner: sent }: { pane: PaneView; banner: Banner }): ReactNode {
   const banner = codexBannerIn(sent)
   if (!banner) return null
-  if (banner.kind === 'usage-limit') {
-    return (
-      <NoticeBox
-        form="banner"
-        kind={banner.kind}
-        tone="warning"
-        headline={usageLimitText(banner)}
-        advice={USAGE_LIMIT_ADVICE}
-      >
-        {pane.conversation && <LimitOffers conversation={pane.conversation} />}
-        <Button onClick={() => runCommand('homes')}>Codex homes…</Button>
-      </NoticeBox>
-    )
-  }
-  return banner.kind === 'stand-by' ? (
-    <StandByBanner pane={pane} {...banner} />
-  ) : (
-    <DiagnosisBanner key={banner.kind} paneId={pane.id} diagnosis={banner} />
+  if (banner.kind === 'stand-by') return <StandByBanner pane={pane} {...banner} />
+  if (banner.kind !== 'usage-limit') return <DiagnosisBanner key={banner.kind} paneId={pane.id} diagnosis={banner} />
+  const words = { headline: usageLimitText(banner), advice: USAGE_LIMIT_ADVICE }
+  return (
+    <NoticeBox form="banner" kind={banner.kind} tone="warning" {...words}>
+      {pane.conversation && <LimitOffers conversation={pane.conversation} />}
+      <Button onClick={() => runCommand('homes')}>Codex homes…</Button>
+    </NoticeBox>
   )
 }
 
 function DiagnosisBanner({ paneId, diagnosis }: { paneId: string; diagnosis: DiagnosisView }): ReactNode {
-  const look = {
-    form: 'banner',
-    onDismiss: () => actOnCodex(paneId, { type: 'dismiss-diagnosis' }),
-  } as const
+  const look = { form: 'banner', onDismiss: () => actOnCodex(paneId, { type: 'dismiss-diagnosis' }) } as const
   if (diagnosis.kind === 'failure') return <FailureNotice {...look} failure={diagnosis.failure} />
   if (diagnosis.kind === 'rebuilt') {
+    const words = { headline: `Codex rebuilt its index. ${SAFE}`, advice: backupWarning(diagnosis.backup) }
     return (
-      <NoticeBox
-        {...look}
-        kind="rebuilt"
-        tone="warning"
-        headline={`Codex rebuilt its index. ${SAFE}`}
-        advice={backupWarning(diagnosis.backup)}
-      >
+      <NoticeBox {...look} kind="rebuilt" tone="warning" {...words}>
         <Button onClick={() => act('app.reveal', { path: diagnosis.backup })}>Show in folder</Button>
       </NoticeBox>
     )
@@ -85,5 +71,65 @@ function DiagnosisBanner({ paneId, diagnosis }: { paneId: string; diagnosis: Dia
       )}
       {offer === 'add-home' && <Button onClick={() => runCommand('homes')}>Codex homes…</Button>}
     </IndexNotice>
+  )
+}
+
+function StandByBanner({ pane, index, canMove }: CodexBanner & { kind: 'stand-by'; pane: PaneView }): ReactNode {
+  const now = useNow(!canMove)
+  if (canMove) return <MoveOver pane={pane} />
+  const advice = `${STAND_BY.differences} Index: ${indexSummary(index, now)}. ${STAND_BY.shortList}`
+  const { spec } = pane
+  return (
+    <NoticeBox form="banner" kind="stand-by" tone="info" headline={STAND_BY.label} advice={advice}>
+      {spec.kind === 'agent' && (
+        <Button data-once onClick={() => openCodexNow(String(spec.options.homeId), 'pick')}>
+          {STAND_BY.pickEarlier}
+        </Button>
+      )}
+    </NoticeBox>
+  )
+}
+
+/**
+ * Offers to move the pane to the real index. Moving over restarts Codex, so it asks first if that would end a turn or
+ * drop a draft.
+ */
+function MoveOver({ pane: { id: paneId } }: { pane: PaneView }): ReactNode {
+  const [asked, setAsked] = useState<{ costs: string[]; agreed: string[] } | null>(null)
+  const ask = async (): Promise<void> => {
+    const atStake = await call('pane.ask-to-restart', { paneId })
+    const costs = atStake.map(({ cost }) => cost)
+    if (mayHoldDraft(paneId)) costs.push(ENDING_COSTS.draft)
+    if (costs.length > 0) setAsked({ costs, agreed: atStake.map(({ id }) => id) })
+    else endPanes('restart', [paneId])
+  }
+  const stay = (): void => {
+    setAsked(null)
+    terminalOf(paneId)?.xterm.focus()
+  }
+  const warning = asked && ['Moving over restarts Codex.', ...asked.costs].join(' ')
+  return (
+    <NoticeBox
+      form="banner"
+      kind="move-over"
+      tone={warning ? 'warning' : 'good'}
+      headline={warning ?? STAND_BY.indexIsBack}
+      advice={asked ? '' : STAND_BY.shortListUntilMoved}
+    >
+      {asked ? (
+        <>
+          <Button variant="danger" onClick={() => endPanes('restart', [paneId], asked.agreed)}>
+            Move over anyway
+          </Button>
+          <Button autoFocus onClick={stay}>
+            Not now
+          </Button>
+        </>
+      ) : (
+        <Button variant="primary" onClick={() => void ask().catch(showError)}>
+          {STAND_BY.moveOver}
+        </Button>
+      )}
+    </NoticeBox>
   )
 }

@@ -2,7 +2,7 @@
 import * as z from 'zod'
 import type { CodexOptions } from '../../../shared/codex/panes.ts'
 import { HAND_OVER_WORDS } from '../../../shared/words/hand-over.ts'
-import { ignoreRefusal } from '../../codex/app-server/thread-calls.ts'
+import { refusalIn } from '../../codex/app-server/thread-calls.ts'
 import type { Home } from '../../codex/home/home.ts'
 import { shortCall } from '../../codex/recovery/short-call.ts'
 import { type HandOver, type StartPlace, variablesIn } from '../hand-over.ts'
@@ -35,7 +35,7 @@ export function codexHandOver(services: CodexServices): HandOver<Options, string
         isReady = true
         const threadId = (await server.request('thread/start', { cwd: place.cwd }, startedSchema)).thread.id
         await server.request('thread/inject_items', { threadId, items }, z.unknown())
-        if (title) await server.request('thread/name/set', { threadId, name: title }, z.unknown()).catch(ignoreRefusal)
+        if (title) await server.request('thread/name/set', { threadId, name: title }, z.unknown()).catch(refusalIn)
         return threadId
       }).catch((error: unknown) =>
         Promise.reject(late.aborted && !isReady ? new Error(HAND_OVER_WORDS.notReady(home.path)) : error),

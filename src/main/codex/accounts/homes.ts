@@ -3,21 +3,21 @@ import { mkdir, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { type AddOutcome, type HomeView, type RemovedHome, SYSTEM_HOME_ID } from '../../../shared/codex/homes.ts'
 import { HOME_ERRORS } from '../../../shared/codex/words/homes.ts'
-import { copyOfConfig } from '../home/config-copy.ts'
-import { readConfigFile } from '../home/config-file.ts'
-import type { Home } from '../home/home.ts'
 import type { Host } from '../../hosts/host.ts'
 import type { LoginEnvironments } from '../../process/environments.ts'
 import { randomId } from '../../process/identity.ts'
+import type { Run } from '../../process/run.ts'
 import type { Shutdown } from '../../process/shutdown.ts'
+import type { HomeChecks } from '../doctor/monitor/home-checks.ts'
+import { copyOfConfig } from '../home/config-copy.ts'
+import { readConfigFile } from '../home/config-file.ts'
+import type { Home } from '../home/home.ts'
+import { showsSignsOfHome } from '../index/home-contents.ts'
 import { copyLabels } from '../labels/keep-labels.ts'
 import type { Recovery } from '../recovery/recovery.ts'
 import { moveStandBys } from '../stand-by/moved-home.ts'
 import type { StandBys } from '../stand-by/stand-bys.ts'
-import type { HomeChecks } from '../doctor/monitor/home-checks.ts'
 import { type HomeEntry, HomeList } from './home-list.ts'
-import { showsSignsOfHome } from '../index/home-contents.ts'
-import { resolveTypedPath } from './typed-path.ts'
 import { WatchedHome } from './watched-home.ts'
 
 /** A Codex that is killed outside Tender wedges its home too, and the sooner that is seen the better. */
@@ -97,9 +97,10 @@ export class Homes extends EventEmitter<{ change: []; moved: [] }> {
   /** One round of that watch. */
   async look(): Promise<void> {
     for (const home of this.all) home.expireUsageLimit()
-    const local = this.all.filter(({ view }) => this.#isLocal(view.id))
-    await Promise.all(local.map((home) => home.look()))
     const { recovery, standBys } = this.#options
+    const inDistros = this.#list.listed.filter(({ hostId }) => hostId !== recovery.run.hosts.local.id)
+    const local = this.all.filter(({ names }) => !inDistros.some(({ id }) => id === names.id))
+    await Promise.all(local.map((home) => home.look()))
     for (const { home, status } of recovery.supervisors) {
       const listed = local.find(({ located }) => located?.host === home.host && located.path === home.path)
       if (!listed || status.phase !== 'idle' || status.verdict.state !== 'ready') continue
@@ -181,7 +182,7 @@ export class Homes extends EventEmitter<{ change: []; moved: [] }> {
     await this.#list.save()
     try {
       await watched.supervise()
-      if (before) this.#letGoOf(before)
+      if (before) void this.#letGoOf(before)
       if ((await recovery.supervisorOf(home)).status.verdict.state === 'ready') await checks.of(home).mend()
     } finally {
       this.emit('moved')
@@ -195,7 +196,7 @@ export class Homes extends EventEmitter<{ change: []; moved: [] }> {
     this.get(id).forget()
     this.#watched.delete(id)
     this.#list.remove(id)
-    if (located) this.#letGoOf(located)
+    if (located) void this.#letGoOf(located)
     this.emit('change')
     await this.#list.save()
   }
@@ -224,19 +225,21 @@ export class Homes extends EventEmitter<{ change: []; moved: [] }> {
     if (twin) throw new Error(HOME_ERRORS.listedAlready(path, twin.name))
   }
 
-  #letGoOf(home: Home): void {
-    const { run } = this.#options.recovery
-    this.#dispose(home).catch((error: unknown) => run.log(`Could not let go of ${home.path}`, error))
-  }
-
-  /** Stops all that still looks at a removed or moved home, once its supervisor is at rest, unless it is needed again by then. */
-  async #dispose(home: Home): Promise<void> {
+  /**
+   * Stops all that still looks at a removed or moved home, once its supervisor is at rest, unless it is needed again by
+   * then. Never rejects.
+   */
+  async #letGoOf(home: Home): Promise<void> {
     const { recovery, checks } = this.#options
-    const supervisor = await recovery.supervisorOf(home)
-    await supervisor.until(() => ['idle', 'gave-up'].includes(supervisor.status.phase))
-    if (this.all.some(({ located }) => located?.key === home.key)) return
-    checks.dispose(home.key)
-    recovery.dispose(supervisor)
+    try {
+      const supervisor = await recovery.supervisorOf(home)
+      await supervisor.until(() => ['idle', 'gave-up'].includes(supervisor.status.phase))
+      if (this.all.some(({ located }) => located?.key === home.key)) return
+      checks.dispose(home.key)
+      recovery.dispose(supervisor)
+    } catch (error) {
+      recovery.run.log(`Could not let go of ${home.path}`, error)
+    }
   }
 
   async #systemConfig(): Promise<ReturnType<typeof copyOfConfig>> {
@@ -254,19 +257,21 @@ export class Homes extends EventEmitter<{ change: []; moved: [] }> {
     await watched.supervise()
   }
 
-  #isLocal(id: string): boolean {
-    const { local } = this.#options.recovery.run.hosts
-    return !this.#list.listed.some((entry) => entry.id === id && entry.hostId !== local.id)
-  }
-
   #watch({ id, name, kind }: Pick<HomeView, 'id' | 'name' | 'kind'>): WatchedHome {
-    const watched = new WatchedHome(
-      { id, name, kind },
-      { ...this.#options, list: this.#list },
-      () => this.locate(id),
-      () => this.emit('change'),
-    )
+    const options = { ...this.#options, list: this.#list, locate: () => this.locate(id) }
+    const watched = new WatchedHome({ id, name, kind }, { ...options, changed: () => this.emit('change') })
     this.#watched.set(id, watched)
     return watched
   }
+}
+
+/** The host and the full path of a folder as the user typed or pasted it. Throws if it names none. */
+async function resolveTypedPath({ hosts }: Run, typedPath: string): Promise<{ host: Host; path: string }> {
+  // Windows puts quotes around a path that it copies.
+  const typed = typedPath.trim().replace(/^"(.*)"$/, '$1')
+  if (typed === '') throw new Error(HOME_ERRORS.noPath)
+  const { host, path } = hosts.locate(typed)
+  const expanded = /^~($|[\\/])/.test(path) ? host.path.join(await host.userHome(), path.slice(1)) : path
+  if (!host.path.isAbsolute(expanded)) throw new Error(HOME_ERRORS.notAbsolute(typed))
+  return { host, path: expanded }
 }

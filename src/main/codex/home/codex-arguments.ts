@@ -46,7 +46,7 @@ export function opensIndex(args: string[]): boolean {
 export function choicesIn(args: string[], cwd: string, path: PlatformPath): StartChoices {
   return {
     sqliteOverride: sqliteOverrideIn(args),
-    logOverride: logOverrideIn(args),
+    logOverride: lastSetting(args, /^\s*log_dir\s*=(.*)$/s),
     profile: profileIn(args),
     cwd: path.resolve(cwd, workingFolderIn(args) ?? ''),
   }
@@ -55,11 +55,6 @@ export function choicesIn(args: string[], cwd: string, path: PlatformPath): Star
 /** The folder of the last `-c sqlite_home=…`. */
 export function sqliteOverrideIn(args: string[]): string | undefined {
   return lastSetting(args, /^\s*sqlite_home\s*=(.*)$/s)
-}
-
-/** The folder of the last `-c log_dir=…`. */
-export function logOverrideIn(args: string[]): string | undefined {
-  return lastSetting(args, /^\s*log_dir\s*=(.*)$/s)
 }
 
 function lastSetting(args: string[], setting: RegExp): string | undefined {

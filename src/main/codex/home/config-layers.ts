@@ -1,7 +1,10 @@
 import type { Environment, Host } from '../../hosts/host.ts'
+import { isObject } from '../../storage/format.ts'
 import { type ConfigLayer, readConfigFile } from './config-file.ts'
 import { readProjectLayers } from './project-layers.ts'
 import { readSystemLayers } from './system-layers.ts'
+
+const BUILT_IN_PROVIDERS = ['openai', 'ollama', 'lmstudio', 'amazon-bedrock']
 
 /** What one start of Codex adds to the settings of its home. */
 export interface StartChoices {
@@ -15,18 +18,20 @@ export interface StartChoices {
   profile?: string
 }
 
-export interface IndexSetting {
-  /** Null when no layer sets `sqlite_home`. */
-  folder: string | null
-  /** Null when no layer sets `log_dir`. */
+/** What the configuration says of where a home's databases are. */
+export interface DatabaseSettings {
+  /** Whether the index's folder comes from one of the `StartChoices`, so that Codex finds it only when told with `-c`. */
+  overridden: boolean
+  /** The setting `log_dir`, where some builds keep their log database. */
   logFolder: string | null
   /** The same as `overridden`, for `logFolder`. */
   logOverridden: boolean
-  /** `folder` comes from one of the `StartChoices`, so another Codex on this home finds it only when told. */
-  overridden: boolean
+  /** The file of an administrator's that sets `sqlite_home`, which no argument can then override. */
   pinnedBy: string | null
-  problem: string | null
 }
+
+/** `folder` is null when no layer sets `sqlite_home`. */
+type IndexSetting = DatabaseSettings & { folder: string | null; problem: string | null }
 
 /** Finds the `sqlite_home` and the `log_dir` that win among all the layers of Codex's configuration. */
 export async function readIndexSetting(
@@ -53,13 +58,9 @@ export async function readIndexSetting(
   const ofLog = [...standing, ...ofProfile, ...ofProject, ofArgument, ...enforced].findLast(
     ({ settings }) => settings.log_dir !== undefined,
   )
+  const expand = (folder: string): string => folder.replace(/^~(?=$|[\\/])/, () => userHome)
   const resolve = (folder: unknown, base = home): string | null =>
-    typeof folder === 'string'
-      ? host.path.resolve(
-          base,
-          folder.replace(/^~(?=$|[\\/])/, () => userHome),
-        )
-      : null
+    typeof folder === 'string' ? host.path.resolve(base, expand(folder)) : null
   return {
     folder: resolve(ofIndex?.sqliteHome, ofIndex?.base),
     logFolder: resolve(ofLog?.settings.log_dir, ofLog?.base),
@@ -72,4 +73,27 @@ export async function readIndexSetting(
 
 function strongest<Layer extends Pick<ConfigLayer, 'sqliteHome'>>(layers: Layer[]): Layer | undefined {
   return layers.findLast(({ sqliteHome }) => sqliteHome !== null)
+}
+
+/** What the checks need of the configuration that a plain `codex` has, outside any project. */
+export interface AccountSettings {
+  /** Null if the configuration cannot be read. */
+  provider: string | null
+  providers: string[]
+  signInIsFile: boolean
+}
+
+export async function readAccountSettings(host: Host, env: Environment, home: string): Promise<AccountSettings> {
+  const [{ defaults, enforced }, user] = await Promise.all([
+    readSystemLayers(host, env, home),
+    readConfigFile(host, host.path.join(home, 'config.toml')),
+  ])
+  const layers = [defaults, user, ...enforced]
+  const valuesOf = (key: string): unknown[] => layers.flatMap(({ settings }) => settings[key] ?? [])
+  const configured = valuesOf('model_providers').flatMap((table) => (isObject(table) ? Object.keys(table) : []))
+  return {
+    provider: layers.some(({ problem }) => problem) ? null : String(valuesOf('model_provider').at(-1) ?? 'openai'),
+    providers: [...BUILT_IN_PROVIDERS, ...configured],
+    signInIsFile: (valuesOf('cli_auth_credentials_store').at(-1) ?? 'file') === 'file',
+  }
 }

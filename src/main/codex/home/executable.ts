@@ -1,6 +1,12 @@
-import { stat } from 'node:fs/promises'
+import * as z from 'zod'
 import type { Environment, Host } from '../../hosts/host.ts'
 import { CodexError } from './failure.ts'
+import { statOf } from './host-files.ts'
+
+export const buildSchema = z.object({ hostId: z.string(), executable: z.string(), fingerprint: z.string() })
+
+/** One installed Codex. */
+export type Build = z.infer<typeof buildSchema>
 
 export interface CodexSearch {
   /** The path in the settings. */
@@ -27,11 +33,13 @@ export async function findCodex(host: Host, env: Environment, { setting, beside 
   )
 }
 
+export async function buildOf(host: Host, executable: string): Promise<Build> {
+  return { hostId: host.id, executable, fingerprint: await fingerprintOf(host, executable) }
+}
+
 /** Changes when Codex is upgraded. Asking it for its version would cost a process at every start. */
 export async function fingerprintOf(host: Host, executable: string): Promise<string> {
-  const found = await host
-    .realPath(executable)
-    .then((path) => stat(host.outsidePath(path)))
-    .catch(() => null)
+  const path = await host.realPath(executable).catch(() => null)
+  const found = path === null ? null : await statOf({ host }, path).catch(() => null)
   return [executable, found?.size, found?.ctimeMs].join(':')
 }

@@ -1,7 +1,7 @@
 import { readdir } from 'node:fs/promises'
-import { backupFolders } from '../index/home-contents.ts'
-import type { Home } from '../home/home.ts'
 import type { Run } from '../../process/run.ts'
+import type { Home } from '../home/home.ts'
+import { backupFolders } from '../index/home-contents.ts'
 import { readIndexMemory, updateIndexMemory } from './index-memory.ts'
 
 /** Codex gives a start up after 30 s, so a rebuild that disturbed one is no older than this. */
@@ -49,9 +49,8 @@ async function databasesSetAside(home: Home): Promise<string[]> {
   const { host } = home
   const list = async (folder: string): Promise<string[]> => {
     const names = await readdir(host.outsidePath(folder), { recursive: true }).catch(() => [])
-    return names
-      .filter((name) => name.endsWith('.sqlite'))
-      .map((name) => host.path.join(folder, ...name.split(/[\\/]/)))
+    const databases = names.filter((name) => name.endsWith('.sqlite'))
+    return databases.map((name) => host.path.join(folder, ...name.split(/[\\/]/)))
   }
   return (await Promise.all(backupFolders(home).map(list))).flat()
 }

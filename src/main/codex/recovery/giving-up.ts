@@ -1,15 +1,26 @@
-import type { Verdict } from '../../../shared/codex/index-status.ts'
-import type { Failure } from '../../../shared/codex/start-failures.ts'
+import { type Verdict, watermarkOf } from '../../../shared/codex/index-status.ts'
+import { configPlaceIn, type Failure, type FailureKind } from '../../../shared/codex/start-failures.ts'
 import { messageOf } from '../../../shared/errors.ts'
+import { size } from '../../../shared/words/figures.ts'
 import type { Run } from '../../process/run.ts'
-import { CodexError } from '../home/failure.ts'
 import { fingerprintOf } from '../home/executable.ts'
+import { CodexError } from '../home/failure.ts'
 import type { Home } from '../home/home.ts'
-import { dataFolderFault, probeDataFolder } from './data-folder-fault.ts'
-import { explain } from './explain.ts'
 import { type FileStamp, stampsOf } from '../index/file-stamp.ts'
-import { readIndexMemory, updateIndexMemory, rememberGivingUp } from './index-memory.ts'
-import type { SupervisorOptions } from './supervisor-options.ts'
+import { logDatabaseFault } from '../index/log-database.ts'
+import { freshBackupOf } from './backup-watch.ts'
+import type { SupervisorOptions } from './claimant.ts'
+import { dataFolderFault, probeDataFolder } from './data-folder-fault.ts'
+import { readIndexMemory, rememberGivingUp, updateIndexMemory } from './index-memory.ts'
+
+/** The failures that end when their files change, and the part of a file's stamp that shows it. */
+const MENDED_WHEN_CHANGED: Partial<Record<FailureKind, keyof FileStamp>> = {
+  damaged: 'identity',
+  'not-rebuilt': 'identity',
+  'log-database': 'identity',
+  'bad-batch': 'identity',
+  config: 'contents',
+}
 
 export interface GivingUp {
   failure: Failure
@@ -33,56 +44,73 @@ export async function noteGivingUp(
 ): Promise<GivingUp> {
   const { run } = options
   // Codex's log is in the data folder, and Codex dies when it cannot write there.
-  const ownFault = given.kind === 'exits' ? await probeDataFolder(run) : null
-  const failure = await withKeptDamage(options, home, ownFault ?? (await explain(given, home, verdict)))
+  const dataFolderFailure = given.kind === 'exits' ? await probeDataFolder(run) : null
+  const failure = await markIfNotRebuilt(options, home, dataFolderFailure ?? (await explain(given, home, verdict)))
   // A record cannot be written to a full data folder, and would mislead the home that the index does belong to.
   if (failure.kind !== 'data-folder' && failure.kind !== 'other-home')
     await rememberGivingUp(run, home.key, failure, verdict)
   return { failure, isOver: await watchCause(options, home, failure) }
 }
 
+/** Completes a failure with the files that the user should look at. */
+export async function explain(failure: Failure, home: Home, verdict: Verdict): Promise<Failure> {
+  switch (failure.kind) {
+    case 'bad-batch': {
+      const files = await home.reader.largestAfter(home.path, watermarkOf(verdict)).catch(() => [])
+      const list = files.map(({ path, bytes }) => `${size(bytes)}  ${path}`).join('\n')
+      const paths = files.map(({ path }) => home.host.path.join(home.path, path))
+      return { ...failure, detail: `${failure.detail}\n\nThe largest files of the batch:\n${list}`, paths }
+    }
+    case 'config': {
+      // The file is named in Codex's words, or else in Tender's own reading of the config.
+      const detail = configPlaceIn(failure.detail) || !home.configProblem ? failure.detail : home.configProblem
+      const file = configPlaceIn(detail)?.file ?? home.host.path.join(home.path, 'config.toml')
+      return { ...failure, detail, paths: [file] }
+    }
+    case 'disk-io':
+    case 'read-only':
+      // These are SQLite's words for a database that was moved while it was open.
+      if (await freshBackupOf(home)) return { ...failure, kind: 'rebuild-race' }
+      break
+    case 'path-too-long':
+      return { ...failure, paths: [home.path] }
+    case 'damaged':
+    case 'exits':
+      if (verdict.state === 'damaged' || failure.paths.length > 0) break
+      return (await logDatabaseFault(home)) ?? withIndexPath(failure, home, verdict)
+  }
+  return withIndexPath(failure, home, verdict)
+}
+
+function withIndexPath(failure: Failure, home: Home, verdict: Verdict): Failure {
+  const aboutIndex = failure.paths.length === 0 && failure.kind !== 'codex-missing' && failure.kind !== 'exits'
+  return aboutIndex ? { ...failure, paths: [verdict.database ?? home.sqliteHome] } : failure
+}
+
 /**
  * Marks damage that this Codex has already failed to rebuild. Once a Codex has left some damage as it was, no later run
  * offers the same rebuild by the same Codex.
  */
-async function withKeptDamage({ run, findCodex }: SupervisorOptions, home: Home, failure: Failure): Promise<Failure> {
+async function markIfNotRebuilt({ run, findCodex }: SupervisorOptions, home: Home, failure: Failure): Promise<Failure> {
   if (failure.kind !== 'damaged' && failure.kind !== 'not-rebuilt') return failure
   const executable = await findCodex(home).catch(() => null)
   if (executable === null) return failure
   const keptDamage = `${await fingerprintOf(home.host, executable)} ${await stampsOf(home.host, failure.paths, 'identity')}`
   if (failure.kind === 'not-rebuilt') await updateIndexMemory(run, home.key, { keptDamage })
-  return (await readIndexMemory(run, home.key)).keptDamage === keptDamage
-    ? { ...failure, kind: 'not-rebuilt' }
-    : failure
+  const memory = await readIndexMemory(run, home.key)
+  return memory.keptDamage === keptDamage ? { ...failure, kind: 'not-rebuilt' } : failure
 }
 
-async function watchCause(
-  { run, findCodex }: SupervisorOptions,
-  home: Home,
-  { kind, paths }: Failure,
-): Promise<GivingUp['isOver']> {
-  const untilChanged = async (part: keyof FileStamp): Promise<GivingUp['isOver']> => {
-    const before = await stampsOf(home.host, paths, part)
-    return async () => (await stampsOf(home.host, paths, part)) !== before
-  }
-  switch (kind) {
-    case 'damaged':
-    case 'not-rebuilt':
-    case 'log-database':
-    case 'bad-batch':
-      return untilChanged('identity')
-    case 'config':
-      return untilChanged('contents')
-    case 'home-missing':
-    case 'index-moved':
-      return async () => true
-    case 'other-home':
-      return async (located) => located.path !== home.path
-    case 'codex-missing':
-      return (located) => findCodex(located).then(Boolean, () => false)
-    case 'data-folder':
-      return async () => (await probeDataFolder(run)) === null
-    default:
-      return async () => false
+async function watchCause(options: SupervisorOptions, home: Home, failure: Failure): Promise<GivingUp['isOver']> {
+  const { kind, paths } = failure
+  const part = MENDED_WHEN_CHANGED[kind]
+  const before = part && (await stampsOf(home.host, paths, part))
+  return async (located) => {
+    if (part) return (await stampsOf(home.host, paths, part)) !== before
+    if (kind === 'other-home') return located.path !== home.path
+    if (kind === 'codex-missing') return options.findCodex(located).then(Boolean, () => false)
+    if (kind === 'data-folder') return (await probeDataFolder(options.run)) === null
+    // These are over once the home can be located at all.
+    return kind === 'home-missing' || kind === 'index-moved'
   }
 }

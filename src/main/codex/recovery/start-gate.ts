@@ -1,3 +1,4 @@
+import { CodexError } from '../home/failure.ts'
 import { type Home, relocateHome } from '../home/home.ts'
 import { readIndexMemory } from './index-memory.ts'
 import type { IndexRequest } from './index-observer.ts'
@@ -15,9 +16,9 @@ export interface Gate {
 }
 
 /**
- * Every Codex that Tender starts comes this way. One that met an index that is not ready would take the lease, and
- * wedge the index by ending. Nor may one meet damage, which it would discard unasked. Resolves once the index has been
- * read and this run has checked its databases, with recovery under way if it is needed.
+ * Reads the index, checks its databases, and starts a recovery if one is needed. Every Codex that Tender starts comes
+ * this way: on an index that is not ready it would take the lease and wedge the index by ending, and it would discard
+ * a damaged database unasked.
  */
 export async function approachGate(
   recovery: Recovery,
@@ -40,9 +41,27 @@ export async function approachGate(
       // The config may have changed during the wait, and would then lead Codex to an index that nobody has checked.
       if (!hasToWait) return
       gate.home = await relocateHome(home)
-      // So may Codex, and the index that is now ready is that of the latest.
+      // Codex may have been replaced too, and the index that is now ready is the new one's.
       gate.executable = await recovery.findCodex(gate.home)
     },
   }
   return gate
+}
+
+/** The failure with which a supervisor has given up. */
+export class GaveUp extends CodexError {}
+
+/** The gate waits through a "gave up" for the user's Retry. This aborts `work` instead, and rejects with `GaveUp`. */
+export async function failOnGiveUp<T>(supervisor: Supervisor, work: (signal: AbortSignal) => Promise<T>): Promise<T> {
+  const givenUp = new AbortController()
+  const stopFollowing = supervisor.follow(({ failure }) => {
+    if (failure) givenUp.abort(new GaveUp(failure.kind, failure.detail, failure.paths))
+  })
+  try {
+    return await work(givenUp.signal)
+  } catch (error) {
+    throw givenUp.signal.reason ?? error
+  } finally {
+    stopFollowing()
+  }
 }

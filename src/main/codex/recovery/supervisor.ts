@@ -6,15 +6,13 @@ import {
   type TimelineEntry,
   type Verdict,
 } from '../../../shared/codex/index-status.ts'
-import { timelineText } from '../../../shared/codex/words/timeline.ts'
-import { databaseOf, inspectIndex } from '../index/databases.ts'
+import { timelineText } from '../../../shared/codex/words/progress.ts'
+import type { Holder, OwnerLock } from '../../process/owner-lock.ts'
 import { failureOf } from '../home/failure.ts'
 import type { Home } from '../home/home.ts'
-import type { Holder, OwnerLock } from '../../process/owner-lock.ts'
-import { checkedClaim } from './checked-claim.ts'
-import { adoptClaimant, type Claimant, hasLivingClaimant } from './claimant.ts'
+import { databaseOf, inspectIndex } from '../index/databases.ts'
+import { adoptClaimant, checkedClaim, type Claimant, hasLivingClaimant, type SupervisorOptions } from './claimant.ts'
 import { dataFolderFault } from './data-folder-fault.ts'
-import { describeHolder } from './explain.ts'
 import { failureOfSupervisor, type GivingUp, noteGivingUp } from './giving-up.ts'
 import { readIndexMemory, updateIndexMemory } from './index-memory.ts'
 import { IndexObserver, type IndexRequest } from './index-observer.ts'
@@ -29,7 +27,6 @@ import {
   needsRecovery,
   type State,
 } from './supervisor-machine.ts'
-import type { SupervisorOptions } from './supervisor-options.ts'
 
 const TIMELINE_ENTRIES = 50
 
@@ -121,7 +118,7 @@ export class Supervisor extends EventEmitter<SupervisorEvents> {
       progress: this.#meter.progress,
       bytesPerSecond: this.#meter.bytesPerSecond,
       advancedAt: this.#meter.advancedAt,
-      supervisor: describeHolder(this.#holder),
+      supervisor: this.#holder && describeHolder(this.#holder),
       failure: phase.kind === 'gave-up' ? phase.failure : null,
       checking: this.#observer.databases.reading,
       startedOnDamage: this.#observer.databases.accepted,
@@ -130,7 +127,7 @@ export class Supervisor extends EventEmitter<SupervisorEvents> {
     }
   }
 
-  /** Takes a newer look at the home, as the config and the environment can change, but never a lesser home. */
+  /** Updates the home, as the config and the environment can change. `homeToIndex` decides between two that differ. */
   offerHome(offered: Home): Promise<void> {
     return this.#observer.offerHome(offered)
   }
@@ -168,6 +165,14 @@ export class Supervisor extends EventEmitter<SupervisorEvents> {
     return this.#meter.settled
   }
 
+  /** Gives `listener` the status now and at each change, until the returned function is called. */
+  follow(listener: (status: IndexStatus) => void): () => void {
+    const tell = (): void => listener(this.status)
+    this.on('change', tell)
+    tell()
+    return () => this.off('change', tell)
+  }
+
   async until(condition: () => boolean, signal?: AbortSignal): Promise<void> {
     signal?.throwIfAborted()
     while (!condition()) await once(this, 'change', { signal })
@@ -177,7 +182,7 @@ export class Supervisor extends EventEmitter<SupervisorEvents> {
     return this.#dispatch(async () => ({ type: 'restart' }))
   }
 
-  /** Only on the user's word. */
+  /** Releases a lock whose owner cannot be checked. Call it only when the user has asked for that. */
   async releaseUnknownLock(): Promise<void> {
     await this.#lock.releaseUnknown()
     await this.want({ retry: true })
@@ -270,13 +275,10 @@ export class Supervisor extends EventEmitter<SupervisorEvents> {
       case 'release-lock':
         this.#holder = null
         return this.#lock.release()
-      case 'start-claimant':
-        return this.#follow(
-          checkedClaim(this.#options, this.home, {
-            verdict: this.#state.verdict,
-            databases: effect.checkFirst ? this.#observer.databases : null,
-          }),
-        )
+      case 'start-claimant': {
+        const databases = effect.checkFirst ? this.#observer.databases : null
+        return this.#watchClaimant(checkedClaim(this.#options, this.home, this.#state.verdict, databases))
+      }
       case 'stop-claimant':
         return void this.#claimant?.then((claimant) => claimant?.child.stop())
     }
@@ -292,7 +294,7 @@ export class Supervisor extends EventEmitter<SupervisorEvents> {
     }
     try {
       const adopted = await adoptClaimant(run, this.home)
-      if (adopted) this.#follow(Promise.resolve(adopted))
+      if (adopted) this.#watchClaimant(Promise.resolve(adopted))
       // A missing Codex is reported now, and not after the wait for the lease.
       else await this.#options.findCodex(this.home)
       this.#holder = { owner: run.children.self, liveness: { kind: 'alive' } }
@@ -304,7 +306,7 @@ export class Supervisor extends EventEmitter<SupervisorEvents> {
   }
 
   /** Reports a claimant's end as an event. Reads go on meanwhile, however long it takes. */
-  #follow(starting: Promise<Claimant | ClaimantOutcome>): void {
+  #watchClaimant(starting: Promise<Claimant | ClaimantOutcome>): void {
     const { run } = this.#options
     const claimedFrom = this.#state.verdict
     const failed = (error: unknown): ClaimantOutcome => ({
@@ -329,4 +331,8 @@ export class Supervisor extends EventEmitter<SupervisorEvents> {
       })
     })
   }
+}
+
+function describeHolder({ owner, liveness }: Pick<Holder, 'owner' | 'liveness'>): IndexStatus['supervisor'] {
+  return { host: owner?.hostname ?? 'unknown', pid: owner?.pid ?? null, liveness }
 }

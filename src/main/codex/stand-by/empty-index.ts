@@ -1,18 +1,18 @@
 import { mkdir, readdir, readFile } from 'node:fs/promises'
-import { messageOf } from '../../../shared/errors.ts'
 import { roleOf } from '../../../shared/codex/words/databases.ts'
 import { pinnedText } from '../../../shared/codex/words/stand-by.ts'
-import { CodexError, describeExit, failureInOutput } from '../home/failure.ts'
-import { THREADS_QUERY } from '../index/compare-history.ts'
+import { messageOf } from '../../../shared/errors.ts'
+import { randomId } from '../../process/identity.ts'
+import { type Result, runChild } from '../../process/run-child.ts'
+import type { Run } from '../../process/run.ts'
 import { complaintIn } from '../home/codex-cli.ts'
-import { databasesIn } from '../index/databases.ts'
 import type { Layout } from '../home/database-layout.ts'
+import { CodexError, describeExit, failureInOutput } from '../home/failure.ts'
 import { type Home, locateHome, logFolderArguments, sqliteHomeArguments } from '../home/home.ts'
+import { THREADS_QUERY } from '../index/compare-history.ts'
+import { databasesIn } from '../index/databases.ts'
 import { Threads } from '../index/threads.ts'
 import { BACKFILL_QUERY } from '../index/verdict.ts'
-import { type Result, runChild } from '../../process/run-child.ts'
-import { randomId } from '../../process/identity.ts'
-import type { Run } from '../../process/run.ts'
 import { type StandByRecord, StandByRecords } from './records.ts'
 
 /** The files of a complete index with no conversation, by name. */
@@ -25,7 +25,7 @@ export const DATABASE_FILE = /^\w+\.sqlite(-wal)?$/
 const LIMIT_MS = 30_000
 
 /** The empty home has none of the user's settings. Nothing is left on that goes to the network or unpacks files. */
-const BARE = [
+const MINIMAL_SETTINGS = [
   'skills.bundled.enabled=false',
   'analytics.enabled=false',
   'features.plugins=false',
@@ -65,7 +65,7 @@ async function startIn(run: Run, home: Home, executable: string, { id, folder }:
   if (pinnedBy) throw new Error(pinnedText(pinnedBy))
 
   const logFolder = host.path.join(folder, 'log')
-  const args = [...sqliteHomeArguments(folder), ...logFolderArguments(logFolder), ...BARE, 'app-server']
+  const args = [...sqliteHomeArguments(folder), ...logFolderArguments(logFolder), ...MINIMAL_SETTINGS, 'app-server']
   const command = { file: executable, args, cwd: host.path.parse(folder).root, env }
   const spec = { host, command, subject: home.key, label: 'Making an empty index', standBy: id }
   const result = await runChild(run.children, spec, LIMIT_MS)

@@ -2,30 +2,26 @@ import { type ReactNode, useState } from 'react'
 import { activeWorkspace } from '../../../shared/arrangement.ts'
 import { defaultHomeAmong, type HomeView } from '../../../shared/codex/homes.ts'
 import { CHECK_WORDS, checkedText } from '../../../shared/codex/words/checks.ts'
-import { conversations, size } from '../../../shared/words/figures.ts'
 import { accountText, limitsText, LOCATE_WORDS, supervisorText, trustText } from '../../../shared/codex/words/homes.ts'
+import { conversations, size } from '../../../shared/words/figures.ts'
 import { act } from '../../bridge.ts'
-import { openCodex } from '../open-codex.ts'
-import { IndexNotice } from '../IndexNotice.tsx'
 import { closeDialog, useApp, useCheck } from '../../store.ts'
 import { Button } from '../../ui/Button.tsx'
 import { useNow } from '../../ui/use-now.ts'
+import { IndexNotice } from '../IndexNotice.tsx'
+import { openCodex } from '../open-codex.ts'
 import { Activity, FindingNotice } from './FindingNotice.tsx'
-import { LocateHome, RenameHome } from './HomeEdits.tsx'
-import { HomeFailureNotice } from './HomeFailureNotice.tsx'
+import { HomeFailureNotice, LocateHome, RenameHome } from './HomeEdits.tsx'
 import { HomeState } from './StatusBar.tsx'
 
 /** What is happening to a home's index. Nothing for a home that is at rest. */
 export function HomeNotice({ home }: { home: HomeView }): ReactNode {
   const { index, failure } = home
   if (failure) return <HomeFailureNotice form="plain" home={home} failure={failure} />
-  const active = index && !['idle', 'locking'].includes(index.phase)
-  return (
-    index &&
-    (active || index.configProblem || index.verdict.state === 'unsupported') && (
-      <IndexNotice form="plain" index={index} />
-    )
-  )
+  if (!index) return null
+  const isAtRest = ['idle', 'locking'].includes(index.phase)
+  if (isAtRest && !index.configProblem && index.verdict.state !== 'unsupported') return null
+  return <IndexNotice form="plain" index={index} />
 }
 
 export function HomeSection({ home }: { home: HomeView }): ReactNode {

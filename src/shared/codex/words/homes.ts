@@ -1,7 +1,7 @@
+import { duration } from '../../words/figures.ts'
 import type { Account, CallState, HomeView } from '../homes.ts'
 import type { IndexStatus } from '../index-status.ts'
 import type { RateLimits, RateLimitWindow, UsageLimit } from '../rate-limits.ts'
-import { duration } from '../../words/figures.ts'
 
 export const HOME_ERRORS = {
   noPath: "Type the home's folder, such as ~/.codex-work.",
@@ -47,9 +47,8 @@ export function unusedFolderText(path: string): string {
 }
 
 export function supervisorText({ supervisor }: Pick<IndexStatus, 'supervisor'>): string {
-  return supervisor
-    ? `process ${supervisor.pid ?? 'unknown'} on ${supervisor.host} (${supervisor.liveness.kind})`
-    : 'none'
+  if (!supervisor) return 'none'
+  return `process ${supervisor.pid ?? 'unknown'} on ${supervisor.host} (${supervisor.liveness.kind})`
 }
 
 export function limitsText(state: CallState<RateLimits>, now: number): string {

@@ -1,5 +1,4 @@
 import pLimit from 'p-limit'
-import { messageOf } from '../../../../shared/errors.ts'
 import {
   type FileHolder,
   type Finding,
@@ -10,16 +9,16 @@ import {
 import type { CheckView } from '../../../../shared/codex/homes.ts'
 import { mendText } from '../../../../shared/codex/words/checks.ts'
 import { wordsOf } from '../../../../shared/codex/words/labels.ts'
+import { messageOf } from '../../../../shared/errors.ts'
 import type { Home } from '../../home/home.ts'
 import { untilPathsChange } from '../../index/path-changes.ts'
 import { copyLabels } from '../../labels/keep-labels.ts'
 import { syncLabels } from '../../labels/sync-labels.ts'
 import type { Recovery } from '../../recovery/recovery.ts'
-import { applyRemedy } from '../repair/apply-remedy.ts'
 import { checkHome } from '../check-home.ts'
-import { homeFingerprint } from './home-fingerprint.ts'
-import { mendHome, type MendOptions } from '../repair/mend-home.ts'
 import { namedHolders, type NameOfPane } from '../file-holders.ts'
+import { applyRemedy, mendHome, type MendOptions } from '../repair/mend-home.ts'
+import { homeFingerprint } from './home-fingerprint.ts'
 
 /** A check reads every database and starts Codex, and a home that is in use changes all the time. */
 const RECHECK_MS = 180_000
@@ -40,6 +39,8 @@ export interface HomeCheckOptions {
 export class HomeCheck {
   /** Located anew by each caller, as the config and the environment can change. */
   home: Home
+  /** Set while names are being put back. Resolves once that has let go of the repair lock. */
+  labelSync: Promise<void> | null = null
   readonly #options: HomeCheckOptions
   #findings: Finding[] | null = null
   #checked: { at: number; since: number; fingerprint: string } | null = null
@@ -47,7 +48,6 @@ export class HomeCheck {
   #checking: Promise<Finding[]> | null = null
   #next: Promise<Finding[]> | null = null
   #repair: RepairProgress | null = null
-  #labelSync: Promise<void> | null = null
   #lastLabelsText = ''
   readonly #oneAtATime = pLimit(1)
   #isDisposed = false
@@ -127,11 +127,6 @@ export class HomeCheck {
     return holders.filter(({ pane }) => pane && !panesInTheWay(finding).includes(pane.id))
   }
 
-  /** Resolves once the names that are being put back, if any, have let go of the repair lock. */
-  async untilLabelsAreSynced(): Promise<void> {
-    await this.#labelSync
-  }
-
   /** Stops watching the files of its findings. */
   dispose(): void {
     this.#isDisposed = true
@@ -175,11 +170,8 @@ export class HomeCheck {
   }
 
   async #accept(findings: Finding[], fingerprint?: string): Promise<void> {
-    this.#checked = {
-      at: Date.now(),
-      since: performance.now(),
-      fingerprint: fingerprint ?? (await homeFingerprint(this.home)),
-    }
+    const now = { at: Date.now(), since: performance.now() }
+    this.#checked = { ...now, fingerprint: fingerprint ?? (await homeFingerprint(this.home)) }
     this.#findings = findings
     this.#watchFindings(findings)
     void this.#syncLabels()
@@ -187,8 +179,8 @@ export class HomeCheck {
 
   /** Copies names and pins, and puts back those that are lost. It may have to wait for the index, so no check waits for it. */
   async #syncLabels(): Promise<void> {
-    if (this.#labelSync || this.#options.signal.aborted) return
-    await (this.#labelSync = this.#syncLabelsNow().finally(() => (this.#labelSync = null)))
+    if (this.labelSync || this.#options.signal.aborted) return
+    await (this.labelSync = this.#syncLabelsNow().finally(() => (this.labelSync = null)))
   }
 
   async #syncLabelsNow(): Promise<void> {
@@ -217,19 +209,14 @@ export class HomeCheck {
     if (this.#isDisposed || paths.length === 0 || this.home.host.id !== 'local') return
     this.#watch = new AbortController()
     untilPathsChange(this.home.host, paths, this.#watch.signal).then(
-      () => this.#superviseAndCheck(),
+      async () => {
+        const { recovery, signal } = this.#options
+        if (signal.aborted) return
+        // A database that has been moved away is built again before anything else can be said of the home.
+        await (await recovery.supervisorOf(this.home)).want({ retry: true })
+        await this.check()
+      },
       () => {},
     )
-  }
-
-  /**
-   * Supervises the index again, and then checks the home. A database that has been moved away is built again before
-   * anything else can be said of the home.
-   */
-  async #superviseAndCheck(): Promise<void> {
-    const { recovery, signal } = this.#options
-    if (signal.aborted) return
-    await (await recovery.supervisorOf(this.home)).want({ retry: true })
-    await this.check()
   }
 }

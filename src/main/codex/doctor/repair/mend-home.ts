@@ -1,18 +1,17 @@
-import type { FindingKind, MendReport } from '../../../../shared/codex/findings.ts'
+import type { Finding, FindingKind, MendReport } from '../../../../shared/codex/findings.ts'
 import { messageOf } from '../../../../shared/errors.ts'
-import { type Generation, tryCodex } from '../../home/codex-cli.ts'
+import { complaintIn, type Generation, tryCodex } from '../../home/codex-cli.ts'
 import type { Home } from '../../home/home.ts'
 import { largeLogIn } from '../../index/log-database.ts'
 import { copyLabels } from '../../labels/keep-labels.ts'
 import type { Recovery } from '../../recovery/recovery.ts'
 import { type RepairOptions, withRepairLock } from '../../recovery/repair-lock.ts'
 import { checkHome, type CheckOptions } from '../check-home.ts'
-import { lackOfSpace, leastSpace } from '../findings/disk-full.ts'
+import { processesHolding } from '../file-holders.ts'
+import { lackOfSpace, leastSpace } from '../findings/disk-space.ts'
 import { previewCandidates } from '../findings/hidden-conversations.ts'
 import { type HistorySurvey, surveyHome } from '../survey/history-survey.ts'
-import { processesHolding } from '../file-holders.ts'
-import { IndexRepair } from './index-repair.ts'
-import { repairCall, waitForIndex } from './repair-call.ts'
+import { type Repair, repairCall, repairIndex, waitForIndex } from './index-repair.ts'
 
 /** New Codex exits without a checkpoint about one time in four, because it closes its connections side by side. */
 const CLEAN_RUNS = 8
@@ -22,23 +21,15 @@ const SHORT_OF_SPACE_BYTES = 10e6
 
 export type MendOptions = RepairOptions & Pick<CheckOptions, 'shell' | 'asksCodex' | 'nameOfPane'>
 
-/** What the automatic remedies have to do, as the ids of conversations, or the path of the log. */
-type Work = Map<FindingKind, string[]>
-
 /**
  * Applies every automatic remedy, once the index is ready, however long that takes. It keeps no record of its own: each
  * run does what a fresh check shows, and so finishes one that was killed. A remedy that fails is in the report.
  */
 export async function mendHome(recovery: Recovery, home: Home, options: MendOptions = {}): Promise<MendReport> {
-  const { signal, shell, asksCodex, nameOfPane, onProgress } = options
   const isReady = await waitForIndex(recovery, home, options)
   // Once a row is back without its name, nothing tells that from a name which the user has taken off.
   await copyLabels(recovery.run, home)
-  const check = (afterRepair = false): Promise<MendReport['findings']> => {
-    onProgress?.({ step: 'checking' })
-    return checkHome(recovery, home, { depth: 'full', shell, asksCodex, nameOfPane, afterRepair, signal })
-  }
-  const findings = await check()
+  const findings = await checkFully(recovery, home, options)
   const report: MendReport = { mended: [], failed: [], deferred: 0, findings }
   if (!isReady || findings.some(({ id }) => id === 'damaged-database:index')) return report
   const due = findings.filter(({ fixable }) => fixable)
@@ -46,10 +37,38 @@ export async function mendHome(recovery: Recovery, home: Home, options: MendOpti
     if (due.length === 0) return { ...report, deferred: (await surveyHome(recovery, home)).deferred }
     await withRepairLock(recovery.run, home, options, () => mendUnderLock(recovery, home, options, report))
   } catch (error) {
-    signal?.throwIfAborted()
+    options.signal?.throwIfAborted()
     report.failed = due.map(({ kind, count }) => ({ kind, count, cause: messageOf(error) }))
   }
-  return due.length === 0 ? report : { ...report, findings: await check(true) }
+  return due.length === 0 ? report : { ...report, findings: await checkFully(recovery, home, options, true) }
+}
+
+/**
+ * Applies an `ask-first` remedy. Call it only on the user's word. It does nothing if the finding has gone since they
+ * were shown it, as when they have signed in again meanwhile. Gives what is left, and rejects in Codex's words.
+ */
+export async function applyRemedy(
+  recovery: Recovery,
+  home: Home,
+  finding: Pick<Finding, 'id'>,
+  options: MendOptions = {},
+): Promise<Finding[]> {
+  const findings = await checkFully(recovery, home, options)
+  const remedy = findings.find(({ id }) => id === finding.id)?.remedy
+  if (!remedy) return findings
+  if (remedy.kind !== 'ask-first') throw new Error(`The remedy for ${finding.id} is not one that asks first.`)
+
+  options.onProgress?.({ step: 'signing-out' })
+  const codex = await tryCodex(recovery.run.children, home, await recovery.findCodex(home))
+  options.signal?.throwIfAborted()
+  const result = await codex.run(['logout'])
+  if (result.code !== 0) throw new Error(`Codex did not sign out. ${complaintIn(result)}`)
+  return checkFully(recovery, home, options)
+}
+
+function checkFully(recovery: Recovery, home: Home, options: MendOptions, afterRepair = false): Promise<Finding[]> {
+  options.onProgress?.({ step: 'checking' })
+  return checkHome(recovery, home, { ...options, depth: 'full', afterRepair })
 }
 
 async function mendUnderLock(recovery: Recovery, home: Home, options: MendOptions, report: MendReport): Promise<void> {
@@ -59,15 +78,15 @@ async function mendUnderLock(recovery: Recovery, home: Home, options: MendOption
   // Another Tender may have done some of it meanwhile.
   const survey = await surveyHome(recovery, home)
   const before = await workIn(home, generation, survey)
-  const repair = new IndexRepair(recovery, home, generation, options)
+  const repair: Repair = { ...options, recovery, home, generation, refusals: new Map() }
   let failure: string | undefined
   try {
     if ([...before.keys()].some((kind) => kind !== 'large-log')) {
-      await repairCall(recovery, home, options, (server) => repair.run(server, survey))
+      await repairCall(repair, (server) => repairIndex(repair, server, survey))
     }
     for (let runs = 0; runs < CLEAN_RUNS && (await journalToEmpty(home)).length > 0; runs++) {
       options.onProgress?.({ step: 'mending', kind: 'large-log', done: 0, total: 1 })
-      await repairCall(recovery, home, options, async () => {})
+      await repairCall(repair, async () => {})
     }
   } catch (error) {
     options.signal?.throwIfAborted()
@@ -86,7 +105,8 @@ async function mendUnderLock(recovery: Recovery, home: Home, options: MendOption
   }
 }
 
-async function workIn(home: Home, generation: Generation, survey: HistorySurvey): Promise<Work> {
+/** What the automatic remedies have to do, as the ids of conversations, or the path of the log. */
+async function workIn(home: Home, generation: Generation, survey: HistorySurvey): Promise<Map<FindingKind, string[]>> {
   const idsOf = (conversations: { id: string }[]): string[] => conversations.map(({ id }) => id)
   const { listable, halfListed } = await previewCandidates({ home, generation }, survey)
   const work: [FindingKind, string[]][] = [
