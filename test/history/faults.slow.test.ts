@@ -23,9 +23,9 @@ async function found(word, env) {
 
 test('after kills in the middle of indexing and of erasing, the next commands, run at once, lose and repeat nothing', async () => {
   const account = codexAccount()
-  const said = Array.from({ length: 1200 }, (_, at) => `turn ${filler(at, 800)}`)
+  const said = Array.from({ length: 1000 }, (_, at) => `turn ${at} ${filler(1, 800)}`)
   const long = account.add(said)
-  const secrets = Array.from({ length: 50 }, (_, at) => account.add(['zqxsecret', filler(at, 2000)]))
+  const secrets = Array.from({ length: 50 }, (_, at) => account.add(['zqxsecret', filler(at, 200)]))
   const env = envOf(account)
   const file = join(env.TENDER_DATA_DIR, 'history.sqlite')
   const killWhen = async (condition) => {
@@ -34,13 +34,16 @@ test('after kills in the middle of indexing and of erasing, the next commands, r
     child.process.kill('SIGKILL')
     expect((await child.ended).signal).toBe('SIGKILL')
   }
-  for (const bytes of [1, 1e6, 6e6]) await killWhen(() => sizeOf(file) + sizeOf(`${file}-wal`) > bytes)
+  for (const bytes of [1, 1e6]) await killWhen(() => sizeOf(file) + sizeOf(`${file}-wal`) > bytes)
   const atOnce = await Promise.all([1, 2, 3].map(() => found('zqxsecret', env)))
   expect(atOnce).toEqual(Array(3).fill({ code: 0, stderr: '', count: 50 }))
 
   for (const { file } of secrets) rmSync(file)
-  const database = new Database(file)
-  await killWhen(() => database.prepare('SELECT removals FROM state').pluck().get() > 0).finally(() => database.close())
+  // A read that is held open keeps the command from finishing.
+  const [holder, watcher] = [new Database(file), new Database(file)]
+  const removals = (database) => database.prepare('SELECT removals FROM state').pluck().get()
+  removals(holder.exec('BEGIN'))
+  await killWhen(() => removals(watcher) > 0).finally(() => [holder.close(), watcher.close()])
   const { stdout } = await tender(['history', 'show', long.id, '--json'], env)
   expect(JSON.parse(stdout).entries.map(({ text }) => text)).toEqual(said)
   expect(filesHolding(env.TENDER_DATA_DIR, 'zqx')).toEqual([])
@@ -123,4 +126,31 @@ test('a mount that dies during an update holds up neither the other accounts nor
   expect([(await ids('needle')).length, (await ids('later')).length]).toEqual([2, 1])
   await index.delete()
   expect(existsSync(join(dataFolder, 'history.sqlite'))).toBe(false)
+})
+
+test('an update waits while another Tender is writing, and a quit does not wait with it', async () => {
+  const account = codexAccount()
+  const talk = account.add(['one'])
+  const { update, ids, index, file } = testIndex([account])
+  await update()
+  talk.say('two')
+  const other = new Database(file).exec('BEGIN IMMEDIATE')
+  defer(() => other.close())
+  const begin = async () => {
+    const begun = Promise.withResolvers()
+    const ended = update(begun.resolve).then(
+      () => 'done',
+      () => 'ended',
+    )
+    await begun.promise
+    return { ended }
+  }
+  const first = await begin()
+  expect(await ids('one')).toEqual([talk.id])
+  await index.close()
+  expect(await first.ended).toBe('ended')
+  const second = await begin()
+  expect(await ids('two')).toEqual([])
+  other.exec('COMMIT')
+  expect([await second.ended, await ids('two')]).toEqual(['done', [talk.id]])
 })

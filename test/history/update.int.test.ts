@@ -94,7 +94,7 @@ describe('private', () => {
   })
 })
 
-test('the first update reports its progress, and meanwhile a search answers with the latest conversations', async () => {
+test('the first update reports its progress, and stores what it has read as it goes', async () => {
   const account = codexAccount()
   const long = `hay ${'x'.repeat(19)} `.repeat(30_000)
   for (let at = 0; at < 4; at++) account.add(['hay', long])

@@ -12,8 +12,11 @@ const VERSION = 1
 /** A passage's id is its conversation's key times this, plus its number. The title has the number 0. */
 export const PASSAGE_IDS = 2 ** 22
 
-/** Another Tender holds the lock longest while it clears out deleted text, which takes seconds for a large history. */
-const BUSY_TIMEOUT_MS = 15_000
+/**
+ * The wait for a lock is made of short tries, between which the thread can be ended. It lasts for as long as another Tender
+ * goes on writing, and then `stillMs` more, which is ample for erasing deleted text from a large history.
+ */
+const LOCK_WAIT = { tryMs: 250, pauseMs: 10, stillMs: 60_000 }
 
 const SCHEMA = `
   CREATE TABLE accounts (
@@ -58,8 +61,7 @@ export class HistoryDatabase {
       database.use(() => {
         database.exec('PRAGMA synchronous = NORMAL; PRAGMA cache_size = -8000')
         if (database.#hasTables()) return
-        database.exec('PRAGMA page_size = 16384')
-        database.#useWal()
+        database.exec('PRAGMA page_size = 16384; PRAGMA journal_mode = WAL')
         database.#sqlite.transaction(() => database.#hasTables() || database.exec(SCHEMA)).immediate()
       })
       return database
@@ -91,15 +93,18 @@ export class HistoryDatabase {
   private constructor({ path, sqliteBinding }: IndexLocation) {
     this.#path = path
     this.identity = identityOf(path)
-    const options = { fileMustExist: true, timeout: BUSY_TIMEOUT_MS, nativeBinding: sqliteBinding ?? undefined }
+    const options = { fileMustExist: true, timeout: LOCK_WAIT.tryMs, nativeBinding: sqliteBinding ?? undefined }
     this.#sqlite = uninterrupted(() => new Database(toNamespacedPath(path), options))
   }
 
-  /** Every use of the database goes through this. It deletes an index that proves to be damaged. */
+  /** Every use of the database goes through this. A step that meets a lock is run again. A damaged index is deleted. */
   use<T>(step: () => T): T {
     try {
-      return uninterrupted(step)
+      return this.#waitingForLocks(step)
     } catch (error) {
+      // SQLite calls this a "disk I/O error".
+      if (codeOf(error) === 'SQLITE_IOERR_SHMSIZE')
+        throw new Database.SqliteError('the disk is full', 'SQLITE_IOERR_SHMSIZE')
       if (this.#isReplaced()) throw new Error(REPLACED, { cause: error })
       if (!isDamage(error)) throw error
       this.close()
@@ -137,18 +142,33 @@ export class HistoryDatabase {
     this.#sqlite.exec(sql)
   }
 
+  /** Moves the journal into the index, and cuts it to nothing. It waits for any search that is under way. */
+  emptyJournal(): void {
+    this.use(() => {
+      if (this.get<{ busy: number }>('PRAGMA wal_checkpoint(TRUNCATE)')?.busy)
+        throw new Database.SqliteError('another program is reading it', 'SQLITE_BUSY')
+    })
+  }
+
   close(): void {
     uninterrupted(() => this.#sqlite.close())
   }
 
-  /** SQLite does not wait for its lock here, so of two Tenders that make the index at once, one has to ask again. */
-  #useWal(): void {
-    for (const end = performance.now() + BUSY_TIMEOUT_MS; ;) {
+  #waitingForLocks<T>(step: () => T): T {
+    let [lastWrite, lastWriteAt]: [unknown, number] = [null, performance.now()]
+    const noteWrites = (): void => {
+      const version = this.#sqlite.pragma('data_version', { simple: true })
+      if (version !== lastWrite) [lastWrite, lastWriteAt] = [version, performance.now()]
+    }
+    for (let isWaiting = false; ; isWaiting = true) {
       try {
-        return this.exec('PRAGMA journal_mode = WAL')
+        if (isWaiting) uninterrupted(noteWrites)
+        return uninterrupted(step)
       } catch (error) {
-        if (codeOf(error) !== 'SQLITE_BUSY' || performance.now() > end) throw error
-        Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 10)
+        if (!codeOf(error)?.startsWith('SQLITE_BUSY') || performance.now() - lastWriteAt > LOCK_WAIT.stillMs)
+          throw error
+        // For some locks, such as the one for a change of journal mode, SQLite does not wait at all.
+        Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, LOCK_WAIT.pauseMs)
       }
     }
   }

@@ -22,7 +22,7 @@ export type IndexFunctions = ReturnType<typeof indexFunctions>
 export function indexFunctions(readers: ConversationReader[], data: IndexThreadData) {
   const { location, newestSearch } = data
   // Only on Linux does a thread have a priority of its own.
-  if (data.yieldsToOthers && process.platform === 'linux') setPriority(constants.priority.PRIORITY_LOW)
+  if (data.yieldsToOthers && process.platform === 'linux') setPriority(constants.priority.PRIORITY_BELOW_NORMAL)
   const read = <T>(queries: (database: HistoryDatabase) => T): T | null => HistoryDatabase.read(location, queries)
   const hosts = systemHosts()
   let update: AsyncGenerator<UpdateStep, void> | undefined

@@ -94,7 +94,7 @@ class Update {
       if (this.#isDue()) yield this.#step()
     }
     yield { ...this.#step(), isLast: true }
-    this.#database.use(() => eraseRemovedText(this.#database))
+    eraseRemovedText(this.#database)
   }
 
   #storedAccount({ agent, account }: AgentAccount): { key: number; mountPoint: string | null } {

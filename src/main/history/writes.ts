@@ -142,11 +142,11 @@ function removeText(database: HistoryDatabase, firstId: number, lastId: number):
  * removals is cleared last, so after a kill or a failure the next update does it again.
  */
 export function eraseRemovedText(database: HistoryDatabase): void {
-  const removals = database.get<{ removals: number }>('SELECT removals FROM state')?.removals
+  const removals = database.use(() => database.get<{ removals: number }>('SELECT removals FROM state'))?.removals
   if (!removals) return
   // The `secure-delete` options are not enough: FTS5 can keep the start of a deleted term as the key of a page.
-  database.exec(`INSERT INTO terms (terms) VALUES ('optimize'); VACUUM`)
-  const isBusy = database.get<{ busy: number }>('PRAGMA wal_checkpoint(TRUNCATE)')?.busy
-  if (isBusy) throw new Error('Another program is reading it, so deleted text is still in its journal.')
-  database.run('UPDATE state SET removals = 0 WHERE removals = ?', removals)
+  database.use(() => database.exec(`INSERT INTO terms (terms) VALUES ('optimize')`))
+  database.use(() => database.exec('VACUUM'))
+  database.emptyJournal()
+  database.use(() => database.run('UPDATE state SET removals = 0 WHERE removals = ?', removals))
 }
