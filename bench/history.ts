@@ -18,7 +18,7 @@ const CONVERSATIONS = Number(process.env.BENCH_CONVERSATIONS ?? 20_000)
 const MEMORY_LIMIT_MB = 300
 
 /** The ranks of the words that are searched for, from the commonest to one that few conversations have. */
-const RANKS = [0, 100, 1000, 10_000, 100_000]
+const RANKS = [0, 100, CONVERSATIONS / 20, CONVERSATIONS, CONVERSATIONS * 5]
 
 /** Prints the length of each read of a conversation's file. Worker threads load it too. */
 const PRINT_READS = `data:text/javascript,import fs from 'node:fs'; const { readSync } = fs; fs.readSync = (fd, ...rest) => {
