@@ -17,6 +17,7 @@ const FIRST = [
   'worktrees',
   'merging',
   'review',
+  'continuing',
   'tasks',
   'recovery',
   'stand-by',
