@@ -4,7 +4,7 @@ import { recordedAccount } from '../test/conversations/fixtures/accounts.ts'
 import { codexHome } from '../test/support/codex-home.ts'
 import { agentUser } from '../test/support/other-agents.ts'
 import { stubModel, userTexts } from '../test/support/stub-model.ts'
-import { tenderEnv } from '../test/support/tender.ts'
+import { tender, tenderEnv } from '../test/support/tender.ts'
 import { launchApp } from './support/app.ts'
 import { checkScreen } from './support/screens.ts'
 import { expect, SLOW, test } from './support/test.ts'
@@ -23,7 +23,7 @@ test(
     const claude = recordedAccount('claude', join(user.env.HOME, '.claude')).path
     const old = new Date(Date.now() - 25 * 86_400_000)
     for (const file of globSync(join(claude, '**/*.jsonl'))) utimesSync(file, old, old)
-    const env = tenderEnv(user, { CODEX_HOME: home.path })
+    const env = tenderEnv(user, { CODEX_HOME: home.path, CLAUDE_CODE_MAX_RETRIES: '0' })
     writeFileSync(
       join(env.TENDER_DATA_DIR, 'homes.json'),
       JSON.stringify({ version: 1, homes: [{ id: 'w', name: 'Work', hostId: 'local', path: work.path }] }),
@@ -82,6 +82,15 @@ test(
     await third.shows('Pears picked by Claude')
     expect(user.model.turns.at(-1)).toMatch(/Plant the apples.*echo planted.*Apples planted at work.*Pick the pears/)
     expect(originals()).toEqual(before)
+
+    // Any agent's pane makes the offer, and only at a limit.
+    await expect(third.notice).toHaveCount(0)
+    user.model.script({ error: 'Too much', status: 429, lasts: true })
+    await tender(['pane', 'send', third.id, 'Water the plums'], env)
+    await expect(third.notice.getByRole('button', { name: /Gemini CLI/ })).toBeVisible()
+    await expect(third.notice.getByRole('button', { name: /Claude Code/ })).toHaveCount(0)
+    await app.electron.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0].setSize(640, 420))
+    await checkScreen(app, 'limit-offers-small')
 
     await app.terminate()
     expect(existsSync(file)).toBe(false)

@@ -10,7 +10,7 @@ import { type Reply, STUB_ANSWER, STUB_TITLE } from './stub-model.ts'
 type Answer = (Reply & { background?: boolean }) | { tool: string; input: object }
 
 /** An `error` refuses the request, so that the turn fails. One that `lasts` refuses all until the next `script`. */
-export type AgentReply = Answer | { error: string; lasts?: boolean }
+export type AgentReply = Answer | { error: string; lasts?: boolean; status?: number }
 
 export interface AgentModel {
   url: string
@@ -47,7 +47,9 @@ export async function agentModel(): Promise<AgentModel> {
     if ('error' in reply) {
       if (reply.lasts) lasting = reply
       const error = { type: 'invalid_request_error', code: 400, status: 'INVALID_ARGUMENT', message: reply.error }
-      return void response.writeHead(400, { 'content-type': 'application/json' }).end(JSON.stringify({ error }))
+      return void response
+        .writeHead(reply.status ?? 400, { 'content-type': 'application/json' })
+        .end(JSON.stringify({ error }))
     }
     answer(response.writeHead(200, { 'content-type': 'text/event-stream' }), reply, tool)
     response.end()

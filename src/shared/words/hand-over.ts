@@ -29,7 +29,7 @@ export const HAND_OVER_WORDS = {
     `Codex is still indexing ${home}, so it cannot take the conversation yet. Try again once it is ready, or choose another.`,
   atLimit: 'This account has reached its usage limit.',
   atLimitAdvice: 'The conversation is kept. Until the limit resets, you can continue it elsewhere.',
-  continueWith: (label: string) => `Continue in ${label}…`,
+  continueWith: (label: string) => `Continue in ${label}`,
 }
 
 /** The first prompt of an agent that is given a transcript. It begins with the title, since agents name a conversation by it. */
