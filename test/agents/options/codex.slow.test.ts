@@ -1,10 +1,14 @@
 import { expect, test } from 'vitest'
-import { testApp } from '../../app/fixtures/test-app.ts'
+import { typedCodexAgent } from '../../../src/main/agents/codex/typed-codex-agent.ts'
+import { enter, shows, testApp } from '../../app/fixtures/test-app.ts'
+import { defer } from '../../support/clean-up.ts'
 import { codexHome } from '../../support/codex-home.ts'
-import { codexVersions } from '../../support/codex-versions.ts'
-import { stubModel, userTexts } from '../../support/stub-model.ts'
+import { codexVersions, currentCodex } from '../../support/codex-versions.ts'
+import { STUB_ANSWER, stubModel, userTexts } from '../../support/stub-model.ts'
+import { isPosix } from '../../support/systems.ts'
 import { until } from '../../support/until.ts'
-import { saveProfiles } from './fixtures.ts'
+import { wedge } from '../../support/wedge.ts'
+import { acceptOffer, offerIn, saveProfiles } from './fixtures.ts'
 
 const lastRules = (request) =>
   JSON.stringify(request.input)
@@ -40,3 +44,52 @@ test.each(codexVersions)(
     expect(words.join(' ')).toMatch(/resume \S+ -s read-only -c model=chosen/)
   },
 )
+
+test.runIf(isPosix).each(codexVersions)(
+  'Codex $version, typed into a shell, is resumed on its own home and with its options',
+  async (codex) => {
+    const model = await stubModel()
+    const [system, work] = [codexHome(), codexHome({ model, name: 'at work' })]
+    const first = await testApp({ folder: work.project, variables: system.env })
+    let app = first
+    // The shared daemon outlives the shell.
+    const stopDaemon = async () => {
+      await app.leftovers.refresh()
+      for (const { childId, pid } of app.leftovers.current) await app.call('leftover.stop', { childId, pid })
+    }
+    const pane = await first.shell()
+    // The current Codex leaves the conversation in its daemon.
+    const program =
+      codex.name === 'current' ? `'${codex.executable}'` : `TENDER_CODEX='${codex.executable}' tender codex --`
+    enter(pane, `CODEX_HOME='${work.path}' ${program} -m chosen -s read-only --no-alt-screen quinces`)
+    await shows(pane, STUB_ANSWER)
+    await until(() => pane.saved.guest?.start.command.length)
+
+    app = await first.restart()
+    defer(stopDaemon)
+    const shell = app.workbench.pane(pane.id)
+    expect(await offerIn(shell)).toMatchObject({
+      command: expect.stringMatching(/at work'.* resume \S{36} -m chosen -s read-only --no-alt-screen$/),
+      missing: null,
+    })
+    const { start } = shell.saved.guest
+    await acceptOffer(app, shell)
+    await shows(shell, /still running.*chosen.*Hello from|^(?!.*still running).*Hello from/s)
+    const request = await turn(app, model, shell, 'figs')
+    expect([request.model, lastRules(request)]).toEqual(['chosen', '`sandbox_mode` is `read-only`'])
+    expect(userTexts(request).filter((text) => text === 'quinces')).toHaveLength(1)
+    // Tender's own settings for that start are not taken for the user's.
+    await until(() => shell.view.agentId === 'codex' && shell.saved.guest?.start.command.length)
+    expect(shell.saved.guest.start).toMatchObject({ ...start, omitted: [] })
+  },
+)
+
+test('a typed Codex whose index is not ready is resumed by the command that waits at the gate, or not yet', async () => {
+  const work = codexHome({ conversations: 4 })
+  await wedge(work)
+  const app = await testApp({ variables: { TENDER_CODEX: currentCodex.executable } })
+  const { beforeResume } = typedCodexAgent(app, app.run.hosts.local)
+  const start = { command: ['codex'], arguments: ['--search'], variables: { CODEX_HOME: work.path }, omitted: [] }
+  expect(await beforeResume(start, work.project)).toEqual({ ...start, command: ['tender', 'codex', '--'] })
+  await expect(beforeResume({ ...start, command: ['firejail', 'codex'] }, work.project)).rejects.toThrow('is not ready')
+})

@@ -14,6 +14,8 @@ export interface AgentProcess extends ProcessCommand {
   /** Its executable or script, as it was named. */
   program: string
   args: string[]
+  /** What was typed in front of `args`, where its adapter knows better than the process. */
+  command?: string[]
   /** The first process of its job, if that is another: npx, a sandbox, or a script of the user's. */
   wrapper: ProcessCommand | null
 }

@@ -18,8 +18,8 @@ export interface TypedAgent {
   syntax: StartSyntax
   /** The words that resume a conversation, and the variables for them. */
   resuming(conversation: string, start: TypedStart): { words: string[]; variables: TypedStart['variables'] }
-  /** Rejects if it may not be resumed now. */
-  beforeResume?(start: TypedStart, cwd: string): Promise<void>
+  /** Gives the start to use at this moment. Rejects if it may not be resumed now. */
+  beforeResume?(start: TypedStart, cwd: string): Promise<TypedStart>
   /** Finds its process, if that takes more than `findAgentProcess`. */
   find?: typeof findAgentProcess
 }
@@ -52,7 +52,14 @@ export class ResumeOffer {
     if (!this.conversation || !this.#link.now().process?.isShell) return []
     const { omitted } = this.#typable
     const missing = omitted.length > 0 ? omissionsText(omitted) : null
-    return [{ kind: 'resume-offer', label: this.#agent.label, command: this.line, missing }]
+    return [
+      {
+        kind: 'resume-offer',
+        label: this.#agent.label,
+        command: this.#lineFor(this.conversation, this.#typable),
+        missing,
+      },
+    ]
   }
 
   /** Call when the agent has been seen to start. Ends the offer, and reads how the agent was started. */
@@ -83,19 +90,19 @@ export class ResumeOffer {
 
   /** Resumes the conversation in the pane's shell. */
   async enter(): Promise<void> {
-    const { line } = this
-    await this.#agent.beforeResume?.(this.#start, this.#link.now().cwd)
-    await this.#link.enter(line)
+    const [conversation, typable] = [this.conversation ?? '', this.#typable]
+    const start = (await this.#agent.beforeResume?.(typable, this.#link.now().cwd)) ?? typable
+    await this.#link.enter(this.#lineFor(conversation, start))
   }
 
   /** The line for the shell. It goes past aliases, whose options are in it already. */
-  get line(): string {
-    const { words, variables } = this.#agent.resuming(this.conversation ?? '', this.#typable)
+  #lineFor(conversation: string, start: TypedStart): string {
+    const { words, variables } = this.#agent.resuming(conversation, start)
     const shell = this.#shell
     const entries = Object.entries(variables)
     const unset = entries.flatMap(([name, value]) => (value === null ? ['-u', name] : []))
     const set = entries.flatMap(([name, value]) => (value === null ? [] : `${name}=${value}`))
-    const pastAliases = shell === 'posix' && this.#start.command.length > 0 ? ['command'] : []
+    const pastAliases = shell === 'posix' && start.command.length > 0 ? ['command'] : []
     const line = [...(entries.length > 0 ? ['env', ...unset, ...set] : pastAliases), ...words]
       .map((word) => (/^(--?[a-z][\w-]*|[a-z]\w*|[\da-f]{8}-[\da-f-]+)$/i.test(word) ? word : quote(word, shell)))
       .join(' ')

@@ -51,7 +51,7 @@ export async function typedStartOf(
   if (!variables) stored.omitted.push(UNREAD_VARIABLES)
   const wrapper = !prefix && found.wrapper && nameOf(found.wrapper, host)
   if (wrapper && !LAUNCHER.test(wrapper)) stored.omitted.push({ name: wrapper, cause: 'wrapper' })
-  return { ...stored, command: prefix ?? (await commandOf(found, agent)) }
+  return { ...stored, command: found.command ?? prefix ?? (await commandOf(found, agent)) }
 }
 
 /** What may have been typed with the agent, and so be on the screen, that must not be saved with it. */
@@ -115,7 +115,9 @@ async function commandOf(
   const own = isPath && !host.path.isAbsolute(program) ? null : await host.which(program, variables ?? login)
   if (!own) return !isPath ? [id] : runtime === program ? [program] : [runtime, program]
   const real = (path: string): Promise<string> => host.realPath(path).catch(() => path)
-  return [usual && (await real(own)) === (await real(usual)) ? id : own]
+  // A package's script may replace itself with a program from another package beside it.
+  const installation = async (path: string): Promise<string> => (await real(path)).replace(/\/node_modules\/.*/s, '')
+  return [usual && (await installation(own)) === (await installation(usual)) ? id : own]
 }
 
 /** A script's own name, and not its interpreter's. A process's title may have more words in its first. */
