@@ -27,6 +27,7 @@ test.runIf(hasStandIns)(
     await host.signal([targetProbe], 'SIGKILL')
     expect(isProvenGone(spared.pid)).toBe(false)
     expect(await host.processes()).toContainEqual(expect.objectContaining({ pid: spared.pid, name: '日本語.exe' }))
+    expect((await host.commandOf(spared.pid)).words).toEqual(['日本語'])
     expect(powerShellsOf(root)).toEqual([shell])
   },
 )
