@@ -1,4 +1,4 @@
-import { appendFileSync, existsSync, readFileSync, renameSync, symlinkSync, writeFileSync } from 'node:fs'
+import { appendFileSync, existsSync, globSync, readFileSync, renameSync, symlinkSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { zstdCompressSync } from 'node:zlib'
 import { beforeAll, beforeEach, describe, expect, it } from 'vitest'
@@ -48,6 +48,9 @@ describe.each(codexVersions)('Codex $version', (codex) => {
   it('missing-rows: adds a copied, a rewound and an archived conversation', async () => {
     const copied = faults.copyIn(home)
     faults.dropRow(home, home.ids.rewound)
+    // Codex's scan cannot order two files whose names have the same second.
+    for (const path of globSync(`sessions/**/*${home.ids.rewound}*`, { cwd: home.path }))
+      renameSync(join(home.path, path), join(home.path, path.replace(/T\d\d-\d\d-\d\d/, 'T00-00-01')))
     const [archived] = writeConversations(home.path, { count: 1, first: 9, archived: true, cwd: home.project })
     const missing = { kind: 'missing-rows', severity: 'warning', count: 3, fixable: true, command: null }
     const words = { summary: expect.stringContaining('3 conversations'), advice: expect.stringContaining('safe') }

@@ -29,7 +29,7 @@ export interface PickerGroup {
 export interface Comparison {
   fileCount: number
   /** One file for each conversation that has no row. `id` is null if the name has none. */
-  rowless: { id: string | null; file: string }[]
+  rowless: { id: string | null; file: string; isRewound: boolean }[]
   /** Rows whose path is not exactly that of a file. `file` is one that has the row's id. */
   unmatched: { id: string; rowPath: string; file: string | null }[]
   /** Files that end before the place that Codex has read up to. */
@@ -72,7 +72,7 @@ export function compareHistory(home: string, files: HistoryFile[], threads: Row[
     fileCount: files.length,
     rowless: [...byId]
       .filter(([id]) => !indexed.has(id))
-      .flatMap(([, [file]]) => (file ? [{ id: idsInName(file)[0] ?? null, file }] : [])),
+      .flatMap(([, [file, other]]) => (file ? [{ id: idsInName(file)[0] ?? null, file, isRewound: !!other }] : [])),
     unmatched,
     shortened,
     huge: files.filter(({ bytes }) => bytes >= HUGE_BYTES).sort((a, b) => b.bytes - a.bytes),

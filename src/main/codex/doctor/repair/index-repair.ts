@@ -57,6 +57,9 @@ export async function repairIndex(repair: Repair, server: AppServer, first: Hist
     if (survey.stale.length > 0) survey = await scanFor(repair, 'stale-paths', server, survey, limit)
   }
   const total = survey.missing.length
+  // Of a rewound conversation's files, a scan can take the branch that was undone. A read takes the latest.
+  for (const { id, isRewound } of survey.missing)
+    if (isRewound) await notingRefusal(repair, 'missing-rows', call(server, 'read', id))
   if (total * FILES_SCANNED_PER_READ > survey.fileCount) survey = await scanFor(repair, 'missing-rows', server, survey)
   for (const [at, { id }] of survey.missing.entries()) {
     report(repair, 'missing-rows', total - survey.missing.length + at, total)

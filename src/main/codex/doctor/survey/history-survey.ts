@@ -23,7 +23,7 @@ export interface HistorySurvey extends Pick<Comparison, 'fileCount' | 'huge' | '
   index: string
   transcripts: string | null
   /** Readable conversations that have no row. */
-  missing: ConversationFile[]
+  missing: (ConversationFile & { isRewound: boolean })[]
   /** How many more have no row, but have only just begun or belong to a stand-by. */
   deferred: number
   /** Conversations of this home whose row has another `path`. */
@@ -54,11 +54,11 @@ export async function surveyHome({ run }: Recovery, home: Home): Promise<History
   const isReadable = (file: string): boolean => facts.get(file)?.fault === null
 
   // A file that was copied under another name is still the conversation that its first line names.
-  const candidates = rowless.flatMap(({ id, file }) => {
+  const candidates = rowless.flatMap(({ id, file, isRewound }) => {
     const own = facts.get(file)?.id ?? id
-    return own && isReadable(file) ? [{ id: own, path: pathOf(file), renamed: own !== id }] : []
+    return own && isReadable(file) ? [{ id: own, path: pathOf(file), isRewound, renamed: own !== id }] : []
   })
-  const unknown: ConversationFile[] = []
+  const unknown: HistorySurvey['missing'] = []
   for (const { renamed, ...file } of candidates) {
     const rows = renamed ? await reader.query(index, 'SELECT 1 FROM threads WHERE id = ?', file.id) : []
     if (rows.length === 0) unknown.push(file)
