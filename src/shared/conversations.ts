@@ -44,6 +44,8 @@ export interface ConversationFacts {
   parentId: string | null
   /** The id under which the agent has gone on with it, if nothing has been said here since. That one may not be saved yet. */
   continuedIn: string | null
+  /** When a call that has no result yet would have one, unless the agent is waiting for its approval. */
+  resultDueAt: number | null
 }
 
 /** A turn that a killed agent left is `running` for good, so only a living process proves that it runs. */

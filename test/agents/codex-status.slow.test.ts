@@ -83,15 +83,18 @@ describe.each(codexVersions)('Codex $version', (codex) => {
     await is('needs-you', /touch made/)
     expect(await wholeMessageOf(pane, app.conversations)).toMatch(/touch made\n+. 1\. Yes, proceed/)
     expect(pane.view).toMatchObject({ conversation: main, topic: title })
-    await on('key', 'enter')
+    pane.write('\r', true)
     await until(() => model.requests.length === 4)
     await is('working')
 
-    if (isCurrent) {
+    const goToNewConversation = async () => {
       await on('key', 'left')
       await sees(/command center/)
       await on('key', 'n')
       await sees(/^(?!.*(command center|Take your time)).*Ask Codex/s)
+    }
+    if (isCurrent) {
+      await goToNewConversation()
       expect(await on('close')).toMatchObject({ code: 1, stderr: expect.stringContaining('Its agent is working.') })
     }
     attention.length = 0
@@ -102,6 +105,16 @@ describe.each(codexVersions)('Codex $version', (codex) => {
     model.script({ limitedUntil: Math.floor(Date.now() / 1000) + 3600 })
     await send('Once more')
     await is('failed', /usage limit/)
+
+    if (!isCurrent || open !== inOwnPane) return
+    const last = Promise.withResolvers()
+    model.script(last.promise)
+    await send('Take your time again')
+    await until(() => model.requests.length === 6)
+    await goToNewConversation()
+    // Codex gives no sign of this request.
+    last.resolve({ shell: 'touch again', needsApproval: true, yieldMs: 250 })
+    await is('needs-you', /touch again/)
   })
 
   test('is no news when it resumes, and says so if it cannot take a turn there', async () => {

@@ -12,7 +12,7 @@ export interface ModelRequest {
 }
 
 /** A text ends the turn. A shell command makes Codex run it and ask again; `needsApproval` asks the user first. */
-export type Reply = { text: string } | { shell: string; needsApproval?: boolean }
+export type Reply = { text: string } | { shell: string; needsApproval?: boolean; yieldMs?: number }
 
 /** The account's usage limit, until this Unix time in seconds, or a request that the model calls invalid. */
 export type Refusal = { limitedUntil: number } | { error: string }
@@ -79,6 +79,6 @@ function outputItem(reply: Reply, id: string): object {
     return { type: 'message', id, role: 'assistant', content: [{ type: 'output_text', text: reply.text }] }
   }
   const approval = reply.needsApproval && { sandbox_permissions: 'require_escalated', justification: 'May I run it?' }
-  const call = { cmd: reply.shell, login: false, ...approval }
+  const call = { cmd: reply.shell, login: false, yield_time_ms: reply.yieldMs, ...approval }
   return { type: 'function_call', call_id: id, name: 'exec_command', arguments: JSON.stringify(call) }
 }

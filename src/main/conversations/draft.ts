@@ -26,6 +26,7 @@ export const NO_NOTES: Notes = {
   updatedAt: null,
   parentId: null,
   continuedIn: null,
+  resultDueAt: null,
 }
 
 export class Draft {

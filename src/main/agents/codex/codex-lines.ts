@@ -9,6 +9,9 @@ import { addRange, type LineFormat, type Range } from '../../conversations/json-
 /** A command's completion is written at most this many calls after the call. */
 const REMEMBERED_CALLS = 32
 
+/** Unless the model asks for another time, a command gives its first result after this long, even if it runs on. */
+const YIELD_MS = 10_000
+
 /** The kind of a line and of its payload, in the order in which Codex writes them. */
 const KINDS = /^\{"timestamp":"[^"]*",(?:"ordinal":\d+,)?"type":"(\w+)","payload":\{(?:"type":"(\w+)")?/
 const ITEM = /"item":\{"type":"(\w+)","id":"([^"]*)"/
@@ -51,7 +54,12 @@ const payloadSchema = z.discriminatedUnion('type', [
 
 const USEFUL_PAYLOADS = new Set<string>(payloadSchema.options.map(({ shape }) => shape.type.value))
 const SHELL_TOOLS = new Set(['exec_command', 'shell', 'shell_command', 'container.exec', 'apply_patch'])
-const argumentsSchema = z.object({ cmd: command.optional(), command: command.optional(), input: z.string().optional() })
+const argumentsSchema = z.object({
+  cmd: command.optional(),
+  command: command.optional(),
+  input: z.string().optional(),
+  yield_time_ms: z.number().optional().catch(undefined),
+})
 
 export interface CodexLineState {
   /** Nothing in the file is the user's. */
@@ -61,17 +69,21 @@ export interface CodexLineState {
   prompt: string | null
   /** The ids of the latest calls that have been taken. */
   calls: string[]
+  resultDueAt: number | null
 }
 
 type Envelope = { timestamp?: unknown; payload?: { type?: unknown } | null }
 
 export const CODEX_LINES: LineFormat<CodexLineState> = {
-  initialState: () => ({ isInternal: false, isInTurn: false, prompt: null, calls: [] }),
+  initialState: () => ({ isInternal: false, isInTurn: false, prompt: null, calls: [], resultDueAt: null }),
 
-  skips(head, { isInternal, calls, isInTurn }) {
+  skips(head, state) {
+    const { isInternal, calls, isInTurn } = state
     if (isInternal) return true
     const [, kind, payload = ''] = KINDS.exec(head) ?? []
     if (!kind) return false
+    // That a result has come is all that counts of it, so it is noted here and need not be parsed.
+    if (payload.endsWith('_call_output')) state.resultDueAt = null
     if (payload === 'message')
       return head.includes('"role":"developer"') || (isInTurn && head.includes('"role":"user"'))
     const [, item, id = ''] = (payload === 'item_completed' && ITEM.exec(head)) || []
@@ -98,6 +110,10 @@ export const CODEX_LINES: LineFormat<CodexLineState> = {
     return rewound
   },
 
+  finish(draft, { isInTurn, resultDueAt }) {
+    draft.notes.resultDueAt = isInTurn ? resultDueAt : null
+  },
+
   read(line: Envelope, draft, state) {
     const payload = payloadSchema.safeParse(line.payload).data
     draft.at = timeOf(line.timestamp)
@@ -117,16 +133,18 @@ export const CODEX_LINES: LineFormat<CodexLineState> = {
       }
       case 'function_call': {
         const given = SHELL_TOOLS.has(payload.name) ? parseJson(payload.arguments, argumentsSchema) : undefined
+        if (payload.name === 'exec_command') expectResult(given?.yield_time_ms ?? YIELD_MS, draft, state)
         return call(payload.call_id, given?.cmd ?? given?.command ?? given?.input, draft, state)
       }
       case 'custom_tool_call':
+        if (payload.name === 'apply_patch') expectResult(0, draft, state)
         return call(payload.call_id, payload.name === 'apply_patch' ? payload.input : undefined, draft, state)
       case 'local_shell_call':
         return call(payload.call_id ?? '', payload.action.command, draft, state)
       case 'patch_apply_end':
         return call(payload.call_id, payload, draft, state)
       case 'task_started':
-        Object.assign(state, { isInTurn: true, prompt: null })
+        Object.assign(state, { isInTurn: true, prompt: null, resultDueAt: null })
         return draft.startTurn()
       case 'task_complete': {
         state.isInTurn = false
@@ -139,6 +157,10 @@ export const CODEX_LINES: LineFormat<CodexLineState> = {
         return draft.endTurn({ outcome: 'interrupted' })
     }
   },
+}
+
+function expectResult(withinMs: number, { at }: Draft, state: CodexLineState): void {
+  state.resultDueAt = at && at + withinMs
 }
 
 function prompt(text: string, draft: Draft, state: CodexLineState): void {

@@ -44,8 +44,6 @@ export class CodexTracker {
   #open: OpenConversation[] = []
   /** What the pane was last told of each. */
   readonly #told = new WeakMap<OpenConversation, string>()
-  /** Those that wait for the user out of sight, each with the time of its file then. */
-  readonly #asking = new Map<OpenConversation | undefined, number | null>()
   #title = ''
   #titleHasId = false
   #hadName = false
@@ -89,7 +87,10 @@ export class CodexTracker {
     const [was, is] = [isInTurn(status.state), isInTurn(state)]
     if (state === 'needs-you') this.#lookSoon()
     // The request that was out of sight has come to the screen, and has been answered.
-    if (status.state === 'needs-you' && state !== 'needs-you' && this.#asking.delete(this.#onScreen)) this.#report()
+    if (status.state === 'needs-you' && state !== 'needs-you' && this.#onScreen) {
+      this.#onScreen.noteAnswer()
+      this.#report()
+    }
     if (is || event.type === 'typed') this.#onScreen?.noteActivity()
     if (is && !was) this.noteTurn()
     else if (was && !is && event.type !== 'gone' && event.type !== 'exited') this.#readBeforeEnd()
@@ -144,6 +145,8 @@ export class CodexTracker {
     const shown = known ?? new OpenConversation(this.#run, () => this.#report())
     if (!known && left) shown.side = side
     if (!known && id) shown.follow(id)
+    left?.noteShown(false)
+    shown.noteShown(true)
     if (left?.side === 'maybe') left.side = 'no'
     this.#open = [...this.#open.filter((one) => one !== shown && one.id !== null), shown]
     this.#shownAt = Date.now()
@@ -169,6 +172,7 @@ export class CodexTracker {
     } else if (isNew) {
       // The user has gone to another meanwhile.
       const left = new OpenConversation(this.#run, () => this.#report())
+      left.noteShown(false)
       left.follow(found.id)
       this.#open.splice(-1, 0, left)
     }
@@ -200,10 +204,7 @@ export class CodexTracker {
   #report(): void {
     if (this.#isStopped) return
     for (const conversation of this.#open) {
-      const { key, ownTurn: turn, request, state } = conversation
-      let { status } = conversation
-      if (status.state === 'working' && this.#asking.get(conversation) === state?.updatedAt)
-        status = { state: 'needs-you', message: request }
+      const { key, ownTurn: turn, status } = conversation
       const told = JSON.stringify([turn?.startedAt, status])
       if (told === this.#told.get(conversation)) continue
       this.#told.set(conversation, told)
@@ -215,7 +216,6 @@ export class CodexTracker {
     const kept = [this.main, this.#onScreen]
     for (const conversation of this.#open.filter((one) => one.isAtRest && !kept.includes(one))) {
       conversation.stop()
-      this.#asking.delete(conversation)
       this.#open = this.#open.filter((one) => one !== conversation)
     }
     this.#changed()
@@ -249,8 +249,9 @@ export class CodexTracker {
           : undefined
     if (asker) {
       await asker.refresh()
-      isNews ||= this.#asking.get(asker) !== asker.state?.updatedAt
-      this.#asking.set(asker, asker.state?.updatedAt ?? null)
+      const { updatedAt = null } = asker.state ?? {}
+      isNews ||= asker.askedAt !== updatedAt
+      asker.askedAt = updatedAt
     }
     if (isNews) this.#report()
   }

@@ -11,6 +11,12 @@ import { usageLimitIn } from './usage-limit.ts'
 /** How far the start of a turn in the file may be from the key, the signal or the earlier turn that led to it. */
 export const TURN_SLACK_MS = 15_000
 
+/** A result may be this late on a busy machine, and is read a moment after it was written. */
+const LATE_MS = 5000
+
+/** Codex waits no longer than this for a command's first result, whatever the model asks for. */
+const LONGEST_YIELD_MS = 30_000
+
 /** One start of Codex. */
 export interface CodexRun {
   account: Account
@@ -30,10 +36,16 @@ export class OpenConversation {
   name: string | null = null
   /** Opened by `/side`. `maybe` until it has first left the screen. */
   side: 'yes' | 'maybe' | 'no' = 'no'
+  /** When it last left the screen. Null while it is there. */
+  #leftAt: number | null = null
+  /** The time of its last entry when Codex's screen said that it waits for the user. */
+  askedAt: number | null = null
   readonly #run: CodexRun
   readonly #changed: () => void
   #id: string | null = null
   #following: Following | null = null
+  #dueTimer: NodeJS.Timeout | undefined
+  #isOverdue = false
   #activeAt = Date.now()
   /** When the last turn that this Codex ran here began. */
   #ownTurnAt: number | null = null
@@ -65,7 +77,8 @@ export class OpenConversation {
   /** How its file says that its turn stands. */
   get status(): { state: AgentState | null; message?: string } {
     const turn = this.ownTurn
-    if (turn?.outcome === 'running') return { state: 'working' }
+    if (turn?.outcome === 'running')
+      return this.#isAsking ? { state: 'needs-you', message: this.request } : { state: 'working' }
     if (turn?.outcome === 'done') return { state: 'done', message: oneLine(this.state?.lastMessage ?? '') }
     if (turn?.outcome !== 'failed') return { state: null }
     return {
@@ -90,6 +103,7 @@ export class OpenConversation {
     this.#id = id
     this.#following = conversations.follow({ agent: CODEX_AGENT, account, id }, () => {
       this.#claimTurn()
+      this.#awaitResult()
       this.#changed()
     })
   }
@@ -98,6 +112,16 @@ export class OpenConversation {
   noteActivity(at = Date.now()): void {
     this.#activeAt = at
     this.#claimTurn()
+  }
+
+  noteShown(isShown: boolean): void {
+    this.#leftAt = isShown ? null : Date.now()
+    this.#awaitResult()
+  }
+
+  /** The user has answered the request that it was known to have. */
+  noteAnswer(): void {
+    this.askedAt = null
   }
 
   async refresh(): Promise<void> {
@@ -110,7 +134,28 @@ export class OpenConversation {
   }
 
   stop(): void {
+    clearTimeout(this.#dueTimer)
     this.#following?.stop()
+  }
+
+  get #isAsking(): boolean {
+    const { updatedAt = null } = this.state ?? {}
+    return updatedAt !== null && (updatedAt === this.askedAt || this.#isOverdue)
+  }
+
+  /** Codex gives no sign of a request in a conversation that was left with ←, but the call gets no result. */
+  #awaitResult(): void {
+    const { resultDueAt, updatedAt } = this.state ?? {}
+    clearTimeout(this.#dueTimer)
+    this.#isOverdue = false
+    if (!resultDueAt || !updatedAt || this.#leftAt === null) return
+    // The user may have approved the call just before leaving.
+    const dueAt = Math.max(updatedAt, this.#leftAt) + Math.min(resultDueAt - updatedAt, LONGEST_YIELD_MS)
+    const noteOverdue = (): void => {
+      this.#isOverdue = true
+      this.#changed()
+    }
+    this.#dueTimer = setTimeout(noteOverdue, dueAt + LATE_MS - Date.now())
   }
 
   #claimTurn(): void {
