@@ -11,7 +11,8 @@ import { hostsWith, testRun } from './fixtures/test-run.ts'
 beforeEach(({ skip }) => skip(!isPosix, 'Windows has no login shell.'))
 
 async function login(profile, { extra = {}, timeoutMs = 60_000 } = {}) {
-  const inherited = hermeticEnv(extra)
+  // TERM describes the launching terminal, and is not passed on.
+  const { TERM: _term, ...inherited } = hermeticEnv(extra)
   writeFileSync(join(inherited.HOME, '.bash_profile'), profile)
   const run = await testRun({ hosts: hostsWith({ environment: async () => inherited }) })
   return { run, inherited, env: (await askLoginShell(run.children, run.hosts.local, run.log, timeoutMs)).env }
