@@ -43,7 +43,7 @@ test('stops a profile that hangs, says so, and keeps the inherited environment',
 })
 
 test('asks a shell that was too slow again, and keeps the answer that it then gives', async () => {
-  const inherited = hermeticEnv()
+  const { TERM: _term, ...inherited } = hermeticEnv()
   const profile = join(inherited.HOME, '.bash_profile')
   const run = await testRun({ hosts: hostsWith({ environment: async () => inherited }) })
   const environmentOf = loginEnvironments(run, { ...LOGIN_TIMES, firstMs: 200, waitAgainMs: 60_000 })
@@ -56,7 +56,7 @@ test('asks a shell that was too slow again, and keeps the answer that it then gi
 })
 
 test('does not make callers wait for a shell that is slow again, and takes its late answer', async () => {
-  const inherited = hermeticEnv()
+  const { TERM: _term, ...inherited } = hermeticEnv()
   const go = join(inherited.HOME, 'go')
   writeFileSync(join(inherited.HOME, '.bash_profile'), `until [ -e '${go}' ]; do sleep 0.05; done; export ANSWER=late`)
   const run = await testRun({ hosts: hostsWith({ environment: async () => inherited }) })
