@@ -9,9 +9,9 @@ import { tenderEnv } from '../test/support/tender.ts'
 import { project } from '../test/workspaces/fixtures/branches.ts'
 import { inTurns, type Measurement, time, timed } from './measurement.ts'
 
-/** `BENCH_FILES=500 BENCH_WORKTREES=4` tries it out. At full size it writes a million files. */
-const FILES = Number(process.env.BENCH_FILES ?? 50_000)
-const WORKTREES = Number(process.env.BENCH_WORKTREES ?? 20)
+/** `TENDER_TEST_FILES=500 TENDER_TEST_WORKTREES=4` tries it out. At full size it writes a million files. */
+const FILES = Number(process.env.TENDER_TEST_FILES ?? 50_000)
+const WORKTREES = Number(process.env.TENDER_TEST_WORKTREES ?? 20)
 const FILES_A_FOLDER = 50
 const [QUIET_MS, IDLE_MS] = [5000, 30_000]
 

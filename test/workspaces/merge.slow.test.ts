@@ -95,8 +95,8 @@ test("a merge either completes, and keeps the user's own files, or leaves both b
     await cleanUp(keep)
   })
   await fc.assert(property, {
-    seed: Number(process.env.SEED ?? 23),
-    numRuns: Number(process.env.RUNS ?? 40),
+    seed: Number(process.env.TENDER_TEST_SEED ?? 23),
+    numRuns: Number(process.env.TENDER_TEST_RUNS ?? 40),
     endOnFailure: true,
   })
   expect([...seen]).toEqual(expect.arrayContaining(['done', 'failed', 'conflicts', 'in-the-way']))

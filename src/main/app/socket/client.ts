@@ -23,7 +23,15 @@ import { ADDRESS, addressFile, linesFrom, PROTOCOL, send } from './protocol.ts'
 const ANSWER_MS = 45_000
 
 /** These wait for a pane, or for git, which has a limit of its own. */
-const UNTIMED = new Set(['pane.wait', 'worktree.new', 'worktree.remove', 'worktree.restore'])
+const UNTIMED = new Set([
+  'pane.wait',
+  'worktree.new',
+  'worktree.list',
+  'worktree.merged',
+  'worktree.merge-branch',
+  'worktree.remove',
+  'worktree.restore',
+])
 
 export class NoAppError extends Error {
   constructor(dataFolder: string) {
