@@ -11,7 +11,7 @@ export function App(): ReactNode {
   return (
     <div className="app">
       <Sidebar />
-      <main>
+      <main className="column">
         <h1 className="for-readers">Tender</h1>
         <TabBar />
         <Messages />

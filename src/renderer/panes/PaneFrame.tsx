@@ -27,7 +27,7 @@ export function PaneFrame({ paneId, tab, visible }: { paneId: string; tab: Tab; 
     <div
       role="group"
       aria-label={pane.title}
-      className="pane"
+      className="pane column"
       data-testid="pane"
       data-pane-id={paneId}
       data-phase={pane.phase.kind}

@@ -1,19 +1,9 @@
-import {
-  CircleAlert,
-  CircleCheck,
-  CircleDot,
-  CircleX,
-  FileDiff,
-  Hourglass,
-  type LucideIcon,
-  Play,
-  ScrollText,
-  SquareTerminal,
-} from 'lucide-react'
+import { FileDiff, type LucideIcon, Play, ScrollText, SquareTerminal } from 'lucide-react'
 import type { ReactNode } from 'react'
 import type { AgentState } from '../../shared/agent-status.ts'
 import { headingOf, type PaneView } from '../../shared/panes.ts'
 import { AGENT_STATES, fullName } from '../../shared/words/panes.ts'
+import { Badge } from '../ui/Badge.tsx'
 import { AgentIcon } from './AgentIcon.tsx'
 
 const KIND_ICONS: Partial<Record<PaneView['spec']['kind'], LucideIcon>> = {
@@ -22,13 +12,7 @@ const KIND_ICONS: Partial<Record<PaneView['spec']['kind'], LucideIcon>> = {
   'task-log': ScrollText,
 }
 
-/** Each has a shape of its own, for those who do not see the colours. Most pressing first. */
-const BADGES: Record<AgentState, { icon: LucideIcon; tone: string }> = {
-  'needs-you': { icon: CircleAlert, tone: 'warning' },
-  failed: { icon: CircleX, tone: 'error' },
-  working: { icon: CircleDot, tone: 'info' },
-  done: { icon: CircleCheck, tone: 'good' },
-}
+const MOST_PRESSING_FIRST: AgentState[] = ['needs-you', 'failed', 'working', 'done']
 
 export function PaneLabel({ pane }: { pane: PaneView }): ReactNode {
   const { spec, title, agentId, icon, banners } = pane
@@ -61,16 +45,8 @@ function waitsToStart({ phase }: PaneView): boolean {
 
 /** The most pressing state among some panes. */
 export function AgentBadge({ panes, withText }: { panes: PaneView[]; withText?: boolean }): ReactNode {
-  const state = (Object.keys(BADGES) as AgentState[]).find((candidate) =>
-    panes.some((pane) => stateOf(pane) === candidate),
-  )
+  const state = MOST_PRESSING_FIRST.find((candidate) => panes.some((pane) => stateOf(pane) === candidate))
   if (!state && !panes.some(waitsToStart)) return null
-  const { icon: Icon, tone } = state ? BADGES[state] : { icon: Hourglass, tone: 'quiet' }
   const text = state ? AGENT_STATES[state] : 'Waiting'
-  return (
-    <span className="agent-badge toned" data-tone={tone} data-agent-state={state} title={text}>
-      <span className={withText ? 'agent-badge-text' : 'for-readers'}>{text}</span>
-      <Icon size={13} />
-    </span>
-  )
+  return <Badge state={state ?? 'waiting'} text={text} withText={withText} data-agent-state={state} title={text} />
 }

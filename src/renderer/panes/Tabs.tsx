@@ -17,7 +17,7 @@ export function Tabs(): ReactNode {
       {state.workspaces
         .flatMap(({ tabs }) => tabs)
         .map((tab) => (
-          <div key={tab.id} className="tab-content" hidden={tab !== current}>
+          <div key={tab.id} className="tab-content fill" hidden={tab !== current}>
             <LayoutView
               layout={tab.zoomed ? { kind: 'pane', id: tab.activePaneId } : tab.layout}
               tab={tab}

@@ -18,7 +18,7 @@ export function ViewBody({ pane: { spec, workspaceId }, visible, active, onFocus
     if (visible && active && !ref.current?.contains(document.activeElement)) ref.current?.focus()
   }, [visible, active])
   return (
-    <div ref={ref} className="pane-body pane-view" tabIndex={-1} onFocus={onFocus}>
+    <div ref={ref} className="pane-body pane-view column" tabIndex={-1} onFocus={onFocus}>
       {spec.kind === 'task-log' ? (
         visible && <TaskLogView workspaceId={workspaceId} name={spec.task} />
       ) : (

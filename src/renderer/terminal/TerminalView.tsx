@@ -47,7 +47,7 @@ export function TerminalView({ paneId, visible, active }: Props): ReactNode {
   return (
     <div
       ref={ref}
-      className="terminal-view"
+      className="terminal-view fill"
       onDragOver={(event) => event.preventDefault()}
       onDrop={(event) => void drop(event).catch(showError)}
       onContextMenu={() => act('app.context-menu', undefined)}

@@ -19,7 +19,7 @@ export function Welcome(): ReactNode {
   const offers = useApp((state) => state.offers)
   const codexIcon = offers.find(({ spec }) => spec.agent === CODEX_AGENT)?.icon ?? null
   return (
-    <div className="welcome">
+    <div className="welcome fill">
       <div className="stack">
         <div>
           <h2 className="truncate">{workspace?.name ?? 'Welcome to Tender'}</h2>
