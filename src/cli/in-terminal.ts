@@ -9,10 +9,8 @@ import { EXIT } from './context.ts'
 
 /** Runs a child in the foreground. Meanwhile SIGINT goes to the child, and does not end Tender. */
 export async function runInTerminal(children: Children, spec: Omit<ChildSpec, 'role'>): Promise<Exit> {
-  const { child, process: held } = await children.start(
-    { ...spec, role: 'terminal' },
-    inThisTerminal(terminalStreams()),
-  )
+  const spawner = inThisTerminal(terminalStreams())
+  const { child, process: held } = await children.start({ ...spec, role: 'terminal' }, spawner)
   const listeners = process.listeners('SIGINT')
   // A terminal's Ctrl-C has reached the child already. Until it has been waited for, its PID is its own.
   const hasTerminal = process.platform === 'win32' || [0, 1, 2].some((descriptor) => isatty(descriptor))

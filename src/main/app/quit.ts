@@ -53,7 +53,7 @@ export class Quit extends EventEmitter<{
     const atStake = await workAtStake(this.#services, { kind: 'app' })
     const hasDetached = leftovers.current.some(({ kind }) => kind === 'detached')
     if (atStake.length > 0 || this.#isIndexing || hasDetached) this.#ask(atStake)
-    else this.#quitNow()
+    else void this.#shutdown.end(0)
   }
 
   shown(questionId: string): void {
@@ -87,16 +87,12 @@ export class Quit extends EventEmitter<{
     const atStake = await workAtStake(this.#services, { kind: 'app' })
     if (state !== this.state || !('atStake' in state)) return
     const agreed = state.atStake.map(({ id }) => id)
-    if (isAgreedTo(atStake, agreed)) this.#quitNow()
+    if (isAgreedTo(atStake, agreed)) void this.#shutdown.end(0)
     else this.#ask(atStake)
   }
 
   get #isIndexing(): boolean {
     return this.#services.recovery.supervisors.some(({ isIndexing }) => isIndexing)
-  }
-
-  #quitNow(): void {
-    void this.#shutdown.end(0)
   }
 
   #set(state: QuitState): void {

@@ -8,15 +8,11 @@ import { isAnswering } from '../hosts/answering.ts'
  * Downloads, and on Linux shows a hidden folder only when it begins there.
  */
 export async function choose(window: BrowserWindow, what: 'folder' | 'file', startAt?: string): Promise<string | null> {
+  const opens = what === 'folder' ? 'openDirectory' : 'openFile'
   const { filePaths } = await dialog.showOpenDialog(window, {
     defaultPath: startAt && (await isAnswering(startAt)) && existsSync(startAt) ? startAt : homedir(),
     // An alias of a program is kept as it is, so that the choice survives an upgrade.
-    properties: [
-      what === 'folder' ? 'openDirectory' : 'openFile',
-      'showHiddenFiles',
-      'noResolveAliases',
-      'createDirectory',
-    ],
+    properties: [opens, 'showHiddenFiles', 'noResolveAliases', 'createDirectory'],
   })
   return filePaths[0] ?? null
 }

@@ -11,17 +11,12 @@ export function presentQuitQuestions(window: BrowserWindow, { quit, recovery, ru
     const isIndexing = recovery.supervisors.some((supervisor) => supervisor.isIndexing)
     const costs = [...atStake.map(atStakeText), ...(isIndexing ? [QUIT_WORDS.indexing] : [])]
     const detail = [QUIT_WORDS.hung, ...costs].join('\n')
-    dialog
-      .showMessageBox(window, {
-        type: 'warning',
-        message: 'Quit Tender?',
-        detail,
-        buttons: ['Cancel', 'Quit now'],
-        cancelId: 0,
-      })
-      .then(({ response }) =>
-        quit.answer({ questionId, choice: response === 1 ? 'now' : 'cancel', stopDetached: false }),
-      )
-      .catch((error: unknown) => run.log('Could not ask about quitting', error))
+    const buttons = ['Cancel', 'Quit now']
+    const ask = async (): Promise<void> => {
+      const box = { type: 'warning' as const, message: 'Quit Tender?', detail, buttons, cancelId: 0 }
+      const { response } = await dialog.showMessageBox(window, box)
+      await quit.answer({ questionId, choice: response === 1 ? 'now' : 'cancel', stopDetached: false })
+    }
+    ask().catch((error: unknown) => run.log('Could not ask about quitting', error))
   })
 }

@@ -1,11 +1,10 @@
 // Asks, in another process, whether the file system that holds a path answers. A call of Tender's own on a dead mount
 // cannot be cancelled: it takes the main thread, or one of the four that every file operation shares, for good.
-import { type ChildProcessByStdio, spawn } from 'node:child_process'
+import { spawn } from 'node:child_process'
 import { randomUUID } from 'node:crypto'
 import type { Socket } from 'node:net'
 import { join, parse } from 'node:path'
 import { createInterface } from 'node:readline'
-import type { Readable, Writable } from 'node:stream'
 import { holdInWrapper } from './posix.ts'
 
 /** The start of a pane asks several times in a row, and one shell serves them all. */
@@ -29,59 +28,53 @@ export interface ProbeListener {
   failed(error: Error): void
 }
 
-let shell: ProbeShell | null = null
+type Ask = (id: string, path: string, listener: ProbeListener) => void
+
+let askShell: Ask | null = null
 
 /** Looks up a random name in the absolute `path`, so that no cache can answer in place of the file system. */
 export function probeMount(path: string, listener: ProbeListener): void {
   const id = randomUUID()
   const unknownName = join(path, `.tender-${id}`)
   if (process.platform === 'win32') return probeOnWindows(unknownName, listener)
-  if (!shell?.isOpen) shell = new ProbeShell()
-  shell.ask(id, unknownName, listener)
+  askShell ??= startShell()
+  askShell(id, unknownName, listener)
 }
 
-class ProbeShell {
-  isOpen = true
-  readonly #child: ChildProcessByStdio<Writable, Readable, null>
-  readonly #listeners = new Map<string, ProbeListener>()
-  #idle: NodeJS.Timeout | undefined
+function startShell(): Ask {
+  const command = { file: '/bin/bash', args: ['--norc', '-c', SCRIPT], cwd: '/', env: {} }
+  const { file, args, cwd, env, release } = holdInWrapper(command, 0)
+  const child = spawn(file, args, { cwd, env, stdio: ['pipe', 'pipe', 'ignore'], detached: true })
+  const listeners = new Map<string, ProbeListener>()
+  let idle: NodeJS.Timeout | undefined
 
-  constructor() {
-    const command = { file: '/bin/bash', args: ['--norc', '-c', SCRIPT], cwd: '/', env: {} }
-    const { file, args, cwd, env, release } = holdInWrapper(command, 0)
-    const child = (this.#child = spawn(file, args, { cwd, env, stdio: ['pipe', 'pipe', 'ignore'], detached: true }))
-    child.on('error', (error) => this.#fail(error.message))
-    child.on('exit', (code, signal) => this.#fail(`its shell ended with ${signal ?? code}`))
-    child.stdin.on('error', () => {}).write(release)
-    createInterface({ input: child.stdout }).on('line', (line) => this.#receive(line))
-    for (const handle of [child, child.stdin as Socket, child.stdout as Socket]) handle.unref()
+  const ask: Ask = (id, path, listener) => {
+    clearTimeout(idle)
+    listeners.set(id, listener)
+    child.stdin.write(`${id}\n${path}\0`)
   }
-
-  ask(id: string, path: string, listener: ProbeListener): void {
-    clearTimeout(this.#idle)
-    this.#listeners.set(id, listener)
-    this.#child.stdin.write(`${id}\n${path}\0`)
+  const close = (): void => {
+    if (askShell === ask) askShell = null
+    child.stdin.end()
   }
-
-  #receive(line: string): void {
+  const fail = (cause: string): void => {
+    close()
+    for (const listener of listeners.values()) listener.failed(new Error(`Could not check a folder: ${cause}`))
+    listeners.clear()
+  }
+  child.on('error', (error) => fail(error.message))
+  child.on('exit', (code, signal) => fail(`its shell ended with ${signal ?? code}`))
+  child.stdin.on('error', () => {}).write(release)
+  createInterface({ input: child.stdout }).on('line', (line) => {
     const [event, id = ''] = line.split(' ')
-    const listener = this.#listeners.get(id)
+    const listener = listeners.get(id)
     if (event === 'asked') return listener?.asked()
-    this.#listeners.delete(id)
-    if (this.#listeners.size === 0) this.#idle = setTimeout(() => this.#close(), IDLE_MS).unref()
+    listeners.delete(id)
+    if (listeners.size === 0) idle = setTimeout(close, IDLE_MS).unref()
     listener?.answered()
-  }
-
-  #fail(cause: string): void {
-    this.#close()
-    for (const listener of this.#listeners.values()) listener.failed(new Error(`Could not check a folder: ${cause}`))
-    this.#listeners.clear()
-  }
-
-  #close(): void {
-    this.isOpen = false
-    this.#child.stdin.end()
-  }
+  })
+  for (const handle of [child, child.stdin as Socket, child.stdout as Socket]) handle.unref()
+  return ask
 }
 
 /** A process costs more there, so the system's own drive is trusted. Windows ends the child when Tender ends. */

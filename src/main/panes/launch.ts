@@ -31,10 +31,8 @@ export async function launchInPane(
   const { host, workspace, program, screen } = pane
   const cwd = await startingFolderOf(pane, preparation)
   const { command, standBy, timeLimitMs = null, isShell } = await prepare(program, { ...preparation, cwd })
-  const env = await context.inWorkspace(
-    { ...command.env, ...TERMINAL_VARIABLES, TENDER_PANE: pane.saved.id },
-    workspace,
-  )
+  const own = { ...command.env, ...TERMINAL_VARIABLES, TENDER_PANE: pane.saved.id }
+  const env = await context.inWorkspace(own, workspace)
   for (const watcher of pane.watchers) Object.assign(env, await watcher.variables?.(env))
   preparation.signal.throwIfAborted()
   screen.startFreshLine()

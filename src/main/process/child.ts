@@ -61,12 +61,8 @@ export class Child {
         write: (record: ChildRecord) => this.#context.ledger.write((this.#record = record)),
         remove: (id: string) => this.#context.ledger.remove(id),
       }
-      const outcome = await stopAndJoin(this.#record, { ...this.#context, ledger }).catch(
-        (error: unknown): StopOutcome => ({
-          kind: 'outlasted',
-          cause: messageOf(error),
-        }),
-      )
+      const failed = (error: unknown): StopOutcome => ({ kind: 'outlasted', cause: messageOf(error) })
+      const outcome = await stopAndJoin(this.#record, { ...this.#context, ledger }).catch(failed)
       this.#lastStop = outcome
       if (outcome.kind === 'joined') this.#untrack()
       else this.#stopping = null

@@ -51,6 +51,8 @@ export interface Spawner<T extends Held> {
   spawn(command: HeldCommand): T | Promise<T>
 }
 
+type Started<T> = { child: Child; process: T }
+
 export class ShuttingDownError extends Error {
   constructor() {
     super('Tender is shutting down.')
@@ -92,7 +94,7 @@ export class Children extends EventEmitter<{ change: [] }> {
     return this.#living.has(id) || this.#starting.has(id)
   }
 
-  start<T extends Held>(spec: ChildSpec, spawner: Spawner<T>): Promise<{ child: Child; process: T }> {
+  start<T extends Held>(spec: ChildSpec, spawner: Spawner<T>): Promise<Started<T>> {
     const id = randomId()
     return this.#whileStarting(id, () => this.#start(id, spec, spawner))
   }
@@ -133,11 +135,7 @@ export class Children extends EventEmitter<{ change: [] }> {
     }
   }
 
-  async #start<T extends Held>(
-    id: string,
-    spec: ChildSpec,
-    spawner: Spawner<T>,
-  ): Promise<{ child: Child; process: T }> {
+  async #start<T extends Held>(id: string, spec: ChildSpec, spawner: Spawner<T>): Promise<Started<T>> {
     const { host, command } = spec
     const env = { ...command.env, [CHILD_ID_VARIABLE]: id }
     const wrapped = host.hold({ ...command, env }, spawner.releaseFd)

@@ -1,5 +1,5 @@
 import { once } from 'node:events'
-import { setTimeout as sleep } from 'node:timers/promises'
+import { setImmediate, setTimeout as sleep } from 'node:timers/promises'
 import pLimit from 'p-limit'
 import type { Listener } from '../../shared/processes.ts'
 import type { Host, ProcessEntry } from '../hosts/host.ts'
@@ -9,6 +9,8 @@ export const TICK_MS = 5000
 
 /** How long a background check waits for others to share its listing, such as those of tasks that woke at one tick. */
 export const BACKGROUND_DELAY_MS = 100
+
+type BatchedRead<Key, Result> = (keys: Key[], maxDelayMs: number) => Promise<Result>
 
 const tables = new WeakMap<Host, ProcessTable>()
 
@@ -34,50 +36,39 @@ export class ProcessTable {
   readonly #listeners: BatchedRead<number, Listener[]>
 
   constructor(host: Pick<Host, 'processes' | 'listeners'>) {
-    this.#processes = new BatchedRead(() => host.processes())
-    this.#listeners = new BatchedRead((pids) => host.listeners(pids))
+    this.#processes = batchedRead(() => host.processes())
+    this.#listeners = batchedRead((pids) => host.listeners(pids))
   }
 
   /** A listing that begins after the call, and at the latest `maxDelayMs` after it unless one is still under way. */
   processes(maxDelayMs = 0): Promise<ProcessEntry[]> {
-    return this.#processes.next([], maxDelayMs)
+    return this.#processes([], maxDelayMs)
   }
 
   /** Every listening socket, attributed to one of `pids` where it is theirs. */
   async listeners(pids: number[]): Promise<Listener[]> {
-    const all = await this.#listeners.next(pids, 0)
+    const all = await this.#listeners(pids, 0)
     return all.map((listener) => (pids.includes(listener.pid ?? 0) ? listener : { ...listener, pid: null }))
   }
 }
 
 /** Runs one read at a time, on behalf of all who have asked since the last one began. */
-class BatchedRead<Key, Result> {
-  readonly #read: (keys: Key[]) => Promise<Result>
-  readonly #inTurn = pLimit(1)
-  #next: { keys: Set<Key>; due: AbortController; result: Promise<Result> } | null = null
-
-  constructor(read: (keys: Key[]) => Promise<Result>) {
-    this.#read = read
+function batchedRead<Key, Result>(read: (keys: Key[]) => Promise<Result>): BatchedRead<Key, Result> {
+  const inTurn = pLimit(1)
+  const keys = new Set<Key>()
+  let next: { due: AbortController; result: Promise<Result> } | null = null
+  const begin = (): Promise<Result> => {
+    const asked = [...keys]
+    keys.clear()
+    next = null
+    return read(asked)
   }
-
-  next(keys: Key[], maxDelayMs: number): Promise<Result> {
-    const { keys: all, due, result } = (this.#next ??= this.#schedule())
-    for (const key of keys) all.add(key)
-    if (maxDelayMs === 0) setImmediate(() => due.abort())
-    else
-      sleep(maxDelayMs, null, { signal: due.signal }).then(
-        () => due.abort(),
-        () => {},
-      )
-    return result
-  }
-
-  #schedule(): { keys: Set<Key>; due: AbortController; result: Promise<Result> } {
-    const [keys, due] = [new Set<Key>(), new AbortController()]
-    const read = (): Promise<Result> => {
-      this.#next = null
-      return this.#read([...keys])
-    }
-    return { keys, due, result: once(due.signal, 'abort').then(() => this.#inTurn(read)) }
+  return (wanted, maxDelayMs) => {
+    for (const key of wanted) keys.add(key)
+    const due = next?.due ?? new AbortController()
+    next ??= { due, result: once(due.signal, 'abort').then(() => inTurn(begin)) }
+    const delay = maxDelayMs === 0 ? setImmediate() : sleep(maxDelayMs, null, { signal: due.signal })
+    void delay.catch(() => {}).then(() => due.abort())
+    return next.result
   }
 }

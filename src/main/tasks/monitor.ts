@@ -91,10 +91,8 @@ export class Monitor {
 
   #backOffAfter(health: Health | null): void {
     const { intervalMs } = this.#times
-    const doubled = Math.min(
-      intervalMs * BACK_OFF.notReady,
-      Math.max(intervalMs * BACK_OFF.first, this.#backOff.ms * 2),
-    )
+    const [leastMs, mostMs] = [intervalMs * BACK_OFF.first, intervalMs * BACK_OFF.notReady]
+    const doubled = Math.min(mostMs, Math.max(leastMs, this.#backOff.ms * 2))
     const isUnanswered = !health || health.cause === 'refused' || health.cause === 'not checked'
     const ms = isUnanswered ? 0 : health.state === 'healthy' ? intervalMs * BACK_OFF.healthy : doubled
     this.#backOff = { ms, until: performance.now() + ms }

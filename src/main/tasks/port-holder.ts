@@ -19,11 +19,8 @@ export function holderOfPort(
   firstPort: number,
   others: TaskView[],
 ): { task: TaskView; port: number } | undefined {
-  const named =
-    [lastOutput, ...failed.command, failed.healthUrl]
-      .join(' ')
-      .match(/\b\d{2,5}\b/g)
-      ?.map(Number) ?? []
+  const text = [lastOutput, ...failed.command, failed.healthUrl].join(' ')
+  const named = text.match(/\b\d{2,5}\b/g)?.map(Number) ?? []
   const held = others.flatMap((task) => task.listeners.map(({ port }) => ({ task, port })))
   return (
     held.find(({ port }) => named.includes(port)) ??

@@ -27,12 +27,8 @@ export function workspaceHandlers(services: Services): Handlers<keyof typeof wor
       const isChanged = changes.filesOf(workspaceId).some((changed) => changed.path === file)
       const paths = file && isChanged ? [path, host.path.join(changes.topOf(workspaceId) ?? path, file)] : [path]
       const { local } = run.hosts
-      await openInEditor(
-        local,
-        await loginEnvironment(local),
-        preferences.settings.editor,
-        paths.map((one) => host.outsidePath(one)),
-      )
+      const outside = paths.map((one) => host.outsidePath(one))
+      await openInEditor(local, await loginEnvironment(local), preferences.settings.editor, outside)
     },
     'changes.files': ({ workspaceId, limit }) => changes.filesOf(workspaceId).slice(0, limit),
     'changes.diff': ({ workspaceId, file }) => changes.diffOf(workspaceId, file),

@@ -2,14 +2,7 @@ import { once } from 'node:events'
 import { lstat } from 'node:fs/promises'
 import { connect, type Socket } from 'node:net'
 import { dirname } from 'node:path'
-import {
-  createJSONRPCErrorResponse,
-  JSONRPCClient,
-  JSONRPCErrorException,
-  type JSONRPCErrorResponse,
-  type JSONRPCID,
-  type JSONRPCResponse,
-} from 'json-rpc-2.0'
+import { createJSONRPCErrorResponse, JSONRPCClient, JSONRPCErrorException, type JSONRPCResponse } from 'json-rpc-2.0'
 import * as z from 'zod'
 import type { CallName, Events, Input, Output } from '../../../shared/calls/contract.ts'
 import { codeOf } from '../../../shared/errors.ts'
@@ -50,7 +43,7 @@ export async function withApp<T>(
   async function request(method: string, params: unknown): Promise<unknown> {
     const requester = UNTIMED.has(method)
       ? client
-      : client.timeout(ANSWER_MS, (id) => failure(id, SOCKET_ERRORS.noAnswer))
+      : client.timeout(ANSWER_MS, (id) => createJSONRPCErrorResponse(id, ERROR_CODES.failed, SOCKET_ERRORS.noAnswer))
     if (!socket.writable) throw new Error(SOCKET_ERRORS.quit)
     try {
       return await requester.request(method, params)
@@ -91,10 +84,6 @@ async function receive(socket: Socket, client: JSONRPCClient, listeners: Listene
     // The socket broke, which is told below.
   }
   client.rejectAllPendingRequests(SOCKET_ERRORS.quit)
-}
-
-function failure(id: JSONRPCID, message: string): JSONRPCErrorResponse {
-  return createJSONRPCErrorResponse(id, ERROR_CODES.failed, message)
 }
 
 function kindOf(code: number): ErrorKind {

@@ -17,9 +17,7 @@ export function packScreen(screen: SavedScreen): Uint8Array {
 
 /** gzip's checksum shows any damage, so the contents need no check of their own. */
 export function unpackScreen(bytes: Uint8Array): SavedScreen {
-  const { version, size, text } = JSON.parse(String(gunzipSync(bytes))) as SavedScreen & {
-    version: number
-  }
+  const { version, size, text } = JSON.parse(String(gunzipSync(bytes))) as SavedScreen & { version: number }
   if (version !== VERSION) throw new Error('It was written by a newer Tender.')
   return { size, text }
 }
