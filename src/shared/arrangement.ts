@@ -140,10 +140,7 @@ function withTab(workspace: WorkspaceView, tab: Tab): WorkspaceView {
   return { ...workspace, tabs: workspace.tabs.map((other) => (other.id === tab.id ? tab : other)) }
 }
 
-/**
- * Removes an item, and gives the id that is active afterwards. When the active item goes, the one before it takes over,
- * or else the one after.
- */
+/** Removes an item, and gives the active id. If that item was active, the one before takes over, or else the next. */
 function without<T extends { id: string }>(items: T[], id: string, activeId: string | null): [T[], string | null] {
   const rest = items.filter((item) => item.id !== id)
   const at = items.findIndex((item) => item.id === id)

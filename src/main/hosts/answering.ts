@@ -12,10 +12,7 @@ import { probeMount } from './mount-probe.ts'
 /** Long enough for most disks to wake, and for an automounter. */
 const ANSWER_TIMEOUT_MS = 5000
 
-/**
- * How many of a user's files background work reads at once. If the mount dies meanwhile, half of Node's threads are
- * left.
- */
+/** How many of a user's files background work reads at once. A mount that dies then leaves half of Node's threads. */
 export const FILES_AT_ONCE = 2
 
 const POLL_MS = 100
@@ -115,10 +112,7 @@ function probeOf(given: string): PendingProbe {
   return probe
 }
 
-/**
- * Probes again whenever the mounts above a path change. After `umount -l`, a call that waits on the old mount never
- * learns of the new one.
- */
+/** Probes again when the mounts above a path change, since after `umount -l` a waiting call stays on the old one. */
 async function afterEachRemount(path: string, ask: () => void, signal: AbortSignal): Promise<void> {
   await sleep(POLL_MS, null, { signal, ref: false })
   for (let before = mountsAround(path); ;) {

@@ -24,9 +24,7 @@ interface QueryOptions {
   emptyStatus?: number
 }
 
-/**
- * Runs a program and gives its output. Rejects with the program's error text, or when it is killed at its time limit.
- */
+/** Runs a program and gives its output. Rejects with its error text, or when it is killed at its time limit. */
 export function query(file: string, args: string[], options: QueryOptions): Promise<Buffer> {
   const { env, timeoutMs: timeout = QUERY_TIMEOUT_MS, emptyStatus, signal } = options
   const limits = { timeout, signal, killSignal: 'SIGKILL', maxBuffer: OUTPUT_LIMIT_BYTES } as const

@@ -62,10 +62,7 @@ export class PtyWriter {
     if (this.#queue.length > 0) this.#timer = setTimeout(() => this.#pump(), this.#retryMs)
   }
 
-  /**
-   * Writes what fits, and gives the number of bytes. A pty that has gone takes them all, and its descriptor may by now
-   * be another file's.
-   */
+  /** Writes what fits, and gives the byte count. A closed pty takes all, as its descriptor may have been reused. */
   #tryWrite(bytes: Buffer): number {
     try {
       return this.#master.isClosed() ? bytes.length : writeSync(this.#master.fd, bytes)

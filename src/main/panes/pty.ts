@@ -13,9 +13,7 @@ import { followConPty } from './conpty.ts'
 import { drainBeforeEnd } from './pty-drain.ts'
 import { PtyWriter } from './pty-writer.ts'
 
-/**
- * node-pty drops unread output 200 ms after the child's exit, so a paused pty polls for the exit more often than that.
- */
+/** node-pty drops unread output 200 ms after the child's exit, so a paused pty polls for the exit more often. */
 const EXIT_WATCH_MS = 25
 
 /** A program that asks and never reads gets no more answers once this many bytes wait for it. */
@@ -103,10 +101,7 @@ function follow(pty: IPty, onOutput: (text: string) => void): Promise<Exit> {
   })
 }
 
-/**
- * Keeps a POSIX pty from losing its last output, and takes over its writing. node-pty's types leave out what this
- * needs.
- */
+/** Keeps a POSIX pty's last output, and takes over its writing, through fields that node-pty's types leave out. */
 function takeOver(pty: IPty): PtyWriter {
   const { fd, ptsName, _socket: socket } = pty as IPty & { fd: number; ptsName: string; _socket: Readable }
   drainBeforeEnd(socket, fd)

@@ -51,9 +51,7 @@ export class Child {
     return surveyChild(this.#record, this.#context.host, maxDelayMs)
   }
 
-  /**
-   * Ends its session and waits for that. Never rejects. One that survives stays on record, and can be stopped again.
-   */
+  /** Ends its session and waits for that. Never rejects. A survivor stays on record, and can be stopped again. */
   stop(): Promise<StopOutcome> {
     this.#stopping ??= this.#inTurn(async (): Promise<StopOutcome> => {
       const ledger = {

@@ -84,10 +84,7 @@ export class OwnerLock {
     }
   }
 
-  /**
-   * Marks the lock as free. It follows one generation only, so a late attempt cannot free a lock that has been won
-   * since.
-   */
+  /** Frees the lock of this one generation, so that a late attempt cannot free a lock that has been won since. */
   async #writeTombstone(generation: number): Promise<void> {
     if (highest(await namesIn(this.#folder)) === generation) await this.#claim(generation + 1, null)
     unreleased.delete(this.#pathOf(generation))

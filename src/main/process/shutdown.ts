@@ -119,10 +119,7 @@ export class Shutdown {
   }
 }
 
-/**
- * Ends this process by a signal. A calling shell stops its loop only for a child that died of the signal, not for one
- * that exited with 130.
- */
+/** Ends this process by a signal. A calling shell stops its loop only for that, and not for an exit with 130. */
 export function dieOf(signal: NodeJS.Signals): void {
   if (process.platform === 'win32') return
   process.removeAllListeners(signal)

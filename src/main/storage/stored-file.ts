@@ -66,10 +66,7 @@ export function serialize(format: Format<unknown>, value: object): string {
   return `${JSON.stringify({ version: currentVersion(format), ...value }, null, 2)}\n`
 }
 
-/**
- * Writes a file of a stored format. Atomic and durable, and makes the folder if need be. Writes to one path land in the
- * order of the calls.
- */
+/** Writes a stored file atomically and durably, and makes its folder. Writes to one path land in call order. */
 export async function writeStored<T extends object>(path: string, format: Format<T>, value: T): Promise<void> {
   if (currentVersion(format) > 1) backUpEarlierVersion(path, format, JSON.parse)
   return writeText(path, serialize(format, value))

@@ -79,9 +79,7 @@ export class Monitor {
     }
   }
 
-  /**
-   * Once a server has answered, it is probed only after the back-off or if its sockets change: it logs each request.
-   */
+  /** A server logs each request, so once it has answered it is probed only after the back-off or a socket change. */
   async #needsProbe(): Promise<boolean> {
     if (performance.now() >= this.#backOff.until) return true
     const now = await inspectProcesses({ ...this.#task, maxDelayMs: BACKGROUND_DELAY_MS }).catch(() => null)

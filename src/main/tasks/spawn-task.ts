@@ -15,9 +15,7 @@ export function taskPurpose(name: string) {
   return { role: 'task', subject: name, label: `the task ${name}` } as const
 }
 
-/**
- * Starts a task's command. Standard input stays open and silent, since dev servers take its end as the order to quit.
- */
+/** Starts a task's command. Standard input stays open and silent, since dev servers quit when it ends. */
 export async function spawnTask(
   run: Run,
   workspace: Workspace,

@@ -24,10 +24,7 @@ export function watchDraft(paneId: string, xterm: Terminal): TerminalWatcher {
   }
 }
 
-/**
- * Whether the screen shows Codex's prompt with nothing typed. An empty prompt has the cursor at its start, and shows
- * nothing or a dimmed suggestion.
- */
+/** Whether Codex's prompt is empty: the cursor is at its start, and it shows nothing or a dimmed suggestion. */
 function showsEmptyPrompt(screen: IBuffer): boolean {
   const row = screen.baseY + screen.cursorY
   const line = screen.getLine(row)

@@ -6,10 +6,7 @@ import { isWaiting } from './PaneLabel.tsx'
 
 type Props = { within: RefObject<HTMLElement | null>; withText?: boolean }
 
-/**
- * A button that counts the rows of a list that need the user and are scrolled out of sight. Each has its pane's id in
- * `data-waiting`.
- */
+/** Counts a list's rows that need the user and are scrolled out of sight. Their `data-waiting` is a pane's id. */
 export function WaitingOutOfSight({ within, withText }: Props): ReactNode {
   // Changes whenever other rows have to be observed.
   const rows = useApp(({ panes, activeWorkspaceId }) =>

@@ -89,10 +89,7 @@ export function useAttempt(): { attempt(work: () => Promise<unknown>): void; bus
   return { attempt: (work) => void (busy || run(work)), busy, problem }
 }
 
-/**
- * A signal that aborts when its component is unmounted. Work that ends after that must not close whichever dialog is
- * open by then.
- */
+/** Aborts when its component is unmounted, so that work which ends later does not close another dialog. */
 export function useClosing(): AbortSignal {
   const [closing] = useState(() => new AbortController())
   useLayoutEffect(() => () => closing.abort(), [closing])

@@ -64,10 +64,7 @@ export interface Hint {
   folder: string | null
 }
 
-/**
- * A pattern that matches a text however it is wrapped. A terminal may break a line anywhere, with or without the space
- * that stood there.
- */
+/** Matches a text however it is wrapped. A terminal may break a line anywhere, and may drop the space there. */
 function acrossLines(text: string): string {
   const letters = text.replace(/\s/g, '').split('')
   return letters.map((letter) => letter.replace(/[()/\\.]/, '\\$&')).join('\\s*')

@@ -225,10 +225,7 @@ export class Homes extends EventEmitter<{ change: []; moved: [] }> {
     if (twin) throw new Error(HOME_ERRORS.listedAlready(path, twin.name))
   }
 
-  /**
-   * Stops all that still looks at a removed or moved home, once its supervisor is at rest, unless it is needed again by
-   * then. Never rejects.
-   */
+  /** Stops watching a removed or moved home once its supervisor rests, unless it is needed by then. Never rejects. */
   async #letGoOf(home: Home): Promise<void> {
     const { recovery, checks } = this.#options
     try {

@@ -15,10 +15,7 @@ export interface CodexSearch {
   beside: string | null
 }
 
-/**
- * Finds the Codex to run. A Codex that the user has named is never passed over for another. The setting and the copy
- * are local paths.
- */
+/** Finds the Codex to run, and never passes over one that the user named. The setting and the copy are local paths. */
 export async function findCodex(host: Host, env: Environment, { setting, beside }: CodexSearch): Promise<string> {
   const isLocal = host.id === 'local'
   const named = env.TENDER_CODEX || (isLocal ? setting : null)

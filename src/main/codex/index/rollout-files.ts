@@ -19,10 +19,7 @@ const sessionMetaSchema = z.object({
 
 export type SessionMeta = z.infer<typeof sessionMetaSchema>['payload']
 
-/**
- * Whether a conversation's file is there, plain or compressed. Codex compresses an old conversation's file without
- * changing its row.
- */
+/** Whether a conversation's file is there. Codex compresses an old one without changing its row, so that counts. */
 export async function rolloutExists(home: Home, path: string): Promise<boolean> {
   const plain = path.replace(/\.zst$/, '')
   return (await exists(home, plain)) || exists(home, `${plain}.zst`)

@@ -77,10 +77,7 @@ export class DatabaseCheck {
   }
 }
 
-/**
- * The state of an index of which a database could not be checked. A database that is locked, or has just been moved, is
- * worth another read.
- */
+/** The state of an index with a database that could not be checked. A locked or just moved one is worth a retry. */
 async function unchecked({ host }: Home, database: string, cause: string): Promise<Verdict> {
   const isTransient = isLockedOut(cause) || (await stampOf(host, database)) === null
   return { state: isTransient ? 'busy' : 'unreadable', database, cause }

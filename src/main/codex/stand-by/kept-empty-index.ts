@@ -25,10 +25,7 @@ export async function readEmptyIndex(run: Run, build: Build): Promise<EmptyIndex
   }
 }
 
-/**
- * Stores an empty index for a build of Codex. Also removes those of this host's builds that have been upgraded or
- * uninstalled.
- */
+/** Stores an empty index for a build of Codex, and removes those of this host's upgraded or uninstalled builds. */
 export async function keepEmptyIndex(run: Run, build: Build, index: EmptyIndex): Promise<void> {
   const files = Object.fromEntries([...index].map(([name, bytes]) => [name, gzipSync(bytes).toString('base64')]))
   await writeStored(pathOf(run, build), EMPTY_INDEX, { ...build, files })

@@ -75,10 +75,7 @@ export class StandByRecords {
     this.#home = home
   }
 
-  /**
-   * The home's stand-bys. Oldest first. A folder whose record is gone counts as finished, so that its work is not lost
-   * with the record.
-   */
+  /** The home's stand-bys, oldest first. A folder without a record counts as finished, so its work is not lost. */
   async list(): Promise<ListedRecord[]> {
     const records: ListedRecord[] = []
     const ids = (await namesIn(this.folder)).flatMap((name) => /^([0-9a-f]{32})(\.json)?$/.exec(name)?.[1] ?? [])

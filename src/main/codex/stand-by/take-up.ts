@@ -40,10 +40,7 @@ export async function holdingOf(run: Run, home: Home, conversation: Conversation
   return last ? { kind: 'ended', record: last } : { kind: 'none' }
 }
 
-/**
- * Makes this process the owner of the stand-by that holds a conversation, and gives its record. Null if a new stand-by
- * will do.
- */
+/** Takes ownership of the stand-by that holds a conversation, and gives its record. Null if a new one will do. */
 export async function takeUp(
   run: Run,
   home: Home,

@@ -55,10 +55,7 @@ export function listeners(pids: number[]): Listener[] {
     .map(({ address, port, inode }) => ({ pid: holders.get(`socket:[${inode}]`) ?? null, address, port }))
 }
 
-/**
- * Gives null for a process that is gone, or is another user's. Any other error, such as running out of descriptors,
- * must not pass for "nothing there".
- */
+/** Null for a process that is gone or another user's. Other errors, such as EMFILE, must not pass for absence. */
 export function ifVisible<T>(read: () => T): T | null {
   try {
     return read()

@@ -43,10 +43,7 @@ export function throughWsl(system: System, distro: string, command: Command, sha
   }
 }
 
-/**
- * Runs a short query inside a distro. A Linux process outlives a killed wsl.exe, so the time limit is kept inside as
- * well.
- */
+/** Runs a short query in a distro, with a time limit inside too, since a Linux process outlives a killed wsl.exe. */
 export async function queryInside(system: System, distro: string, argv: string[], env: Environment): Promise<string> {
   const { timeoutMs = QUERY_TIMEOUT_MS } = system
   const args = ['-s', 'KILL', String(Math.ceil(timeoutMs / 1000) + 1), ...argv]
@@ -54,10 +51,7 @@ export async function queryInside(system: System, distro: string, argv: string[]
   return String(await query(outer.file, outer.args, { env: outer.env, timeoutMs }))
 }
 
-/**
- * The names of the installed distros. Older versions of wsl.exe ignore WSL_UTF8. Where WSL is not set up, it is missing
- * or fails.
- */
+/** The installed distros. An older wsl.exe ignores WSL_UTF8, and without WSL the program is missing or fails. */
 export async function listDistros(system: System): Promise<string[]> {
   const options = { env: { ...ownEnvironment(), WSL_UTF8: '1' }, timeoutMs: system.timeoutMs }
   const output = await query(wslPath(system), ['--list', '--quiet'], options).then(systemText, () => '')

@@ -60,10 +60,7 @@ export function StatusBar(): ReactNode {
   )
 }
 
-/**
- * The kinds of a home's findings, for QA. Undefined until the home has been checked, and while a check or a repair
- * runs.
- */
+/** The kinds of a home's findings, for QA. Undefined before the first check, and during a check or a repair. */
 function findingKinds(check: CheckView | undefined): string | undefined {
   return check?.activity ? undefined : check?.findings?.map(({ kind }) => kind).join(' ')
 }

@@ -54,10 +54,7 @@ export function contentsText(path: string, verb: 'holds' | 'held'): string {
   return contents ? `${name} ${verb} ${contents}.` : ''
 }
 
-/**
- * Says that a database was set aside, and what it held. `path` is the database's file in `db-backups`, or the folder
- * that holds it.
- */
+/** Says that a database was set aside, and what it held. `path` is its file in `db-backups`, or that file's folder. */
 export function backupWarning(path: string): string {
   const isByCodex = /[\\/]sqlite-\d+-\d+([\\/][^\\/]+)?$/.test(path)
   const event = isByCodex

@@ -59,10 +59,7 @@ export async function checkSignIn({ home, codex, settings, syntax }: CheckContex
   })
 }
 
-/**
- * Checks that the config parses, and that Codex accepts it. Valid TOML may still be no valid configuration, which only
- * Codex can tell.
- */
+/** Checks that the config parses, and asks Codex whether it is valid: valid TOML need not be a valid config. */
 export async function checkConfig({ home, codex }: CheckContext): Promise<Finding | null> {
   const own = home.host.path.join(home.path, 'config.toml')
   const problem = home.configProblem

@@ -11,10 +11,7 @@ import { type DistroSqlite, findSqlite } from './distro-sqlite.ts'
 /** A check reads the whole database, and a listing the whole history, perhaps from a cold disk. */
 const SLOW_READ_MS = 120_000
 
-/**
- * Like Codex, it follows the top folders if they are links. With the `/` at its end, a link that leads nowhere is an
- * error of find's.
- */
+/** Follows the top folders if they are links, as Codex does. The final `/` makes find fail on a broken link. */
 const HISTORY = `cd -- "$1" && shift || exit 0
 status=0
 for folder; do
