@@ -8,8 +8,7 @@ import { act } from './bridge.ts'
 import { CODEX_VIEWS } from './codex/codex-views.ts'
 import { listenForCommands } from './commands/keys.ts'
 import { useApp } from './store.ts'
-import { returnFocusAfterClicks } from './terminal/return-focus.ts'
-import { followSystemTheme, syncTerminals } from './terminal/terminals.ts'
+import { followSystemTheme, returnFocusAfterClicks, syncTerminals } from './terminal/terminals.ts'
 import { dropStrayClicks } from './ui/stray-clicks.ts'
 
 agentViews.set(CODEX_AGENT, CODEX_VIEWS)

@@ -1,4 +1,4 @@
-import { app, type BrowserWindow, powerMonitor } from 'electron'
+import { app, type BrowserWindow, dialog, nativeTheme, powerMonitor } from 'electron'
 import { type CallTable, callTable } from '../app/call-table.ts'
 import type { Services } from '../app/services.ts'
 import type { Run } from '../process/run.ts'
@@ -7,9 +7,10 @@ import { announceAttention } from './attention.ts'
 import { desktopHandlers } from './desktop-handlers.ts'
 import { serveQa } from './ipc.ts'
 import { installMenu } from './menu.ts'
-import { presentQuitQuestions } from './quit-question.ts'
-import { followTheme } from './theme.ts'
 import { keepPlace } from './window-place.ts'
+import { backgroundColor, bringForward } from './window.ts'
+import { atStakeText } from '../../shared/words/ending.ts'
+import { QUIT_WORDS } from '../../shared/words/quit.ts'
 
 /** Joins the window to the services, and gives the table of calls that the page and the socket share. */
 export function wireWindow(window: BrowserWindow, services: Services, run: Run, shutdown: Shutdown): CallTable {
@@ -36,4 +37,33 @@ export function wireWindow(window: BrowserWindow, services: Services, run: Run, 
   powerMonitor.on('shutdown', endFirst)
 
   return callTable(services, desktopHandlers(window, run.dataFolder))
+}
+
+/** Keeps the window's frame, and the colours that programs are told of, in step with the theme. */
+function followTheme(window: BrowserWindow, { preferences, screens }: Services): void {
+  const apply = (): void => {
+    if (nativeTheme.themeSource !== preferences.settings.theme) nativeTheme.themeSource = preferences.settings.theme
+    if (!window.isDestroyed()) window.setBackgroundColor(backgroundColor())
+    screens.setDark(nativeTheme.shouldUseDarkColors)
+  }
+  preferences.on('change', apply)
+  nativeTheme.on('updated', apply)
+  apply()
+}
+
+/** Raises the window for the question before a quit, and asks in a box of the system's if the page is hung. */
+function presentQuitQuestions(window: BrowserWindow, { quit, recovery, run }: Services): void {
+  quit.on('asked', () => bringForward(window))
+  quit.on('unshown', ({ questionId, atStake }) => {
+    const isIndexing = recovery.supervisors.some((supervisor) => supervisor.isIndexing)
+    const costs = [...atStake.map(atStakeText), ...(isIndexing ? [QUIT_WORDS.indexing] : [])]
+    const detail = [QUIT_WORDS.hung, ...costs].join('\n')
+    const buttons = ['Cancel', 'Quit now']
+    const ask = async (): Promise<void> => {
+      const box = { type: 'warning' as const, message: 'Quit Tender?', detail, buttons, cancelId: 0 }
+      const { response } = await dialog.showMessageBox(window, box)
+      await quit.answer({ questionId, choice: response === 1 ? 'now' : 'cancel', stopDetached: false })
+    }
+    ask().catch((error: unknown) => run.log('Could not ask about quitting', error))
+  })
 }

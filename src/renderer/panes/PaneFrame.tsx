@@ -1,7 +1,7 @@
 import { Maximize2, Minimize2, X } from 'lucide-react'
-import type { ReactNode } from 'react'
+import { type ReactNode, useEffect, useRef } from 'react'
 import type { Tab } from '../../shared/layout.ts'
-import { isView } from '../../shared/panes.ts'
+import { isView, type PaneView } from '../../shared/panes.ts'
 import { act } from '../bridge.ts'
 import { isRunningCommand } from '../commands/run-command.ts'
 import { PaneCard } from '../notices/PaneCard.tsx'
@@ -12,7 +12,8 @@ import { TerminalView } from '../terminal/TerminalView.tsx'
 import { Button, IconButton } from '../ui/Button.tsx'
 import { endPanes } from './end-panes.ts'
 import { AgentBadge, PaneLabel } from './PaneLabel.tsx'
-import { ViewBody } from './ViewBody.tsx'
+import { ChangesView } from '../changes/ChangesView.tsx'
+import { TaskLogView } from '../tasks/TaskDetails.tsx'
 
 export function PaneFrame({ paneId, tab, visible }: { paneId: string; tab: Tab; visible: boolean }): ReactNode {
   const pane = useApp((state) => paneIn(state, paneId))
@@ -68,6 +69,31 @@ export function PaneFrame({ paneId, tab, visible }: { paneId: string; tab: Tab; 
           </div>
           <PaneEnding pane={pane} />
         </>
+      )}
+    </div>
+  )
+}
+
+interface Props {
+  pane: PaneView
+  visible: boolean
+  active: boolean
+  onFocus(): void
+}
+
+/** What a pane shows in place of a terminal. Out of sight it fetches nothing. */
+function ViewBody({ pane: { spec, workspaceId }, visible, active, onFocus }: Props): ReactNode {
+  const ref = useRef<HTMLDivElement>(null)
+  // Otherwise the keys would go on reaching the terminal beside it.
+  useEffect(() => {
+    if (visible && active && !ref.current?.contains(document.activeElement)) ref.current?.focus()
+  }, [visible, active])
+  return (
+    <div ref={ref} className="pane-body pane-view column" tabIndex={-1} onFocus={onFocus}>
+      {spec.kind === 'task-log' ? (
+        visible && <TaskLogView workspaceId={workspaceId} name={spec.task} />
+      ) : (
+        <ChangesView workspaceId={workspaceId} visible={visible} />
       )}
     </div>
   )

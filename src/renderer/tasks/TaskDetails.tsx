@@ -1,17 +1,17 @@
 import type { ReactNode } from 'react'
 import { shellCommandLine } from '../../shared/shell-quoting.ts'
 import { hasEnded, type TaskView } from '../../shared/tasks.ts'
-import { addressesText, DROPPED_VARIABLES, taskSummary } from '../../shared/words/tasks.ts'
-import { call } from '../bridge.ts'
+import { addressesText, DROPPED_VARIABLES, TASK_ERRORS, taskSummary } from '../../shared/words/tasks.ts'
+import { act, call } from '../bridge.ts'
 import { showView } from '../panes/open-pane.ts'
 import { LeftoverList } from '../processes/Leftovers.tsx'
-import { closeDialog, useApp } from '../store.ts'
+import { closeDialog, useApp, useTask } from '../store.ts'
 import { Button } from '../ui/Button.tsx'
 import { useAttempt } from '../ui/Dialog.tsx'
 import { Facts } from '../ui/Facts.tsx'
 import { TaskBadge } from './TaskBadge.tsx'
-import { TaskButtons } from './TaskButtons.tsx'
 import { TaskLog } from './TaskLog.tsx'
+import { Link } from '../ui/Link.tsx'
 
 /** `closed` comes from the dialog, since this component is unmounted as soon as its task is dismissed. */
 export function TaskDetails({ task, closed }: { task: TaskView; closed: AbortSignal }): ReactNode {
@@ -70,4 +70,42 @@ function detailsOf(task: TaskView): Record<string, string | null> {
 
 function timeText(time: string | null): string | null {
   return time && new Date(time).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'medium' })
+}
+
+/** Both keep their places whatever the task does, so that a second click never lands on something else. */
+export function TaskButtons({ task }: { task: TaskView }): ReactNode {
+  const named = { workspaceId: task.workspaceId, name: task.name }
+  const ended = hasEnded(task)
+  return (
+    <>
+      <Button onClick={() => act('task.restart', named)}>{ended ? 'Start again' : 'Restart'}</Button>
+      <Button variant={ended ? undefined : 'danger'} aria-disabled={ended} onClick={() => act('task.stop', named)}>
+        Stop
+      </Button>
+    </>
+  )
+}
+
+export function TaskLogView({ workspaceId, name }: { workspaceId: string; name: string }): ReactNode {
+  const task = useTask(workspaceId, name)
+  if (!task) return <p className="view-remark">{TASK_ERRORS.unknown(name)}</p>
+  const url = urlOf(task)
+  return (
+    <>
+      <div className="view-bar row">
+        <TaskBadge task={task} />
+        <span className="grow truncate" title={taskSummary(task)}>
+          {url ? <Link url={url} /> : taskSummary(task)}
+        </span>
+        <TaskButtons task={task} />
+      </div>
+      <TaskLog task={task} />
+    </>
+  )
+}
+
+/** Where a task that listens can be visited. */
+function urlOf({ healthUrl, listeners: [first] }: TaskView): string | null {
+  if (!first) return null
+  return healthUrl ? `${new URL(healthUrl).origin}/` : `http://localhost:${first.port}/`
 }

@@ -1,7 +1,6 @@
 import type { ITerminalOptions } from '@xterm/xterm'
 import type { Settings } from '../../shared/settings.ts'
 import { DARK_THEME, LIGHT_THEME } from '../../shared/terminal/themes.ts'
-import { fontStack } from './font-stack.ts'
 
 export const systemIsDark = matchMedia('(prefers-color-scheme: dark)')
 
@@ -16,4 +15,15 @@ export function terminalOptions(settings: Settings): ITerminalOptions {
     fontSize: settings.fontSize,
     screenReaderMode: settings.screenReader,
   }
+}
+
+const MONOSPACE = "ui-monospace, 'SF Mono', Menlo, 'Cascadia Mono', Consolas, 'DejaVu Sans Mono', monospace"
+
+/** CSS knows these only without quotes. */
+const GENERIC = /^(ui-)?(monospace|serif|sans-serif)$/i
+
+/** The user's fonts and then ours, as CSS. Each is quoted, since one name such as 0xProto would void the whole list. */
+function fontStack(typed: string): string {
+  const names = typed.split(',').flatMap((name) => name.trim().replace(/^(['"])(.*)\1$/, '$2') || [])
+  return [...names.map((name) => (GENERIC.test(name) ? name : JSON.stringify(name))), MONOSPACE].join(', ')
 }

@@ -1,6 +1,6 @@
 import type { AppState } from '../../shared/app-state.ts'
 import { act } from '../bridge.ts'
-import { useApp } from '../store.ts'
+import { activePane, useApp } from '../store.ts'
 import { isDark, systemIsDark, terminalOptions } from './appearance.ts'
 import { PaneTerminal } from './pane-terminal.ts'
 
@@ -51,4 +51,19 @@ export function syncTerminals({ panes, settings, qa }: AppState): void {
 
 function paneText(paneId: string, lastRows?: number): string | null {
   return terminals.get(paneId)?.text(lastRows) ?? window.tender.textForQa(paneId, lastRows)
+}
+
+/** Gives the keyboard back to the active terminal after the mouse has used something that takes no typing. */
+export function returnFocusAfterClicks(): void {
+  window.addEventListener('pointerup', ({ target }) => setTimeout(() => returnFocus(target)), { capture: true })
+}
+
+function returnFocus(clicked: EventTarget | null): void {
+  const { activeElement: focused, body } = document
+  const wasUsed = focused?.matches('button') && clicked instanceof Node && focused.contains(clicked)
+  const takesNoTyping = focused === body || wasUsed || focused?.matches('[role=separator], .divider')
+  // The user may be about to copy the text of a notice.
+  if (!takesNoTyping || document.querySelector('dialog[open]') || getSelection()?.isCollapsed === false) return
+  const clickedPane = clicked instanceof Element && clicked.closest<HTMLElement>('[data-pane-id]')?.dataset.paneId
+  terminalOf(clickedPane || activePane(useApp.getState())?.id)?.xterm.focus()
 }
