@@ -27,10 +27,7 @@ export interface StopContext {
   times: StopTimes
 }
 
-/**
- * Ends a child's session, or whatever else of it `pick` chooses, and waits until that is gone.
- * The record is removed once nothing at all is left of the child.
- */
+/** Ends a child's session, or what `pick` chooses, and waits for that. Removes the record once nothing is left. */
 export async function stopAndJoin(
   record: ChildRecord,
   { host, ledger, times }: StopContext,

@@ -58,10 +58,7 @@ async function firstWith(host: Host, folders: string[], names: string[]): Promis
   return -1
 }
 
-/**
- * The repository that a worktree belongs to. Trust in a repository covers its worktrees, in each of which `.git` is a
- * file that points into the repository.
- */
+/** A worktree's repository, whose trust covers it. In a worktree, `.git` is a file that points into the repository. */
 async function mainCheckout(host: Host, folders: string[]): Promise<string | undefined> {
   const checkout = folders[await firstWith(host, folders, ['.git'])]
   if (checkout === undefined) return undefined

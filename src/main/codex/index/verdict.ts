@@ -27,10 +27,7 @@ export function verdictOfRow(database: string, row: unknown, now: number): Verdi
   return { state, database, watermark: data.last_watermark, leaseExpiresAt, rows: 0 }
 }
 
-/**
- * The state of an index that could not be read. `code` is SQLite's name for the error, such as SQLITE_BUSY_RECOVERY. A
- * failed open is not corruption.
- */
+/** The state of an unreadable index, by SQLite's `code`, such as SQLITE_BUSY_RECOVERY. A failed open is no damage. */
 export function verdictOfError(database: string | null, code: string | null, cause: string): Verdict {
   // A first start briefly has no table, and only Codex can roll a hot journal back.
   if (cause.includes('no such table: backfill_state') || code === 'SQLITE_READONLY_ROLLBACK') {

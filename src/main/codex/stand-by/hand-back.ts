@@ -148,10 +148,7 @@ async function transfer(attempt: Attempt, server: AppServer): Promise<void> {
   await records.remove(record, () => report(round, record, done, null))
 }
 
-/**
- * The part that only the stand-by can do: to fork, and to put files back where the real index expects them. Gives the
- * forks, by their source.
- */
+/** Does what only the stand-by can: forks, and puts files where the real index expects them. Gives forks by source. */
 async function prepareOnStandBy(attempt: Attempt, indexes: Indexes, changes: Change[]): Promise<Map<string, string>> {
   const { round, gate, record } = attempt
   const forks = changes.some(({ rewound }) => rewound) ? await findForks(indexes, record) : new Map<string, string>()

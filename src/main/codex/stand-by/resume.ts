@@ -78,10 +78,7 @@ function isCurrentBranch(taken: string, real: string | null, bases: Bases, isFor
   return real === null || continues(bases, taken, real)
 }
 
-/**
- * The file and the name that the real index has for a conversation. An index that is not ready can still be read. Null
- * if it has no such row, or is damaged.
- */
+/** A conversation's file and name in the real index, ready or not. Null if that has no such row, or is damaged. */
 async function realRowOf(home: Home, id: string): Promise<{ rollout: string; name: string | null } | null> {
   const { database } = await inspectIndex(home)
   const sql = 'SELECT * FROM threads WHERE id = ?'
