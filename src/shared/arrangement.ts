@@ -72,11 +72,8 @@ export function dropPane(arrangement: Arrangement, paneId: string): Arrangement 
       const [tabs, activeTabId] = without(workspace.tabs, tab.id, workspace.activeTabId)
       return { ...workspace, tabs, activeTabId }
     }
-    const [, activePaneId] = without(
-      paneIdsIn(tab.layout).map((id) => ({ id })),
-      paneId,
-      tab.activePaneId,
-    )
+    const panes = paneIdsIn(tab.layout).map((id) => ({ id }))
+    const [, activePaneId] = without(panes, paneId, tab.activePaneId)
     return withTab(workspace, { ...tab, layout, activePaneId: activePaneId ?? tab.activePaneId, zoomed: false })
   })
 }

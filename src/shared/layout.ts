@@ -70,11 +70,8 @@ export function withPaneGrown(layout: Layout, paneId: string, direction: Directi
   const before = sizes[at] ?? 0
   const after = Math.min(100 - SMALLEST_PERCENT * (sizes.length - 1), Math.max(SMALLEST_PERCENT, before + percent))
   const others = (100 - after) / (100 - before)
-  return withSizes(
-    layout,
-    split.id,
-    sizes.map((size, index) => (index === at ? after : size * others)),
-  )
+  const grown = sizes.map((size, index) => (index === at ? after : size * others))
+  return withSizes(layout, split.id, grown)
 }
 
 /** Gives every column the same width, and every row the same height, as far as the splits allow. */

@@ -69,18 +69,14 @@ export class Child {
     return this.#stopping
   }
 
-  /** Gives the child another purpose, as when a pane's command becomes a task. On failure nothing has changed. */
-  reassign(purpose: Pick<ChildRecord, 'role' | 'subject' | 'label'>): Promise<void> {
-    return this.#updateRecord(purpose)
-  }
-
   /** Leaves the child running, on record and without an owner, so that another Tender can adopt it. */
   async leave(): Promise<void> {
-    await this.#updateRecord({ owner: null })
+    await this.reassign({ owner: null })
     this.#untrack()
   }
 
-  #updateRecord(change: Partial<ChildRecord>): Promise<void> {
+  /** Changes its owner or its purpose, as when a pane's command becomes a task. On failure nothing has changed. */
+  reassign(change: Partial<Pick<ChildRecord, 'role' | 'subject' | 'label' | 'owner'>>): Promise<void> {
     return this.#inTurn(async () => {
       const record = { ...this.#record, ...change }
       if (this.#lastStop?.kind !== 'joined') await this.#context.ledger.write(record)

@@ -25,8 +25,6 @@ function describe(text: string, { offset, error }: ParseError): string {
 /** Sets top-level keys, and leaves the rest of the text as it was typed. */
 export function editTyped(text: string, changes: JsonObject): string {
   const options = { formattingOptions: { insertSpaces: true, tabSize: 2 } }
-  return Object.entries(changes).reduce(
-    (before, [key, value]) => applyEdits(before, modify(before, [key], value, options)),
-    text,
-  )
+  for (const [key, value] of Object.entries(changes)) text = applyEdits(text, modify(text, [key], value, options))
+  return text
 }

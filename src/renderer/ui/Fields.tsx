@@ -32,11 +32,9 @@ export function Check({ label, hint, ...input }: Labelled<'input'>): ReactNode {
   )
 }
 
-export function Select({
-  label,
-  options,
-  ...select
-}: Labelled<'select'> & { options: Record<string, string> }): ReactNode {
+type SelectProps = Labelled<'select'> & { options: Record<string, string> }
+
+export function Select({ label, options, ...select }: SelectProps): ReactNode {
   const id = useId()
   return (
     <div className="field">

@@ -22,8 +22,6 @@ export function windowsPath(distro: string, path: string): string {
  * build and must not meet a distro's index.
  */
 export function withoutDrives(searchPath: string): string {
-  return searchPath
-    .split(':')
-    .filter((folder) => !DRIVE.test(folder))
-    .join(':')
+  const folders = searchPath.split(':')
+  return folders.filter((folder) => !DRIVE.test(folder)).join(':')
 }

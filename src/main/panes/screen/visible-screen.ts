@@ -12,11 +12,9 @@ export interface VisibleScreen {
 export function visibleScreenOf(terminal: Terminal): VisibleScreen {
   const { buffer, modes, rows, cols } = terminal
   const { active } = buffer
+  const textAt = (row: number): string => active.getLine(active.baseY + row)?.translateToString(true, 0, cols) ?? ''
   return {
-    rows: Array.from(
-      { length: rows },
-      (_, row) => active.getLine(active.baseY + row)?.translateToString(true, 0, cols) ?? '',
-    ),
+    rows: Array.from({ length: rows }, (_, row) => textAt(row)),
     cursorRow: modes.showCursor ? active.cursorY : null,
     wantsBracketedPaste: modes.bracketedPasteMode,
     wantsApplicationArrows: modes.applicationCursorKeysMode,

@@ -57,10 +57,7 @@ export async function sendToBackground(
   try {
     return await tasks.adopt(workspace, { name, command, cwd, healthUrl, startedAt, deadline }, async (taskName) => {
       await child.reassign(taskPurpose(taskName))
-      return {
-        child,
-        pipeTo: (sink) => Promise.all([running.handOver(sink), child.ended]),
-      }
+      return { child, pipeTo: (sink) => Promise.all([running.handOver(sink), child.ended]) }
     })
   } catch (error) {
     moving.delete(child)

@@ -78,11 +78,8 @@ async function hasOwnCommits(git: Git, path: string, gitFolder: string): Promise
 
   // A submodule's commit is often on no branch, and only the outer repository points to it.
   const visited = new Set(await commits(['--walk-reflogs', 'HEAD']))
-  return pointsToAny(
-    git,
-    path,
-    [...visited].filter((commit) => left.has(commit) && !tagged.has(commit)),
-  )
+  const onNoBranch = [...visited].filter((commit) => left.has(commit) && !tagged.has(commit))
+  return pointsToAny(git, path, onNoBranch)
 }
 
 async function pointsToAny(git: Git, path: string, commits: string[]): Promise<boolean> {

@@ -72,10 +72,8 @@ async function remove(run: Run, workspace: Workspace, options: RemovalOptions): 
     })
     // Git, or the repository, may be gone as well.
     .catch((error: unknown) => run.log(`Could not take ${path} off git's list of worktrees`, error))
-  const remarks = [
-    ...(isUnlisted === false ? [GONE_FOLDER.stillListed(path)] : []),
-    ...(options.deleteBranch ? [GONE_FOLDER.branchStays(worktree.branch)] : []),
-  ]
+  const remarks = isUnlisted === false ? [GONE_FOLDER.stillListed(path)] : []
+  if (options.deleteBranch) remarks.push(GONE_FOLDER.branchStays(worktree.branch))
   return remarks.length > 0 ? { kind: 'removed', remarks } : { kind: 'removed' }
 }
 

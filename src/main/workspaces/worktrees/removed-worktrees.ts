@@ -29,15 +29,13 @@ const KEPT_MS = KEPT_DAYS * 86_400_000
 const DELETING = '.deleting'
 
 /** One at a time in each repository, or a listing would take a removal that is under way for one that was killed. */
-const inTurn = repositoryQueues().of
+const queueOf = repositoryQueues().of
 
 /** Takes a worktree's folder away in one step, and keeps it. `onGone` is told of that step. */
 export function moveToRemoved(git: Git, aside: SetAside, onGone: () => void): Promise<StoredWorktree> {
   const { host } = git
-  return inTurn(
-    host.id,
-    aside.repository,
-  )(async () => {
+  const inTurn = queueOf(host.id, aside.repository)
+  return inTurn(async () => {
     await move(host, aside.path, asideOf(host, aside.path, aside.id))
     onGone()
     return storeRemoved(git, aside)
@@ -58,10 +56,8 @@ export async function removedWorktreesIn(
   const common = await commonFolderOf(git, repository)
   const store = storeIn(host, common)
   const failed = (error: unknown): null => (log(`Could not tidy the removed worktrees of ${repository}`, error), null)
-  return inTurn(
-    host.id,
-    repository,
-  )(async () => {
+  const inTurn = queueOf(host.id, repository)
+  return inTurn(async () => {
     const all: (StoredWorktree | null)[] = []
     for (const name of await namesIn(host.outsidePath(store)))
       all.push(await readOrExpire(git, repository, host.path.join(store, name)).catch(failed))
@@ -104,10 +100,8 @@ export async function deleteForGood(anyGit: Git, removed: StoredWorktree): Promi
   const { id, repository, path, folder, filesFolder } = removed
   const git = await inRepository(anyGit, repository)
   const { host } = git
-  await inTurn(
-    host.id,
-    repository,
-  )(async () => {
+  const inTurn = queueOf(host.id, repository)
+  await inTurn(async () => {
     if (!removed.unfinished) return deleteStored(git, removed)
     // `.git` goes last, since it is how a listing finds the rest.
     for (const name of await namesIn(host.outsidePath(filesFolder)))
@@ -156,9 +150,7 @@ export async function storedContentsOf(anyGit: Git, removed: StoredWorktree): Pr
   return { files: pathList([...files]), commits: Number(commits) }
 }
 
-export function summaryOf(
-  { host }: Git,
-  { id, repository, branch, removedAt, uncommitted }: StoredWorktree,
-): RemovedWorktree {
+export function summaryOf({ host }: Git, stored: StoredWorktree): RemovedWorktree {
+  const { id, repository, branch, removedAt, uncommitted } = stored
   return { id, hostId: host.id, repository, branch, removedAt, files: uncommitted }
 }
