@@ -2,15 +2,14 @@ import { mkdirSync } from 'node:fs'
 import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { app, dialog, Menu } from 'electron'
-import { messageOf } from '../../shared/errors.ts'
+import { type Log, messageOf } from '../../shared/errors.ts'
 import { installationAt } from '../app/installation.ts'
 import { ScreenThread } from '../panes/screen/screen-thread.ts'
 import { openRun } from '../process/run.ts'
-import { ENDING_SIGNALS, Shutdown } from '../process/shutdown.ts'
+import { dieOf, ENDING_SIGNALS, Shutdown } from '../process/shutdown.ts'
 import { threadedHosts } from '../process/threaded-hosts.ts'
 import { dataFolder } from '../storage/data-folder.ts'
 import { APP_ID } from './app-id.ts'
-import { exitApp } from './exit.ts'
 import { serveWindow } from './ipc.ts'
 import { openLog } from './log.ts'
 import { declarePageScheme, keepPageLoaded } from './page.ts'
@@ -21,6 +20,10 @@ import { createWindow } from './window.ts'
 
 /** The window waits this long for the folder that it was launched on, which may be on a mount that does not answer. */
 const FOLDER_FIRST_MS = 2000
+
+/** At the exit everything has been saved, so nobody needs a file operation that takes longer. */
+const STUCK_MS = 2000
+const POLL_MS = 10
 
 const data = dataFolder()
 const log = openLog(data)
@@ -78,6 +81,17 @@ async function main(): Promise<void> {
   provideTable(table)
   await startUp(services, installation, shutdown, table)
   log(`Tender ${app.getVersion()} started on Electron ${process.versions.electron}`)
+}
+
+/** Ends the app after its clean-up. An exit waits for every file operation, even one on a dead mount. A signal does not. */
+async function exitApp(code: number, log: Log): Promise<void> {
+  const isBusy = (): boolean => process.getActiveResourcesInfo().some((name) => name.startsWith('FSReq'))
+  for (let waitedMs = 0; isBusy() && waitedMs < STUCK_MS; waitedMs += POLL_MS) await sleep(POLL_MS)
+  if (isBusy()) {
+    log('A file operation has not returned, so Tender ends by SIGTERM')
+    dieOf('SIGTERM')
+  }
+  app.exit(code)
 }
 
 // Without this, Electron quits by itself when a window goes, and skips the clean-up.

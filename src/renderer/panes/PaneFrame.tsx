@@ -74,7 +74,7 @@ export function PaneFrame({ paneId, tab, visible }: { paneId: string; tab: Tab; 
   )
 }
 
-interface Props {
+interface ViewProps {
   pane: PaneView
   visible: boolean
   active: boolean
@@ -82,7 +82,7 @@ interface Props {
 }
 
 /** What a pane shows in place of a terminal. Out of sight it fetches nothing. */
-function ViewBody({ pane: { spec, workspaceId }, visible, active, onFocus }: Props): ReactNode {
+function ViewBody({ pane: { spec, workspaceId }, visible, active, onFocus }: ViewProps): ReactNode {
   const ref = useRef<HTMLDivElement>(null)
   // Otherwise the keys would go on reaching the terminal beside it.
   useEffect(() => {

@@ -1,3 +1,4 @@
+// How a task is shown: in its dialog, in a pane, and as a badge.
 import type { ReactNode } from 'react'
 import { shellCommandLine } from '../../shared/shell-quoting.ts'
 import { hasEnded, type TaskView } from '../../shared/tasks.ts'
@@ -9,9 +10,9 @@ import { closeDialog, useApp, useTask } from '../store.ts'
 import { Button } from '../ui/Button.tsx'
 import { useAttempt } from '../ui/Dialog.tsx'
 import { Facts } from '../ui/Facts.tsx'
-import { TaskBadge } from './TaskBadge.tsx'
 import { TaskLog } from './TaskLog.tsx'
 import { Link } from '../ui/Link.tsx'
+import { Badge } from '../ui/Badge.tsx'
 
 /** `closed` comes from the dialog, since this component is unmounted as soon as its task is dismissed. */
 export function TaskDetails({ task, closed }: { task: TaskView; closed: AbortSignal }): ReactNode {
@@ -108,4 +109,10 @@ export function TaskLogView({ workspaceId, name }: { workspaceId: string; name: 
 function urlOf({ healthUrl, listeners: [first] }: TaskView): string | null {
   if (!first) return null
   return healthUrl ? `${new URL(healthUrl).origin}/` : `http://localhost:${first.port}/`
+}
+
+/** Shows a task's health if it has one, which implies that it runs, and otherwise its lifecycle. */
+export function TaskBadge({ task }: { task: TaskView }): ReactNode {
+  const state = task.health?.state ?? task.lifecycle
+  return <Badge state={state} text={state} withText className="task-badge" />
 }

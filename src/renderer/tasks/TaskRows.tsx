@@ -4,7 +4,7 @@ import { taskSummary } from '../../shared/words/tasks.ts'
 import type { Workspace } from '../../shared/workspace.ts'
 import { LeftoverRows } from '../processes/Leftovers.tsx'
 import { openDialog, useApp } from '../store.ts'
-import { TaskBadge } from './TaskBadge.tsx'
+import { TaskBadge } from './TaskDetails.tsx'
 import './tasks.css'
 
 export function TaskRows({ workspace: { id: workspaceId, path } }: { workspace: Workspace }): ReactNode {

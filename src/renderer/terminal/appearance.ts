@@ -2,6 +2,11 @@ import type { ITerminalOptions } from '@xterm/xterm'
 import type { Settings } from '../../shared/settings.ts'
 import { DARK_THEME, LIGHT_THEME } from '../../shared/terminal/themes.ts'
 
+const MONOSPACE = "ui-monospace, 'SF Mono', Menlo, 'Cascadia Mono', Consolas, 'DejaVu Sans Mono', monospace"
+
+/** CSS knows these only without quotes. */
+const GENERIC = /^(ui-)?(monospace|serif|sans-serif)$/i
+
 export const systemIsDark = matchMedia('(prefers-color-scheme: dark)')
 
 export function isDark({ theme }: Settings): boolean {
@@ -16,11 +21,6 @@ export function terminalOptions(settings: Settings): ITerminalOptions {
     screenReaderMode: settings.screenReader,
   }
 }
-
-const MONOSPACE = "ui-monospace, 'SF Mono', Menlo, 'Cascadia Mono', Consolas, 'DejaVu Sans Mono', monospace"
-
-/** CSS knows these only without quotes. */
-const GENERIC = /^(ui-)?(monospace|serif|sans-serif)$/i
 
 /** The user's fonts and then ours, as CSS. Each is quoted, since one name such as 0xProto would void the whole list. */
 function fontStack(typed: string): string {
