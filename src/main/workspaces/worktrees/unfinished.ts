@@ -4,7 +4,8 @@ import { join } from 'node:path'
 import * as z from 'zod'
 import { identitySchema } from '../../process/identity.ts'
 import type { Run } from '../../process/run.ts'
-import { readAllStored, removeAbandonedDrafts, removeStored, writeStored } from '../../storage/stored-file.ts'
+import { namesIn } from '../../storage/folders.ts'
+import { readStored, removeAbandonedDrafts, removeStored, writeStored } from '../../storage/stored-file.ts'
 import { markSchema } from './mark.ts'
 
 const plannedSchema = z.object({
@@ -61,7 +62,8 @@ export function forgetUnfinished(run: Run, { id }: Unfinished): Promise<void> {
 export async function allUnfinished(run: Run): Promise<Unfinished[]> {
   const folder = folderOf(run)
   await removeAbandonedDrafts(folder)
-  const all = await readAllStored(folder, RECORD)
+  const names = (await namesIn(folder)).filter((name) => name.endsWith('.json'))
+  const all = await Promise.all(names.map((name) => readStored(join(folder, name), RECORD)))
   for (const stored of all) if ('cause' in stored) run.log(stored.cause)
   return all.flatMap((stored) => (stored.kind === 'found' ? stored.value : []))
 }
