@@ -51,9 +51,7 @@ export class Child {
     return surveyChild(this.#record, this.#context.host, maxDelayMs)
   }
 
-  /**
-   * Ends its session and waits for that. Never rejects. One that survives stays on record, and can be stopped again.
-   */
+  /** Ends its session and waits for that. Never rejects. A survivor stays on record, and can be stopped again. */
   stop(): Promise<StopOutcome> {
     this.#stopping ??= this.#inTurn(async (): Promise<StopOutcome> => {
       const ledger = {
@@ -61,12 +59,8 @@ export class Child {
         write: (record: ChildRecord) => this.#context.ledger.write((this.#record = record)),
         remove: (id: string) => this.#context.ledger.remove(id),
       }
-      const outcome = await stopAndJoin(this.#record, { ...this.#context, ledger }).catch(
-        (error: unknown): StopOutcome => ({
-          kind: 'outlasted',
-          cause: messageOf(error),
-        }),
-      )
+      const failed = (error: unknown): StopOutcome => ({ kind: 'outlasted', cause: messageOf(error) })
+      const outcome = await stopAndJoin(this.#record, { ...this.#context, ledger }).catch(failed)
       this.#lastStop = outcome
       if (outcome.kind === 'joined') this.#untrack()
       else this.#stopping = null
@@ -75,18 +69,14 @@ export class Child {
     return this.#stopping
   }
 
-  /** Gives the child another purpose, as when a pane's command becomes a task. On failure nothing has changed. */
-  reassign(purpose: Pick<ChildRecord, 'role' | 'subject' | 'label'>): Promise<void> {
-    return this.#updateRecord(purpose)
-  }
-
   /** Leaves the child running, on record and without an owner, so that another Tender can adopt it. */
   async leave(): Promise<void> {
-    await this.#updateRecord({ owner: null })
+    await this.reassign({ owner: null })
     this.#untrack()
   }
 
-  #updateRecord(change: Partial<ChildRecord>): Promise<void> {
+  /** Changes its owner or its purpose, as when a pane's command becomes a task. On failure nothing has changed. */
+  reassign(change: Partial<Pick<ChildRecord, 'role' | 'subject' | 'label' | 'owner'>>): Promise<void> {
     return this.#inTurn(async () => {
       const record = { ...this.#record, ...change }
       if (this.#lastStop?.kind !== 'joined') await this.#context.ledger.write(record)

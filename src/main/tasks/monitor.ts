@@ -79,9 +79,7 @@ export class Monitor {
     }
   }
 
-  /**
-   * Once a server has answered, it is probed only after the back-off or if its sockets change: it logs each request.
-   */
+  /** A server logs each request, so once it has answered it is probed only after the back-off or a socket change. */
   async #needsProbe(): Promise<boolean> {
     if (performance.now() >= this.#backOff.until) return true
     const now = await inspectProcesses({ ...this.#task, maxDelayMs: BACKGROUND_DELAY_MS }).catch(() => null)
@@ -91,10 +89,8 @@ export class Monitor {
 
   #backOffAfter(health: Health | null): void {
     const { intervalMs } = this.#times
-    const doubled = Math.min(
-      intervalMs * BACK_OFF.notReady,
-      Math.max(intervalMs * BACK_OFF.first, this.#backOff.ms * 2),
-    )
+    const [leastMs, mostMs] = [intervalMs * BACK_OFF.first, intervalMs * BACK_OFF.notReady]
+    const doubled = Math.min(mostMs, Math.max(leastMs, this.#backOff.ms * 2))
     const isUnanswered = !health || health.cause === 'refused' || health.cause === 'not checked'
     const ms = isUnanswered ? 0 : health.state === 'healthy' ? intervalMs * BACK_OFF.healthy : doubled
     this.#backOff = { ms, until: performance.now() + ms }
