@@ -1,11 +1,12 @@
 // Real Claude Code, with work that goes on beside or behind the conversation on its screen.
-import { readFileSync, rmSync } from 'node:fs'
+import { existsSync, readFileSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, onTestFinished, test } from 'vitest'
 import { stopLeftovers } from '../../src/main/process/leftovers.ts'
 import { enter, shows, testApp } from '../app/fixtures/test-app.ts'
 import { defer } from '../support/clean-up.ts'
 import { agentUser } from '../support/other-agents.ts'
+import { tempFolder } from '../support/temp-folder.ts'
 import { until } from '../support/until.ts'
 import { turn } from './fixtures/real-agents.ts'
 
@@ -30,11 +31,14 @@ const STARTS = {
   },
 }
 
-test('Claude Code is done though its dev server runs on, and closing the pane tells of the server', async () => {
-  const { user, app, pane } = await scene(STARTS['in a pane of its own'])
+test("Claude Code is done though its dev server runs on, closing tells of the server, and the user's hook runs", async () => {
+  const noted = join(tempFolder(), 'stopped')
+  const settings = JSON.stringify({ hooks: { Stop: [{ hooks: [{ type: 'command', command: `touch ${noted}` }] }] } })
+  const { user, app, pane } = await scene((app) => app.open(app.agents.specOf('claude', ['--settings', settings])))
   user.model.script({ shell: 'sleep 600', background: true })
   await turn(app, user, pane, 'serve')
   await shows(pane, '1 shell still running')
+  expect(existsSync(noted)).toBe(true)
   expect(await app.tender('pane', 'close', pane.id)).toMatchObject({
     code: 1,
     stderr: expect.stringContaining('in the background: sleep 600'),
@@ -80,4 +84,14 @@ test.each(Object.keys(STARTS))('Claude Code, %s, is followed through ←, and it
   await pane.close()
   await app.call('leftover.stop', { childId, pid })
   expect(app.leftovers.current).toEqual([])
+})
+
+test('Claude Code needs you while it is signed out', async () => {
+  const { project, env } = await agentUser()
+  // With any of these, it does not say so before a turn.
+  const { ANTHROPIC_AUTH_TOKEN, ANTHROPIC_BASE_URL, CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC, ...variables } = env
+  const app = await testApp({ folder: project, variables })
+  const pane = await app.open(app.agents.specOf('claude'))
+  await until(() => pane.view.agent.state === 'needs-you')
+  expect(pane.view.agent.message).toBe('Not logged in · run /login')
 })

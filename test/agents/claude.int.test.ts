@@ -1,3 +1,4 @@
-import { testRealAgent } from './fixtures/real-agents.ts'
+import { testFailedStarts, testResuming } from './fixtures/real-agents.ts'
 
-testRealAgent('claude')
+testResuming('claude')
+testFailedStarts('claude')

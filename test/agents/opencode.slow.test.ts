@@ -1,3 +1,3 @@
-import { testRealAgent } from './fixtures/real-agents.ts'
+import { testFailedStarts } from './fixtures/real-agents.ts'
 
-testRealAgent('opencode')
+testFailedStarts('opencode')

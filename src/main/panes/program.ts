@@ -106,6 +106,8 @@ export interface Program extends Watcher, Partial<Omit<Presence, 'label'>> {
   readonly showsWork?: boolean
   /** It runs, and has yet to signal that it reads input. Left out by one that cannot tell. */
   readonly isLoading?: boolean
+  /** Tender has yet to type its first prompt, which no other text may overtake. */
+  readonly isTypingFirstPrompt?: boolean
   /** What brings its conversation back after a restart. It is stored as JSON. */
   readonly resume?: unknown
   /** What its last start took from the login, for the next. It is stored as JSON. */

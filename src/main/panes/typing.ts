@@ -52,7 +52,9 @@ const queues = new WeakMap<PaneParts, LimitFunction>()
  * Pastes text, and then presses Enter if asked to. Rejects unless the program runs, or is about to, and while an agent
  * is at a dialog: text must never answer one.
  */
-export function typeInto(pane: PaneParts, text: string, pressEnter: boolean, signal: AbortSignal): Promise<void> {
+export async function typeInto(pane: PaneParts, text: string, pressEnter: boolean, signal: AbortSignal): Promise<void> {
+  while (pane.program.isTypingFirstPrompt && pane.status.current.state !== 'needs-you')
+    await sleep(POLL_MS, null, { signal })
   return enqueue(pane, signal, async (write, process) => {
     const box = await promptBoxOf(pane)
     const lines = pasteOf(text, box !== null && pressEnter)

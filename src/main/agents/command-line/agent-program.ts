@@ -24,6 +24,7 @@ export class AgentProgram implements Program {
   readonly icon: string
   readonly promptBox: PromptBox
   banners: Banner[] = []
+  isTypingFirstPrompt = false
   readonly #agent: AgentInPane
   readonly #start: PaneStart
   /** The variables of the last start. */
@@ -39,7 +40,11 @@ export class AgentProgram implements Program {
     const { dialect } = agent
     this.agentId = dialect.id
     this.icon = dialect.icon
-    this.promptBox = { agentId: dialect.id, isShown: dialect.showsPrompt, obstacleOn: dialect.obstacleOn }
+    this.promptBox = {
+      agentId: dialect.id,
+      isShown: (screen) => !this.#tracker.isLoadingConversation && dialect.showsPrompt(screen),
+      obstacleOn: dialect.obstacleOn,
+    }
     this.#agent = { ...agent, environment: async () => this.#env }
     this.#start = start
     this.#tracker = new ConversationTracker(this.#agent, { conversation, isSaved: true })
@@ -70,7 +75,7 @@ export class AgentProgram implements Program {
   }
 
   get isLoading(): boolean {
-    return !this.#tracker.hasSignalled
+    return !this.#tracker.hasSignalled || this.#tracker.isLoadingConversation
   }
 
   title(): string {
@@ -124,12 +129,15 @@ export class AgentProgram implements Program {
 
   async #typePrompt(prompt: string): Promise<void> {
     const { signal } = (this.#typing = new AbortController())
+    this.isTypingFirstPrompt = true
     try {
       await this.#agent.link.deliver(prompt, signal)
     } catch (error) {
       if (signal.aborted && !this.#tracker.hasSignalled) return
       this.banners = [unsentPromptNote(prompt, signal.aborted ? null : messageOf(error))]
       this.#agent.link.changed()
+    } finally {
+      this.isTypingFirstPrompt = false
     }
   }
 

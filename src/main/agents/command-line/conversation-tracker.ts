@@ -6,6 +6,7 @@ import { oneLine } from '../../../shared/one-line.ts'
 import type { Following } from '../../conversations/conversations.ts'
 import type { Presence } from '../../panes/program.ts'
 import type { AgentInPane, ConversationUpdate, RunningAgent, SignalInfo } from './dialect.ts'
+import { untilConversationIsDrawn } from './shown-conversation.ts'
 import { SIGNAL_DELAY_MS, reportOf } from './turn-report.ts'
 
 /** The delay before each look at the conversation after a signal. An agent writes it a moment after it signals. */
@@ -26,6 +27,8 @@ export class ConversationTracker implements Presence {
   hasSignalled = false
   /** It has withdrawn its status, as it does when it exits, and has not signalled since. */
   hasWithdrawn = false
+  /** It shows its prompt box, and is still loading the conversation that it resumes. A prompt would be lost. */
+  isLoadingConversation = false
   readonly #agent: AgentInPane
   readonly #oneAtATime = pLimit(1)
   readonly #stopped = new AbortController()
@@ -91,6 +94,7 @@ export class ConversationTracker implements Presence {
     if (info.mayHaveSwitched && !(isFirst && this.#id)) this.#search = { since: this.#enterAt, isForTurn: false }
     if (translated.type === 'report') this.#noteReport(translated, info, status)
     this.#apply(info)
+    if (isFirst && this.#isSaved && this.#agent.dialect.loadsConversationLate) void this.#awaitLoading()
     if (isFirst || this.#search || this.#missing || !this.#following) void this.#lookSoon()
     return translated
   }
@@ -99,6 +103,12 @@ export class ConversationTracker implements Presence {
     this.#stopped.abort()
     this.#looks.abort()
     this.#following?.stop()
+  }
+
+  async #awaitLoading(): Promise<void> {
+    this.isLoadingConversation = true
+    await this.#withAgent(this.#stopped.signal, untilConversationIsDrawn)
+    this.isLoadingConversation = false
   }
 
   /** A line that is entered between turns may be a command that goes to another conversation. */
@@ -126,7 +136,7 @@ export class ConversationTracker implements Presence {
       this.#search = { since: Math.min(this.#enterAt, this.#turn.began), isForTurn: true }
     if (state !== 'idle') this.#missing = endsTurn ? 'outcome' : message || state === 'working' ? null : 'message'
     this.#isShown = state !== 'clear'
-    if (state === 'clear' && isInTurn(status.state) && dialect.followLeftTurn)
+    if (state === 'clear' && this.#turn && isInTurn(status.state) && dialect.followLeftTurn)
       void this.#withAgent(this.#stopped.signal, dialect.followLeftTurn)
   }
 
@@ -181,7 +191,15 @@ export class ConversationTracker implements Presence {
   #read(state: ConversationState | null): void {
     this.#apply({ isSaved: Boolean(state?.updatedAt) })
     const { status } = this.#agent.link.now()
-    if (!state?.turn || !this.#turn || !this.#missing) return
+    if (!state?.turn) return
+    const { outcome, startedAt } = state.turn
+    const isUnsignalled = status.state === null && (this.#turn?.began ?? 0) < this.#enterAt
+    // On a busy machine a short turn can pass between two drawings, and so with no signal.
+    if (isUnsignalled && outcome !== 'running' && startedAt !== null && startedAt >= this.#enterAt) {
+      this.#turn = { began: startedAt, conversation: this.#id, earlierEnd: null }
+      this.#missing = 'outcome'
+    }
+    if (!this.#turn || !this.#missing) return
     const endedAt = state.turn.outcome === 'running' ? Infinity : (state.turn.endedAt ?? 0)
     // An earlier turn says nothing of this one.
     if (endedAt < this.#turn.began - SIGNAL_DELAY_MS || endedAt === this.#turn.earlierEnd) return

@@ -36,6 +36,8 @@ export interface Dialect {
   variables?(env: Environment, host: Host): Promise<Environment>
   /** Interprets a signal. Null for one that says nothing of this agent. */
   read(event: AgentEvent, status: AgentStatus): SignalInfo | null
+  /** When it resumes, it shows its prompt box before it has loaded the conversation. */
+  loadsConversationLate?: boolean
   /** It goes to another conversation with no signal, so any line that is entered may have done so. */
   switchesSilently?: boolean
   /**

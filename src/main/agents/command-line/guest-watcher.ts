@@ -15,6 +15,8 @@ export interface GuestTracker extends Presence {
   readonly hasSignalled: boolean
   /** The agent has taken its status back, as it does when it exits. */
   readonly hasWithdrawn: boolean
+  /** It would lose a prompt, though it shows its prompt box. */
+  readonly isLoadingConversation?: boolean
   readonly resumable: string | null
   readonly backgroundWork: string[]
   translate(event: AgentEvent, status: AgentStatus): AgentEvent | undefined
@@ -47,7 +49,11 @@ export class GuestWatcher implements Watcher {
   #timer: NodeJS.Timeout | undefined
 
   constructor(agent: Guest, link: PaneLink, services: AgentServices, earlier: string | null, start: unknown) {
-    this.promptBox = agent.promptBox
+    const { promptBox } = agent
+    this.promptBox = {
+      ...promptBox,
+      isShown: (screen) => !this.#tracker.isLoadingConversation && promptBox.isShown(screen),
+    }
     this.#offer = new ResumeOffer(agent, link, services, earlier, start)
     this.#agent = agent
     this.#link = link

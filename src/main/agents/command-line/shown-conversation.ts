@@ -1,4 +1,5 @@
 // Finds the conversation of an agent that does not name it, by matching those that have just been written to the screen.
+import { setTimeout as sleep } from 'node:timers/promises'
 import type { ConversationState } from '../../../shared/conversations.ts'
 import { workingFolderOf } from '../../hosts/working-folder.ts'
 import type { RunningAgent } from './dialect.ts'
@@ -9,6 +10,16 @@ const SHOWN_PROMPT = /^ ?[>❯]\s(\S.*)/gm
 
 /** Far more than one account writes to in a few seconds. */
 const MOST_CANDIDATES = 50
+
+/** A conversation that is not drawn after this long has failed to load, or looks different in this version. */
+const LOADING = { longestMs: 15_000, pollMs: 100 }
+
+/** Waits until the screen shows a prompt that has been sent, but not for long. */
+export async function untilConversationIsDrawn(running: RunningAgent): Promise<void> {
+  const deadline = performance.now() + LOADING.longestMs
+  while (performance.now() < deadline && (await drawnConversation(running)).search(SHOWN_PROMPT) < 0)
+    await sleep(LOADING.pollMs, null, { signal: running.signal })
+}
 
 /** Gives an id, null if the agent has begun an empty conversation, or undefined if nothing new is known. */
 export async function findShownConversation(
@@ -38,7 +49,7 @@ export async function findShownConversation(
   if (isForTurn) return best && (best.row >= 0 || !turn?.conversation) ? best.id : undefined
   if (best && best.row >= 0) return best.id === conversation ? undefined : best.id
   // An empty conversation may be another pane's, so its id is left for the first turn to tell.
-  return candidates.some(({ updatedAt, startedAt }) => updatedAt === null && (startedAt ?? 0) >= since)
+  return candidates.some(({ updatedAt, startedAt }) => updatedAt === null && (startedAt ?? 0) >= running.since)
     ? null
     : undefined
 }

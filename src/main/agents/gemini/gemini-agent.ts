@@ -34,6 +34,7 @@ export function geminiAgent(services: AgentServices): CommandLineAgent {
       reader: geminiReader,
       readableFolder: projectFolder,
       retention: GEMINI_RETENTION,
+      loadsConversationLate: true,
       switchesSilently: true,
       findConversation: findShownConversation,
     },
