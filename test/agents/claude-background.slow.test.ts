@@ -89,8 +89,9 @@ test.each(Object.keys(STARTS))('Claude Code, %s, is followed through ←, and it
 test('Claude Code needs you while it is signed out', async () => {
   const { project, env } = await agentUser()
   // With any of these, it does not say so before a turn.
-  const { ANTHROPIC_AUTH_TOKEN, ANTHROPIC_BASE_URL, CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC, ...variables } = env
-  const app = await testApp({ folder: project, variables })
+  for (const name of ['ANTHROPIC_AUTH_TOKEN', 'ANTHROPIC_BASE_URL', 'CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC'])
+    delete env[name]
+  const app = await testApp({ folder: project, variables: env })
   const pane = await app.open(app.agents.specOf('claude'))
   await until(() => pane.view.agent.state === 'needs-you')
   expect(pane.view.agent.message).toBe('Not logged in · run /login')

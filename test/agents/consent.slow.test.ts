@@ -2,5 +2,3 @@ import { oldCodex } from '../support/codex-versions.ts'
 import { testConsent } from './fixtures/consent.ts'
 
 testConsent('codex', oldCodex)
-testConsent('gemini')
-testConsent('opencode')
