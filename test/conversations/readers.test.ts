@@ -115,7 +115,8 @@ describe('Claude Code', () => {
     })
 
     writeFileSync(file, readFileSync(file, 'utf8').replace('One', 'A longer first'))
-    await after(line('e1', 'd2', 'user', 'Five'))
+    await after(line('e1', 'd2', 'user', 'What is a <system-reminder> for?'))
+    expect(result.lines.at(-1)).toBe('user: What is a <system-reminder> for?')
     expect(result).toMatchObject({ restarts: 1, facts: { title: '<b>A longer first</b>', continuedIn: null } })
   })
 })

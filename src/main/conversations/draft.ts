@@ -33,7 +33,7 @@ export class Draft {
   readonly notes: Notes
   /** The time of the entries that are added next. */
   at: number | null = null
-  #entries: Entry[] = []
+  readonly #entries: Entry[] = []
   #isRestart: boolean
 
   constructor(notes: Notes, isRestart: boolean) {
@@ -61,8 +61,8 @@ export class Draft {
     this.#entries.push({ kind: 'turn-ended', ...outcome, at: this.at })
   }
 
-  dropEntries(): void {
-    this.#entries = []
+  takeEntries(): Entry[] {
+    return this.#entries.splice(0)
   }
 
   /** Hands over the entries that have been added since the last batch. */
@@ -71,11 +71,10 @@ export class Draft {
     const title = [listed.name, name, topic, firstPrompt].map((text) => titleFrom(text ?? '')).find(Boolean) ?? null
     const batch = {
       isRestart: this.#isRestart,
-      entries: this.#entries,
+      entries: this.takeEntries(),
       facts: { ...facts, title, updatedAt: updatedAt === 0 ? listed.modifiedAt : updatedAt },
       cursor: JSON.stringify({ ...cursor, notes: this.notes }),
     }
-    this.#entries = []
     this.#isRestart = false
     return batch
   }

@@ -127,7 +127,7 @@ export async function* readJsonLog<State>(
       for (const line of lines) take(format, jsonIfUseful(format, line, state), draft, state)
       if (draft.notes.firstPrompt !== null) break
     }
-    draft.dropEntries()
+    draft.takeEntries()
     // The line that this cuts is no JSON, and so is skipped.
     place = { ...place, offset: tail, searchedTo: null }
   }

@@ -33,7 +33,9 @@ export async function snapshotOf(
   let snapshot = earlier
   for (let tailBytes = TAIL.bytes; ; tailBytes *= TAIL.growth) {
     let hasRestarted = false
-    const options = { cursor: snapshot?.cursor, tailBytes: tailBytes < listed.bytes ? tailBytes : undefined }
+    // A small file may go on from a large one, so the first attempt takes a tail in any case.
+    const isTail = tailBytes <= Math.max(listed.bytes, TAIL.bytes)
+    const options = { cursor: snapshot?.cursor, tailBytes: isTail ? tailBytes : undefined }
     for await (const { isRestart, entries, facts, cursor } of reader.read(account, listed, options)) {
       hasRestarted ||= isRestart
       const last = entries.reduce(
@@ -42,7 +44,7 @@ export async function snapshotOf(
       )
       snapshot = { state: { ...last, ...facts, id: listed.id }, listed, cursor }
     }
-    if (!hasRestarted || options.tailBytes === undefined || snapshot?.state.turn?.startedAt) return snapshot
+    if (!hasRestarted || !isTail || snapshot?.state.turn?.startedAt) return snapshot
     snapshot = null
   }
 }

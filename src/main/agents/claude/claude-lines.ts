@@ -7,9 +7,11 @@ import { findRewound, isSpeech, type Node, parentOf } from './claude-branches.ts
 /** Enough for the results of tools that ran side by side. A parent that is older costs a search for a rewind. */
 const REMEMBERED_LINES = 32
 
-/** What Claude Code writes in the user's name: its notes, a command's wrapper and output, and an editor's state. */
-const INJECTED =
-  /<(system-reminder|local-command-\w+|command-\w+|bash-\w+|ide_\w+|task-notification|user-prompt-submit-hook)>[^]*?(<\/\1>|$)/g
+/** What Claude Code writes in the user's name: a command's wrapper and output, and the end of a background task. */
+const INJECTED = /^\s*<(local-command-\w+|command-\w+|bash-\w+|task-notification)>/
+
+/** What it adds to the user's own words: its notes, an editor's state and a hook's output. */
+const ADDED = /<(system-reminder|ide_\w+|user-prompt-submit-hook)>[^]*?<\/\1>/g
 const INTERRUPTED = '[Request interrupted by user'
 const UNUSED_LINE = /^\{"type":"(api-request|file-history-|queue-operation|call-started)/
 
@@ -95,9 +97,9 @@ export const CLAUDE_LINES: LineFormat<ClaudeLineState> = {
 
     const parsed = lineSchema.safeParse(line).data
     draft.at = timeOf(line.timestamp)
-    if (parsed?.type === 'user' && isHuman(parsed)) readPrompt(textOf(parsed.message.content), draft, state)
+    if (parsed?.type === 'user' && isHuman(parsed)) readPrompt(parsed.message.content, draft, state)
     if (parsed?.type === 'attachment' && isHuman(parsed.attachment))
-      draft.say('user', textOf(parsed.attachment.prompt).replace(INJECTED, ''))
+      draft.say('user', usersWordsIn(parsed.attachment.prompt))
     if (parsed?.type === 'assistant') readAnswer(parsed, draft, state)
     if (parsed?.type === 'system' && parsed.subtype === 'turn_duration') endTurn({ outcome: 'done' }, draft, state)
   },
@@ -115,13 +117,18 @@ function textOf(blocks: Blocks): string {
   return blocks.flatMap(({ type, text }) => (type === 'text' ? (text ?? []) : [])).join('\n')
 }
 
-function readPrompt(text: string, draft: Draft, state: ClaudeLineState): void {
+function usersWordsIn(blocks: Blocks): string {
+  return textOf(blocks.filter(({ text = '' }) => !INJECTED.test(text))).replace(ADDED, '')
+}
+
+function readPrompt(blocks: Blocks, draft: Draft, state: ClaudeLineState): void {
+  const text = textOf(blocks)
   if (text.startsWith(INTERRUPTED)) return endTurn({ outcome: 'interrupted' }, draft, state)
   const inTag = (tag: string): string => new RegExp(`<${tag}>([^]*?)</${tag}>`).exec(text)?.[1] ?? ''
   if (text.startsWith('<bash-input>')) return draft.say('command', inTag('bash-input'))
   // A command that goes to the model, such as a skill, begins with this tag. One of Claude Code's own begins with its name.
   const isSkill = text.startsWith('<command-message>')
-  const said = isSkill ? `${inTag('command-name')} ${inTag('command-args')}` : text.replace(INJECTED, '')
+  const said = isSkill ? `${inTag('command-name')} ${inTag('command-args')}` : usersWordsIn(blocks)
   if (!said.trim()) return
   state.isInTurn = true
   draft.startTurn()

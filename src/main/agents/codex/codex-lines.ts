@@ -18,10 +18,10 @@ const ITEM = /"item":\{"type":"(\w+)","id":"([^"]*)"/
 const USEFUL_ITEM = /^(UserMessage|CommandExecution|FileChange)$/
 
 /** What Codex sends in the user's name: the project's instructions, and notes in tags. */
-export const INJECTED = /^\s*(# AGENTS\.md instructions|<([a-z_]+)[ >][^]*<\/\2>\s*$)/
+const INJECTED = /^\s*(# AGENTS\.md instructions|<([a-z]+_[a-z_]+|skill)[ >][^]*<\/\2>\s*$)/
 
 /** An editor's extension puts the open files and the selection before the prompt. */
-const EDITOR_CONTEXT = /^[^]*?^## My request for Codex:$/m
+const AFTER_EDITOR_CONTEXT = '## My request for Codex:\n'
 const MEMORY_CITATION = /<oai-mem-citation>[^]*?(<\/oai-mem-citation>|$)/g
 const PATCHED_FILE = /^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)$/gm
 
@@ -167,7 +167,7 @@ function prompt(text: string, draft: Draft, state: CodexLineState): void {
   const digest = state.isInTurn ? null : createHash('sha1').update(text.trim()).digest('base64url')
   const isRepeat = digest !== null && digest === state.prompt
   state.prompt = isRepeat ? null : digest
-  if (!isRepeat) draft.say('user', text.replace(EDITOR_CONTEXT, ''))
+  if (!isRepeat) draft.say('user', text.split(AFTER_EDITOR_CONTEXT).at(-1) ?? text)
 }
 
 /** A call is written when the model makes it, and again when it ends. One made by the user or by a script only ends. */

@@ -3,7 +3,7 @@ import * as z from 'zod'
 import type { LineFormat } from '../../conversations/json-log.ts'
 import type { Turns } from '../../conversations/reader.ts'
 import { withoutMiddle } from '../../conversations/transcript.ts'
-import { CODEX_LINES, type CodexLineState, INJECTED } from './codex-lines.ts'
+import { CODEX_LINES, type CodexLineState } from './codex-lines.ts'
 
 /** About 170,000 tokens, of a context of 258,000. */
 const BUDGET_BYTES = 600_000
@@ -21,7 +21,7 @@ const call = { call_id: z.string(), name: z.string(), namespace: z.string().null
 const itemSchema = z.discriminatedUnion('type', [
   z.object({
     type: z.literal('message'),
-    role: z.enum(['user', 'assistant']),
+    role: z.literal('assistant'),
     phase: z.string().nullish(),
     content: texts,
   }),
@@ -48,7 +48,9 @@ export function turnCollector(): { format: LineFormat<CodexLineState>; turns(): 
     ...CODEX_LINES,
     skips: undefined,
     initialState: () => ((steps = new Steps()), CODEX_LINES.initialState()),
-    read(line: { type?: unknown; payload?: unknown }) {
+    read(line: { type?: unknown; payload?: unknown }, draft, state) {
+      CODEX_LINES.read(line, draft, state)
+      for (const entry of draft.takeEntries()) if (entry.kind === 'user') steps.say({ role: 'user' }, entry.text)
       const item = line.type === 'response_item' ? itemSchema.safeParse(line.payload).data : undefined
       if (item) steps.add(item)
     },
@@ -73,24 +75,21 @@ class Steps {
   }
 
   add(item: z.infer<typeof itemSchema>): void {
-    if (item.type === 'message') {
-      const said = item.content.filter((text) => item.role !== 'user' || !INJECTED.test(text)).join('\n')
-      const text = withoutMiddle(said, MESSAGE_BYTES)
-      this.#isShortened ||= text !== said
-      const content = [{ type: item.role === 'user' ? 'input_text' : 'output_text', text }]
-      if (text) this.#put(this.#begin(this.#messages), { ...item, content })
-    } else if ('output' in item) {
+    if (item.type === 'message') this.say(item, item.content.join('\n'))
+    else if ('output' in item) {
       const step = this.#calls.findLast(
         ({ items: [first] }) => first && 'call_id' in first && first.call_id === item.call_id,
       )
       if (step?.items.length === 1)
         this.#put(step, { ...item, output: withoutMiddle([item.output].flat().join('\n'), OUTPUT_BYTES) })
     } else this.#put(this.#begin(this.#calls), item)
+  }
 
-    while (this.#bytes > BUDGET_BYTES) {
-      this.#bytes -= (this.#calls.shift() ?? this.#messages.splice(1, 1)[0])?.bytes ?? this.#bytes
-      this.#isShortened = true
-    }
+  say(speaker: { role: string; phase?: string | null }, said: string): void {
+    const text = withoutMiddle(said, MESSAGE_BYTES)
+    this.#isShortened ||= text !== said
+    const content = [{ type: speaker.role === 'user' ? 'input_text' : 'output_text', text }]
+    if (text) this.#put(this.#begin(this.#messages), { type: 'message', ...speaker, content })
   }
 
   #begin(steps: Step[]): Step {
@@ -104,5 +103,9 @@ class Steps {
     step.items.push(item)
     step.bytes += bytes
     this.#bytes += bytes
+    while (this.#bytes > BUDGET_BYTES) {
+      this.#bytes -= (this.#calls.shift() ?? this.#messages.splice(1, 1)[0])?.bytes ?? this.#bytes
+      this.#isShortened = true
+    }
   }
 }
