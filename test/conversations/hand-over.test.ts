@@ -2,6 +2,7 @@ import { appendFileSync } from 'node:fs'
 import { expect, test } from 'vitest'
 import { codexReader } from '../../src/main/agents/codex/codex-reader.ts'
 import { transcriptOf } from '../../src/main/conversations/transcript.ts'
+import { allowanceText } from '../../src/shared/codex/words/homes.ts'
 import { writeConversations } from '../support/conversations.ts'
 import { tempFolder } from '../support/temp-folder.ts'
 import { accountAt } from './fixtures/accounts.ts'
@@ -83,4 +84,11 @@ test('a prompt that looks like injected text is carried, and one of very many li
     'x\nx\nx\nx\nx',
     'Fix it',
   ])
+})
+
+test('what a home has left is that of its tightest limit', () => {
+  const windows = [12, 59.5].map((usedPercent) => ({ usedPercent, minutes: null, resetsAt: null }))
+  const limits = { kind: 'done', value: { kind: 'limits', plan: null, windows } } as const
+  expect(allowanceText({ usageLimit: null, limits })).toBe('40% left')
+  expect(allowanceText({ usageLimit: { resetsAt: null }, limits })).toBe('usage limit reached')
 })
