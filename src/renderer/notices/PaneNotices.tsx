@@ -18,11 +18,7 @@ export function PaneBanners({ pane }: { pane: PaneView }): ReactNode {
   // An agent with views of its own has its own banner for this, in its own panes.
   const hasOwn = pane.spec.kind === 'agent' && agentViews.has(pane.spec.agent)
   const { conversation, agent, since } = pane
-  return (
-    !hasOwn &&
-    conversation &&
-    agent.state === 'failed' && <LimitBanner key={`${since} ${agent.message}`} conversation={conversation} />
-  )
+  return !hasOwn && conversation && agent.state === 'failed' && <LimitBanner key={since} conversation={conversation} />
 }
 
 function BannerView({ pane, banner }: { pane: PaneView; banner: Banner }): ReactNode {

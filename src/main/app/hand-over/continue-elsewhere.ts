@@ -1,4 +1,5 @@
 // Starts a new conversation that has been given an old one. The old one is only read.
+import { setTimeout as sleep } from 'node:timers/promises'
 import type { ConversationRef, ConversationState } from '../../../shared/conversations.ts'
 import type { Destination, HandOverOutcome, HandOverPlan } from '../../../shared/hand-over.ts'
 import type { AgentSpec } from '../../../shared/panes.ts'
@@ -6,6 +7,9 @@ import { HAND_OVER_WORDS as WORDS, transcriptPrompt } from '../../../shared/word
 import type { StartPlace } from '../../agents/hand-over.ts'
 import { isFolder } from '../../hosts/answering.ts'
 import type { Services } from '../services.ts'
+
+/** An agent can signal that a turn has failed a moment before it writes why. */
+const CAUSE_WAIT = { attempts: 12, stepMs: 250 }
 
 export interface HandOverRequest {
   conversation: ConversationRef
@@ -19,8 +23,14 @@ export interface HandOverRequest {
 
 /** Where a conversation can go. It changes nothing. */
 export async function planHandOver(services: Services, conversation: ConversationRef): Promise<HandOverPlan> {
-  const { agents, run } = services
-  const state = await stateOf(services, conversation)
+  const { agents, run, workbench } = services
+  let state = await stateOf(services, conversation)
+  const lacksCause = (): boolean =>
+    workbench.paneWith(conversation)?.view.agent.state === 'failed' && state.turn?.outcome !== 'failed'
+  for (let attempt = 0; attempt < CAUSE_WAIT.attempts && lacksCause(); attempt++) {
+    await sleep(CAUSE_WAIT.stepMs)
+    state = await stateOf(services, conversation)
+  }
   const host = run.hosts.get(conversation.account.hostId)
   const cwd = await folderOf(services, conversation, state)
   const place = { host, cwd: cwd ?? (await host.userHome()) }
