@@ -7,6 +7,8 @@ import type { Batch } from './reader.ts'
 const LONGEST_TEXT = 1_000_000
 const LONGEST_TITLE = 100
 
+const PATCHED_FILE = /^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)$/gm
+
 /** The facts, with the three things that a title can come from. */
 export interface Notes extends Omit<ConversationFacts, 'title'> {
   /** The user's own. */
@@ -51,6 +53,11 @@ export class Draft {
 
   edit(paths: string[]): void {
     if (paths.length > 0) this.#add({ kind: 'edit', paths, at: this.at })
+  }
+
+  /** An edit in the format of OpenAI's `apply_patch`. */
+  patch(text: string): void {
+    this.edit([...text.matchAll(PATCHED_FILE)].map(([, path = '']) => path.trim()))
   }
 
   startTurn(): void {

@@ -23,9 +23,8 @@ const INJECTED = /^\s*(# AGENTS\.md instructions|<([a-z]+_[a-z_]+|skill)[ >][^]*
 /** An editor's extension puts the open files and the selection before the prompt. */
 const AFTER_EDITOR_CONTEXT = '## My request for Codex:\n'
 const MEMORY_CITATION = /<oai-mem-citation>[^]*?(<\/oai-mem-citation>|$)/g
-const PATCHED_FILE = /^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)$/gm
 
-const texts = z
+export const texts = z
   .array(z.object({ text: z.string().optional() }))
   .transform((parts) => parts.flatMap(({ text }) => text ?? []))
 const command = z.string().or(z.array(z.string()))
@@ -182,6 +181,6 @@ function call(
   if (typeof what === 'object' && 'changes' in what) return draft.edit(Object.keys(what.changes))
   const words = [what].flat()
   const text = words.length === 3 && /^-(l?c|Command)$/.test(words[1] ?? '') ? (words[2] ?? '') : words.join(' ')
-  if (text.includes('*** Begin Patch')) draft.edit([...text.matchAll(PATCHED_FILE)].map(([, path = '']) => path.trim()))
+  if (text.includes('*** Begin Patch')) draft.patch(text)
   else draft.say('command', text)
 }

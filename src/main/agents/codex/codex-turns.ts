@@ -3,7 +3,7 @@ import * as z from 'zod'
 import type { LineFormat } from '../../conversations/json-log.ts'
 import type { Turns } from '../../conversations/reader.ts'
 import { withoutMiddle } from '../../conversations/transcript.ts'
-import { CODEX_LINES, type CodexLineState } from './codex-lines.ts'
+import { CODEX_LINES, type CodexLineState, texts } from './codex-lines.ts'
 
 /** About 170,000 tokens, of a context of 258,000. */
 const BUDGET_BYTES = 600_000
@@ -12,9 +12,6 @@ const BUDGET_BYTES = 600_000
 const OUTPUT_BYTES = 12_000
 const MESSAGE_BYTES = BUDGET_BYTES / 4
 
-const texts = z
-  .array(z.object({ text: z.string().optional() }))
-  .transform((parts) => parts.flatMap(({ text }) => text ?? []))
 const call = { call_id: z.string(), name: z.string(), namespace: z.string().nullish() }
 
 /** Ids and reasoning belong to the account that they came from, and another refuses them. So only these fields go. */

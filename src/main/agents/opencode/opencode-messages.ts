@@ -4,8 +4,6 @@ import type { TurnOutcome } from '../../../shared/conversations.ts'
 import type { Draft } from '../../conversations/draft.ts'
 import { errorWordsIn } from '../../conversations/error-words.ts'
 
-const PATCHED_FILE = /^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)$/gm
-
 /** The fields of a row that are used. SQLite picks them out, so that tools' output never reaches Tender. */
 const field = (table: string, path: string): string =>
   `CASE WHEN json_valid(${table}.data) THEN json_extract(${table}.data, '$.${path}') END`
@@ -80,7 +78,7 @@ export function readMessage(message: Message, draft: Draft, state: MessageState)
     if (part.type === 'text') draft.say(isUser ? 'user' : 'agent', part.text)
     else if (part.tool === 'bash') draft.say('command', part.command)
     else if (/^(write|edit|multiedit)$/.test(part.tool)) draft.edit(part.path ? [part.path] : [])
-    else draft.edit([...part.patch.matchAll(PATCHED_FILE)].map(([, path = '']) => path.trim()))
+    else draft.patch(part.patch)
   }
   if (!isComplete) return false
   state.taken = []
