@@ -1,18 +1,29 @@
 import { launchApp } from '../e2e/support/app.ts'
 import type { Env } from '../test/support/hermetic-env.ts'
 
-/** Has the page search for each start of each query, as typing does, and gives the milliseconds that each took. */
+const WATCH_NEXT_KEY = `void (window.answered = new Promise((resolve) => {
+  let start
+  addEventListener('beforeinput', (event) => (start = event.timeStamp), { once: true })
+  new MutationObserver((_, observer) => {
+    observer.disconnect()
+    requestAnimationFrame(() => resolve(performance.now() - start))
+  }).observe(document.querySelector('[data-testid=history-results]'), { attributeFilter: ['data-query'] })
+}))`
+
+/** Types each query into the History view, and gives the milliseconds from each key to the frame that has its results. */
 export async function keysToResults(env: Env, folder: string, queries: string[]): Promise<number[]> {
   const { page } = await launchApp(env, folder)
-  const call = (name: string, input?: object) =>
-    page.evaluate<number>(
-      `(async (start) => (await tender.call('${name}', ${JSON.stringify(input)}), performance.now() - start))(performance.now())`,
-    )
-  await call('history.refresh')
-  await call('history.search', { query: '', limit: 50 })
+  await page.evaluate(`tender.call('history.refresh')`)
+  await page.getByTestId('show-history').click()
   const samples: number[] = []
-  for (const query of queries)
-    for (let length = 1; length <= query.length; length++)
-      samples.push(await call('history.search', { query: query.slice(0, length), limit: 50 }))
+  for (const query of queries) {
+    await page.getByTestId('history-search').fill('')
+    await page.locator('[data-testid=history-results][data-query=""]').waitFor()
+    for (const key of query) {
+      await page.evaluate(WATCH_NEXT_KEY)
+      await page.keyboard.type(key)
+      samples.push(await page.evaluate<number>('window.answered'))
+    }
+  }
   return samples
 }

@@ -90,7 +90,7 @@ export async function benchHistory(): Promise<Measurement[]> {
     },
     await newTurn(env, corpus, files),
     {
-      name: 'A key to the results reaching the page, p95',
+      name: 'A key to the results in the view, p95',
       samples: await keysToResults(env, home.project, [
         'the file is not in',
         'upload retry failed',

@@ -64,6 +64,7 @@ test('a home is checked at start, and each finding has its remedy as a button', 
   const home = await readyHome({ model })
   writeConversations(home.path, { count: 2, first: 10, cwd: home.project })
   writeIndex(home, "UPDATE threads SET cwd = '/no/such project' WHERE id = ?", home.conversations[1].id)
+  writeConversations(home.path, { count: 1, first: 1, cwd: '/no/such project' })
   const auth = join(home.path, 'auth.json')
   writeFileSync(auth, Buffer.alloc(300))
   const app = await launchApp(tenderEnv(home), home.project)
@@ -81,7 +82,10 @@ test('a home is checked at start, and each finding has its remedy as a button', 
   await expect(status(app)).toHaveAttribute('data-findings', 'moved-project')
   expect([existsSync(auth), threadCount(home)]).toEqual([false, 5])
 
-  const pane = await app.newPane(() => app.page.getByRole('button', { name: 'Resume Conversation 1' }).click())
+  await finding(app, 'moved-project').getByRole('button', { name: 'Show in History' }).click()
+  await expect(app.page.getByTestId('history-results').getByRole('option')).toHaveText([/Conversation 1/])
+  await app.page.getByRole('button', { name: 'Resume', exact: true }).click()
+  const pane = await app.newPane(() => app.page.getByRole('button', { name: home.project }).click())
   await pane.prompt('Found you')
   await expect
     .poll(() => model.requests.map(userTexts))

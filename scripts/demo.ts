@@ -3,6 +3,7 @@ import { join } from 'node:path'
 import { cleanUp } from '../test/support/clean-up.ts'
 import { codexHome } from '../test/support/codex-home.ts'
 import { currentCodex } from '../test/support/codex-versions.ts'
+import { writeSampleHistory } from '../test/support/sample-history.ts'
 import { stubModel } from '../test/support/stub-model.ts'
 import { tempFolder } from '../test/support/temp-folder.ts'
 import { wedge } from '../test/support/wedge.ts'
@@ -26,6 +27,7 @@ async function wedgedHome(leaseSecondsLeft: number) {
     `Writing ${HISTORY.conversations} conversations to a throwaway home, and killing Codex as it indexes them…`,
   )
   const home = codexHome({ ...HISTORY, model: await stubModel({ answer: ANSWER }) })
+  writeSampleHistory(home)
   await wedge(home, { leaseSecondsLeft })
   console.log(`The home is wedged. Codex's 15-minute wait is cut to ${leaseSecondsLeft} seconds for the demo.`)
   const env = { ...home.env, TENDER_CODEX: currentCodex.binary, TENDER_DATA_DIR: tempFolder(), TMPDIR: tempFolder() }
@@ -37,7 +39,9 @@ async function inWindow(): Promise<number> {
   throwIfInterrupted()
   const { cwd, env } = await wedgedHome(LEASE_SECONDS.window)
   const session = Object.fromEntries(Object.entries(process.env).filter(([name]) => DESKTOP_SESSION.test(name)))
-  console.log('Open a Codex pane, and watch it recover. Quit Tender to end the demo.')
+  console.log(
+    'Open a Codex pane, and watch it recover. Search History for "upload retry". Quit Tender to end the demo.',
+  )
   const args = [tender, 'open', cwd, ...process.argv.slice(2)]
   return runStep(process.execPath, args, { env: { ...env, ...session, TENDER_RUNTIME: kind } })
 }
@@ -47,9 +51,9 @@ async function inTerminal(): Promise<number> {
   const options = await wedgedHome(LEASE_SECONDS.terminal)
   console.log('\n$ tender status')
   await runStep(process.execPath, [tender, 'status'], options)
-  for (const command of ['recover', 'status']) {
+  for (const command of ['history search upload retry', 'recover', 'status']) {
     console.log(`\n$ tender ${command}`)
-    await requireStep(process.execPath, [tender, command], options)
+    await requireStep(process.execPath, [tender, ...command.split(' ')], options)
   }
   return 0
 }

@@ -33,6 +33,14 @@ export function addHistoryCommands(
       finish((await import('./history-show.ts')).show(context, id, options)),
     )
   history
+    .command('resume')
+    .description("open a conversation in a pane, or find the pane that has it, and print the pane's id")
+    .argument('<id>', "the conversation's id, or a unique start of it")
+    .option('--workspace <dir>', 'the folder to go on in, in place of its own', parseFolder)
+    .action(async (id: string, options: { workspace?: string }) =>
+      finish((await import('./history-resume.ts')).resume(id, options)),
+    )
+  history
     .command('continue')
     .description("start a new conversation that has been given this one, and print the pane's id")
     .argument('<id>', "the conversation's id, or a unique start of it")

@@ -2,6 +2,7 @@ import { type ComponentType, createElement, type ReactNode } from 'react'
 import { CommandPalette, NewPanePicker } from './commands/CommandPalette.tsx'
 import { AboutDialog, ManualDialog, ReportDialog } from './help/HelpDialogs.tsx'
 import { HomesDialog } from './codex/homes/HomesDialog.tsx'
+import { HistoryDialog } from './history/HistoryDialog.tsx'
 import { MergeDialog } from './merging/MergeDialog.tsx'
 import { RemoveMergedDialog } from './merging/RemoveMergedDialog.tsx'
 import { ContinueDialog } from './panes/ContinueDialog.tsx'
@@ -25,6 +26,7 @@ const DIALOGS: { [Kind in OpenDialog['kind']]: ComponentType<OpenDialog & { kind
   'end-panes': EndPanesDialog,
   'removed-worktrees': RemovedWorktreesDialog,
   settings: SettingsDialog,
+  history: HistoryDialog,
   homes: HomesDialog,
   leftovers: LeftoversDialog,
   manual: ManualDialog,

@@ -24,6 +24,7 @@ export type PlainDialog =
 
 export type OpenDialog =
   | { kind: PlainDialog }
+  | { kind: 'history'; agent?: string; folders?: string[] }
   | { kind: 'manual'; page?: string }
   | { kind: 'end-panes'; how: 'close' | 'restart'; paneIds: string[]; atStake: WorkAtStake[] }
   | { kind: 'continue'; conversation: ConversationRef; to?: AgentSpec }

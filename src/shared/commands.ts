@@ -37,6 +37,7 @@ const TABLE = {
   clear: { label: 'Clear Scrollback', menu: 'Edit', keys: ['Cmd+K', 'Ctrl+Shift+K'] },
 
   palette: { label: 'Command Palette…', menu: 'View', keys: ['Cmd+Shift+P', 'Ctrl+Shift+P'] },
+  history: { label: 'History…', menu: 'View', keys: ['Cmd+Y', 'Ctrl+Shift+M'] },
   changes: { label: 'Show Changes', menu: 'View', keys: ['Cmd+Shift+G', 'Ctrl+Shift+G'] },
   'next-attention': { label: 'Next Agent That Needs You', menu: 'View', keys: ['Cmd+J', 'Ctrl+Shift+J'] },
   'next-region': { label: 'Focus Notice, Sidebar or Terminal', menu: 'View', keys: ['Cmd+Shift+S', 'Ctrl+Shift+S'] },

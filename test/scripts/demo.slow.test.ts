@@ -30,7 +30,7 @@ describe.runIf(process.platform === 'linux')('with no display', () => {
     const { child, temporary } = withNoDisplay('start.ts')
     const { code, stdout, stderr } = await child.ended
     expect(stderr).toMatch(/no display.*no Codex home/)
-    expect(stdout).toMatch(/\$ tender status.*leased.*\$ tender recover.*\$ tender status.*ready/s)
+    expect(stdout).toMatch(/\$ tender status.*leased.*Uploads fail.*\$ tender recover.*\$ tender status.*ready/s)
     expect(code).toBe(0)
     expect(readdirSync(temporary)).toEqual([])
   })

@@ -7,7 +7,7 @@ import type { Conversations } from '../conversations/conversations.ts'
 import type { PaneLink, Program, Watcher } from '../panes/program.ts'
 import type { LoginEnvironments } from '../process/environments.ts'
 import type { Run } from '../process/run.ts'
-import type { HandOver, Retention } from './hand-over.ts'
+import type { HandOver, Retention, StartPlace } from './hand-over.ts'
 
 /** What every adapter is given when the app is put together. One may ask for more of the app's services. */
 export interface AgentServices {
@@ -43,6 +43,15 @@ export interface Agent<Options extends Record<string, unknown> = Record<string, 
   withArguments?(options: Options, args: string[], hasPrompt: boolean): Options
   /** The options of a pane on an account, which is a folder of the host's. */
   onAccount?(account: string, host: Host): Promise<Options>
+  /**
+   * The options that resume a conversation in a place, where an account's own may not do. `hasMoved` says that it took
+   * place in another folder, and `isFork` that it will get a new id. Null if the agent cannot resume it there.
+   */
+  toResume?(
+    options: Options,
+    resume: Resume,
+    place: StartPlace & { hasMoved: boolean },
+  ): Promise<{ options: Options; isFork: boolean } | null>
   /** Removes from a stored pane's options the secrets that an earlier release left in them. */
   withoutSecrets?(options: Options): Options
   /** Left out by an agent that cannot be given another conversation. */

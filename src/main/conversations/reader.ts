@@ -72,6 +72,8 @@ export interface ConversationReader {
   /** The adapter's id. */
   agent: string
   label: string
+  /** The agent finds a conversation only from the folder where it began, so it can resume it nowhere else. */
+  isBoundToFolder?: boolean
   /** The account that the agent uses when it is started with these variables. Reads nothing, so any thread may ask. */
   accountOf(host: Host, env: Environment): Promise<Account>
   /** Accounts that the variables do not name, such as those that the user has added to Tender. */

@@ -98,6 +98,7 @@ export function actionsIn(state: AppState): Record<CommandId, Action | undefined
     clear: onPane((paneId) => act('pane.clear', { paneId })),
 
     palette: dialog('palette'),
+    history: () => openDialog({ kind: 'history' }),
     changes: workspace && (() => showView(workspace.id, { kind: 'changes' })),
     'next-attention': focus(nextForAttention(state, pane)?.id),
     'next-region': () => focusNextRegion(pane?.id),

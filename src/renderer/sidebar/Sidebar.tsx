@@ -1,11 +1,11 @@
-import { Command, Folder, FolderPlus, GitBranch, GitBranchPlus, Play, Settings, Trash2 } from 'lucide-react'
+import { Command, Folder, FolderPlus, GitBranch, GitBranchPlus, History, Play, Settings, Trash2 } from 'lucide-react'
 import { type ReactNode, useEffect, useRef } from 'react'
 import type { WorkspaceView } from '../../shared/arrangement.ts'
 import { paneIdsIn } from '../../shared/layout.ts'
 import type { PaneView } from '../../shared/panes.ts'
 import { act } from '../bridge.ts'
 import { ChangesRow } from '../changes/ChangesRow.tsx'
-import { CommandIcon } from '../commands/CommandIcon.tsx'
+import { commandHint, CommandIcon } from '../commands/CommandIcon.tsx'
 import { mergedIn } from '../merging/RemoveMergedDialog.tsx'
 import { AgentBadge, isWaiting, PaneLabel } from '../panes/PaneLabel.tsx'
 import { WaitingOutOfSight } from '../panes/WaitingOutOfSight.tsx'
@@ -56,6 +56,16 @@ export function Sidebar(): ReactNode {
         )}
       </ul>
       <WaitingOutOfSight within={list} withText />
+      <button
+        type="button"
+        className="sidebar-row sidebar-history row muted"
+        data-testid="show-history"
+        title={commandHint('history')}
+        onClick={() => openDialog({ kind: 'history' })}
+      >
+        <History size={14} />
+        History
+      </button>
     </nav>
   )
 }

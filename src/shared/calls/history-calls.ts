@@ -1,6 +1,12 @@
 import * as z from 'zod'
-import { type HistoryProject, type HistoryResults, QUERY_CHARACTERS, type TranscriptPage } from '../history/history.ts'
-import { id, nothing, path, windowCall } from './fields.ts'
+import {
+  type HistoryProject,
+  type HistoryResults,
+  QUERY_CHARACTERS,
+  type ResumeOutcome,
+  type TranscriptPage,
+} from '../history/history.ts'
+import { id, nothing, path, socketCall, windowCall } from './fields.ts'
 
 export const conversationRef = z.strictObject({
   agent: id,
@@ -33,4 +39,16 @@ export const historyCalls = {
   'history.projects': windowCall(nothing, z.custom<HistoryProject[]>()),
   /** Brings the index up to date, and resolves when it is. A failure goes to the app's state. */
   'history.refresh': windowCall(nothing),
+  /** The label of each agent whose conversations are read, installed or not, by its id. */
+  'history.agents': windowCall(nothing, z.custom<Record<string, string>>()),
+  /** Opens it in a pane, or goes to the pane that has it. `folder` is a local one, in place of its own. */
+  'history.resume': windowCall(
+    z.strictObject({ conversation: conversationRef, folder: path.optional() }),
+    z.custom<ResumeOutcome>(),
+  ),
+  /** `id` may be a prefix. */
+  'history.resume-by-id': socketCall(
+    z.strictObject({ id: conversationRef.shape.id, folder: path.optional() }),
+    z.custom<ResumeOutcome>(),
+  ),
 }

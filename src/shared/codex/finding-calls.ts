@@ -17,5 +17,4 @@ export const findingCalls = {
    * all that it would.
    */
   'finding.stop-panes': windowCall(finding.extend({ paneIds: z.array(id), agreed }), z.custom<WorkAtStake[]>()),
-  'finding.resume': windowCall(opensPane.extend({ homeId: id, conversationId: id })),
 }

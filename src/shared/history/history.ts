@@ -1,5 +1,6 @@
 // What the search of all conversations takes and gives. Times are milliseconds since the epoch.
 import type { ConversationRef, Entry } from '../conversations.ts'
+import type { RemovedWorktree } from '../removal.ts'
 import type { Range } from './matches.ts'
 
 export const QUERY_CHARACTERS = 1000
@@ -101,3 +102,18 @@ export interface HistoryState {
   /** Why the last update stopped, in words for the user. Searches answer with what there is. */
   failure: string | null
 }
+
+/** A local folder in which a conversation can go on. One that is `removed` has to be restored first. */
+export interface ResumePlace {
+  kind: 'removed-worktree' | 'project' | 'renamed' | 'workspace'
+  folder: string
+  removed?: RemovedWorktree
+}
+
+export interface LostFolder {
+  lostFolder: string | null
+  places: ResumePlace[]
+}
+
+/** `note` says that the pane has a new conversation, and what that was given. */
+export type ResumeOutcome = { paneId: string; note: string | null } | LostFolder

@@ -1,3 +1,4 @@
+import type { Entry } from '../conversations.ts'
 import type { IndexingProgress, Unreadable } from '../history/history.ts'
 import { conversations, count } from './figures.ts'
 
@@ -11,6 +12,29 @@ export const HISTORY_WORDS = {
   notMounted: (mountPoint: string) =>
     `nothing is mounted at ${mountPoint}. What Tender has read of it can still be found.`,
   moreUnreadable: (more: number) => `${count(more)} more could not be read.`,
+  offInView: 'History is turned off. Turning it on builds an index of your conversations, which only you can read.',
+  none: 'No conversation was found.',
+  noneYet: 'Nothing so far. Not all conversations have been read yet.',
+  tooMany: 'There are more. Add a word or a filter.',
+  keys: '↑ ↓ choose · Page Up, Page Down read · Enter resume · Esc close',
+  givenFolders: (folders: string[]) => (folders.length === 1 ? String(folders[0]) : `${folders.length} folders`),
+  deleted: 'This conversation is no longer there.',
+  subAgent: 'The match is in the work of a sub-agent, shown here. Resume opens the conversation that started it.',
+  actions(actions: Entry[]) {
+    const commands = actions.filter(({ kind }) => kind === 'command').length
+    const files = new Set(actions.flatMap((action) => (action.kind === 'edit' ? action.paths : []))).size
+    const counted = (number: number, noun: string) => number > 0 && `${count(number)} ${noun}${number === 1 ? '' : 's'}`
+    return [counted(commands, 'command'), counted(files, 'edited file')].filter(Boolean).join(', ')
+  },
+  lostFolder: (folder: string | null) =>
+    folder === null ? "This conversation's folder is not known." : `This conversation's folder, ${folder}, is gone.`,
+  places: {
+    'removed-worktree': 'its removed worktree',
+    project: 'its project',
+    renamed: 'perhaps its project, renamed',
+    workspace: 'an open workspace',
+  },
+  resumedAsNew: 'Its agent does not resume this conversation here, so it goes on as a new one.',
   untitled: 'Untitled',
   noSuchConversation: (id: string) => `There is no conversation whose id begins with "${id}".`,
   ambiguous: (id: string, some: string[]) =>

@@ -4,6 +4,7 @@ import { defaultHomeAmong, SYSTEM_HOME_ID } from '../../../shared/codex/homes.ts
 import { commandSchema } from '../../../shared/schemas/settings.ts'
 import type { Agent, AgentOffer } from '../agent.ts'
 import { GuestWatcher, mayHaveGuest } from '../command-line/guest-watcher.ts'
+import { variablesIn } from '../hand-over.ts'
 import { PaneStart } from '../options/pane-start.ts'
 import { type StartOptions, StartOptionsMaker, startOptionsSchema } from '../options/start-options.ts'
 import { codexHandOver } from './codex-hand-over.ts'
@@ -12,8 +13,9 @@ import { CODEX_ICON, CodexProgram } from './codex-program.ts'
 import type { CodexServices } from './codex-services.ts'
 import { daemonProcess } from './daemon-processes.ts'
 import { PaneDiagnosis } from './pane-diagnosis.ts'
-import { listedHomeAt } from './pane-home.ts'
+import { listedHomeAt, locatePaneHome } from './pane-home.ts'
 import { CODEX_PROMPT_BOX } from './prompt-box.ts'
+import { argumentsToResume } from './resume-arguments.ts'
 import { typedCodexAgent } from './typed-codex-agent.ts'
 import { TypedCodexTracker } from './typed-codex-tracker.ts'
 
@@ -57,6 +59,12 @@ export function codexAgent(services: CodexServices): Agent<CodexOptions & StartO
     async onAccount(account, host) {
       const homeId = listedHomeAt(services, host, await host.realPath(account))
       return { ...(homeId ? {} : await maker.onAccount(account, host)), homeId: homeId ?? SYSTEM_HOME_ID, start: 'new' }
+    },
+    async toResume(options, id, { host, cwd, hasMoved }) {
+      const start = { arguments: [], variables: variablesIn(options) }
+      const home = await locatePaneHome(services, { homeId: options.homeId, host, cwd }, start)
+      const resumeArguments = await argumentsToResume(services.run, home, id, hasMoved)
+      return resumeArguments && { options: { ...options, resumeArguments }, isFork: resumeArguments.includes('fork') }
     },
     program: (options, conversation, link) =>
       new CodexProgram(options, new PaneStart(maker, options, link), conversation, link, services),

@@ -17,6 +17,7 @@ const CHAT_FILE = /\.jsonl?$/
 export const geminiReader: ConversationReader = {
   agent: 'gemini',
   label: 'Gemini CLI',
+  isBoundToFolder: true,
 
   accountOf: async (host, env) => ({
     hostId: host.id,

@@ -1,5 +1,5 @@
 import type { findingCalls } from '../../../shared/codex/finding-calls.ts'
-import { codexCard, codexSpec, runsCodex } from '../../../shared/codex/panes.ts'
+import { codexCard, runsCodex } from '../../../shared/codex/panes.ts'
 import { messageOf } from '../../../shared/errors.ts'
 import type { FindingName } from '../../../shared/codex/homes.ts'
 import type { PaneSpec } from '../../../shared/panes.ts'
@@ -13,7 +13,7 @@ import type { Services } from '../services.ts'
 import { isAgreedTo, workAtStake } from '../work-at-stake.ts'
 
 export function findingHandlers(services: Services): Handlers<keyof typeof findingCalls> {
-  const { checks, homes, workbench, messages } = services
+  const { checks, workbench, messages } = services
   const named = (name: FindingName) => {
     const found = checks.find(name)
     if (!found) throw new Error(CHECK_WORDS.mendedAlready)
@@ -61,11 +61,6 @@ export function findingHandlers(services: Services): Handlers<keyof typeof findi
       for (const pane of panes().filter(({ id }) => paneIds.includes(id)))
         pane.start({ card: codexCard({ kind: 'stopped-for-remedy', finding: name }), until })
       return []
-    },
-    async 'finding.resume'({ conversationId, homeId, workspaceId, ...name }) {
-      const { resumeArguments } = named(name).finding.conversations.find(({ id }) => id === conversationId) ?? {}
-      if (!resumeArguments) throw new Error(CHECK_WORDS.mendedAlready)
-      await openOn((await homes.locate(homeId)).host, workspaceId, codexSpec({ homeId, start: 'new', resumeArguments }))
     },
   }
 }

@@ -25,7 +25,7 @@ interface RemovedWithGit {
 /** The ids of those that are being restored or deleted. */
 const inUse = new Set<string>()
 
-async function removedIn(services: Services, { hostId, repository }: Repository): Promise<RemovedWithGit[]> {
+export async function removedIn(services: Services, { hostId, repository }: Repository): Promise<RemovedWithGit[]> {
   // Each file call on a dead mount would hold one of Node's few file threads for good.
   await requireAnswer(services.run.hosts.get(hostId).outsidePath(repository))
   const git = await services.git(hostId)

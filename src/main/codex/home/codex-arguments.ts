@@ -130,3 +130,16 @@ function occurrences(args: string[], names: string[]): { value: string; end: num
 function beforeTerminator(args: string[]): string[] {
   return args.includes('--') ? args.slice(0, args.indexOf('--')) : args
 }
+
+/**
+ * The arguments that go on with a conversation, in the working folder if it `hasMoved`. Codex resumes one only through
+ * its own provider, and a fork takes the one that it is given.
+ */
+export function resumeArgumentsOf(
+  { id, provider, hasMoved }: { id: string; provider: string; hasMoved: boolean },
+  settings: { provider: string | null; providers: string[] },
+): string[] {
+  const canResume = settings.provider === null || provider === '' || settings.providers.includes(provider)
+  const opening = canResume ? ['resume'] : ['-c', `model_provider=${JSON.stringify(settings.provider)}`, 'fork']
+  return [...opening, id, ...(hasMoved ? ['--cd', '.'] : [])]
+}

@@ -4,19 +4,17 @@ import type { CheckView } from '../../../shared/codex/homes.ts'
 import { CHECK_WORDS } from '../../../shared/codex/words/checks.ts'
 import { repairProgressText } from '../../../shared/codex/words/findings.ts'
 import { sentences } from '../../../shared/codex/words/notice.ts'
-import { count } from '../../../shared/words/figures.ts'
+import { CODEX_AGENT } from '../../../shared/codex/panes.ts'
 import { act, call, showError } from '../../bridge.ts'
 import { NoticeBox, type NoticeFrame } from '../../notices/NoticeBox.tsx'
 import { workspaceInView } from '../../panes/open-pane.ts'
-import { closeDialog, showToast } from '../../store.ts'
+import { closeDialog, openDialog, showToast } from '../../store.ts'
 import { Button } from '../../ui/Button.tsx'
 import { StopHolders, useStoppablePanes } from './StopHolders.tsx'
 
 type FindingProps = { check: CheckView; finding: Finding }
 
 interface Props extends NoticeFrame, FindingProps {
-  /** The home on which a hidden conversation is resumed. Without it they are not listed. */
-  homeId?: string
   remark?: string
   /** What Codex printed. */
   output?: string
@@ -25,13 +23,15 @@ interface Props extends NoticeFrame, FindingProps {
 }
 
 /** One finding, with its remedy as a button. */
-export function FindingNotice({ check, finding, homeId, remark, output, children, ...frame }: Props): ReactNode {
+export function FindingNotice({ check, finding, remark, output, children, ...frame }: Props): ReactNode {
   const { kind, severity, summary, advice, paths, conversations } = finding
   const command = commandOf(finding)
+  const folders = [...new Set(conversations.flatMap(({ folder }) => folder || []))]
+  const showHistory = (): void =>
+    openDialog({ kind: 'history', agent: CODEX_AGENT, folders: folders[0] ? folders : undefined })
   const body = (
     <>
       {command && <pre className="selectable">{command}</pre>}
-      {homeId && conversations.length > 0 && <HiddenConversations check={check} finding={finding} homeId={homeId} />}
       {frame.form === 'card' && <Activity check={check} />}
     </>
   )
@@ -46,6 +46,7 @@ export function FindingNotice({ check, finding, homeId, remark, output, children
       details={[...paths, output].filter(Boolean).join('\n')}
     >
       <RemedyButtons check={check} finding={finding} />
+      {conversations.length > 0 && <Button onClick={showHistory}>Show in History</Button>}
       {children}
     </NoticeBox>
   )
@@ -119,34 +120,5 @@ export function Activity({ check: { activity } }: { check: CheckView }): ReactNo
       {activity.step === 'mending' && <progress aria-label="Mended" value={activity.done} max={activity.total} />}
       <span className="muted">{repairProgressText(activity)}</span>
     </div>
-  )
-}
-
-function HiddenConversations({ check, finding, homeId }: FindingProps & { homeId: string }): ReactNode {
-  const { conversations, count: total, kind, id: findingId } = finding
-  const resume = (conversationId: string): void => {
-    closeDialog()
-    act('finding.resume', { key: check.key, findingId, homeId, conversationId, workspaceId: workspaceInView() })
-  }
-  return (
-    <ul className="hidden-conversations" aria-label="Hidden conversations">
-      {conversations.map(({ id, title, folder, provider }) => {
-        const place = kind === 'other-provider' ? provider : folder
-        return (
-          <li key={id} className="row">
-            <span className="grow truncate" title={title || id}>
-              {title || id}
-            </span>
-            <span className="muted truncate" title={place}>
-              {place}
-            </span>
-            <Button aria-label={`Resume ${title || id}`} onClick={() => resume(id)}>
-              Resume
-            </Button>
-          </li>
-        )
-      })}
-      {total > conversations.length && <li className="muted">And {count(total - conversations.length)} older.</li>}
-    </ul>
   )
 }

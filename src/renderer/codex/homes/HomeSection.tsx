@@ -59,7 +59,7 @@ export function HomeSection({ home }: { home: HomeView }): ReactNode {
       </div>
       <HomeNotice home={home} />
       {check?.findings?.map((finding) => (
-        <FindingNotice key={finding.id} form="plain" check={check} finding={finding} homeId={homeId} />
+        <FindingNotice key={finding.id} form="plain" check={check} finding={finding} />
       ))}
       {check && <Activity check={check} />}
       <dl>

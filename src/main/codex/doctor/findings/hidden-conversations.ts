@@ -3,6 +3,7 @@ import { type Finding, HIDDEN_LIMIT, type HiddenConversation } from '../../../..
 import { agreeing } from '../../../../shared/codex/words/findings.ts'
 import { conversations } from '../../../../shared/words/figures.ts'
 import { SAFE } from '../../../../shared/codex/words/notice.ts'
+import { resumeArgumentsOf } from '../../home/codex-arguments.ts'
 import { isGone, mapInBatches } from '../../home/host-files.ts'
 import type { PickerEntry, PickerGroup } from '../../index/compare-history.ts'
 import { goalsIn } from '../../index/goals.ts'
@@ -59,12 +60,9 @@ export async function previewCandidates(
   return { listable: survey.unlisted.filter(({ id }) => !goals.all.has(id)), halfListed: goals.placeholders }
 }
 
-function hiddenConversation({ settings }: CheckContext, entry: PickerEntry, folderIsGone: boolean): HiddenConversation {
+function hiddenConversation({ settings }: CheckContext, entry: PickerEntry, hasMoved: boolean): HiddenConversation {
   const { id, title, folder, provider } = entry
-  // Codex goes on with a conversation only through its own provider. A fork takes the one that it is given.
-  const canResume = settings.provider === null || provider === '' || settings.providers.includes(provider)
-  const opening = canResume ? ['resume'] : ['-c', `model_provider=${JSON.stringify(settings.provider)}`, 'fork']
-  return { id, title, folder, provider, resumeArguments: [...opening, id, ...(folderIsGone ? ['--cd', '.'] : [])] }
+  return { id, title, folder, provider, resumeArguments: resumeArgumentsOf({ id, provider, hasMoved }, settings) }
 }
 
 type Hidden = Pick<Finding, 'count' | 'conversations'>

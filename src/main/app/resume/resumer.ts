@@ -1,0 +1,104 @@
+import type { ConversationRef, ConversationState } from '../../../shared/conversations.ts'
+import type { ResumeOutcome } from '../../../shared/history/history.ts'
+import { focusPane } from '../../../shared/arrangement.ts'
+import { HISTORY_WORDS } from '../../../shared/words/history.ts'
+import type { Pane } from '../../panes/pane.ts'
+import { folderExists, foldersAround } from '../../workspaces/seal.ts'
+import { continueElsewhere } from '../hand-over/continue-elsewhere.ts'
+import { READERS } from '../readers.ts'
+import type { Services } from '../services.ts'
+import { placesFor } from './places.ts'
+
+export interface ResumeRequest {
+  conversation: ConversationRef
+  /** A local folder to go on in, in place of its own. */
+  folder?: string
+  focus: boolean
+}
+
+/** Opens conversations in panes, each in one at most. */
+export class Resumer {
+  readonly #services: Services
+  /** The last request for each conversation, for which the next one waits. */
+  readonly #underWay = new Map<string, Promise<unknown>>()
+  /** The pane that each was opened in. It may not name the conversation yet, or may have gone on under a new id. */
+  readonly #opened = new Map<string, { paneId: string; isNew: boolean }>()
+
+  constructor(services: Services) {
+    this.#services = services
+  }
+
+  async resume(request: ResumeRequest, signal: AbortSignal): Promise<ResumeOutcome> {
+    const state = await this.#resumable(request.conversation)
+    const conversation = { ...request.conversation, id: state.id }
+    const key = JSON.stringify([conversation.agent, conversation.account.path, state.id])
+    const open = (): Promise<ResumeOutcome> => this.#open(key, { ...request, conversation }, state, signal)
+    const outcome = (this.#underWay.get(key) ?? Promise.resolve()).then(open, open)
+    this.#underWay.set(key, outcome)
+    return outcome.finally(() => this.#underWay.get(key) === outcome && this.#underWay.delete(key))
+  }
+
+  /** A sub-agent's goes on in its parent, and one that the agent has moved, under its new id. */
+  async #resumable(conversation: ConversationRef): Promise<ConversationState> {
+    let state = await this.#services.conversations.stateOf(conversation)
+    if (!state?.updatedAt) throw new Error(HISTORY_WORDS.deleted)
+    for (const seen = new Set<string>(); !seen.has(state.id);) {
+      seen.add(state.id)
+      const id: string | null = state.parentId ?? state.continuedIn
+      const next: ConversationState | null =
+        id === null ? null : await this.#services.conversations.stateOf({ ...conversation, id })
+      if (next?.updatedAt) state = next
+    }
+    return state
+  }
+
+  async #open(
+    key: string,
+    request: ResumeRequest,
+    state: ConversationState,
+    signal: AbortSignal,
+  ): Promise<ResumeOutcome> {
+    const services = this.#services
+    const { agents, workbench, run } = services
+    const { conversation, folder, focus } = request
+    const host = run.hosts.get(conversation.account.hostId)
+    const goTo = ({ id: paneId }: Pane): ResumeOutcome => {
+      if (focus) workbench.arrange((before) => focusPane(before, paneId))
+      return { paneId, note: null }
+    }
+    const opened = this.#opened.get(key)
+    // A pane that names another conversation, though it needed no new id, has been switched by the user.
+    const earlier = workbench.pane(opened?.paneId ?? '')
+    const holder =
+      workbench.paneWith(conversation) ?? (opened?.isNew || !earlier?.view.conversation ? earlier : undefined)
+    if (holder && holder.state !== 'ended' && holder.state !== 'dormant') return goTo(holder)
+    if (holder?.saved.spec.kind === 'agent' && !folder && (await folderExists(host, holder.saved.cwd))) {
+      holder.start()
+      return goTo(holder)
+    }
+
+    const own = state.folder !== null && (await folderExists(host, state.folder)) ? state.folder : null
+    const chosen = folder === undefined ? null : await workbench.openFolder(folder, focus)
+    const cwd = !chosen || (own && foldersAround(host, own).includes(chosen.path)) ? own : chosen.path
+    if (cwd === null) return { lostFolder: state.folder, places: await placesFor(services, conversation, state) }
+    const outside = host.outsidePath(cwd)
+    const workspace = chosen ?? workbench.workspaceHolding(outside) ?? (await workbench.openFolder(outside, focus))
+
+    const { spec, resume } = await agents.resuming(conversation, run.hosts.get(workspace.hostId))
+    const { adapter, options } = agents.check(spec)
+    const place = { host, cwd, hasMoved: cwd !== state.folder }
+    const resuming = adapter.toResume ? await adapter.toResume(options, resume, place) : { options, isFork: false }
+    signal.throwIfAborted()
+    const isBound = READERS.some(({ agent, isBoundToFolder }) => agent === spec.agent && isBoundToFolder)
+    if (!resuming || (isBound && place.hasMoved)) {
+      const copy = { conversation, specAt: () => spec, prompt: null, otherWorkspace: async () => workspace.id, focus }
+      const { paneId, note } = await continueElsewhere(services, copy, signal)
+      this.#opened.set(key, { paneId, isNew: true })
+      return { paneId, note: `${HISTORY_WORDS.resumedAsNew}\n${note}` }
+    }
+    const opening = { workspaceId: workspace.id, spec: { ...spec, options: resuming.options }, resume, cwd, focus }
+    const pane = await workbench.openPane(opening)
+    this.#opened.set(key, { paneId: pane.id, isNew: resuming.isFork })
+    return goTo(pane)
+  }
+}
