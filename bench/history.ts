@@ -14,7 +14,7 @@ import { inTurns, largest, type Measurement, percentile, size, time, timed } fro
 import { tenderWithPeak } from './peak-memory.ts'
 
 /** The variable is for tuning on a smaller history, at which the targets mean little. */
-const CONVERSATIONS = Number(process.env.BENCH_CONVERSATIONS ?? 20_000)
+const CONVERSATIONS = Number(process.env.TENDER_TEST_CONVERSATIONS ?? 20_000)
 const MEMORY_LIMIT_MB = 300
 
 /** The ranks of the words that are searched for, from the commonest to one that few conversations have. */

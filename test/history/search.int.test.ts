@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest'
+import { recordedAccount } from '../conversations/fixtures/accounts.ts'
 import { codexAccount, DAY_MS, filler, testIndex } from './fixtures/histories.ts'
 
 test('a hit holds all the words, anywhere in the conversation, and nothing that was injected or printed by a tool', async () => {
@@ -115,4 +116,15 @@ test('a search that a newer one has overtaken is not run', async () => {
   await update()
   const answers = await Promise.all(['u', 'up', 'upl'].map((query) => index.search({ query, limit: 9 })))
   expect(answers.map((answer) => answer?.hits.length ?? null)).toEqual([null, null, 1])
+})
+
+test('what the real Claude Code, Gemini CLI and opencode wrote is found, at its current branch', async () => {
+  const agents = ['claude', 'gemini', 'opencode'] as const
+  const named = (agent) => ({ named: { agent, account: { hostId: 'local', path: recordedAccount(agent).path } } })
+  const { update, hits } = testIndex(agents.map(named))
+  expect(await update()).toEqual([])
+  const agentsWith = async (query) => (await hits(query)).map(({ conversation }) => conversation.agent).sort()
+  expect(await agentsWith('apples planted notes.txt plums')).toEqual(agents)
+  expect(await agentsWith('nine cherries')).toEqual(['claude', 'opencode'])
+  for (const word of ['regretted', 'injected', 'tool-42-output']) expect(await agentsWith(word)).toEqual([])
 })
