@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import { type Command, InvalidArgumentError } from 'commander'
 import { messageOf } from '../shared/errors.ts'
-import { parseHealthCheck, parseTaskName } from '../shared/task-input.ts'
+import { parseHealthCheck, parseTaskName, withPort } from '../shared/task-input.ts'
 import { hasEnded, isUp, type TaskView } from '../shared/tasks.ts'
 import { TASK_ERRORS } from '../shared/words/tasks.ts'
 import { ownEnvironment } from '../main/hosts/own-environment.ts'
@@ -30,7 +30,11 @@ export function addTaskCommands(program: Command, finish: (command: Promise<numb
     .command('start')
     .description('start a task in this folder, and report its first check')
     .requiredOption('--name <name>', 'a name for it, unique in the workspace', parseName)
-    .option('--health <url>', 'a loopback URL that answers 2xx when the task is ready', parseUrl)
+    .option(
+      '--health <url>',
+      'a loopback URL that answers 2xx when the task is ready; it may hold $TENDER_PORT',
+      parseUrl,
+    )
     .option('--json', 'print JSON')
     .argument('<command...>', 'the program and its arguments, after --')
     .passThroughOptions()
@@ -109,7 +113,8 @@ function print(task: TaskView, { json }: Options): void {
 }
 
 const parseName = asArgument(parseTaskName)
-const parseUrl = asArgument((text) => parseHealthCheck(text).url)
+// Only the app knows the workspace's port, so any stands in for it here.
+const parseUrl = asArgument((text) => (parseHealthCheck(withPort(text, 1)), text))
 
 function asArgument(parse: (text: string) => string): (text: string) => string {
   return (text) => {

@@ -4,13 +4,17 @@ import { CallError } from '../main/app/calls.ts'
 import type { Shutdown } from '../main/process/shutdown.ts'
 import { dataFolder } from '../main/storage/data-folder.ts'
 import { messageOf } from '../shared/errors.ts'
-import type { MakingProgress } from '../shared/workspace.ts'
+import type { AgentSpec } from '../shared/panes.ts'
+import { shellCommandLine } from '../shared/shell-quoting.ts'
+import { behindText } from '../shared/words/making.ts'
+import { type MakingProgress, MOST_ATTEMPTS } from '../shared/workspace.ts'
 import { requireAgentArguments } from './arguments.ts'
 import { EXIT, logToStderr } from './context.ts'
 import { printable } from './text.ts'
 
 export interface NewOptions {
   from?: string
+  submodules?: boolean
   agent?: string
   prompt?: string
   attempts?: number
@@ -26,15 +30,30 @@ export async function newWorktree(
   args: string[],
   options: NewOptions,
 ): Promise<number> {
-  const { from, agent: agentId, prompt, attempts, json } = options
+  const { from, submodules, agent: agentId, prompt, attempts, json } = options
   if (prompt !== undefined && agentId === undefined) throw new CallError('bad-input', '--prompt needs --agent.')
   requireAgentArguments(args, agentId)
   const where = { folder: process.cwd() }
   const use = async (call: AppCall): Promise<number> => {
-    const agent =
-      agentId === undefined ? undefined : await call('agent.spec', { agentId, args, hasPrompt: Boolean(prompt) })
+    const agents = agentId === undefined ? [] : await specsOf(call, agentId, args, Boolean(prompt))
+    const isOne = agents.length < 2 && (attempts ?? 1) === 1
+    const { behind, hasSubmodules } = await call('worktree.starting-point', { where, from, ...(isOne && { branch }) })
+    if (behind)
+      logToStderr(
+        printable(`${behindText(behind)} To start from that, use --from ${shellCommandLine([behind.upstream])}`),
+      )
+    if (hasSubmodules && !submodules)
+      logToStderr('This repository has submodules. To check them out, use --submodules.')
     const requestId = randomUUID()
-    const request = { branch, from, agent, prompt: prompt || undefined, attempts: attempts ?? 1, focus: false }
+    const request = {
+      branch,
+      from,
+      submodules,
+      agents,
+      prompt: prompt || undefined,
+      attempts: attempts ?? 1,
+      focus: false,
+    }
     const making = call('worktree.new', { where, requestId, ...request })
     const end = undoOnShutdown(shutdown, call, requestId, async () => staysText((await making).map(({ path }) => path)))
     try {
@@ -44,9 +63,11 @@ export async function newWorktree(
       const [listed, panes] = json ? [await call('worktree.list', { where }), await call('pane.list', undefined)] : []
       const rows = made.map(({ path }) => ({
         ...listed?.find((one) => one.path === path),
-        pane: (agent && panes?.findLast((pane) => pane.workspace === path && pane.agent !== null)?.id) ?? null,
+        pane: panes?.findLast((pane) => pane.workspace === path && pane.agent !== null)?.id ?? null,
       }))
-      console.log(json ? JSON.stringify(attempts ? rows : rows[0], null, 2) : made.map(({ path }) => path).join('\n'))
+      console.log(
+        json ? JSON.stringify(attempts || !isOne ? rows : rows[0], null, 2) : made.map(({ path }) => path).join('\n'),
+      )
       return areSetUp.every(Boolean) ? EXIT.success : EXIT.failed
     } catch (error) {
       if (shutdown.begun) return EXIT.failed
@@ -56,6 +77,14 @@ export async function newWorktree(
     }
   }
   return withApp(dataFolder(), use, { 'worktree-progress': showProgress })
+}
+
+/** Commas part the agents, unless the whole text names one: a profile's name may hold a comma. */
+async function specsOf(call: AppCall, list: string, args: string[], hasPrompt: boolean): Promise<AgentSpec[]> {
+  const isOneName = await call('agent.spec', { agentId: list }).then(Boolean, () => false)
+  const ids = isOneName ? [list] : list.split(',').map((id) => id.trim())
+  if (ids.length > MOST_ATTEMPTS) throw new CallError('bad-input', `--agent takes at most ${MOST_ATTEMPTS} agents.`)
+  return Promise.all(ids.map((agentId) => call('agent.spec', { agentId, args, hasPrompt })))
 }
 
 /**

@@ -34,11 +34,16 @@ export function addWorktreeCommands(
     .description('make a worktree on a new or an existing branch, set it up, and print its folder')
     .argument('[args...]', "the agent's arguments, after --")
     .option('--from <ref>', 'where a new branch starts (default: HEAD)')
-    .option('--agent <id>', "an agent to start in it, or a profile's name")
+    .option('--submodules', 'check out its submodules too')
+    .option(
+      '--agent <id[,id...]>',
+      "an agent to start in it, or a profile's name; each of several gets a worktree",
+      (id, earlier?: string) => (earlier ? `${earlier},${id}` : id),
+    )
     .option('--prompt <text>', "the agent's first message")
     .option(
       '--attempts <count>',
-      'make this many, on new branches: BRANCH-1, BRANCH-2 or the next that are free',
+      'make this many for each agent, on new branches: BRANCH-1, BRANCH-2 or the next that are free',
       parseAttempts,
     )
     .option('--json', 'print JSON')

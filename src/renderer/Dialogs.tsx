@@ -3,7 +3,7 @@ import { CommandPalette, NewPanePicker } from './commands/CommandPalette.tsx'
 import { AboutDialog, ManualDialog, ReportDialog } from './help/HelpDialogs.tsx'
 import { HomesDialog } from './codex/homes/HomesDialog.tsx'
 import { HistoryDialog } from './history/HistoryDialog.tsx'
-import { MergeDialog } from './merging/MergeDialog.tsx'
+import { KeepAttemptDialog, MergeDialog } from './merging/MergeDialog.tsx'
 import { RemoveMergedDialog } from './merging/RemoveMergedDialog.tsx'
 import { ContinueDialog } from './panes/ContinueDialog.tsx'
 import { EndPanesDialog } from './panes/EndPanesDialog.tsx'
@@ -14,6 +14,7 @@ import { QuitDialog } from './processes/QuitDialog.tsx'
 import { SettingsDialog } from './settings/SettingsDialog.tsx'
 import { type OpenDialog, useApp, usePage } from './store.ts'
 import { SendToBackgroundDialog, StartTaskDialog, TaskDialog } from './tasks/TaskDialogs.tsx'
+import { AttemptsDialog } from './workspaces/AttemptsDialog.tsx'
 import { NewWorktreeDialog } from './workspaces/NewWorktreeDialog.tsx'
 import { RemovedWorktreesDialog } from './workspaces/RemovedWorktreesDialog.tsx'
 import { RemoveWorkspaceDialog } from './workspaces/RemoveWorkspaceDialog.tsx'
@@ -40,6 +41,9 @@ const DIALOGS: { [Kind in OpenDialog['kind']]: ComponentType<OpenDialog & { kind
   commit: MergeDialog,
   merge: MergeDialog,
   'remove-merged': RemoveMergedDialog,
+  attempts: AttemptsDialog,
+  'keep-attempt': KeepAttemptDialog,
+  'remove-attempts': RemoveMergedDialog,
   'start-task': StartTaskDialog,
   task: TaskDialog,
 }

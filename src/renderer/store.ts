@@ -32,7 +32,9 @@ export type OpenDialog =
   | { kind: 'rename' | 'send-to-background'; paneId: string }
   | { kind: 'new-worktree' | 'remove-workspace' | 'start-task'; workspaceId: string }
   | { kind: 'commit' | 'merge'; workspaceId: string }
-  | { kind: 'remove-merged'; workspaceIds: string[] }
+  | { kind: 'remove-merged' | 'remove-attempts'; workspaceIds: string[]; wasRefused?: boolean }
+  | { kind: 'attempts'; group: string }
+  | { kind: 'keep-attempt'; workspaceId: string; otherIds: string[] }
   | { kind: 'task'; workspaceId: string; name: string }
 
 /** What only this page knows, and a reload may forget. */

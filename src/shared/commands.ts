@@ -20,6 +20,7 @@ const TABLE = {
   'start-task': { label: 'Start Task…', menu: 'File' },
   'open-folder': { label: 'Open Folder…', menu: 'File', keys: ['Cmd+O', 'Ctrl+Shift+O'], apart: true },
   'new-worktree': { label: 'New Worktree…', menu: 'File' },
+  'compare-attempts': { label: 'Compare Attempts…', menu: 'File' },
   'open-in-editor': { label: 'Open in Editor', menu: 'File' },
   commit: { label: 'Commit…', menu: 'File' },
   merge: { label: 'Merge Worktree…', menu: 'File' },

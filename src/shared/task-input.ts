@@ -18,6 +18,11 @@ export interface HealthCheck {
   port: number
 }
 
+/** Puts a workspace's port in place of `$TENDER_PORT` or `${TENDER_PORT}`. Nothing else is expanded, nor one that is escaped. */
+export function withPort(text: string, port: number): string {
+  return text.replace(/(?<![\\$])\$(TENDER_PORT\b|\{TENDER_PORT\})/g, String(port))
+}
+
 /** The one spelling of a name. Throws the reason if it cannot be one. */
 export function parseTaskName(text: string): string {
   const name = text.trim().normalize()

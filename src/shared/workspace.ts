@@ -3,6 +3,7 @@ import type { MergeState } from './merging.ts'
 /** Each workspace has this many ports, from its `port`. */
 export const PORTS_EACH = 10
 
+/** For each agent. It is also the most agents that one prompt goes to. */
 export const MOST_ATTEMPTS = 8
 
 export interface Workspace {
@@ -23,18 +24,27 @@ export interface Worktree {
   branch: string
   /** What it was branched from, as a branch's name or a commit. Version 1 of `workbench.json` lacks it. */
   base?: string
+  /** An id that the attempts at one task share. */
+  attemptGroup?: string
 }
 
 /** What New Worktree offers in a repository. */
 export interface WorktreeChoices {
   repository: string
-  /** The branch or the commit that the workspace is on. */
-  current: string
+  /** The base of a new branch, unless the user names another. */
+  mainLine: string
   branches: string[]
   /** The key of the `setUp` setting that names the repository, if one does. */
   setUpKey: string | null
   /** Its worktrees that are not open. */
   unopened: { path: string; branch: string | null }[]
+}
+
+/** What the user should know of the commit that a worktree would start at. */
+export interface StartingPoint {
+  /** Set if the base is a branch that lacks `commits` of its upstream. The upstream lacks `ahead` of the base's. */
+  behind: { base: string; upstream: string; commits: number; ahead: number } | null
+  hasSubmodules: boolean
 }
 
 /** What the making of worktrees waits for, in words, or more of what git and its hooks have printed. */

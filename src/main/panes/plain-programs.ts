@@ -13,15 +13,20 @@ export function shellProgram(host: Host, shellSetting: () => string): Program {
     title: (terminalTitle) => terminalTitle || 'Shell',
     async prepare({ cwd }) {
       const env = withoutLaunchingTerminal(await host.environment())
-      const chosen = host.id === 'local' && shellSetting()
-      const { file, args } = host.defaultShell(chosen ? { ...env, SHELL: chosen } : env)
-      const found = await host.which(chosen || file, env)
-      if (!found) throw new Error(`The shell ${chosen || file} was not found. Choose another in Settings.`)
-      // Programs such as tmux and vim start the shell that this names. Windows has no such variable.
-      const named = host.path === posix ? { ...env, SHELL: found } : env
-      return { command: { file: found, args: chosen && chosen !== file ? [] : args, cwd, env: named }, isShell: true }
+      return { command: await findShell(host, shellSetting(), cwd, env), isShell: true }
     },
   }
+}
+
+/** The command that starts the user's shell. `setting` is the one that they chose for this system, or empty. */
+export async function findShell(host: Host, setting: string, cwd: string, env: Environment): Promise<Command> {
+  const chosen = host.id === 'local' && setting
+  const { file, args } = host.defaultShell(chosen ? { ...env, SHELL: chosen } : env)
+  const found = await host.which(chosen || file, env)
+  if (!found) throw new Error(`The shell ${chosen || file} was not found. Choose another in Settings.`)
+  // Programs such as tmux and vim start the shell that this names. Windows has no such variable.
+  const named = host.path === posix ? { ...env, SHELL: found } : env
+  return { file: found, args: chosen && chosen !== file ? [] : args, cwd, env: named }
 }
 
 export function commandProgram(

@@ -2,7 +2,7 @@ import { EventEmitter } from 'node:events'
 import pLimit from 'p-limit'
 import { messageOf } from '../../shared/errors.ts'
 import type { Leftover } from '../../shared/processes.ts'
-import { parseHealthCheck, parseTaskName } from '../../shared/task-input.ts'
+import { parseHealthCheck, parseTaskName, withPort } from '../../shared/task-input.ts'
 import { hasEnded, type TaskRecord, type TaskView } from '../../shared/tasks.ts'
 import { TASK_ERRORS } from '../../shared/words/tasks.ts'
 import type { Workspace } from '../../shared/workspace.ts'
@@ -166,7 +166,8 @@ export class Tasks extends EventEmitter<{ change: []; detached: [] }> {
     const { run, environment } = this.#options
     const startedAt = Date.now()
     const timing = { startedAt, deadline: limitMs === null ? null : startedAt + limitMs }
-    const task = await this.#begin(workspace, { ...spec, ...timing }, async (record, admit) => {
+    const command = spec.command.map((word) => withPort(word, workspace.port))
+    const task = await this.#begin(workspace, { ...spec, command, ...timing }, async (record, admit) => {
       const env = overlay(run.hosts.get(workspace.hostId), await environment(workspace), spec.env)
       return spawnTask(run, workspace, record, { env, admit })
     })
@@ -262,7 +263,8 @@ function newRecord(workspace: Workspace, spec: TaskSpec & Timing): TaskRecord {
     name: parseTaskName(spec.name),
     command: spec.command,
     cwd: spec.cwd ?? workspace.path,
-    healthUrl: typeof spec.healthUrl === 'string' ? parseHealthCheck(spec.healthUrl).url : null,
+    healthUrl:
+      typeof spec.healthUrl === 'string' ? parseHealthCheck(withPort(spec.healthUrl, workspace.port)).url : null,
     pid: null,
     lifecycle: 'starting',
     exitCode: null,

@@ -14,6 +14,7 @@ import { endPanes } from '../panes/end-panes.ts'
 import { openPane, showView } from '../panes/open-pane.ts'
 import { inSidebarOrder } from '../sidebar/groups.ts'
 import { activePane, openDialog, paneIn, type PlainDialog, showToast, useApp, usePage } from '../store.ts'
+import { attemptsIn } from '../workspaces/AttemptsDialog.tsx'
 import { selectAll } from './select-all.ts'
 
 /** How much of its split a pane gains or loses at one press. */
@@ -39,6 +40,8 @@ export function actionsIn(state: AppState): Record<CommandId, Action | undefined
     (kind: PlainDialog | 'run-command' | 'manual'): Action =>
     () =>
       openDialog({ kind })
+  const groups = [...attemptsIn(state.workspaces).keys()]
+  const group = groups.find((id) => id === workspace?.worktree?.attemptGroup) ?? groups.at(-1)
   const workspaceDialog = (
     kind: 'new-worktree' | 'remove-workspace' | 'start-task' | 'commit' | 'merge',
   ): Action | undefined => workspace && (() => openDialog({ kind, workspaceId: workspace.id }))
@@ -78,6 +81,7 @@ export function actionsIn(state: AppState): Record<CommandId, Action | undefined
     'start-task': workspaceDialog('start-task'),
     'open-folder': () => void openFolder(workspace?.path).catch(showError),
     'new-worktree': workspaceDialog('new-worktree'),
+    'compare-attempts': group ? () => openDialog({ kind: 'attempts', group }) : undefined,
     commit: summary?.branch ? workspaceDialog('commit') : undefined,
     merge: summary?.merge ? workspaceDialog('merge') : undefined,
     push: summary?.branch ? () => act('worktree.push', { workspaceId: summary.id }) : undefined,

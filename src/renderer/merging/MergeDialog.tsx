@@ -2,7 +2,7 @@ import { type FormEvent, type ReactNode, useEffect, useState } from 'react'
 import { messageOf } from '../../shared/errors.ts'
 import type { MergeOutcome, MergePreview } from '../../shared/merging.ts'
 import { pathList } from '../../shared/removal.ts'
-import { mergePlanText, outcomeText } from '../../shared/words/merging.ts'
+import { mergePlanText, outcomeText, REMOVING_ATTEMPTS } from '../../shared/words/merging.ts'
 import { counted } from '../../shared/words/removal.ts'
 import { act, call, showError } from '../bridge.ts'
 import { WorkAtStakeList } from '../panes/EndPanesDialog.tsx'
@@ -13,6 +13,7 @@ import { Check, Lines } from '../ui/Fields.tsx'
 import { MakingProgress } from '../workspaces/MakingProgress.tsx'
 import { PathList } from '../workspaces/PathList.tsx'
 import { MergeRefusal } from './MergeRefusal.tsx'
+import { type Removals, useRemovals } from './use-removals.tsx'
 
 /** By workspace, so that a message is still there after the user has gone to mend what a hook refused. */
 const typedMessages = new Map<string, string>()
@@ -22,7 +23,20 @@ export function MergeDialog({ kind, workspaceId }: { kind: 'commit' | 'merge'; w
   return <MergeForm key={`${kind} ${workspaceId}`} workspaceId={workspaceId} merges={kind === 'merge'} />
 }
 
-function MergeForm({ workspaceId, merges }: { workspaceId: string; merges: boolean }): ReactNode {
+/** Merges one attempt, and only then removes the others. Any that has changed since it was shown is asked about again. */
+export function KeepAttemptDialog({ workspaceId, otherIds }: { workspaceId: string; otherIds: string[] }): ReactNode {
+  return <MergeForm workspaceId={workspaceId} merges others={useRemovals(otherIds, false)} />
+}
+
+function MergeForm({
+  workspaceId,
+  merges,
+  others,
+}: {
+  workspaceId: string
+  merges: boolean
+  others?: Removals
+}): ReactNode {
   const workspace = useApp(({ workspaces }) => workspaces.find(({ id }) => id === workspaceId))
   const known = useChanges(workspaceId)?.merge
   const { attempt, busy, problem } = useAttempt()
@@ -43,6 +57,7 @@ function MergeForm({ workspaceId, merges }: { workspaceId: string; merges: boole
   const message = typed ?? preview?.message ?? ''
   const isDirty = preview !== undefined && preview.uncommitted.count > 0
   const hasWork = isDirty || Boolean(preview?.base?.commits)
+  const isReady = hasWork && (!others || others.count !== undefined)
   const start = async ({ consent, atStake }: MergePreview): Promise<void> => {
     const id = crypto.randomUUID()
     setRequestId(id)
@@ -63,23 +78,29 @@ function MergeForm({ workspaceId, merges }: { workspaceId: string; merges: boole
     if (closed.aborted) return showToast(outcomeText(ended))
     if (ended.kind !== 'done') setPreview(await call('worktree.ask-to-merge', { workspaceId, merges }))
     setOutcome(ended)
+    const refused = ended.kind === 'done' && others ? await others.remove() : []
+    if (refused.length === 0) return
+    if (closed.aborted) return showError(`${counted(refused.length, 'attempt')} changed meanwhile, and stayed.`)
+    showToast(outcomeText(ended))
+    openDialog({ kind: 'remove-attempts', workspaceIds: refused, wasRefused: true })
   }
   const submit = (event: FormEvent): void => {
     event.preventDefault()
-    if (preview && hasWork) attempt(() => start(preview))
+    if (preview && isReady) attempt(() => start(preview))
   }
 
   const verb = merges ? 'Merge' : 'Commit'
   const title = `${verb} ${preview?.branch ?? workspace.name}${preview?.base ? ` into ${preview.base.branch}` : ''}`
-  const progress = <MakingProgress requestId={requestId} isOver={!busy} />
+  const progress = <MakingProgress requestId={requestId} isOver={!busy || outcome !== undefined} />
   if (outcome?.kind === 'done') {
     const pushed = outcome.base ?? outcome.branch
     return (
       <Dialog title={title} wide>
         {progress}
         <p role="status" className="selectable">
-          {outcomeText(outcome)}
+          {outcomeText(outcome)} {others && busy && 'Removing the other attempts…'}
         </p>
+        {problem}
         <div className="dialog-actions row">
           <Button data-once onClick={() => (closeDialog(), act('worktree.push', { workspaceId, branch: pushed }))}>
             Push {pushed}
@@ -129,14 +150,22 @@ function MergeForm({ workspaceId, merges }: { workspaceId: string; merges: boole
             <WorkAtStakeList atStake={preview.atStake} label="What is under way" />
           </div>
         )}
+        {others && (
+          <>
+            <h3>Once it is merged</h3>
+            <p>{REMOVING_ATTEMPTS}</p>
+            {others.list}
+          </>
+        )}
         {progress}
         {refusal && <MergeRefusal workspaceId={workspaceId} outcome={refusal} />}
         {problem}
         <div className="dialog-actions row">
           <Button onClick={closeDialog}>Cancel</Button>
-          <Button type="submit" variant="primary" aria-busy={busy} aria-disabled={!hasWork} data-once>
+          <Button type="submit" variant="primary" aria-busy={busy} aria-disabled={!isReady} data-once>
             {verb}
             {hasWork && preview?.atStake.length ? ' anyway' : ''}
+            {others?.count ? ` and remove ${others.count}` : ''}
           </Button>
         </div>
       </form>

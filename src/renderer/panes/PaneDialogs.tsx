@@ -8,7 +8,7 @@ import { FormDialog } from '../ui/Dialog.tsx'
 import { Field } from '../ui/Fields.tsx'
 import { openPane } from './open-pane.ts'
 
-export const COMMAND_HINT = 'Quotes group words. No shell reads it: for pipes or variables, run sh -c "…".'
+const COMMAND_HINT = 'Quotes group words. No shell reads it: for pipes or variables, run sh -c "…".'
 
 export function typedCommand(line: string): string[] {
   const command = splitCommandLine(line)

@@ -14,6 +14,7 @@ import { activePane, openDialog, paneIn, useApp } from '../store.ts'
 import { TaskRows } from '../tasks/TaskRows.tsx'
 import { goToPane } from '../terminal/terminals.ts'
 import { IconButton } from '../ui/Button.tsx'
+import { attemptsIn, nameOfAttempts } from '../workspaces/AttemptsDialog.tsx'
 import { groupsOf } from './groups.ts'
 import './sidebar.css'
 
@@ -48,6 +49,18 @@ export function Sidebar(): ReactNode {
                 ))}
               </ul>
             )}
+            {[...attemptsIn(others)].map(([group, attempts]) => (
+              <button
+                key={group}
+                type="button"
+                className="sidebar-row changes-row row muted"
+                onClick={() => openDialog({ kind: 'attempts', group })}
+              >
+                <span className="truncate">
+                  Compare {attempts.length} attempts at {nameOfAttempts(attempts)}…
+                </span>
+              </button>
+            ))}
             <RemoveMergedRow workspaceIds={mergedIn({ workspaces: others, changes })} />
           </li>
         ))}
@@ -85,7 +98,7 @@ function RemoveMergedRow({ workspaceIds }: { workspaceIds: string[] }): ReactNod
 
 function WorkspaceSection({ workspace }: { workspace: WorkspaceView }): ReactNode {
   const state = useApp()
-  const { id: workspaceId, name, path, worktree, tabs } = workspace
+  const { id: workspaceId, name, path, port, worktree, tabs } = workspace
   const current = activePane(state)
   const panes = tabs.flatMap(({ layout }) => paneIdsIn(layout)).flatMap((id) => paneIn(state, id) ?? [])
   const Icon = worktree ? GitBranch : Folder
@@ -103,6 +116,12 @@ function WorkspaceSection({ workspace }: { workspace: WorkspaceView }): ReactNod
           <span className="truncate">{name}</span>
           {workspaceId !== state.activeWorkspaceId && <AgentBadge panes={panes.filter(isWaiting)} />}
         </button>
+        <span
+          className="workspace-port muted selectable"
+          title={`$TENDER_PORT is ${port} here. The next nine are this workspace's too.`}
+        >
+          :{port}
+        </span>
         <span className="workspace-actions">
           <IconButton
             icon={Play}

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react'
-import { BACKGROUND_EXPLANATION, HEALTH_HINT, TASK_ERRORS } from '../../shared/words/tasks.ts'
+import { BACKGROUND_EXPLANATION, HEALTH_HINT, TASK_ERRORS, taskCommandHint } from '../../shared/words/tasks.ts'
 import { call } from '../bridge.ts'
-import { COMMAND_HINT, typedCommand } from '../panes/PaneDialogs.tsx'
+import { typedCommand } from '../panes/PaneDialogs.tsx'
 import { paneIn, useApp, useTask } from '../store.ts'
 import { Dialog, FormDialog, useClosing } from '../ui/Dialog.tsx'
 import { Field } from '../ui/Fields.tsx'
@@ -10,12 +10,19 @@ import { TaskDetails } from './TaskDetails.tsx'
 type Fields = (name: string) => string
 
 export function StartTaskDialog({ workspaceId }: { workspaceId: string }): ReactNode {
+  const port = useApp(({ workspaces }) => workspaces.find(({ id }) => id === workspaceId)?.port)
   const start = (field: Fields): Promise<void> =>
     call('task.launch', { workspaceId, command: typedCommand(field('command')), ...nameAndCheck(field) })
   return (
     <FormDialog title="Start a task" submit="Start" onSubmit={start}>
       <NameField />
-      <Field label="Command" name="command" required placeholder="npm run dev" hint={COMMAND_HINT} />
+      <Field
+        label="Command"
+        name="command"
+        required
+        placeholder="npm run dev -- --port $TENDER_PORT"
+        hint={taskCommandHint(port ?? 0)}
+      />
       <HealthField />
     </FormDialog>
   )
@@ -48,7 +55,7 @@ function NameField({ suggestion }: { suggestion?: string }): ReactNode {
 }
 
 function HealthField(): ReactNode {
-  return <Field label="Health check" name="health" placeholder="http://localhost:5173/" hint={HEALTH_HINT} />
+  return <Field label="Health check" name="health" placeholder="http://localhost:$TENDER_PORT/" hint={HEALTH_HINT} />
 }
 
 function nameAndCheck(field: Fields): { name: string; healthUrl: string | null } {

@@ -2,7 +2,7 @@ import * as z from 'zod'
 import type { MergeOutcome, MergePreview } from '../merging.ts'
 import type { RemovedContents, RemovalOutcome, SizedWorktree } from '../removal.ts'
 import { agentSpecSchema } from '../schemas/panes.ts'
-import { MOST_ATTEMPTS, type WorktreeChoices, type WorktreeSummary } from '../workspace.ts'
+import { MOST_ATTEMPTS, type StartingPoint, type WorktreeChoices, type WorktreeSummary } from '../workspace.ts'
 import { agreed, anyCall, id, nothing, path, socketCall, windowCall } from './fields.ts'
 
 /** As the user typed it. What is wrong with it is said in Tender's own words. */
@@ -19,14 +19,22 @@ const restored = z.custom<{ path: string; remark: string | null }>()
 
 export const worktreeCalls = {
   'worktree.choices': windowCall(z.strictObject({ where }), z.custom<WorktreeChoices>()),
+  /** `from` is the workspace's HEAD by default. `branch` is for a single worktree, whose branch may exist. */
+  'worktree.starting-point': anyCall(
+    z.strictObject({ where, from: typed.optional(), branch: typed.optional() }),
+    z.custom<StartingPoint>(),
+  ),
   /** Several attempts get new branches: `BRANCH-1`, `BRANCH-2`, or the next that are free. */
   'worktree.new': anyCall(
     named.extend({
       /** For `worktree.cancel`. With one, the caller is sent `worktree-progress`. */
       requestId: id.optional(),
       from: typed.optional(),
+      defaultFrom: typed.optional(),
+      submodules: z.boolean().optional(),
+      /** For each agent. */
       attempts: z.int().min(1).max(MOST_ATTEMPTS),
-      agent: agentSpecSchema.optional(),
+      agents: z.array(agentSpecSchema).max(MOST_ATTEMPTS).optional(),
       prompt: z.string().max(100_000).optional(),
       focus: z.boolean(),
     }),

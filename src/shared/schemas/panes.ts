@@ -1,7 +1,7 @@
 import * as z from 'zod'
 import { AGENT_STATE_NAMES } from '../agent-status.ts'
 import { TIME_LIMIT_MAX_SECONDS } from '../limits.ts'
-import { commandSchema } from './settings.ts'
+import { commandSchema, setUpSchema } from './settings.ts'
 
 export const agentSpecSchema = z.object({
   kind: z.literal('agent'),
@@ -21,7 +21,7 @@ export const paneSpecSchema = z.discriminatedUnion('kind', [
   /** `next` is the agent that waits for it. */
   z.object({
     kind: z.literal('set-up'),
-    command: commandSchema,
+    command: setUpSchema,
     next: z.object({ spec: agentSpecSchema, prompt: z.string().optional() }).nullable(),
   }),
   z.object({ kind: z.literal('changes') }),

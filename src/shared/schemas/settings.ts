@@ -4,6 +4,12 @@ import { FONT_SIZES } from '../limits.ts'
 /** A program and its arguments. No shell ever reads them. */
 export const commandSchema = z.array(z.string().max(100_000)).min(1).max(1000)
 
+/** Text for the user's shell, or a program and its arguments. */
+export const setUpSchema = z.union(
+  [z.string().trim().max(100_000), commandSchema],
+  'A set-up command is a text, or a list of words.',
+)
+
 export const argumentsSchema = z.array(z.string().max(100_000)).max(1000)
 
 /** A profile is one of Tender's agents with `arguments`, or else any `command`. */
@@ -41,7 +47,7 @@ export const settingsSchema = z.object({
   /** A program and its first arguments. */
   editor: z.array(z.string().max(4096)).max(100).default([]),
   /** The command that readies a new worktree, by the folder of its repository. */
-  setUp: z.record(z.string(), commandSchema).default({}),
+  setUp: z.record(z.string(), setUpSchema).default({}),
   profiles: z.array(profileSchema).max(100).default([]),
 })
 

@@ -1,4 +1,6 @@
 // What Tender says about making worktrees.
+import type { StartingPoint } from '../workspace.ts'
+import { counted } from './removal.ts'
 
 /** So many of a worktree's files are named. */
 const NAMED_FILES = 3
@@ -21,6 +23,8 @@ export const MAKING_WARNINGS = {
   hookFailed: (path: string, code: number, output: string) =>
     `${path} was made, but its post-checkout hook failed with status ${code}.\n${output}`.trim(),
   notIncluded: (cause: string) => `The worktree was made, but not all that .worktreeinclude names was copied. ${cause}`,
+  noSubmodules: (path: string, cause: string) =>
+    `${path} was made, but not all of its submodules were checked out. Run git submodule update --init --recursive there. ${cause}`,
   left: (path: string, work: string) =>
     `Tender did not finish making ${path}, and has left it because it holds ${work}. It may lack files. Open it from New Worktree to use it or to remove it.`,
   setAside: (branch: string, work: string) =>
@@ -43,7 +47,13 @@ export const MAKING_WAITS = {
   turn: 'Waiting for another worktree of this repository to be made or restored.',
   checkout: (branch: string) => `Waiting for git to check out ${branch}.`,
   hook: (branch: string, hook: string) => `Waiting for git to check out ${branch}, and for the hook ${hook}.`,
+  submodules: (branch: string) => `Waiting for git to check out the submodules of ${branch}.`,
   copy: (branch: string) => `Waiting for the files that .worktreeinclude names to be copied to ${branch}.`,
+}
+
+export function behindText({ base, upstream, commits, ahead }: NonNullable<StartingPoint['behind']>): string {
+  const own = ahead > 0 ? `, and has ${counted(ahead, 'commit')} that ${upstream} lacks` : ''
+  return `As of your last fetch, ${base} is ${counted(commits, 'commit')} behind ${upstream}${own}.`
 }
 
 export const NEW_COMMITS = 'another commit than the one it was made at'

@@ -53,6 +53,8 @@ export const MERGE_WAITS = {
 
 export const REMOVING_MERGED = `Their folders are removed, and their panes and tasks stopped. For ${KEPT_DAYS} days Tender can restore them, with their ignored files.`
 
+export const REMOVING_ATTEMPTS = `The other attempts are removed, and their panes and tasks stopped. For ${KEPT_DAYS} days Tender can restore them, with all their work.`
+
 /** A word or two for the sidebar and the list. */
 export function stateLabel({ state, ahead, behind }: MergeState): string {
   const distance = [ahead ? `↑${ahead}` : '', behind ? `↓${behind}` : ''].filter(Boolean).join(' ')
@@ -68,7 +70,7 @@ export function stateLabel({ state, ahead, behind }: MergeState): string {
 export function stateText({ state, ahead, behind, conflicts, target, cause }: MergeState, base: string): string {
   const name = baseName(target ?? base)
   const distance =
-    ahead === null ? '' : `${counted(ahead, 'commit')} ahead of ${baseName(base)}, and ${behind} behind. `
+    !ahead && !behind ? '' : `${counted(ahead ?? 0, 'commit')} ahead of ${baseName(base)}, and ${behind} behind. `
   return {
     empty: `It has no work of its own${behind ? `, and is ${counted(behind, 'commit')} behind ${name}` : ''}.`,
     unmerged: `${distance}Not merged yet.`,

@@ -37,6 +37,9 @@ export const DROPPED_VARIABLES = {
   after: 'It runs with your login environment, without the variables of the shell that first started it.',
 }
 
+export const taskCommandHint = (port: number): string =>
+  `$TENDER_PORT becomes ${port}, here and in the check. No shell reads the rest: for pipes or other variables, run sh -c "…".`
+
 export const HEALTH_HINT = 'Optional. The task is ready once this URL on loopback answers 2xx.'
 
 export const BACKGROUND_EXPLANATION =

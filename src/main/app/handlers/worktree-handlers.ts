@@ -5,6 +5,7 @@ import { GIT_ERRORS } from '../../../shared/words/removal.ts'
 import { worktreesOf } from '../../workspaces/git/git.ts'
 import { pushCommand } from '../../workspaces/merging/push.ts'
 import { inRepository, locateRepository } from '../../workspaces/worktrees/repository.ts'
+import { startingPointOf } from '../../workspaces/worktrees/starting-point.ts'
 import type { CallContext, Handlers } from '../calls.ts'
 import type { Services } from '../services.ts'
 import { choicesAt, createWorktrees, type WorkspaceFolder } from '../worktrees/creation.ts'
@@ -54,6 +55,11 @@ export function worktreeHandlers(services: Services): Handlers<keyof typeof work
 
   return {
     'worktree.choices': async ({ where }) => choicesAt(services, await folderAt(where)),
+    async 'worktree.starting-point'({ where, from, branch }) {
+      const { hostId, path } = await folderAt(where)
+      const git = (await services.git(hostId)).with({ unrecorded: true })
+      return startingPointOf(git, path, from?.trim() || 'HEAD', branch)
+    },
     'worktree.new': ({ where, requestId, ...request }, context) =>
       followed(requestId, context, async (follower) =>
         createWorktrees(services, await folderAt(where), request, follower),

@@ -9,6 +9,7 @@ import { settleUnfinished } from '../../workspaces/worktrees/all-or-nothing.ts'
 import { removedWorktreesIn } from '../../workspaces/worktrees/removed-worktrees.ts'
 import { makeWorktrees, type WorktreeRequest } from '../../workspaces/worktrees/make.ts'
 import { inRepository, locateRepository } from '../../workspaces/worktrees/repository.ts'
+import { mainLineOf } from '../../workspaces/worktrees/starting-point.ts'
 import { allUnfinished } from '../../workspaces/worktrees/unfinished.ts'
 import type { Services } from '../services.ts'
 import { findSetUpKey } from './set-up-key.ts'
@@ -26,11 +27,19 @@ export interface Created {
 export async function createWorktrees(
   services: Services,
   workspace: WorkspaceFolder,
-  { branch, from, attempts, agent, prompt, focus }: Omit<Input<'worktree.new'>, 'where' | 'requestId'>,
+  {
+    branch,
+    attempts: attemptsEach,
+    agents: specs = [],
+    prompt,
+    focus,
+    ...start
+  }: Omit<Input<'worktree.new'>, 'where' | 'requestId'>,
   follower: Pick<WorktreeRequest, 'signal' | 'onWait' | 'onOutput'>,
 ): Promise<Created[]> {
   const { run, workbench, agents, preferences, loginEnvironment, messages } = services
-  if (agent) agents.check(agent)
+  for (const spec of specs) agents.check(spec)
+  const attempts = attemptsEach * Math.max(1, specs.length)
   const host = run.hosts.get(workspace.hostId)
   const { setUp: setUps } = preferences.settings
   const git = await services.git(host.id)
@@ -38,12 +47,6 @@ export async function createWorktrees(
   const removed = attempts > 1 ? await removedWorktreesIn(await inRepository(git, repository), repository) : []
   const { key, warnings } = await findSetUpKey(run.hosts, host, repository, Object.keys(setUps))
   const command = key === null ? undefined : setUps[key]
-  const setUp: PaneSpec | undefined = command && {
-    kind: 'set-up',
-    command,
-    next: agent ? { spec: agent, prompt } : null,
-  }
-  const spec = setUp ?? agent
 
   const created: Created[] = []
   await makeWorktrees(run, {
@@ -52,7 +55,7 @@ export async function createWorktrees(
     branches: [branch],
     attempts,
     reserved: removed.flatMap((kept) => [kept.branch, kept.checkedOut ?? kept.branch]),
-    from,
+    ...start,
     env: await loginEnvironment(host),
     warn: (text) => warnings.push(text),
     // Someone who has cancelled no longer hears the answer.
@@ -60,8 +63,11 @@ export async function createWorktrees(
     async onWhole(hostId, made) {
       for (const [at, { path, worktree }] of made.entries()) {
         const { id } = workbench.addWorktree({ hostId, path, worktree, name: worktree.branch }, focus && at === 0)
+        const agent = specs[Math.floor(at / attemptsEach)]
+        const next = agent ? { spec: agent, prompt } : null
+        const spec: PaneSpec | undefined = command ? { kind: 'set-up', command, next } : agent
         const pane = spec && (await workbench.openPane({ workspaceId: id, spec, prompt, focus: false }))
-        created.push({ path: host.outsidePath(path), setUpPaneId: setUp && pane ? pane.id : null, warnings })
+        created.push({ path: host.outsidePath(path), setUpPaneId: command && pane ? pane.id : null, warnings })
       }
       await workbench.saveNow()
     },
@@ -92,7 +98,8 @@ export async function choicesAt(
 ): Promise<WorktreeChoices> {
   const git = await findGit(hostId)
   const { repository, current } = await locateRepository(git, path)
-  const [names, listed, unfinished, { key: setUpKey }] = await Promise.all([
+  const [mainLine, names, listed, unfinished, { key: setUpKey }] = await Promise.all([
+    mainLineOf(git, path),
     git.run(path, [
       'for-each-ref',
       '--count=500',
@@ -112,5 +119,5 @@ export async function choicesAt(
   for (const { path: folder, branch } of listed)
     if (!isOpen(folder) && !beingMade.includes(folder) && (await folderExists(git.host, folder)))
       unopened.push({ path: git.host.outsidePath(folder), branch })
-  return { repository, current, branches: names.split('\n').filter(Boolean), setUpKey, unopened }
+  return { repository, mainLine: mainLine ?? current, branches: names.split('\n').filter(Boolean), setUpKey, unopened }
 }

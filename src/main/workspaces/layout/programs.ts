@@ -3,9 +3,10 @@ import { type AgentEvent, type AgentStatus, NO_STATUS, nextStatus } from '../../
 import type { Banner, PaneSpec } from '../../../shared/panes.ts'
 import type { AgentServices } from '../../agents/agent.ts'
 import type { Agents } from '../../agents/agents.ts'
-import { commandProgram, shellProgram } from '../../panes/plain-programs.ts'
+import { commandProgram, findCommand, findShell, shellProgram } from '../../panes/plain-programs.ts'
 import type { PaneLink, Program } from '../../panes/program.ts'
 import type { SavedPane } from '../../panes/saved-pane.ts'
+import { runningText } from '../../panes/shell-text.ts'
 
 interface ProgramServices extends AgentServices {
   agents: Agents
@@ -41,7 +42,7 @@ function setUpProgram(
   { command, next }: PaneSpec & { kind: 'set-up' },
   hasGoneOn: boolean,
   { host, changed, now }: PaneLink,
-  { loginEnvironment, goOn }: ProgramServices,
+  { loginEnvironment, settings, goOn }: ProgramServices,
 ): Program {
   const proceed = async (): Promise<void> => {
     if (hasGoneOn) return
@@ -50,7 +51,6 @@ function setUpProgram(
     await goOn()
   }
   let isRunning = false
-  const { prepare } = commandProgram({ kind: 'command', command, timeLimitSeconds: null }, host, loginEnvironment)
   return {
     startsWhenRestored: false,
     title: () => 'Set-up',
@@ -61,7 +61,12 @@ function setUpProgram(
       return hasGoneOn || isRunning || now().process ? [] : [{ kind: 'set-up-failed', hasAgent: next !== null }]
     },
     act: ({ type }) => (type === 'go-on' ? proceed() : undefined),
-    prepare: (preparation) => ((isRunning = true), prepare(preparation)),
+    async prepare({ cwd }) {
+      isRunning = true
+      const env = await loginEnvironment(host)
+      if (typeof command !== 'string') return { command: await findCommand(host, command, cwd, env) }
+      return { command: runningText(await findShell(host, settings().shell, cwd, env), command, host.path) }
+    },
     // A set-up that has succeeded is nothing to call the user to.
     readStatus: (status: AgentStatus, event: AgentEvent) =>
       event.type === 'exited' && !event.failed ? NO_STATUS : nextStatus(status, event),

@@ -7,6 +7,7 @@ import type { Hosts } from '../../hosts/hosts.ts'
 import { type SavedPane, savedPaneSchema } from '../../panes/saved-pane.ts'
 import { randomId } from '../../process/identity.ts'
 import { type Format, isObject, type JsonObject } from '../../storage/format.ts'
+import { markSchema } from '../worktrees/mark.ts'
 import { freePort } from './ports.ts'
 
 export const WORKBENCH_FILE = 'workbench.json'
@@ -52,10 +53,7 @@ export function workbenchFormat(hosts: Pick<Hosts, 'get'>): Format<SavedWorkbenc
     path: z.string(),
     // Version 1 of the file has no ports. `reconciled` gives them out.
     port: z.int().min(0).max(65_526).default(0),
-    worktree: z
-      .object({ repository: z.string(), branch: z.string(), base: z.string().optional() })
-      .nullable()
-      .default(null),
+    worktree: markSchema.nullable().default(null),
     tabs: z.array(tabSchema).default([]),
     activeTabId: z.string().nullable().default(null),
   })

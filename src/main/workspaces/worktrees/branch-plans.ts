@@ -21,8 +21,14 @@ export async function baseOf(git: Git, cwd: string, from: string): Promise<strin
   return name?.startsWith('refs/') ? name.replace(/^refs\/(heads|remotes|tags)\//, '') : commit
 }
 
-/** `from` is the base that the user has named, if any. */
-export async function planFor(git: Git, cwd: string, branch: string, from: string | undefined): Promise<BranchPlan> {
+/** `from` is the base that the user has named, if any. Without one, a new branch starts at `defaultFrom`. */
+export async function planFor(
+  git: Git,
+  cwd: string,
+  branch: string,
+  from: string | undefined,
+  defaultFrom = 'HEAD',
+): Promise<BranchPlan> {
   await checkName(git, cwd, branch)
   const tip = await tipOf(git, cwd, branch)
   if (tip) {
@@ -34,7 +40,7 @@ export async function planFor(git: Git, cwd: string, branch: string, from: strin
   // As with git's own commands, a branch that only one remote has is that branch.
   const remote = from ? '' : await git.run(cwd, ['for-each-ref', '--format=%(refname)', `refs/remotes/*/${branch}`])
   const upstream = remote !== '' && !remote.includes('\n') ? remote : undefined
-  return { branch, commit: await commitOf(git, cwd, upstream ?? from ?? 'HEAD'), isNew: true, upstream }
+  return { branch, commit: await commitOf(git, cwd, upstream ?? from ?? defaultFrom), isNew: true, upstream }
 }
 
 /**

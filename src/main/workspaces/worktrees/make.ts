@@ -2,6 +2,7 @@ import { messageOf } from '../../../shared/errors.ts'
 import { MAKING_WAITS, MAKING_WARNINGS } from '../../../shared/words/making.ts'
 import type { Workspace } from '../../../shared/workspace.ts'
 import type { Environment } from '../../hosts/host.ts'
+import { randomId } from '../../process/identity.ts'
 import type { Run } from '../../process/run.ts'
 import { answerOf, findGit, type Git } from '../git/git.ts'
 import { admitTo } from '../seal.ts'
@@ -21,8 +22,12 @@ export interface WorktreeRequest extends Pick<Options, 'warn' | 'onLeft' | 'onWh
   attempts?: number
   /** Names that no attempt may have, though there is no such branch now. */
   reserved?: string[]
-  /** Where a new branch starts. By default that is the workspace's HEAD. */
+  /** Where a new branch starts. A branch that exists is then refused. */
   from?: string
+  /** The base without `from`. By default that is the workspace's HEAD. */
+  defaultFrom?: string
+  /** Checks them out too. */
+  submodules?: boolean
   env: Environment
   /** An abort takes back what has been made. */
   signal?: AbortSignal
@@ -34,7 +39,7 @@ export interface WorktreeRequest extends Pick<Options, 'warn' | 'onLeft' | 'onWh
 
 /** Checks each branch out in `REPOSITORY.worktrees/BRANCH`, with the files that `.worktreeinclude` names. It makes all or none. */
 export async function makeWorktrees(run: Run, request: WorktreeRequest): Promise<MadeWorktree[]> {
-  const { workspace, attempts = 1, signal, warn, onWait, onOutput, onLeft, onWhole } = request
+  const { workspace, attempts = 1, defaultFrom, signal, warn, onWait, onOutput, onLeft, onWhole } = request
   const found = await findGit(run, workspace.hostId, request.env)
   const { top, repository, current } = await locateRepository(found, workspace.path)
   const git = await inRepository(found, repository)
@@ -48,10 +53,12 @@ export async function makeWorktrees(run: Run, request: WorktreeRequest): Promise
   if (isBusy(git.host.id, repository)) onWait?.(MAKING_WAITS.turn)
   return allOrNothing(run, git, { repository, signal, warn, onLeft, onWhole }, async (making) => {
     const from = request.from?.trim() || undefined
-    const base = from ? await baseOf(git, cwd, from) : current
+    const named = from ?? defaultFrom
+    const base = named ? await baseOf(git, cwd, named) : current
+    const group = attempts > 1 && { attemptGroup: randomId() }
     const typed = request.branches.map((name) => name.trim().normalize())
     const names = attempts > 1 ? await withAttempts(git, cwd, typed, attempts, request.reserved ?? []) : typed
-    const plans = await Promise.all(names.map((name) => planFor(git, cwd, name, from)))
+    const plans = await Promise.all(names.map((name) => planFor(git, cwd, name, from, defaultFrom)))
     const included = top ? ((await includedFiles(git, top).catch(notIncluded)) ?? []) : []
     const hook = await hookOf(git, cwd)
     const gitOptions = { workspace: workspace.path, admit: admitTo(run, workspace), onStderr: onOutput }
@@ -63,8 +70,24 @@ export async function makeWorktrees(run: Run, request: WorktreeRequest): Promise
       if (isNew) await making.branch(branch, commit)
       if (upstream)
         await git.run(cwd, ['branch', `--set-upstream-to=${upstream}`, '--', branch], { signal, runsPrograms: true })
-      const wanted = { path, worktree: { repository, branch, base }, checkOut: branch, commit, cwd, gitOptions }
+      const wanted = {
+        path,
+        worktree: { repository, branch, base, ...group },
+        checkOut: branch,
+        commit,
+        cwd,
+        gitOptions,
+      }
       const fill = async (): Promise<void> => {
+        if (request.submodules) {
+          onWait?.(MAKING_WAITS.submodules(branch))
+          const options = { ...gitOptions, signal, runsPrograms: true }
+          await git.run(path, ['submodule', 'update', '--init', '--recursive'], options).catch((error: unknown) => {
+            signal?.throwIfAborted()
+            if (DISK_FULL.test(messageOf(error))) throw error
+            warn?.(MAKING_WARNINGS.noSubmodules(git.host.outsidePath(path), messageOf(error)))
+          })
+        }
         if (included.length > 0) onWait?.(MAKING_WAITS.copy(branch))
         await copyIncluded(git.host, cwd, path, included, signal).catch((error: unknown) => {
           signal?.throwIfAborted()

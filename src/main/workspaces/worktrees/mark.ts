@@ -9,7 +9,12 @@ import { gitFolderNamedIn, gitFolderOf, mainFolderOf } from './repository.ts'
 
 export const MARK = 'made-by-tender'
 
-export const markSchema = z.object({ repository: z.string(), branch: z.string(), base: z.string().optional() })
+export const markSchema = z.object({
+  repository: z.string(),
+  branch: z.string(),
+  base: z.string().optional(),
+  attemptGroup: z.string().optional(),
+})
 
 const FORMAT = { schema: markSchema }
 

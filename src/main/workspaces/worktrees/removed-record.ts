@@ -22,6 +22,7 @@ const schema = z.object({
   /** The keys and values of the branch's settings, such as its upstream. Git deletes them with the branch. */
   branchSettings: z.array(z.tuple([z.string(), z.string()])),
   base: z.string().optional(),
+  attemptGroup: z.string().optional(),
   /** The branch that was checked out. Null if HEAD was detached. */
   checkedOut: z.string().nullable(),
   head: z.string(),

@@ -50,7 +50,13 @@ export async function restoreWorktree(
     const isGone = removed.checkedOut !== removed.branch && tip && !(await tipOf(git, repository, removed.branch))
     if (isGone) await branchAt(git, making, removed, removed.branch, tip)
     const branch = checkOut && removed.checkedOut === removed.branch ? checkOut : removed.branch
-    const wanted = { path, worktree: { repository, branch, base }, commit: head, checkOut, empty: true }
+    const wanted = {
+      path,
+      worktree: { repository, branch, base, attemptGroup: removed.attemptGroup },
+      commit: head,
+      checkOut,
+      empty: true,
+    }
     const sources = { tree, copiesFrom: filesFolder, movesFrom: { folder: filesFolder, names: moves.names } }
     const made = await making.worktree({ ...wanted, ...sources }, () => fill(git, removed, path, moves, options.signal))
     making.deleteOnceWhole({ paths: [record, filesFolder, folder], refs: [refOf(id)] })

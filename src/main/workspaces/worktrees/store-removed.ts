@@ -135,6 +135,7 @@ async function describe(
     tip: await tipOf(git, files, branch),
     branchSettings: settingsOf(branch, settings),
     base: worktree?.base,
+    attemptGroup: worktree?.attemptGroup,
     checkedOut,
     head,
     port: known?.port,
