@@ -18,6 +18,8 @@ export interface HandOverRequest {
   prompt: string | null
   /** Where to start if the conversation's own folder has gone. */
   otherWorkspace(): Promise<string | null>
+  /** Starts there even if it has not. */
+  mustMove?: boolean
   focus: boolean
 }
 
@@ -66,7 +68,7 @@ export async function continueElsewhere(
   const state = await stateOf(services, request.conversation)
   const conversation = { ...request.conversation, id: state.id }
   const folder = await folderOf(services, conversation, state)
-  const otherId = folder === null ? await request.otherWorkspace() : null
+  const otherId = folder === null || request.mustMove ? await request.otherWorkspace() : null
   const other = otherId === null ? null : workbench.workspace(otherId)
   const cwd = other?.path ?? folder
   if (cwd === null) throw new Error(WORDS.noWorkspace(state.folder))
@@ -100,7 +102,7 @@ export async function continueElsewhere(
   const notes = [
     WORDS.carried(carries),
     isShortened && WORDS.shortened(carries),
-    other && WORDS.lostFolder(state.folder ?? 'Its folder', cwd),
+    folder === null && WORDS.lostFolder(state.folder ?? 'Its folder', cwd),
   ]
   return { paneId: pane.id, note: notes.filter(Boolean).join('\n'), isShortened }
 }

@@ -92,7 +92,7 @@ export class Resumer {
     const isBound = READERS.some(({ agent, isBoundToFolder }) => agent === spec.agent && isBoundToFolder)
     if (!resuming || (isBound && place.hasMoved)) {
       const copy = { conversation, specAt: () => spec, prompt: null, otherWorkspace: async () => workspace.id, focus }
-      const { paneId, note } = await continueElsewhere(services, copy, signal)
+      const { paneId, note } = await continueElsewhere(services, { ...copy, mustMove: place.hasMoved }, signal)
       this.#opened.set(key, { paneId, isNew: true })
       return { paneId, note: `${HISTORY_WORDS.resumedAsNew}\n${note}` }
     }
