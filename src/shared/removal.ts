@@ -28,8 +28,8 @@ export interface RemovalPreview {
   notKept: PathList
   /** The one that can be deleted with it. Null if that has gone. */
   branch: string | null
-  /** Whether the branch is merged into its base. Null if the branch or the base has gone. */
-  merge: { base: string; isMerged: boolean } | null
+  /** `isMerged` if the base lacks nothing of the branch, as when that `isEmpty`. Null if the branch or the base has gone. */
+  merge: { base: string; isMerged: boolean; isEmpty?: true } | null
 }
 
 /** Whether the base has all of a worktree's work. */

@@ -101,6 +101,31 @@ test('a conflict names its files, committed or not, and work that was taken back
   expect(await work.state()).toMatchObject({ state: 'conflicts', ahead: 1, conflicts: ['a'] })
 })
 
+test('neither a squash that was reverted nor a branch that was only pushed is merged', async () => {
+  const { app, path, git, commit, forge, open } = await appOn()
+  const work = await open('work')
+  commit(work.path, { a: text({ 1: 'mine' }), added: 'x\n' })
+  git(path, 'merge', '--squash', 'work')
+  git(path, 'commit', '-m', 'Squashed')
+  git(path, 'revert', '--no-edit', 'HEAD')
+  expect(await work.state()).toMatchObject({ state: 'unmerged' })
+  git(path, 'revert', '--no-edit', 'HEAD')
+  expect(await work.state()).toMatchObject({ state: 'merged' })
+
+  git(forge(), 'branch', 'shared')
+  git(path, 'fetch')
+  const shared = await open('shared', 'origin/shared')
+  commit(shared.path, { b: 'mine\n' })
+  git(shared.path, 'push', 'origin', 'shared')
+  expect(await shared.state()).toMatchObject({ state: 'unmerged', ahead: 0 })
+
+  // One that is not open, and that git cannot read.
+  git(path, 'worktree', 'add', `${path}.worktrees/damaged`)
+  write(path, { '.git/worktrees/damaged/index': 'damaged' })
+  const listed = JSON.parse((await app.tender('worktree', 'list', '--json')).stdout)
+  expect(listed.find(({ branch }) => branch === 'damaged')).toMatchObject({ state: 'unknown', changes: null })
+})
+
 test('finding a state runs no merge driver, filter or hook, and writes nothing in the repository', async () => {
   const { path, git, commit, hook, open } = await appOn()
   commit(path, { '.gitattributes': 'a merge=own filter=own\nb merge=union\n' })

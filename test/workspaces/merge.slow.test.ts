@@ -199,9 +199,9 @@ test.each(Object.keys(LAYOUTS))('a worktree of %s is merged where its base is ch
 })
 
 /** Makes a hook wait for ever, and gives a wait for its start. */
-function hang({ hook }, name) {
+function hang({ hook }, name, first = 'echo Testing') {
   const folder = tempFolder()
-  hook(name, `echo Testing; touch '${folder}/began'; while :; do sleep 1; done`)
+  hook(name, `${first}; touch '${folder}/began'; while :; do sleep 1; done`)
   return () => until(() => existsSync(join(folder, 'began')))
 }
 
@@ -224,6 +224,19 @@ test('what the user edits after a kill in the middle of a merge stays, and they 
     'edited again\n',
   ])
   expect(warnings).toEqual([expect.stringMatching(/stay as they are.*\na$/)])
+})
+
+test("the user's edits that a hook had put aside come back after a kill", async () => {
+  const made = await mergeable()
+  diverge(made, made.work)
+  const before = made.everything()
+  const began = hang(made, 'pre-merge-commit', 'git checkout README')
+  const merging = start(process.execPath, [KILLED, 'merge', made.run.dataFolder, made.work], { env: made.env })
+  await began()
+  merging.process.kill('SIGKILL')
+  await merging.ended
+  await made.settle()
+  expect(made.everything()).toEqual(before)
 })
 
 test.each([

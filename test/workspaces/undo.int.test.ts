@@ -113,7 +113,7 @@ test('no push sends a file that was never staged, and after 30 days nothing of i
 
 test('a restore takes over neither a branch that has moved on nor a folder that is taken', async () => {
   const { main, path, git, write, remove, restore, preview, inTree } = await tree()
-  expect((await preview()).merge).toEqual({ base: 'main', isMerged: true })
+  expect((await preview()).merge).toEqual({ base: 'main', isMerged: true, isEmpty: true })
   inTree('commit', '--allow-empty', '-m', 'Mine')
   expect((await preview()).merge).toEqual({ base: 'main', isMerged: false })
   write('draft')

@@ -136,7 +136,8 @@ export function listText({ paths, count: total }: PathList): string {
   return [...lines, ...(total > paths.length ? [`… and ${count(total - paths.length)} more`] : [])].join('\n')
 }
 
-export function mergeText(branch: string, { base, isMerged }: NonNullable<RemovalPreview['merge']>): string {
+export function mergeText(branch: string, { base, isMerged, isEmpty }: NonNullable<RemovalPreview['merge']>): string {
+  if (isEmpty) return `The branch ${branch} has no commits of its own.`
   return isMerged
     ? `All commits of ${branch} are merged into ${base}.`
     : `The branch ${branch} has commits that are not in ${base}.`

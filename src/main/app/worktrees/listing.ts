@@ -23,7 +23,7 @@ export async function listWorktrees(
   const [, ...linked] = await worktreesOf(git, folder)
   return pLimit(LOOKS_AT_ONCE).map(linked, async ({ path, branch }) => {
     const open = workbench.arrangement.workspaces.find((one) => one.hostId === hostId && one.path === path)
-    const summary = open ? await changes.summaryOf(open.id) : await lookOnce(git, path)
+    const summary = open ? await changes.summaryOf(open.id) : await lookOnce(git, path).catch(() => null)
     const look = summary?.problem === null ? summary : null
     const { ahead = null, behind = null, state = 'unknown', conflicts = [] } = look?.merge ?? {}
     return {

@@ -7,6 +7,7 @@ import { FILES_AT_ONCE } from '../../hosts/answering.ts'
 import { QUERY_TIMEOUT_MS } from '../../hosts/query.ts'
 import { answerOf, fieldsOf, type Git, runOnPaths } from '../git/git.ts'
 import type { Comparisons } from '../git/unchanged-files.ts'
+import { type UnfilteredGit, withoutFilters } from '../git/without-filters.ts'
 import { statOf } from '../worktrees/files.ts'
 import { branchOf, mainFolderOf } from '../worktrees/repository.ts'
 import { baseOf, type BaseTip } from './base.ts'
@@ -32,6 +33,8 @@ export interface Checkout {
 }
 
 export interface TreeChanges {
+  /** With the config as it was at this look. */
+  git: UnfilteredGit
   branch: string | null
   head: string | null
   base: string
@@ -79,15 +82,16 @@ export async function checkoutOf(anyGit: Git, folder: string): Promise<Checkout 
 
 /** `chosen` is the base that the worktree was made from, if Tender made it. */
 export async function readChanges(checkout: Checkout, chosen: string | undefined): Promise<TreeChanges> {
-  const { git, top } = checkout
-  const algorithm = answerOf(git, top, ['config', 'diff.algorithm']).catch(() => null)
-  const { name: base, tips, against } = await baseOf(git, top, checkout.repository, chosen)
-  const listing = untrackedFiles(checkout)
-  const [{ files, entries, uncounted, entered }, untracked, branch, head] = await Promise.all([
-    algorithm.then((algorithm) => changesAsIfStaged({ ...checkout, against, algorithm }, listing)),
+  const { top } = checkout
+  const [git, { branch, head }, { name: base, tips, against }] = await Promise.all([
+    withoutFilters(checkout.git, top),
+    headOf(checkout),
+    baseOf(checkout.git, top, checkout.repository, chosen),
+  ])
+  const listing = untrackedFiles(git, checkout)
+  const [{ files, entries, uncounted, entered }, untracked] = await Promise.all([
+    changesAsIfStaged({ ...checkout, git, against }, listing),
     listing,
-    branchOf(git, top),
-    answerOf(git, top, ['rev-parse', '--verify', '--quiet', 'HEAD']),
   ])
   const unknown = new Set(untracked.filter((path) => !entered?.has(path)))
   for (const file of files) if (file.status === 'added' && entered?.has(file.path)) file.status = 'untracked'
@@ -103,6 +107,7 @@ export async function readChanges(checkout: Checkout, chosen: string | undefined
   const sum = (side: 'added' | 'removed'): number => all.reduce((total, { lines }) => total + (lines?.[side] ?? 0), 0)
   const totals = { files: all.length, added: sum('added'), removed: sum('removed') }
   return {
+    git,
     totals,
     branch,
     head,
@@ -121,12 +126,17 @@ export function isBinary(bytes: Buffer): boolean {
   return bytes.subarray(0, 8000).includes(0)
 }
 
+async function headOf({ git, top }: Checkout): Promise<Pick<TreeChanges, 'branch' | 'head'>> {
+  const answer = await answerOf(git, top, ['rev-parse', 'HEAD', '--symbolic-full-name', 'HEAD', '--'])
+  const [head = null, ref = ''] = answer?.split('\n') ?? []
+  // Git names no branch here before the first commit, or if a tag is called HEAD.
+  return { head, branch: /^refs\/heads\/(.*)/.exec(ref)?.[1] ?? (await branchOf(git, top)) }
+}
+
 /** None in a home that is a repository of dotfiles, where they are all of the user's other files. */
-async function untrackedFiles({ git, top, prefix }: Checkout): Promise<string[]> {
+async function untrackedFiles(git: UnfilteredGit, { top, prefix }: Checkout): Promise<string[]> {
   const { host } = git
-  const areHidden = /^(no|false|off|0)$/i.test(
-    (await answerOf(git, top, ['config', 'status.showUntrackedFiles'])) ?? '',
-  )
+  const areHidden = /^(no|false|off|0)$/i.test(git.settings.get('status.showuntrackedfiles') ?? '')
   if (areHidden && prefix === '' && top === (await host.realPath(await host.userHome()).catch(() => null))) return []
   return fieldsOf(await runOnPaths(git, top, ['ls-files', '-z', '--others', '--exclude-standard'], [prefix || '.']))
 }

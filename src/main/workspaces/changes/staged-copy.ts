@@ -1,9 +1,9 @@
 // Git compares only the files that its index has. To have it compare untracked ones too, they are entered in a copy.
 import { cp, rm } from 'node:fs/promises'
 import { randomId } from '../../process/identity.ts'
-import { fieldsOf, type Git, runOnPaths } from '../git/git.ts'
+import { fieldsOf, runOnPaths } from '../git/git.ts'
 import type { Comparisons } from '../git/unchanged-files.ts'
-import { withoutFilters } from '../git/without-filters.ts'
+import type { UnfilteredGit } from '../git/without-filters.ts'
 import { outsidePathOf } from '../worktrees/files.ts'
 import { type TrackedChanges, trackedChanges } from './tracked-changes.ts'
 
@@ -11,12 +11,11 @@ import { type TrackedChanges, trackedChanges } from './tracked-changes.ts'
 const MOST_ENTERED = 2000
 
 interface Comparison {
-  git: Git
+  git: UnfilteredGit
   top: string
   gitFolder: string
   against: string
   compared: Comparisons
-  algorithm: string | null
 }
 
 /**
@@ -24,11 +23,11 @@ interface Comparison {
  * written again or renamed, and one whose attributes say how it is counted.
  */
 export async function changesAsIfStaged(comparison: Comparison, listing: Promise<string[]>): Promise<TrackedChanges> {
-  const { git, top, against, compared, algorithm } = comparison
+  const { git, top, against, compared } = comparison
   // A name that ends in a slash is another repository, and git cannot be given one that is not UTF-8.
   const usable = listing.then((paths) => paths.filter((path) => !/\/$|\ufffd/.test(path)))
   const [tracked, untracked, special] = await Promise.all([
-    trackedChanges(git, top, against, compared, { algorithm }),
+    trackedChanges(git, top, against, compared),
     usable,
     usable.then((paths) => withAttributes(comparison, paths.slice(0, MOST_ENTERED))),
   ])
@@ -49,7 +48,7 @@ async function withAttributes({ git, top }: Comparison, paths: string[]): Promis
 }
 
 async function withEntered(comparison: Comparison, paths: string[]): Promise<TrackedChanges> {
-  const { git, top, gitFolder, against, compared, algorithm } = comparison
+  const { git, top, gitFolder, against, compared } = comparison
   const { host } = git
   const copy = host.path.join(await git.scratchFolder(), `index-${randomId()}`)
   const env = { GIT_INDEX_FILE: copy }
@@ -59,8 +58,8 @@ async function withEntered(comparison: Comparison, paths: string[]): Promise<Tra
     // An entry without times makes git read the file, so any id will do, and no object is stored.
     const input = paths.map((path) => `100644 ${against}\t${path}\0`).join('')
     const options = { env, input, options: ['-c', 'core.ignoreStat=false'] }
-    await (await withoutFilters(git, top)).run(top, ['update-index', '-z', '--index-info'], options)
-    return { ...(await trackedChanges(git, top, against, compared, { algorithm, env })), entered: new Set(paths) }
+    await git.run(top, ['update-index', '-z', '--index-info'], options)
+    return { ...(await trackedChanges(git, top, against, compared, env)), entered: new Set(paths) }
   } finally {
     for (const path of [copy, `${copy}.lock`]) await rm(host.outsidePath(path), { force: true })
   }

@@ -4,7 +4,7 @@ import type { ChangedFile } from '../../../shared/changes.ts'
 import { FILES_AT_ONCE } from '../../hosts/answering.ts'
 import { fieldsOf, type Git, runOnPaths, SUBMODULE_MODE } from '../git/git.ts'
 import { type Comparisons, unchangedFiles } from '../git/unchanged-files.ts'
-import { withoutFilters } from '../git/without-filters.ts'
+import { type UnfilteredGit, withoutFilters } from '../git/without-filters.ts'
 import { statOf, withinTree } from '../worktrees/files.ts'
 
 /** A larger file is listed, and neither counted nor shown. */
@@ -37,15 +37,17 @@ export interface TrackedChanges {
   entered?: Set<string>
 }
 
-/** `algorithm` is the user's `diff.algorithm`, which git's plumbing does not read. `env` may name another index. */
+/** `env` may name another index. */
 export async function trackedChanges(
-  anyGit: Git,
+  unfiltered: UnfilteredGit,
   top: string,
   against: string,
   compared: Comparisons,
-  { algorithm, env }: { algorithm?: string | null; env?: { GIT_INDEX_FILE: string } } = {},
+  env?: { GIT_INDEX_FILE: string },
 ): Promise<TrackedChanges> {
-  const git = await withoutFilters(anyGit.with({ env, options: ['-c', `core.bigFileThreshold=${HUGE_BYTES}`] }), top)
+  const git = unfiltered.with({ env, options: ['-c', `core.bigFileThreshold=${HUGE_BYTES}`] })
+  // Git's plumbing does not read this setting.
+  const algorithm = unfiltered.settings.get('diff.algorithm')
   const counting = [...COUNTING, ...(algorithm ? [`--diff-algorithm=${algorithm}`] : [])]
   const uncounted: Uncounted = new Map()
   const [entries, submodules] = await Promise.all([
@@ -54,9 +56,10 @@ export async function trackedChanges(
       for (const { file } of lacking) uncounted.set(file.path, 'notFetched')
       return [...lacking, ...rest]
     }),
-    submodulesWithChanges(anyGit, top, compared),
+    submodulesWithChanges(unfiltered, top, compared),
   ])
-  for (const path of await filteredAmong(git, top, pathsOf(entries), git.filters)) uncounted.set(path, 'filtered')
+  for (const path of await filteredAmong(git, top, pathsOf(entries), unfiltered.filters))
+    uncounted.set(path, 'filtered')
   for (const { file } of entries) if (uncounted.has(file.path)) file.lines = null
 
   // Git drops a file that was only touched when it counts the lines. These it could not count.
@@ -163,7 +166,8 @@ async function submodulesWithChanges(git: Git, top: string, compared: Comparison
   const changed = await pLimit(FILES_AT_ONCE).map(markers, async (marker) => {
     if (!(await statOf(host, top, marker))) return []
     const path = marker.slice(0, -'/.git'.length)
-    const { files } = await trackedChanges(git, host.path.join(top, path), 'HEAD', compared)
+    const inner = host.path.join(top, path)
+    const { files } = await trackedChanges(await withoutFilters(git, inner), inner, 'HEAD', compared)
     return files.length > 0 ? [path] : []
   })
   return changed.flat()

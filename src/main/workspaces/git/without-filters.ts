@@ -2,19 +2,27 @@
 import { ODD_FILTER_NAME } from '../../../shared/words/changes.ts'
 import { fieldsOf, type Git } from './git.ts'
 
+export interface UnfilteredGit extends Git {
+  /** The names of the filters that it leaves out. */
+  filters: string[]
+  /** The folder's whole config, with its keys as git lists them: sections and names in lower case. */
+  settings: Map<string, string>
+}
+
 /**
- * A git that runs none of a folder's filters, not even the user's own: Git LFS stores a copy of each file that it is
- * shown. `filters` are their names as of this call, and `keys` all of the config's.
- * Git does not read a submodule's config until it is inside, so a
- * command that compares working files also needs `--ignore-submodules=dirty`.
+ * A git that runs none of a folder's filters as of this call, not even the user's own: Git LFS stores a copy of each file
+ * that it is shown. Git does not read a submodule's config until it is inside, so a command that compares working files
+ * also needs `--ignore-submodules=dirty`.
  */
-export async function withoutFilters(git: Git, cwd: string): Promise<Git & { filters: string[]; keys: string[] }> {
-  // Git lists the keys itself, so those of included files are among them.
-  const keys = fieldsOf(await git.run(cwd, ['config', '--list', '--name-only', '-z'], { unrecorded: true }))
+export async function withoutFilters(git: Git, cwd: string): Promise<UnfilteredGit> {
+  // Git lists the keys itself, so those of included files are among them. A key with no value is true.
+  const listed = fieldsOf(await git.run(cwd, ['config', '--list', '-z'], { unrecorded: true }))
+  const settings = new Map(listed.map((entry) => [entry.split('\n', 1)[0] ?? '', /\n(.*)/s.exec(entry)?.[1] ?? 'true']))
+  const keys = [...settings.keys()]
   const names = keys.flatMap((key) => /^filter\.(.*)\.(?:clean|smudge|process|required)$/s.exec(key)?.[1] ?? [])
   if (names.some((name) => name.includes('\ufffd'))) throw new Error(ODD_FILTER_NAME)
   const filters = [...new Set(names)]
-  return { ...git.with({ options: filters.flatMap(optionsAgainst) }), filters, keys }
+  return { ...git.with({ options: filters.flatMap(optionsAgainst) }), filters, settings }
 }
 
 function optionsAgainst(filter: string): string[] {

@@ -5,7 +5,7 @@ import type { MergeState } from '../../../shared/merging.ts'
 import { MERGE_ERRORS } from '../../../shared/words/merging.ts'
 import { type BaseTip, shortNameOf } from '../changes/base.ts'
 import { answerOf, type Git } from '../git/git.ts'
-import { type MergedTree, type Trial, withTrial } from './merge-tree.ts'
+import { type MergedTree, type Trial, type TrialSource, withTrial } from './merge-tree.ts'
 import { isSquashedInto } from './squashed.ts'
 
 /** So many of a reflog's latest entries are read. Their ids must fit on a command line. */
@@ -19,30 +19,45 @@ export interface BranchTip {
 
 export type Verdict = Omit<MergeState, 'ahead' | 'behind'>
 
-/** The state of the commits alone. `tips` are the base's, and `cwd` is the top of the worktree. */
-export async function branchState(git: Git, cwd: string, own: BranchTip, tips: BaseTip[]): Promise<MergeState> {
+export const UNMERGED: Verdict = { state: 'unmerged', conflicts: [] }
+
+/** The state of the commits alone. `tips` are the base's. */
+export async function branchState(source: TrialSource, own: BranchTip, tips: BaseTip[]): Promise<MergeState> {
+  const state = await stateAgainst(source, own, tips)
+  const others = tips.filter(({ ref }) => ref.replace(/^refs\/remotes\/[^/]+\//, '') !== own.branch)
+  if (state.state !== 'merged' || others.length === tips.length) return state
+  // A branch whose base is its own copy on a remote has only been pushed.
+  const verdict = others.length > 0 ? await stateAgainst(source, own, others) : UNMERGED
+  return { ...verdict, ahead: state.ahead, behind: state.behind }
+}
+
+async function stateAgainst(source: TrialSource, own: BranchTip, tips: BaseTip[]): Promise<MergeState> {
+  const { git, top: cwd } = source
   const { head } = own
-  const commits = tips.map(({ commit }) => commit)
-  const count = async (from: string[], not: string[]): Promise<number> =>
-    Number(await git.run(cwd, ['rev-list', '--count', ...from, '--not', ...not, '--']))
-  const [ahead, behind] = await Promise.all([count([head], commits), count(commits, [head])])
+  const commits = distinct(tips).map(({ commit }) => commit)
+  const [ahead = 0, behind = 0] = await aheadAndBehind(git, cwd, head, commits)
   const judge = async (): Promise<Verdict> => {
     if (ahead === 0) return containedVerdict(git, cwd, own, tips)
-    const unmerged: Verdict = { state: 'unmerged', conflicts: [] }
     // The base may have been merged back into a branch that was squashed into it.
-    if (behind === 0 && !(await hasTreeOfAny(git, cwd, head, commits))) return unmerged
-    return withTrial(git, cwd, async (trial) => {
-      let verdict = unmerged
+    if (behind === 0 && !(await hasTreeOfAny(git, cwd, head, commits))) return UNMERGED
+    return withTrial(source, async (trial) => {
+      let verdict = UNMERGED
       for (const tip of distinct(tips)) {
         const merged = await trial.merge(tip.commit, head)
         if (await isSquashedInto(trial, cwd, tip.commit, head, merged))
           return { state: 'merged', conflicts: [], target: shortNameOf(tip) }
-        if (verdict === unmerged && merged.conflicts) verdict = await conflictVerdict(trial, tip, merged)
+        if (verdict === UNMERGED && merged.conflicts) verdict = await conflictVerdict(trial, tip, merged)
       }
       return verdict
     })
   }
   return { ahead, behind, ...(await judge().catch(unknownVerdict)) }
+}
+
+async function aheadAndBehind(git: Git, cwd: string, head: string, commits: string[]): Promise<number[]> {
+  const count = (...range: string[]): Promise<string> => git.run(cwd, ['rev-list', '--count', ...range, '--'])
+  if (commits.length === 1) return (await count('--left-right', `${head}...${commits[0]}`)).split('\t').map(Number)
+  return (await Promise.all([count(head, '--not', ...commits), count(...commits, '--not', head)])).map(Number)
 }
 
 export function distinct(tips: BaseTip[]): BaseTip[] {

@@ -4,6 +4,7 @@ import { pathList } from '../../../shared/removal.ts'
 import { MERGE_ERRORS } from '../../../shared/words/merging.ts'
 import { branchTips, shortNameOf } from '../changes/base.ts'
 import { answerOf, type Git } from '../git/git.ts'
+import { withoutFilters } from '../git/without-filters.ts'
 import { branchOf, tipOf } from '../worktrees/repository.ts'
 import { indexOf, statusOf } from '../worktrees/status.ts'
 import { branchState } from './branch-state.ts'
@@ -38,7 +39,8 @@ export async function planMerge(
   if (commit === null || (checkout && (await branchOf(git, cwd)) !== base))
     throw new Error(MERGE_ERRORS.baseMoved(base))
   if (merged === head) {
-    const { state, target = base } = await branchState(git, work.top, { branch, head }, tips)
+    const source = { ...work, git: await withoutFilters(git, work.top) }
+    const { state, target = base } = await branchState(source, { branch, head }, tips)
     if (state === 'merged' || state === 'empty')
       return { kind: 'nothing-to-do', branch, base: target, isMerged: state === 'merged' }
   }

@@ -12,7 +12,8 @@ import { foldersAbove, outsidePathOf, statOf, withinTree } from '../worktrees/fi
 import { inRepository, projectFolderOf, tipOf } from '../worktrees/repository.ts'
 import type { Work } from './uncommitted.ts'
 
-const NO_FILE = '000000'
+/** The mode of a file that is not there. */
+export const NO_FILE = '000000'
 
 export interface Target {
   branch: string

@@ -3,9 +3,9 @@ import { mkdir, writeFile } from 'node:fs/promises'
 import { MERGE_ERRORS } from '../../../shared/words/merging.ts'
 import { randomId } from '../../process/identity.ts'
 import { asGitError, fieldsOf, type Git, runOnPaths } from '../git/git.ts'
-import { againstSetting, withoutFilters } from '../git/without-filters.ts'
+import { againstSetting, type UnfilteredGit } from '../git/without-filters.ts'
 import { copyFiles, deleteTree, outsidePathOf } from '../worktrees/files.ts'
-import { commonFolderOf, gitFolderOf } from '../worktrees/repository.ts'
+import { gitFolderOf } from '../worktrees/repository.ts'
 
 /** Git's exit status for an option that it does not know. */
 const USAGE_ERROR = 129
@@ -19,6 +19,13 @@ export interface MergedTree {
   tree: string
   /** Null if the merge is clean. */
   conflicts: string[] | null
+}
+
+/** The working tree whose commits are merged. */
+export interface TrialSource {
+  git: UnfilteredGit
+  top: string
+  commonFolder: string
 }
 
 /** A place to try merges in. */
@@ -49,16 +56,19 @@ export function draftCommit(git: Git, cwd: string, tree: string, parent: string)
   return git.run(cwd, ['commit-tree', '--no-gpg-sign', '-p', parent, '-m', 'Draft', tree], { options: ANY_AUTHOR })
 }
 
-export async function withTrial<T>(anyGit: Git, top: string, work: (trial: Trial) => Promise<T>): Promise<T> {
-  const { host } = anyGit
-  const [unfiltered, common] = await Promise.all([withoutFilters(anyGit, top), commonFolderOf(anyGit, top)])
-  const drivers = unfiltered.keys.flatMap((key) => /^merge\.(.*)\.driver$/s.exec(key)?.[1] ?? [])
+export async function withTrial<T>(source: TrialSource, work: (trial: Trial) => Promise<T>): Promise<T> {
+  const { git: unfiltered, top, commonFolder } = source
+  const { host, settings } = unfiltered
+  const drivers = [...settings.keys()].flatMap((key) => /^merge\.(.*)\.driver$/s.exec(key)?.[1] ?? [])
   if (drivers.some((name) => name.includes('\ufffd'))) throw new Error(MERGE_ERRORS.oddDriver)
-  const folder = host.path.join(await anyGit.scratchFolder(), `tender-trial-${randomId()}`)
+  const folder = host.path.join(await unfiltered.scratchFolder(), `tender-trial-${randomId()}`)
   const inside = (name: string): string => host.path.join(folder, name)
   try {
     await mkdir(outsidePathOf(host, folder, 'objects', 'info'), { recursive: true, mode: 0o700 })
-    await writeFile(outsidePathOf(host, folder, 'objects', 'info', 'alternates'), host.path.join(common, 'objects'))
+    await writeFile(
+      outsidePathOf(host, folder, 'objects', 'info', 'alternates'),
+      host.path.join(commonFolder, 'objects'),
+    )
     const git = unfiltered.with({
       options: drivers.flatMap((name) => againstSetting(`merge.${name}.driver`, 'TENDER_DRIVER')),
       env: { GIT_OBJECT_DIRECTORY: inside('objects'), GIT_INDEX_FILE: inside('index'), TENDER_DRIVER: TEXT_DRIVER },
@@ -68,16 +78,16 @@ export async function withTrial<T>(anyGit: Git, top: string, work: (trial: Trial
       // Git writes a driver's files into the working tree, so it is given another that has only the attributes.
       const tree = inside('tree')
       await mkdir(host.outsidePath(tree))
-      const attributes = fieldsOf(await anyGit.run(top, ['ls-files', '-z', '--', ':(glob)**/.gitattributes']))
+      const attributes = fieldsOf(await unfiltered.run(top, ['ls-files', '-z', '--', ':(glob)**/.gitattributes']))
       await copyFiles(host, top, tree, attributes)
-      const apart = git.with({ env: { GIT_DIR: await gitFolderOf(anyGit, top), GIT_WORK_TREE: tree } })
+      const apart = git.with({ env: { GIT_DIR: await gitFolderOf(unfiltered, top), GIT_WORK_TREE: tree } })
       merge = (ours, theirs) => mergeTree(apart, tree, ours, theirs)
     }
     const haveOwnDrivers = async (paths: string[]): Promise<boolean> => {
       if (drivers.length === 0 || paths.length === 0) return false
       // Three fields for each: the path, the attribute and its value.
       const fields = fieldsOf(await runOnPaths(git, top, ['check-attr', '-z', 'merge'], paths))
-      const hasDefault = unfiltered.keys.includes('merge.default')
+      const hasDefault = settings.has('merge.default')
       return fields.every(
         (value, at) => at % 3 < 2 || drivers.includes(value) || (hasDefault && value === 'unspecified'),
       )

@@ -16,6 +16,8 @@ interface Candidate {
   tree: string
   /** A rebase keeps it. */
   authorTime: string
+  /** By the subject that git and the forges give one. */
+  isRevert: boolean
   /** For each file, its added and removed lines and its path. */
   counts: string[]
 }
@@ -37,14 +39,16 @@ export async function isSquashedInto(
   }
   const candidates = await candidatesFor(git, cwd, tip, head, own)
   if (candidates.length === 0) return false
-  const [tipTree, authorTime] = await Promise.all([
-    git.run(cwd, ['rev-parse', `${tip}^{tree}`]),
-    git.run(cwd, ['log', '-1', '--no-merges', '--format=%at', head, '--']),
-  ])
-  if (!merged.conflicts && merged.tree === tipTree) return true
+  const counts = new Set(own)
+  if (!merged.conflicts) {
+    if (merged.tree === (await git.run(cwd, ['rev-parse', `${tip}^{tree}`]))) return true
+    // The base lacks the work again, and a merge would bring it back.
+    const undoesOwn = (count: string): boolean => counts.has(count.replace(/^(\S+)\t(\S+)/, '$2\t$1'))
+    if (candidates.some((one) => one.isRevert && one.counts.some(undoesOwn))) return false
+  }
 
   // The base has changed those lines again, so the proof lies further back.
-  const counts = new Set(own)
+  const authorTime = await git.run(cwd, ['log', '-1', '--no-merges', '--format=%at', head, '--'])
   const likeness = (one: Candidate): number =>
     Number(one.authorTime === authorTime) + one.counts.filter((count) => counts.has(count)).length / counts.size
   const likeliest = candidates.filter(({ commit }) => commit !== tip).sort((a, b) => likeness(b) - likeness(a))
@@ -62,13 +66,13 @@ async function candidatesFor(git: Git, cwd: string, tip: string, head: string, o
   const paths = own
     .map(pathOf)
     .filter((path) => !path.includes('\ufffd') && (length += path.length + 3) < PATH_CHARACTERS)
-  const log = ['log', ...COUNTS, '--format=%H %T %at', '--topo-order', '--reverse', '--full-history', '--no-merges']
+  const log = ['log', ...COUNTS, '--format=%H %T %at %f', '--topo-order', '--reverse', '--full-history', '--no-merges']
   const options = ['--literal-pathspecs', '-c', 'log.follow=false']
   const commits: Candidate[] = []
   for (const field of fieldsOf(await git.run(cwd, [...log, `${head}..${tip}`, '--', ...paths], { options }))) {
-    const [commit = '', tree = '', authorTime = ''] = field.split(' ')
+    const [commit = '', tree = '', authorTime = '', subject = ''] = field.split(' ')
     if (field.includes('\t')) commits.at(-1)?.counts.push(field.trimStart())
-    else commits.push({ commit, tree, authorTime, counts: [] })
+    else commits.push({ commit, tree, authorTime, isRevert: /^revert\b/i.test(subject), counts: [] })
   }
   const untouched = new Set(paths)
   return commits.filter(({ counts }) => {

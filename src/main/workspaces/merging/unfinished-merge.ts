@@ -127,12 +127,12 @@ async function undoInBase(
   if (!isOurs || (await branchOf(git, top)) !== into || (await tipOf(git, top, into)) !== base.commit)
     return [MERGE_WARNINGS.movedOn(into, host.outsidePath(top))]
 
-  // Git resets the whole folder when a merge fails. Later on, a change to those files is the user's.
-  const edited = isAtOnce ? base.edited : []
-  const { paths, left } = await restoreFiles(git, { ...base, edited, copies: baseFiles, source: record.worktree.top })
+  // Git resets the whole folder when a merge fails, and a hook may put the user's edits aside while it runs.
+  const { paths, left } = await restoreFiles(git, { ...base, copies: baseFiles, source: record.worktree.top })
   await git.run(top, ['merge', '--quit'])
   await rm(outsidePathOf(host, gitFolder, 'SQUASH_MSG'), { force: true })
-  const known = new Set([...paths, ...edited])
+  // After a kill, it may be the user who has staged those edits.
+  const known = new Set([...paths, ...(isAtOnce ? base.edited : [])])
   const staged = await stagedPaths(git, top)
   if (staged.every((path) => known.has(path)) && (isAtOnce || staged.length > 0))
     await restoreIndex(host, baseIndex, gitFolder)

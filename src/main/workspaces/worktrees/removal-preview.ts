@@ -8,6 +8,7 @@ import type { Worktree } from '../../../shared/workspace.ts'
 import type { Host } from '../../hosts/host.ts'
 import { baseOf } from '../changes/base.ts'
 import { answerOf, type Git, worktreesOf } from '../git/git.ts'
+import { withoutFilters } from '../git/without-filters.ts'
 import { branchState, type BranchTip } from '../merging/branch-state.ts'
 import { folderExists, foldersAround } from '../seal.ts'
 import { cachesIn } from './caches.ts'
@@ -17,7 +18,7 @@ import { operationInProgress } from './in-progress.ts'
 import { includedFiles } from './included.ts'
 import { innerRepositories } from './inner-repositories.ts'
 import { MARK } from './mark.ts'
-import { branchOf, gitFolderOf, tipOf } from './repository.ts'
+import { branchOf, commonFolderOf, gitFolderOf, tipOf } from './repository.ts'
 import { indexOf, statusOf, countUnreferencedArgs } from './status.ts'
 
 export interface Contents {
@@ -120,7 +121,6 @@ function checkWritable(host: Host, folder: string, name: string): Promise<void> 
   })
 }
 
-/** `isMerged` also holds for a branch with no commit of its own, since deleting that loses none either. */
 async function mergeOf(
   git: Git,
   path: string,
@@ -129,6 +129,8 @@ async function mergeOf(
 ): Promise<RemovalPreview['merge']> {
   const { name, tips } = await baseOf(git, path, repository, base)
   if (tips.length === 0 || name === own.branch) return null
-  const { state, target = name } = await branchState(git, path, own, tips)
-  return state === 'merged' ? { base: target, isMerged: true } : { base: name, isMerged: state === 'empty' }
+  const source = { git: await withoutFilters(git, path), top: path, commonFolder: await commonFolderOf(git, path) }
+  const { state, target = name } = await branchState(source, own, tips)
+  if (state === 'empty') return { base: name, isMerged: true, isEmpty: true }
+  return state === 'merged' ? { base: target, isMerged: true } : { base: name, isMerged: false }
 }
