@@ -119,18 +119,21 @@ test.each([
   'a kill at each step of a %s leaves it whole, or all as it was',
   async (name, expected) => {
     const outcomes = new Set()
-    let made
+    const NODE_COMPILE_CACHE = tempFolder()
+    let made, before
     for (let step = 1; ; step++) {
       if (!made) {
         made = await mergeable()
         diverge(made, made.work)
         if (name.includes('not checked out')) made.git(made.path, 'switch', '-c', 'other')
         if (name.includes('refused')) made.hook('pre-commit', '[ "$(git branch --show-current)" = agent ]')
+        before = made.everything()
       }
       const { run, env, path, work, git, settle, everything: look } = made
-      const before = look()
       const args = [KILLED, name.includes('squash') ? 'squash' : 'merge', run.dataFolder, work]
-      const { signal } = await start(process.execPath, args, { env: { ...env, KILL_AT: String(step) } }).ended
+      const { signal } = await start(process.execPath, args, {
+        env: { ...env, NODE_COMPILE_CACHE, KILL_AT: String(step) },
+      }).ended
       await settle()
       const after = look()
       const isMerged = git(path, 'ls-tree', 'main', 'b') === ''
