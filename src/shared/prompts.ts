@@ -19,6 +19,8 @@ export type PromptWait =
   | { kind: 'prompt' }
   /** Its prompt holds the start of a shell or slash command, of which the text would become a part. */
   | { kind: 'command' }
+  /** Its prompt holds words that the user has not sent, which would go with the text. */
+  | { kind: 'draft' }
 
 /** A prompt that is on its way to an agent. */
 export interface PendingPrompt {

@@ -45,7 +45,12 @@ test.each([
 
     await comment(app, 'code', ['last'], { text: 'One more thing' })
     await until(() => pane.view.agent.state === 'working')
-    expect(await app.call('review.send', { workspaceId, to: { paneId: pane.id } })).toBe('queued')
+    pane.write('ß', true)
+    await shows(pane, 'ß')
+    const queued = app.call('review.send', { workspaceId, to: { paneId: pane.id } })
+    await waitsFor('draft')
+    pane.write('\x7f', true)
+    expect(await queued).toBe('queued')
     reply.resolve({ text: 'Done' })
     await until(() => heard().includes('One more thing') && pane.view.agent.state === 'done')
 

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { hasAppeared } from '../../src/main/panes/dialogs.ts'
+import { hasAppeared, hasWordsTyped } from '../../src/main/panes/dialogs.ts'
 
 const screen = (rows) => ({ rows, cursorRow: null, wantsBracketedPaste: true, wantsApplicationArrows: false })
 
@@ -16,4 +16,16 @@ test.each([
   ['nowhere, being empty', '', ['> Hello', '✶ Working (2s)', 'More'], false],
 ])('a text that shows %s: %j in %j has appeared: %s', (_, text, rows, expected) => {
   expect(hasAppeared(text, screen(['> Hello', '* Working (1s)']), screen(rows))).toBe(expected)
+})
+
+test.each([
+  ['as they were typed', 'Also fix', ['> Earlier', '│ > Also fix      │'], true],
+  ['after a correction', 'Alsp\x7fo\x1b[D\x1b[C fix', ['› Also fix'], true],
+  ['with a completion', 'Look at the file @sr\t', ['❯ Look at the file @src/main.ts'], true],
+  ['as the label of a paste', '\x1b[200~one\rtwo\x1b[201~', ['> [Pasted text #1 +2 lines]'], true],
+  ['not once they are cleared', 'Try this\x15', ['> Try "fix lint errors"'], false],
+  ['not above an empty prompt', 'Also fix\r', ['> Also fix', '> '], false],
+  ['not after the answer to a dialog', 'y\x1b[B', ['› Explain this codebase'], false],
+])('a prompt holds typed words %s', (_, typed, rows, expected) => {
+  expect(hasWordsTyped(screen(rows), typed)).toBe(expected)
 })

@@ -5,7 +5,7 @@ import { holdsAgent } from '../../shared/panes.ts'
 import { PROMPT_CHARACTERS, type PromptOutcome, type PromptWait } from '../../shared/prompts.ts'
 import { bracketed, withoutControls } from '../../shared/terminal/paste.ts'
 import { PROMPT_ERRORS } from '../../shared/words/prompts.ts'
-import { hasAppeared, hasCommandTyped, inputStateOf, promptBoxOf } from './dialogs.ts'
+import { hasAppeared, hasCommandTyped, hasWordsTyped, inputStateOf, promptBoxOf } from './dialogs.ts'
 import type { PaneParts } from './pane-parts.ts'
 import type { PaneProcess } from './pane-process.ts'
 import type { PromptBox } from './program.ts'
@@ -44,7 +44,7 @@ export async function deliverPrompt(
   const delivery: Delivery = { pane, compose, signal, pasted: null }
   // The wait is outside the pane's queue of typing, since the keys that answer a dialog go through that too.
   for (let hasWaited = false; ; await sleep(POLL_MS, null, { signal })) {
-    const state = await readinessOf(pane)
+    const state = await readinessOf(delivery)
     onWait(state.kind === 'ready' ? null : state)
     if (state.kind === 'ready' && hasWaited) await sleep(REDRAW_MS, null, { signal })
     hasWaited = state.kind !== 'ready'
@@ -54,7 +54,7 @@ export async function deliverPrompt(
 }
 
 /** Rejects once the agent has gone. Above all, a shell that it has left behind must not get the text. */
-async function readinessOf(pane: PaneParts): Promise<Ready | PromptWait> {
+async function readinessOf({ pane, pasted }: Delivery): Promise<Ready | PromptWait> {
   if (pane.state === 'restoring' || pane.state === 'starting' || pane.state === 'ending') return { kind: 'start' }
   const box = await promptBoxOf(pane)
   const isAtShell = pane.process?.isShell && (await pane.process.foregroundJob()) === null
@@ -63,7 +63,10 @@ async function readinessOf(pane: PaneParts): Promise<Ready | PromptWait> {
     throw new Error(PROMPT_ERRORS.ended)
   if (input.kind === 'dialog') return { kind: 'dialog', question: input.question }
   if (input.kind === 'unrecognised') return { kind: 'prompt' }
-  return box && hasCommandTyped(input.screen) ? { kind: 'command' } : { kind: 'ready', box, screen: input.screen }
+  const { screen } = input
+  if (box && hasCommandTyped(screen)) return { kind: 'command' }
+  if (box && !pasted && hasWordsTyped(screen, pane.status.typed)) return { kind: 'draft' }
+  return { kind: 'ready', box, screen }
 }
 
 /** Pastes the text unless the prompt holds it already, and presses Enter. Null if a dialog has come between. */
@@ -73,7 +76,7 @@ async function type(
   process: PaneProcess,
 ): Promise<PromptOutcome | null> {
   const { pane, signal } = delivery
-  let state = await readinessOf(pane)
+  let state = await readinessOf(delivery)
   if (state.kind !== 'ready') return null
   const isShown = ({ screen }: Ready): boolean =>
     delivery.pasted !== null && hasAppeared(delivery.pasted.text, delivery.pasted.screen, screen)
@@ -82,25 +85,25 @@ async function type(
     const composed = await delivery.compose()
     if (composed === null) return 'cancelled'
     if (composed.length > PROMPT_CHARACTERS) throw new Error(PROMPT_ERRORS.tooLong)
-    if ((state = await readinessOf(pane)).kind !== 'ready') return null
+    if ((state = await readinessOf(delivery)).kind !== 'ready') return null
     const { box, screen } = state
     const text = withoutControls(composed)
     if (!screen.wantsBracketedPaste && !box && /[\r\n]/.test(text)) throw new Error(PROMPT_ERRORS.noPaste)
     signal.throwIfAborted()
-    // Words that the user has left at the prompt go with it, on a line of their own.
+    // Words at a prompt that Tender cannot read go with it, on a line of their own.
     const paste = pasteOf(pane.status.hasDraft && screen.wantsBracketedPaste ? `\n${text}` : text, true)
     const pastedAt = performance.now()
     write(screen.wantsBracketedPaste ? bracketed(paste) : paste, true)
     delivery.pasted = { text, screen }
     // Tender does not know how another agent shows a paste, so any output counts.
     const hasReacted = async (): Promise<boolean> => {
-      const now = await readinessOf(pane)
+      const now = await readinessOf(delivery)
       if (now.kind === 'dialog') return true
       return now.kind === 'ready' && (box ? isShown(now) : hasPrintedSince(process, pastedAt))
     }
     if (!(await holdsSoon(hasReacted, signal))) throw new Error(PROMPT_ERRORS.notShown)
     await sleep(box?.enterDelayMs ?? ENTER_DELAY_MS.agent, null, { signal })
-    if ((state = await readinessOf(pane)).kind !== 'ready' || (box && !isShown(state))) return null
+    if ((state = await readinessOf(delivery)).kind !== 'ready' || (box && !isShown(state))) return null
   }
   signal.throwIfAborted()
   return pressEnter(pane, write, process)

@@ -32,6 +32,9 @@ const PASTE_LABEL = /\[pasted/i
 /** How much of the end of a text is looked for. Its start may have scrolled out of a small prompt. */
 const TEXT_END_CHARACTERS = 16
 
+/** So many characters in a row, both typed and shown, are no coincidence. */
+const DRAFT_CHARACTERS = 12
+
 /** The words of a notification that asks for consent, and not for the next prompt. */
 const ASKS_CONSENT = /\b(approv|permission|allow|trust|wants to)/i
 
@@ -81,6 +84,25 @@ export function hasCommandTyped({ rows, cursorRow }: VisibleScreen): boolean {
   return COMMAND_ROW.test(rows.findLast((row) => PROMPT_ROW.test(row)) ?? '')
 }
 
+/** Whether an agent's prompt holds some of what was typed. The screen alone cannot tell that from a placeholder. */
+export function hasWordsTyped({ rows, cursorRow }: VisibleScreen, typed: string): boolean {
+  const atCursor = cursorRow === null ? '' : (rows[cursorRow] ?? '')
+  const row = /^\s*┃/.test(atCursor) ? atCursor : (rows.findLast((one) => PROMPT_ROW.test(one)) ?? '')
+  const [words = ''] = row.replace(/^[\s│┃]*[›❯>*]?\s*/, '').split(/\s{3}/)
+  const keys: string[] = []
+  for (const key of typed.replace(/\x1b(\[[\d;<?]*|O)?./gs, ''))
+    if (key === '\x7f') keys.pop()
+    else keys.push(key)
+  const [shown, entered] = [withoutLayout(words), withoutLayout(keys.join(''))]
+  if (shown === '' || entered === '') return false
+  const starts = Array.from({ length: Math.max(1, shown.length - DRAFT_CHARACTERS + 1) }, (_, at) => at)
+  return PASTE_LABEL.test(words) || starts.some((at) => entered.includes(shown.slice(at, at + DRAFT_CHARACTERS)))
+}
+
+function withoutLayout(line: string): string {
+  return line.replace(/[\s\u2500-\u259f]/g, '')
+}
+
 /** Whether any of these rows tells which key confirms or leaves a dialog. */
 export function hasKeyHint(rows: string[]): boolean {
   return rows.some((row) => KEY_HINT.test(row))
@@ -88,7 +110,6 @@ export function hasKeyHint(rows: string[]): boolean {
 
 /** Whether a pasted text has appeared. That the screen has changed says nothing, since a spinner goes on over a menu. */
 export function hasAppeared(text: string, before: VisibleScreen, after: VisibleScreen): boolean {
-  const withoutLayout = (line: string): string => line.replace(/[\s\u2500-\u259f]/g, '')
   const end = withoutLayout(text).slice(-TEXT_END_CHARACTERS)
   const countIn = ({ rows }: VisibleScreen): number => {
     const lines = rows.map(withoutLayout).filter(Boolean)

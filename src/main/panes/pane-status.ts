@@ -23,6 +23,9 @@ const DIALOG_DELAY_MS = 5000
 /** For this long after a start, a spinner may only mean that an agent is loading its conversation. */
 const REPLAY_MS = 30_000
 
+/** How much of what was last typed is remembered. */
+const TYPED_CHARACTERS = 4000
+
 const FOCUS_REPORT = /^\x1b\[[IO]$/
 
 /**
@@ -46,6 +49,8 @@ export class PaneStatus extends EventEmitter<{ change: []; attention: [] }> {
   workNumber = 0
   /** Goes up at each start and each turn. */
   turnNumber = 0
+  /** The keys and pastes since the line that began the last turn. The agent's prompt may still hold them. */
+  typed = ''
   readonly #program: Program
   readonly #watchers: Watcher[]
   /** The status of the program as a whole, which a part that waits for the user overrides. */
@@ -135,6 +140,7 @@ export class PaneStatus extends EventEmitter<{ change: []; attention: [] }> {
     this.#blockedParts.clear()
     this.#reportsBlocked = false
     this.hasHadEnter = this.hasHadTurn = false
+    this.typed = ''
     this.workNumber++
     this.turnNumber++
     this.#startedAt = performance.now()
@@ -159,6 +165,7 @@ export class PaneStatus extends EventEmitter<{ change: []; attention: [] }> {
   noteKey(data: string): boolean {
     if (FOCUS_REPORT.test(data)) return false
     this.#lastKey = { at: performance.now(), wasEnter: data.endsWith('\r') }
+    this.typed = (this.typed + data).slice(-TYPED_CHARACTERS)
     this.hasHadEnter ||= this.#lastKey.wasEnter
     if (/[\r\n]/.test(data)) {
       this.workNumber++
@@ -246,6 +253,7 @@ export class PaneStatus extends EventEmitter<{ change: []; attention: [] }> {
     this.hasSignalledSinceEnter ||= state !== null
     this.hasHadTurn ||= state !== null && state !== 'needs-you'
     if (!isInTurn(state) || isInTurn(before.state)) return
+    this.typed = this.typed.slice(this.typed.lastIndexOf('\r') + 1)
     this.workNumber++
     this.turnNumber++
   }

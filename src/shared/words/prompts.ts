@@ -25,6 +25,8 @@ export function promptWaitText(wait: PromptWait | null, agent: string): string {
       return `Waiting for you to answer the dialog in ${agent}${wait.question ? `: ${wait.question}` : '.'}`
     case 'prompt':
       return `Waiting for ${agent} to show its prompt.`
+    case 'draft':
+      return `Waiting for you to send or clear the words that are typed in ${agent}.`
     case 'command':
       return `Waiting for you to finish or clear the command that is typed in ${agent}.`
   }
