@@ -54,6 +54,12 @@ describe('a secret', () => {
     `claude --plugin-url https://a.test/hunter2aaaabbbbccccdddd/p.zip`,
     `claude --append-system-prompt 'The password is hunter2'`,
     `claude --allowedTools 'Bash(curl -H "Authorization: hunter2" *)'`,
+    `claude --append-system-prompt 'Use the password hunter2 for staging'`,
+    `claude --append-system-prompt 'hunter2 is the API key'`,
+    `claude --system-prompt 'Log in as admin with hunter2'`,
+    `codex -c 'developer_instructions="The token for the tracker: hunter2"'`,
+    `claude --allowedTools 'Bash(curl -u me:hunter2 *)'`,
+    `claude --allowedTools 'Bash(mysql -phunter2 *)'`,
     `claude --new-token=hunter2`,
     `codex -c model_providers.a.experimental_bearer_token=hunter2`,
     `codex -c 'mcp_servers.a.env.ANY="hunter2"'`,
@@ -77,6 +83,7 @@ describe('a secret', () => {
     `claude --settings /nix/store/0c2kq8w5f7l1x9m3z4b6n8v0c2x4z6l8-a/settings.json`,
     `codex -c model_auto_compact_token_limit=1000 -c 'model_providers.a={base_url="http://127.0.0.1:1/v1",env_key="A_KEY"}'`,
     `codex -c sandbox_workspace_write.network_access=false -c model_providers.a.requires_openai_auth=true`,
+    `claude --append-system-prompt 'Be brief, and use few tokens' --disallowedTools 'Read(./secrets/**)' 'Bash(mkdir -p *)'`,
     `codex --remote-auth-token-env MY_TOKEN -c shell_environment_policy.inherit=none`,
   ])('is not seen in %s', (line) => {
     expect(stored(line).arguments).toEqual(splitCommandLine(line).slice(1))

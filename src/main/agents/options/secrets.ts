@@ -14,9 +14,12 @@ const ASSIGNMENT = /(?<![\w.-])([\w.-]+)\\?["']?\s*[:=]\s*(?!\s|(true|false)\b|\
 const SECRET_TEXT = [
   // An address with a user, a query or a fragment.
   /:\/\/[^\s"'/]*@|:\/\/[^\s"'?#]{0,2000}[?#]/,
-  /\b(Bearer|Basic) [\w+/=.-]{8}|\b(password|passphrase|secret|token|key) is\b|PRIVATE KEY/i,
+  /\b(Bearer|Basic) [\w+/=.-]{8}|\bkey is\b|PRIVATE KEY/i,
+  // A sentence that speaks of one.
+  /(?<![^\s"'(])(pass(word|wd|phrase|code)s?|pwd|pin|secret|token|credentials?|(api|access|secret) key|(log|sign) ?in)([.,:;)"']*(\s|$))/i,
   // A secret passed on to another program.
   /(?<![\w-])--[\w-]{0,40}(key|token|secret|password)[\s"']/i,
+  /\s(-u|--user)[ =]?[^\s:]{1,100}:\S|\bsshpass\b|\b(mysql|mariadb)\b[^\n]{0,200} -p\S/,
   /(?<![a-z\d])(sk|pk|rk|gh[opsur]|github_pat|glpat|xox[a-z]|hf|gsk|xai|npm)[-_][\w-]{6}|\b(AKIA|ASIA|AIza|eyJ|ya29\.)[\w-]{8}/,
 ]
 
