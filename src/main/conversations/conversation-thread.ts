@@ -8,10 +8,10 @@ import type { ReaderCalls } from './reader-calls.ts'
 import type { ListedConversation } from './reader.ts'
 import type { Snapshot } from './state.ts'
 
-/** A conversation is looked at often while it is in use, and seldom once it has been quiet for a while. */
+/** A conversation is looked at often while it is in use, and seldom in a turn that has been quiet for a while. */
 const POLL = { busyMs: 500, quietMs: 3000, quietAfterMs: 30_000 }
 
-/** The thread holds nothing between calls, and is worth freeing once no pane follows a conversation. */
+/** The thread holds nothing between calls, and is worth freeing once every conversation is at rest. */
 const IDLE_MS = 10_000
 
 /** Reading makes garbage fast, and V8 would answer by growing its young generation by tens of megabytes. */
@@ -62,8 +62,11 @@ export class ConversationThread implements Conversations {
           if (!hasFailed && !isOver()) this.#run.log(`Could not read the conversation ${conversation.id}`, error)
           hasFailed = true
         }
-        const delay = performance.now() - usedAt < POLL.quietAfterMs ? POLL.busyMs : POLL.quietMs
-        if (!isOver()) timer = setTimeout(() => void lookSoon(), delay).unref()
+        const isQuiet = performance.now() - usedAt >= POLL.quietAfterMs
+        // Between turns, a key or a signal comes before any news, and so an idle app reads nothing.
+        const isAtRest = isQuiet && !hasFailed && snapshot?.state.turn?.outcome !== 'running'
+        if (!isOver() && !isAtRest)
+          timer = setTimeout(() => void lookSoon(), isQuiet ? POLL.quietMs : POLL.busyMs).unref()
         return snapshot?.state ?? null
       }))
     const refresh = (): Promise<ConversationState | null> => ((usedAt = performance.now()), lookSoon())

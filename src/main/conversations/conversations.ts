@@ -12,7 +12,10 @@ export interface Following {
 }
 
 export interface Conversations {
-  /** Reads the end of a conversation, and from then on what is added. The id may be a unique prefix. */
+  /**
+   * Reads the end of a conversation, and then what is added. Once it has been quiet for a while between turns, only a
+   * `refresh` reads on. The id may be a unique prefix.
+   */
   follow(conversation: ConversationRef, onChange: (state: ConversationState | null) => void): Following
   /** One look. Null if there is no such conversation. Rejects if it cannot be read. */
   stateOf(conversation: ConversationRef): Promise<ConversationState | null>

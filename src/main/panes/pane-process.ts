@@ -8,6 +8,9 @@ import { inPty, type Pty } from './pty.ts'
 import { type Job, ShellJobs } from './shell-jobs.ts'
 import { continueAfterSuspendKey, SUSPEND_KEY } from './suspend-key.ts'
 
+/** A key that is handled this soon after Enter is that Enter. */
+const SAME_KEY_MS = 50
+
 export interface ProcessOptions {
   size: Size
   timeLimitMs: number | null
@@ -101,6 +104,11 @@ export class PaneProcess {
 
   get sinceEnterMs(): number {
     return performance.now() - this.#enterAt
+  }
+
+  /** Tells Enter from other keys, while the event for a key is handled. */
+  get wasEnterJustPressed(): boolean {
+    return this.sinceEnterMs <= SAME_KEY_MS
   }
 
   /** It has just been given a line and has printed nothing since, so it may not have read that yet. */

@@ -82,6 +82,7 @@ export class CodexTracker {
     if (event.type === 'background' || this.#isStopped) return event
     if (event.type === 'title' && plainTitle(event.text) !== this.#title) this.#readTitle(plainTitle(event.text))
     if (event.type === 'typed') this.#typedAt = Date.now()
+    if (event.type === 'typed' && this.#link.now().process?.wasEnterJustPressed) void this.#onScreen?.refresh()
     const translated = this.#signals.translate(event, status)
     const { state } = nextStatus(status, translated)
     const [was, is] = [isInTurn(status.state), isInTurn(state)]

@@ -15,9 +15,6 @@ const LOOK_DELAYS_MS = [0, 250, 750, 1500, 3000]
 /** A turn whose end is in no conversation after so many looks was a command of the agent's own. */
 const LOOKS_FOR_OUTCOME = 3
 
-/** A key that is typed this soon after Enter is that Enter. */
-const ENTER_MS = 50
-
 /** Follows one start of an agent: which conversation it is in, what that is called, and how its turns end. */
 export class ConversationTracker implements Presence {
   readonly agentId: string
@@ -96,6 +93,7 @@ export class ConversationTracker implements Presence {
     this.#apply(info)
     if (isFirst && this.#isSaved && this.#agent.dialect.loadsConversationLate) void this.#awaitLoading()
     if (isFirst || this.#search || this.#missing || !this.#following) void this.#lookSoon()
+    else if (event.type === 'report') void this.#following.refresh()
     return translated
   }
 
@@ -114,8 +112,9 @@ export class ConversationTracker implements Presence {
   /** A line that is entered between turns may be a command that goes to another conversation. */
   #noteKey({ state }: AgentStatus): void {
     const { dialect, link } = this.#agent
-    if (isInTurn(state) || (link.now().process?.sinceEnterMs ?? Infinity) > ENTER_MS) return
+    if (isInTurn(state) || !link.now().process?.wasEnterJustPressed) return
     this.#enterAt = Date.now()
+    void this.#following?.refresh()
     if (!this.hasSignalled || !dialect.switchesSilently) return
     this.#search = { since: this.#enterAt, isForTurn: false }
     void this.#lookSoon()
