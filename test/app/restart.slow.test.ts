@@ -19,7 +19,7 @@ async function codexPane(prepare) {
     folder: home.project,
     variables: { CODEX_HOME: home.path, TENDER_CODEX: currentCodex.binary },
   })
-  return { app, model, open: (prompt) => app.open(app.agents.specOf('codex'), { prompt }) }
+  return { app, model, open: (prompt, args) => app.open(app.agents.specOf('codex', args), { prompt }) }
 }
 
 test('a turn that was cut short stays named while Codex starts, until the user sends another', async () => {
@@ -37,8 +37,8 @@ test('a turn that was cut short stays named while Codex starts, until the user s
 })
 
 /** A pane that has had a turn on a stand-by. */
-async function onStandBy(open, prompt) {
-  const pane = await open(prompt)
+async function onStandBy(open, prompt, args?) {
+  const pane = await open(prompt, args)
   await until(() => codexCardIn(pane.view.phase)?.kind === 'waiting')
   await pane.act(codexAction({ type: 'start-now' }))
   await until(() => pane.status.current.state === 'done' && pane.saved.resume?.length === 36)
@@ -55,9 +55,12 @@ async function goOn(pane, model, text) {
   return userTexts(request).filter((heard) => !heard.startsWith('<'))
 }
 
-test('each pane takes its own stand-by up again after a quit, and after a restart of the pane', async () => {
+test('each pane takes its own stand-by up again, with its options, after a quit, and after a restart of the pane', async () => {
   const { app, model, open } = await codexPane(wedge)
-  const ids = [(await onStandBy(open, 'Left')).id, (await onStandBy(open, 'Right')).id]
+  const ids = [
+    (await onStandBy(open, 'Left', ['-m', 'chosen', '-s', 'read-only'])).id,
+    (await onStandBy(open, 'Right')).id,
+  ]
 
   const { workbench, run } = await app.restart()
   const [left, right] = ids.map((id) => workbench.panes.find((pane) => pane.id === id))
@@ -65,6 +68,11 @@ test('each pane takes its own stand-by up again after a quit, and after a restar
   expect(await goOn(right, model, 'Right again')).toEqual(['Right', 'Right again'])
   left.start()
   expect(await goOn(left, model, 'Restarted')).toEqual(['Left', 'Left again', 'Restarted'])
+  for (const text of ['Left', 'Restarted']) {
+    const request = model.requests.find((sent) => userTexts(sent).includes(text))
+    const rules = JSON.stringify(request.input).match(/`sandbox_mode` is `[a-z-]+`/g)
+    expect([request.model, rules.at(-1)]).toEqual(['chosen', '`sandbox_mode` is `read-only`'])
+  }
   expect(globSync(join(run.dataFolder, 'stand-bys/*/*.json'))).toHaveLength(2)
 })
 

@@ -1,3 +1,5 @@
+import { writeFileSync } from 'node:fs'
+import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { typedCodexAgent } from '../../../src/main/agents/codex/typed-codex-agent.ts'
 import { enter, shows, testApp } from '../../app/fixtures/test-app.ts'
@@ -6,6 +8,7 @@ import { codexHome } from '../../support/codex-home.ts'
 import { codexVersions, currentCodex } from '../../support/codex-versions.ts'
 import { STUB_ANSWER, stubModel, userTexts } from '../../support/stub-model.ts'
 import { isPosix } from '../../support/systems.ts'
+import { tempFolder } from '../../support/temp-folder.ts'
 import { until } from '../../support/until.ts'
 import { wedge } from '../../support/wedge.ts'
 import { acceptOffer, offerIn, saveProfiles } from './fixtures.ts'
@@ -19,6 +22,12 @@ async function turn(app, model, pane, prompt) {
   await until(() => pane.state === 'running')
   expect(await app.tender('pane', 'send', pane.id, prompt)).toMatchObject({ code: 0 })
   return until(() => model.requests.find((request) => userTexts(request).includes(prompt)))
+}
+
+/** The shared daemon outlives its pane. */
+async function stopDaemon(app) {
+  await app.leftovers.refresh()
+  for (const { childId, pid } of app.leftovers.current) await app.call('leftover.stop', { childId, pid })
 }
 
 test.each(codexVersions)(
@@ -51,12 +60,6 @@ test.runIf(isPosix).each(codexVersions)(
     const model = await stubModel()
     const [system, work] = [codexHome(), codexHome({ model, name: 'at work' })]
     const first = await testApp({ folder: work.project, variables: system.env })
-    let app = first
-    // The shared daemon outlives the shell.
-    const stopDaemon = async () => {
-      await app.leftovers.refresh()
-      for (const { childId, pid } of app.leftovers.current) await app.call('leftover.stop', { childId, pid })
-    }
     const pane = await first.shell()
     // The current Codex leaves the conversation in its daemon.
     const program =
@@ -65,8 +68,8 @@ test.runIf(isPosix).each(codexVersions)(
     await shows(pane, STUB_ANSWER)
     await until(() => pane.saved.guest?.start.command.length)
 
-    app = await first.restart()
-    defer(stopDaemon)
+    const app = await first.restart()
+    defer(() => stopDaemon(app))
     const shell = app.workbench.pane(pane.id)
     expect(await offerIn(shell)).toMatchObject({
       command: expect.stringMatching(/at work'.* resume \S{36} -m chosen -s read-only --no-alt-screen$/),
@@ -81,6 +84,30 @@ test.runIf(isPosix).each(codexVersions)(
     // Tender's own settings for that start are not taken for the user's.
     await until(() => shell.view.agentId === 'codex' && shell.saved.guest?.start.command.length)
     expect(shell.saved.guest.start).toMatchObject({ ...start, omitted: [] })
+  },
+)
+
+test.runIf(isPosix)(
+  'with the shared daemon, a Codex that fails after its first turn resumes with its options, and without its prompt',
+  async () => {
+    const model = await stubModel()
+    const home = codexHome({ model })
+    const failing = join(tempFolder('b'), 'codex')
+    const script = `#!/bin/sh\n'${currentCodex.binary}' "$@" || exit\ncase "$*" in *quinces) exit 3 ;; esac\n`
+    writeFileSync(failing, script, { mode: 0o700 })
+    const app = await testApp({ folder: home.project, variables: { ...home.env, TENDER_CODEX: failing } })
+    defer(() => stopDaemon(app))
+    await app.call('app.save-settings', { ...app.preferences.settings, sharedDaemon: true })
+    const pane = await app.open(app.agents.specOf('codex', ['-m', 'chosen', '-s', 'read-only']), { prompt: 'quinces' })
+    await until(() => pane.view.agent.state === 'done' && pane.saved.resume?.length === 36)
+    await app.tender('pane', 'send', pane.id, '/quit')
+    await until(() => pane.state === 'ended')
+    expect([pane.view.phase.kind, pane.hasFirstPrompt]).toEqual(['exited', false])
+
+    pane.start()
+    const request = await turn(app, model, pane, 'figs')
+    expect([request.model, lastRules(request)]).toEqual(['chosen', '`sandbox_mode` is `read-only`'])
+    expect(userTexts(request).filter((text) => text === 'quinces')).toHaveLength(1)
   },
 )
 

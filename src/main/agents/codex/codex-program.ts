@@ -5,16 +5,12 @@ import { messageOf } from '../../../shared/errors.ts'
 import { SYSTEM_HOME_ID } from '../../../shared/codex/homes.ts'
 import type { Banner, Card, PaneAction } from '../../../shared/panes.ts'
 import { FLAG_LOSSES, withoutFlagNote } from '../../../shared/words/agents.ts'
-import { CANNOT_RESUME, waitText } from '../../../shared/codex/words/stand-by.ts'
 import type { WatchedHome } from '../../codex/accounts/watched-home.ts'
 import { resumedIn } from '../../codex/home/codex-arguments.ts'
 import type { Home } from '../../codex/home/home.ts'
 import type { Launch, Outcome, PaneLink, Preparation, Program } from '../../panes/program.ts'
 import { codexCommand } from '../../codex/recovery/codex-command.ts'
 import type { StandBy } from '../../codex/stand-by/records.ts'
-import { CannotResume, findConversation } from '../../codex/stand-by/resume.ts'
-import { type Holding, holdingOf } from '../../codex/stand-by/take-up.ts'
-import type { OnWait } from '../../codex/stand-by/waits.ts'
 import { approachGate, type Gate } from '../../codex/recovery/start-gate.ts'
 import { earlyExitText } from '../early-exit.ts'
 import type { ChosenStart, PaneStart } from '../options/pane-start.ts'
@@ -73,7 +69,7 @@ export class CodexProgram implements Program {
     this.#options = options
     this.#start = start
     const resumed = conversation ?? resumedIn(options.resumeArguments ?? [])
-    this.#conversation = new PaneConversation(resumed, services.run, link.changed)
+    this.#conversation = new PaneConversation(resumed, services, link.changed)
     this.#link = link
     this.#services = services
     this.#retries = new Retries(link.host, services)
@@ -164,10 +160,11 @@ export class CodexProgram implements Program {
 
   async finish(outcome: Outcome, show: Preparation['show']): Promise<Card | 'again' | null> {
     const [gate, standBy] = [this.#gate, this.#standBy]
+    const hasHadTurn = Boolean(this.#tracker?.main?.ownTurn)
     this.#gate = this.#standBy = null
     this.#tracker?.stop()
     this.#tracker = null
-    if (gate && standBy) await this.#leaveStandBy(gate, standBy)
+    if (gate && standBy) await this.#conversation.leaveStandBy(gate.home, standBy)
     // The home may be another account's now.
     if (this.#options.start === 'login' && outcome.kind === 'exited' && outcome.exit.code === 0)
       this.#listedHome?.noteUsageLimit(null)
@@ -176,7 +173,7 @@ export class CodexProgram implements Program {
       return card ? codexCard(this.#retries.plan(card)) : gate && this.#notResumed(messageOf(outcome.error))
     }
     if (!gate || outcome.kind !== 'exited' || !outcome.exit.code) return null
-    if (this.#started || outcome.ageMs > LONGEST_START_MS) return null
+    if (this.#started || hasHadTurn || outcome.ageMs > LONGEST_START_MS) return null
     const setting = SIGNAL_SETTING.exec(outcome.lastOutput)?.[0]
     if (setting && this.#asksForSignals) {
       this.#asksForSignals = false
@@ -217,11 +214,8 @@ export class CodexProgram implements Program {
   async #launch(preparation: Preparation): Promise<Launch> {
     const { recovery, settings } = this.#services
     const { cwd } = preparation
-    const home = await locatePaneHome(
-      this.#services,
-      { homeId: this.#options.homeId, host: this.#link.host, cwd },
-      this.#chosen,
-    )
+    const wanted = { homeId: this.#options.homeId, host: this.#link.host, cwd }
+    const home = await locatePaneHome(this.#services, wanted, this.#chosen)
     this.#account = { hostId: home.host.id, path: home.path }
     if (this.#options.start === 'login') {
       // Signing in never opens the index.
@@ -239,7 +233,10 @@ export class CodexProgram implements Program {
     }
     await gate.opened(preparation.signal)
     await keepTurnsInHome(gate, this.#services, preparation)
-    const args = await this.#resumeArguments(gate, preparation)
+    const args =
+      this.#conversation.id === null
+        ? this.#firstArguments()
+        : this.#argumentsFor(await this.#conversation.moveToHome(gate.home, preparation))
     const { sharedDaemon } = settings()
     return { command: codexCommand(gate, { args, cwd, sharedDaemon, pane: this.#asksForSignals }) }
   }
@@ -257,18 +254,10 @@ export class CodexProgram implements Program {
     return id === null ? null : { kind: 'not-resumed', conversation: id, cause }
   }
 
-  async #leaveStandBy({ home }: Gate, standBy: StandBy): Promise<void> {
-    const { standBys, recovery } = this.#services
-    const report = (error: unknown): void => recovery.run.log('Could not hand back', error)
-    await this.#conversation.complete(home, standBy).catch(report)
-    await standBys.release(standBy).catch(report)
-    standBys.handBack(home).catch(report)
-  }
-
   async #wait(gate: Gate, { signal, show }: Preparation, lastRefusal: string | null): Promise<'open' | 'stand-by'> {
     const { supervisor } = gate
     if (supervisor.isOpen) return 'open'
-    const holding = await this.#savedConversation(gate)
+    const holding = await this.#conversation.holding(gate.home)
     const [resumes, refusal] = [holding !== null, holding?.kind === 'in-use' ? holding.refusal : lastRefusal]
     // The user has chosen a stand-by for this conversation already, before a restart.
     if (holding?.kind === 'ended' && refusal === null) this.#wantsStandBy = true
@@ -288,47 +277,12 @@ export class CodexProgram implements Program {
     }
   }
 
-  /** Null if there is nothing to resume. A pane learns an id as Codex starts, and nothing is saved under it before the first turn. */
-  async #savedConversation({ home }: Gate): Promise<Holding | null> {
-    const { run } = this.#services.recovery
-    try {
-      const found = this.#conversation.id && (await findConversation(run, home, this.#conversation.id))
-      if (!found) return this.#conversation.wasSaved ? { kind: 'none' } : null
-      return await holdingOf(run, home, found)
-    } catch {
-      return { kind: 'none' }
-    }
-  }
-
-  async #onStandBy(gate: Gate, { cwd, signal, show }: Preparation): Promise<Launch> {
-    const { standBys, recovery } = this.#services
-    const { id: known, wasSaved } = this.#conversation
-    // A new conversation would take the place of the id, and the file may yet come back.
-    if (known && wasSaved && !(await findConversation(recovery.run, gate.home, known)))
-      throw new CannotResume(CANNOT_RESUME.noFile)
-    show(null)
-    const { standBy, id } = known
-      ? await standBys.createToResume(gate, known, signal, showWaits(show))
-      : { standBy: await standBys.create(gate), id: null }
-    const args = known === null ? this.#firstArguments() : this.#argumentsFor(id)
-    this.#standBy = standBy
-    this.#conversation.id = id
-    return {
-      command: codexCommand(gate, { args, cwd, standBy, pane: this.#asksForSignals }),
-      standBy: standBy.id,
-    }
-  }
-
-  async #resumeArguments({ home }: Gate, { signal, show }: Preparation): Promise<string[]> {
-    if (this.#conversation.id === null) return this.#firstArguments()
-    const { standBys } = this.#services
-    const onWait = showWaits(show)
-    show(codexCard({ kind: 'handing-back', waitsFor: null }))
-    // A conversation that was born on a stand-by is known to the real index only once it has been handed back.
-    await standBys.handBack(home, signal, onWait)
-    const id = await this.#conversation.complete(home)
-    this.#conversation.id = id && (await standBys.resumable(home, id, signal, onWait))
-    return this.#argumentsFor(this.#conversation.id)
+  async #onStandBy(gate: Gate, preparation: Preparation): Promise<Launch> {
+    const isFirst = this.#conversation.id === null
+    const standBy = (this.#standBy = await this.#conversation.moveToStandBy(gate, preparation))
+    const args = isFirst ? this.#firstArguments() : this.#argumentsFor(this.#conversation.id)
+    const command = codexCommand(gate, { args, cwd: preparation.cwd, standBy, pane: this.#asksForSignals })
+    return { command, standBy: standBy.id }
   }
 
   #firstArguments(): string[] {
@@ -341,8 +295,4 @@ export class CodexProgram implements Program {
     const { resumeArguments: given = [] } = this.#options
     return [...(given.includes(id) ? given : ['resume', id]), ...this.#chosen.arguments]
   }
-}
-
-function showWaits(show: Preparation['show']): OnWait {
-  return (wait) => show(codexCard({ kind: 'handing-back', waitsFor: waitText(wait) }))
 }
