@@ -142,8 +142,11 @@ async function untilOutput({ screen }: PaneParts, ms = ECHO_MS): Promise<void> {
 
 async function untilReadingInput(pane: PaneParts, signal: AbortSignal): Promise<PaneProcess> {
   const deadline = performance.now() + LAUNCH_MS
-  while ((pane.state === 'restoring' || pane.state === 'starting') && performance.now() < deadline)
+  while ((pane.state === 'restoring' || pane.state === 'starting') && performance.now() < deadline) {
+    const { phase } = pane.view
+    if (phase.kind === 'options-missing') throw new Error(TYPING_REFUSALS.optionsMissing(pane.id, phase.cause))
     await sleep(POLL_MS, null, { signal })
+  }
   const { process } = pane
   if (!process) throw new Error(notRunningText(pane.view.phase))
   // A command may never print. A shell or an agent shows a prompt.

@@ -29,10 +29,11 @@ export function untilState(panes: Pane[], states: WaitState[], signal: AbortSign
 }
 
 /** Undefined while it is too early to say. */
-function outcomeOf({ state, program, status }: Pane, states: WaitState[]): WaitState | null | undefined {
+function outcomeOf({ state, isLive, program, status }: Pane, states: WaitState[]): WaitState | null | undefined {
   const isOver = state === 'ended' || state === 'closed' || (state === 'dormant' && !program.startsWhenRestored)
-  // Until a new start has got under way, the status is still that of the last program.
-  const reached = state === 'starting' ? undefined : states.find((wanted) => wanted === status.current.state)
+  // Until a new start has got under way, the status is still that of the last program, unless a card asks something.
+  const isCurrent = state !== 'starting' || (!isLive && status.current.state === 'needs-you')
+  const reached = isCurrent ? states.find((wanted) => wanted === status.current.state) : undefined
   if (reached || !isOver) return reached
   return states.includes('exited') ? 'exited' : null
 }

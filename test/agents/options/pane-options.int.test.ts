@@ -17,7 +17,7 @@ async function appWithAgents(more = {}) {
   writeFileSync(log, '')
   const source = `fs.appendFileSync(${JSON.stringify(log)}, JSON.stringify({ args, env: process.env }) + '\\n')`
   writeProgram(bin, 'opencode', `${source}; report('idle:app=opencode:session=${ID}'); stay()`)
-  for (const name of ['claude', 'mine']) writeProgram(bin, name, `${source}; stay()`)
+  for (const name of ['claude', 'gemini', 'mine']) writeProgram(bin, name, `${source}; stay()`)
   const PATH = bin + delimiter + process.env.PATH
   writeFileSync(join(HOME, '.bash_profile'), `PATH='${PATH}'\n`)
   const starts = () =>
@@ -51,7 +51,13 @@ test('-- ARGS are given again at each resume, but for the prompt, and a secret a
   const pane = app.workbench.pane(id)
   expect(await question(pane)).toBe('Not stored, in case of a secret: --password.')
   expect([starts().length, pane.view.agent.state, filesHolding(app, KEY)]).toEqual([2, 'needs-you', []])
-  await goOn(app, pane)
+  // A script learns of the question and answers it, but not by an Enter that was meant for the agent.
+  expect(await app.tender('pane', 'wait', id, '--for', 'needs-you', '--timeout', '10')).toMatchObject({ code: 0 })
+  expect(pane.view.agent.message).toContain('--password')
+  const refusal = { code: 1, stderr: expect.stringMatching(/--password.*tender pane key \w+ y/s) }
+  expect(await app.tender('pane', 'key', id, 'enter')).toMatchObject(refusal)
+  expect(await app.tender('pane', 'send', id, 'y')).toMatchObject(refusal)
+  expect(await app.tender('pane', 'key', id, 'y')).toMatchObject({ code: 0 })
   expect((await nextStart()).args).toEqual([...kept, '--session', ID])
   expect(pane.view.agent.state).toBe(null)
 })
@@ -68,6 +74,16 @@ test('a prompt among the ARGS is not repeated by a pane that has no conversation
     stderr: expect.stringContaining('after --'),
   })
 })
+
+test.each([[['-i', 'fix it']], [['--prompt-interactive=fix it']], [['fix', 'it']], [['--', 'fix it']]])(
+  'Gemini CLI, which restarts with its arguments, is typed the prompt in %j',
+  async (prompt) => {
+    const { app, nextStart } = await appWithAgents()
+    const pane = await app.open(app.agents.specOf('gemini', ['-m', 'pro', ...prompt]))
+    expect((await nextStart()).args).toEqual(['-m', 'pro'])
+    await until(() => pane.program.isTypingFirstPrompt)
+  },
+)
 
 test('a profile of an agent resumes like the agent, with secrets that stay in the settings, and outlives its removal', async () => {
   const { app: first, nextStart } = await appWithAgents()

@@ -26,6 +26,7 @@ test.runIf(isLinux)(
     writeFileSync(join(folder, 'package.json'), '{}')
     writeFileSync(join(bin, 'jail'), '#!/bin/sh\nshift\n"$@"\nexit', { mode: 0o700 })
     writeFileSync(join(bin, 'mine'), '#!/bin/sh\nopencode --agent plan "$@"\nexit', { mode: 0o700 })
+    writeFileSync(join(bin, 'confine'), '#!/bin/sh\nshift\nexec "$@"', { mode: 0o700 })
     const PATH = `${bin}:${process.env.PATH}`
     writeFileSync(join(HOME, '.bash_profile'), `PATH='${PATH}'\n`)
     const first = await testApp({ folder, variables: { HOME, PATH, npm_config_update_notifier: 'false' } })
@@ -38,6 +39,10 @@ test.runIf(isLinux)(
         'OPENROUTER_API_KEY=hunter2 opencode --password=hunter2x',
         'Not stored, in case of a secret: --password, OPENROUTER_API_KEY.',
       ],
+      // These replace themselves with the agent, as `sandbox-exec` does.
+      ['confine --net opencode', 'It ran inside confine, which Tender does not run again.'],
+      ['setpriv --no-new-privs opencode', 'It ran inside setpriv, which Tender does not run again.'],
+      ['env A=1 opencode', null],
     ]
     const ids = []
     for (const [line] of typed) {
@@ -53,7 +58,7 @@ test.runIf(isLinux)(
     const panes = ids.map((id) => app.workbench.pane(id))
     const offers = await Promise.all(panes.map(offerIn))
     expect(offers.map(({ missing }) => missing)).toEqual(typed.map(([, missing]) => missing))
-    expect(offers.slice(1).map(({ command }) => command)).toEqual([
+    expect(offers.slice(1, 5).map(({ command }) => command)).toEqual([
       `command /bin/sh ${bin}/jail --no-network opencode --pure --session ses_1`,
       `command ${own}/opencode --pure --session ses_1`,
       'command opencode --agent plan --session ses_1',
@@ -75,6 +80,8 @@ describe('what the system does not show is said, and not guessed', () => {
 
   test.each([
     ['--model opus --disallowedTools Bash', '--model opus --disallowedTools Bash', []],
+    ['--model opus fix the build', '--model opus', []],
+    ['--permission-mode=plan fix it', '--permission-mode=plan', []],
     ['--restricted fix the build', '--restricted', []],
     ['--restricted never use --dangerously-skip-permissions', '--restricted', ['the rest of its options']],
     ['--model opus --disallowedTools Bash(git push)', '--model opus', ['the rest of its options']],

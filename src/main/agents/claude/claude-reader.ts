@@ -2,7 +2,9 @@
 import { readJsonLog } from '../../conversations/json-log.ts'
 import { conversationIn, Lister } from '../../conversations/listing.ts'
 import type { ConversationReader, ListedConversation, Listing, OpenAccount } from '../../conversations/reader.ts'
+import { accountOf } from '../options/account-folder.ts'
 import { CLAUDE_LINES } from './claude-lines.ts'
+import { CLAUDE_ACCOUNT } from './claude-options.ts'
 
 const WHOLE_ID = /^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/
 
@@ -13,10 +15,7 @@ export const claudeReader: ConversationReader = {
   agent: 'claude',
   label: 'Claude Code',
 
-  accountOf: async (host, env) => ({
-    hostId: host.id,
-    path: host.path.resolve(env.CLAUDE_CONFIG_DIR || host.path.join(await host.userHome(), '.claude')),
-  }),
+  accountOf: (host, env) => accountOf(CLAUDE_ACCOUNT, host, env),
 
   list: async (account) => listing(account),
 

@@ -1,4 +1,6 @@
-import type { StartSyntax } from '../options/start-syntax.ts'
+import type { AccountRule, StartSyntax } from '../options/start-syntax.ts'
+
+export const CODEX_ACCOUNT: AccountRule = { variable: 'CODEX_HOME', below: '', usual: '.codex' }
 
 /** From `codex --help` and `codex resume --help`, of both supported versions. */
 export const CODEX_SYNTAX: StartSyntax = {
@@ -8,10 +10,11 @@ export const CODEX_SYNTAX: StartSyntax = {
   values: `--add-dir -a --ask-for-approval -C --cd -c --config --disable --enable --env --local-provider -m --model -p
     --profile --remote --remote-auth-token-env -s --sandbox`,
   lists: '-i --image',
+  oneWordValues: '-a --ask-for-approval --disable --enable --local-provider -m --model -p --profile -s --sandbox',
   choosesConversation: 'resume fork --last',
   once: '--all -i --image --include-non-interactive --worktree',
   operand: 'prompt',
   program: /(^|\/)codex(\.js|\.exe|-(x86_64|aarch64)[\w.-]*)?$/i,
   variables: /^(CODEX_(?!MANAGED_|THREAD_ID$|SANDBOX|CI$)|OPENAI_|AZURE_OPENAI_)/,
-  account: { variable: 'CODEX_HOME', below: '', usual: '.codex' },
+  account: CODEX_ACCOUNT,
 }

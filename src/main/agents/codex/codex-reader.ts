@@ -11,7 +11,9 @@ import { firstLineOf } from '../../conversations/file-lines.ts'
 import { type FilePart, type JsonLog, type Opening, readJsonLog } from '../../conversations/json-log.ts'
 import { conversationIn, Lister } from '../../conversations/listing.ts'
 import type { ConversationReader, ListedConversation, Listing, OpenAccount } from '../../conversations/reader.ts'
+import { accountOf } from '../options/account-folder.ts'
 import { CODEX_LINES, type CodexLineState } from './codex-lines.ts'
+import { CODEX_ACCOUNT } from './codex-options.ts'
 import { turnCollector } from './codex-turns.ts'
 
 /** A file lies in the folder of the day on which it began, in a time zone that may have changed since. */
@@ -37,10 +39,7 @@ export const codexReader: ConversationReader = {
   agent: CODEX_AGENT,
   label: 'Codex',
 
-  accountOf: async (host, env) => ({
-    hostId: host.id,
-    path: host.path.resolve(env.CODEX_HOME || host.path.join(await host.userHome(), '.codex')),
-  }),
+  accountOf: (host, env) => accountOf(CODEX_ACCOUNT, host, env),
 
   otherAccounts: ({ dataFolder }) => listedHomesIn(dataFolder),
 

@@ -9,6 +9,7 @@ import { findCommand } from '../../panes/plain-programs.ts'
 import type { Launch, Outcome, Preparation, Program, PromptBox } from '../../panes/program.ts'
 import { earlyExitText, rejects } from '../early-exit.ts'
 import type { PaneStart } from '../options/pane-start.ts'
+import { splitPromptOff } from '../options/start-syntax.ts'
 import { withVariables } from '../options/stored-start.ts'
 import { ConversationTracker } from './conversation-tracker.ts'
 import type { AgentInPane } from './dialect.ts'
@@ -100,12 +101,14 @@ export class AgentProgram implements Program {
   }
 
   async prepare(preparation: Preparation): Promise<Launch> {
-    const { cwd, prompt } = preparation
-    const { id, idFlag, resumeFlag, promptFlag, isPromptTyped } = this.#agent.dialect
+    const { cwd } = preparation
+    const { id, idFlag, resumeFlag, promptFlag, isPromptTyped, syntax } = this.#agent.dialect
     const { resume } = this
     const { host } = this.#agent.link
     const chosen = await this.#start.choose(preparation, resume !== null)
-    const words = [id, ...chosen.arguments, ...(resume ? [resumeFlag, resume] : [])]
+    const given = isPromptTyped ? splitPromptOff(chosen.arguments, syntax) : { args: chosen.arguments, prompt: null }
+    const prompt = preparation.prompt ?? given.prompt
+    const words = [id, ...given.args, ...(resume ? [resumeFlag, resume] : [])]
     let conversation = resume
     this.#optional = new Map()
     if (!resume && !chosen.choosesConversation && idFlag && !this.#rejected.has(idFlag)) {

@@ -1,4 +1,6 @@
-import type { StartSyntax } from '../options/start-syntax.ts'
+import type { AccountRule, StartSyntax } from '../options/start-syntax.ts'
+
+export const GEMINI_ACCOUNT: AccountRule = { variable: 'GEMINI_CLI_HOME', below: '.gemini', usual: '.gemini' }
 
 /** From `gemini --help`. The options that it calls arrays take one value each time. */
 export const GEMINI_SYNTAX: StartSyntax = {
@@ -8,13 +10,15 @@ export const GEMINI_SYNTAX: StartSyntax = {
     --include-directories -m --model -o --output-format --policy -p --prompt -i --prompt-interactive --session-file
     --session-id`,
   optionalValues: '-r --resume -w --worktree',
+  oneWordValues: '--approval-mode -m --model',
   choosesConversation: '-r --resume --session-file --session-id',
   givesPrompt: '-p --prompt -i --prompt-interactive',
+  headless: '-p --prompt',
   once: '--delete-session -w --worktree',
   operand: 'prompt',
   hasBooleanValues: true,
   program: /(^|\/)(gemini(\.js|\.exe)?|gemini-cli\/dist\/index\.js)$/i,
   variables:
     /^(GEMINI_(?!CLI$|CLI_NO_RELAUNCH$|CLI_IDE_)|GOOGLE_(API_KEY|APPLICATION_CREDENTIALS|CLOUD_|GEMINI_|GENAI_|VERTEX_)|SANDBOX_|SEATBELT_PROFILE$|CODE_ASSIST_ENDPOINT$)/,
-  account: { variable: 'GEMINI_CLI_HOME', below: '.gemini', usual: '.gemini' },
+  account: GEMINI_ACCOUNT,
 }

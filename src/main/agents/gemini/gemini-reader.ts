@@ -6,7 +6,9 @@ import { chunks, jsonOf, LONGEST_LINE_BYTES } from '../../conversations/file-lin
 import { readJsonLog } from '../../conversations/json-log.ts'
 import { conversationIn, Lister } from '../../conversations/listing.ts'
 import type { Batch, ConversationReader, ListedConversation, Listing, OpenAccount } from '../../conversations/reader.ts'
+import { accountOf } from '../options/account-folder.ts'
 import { GEMINI_LINES } from './gemini-lines.ts'
+import { GEMINI_ACCOUNT } from './gemini-options.ts'
 import { PROJECT_MARKER } from './project-folder.ts'
 
 /** The id is the first thing in a file. */
@@ -19,10 +21,7 @@ export const geminiReader: ConversationReader = {
   label: 'Gemini CLI',
   isBoundToFolder: true,
 
-  accountOf: async (host, env) => ({
-    hostId: host.id,
-    path: host.path.resolve(env.GEMINI_CLI_HOME || (await host.userHome()), '.gemini'),
-  }),
+  accountOf: (host, env) => accountOf(GEMINI_ACCOUNT, host, env),
 
   /** Where it keeps its files when it runs in the sandbox of macOS. */
   otherAccounts: async ({ host }) =>

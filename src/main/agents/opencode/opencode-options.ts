@@ -1,10 +1,17 @@
-import type { StartSyntax } from '../options/start-syntax.ts'
+import type { AccountRule, StartSyntax } from '../options/start-syntax.ts'
+
+export const OPENCODE_ACCOUNT: AccountRule = {
+  variable: 'XDG_DATA_HOME',
+  below: 'opencode',
+  usual: '.local/share/opencode',
+}
 
 /** From `opencode --help`. A word of its own is the project's folder, or `attach` and an address. */
 export const OPENCODE_SYNTAX: StartSyntax = {
   flags: '--auto -c --continue --fork -h --help --mdns --mini --no-replay --print-logs --pure -v --version',
   values: '--agent --hostname --log-level --mdns-domain -m --model --port --prompt --replay-limit -s --session',
   lists: '--cors',
+  oneWordValues: '--hostname --log-level -m --model --port',
   choosesConversation: '-c --continue -s --session pr',
   givesPrompt: '--prompt',
   once: '--fork',
@@ -15,5 +22,5 @@ export const OPENCODE_SYNTAX: StartSyntax = {
   program: /(^|\/)\.?opencode(\.exe)?$/i,
   variables:
     /^(OPENCODE_(?!TUI_CONFIG$|PID$)|XDG_(CONFIG|DATA|STATE)_HOME$|(ANTHROPIC|OPENAI)_BASE_URL$|AWS_(PROFILE|REGION)$)/,
-  account: { variable: 'XDG_DATA_HOME', below: 'opencode', usual: '.local/share/opencode' },
+  account: OPENCODE_ACCOUNT,
 }

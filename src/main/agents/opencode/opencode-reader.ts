@@ -7,7 +7,9 @@ import { Draft, NO_NOTES, parseCursor } from '../../conversations/draft.ts'
 import { conversationIn, Lister } from '../../conversations/listing.ts'
 import { query } from '../../conversations/query.ts'
 import type { ConversationReader, Listing, OpenAccount } from '../../conversations/reader.ts'
+import { accountOf } from '../options/account-folder.ts'
 import { MESSAGE_JSON, messageSchema, type MessageState, readMessage } from './opencode-messages.ts'
+import { OPENCODE_ACCOUNT } from './opencode-options.ts'
 
 const CURSOR_VERSION = 1
 const MESSAGES_AT_ONCE = 50
@@ -66,10 +68,7 @@ export const opencodeReader: ConversationReader = {
   agent: 'opencode',
   label: 'opencode',
 
-  accountOf: async (host, env) => ({
-    hostId: host.id,
-    path: host.path.resolve(env.XDG_DATA_HOME || host.path.join(await host.userHome(), '.local', 'share'), 'opencode'),
-  }),
+  accountOf: (host, env) => accountOf(OPENCODE_ACCOUNT, host, env),
 
   list: (account) => listing(account, ''),
 

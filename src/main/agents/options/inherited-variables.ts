@@ -1,7 +1,7 @@
 // Tender may be started from another shell than last time, with another account or provider in its variables.
 import { isFolder } from '../../hosts/answering.ts'
 import type { Environment, Host } from '../../hosts/host.ts'
-import { accountFolder } from './account-folder.ts'
+import { accountOf } from './account-folder.ts'
 import type { StartSyntax } from './start-syntax.ts'
 import { storableStart, type StoredStart, type Variables } from './stored-start.ts'
 
@@ -29,7 +29,7 @@ export async function missingFrom(
   if (account) {
     const before = inherited.variables[account.variable] || null
     const hasChanged = before !== (login[account.variable] || null)
-    if (hasChanged && (await isFolder(host.outsidePath(await accountFolder(account, inherited.variables, host)))))
+    if (hasChanged && (await isFolder(host.outsidePath((await accountOf(account, host, inherited.variables)).path))))
       variables[account.variable] = before
   }
   return { arguments: [], variables, omitted: inherited.omitted.filter(({ name }) => isMissing(name)) }

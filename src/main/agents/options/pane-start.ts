@@ -1,4 +1,5 @@
 import { EventEmitter, once } from 'node:events'
+import { oneLine } from '../../../shared/one-line.ts'
 import type { Omission, PaneAction } from '../../../shared/panes.ts'
 import type { Profile } from '../../../shared/settings.ts'
 import { AGENT_WORDS, omissionsText } from '../../../shared/words/agents.ts'
@@ -98,7 +99,7 @@ export class PaneStart {
   async #untilAgreed(omitted: Omission[], { show, signal }: Preparation): Promise<void> {
     if (omitted.every(({ name }) => this.#agreedTo.has(name))) return
     show({ kind: 'options-missing', cause: omissionsText(omitted) })
-    this.#link.ask(AGENT_WORDS.optionsMissing)
+    this.#link.ask(oneLine(`${AGENT_WORDS.optionsMissing} ${omissionsText(omitted)}`))
     await once(this.#user, 'agreed', { signal })
     for (const { name } of omitted) this.#agreedTo.add(name)
     this.#link.ask(null)

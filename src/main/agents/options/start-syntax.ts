@@ -10,10 +10,14 @@ export interface StartSyntax {
   optionalValues?: string
   /** Options that take every word up to the next option. */
   lists?: string
+  /** Those of the above whose value never has a space in it, such as a model's name. */
+  oneWordValues?: string
   /** Those of the above, and the subcommands, that choose a conversation. */
   choosesConversation?: string
   /** Those of the above that give a first prompt. */
   givesPrompt?: string
+  /** Those that give a prompt for the agent to answer with no screen, and then exit. */
+  headless?: string
   /** Those of the above that do something else which must not happen twice. */
   once?: string
   /** Options whose value is a secret, though their names do not say so. */
@@ -26,8 +30,14 @@ export interface StartSyntax {
   program: RegExp
   /** Matches the variables that choose its model, provider, settings or permissions. */
   variables: RegExp
-  /** Where its sign-in and conversations are: at `below` in the folder that `variable` names, or else at `usual` in the user's home. */
-  account?: { variable: string; below: string; usual: string }
+  account?: AccountRule
+}
+
+/** Where an agent's sign-in and conversations are: at `below` in the folder that `variable` names, or else at `usual` in the user's home. */
+export interface AccountRule {
+  variable: string
+  below: string
+  usual: string
 }
 
 /** An option with its values, or a word that belongs to none. */
@@ -61,6 +71,20 @@ export function parseArguments(args: string[], syntax: StartSyntax): Argument[] 
     else parsed.push({ name: null, words: [word], role: operandRole(word) })
   }
   return parsed
+}
+
+/** The values of an option, or the words that belong to none. */
+export function valuesOf({ name, words: [first = '', ...rest] }: Argument): string[] {
+  return [first.slice(name?.length ?? 0).replace(/^=/, ''), ...rest].filter(Boolean)
+}
+
+/** Takes the first prompt out of a command line. One that makes the agent answer and exit stays in. */
+export function splitPromptOff(args: string[], syntax: StartSyntax): { args: string[]; prompt: string | null } {
+  const parsed = parseArguments(args, syntax)
+  const prompts = parsed.filter(({ role }) => role === 'prompt')
+  if (prompts.some(({ name }) => name !== null && isIn(syntax.headless, name))) return { args, prompt: null }
+  const words = prompts.flatMap((one) => (one.words[0] === '--' ? one.words.slice(1) : valuesOf(one)))
+  return { args: parsed.flatMap((one) => (one.role === 'prompt' ? [] : one.words)), prompt: words.join(' ') || null }
 }
 
 /** Reads one option, and removes its values from the front of `rest`. */

@@ -4,7 +4,7 @@ import { OMISSION_CAUSES, type Omission } from '../../../shared/panes.ts'
 import type { Environment, Host } from '../../hosts/host.ts'
 import { overlay } from '../../hosts/variables.ts'
 import { isSecretName, mayHoldSecret } from './secrets.ts'
-import { type Argument, isIn, parseArguments, type StartSyntax } from './start-syntax.ts'
+import { type Argument, isIn, parseArguments, type StartSyntax, valuesOf } from './start-syntax.ts'
 
 export const storedStartSchema = z.object({
   arguments: z.array(z.string()).default([]),
@@ -55,10 +55,6 @@ function select(parsed: Argument[], isSecret: (argument: Argument) => boolean): 
     else kept.push(...argument.words)
   }
   return { arguments: kept, omitted }
-}
-
-function valuesOf({ name, words: [first = '', ...rest] }: Argument): string[] {
-  return [first.slice(name?.length ?? 0).replace(/^=/, ''), ...rest].filter(Boolean)
 }
 
 function holdsSecret(argument: Argument, syntax: StartSyntax): boolean {

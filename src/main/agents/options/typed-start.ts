@@ -4,7 +4,7 @@ import * as z from 'zod'
 import type { Omission } from '../../../shared/panes.ts'
 import type { Environment, Host, ProcessCommand } from '../../hosts/host.ts'
 import { type AgentProcess, namesAgent } from './agent-process.ts'
-import { ANY_PROGRAM, parseArguments, type StartSyntax } from './start-syntax.ts'
+import { ANY_PROGRAM, isIn, parseArguments, type StartSyntax } from './start-syntax.ts'
 import { secretValuesIn, storableStart, storedStartSchema, type Variables } from './stored-start.ts'
 
 export const typedStartSchema = storedStartSchema.extend({
@@ -26,6 +26,9 @@ export const UNKNOWN_START: TypedStart = {
 
 /** These only find or fetch a program, and take nothing from it. */
 const LAUNCHER = /^(npm|npx|pnpm|pnpx|yarn|bun|bunx|volta|cmd)\b/i
+
+/** These start a program, and set no limit that its variables would not show. */
+const PLAIN_STARTER = /^(env|nice|nohup|time|caffeinate|stdbuf|node(js)?|tender|(ba|z|da|fi|k|t?c)?sh|nu|pwsh)$/
 
 /** Any provider's key, which an agent's settings can name. */
 const CREDENTIAL = /(API_?KEY|_TOKEN|_SECRET|_PASSWORD)$/i
@@ -50,7 +53,8 @@ export async function typedStartOf(
   if (!isWhole) stored.omitted.push({ ...UNREAD_OPTIONS, ...(args.length > 0 && { name: 'the rest of its options' }) })
   if (!variables) stored.omitted.push(UNREAD_VARIABLES)
   const wrapper = !prefix && found.wrapper && nameOf(found.wrapper, host)
-  if (wrapper && !LAUNCHER.test(wrapper)) stored.omitted.push({ name: wrapper, cause: 'wrapper' })
+  for (const name of [!found.command && replacedWrapperOf(found, agent), wrapper])
+    if (name && !LAUNCHER.test(name)) stored.omitted.push({ name, cause: 'wrapper' })
   return { ...stored, command: found.command ?? prefix ?? (await commandOf(found, agent)) }
 }
 
@@ -76,6 +80,17 @@ function prefixOf({ wrapper, args }: AgentProcess, syntax: StartSyntax): string[
   return isSecret ? null : prefix
 }
 
+/**
+ * The name of a wrapper that has replaced itself with the job's first process, as `sandbox-exec` and `unshare` do. bash
+ * and zsh put the path of the command that they run into the variable `_`, which outlasts that.
+ */
+function replacedWrapperOf(found: AgentProcess, { syntax, host }: { syntax: StartSyntax; host: Host }): string | null {
+  const { words, variables } = found.wrapper ?? found
+  const name = host.path.basename(variables?._ ?? '')
+  const isStillThere = words.slice(0, 2).some((word) => host.path.basename(word) === name)
+  return isStillThere || namesAgent(variables?._ ?? '', syntax) || PLAIN_STARTER.test(name) ? null : name
+}
+
 /** Where the system joins arguments with spaces, a second word may be more of the first, and nothing after it is certain. */
 function certainArguments({ args, isExact }: AgentProcess, syntax: StartSyntax): { args: string[]; isWhole: boolean } {
   // A program that sets its title overwrites its arguments.
@@ -84,7 +99,8 @@ function certainArguments({ args, isExact }: AgentProcess, syntax: StartSyntax):
   const parsed = parseArguments(args, syntax)
   const doubt = parsed.findIndex(({ name, words, role }, at) => {
     const next = parsed[at + 1]
-    const mayGoOn = next?.name === null && next.role !== 'conversation' && words.join(' ') !== name
+    const isComplete = words.join(' ') === name || (name !== null && isIn(syntax.oneWordValues, name))
+    const mayGoOn = next?.name === null && next.role !== 'conversation' && !isComplete
     return role === 'prompt' || words.length > 2 || (mayGoOn && role !== 'conversation')
   })
   if (doubt < 0) return { args, isWhole: true }

@@ -72,7 +72,12 @@ export function paneHandlers(services: Services): Handlers<keyof typeof paneCall
       found(paneId).status.update({ type: 'told', state, message: oneLine(message) }),
     'agent.find-installed': async () => agents.findInstalled(run.hosts.local, await loginEnvironment(run.hosts.local)),
     'pane.send': ({ paneId, text, pressEnter }, { signal }) => typeInto(found(paneId), text, pressEnter, signal),
-    'pane.key': ({ paneId, keys }, { signal }) => pressKeys(found(paneId), keys, signal),
+    'pane.key'({ paneId, keys }, { signal }) {
+      const pane = found(paneId)
+      // Not Enter, which a script may have meant for the agent.
+      const isConsent = pane.view.phase.kind === 'options-missing' && keys.join() === 'y'
+      return isConsent ? pane.act({ type: 'go-on' }) : pressKeys(pane, keys, signal)
+    },
     async 'pane.read'({ paneId, lines = Infinity }) {
       return (await found(paneId).screen.read()).trimEnd().split('\n').slice(-lines).join('\n')
     },
