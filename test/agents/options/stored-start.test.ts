@@ -3,7 +3,7 @@ import { CLAUDE_SYNTAX } from '../../../src/main/agents/claude/claude-options.ts
 import { CODEX_SYNTAX } from '../../../src/main/agents/codex/codex-options.ts'
 import { GEMINI_SYNTAX } from '../../../src/main/agents/gemini/gemini-options.ts'
 import { OPENCODE_SYNTAX } from '../../../src/main/agents/opencode/opencode-options.ts'
-import { ANY_PROGRAM } from '../../../src/main/agents/options/start-syntax.ts'
+import { ANY_PROGRAM, splitPromptOff } from '../../../src/main/agents/options/start-syntax.ts'
 import { storableStart } from '../../../src/main/agents/options/stored-start.ts'
 import { splitCommandLine } from '../../../src/shared/command-line.ts'
 
@@ -41,6 +41,15 @@ test('an unknown option with a word after it is named, since that word may be th
     arguments: ['--model', 'opus'],
     omitted: [{ name: '--new-limit', cause: 'unclear' }],
   })
+})
+
+test.each([
+  ['-i "fix it" -y', '-y', 'fix it'],
+  ['--prompt-interactive=a=b -y', '-y', 'a=b'],
+  ['fix -y -- -it', '-y', 'fix -it'],
+  ['-p "fix it" -y', '-p "fix it" -y', null],
+])('gemini %s is started with %s, and then typed %s', (line, args, prompt) => {
+  expect(splitPromptOff(splitCommandLine(line), GEMINI_SYNTAX)).toEqual({ args: splitCommandLine(args), prompt })
 })
 
 describe('a secret', () => {

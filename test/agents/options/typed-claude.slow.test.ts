@@ -29,7 +29,9 @@ test.skipIf(isWindows)(
     const app = await first.restart()
     const shell = app.workbench.pane(pane.id)
     const offer = await offerIn(shell)
-    expect(offer.command).toMatch(/second account' claude --disallowedTools Write --model \S+ --no-chrome --resume [\da-f-]{36}$/)
+    expect(offer.command).toMatch(
+      /second account' claude --disallowedTools Write --model \S+ --no-chrome --resume [\da-f-]{36}$/,
+    )
     expect(offer.missing).toContain('ANTHROPIC_AUTH_TOKEN')
     expect(filesHolding(app, KEY)).toEqual([])
     await acceptOffer(app, shell)
