@@ -72,7 +72,7 @@ export interface ConversationReader {
   /** The adapter's id. */
   agent: string
   label: string
-  /** The agent finds a conversation only from the folder where it began, so it can resume it nowhere else. */
+  /** The agent resumes a conversation only in the folder where it began. */
   isBoundToFolder?: boolean
   /** The account that the agent uses when it is started with these variables. Reads nothing, so any thread may ask. */
   accountOf(host: Host, env: Environment): Promise<Account>

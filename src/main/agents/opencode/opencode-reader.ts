@@ -67,6 +67,8 @@ interface Place extends MessageState {
 export const opencodeReader: ConversationReader = {
   agent: 'opencode',
   label: 'opencode',
+  // It opens one from any folder, but works in the old one. If that is gone, each turn ends with no answer.
+  isBoundToFolder: true,
 
   accountOf: (host, env) => accountOf(OPENCODE_ACCOUNT, host, env),
 
