@@ -9,7 +9,7 @@ testFailedStarts('gemini')
 test('Gemini CLI is followed through /resume with no turn, and is not Done after a refused approval', async () => {
   const user = await agentUser()
   const first = await testApp({ folder: user.project, variables: user.env })
-  const pane = await first.open(first.agents.specOf('gemini'), { prompt: 'apples' })
+  const pane = await first.open(first.agents.specOf('gemini', ['-i', 'apples']))
   const on = (...args) => first.tender('pane', args[0], pane.id, ...args.slice(1))
   // What is sent straight after the start must not overtake the first prompt, which Tender types.
   await on('send', 'figs')
