@@ -18,9 +18,11 @@ export async function listWorktrees(
   { hostId, path: folder }: WorkspaceFolder,
 ): Promise<WorktreeSummary[]> {
   const git = await findGit(hostId)
-  // Outside a repository, this fails with the clearer words.
-  await locateRepository(git, folder)
-  const [, ...linked] = await worktreesOf(git, folder)
+  const [, ...linked] = await worktreesOf(git.with({ unrecorded: true }), folder).catch(async (error: unknown) => {
+    // Outside a repository, this fails with the clearer words.
+    await locateRepository(git, folder)
+    throw error
+  })
   return pLimit(LOOKS_AT_ONCE).map(linked, async ({ path, branch }) => {
     const open = workbench.arrangement.workspaces.find((one) => one.hostId === hostId && one.path === path)
     const summary = open ? await changes.summaryOf(open.id) : await lookOnce(git, path).catch(() => null)
