@@ -1,4 +1,4 @@
-import { existsSync, globSync, readFileSync, utimesSync, writeFileSync } from 'node:fs'
+import { globSync, readFileSync, utimesSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { recordedAccount } from '../test/conversations/fixtures/accounts.ts'
 import { codexHome } from '../test/support/codex-home.ts'
@@ -91,8 +91,5 @@ test(
     await expect(third.notice.getByRole('button', { name: /Claude Code/ })).toHaveCount(0)
     await app.electron.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0].setSize(640, 420))
     await checkScreen(app, 'limit-offers-small')
-
-    await app.terminate()
-    expect(existsSync(file)).toBe(false)
   },
 )

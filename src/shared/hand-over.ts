@@ -7,6 +7,8 @@ export interface Destination {
   spec: AgentSpec
   /** `turns` reach the model as its own earlier turns. A `transcript` is a file that it is told to read. */
   carries: 'turns' | 'transcript'
+  /** Not all of the conversation would fit a model's context. Null if that was not measured. */
+  isShortened: boolean | null
   /** It is the conversation's own agent and account, and so shares its usage limit. */
   isSameAccount: boolean
 }

@@ -2,7 +2,6 @@
 import { existsSync, globSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
-import { TranscriptFiles } from '../../src/main/app/hand-over/transcript-files.ts'
 import { DIALOGS } from '../agents/fixtures/consent.ts'
 import { connect } from '../codex/stand-by/fixtures/codex-client.ts'
 import { recordedAccount } from '../conversations/fixtures/accounts.ts'
@@ -13,6 +12,7 @@ import { agentUser } from '../support/other-agents.ts'
 import { stubModel, userTexts } from '../support/stub-model.ts'
 import { tempFolder } from '../support/temp-folder.ts'
 import { until } from '../support/until.ts'
+import { wedge } from '../support/wedge.ts'
 import { shows, testApp } from './fixtures/test-app.ts'
 
 const READ = {
@@ -71,7 +71,7 @@ test.for(codexVersions)(
   },
 )
 
-test.for(Object.keys(READ))('%s reads the transcript with no question, and nothing is left of it', async (agent) => {
+test.for(Object.keys(READ))('%s reads the transcript with no question, and still has it after a restart', async (agent) => {
   const [user, home] = [await agentUser({ defaults: true }), codexHome()]
   const [{ id, prompt }] = writeConversations(home.path, { count: 1, bytesEach: 1000, cwd: user.project })
   const app = await testApp({ folder: user.project, variables: { ...user.env, CODEX_HOME: home.path } })
@@ -91,8 +91,8 @@ test.for(Object.keys(READ))('%s reads the transcript with no question, and nothi
   await until(() => pane.view.agent.message === 'I have read it')
   expect(user.model.turns.at(-1)).toContain('All work and no play')
   expect([readdirSync(user.project), statSync(file).mode & 0o777]).toEqual([[], 0o600])
-  await app.end()
-  expect(existsSync(file)).toBe(false)
+  await (await app.restart({ swept: false })).transcripts.removeUnused()
+  expect(existsSync(file)).toBe(true)
 })
 
 test("Codex reads another agent's, where the command was run if its folder has gone, and mistakes are named", async () => {
@@ -121,8 +121,16 @@ test("Codex reads another agent's, where the command was run if its folder has g
   })
   const file = transcriptIn(userTexts(await until(() => model.requests[0])).at(-1))
   expect(readFileSync(file, 'utf8')).toMatch(/Plant the apples[^]*Figs dried/)
+})
 
-  // As the next start does after a kill.
-  await new TranscriptFiles(app.run).removeAll()
-  expect(existsSync(file)).toBe(false)
+test('a wedged home says that it cannot take the conversation yet, and opens no pane', async () => {
+  const [home, other] = [codexHome(), codexHome({ conversations: 4 })]
+  const [{ id }] = writeConversations(home.path, { count: 1, bytesEach: 1000, cwd: home.project, first: 100 })
+  await wedge(other)
+  const app = await testApp({ folder: home.project, variables: { ...home.env, TENDER_CODEX: currentCodex.executable } })
+  expect(await app.tender('history', 'continue', id, '--agent', 'codex', '--home', other.path)).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining('still indexing'),
+  })
+  expect(app.workbench.panes).toEqual([])
 })

@@ -118,8 +118,8 @@ export async function assembleServices(
   const settings = (): Preferences['settings'] => preferences.settings
   const conversations = new ConversationThread(run, installation)
   shutdown.add('release', 'end the thread of the readers', () => conversations.close())
-  const transcripts = new TranscriptFiles(run)
-  shutdown.add('release', 'remove the transcripts', () => transcripts.close())
+  const transcripts = new TranscriptFiles(run, conversations)
+  shutdown.add('release', 'finish writing the transcripts', () => transcripts.close())
   const forAgents = { run, conversations, recovery, homes, checks, standBys, loginEnvironment, settings }
   const adapters = [...Object.values(ADAPTERS), ...moreAdapters].map((makeAdapter): Agent => makeAdapter(forAgents))
   const agents = new Agents(adapters, messages.warn)

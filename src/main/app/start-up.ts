@@ -36,7 +36,6 @@ export async function startUp(
   await Promise.all([
     attempt('start its guardian', () => startGuardian(run.children, installation.guardian, run.dataFolder)),
     attempt('clear up after its last run', () => run.sweep()),
-    attempt('remove the transcripts of its last run', () => services.transcripts.removeAll()),
     serving,
   ])
   if (shutdown.begun) return
@@ -47,6 +46,7 @@ export async function startUp(
   if (shutdown.begun) return
   homes.watchUntil(shutdown)
   services.history.start()
+  void attempt('remove the transcripts that are no longer used', () => services.transcripts.removeUnused())
   // Listing the removed worktrees also deletes those that have been kept long enough.
   void attempt('look at the changes', () => services.changes.follow().then(() => allRemoved(services)))
   void attempt('look for agents', async () => {

@@ -1,13 +1,16 @@
 // A conversation as Markdown, for a person or for another agent to read.
 import type { Entry } from '../../shared/conversations.ts'
 
+/** An entry that another agent than the conversation's own may have said. */
+export type SpokenEntry = Entry & { speaker?: string }
+
 /** Makes a function that turns each entry in turn into its Markdown, with a heading wherever the speaker changes. */
-export function markdownWriter(agentLabel: string): (entry: Entry) => string {
+export function markdownWriter(agentLabel: string): (entry: SpokenEntry) => string {
   let speaker = ''
   return (entry) => {
     const body = bodyOf(entry)
     if (body === '') return ''
-    const [before, now] = [speaker, entry.kind === 'user' ? 'User' : agentLabel]
+    const [before, now] = [speaker, entry.kind === 'user' ? 'User' : (entry.speaker ?? agentLabel)]
     speaker = now
     return `${now === before ? '' : `## ${now}\n\n`}${body}\n\n`
   }

@@ -2,9 +2,14 @@
 import type { Account, ConversationRef } from '../../shared/conversations.ts'
 import { HAND_OVER_WORDS } from '../../shared/words/hand-over.ts'
 import type { Hosts } from '../hosts/hosts.ts'
+import type { AgentAccount } from './accounts.ts'
+import { givenTranscriptOf, withGivenTranscript } from './given-transcript.ts'
 import type { Batch, ConversationReader, ListedConversation, OpenAccount, Turns } from './reader.ts'
 import { type Snapshot, snapshotOf } from './state.ts'
 import { type Transcript, transcriptOf } from './transcript.ts'
+
+/** An account's clock may be behind Tender's, as in WSL after a sleep. */
+const CLOCK_SLACK_MS = 24 * 60 * 60 * 1000
 
 export interface ReaderCalls {
   snapshot(conversation: ConversationRef, earlier: Snapshot | null): Promise<Snapshot | null>
@@ -14,6 +19,12 @@ export interface ReaderCalls {
   countOlder(agent: string, account: Account, time: number): Promise<{ count: number; label: string }>
   transcript(conversation: ConversationRef): Promise<Transcript & { label: string }>
   turns(conversation: ConversationRef): Promise<Turns>
+  /** Whether a conversation is too long to be carried whole in that form. */
+  isTooLong(conversation: ConversationRef, form: 'turns' | 'transcript'): Promise<boolean>
+  /** The id of a conversation that was told to read this transcript, or null. `givenTo` is an earlier answer. */
+  conversationGiven(
+    transcript: AgentAccount & { file: string; writtenAt: number; givenTo: string | null },
+  ): Promise<string | null>
 }
 
 export function readerCalls(readers: ConversationReader[], hosts: Hosts, sqliteBinding: string | null): ReaderCalls {
@@ -28,7 +39,7 @@ export function readerCalls(readers: ConversationReader[], hosts: Hosts, sqliteB
     if (!listed) throw new Error(HAND_OVER_WORDS.gone)
     return listed
   }
-  return {
+  const calls: ReaderCalls = {
     snapshot: ({ agent, account, id }, earlier) => snapshotOf(readerOf(agent), open(account), id, earlier),
     lastAnswer: async ({ agent, account, id }) =>
       (await snapshotOf(readerOf(agent), open(account), id, null, Infinity))?.state.lastMessage ?? null,
@@ -47,7 +58,8 @@ export function readerCalls(readers: ConversationReader[], hosts: Hosts, sqliteB
     },
     async transcript(conversation) {
       const reader = readerOf(conversation.agent)
-      const batches = reader.read(open(conversation.account), await listedOf(conversation))
+      const [account, labels] = [open(conversation.account), readers.map(({ label }) => label)]
+      const batches = withGivenTranscript(reader.read(account, await listedOf(conversation)), account, labels)
       return { ...(await transcriptOf(batches, reader.label)), label: reader.label }
     },
     async turns(conversation) {
@@ -58,7 +70,19 @@ export function readerCalls(readers: ConversationReader[], hosts: Hosts, sqliteB
       if (!turns) throw new Error(HAND_OVER_WORDS.cannotTake(conversation.agent))
       return turns
     },
+    isTooLong: async (conversation, form) => (await calls[form](conversation)).isShortened,
+    async conversationGiven({ agent, account, file, writtenAt, givenTo }) {
+      const reader = readerOf(agent)
+      if (givenTo !== null && (await reader.find(open(account), givenTo))) return givenTo
+      const { conversations, unreadable } = await reader.list(open(account))
+      const later = conversations.filter(({ modifiedAt }) => modifiedAt >= writtenAt - CLOCK_SLACK_MS)
+      for (const listed of later)
+        if ((await givenTranscriptOf(reader.read(open(account), listed))) === file) return listed.id
+      if (unreadable[0]) throw new Error(unreadable[0].cause)
+      return null
+    },
   }
+  return calls
 }
 
 /** False for a sub-agent's, and for one in which nothing was said. */

@@ -6,7 +6,7 @@ import type { Destination, HandOverPlan } from '../../shared/hand-over.ts'
 import type { AgentSpec } from '../../shared/panes.ts'
 import { HAND_OVER_WORDS as WORDS } from '../../shared/words/hand-over.ts'
 import { agentViews } from '../agent-views.ts'
-import { call } from '../bridge.ts'
+import { act, call } from '../bridge.ts'
 import { showToast, useApp } from '../store.ts'
 import { Dialog, FormDialog } from '../ui/Dialog.tsx'
 import { Lines } from '../ui/Fields.tsx'
@@ -15,18 +15,18 @@ import './continue.css'
 type Planned = { plan: HandOverPlan; problem?: never } | { plan?: never; problem: string } | null
 
 /** Where a conversation can go. Null until that is known. It is asked again when the ways to start an agent change. */
-export function useHandOverPlan(conversation: ConversationRef): Planned {
+export function useHandOverPlan(conversation: ConversationRef, { measures = false } = {}): Planned {
   const [planned, setPlanned] = useState<Planned>(null)
   const wanted = JSON.stringify(conversation)
   const offers = useApp((state) => JSON.stringify(state.offers))
   useEffect(() => {
     let isCurrent = true
-    call('hand-over.plan', { conversation: JSON.parse(wanted) as ConversationRef }).then(
+    call('hand-over.plan', { conversation: JSON.parse(wanted) as ConversationRef, measures }).then(
       (plan) => isCurrent && setPlanned({ plan }),
       (error: unknown) => isCurrent && setPlanned({ problem: messageOf(error) }),
     )
     return () => void (isCurrent = false)
-  }, [wanted, offers])
+  }, [wanted, offers, measures])
   return planned
 }
 
@@ -37,7 +37,7 @@ export function Allowance({ spec }: { spec: AgentSpec }): ReactNode {
 }
 
 export function ContinueDialog({ conversation, to }: { conversation: ConversationRef; to?: AgentSpec }): ReactNode {
-  const planned = useHandOverPlan(conversation)
+  const planned = useHandOverPlan(conversation, { measures: true })
   if (planned?.plan?.destinations[0]) return <ContinueForm conversation={conversation} to={to} plan={planned.plan} />
   return (
     <Dialog title={WORDS.title}>
@@ -63,9 +63,13 @@ function ContinueForm({
   const chosen: Destination | undefined =
     destinations.find(({ spec }) => JSON.stringify(spec) === picked) ?? destinations[0]
   if (!chosen) return null
-  const start = async (field: (name: string) => string): Promise<void> => {
+  const start = async (field: (name: string) => string, closed: AbortSignal): Promise<void> => {
+    const requestId = crypto.randomUUID()
+    closed.addEventListener('abort', () => act('hand-over.cancel', { requestId }))
     const request = { conversation, spec: chosen.spec, prompt: field('prompt'), workspaceId: workspace?.id ?? null }
-    if ((await call('hand-over.start', request)).isShortened) showToast(WORDS.shortened(chosen.carries), 'error')
+    const { isShortened } = await call('hand-over.start', { ...request, requestId })
+    // It may have grown while the dialog was open.
+    if (isShortened && !chosen.isShortened) showToast(WORDS.shortened(chosen.carries), 'error')
   }
   return (
     <FormDialog title={WORDS.title} submit="Continue" onSubmit={start}>
@@ -88,7 +92,8 @@ function ContinueForm({
           </label>
         ))}
       </fieldset>
-      <p className="muted">{WORDS.carried(chosen.carries)}</p>
+      <p className="muted">{WORDS.carried(chosen.carries, chosen.isShortened ?? false)}</p>
+      {chosen.isShortened && <p className="toned" data-tone="warning">{WORDS.shortened(chosen.carries)}</p>}
       {lostFolder && <p>{workspace ? WORDS.lostFolder(lostFolder, workspace.path) : WORDS.noWorkspace(lostFolder)}</p>}
       <Lines
         label="First prompt"

@@ -1,20 +1,21 @@
 import type { Destination } from '../hand-over.ts'
 
-const CARRIED: Record<Destination['carries'], string> = {
-  turns:
-    'The model gets every turn, with the commands and their output, though its screen will not show them. Reasoning and images are not carried.',
-  transcript:
+const CARRIED: Record<Destination['carries'], (isShortened: boolean) => string> = {
+  turns: (isShortened) =>
+    `The model gets ${isShortened ? 'the turns that fit' : 'every turn'}, with the commands and their output, though its screen will not show them. Reasoning and images are not carried.`,
+  transcript: () =>
     'The agent is told to read a transcript: what you and the agent said, the commands and the names of edited files. The output of commands, reasoning and images are not carried.',
 }
 
 export const HAND_OVER_WORDS = {
   title: 'Continue elsewhere',
-  carried: (carries: Destination['carries']) =>
-    `${CARRIED[carries]} Nor are its options, approvals or running commands. The original is not changed.`,
+  carried: (carries: Destination['carries'], isShortened: boolean) =>
+    `${CARRIED[carries](isShortened)} Nor are its options, approvals or running commands. The original is not changed.`,
   shortened: (carries: Destination['carries']) =>
     carries === 'turns'
-      ? 'The conversation is too long for a model to take whole, so the oldest commands were left out, and messages only if that was not enough.'
+      ? 'The conversation is too long for a model to take whole, so the oldest commands are left out, and messages only if that is not enough.'
       : 'The conversation is too long for a model to take whole, so the transcript has your first prompts and the latest part, and says what it leaves out.',
+  cancelled: 'It was cancelled, so no pane was opened.',
   lostFolder: (folder: string, workspace: string) =>
     `${folder} is gone, so the new conversation starts in ${workspace}.`,
   goOn: 'Go on where this was cut off.',
@@ -38,4 +39,22 @@ export function transcriptPrompt(title: string | null, from: string, file: strin
   const opening = `Continuing ${title ? `"${title.replaceAll('@', '')}"` : 'a conversation'} from ${from}.`
   const task = prompt ? `Then do this:\n\n${prompt}` : 'Then say briefly where the work stands, and wait for me.'
   return `${opening} Its transcript is in ${file} . Read all of that file first, in parts if need be. ${task}`
+}
+
+export const transcriptName = (id: string): string => `tender-transcript-${id}.md`
+
+const TRANSCRIPT_PROMPT =
+  /^(Continuing .*\.) Its transcript is in (.+tender-transcript-\w+\.md) \. Read all of that file first, in parts if need be\./
+
+/** Longer than the part of that prompt which Tender wrote. */
+const OPENING_CHARACTERS = 5000
+
+/** The file that a `transcriptPrompt` names. Null for any other prompt. */
+export function transcriptNamedIn(prompt: string): string | null {
+  return TRANSCRIPT_PROMPT.exec(prompt.slice(0, OPENING_CHARACTERS))?.[2] ?? null
+}
+
+/** A `transcriptPrompt` for a reader who has been shown the transcript itself. */
+export function withTranscriptAbove(prompt: string): string {
+  return prompt.replace(TRANSCRIPT_PROMPT, '$1 Its transcript is above.')
 }

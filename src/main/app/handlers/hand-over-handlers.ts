@@ -1,6 +1,7 @@
 import type { handOverCalls } from '../../../shared/calls/hand-over-calls.ts'
 import { messageOf } from '../../../shared/errors.ts'
 import type { AgentSpec } from '../../../shared/panes.ts'
+import { HAND_OVER_WORDS } from '../../../shared/words/hand-over.ts'
 import type { StartPlace } from '../../agents/hand-over.ts'
 import { CallError, type Handlers } from '../calls.ts'
 import { continueElsewhere, planHandOver } from '../hand-over/continue-elsewhere.ts'
@@ -15,10 +16,13 @@ export function handOverHandlers(services: Services): Handlers<keyof typeof hand
       throw new CallError('bad-input', messageOf(error))
     }
   }
+  const underWay = new Map<string, AbortController>()
   return {
-    'hand-over.plan': ({ conversation }) => planHandOver(services, conversation),
-    'hand-over.start': ({ conversation, spec, prompt, workspaceId }, { signal }) =>
-      continueElsewhere(
+    'hand-over.plan': ({ conversation, measures }) => planHandOver(services, conversation, measures),
+    'hand-over.start'({ conversation, spec, prompt, workspaceId, requestId }, { signal }) {
+      const cancel = new AbortController()
+      underWay.set(requestId, cancel)
+      return continueElsewhere(
         services,
         {
           conversation,
@@ -27,8 +31,10 @@ export function handOverHandlers(services: Services): Handlers<keyof typeof hand
           otherWorkspace: async () => workspaceId,
           focus: true,
         },
-        signal,
-      ),
+        AbortSignal.any([signal, cancel.signal]),
+      ).finally(() => underWay.delete(requestId))
+    },
+    'hand-over.cancel': ({ requestId }) => underWay.get(requestId)?.abort(new CallError('cancelled', HAND_OVER_WORDS.cancelled)),
     async 'hand-over.start-by-id'({ id, agentId, home, prompt, cwd }, { signal }) {
       const spec = specOf(agentId)
       if (home !== undefined && agentId !== spec.agent)
