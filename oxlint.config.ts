@@ -6,8 +6,8 @@ const LAYERS = [
   ['main/app'],
   ['main/workspaces'],
   ['main/agents', 'main/history'],
-  ['main/conversations'],
-  ['main/codex', 'main/panes', 'main/tasks'],
+  ['main/codex', 'main/conversations', 'main/panes', 'main/tasks'],
+  ['main/sqlite'],
   ['main/process'],
   ['main/storage'],
   ['main/hosts'],
@@ -21,7 +21,7 @@ interface Ban {
 }
 
 const electron: Ban = { regex: '^electron(/|$)', message: 'Only src/main/desktop and src/preload import electron.' }
-const sqlite: Ban = { regex: '^better-sqlite3', message: 'Open databases through codex/index/read-only-database.ts.' }
+const sqlite: Ban = { regex: '^better-sqlite3', message: 'Open databases through sqlite/read-only-database.ts.' }
 const node: Ban = { regex: '^node(:|-pty$)', message: 'This code also runs in the window, which has no Node.' }
 const development: Ban = { regex: '^(\\.\\./)+(test|e2e|scripts|bench|chaos)/', message: 'This is not shipped.' }
 const adapter: Ban = {
@@ -85,7 +85,7 @@ export default defineConfig({
     restrict('main/workspaces/**', above('main/workspaces'), electron, sqlite, adapter, codex),
     restrict('main/app/adapters.ts', above('main/app'), electron, sqlite),
     restrict('main/desktop/**', above('main/desktop'), sqlite, adapter),
-    restrict('main/codex/index/read-only-database.ts', above('main/codex'), electron),
+    restrict('main/sqlite/read-only-database.ts', above('main/sqlite'), electron),
     restrict('main/history/database.ts', above('main/history'), electron, codex),
     restrict('shared/**', folders(['main', 'cli', ...WINDOW]), electron, sqlite, node),
     restrict('preload/**', folders(['main', 'cli', 'renderer']), sqlite, node),

@@ -71,29 +71,32 @@ test.for(codexVersions)(
   },
 )
 
-test.for(Object.keys(READ))('%s reads the transcript with no question, and still has it after a restart', async (agent) => {
-  const [user, home] = [await agentUser({ defaults: true }), codexHome()]
-  const [{ id, prompt }] = writeConversations(home.path, { count: 1, bytesEach: 1000, cwd: user.project })
-  const app = await testApp({ folder: user.project, variables: { ...user.env, CODEX_HOME: home.path } })
-  const reading = Promise.withResolvers()
-  user.model.script(reading.promise, { text: 'I have read it' })
-  const { stdout } = await app.tender('history', 'continue', id, '--agent', agent, '--prompt', 'Finish the job')
-  const pane = app.workbench.pane(stdout.trim())
-  const { trust, trusts } = DIALOGS[agent]
-  if (trust) {
-    await shows(pane, agent === 'claude' ? /I trust this/ : trust)
-    await app.tender('pane', 'key', pane.id, ...trusts)
-  }
-  const first = await until(() => user.model.turns[0])
-  expect(first).toMatch(new RegExp(`${prompt}.* from Codex.*Finish the job`))
-  const file = transcriptIn(first)
-  reading.resolve(READ[agent](file))
-  await until(() => pane.view.agent.message === 'I have read it')
-  expect(user.model.turns.at(-1)).toContain('All work and no play')
-  expect([readdirSync(user.project), statSync(file).mode & 0o777]).toEqual([[], 0o600])
-  await (await app.restart({ swept: false })).transcripts.removeUnused()
-  expect(existsSync(file)).toBe(true)
-})
+test.for(Object.keys(READ))(
+  '%s reads the transcript with no question, and still has it after a restart',
+  async (agent) => {
+    const [user, home] = [await agentUser({ defaults: true }), codexHome()]
+    const [{ id, prompt }] = writeConversations(home.path, { count: 1, bytesEach: 1000, cwd: user.project })
+    const app = await testApp({ folder: user.project, variables: { ...user.env, CODEX_HOME: home.path } })
+    const reading = Promise.withResolvers()
+    user.model.script(reading.promise, { text: 'I have read it' })
+    const { stdout } = await app.tender('history', 'continue', id, '--agent', agent, '--prompt', 'Finish the job')
+    const pane = app.workbench.pane(stdout.trim())
+    const { trust, trusts } = DIALOGS[agent]
+    if (trust) {
+      await shows(pane, agent === 'claude' ? /I trust this/ : trust)
+      await app.tender('pane', 'key', pane.id, ...trusts)
+    }
+    const first = await until(() => user.model.turns[0])
+    expect(first).toMatch(new RegExp(`${prompt}.* from Codex.*Finish the job`))
+    const file = transcriptIn(first)
+    reading.resolve(READ[agent](file))
+    await until(() => pane.view.agent.message === 'I have read it')
+    expect(user.model.turns.at(-1)).toContain('All work and no play')
+    expect([readdirSync(user.project), statSync(file).mode & 0o777]).toEqual([[], 0o600])
+    await (await app.restart({ swept: false })).transcripts.removeUnused()
+    expect(existsSync(file)).toBe(true)
+  },
+)
 
 test("Codex reads another agent's, where the command was run if its folder has gone, and mistakes are named", async () => {
   const model = await stubModel()

@@ -8,7 +8,7 @@ const root = join(import.meta.dirname, '../..')
 
 const ALLOWED = {
   'main/desktop/a.ts': 'electron',
-  'main/codex/index/read-only-database.ts': 'better-sqlite3',
+  'main/sqlite/read-only-database.ts': 'better-sqlite3',
   'main/agents/a.ts': '../codex/x.ts',
   'main/hosts/wsl/a.ts': '../x.ts',
   'main/app/adapters.ts': '../agents/codex/x.ts',
@@ -22,6 +22,7 @@ const FORBIDDEN = {
   'main/app/c.ts': '../agents/codex/x.ts',
   'main/codex/b.ts': 'better-sqlite3',
   'main/codex/c.ts': '../panes/x.ts',
+  'main/conversations/b.ts': '../codex/x.ts',
   'main/panes/b.ts': '../tasks/x.ts',
   'main/panes/c.ts': '../../shared/codex/x.ts',
   'main/panes/d.ts': '../codex/x.ts',

@@ -7,6 +7,7 @@ import type { Conversations } from '../conversations/conversations.ts'
 import type { PaneLink, Program, Watcher } from '../panes/program.ts'
 import type { LoginEnvironments } from '../process/environments.ts'
 import type { Run } from '../process/run.ts'
+import type { ConversationReader } from '../conversations/reader.ts'
 import type { HandOver, Retention, StartPlace } from './hand-over.ts'
 
 /** What every adapter is given when the app is put together. One may ask for more of the app's services. */
@@ -54,6 +55,8 @@ export interface Agent<Options extends Record<string, unknown> = Record<string, 
   ): Promise<{ options: Options; isFork: boolean } | null>
   /** Removes from a stored pane's options the secrets that an earlier release left in them. */
   withoutSecrets?(options: Options): Options
+  /** Left out by an agent whose conversations Tender cannot read. */
+  reader?: ConversationReader
   /** Left out by an agent that cannot be given another conversation. */
   handOver?: HandOver<Options, Resume>
   /** Left out by an agent that deletes no conversation by itself. */

@@ -6,6 +6,7 @@ import type { AgentSpec, Offer, PaneSpec } from '../../shared/panes.ts'
 import type { Leftover } from '../../shared/processes.ts'
 import type { Profile } from '../../shared/settings.ts'
 import { AGENT_WORDS } from '../../shared/words/agents.ts'
+import type { ConversationReader } from '../conversations/reader.ts'
 import type { Environment, Host } from '../hosts/host.ts'
 import type { PaneLink, Program, Watcher } from '../panes/program.ts'
 import type { SavedPane } from '../panes/saved-pane.ts'
@@ -130,6 +131,10 @@ export class Agents extends EventEmitter<{ change: [] }> {
       const earlier = guest?.agent === adapter.id ? adapter.resumeSchema?.safeParse(guest.resume).data : null
       return adapter.watch?.(spec, link, earlier ?? null, guest?.start) ?? []
     })
+  }
+
+  get readers(): ConversationReader[] {
+    return this.#adapters.flatMap(({ reader }) => reader ?? [])
   }
 
   retentionOf(agent: string): Retention | undefined {

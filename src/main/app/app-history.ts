@@ -1,3 +1,4 @@
+import type { Agents } from '../agents/agents.ts'
 import type { Homes } from '../codex/accounts/homes.ts'
 import { findAccounts } from '../conversations/accounts.ts'
 import { History } from '../history/history.ts'
@@ -7,10 +8,10 @@ import type { Workbench } from '../workspaces/layout/workbench.ts'
 import type { Installation } from './installation.ts'
 import type { Messages } from './messages.ts'
 import type { Preferences } from './preferences.ts'
-import { READERS } from './readers.ts'
 
 interface Parts {
   run: Run
+  agents: Agents
   messages: Messages
   preferences: Preferences
   loginEnvironment: LoginEnvironments
@@ -20,7 +21,7 @@ interface Parts {
 
 /** Makes the history, and has it follow the panes and its setting. */
 export function appHistory(parts: Parts, installation: Installation): History {
-  const { run, messages, preferences, loginEnvironment, homes, workbench } = parts
+  const { run, agents, messages, preferences, loginEnvironment, homes, workbench } = parts
   const { dataFolder, hosts, log } = run
   const history = new History({
     dataFolder,
@@ -35,7 +36,10 @@ export function appHistory(parts: Parts, installation: Installation): History {
         [...inUse].map(async (id) => ({ host: hosts.get(id), env: await loginEnvironment(hosts.get(id)), dataFolder })),
       )
       const reached = searches.flatMap((search) => (search.status === 'fulfilled' ? search.value : []))
-      return { found: await findAccounts(READERS, reached, hosts), removed: homes.removed.map(({ path }) => path) }
+      return {
+        found: await findAccounts(agents.readers, reached, hosts),
+        removed: homes.removed.map(({ path }) => path),
+      }
     },
   })
   workbench.on('change', () => history.follow(workbench.panes.map(({ view }) => view)))

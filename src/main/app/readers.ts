@@ -1,4 +1,5 @@
-// Every adapter's reader. The build finds them by name, so only built code and tests can import this file.
+// Every adapter's reader, without the rest of the adapter, for the workers and the command. The app has `Agents.readers`.
+// The build finds them by name, so plain Node cannot import this file.
 import type { ConversationReader } from '../conversations/reader.ts'
 
 declare global {

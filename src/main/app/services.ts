@@ -141,7 +141,7 @@ export async function assembleServices(
   const changes = new Changes(workbench, { hosts: run.hosts, git })
   const reviews = await Reviews.open({ run, workbench, changes }, messages.warn)
   const prompts = new Prompts(workbench)
-  const history = appHistory({ run, messages, preferences, loginEnvironment, homes, workbench }, installation)
+  const history = appHistory({ run, agents, messages, preferences, loginEnvironment, homes, workbench }, installation)
   const leftovers = new LeftoverWatch(run, (leftover) => agents.recognise(leftover))
   const interruptions = await Interruptions.open({ run, messages, workbench, tasks }, shutdown)
 

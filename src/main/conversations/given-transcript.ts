@@ -25,7 +25,9 @@ export async function* withGivenTranscript(
   function expanded(entry: Entry): SpokenEntry[] {
     const file = entry.kind === 'user' && transcriptNamedIn(entry.text)
     const markdown = file && textOf(host.outsidePath(file))
-    return markdown ? [...entriesIn(markdown, agentLabels), { ...entry, text: withTranscriptAbove(entry.text) }] : [entry]
+    return markdown
+      ? [...entriesIn(markdown, agentLabels), { ...entry, text: withTranscriptAbove(entry.text) }]
+      : [entry]
   }
   for await (const batch of batches) yield { ...batch, entries: batch.entries.flatMap(expanded) }
 }

@@ -1,7 +1,7 @@
 // What the readers of files share in listing them. The calls block, so this is for a worker thread.
 import { type Dirent, lstatSync, readdirSync, statSync } from 'node:fs'
 import { codeOf, messageOf } from '../../shared/errors.ts'
-import { contentsStamp } from '../codex/index/file-stamp.ts'
+import { contentsStamp } from '../storage/contents-stamp.ts'
 import type { ListedConversation, Listing, OpenAccount } from './reader.ts'
 
 /** One look at an account's folders, which notes what it could not read. */

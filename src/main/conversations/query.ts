@@ -1,6 +1,6 @@
 import type * as z from 'zod'
-import { queryDatabase } from '../codex/index/read-only-database.ts'
-import { type DistroSqlite, findSqlite } from '../codex/index/wsl/distro-sqlite.ts'
+import { queryDatabase } from '../sqlite/read-only-database.ts'
+import { type DistroSqlite, findSqlite } from '../sqlite/distro-sqlite.ts'
 import type { Host } from '../hosts/host.ts'
 import type { OpenAccount } from './reader.ts'
 

@@ -93,7 +93,11 @@ function ContinueForm({
         ))}
       </fieldset>
       <p className="muted">{WORDS.carried(chosen.carries, chosen.isShortened ?? false)}</p>
-      {chosen.isShortened && <p className="toned" data-tone="warning">{WORDS.shortened(chosen.carries)}</p>}
+      {chosen.isShortened && (
+        <p className="toned" data-tone="warning">
+          {WORDS.shortened(chosen.carries)}
+        </p>
+      )}
       {lostFolder && <p>{workspace ? WORDS.lostFolder(lostFolder, workspace.path) : WORDS.noWorkspace(lostFolder)}</p>}
       <Lines
         label="First prompt"

@@ -9,10 +9,19 @@ const outcome = z.object({ paneId: z.string(), note: z.string(), isShortened: z.
 
 export const handOverCalls = {
   /** With `measures` it reads all of the conversation, to tell whether that fits. */
-  'hand-over.plan': windowCall(z.strictObject({ conversation: conversationRef, measures: z.boolean() }), z.custom<HandOverPlan>()),
+  'hand-over.plan': windowCall(
+    z.strictObject({ conversation: conversationRef, measures: z.boolean() }),
+    z.custom<HandOverPlan>(),
+  ),
   /** The workspace is for a conversation whose own folder has gone. `requestId` is for `hand-over.cancel`. */
   'hand-over.start': windowCall(
-    z.strictObject({ conversation: conversationRef, spec: agentSpecSchema, prompt, workspaceId: id.nullable(), requestId: id }),
+    z.strictObject({
+      conversation: conversationRef,
+      spec: agentSpecSchema,
+      prompt,
+      workspaceId: id.nullable(),
+      requestId: id,
+    }),
     outcome,
   ),
   'hand-over.cancel': windowCall(z.strictObject({ requestId: id })),

@@ -10,6 +10,7 @@ import { type StartOptions, StartOptionsMaker, startOptionsSchema } from '../opt
 import { codexHandOver } from './codex-hand-over.ts'
 import { CODEX_SYNTAX } from './codex-options.ts'
 import { CODEX_ICON, CodexProgram } from './codex-program.ts'
+import { codexReader } from './codex-reader.ts'
 import type { CodexServices } from './codex-services.ts'
 import { daemonProcess } from './daemon-processes.ts'
 import { PaneDiagnosis } from './pane-diagnosis.ts'
@@ -68,6 +69,7 @@ export function codexAgent(services: CodexServices): Agent<CodexOptions & StartO
     },
     program: (options, conversation, link) =>
       new CodexProgram(options, new PaneStart(maker, options, link), conversation, link, services),
+    reader: codexReader,
     handOver: codexHandOver(services),
     recognise: (leftover) => daemonProcess(leftover, services),
     watch(spec, link, earlier, start) {

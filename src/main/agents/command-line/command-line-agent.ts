@@ -24,6 +24,7 @@ export function commandLineAgent(dialect: Dialect, services: AgentServices): Com
     offers: () => [{ id, label, options: {}, needs: id }, ...maker.profiles.map((profile) => maker.offerOf(profile))],
     withArguments: (options, args, hasPrompt) => maker.withArguments(options, args, hasPrompt),
     onAccount: (account, host) => maker.onAccount(account, host),
+    reader: dialect.reader,
     handOver: {
       async accountOf(options, { host }) {
         const env = withVariables(host, await services.loginEnvironment(host), variablesIn(options))

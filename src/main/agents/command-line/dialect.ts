@@ -19,7 +19,7 @@ export interface Dialect {
   /** What a conversation's id looks like. Nothing in it may need quoting, or begin with a dash. */
   conversationId: RegExp
   syntax: StartSyntax
-  reader: Pick<ConversationReader, 'accountOf'>
+  reader: ConversationReader
   readableFolder: HandOver<never, never>['readableFolder']
   retention?: Retention
   /** Takes a UUID for a new conversation. */

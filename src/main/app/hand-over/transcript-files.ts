@@ -56,7 +56,8 @@ export class TranscriptFiles {
       if (stored.kind !== 'found' || this.#written.has(stored.id)) continue
       if (!stored.value.file.endsWith(transcriptName(stored.id))) continue
       await this.#removeIfUnused(stored.id, stored.value).catch(
-        (error: unknown) => this.#isClosed || this.#run.log(`Could not tell whether ${stored.value.file} is in use`, error),
+        (error: unknown) =>
+          this.#isClosed || this.#run.log(`Could not tell whether ${stored.value.file} is in use`, error),
       )
     }
   }

@@ -4,6 +4,7 @@ import type { AgentSpec } from '../../../shared/panes.ts'
 import { HAND_OVER_WORDS } from '../../../shared/words/hand-over.ts'
 import type { StartPlace } from '../../agents/hand-over.ts'
 import { CallError, type Handlers } from '../calls.ts'
+import { CancellableCalls } from '../cancellable-calls.ts'
 import { continueElsewhere, planHandOver } from '../hand-over/continue-elsewhere.ts'
 import type { Services } from '../services.ts'
 
@@ -16,25 +17,25 @@ export function handOverHandlers(services: Services): Handlers<keyof typeof hand
       throw new CallError('bad-input', messageOf(error))
     }
   }
-  const underWay = new Map<string, AbortController>()
+  const starts = new CancellableCalls()
   return {
     'hand-over.plan': ({ conversation, measures }) => planHandOver(services, conversation, measures),
-    'hand-over.start'({ conversation, spec, prompt, workspaceId, requestId }, { signal }) {
-      const cancel = new AbortController()
-      underWay.set(requestId, cancel)
-      return continueElsewhere(
-        services,
-        {
-          conversation,
-          specAt: () => spec,
-          prompt: prompt.trim() || null,
-          otherWorkspace: async () => workspaceId,
-          focus: true,
-        },
-        AbortSignal.any([signal, cancel.signal]),
-      ).finally(() => underWay.delete(requestId))
-    },
-    'hand-over.cancel': ({ requestId }) => underWay.get(requestId)?.abort(new CallError('cancelled', HAND_OVER_WORDS.cancelled)),
+    'hand-over.start': ({ conversation, spec, prompt, workspaceId, requestId }, { signal }) =>
+      starts.run(requestId, signal, (cancelled) =>
+        continueElsewhere(
+          services,
+          {
+            conversation,
+            specAt: () => spec,
+            prompt: prompt.trim() || null,
+            otherWorkspace: async () => workspaceId,
+            focus: true,
+          },
+          cancelled,
+        ),
+      ),
+    'hand-over.cancel': ({ requestId }) =>
+      starts.cancel(requestId, new CallError('cancelled', HAND_OVER_WORDS.cancelled)),
     async 'hand-over.start-by-id'({ id, agentId, home, prompt, cwd }, { signal }) {
       const spec = specOf(agentId)
       if (home !== undefined && agentId !== spec.agent)

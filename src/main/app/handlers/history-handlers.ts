@@ -1,18 +1,17 @@
 import type { historyCalls } from '../../../shared/calls/history-calls.ts'
 import type { Handlers } from '../calls.ts'
-import { READERS } from '../readers.ts'
 import { Resumer } from '../resume/resumer.ts'
 import type { Services } from '../services.ts'
 
 export function historyHandlers(services: Services): Handlers<keyof typeof historyCalls> {
-  const { history, workbench } = services
+  const { agents, history, workbench } = services
   const resumer = new Resumer(services)
   return {
     'history.search': (request) => history.search(request),
     'history.transcript': (request) => history.transcript(request),
     'history.projects': () => history.projects(),
     'history.refresh': () => history.refresh(),
-    'history.agents': () => Object.fromEntries(READERS.map(({ agent, label }) => [agent, label])),
+    'history.agents': () => Object.fromEntries(agents.readers.map(({ agent, label }) => [agent, label])),
     'history.resume': (request, { signal }) => resumer.resume({ ...request, focus: true }, signal),
     async 'history.resume-by-id'({ id, folder }, { signal }) {
       // A pane's conversation needs no index, which the user may have turned off.

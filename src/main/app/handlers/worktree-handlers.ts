@@ -7,6 +7,7 @@ import { pushCommand } from '../../workspaces/merging/push.ts'
 import { inRepository, locateRepository } from '../../workspaces/worktrees/repository.ts'
 import { startingPointOf } from '../../workspaces/worktrees/starting-point.ts'
 import type { CallContext, Handlers } from '../calls.ts'
+import { CancellableCalls } from '../cancellable-calls.ts'
 import type { Services } from '../services.ts'
 import { choicesAt, createWorktrees, type WorkspaceFolder } from '../worktrees/creation.ts'
 import { listWorktrees, mergedWorktrees } from '../worktrees/listing.ts'
@@ -19,7 +20,7 @@ type Where = Input<'worktree.list'>['where']
 
 export function worktreeHandlers(services: Services): Handlers<keyof typeof worktreeCalls> {
   const { run, workbench } = services
-  const underWay = new Map<string, AbortController>()
+  const underWay = new CancellableCalls()
   const folderAt = async (where: Where): Promise<WorkspaceFolder> => {
     if ('workspaceId' in where) return workbench.workspace(where.workspaceId)
     const { host, path } = run.hosts.locate(where.folder)
@@ -30,18 +31,7 @@ export function worktreeHandlers(services: Services): Handlers<keyof typeof work
     return { hostId, repository: (await locateRepository(await services.git(hostId), path)).repository }
   }
 
-  /** Runs work that `worktree.cancel` can abort, as can the caller's going. */
-  const cancellable = async <T>(
-    requestId: string | undefined,
-    signal: AbortSignal,
-    work: (signal: AbortSignal) => Promise<T>,
-  ): Promise<T> => {
-    const cancelling = new AbortController()
-    if (requestId) underWay.set(requestId, cancelling)
-    return work(AbortSignal.any([signal, cancelling.signal])).finally(() => requestId && underWay.delete(requestId))
-  }
-
-  /** The same, and tells the caller what the work waits for and prints. */
+  /** Runs work that `worktree.cancel` can abort, and tells the caller what the work waits for and prints. */
   const followed = <T>(
     requestId: string | undefined,
     { signal, connection }: CallContext,
@@ -50,7 +40,7 @@ export function worktreeHandlers(services: Services): Handlers<keyof typeof work
     const { end, ...listeners } = progressReporter((progress) => {
       if (requestId) connection.emit('worktree-progress', { requestId, ...progress })
     })
-    return cancellable(requestId, signal, (either) => work({ ...listeners, signal: either })).finally(end)
+    return underWay.run(requestId, signal, (either) => work({ ...listeners, signal: either })).finally(end)
   }
 
   return {
@@ -64,7 +54,7 @@ export function worktreeHandlers(services: Services): Handlers<keyof typeof work
       followed(requestId, context, async (follower) =>
         createWorktrees(services, await folderAt(where), request, follower),
       ),
-    'worktree.cancel': ({ requestId }) => underWay.get(requestId)?.abort(),
+    'worktree.cancel': ({ requestId }) => underWay.cancel(requestId),
     'worktree.list': async ({ where }) => listWorktrees(services, await folderAt(where)),
     'worktree.merged': async ({ where }) => mergedWorktrees(services, await folderAt(where)),
     async 'worktree.remove'({ where, branch: typed, discard, onlyMerged, deleteBranch, caller }) {
@@ -114,7 +104,7 @@ export function worktreeHandlers(services: Services): Handlers<keyof typeof work
     'worktree.forget': (removed) => deleteRemoved(services, removed),
     'worktree.undo': (removed, { signal }) => restore(services, removed, { focus: true, signal }),
     'worktree.restore': ({ where, branch, requestId }, { signal }) =>
-      cancellable(requestId, signal, async (either) => {
+      underWay.run(requestId, signal, async (either) => {
         const latest = await latestRemoved(services, await repositoryAt(where), branch)
         return restore(services, latest, { focus: false, signal: either })
       }),

@@ -1,6 +1,7 @@
 import type { BigIntStats } from 'node:fs'
 import { stat } from 'node:fs/promises'
 import type { Host } from '../../hosts/host.ts'
+import { contentsStamp, identityStamp } from '../../storage/contents-stamp.ts'
 import { mapInBatches } from '../home/host-files.ts'
 
 const DATABASE = /\.sqlite(-wal|-shm)?$/
@@ -24,22 +25,13 @@ export async function stampOf(host: Host, path: string): Promise<FileStamp | nul
   const isDatabase = DATABASE.test(path)
   const [file, log] = await Promise.all([statOf(path), isDatabase ? statOf(`${path}-wal`) : null])
   if (!file) return null
-  const identity = identityOf(file)
+  const identity = identityStamp(file)
   return {
     identity,
     // A mere reader can create an empty log.
     contents: `${contentsStamp(file)}:${log?.size ? log.mtimeNs : ''}`,
     manualEdit: isDatabase || file.isDirectory() ? identity : `${file.size}:${file.ctimeNs}`,
   }
-}
-
-/** Differs after any write to a plain file. */
-export function contentsStamp(file: BigIntStats): string {
-  return `${identityOf(file)}:${file.size}:${file.mtimeNs}`
-}
-
-function identityOf(file: BigIntStats): string {
-  return `${file.ino}:${file.birthtimeNs}`
 }
 
 /** One part of the stamps of several files, as one text. */

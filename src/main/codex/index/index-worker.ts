@@ -8,7 +8,7 @@ import { examineFiles, findFileFaults } from './conversation-files.ts'
 import { measure } from './folder-sizes.ts'
 import { listHistory } from './history.ts'
 import { indexOperations } from './index-operations.ts'
-import { queryDatabase, type Row } from './read-only-database.ts'
+import { queryDatabase, type Row } from '../../sqlite/read-only-database.ts'
 import { verdictOfError } from './verdict.ts'
 
 async function query(database: string, sql: string, ...values: (string | number)[]): Promise<Row[]> {

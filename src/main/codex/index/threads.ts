@@ -5,7 +5,7 @@ import { latestOf } from '../../../shared/codex/words/databases.ts'
 import type { Home } from '../home/home.ts'
 import { databaseOf, inspectIndex } from './databases.ts'
 import { inspectPastLock } from './lock-retry.ts'
-import type { Row } from './read-only-database.ts'
+import type { Row } from '../../sqlite/read-only-database.ts'
 
 const threadSchema = z.object({
   id: z.string(),

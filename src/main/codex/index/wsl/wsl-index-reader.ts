@@ -6,7 +6,7 @@ import { HISTORY_FOLDERS, type HistoryFile } from '../history.ts'
 import { indexOperations } from '../index-operations.ts'
 import type { HostReader } from '../index-reader.ts'
 import { verdictOfError } from '../verdict.ts'
-import { type DistroSqlite, findSqlite } from './distro-sqlite.ts'
+import { type DistroSqlite, findSqlite } from '../../../sqlite/distro-sqlite.ts'
 
 /** A check reads the whole database, and a listing the whole history, perhaps from a cold disk. */
 const SLOW_READ_MS = 120_000

@@ -1,5 +1,5 @@
 import Database from 'better-sqlite3'
-import { uninterrupted } from '../../process/worker-thread.ts'
+import { uninterrupted } from '../process/worker-thread.ts'
 
 export type Row = Record<string, unknown>
 

@@ -1,8 +1,8 @@
 // SQLite's locks do not cross \\wsl.localhost, so a distro's databases are read by a program inside it.
 import * as z from 'zod'
-import { messageOf } from '../../../../shared/errors.ts'
-import type { Host } from '../../../hosts/host.ts'
-import type { Row } from '../read-only-database.ts'
+import { messageOf } from '../../shared/errors.ts'
+import type { Host } from '../hosts/host.ts'
+import type { Row } from './read-only-database.ts'
 
 type Value = string | number
 
