@@ -17,7 +17,7 @@ export interface HandOverPlan {
   title: string | null
   /** The conversation's own folder, if that has gone. The new one then starts in the workspace that is in view. */
   lostFolder: string | null
-  /** Its last turn failed at a usage limit. */
+  /** Its last turn failed at a usage limit, or its agent waits at one. */
   isAtLimit: boolean
   destinations: Destination[]
 }

@@ -21,6 +21,11 @@ const READ = {
   opencode: (file) => ({ tool: 'read', input: { filePath: file } }),
 }
 
+const DAILY_QUOTA = {
+  '@type': 'type.googleapis.com/google.rpc.QuotaFailure',
+  violations: [{ quotaId: 'RequestsPerDay' }],
+}
+
 const transcriptIn = (request: string) => /Its transcript is in (\S+\.md)/.exec(request)[1]
 const contentsOf = (home) => globSync(join(home, 'sessions/**/*.jsonl')).map((path) => readFileSync(path, 'utf8'))
 
@@ -72,7 +77,7 @@ test.for(codexVersions)(
 )
 
 test.for(Object.keys(READ))(
-  '%s reads the transcript with no question, and still has it after a restart',
+  '%s reads the transcript with no question, is seen to meet a limit, and still has it after a restart',
   async (agent) => {
     const [user, home] = [await agentUser({ defaults: true }), codexHome()]
     const [{ id, prompt }] = writeConversations(home.path, { count: 1, bytesEach: 1000, cwd: user.project })
@@ -86,6 +91,8 @@ test.for(Object.keys(READ))(
       await shows(pane, agent === 'claude' ? /I trust this/ : trust)
       await app.tender('pane', 'key', pane.id, ...trusts)
     }
+    // The start alone takes opencode most of a wait's time on a busy machine.
+    await until(() => pane.view.agent.exact)
     const first = await until(() => user.model.turns[0])
     expect(first).toMatch(new RegExp(`${prompt}.* from Codex.*Finish the job`))
     const file = transcriptIn(first)
@@ -93,6 +100,17 @@ test.for(Object.keys(READ))(
     await until(() => pane.view.agent.message === 'I have read it')
     expect(user.model.turns.at(-1)).toContain('All work and no play')
     expect([readdirSync(user.project), statSync(file).mode & 0o777]).toEqual([[], 0o600])
+
+    // Neither of these ends its turn at a usage limit.
+    if (agent !== 'claude') {
+      const plan = () => app.call('hand-over.plan', { conversation: pane.view.conversation, measures: false })
+      expect((await plan()).isAtLimit).toBe(false)
+      user.model.script({ error: 'You have used up your quota', status: 429, lasts: true, details: [DAILY_QUOTA] })
+      expect(await app.tender('pane', 'send', pane.id, 'Go on')).toMatchObject({ code: 0 })
+      await until(({ state, message } = pane.view.agent) => state === 'needs-you' || message?.includes('quota'))
+      expect((await plan()).isAtLimit, await pane.screen.read()).toBe(true)
+    }
+
     await (await app.restart({ swept: false })).transcripts.removeUnused()
     expect(existsSync(file)).toBe(true)
   },

@@ -10,7 +10,7 @@ import { type Reply, STUB_ANSWER, STUB_TITLE } from './stub-model.ts'
 type Answer = (Reply & { background?: boolean }) | { tool: string; input: object }
 
 /** An `error` refuses the request, so that the turn fails. One that `lasts` refuses all until the next `script`. */
-export type AgentReply = Answer | { error: string; lasts?: boolean; status?: number }
+export type AgentReply = Answer | { error: string; lasts?: boolean; status?: number; details?: object[] }
 
 export interface AgentModel {
   url: string
@@ -46,7 +46,13 @@ export async function agentModel(): Promise<AgentModel> {
     const reply = await (tool ? (lasting ?? queue.shift() ?? { text: STUB_ANSWER }) : { text: title })
     if ('error' in reply) {
       if (reply.lasts) lasting = reply
-      const error = { type: 'invalid_request_error', code: 400, status: 'INVALID_ARGUMENT', message: reply.error }
+      const error = {
+        type: 'invalid_request_error',
+        code: reply.status ?? 400,
+        status: 'INVALID_ARGUMENT',
+        message: reply.error,
+        details: reply.details,
+      }
       return void response
         .writeHead(reply.status ?? 400, { 'content-type': 'application/json' })
         .end(JSON.stringify({ error }))

@@ -137,6 +137,10 @@ export class Agents extends EventEmitter<{ change: [] }> {
     return this.#adapters.flatMap(({ reader }) => reader ?? [])
   }
 
+  handOverOf(agent: string): Agent['handOver'] {
+    return this.#adapters.find(({ id }) => id === agent)?.handOver
+  }
+
   retentionOf(agent: string): Retention | undefined {
     return this.#adapters.find(({ id }) => id === agent)?.retention
   }

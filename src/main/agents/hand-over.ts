@@ -1,4 +1,5 @@
 // What an adapter implements to be given another conversation, and to keep its agent from deleting old ones.
+import type { AgentStatus } from '../../shared/agent-status.ts'
 import type { Host } from '../hosts/host.ts'
 import type { StoredStart, Variables } from './options/stored-start.ts'
 
@@ -15,6 +16,8 @@ export interface HandOver<Options, Resume> {
   accountOf(options: Options, place: StartPlace): Promise<string>
   /** A folder of the account's that the agent reads with no question, under its default settings. It need not exist yet. */
   readableFolder(account: string, place: StartPlace): Promise<string>
+  /** For an agent that does not end its turn at a usage limit: whether it now waits at one. */
+  waitsAtLimit?(status: Pick<AgentStatus, 'state' | 'message'>, screen: string): boolean
   /** Makes a conversation that has the turns which this agent's reader has exported, and gives what resumes it. */
   importTurns?(
     options: Options,

@@ -15,7 +15,7 @@ export function LimitOffers({ conversation }: { conversation: ConversationRef })
   return <Offers conversation={conversation} destinations={useHandOverPlan(conversation)?.plan?.destinations ?? []} />
 }
 
-/** The banner of a pane whose turn has failed, if a usage limit was the cause. */
+/** The banner of a pane whose turn has failed or stalled, if a usage limit was the cause. */
 export function LimitBanner({ conversation }: { conversation: ConversationRef }): ReactNode {
   const plan = useHandOverPlan(conversation)?.plan
   return (

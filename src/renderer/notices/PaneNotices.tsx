@@ -18,7 +18,14 @@ export function PaneBanners({ pane }: { pane: PaneView }): ReactNode {
   // An agent with views of its own has its own banner for this, in its own panes.
   const hasOwn = pane.spec.kind === 'agent' && agentViews.has(pane.spec.agent)
   const { conversation, agent, since } = pane
-  return !hasOwn && conversation && agent.state === 'failed' && <LimitBanner key={since} conversation={conversation} />
+  // At a usage limit, some agents end the turn, some ask what to do, and some keep trying and say why.
+  const mayBeAtLimit =
+    agent.state === 'failed' || agent.state === 'needs-you' || (agent.state === 'working' && agent.message !== null)
+  return (
+    !hasOwn &&
+    conversation &&
+    mayBeAtLimit && <LimitBanner key={`${since} ${agent.message}`} conversation={conversation} />
+  )
 }
 
 function BannerView({ pane, banner }: { pane: PaneView; banner: Banner }): ReactNode {

@@ -31,6 +31,7 @@ export function commandLineAgent(dialect: Dialect, services: AgentServices): Com
         return (await dialect.reader.accountOf(host, env)).path
       },
       readableFolder: dialect.readableFolder,
+      waitsAtLimit: dialect.waitsAtLimit,
     },
     retention: dialect.retention,
     program: (options, conversation, link) =>

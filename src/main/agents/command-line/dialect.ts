@@ -21,6 +21,7 @@ export interface Dialect {
   syntax: StartSyntax
   reader: ConversationReader
   readableFolder: HandOver<never, never>['readableFolder']
+  waitsAtLimit?: HandOver<never, never>['waitsAtLimit']
   retention?: Retention
   /** Takes a UUID for a new conversation. */
   idFlag?: string

@@ -33,6 +33,8 @@ export function geminiAgent(services: AgentServices): CommandLineAgent {
       read,
       reader: geminiReader,
       readableFolder: projectFolder,
+      // It asks whether to keep trying, switch the model or stop.
+      waitsAtLimit: ({ state }, screen) => state === 'needs-you' && /^│\s+Usage limit reached for /m.test(screen),
       retention: GEMINI_RETENTION,
       loadsConversationLate: true,
       switchesSilently: true,

@@ -45,6 +45,8 @@ export function opencodeAgent(services: AgentServices): CommandLineAgent {
       read,
       reader: opencodeReader,
       readableFolder: async (account, { host }) => host.path.join(account, 'tool-output'),
+      // It keeps trying, with the provider's refusal as its message.
+      waitsAtLimit: ({ state, message }) => state === 'working' && /usage (limit|exceeded)|quota/i.test(message ?? ''),
     },
     services,
   )

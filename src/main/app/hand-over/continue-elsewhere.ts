@@ -24,8 +24,12 @@ export interface HandOverRequest {
 }
 
 /** Where a conversation can go. It changes nothing. */
-export async function planHandOver(services: Services, conversation: ConversationRef): Promise<HandOverPlan> {
-  const { agents, run, workbench } = services
+export async function planHandOver(
+  services: Services,
+  conversation: ConversationRef,
+  measures: boolean,
+): Promise<HandOverPlan> {
+  const { agents, conversations, run, workbench } = services
   let state = await stateOf(services, conversation)
   const lacksCause = (): boolean =>
     workbench.paneWith(conversation)?.view.agent.state === 'failed' && state.turn?.outcome !== 'failed'
@@ -37,6 +41,9 @@ export async function planHandOver(services: Services, conversation: Conversatio
   const cwd = await folderOf(services, conversation, state)
   const place = { host, cwd: cwd ?? (await host.userHome()) }
   const real = (path: string): Promise<string> => host.realPath(path).catch(() => path)
+  const measured: Partial<Record<Destination['carries'], Promise<boolean>>> = {}
+  const isTooLong = (form: Destination['carries']): Promise<boolean> =>
+    (measured[form] ??= conversations.call(conversation.account, 'isTooLong', { ...conversation, id: state.id }, form))
 
   async function destinationOf({ label, spec }: { label: string; spec: AgentSpec }): Promise<Destination[]> {
     const { adapter, options } = agents.check(spec)
@@ -46,15 +53,15 @@ export async function planHandOver(services: Services, conversation: Conversatio
     if (account === null) return []
     const isSameAgent = spec.agent === conversation.agent
     const isSameAccount = isSameAgent && (await real(account)) === (await real(conversation.account.path))
-    return [
-      { label, spec, isSameAccount, carries: isSameAgent && adapter.handOver.importTurns ? 'turns' : 'transcript' },
-    ]
+    const carries = isSameAgent && adapter.handOver.importTurns ? 'turns' : 'transcript'
+    return [{ label, spec, isSameAccount, carries, isShortened: measures ? await isTooLong(carries) : null }]
   }
   const rank = ({ isSameAccount, carries }: Destination): number => (isSameAccount ? 2 : carries === 'turns' ? 0 : 1)
   return {
     title: state.title,
     lostFolder: cwd === null ? (state.folder ?? 'Its folder') : null,
-    isAtLimit: state.turn?.outcome === 'failed' && state.turn.isUsageLimit,
+    isAtLimit:
+      (state.turn?.outcome === 'failed' && state.turn.isUsageLimit) || (await waitsAtLimit(services, conversation)),
     destinations: (await Promise.all(agents.offers.map(destinationOf))).flat().sort((a, b) => rank(a) - rank(b)),
   }
 }
@@ -87,8 +94,10 @@ export async function continueElsewhere(
     start = { resume, prompt: request.prompt ?? undefined, carries: 'turns', isShortened }
   } else {
     const { markdown, label, isShortened } = await conversations.call(conversation.account, 'transcript', conversation)
-    const readable = await handOver.readableFolder(await handOver.accountOf(options, place), place)
-    const file = await transcripts.write(place.host, readable, markdown)
+    const account = { hostId: place.host.id, path: await handOver.accountOf(options, place) }
+    signal.throwIfAborted()
+    const readable = await handOver.readableFolder(account.path, place)
+    const file = await transcripts.write({ agent: spec.agent, account }, readable, markdown)
     start = { prompt: transcriptPrompt(state.title, label, file, request.prompt), carries: 'transcript', isShortened }
   }
 
@@ -100,11 +109,22 @@ export async function continueElsewhere(
   const workspace = other ?? holding ?? (await workbench.openFolder(place.host.outsidePath(cwd), request.focus))
   const pane = await workbench.openPane({ workspaceId: workspace.id, spec, resume, prompt, cwd, focus: request.focus })
   const notes = [
-    WORDS.carried(carries),
+    WORDS.carried(carries, isShortened),
     isShortened && WORDS.shortened(carries),
     folder === null && WORDS.lostFolder(state.folder ?? 'Its folder', cwd),
   ]
   return { paneId: pane.id, note: notes.filter(Boolean).join('\n'), isShortened }
+}
+
+async function waitsAtLimit({ agents, workbench }: Services, conversation: ConversationRef): Promise<boolean> {
+  const [pane, handOver] = [workbench.paneWith(conversation), agents.handOverOf(conversation.agent)]
+  if (!pane || !handOver?.waitsAtLimit) return false
+  for (let attempt = 0; ; attempt++) {
+    if (handOver.waitsAtLimit(pane.view.agent, await pane.screen.read())) return true
+    // It can signal a question a moment before it draws it.
+    if (pane.view.agent.state !== 'needs-you' || attempt === CAUSE_WAIT.attempts) return false
+    await sleep(CAUSE_WAIT.stepMs)
+  }
 }
 
 async function stateOf({ conversations }: Services, conversation: ConversationRef): Promise<ConversationState> {

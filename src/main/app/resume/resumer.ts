@@ -5,7 +5,6 @@ import { HISTORY_WORDS } from '../../../shared/words/history.ts'
 import type { Pane } from '../../panes/pane.ts'
 import { folderExists, foldersAround } from '../../workspaces/seal.ts'
 import { continueElsewhere } from '../hand-over/continue-elsewhere.ts'
-import { READERS } from '../readers.ts'
 import type { Services } from '../services.ts'
 import { placesFor } from './places.ts'
 
@@ -89,7 +88,7 @@ export class Resumer {
     const place = { host, cwd, hasMoved: cwd !== state.folder }
     const resuming = adapter.toResume ? await adapter.toResume(options, resume, place) : { options, isFork: false }
     signal.throwIfAborted()
-    const isBound = READERS.some(({ agent, isBoundToFolder }) => agent === spec.agent && isBoundToFolder)
+    const isBound = agents.readers.some(({ agent, isBoundToFolder }) => agent === spec.agent && isBoundToFolder)
     if (!resuming || (isBound && place.hasMoved)) {
       const copy = { conversation, specAt: () => spec, prompt: null, otherWorkspace: async () => workspace.id, focus }
       const { paneId, note } = await continueElsewhere(services, { ...copy, mustMove: place.hasMoved }, signal)
