@@ -108,7 +108,11 @@ test.for(Object.keys(READ))(
       user.model.script({ error: 'You have used up your quota', status: 429, lasts: true, details: [DAILY_QUOTA] })
       expect(await app.tender('pane', 'send', pane.id, 'Go on')).toMatchObject({ code: 0 })
       await until(({ state, message } = pane.view.agent) => state === 'needs-you' || message?.includes('quota'))
-      expect((await plan()).isAtLimit, await pane.screen.read()).toBe(true)
+      expect((await plan()).isAtLimit).toBe(true)
+      if (agent === 'gemini') {
+        await app.tender('pane', 'key', pane.id, '2')
+        await until(() => !['needs-you', 'working'].includes(pane.view.agent.state))
+      }
     }
 
     await (await app.restart({ swept: false })).transcripts.removeUnused()

@@ -17,7 +17,7 @@ export interface HandOver<Options, Resume> {
   /** A folder of the account's that the agent reads with no question, under its default settings. It need not exist yet. */
   readableFolder(account: string, place: StartPlace): Promise<string>
   /** For an agent that does not end its turn at a usage limit: whether it now waits at one. */
-  waitsAtLimit?(status: Pick<AgentStatus, 'state' | 'message'>, screen: string): boolean
+  waitsAtLimit?(status: Pick<AgentStatus, 'state' | 'message'>): boolean
   /** Makes a conversation that has the turns which this agent's reader has exported, and gives what resumes it. */
   importTurns?(
     options: Options,

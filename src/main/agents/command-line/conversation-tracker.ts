@@ -135,6 +135,7 @@ export class ConversationTracker implements Presence {
       this.#search = { since: Math.min(this.#enterAt, this.#turn.began), isForTurn: true }
     if (state !== 'idle') this.#missing = endsTurn ? 'outcome' : message || state === 'working' ? null : 'message'
     this.#isShown = state !== 'clear'
+    if (begins && dialect.followTurn) void this.#withAgent(this.#stopped.signal, dialect.followTurn)
     if (state === 'clear' && this.#turn && isInTurn(status.state) && dialect.followLeftTurn)
       void this.#withAgent(this.#stopped.signal, dialect.followLeftTurn)
   }

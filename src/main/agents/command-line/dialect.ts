@@ -46,6 +46,8 @@ export interface Dialect {
    * cannot be told now.
    */
   findConversation?(running: RunningAgent): Promise<string | null | undefined>
+  /** Follows each turn from its start, for what the agent does not signal. */
+  followTurn?(running: RunningAgent): Promise<void>
   /** Follows a turn that goes on after the agent has taken its conversation off the screen. */
   followLeftTurn?(running: RunningAgent): Promise<void>
 }

@@ -7,6 +7,7 @@ import { findShownConversation } from '../command-line/shown-conversation.ts'
 import { GEMINI_SYNTAX } from './gemini-options.ts'
 import { geminiReader } from './gemini-reader.ts'
 import { GEMINI_RETENTION } from './gemini-retention.ts'
+import { followLimitQuestion, LIMIT_REACHED } from './limit-question.ts'
 import { projectFolder } from './project-folder.ts'
 
 /** Gemini CLI gives its state only in its title. */
@@ -33,8 +34,8 @@ export function geminiAgent(services: AgentServices): CommandLineAgent {
       read,
       reader: geminiReader,
       readableFolder: projectFolder,
-      // It asks whether to keep trying, switch the model or stop.
-      waitsAtLimit: ({ state }, screen) => state === 'needs-you' && /^│\s+Usage limit reached for /m.test(screen),
+      followTurn: followLimitQuestion,
+      waitsAtLimit: ({ state, message }) => state === 'needs-you' && Boolean(message?.startsWith(LIMIT_REACHED)),
       retention: GEMINI_RETENTION,
       loadsConversationLate: true,
       switchesSilently: true,

@@ -60,8 +60,7 @@ export async function planHandOver(
   return {
     title: state.title,
     lostFolder: cwd === null ? (state.folder ?? 'Its folder') : null,
-    isAtLimit:
-      (state.turn?.outcome === 'failed' && state.turn.isUsageLimit) || (await waitsAtLimit(services, conversation)),
+    isAtLimit: (state.turn?.outcome === 'failed' && state.turn.isUsageLimit) || waitsAtLimit(services, conversation),
     destinations: (await Promise.all(agents.offers.map(destinationOf))).flat().sort((a, b) => rank(a) - rank(b)),
   }
 }
@@ -116,15 +115,9 @@ export async function continueElsewhere(
   return { paneId: pane.id, note: notes.filter(Boolean).join('\n'), isShortened }
 }
 
-async function waitsAtLimit({ agents, workbench }: Services, conversation: ConversationRef): Promise<boolean> {
-  const [pane, handOver] = [workbench.paneWith(conversation), agents.handOverOf(conversation.agent)]
-  if (!pane || !handOver?.waitsAtLimit) return false
-  for (let attempt = 0; ; attempt++) {
-    if (handOver.waitsAtLimit(pane.view.agent, await pane.screen.read())) return true
-    // It can signal a question a moment before it draws it.
-    if (pane.view.agent.state !== 'needs-you' || attempt === CAUSE_WAIT.attempts) return false
-    await sleep(CAUSE_WAIT.stepMs)
-  }
+function waitsAtLimit({ agents, workbench }: Services, conversation: ConversationRef): boolean {
+  const pane = workbench.paneWith(conversation)
+  return Boolean(pane && agents.handOverOf(conversation.agent)?.waitsAtLimit?.(pane.view.agent))
 }
 
 async function stateOf({ conversations }: Services, conversation: ConversationRef): Promise<ConversationState> {
