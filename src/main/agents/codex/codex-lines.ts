@@ -1,7 +1,7 @@
 // What the lines of Codex's conversation files mean. docs/dev/conversations.md lists the forms of both versions.
 import { createHash } from 'node:crypto'
 import * as z from 'zod'
-import { parseJson } from '../../codex/index/json-lines.ts'
+import { parseJson } from '../../storage/json-lines.ts'
 import { type Draft, timeOf } from '../../conversations/draft.ts'
 import { jsonOf } from '../../conversations/file-lines.ts'
 import { addRange, type LineFormat, type Range } from '../../conversations/json-log.ts'

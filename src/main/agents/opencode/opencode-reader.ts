@@ -2,7 +2,7 @@
 import { setImmediate as yieldToOtherCalls } from 'node:timers/promises'
 import * as z from 'zod'
 import { messageOf } from '../../../shared/errors.ts'
-import { parseJson } from '../../codex/index/json-lines.ts'
+import { parseJson } from '../../storage/json-lines.ts'
 import { Draft, NO_NOTES, parseCursor } from '../../conversations/draft.ts'
 import { conversationIn, Lister } from '../../conversations/listing.ts'
 import { query } from '../../conversations/query.ts'

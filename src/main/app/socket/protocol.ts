@@ -2,7 +2,7 @@
 import type { Socket } from 'node:net'
 import { join } from 'node:path'
 import * as z from 'zod'
-import { splitLines } from '../../codex/index/json-lines.ts'
+import { splitLines } from '../../storage/json-lines.ts'
 
 /** Raised when a call changes in a way that the other side could not follow. */
 export const PROTOCOL = 3

@@ -6,7 +6,7 @@ import type { Children, ChildSpec } from '../../process/children.ts'
 import { type HeldProcess, withPipes } from '../../process/spawners.ts'
 import { describeExit } from '../home/failure.ts'
 import { withoutRejectedValues } from '../home/rejected-values.ts'
-import { linesOf, parseJson } from '../index/json-lines.ts'
+import { linesOf, parseJson } from '../../storage/json-lines.ts'
 
 /** Once its input has ended, an idle app-server exits within milliseconds. */
 const CLOSE_MS = 3000

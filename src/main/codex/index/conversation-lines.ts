@@ -1,6 +1,6 @@
 // The two things that the checks read from a conversation's JSON lines.
 import * as z from 'zod'
-import { parseJson } from './json-lines.ts'
+import { parseJson } from '../../storage/json-lines.ts'
 
 /** As much as a picker's line can show. */
 const WORDS_CHARACTERS = 100

@@ -1,7 +1,7 @@
 // `session_index.jsonl`, to which Codex appends every renaming, whichever index it runs on. It survives a rebuild.
 import { readFile } from 'node:fs/promises'
 import * as z from 'zod'
-import { parseJson } from './json-lines.ts'
+import { parseJson } from '../../storage/json-lines.ts'
 import type { Home } from '../home/home.ts'
 import { nullIfMissing } from '../home/host-files.ts'
 

@@ -2,7 +2,7 @@
 import { createReadStream, type Dirent } from 'node:fs'
 import { readdir } from 'node:fs/promises'
 import * as z from 'zod'
-import { linesOf, parseJson } from './json-lines.ts'
+import { linesOf, parseJson } from '../../storage/json-lines.ts'
 import type { Home } from '../home/home.ts'
 import { exists, nullIfMissing } from '../home/host-files.ts'
 import { idsInName, walkHistory } from './history.ts'
