@@ -1,3 +1,4 @@
+import { conversations } from '../src/shared/words/figures.ts'
 import { type Outcome, run } from '../test/support/child.ts'
 import { cleanUp, pendingSteps } from '../test/support/clean-up.ts'
 import { codexHome } from '../test/support/codex-home.ts'
@@ -6,7 +7,6 @@ import { type Codex, codexVersions, currentCodex } from '../test/support/codex-v
 import { STUB_ANSWER, stubModel } from '../test/support/stub-model.ts'
 import { tender, tenderEnv } from '../test/support/tender.ts'
 import { makeReady, wedge } from '../test/support/wedge.ts'
-import { conversations } from '../src/shared/words/figures.ts'
 import { type Measurement, inTurns, time, timed } from './measurement.ts'
 
 const ROUNDS = 9

@@ -5,8 +5,8 @@ import {
   hasCompat,
   removeOutdatedCompat,
 } from './compat-electron.js'
-import { packageRoot, SetUpError } from './runtime-folder.js'
 import { findOfficial, installOfficial } from './official-electron.js'
+import { packageRoot, SetUpError } from './runtime-folder.js'
 import { requireLibraries } from './system-packages.js'
 
 /** @typedef {{ kind: 'official' | 'compat', executable: string }} Runtime */

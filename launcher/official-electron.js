@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { makeAtomically, packageRoot, runtimeFolder, SetUpError } from './runtime-folder.js'
 import { npmCommand, runQuietly } from './programs.js'
+import { makeAtomically, packageRoot, runtimeFolder, SetUpError } from './runtime-folder.js'
 
 /** @type {string} */
 const version = JSON.parse(readFileSync(join(packageRoot, 'package.json'), 'utf8')).devDependencies.electron

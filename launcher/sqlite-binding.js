@@ -3,8 +3,8 @@ import { existsSync, readFileSync, writeFileSync } from 'node:fs'
 import { createRequire } from 'node:module'
 import { dirname, join, resolve } from 'node:path'
 import { fileURLToPath } from 'node:url'
-import { makeAtomically, runtimeFolder, SetUpError } from './runtime-folder.js'
 import { runQuietly } from './programs.js'
+import { makeAtomically, runtimeFolder, SetUpError } from './runtime-folder.js'
 import { requirePrograms } from './system-packages.js'
 
 const sqliteBinding = join(runtimeFolder, 'better_sqlite3.node')

@@ -1,7 +1,7 @@
 import { accessSync, constants } from 'node:fs'
 import { delimiter, join } from 'node:path'
-import { SetUpError } from './runtime-folder.js'
 import { runQuietly } from './programs.js'
+import { SetUpError } from './runtime-folder.js'
 
 /** Debian 13 and Ubuntu 24.04 renamed two of them. These bring in all else that Electron links to. */
 export const ELECTRON_PACKAGES = ['libgtk-3-0t64 | libgtk-3-0', 'libasound2t64 | libasound2', 'libnss3', 'libgbm1']

@@ -1,7 +1,7 @@
 // npm scripts run on the project's own Node, but `tender` will run on the system's, which may need the binding.
 import { SQLITE_NODE_API } from '../launcher/cli.js'
-import { SetUpError } from '../launcher/runtime-folder.js'
 import { runQuietly } from '../launcher/programs.js'
+import { SetUpError } from '../launcher/runtime-folder.js'
 import { ensureSqliteBinding } from '../launcher/sqlite-binding.js'
 
 const systemNode = process.env.npm_node_execpath ?? process.execPath

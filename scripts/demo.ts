@@ -1,5 +1,7 @@
 // `npm run demo`: Tender on a throwaway home that real Codex has left wedged. It needs no account.
 import { join } from 'node:path'
+import { ensureRuntime } from '../launcher/electron.js'
+import { packageRoot } from '../launcher/runtime-folder.js'
 import { cleanUp } from '../test/support/clean-up.ts'
 import { codexHome } from '../test/support/codex-home.ts'
 import { currentCodex } from '../test/support/codex-versions.ts'
@@ -10,8 +12,6 @@ import { wedge } from '../test/support/wedge.ts'
 import { hasDisplay } from './display.ts'
 import { installingPackages } from './install-packages.js'
 import { requireStep, runScript, runStep, throwIfInterrupted } from './lifetime.js'
-import { ensureRuntime } from '../launcher/electron.js'
-import { packageRoot } from '../launcher/runtime-folder.js'
 
 /** Enough history for the progress bar to be seen moving. */
 const HISTORY = { conversations: 1000, bytesEach: 200_000 }

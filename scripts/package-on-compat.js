@@ -1,8 +1,8 @@
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
-import { packageRoot } from '../launcher/runtime-folder.js'
 import { COMPAT_VERSION, compatFolder } from '../launcher/compat-electron.js'
+import { packageRoot } from '../launcher/runtime-folder.js'
 import { ensurePrograms } from './install-packages.js'
 
 /**

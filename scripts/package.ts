@@ -1,10 +1,10 @@
 // `npm run package`: builds this system's installers into dist/. Its arguments go to electron-builder.
 import { join } from 'node:path'
-import { packageOnCompat } from './package-on-compat.js'
-import { installingPackages } from './install-packages.js'
-import { runScript, runStep } from './lifetime.js'
 import { ensureRuntime } from '../launcher/electron.js'
 import { packageRoot } from '../launcher/runtime-folder.js'
+import { installingPackages } from './install-packages.js'
+import { runScript, runStep } from './lifetime.js'
+import { packageOnCompat } from './package-on-compat.js'
 
 function build(args: string[], env: NodeJS.ProcessEnv = {}): Promise<number> {
   const builder = join(packageRoot, 'node_modules/electron-builder/cli.js')

@@ -2,9 +2,9 @@
 // With --tests it also installs the programs that only tests run.
 import { existsSync, lstatSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { requireStep, runScript } from './lifetime.js'
-import { packageRoot, SetUpError } from '../launcher/runtime-folder.js'
 import { npmCommand, runQuietly } from '../launcher/programs.js'
+import { packageRoot, SetUpError } from '../launcher/runtime-folder.js'
+import { requireStep, runScript } from './lifetime.js'
 
 /** This is also the `prepare` script, which npm calls from inside the installation that this one starts. */
 const INSTALLING = 'TENDER_SET_UP_INSTALLING'

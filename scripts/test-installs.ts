@@ -4,11 +4,11 @@
 import { cpSync, globSync, mkdirSync, rmSync } from 'node:fs'
 import { join, resolve } from 'node:path'
 import { pathToFileURL } from 'node:url'
+import { runQuietly } from '../launcher/programs.js'
+import { packageRoot } from '../launcher/runtime-folder.js'
 import { cleanUp } from '../test/support/clean-up.ts'
 import { tempFolder } from '../test/support/temp-folder.ts'
 import { requireStep, runScript, runStep } from './lifetime.js'
-import { runQuietly } from '../launcher/programs.js'
-import { packageRoot } from '../launcher/runtime-folder.js'
 import { userEnvironment } from './user-environment.ts'
 
 /** The `tender` of each copy, by a name for it. */

@@ -2,9 +2,9 @@
 // PATH is the build's `tender` command. By default it is that of the last `npm run package`.
 import { globSync } from 'node:fs'
 import { join, resolve } from 'node:path'
+import { SetUpError } from '../../launcher/runtime-folder.js'
 import { cleanUp } from '../../test/support/clean-up.ts'
 import { runScript, throwIfInterrupted } from '../lifetime.js'
-import { SetUpError } from '../../launcher/runtime-folder.js'
 import { damage, givingUp, type Observer, recovery } from './scenes.ts'
 
 const BUILDS = {

@@ -1,11 +1,11 @@
-import type { HandBackReport } from '../shared/codex/stand-by.ts'
-import { handBackNotices, handBackSummary, TERMINAL } from '../shared/codex/words/stand-by.ts'
 import { resumedIn } from '../main/codex/home/codex-arguments.ts'
 import { failOnGiveUp, type Gate, GaveUp } from '../main/codex/recovery/start-gate.ts'
 import type { Supervisor } from '../main/codex/recovery/supervisor.ts'
-import { logToStderr } from './context.ts'
-import { StandBys } from '../main/codex/stand-by/stand-bys.ts'
 import type { StandBy } from '../main/codex/stand-by/records.ts'
+import { StandBys } from '../main/codex/stand-by/stand-bys.ts'
+import type { HandBackReport } from '../shared/codex/stand-by.ts'
+import { handBackNotices, handBackSummary, TERMINAL } from '../shared/codex/words/stand-by.ts'
+import { logToStderr } from './context.ts'
 
 export function printReport(report: HandBackReport): void {
   if (report.conversations > 0) logToStderr(handBackSummary(report))

@@ -1,8 +1,5 @@
 // The command's use of the history's index, and the forms in which it prints a conversation's facts.
 import pLimit from 'p-limit'
-import { messageOf } from '../shared/errors.ts'
-import type { ConversationSummary } from '../shared/history/history.ts'
-import { HISTORY_WORDS } from '../shared/words/history.ts'
 import { READERS } from '../main/app/readers.ts'
 import { findAccounts } from '../main/conversations/accounts.ts'
 import { HistoryIndex, needsRebuild, type UpdateReport } from '../main/history/history-index.ts'
@@ -10,6 +7,9 @@ import type { NamedAccounts } from '../main/history/known-accounts.ts'
 import { isFolder } from '../main/hosts/answering.ts'
 import { type Hosts, systemHosts } from '../main/hosts/hosts.ts'
 import { dataFolder } from '../main/storage/data-folder.ts'
+import { messageOf } from '../shared/errors.ts'
+import type { ConversationSummary } from '../shared/history/history.ts'
+import { HISTORY_WORDS } from '../shared/words/history.ts'
 import { type Context, EXIT, logToStderr, readSettings } from './context.ts'
 import { printable } from './text.ts'
 

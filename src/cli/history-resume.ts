@@ -1,7 +1,7 @@
 import { resolve } from 'node:path'
-import { HISTORY_WORDS } from '../shared/words/history.ts'
 import { CallError } from '../main/app/calls.ts'
 import { isFolder } from '../main/hosts/answering.ts'
+import { HISTORY_WORDS } from '../shared/words/history.ts'
 import { EXIT } from './context.ts'
 import { inApp } from './running-app.ts'
 import { printable } from './text.ts'

@@ -1,10 +1,10 @@
+import { CallError } from '../main/app/calls.ts'
+import { READERS } from '../main/app/readers.ts'
+import { systemHosts } from '../main/hosts/hosts.ts'
 import { codeOf } from '../shared/errors.ts'
 import { type HistoryHit, QUERY_CHARACTERS } from '../shared/history/history.ts'
 import { duration } from '../shared/words/figures.ts'
 import { HISTORY_WORDS } from '../shared/words/history.ts'
-import { CallError } from '../main/app/calls.ts'
-import { READERS } from '../main/app/readers.ts'
-import { systemHosts } from '../main/hosts/hosts.ts'
 import type { Context } from './context.ts'
 import { askHistory, labelOf, printableJson, printableLine, summariesJson } from './history-index.ts'
 

@@ -1,9 +1,9 @@
 import { constants } from 'node:os'
 import { isatty } from 'node:tty'
-import type { Exit } from '../shared/processes.ts'
 import type { Children, ChildSpec } from '../main/process/children.ts'
 import { ENDING_SIGNALS, type Shutdown } from '../main/process/shutdown.ts'
 import { inThisTerminal } from '../main/process/spawners.ts'
+import type { Exit } from '../shared/processes.ts'
 import { terminalStreams } from './console-streams.ts'
 import { EXIT } from './context.ts'
 

@@ -1,6 +1,6 @@
 import { type Command, Option } from 'commander'
-import { AGENT_STATE_NAMES, type AgentState } from '../shared/agent-status.ts'
 import { CallError } from '../main/app/calls.ts'
+import { AGENT_STATE_NAMES, type AgentState } from '../shared/agent-status.ts'
 import { EXIT } from './context.ts'
 import { inApp } from './running-app.ts'
 

@@ -1,7 +1,7 @@
+import type { Supervisor } from '../main/codex/recovery/supervisor.ts'
 import type { IndexStatus } from '../shared/codex/index-status.ts'
 import { backupWarning, configWarning, indexNotice, indexSummary } from '../shared/codex/words/index-notices.ts'
 import { fractionDone, progressText } from '../shared/codex/words/progress.ts'
-import type { Supervisor } from '../main/codex/recovery/supervisor.ts'
 import { noticeText, statusJson } from './status-report.ts'
 
 const BAR_CELLS = 20

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto'
-import { type AppCall, withApp } from '../main/app/socket/client.ts'
 import { CallError } from '../main/app/calls.ts'
+import { type AppCall, withApp } from '../main/app/socket/client.ts'
 import type { Shutdown } from '../main/process/shutdown.ts'
 import { dataFolder } from '../main/storage/data-folder.ts'
 import { messageOf } from '../shared/errors.ts'

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react'
-import { Dialogs } from './Dialogs.tsx'
 import { StatusBar } from './codex/homes/StatusBar.tsx'
+import { Dialogs } from './Dialogs.tsx'
 import { Messages } from './notices/Messages.tsx'
 import { TabBar } from './panes/TabBar.tsx'
 import { Tabs } from './panes/Tabs.tsx'

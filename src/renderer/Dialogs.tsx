@@ -1,7 +1,7 @@
 import { type ComponentType, createElement, type ReactNode } from 'react'
+import { HomesDialog } from './codex/homes/HomesDialog.tsx'
 import { CommandPalette, NewPanePicker } from './commands/CommandPalette.tsx'
 import { AboutDialog, ManualDialog, ReportDialog } from './help/HelpDialogs.tsx'
-import { HomesDialog } from './codex/homes/HomesDialog.tsx'
 import { HistoryDialog } from './history/HistoryDialog.tsx'
 import { KeepAttemptDialog, MergeDialog } from './merging/MergeDialog.tsx'
 import { RemoveMergedDialog } from './merging/RemoveMergedDialog.tsx'

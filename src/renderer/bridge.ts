@@ -1,5 +1,5 @@
-import { messageOf } from '../shared/errors.ts'
 import type { Bridge, CallName, Input, Output } from '../shared/calls/contract.ts'
+import { messageOf } from '../shared/errors.ts'
 import { showToast } from './store.ts'
 
 declare global {

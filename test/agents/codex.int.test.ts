@@ -3,8 +3,8 @@ import { readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:
 import { join } from 'node:path'
 import { parse } from 'smol-toml'
 import { expect, test, vi } from 'vitest'
-import { codexAction, codexCardIn } from '../../src/shared/codex/panes.ts'
 import { usageLimitIn } from '../../src/main/agents/codex/usage-limit.ts'
+import { codexAction, codexCardIn } from '../../src/shared/codex/panes.ts'
 import { leftoverText } from '../../src/shared/words/removal.ts'
 import { enter, shows, testApp } from '../app/fixtures/test-app.ts'
 import { defer } from '../support/clean-up.ts'
@@ -14,8 +14,8 @@ import { watchedCodex } from '../support/recovery.ts'
 import { STUB_ANSWER, STUB_TITLE, stubModel } from '../support/stub-model.ts'
 import { isPosix } from '../support/systems.ts'
 import { until } from '../support/until.ts'
-import { repository } from '../workspaces/fixtures/repository.ts'
 import { wedge } from '../support/wedge.ts'
+import { repository } from '../workspaces/fixtures/repository.ts'
 
 async function appWithCodex({ executable } = currentCodex, config = '') {
   const model = await stubModel()

@@ -1,6 +1,7 @@
 import { mkdirSync, readdirSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
+import { testApp } from '../app/fixtures/test-app.ts'
 import { hermeticEnv } from '../support/hermetic-env.ts'
 import { node } from '../support/programs.ts'
 import { tempFolder } from '../support/temp-folder.ts'
@@ -8,7 +9,6 @@ import { tender } from '../support/tender.ts'
 import { until } from '../support/until.ts'
 import { freePort, SERVER } from '../tasks/fixtures/ports.ts'
 import { STOPPED } from '../tasks/fixtures/test-tasks.ts'
-import { testApp } from '../app/fixtures/test-app.ts'
 
 test('a server is started, waited for, listed and stopped, and only healthy counts as ready', async () => {
   const [{ workspace, env }, port] = await Promise.all([testApp(), freePort()])

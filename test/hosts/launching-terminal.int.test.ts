@@ -2,8 +2,8 @@ import { existsSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { enter, testApp } from '../app/fixtures/test-app.ts'
-import { tender } from '../support/tender.ts'
 import { node, typed } from '../support/programs.ts'
+import { tender } from '../support/tender.ts'
 import { until } from '../support/until.ts'
 
 const LAUNCHER = {

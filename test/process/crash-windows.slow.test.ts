@@ -1,11 +1,11 @@
 import { existsSync, readdirSync, readFileSync, utimesSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
+import { namesIn } from '../../src/main/storage/folders.ts'
 import { run as runProgram } from '../support/child.ts'
 import { defer } from '../support/clean-up.ts'
 import { tempFolder } from '../support/temp-folder.ts'
 import { until } from '../support/until.ts'
-import { namesIn } from '../../src/main/storage/folders.ts'
 import { host, kill } from './fixtures/real-processes.ts'
 import { testRun } from './fixtures/test-run.ts'
 

@@ -3,14 +3,14 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, statSync,
 import { join } from 'node:path'
 import { expect, test, vi } from 'vitest'
 import { findGit } from '../../src/main/workspaces/git/git.ts'
+import { markedWorktree, writeMark } from '../../src/main/workspaces/worktrees/mark.ts'
+import { removeWorkspace } from '../../src/main/workspaces/worktrees/removal.ts'
 import {
   deleteForGood,
   storedContentsOf,
   removedWorktreesIn,
   sizeOf,
 } from '../../src/main/workspaces/worktrees/removed-worktrees.ts'
-import { markedWorktree, writeMark } from '../../src/main/workspaces/worktrees/mark.ts'
-import { removeWorkspace } from '../../src/main/workspaces/worktrees/removal.ts'
 import { restoreWorktree } from '../../src/main/workspaces/worktrees/restore.ts'
 import { testRun } from '../process/fixtures/test-run.ts'
 import { isWindows } from '../support/systems.ts'

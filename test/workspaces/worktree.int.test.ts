@@ -1,11 +1,11 @@
 import { existsSync, mkdirSync, readFileSync, statSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
-import { removeWorkspace } from '../../src/main/workspaces/worktrees/removal.ts'
 import { makeWorktrees } from '../../src/main/workspaces/worktrees/make.ts'
+import { removeWorkspace } from '../../src/main/workspaces/worktrees/removal.ts'
 import { testRun } from '../process/fixtures/test-run.ts'
-import { folderWorkspace } from '../tasks/fixtures/test-tasks.ts'
 import { isPosix, legalName } from '../support/systems.ts'
+import { folderWorkspace } from '../tasks/fixtures/test-tasks.ts'
 import { repository } from './fixtures/repository.ts'
 
 async function setUp(options?: Parameters<typeof repository>[0]) {

@@ -1,8 +1,8 @@
 import { mkdir, symlink, writeFile } from 'node:fs/promises'
 import { basename, dirname, join } from 'node:path'
 import { shellCommandLine } from '../../shared/shell-quoting.ts'
-import type { Installation } from './installation.ts'
 import type { Run } from '../process/run.ts'
+import type { Installation } from './installation.ts'
 
 /** Fixed text. Every path comes from the JSON file beside it. */
 const ENTRY = `const { cli, dataFolder, electron } = require('./tender.json')

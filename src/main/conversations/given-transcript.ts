@@ -1,7 +1,7 @@
 // The transcript that a conversation's first prompt told its agent to read. It is the start of that conversation.
 import type { Entry } from '../../shared/conversations.ts'
-import { transcriptNamedIn, withTranscriptAbove } from '../../shared/words/hand-over.ts'
 import { codeOf } from '../../shared/errors.ts'
+import { transcriptNamedIn, withTranscriptAbove } from '../../shared/words/hand-over.ts'
 import { chunks } from './file-lines.ts'
 import type { SpokenEntry } from './markdown.ts'
 import type { Batch, OpenAccount } from './reader.ts'

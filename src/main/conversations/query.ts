@@ -1,7 +1,7 @@
 import type * as z from 'zod'
-import { queryDatabase } from '../sqlite/read-only-database.ts'
-import { type DistroSqlite, findSqlite } from '../sqlite/distro-sqlite.ts'
 import type { Host } from '../hosts/host.ts'
+import { type DistroSqlite, findSqlite } from '../sqlite/distro-sqlite.ts'
+import { queryDatabase } from '../sqlite/read-only-database.ts'
 import type { OpenAccount } from './reader.ts'
 
 const sqliteOfDistro = new WeakMap<Host, DistroSqlite>()

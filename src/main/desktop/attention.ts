@@ -2,8 +2,8 @@ import { app, type BrowserWindow, Notification } from 'electron'
 import { focusPane } from '../../shared/arrangement.ts'
 import { notificationFailedText } from '../../shared/words/panes.ts'
 import { watchForAlerts } from '../app/alerts.ts'
-import type { Pane } from '../panes/pane.ts'
 import type { Services } from '../app/services.ts'
+import type { Pane } from '../panes/pane.ts'
 import { bringForward } from './window.ts'
 
 /** Tells the desktop about agents that want the user while their pane is out of view. */

@@ -1,12 +1,12 @@
+import { existsSync } from 'node:fs'
+import { homedir } from 'node:os'
 import { type BrowserWindow, clipboard, dialog, shell } from 'electron'
 import type { desktopCalls } from '../../shared/calls/app-calls.ts'
 import type { Handlers } from '../app/calls.ts'
+import { isAnswering } from '../hosts/answering.ts'
 import { logFileIn } from './log.ts'
 import { showPaneMenu } from './menu.ts'
 import { bringForward, openLink } from './window.ts'
-import { existsSync } from 'node:fs'
-import { homedir } from 'node:os'
-import { isAnswering } from '../hosts/answering.ts'
 
 export function desktopHandlers(window: BrowserWindow, dataFolder: string): Handlers<keyof typeof desktopCalls> {
   return {

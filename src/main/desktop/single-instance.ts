@@ -1,9 +1,9 @@
 // Chromium's own instance lock needs a socket in TMPDIR: it aborts if that path is long, and stays after a signal.
 import { setTimeout as sleep } from 'node:timers/promises'
 import { dialog } from 'electron'
+import { NoAppError, withApp } from '../app/socket/client.ts'
 import type { Run } from '../process/run.ts'
 import type { Shutdown } from '../process/shutdown.ts'
-import { NoAppError, withApp } from '../app/socket/client.ts'
 
 /** An app that holds the lock and does not listen is starting or quitting. */
 const PATIENCE_MS = 15_000

@@ -1,4 +1,6 @@
 import { app, type BrowserWindow, dialog, nativeTheme, powerMonitor } from 'electron'
+import { atStakeText } from '../../shared/words/ending.ts'
+import { QUIT_WORDS } from '../../shared/words/quit.ts'
 import { type CallTable, callTable } from '../app/call-table.ts'
 import type { Services } from '../app/services.ts'
 import type { Run } from '../process/run.ts'
@@ -9,8 +11,6 @@ import { serveQa } from './ipc.ts'
 import { installMenu } from './menu.ts'
 import { keepPlace } from './window-place.ts'
 import { backgroundColor, bringForward } from './window.ts'
-import { atStakeText } from '../../shared/words/ending.ts'
-import { QUIT_WORDS } from '../../shared/words/quit.ts'
 
 /** Joins the window to the services, and gives the table of calls that the page and the socket share. */
 export function wireWindow(window: BrowserWindow, services: Services, run: Run, shutdown: Shutdown): CallTable {

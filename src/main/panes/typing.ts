@@ -8,8 +8,8 @@ import { ENDING_COSTS } from '../../shared/words/ending.ts'
 import { notRunningText } from '../../shared/words/panes.ts'
 import { TYPING_REFUSALS } from '../../shared/words/typing.ts'
 import { hasAppeared, type InputState, inputStateOf, promptBoxOf } from './dialogs.ts'
-import type { PaneProcess } from './pane-process.ts'
 import type { PaneParts } from './pane-parts.ts'
+import type { PaneProcess } from './pane-process.ts'
 import type { PromptBox } from './program.ts'
 
 /** A program that has just started prints in bursts, and may discard what is typed before it has finished. */

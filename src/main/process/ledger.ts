@@ -1,8 +1,8 @@
 import { rm } from 'node:fs/promises'
 import { join } from 'node:path'
 import * as z from 'zod'
-import { identitySchema, processRefSchema } from './identity.ts'
 import { readAllStored, removeAbandonedDrafts, writeStored } from '../storage/stored-file.ts'
+import { identitySchema, processRefSchema } from './identity.ts'
 
 /** `call` is a short job, such as git. `terminal` is an agent that the CLI runs in its own terminal. */
 export const ROLES = ['pane', 'task', 'claimant', 'call', 'terminal', 'guardian'] as const

@@ -7,8 +7,8 @@ import { codeOf } from '../../shared/errors.ts'
 import type { Liveness } from '../../shared/processes.ts'
 import type { Host } from '../hosts/host.ts'
 import { namesIn } from '../storage/folders.ts'
-import { type Identity, identitySchema, isSameIdentity, livenessOf, randomId } from './identity.ts'
 import { readStored, serialize } from '../storage/stored-file.ts'
+import { type Identity, identitySchema, isSameIdentity, livenessOf, randomId } from './identity.ts'
 
 /** A null owner is the tombstone that a release leaves. */
 const GENERATION = { schema: z.object({ owner: identitySchema.nullable() }), frozen: true }

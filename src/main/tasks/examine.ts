@@ -3,8 +3,8 @@ import type { Host } from '../hosts/host.ts'
 import type { Child } from '../process/child.ts'
 import { isSameProcess } from '../process/identity.ts'
 import { processTableOf } from '../process/process-table.ts'
-import { probe } from './probe.ts'
 import { combine, judge, receiver, type Sockets, type HealthState } from './health-rules.ts'
+import { probe } from './probe.ts'
 
 export interface Examination {
   /** False once the leader has gone, which the system can show before Tender is told of the exit. */

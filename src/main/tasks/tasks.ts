@@ -15,8 +15,8 @@ import type { Shutdown } from '../process/shutdown.ts'
 import { CHECK_TIMES, type CheckTimes } from './monitor.ts'
 import { reportsPortInUse, holderOfPort } from './port-holder.ts'
 import { spawnTask } from './spawn-task.ts'
-import { type Source, Task, type TaskContext } from './task.ts'
 import { keyOf, TaskStore } from './task-store.ts'
+import { type Source, Task, type TaskContext } from './task.ts'
 
 export interface TasksOptions {
   run: Run

@@ -15,8 +15,8 @@ import { endPanes } from '../panes/end-panes.ts'
 import { terminalOf } from '../terminal/terminals.ts'
 import { Button } from '../ui/Button.tsx'
 import { useNow } from '../ui/use-now.ts'
-import { FailureNotice, IndexNotice } from './IndexNotice.tsx'
 import { mayHoldDraft } from './codex-draft.ts'
+import { FailureNotice, IndexNotice } from './IndexNotice.tsx'
 import { actOnCodex, openCodexNow } from './open-codex.ts'
 
 export function CodexBannerView({ pane, banner: sent }: { pane: PaneView; banner: Banner }): ReactNode {

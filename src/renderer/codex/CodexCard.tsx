@@ -16,9 +16,9 @@ import { endPanes } from '../panes/end-panes.ts'
 import { useApp, useCheck } from '../store.ts'
 import { Button } from '../ui/Button.tsx'
 import { useNow } from '../ui/use-now.ts'
-import { IndexNotice } from './IndexNotice.tsx'
 import { FindingNotice } from './homes/FindingNotice.tsx'
 import { HomeFailureNotice } from './homes/HomeEdits.tsx'
+import { IndexNotice } from './IndexNotice.tsx'
 import { actOnCodex, openCodexNow } from './open-codex.ts'
 
 type Props<Kind> = CodexCard & { kind: Kind; pane: PaneView }

@@ -1,7 +1,7 @@
 import type { AgentViews } from '../agent-views.ts'
+import { watchDraft } from './codex-draft.ts'
 import { CodexBannerView } from './CodexBanner.tsx'
 import { CodexCardView } from './CodexCard.tsx'
-import { watchDraft } from './codex-draft.ts'
 import { scanForHints } from './hint-scanner.ts'
 import { HomeAllowance } from './homes/HomeAllowance.tsx'
 import { actOnCodex } from './open-codex.ts'

@@ -7,12 +7,12 @@ import { act, call } from '../bridge.ts'
 import { showView } from '../panes/open-pane.ts'
 import { LeftoverList } from '../processes/Leftovers.tsx'
 import { closeDialog, useApp, useTask } from '../store.ts'
+import { Badge } from '../ui/Badge.tsx'
 import { Button } from '../ui/Button.tsx'
 import { useAttempt } from '../ui/Dialog.tsx'
 import { Facts } from '../ui/Facts.tsx'
-import { TaskLog } from './TaskLog.tsx'
 import { Link } from '../ui/Link.tsx'
-import { Badge } from '../ui/Badge.tsx'
+import { TaskLog } from './TaskLog.tsx'
 
 /** `closed` comes from the dialog, since this component is unmounted as soon as its task is dismissed. */
 export function TaskDetails({ task, closed }: { task: TaskView; closed: AbortSignal }): ReactNode {

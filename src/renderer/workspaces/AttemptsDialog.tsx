@@ -1,7 +1,7 @@
 import { type ReactNode, useEffect } from 'react'
 import { holdsAgent } from '../../shared/panes.ts'
-import { counted } from '../../shared/words/removal.ts'
 import { stateText } from '../../shared/words/merging.ts'
+import { counted } from '../../shared/words/removal.ts'
 import type { Workspace } from '../../shared/workspace.ts'
 import { act } from '../bridge.ts'
 import { LineCounts } from '../changes/ChangesRow.tsx'

@@ -1,11 +1,11 @@
 // The one table of calls, which the window and the socket both use. A call's input is checked on arrival.
 import type * as z from 'zod'
+import { findingCalls } from '../codex/finding-calls.ts'
+import { homeCalls } from '../codex/home-calls.ts'
 import type { CommandId } from '../commands.ts'
 import type { StatePatch } from '../state-patch.ts'
 import type { MakingProgress } from '../workspace.ts'
 import { appCalls, desktopCalls } from './app-calls.ts'
-import { findingCalls } from '../codex/finding-calls.ts'
-import { homeCalls } from '../codex/home-calls.ts'
 import { handOverCalls } from './hand-over-calls.ts'
 import { historyCalls } from './history-calls.ts'
 import { paneCalls } from './pane-calls.ts'

@@ -1,6 +1,6 @@
 import * as z from 'zod'
-import type { WorkAtStake } from '../panes.ts'
 import { agreed, id, path, windowCall } from '../calls/fields.ts'
+import type { WorkAtStake } from '../panes.ts'
 
 const finding = z.strictObject({ key: id, findingId: path })
 

@@ -1,7 +1,7 @@
+import type { AgentSpec, Banner, Card, PaneAction, PanePhase, PaneSpec } from '../panes.ts'
 // What passes between Codex's adapter and the page.
 import type { FindingName } from './homes.ts'
 import type { IndexStatus } from './index-status.ts'
-import type { AgentSpec, Banner, Card, PaneAction, PanePhase, PaneSpec } from '../panes.ts'
 import type { UsageLimit } from './rate-limits.ts'
 import type { Failure, Hint } from './start-failures.ts'
 

@@ -1,12 +1,12 @@
 import { cpSync, existsSync, globSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { beforeAll, beforeEach, describe, expect, it } from 'vitest'
-import * as faults from './fixtures/faults.ts'
 import { applyRemedy } from '../../../src/main/codex/doctor/repair/mend-home.ts'
 import { run } from '../../support/child.ts'
 import { codexVersions } from '../../support/codex-versions.ts'
 import { locateIn, openTestRecovery } from '../../support/recovery.ts'
 import { tempFolder } from '../../support/temp-folder.ts'
+import * as faults from './fixtures/faults.ts'
 import { conversationFiles, type Copy, type UsedHome, usedHome } from './fixtures/used-home.ts'
 
 describe.each(codexVersions)('Codex $version', (codex) => {

@@ -1,6 +1,5 @@
 import fc from 'fast-check'
 import { expect, it } from 'vitest'
-import { sqliteHomeArguments } from '../../../src/main/codex/home/home.ts'
 import {
   opensIndex,
   profileIn,
@@ -10,6 +9,7 @@ import {
   withoutFeature,
   withSettings,
 } from '../../../src/main/codex/home/codex-arguments.ts'
+import { sqliteHomeArguments } from '../../../src/main/codex/home/home.ts'
 
 const words = (line) => line.split(' ').filter(Boolean)
 const ID = '01a2ad58-579a-72e3-ae41-2375b4bb71b3'

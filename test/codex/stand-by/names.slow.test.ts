@@ -1,7 +1,7 @@
 // Codex makes a name up for a conversation that has none in its index, and stores it just as it stores the user's.
 import { describe, expect, it } from 'vitest'
-import { codexCommand } from '../../../src/main/codex/recovery/codex-command.ts'
 import { readNameList } from '../../../src/main/codex/labels/read-labels.ts'
+import { codexCommand } from '../../../src/main/codex/recovery/codex-command.ts'
 import { handBackNotices } from '../../../src/shared/codex/words/stand-by.ts'
 import { writeIndex } from '../../support/codex-index.ts'
 import { codexVersions, currentCodex } from '../../support/codex-versions.ts'

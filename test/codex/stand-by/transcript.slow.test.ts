@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest'
-import { codexCommand } from '../../../src/main/codex/recovery/codex-command.ts'
 import { conversationPrefixIn, resolveConversation } from '../../../src/main/agents/codex/conversation-id.ts'
+import { codexCommand } from '../../../src/main/codex/recovery/codex-command.ts'
 import { handBackNotices } from '../../../src/shared/codex/words/stand-by.ts'
 import { testRun } from '../../process/fixtures/test-run.ts'
 import { threadIds } from '../../support/codex-index.ts'

@@ -1,6 +1,6 @@
 import * as z from 'zod'
-import { CODEX_AGENT, type CodexOptions } from '../../../shared/codex/panes.ts'
 import { defaultHomeAmong, SYSTEM_HOME_ID } from '../../../shared/codex/homes.ts'
+import { CODEX_AGENT, type CodexOptions } from '../../../shared/codex/panes.ts'
 import { commandSchema } from '../../../shared/schemas/settings.ts'
 import type { Agent, AgentOffer } from '../agent.ts'
 import { GuestWatcher, mayHaveGuest } from '../command-line/guest-watcher.ts'

@@ -1,10 +1,10 @@
 // What the lines of Codex's conversation files mean. docs/dev/conversations.md lists the forms of both versions.
 import { createHash } from 'node:crypto'
 import * as z from 'zod'
-import { parseJson } from '../../storage/json-lines.ts'
 import { type Draft, timeOf } from '../../conversations/draft.ts'
 import { jsonOf } from '../../conversations/file-lines.ts'
 import { addRange, type LineFormat, type Range } from '../../conversations/json-log.ts'
+import { parseJson } from '../../storage/json-lines.ts'
 
 /** A command's completion is written at most this many calls after the call. */
 const REMEMBERED_CALLS = 32

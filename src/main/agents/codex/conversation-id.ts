@@ -1,8 +1,8 @@
-import { inspectIndex } from '../../codex/index/databases.ts'
 import type { Home } from '../../codex/home/home.ts'
-import type { Run } from '../../process/run.ts'
+import { inspectIndex } from '../../codex/index/databases.ts'
 import type { StandBy } from '../../codex/stand-by/records.ts'
 import { findConversation } from '../../codex/stand-by/resume.ts'
+import type { Run } from '../../process/run.ts'
 
 /** Codex shows the first 29 characters of the id. */
 const ID_PREFIX = /\b[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{4,12}/

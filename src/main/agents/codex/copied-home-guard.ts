@@ -1,9 +1,9 @@
 import { once } from 'node:events'
 import { type CodexCard, codexCard } from '../../../shared/codex/panes.ts'
 import { copiedHomeText } from '../../../shared/codex/words/copied-home.ts'
-import type { Preparation } from '../../panes/program.ts'
 import { type CopiedHome, copiedFrom } from '../../codex/doctor/copied-home.ts'
 import type { Gate } from '../../codex/recovery/start-gate.ts'
+import type { Preparation } from '../../panes/program.ts'
 import type { CodexServices } from './codex-services.ts'
 
 const FINDING_ID = 'stale-paths'

@@ -2,17 +2,17 @@
 import { isInterrupted } from '../../../shared/codex/index-status.ts'
 import type { DiagnosisView } from '../../../shared/codex/panes.ts'
 import type { Failure, Hint } from '../../../shared/codex/start-failures.ts'
+import type { Homes } from '../../codex/accounts/homes.ts'
 import { failureOf } from '../../codex/home/failure.ts'
 import type { Home } from '../../codex/home/home.ts'
 import { hasHistory, isTooLongForDaemon } from '../../codex/index/home-contents.ts'
 import { logDatabaseFault } from '../../codex/index/log-database.ts'
-import type { Host } from '../../hosts/host.ts'
 import { freshBackupOf } from '../../codex/recovery/backup-watch.ts'
 import { explain } from '../../codex/recovery/giving-up.ts'
-import type { Homes } from '../../codex/accounts/homes.ts'
 import type { Recovery } from '../../codex/recovery/recovery.ts'
 import { shortCall } from '../../codex/recovery/short-call.ts'
 import type { Supervisor } from '../../codex/recovery/supervisor.ts'
+import type { Host } from '../../hosts/host.ts'
 
 /** An index diagnosis follows its supervisor, and so stays current. */
 export type Diagnosis =

@@ -1,9 +1,9 @@
 // Why a pane's Codex did not start.
 import { matchingFinding, mayHaveFinding } from '../../../shared/codex/matching-finding.ts'
 import { type CodexCard, codexCard } from '../../../shared/codex/panes.ts'
+import { HomeRemoved } from '../../codex/accounts/homes.ts'
 import { CodexError, failureInOutput } from '../../codex/home/failure.ts'
 import { explain } from '../../codex/recovery/giving-up.ts'
-import { HomeRemoved } from '../../codex/accounts/homes.ts'
 import type { Gate } from '../../codex/recovery/start-gate.ts'
 import type { Preparation } from '../../panes/program.ts'
 import type { CodexServices } from './codex-services.ts'

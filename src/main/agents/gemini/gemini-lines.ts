@@ -2,9 +2,9 @@
 import * as z from 'zod'
 import type { TurnOutcome } from '../../../shared/conversations.ts'
 import { type Draft, timeOf } from '../../conversations/draft.ts'
+import { errorWordsIn } from '../../conversations/error-words.ts'
 import { jsonOf } from '../../conversations/file-lines.ts'
 import { addRange, type LineFormat, type Range } from '../../conversations/json-log.ts'
-import { errorWordsIn } from '../../conversations/error-words.ts'
 
 /** A message is written again whenever one of its tools has got further, at most this many messages and calls later. */
 const REMEMBERED_IDS = 64

@@ -7,9 +7,9 @@ import type { Run } from '../../process/run.ts'
 import type { AgentServices } from '../agent.ts'
 import { type CommandLineAgent, commandLineAgent } from '../command-line/command-line-agent.ts'
 import type { SignalInfo } from '../command-line/dialect.ts'
-import { STATUS_PLUGIN } from './status-plugin.ts'
 import { OPENCODE_SYNTAX } from './opencode-options.ts'
 import { opencodeReader } from './opencode-reader.ts'
+import { STATUS_PLUGIN } from './status-plugin.ts'
 
 /** opencode lays the file that this names over the user's own `tui.json`. */
 const CONFIG_VARIABLE = 'OPENCODE_TUI_CONFIG'

@@ -1,6 +1,6 @@
+import { focusPane } from '../../../shared/arrangement.ts'
 import type { ConversationRef, ConversationState } from '../../../shared/conversations.ts'
 import type { ResumeOutcome } from '../../../shared/history/history.ts'
-import { focusPane } from '../../../shared/arrangement.ts'
 import { HISTORY_WORDS } from '../../../shared/words/history.ts'
 import type { Pane } from '../../panes/pane.ts'
 import { folderExists, foldersAround } from '../../workspaces/seal.ts'

@@ -1,6 +1,6 @@
+import { nullIfMissing } from '../../../shared/errors.ts'
 // The `setUp` setting is keyed by the paths of repositories, as people type them.
 import { MAKING_WARNINGS, UNUSED_SET_UP } from '../../../shared/words/making.ts'
-import { nullIfMissing } from '../../../shared/errors.ts'
 import type { Host } from '../../hosts/host.ts'
 import type { Hosts } from '../../hosts/hosts.ts'
 import { parseWslPath } from '../../hosts/wsl/wsl-paths.ts'

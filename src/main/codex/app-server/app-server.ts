@@ -4,9 +4,9 @@ import * as z from 'zod'
 import type { Child } from '../../process/child.ts'
 import type { Children, ChildSpec } from '../../process/children.ts'
 import { type HeldProcess, withPipes } from '../../process/spawners.ts'
+import { linesOf, parseJson } from '../../storage/json-lines.ts'
 import { describeExit } from '../home/failure.ts'
 import { withoutRejectedValues } from '../home/rejected-values.ts'
-import { linesOf, parseJson } from '../../storage/json-lines.ts'
 
 /** Once its input has ended, an idle app-server exits within milliseconds. */
 const CLOSE_MS = 3000

@@ -1,7 +1,7 @@
 // Compares an index's rows with a listing of the history. It has no I/O, so it serves a worker thread and a WSL distro.
 import { HIDDEN_LIMIT, type HiddenConversation } from '../../../shared/codex/findings.ts'
-import { type HistoryFile, idsInName } from './history.ts'
 import type { Row } from '../../sqlite/read-only-database.ts'
+import { type HistoryFile, idsInName } from './history.ts'
 
 /** Resuming takes one and a half times a conversation's size in memory. */
 const HUGE_BYTES = 100e6

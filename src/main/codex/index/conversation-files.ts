@@ -1,10 +1,10 @@
 // Tells from a conversation's bytes whether Codex can read it. The reads are synchronous, for a worker thread.
 import { isUtf8 } from 'node:buffer'
 import { closeSync, fstatSync, openSync, readSync } from 'node:fs'
-import { codeOf } from '../../../shared/errors.ts'
 import type { FileFault } from '../../../shared/codex/findings.ts'
-import { idsInName, listHistory } from './history.ts'
+import { codeOf } from '../../../shared/errors.ts'
 import { firstWordsIn, metadataIn } from './conversation-lines.ts'
+import { idsInName, listHistory } from './history.ts'
 
 /** Holds the first line, which has the model's instructions, nearly always. */
 const END_BYTES = 32 * 1024

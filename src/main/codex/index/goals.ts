@@ -1,6 +1,6 @@
+import type { Row } from '../../sqlite/read-only-database.ts'
 import type { Home } from '../home/home.ts'
 import { databaseOf } from './databases.ts'
-import type { Row } from '../../sqlite/read-only-database.ts'
 
 /** Marks a goal that Tender set only to give a conversation a preview. No person picks this budget. */
 export const PLACEHOLDER_TOKEN_BUDGET = 836_337

@@ -1,7 +1,7 @@
 import { readdir } from 'node:fs/promises'
-import { HISTORY_FOLDERS } from './history.ts'
 import type { Home } from '../home/home.ts'
 import { namesInFolder } from '../home/host-files.ts'
+import { HISTORY_FOLDERS } from './history.ts'
 
 /** What the daemon's socket adds to the home's path, and what a socket's path can hold on macOS and on Linux. */
 const DAEMON_SOCKET_BYTES = 43

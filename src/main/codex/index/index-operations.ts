@@ -1,10 +1,10 @@
 // How an index is inspected, checked and compared. The worker thread and a WSL distro differ only in their `HostAccess`.
 import type { Verdict } from '../../../shared/codex/index-status.ts'
 import { latestOf } from '../../../shared/codex/words/databases.ts'
+import type { Row } from '../../sqlite/read-only-database.ts'
 import { compareHistory, OFFSETS_QUERY, THREADS_QUERY } from './compare-history.ts'
 import { type HistoryFile, largestAfter, progressAt } from './history.ts'
 import type { HostReader } from './index-reader.ts'
-import type { Row } from '../../sqlite/read-only-database.ts'
 import { BACKFILL_QUERY, blamingFullDisk, ROWS_QUERY, verdictOfRow } from './verdict.ts'
 
 /** Progress is asked for at every checkpoint, and a walk for each would grow with the square of the history. */

@@ -1,9 +1,9 @@
 import type { Progress, Verdict } from '../../../shared/codex/index-status.ts'
+import type { Row } from '../../sqlite/read-only-database.ts'
 import type { Comparison } from './compare-history.ts'
 import type { FileFacts, HistoryFaults } from './conversation-files.ts'
 import type { Limits, Size } from './folder-sizes.ts'
 import type { HistoryFile } from './history.ts'
-import type { Row } from '../../sqlite/read-only-database.ts'
 
 /** Plain files are read off the main thread, on any host. Their folders are given as `host.outsidePath` spells them. */
 export interface IndexReader extends HostReader {

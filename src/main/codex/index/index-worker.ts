@@ -4,11 +4,11 @@ import { join } from 'node:path'
 import { workerData } from 'node:worker_threads'
 import { codeOf, messageOf } from '../../../shared/errors.ts'
 import { serveInThread } from '../../process/worker-thread.ts'
+import { queryDatabase, type Row } from '../../sqlite/read-only-database.ts'
 import { examineFiles, findFileFaults } from './conversation-files.ts'
 import { measure } from './folder-sizes.ts'
 import { listHistory } from './history.ts'
 import { indexOperations } from './index-operations.ts'
-import { queryDatabase, type Row } from '../../sqlite/read-only-database.ts'
 import { verdictOfError } from './verdict.ts'
 
 async function query(database: string, sql: string, ...values: (string | number)[]): Promise<Row[]> {

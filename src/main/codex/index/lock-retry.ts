@@ -1,8 +1,8 @@
 // A Codex that closes a database locks it until its journal is on disk, and a busy machine can take a second over that.
 // These wait outside SQLite, so that a lock which stays holds up neither another read nor a shutdown.
 import { setTimeout as sleep } from 'node:timers/promises'
-import { messageOf } from '../../../shared/errors.ts'
 import type { Verdict } from '../../../shared/codex/index-status.ts'
+import { messageOf } from '../../../shared/errors.ts'
 
 const RETRY_FOR_MS = 3000
 const PAUSE_MS = 50

@@ -2,10 +2,10 @@
 import { readdir } from 'node:fs/promises'
 import * as z from 'zod'
 import { latestOf } from '../../../shared/codex/words/databases.ts'
+import type { Row } from '../../sqlite/read-only-database.ts'
 import type { Home } from '../home/home.ts'
 import { databaseOf, inspectIndex } from './databases.ts'
 import { inspectPastLock } from './lock-retry.ts'
-import type { Row } from '../../sqlite/read-only-database.ts'
 
 const threadSchema = z.object({
   id: z.string(),

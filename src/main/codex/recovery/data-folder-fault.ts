@@ -1,8 +1,8 @@
 import { mkdir, rm, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import * as z from 'zod'
-import { messageOf } from '../../../shared/errors.ts'
 import type { Failure } from '../../../shared/codex/start-failures.ts'
+import { messageOf } from '../../../shared/errors.ts'
 import { randomId } from '../../process/identity.ts'
 import type { Run } from '../../process/run.ts'
 

@@ -3,11 +3,11 @@ import type { Run } from '../../process/run.ts'
 import type { AppServer } from '../app-server/app-server.ts'
 import type { Home } from '../home/home.ts'
 import { databaseOf } from '../index/databases.ts'
+import { appServerCommand } from '../recovery/claimant.ts'
 import { onStandBy } from '../recovery/codex-command.ts'
 import { withAppServer } from '../recovery/short-call.ts'
 import type { Gate } from '../recovery/start-gate.ts'
 import type { StandByRecord } from './records.ts'
-import { appServerCommand } from '../recovery/claimant.ts'
 
 /** Runs `use` on an app-server that has the real home and the stand-by's index. */
 export async function withStandByServer<T>(

@@ -3,10 +3,10 @@
 import { readdir } from 'node:fs/promises'
 import { familyOf } from '../../../shared/codex/words/databases.ts'
 import { messageOf } from '../../../shared/errors.ts'
+import type { Row } from '../../sqlite/read-only-database.ts'
 import { call, refusalIn, type ServedIndex, setArchived } from '../app-server/thread-calls.ts'
 import type { Home } from '../home/home.ts'
 import { OFFSETS_QUERY } from '../index/compare-history.ts'
-import type { Row } from '../../sqlite/read-only-database.ts'
 import { readSessionMeta } from '../index/rollout-files.ts'
 
 /** By rollout id, how much of each paginated file is in the transcript. A resume, a turn and a rewind all add to it. */

@@ -2,8 +2,8 @@ import { ignoreFullDisk, messageOf } from '../../../shared/errors.ts'
 import { CANNOT_KEEP, GIT_ERRORS } from '../../../shared/words/removal.ts'
 import type { Environment, Host } from '../../hosts/host.ts'
 import type { ChildSpec } from '../../process/children.ts'
-import type { Run } from '../../process/run.ts'
 import { type JobOptions, runChild, TooMuchOutputError } from '../../process/run-child.ts'
+import type { Run } from '../../process/run.ts'
 
 /** Enough to check out, or to delete, a very large tree. */
 const GIT_TIMEOUT_MS = 600_000

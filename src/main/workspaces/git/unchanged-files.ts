@@ -4,8 +4,8 @@ import { createHash } from 'node:crypto'
 import { createReadStream, type Stats } from 'node:fs'
 import pLimit from 'p-limit'
 import { FILES_AT_ONCE } from '../../hosts/answering.ts'
-import { fieldsOf, type Git, runOnPaths } from './git.ts'
 import { statOf } from '../worktrees/files.ts'
+import { fieldsOf, type Git, runOnPaths } from './git.ts'
 
 /** A pointer of Git LFS has about 130 bytes. */
 const POINTER_BYTES = 150

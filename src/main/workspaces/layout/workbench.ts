@@ -28,13 +28,13 @@ import { FIRST_SIZE, type SavedPane } from '../../panes/saved-pane.ts'
 import { randomId } from '../../process/identity.ts'
 import type { Shutdown } from '../../process/shutdown.ts'
 import { UserStateFile } from '../../storage/user-state-file.ts'
+import { folderExists, foldersAround } from '../seal.ts'
+import { markedWorktree } from '../worktrees/mark.ts'
 import { ClosedPanes } from './closed-panes.ts'
 import { freePort } from './ports.ts'
 import { programOf } from './programs.ts'
 import { type SavedWorkbench, WORKBENCH_FILE, workbenchFormat } from './saved-workbench.ts'
 import { Scrollback } from './scrollback.ts'
-import { folderExists, foldersAround } from '../seal.ts'
-import { markedWorktree } from '../worktrees/mark.ts'
 
 /** Gathers the changes of a drag or of a restore into one write. */
 const SAVE_DELAY_MS = 100

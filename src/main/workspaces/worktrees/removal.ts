@@ -7,11 +7,11 @@ import { randomId } from '../../process/identity.ts'
 import type { Run } from '../../process/run.ts'
 import { findGit, type Git, runInGitFolder } from '../git/git.ts'
 import { folderExists, whileSealed } from '../seal.ts'
-import { type Contents, contentsOf } from './removal-preview.ts'
 import { unlistGoneFolder } from './gone-folder.ts'
-import { removedWorktreesIn, moveToRemoved, summaryOf } from './removed-worktrees.ts'
 import { markedWorktree } from './mark.ts'
 import { occupantsOf, runsIn } from './occupants.ts'
+import { type Contents, contentsOf } from './removal-preview.ts'
+import { removedWorktreesIn, moveToRemoved, summaryOf } from './removed-worktrees.ts'
 import { inRepository } from './repository.ts'
 
 export interface RemovalOptions {

@@ -7,7 +7,6 @@ import { readStored } from '../../storage/stored-file.ts'
 import { fieldsOf, type Git } from '../git/git.ts'
 import { deleteTree, move, outsidePathOf, statOf } from './files.ts'
 import { bytesIn, filesOf, readTree } from './folder-tree.ts'
-import { allSetAside, storeRemoved, moveIn, type SetAside } from './store-removed.ts'
 import {
   asideOf,
   FILES_NAME,
@@ -19,9 +18,10 @@ import {
   stagedCommitOf,
   storeIn,
 } from './removed-record.ts'
+import { repositoryQueues } from './repository-queues.ts'
 import { commonFolderOf, freePath, inRepository, removeParentIfEmpty } from './repository.ts'
 import { countUnreferencedArgs } from './status.ts'
-import { repositoryQueues } from './repository-queues.ts'
+import { allSetAside, storeRemoved, moveIn, type SetAside } from './store-removed.ts'
 
 const KEPT_MS = KEPT_DAYS * 86_400_000
 

@@ -11,6 +11,7 @@ import { fieldsOf, type Git, runInGitFolder, SUBMODULE_MODE } from '../git/git.t
 import { withoutFilters } from '../git/without-filters.ts'
 import { deleteFiles, deleteTree, move, moveIfOnOneDisk, outsidePathOf, parentOf, statOf } from './files.ts'
 import { filesOf, type FolderTree, foldersWith, pathIn, readTree } from './folder-tree.ts'
+import { MARK, markedWorktree } from './mark.ts'
 import {
   ASIDE_PREFIX,
   asideOf,
@@ -23,7 +24,6 @@ import {
   refOf,
   storeIn,
 } from './removed-record.ts'
-import { MARK, markedWorktree } from './mark.ts'
 import { branchOf, gitFolderNamedIn, linkedWorktreesIn, pointsAt, removeParentIfEmpty, tipOf } from './repository.ts'
 import { reproducibleFiles } from './reproducible-files.ts'
 import { indexOf, plainStatusOf } from './status.ts'

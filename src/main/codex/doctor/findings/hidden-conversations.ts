@@ -1,8 +1,8 @@
 // The conversations that are in the index, and that Codex's picker still does not offer: three kinds, from one list.
 import { type Finding, HIDDEN_LIMIT, type HiddenConversation } from '../../../../shared/codex/findings.ts'
 import { agreeing } from '../../../../shared/codex/words/findings.ts'
-import { conversations } from '../../../../shared/words/figures.ts'
 import { SAFE } from '../../../../shared/codex/words/notice.ts'
+import { conversations } from '../../../../shared/words/figures.ts'
 import { resumeArgumentsOf } from '../../home/codex-arguments.ts'
 import { isGone, mapInBatches } from '../../home/host-files.ts'
 import type { PickerEntry, PickerGroup } from '../../index/compare-history.ts'

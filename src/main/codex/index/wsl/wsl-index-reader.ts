@@ -2,11 +2,11 @@ import { posix } from 'node:path'
 import type { Verdict } from '../../../../shared/codex/index-status.ts'
 import { messageOf } from '../../../../shared/errors.ts'
 import type { Host } from '../../../hosts/host.ts'
+import { type DistroSqlite, findSqlite } from '../../../sqlite/distro-sqlite.ts'
 import { HISTORY_FOLDERS, type HistoryFile } from '../history.ts'
 import { indexOperations } from '../index-operations.ts'
 import type { HostReader } from '../index-reader.ts'
 import { verdictOfError } from '../verdict.ts'
-import { type DistroSqlite, findSqlite } from '../../../sqlite/distro-sqlite.ts'
 
 /** A check reads the whole database, and a listing the whole history, perhaps from a cold disk. */
 const SLOW_READ_MS = 120_000
