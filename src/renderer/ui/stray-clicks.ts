@@ -1,6 +1,7 @@
 /**
- * Drops the second half of a double click when it lands on another button than the first did. The first click has then
- * moved things, and the second would remove the next home, or close the dialog that has shrunk from under it.
+ * Drops the second half of a double click when it lands on another button than the first did, or off that one. The first
+ * click has then moved things, and the second would remove the next home, close the dialog that has shrunk from under
+ * it, or tick a box or take the focus in the one that has opened.
  * A button marked `data-once` gets only the first half too.
  */
 export function dropStrayClicks(): void {
@@ -10,7 +11,7 @@ export function dropStrayClicks(): void {
     const pressed =
       target instanceof HTMLDialogElement ? target : target instanceof Element ? target.closest('button') : null
     if (event.detail <= 1) first = pressed
-    else if (pressed && (pressed !== first || pressed.hasAttribute('data-once'))) {
+    else if (pressed !== first || pressed?.hasAttribute('data-once')) {
       event.preventDefault()
       event.stopPropagation()
     }
