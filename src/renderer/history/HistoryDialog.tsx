@@ -1,9 +1,11 @@
 import { X } from 'lucide-react'
 import { type KeyboardEvent, lazy, type ReactNode, Suspense, useEffect, useMemo, useRef, useState } from 'react'
+import type { ConversationRef } from '../../shared/conversations.ts'
 import { type HistoryHit, type HistoryProject, QUERY_CHARACTERS } from '../../shared/history/history.ts'
 import { HISTORY_WORDS as WORDS } from '../../shared/words/history.ts'
 import { act, call, showError } from '../bridge.ts'
-import { closeDialog, openDialog, useApp } from '../store.ts'
+import { ContinueDialog } from '../panes/ContinueDialog.tsx'
+import { closeDialog, useApp } from '../store.ts'
 import { Button, IconButton } from '../ui/Button.tsx'
 import { Dialog, Modal } from '../ui/Dialog.tsx'
 import { Hit, keyOf } from './Hit.tsx'
@@ -28,7 +30,15 @@ export interface HistoryStart {
 
 export function HistoryDialog(start: HistoryStart): ReactNode {
   const settings = useApp((state) => state.settings)
-  if (settings.historyIndex) return <HistoryView {...start} />
+  const [continued, setContinued] = useState<ConversationRef | null>(null)
+  // The form opens over the view, so that cancelling it returns to the search. It comes first, to be closed first.
+  if (settings.historyIndex)
+    return (
+      <>
+        {continued && <ContinueDialog conversation={continued} onClose={() => setContinued(null)} />}
+        <HistoryView {...start} onContinue={setContinued} />
+      </>
+    )
   return (
     <Dialog title="History">
       <p data-testid="history">{WORDS.offInView}</p>
@@ -45,7 +55,9 @@ export function HistoryDialog(start: HistoryStart): ReactNode {
   )
 }
 
-function HistoryView({ agent: firstAgent = '', folders: given }: HistoryStart): ReactNode {
+type ViewProps = HistoryStart & { onContinue: (conversation: ConversationRef) => void }
+
+function HistoryView({ agent: firstAgent = '', folders: given, onContinue }: ViewProps): ReactNode {
   const [form, setForm] = useState({ query: '', agent: firstAgent, project: given ? GIVEN : '', days: '' })
   const [openedAt] = useState(Date.now)
   const [limit, setLimit] = useState(HITS.aPage)
@@ -178,9 +190,7 @@ function HistoryView({ agent: firstAgent = '', folders: given }: HistoryStart): 
               <Button variant="primary" title="Enter" aria-busy={busy} onClick={() => resume()}>
                 Resume
               </Button>
-              <Button onClick={() => openDialog({ kind: 'continue', conversation: hit.conversation })}>
-                Continue elsewhere…
-              </Button>
+              <Button onClick={() => onContinue(hit.conversation)}>Continue elsewhere…</Button>
             </div>
             {question}
             <Suspense>

@@ -36,11 +36,18 @@ export function Allowance({ spec }: { spec: AgentSpec }): ReactNode {
   return views?.Allowance && <views.Allowance spec={spec} />
 }
 
-export function ContinueDialog({ conversation, to }: { conversation: ConversationRef; to?: AgentSpec }): ReactNode {
-  const planned = useHandOverPlan(conversation, { measures: true })
-  if (planned?.plan?.destinations[0]) return <ContinueForm conversation={conversation} to={to} plan={planned.plan} />
+interface Props {
+  conversation: ConversationRef
+  to?: AgentSpec
+  /** Called if the user leaves without going on. */
+  onClose?: () => void
+}
+
+export function ContinueDialog(props: Props): ReactNode {
+  const planned = useHandOverPlan(props.conversation, { measures: true })
+  if (planned?.plan?.destinations[0]) return <ContinueForm {...props} plan={planned.plan} />
   return (
-    <Dialog title={WORDS.title}>
+    <Dialog title={WORDS.title} onClose={props.onClose}>
       <p role="status" className="selectable">
         {planned ? (planned.problem ?? WORDS.nowhere) : 'Reading the conversation…'}
       </p>
@@ -48,15 +55,7 @@ export function ContinueDialog({ conversation, to }: { conversation: Conversatio
   )
 }
 
-function ContinueForm({
-  conversation,
-  to,
-  plan,
-}: {
-  conversation: ConversationRef
-  to?: AgentSpec
-  plan: HandOverPlan
-}): ReactNode {
+function ContinueForm({ conversation, to, onClose, plan }: Props & { plan: HandOverPlan }): ReactNode {
   const { title, destinations, lostFolder, isAtLimit } = plan
   const workspace = useApp(activeWorkspace)
   const [picked, pick] = useState(JSON.stringify(to))
@@ -72,7 +71,7 @@ function ContinueForm({
     if (isShortened && !chosen.isShortened) showToast(WORDS.shortened(chosen.carries), 'error')
   }
   return (
-    <FormDialog title={WORDS.title} submit="Continue" onSubmit={start}>
+    <FormDialog title={WORDS.title} submit="Continue" onSubmit={start} onClose={onClose}>
       {title && <p className="truncate">{title}</p>}
       <fieldset className="destinations">
         <legend>Continue in</legend>

@@ -44,7 +44,7 @@ export function Dialog({ title, wide, onClose = closeDialog, children }: DialogP
   return (
     <Modal label={title} className={wide ? 'wide' : ''} onClose={onClose}>
       <div className="dialog-title row">
-        <h2 className="grow truncate">{title}</h2>
+        <h2 className="grow">{title}</h2>
         <IconButton icon={X} label="Close" onClick={onClose} />
       </div>
       <div className="dialog-body stack">{children}</div>
@@ -96,17 +96,17 @@ export function useClosing(): AbortSignal {
   return closing.signal
 }
 
-interface FormProps extends Omit<DialogProps, 'onClose'> {
+interface FormProps extends DialogProps {
   submit: string
   /** `field` gives the text of a named input. The dialog stays, with what was typed, if this throws. `closed` says that the user has left it. */
   onSubmit(field: (name: string) => string, closed: AbortSignal): Promise<unknown>
 }
 
-export function FormDialog({ title, submit, wide, onSubmit, children }: FormProps): ReactNode {
+export function FormDialog({ title, submit, wide, onSubmit, onClose = closeDialog, children }: FormProps): ReactNode {
   const { attempt, busy, problem } = useAttempt()
   const closed = useClosing()
   return (
-    <Dialog title={title} wide={wide}>
+    <Dialog title={title} wide={wide} onClose={onClose}>
       <form
         className="stack"
         onSubmit={(event) => {
@@ -121,7 +121,7 @@ export function FormDialog({ title, submit, wide, onSubmit, children }: FormProp
         {children}
         {problem}
         <div className="dialog-actions row">
-          <Button onClick={closeDialog}>Cancel</Button>
+          <Button onClick={onClose}>Cancel</Button>
           <Button type="submit" variant="primary" aria-busy={busy}>
             {submit}
           </Button>
