@@ -17,6 +17,7 @@ const FIRST = [
   'worktrees',
   'merging',
   'review',
+  'history',
   'continuing',
   'tasks',
   'recovery',

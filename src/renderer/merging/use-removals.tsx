@@ -79,8 +79,9 @@ function RemovalRow({ name, goes, preview, obstacles, atStake }: Row): ReactNode
   return (
     <li>
       <p className="selectable">
-        <strong>{branch}</strong> <span className="muted">{goes ? state : stays}</span>
+        <strong>{branch}</strong>
       </p>
+      <p className="selectable muted">{goes ? state : stays}</p>
       {goes && work && <PathList title={`${branch} has ${work}.`} list={preview.work} />}
       {goes && atStake.length > 0 && <WorkAtStakeList atStake={atStake} />}
       {goes && preview && preview.notKept.count > 0 && (

@@ -113,7 +113,9 @@ function WorkspaceSection({ workspace }: { workspace: WorkspaceView }): ReactNod
           onClick={() => act('workspace.activate', { workspaceId })}
         >
           <Icon size={14} />
-          <span className="truncate">{name}</span>
+          <span className={worktree?.attemptGroup ? 'truncate attempt-name' : 'truncate'}>
+            <bdi>{name}</bdi>
+          </span>
           {workspaceId !== state.activeWorkspaceId && <AgentBadge panes={panes.filter(isWaiting)} />}
         </button>
         <span

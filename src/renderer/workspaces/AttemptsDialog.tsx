@@ -57,9 +57,7 @@ function Attempt({ workspace, otherIds }: { workspace: Workspace; otherIds: stri
   return (
     <li aria-label={name} data-testid="attempt">
       <div className="row">
-        <h3 className="grow truncate" title={name}>
-          {name}
-        </h3>
+        <h3 className="grow">{name}</h3>
         <span className="muted selectable">Port {port}</span>
       </div>
       {summary && !summary.problem ? (

@@ -63,7 +63,7 @@ export function RemovedWorktreesDialog(): ReactNode {
         {removed?.map((one) => (
           <li key={one.id} className="row">
             <div className="grow">
-              <p className="truncate" title={one.repository}>
+              <p className="selectable" title={one.repository}>
                 <strong>{one.branch}</strong> <span className="muted">{one.repository}</span>
               </p>
               <p className="muted">
