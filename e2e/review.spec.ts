@@ -62,7 +62,7 @@ test('a review by mouse and by keys survives a restart, and reaches the agent as
   await expect(byId('comment').last()).toContainText('On line 31')
   await byId('comment').last().getByLabel('Delete comment').click()
   await expect(byId('comment')).toHaveCount(2)
-  await line('Uploads one file').getByTestId('add-comment').click()
+  await line('Uploads one file').getByTestId('add-comment').dblclick()
   await app.page.keyboard.type('Say that it ')
   // The agent edits above while the comment is being typed.
   write('src/upload.ts', `// A new first line\n${AFTER}`)

@@ -45,6 +45,7 @@ export function DiffCell({ side, isSelected, isCommented, onMouseDown, ...text }
           type="button"
           className="add-comment"
           data-testid="add-comment"
+          data-once
           tabIndex={-1}
           aria-label={`Comment on ${nameOf(text.line)}`}
         >
