@@ -1,3 +1,5 @@
+// What Codex's commands share: they see the index through, and then make it whole.
+
 import { copiedFrom, type CopiedHome } from '../main/codex/doctor/copied-home.ts'
 import { mendHome } from '../main/codex/doctor/repair/mend-home.ts'
 import { syntaxOf, tenderCommandLine } from '../main/codex/doctor/shell-commands.ts'
@@ -11,7 +13,6 @@ import { repairLockOf } from '../main/codex/recovery/repair-lock.ts'
 import type { Gate } from '../main/codex/recovery/start-gate.ts'
 import type { Supervisor } from '../main/codex/recovery/supervisor.ts'
 import { StandBys } from '../main/codex/stand-by/stand-bys.ts'
-// What Codex's commands share: they see the index through, and then make it whole.
 import type { MendReport, RepairProgress } from '../shared/codex/findings.ts'
 import type { HandBackReport } from '../shared/codex/stand-by.ts'
 import { copiedHomeText, NOT_STARTED_ON_COPY } from '../shared/codex/words/copied-home.ts'

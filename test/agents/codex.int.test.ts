@@ -115,7 +115,7 @@ test('a waiting pane keeps the id of a conversation whose file is away, though i
 test('a pane that knows only the start of its id finds its conversation though the index cannot be read for it', async () => {
   const { app: first, start } = await appWithCodex()
   const pane = await start('Hello')
-  await until(() => pane.saved.resume?.length === 36)
+  await until(() => pane.view.agent.state === 'done' && pane.saved.resume?.length === 36)
   await first.end()
   const path = join(first.run.dataFolder, 'workbench.json')
   writeFileSync(path, readFileSync(path, 'utf8').replace(pane.saved.resume, pane.saved.resume.slice(0, 29)))

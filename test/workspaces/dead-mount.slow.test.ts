@@ -1,10 +1,9 @@
+import { randomUUID } from 'node:crypto'
 import { mkdirSync, writeFileSync } from 'node:fs'
 import { stat } from 'node:fs/promises'
 import { join } from 'node:path'
 import { setImmediate } from 'node:timers/promises'
 import { beforeEach, expect, test } from 'vitest'
-import { claudeFileReader } from '../../src/main/agents/claude/claude-files.ts'
-import { readGeminiChats } from '../../src/main/agents/gemini/gemini-files.ts'
 import { readProjectLayers } from '../../src/main/codex/home/project-layers.ts'
 import { withinTree } from '../../src/main/workspaces/worktrees/files.ts'
 import { notRunningText } from '../../src/shared/words/panes.ts'
@@ -96,16 +95,14 @@ test('Codex panes whose home is on a dead mount wait for it, and hold up nothing
   await until(() => panes.every((pane) => pane.view.phase.kind !== 'waiting-for-folder'))
 })
 
-test.each([
-  ['Claude Code', claudeFileReader(), 'CLAUDE_CONFIG_DIR'],
-  ['Gemini CLI', readGeminiChats, 'GEMINI_CLI_HOME'],
-])('the files of %s are not touched on a dead mount', async (_, look, variable) => {
+test('no agent has its conversations read on a dead mount', async () => {
   const disk = await networkDisk()
   const app = await testApp()
-  const { process, host, saved } = await app.shell()
   await disk.become('silent')
-  const running = { host, process, cwd: saved.cwd, env: { [variable]: disk.folder(1) } }
-  await expect(look(running)).rejects.toThrow('does not answer')
+  const account = { hostId: 'local', path: disk.folder(1) }
+  for (const agent of ['codex', 'claude', 'gemini', 'opencode']) {
+    await expect(app.conversations.stateOf({ agent, account, id: randomUUID() })).rejects.toThrow('does not answer')
+  }
 })
 
 test('a look at many folders of a mount that has just died leaves threads for other files', async () => {

@@ -26,7 +26,7 @@ test.each(isPosix ? codexVersions : [oldCodex])(
     const { app: first, work, homeId } = await appWithAddedHome(codex)
     const spec = { ...first.agents.specOf('codex'), options: { homeId, start: 'new' } }
     const before = await first.open(spec, { prompt: 'Hello' })
-    await until(() => before.saved.resume?.length === 36)
+    await until(() => before.saved.resume?.length === 36 && before.view.agent.state === 'done')
     await first.end()
     const path = `${work.path} it's moved`
     renameSync(work.path, path)
