@@ -11,12 +11,15 @@ const isRoot = process.getuid?.() === 0
 const UNSHARE = [
   'unshare',
   '--net',
-  ...(isRoot ? [] : ['--map-current-user', '--keep-caps']),
+  ...(isRoot ? ['--mount'] : ['--map-current-user', '--keep-caps']),
   ...['sh', '-c', 'PATH="$PATH:/usr/sbin:/sbin" ip link set lo up && exec "$@"', 'sh'],
   ...(isRoot ? [] : ['setpriv', '--ambient-caps=-all', '--inh-caps=-all']),
 ]
 
 export const hasOwnNetwork = process.env[MARK] === String(process.pid)
+
+/** Whether this process may mount, and what it mounts ends with it. */
+export const hasOwnMounts = hasOwnNetwork && isRoot
 
 /** Runs this script again, as the same process, in a network that has only loopback. Returns where that is refused. */
 export async function restartOnLoopback(): Promise<void> {

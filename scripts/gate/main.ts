@@ -1,6 +1,7 @@
 // The test gate: `node scripts/gate/main.ts SCRIPT ARGS…` runs a Node script with a throwaway home, a short private
 // temporary folder, a display, and only loopback. It fails if the script leaves a process or a temporary file behind.
-// With `--not-root` before the script, it runs it as an ordinary user.
+// Before the script, `--not-root` runs it as an ordinary user, and `--in-memory` keeps those folders off the disk.
+import { execFileSync } from 'node:child_process'
 import { randomUUID } from 'node:crypto'
 import { mkdirSync, mkdtempSync, readdirSync, realpathSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
@@ -10,7 +11,7 @@ import { type Env, envWithHome } from '../../test/support/hermetic-env.ts'
 import { installingPackages } from '../install-packages.js'
 import { runScript, runStep, throwIfInterrupted } from '../lifetime.js'
 import { reapLeakedProcesses } from './leaked-processes.ts'
-import { hasOwnNetwork, restartOnLoopback } from './loopback-only.ts'
+import { hasOwnMounts, hasOwnNetwork, restartOnLoopback } from './loopback-only.ts'
 import { asOrdinaryUser, type Step } from './not-root.ts'
 import { type Display, ensureXvfb, needsVirtualDisplay, startVirtualDisplay } from './virtual-display.ts'
 
@@ -21,6 +22,8 @@ const SHORT_ROOT = process.platform === 'win32' ? tmpdir() : '/tmp'
 const SETTLE_MS = 2000
 
 const LEAKS_SHOWN = 20
+
+const option = ['--not-root', '--in-memory'].find((name) => name === process.argv[2])
 
 /** Fetches what the run needs while there is still a network. */
 async function prepare(): Promise<void> {
@@ -40,12 +43,11 @@ async function runWatched(root: string, display?: Display): Promise<number> {
   // Tools would otherwise keep their caches in the temporary folder, where they would count as leaks.
   Object.assign(env, { NODE_COMPILE_CACHE: compiled, PWTEST_CACHE_DIR: join(root, 'cache') })
 
-  const isNotRoot = process.argv[2] === '--not-root'
-  const step: Step = { command: [process.execPath, ...process.argv.slice(isNotRoot ? 3 : 2)], cwd: process.cwd(), env }
+  const step: Step = { command: [process.execPath, ...process.argv.slice(option ? 3 : 2)], cwd: process.cwd(), env }
   const {
     command: [file, ...args],
     ...options
-  } = isNotRoot ? asOrdinaryUser(step, root) : step
+  } = option === '--not-root' ? asOrdinaryUser(step, root) : step
 
   const [outcome] = await Promise.allSettled([runStep(file, args, options)])
   const settleMs = outcome.status === 'fulfilled' ? SETTLE_MS : 0
@@ -59,12 +61,19 @@ async function runWatched(root: string, display?: Display): Promise<number> {
   return outcome.value || (processes.length + files.length > 0 ? 1 : 0)
 }
 
+/** Tests that run git are a quarter faster on a tmpfs. */
+async function runInMemory(root: string, display?: Display): Promise<number> {
+  execFileSync('mount', ['-t', 'tmpfs', '-o', 'mode=700', 'tmpfs', root])
+  return runWatched(root, display).finally(() => execFileSync('umount', ['--lazy', root]))
+}
+
 await runScript(async () => {
   if (!hasOwnNetwork) await prepare()
   const display = needsVirtualDisplay ? await startVirtualDisplay() : undefined
   try {
     const root = realpathSync.native(mkdtempSync(join(SHORT_ROOT, 'gate')))
-    return await runWatched(root, display).finally(() => rmSync(root, { recursive: true, force: true }))
+    const run = option === '--in-memory' && hasOwnMounts ? runInMemory : runWatched
+    return await run(root, display).finally(() => rmSync(root, { recursive: true, force: true }))
   } finally {
     await display?.stop()
   }
