@@ -7,6 +7,7 @@ import { tempFolder } from '../test/support/temp-folder.ts'
 import { tenderEnv } from '../test/support/tender.ts'
 import { launchApp } from './support/app.ts'
 import { appOnNewHome } from './support/new-home.ts'
+import { expectPageError } from './support/page-errors.ts'
 import { expect, test } from './support/test.ts'
 
 const OPEN_SHELL = ['pane.open', { workspaceId: null, spec: { kind: 'shell' }, focus: true }]
@@ -20,6 +21,7 @@ test('the page has no Node, no inline script, no navigation, no new window and, 
   )
   expect(preferences).toMatchObject({ sandbox: true, contextIsolation: true, nodeIntegration: false })
 
+  expectPageError(page.context(), /inline script/)
   const violated = await page.evaluate(() => {
     const violation = new Promise((resolve) =>
       addEventListener('securitypolicyviolation', (event) => resolve(event.violatedDirective)),
@@ -46,6 +48,7 @@ test('the page loads no script from outside its own folder', async () => {
   const script = join(tempFolder(), 'outside.js')
   writeFileSync(script, '')
   const upwards = relative(fileURLToPath(new URL('../out/renderer', import.meta.url)), script)
+  expectPageError(page.context(), /outside\.js/)
   const loads = (url) => page.evaluate(`import(${JSON.stringify(url)}).then(() => true, () => false)`)
   expect(await loads(await page.locator('script').getAttribute('src'))).toBe(true)
   for (const url of [pathToFileURL(script).href, `./${upwards}`, `./${encodeURIComponent(upwards)}`])

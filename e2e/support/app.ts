@@ -6,6 +6,7 @@ import { defer } from '../../test/support/clean-up.ts'
 import type { Env } from '../../test/support/hermetic-env.ts'
 import { isWindows } from '../../test/support/systems.ts'
 import { keysOf } from './keys.ts'
+import { failOnPageErrors } from './page-errors.ts'
 
 export interface Pane {
   id: string
@@ -53,7 +54,10 @@ export function thenPrompt(before: RegExp): RegExp {
   return new RegExp(before.source + PROMPT.source)
 }
 
-/** The built app in real Electron. If it still runs at clean-up, it is sent SIGTERM, and must end in good order. */
+/**
+ * The built app in real Electron. If it still runs at clean-up, it is sent SIGTERM, and must end in good order. An error
+ * in its page fails the test.
+ */
 export async function launchApp(env: Env, folder?: string): Promise<App> {
   const { file, args } = await electronCommand()
   const electron = await _electron.launch({
@@ -80,6 +84,7 @@ export async function launchApp(env: Env, folder?: string): Promise<App> {
     const diedOfIt = isWindows ? code === 1 : signal === 'SIGTERM'
     if (wasRunning && !diedOfIt && code !== 0) throw new Error(`The app ended with ${signal ?? code}.\n${stderr}`)
   })
+  await failOnPageErrors(electron.context())
   const page = await electron.firstWindow()
   await page.getByTestId('new-shell-pane').waitFor()
   const quit = async () => {

@@ -3,6 +3,7 @@ import which from 'which'
 import { defer } from '../../test/support/clean-up.ts'
 import { hermeticEnv } from '../../test/support/hermetic-env.ts'
 import { tempFolder } from '../../test/support/temp-folder.ts'
+import { expectPageError, failOnPageErrors } from './page-errors.ts'
 
 /** WebGL on the processor, and leave to load the page's modules from disk. */
 const FLAGS = ['--use-angle=swiftshader', '--enable-unsafe-swiftshader', '--allow-file-access-from-files']
@@ -17,7 +18,9 @@ export async function moveToChromium(window: Page, { asMac = false } = {}): Prom
   const browser = await chromium.launch({ executablePath, args: FLAGS, env: hermeticEnv({ TMPDIR: tempFolder() }) })
   defer(() => browser.close())
   const page = await browser.newPage()
+  await failOnPageErrors(page.context())
 
+  expectPageError(window.context(), /net::ERR_FAILED .*\.js\)$/)
   await window.route('**/*.js', (route) => route.abort())
   await window.reload()
   await window.exposeFunction('passOn', (name: string, payload: unknown) => {

@@ -29,9 +29,10 @@ window.tender.on('state', (patch) => {
   expected = patch.sequence + 1
   useApp.setState(applyPatch(useApp.getState(), patch), true)
   syncTerminals(useApp.getState())
-  if (isFirst) root.render(<App />)
+  if (!isFirst) return
+  root.render(<App />)
+  followSystemTheme()
 })
-followSystemTheme()
 listenForCommands()
 dropStrayClicks()
 returnFocusAfterClicks()

@@ -26,8 +26,9 @@ export function goToPane(paneId: string): void {
   terminals.get(paneId)?.xterm.focus()
 }
 
+/** Needs the settings, so it must wait for the first state. A second call replaces the first. */
 export function followSystemTheme(): void {
-  systemIsDark.addEventListener('change', () => syncTerminals(useApp.getState()))
+  systemIsDark.onchange = () => syncTerminals(useApp.getState())
 }
 
 /** Disposes of the terminals of closed panes, and gives the others the present settings. */
