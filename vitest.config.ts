@@ -39,6 +39,13 @@ const MODES: Record<string, TestUserConfig> = {
   slow: { include: [SLOW], maxWorkers: '100%', outputFile: 'test-results/vitest-slow.xml' },
   // These need what `npm run test:installs` has installed.
   installs: { include: ['test/installs/*.check.ts'], outputFile: 'test-results/installs.xml' },
+  // `npm run test:windows` runs these on Windows' Node, under Wine.
+  windows: {
+    include: ['test/windows/*.check.ts'],
+    cache: false,
+    maxWorkers: 3,
+    outputFile: 'test-results/windows.xml',
+  },
 }
 
 export default defineConfig(({ mode }) => ({

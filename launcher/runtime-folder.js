@@ -29,7 +29,8 @@ export async function makeAtomically(target, make) {
   }
 }
 
-function scratchFolder() {
+/** A new folder in the runtime folder. If this process dies before it has removed it, a later one does. */
+export function scratchFolder() {
   try {
     mkdirSync(runtimeFolder, { recursive: true })
     removeAbandonedScratch()
