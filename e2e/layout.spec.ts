@@ -28,7 +28,7 @@ test('typing goes on after a drag or a click on a title, and keys resize and eve
   await app.press('wider')
   await expect.poll(() => widthOf(panes[3])).toBeGreaterThan(even + 30)
 
-  const { x, y, height } = await page.getByRole('separator').first().boundingBox()
+  const { x, y, height } = await page.getByRole('separator', { name: 'Resize the panes' }).first().boundingBox()
   await page.mouse.move(x, y + height / 2)
   await page.mouse.down()
   await page.mouse.move(x + 60, y + height / 2, { steps: 3 })

@@ -52,7 +52,7 @@ test('panes split, resize, zoom, rename and close by keyboard, and come back as 
     return Number(new RegExp(`${mark}=(\\d+)`).exec(await left.text())[1])
   }
   const before = await columns('before')
-  await app.page.getByRole('separator').first().press('ArrowRight')
+  await app.page.getByRole('separator', { name: 'Resize the panes' }).first().press('ArrowRight')
   await expect.poll(() => width(left)).toBeGreaterThan(half + 20)
   expect(await columns('after')).toBeGreaterThan(before)
   const resized = await width(left)

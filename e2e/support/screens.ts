@@ -2,8 +2,12 @@ import axe from 'axe-core'
 import type { App } from './app.ts'
 import { expect, test } from './test.ts'
 
-/** Has axe look at the window in both themes, and saves a screenshot of each. */
-export async function checkScreen({ page }: Pick<App, 'page'>, name: string): Promise<void> {
+/** Has axe look at the window in both themes, and saves a screenshot of each. A minor fault counts only with `anyImpact`. */
+export async function checkScreen(
+  { page }: Pick<App, 'page'>,
+  name: string,
+  { anyImpact = false } = {},
+): Promise<void> {
   if (!(await page.evaluate(`'axe' in window`))) await page.evaluate(axe.source)
   for (const colorScheme of ['dark', 'light'] as const) {
     await page.emulateMedia({ colorScheme })
@@ -14,7 +18,7 @@ export async function checkScreen({ page }: Pick<App, 'page'>, name: string): Pr
     const { violations } = await page.evaluate<axe.AxeResults>(
       `axe.run({ exclude: '.xterm-dim' }, { resultTypes: ['violations'] })`,
     )
-    const serious = violations.filter(({ impact }) => impact === 'serious' || impact === 'critical')
+    const serious = violations.filter(({ impact }) => anyImpact || impact === 'serious' || impact === 'critical')
     expect
       .soft(serious.map(({ id, nodes }) => `${name}, ${colorScheme}: ${id} at ${nodes.map(({ target }) => target)}`))
       .toEqual([])

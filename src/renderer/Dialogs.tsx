@@ -5,6 +5,7 @@ import { AboutDialog, ManualDialog, ReportDialog } from './help/HelpDialogs.tsx'
 import { HistoryDialog } from './history/HistoryDialog.tsx'
 import { KeepAttemptDialog, MergeDialog } from './merging/MergeDialog.tsx'
 import { RemoveMergedDialog } from './merging/RemoveMergedDialog.tsx'
+import { OverviewDialog } from './overview/OverviewDialog.tsx'
 import { ContinueDialog } from './panes/ContinueDialog.tsx'
 import { EndPanesDialog } from './panes/EndPanesDialog.tsx'
 import { NewAgentDialog } from './panes/NewAgentDialog.tsx'
@@ -27,6 +28,7 @@ const DIALOGS: { [Kind in OpenDialog['kind']]: ComponentType<OpenDialog & { kind
   'end-panes': EndPanesDialog,
   'removed-worktrees': RemovedWorktreesDialog,
   settings: SettingsDialog,
+  overview: OverviewDialog,
   history: HistoryDialog,
   homes: HomesDialog,
   leftovers: LeftoversDialog,

@@ -13,6 +13,7 @@ const TOAST_MS = { info: 3000, error: 8000 }
 /** The dialogs that take no arguments. */
 export type PlainDialog =
   | 'palette'
+  | 'overview'
   | 'new-pane'
   | 'new-agent'
   | 'settings'

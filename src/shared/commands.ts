@@ -38,6 +38,7 @@ const TABLE = {
   clear: { label: 'Clear Scrollback', menu: 'Edit', keys: ['Cmd+K', 'Ctrl+Shift+K'] },
 
   palette: { label: 'Command Palette…', menu: 'View', keys: ['Cmd+Shift+P', 'Ctrl+Shift+P'] },
+  overview: { label: 'Overview…', menu: 'View', keys: ['Cmd+I', 'Ctrl+Shift+I'] },
   history: { label: 'History…', menu: 'View', keys: ['Cmd+Y', 'Ctrl+Shift+M'] },
   changes: { label: 'Show Changes', menu: 'View', keys: ['Cmd+Shift+G', 'Ctrl+Shift+G'] },
   'next-attention': { label: 'Next Agent That Needs You', menu: 'View', keys: ['Cmd+J', 'Ctrl+Shift+J'] },
@@ -46,6 +47,9 @@ const TABLE = {
   'previous-tab': { label: 'Previous Tab', menu: 'View', keys: ['Cmd+Shift+[', 'Ctrl+PageUp'] },
   'next-workspace': { label: 'Next Workspace', menu: 'View', keys: ['Cmd+Alt+]', 'Ctrl+Shift+PageDown'] },
   'previous-workspace': { label: 'Previous Workspace', menu: 'View', keys: ['Cmd+Alt+[', 'Ctrl+Shift+PageUp'] },
+  'fold-sidebar': { label: 'Fold or Unfold Sidebar', menu: 'View', keys: ['Cmd+B', 'Ctrl+Shift+X'], apart: true },
+  'sidebar-wider': { label: 'Make Sidebar Wider', menu: 'View' },
+  'sidebar-narrower': { label: 'Make Sidebar Narrower', menu: 'View' },
   'font-larger': { label: 'Larger Font', menu: 'View', keys: ['Cmd+=', 'Ctrl+='], apart: true },
   'font-smaller': { label: 'Smaller Font', menu: 'View', keys: ['Cmd+-', 'Ctrl+-'] },
   'font-normal': { label: 'Normal Font Size', menu: 'View', keys: ['Cmd+0', 'Ctrl+0'] },

@@ -1,5 +1,5 @@
 import type * as z from 'zod'
-import type { AgentStatus } from './agent-status.ts'
+import type { AgentState, AgentStatus } from './agent-status.ts'
 import type { ConversationRef } from './conversations.ts'
 import type { Exit } from './processes.ts'
 import type { paneSpecSchema, paneSummarySchema, sizeSchema } from './schemas/panes.ts'
@@ -120,6 +120,11 @@ export interface WorkAtStake {
 /** A pane's heading: the user's name for it, or else its conversation's title, or else its program's. */
 export function headingOf({ name, topic, title }: PaneView): string {
   return name ?? topic ?? title
+}
+
+/** The state that a pane shows: its agent's, unless the start has failed. */
+export function stateOf({ agent, phase }: PaneView): AgentState | null {
+  return phase.kind === 'agent' && phase.badge === 'failed' ? 'failed' : agent.state
 }
 
 /** Whether a pane is an agent's, or runs one that was typed into its shell. */

@@ -1,6 +1,6 @@
 // Real Codex with its default settings, but for the loopback model, in a new worktree that it does not trust.
 import { describe, expect, test } from 'vitest'
-import { wholeMessageOf } from '../../src/main/app/whole-message.ts'
+import { lastExchangeOf } from '../../src/main/app/whole-message.ts'
 import { enter, shows, testApp } from '../app/fixtures/test-app.ts'
 import { appInWorktree } from '../app/fixtures/worktree-app.ts'
 import { defer } from '../support/clean-up.ts'
@@ -81,7 +81,7 @@ describe.each(codexVersions)('Codex $version', (codex) => {
     pane.write(CTRL_SLASH, false)
     await sees(/Yes, proceed/)
     await is('needs-you', /touch made/)
-    expect(await wholeMessageOf(pane, app.conversations)).toMatch(/touch made\n+. 1\. Yes, proceed/)
+    expect((await lastExchangeOf(pane, app.conversations)).dialog).toMatch(/touch made\n+. 1\. Yes, proceed/)
     expect(pane.view).toMatchObject({ conversation: main, topic: title })
     pane.write('\r', true)
     await until(() => model.requests.length === 4)
@@ -142,7 +142,7 @@ describe.each(codexVersions)('Codex $version', (codex) => {
     await until(() => hasReplayed && pane.view.topic)
     expect([[...seen], pane.unseen]).toEqual([[`done ${since} ${message}`], true])
     expect(app.workbench.paneWith(conversation)).toBe(pane)
-    expect(await wholeMessageOf(pane, app.conversations)).toBe(answer)
+    expect(await lastExchangeOf(pane, app.conversations)).toMatchObject({ answer })
 
     // Older versions let two have it open.
     if (!isCurrent) return

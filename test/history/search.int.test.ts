@@ -36,6 +36,25 @@ test('a hit holds all the words, anywhere in the conversation, and nothing that 
   expect(snippet.marks.map(({ start, end }) => snippet.text.slice(start, end))).toEqual(['retry', 'mended'])
 })
 
+test("a snippet has none of Markdown's marks, but keeps a command's, and those around a word that was asked for", async () => {
+  const account = codexAccount()
+  const one = account.add(['Hello', '## Result\n\n**Uploads** retry in `post`, as [told](https://example.com/manual).'])
+  account.add(['Again', 'Yes']).write('response_item', {
+    type: 'function_call',
+    name: 'exec_command',
+    call_id: 'a',
+    arguments: '{"cmd":"echo `whoami`"}',
+  })
+  const { update, hits } = testIndex([account])
+  await update()
+
+  const [{ conversation, snippet }] = await hits('retry')
+  expect([conversation.id, snippet.text]).toEqual([one.id, 'Hello Result Uploads retry in post, as told.'])
+  expect(snippet.marks.map(({ start, end }) => snippet.text.slice(start, end))).toEqual(['retry'])
+  expect((await hits('manual'))[0].snippet.text).toContain('example.com/manual')
+  expect((await hits('whoami'))[0].snippet.text).toContain('echo `whoami`')
+})
+
 test('hits come by title, then by how close and whole the words are, and then by age', async () => {
   const account = codexAccount()
   const add = (messages, days) => account.add(messages, { at: Date.now() - days * DAY_MS }).id

@@ -1,4 +1,4 @@
-import { AGENT_STATES, STATE_REMARKS } from '../../shared/words/panes.ts'
+import { AGENT_STATES, messageLine, STATE_REMARKS } from '../../shared/words/panes.ts'
 import type { Pane } from '../panes/pane.ts'
 import type { Services } from './services.ts'
 
@@ -21,7 +21,8 @@ export function watchForAlerts(
     due.delete(pane)
     const { title: name, topic, agent } = pane.view
     if (!preferences.settings.notifications || !agent.state || !pane.unseen || !workbench.pane(pane.id)) return
-    const body = [agent.message ?? STATE_REMARKS[agent.state], topic && `(${topic})`].filter(Boolean).join('\n')
+    const line = messageLine({ lastMessage: agent.message, agent }) || STATE_REMARKS[agent.state]
+    const body = [line, topic && `(${topic})`].filter(Boolean).join('\n')
     show({ pane, title: `${name} in ${pane.workspace.name}: ${AGENT_STATES[agent.state]}`, body })
   }
   workbench.on('attention', (pane) => {

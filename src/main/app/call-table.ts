@@ -8,6 +8,7 @@ import { findingHandlers } from './handlers/finding-handlers.ts'
 import { handOverHandlers } from './handlers/hand-over-handlers.ts'
 import { historyHandlers } from './handlers/history-handlers.ts'
 import { homeHandlers } from './handlers/home-handlers.ts'
+import { overviewHandlers } from './handlers/overview-handlers.ts'
 import { paneHandlers } from './handlers/pane-handlers.ts'
 import { promptHandlers } from './handlers/prompt-handlers.ts'
 import { reviewHandlers } from './handlers/review-handlers.ts'
@@ -27,6 +28,7 @@ export function callTable(services: Services, desktop: Handlers<keyof typeof des
     ...workspaceHandlers(services),
     ...worktreeHandlers(services),
     ...paneHandlers(services),
+    ...overviewHandlers(services),
     ...promptHandlers(services),
     ...reviewHandlers(services),
     ...homeHandlers(services),

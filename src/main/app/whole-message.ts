@@ -1,4 +1,7 @@
+import { isInTurn } from '../../shared/agent-status.ts'
 import { oneLine } from '../../shared/one-line.ts'
+import type { LastExchange } from '../../shared/overview.ts'
+import type { PaneView } from '../../shared/panes.ts'
 import type { Conversations } from '../conversations/conversations.ts'
 import { dialogTextOn, inputStateOf, promptBoxOf } from '../panes/dialogs.ts'
 import type { Pane } from '../panes/pane.ts'
@@ -6,19 +9,33 @@ import type { Pane } from '../panes/pane.ts'
 /** Enough of a status's line to tell which answer it was cut from. */
 const COMPARED_CHARACTERS = 40
 
-/**
- * The whole of what a pane's status gives one line of: the dialog that its agent waits at, or its last answer. It is
- * that line itself if no more can be read.
- */
-export async function wholeMessageOf(pane: Pane, conversations: Conversations): Promise<string | null> {
-  const { agent, conversation, lastMessage } = pane.view
-  if (agent.state === 'needs-you') {
-    const { kind, screen } = await inputStateOf(pane, await promptBoxOf(pane))
-    return kind === 'dialog' ? dialogTextOn(screen) : lastMessage
-  }
-  if (!conversation || agent.state === 'failed' || agent.state === 'working') return lastMessage
+/** The whole of what a pane's status gives one line of: its last turn, and the dialog that its agent waits at. */
+export async function lastExchangeOf(pane: Pane, conversations: Conversations): Promise<LastExchange> {
+  const [turn, dialog] = await Promise.all([lastTurnOf(pane.view, conversations), dialogOf(pane)])
+  return { ...turn, dialog }
+}
+
+/** No agent reports its menus, so the screen is read whatever the status is. */
+async function dialogOf(pane: Pane): Promise<string | null> {
+  if (!pane.process) return null
+  const { kind, screen } = await inputStateOf(pane, await promptBoxOf(pane))
+  return kind === 'dialog' ? dialogTextOn(screen) : null
+}
+
+/** The answer is the status's line if no more can be read. */
+async function lastTurnOf(view: PaneView, conversations: Conversations): Promise<Omit<LastExchange, 'dialog'>> {
+  const { agent, conversation, lastMessage } = view
+  const line = isInTurn(agent.state) || agent.state === 'failed' ? null : lastMessage
+  const onlyLine = { prompt: null, answer: line, action: null }
+  const state = conversation && (await conversations.stateOf(conversation).catch(() => null))
+  if (!state) return onlyLine
+  const { lastPrompt: prompt, lastAction, turn } = state
+  if (isInTurn(agent.state) && turn?.outcome === 'running')
+    return { prompt, answer: state.lastMessage, action: agent.state === 'working' ? lastAction : null }
+  // An agent signals a turn before it has saved the start of it.
+  if (agent.state === 'working') return onlyLine
   const answer = await conversations.lastAnswerOf(conversation).catch(() => null)
   // The line may be from another of the pane's conversations.
-  const isSame = answer !== null && oneLine(answer).startsWith(lastMessage?.slice(0, COMPARED_CHARACTERS) ?? '')
-  return isSame ? answer : lastMessage
+  const isSame = oneLine(answer ?? '').startsWith(line?.slice(0, COMPARED_CHARACTERS) ?? '')
+  return isSame ? { prompt, answer, action: null } : onlyLine
 }

@@ -1,6 +1,8 @@
 // Finds the conversations that hold all the words, each anywhere in it.
+import type { Entry } from '../../shared/conversations.ts'
 import type { HistoryHit, HistoryResults, HistorySearch } from '../../shared/history/history.ts'
 import { findMatches, type QueryWord, queryWords } from '../../shared/history/matches.ts'
+import { withoutMarkdown } from '../../shared/without-markdown.ts'
 import { Catalog, type CatalogItem, filtered } from './catalog.ts'
 import { type HistoryDatabase, PASSAGE_IDS } from './database.ts'
 import { readPassage, textOf } from './passages.ts'
@@ -82,16 +84,28 @@ function bestPassage(database: HistoryDatabase, item: CatalogItem, words: Word[]
   let tries = 0
   for (const [id] of [...worth].sort(([idA, a], [idB, b]) => b - a || idA - idB)) {
     if (best.snippet && (best.snippet.words === words.length || tries >= SNIPPET_TRIES)) break
-    const snippet = snippetOf(textAt(database, id), words)
+    const snippet = snippetAt(database, id, words)
     if (snippet && snippet.words > (best.snippet?.words ?? 0)) best = { id, snippet }
     tries += 1
   }
   return best
 }
 
-function textAt(database: HistoryDatabase, id: number): string {
+/** Without Markdown's marks, unless a word would go with them, as one in a link's address does. */
+function snippetAt(database: HistoryDatabase, id: number, words: Word[]): FoundSnippet | null {
+  const plain = snippetOf(textAt(database, id, plainTextOf), words)
+  if (plain?.words === words.length) return plain
+  const written = snippetOf(textAt(database, id), words)
+  return (written?.words ?? 0) > (plain?.words ?? 0) ? written : plain
+}
+
+function plainTextOf(entry: Entry): string {
+  return entry.kind === 'agent' || entry.kind === 'user' ? withoutMarkdown(entry.text) : textOf(entry)
+}
+
+function textAt(database: HistoryDatabase, id: number, toText = textOf): string {
   if (id % PASSAGE_IDS === 0) return conversationByKey(database, id / PASSAGE_IDS)?.summary.title ?? ''
-  return readPassage(database, id).map(textOf).join('\n')
+  return readPassage(database, id).map(toText).join('\n')
 }
 
 function hitOf(database: HistoryDatabase, { key }: CatalogItem, passage: BestPassage | null): HistoryHit[] {

@@ -13,6 +13,7 @@ import { mergedIn } from '../merging/RemoveMergedDialog.tsx'
 import { endPanes } from '../panes/end-panes.ts'
 import { openPane, showView } from '../panes/open-pane.ts'
 import { inSidebarOrder } from '../sidebar/groups.ts'
+import { setSidebar, stepSidebar } from '../sidebar/sidebar-size.ts'
 import { activePane, openDialog, paneIn, type PlainDialog, showToast, useApp, usePage } from '../store.ts'
 import { attemptsIn } from '../workspaces/AttemptsDialog.tsx'
 import { selectAll } from './select-all.ts'
@@ -102,6 +103,7 @@ export function actionsIn(state: AppState): Record<CommandId, Action | undefined
     clear: onPane((paneId) => act('pane.clear', { paneId })),
 
     palette: dialog('palette'),
+    overview: dialog('overview'),
     history: () => openDialog({ kind: 'history' }),
     changes: workspace && (() => showView(workspace.id, { kind: 'changes' })),
     'next-attention': focus(nextForAttention(state, pane)?.id),
@@ -110,6 +112,9 @@ export function actionsIn(state: AppState): Record<CommandId, Action | undefined
     'previous-tab': focus(cycled(workspace?.tabs ?? [], tab, -1)?.activePaneId),
     'next-workspace': stepWorkspace(1),
     'previous-workspace': stepWorkspace(-1),
+    'fold-sidebar': () => setSidebar({ sidebarFolded: !state.settings.sidebarFolded }),
+    'sidebar-wider': () => stepSidebar(1),
+    'sidebar-narrower': () => stepSidebar(-1),
     'font-larger': fontSize(state.settings.fontSize + 1),
     'font-smaller': fontSize(state.settings.fontSize - 1),
     'font-normal': fontSize(FONT_SIZES.normal),

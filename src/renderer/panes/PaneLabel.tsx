@@ -1,7 +1,7 @@
 import { FileDiff, type LucideIcon, Play, ScrollText, SquareTerminal } from 'lucide-react'
 import type { ReactNode } from 'react'
 import type { AgentState } from '../../shared/agent-status.ts'
-import { headingOf, type PaneView } from '../../shared/panes.ts'
+import { headingOf, type PaneView, stateOf } from '../../shared/panes.ts'
 import { AGENT_STATES, fullName } from '../../shared/words/panes.ts'
 import { Badge } from '../ui/Badge.tsx'
 import { AgentIcon } from './AgentIcon.tsx'
@@ -33,10 +33,6 @@ export function PaneLabel({ pane }: { pane: PaneView }): ReactNode {
 
 export function isWaiting({ agent }: PaneView): boolean {
   return agent.state === 'needs-you'
-}
-
-function stateOf({ agent, phase }: PaneView): AgentState | null {
-  return phase.kind === 'agent' && phase.badge === 'failed' ? 'failed' : agent.state
 }
 
 function waitsToStart({ phase }: PaneView): boolean {

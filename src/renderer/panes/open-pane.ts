@@ -11,13 +11,13 @@ export function openPane(spec: PaneSpec, direction?: Direction, prompt?: string)
   return call('pane.open', { workspaceId: workspaceInView(), spec, split, prompt, focus: true })
 }
 
-/** Goes to a workspace's pane with this view. If it has none, one is opened beside its active pane. */
-export function showView(workspaceId: string, spec: PaneSpec): void {
+/** Goes to a workspace's pane with this view. If it has none, one is opened beside a given pane, or the active one. */
+export function showView(workspaceId: string, spec: PaneSpec, beside?: string): void {
   const { panes, workspaces } = useApp.getState()
   const key = JSON.stringify([workspaceId, spec])
   const open = panes.find((pane) => JSON.stringify([pane.workspaceId, pane.spec]) === key)
   if (open) return act('pane.focus', { paneId: open.id })
-  const besidePaneId = activeTab(workspaces.find(({ id }) => id === workspaceId))?.activePaneId
+  const besidePaneId = beside ?? activeTab(workspaces.find(({ id }) => id === workspaceId))?.activePaneId
   const split = besidePaneId ? ({ besidePaneId, direction: spec.kind === 'changes' ? 'row' : 'column' } as const) : null
   act('pane.open', { workspaceId, spec, split, focus: true })
 }

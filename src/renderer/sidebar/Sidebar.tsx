@@ -1,13 +1,29 @@
-import { Command, Folder, FolderPlus, GitBranch, GitBranchPlus, History, Play, Settings, Trash2 } from 'lucide-react'
-import { type ReactNode, useEffect, useRef } from 'react'
+import {
+  Command,
+  Folder,
+  FolderPlus,
+  GitBranch,
+  GitBranchPlus,
+  History,
+  LayoutList,
+  type LucideIcon,
+  PanelLeftClose,
+  PanelLeftOpen,
+  Play,
+  Settings,
+  Trash2,
+} from 'lucide-react'
+import { memo, type ReactNode, useEffect, useRef, useState } from 'react'
 import type { WorkspaceView } from '../../shared/arrangement.ts'
 import { paneIdsIn } from '../../shared/layout.ts'
 import type { PaneView } from '../../shared/panes.ts'
+import { messageLine } from '../../shared/words/panes.ts'
 import { act } from '../bridge.ts'
 import { ChangesRow } from '../changes/ChangesRow.tsx'
 import { commandHint, CommandIcon } from '../commands/CommandIcon.tsx'
 import { mergedIn } from '../merging/RemoveMergedDialog.tsx'
 import { AgentBadge, isWaiting, PaneLabel } from '../panes/PaneLabel.tsx'
+import { StatusAge } from '../panes/StatusAge.tsx'
 import { WaitingOutOfSight } from '../panes/WaitingOutOfSight.tsx'
 import { LeftoverRows } from '../processes/Leftovers.tsx'
 import { activePane, openDialog, paneIn, useApp } from '../store.ts'
@@ -16,20 +32,58 @@ import { goToPane } from '../terminal/terminals.ts'
 import { IconButton } from '../ui/Button.tsx'
 import { attemptsIn, nameOfAttempts } from '../workspaces/AttemptsDialog.tsx'
 import { groupsOf } from './groups.ts'
+import { SidebarEdge } from './SidebarEdge.tsx'
 import './sidebar.css'
 
 export function Sidebar(): ReactNode {
+  const isFolded = useApp(({ settings }) => settings.sidebarFolded)
+  const saved = useApp(({ settings }) => settings.sidebarWidth)
+  const [dragged, setDragged] = useState<number | null>(null)
+  const width = isFolded ? undefined : (dragged ?? saved ?? undefined)
+  // The buttons are the same elements in both forms, so that the one that folds it keeps the focus.
+  return (
+    <nav className="sidebar" aria-label="Workspaces" data-folded={isFolded} style={{ width }}>
+      <div className="sidebar-title row">
+        <span className="sidebar-label grow truncate">Workspaces</span>
+        <CommandIcon icon={FolderPlus} command="open-folder" />
+        <CommandIcon icon={Command} command="palette" />
+        <CommandIcon icon={Settings} command="settings" />
+        <CommandIcon icon={isFolded ? PanelLeftOpen : PanelLeftClose} command="fold-sidebar" />
+      </div>
+      {!isFolded && <Workspaces />}
+      <div className="sidebar-views">
+        <ViewButton icon={LayoutList} kind="overview" label="Overview" />
+        <ViewButton icon={History} kind="history" label="History" />
+      </div>
+      {!isFolded && <SidebarEdge onDrag={setDragged} />}
+    </nav>
+  )
+}
+
+type ViewProps = { icon: LucideIcon; kind: 'overview' | 'history'; label: string }
+
+function ViewButton({ icon: Icon, kind, label }: ViewProps): ReactNode {
+  return (
+    <button
+      type="button"
+      className="sidebar-row row muted"
+      data-testid={`show-${kind}`}
+      aria-label={label}
+      title={commandHint(kind)}
+      onClick={() => openDialog({ kind })}
+    >
+      <Icon size={14} />
+      <span className="sidebar-label">{label}</span>
+    </button>
+  )
+}
+
+function Workspaces(): ReactNode {
   const workspaces = useApp((state) => state.workspaces)
   const changes = useApp((state) => state.changes)
   const list = useRef<HTMLUListElement>(null)
   return (
-    <nav className="sidebar" aria-label="Workspaces">
-      <div className="sidebar-title row">
-        <span className="grow">Workspaces</span>
-        <CommandIcon icon={FolderPlus} command="open-folder" />
-        <CommandIcon icon={Command} command="palette" />
-        <CommandIcon icon={Settings} command="settings" />
-      </div>
+    <>
       <ul ref={list} className="workspaces stack">
         {groupsOf({ workspaces, changes }).map(({ key, repository, main, others }) => (
           <li key={key}>
@@ -69,17 +123,7 @@ export function Sidebar(): ReactNode {
         )}
       </ul>
       <WaitingOutOfSight within={list} withText />
-      <button
-        type="button"
-        className="sidebar-row sidebar-history row muted"
-        data-testid="show-history"
-        title={commandHint('history')}
-        onClick={() => openDialog({ kind: 'history' })}
-      >
-        <History size={14} />
-        History
-      </button>
-    </nav>
+    </>
   )
 }
 
@@ -153,13 +197,13 @@ function WorkspaceSection({ workspace }: { workspace: WorkspaceView }): ReactNod
   )
 }
 
-function PaneRow({ pane, isCurrent }: { pane: PaneView; isCurrent: boolean }): ReactNode {
+const PaneRow = memo(function PaneRow({ pane, isCurrent }: { pane: PaneView; isCurrent: boolean }): ReactNode {
   const ref = useRef<HTMLButtonElement>(null)
   useEffect(() => {
     if (isCurrent) ref.current?.scrollIntoView({ block: 'nearest' })
   }, [isCurrent])
-  const { id, name, title, topic, lastMessage, unseen } = pane
-  const detail = lastMessage ?? (topic && (name === null ? title : topic))
+  const { id, name, title, topic, unseen } = pane
+  const detail = messageLine(pane) || (topic && (name === null ? title : topic))
   return (
     <li>
       <button
@@ -175,13 +219,18 @@ function PaneRow({ pane, isCurrent }: { pane: PaneView; isCurrent: boolean }): R
           <PaneLabel pane={pane} />
           <AgentBadge panes={[pane]} withText />
         </span>
-        {detail && (
-          <span className="sidebar-detail truncate muted" title={detail}>
-            {detail}
+        {(detail || pane.since !== null) && (
+          <span className="sidebar-more row">
+            {detail && (
+              <span className="sidebar-detail truncate muted" title={detail}>
+                {detail}
+              </span>
+            )}
+            <StatusAge pane={pane} />
           </span>
         )}
       </button>
       <LeftoverRows subject={id} taskOf={null} />
     </li>
   )
-}
+})

@@ -1,20 +1,32 @@
 import { useSyncExternalStore } from 'react'
+import { roughDuration } from '../../shared/words/figures.ts'
 
 const thisSecond = (): number => Math.floor(Date.now() / 1000) * 1000
 
 const never = () => (): void => {}
 
-function everySecond(tick: () => void): () => void {
-  let timer: number
-  const schedule = (): void => {
-    timer = window.setTimeout(fire, thisSecond() + 1000 - Date.now())
-  }
-  const fire = (): void => {
+/** Ticks by the clock, so that all who listen are drawn in one frame. */
+const every =
+  (ms: number) =>
+  (tick: () => void): (() => void) => {
+    let timer: number
+    const schedule = (): void => {
+      timer = window.setTimeout(fire, ms - (Date.now() % ms))
+    }
+    const fire = (): void => {
+      schedule()
+      tick()
+    }
     schedule()
-    tick()
+    return () => clearTimeout(timer)
   }
-  schedule()
-  return () => clearTimeout(timer)
+
+const everySecond = every(1000)
+const everyHalfMinute = every(30_000)
+
+/** How long ago a time was, in words. Nothing is drawn until they change. */
+export function useAge(since: number): string {
+  return useSyncExternalStore(everyHalfMinute, () => roughDuration(Date.now() - since))
 }
 
 /** The time in whole seconds, so that all countdowns agree. Unless `ticking`, it sets no timer. */

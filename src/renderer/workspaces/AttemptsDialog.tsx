@@ -1,6 +1,7 @@
 import { type ReactNode, useEffect } from 'react'
 import { holdsAgent } from '../../shared/panes.ts'
 import { stateText } from '../../shared/words/merging.ts'
+import { messageLine } from '../../shared/words/panes.ts'
 import { counted } from '../../shared/words/removal.ts'
 import type { Workspace } from '../../shared/workspace.ts'
 import { act } from '../bridge.ts'
@@ -77,7 +78,7 @@ function Attempt({ workspace, otherIds }: { workspace: Workspace; otherIds: stri
             <strong className="grow truncate">{pane.title}</strong>
             <AgentBadge panes={[pane]} withText />
           </p>
-          <p className="selectable">{pane.lastMessage}</p>
+          <p className="selectable">{messageLine(pane)}</p>
         </div>
       ))}
       <div className="row">

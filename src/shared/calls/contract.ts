@@ -8,6 +8,7 @@ import type { MakingProgress } from '../workspace.ts'
 import { appCalls, desktopCalls } from './app-calls.ts'
 import { handOverCalls } from './hand-over-calls.ts'
 import { historyCalls } from './history-calls.ts'
+import { overviewCalls } from './overview-calls.ts'
 import { paneCalls } from './pane-calls.ts'
 import { promptCalls } from './prompt-calls.ts'
 import { reviewCalls } from './review-calls.ts'
@@ -21,6 +22,7 @@ export const CALLS = {
   ...workspaceCalls,
   ...worktreeCalls,
   ...paneCalls,
+  ...overviewCalls,
   ...promptCalls,
   ...reviewCalls,
   ...homeCalls,

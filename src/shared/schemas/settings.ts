@@ -1,5 +1,5 @@
 import * as z from 'zod'
-import { FONT_SIZES } from '../limits.ts'
+import { FONT_SIZES, SIDEBAR_WIDTHS } from '../limits.ts'
 
 /** A program and its arguments. No shell ever reads them. */
 export const commandSchema = z.array(z.string().max(100_000)).min(1).max(1000)
@@ -34,6 +34,9 @@ export const settingsSchema = z.object({
   theme: z.enum(['system', 'light', 'dark']).default('system'),
   fontFamily: z.string().max(500).default(''),
   fontSize: z.number().min(FONT_SIZES.min).max(FONT_SIZES.max).default(FONT_SIZES.normal),
+  /** Null lets it follow the window's width. */
+  sidebarWidth: z.number().min(SIDEBAR_WIDTHS.min).max(SIDEBAR_WIDTHS.max).nullable().default(null),
+  sidebarFolded: z.boolean().default(false),
   webgl: z.enum(['auto', 'on', 'off']).default('auto'),
   shell: z.string().trim().max(4096).default(''),
   codexPath: z.string().trim().max(4096).default(''),

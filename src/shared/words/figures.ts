@@ -34,6 +34,11 @@ export function duration(ms: number): string {
   return seconds < 172_800 ? `${Math.round(seconds / 3600)} h` : `${Math.round(seconds / 86_400)} d`
 }
 
+/** `<1 min`, `6 min`, `2 h`, for a time that is not drawn again each second. */
+export function roughDuration(ms: number): string {
+  return ms < 60_000 ? '<1 min' : ms < 120_000 ? '1 min' : duration(ms - (ms % 60_000))
+}
+
 /** `5.2 of 14.0 GB` */
 export function sizeOutOf(bytes: number, totalBytes: number): string {
   return `${scaled(bytes, scaleOf(totalBytes))} of ${size(totalBytes)}`

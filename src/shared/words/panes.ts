@@ -1,5 +1,6 @@
 import type { AgentState } from '../agent-status.ts'
 import type { PanePhase, PaneView } from '../panes.ts'
+import { withoutMarkdown } from '../without-markdown.ts'
 import { FOLDER_WORDS } from './folders.ts'
 
 export const AGENT_STATES: Record<AgentState, string> = {
@@ -22,17 +23,22 @@ export function fullName({ title, topic }: PaneView): string {
   return topic ? `${title}: ${topic}` : title
 }
 
+/** A pane's last message as a line. Only an answer loses its Markdown: in a request or an error, a mark may be a command's. */
+export function messageLine({ lastMessage, agent: { state } }: Pick<PaneView, 'lastMessage' | 'agent'>): string | null {
+  return lastMessage && (state === 'needs-you' || state === 'failed' ? lastMessage : withoutMarkdown(lastMessage))
+}
+
 export function exitText({ exit, timedOut }: PanePhase & { kind: 'exited' }): string {
   if (timedOut) return 'Stopped at its time limit.'
   return exit.signal ? `Ended by ${exit.signal}.` : `Exited with status ${exit.code}.`
 }
 
 /** Why nothing can be typed into a pane. */
-export function notRunningText(phase: PanePhase): string {
+export function notRunningText(phase: PanePhase, otherwise = 'The window says why.'): string {
   const opening = "The pane's program is not running."
   if (phase.kind === 'exited') return `${opening} ${exitText(phase)}`
   if (phase.kind === 'waiting-for-folder') return `${opening} ${FOLDER_WORDS.notAnswering(phase.folder)}`
-  return 'cause' in phase ? `${opening} ${phase.cause}` : `${opening} The window says why.`
+  return 'cause' in phase ? `${opening} ${phase.cause}` : `${opening} ${otherwise}`
 }
 
 export const PANE_WORDS = {

@@ -71,6 +71,7 @@ export class Workbench extends EventEmitter<{
   readonly #beingRemoved = new Set<string>()
   #arrangement: Arrangement = { workspaces: [], activeWorkspaceId: null }
   #windowFocused = false
+  #shownInstead: string[] | null = null
   #saveTimer: NodeJS.Timeout | null = null
   #ended = false
 
@@ -145,6 +146,12 @@ export class Workbench extends EventEmitter<{
     this.#windowFocused = focused
     this.arrange((same) => same)
     if (focused) this.emit('returned')
+  }
+
+  /** While something covers the tabs, only the panes whose words it shows are in view. Null uncovers them. */
+  showInstead(paneIds: string[] | null): void {
+    this.#shownInstead = paneIds
+    this.arrange((same) => same)
   }
 
   async openFolder(folder: string, focus = true): Promise<Workspace> {
@@ -313,7 +320,7 @@ export class Workbench extends EventEmitter<{
   }
 
   #isInView(pane: Pane): boolean {
-    return this.#windowFocused && visiblePaneIds(this.#arrangement).includes(pane.id)
+    return this.#windowFocused && (this.#shownInstead ?? visiblePaneIds(this.#arrangement)).includes(pane.id)
   }
 
   #changed(): void {
