@@ -88,7 +88,7 @@ function panesAlong(layout: Layout, direction: Direction): number {
 }
 
 /** The splits that hold a pane, the outermost first. */
-function splitsAround(layout: Layout, paneId: string): (Layout & { kind: 'split' })[] {
+export function splitsAround(layout: Layout, paneId: string): (Layout & { kind: 'split' })[] {
   const child = layout.kind === 'split' && layout.children.find((inner) => paneIdsIn(inner).includes(paneId))
   return child ? [layout, ...splitsAround(child, paneId)] : []
 }
@@ -122,7 +122,7 @@ function boxesOf(layout: Layout, box: Box): (Box & { id: string })[] {
   })
 }
 
-function percentages(sizes: number[]): number[] {
+export function percentages(sizes: number[]): number[] {
   const total = sizes.reduce((sum, size) => sum + size, 0)
   return sizes.map((size) => (size / total) * 100)
 }

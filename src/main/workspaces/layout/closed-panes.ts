@@ -1,22 +1,16 @@
-import type { Arrangement, Split } from '../../../shared/arrangement.ts'
-import { neighbourOf, paneIdsIn } from '../../../shared/layout.ts'
+import pLimit from 'p-limit'
+import type { Arrangement } from '../../../shared/arrangement.ts'
+import type { Tab } from '../../../shared/layout.ts'
 import type { Pane } from '../../panes/pane.ts'
 import type { SavedPane } from '../../panes/saved-pane.ts'
 import { type SavedScreen, unpackScreen } from '../../panes/screen/saved-screen.ts'
 
 const KEPT = 10
 
-/** Where a neighbour is looked for, and how a pane is put beside it again. */
-const SIDES = [
-  ['left', 'row'],
-  ['up', 'column'],
-  ['right', 'row'],
-  ['down', 'column'],
-] as const
-
 interface Closed {
   workspaceId: string
-  split: Split | null
+  /** The workspace's, with the pane still among them. */
+  tabs: Tab[]
   /** Settles once its processes have been joined. */
   remains: Promise<{ saved: SavedPane; screen: Uint8Array | null }>
 }
@@ -29,6 +23,7 @@ export interface Reopened extends Omit<Closed, 'remains'> {
 /** The last few panes that the user has closed. They are kept in memory only, since a screen may hold secrets. */
 export class ClosedPanes {
   #closed: Closed[] = []
+  readonly #inTurn = pLimit(1)
 
   get isEmpty(): boolean {
     return this.#closed.length === 0
@@ -42,28 +37,21 @@ export class ClosedPanes {
       await close()
       return { saved: pane.saved, screen: screen?.bytes ?? null }
     }
-    const closed = { workspaceId: pane.workspace.id, split: splitOf(pane.id, arrangement), remains: take() }
+    const tabs = arrangement.workspaces.find(({ id }) => id === pane.workspace.id)?.tabs ?? []
+    const closed = { workspaceId: pane.workspace.id, tabs, remains: take() }
     this.#closed = [...this.#closed, closed].slice(-KEPT)
     await closed.remains
   }
 
+  /** Gives panes in the order of the calls, since each one's place builds on those that were closed after it. */
   async takeLast(): Promise<Reopened | null> {
     const last = this.#closed.pop()
     if (!last) return null
-    const { saved, screen } = await last.remains
-    return { workspaceId: last.workspaceId, split: last.split, saved, screen: screen && unpackScreen(screen) }
+    const { saved, screen } = await this.#inTurn(() => last.remains)
+    return { workspaceId: last.workspaceId, tabs: last.tabs, saved, screen: screen && unpackScreen(screen) }
   }
 
   forgetWorkspace(id: string): void {
     this.#closed = this.#closed.filter(({ workspaceId }) => workspaceId !== id)
   }
-}
-
-function splitOf(paneId: string, { workspaces }: Arrangement): Split | null {
-  const tab = workspaces.flatMap(({ tabs }) => tabs).find(({ layout }) => paneIdsIn(layout).includes(paneId))
-  for (const [side, direction] of SIDES) {
-    const besidePaneId = tab && neighbourOf(tab.layout, paneId, side)
-    if (besidePaneId) return { besidePaneId, direction }
-  }
-  return null
 }

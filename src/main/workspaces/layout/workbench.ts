@@ -13,6 +13,7 @@ import {
   visiblePaneIds,
   type WorkspaceView,
 } from '../../../shared/arrangement.ts'
+import { putPaneBack } from '../../../shared/closed-place.ts'
 import type { ConversationRef } from '../../../shared/conversations.ts'
 import { paneIdsIn } from '../../../shared/layout.ts'
 import { isView, type PaneSpec } from '../../../shared/panes.ts'
@@ -245,9 +246,9 @@ export class Workbench extends EventEmitter<{
   async reopenPane(): Promise<void> {
     const last = await this.closed.takeLast()
     if (!last) return
-    const { saved, screen, workspaceId, split } = last
+    const { saved, screen, workspaceId } = last
     const pane = this.#add({ ...saved, status: null }, this.workspace(workspaceId), { restored: { screen } })
-    this.arrange((before) => focusPane(addPane(before, workspaceId, pane.id, split, randomId()), pane.id))
+    this.arrange((before) => focusPane(putPaneBack(before, last, pane.id, randomId()), pane.id))
     pane.swept()
     await this.#scrollback.saveNow(pane)
   }
