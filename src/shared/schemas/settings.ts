@@ -51,6 +51,12 @@ export const settingsSchema = z.object({
   editor: z.array(z.string().max(4096)).max(100).default([]),
   /** The command that readies a new worktree, by the folder of its repository. */
   setUp: z.record(z.string(), setUpSchema).default({}),
+  /** The id or name of the agent or profile that the key for a new agent opens. */
+  defaultAgent: z.string().trim().max(100).default(''),
+  /** By command, as the user wrote both. `keyMapOf` reads them, so that a mistake can be quoted, and stays to be mended. */
+  keys: z.record(z.string().max(200), z.string().max(100).nullable()).default({}),
+  /** The terminal's, by theme and then by name, as the user wrote them. `themesOf` reads them. */
+  colors: z.record(z.string().max(100), z.record(z.string().max(100), z.string().max(100))).default({}),
   profiles: z.array(profileSchema).max(100).default([]),
 })
 
