@@ -33,6 +33,7 @@ mac:
     - &sources '!node_modules/{better-sqlite3,node-pty}/{deps,src,scripts,third_party,typings,node_modules}/**'
     - &headers '!node_modules/node-addon-api/**'
     - &debugging '!node_modules/**/*.{pdb,map,test.js}'
+    - &windowsOnly '!node_modules/{koffi,@koromix}{,/**}'
     - '!node_modules/*/prebuilds/!(darwin-${arch}|darwin-${arch}.node){,/**}'
   category: public.app-category.developer-tools
   hardenedRuntime: true
@@ -66,6 +67,7 @@ linux:
     - *sources
     - *headers
     - *debugging
+    - *windowsOnly
     - '!node_modules/*/prebuilds/!(linux-${arch}|linux-${arch}.node){,/**}'
   # `tender` is the command line.
   executableName: tender-desktop

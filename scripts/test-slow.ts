@@ -1,11 +1,8 @@
 // `npm run test:slow`: every check that is too slow for `npm test`. Its lanes run side by side, and the output of
 // each check is printed when that check has ended.
-import { closeSync, existsSync, mkdirSync, openSync, readFileSync } from 'node:fs'
-import { join } from 'node:path'
-import { runtimeFolder } from '../launcher/runtime-folder.js'
-import { isOnPath } from '../launcher/system-packages.js'
+import { closeSync, mkdirSync, openSync, readFileSync } from 'node:fs'
 import { ensurePrograms } from './install-packages.js'
-import { requireStep, runScript, runStep } from './lifetime.js'
+import { runScript, runStep } from './lifetime.js'
 
 type Check = [name: string, file: string, ...args: string[]]
 
@@ -41,26 +38,9 @@ async function runLane(checks: Check[]): Promise<string[]> {
   return failed
 }
 
-/** Debian has no PowerShell. Without it, its test is reported as skipped. */
-async function fetchPowerShell(): Promise<void> {
-  const prefix = join(runtimeFolder, 'powershell')
-  if (isOnPath('pwsh') || existsSync(join(prefix, 'bin/pwsh')) || !isOnPath('micromamba')) return
-  await requireStep('micromamba', [
-    'create',
-    '--yes',
-    '--quiet',
-    '--prefix',
-    prefix,
-    '--channel',
-    'conda-forge',
-    'powershell',
-  ])
-}
-
 await runScript(async () => {
   // Two lanes must not run the package manager at once.
   await ensurePrograms({ spin: 'spin', gcc: 'gcc', 'g++': 'g++', '7za': 'p7zip-full', makensis: 'nsis', zsh: 'zsh' })
-  await fetchPowerShell()
   await runStep(GATED[0], [GATED[1], '--eval', ''])
   mkdirSync('test-results', { recursive: true })
   console.log(

@@ -11,7 +11,7 @@ import { start } from '../support/child.ts'
 import { defer } from '../support/clean-up.ts'
 import { tempFolder } from '../support/temp-folder.ts'
 import { until } from '../support/until.ts'
-import { hasStandIns, macos, realSystem, windows, wsl } from './stand-ins/systems.ts'
+import { hasStandIns, macos, realSystem, wsl } from './stand-ins/systems.ts'
 
 const IDLE = 'setInterval(() => {}, 1e6)'
 const AWKWARD = ['', 'a b', '"a b"', "it's", '$(id) `id` %PATH% ^&|', 'end\\', 'two\nlines', '日本語', '--', '*']
@@ -19,7 +19,6 @@ const AWKWARD = ['', 'a b', '"a b"', "it's", '$(id) `id` %PATH% ^&|', 'end\\', '
 const standIns = hasStandIns
   ? [
       { name: 'macOS', system: macos, posix: true },
-      { name: 'Windows', system: windows, posix: false },
       { name: 'WSL', system: wsl, posix: true },
     ]
   : []

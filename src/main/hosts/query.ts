@@ -4,7 +4,7 @@ import type { Environment } from './host.ts'
 import { systemText } from './system-text.ts'
 import { wslFailureText } from './wsl/wsl-output.ts'
 
-/** PowerShell on a cold disk, or a distro that has to boot first, takes several seconds. */
+/** A distro that has to boot first takes several seconds. */
 export const QUERY_TIMEOUT_MS = 20_000
 
 /** Far above a listing of every process with its environment. */

@@ -1,14 +1,10 @@
-import { mkdirSync, symlinkSync, writeFileSync } from 'node:fs'
+import { mkdirSync, writeFileSync } from 'node:fs'
 import { basename, dirname, join } from 'node:path'
 import type { Host } from '../../../src/main/hosts/host.ts'
 import { type Hosts, hostsFrom, systemHosts } from '../../../src/main/hosts/hosts.ts'
 import { linuxHost } from '../../../src/main/hosts/linux/linux-host.ts'
 import { macosHost } from '../../../src/main/hosts/macos/macos-host.ts'
-import { windowsHost } from '../../../src/main/hosts/windows/windows-host.ts'
-import { defer } from '../../support/clean-up.ts'
 import { tempFolder } from '../../support/temp-folder.ts'
-import { until } from '../../support/until.ts'
-import { processes } from './this-system.js'
 
 export interface Subject {
   hosts: Hosts
@@ -22,8 +18,6 @@ export interface StandIn extends Subject {
   /** Replaces the program that lists processes with a shell script. */
   sabotage(script: string): void
 }
-
-const POWERSHELL = 'System32/WindowsPowerShell/v1.0/powershell.exe'
 
 export function install(root: string, path: string, script: string): string {
   const file = join(root, path)
@@ -52,29 +46,6 @@ export function macos(timeoutMs?: number): StandIn {
   const system = systemOf(['bin/ps', 'bin/launchctl', 'usr/bin/osascript', ...administrative], 'macos.js')
   const host = macosHost({ root: system.root, timeoutMs })
   return { ...system, hosts: hostsFrom(host), host, node: process.execPath }
-}
-
-export function windows(timeoutMs?: number): StandIn {
-  const system = systemOf([POWERSHELL, 'System32/reg.exe', 'System32/netstat.exe', 'console.exe'], 'windows.js')
-  const node = join(system.root, 'node.exe')
-  symlinkSync(process.execPath, node)
-  const host = windowsHost({ root: system.root, timeoutMs })
-  defer(() => endPowerShell(system.root))
-  return { ...system, hosts: hostsFrom(host), host, node }
-}
-
-/** The PIDs of the PowerShells that this stand-in's host has running. */
-export function powerShellsOf(root: string): number[] {
-  const isOurs = ({ parent, words }) => parent === process.pid && words('environ').includes(`STAND_IN=${root}`)
-  return processes().flatMap((entry) =>
-    isOurs(entry) && entry.words('cmdline').includes('powershell.exe') ? [entry.pid] : [],
-  )
-}
-
-/** A host keeps its PowerShell until Tender exits, and the tests' process lives on. */
-async function endPowerShell(root: string): Promise<void> {
-  for (const pid of powerShellsOf(root)) process.kill(pid, 'SIGKILL')
-  await until(() => powerShellsOf(root).length === 0)
 }
 
 /** The distro's home folder is `home` under the root. */

@@ -1,60 +1,26 @@
 import { hostname } from 'node:os'
 import { join, win32 } from 'node:path'
-import type { Listener } from '../../../shared/processes.ts'
 import { searchableFor } from '../answering.ts'
 import type { Environment, Host, Machine } from '../host.ts'
 import { probeListed } from '../listed-probe.ts'
 import { thisSystem } from '../local.ts'
-import { ownEnvironment, withSystemNodeOptions } from '../own-environment.ts'
-import { query, type System } from '../query.ts'
+import { withSystemNodeOptions } from '../own-environment.ts'
+import type { System } from '../query.ts'
 import { batched, memoized } from '../sharing.ts'
-import { systemText } from '../system-text.ts'
 import { inHiddenConsole } from './hidden-console.ts'
-import { powershellPath, throughPowerShell } from './powershell.ts'
 import { ProcessTrees } from './process-trees.ts'
+import { registryText } from './registry.ts'
+import { tcpListeners } from './tcp-listeners.ts'
 import { findProgram, splitWindowsCommandLine, startable } from './windows-commands.ts'
+import { commandLineOf, listProcesses, terminate } from './windows-processes.ts'
 
 /** MAX_PATH, less room in a folder for the name of a database's journal. Node marks long paths itself, SQLite does not. */
 const LONGEST_PLAIN_PATH = 230
 
-/** netstat translates the word LISTENING, but in every language only a listener has no remote port. */
-const LISTENING = /^ *TCP +\[?([^\s\]]+)\]?:(\d+) +\S+:0 .* (\d+)\s*$/gm
-
-/** Where Windows keeps the variables of the user, which win, and those of the machine. */
-const VARIABLE_KEYS = [
-  String.raw`HKCU\Environment`,
-  String.raw`HKLM\SYSTEM\CurrentControlSet\Control\Session Manager\Environment`,
-]
-
 export function windowsHost(system: System): Host {
-  const program = (name: string): string => join(system.root, 'System32', name)
-  const ask = async (name: string, args: string[]): Promise<string> =>
-    systemText(await query(program(name), args, { env: ownEnvironment(), timeoutMs: system.timeoutMs }))
-  const powershell = throughPowerShell(system)
-  const list = batched(powershell.list)
+  const program = (...path: string[]): string => join(system.root, 'System32', ...path)
+  const list = batched(listProcesses)
   const trees = new ProcessTrees(process.pid)
-
-  async function machine(): Promise<Machine> {
-    const key = String.raw`HKLM\SOFTWARE\Microsoft\Cryptography`
-    const host = /REG_SZ\s+(\S+)/.exec(await ask('reg.exe', ['query', key, '/v', 'MachineGuid', '/reg:64']))?.[1]
-    if (!host) throw new Error('Windows did not name this machine')
-    // A start is a date, so it tells boots apart by itself. The boot time that Windows reports drifts.
-    return { host, hostname: hostname(), boot: '', pidNamespace: '' }
-  }
-
-  const nodeOptions = memoized(async () => {
-    const asked = VARIABLE_KEYS.map((key) => ask('reg.exe', ['query', key, '/v', 'NODE_OPTIONS']).catch(() => ''))
-    const value = /REG_(?:EXPAND_)?SZ +(.+)/.exec((await Promise.all(asked)).join('\n'))?.[1]
-    return value?.replace(/%(\w+)%/g, (whole, name: string) => process.env[name] ?? whole)
-  })
-
-  async function listeners(pids: number[]): Promise<Listener[]> {
-    return [...(await ask('netstat.exe', ['-ano'])).matchAll(LISTENING)].map(([, address = '', port, pid]) => ({
-      pid: pids.includes(Number(pid)) ? Number(pid) : null,
-      address,
-      port: Number(port),
-    }))
-  }
 
   return {
     ...thisSystem,
@@ -64,13 +30,13 @@ export function windowsHost(system: System): Host {
     probe: (pid) => probeListed(pid, list),
     processes: async () => trees.place(await list()),
     async commandOf(pid) {
-      const words = splitWindowsCommandLine(await powershell.commandLineOf(pid))
-      // Only a debugger can read the variables of another process.
+      const words = splitWindowsCommandLine(commandLineOf(pid) ?? '')
+      // Windows documents no way to read the variables of another process.
       return words.length > 0 ? { words, isExact: true, variables: null } : null
     },
     // Windows has no polite signal that reaches a process in another console, and nothing there waits to be continued.
-    signal: async (targets, signal) => (signal === 'SIGCONT' ? undefined : powershell.terminate(targets)),
-    listeners,
+    signal: async (targets, signal) => (signal === 'SIGCONT' ? undefined : targets.forEach(terminate)),
+    listeners: tcpListeners,
     hold: (command) => ({ ...startable(command, program('cmd.exe')), release: '' }),
     inBackground: inHiddenConsole,
     leaderOf: (pid, childId) =>
@@ -81,10 +47,28 @@ export function windowsHost(system: System): Host {
       ),
     outsidePath: (path) => (path.length > LONGEST_PLAIN_PATH ? win32.toNamespacedPath(path) : path),
     environment: async () => withUpperCasePath(await withSystemNodeOptions(nodeOptions)),
-    defaultShell: (env) => ({ file: findProgram('pwsh.exe', env) ?? powershellPath(system), args: ['-NoLogo'] }),
+    defaultShell: (env) => ({
+      file: findProgram('pwsh.exe', env) ?? program('WindowsPowerShell', 'v1.0', 'powershell.exe'),
+      args: ['-NoLogo'],
+    }),
     loginArguments: () => null,
     which: async (name, env) => findProgram(name, await searchableFor(name, env, ';')),
   }
+}
+
+async function machine(): Promise<Machine> {
+  const host = registryText('HKLM', String.raw`SOFTWARE\Microsoft\Cryptography`, 'MachineGuid')
+  if (!host) throw new Error('Windows did not name this machine')
+  // A start is a date, so it tells boots apart by itself. The boot time that Windows reports drifts.
+  return { host, hostname: hostname(), boot: '', pidNamespace: '' }
+}
+
+/** The user's variable, or else the machine's. */
+async function nodeOptions(): Promise<string | undefined> {
+  return (
+    registryText('HKCU', 'Environment', 'NODE_OPTIONS') ??
+    registryText('HKLM', String.raw`SYSTEM\CurrentControlSet\Control\Session Manager\Environment`, 'NODE_OPTIONS')
+  )
 }
 
 /** Windows usually spells it `Path`, and a copy of the environment no longer ignores case. */
