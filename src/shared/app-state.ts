@@ -2,10 +2,12 @@ import type { Arrangement } from './arrangement.ts'
 import type { ChangeSummary } from './changes.ts'
 import type { CheckView, HomeView, RemovedHome } from './codex/homes.ts'
 import type { IndexStatus } from './codex/index-status.ts'
+import type { Continuation } from './continuations.ts'
 import type { HistoryState } from './history/history.ts'
-import type { Offer, PaneView, WorkAtStake } from './panes.ts'
+import type { Offer, PaneView } from './panes.ts'
 import type { Leftover } from './processes.ts'
 import type { PendingPrompt } from './prompts.ts'
+import type { QuitState } from './quit.ts'
 import type { RemovedWorktree } from './removal.ts'
 import type { Review } from './review.ts'
 import type { Settings } from './settings.ts'
@@ -24,14 +26,9 @@ export interface Message {
   offer?: string
 }
 
-/** Each request to quit is a new question, which the window has to show, and which an answer has to name. */
-export type QuitState =
-  | { kind: 'no' | 'quitting' }
-  | { kind: 'asking' | 'finishing-index'; questionId: string; atStake: WorkAtStake[] }
-
 /** The turns and tasks that a quit or a crash has cut short. */
 export interface Interrupted {
-  turns: { paneId: string; name: string }[]
+  turns: { paneId: string; name: string; conversationId?: string }[]
   tasks: { workspaceId: string; name: string }[]
 }
 
@@ -44,6 +41,7 @@ export interface AppState extends Arrangement {
   prompts: PendingPrompt[]
   canReopenPane: boolean
   interrupted: Interrupted
+  continuations: Continuation[]
   homes: HomeView[]
   removedHomes: RemovedHome[]
   checks: CheckView[]

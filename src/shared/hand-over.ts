@@ -1,4 +1,5 @@
 // Continuing a conversation elsewhere: on another account of its agent, or in another agent.
+import type { LimitMet } from './continuations.ts'
 import type { AgentSpec } from './panes.ts'
 
 /** Somewhere that a conversation can be continued. */
@@ -17,8 +18,8 @@ export interface HandOverPlan {
   title: string | null
   /** The conversation's own folder, if that has gone. The new one then starts in the workspace that is in view. */
   lostFolder: string | null
-  /** Its last turn failed at a usage limit, or its agent waits at one. */
-  isAtLimit: boolean
+  /** Set if its last turn failed at a usage limit, or its agent waits at one. */
+  limit: LimitMet | null
   destinations: Destination[]
 }
 

@@ -104,11 +104,11 @@ test.for(Object.keys(READ))(
     // Neither of these ends its turn at a usage limit.
     if (agent !== 'claude') {
       const plan = () => app.call('hand-over.plan', { conversation: pane.view.conversation, measures: false })
-      expect((await plan()).isAtLimit).toBe(false)
+      expect((await plan()).limit).toBeNull()
       user.model.script({ error: 'You have used up your quota', status: 429, lasts: true, details: [DAILY_QUOTA] })
       expect(await app.tender('pane', 'send', pane.id, 'Go on')).toMatchObject({ code: 0 })
       await until(({ state, message } = pane.view.agent) => state === 'needs-you' || message?.includes('quota'))
-      expect((await plan()).isAtLimit).toBe(true)
+      expect((await plan()).limit).toEqual({ resetsAt: null, isRetrying: agent === 'opencode' })
       if (agent === 'gemini') {
         await app.tender('pane', 'key', pane.id, '2')
         await until(() => !['needs-you', 'working'].includes(pane.view.agent.state))

@@ -10,7 +10,9 @@ import { type Reply, STUB_ANSWER, STUB_TITLE } from './stub-model.ts'
 type Answer = (Reply & { background?: boolean }) | { tool: string; input: object }
 
 /** An `error` refuses the request, so that the turn fails. One that `lasts` refuses all until the next `script`. */
-export type AgentReply = Answer | { error: string; lasts?: boolean; status?: number; details?: object[] }
+export type AgentReply =
+  | Answer
+  | { error: string; lasts?: boolean; status?: number; details?: object[]; headers?: object }
 
 export interface AgentModel {
   url: string
@@ -54,7 +56,7 @@ export async function agentModel(): Promise<AgentModel> {
         details: reply.details,
       }
       return void response
-        .writeHead(reply.status ?? 400, { 'content-type': 'application/json' })
+        .writeHead(reply.status ?? 400, { 'content-type': 'application/json', ...reply.headers })
         .end(JSON.stringify({ error }))
     }
     answer(response.writeHead(200, { 'content-type': 'text/event-stream' }), reply, tool)

@@ -1,6 +1,7 @@
-// What an adapter implements to be given another conversation, and to keep its agent from deleting old ones.
 import type { AgentStatus } from '../../shared/agent-status.ts'
 import type { Host } from '../hosts/host.ts'
+// What an adapter implements to be given another conversation, and to keep its agent from deleting old ones.
+import type { VisibleScreen } from '../panes/screen/visible-screen.ts'
 import type { StoredStart, Variables } from './options/stored-start.ts'
 
 export interface StartPlace {
@@ -18,6 +19,10 @@ export interface HandOver<Options, Resume> {
   readableFolder(account: string, place: StartPlace): Promise<string>
   /** For an agent that does not end its turn at a usage limit: whether it now waits at one. */
   waitsAtLimit?(status: Pick<AgentStatus, 'state' | 'message'>): boolean
+  /** When a usage limit resets, from the error of a turn or the end of the screen. Null if that does not say. */
+  resetTimeIn?(text: string, saidAt: number): number | null
+  /** The keys that lead from what the agent shows at a usage limit back to its prompt. Null if it shows no such thing. */
+  keysToLeaveLimit?(screen: VisibleScreen): string[] | null
   /** Makes a conversation that has the turns which this agent's reader has exported, and gives what resumes it. */
   importTurns?(
     options: Options,

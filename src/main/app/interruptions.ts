@@ -2,6 +2,7 @@ import { EventEmitter } from 'node:events'
 import { join } from 'node:path'
 import * as z from 'zod'
 import type { Interrupted } from '../../shared/app-state.ts'
+import type { Continuation } from '../../shared/continuations.ts'
 import { messageOf } from '../../shared/errors.ts'
 import { hasEnded } from '../../shared/tasks.ts'
 import { fullName } from '../../shared/words/panes.ts'
@@ -10,18 +11,21 @@ import type { Shutdown } from '../process/shutdown.ts'
 import { UserStateFile } from '../storage/user-state-file.ts'
 import type { Tasks } from '../tasks/tasks.ts'
 import type { Workbench } from '../workspaces/layout/workbench.ts'
+import type { Continuations } from './continuing/continuations.ts'
 import type { Messages } from './messages.ts'
 
 const UNDER_WAY = {
   schema: z.object({
-    turns: z.array(z.object({ paneId: z.string(), name: z.string() })).default([]),
+    turns: z
+      .array(z.object({ paneId: z.string(), name: z.string(), conversationId: z.string().optional() }))
+      .default([]),
     tasks: z.array(z.object({ workspaceId: z.string(), name: z.string() })).default([]),
   }),
 }
 
 const NOTHING: Interrupted = { turns: [], tasks: [] }
 
-type Parts = { run: Run; messages: Messages; workbench: Workbench; tasks: Tasks }
+type Parts = { run: Run; messages: Messages; workbench: Workbench; tasks: Tasks; continuations: Continuations }
 
 /** Keeps a list on disk of the turns and tasks that are under way, so that the next run can say what was cut short. */
 export class Interruptions extends EventEmitter<{ change: [] }> {
@@ -50,12 +54,7 @@ export class Interruptions extends EventEmitter<{ change: [] }> {
     this.#parts = parts
     this.#earlier = earlier
     parts.workbench.on('change', () => {
-      const turns = this.#earlier.turns.filter(({ paneId }) => {
-        const pane = parts.workbench.pane(paneId)
-        // An agent may look busy while it starts, which is not the user's doing.
-        return pane && !(pane.status.hasHadEnter && pane.status.current.state === 'working')
-      })
-      this.#earlier = { ...this.#earlier, turns }
+      for (const { paneId } of this.#earlier.turns) if (this.#isTakenUp(paneId)) this.#forgetTurn(paneId)
     })
   }
 
@@ -86,8 +85,37 @@ export class Interruptions extends EventEmitter<{ change: [] }> {
     }
   }
 
+  /** Tells each agent to go on. A turn stays on the list until its agent has the prompt. */
+  continueTurns(): void {
+    const { workbench, continuations } = this.#parts
+    for (const { paneId, conversationId = null } of this.#earlier.turns) {
+      const pane = workbench.pane(paneId)
+      if (pane) continuations.continueCut(pane, conversationId, () => this.#forgetTurn(paneId))
+    }
+  }
+
+  /** Also ends the waits that the notice showed. */
   dismiss(): void {
+    for (const { paneId } of this.#earlier.turns) this.#forgetTurn(paneId)
     this.#set(NOTHING)
+  }
+
+  #isTakenUp(paneId: string): boolean {
+    const status = this.#parts.workbench.pane(paneId)?.status
+    if (!status) return true
+    // An agent may look busy while it starts, which is not the user's doing, even after the Enter that resumed it in a shell.
+    const isBeingContinued = this.#continuationOf(paneId)?.step.kind === 'sending'
+    const isTurn = status.current.state === 'working' && (status.current.exact || !isBeingContinued)
+    return status.hasHadEnter && isTurn
+  }
+
+  #continuationOf(paneId: string): Continuation | undefined {
+    return this.#parts.continuations.current.find((one) => one.paneId === paneId && one.cause === 'cut')
+  }
+
+  #forgetTurn(paneId: string): void {
+    if (this.#continuationOf(paneId)) this.#parts.continuations.cancel(paneId)
+    this.#set({ ...this.#earlier, turns: this.#earlier.turns.filter((turn) => turn.paneId !== paneId) })
   }
 
   #set(earlier: Interrupted): void {
@@ -101,7 +129,7 @@ function underWay({ workbench, tasks }: Parts): Interrupted {
   return {
     turns: inTurn
       .filter(({ agent, agentId }) => agentId ?? agent.exact)
-      .map((view) => ({ paneId: view.id, name: fullName(view) })),
+      .map((view) => ({ paneId: view.id, name: fullName(view), conversationId: view.conversation?.id })),
     tasks: tasks.list().flatMap((task) => (hasEnded(task) ? [] : { workspaceId: task.workspaceId, name: task.name })),
   }
 }

@@ -1,7 +1,15 @@
 import { EventEmitter } from 'node:events'
-import type { QuitState } from '../../shared/app-state.ts'
+import { setTimeout as sleep } from 'node:timers/promises'
+import { isDeepStrictEqual } from 'node:util'
 import type { Input } from '../../shared/calls/contract.ts'
-import type { WorkAtStake } from '../../shared/panes.ts'
+import {
+  awaitedByDefault,
+  type AwaitedWork,
+  type QuitQuestion,
+  type QuitState,
+  type WorkWithOutlook,
+} from '../../shared/quit.ts'
+import { QUIT_WORDS } from '../../shared/words/quit.ts'
 import type { Recovery } from '../codex/recovery/recovery.ts'
 import type { Supervisor } from '../codex/recovery/supervisor.ts'
 import { randomId } from '../process/identity.ts'
@@ -9,37 +17,49 @@ import type { LeftoverWatch } from '../process/leftover-watch.ts'
 import { stopLeftovers } from '../process/leftovers.ts'
 import type { Run } from '../process/run.ts'
 import type { Shutdown } from '../process/shutdown.ts'
-import type { Tasks } from '../tasks/tasks.ts'
-import type { Workbench } from '../workspaces/layout/workbench.ts'
-import { isAgreedTo, workAtStake } from './work-at-stake.ts'
+import { WorkToFinish } from './quit-when-done.ts'
+import { isAgreedTo, workAtStake, type WorkServices } from './work-at-stake.ts'
 
 /** A page that has not shown the question by now is hung or gone. */
 const SHOW_MS = 3000
 
-type QuitServices = { run: Run; recovery: Recovery; leftovers: LeftoverWatch; workbench: Workbench; tasks: Tasks }
+/** The time between looks at what "Quit when done" waits for. Nothing signals the end of a shell's job. */
+const LOOK_MS = 1000
 
-/** The questions before an interactive quit. A signal or a log-out skips them. Emits `unshown` if the page cannot ask. */
+/** "Quit when done" does not take the window from a user who has touched it this recently. */
+const LEFT_ALONE_MS = 60_000
+
+const INDEX_WORK = { subject: 'index', paneId: null, name: 'Codex', workspaceName: 'its home', needsUser: false }
+
+type QuitServices = WorkServices & { run: Run; recovery: Recovery; leftovers: LeftoverWatch }
+
+/**
+ * The questions before an interactive quit, and the waits that follow them. A signal or a log-out skips both. Emits
+ * `unshown` if the page cannot ask, `leaving` when the window is to go, and `held-up` when only the user can end a wait.
+ */
 export class Quit extends EventEmitter<{
   change: []
   asked: []
-  unshown: [question: Extract<QuitState, { questionId: string }>]
+  unshown: [question: QuitQuestion]
+  leaving: []
+  'held-up': []
 }> {
   state: QuitState = { kind: 'no' }
   readonly #services: QuitServices
   readonly #shutdown: Shutdown
   #showTimer: NodeJS.Timeout | undefined
   #stopDetached = false
-  /** The indexes that "Finish indexing, then quit" waits for. */
-  #awaited: Supervisor[] = []
+  /** The indexes that were being built when the user chose to wait. */
+  #indexes: Supervisor[] = []
+  #askedAt = 0
+  #userPresentAt = -Infinity
 
   constructor(services: QuitServices, shutdown: Shutdown) {
     super()
     this.#services = services
     this.#shutdown = shutdown
     services.recovery.on('change', () => {
-      // Indexing also ends when Codex dies, and then the index is not finished.
-      const isFinished = !this.#isIndexing && this.#awaited.every(({ isOpen }) => isOpen)
-      if (this.state.kind === 'finishing-index' && isFinished) void this.#quitAsAgreed()
+      if (this.state.kind === 'finishing-index' && this.#areIndexesFinished) void this.#quitAsAgreed()
     })
     shutdown.add('stop-starting', 'tell the window', () => this.#set({ kind: 'quitting' }))
     shutdown.add('stop-children', 'stop detached processes', () => this.#stopDetached && this.#stopAllDetached())
@@ -56,25 +76,40 @@ export class Quit extends EventEmitter<{
     else void this.#shutdown.end(0)
   }
 
+  /** The user closes the window. That asks as Quit does, unless they have already chosen to quit when done. */
+  async closeWindow(): Promise<void> {
+    if (this.state.kind === 'finishing-work') this.#leave(this.state)
+    else await this.request()
+  }
+
+  noteUserPresent(): void {
+    this.#userPresentAt = Date.now()
+  }
+
   shown(questionId: string): void {
     if ('questionId' in this.state && this.state.questionId === questionId) clearTimeout(this.#showTimer)
   }
 
   /** An answer to an earlier question is ignored, as what it agreed to may have changed. */
-  async answer({ questionId, choice, stopDetached }: Input<'quit.answer'>): Promise<void> {
+  async answer({ questionId, choice, stopDetached, awaited }: Input<'quit.answer'>): Promise<void> {
     const { state } = this
     if (!('questionId' in state) || state.questionId !== questionId) return
+    // A second click must not change a wait that has begun.
+    if (state.kind === 'finishing-work') return choice === 'cancel' ? this.#set({ kind: 'no' }) : undefined
     clearTimeout(this.#showTimer)
-    this.#awaited = this.#services.recovery.supervisors.filter(({ isIndexing }) => isIndexing)
-    this.#stopDetached = stopDetached && choice !== 'cancel'
+    this.#indexes = this.#services.recovery.supervisors.filter(({ isIndexing }) => isIndexing)
+    this.#stopDetached = stopDetached
     if (choice === 'cancel') this.#set({ kind: 'no' })
+    else if (choice === 'keep-running') this.#leave({ kind: 'no' })
+    else if (choice === 'when-done') this.#beginWait(state, awaited ?? awaitedByDefault(state.atStake))
     else if (choice === 'after-index' && this.#isIndexing) this.#set({ ...state, kind: 'finishing-index' })
     else await this.#quitAsAgreed()
   }
 
-  #ask(atStake: WorkAtStake[]): void {
+  #ask(atStake: WorkWithOutlook[]): void {
     clearTimeout(this.#showTimer)
     if (this.#shutdown.begun) return
+    this.#askedAt = Date.now()
     const question = { kind: 'asking', questionId: randomId(), atStake } as const
     this.#showTimer = setTimeout(() => this.emit('unshown', question), SHOW_MS).unref()
     this.#set(question)
@@ -91,12 +126,53 @@ export class Quit extends EventEmitter<{
     else this.#ask(atStake)
   }
 
+  #leave(state: QuitState): void {
+    this.#set(state)
+    this.#userPresentAt = -Infinity
+    this.emit('leaving')
+  }
+
+  #beginWait({ questionId, atStake }: QuitQuestion, awaitedIds: string[]): void {
+    const work = new WorkToFinish(this.#services.workbench, atStake, awaitedIds, this.#askedAt)
+    this.#leave({ kind: 'finishing-work', questionId, awaited: work.remaining(atStake), quitsAt: null })
+    this.#quitWhenDone(questionId, work).catch((error: unknown) => {
+      this.#services.run.log('Could not wait for the work to finish', error)
+      this.#ask(atStake)
+    })
+  }
+
+  /** Quits after two looks in a row have found nothing to wait for, since one turn may lead straight to the next. */
+  async #quitWhenDone(questionId: string, work: WorkToFinish): Promise<void> {
+    for (let [wasDone, wasHeldUp] = [false, false]; ; await sleep(LOOK_MS, null, { ref: false })) {
+      const atStake = this.state.kind === 'finishing-work' ? await workAtStake(this.#services, { kind: 'app' }) : []
+      const { state } = this
+      if (state.kind !== 'finishing-work' || state.questionId !== questionId) return
+      const awaited: AwaitedWork[] = work.remaining(atStake)
+      if (!this.#areIndexesFinished) awaited.push({ ...INDEX_WORK, cost: QUIT_WORDS.waitingForIndex })
+      const [isDone, aloneAt] = [awaited.length === 0, this.#userPresentAt + LEFT_ALONE_MS]
+      const quitsAt = isDone && aloneAt > Date.now() ? aloneAt : null
+      if (isDone && wasDone && quitsAt === null) return void this.#shutdown.end(0)
+      const next = { ...state, awaited, quitsAt }
+      if (!isDeepStrictEqual(next, state)) this.#set(next)
+      const isHeldUp = !isDone && awaited.every(({ needsUser }) => needsUser)
+      if (isHeldUp && !wasHeldUp) this.emit('held-up')
+      ;[wasDone, wasHeldUp] = [isDone, isHeldUp]
+    }
+  }
+
+  /** Indexing also ends when Codex dies, and then the index is not finished. */
+  get #areIndexesFinished(): boolean {
+    return !this.#isIndexing && this.#indexes.every(({ isOpen }) => isOpen)
+  }
+
   get #isIndexing(): boolean {
     return this.#services.recovery.supervisors.some(({ isIndexing }) => isIndexing)
   }
 
   #set(state: QuitState): void {
     if (this.state.kind !== 'quitting') this.state = state
+    // A signal or a log-out that comes later has no such consent.
+    if (state.kind === 'no') this.#stopDetached = false
     this.emit('change')
   }
 

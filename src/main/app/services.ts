@@ -31,6 +31,7 @@ import { admitTo } from '../workspaces/seal.ts'
 import { untilSettled } from '../workspaces/worktrees/all-or-nothing.ts'
 import * as ADAPTERS from './adapters.ts'
 import { appHistory } from './app-history.ts'
+import { Continuations } from './continuing/continuations.ts'
 import { TranscriptFiles } from './hand-over/transcript-files.ts'
 import type { Installation } from './installation.ts'
 import { Interruptions } from './interruptions.ts'
@@ -58,6 +59,7 @@ export interface Services {
   changes: Changes
   reviews: Reviews
   prompts: Prompts
+  continuations: Continuations
   git(hostId: string): Promise<Git>
   history: History
   tasks: Tasks
@@ -141,9 +143,10 @@ export async function assembleServices(
   const changes = new Changes(workbench, { hosts: run.hosts, git })
   const reviews = await Reviews.open({ run, workbench, changes }, messages.warn)
   const prompts = new Prompts(workbench)
+  const continuations = await Continuations.open({ run, workbench, agents, conversations }, messages.warn)
   const history = appHistory({ run, agents, messages, preferences, loginEnvironment, homes, workbench }, installation)
   const leftovers = new LeftoverWatch(run, (leftover) => agents.recognise(leftover))
-  const interruptions = await Interruptions.open({ run, messages, workbench, tasks }, shutdown)
+  const interruptions = await Interruptions.open({ run, messages, workbench, tasks, continuations }, shutdown)
 
   workbench.on('output', () => leftovers.refreshSoon())
   tasks.on('detached', () => leftovers.refreshSoon())
@@ -161,9 +164,9 @@ export async function assembleServices(
   shutdown.add('release', 'undo the worktrees that were being made', untilSettled)
   shutdown.add('release', 'undo the merges that were under way', untilMergesSettled)
   shutdown.add('release', 'end the thread of the screens', () => screens.close())
-  for (const part of [recovery, checks, standBys, workbench, changes, reviews, prompts, history, tasks])
+  for (const part of [recovery, checks, standBys, workbench, changes, reviews, prompts, continuations, history, tasks])
     part.endWith(shutdown)
-  const quit = new Quit({ run, recovery, leftovers, workbench, tasks }, shutdown)
+  const quit = new Quit({ run, recovery, leftovers, workbench, tasks, prompts, continuations }, shutdown)
   return {
     ...forAgents,
     messages,
@@ -175,6 +178,7 @@ export async function assembleServices(
     changes,
     reviews,
     prompts,
+    continuations,
     git,
     history,
     tasks,

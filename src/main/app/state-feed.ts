@@ -21,6 +21,7 @@ export class StateFeed {
     for (const part of [
       ...parts,
       services.interruptions,
+      services.continuations,
       services.changes,
       services.history,
       services.prompts,
@@ -70,6 +71,7 @@ export function stateOf(services: Services): AppState {
     prompts: services.prompts.pending,
     canReopenPane: !workbench.closed.isEmpty,
     interrupted: services.interruptions.current,
+    continuations: services.continuations.current,
     homes: services.homes.views,
     removedHomes: services.homes.removed,
     checks: services.checks.views,

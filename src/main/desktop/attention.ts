@@ -19,7 +19,7 @@ export function announceAttention(window: BrowserWindow, services: Services): vo
 
   watchForAlerts(services, ({ pane, title, body }) => {
     if (window.isDestroyed()) return
-    const notification = new Notification({ title, body: asText(body) })
+    const notification = notificationOf(title, body)
     notification.on('click', () => {
       workbench.arrange((before) => focusPane(before, pane.id))
       bringForward(window)
@@ -49,7 +49,8 @@ export function announceAttention(window: BrowserWindow, services: Services): vo
   })
 }
 
-/** Escapes a notification's body. Linux notification daemons read a body as markup. */
-function asText(body: string): string {
-  return process.platform === 'linux' ? body.replaceAll('&', '&amp;').replaceAll('<', '&lt;') : body
+/** A notification whose body stays text. Linux notification daemons read a body as markup. */
+export function notificationOf(title: string, body: string): Notification {
+  const text = process.platform === 'linux' ? body.replaceAll('&', '&amp;').replaceAll('<', '&lt;') : body
+  return new Notification({ title, body: text })
 }

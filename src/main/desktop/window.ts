@@ -41,6 +41,7 @@ export function send<Name extends keyof Events>(window: BrowserWindow, name: Nam
 
 export function bringForward(window: BrowserWindow): void {
   if (window.isMinimized()) window.restore()
+  if (!window.isVisible()) window.show()
   // On macOS, a window's focus does not bring its app in front of others.
   if (process.platform === 'darwin') app.focus({ steal: true })
   window.focus()

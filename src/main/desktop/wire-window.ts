@@ -6,6 +6,7 @@ import type { Services } from '../app/services.ts'
 import type { Run } from '../process/run.ts'
 import type { Shutdown } from '../process/shutdown.ts'
 import { announceAttention } from './attention.ts'
+import { runWithoutWindow } from './away.ts'
 import { desktopHandlers } from './desktop-handlers.ts'
 import { serveQa } from './ipc.ts'
 import { installMenu } from './menu.ts'
@@ -21,13 +22,10 @@ export function wireWindow(window: BrowserWindow, services: Services, run: Run, 
   installMenu(window, () => void quit.request())
   announceAttention(window, services)
   presentQuitQuestions(window, services)
+  runWithoutWindow(window, services, shutdown)
 
-  const askToQuit = (event: { preventDefault(): void }): void => {
-    event.preventDefault()
-    void quit.request()
-  }
-  window.on('close', askToQuit)
-  app.on('before-quit', askToQuit)
+  window.on('close', (event) => (event.preventDefault(), void quit.closeWindow()))
+  app.on('before-quit', (event) => (event.preventDefault(), void quit.request()))
   // A log-out has to be held up while it is still a question. Once Windows says `session-end`, there is no time left.
   const endFirst = (event?: { preventDefault(): void }): void => {
     event?.preventDefault()
@@ -58,11 +56,12 @@ function presentQuitQuestions(window: BrowserWindow, { quit, recovery, run }: Se
     const isIndexing = recovery.supervisors.some((supervisor) => supervisor.isIndexing)
     const costs = [...atStake.map(atStakeText), ...(isIndexing ? [QUIT_WORDS.indexing] : [])]
     const detail = [QUIT_WORDS.hung, ...costs].join('\n')
-    const buttons = ['Cancel', 'Quit now']
+    const buttons = ['Cancel', 'Quit now', 'Keep running']
+    const choices = ['cancel', 'now', 'keep-running'] as const
     const ask = async (): Promise<void> => {
       const box = { type: 'warning' as const, message: 'Quit Tender?', detail, buttons, cancelId: 0 }
       const { response } = await dialog.showMessageBox(window, box)
-      await quit.answer({ questionId, choice: response === 1 ? 'now' : 'cancel', stopDetached: false })
+      await quit.answer({ questionId, choice: choices[response] ?? 'cancel', stopDetached: false })
     }
     ask().catch((error: unknown) => run.log('Could not ask about quitting', error))
   })

@@ -1,6 +1,8 @@
-// Works out what ending one pane would interrupt. A pane counts as busy unless there is evidence that it is idle.
 import { setTimeout as sleep } from 'node:timers/promises'
 import { isInTurn } from '../../shared/agent-status.ts'
+// Works out what ending one pane would interrupt. A pane counts as busy unless there is evidence that it is idle.
+import { holdsAgent } from '../../shared/panes.ts'
+import type { WorkWithOutlook } from '../../shared/quit.ts'
 import { ENDING_COSTS } from '../../shared/words/ending.ts'
 import type { Pane } from './pane.ts'
 import type { Job } from './shell-jobs.ts'
@@ -39,9 +41,30 @@ export async function gatherEvidence(pane: Pane, caller?: CallingCommand): Promi
 
 /** Says what would be interrupted, or gives null for an idle pane. A restart keeps a first prompt that is not used yet. */
 export function costOfEnding(pane: Pane, evidence: Evidence | null, isRestart: boolean): string | null {
-  const work = pane.process ? pane.watchers.flatMap(({ backgroundWork = [] }) => backgroundWork) : []
+  const work = backgroundWorkOf(pane)
   const costs = [costOfProgram(pane, evidence, isRestart), work.length > 0 && ENDING_COSTS.background(work)]
   return costs.filter(Boolean).join(' ') || null
+}
+
+/** How a pane's work would end by itself, for a quit that waits for it. */
+export function outlookOf(pane: Pane, evidence: Evidence | null): Pick<WorkWithOutlook, 'outlook' | 'betweenTurns'> {
+  const { process, view, status } = pane
+  const jobs = evidence?.jobs ?? []
+  // An agent that was killed in a shell has left its status behind.
+  const isAgent = holdsAgent(view) && (!process?.isShell || jobs.length > 0)
+  const hasPromptAhead = view.spec.kind === 'agent' && pane.hasFirstPrompt && !status.hasHadTurn
+  const isTurn = isInTurn(view.agent.state) && (!process?.isShell || jobs.length > 0)
+  const isIdle =
+    isAgent && status.isCertain && evidence?.workNumber === status.workNumber && !process?.isSilentSinceEnter
+  const betweenTurns = isTurn || isIdle ? [...jobs.map(({ name }) => name), ...backgroundWorkOf(pane)] : null
+  if (isTurn || hasPromptAhead || view.spec.kind === 'set-up') return { outlook: 'ends', betweenTurns }
+  if (view.spec.kind === 'command') return { outlook: 'may-end', betweenTurns: null }
+  const mayEnd = !isAgent && jobs.some(({ isSuspended }) => !isSuspended)
+  return { outlook: mayEnd ? 'may-end' : 'stays', betweenTurns }
+}
+
+function backgroundWorkOf({ process, watchers }: Pane): string[] {
+  return process ? watchers.flatMap(({ backgroundWork = [] }) => backgroundWork) : []
 }
 
 function costOfProgram(pane: Pane, evidence: Evidence | null, isRestart: boolean): string | null {

@@ -110,6 +110,8 @@ export interface Program extends Watcher, Partial<Omit<Presence, 'label'>> {
   readonly isTypingFirstPrompt?: boolean
   /** What brings its conversation back after a restart. It is stored as JSON. */
   readonly resume?: unknown
+  /** It was started so as to resume a conversation that Tender cannot read. */
+  readonly hasResumed?: boolean
   /** What its last start took from the login, for the next. It is stored as JSON. */
   readonly inherited?: unknown
   /** The user's profile that it runs. */

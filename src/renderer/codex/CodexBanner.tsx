@@ -27,7 +27,7 @@ export function CodexBannerView({ pane, banner: sent }: { pane: PaneView; banner
   const words = { headline: usageLimitText(banner), advice: USAGE_LIMIT_ADVICE }
   return (
     <NoticeBox form="banner" kind={banner.kind} tone="warning" {...words}>
-      {pane.conversation && <LimitOffers conversation={pane.conversation} />}
+      {pane.conversation && <LimitOffers key={pane.since} paneId={pane.id} conversation={pane.conversation} />}
       <Button onClick={() => runCommand('homes')}>Codex homes…</Button>
     </NoticeBox>
   )

@@ -1,28 +1,45 @@
 import { X } from 'lucide-react'
 import type { ReactNode } from 'react'
+import type { Continuation } from '../../shared/continuations.ts'
+import { continuationText } from '../../shared/words/continuations.ts'
 import { act } from '../bridge.ts'
 import { useApp } from '../store.ts'
-import { goToPane } from '../terminal/terminals.ts'
 import { Button, IconButton } from '../ui/Button.tsx'
+import { PaneRow } from './PaneRow.tsx'
 
-/** Names the turns and tasks that the last quit or crash cut short. */
+/** Names the turns and tasks that the last quit or crash cut short, and takes them up again. */
 export function InterruptedNotice(): ReactNode {
   const { turns, tasks } = useApp((state) => state.interrupted)
+  const continuations = useApp((state) => state.continuations)
   if (turns.length + tasks.length === 0) return null
+  const continuationOf = (paneId: string): Continuation | undefined =>
+    continuations.find((one) => one.paneId === paneId)
+  const unsent = turns.filter(({ paneId }) => (continuationOf(paneId)?.step.kind ?? 'failed') === 'failed')
   return (
     <div className="message row" data-tone="warning" data-testid="interrupted">
       <span className="dot" />
       <div className="interrupted stack close grow">
-        <p>Tender's last run ended in the middle of some work.</p>
+        <div className="row">
+          <p className="grow">Tender's last run ended in the middle of some work.</p>
+          {unsent.length > 0 && (
+            <Button onClick={() => act('interrupted.continue-turns', undefined)}>
+              {turns.length === 1
+                ? 'Continue the turn'
+                : `Continue ${unsent.length === turns.length ? 'all' : 'the rest'}`}
+            </Button>
+          )}
+        </div>
         {turns.length > 0 && (
-          <div className="row wrap">
-            <span className="muted">{turns.length === 1 ? 'Turn cut short:' : 'Turns cut short:'}</span>
-            {turns.map(({ paneId, name }) => (
-              <Button key={paneId} title={name} onClick={() => goToPane(paneId)}>
-                <span className="truncate">{name}</span>
-              </Button>
-            ))}
-          </div>
+          <ul className="pane-rows" aria-label="Turns cut short">
+            {turns.map(({ paneId, name }) => {
+              const continuation = continuationOf(paneId)
+              return (
+                <PaneRow key={paneId} paneId={paneId} name={name} isProblem={continuation?.step.kind === 'failed'}>
+                  {continuation ? continuationText(continuation, 'its agent') : 'Its turn was cut short.'}
+                </PaneRow>
+              )
+            })}
+          </ul>
         )}
         {tasks.length > 0 && (
           <div className="row wrap">

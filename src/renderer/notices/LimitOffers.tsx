@@ -1,7 +1,10 @@
 import type { ReactNode } from 'react'
+import type { LimitMet } from '../../shared/continuations.ts'
 import type { ConversationRef } from '../../shared/conversations.ts'
 import type { Destination } from '../../shared/hand-over.ts'
+import { CONTINUATION_WORDS } from '../../shared/words/continuations.ts'
 import { HAND_OVER_WORDS as WORDS } from '../../shared/words/hand-over.ts'
+import { act } from '../bridge.ts'
 import { Allowance, useHandOverPlan } from '../panes/ContinueDialog.tsx'
 import { openDialog } from '../store.ts'
 import { Button } from '../ui/Button.tsx'
@@ -10,19 +13,40 @@ import { NoticeBox } from './NoticeBox.tsx'
 /** More would push the terminal out of a small pane. The dialog has them all. */
 const MOST_BUTTONS = 5
 
-/** A button for each other account and agent, in an agent's own banner of a usage limit. */
-export function LimitOffers({ conversation }: { conversation: ConversationRef }): ReactNode {
-  return <Offers conversation={conversation} destinations={useHandOverPlan(conversation)?.plan?.destinations ?? []} />
+type Props = { paneId: string; conversation: ConversationRef }
+
+/** The ways to go on, in an agent's own banner of a usage limit: at the reset, on another account, or in another agent. */
+export function LimitOffers({ paneId, conversation }: Props): ReactNode {
+  const plan = useHandOverPlan(conversation)?.plan
+  return (
+    <>
+      <AtReset paneId={paneId} limit={plan?.limit} />
+      <Offers conversation={conversation} destinations={plan?.destinations ?? []} />
+    </>
+  )
 }
 
 /** The banner of a pane whose turn has failed or stalled, if a usage limit was the cause. */
-export function LimitBanner({ conversation }: { conversation: ConversationRef }): ReactNode {
+export function LimitBanner({ paneId, conversation }: Props): ReactNode {
   const plan = useHandOverPlan(conversation)?.plan
+  if (!plan?.limit) return null
+  const { resetsAt, isRetrying } = plan.limit
+  const headline = [WORDS.atLimit, resetsAt && CONTINUATION_WORDS.resetsAt(resetsAt)].filter(Boolean).join(' ')
+  const advice = [isRetrying && CONTINUATION_WORDS.retrying, WORDS.atLimitAdvice].filter(Boolean).join(' ')
   return (
-    plan?.isAtLimit && (
-      <NoticeBox form="banner" kind="usage-limit" tone="warning" headline={WORDS.atLimit} advice={WORDS.atLimitAdvice}>
-        <Offers conversation={conversation} destinations={plan.destinations} />
-      </NoticeBox>
+    <NoticeBox form="banner" kind="usage-limit" tone="warning" headline={headline} advice={advice}>
+      <AtReset paneId={paneId} limit={plan.limit} />
+      <Offers conversation={conversation} destinations={plan.destinations} />
+    </NoticeBox>
+  )
+}
+
+function AtReset({ paneId, limit }: { paneId: string; limit?: LimitMet | null }): ReactNode {
+  return (
+    typeof limit?.resetsAt === 'number' && (
+      <Button variant="primary" onClick={() => act('continuation.at-reset', { paneId })}>
+        {CONTINUATION_WORDS.atReset}
+      </Button>
     )
   )
 }

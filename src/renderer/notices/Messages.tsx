@@ -1,6 +1,7 @@
 import { X } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { act, showError } from '../bridge.ts'
+import { QuitWaitNotice } from '../processes/QuitWaitNotice.tsx'
 import { useApp, usePage } from '../store.ts'
 import { Button, IconButton } from '../ui/Button.tsx'
 import { undoRemoval } from '../workspaces/RemovedWorktreesDialog.tsx'
@@ -12,6 +13,7 @@ export function Messages(): ReactNode {
   const toast = usePage((page) => page.toast)
   return (
     <div className="messages" role="status">
+      <QuitWaitNotice />
       <InterruptedNotice />
       {messages.map(({ id, tone, text, path, undo, offer }) => (
         <div key={id} className="message row" data-tone={tone}>

@@ -6,14 +6,21 @@ import { exitText, PANE_WORDS } from '../../shared/words/panes.ts'
 import { agentViews } from '../agent-views.ts'
 import { act } from '../bridge.ts'
 import { endPanes } from '../panes/end-panes.ts'
+import { useApp } from '../store.ts'
 import { Button } from '../ui/Button.tsx'
+import { ContinuationBanner } from './ContinuationBanner.tsx'
 import { LimitBanner } from './LimitOffers.tsx'
 import { NoticeBox } from './NoticeBox.tsx'
 
 /** The notice above a terminal that is in use. */
 export function PaneBanners({ pane }: { pane: PaneView }): ReactNode {
+  const continuation = useApp(({ continuations }) =>
+    continuations.find(({ paneId, cause }) => paneId === pane.id && cause === 'limit'),
+  )
   if (!['running', 'ending', 'exited'].includes(pane.phase.kind) && pane.spec.kind !== 'set-up') return null
   const banner = mostUrgentBanner(pane.banners)
+  const isBlocking = banner?.kind === 'agent' && banner.urgency === 'blocking'
+  if (continuation && !isBlocking) return <ContinuationBanner pane={pane} continuation={continuation} />
   if (banner) return <BannerView key={banner.kind} pane={pane} banner={banner} />
   // An agent with views of its own has its own banner for this, in its own panes.
   const hasOwn = pane.spec.kind === 'agent' && agentViews.has(pane.spec.agent)
@@ -24,7 +31,7 @@ export function PaneBanners({ pane }: { pane: PaneView }): ReactNode {
   return (
     !hasOwn &&
     conversation &&
-    mayBeAtLimit && <LimitBanner key={`${since} ${agent.message}`} conversation={conversation} />
+    mayBeAtLimit && <LimitBanner key={`${since} ${agent.message}`} paneId={pane.id} conversation={conversation} />
   )
 }
 

@@ -56,7 +56,7 @@ export function ContinueDialog(props: Props): ReactNode {
 }
 
 function ContinueForm({ conversation, to, onClose, plan }: Props & { plan: HandOverPlan }): ReactNode {
-  const { title, destinations, lostFolder, isAtLimit } = plan
+  const { title, destinations, lostFolder, limit } = plan
   const workspace = useApp(activeWorkspace)
   const [picked, pick] = useState(JSON.stringify(to))
   const chosen: Destination | undefined =
@@ -104,7 +104,7 @@ function ContinueForm({ conversation, to, onClose, plan }: Props & { plan: HandO
         rows={3}
         maxLength={100_000}
         placeholder="Optional"
-        defaultValue={isAtLimit ? WORDS.goOn : ''}
+        defaultValue={limit ? WORDS.goOn : ''}
         ref={focusOnce}
       />
     </FormDialog>

@@ -1,5 +1,6 @@
 import { type ReactNode, useEffect, useState } from 'react'
-import type { QuitState } from '../../shared/app-state.ts'
+import type { Input } from '../../shared/calls/contract.ts'
+import { awaitedByDefault, type QuitQuestion, type QuitWait } from '../../shared/quit.ts'
 import { QUIT_WORDS } from '../../shared/words/quit.ts'
 import { act } from '../bridge.ts'
 import { IndexNotice } from '../codex/IndexNotice.tsx'
@@ -9,23 +10,34 @@ import { Button } from '../ui/Button.tsx'
 import { Dialog } from '../ui/Dialog.tsx'
 import { Check } from '../ui/Fields.tsx'
 import { LeftoverList } from './Leftovers.tsx'
+import './processes.css'
 
-export function QuitDialog({ kind: quit, questionId, atStake }: Extract<QuitState, { questionId: string }>): ReactNode {
-  const { indexing, homes, leftovers } = useApp()
+export function QuitDialog(quit: QuitQuestion | QuitWait): ReactNode {
+  return quit.kind !== 'finishing-work' && <Question {...quit} />
+}
+
+function Question({ kind: quit, questionId, atStake }: QuitQuestion): ReactNode {
+  const { indexing, homes, leftovers, platform } = useApp()
   const [stopDetached, setStopDetached] = useState(false)
+  const [ticks, setTicks] = useState<Record<string, boolean>>({})
   useEffect(() => act('quit.shown', { questionId }), [questionId])
 
-  const answer = (choice: 'now' | 'after-index' | 'cancel') => () =>
-    act('quit.answer', { questionId, choice, stopDetached })
+  const byDefault = awaitedByDefault(atStake)
+  const awaited = atStake.map(({ id }) => id).filter((id) => ticks[id] ?? byDefault.includes(id))
+  const answer = (choice: Input<'quit.answer'>['choice']) => () =>
+    act('quit.answer', { questionId, choice, stopDetached, awaited })
   const detached = leftovers.filter(({ kind }) => kind === 'detached')
-  const offersFinish = quit === 'asking' && indexing.length > 0
+  const isAsking = quit === 'asking'
+  const offersFinish = isAsking && indexing.length > 0
+  const offersLeaving = isAsking && (atStake.length > 0 || indexing.length > 0)
   const isInterrupted = quit === 'finishing-index' && indexing.length === 0
   const unfinished = homes.flatMap(({ id, index }) =>
     isInterrupted && index && index.phase !== 'idle' ? [{ id, index }] : [],
   )
   return (
     <Dialog
-      title={quit === 'asking' ? 'Quit Tender?' : 'Tender quits when indexing is done'}
+      title={isAsking ? 'Quit Tender?' : 'Tender quits when indexing is done'}
+      wide={offersLeaving}
       onClose={answer('cancel')}
     >
       {indexing.map((index) => (
@@ -35,11 +47,32 @@ export function QuitDialog({ kind: quit, questionId, atStake }: Extract<QuitStat
       {unfinished.map(({ id, index }) => (
         <IndexNotice key={id} form="plain" index={index} />
       ))}
-      {atStake.length > 0 && (
-        <>
-          <p>{QUIT_WORDS.atStake}</p>
-          <WorkAtStakeList atStake={atStake} />
-        </>
+      {atStake.length > 0 && <p>{QUIT_WORDS.atStake}</p>}
+      {atStake.length > 0 && !isAsking && <WorkAtStakeList atStake={atStake} />}
+      {atStake.length > 0 && isAsking && (
+        <ul className="quit-work stack close" aria-label="What would be ended">
+          {/* What would be ended without a wait comes first, so that a long list does not hide it. */}
+          {atStake
+            .toSorted((a, b) => Number(byDefault.includes(a.id)) - Number(byDefault.includes(b.id)))
+            .map(({ id, name, workspaceName, cost }) => (
+              <li key={id} className="row">
+                <div className="grow">
+                  <p className="truncate" title={name}>
+                    <strong>{name}</strong>
+                  </p>
+                  <p className="muted selectable">
+                    In {workspaceName}. {cost}
+                  </p>
+                </div>
+                <Check
+                  label="Wait for it"
+                  aria-label={`Wait for it: ${name}`}
+                  checked={awaited.includes(id)}
+                  onChange={({ target }) => setTicks({ ...ticks, [id]: target.checked })}
+                />
+              </li>
+            ))}
+        </ul>
       )}
       {detached.length > 0 && (
         <>
@@ -47,21 +80,47 @@ export function QuitDialog({ kind: quit, questionId, atStake }: Extract<QuitStat
           <Check
             label={QUIT_WORDS.stopDetached}
             checked={stopDetached}
-            disabled={quit !== 'asking'}
+            disabled={!isAsking}
             onChange={({ target }) => setStopDetached(target.checked)}
           />
         </>
+      )}
+      {offersLeaving && (
+        <p className="muted">
+          <strong>Keep running</strong> {QUIT_WORDS.keepRunning}{' '}
+          {atStake.length > 0 && (
+            <>
+              <strong>Quit when done</strong> {QUIT_WORDS.whenDone(awaited.length, atStake.length)}{' '}
+            </>
+          )}
+          {QUIT_WORDS.wayBack(platform)}
+        </p>
       )}
       <div className="dialog-actions row">
         <Button data-autofocus onClick={answer('cancel')}>
           Cancel
         </Button>
-        <Button data-once variant={offersFinish ? undefined : 'primary'} onClick={answer('now')}>
+        <Button data-once variant={offersLeaving ? undefined : 'primary'} onClick={answer('now')}>
           Quit now
         </Button>
         {offersFinish && (
-          <Button variant="primary" onClick={answer('after-index')}>
+          <Button variant={atStake.length > 0 ? undefined : 'primary'} onClick={answer('after-index')}>
             Finish indexing, then quit
+          </Button>
+        )}
+        {isAsking && atStake.length > 0 && (
+          <Button data-once data-testid="quit-when-done" onClick={answer('when-done')}>
+            Quit when done
+          </Button>
+        )}
+        {offersLeaving && (
+          <Button
+            data-once
+            data-testid="keep-running"
+            variant={atStake.length > 0 ? 'primary' : undefined}
+            onClick={answer('keep-running')}
+          >
+            Keep running
           </Button>
         )}
       </div>

@@ -12,7 +12,7 @@ export function TerminalView({ paneId, visible, active }: Props): ReactNode {
   const covered = usePage(({ dialog, searchedPaneId }) => dialog !== null || searchedPaneId === paneId)
   const running = useApp((state) => paneIn(state, paneId)?.phase.kind === 'running')
   const webgl = useApp(({ settings }) => wantsWebgl(settings))
-  const quitting = useApp(({ quit }) => quit.kind !== 'no')
+  const quitting = useApp(({ quit }) => quit.kind !== 'no' && quit.kind !== 'finishing-work')
 
   useLayoutEffect(() => {
     if (!visible || !ref.current) return undefined

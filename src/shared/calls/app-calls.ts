@@ -15,12 +15,19 @@ export const appCalls = {
   'leftover.stop': windowCall(z.strictObject({ childId: id, pid: z.int().positive() })),
   'leftover.forget': windowCall(z.strictObject({ childId: id })),
   'interrupted.restart-tasks': windowCall(nothing),
+  'interrupted.continue-turns': windowCall(nothing),
   'interrupted.dismiss': windowCall(nothing),
   'quit.request': windowCall(nothing),
   /** Confirms that the window shows the question. Without it, a native dialog asks. */
   'quit.shown': windowCall(z.strictObject({ questionId: id })),
   'quit.answer': windowCall(
-    z.strictObject({ questionId: id, choice: z.enum(['now', 'after-index', 'cancel']), stopDetached: z.boolean() }),
+    z.strictObject({
+      questionId: id,
+      choice: z.enum(['now', 'after-index', 'when-done', 'keep-running', 'cancel']),
+      stopDetached: z.boolean(),
+      /** For `when-done`: the ids of the work to wait for. */
+      awaited: z.array(z.string()).optional(),
+    }),
   ),
 }
 

@@ -15,4 +15,6 @@ export const promptCalls = {
   /** Resolves once the agent has the prompt, or the user has cancelled. It outlasts a reload of the page. */
   'prompt.send': windowCall(prompt.extend({ to: recipient, text: z.string().min(1) }), z.custom<PromptOutcome>()),
   'prompt.cancel': windowCall(prompt),
+  'continuation.at-reset': windowCall(z.strictObject({ paneId: id })),
+  'continuation.cancel': windowCall(z.strictObject({ paneId: id })),
 }

@@ -1,4 +1,5 @@
 import type { WorkAtStake } from '../panes.ts'
+import { clockTime } from './clock-time.ts'
 
 const list = (names: string[]): string => new Intl.ListFormat('en').format(new Set(names))
 
@@ -10,6 +11,8 @@ export const ENDING_COSTS = {
   unknownShell: 'Tender cannot tell whether its shell is idle.',
   prompt: 'Its agent has not been given its first prompt yet.',
   firstTurn: 'Its agent has not begun on its first prompt yet.',
+  pendingPrompt: 'A prompt of yours is still on its way to its agent.',
+  atReset: (at: number): string => `It is to continue when its usage limit resets, at ${clockTime(at)}.`,
   command: 'Its command is still running.',
   task: 'This task is running.',
   draft: 'What you have typed and not sent would be dropped.',
@@ -26,6 +29,10 @@ export const ENDING_COSTS = {
   },
 }
 
-export function atStakeText({ name, workspaceName, cost }: WorkAtStake): string {
+export function atStakeText({
+  name,
+  workspaceName,
+  cost,
+}: Pick<WorkAtStake, 'name' | 'workspaceName' | 'cost'>): string {
   return `${name}, in ${workspaceName}. ${cost}`
 }

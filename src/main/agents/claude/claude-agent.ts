@@ -3,6 +3,7 @@ import type { AgentServices } from '../agent.ts'
 import { type CommandLineAgent, commandLineAgent } from '../command-line/command-line-agent.ts'
 import { type SignalInfo, UUID } from '../command-line/dialect.ts'
 import { showsFramedPrompt } from '../command-line/framed-prompt.ts'
+import { resetTimeIn } from '../reset-time.ts'
 import { backgroundProcess } from './background-processes.ts'
 import { CLAUDE_SYNTAX } from './claude-options.ts'
 import { claudeReader } from './claude-reader.ts'
@@ -17,6 +18,9 @@ const ONLY_BACKGROUND_WORK = /^(\d+ (shell|monitor)s?(, | and | · )?)+ still ru
 
 /** It stands at the right edge of a row, where a conversation's words do not begin. */
 const SIGNED_OUT = /(?:\S {2,}| {8})(Not logged in · run \/login)\s*$/i
+
+/** Its own wait, which ends with its process, and during which it reports that it is blocked. */
+const OWN_WAIT_FOR_RESET = /^\s+Continuing automatically .* esc to cancel/
 
 export function claudeAgent(services: AgentServices): CommandLineAgent {
   const agent = commandLineAgent(
@@ -33,6 +37,8 @@ export function claudeAgent(services: AgentServices): CommandLineAgent {
       read,
       reader: claudeReader,
       readableFolder: async (account, { host }) => host.path.join(account, 'tasks'),
+      resetTimeIn,
+      keysToLeaveLimit: ({ rows }) => (rows.some((row) => OWN_WAIT_FOR_RESET.test(row)) ? ['escape'] : null),
       retention: CLAUDE_RETENTION,
       findConversation: findClaudeConversation,
       followLeftTurn,

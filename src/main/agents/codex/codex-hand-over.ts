@@ -1,4 +1,3 @@
-// How Codex takes a conversation: from another home as its own earlier turns, and from another agent as a file.
 import * as z from 'zod'
 import type { CodexOptions } from '../../../shared/codex/panes.ts'
 import { HAND_OVER_WORDS } from '../../../shared/words/hand-over.ts'
@@ -9,6 +8,8 @@ import { type HandOver, type StartPlace, variablesIn } from '../hand-over.ts'
 import type { StartOptions } from '../options/start-options.ts'
 import type { CodexServices } from './codex-services.ts'
 import { locatePaneHome } from './pane-home.ts'
+// How Codex takes a conversation: from another home as its own earlier turns, and from another agent as a file.
+import { usageLimitIn } from './usage-limit.ts'
 
 /** A new home is indexed in a second or two. A wedged one may take a quarter of an hour. */
 const INDEX_WAIT_MS = 20_000
@@ -22,6 +23,7 @@ export function codexHandOver(services: CodexServices): HandOver<Options, string
     locatePaneHome(services, { homeId: options.homeId, host, cwd }, { arguments: [], variables: variablesIn(options) })
   return {
     startsAnew: ({ start }) => start === 'new',
+    resetTimeIn: (error, saidAt) => usageLimitIn(error, new Date(saidAt)).resetsAt,
     accountOf: async (options, place) => (await homeOf(options, place)).path,
     // Its sandbox reads everywhere.
     readableFolder: async (account, { host }) => host.path.join(account, 'tmp'),

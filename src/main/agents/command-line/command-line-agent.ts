@@ -32,6 +32,8 @@ export function commandLineAgent(dialect: Dialect, services: AgentServices): Com
       },
       readableFolder: dialect.readableFolder,
       waitsAtLimit: dialect.waitsAtLimit,
+      resetTimeIn: dialect.resetTimeIn,
+      keysToLeaveLimit: dialect.keysToLeaveLimit,
     },
     retention: dialect.retention,
     program: (options, conversation, link) =>

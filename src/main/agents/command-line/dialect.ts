@@ -22,6 +22,8 @@ export interface Dialect {
   reader: ConversationReader
   readableFolder: HandOver<never, never>['readableFolder']
   waitsAtLimit?: HandOver<never, never>['waitsAtLimit']
+  resetTimeIn?: HandOver<never, never>['resetTimeIn']
+  keysToLeaveLimit?: HandOver<never, never>['keysToLeaveLimit']
   retention?: Retention
   /** Takes a UUID for a new conversation. */
   idFlag?: string

@@ -4,10 +4,11 @@ import { type CommandLineAgent, commandLineAgent } from '../command-line/command
 import { type SignalInfo, UUID } from '../command-line/dialect.ts'
 import { showsFramedPrompt } from '../command-line/framed-prompt.ts'
 import { findShownConversation } from '../command-line/shown-conversation.ts'
+import { resetTimeIn } from '../reset-time.ts'
 import { GEMINI_SYNTAX } from './gemini-options.ts'
 import { geminiReader } from './gemini-reader.ts'
 import { GEMINI_RETENTION } from './gemini-retention.ts'
-import { followLimitQuestion, LIMIT_REACHED } from './limit-question.ts'
+import { followLimitQuestion, keysToStop, LIMIT_REACHED } from './limit-question.ts'
 import { projectFolder } from './project-folder.ts'
 
 /** Gemini CLI gives its state only in its title. */
@@ -36,6 +37,8 @@ export function geminiAgent(services: AgentServices): CommandLineAgent {
       readableFolder: projectFolder,
       followTurn: followLimitQuestion,
       waitsAtLimit: ({ state, message }) => state === 'needs-you' && Boolean(message?.startsWith(LIMIT_REACHED)),
+      resetTimeIn,
+      keysToLeaveLimit: keysToStop,
       retention: GEMINI_RETENTION,
       loadsConversationLate: true,
       switchesSilently: true,

@@ -93,6 +93,9 @@ function profileProgram(
       return profile().id
     },
     startsWhenRestored: true,
+    get hasResumed() {
+      return hadRun !== null && (profile().resumeArguments ?? []).length > 0
+    },
     get resume() {
       return resume
     },

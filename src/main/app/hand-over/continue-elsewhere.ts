@@ -1,4 +1,3 @@
-// Starts a new conversation that has been given an old one. The old one is only read.
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { ConversationRef, ConversationState } from '../../../shared/conversations.ts'
 import type { Destination, HandOverOutcome, HandOverPlan } from '../../../shared/hand-over.ts'
@@ -6,6 +5,8 @@ import type { AgentSpec } from '../../../shared/panes.ts'
 import { HAND_OVER_WORDS as WORDS, transcriptPrompt } from '../../../shared/words/hand-over.ts'
 import type { StartPlace } from '../../agents/hand-over.ts'
 import { isFolder } from '../../hosts/answering.ts'
+// Starts a new conversation that has been given an old one. The old one is only read.
+import { limitMetBy } from '../continuing/usage-limit.ts'
 import type { Services } from '../services.ts'
 
 /** An agent can signal that a turn has failed a moment before it writes why. */
@@ -60,7 +61,7 @@ export async function planHandOver(
   return {
     title: state.title,
     lostFolder: cwd === null ? (state.folder ?? 'Its folder') : null,
-    isAtLimit: (state.turn?.outcome === 'failed' && state.turn.isUsageLimit) || waitsAtLimit(services, conversation),
+    limit: await limitMetBy(services, conversation, state),
     destinations: (await Promise.all(agents.offers.map(destinationOf))).flat().sort((a, b) => rank(a) - rank(b)),
   }
 }
@@ -102,22 +103,18 @@ export async function continueElsewhere(
 
   signal.throwIfAborted()
   const { resume, prompt, carries, isShortened } = start
-  const holding =
-    workbench.paneWith(conversation)?.workspace ??
-    (place.host === run.hosts.local ? workbench.workspaceHolding(cwd) : null)
+  const original = workbench.paneWith(conversation)
+  const holding = original?.workspace ?? (place.host === run.hosts.local ? workbench.workspaceHolding(cwd) : null)
   const workspace = other ?? holding ?? (await workbench.openFolder(place.host.outsidePath(cwd), request.focus))
   const pane = await workbench.openPane({ workspaceId: workspace.id, spec, resume, prompt, cwd, focus: request.focus })
+  // Otherwise two agents would do the same work in one folder.
+  if (original) services.continuations.cancel(original.id)
   const notes = [
     WORDS.carried(carries, isShortened),
     isShortened && WORDS.shortened(carries),
     folder === null && WORDS.lostFolder(state.folder ?? 'Its folder', cwd),
   ]
   return { paneId: pane.id, note: notes.filter(Boolean).join('\n'), isShortened }
-}
-
-function waitsAtLimit({ agents, workbench }: Services, conversation: ConversationRef): boolean {
-  const pane = workbench.paneWith(conversation)
-  return Boolean(pane && agents.handOverOf(conversation.agent)?.waitsAtLimit?.(pane.view.agent))
 }
 
 async function stateOf({ conversations }: Services, conversation: ConversationRef): Promise<ConversationState> {

@@ -60,6 +60,7 @@ export function appHandlers(services: Services): Handlers<keyof typeof appCalls>
       await leftovers.refresh()
     },
     'interrupted.restart-tasks': () => services.interruptions.restartTasks(),
+    'interrupted.continue-turns': () => services.interruptions.continueTurns(),
     'interrupted.dismiss': () => services.interruptions.dismiss(),
     'quit.request': () => quit.request(),
     'quit.shown': ({ questionId }) => quit.shown(questionId),

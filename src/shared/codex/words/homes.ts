@@ -1,3 +1,4 @@
+import { clockTime } from '../../words/clock-time.ts'
 import { duration } from '../../words/figures.ts'
 import type { Account, CallState, HomeView } from '../homes.ts'
 import type { IndexStatus } from '../index-status.ts'
@@ -85,13 +86,6 @@ export function allowanceText({ usageLimit, limits }: Pick<HomeView, 'usageLimit
 export function copiedConfigText(name: string, leftOut: string[]): string {
   const omitted = leftOut.length > 0 ? ` Left out: ${leftOut.join(', ')}.` : ''
   return `${name} has a copy of your config.toml, without its comments.${omitted}`
-}
-
-/** With the date, unless that is today. */
-function clockTime(at: number): string {
-  const isToday = new Date(at).toDateString() === new Date().toDateString()
-  const date = isToday ? {} : ({ month: 'short', day: 'numeric' } as const)
-  return new Date(at).toLocaleString(undefined, { ...date, hour: 'numeric', minute: '2-digit' })
 }
 
 export function trustText(state: NonNullable<HomeView['trust']>): string {
