@@ -1,5 +1,6 @@
 // Real agents at a usage limit. The clock is moved on, and the model is the only stand-in.
 import { expect, test } from 'vitest'
+import { keepAwake } from '../../src/main/app/keep-awake.ts'
 import { codexHome } from '../support/codex-home.ts'
 import { currentCodex } from '../support/codex-versions.ts'
 import { agentUser } from '../support/other-agents.ts'
@@ -34,6 +35,8 @@ test('Codex continues at the reset, after a restart and a sleep, unless that was
     folder: home.project,
     variables: { ...home.env, TENDER_CODEX: currentCodex.executable },
   })
+  let locks = 0
+  keepAwake(first, { add() {} }, () => (locks++, () => locks--))
   const pane = await first.open(first.agents.specOf('codex', [], false))
   const limited = async (prompt) => {
     model.script({ limitedUntil: inTwoHours() })
@@ -42,8 +45,9 @@ test('Codex continues at the reset, after a restart and a sleep, unless that was
   }
   await expect(first.call('continuation.at-reset', { paneId: pane.id })).rejects.toThrow('no longer at a usage limit')
   await limited('Plant the apples')
+  expect(locks).toBe(1)
   await first.call('continuation.cancel', { paneId: pane.id })
-  expect(first.continuations.current).toEqual([])
+  expect([first.continuations.current, locks]).toEqual([[], 0])
   await continueAtReset(first, pane)
   await first.tender('pane', 'send', pane.id, 'Never mind')
   await until(() => first.continuations.current.length === 0 && pane.view.agent.state === 'done')

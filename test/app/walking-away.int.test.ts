@@ -1,6 +1,7 @@
 import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test, vi } from 'vitest'
+import { keepAwake } from '../../src/main/app/keep-awake.ts'
 import { awaitedByDefault } from '../../src/shared/quit.ts'
 import { node, typed } from '../support/programs.ts'
 import { isPosix } from '../support/systems.ts'
@@ -95,6 +96,22 @@ test('it ends an agent in a shell once that is idle, waits for what is ticked, a
   expect(await until(() => app.quit.state.quitsAt)).toBeGreaterThan(Date.now())
   sleepThrough(60_000)
   await until(() => app.exited.mock.calls.length > 0)
+})
+
+test('the machine is kept awake while an agent works, unless that is turned off', async () => {
+  const app = await awayApp()
+  let locks = 0
+  keepAwake(app, { add() {} }, () => (locks++, () => locks--))
+  expect(locks).toBe(0)
+  const pane = await app.agent(reporting('working', 'blocked'))
+  expect(locks).toBe(1)
+  for (const keepAwake of [false, true]) {
+    await app.call('app.save-settings', { ...app.preferences.settings, keepAwake })
+    expect(locks).toBe(Number(keepAwake))
+  }
+  app.letGo('blocked')
+  await until(() => pane.view.agent.state === 'needs-you')
+  expect(locks).toBe(0)
 })
 
 test.runIf(isPosix)('cut turns are continued once each, after any dialog, and the others say why not', async () => {

@@ -1,7 +1,8 @@
-import { app, type BrowserWindow, dialog, nativeTheme, powerMonitor } from 'electron'
+import { app, type BrowserWindow, dialog, nativeTheme, powerMonitor, powerSaveBlocker } from 'electron'
 import { atStakeText } from '../../shared/words/ending.ts'
 import { QUIT_WORDS } from '../../shared/words/quit.ts'
 import { type CallTable, callTable } from '../app/call-table.ts'
+import { keepAwake } from '../app/keep-awake.ts'
 import type { Services } from '../app/services.ts'
 import type { Run } from '../process/run.ts'
 import type { Shutdown } from '../process/shutdown.ts'
@@ -23,6 +24,11 @@ export function wireWindow(window: BrowserWindow, services: Services, run: Run, 
   announceAttention(window, services)
   presentQuitQuestions(window, services)
   runWithoutWindow(window, services, shutdown)
+  keepAwake(services, shutdown, () => {
+    // The display may still sleep.
+    const id = powerSaveBlocker.start('prevent-app-suspension')
+    return () => powerSaveBlocker.stop(id)
+  })
 
   window.on('close', (event) => (event.preventDefault(), void quit.closeWindow()))
   app.on('before-quit', (event) => (event.preventDefault(), void quit.request()))

@@ -27,6 +27,7 @@ export function SettingsDialog(): ReactNode {
       editor: splitCommandLine(field('editor')),
       sharedDaemon: field('sharedDaemon') !== '',
       notifications: field('notifications') !== '',
+      keepAwake: field('keepAwake') !== '',
       screenReader: field('screenReader') !== '',
       historyIndex: field('historyIndex') !== '',
       profiles: profiles.map(({ id }) => typedProfile(id, field)),
@@ -83,6 +84,12 @@ export function SettingsDialog(): ReactNode {
         name="notifications"
         defaultChecked={settings.notifications}
         label="Notify me about agents that are out of view."
+      />
+      <Check
+        name="keepAwake"
+        defaultChecked={settings.keepAwake}
+        label="Keep the computer awake while an agent works."
+        hint="The display can still sleep, and so does a laptop that is closed."
       />
       <Check
         name="historyIndex"

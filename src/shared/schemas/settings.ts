@@ -44,6 +44,8 @@ export const settingsSchema = z.object({
   defaultHome: z.string().max(100).default(''),
   sharedDaemon: z.boolean().default(false),
   notifications: z.boolean().default(true),
+  /** Keeps the machine from idle sleep while an agent works. */
+  keepAwake: z.boolean().default(true),
   screenReader: z.boolean().default(false),
   /** Off, the history cannot be searched, and its index is deleted. */
   historyIndex: z.boolean().default(true),

@@ -1,0 +1,32 @@
+import type { Shutdown } from '../process/shutdown.ts'
+import type { Services } from './services.ts'
+
+/** Nothing signals that an agent in a shell has been killed, or that a reset has come near. */
+const RECHECK_MS = 60_000
+
+/** A reset this near is waited for awake. It covers the five-hour limits, and not the weekly ones. */
+const NEAR_RESET_MS = 6 * 3_600_000
+
+/** Holds a lock against idle sleep while an agent works, or is about to continue. `lock` gives what releases it. */
+export function keepAwake(
+  { workbench, preferences, continuations }: Pick<Services, 'workbench' | 'preferences' | 'continuations'>,
+  shutdown: Pick<Shutdown, 'add'>,
+  lock: () => () => void,
+): void {
+  let release: (() => void) | null = null
+  const isWorking = (): boolean =>
+    workbench.panes.some(
+      ({ status, process }) => status.current.state === 'working' && process !== null && !process.shellHasTerminal,
+    )
+  const isResetNear = (): boolean =>
+    continuations.current.some(({ step }) => step.kind === 'reset' && step.at - Date.now() < NEAR_RESET_MS)
+  const update = (): void => {
+    const isWanted = preferences.settings.keepAwake && (isWorking() || isResetNear())
+    if (isWanted) release ??= lock()
+    else release = (release?.(), null)
+  }
+  for (const part of [workbench, preferences, continuations] as NodeJS.EventEmitter[]) part.on('change', update)
+  const timer = setInterval(update, RECHECK_MS).unref()
+  shutdown.add('release', 'stop keeping the machine awake', () => clearInterval(timer))
+  update()
+}
