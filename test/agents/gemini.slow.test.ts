@@ -40,3 +40,14 @@ test('Gemini CLI is followed through /resume with no turn, and is not Done after
   await turn(app, user, app.workbench.pane(pane.id), 'plums')
   expect(['"figs"', 'Heard pears'].map((text) => user.model.turns.at(-1).includes(text))).toEqual([true, false])
 })
+
+test('words that follow its name into a shell wait for it to load, and do not reach its trust question', async () => {
+  const { project, env } = await agentUser({ defaults: true })
+  const app = await testApp({ folder: project, variables: env })
+  const pane = await app.shell()
+  await app.tender('pane', 'send', pane.id, 'gemini')
+  expect(await app.tender('pane', 'send', pane.id, 'Hello')).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining('tender pane key'),
+  })
+})

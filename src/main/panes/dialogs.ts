@@ -38,6 +38,9 @@ const DRAFT_CHARACTERS = 12
 /** The words of a notification that asks for consent, and not for the next prompt. */
 const ASKS_CONSENT = /\b(approv|permission|allow|trust|wants to)/i
 
+/** An agent that is a script has the name of what runs it. Node 24 calls itself MainThread. */
+const SCRIPT_RUNNER = /^(node|bun|MainThread)/i
+
 export type InputState =
   /** Words and Enter reach the agent's prompt, or a program that is no agent. */
   | { kind: 'open'; screen: VisibleScreen }
@@ -57,6 +60,8 @@ export async function promptBoxOf({ host, process, program, watchers }: PanePart
     const box = boxes.find(({ agentId }) => name.startsWith(agentId))
     if (box && !(await isSuspended(host, pid))) return box
   }
+  if (owned.some(({ name }) => SCRIPT_RUNNER.test(name)))
+    for (const box of boxes) if (await box.isRunBy?.(process)) return box
   return null
 }
 

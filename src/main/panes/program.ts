@@ -45,6 +45,8 @@ export interface PromptBox {
   agentId: string
   /** How long Enter waits after a paste, so that it is not taken for a line break in it. */
   enterDelayMs?: number
+  /** Whether a shell runs the agent, going by the command lines of its processes. */
+  isRunBy?(shell: PaneProcess): Promise<boolean>
   isShown(screen: VisibleScreen): boolean
   /** The words with which the agent says that it can take no turn, as when it is signed out. Null if it shows none. */
   obstacleOn?(screen: VisibleScreen): string | null

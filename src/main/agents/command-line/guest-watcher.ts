@@ -4,6 +4,7 @@ import type { Environment, Host } from '../../hosts/host.ts'
 import type { PaneLink, Presence, PromptBox, Watcher } from '../../panes/program.ts'
 import type { SavedPane } from '../../panes/saved-pane.ts'
 import type { AgentServices } from '../agent.ts'
+import { findAgentProcess } from '../options/agent-process.ts'
 import { ResumeOffer, type TypedAgent } from '../options/resume-offer.ts'
 
 /** This long after any output, Tender checks whether the shell is back. An agent that is killed sends no signal. */
@@ -52,6 +53,7 @@ export class GuestWatcher implements Watcher {
     const { promptBox } = agent
     this.promptBox = {
       ...promptBox,
+      isRunBy: async (shell) => (await findAgentProcess(shell, link.host, agent.syntax)) !== null,
       isShown: (screen) => !this.#tracker.isLoadingConversation && promptBox.isShown(screen),
     }
     this.#offer = new ResumeOffer(agent, link, services, earlier, start)
