@@ -23,6 +23,8 @@ export interface HandOver<Options, Resume> {
   resetTimeIn?(text: string, saidAt: number): number | null
   /** The keys that lead from what the agent shows at a usage limit back to its prompt. Null if it shows no such thing. */
   keysToLeaveLimit?(screen: VisibleScreen): string[] | null
+  /** It drops a prompt that got no answer, so its model must be given that again. */
+  forgetsUnansweredPrompt?: boolean
   /** Makes a conversation that has the turns which this agent's reader has exported, and gives what resumes it. */
   importTurns?(
     options: Options,

@@ -14,6 +14,7 @@ const CLOCK_SLACK_MS = 24 * 60 * 60 * 1000
 export interface ReaderCalls {
   snapshot(conversation: ConversationRef, earlier: Snapshot | null): Promise<Snapshot | null>
   lastAnswer(conversation: ConversationRef): Promise<string | null>
+  lastPrompt(conversation: ConversationRef): Promise<string | null>
   changedSince(agent: string, account: Account, time: number): Promise<ListedConversation[]>
   /** How many of the user's own conversations were last written before a time. `label` is the agent's. */
   countOlder(agent: string, account: Account, time: number): Promise<{ count: number; label: string }>
@@ -43,6 +44,8 @@ export function readerCalls(readers: ConversationReader[], hosts: Hosts, sqliteB
     snapshot: ({ agent, account, id }, earlier) => snapshotOf(readerOf(agent), open(account), id, earlier),
     lastAnswer: async ({ agent, account, id }) =>
       (await snapshotOf(readerOf(agent), open(account), id, null, Infinity))?.state.lastMessage ?? null,
+    lastPrompt: async ({ agent, account, id }) =>
+      (await snapshotOf(readerOf(agent), open(account), id, null, Infinity))?.state.lastPrompt ?? null,
     async changedSince(agent, account, time) {
       const { conversations } = await readerOf(agent).list(open(account))
       return conversations.filter(({ modifiedAt }) => modifiedAt >= time).sort((a, b) => b.modifiedAt - a.modifiedAt)

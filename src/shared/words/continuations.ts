@@ -1,5 +1,6 @@
 import type { Continuation } from '../continuations.ts'
 import { clockTime } from './clock-time.ts'
+import { HAND_OVER_WORDS } from './hand-over.ts'
 import { promptWaitText } from './prompts.ts'
 
 export const CONTINUATION_WORDS = {
@@ -14,6 +15,12 @@ export const CONTINUATION_WORDS = {
   notResumed: 'Its agent has not resumed the conversation of that turn.',
   shellInUse: 'Its shell has been used since, so the agent was not started in it. Resume it in its pane.',
   optionsMissing: 'Its agent would start without some of its options. Resume it in its pane.',
+}
+
+/** The prompt that continues a turn. `request` is the turn's own, for an agent that may have forgotten it. */
+export function goOnPrompt(request: string | null): string {
+  if (request?.startsWith(HAND_OVER_WORDS.goOn)) return request
+  return request ? `${HAND_OVER_WORDS.goOn} My request was:\n\n${request}` : HAND_OVER_WORDS.goOn
 }
 
 export function continuationText({ step }: Continuation, agent: string): string {

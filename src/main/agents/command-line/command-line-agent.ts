@@ -34,6 +34,7 @@ export function commandLineAgent(dialect: Dialect, services: AgentServices): Com
       waitsAtLimit: dialect.waitsAtLimit,
       resetTimeIn: dialect.resetTimeIn,
       keysToLeaveLimit: dialect.keysToLeaveLimit,
+      forgetsUnansweredPrompt: dialect.forgetsUnansweredPrompt,
     },
     retention: dialect.retention,
     program: (options, conversation, link) =>

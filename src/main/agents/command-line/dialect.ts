@@ -24,6 +24,7 @@ export interface Dialect {
   waitsAtLimit?: HandOver<never, never>['waitsAtLimit']
   resetTimeIn?: HandOver<never, never>['resetTimeIn']
   keysToLeaveLimit?: HandOver<never, never>['keysToLeaveLimit']
+  forgetsUnansweredPrompt?: boolean
   retention?: Retention
   /** Takes a UUID for a new conversation. */
   idFlag?: string

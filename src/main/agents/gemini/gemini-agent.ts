@@ -39,6 +39,7 @@ export function geminiAgent(services: AgentServices): CommandLineAgent {
       waitsAtLimit: ({ state, message }) => state === 'needs-you' && Boolean(message?.startsWith(LIMIT_REACHED)),
       resetTimeIn,
       keysToLeaveLimit: keysToStop,
+      forgetsUnansweredPrompt: true,
       retention: GEMINI_RETENTION,
       loadsConversationLate: true,
       switchesSilently: true,

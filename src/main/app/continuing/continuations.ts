@@ -6,8 +6,7 @@ import * as z from 'zod'
 import { conversationRef } from '../../../shared/calls/history-calls.ts'
 import type { Continuation } from '../../../shared/continuations.ts'
 import { messageOf } from '../../../shared/errors.ts'
-import { CONTINUATION_WORDS as WORDS } from '../../../shared/words/continuations.ts'
-import { HAND_OVER_WORDS } from '../../../shared/words/hand-over.ts'
+import { CONTINUATION_WORDS as WORDS, goOnPrompt } from '../../../shared/words/continuations.ts'
 import type { Agents } from '../../agents/agents.ts'
 import type { ConversationThread } from '../../conversations/conversation-thread.ts'
 import { deliverPrompt } from '../../panes/deliver-prompt.ts'
@@ -158,9 +157,15 @@ export class Continuations extends EventEmitter<{ change: [] }> {
     const compose = async (): Promise<string | null> => {
       if (await hasMovedOn()) return null
       if (!hasConversation(pane, conversationId)) throw new Error(WORDS.notResumed)
-      return HAND_OVER_WORDS.goOn
+      return goOnPrompt(await this.#forgottenPrompt(pane))
     }
     await deliverPrompt(pane, compose, signal, (wait) => this.#show(entry, { kind: 'sending', wait }))
+  }
+
+  async #forgottenPrompt({ view: { conversation } }: Pane): Promise<string | null> {
+    const { agents, conversations } = this.#parts
+    if (!conversation || !agents.handOverOf(conversation.agent)?.forgetsUnansweredPrompt) return null
+    return conversations.call(conversation.account, 'lastPrompt', conversation)
   }
 
   /** Gives a check of whether the conversation has had another turn, here or anywhere, or the pane has left it. */
