@@ -6,7 +6,7 @@ import { agentUser } from '../test/support/other-agents.ts'
 import { stubModel, userTexts } from '../test/support/stub-model.ts'
 import { tender, tenderEnv } from '../test/support/tender.ts'
 import { launchApp } from './support/app.ts'
-import { checkScreen } from './support/screens.ts'
+import { checkBothSizes, checkScreen } from './support/screens.ts'
 import { expect, SLOW, test } from './support/test.ts'
 
 test(
@@ -55,6 +55,13 @@ test(
     await expect.poll(() => originals().join()).toContain('usage_limit_exceeded')
     const before = originals()
 
+    const atReset = first.notice.getByRole('button', { name: 'Continue at the reset' })
+    await atReset.click()
+    await expect(first.notice).toContainText('Waiting for the usage limit to reset at')
+    await checkBothSizes(app, 'at-reset')
+    await first.notice.getByRole('button', { name: 'Cancel' }).click()
+    await expect(atReset).toBeVisible()
+
     workModel.script({ text: 'Apples planted at work' })
     await toWork.click()
     await expect(dialog).toContainText('The model gets every turn')
@@ -73,9 +80,13 @@ test(
     await expect(second.notice.getByRole('button', { name: /Codex on System.*usage limit until/ })).toBeVisible()
     await second.notice.getByRole('button', { name: /Claude Code/ }).click()
     await expect(dialog).toContainText('told to read a transcript')
+    await page.evaluate((paneId) => window.tender.call('continuation.at-reset', { paneId }), second.id)
+    await expect(second.notice).toHaveAttribute('data-kind', 'continuation')
     const reading = Promise.withResolvers()
     user.model.script(reading.promise, { text: 'Pears picked by Claude' })
     const third = await goOn()
+    // Work that has gone on elsewhere is not continued here too.
+    await expect(second.notice).toHaveAttribute('data-kind', 'usage-limit')
     await expect.poll(() => user.model.turns.length).toBe(1)
     const [, file] = /Its transcript is in (\S+\.md)/.exec(user.model.turns[0])
     reading.resolve({ tool: 'Read', input: { file_path: file } })

@@ -25,3 +25,18 @@ export async function checkScreen(
     await page.screenshot({ path: test.info().outputPath(`${name}-${colorScheme}.png`) })
   }
 }
+
+/** Does the same, with faults of any weight, in the smallest window and then at 1280 by 800. */
+export async function checkBothSizes(app: App, name: string): Promise<void> {
+  for (const size of [
+    { width: 640, height: 420 },
+    { width: 1280, height: 800 },
+  ]) {
+    await app.electron.evaluate(
+      ({ BrowserWindow }, { width, height }) => BrowserWindow.getAllWindows()[0]?.setContentSize(width, height),
+      size,
+    )
+    await app.page.waitForFunction(`innerWidth === ${size.width}`)
+    await checkScreen(app, `${name}-${size.width}`, { anyImpact: true })
+  }
+}

@@ -34,7 +34,8 @@ export class WorkToFinish {
     const failed = this.#workbench.panes.filter(
       (pane) => this.#hasFailed(pane) && !unfinished.some(({ paneId }) => paneId === pane.id),
     )
-    return [...unfinished.map((work) => this.#describe(work)), ...failed.map(describeFailure)]
+    const awaited = [...unfinished.map((work) => this.#describe(work)), ...failed.map(describeFailure)]
+    return awaited.sort((a, b) => Number(b.needsUser) - Number(a.needsUser))
   }
 
   /** Whether an agent has finished its turn, and keeps nothing running that the question did not name. */

@@ -3,7 +3,7 @@ import type { ReactNode } from 'react'
 import type { Continuation } from '../../shared/continuations.ts'
 import { continuationText } from '../../shared/words/continuations.ts'
 import { act } from '../bridge.ts'
-import { useApp } from '../store.ts'
+import { paneIn, useApp } from '../store.ts'
 import { Button, IconButton } from '../ui/Button.tsx'
 import { PaneRow } from './PaneRow.tsx'
 
@@ -14,7 +14,12 @@ export function InterruptedNotice(): ReactNode {
   if (turns.length + tasks.length === 0) return null
   const continuationOf = (paneId: string): Continuation | undefined =>
     continuations.find((one) => one.paneId === paneId)
+  const workspaceOf = (paneId: string): string | undefined => {
+    const state = useApp.getState()
+    return state.workspaces.find(({ id }) => id === paneIn(state, paneId)?.workspaceId)?.name
+  }
   const unsent = turns.filter(({ paneId }) => (continuationOf(paneId)?.step.kind ?? 'failed') === 'failed')
+  const hasTried = turns.some(({ paneId }) => continuationOf(paneId))
   return (
     <div className="message row" data-tone="warning" data-testid="interrupted">
       <span className="dot" />
@@ -23,9 +28,7 @@ export function InterruptedNotice(): ReactNode {
           <p className="grow">Tender's last run ended in the middle of some work.</p>
           {unsent.length > 0 && (
             <Button onClick={() => act('interrupted.continue-turns', undefined)}>
-              {turns.length === 1
-                ? 'Continue the turn'
-                : `Continue ${unsent.length === turns.length ? 'all' : 'the rest'}`}
+              {hasTried ? 'Try again' : turns.length === 1 ? 'Continue the turn' : `Continue all ${turns.length}`}
             </Button>
           )}
         </div>
@@ -35,6 +38,7 @@ export function InterruptedNotice(): ReactNode {
               const continuation = continuationOf(paneId)
               return (
                 <PaneRow key={paneId} paneId={paneId} name={name} isProblem={continuation?.step.kind === 'failed'}>
+                  In {workspaceOf(paneId)}.{' '}
                   {continuation ? continuationText(continuation, 'its agent') : 'Its turn was cut short.'}
                 </PaneRow>
               )

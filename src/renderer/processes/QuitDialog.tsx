@@ -1,4 +1,4 @@
-import { type ReactNode, useEffect, useState } from 'react'
+import { type ReactNode, useEffect, useRef, useState } from 'react'
 import type { Input } from '../../shared/calls/contract.ts'
 import { awaitedByDefault, type QuitQuestion, type QuitWait } from '../../shared/quit.ts'
 import { QUIT_WORDS } from '../../shared/words/quit.ts'
@@ -21,6 +21,9 @@ function Question({ kind: quit, questionId, atStake }: QuitQuestion): ReactNode 
   const [stopDetached, setStopDetached] = useState(false)
   const [ticks, setTicks] = useState<Record<string, boolean>>({})
   useEffect(() => act('quit.shown', { questionId }), [questionId])
+  // The dialog would give it to the first box. Keys that were meant for a terminal must change nothing.
+  const cancel = useRef<HTMLButtonElement>(null)
+  useEffect(() => cancel.current?.focus(), [])
 
   const byDefault = awaitedByDefault(atStake)
   const awaited = atStake.map(({ id }) => id).filter((id) => ticks[id] ?? byDefault.includes(id))
@@ -47,7 +50,7 @@ function Question({ kind: quit, questionId, atStake }: QuitQuestion): ReactNode 
       {unfinished.map(({ id, index }) => (
         <IndexNotice key={id} form="plain" index={index} />
       ))}
-      {atStake.length > 0 && <p>{QUIT_WORDS.atStake}</p>}
+      {atStake.length > 0 && <p>{QUIT_WORDS.atStake(atStake.length)}</p>}
       {atStake.length > 0 && !isAsking && <WorkAtStakeList atStake={atStake} />}
       {atStake.length > 0 && isAsking && (
         <ul className="quit-work stack close" aria-label="What would be ended">
@@ -97,7 +100,7 @@ function Question({ kind: quit, questionId, atStake }: QuitQuestion): ReactNode 
         </p>
       )}
       <div className="dialog-actions row">
-        <Button data-autofocus onClick={answer('cancel')}>
+        <Button ref={cancel} onClick={answer('cancel')}>
           Cancel
         </Button>
         <Button data-once variant={offersLeaving ? undefined : 'primary'} onClick={answer('now')}>

@@ -1,9 +1,10 @@
-import type { ReactNode } from 'react'
+import { type ReactNode, useEffect } from 'react'
 import type { QuitWait } from '../../shared/quit.ts'
 import { countdown } from '../../shared/words/figures.ts'
 import { QUIT_WORDS } from '../../shared/words/quit.ts'
 import { act } from '../bridge.ts'
 import { PaneRow } from '../notices/PaneRow.tsx'
+import { uncoverPanes } from '../notices/uncover.ts'
 import { useApp } from '../store.ts'
 import { Button } from '../ui/Button.tsx'
 import { useNow } from '../ui/use-now.ts'
@@ -16,6 +17,7 @@ export function QuitWaitNotice(): ReactNode {
 
 function Wait({ questionId, awaited, quitsAt }: QuitWait): ReactNode {
   const now = useNow(quitsAt !== null)
+  useEffect(uncoverPanes, [])
   const tone = quitsAt !== null || awaited.some(({ needsUser }) => needsUser) ? 'warning' : 'info'
   return (
     <div className="message stack close" data-tone={tone} data-testid="quit-wait">
@@ -26,7 +28,7 @@ function Wait({ questionId, awaited, quitsAt }: QuitWait): ReactNode {
           {quitsAt === null ? `${QUIT_WORDS.waiting}:` : QUIT_WORDS.leftAlone(countdown(quitsAt - now))}
         </p>
         <Button data-once onClick={() => act('quit.request', undefined)}>
-          Quit now
+          Quit…
         </Button>
         <Button onClick={() => act('quit.answer', { questionId, choice: 'cancel', stopDetached: false })}>
           Do not quit

@@ -1,7 +1,7 @@
 export const QUIT_WORDS = {
   indexing: 'If you quit now, Codex cannot start on this home for the next 15 minutes.',
   interrupted: 'Indexing stopped before it had finished, so Tender has not quit. It quits once the index is ready.',
-  atStake: 'Quitting now ends these:',
+  atStake: (count: number): string => `Quitting now ends ${count === 1 ? 'this' : `these ${count}`}:`,
   hung: 'The window does not answer.',
   stopDetached: 'Stop the detached processes too',
   keepRunning: 'closes only the window.',
