@@ -1,8 +1,11 @@
-import { writeFileSync } from 'node:fs'
-import { join } from 'node:path'
+import { readFileSync, writeFileSync } from 'node:fs'
+import { delimiter, join } from 'node:path'
 import { codexHome } from '../test/support/codex-home.ts'
+import { AGENT_PROGRAMS } from '../test/support/other-agents.ts'
+import { node, typed } from '../test/support/programs.ts'
 import { tenderEnv } from '../test/support/tender.ts'
-import { launchApp } from './support/app.ts'
+import { launchApp, PROMPT } from './support/app.ts'
+import { checkScreen } from './support/screens.ts'
 import { expect, SLOW, test } from './support/test.ts'
 
 test('the app starts in the dark theme with no error in the page', SLOW, async () => {
@@ -19,4 +22,106 @@ test('the app starts in the dark theme with no error in the page', SLOW, async (
   }`)
   await page.reload()
   await expect(page.locator('html')).toHaveAttribute('data-theme', 'dark')
+})
+
+test('keys, colours and the default agent follow the file and the Settings screen at once', SLOW, async () => {
+  const home = codexHome()
+  const env = tenderEnv(home, { PATH: [home.env.PATH, AGENT_PROGRAMS].join(delimiter) })
+  const file = join(env.TENDER_DATA_DIR, 'settings.json')
+  const app = await launchApp(env, home.project)
+  const { page, electron } = app
+  const dialog = page.getByRole('dialog')
+  const button = (name) => page.getByRole('button', { name, exact: true })
+  const menuItem = (id) =>
+    electron.evaluate(({ Menu }, itemId) => {
+      const item = Menu.getApplicationMenu().getMenuItemById(itemId)
+      return item && [item.label, item.accelerator ?? 'none'].join(' ')
+    }, id)
+  const look = async (name) => {
+    for (const size of [
+      [640, 420],
+      [1280, 800],
+    ]) {
+      await electron.evaluate(
+        ({ BrowserWindow }, [x, y]) => BrowserWindow.getAllWindows()[0].setContentSize(x, y),
+        size,
+      )
+      await expect.poll(() => page.evaluate('innerWidth')).toBe(size[0])
+      await checkScreen(app, `${name}-${size[0]}`, { anyImpact: true })
+    }
+  }
+  const starts = page.locator('.welcome li', { hasText: /^Start (?!an agent)/ })
+  await expect(starts).toHaveText([/Codex.*Ctrl\+Shift\+N/, /Claude Code$/, /Gemini CLI$/, /opencode$/])
+
+  await test.step('the file', async () => {
+    const settings = {
+      defaultAgent: 'night shift',
+      profiles: [{ id: 'p', name: 'Night shift', command: node("console.log('on duty'); stay()") }],
+      keys: { 'new-shell': 'alt+t', 'new:claude': 'F6', 'font-normal': null, narrower: null, zoom: 'Ctrl+Shift+D' },
+      colors: { light: { background: '#fdf6e3', red: '#a00' }, dark: { background: '#002b36' } },
+    }
+    writeFileSync(file, JSON.stringify(settings))
+    await expect(starts).toHaveText([/Night shift.*Ctrl\+Shift\+N/, /Claude Code.*F6/, /Codex$/, /Gemini/, /opencode/])
+    await expect(page.locator('.message')).toContainText('Ctrl+Shift+D, for Zoom Pane, is taken by Split Right')
+    await expect(page.locator('.welcome')).toContainText('Open a shellAlt+T')
+    await expect(page.getByTestId('new-shell-pane')).toHaveAttribute('title', 'New Shell (Alt+T)')
+    expect(await Promise.all(['new-shell', 'narrower', 'new:claude', 'new:p'].map(menuItem))).toEqual([
+      'New Shell Alt+T',
+      'Make Pane Narrower none',
+      'New Claude Code F6',
+      'New Night shift none',
+    ])
+    await look('welcome')
+    await app.press('palette')
+    await expect(page.getByRole('option', { name: 'New Shell' })).toContainText('Alt+T')
+    await page.keyboard.press('Escape')
+    await app.command('Manual')
+    await expect(dialog.getByRole('row', { name: 'New Shell Alt+T Ctrl+Shift+T' })).toBeInViewport()
+    await checkScreen(app, 'manual')
+    await page.keyboard.press('Escape')
+  })
+
+  await (await app.newPane(() => app.press('new-default-agent'))).shows('on duty')
+  const pane = await app.newPane(() => page.keyboard.press('Alt+T'))
+  await pane.shows(PROMPT)
+  const echoes =
+    "process.stdin.setRawMode(true).on('data', (data) => data.includes('?') ? print('\\x1b]11;?\\x07\\x1b]4;1;?\\x07') : console.log(JSON.stringify(String(data)))); console.log('up', 1 + 1)"
+  await pane.run(typed(echoes))
+  await pane.shows('up 2')
+  await test.step('a key that no command has reaches the program, and so do the colours', async () => {
+    await app.press('narrower')
+    await pane.shows('[1;4D')
+    await expect(pane.element.locator('.terminal-view')).toHaveCSS('background-color', 'rgb(253, 246, 227)')
+    await page.keyboard.type('?')
+    await pane.shows(/11;rgb:fdfd\/f6f6\/e3e3[^]*4;1;rgb:aaaa\/0000\/0000/)
+    await checkScreen(app, 'colours')
+  })
+
+  await test.step('the screen', async () => {
+    await app.command('Keyboard Shortcuts')
+    await dialog.getByLabel('Key for New Shell').press('Control+Shift+W')
+    await button('Save').click()
+    await expect(dialog.getByRole('alert')).toContainText('Ctrl+Shift+W, for New Shell, is taken by Close Pane')
+    await dialog.getByLabel('Key for Close Pane').fill('')
+    await dialog.getByLabel('Find a command or a key').fill('pane')
+    await expect(dialog.getByLabel('Key for Zoom Pane')).toHaveAccessibleDescription(/taken by Split Right/)
+    await look('keys')
+    await button('Reset Zoom Pane').click()
+    await button('Colours').click()
+    await dialog.getByRole('group', { name: 'Dark theme' }).getByLabel('Background').fill('#101010')
+    await look('colour-fields')
+    await button('General').click()
+    await dialog.getByLabel('Default agent').selectOption('Codex')
+    await dialog.getByLabel('Theme').selectOption('Dark')
+    await checkScreen(app, 'general', { anyImpact: true })
+    await button('Save').click()
+    await expect(dialog).toBeHidden()
+  })
+  await expect(page.locator('.message')).toHaveCount(0)
+  await expect(pane.element.locator('.terminal-view')).toHaveCSS('background-color', 'rgb(16, 16, 16)')
+  await page.keyboard.type('?')
+  await pane.shows('11;rgb:1010/1010/1010')
+  await (await app.newPane(() => page.keyboard.press('Control+Shift+W'))).shows(PROMPT)
+  await (await app.newPane(() => app.press('new-default-agent'))).shows(/OpenAI Codex|Welcome to Codex|stub default/)
+  expect(JSON.parse(readFileSync(file, 'utf8'))).toMatchObject({ defaultAgent: 'codex', keys: { 'close-pane': null } })
 })

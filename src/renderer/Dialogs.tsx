@@ -5,6 +5,7 @@ import { AboutDialog, ManualDialog, ReportDialog } from './help/HelpDialogs.tsx'
 import { HistoryDialog } from './history/HistoryDialog.tsx'
 import { KeepAttemptDialog, MergeDialog } from './merging/MergeDialog.tsx'
 import { RemoveMergedDialog } from './merging/RemoveMergedDialog.tsx'
+import { PastMessagesDialog } from './notices/PastMessages.tsx'
 import { OverviewDialog } from './overview/OverviewDialog.tsx'
 import { ContinueDialog } from './panes/ContinueDialog.tsx'
 import { EndPanesDialog } from './panes/EndPanesDialog.tsx'
@@ -30,6 +31,7 @@ const DIALOGS: { [Kind in OpenDialog['kind']]: ComponentType<OpenDialog & { kind
   settings: SettingsDialog,
   overview: OverviewDialog,
   history: HistoryDialog,
+  messages: PastMessagesDialog,
   homes: HomesDialog,
   leftovers: LeftoversDialog,
   manual: ManualDialog,

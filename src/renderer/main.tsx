@@ -8,7 +8,7 @@ import { act } from './bridge.ts'
 import { CODEX_VIEWS } from './codex/codex-views.ts'
 import { listenForCommands } from './commands/keys.ts'
 import { useApp } from './store.ts'
-import { followSystemTheme, returnFocusAfterClicks, syncTerminals } from './terminal/terminals.ts'
+import { followSystemLook, returnFocusAfterClicks, syncTerminals } from './terminal/terminals.ts'
 import { dropStrayClicks } from './ui/stray-clicks.ts'
 
 agentViews.set(CODEX_AGENT, CODEX_VIEWS)
@@ -25,13 +25,14 @@ function subscribe(): void {
 
 window.tender.on('state', (patch) => {
   const isFirst = patch.sequence === 0
+  const isFirstEver = useApp.getState().settings === undefined
   if (!isFirst && patch.sequence !== expected) return expected === null ? undefined : subscribe()
   expected = patch.sequence + 1
   useApp.setState(applyPatch(useApp.getState(), patch), true)
   syncTerminals(useApp.getState())
-  if (!isFirst) return
-  root.render(<App />)
-  followSystemTheme()
+  // Every hint of a key follows from these two. The first patch has both.
+  if (patch.values.settings || patch.values.offers) root.render(<App />)
+  if (isFirstEver) followSystemLook()
 })
 listenForCommands()
 dropStrayClicks()

@@ -16,7 +16,7 @@ export type PlainDialog =
   | 'overview'
   | 'new-pane'
   | 'new-agent'
-  | 'settings'
+  | 'messages'
   | 'homes'
   | 'leftovers'
   | 'removed-worktrees'
@@ -26,6 +26,7 @@ export type PlainDialog =
 export type OpenDialog =
   | { kind: PlainDialog }
   | { kind: 'history'; agent?: string; folders?: string[] }
+  | { kind: 'settings'; section?: 'Keys' }
   | { kind: 'manual'; page?: string }
   | { kind: 'end-panes'; how: 'close' | 'restart'; paneIds: string[]; atStake: WorkAtStake[] }
   | { kind: 'continue'; conversation: ConversationRef; to?: AgentSpec }

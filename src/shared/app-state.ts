@@ -13,9 +13,11 @@ import type { Review } from './review.ts'
 import type { Settings } from './settings.ts'
 import type { TaskView } from './tasks.ts'
 
-/** Something to tell the user that belongs to no pane. It stays until it is dismissed. */
+/** Something to tell the user that belongs to no pane. It is a banner until it has been read, and listed until it is dismissed. */
 export interface Message {
   id: string
+  /** When it came, in milliseconds. */
+  at: number
   tone: 'info' | 'warning'
   text: string
   /** A file or folder that the user may want to see. */
@@ -24,6 +26,10 @@ export interface Message {
   undo?: RemovedWorktree
   /** The label of a button that accepts what the message offers. */
   offer?: string
+  /** It stays a banner, since it waits for the user, or tells of something that lasts. */
+  isLasting?: boolean
+  /** What it tells of has ended. */
+  isOver?: boolean
 }
 
 /** The turns and tasks that a quit or a crash has cut short. */
@@ -49,6 +55,7 @@ export interface AppState extends Arrangement {
   tasks: TaskView[]
   leftovers: Leftover[]
   messages: Message[]
+  pastMessages: Message[]
   settings: Settings
   /** The ways to start an agent. */
   offers: Offer[]

@@ -1,9 +1,9 @@
-export type MenuName = 'File' | 'Edit' | 'View' | 'Pane' | 'Review' | 'Codex' | 'Help'
+export type MenuName = 'File' | 'Edit' | 'View' | 'Pane' | 'Agent' | 'Review' | 'Help'
 
 export interface CommandInfo {
   label: string
   menu: MenuName
-  /** Accelerators for macOS and for the others. There, Ctrl with a letter always has Shift: the rest are the shell's. */
+  /** The default keys of macOS and of the others. There, Ctrl with a letter always has Shift: the rest are the shell's. */
   keys?: readonly [mac: string, other: string]
   /** A plain key, which counts only while a view of changes has the focus. */
   viewKey?: string
@@ -13,9 +13,7 @@ export interface CommandInfo {
 
 const TABLE = {
   'new-shell': { label: 'New Shell', menu: 'File', keys: ['Cmd+T', 'Ctrl+Shift+T'] },
-  'new-codex': { label: 'New Codex', menu: 'File', keys: ['Cmd+N', 'Ctrl+Shift+N'] },
   'new-pane': { label: 'New Pane from Profile…', menu: 'File', keys: ['Cmd+Shift+N', 'Ctrl+Shift+A'] },
-  'new-agent': { label: 'New Agent with a Prompt…', menu: 'File' },
   'run-command': { label: 'Run Command…', menu: 'File' },
   'start-task': { label: 'Start Task…', menu: 'File' },
   'open-folder': { label: 'Open Folder…', menu: 'File', keys: ['Cmd+O', 'Ctrl+Shift+O'], apart: true },
@@ -41,6 +39,7 @@ const TABLE = {
   overview: { label: 'Overview…', menu: 'View', keys: ['Cmd+I', 'Ctrl+Shift+I'] },
   history: { label: 'History…', menu: 'View', keys: ['Cmd+Y', 'Ctrl+Shift+M'] },
   changes: { label: 'Show Changes', menu: 'View', keys: ['Cmd+Shift+G', 'Ctrl+Shift+G'] },
+  messages: { label: 'Earlier Messages…', menu: 'View' },
   'next-attention': { label: 'Next Agent That Needs You', menu: 'View', keys: ['Cmd+J', 'Ctrl+Shift+J'] },
   'next-region': { label: 'Focus Notice, Sidebar or Terminal', menu: 'View', keys: ['Cmd+Shift+S', 'Ctrl+Shift+S'] },
   'next-tab': { label: 'Next Tab', menu: 'View', keys: ['Cmd+Shift+]', 'Ctrl+PageDown'], apart: true },
@@ -79,6 +78,10 @@ const TABLE = {
   'close-tab': { label: 'Close Tab', menu: 'Pane' },
   'reopen-pane': { label: 'Reopen Closed Pane', menu: 'Pane', keys: ['Cmd+Shift+T', 'Ctrl+Shift+Y'] },
 
+  'new-default-agent': { label: 'New Default Agent', menu: 'Agent', keys: ['Cmd+N', 'Ctrl+Shift+N'] },
+  'new-agent': { label: 'New Agent with a Prompt…', menu: 'Agent' },
+  homes: { label: 'Codex Homes…', menu: 'Agent', keys: ['Cmd+Shift+H', 'Ctrl+Shift+H'], apart: true },
+
   'next-file': { label: 'Next File', menu: 'Review', viewKey: ']' },
   'previous-file': { label: 'Previous File', menu: 'Review', viewKey: '[' },
   'next-hunk': { label: 'Next Hunk', menu: 'Review', viewKey: 'N' },
@@ -89,10 +92,8 @@ const TABLE = {
   'wrap-lines': { label: 'Wrap Lines', menu: 'Review', viewKey: 'W', apart: true },
   'side-by-side': { label: 'Side by Side', menu: 'Review', viewKey: 'S' },
 
-  homes: { label: 'Codex Homes…', menu: 'Codex', keys: ['Cmd+Shift+H', 'Ctrl+Shift+H'] },
-  'resume-codex': { label: 'Resume a Codex Conversation…', menu: 'Codex' },
-
   manual: { label: 'Manual', menu: 'Help' },
+  shortcuts: { label: 'Keyboard Shortcuts…', menu: 'Help' },
   'report-problem': { label: 'Report a Problem…', menu: 'Help' },
   leftovers: { label: 'Detached Processes…', menu: 'Help', apart: true },
   'copy-diagnostics': { label: 'Copy Diagnostics', menu: 'Help' },
@@ -102,7 +103,7 @@ const TABLE = {
 
 export type CommandId = keyof typeof TABLE
 
-/** The menus, the palette and the keyboard are all made from this. */
+/** The menus, the palette and the keyboard are all made from this, with `agent-commands.ts` and `keys/key-map.ts`. */
 export const COMMANDS: Record<CommandId, CommandInfo> = TABLE
 
 export const COMMAND_IDS = Object.keys(TABLE) as CommandId[]

@@ -27,11 +27,11 @@ export class Agents extends EventEmitter<{ change: [] }> {
 
   /** What the window offers. */
   get offers(): Offer[] {
-    return this.#allOffers.flatMap(({ needs, ...offer }) => (!needs || this.#installed.has(needs) ? offer : []))
+    return this.allOffers.flatMap(({ needs, ...offer }) => (!needs || this.#installed.has(needs) ? offer : []))
   }
 
   async findInstalled(host: Host, env: Environment): Promise<void> {
-    const names = this.#allOffers.flatMap(({ needs }) => needs ?? [])
+    const names = this.allOffers.flatMap(({ needs }) => needs ?? [])
     const paths = await Promise.all(names.map((name) => host.which(name, env)))
     this.#installed = new Set(names.filter((_, at) => paths[at]))
     this.emit('change')
@@ -42,7 +42,7 @@ export class Agents extends EventEmitter<{ change: [] }> {
    * id, and its name after both. Throws for a word that nothing, or more than one profile, is called.
    */
   specOf(offerId: string, args: string[] = [], hasPrompt = false): AgentSpec {
-    const offers = this.#allOffers
+    const offers = this.allOffers
     const byId = offers.filter(({ id }) => id === offerId)
     const isNamed = (name: string): boolean => name.localeCompare(offerId.trim(), 'en', { sensitivity: 'accent' }) === 0
     const alike = offers.filter(({ isProfile, label }) => isProfile && isNamed(label))
@@ -67,13 +67,13 @@ export class Agents extends EventEmitter<{ change: [] }> {
   }
 
   /** No adapter offers a profile whose agent is misspelt, so it would be missing with no word of why. */
-  warnOfUnknownAgents(profiles: Profile[]): void {
+  problemsOf(profiles: Profile[]): string[] {
     const ids = this.#adapters.flatMap((adapter) => (adapter.onAccount ? adapter.id : []))
-    for (const { name, agent } of profiles)
-      if (agent && !ids.includes(agent))
-        this.#warn(
-          `The profile "${name}" is not offered, since there is no agent "${agent}". There are: ${ids.join(', ')}.`,
-        )
+    return profiles.flatMap(({ name, agent }) =>
+      agent && !ids.includes(agent)
+        ? `The profile "${name}" is not offered, since there is no agent "${agent}". There are: ${ids.join(', ')}.`
+        : [],
+    )
   }
 
   /** The pane for a new conversation on an account, which is a folder of the host's. */
@@ -151,7 +151,8 @@ export class Agents extends EventEmitter<{ change: [] }> {
     return answers.find(Boolean)
   }
 
-  get #allOffers(): (Offer & { needs?: string })[] {
+  /** Also those whose program is not installed. */
+  get allOffers(): (Offer & { needs?: string })[] {
     return this.#adapters.flatMap((adapter) =>
       adapter.offers().map(({ id = null, label, detail = null, options, needs, isProfile = false }) => ({
         id,

@@ -32,6 +32,7 @@ import { untilSettled } from '../workspaces/worktrees/all-or-nothing.ts'
 import * as ADAPTERS from './adapters.ts'
 import { appHistory } from './app-history.ts'
 import { Continuations } from './continuing/continuations.ts'
+import { followSettings } from './follow-settings.ts'
 import { TranscriptFiles } from './hand-over/transcript-files.ts'
 import type { Installation } from './installation.ts'
 import { Interruptions } from './interruptions.ts'
@@ -85,7 +86,7 @@ export async function assembleServices(
 ): Promise<Services> {
   const messages = new Messages(run.log)
   screens.on('failed', (error) => run.log('A screen failed', error))
-  const preferences = await Preferences.open(run, messages.warn)
+  const preferences = await Preferences.open(run, messages.warn, shutdown)
   const loginEnvironment = loginEnvironments(run)
   const recovery = newRecovery({
     run,
@@ -125,11 +126,11 @@ export async function assembleServices(
   const forAgents = { run, conversations, recovery, homes, checks, standBys, loginEnvironment, settings }
   const adapters = [...Object.values(ADAPTERS), ...moreAdapters].map((makeAdapter): Agent => makeAdapter(forAgents))
   const agents = new Agents(adapters, messages.warn)
-  agents.warnOfUnknownAgents(settings().profiles)
   const workbench = await Workbench.restore(
     { run, screens, agents, conversations, loginEnvironment, settings, inWorkspace, admit },
     messages.warn,
   )
+  followSettings({ preferences, messages, agents, screens, workbench, recovery })
   const tasks = new Tasks({
     run,
     admit,
@@ -158,7 +159,9 @@ export async function assembleServices(
   recovery.on('backup', (path) => messages.add({ tone: 'warning', text: backupWarning(path), path }))
   standBys.on('report', (report) => {
     for (const { tone, headline, advice, path } of handBackNotices(report)) {
-      messages.add({ tone: tone === 'info' ? tone : 'warning', text: `${headline}\n${advice}`, path })
+      // A stand-by that was kept waits for the user.
+      const isLasting = tone !== 'info'
+      messages.add({ tone: isLasting ? 'warning' : 'info', text: `${headline}\n${advice}`, path, isLasting })
     }
   })
   shutdown.add('release', 'undo the worktrees that were being made', untilSettled)

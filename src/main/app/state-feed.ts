@@ -79,6 +79,7 @@ export function stateOf(services: Services): AppState {
     tasks: services.tasks.list(),
     leftovers: services.leftovers.current,
     messages: services.messages.current,
+    pastMessages: services.messages.past,
     settings: services.preferences.settings,
     offers: services.agents.offers,
     indexing: recovery.supervisors.filter(({ isIndexing }) => isIndexing).map(({ status }) => status),

@@ -1,26 +1,41 @@
 import type { MenuItemConstructorOptions as Item } from 'electron'
-import { acceleratorOf, COMMAND_IDS, type CommandId, COMMANDS, type MenuName } from '../../shared/commands.ts'
+import { type AnyCommandId, commandsWith } from '../../shared/agent-commands.ts'
+import { acceleratorOf, type CommandInfo, type MenuName } from '../../shared/commands.ts'
+import { keyMapOf } from '../../shared/keys/key-map.ts'
+import { isShortcut } from '../../shared/keys/key-names.ts'
+import type { Offer } from '../../shared/panes.ts'
+import type { Settings } from '../../shared/settings.ts'
 
-const MENUS: MenuName[] = ['File', 'Edit', 'View', 'Pane', 'Review', 'Codex', 'Help']
-const IN_MAC_APP_MENU: CommandId[] = ['about', 'settings', 'quit']
+const MENUS: MenuName[] = ['File', 'Edit', 'View', 'Pane', 'Agent', 'Review', 'Help']
+const IN_MAC_APP_MENU: AnyCommandId[] = ['about', 'settings', 'quit']
 const SEPARATOR: Item = { type: 'separator' }
 
 /** On macOS, the keys for editing reach a dialog of the system's only through a menu item with a role. */
-const MAC_ROLES: Partial<Record<CommandId, Item['role']>> = { copy: 'copy', paste: 'paste' }
+const MAC_ROLES: Partial<Record<AnyCommandId, Item['role']>> = { copy: 'copy', paste: 'paste' }
 
-type RunCommand = (id: CommandId) => void
+type RunCommand = (id: AnyCommandId) => void
+
+/** The commands that there are now, each with the user's key. */
+export type MenuCommands = Map<AnyCommandId, CommandInfo & { key?: string }>
+
+export function menuCommands(platform: string, changes: Settings['keys'], offers: Offer[]): MenuCommands {
+  const { keys } = keyMapOf(changes, offers, platform)
+  return new Map([...commandsWith(offers)].map(([id, command]) => [id, { ...command, key: keys.get(id) }]))
+}
 
 /** Roles are used only on macOS. Elsewhere they bring Ctrl keys, such as Ctrl+W and Ctrl+M, that a shell needs. */
-export function menuBar(platform: string, run: RunCommand): Item[] {
+export function menuBar(platform: string, commands: MenuCommands, run: RunCommand): Item[] {
   const isMac = platform === 'darwin'
-  const item = (id: CommandId): Item => {
+  const item = (id: AnyCommandId): Item => {
     const role = isMac && MAC_ROLES[id]
-    return role ? { id, role } : commandItem(id, platform, run)
+    // A role brings its own key.
+    const hasUsualKey = (id === 'copy' || id === 'paste') && commands.get(id)?.key === acceleratorOf(id, platform)
+    return role && hasUsualKey ? { id, role } : commandItem(id, commands, run)
   }
   const itemsOf = (menu: MenuName): Item[] =>
-    COMMAND_IDS.filter((id) => COMMANDS[id].menu === menu && !(isMac && IN_MAC_APP_MENU.includes(id))).flatMap((id) =>
-      COMMANDS[id].apart ? [SEPARATOR, item(id)] : [item(id)],
-    )
+    [...commands]
+      .filter(([id, command]) => command.menu === menu && !(isMac && IN_MAC_APP_MENU.includes(id)))
+      .flatMap(([id, { apart }]) => (apart ? [SEPARATOR, item(id)] : [item(id)]))
   const menus: Item[] = MENUS.map((label) => ({ label, submenu: itemsOf(label) }))
   if (isMac) {
     const hiding: Item[] = [{ role: 'hide' }, { role: 'hideOthers' }, { role: 'unhide' }]
@@ -35,8 +50,8 @@ export function menuBar(platform: string, run: RunCommand): Item[] {
   return menus
 }
 
-export function paneMenu(platform: string, run: RunCommand): Item[] {
-  const items = (ids: CommandId[]): Item[] => ids.map((id) => commandItem(id, platform, run))
+export function paneMenu(commands: MenuCommands, run: RunCommand): Item[] {
+  const items = (ids: AnyCommandId[]): Item[] => ids.map((id) => commandItem(id, commands, run))
   return [
     ...items(['copy', 'paste', 'find', 'clear']),
     SEPARATOR,
@@ -45,14 +60,15 @@ export function paneMenu(platform: string, run: RunCommand): Item[] {
 }
 
 /** The page handles the keys, before the terminal can, so the menu only shows them. */
-function commandItem(id: CommandId, platform: string, run: RunCommand): Item {
-  const accelerator = acceleratorOf(id, platform)
+function commandItem(id: AnyCommandId, commands: MenuCommands, run: RunCommand): Item {
+  const { label = id, key } = commands.get(id) ?? {}
   // As an accelerator, macOS would take a plain key from a text field.
-  const { label, viewKey } = COMMANDS[id]
+  const isPlain = key !== undefined && !isShortcut(key)
   return {
     id,
-    label: viewKey ? `${label} (${viewKey})` : label,
-    accelerator,
+    // A single ampersand, as in a profile's name, would mark the next letter.
+    label: (isPlain ? `${label} (${key})` : label).replaceAll('&', '&&'),
+    accelerator: isPlain ? undefined : key,
     registerAccelerator: false,
     click: () => run(id),
   }

@@ -20,7 +20,7 @@ export function wireWindow(window: BrowserWindow, services: Services, run: Run, 
   followTheme(window, services)
   serveQa(window, workbench)
   keepPlace(window, run, shutdown)
-  installMenu(window, () => void quit.request())
+  installMenu(window, services, () => void quit.request())
   announceAttention(window, services)
   presentQuitQuestions(window, services)
   runWithoutWindow(window, services, shutdown)

@@ -1,7 +1,8 @@
 // JSON as people type it, with comments and trailing commas.
+import { isDeepStrictEqual } from 'node:util'
 import { applyEdits, modify, parse, type ParseError, printParseErrorCode } from 'jsonc-parser'
 import { storedFileWords as words } from '../../shared/words/stored-files.ts'
-import type { JsonObject } from './format.ts'
+import { isObject, type JsonObject } from './format.ts'
 
 /** Parses as much as it can of JSONC, and returns its first error. */
 export function parseTyped(text: string): { json: unknown; syntaxError: string | null } {
@@ -22,9 +23,15 @@ function describe(text: string, { offset, error }: ParseError): string {
   return words.syntaxError(text.slice(0, offset).split('\n').length, printParseErrorCode(error))
 }
 
-/** Sets top-level keys, and leaves the rest of the text as it was typed. */
+/** Sets top-level keys, and leaves the rest of the text as it was typed, also what is the same inside an object. */
 export function editTyped(text: string, changes: JsonObject): string {
   const options = { formattingOptions: { insertSpaces: true, tabSize: 2 } }
-  for (const [key, value] of Object.entries(changes)) text = applyEdits(text, modify(text, [key], value, options))
+  const set = (path: string[], before: unknown, value: unknown): void => {
+    if (isObject(before) && isObject(value) && Object.keys(value).length > 0)
+      for (const key of Object.keys({ ...before, ...value })) set([...path, key], before[key], value[key])
+    else if (!isDeepStrictEqual(before, value)) text = applyEdits(text, modify(text, path, value, options))
+  }
+  const { json } = parseTyped(text)
+  for (const [key, value] of Object.entries(changes)) set([key], isObject(json) ? json[key] : undefined, value)
   return text
 }

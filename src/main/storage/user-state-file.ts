@@ -1,18 +1,20 @@
 import { constants } from 'node:fs'
 import { copyFile, readFile, rename, stat } from 'node:fs/promises'
 import { isDeepStrictEqual } from 'node:util'
+import pLimit from 'p-limit'
 import { codeOf, messageOf, nullIfMissing } from '../../shared/errors.ts'
 import { storedFileWords as words } from '../../shared/words/stored-files.ts'
 import { currentVersion, type Format, isObject, type JsonObject, versionOf } from './format.ts'
 import { parseJson, problemsIn } from './problems.ts'
 import { salvage, type Salvaged, withUnknownKeys } from './salvage.ts'
 import type { Saves } from './saves.ts'
+import { StandingWarning, type Warn } from './standing-warning.ts'
 import { backUpEarlierVersion, readWith, serialize, type Stored, writeText } from './stored-file.ts'
 import { editTyped, parseTyped } from './typed-json.ts'
 
 export interface UserStateFileOptions {
   saves: Saves
-  warn(text: string): void
+  warn: Warn
 }
 
 /** Reads a file of the user's own state, in which a bad value costs only itself. Writes nothing. */
@@ -39,9 +41,11 @@ export class UserStateFile<T extends object> {
   readonly #path: string
   readonly #format: Format<T>
   readonly #options: UserStateFileOptions
-  readonly #opened: Salvaged<T> | null
+  readonly #inTurn = pLimit(1)
+  readonly #contentsWarning: StandingWarning
+  readonly #saveWarning: StandingWarning
+  #opened: Salvaged<T> | null
   #written: T | null
-  #failing = false
 
   static async open<T extends object>(
     path: string,
@@ -59,9 +63,8 @@ export class UserStateFile<T extends object> {
       )
       if (writable) warn(words.setAside(stored.cause, aside))
     }
-    if (!writable && 'cause' in stored) warn(words.leftAlone(stored.cause))
+    if (!writable && 'cause' in stored) new StandingWarning(warn).set(words.leftAlone(stored.cause))
     const opened = stored.kind === 'found' ? stored.value : null
-    if (opened?.problems.length) warn(words.inPart(path, opened.problems))
     return new UserStateFile(path, format, options, opened, writable)
   }
 
@@ -78,29 +81,57 @@ export class UserStateFile<T extends object> {
     this.#format = format
     this.#options = options
     this.#opened = opened
+    this.#saveWarning = new StandingWarning(options.warn)
+    // What is wrong in a file that people edit lasts until they mend it. Any other file is mended by its next write.
+    this.#contentsWarning = new StandingWarning(format.typed ? options.warn : (text) => options.warn(text))
+    if (opened?.problems.length) this.#contentsWarning.set(words.inPart(path, opened.problems))
   }
 
   /** Never rejects: a failure is told to the user, once until a write succeeds, and the write is tried again. */
   async save(value: T): Promise<void> {
     if (!this.writable) return
     try {
-      await this.#options.saves.save(this.#path, () => this.#write(value))
+      await this.#options.saves.save(this.#path, () => this.#inTurn(() => this.#write(value)))
     } catch (error) {
-      if (!this.#failing) this.#options.warn(words.notSaved(this.#path, messageOf(error)))
-      this.#failing = true
+      if (!this.#saveWarning.stands) this.#saveWarning.set(words.notSaved(this.#path, messageOf(error)))
     }
   }
 
+  /** Reads the file again, and gives the top-level values that someone else has changed. Never rejects, or moves it. */
+  reread(): Promise<Partial<T>> {
+    return this.#inTurn(async () => {
+      const path = this.#path
+      // An editor may remove or empty a file just before it writes it.
+      const text = new TextDecoder().decode(await readFile(path).catch(() => undefined))
+      if (!this.writable || text === '') return {}
+      const { syntaxError } = parseTyped(text)
+      const stored = syntaxError ? { cause: syntaxError } : await readUserState(path, this.#format)
+      if ('cause' in stored) this.#contentsWarning.set(words.notReread(path, stored.cause))
+      if (!('value' in stored)) return {}
+      const { value, problems } = stored.value
+      this.#contentsWarning.set(problems.length > 0 ? words.inPart(path, problems) : null)
+      const changed = this.#changesIn(value)
+      if (changed.length > 0) [this.#opened, this.#written] = [stored.value, value]
+      return Object.fromEntries(changed) as Partial<T>
+    })
+  }
+
+  #changesIn(value: T): [string, unknown][] {
+    const before = this.#written ?? this.#format.schema.safeParse({}).data ?? {}
+    return Object.entries(value).filter(([key, now]) => !isDeepStrictEqual(now, Reflect.get(before, key)))
+  }
+
   async #write(value: T): Promise<void> {
-    if (isDeepStrictEqual(value, this.#written)) return
+    if (isDeepStrictEqual(value, this.#written)) return this.#saveWarning.set(null)
     const [path, format] = [this.#path, this.#format]
-    const isFirst = this.#written === this.initial
+    const known = this.#opened?.value ?? null
+    const isFirst = this.#written === known
     if (isFirst) backUpEarlierVersion(path, format, (text) => parseTyped(text).json)
     if (isFirst && this.#opened?.problems.length) await keepCopyOf(path)
-    const json = withUnknownKeys(value, this.#opened?.json, this.initial) as JsonObject
+    const json = withUnknownKeys(value, this.#opened?.json, known) as JsonObject
     await writeText(path, (format.typed && (await this.#editedText(value, json))) || serialize(format, json))
     this.#written = value
-    this.#failing = false
+    this.#saveWarning.set(null)
   }
 
   /** The file's present text with only the changed keys replaced. Null if it has to be written anew. */
@@ -113,10 +144,7 @@ export class UserStateFile<T extends object> {
       await keepCopyOf(this.#path)
       return null
     }
-    const changed = Object.entries(value).filter(
-      ([key, now]) => !isDeepStrictEqual(now, Reflect.get(this.#written ?? {}, key)),
-    )
-    return editTyped(text, Object.fromEntries(changed.map(([key]) => [key, json[key]])))
+    return editTyped(text, Object.fromEntries(this.#changesIn(value).map(([key]) => [key, json[key]])))
   }
 }
 

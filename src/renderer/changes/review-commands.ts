@@ -1,8 +1,10 @@
 import { useLayoutEffect, useRef } from 'react'
 import { create } from 'zustand'
-import { COMMAND_IDS, type CommandId, COMMANDS } from '../../shared/commands.ts'
+import { isAgentCommand } from '../../shared/agent-commands.ts'
+import { type CommandId, COMMANDS } from '../../shared/commands.ts'
 import type { DiffStyle } from '../../shared/review.ts'
 import { act, call, showError } from '../bridge.ts'
+import { commandOfPress, commandWithKey, withShortcut } from '../commands/user-keys.ts'
 
 type Actions = Partial<Record<CommandId, () => void>>
 
@@ -46,14 +48,13 @@ export function plainKeyOf({ key, code, shiftKey, ctrlKey, metaKey, altKey }: Ke
 /** Runs the command of a key that was pressed in the view, outside its fields. */
 export function runReviewKey(workspaceId: string, event: KeyboardEvent): void {
   if (event.target instanceof Element && event.target.closest('textarea, select, input:not([type=checkbox])')) return
-  const key = plainKeyOf(event)
-  const id = COMMAND_IDS.find((candidate) => COMMANDS[candidate].viewKey === key)
-  if (!id) return
+  const id = commandWithKey(plainKeyOf(event)) ?? commandOfPress(event)
+  if (!id || isAgentCommand(id)) return
   event.preventDefault()
   reviewAction(workspaceId, id)?.()
 }
 
 /** A command's name with its key, for a button's tip. */
 export function labelWithKey(id: CommandId): string {
-  return `${COMMANDS[id].label} (${COMMANDS[id].viewKey})`
+  return withShortcut(COMMANDS[id].label, id)
 }

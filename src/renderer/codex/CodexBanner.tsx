@@ -39,7 +39,7 @@ function DiagnosisBanner({ paneId, diagnosis }: { paneId: string; diagnosis: Dia
   if (diagnosis.kind === 'rebuilt') {
     const words = { headline: `Codex rebuilt its index. ${SAFE}`, advice: backupWarning(diagnosis.backup) }
     return (
-      <NoticeBox {...look} kind="rebuilt" tone="warning" {...words}>
+      <NoticeBox {...look} kind="rebuilt" tone="warning" isOver {...words}>
         <Button onClick={() => act('app.reveal', { path: diagnosis.backup })}>Show in folder</Button>
       </NoticeBox>
     )

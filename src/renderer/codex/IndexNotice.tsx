@@ -30,6 +30,7 @@ export function IndexNotice({ index, remark, readOnly, children, ...frame }: Ind
       {...frame}
       {...notice}
       advice={advice}
+      isOver={notice.kind === 'ready' && !configProblem && frame.form === 'banner'}
       body={notice.tone !== 'error' && index.progress && <ProgressBar progress={index.progress} />}
       details={detailsOf(index)}
     >

@@ -2,12 +2,11 @@ import type { LucideIcon } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { type CommandId, COMMANDS } from '../../shared/commands.ts'
 import { IconButton } from '../ui/Button.tsx'
-import { shortcutText } from './keys.ts'
 import { runCommand } from './run-command.ts'
+import { withShortcut } from './user-keys.ts'
 
 export function commandHint(command: CommandId): string {
-  const shortcut = shortcutText(command)
-  return `${COMMANDS[command].label}${shortcut ? ` (${shortcut})` : ''}`
+  return withShortcut(COMMANDS[command].label, command)
 }
 
 export function CommandIcon({ icon, command }: { icon: LucideIcon; command: CommandId }): ReactNode {

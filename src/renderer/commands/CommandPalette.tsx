@@ -1,5 +1,5 @@
 import { type ReactNode, useEffect, useState } from 'react'
-import { COMMAND_IDS, COMMANDS } from '../../shared/commands.ts'
+import { commandsWith, isAgentCommand } from '../../shared/agent-commands.ts'
 import type { Direction } from '../../shared/layout.ts'
 import type { PaneSpec } from '../../shared/panes.ts'
 import { fullName } from '../../shared/words/panes.ts'
@@ -7,9 +7,9 @@ import { act, showError } from '../bridge.ts'
 import { openPane } from '../panes/open-pane.ts'
 import { openDialog, useApp } from '../store.ts'
 import { goToPane } from '../terminal/terminals.ts'
-import { shortcutText } from './keys.ts'
 import { type Choice, Picker } from './Picker.tsx'
-import { actionsIn } from './run-command.ts'
+import { actionsIn, runCommand } from './run-command.ts'
+import { shortcutText } from './user-keys.ts'
 
 const SPLIT_CHOICES = [
   ['New tab', undefined],
@@ -20,9 +20,9 @@ const SPLIT_CHOICES = [
 export function CommandPalette(): ReactNode {
   const state = useApp()
   const actions = actionsIn(state)
-  const commands = COMMAND_IDS.flatMap((id): Choice[] => {
-    const run = actions[id]
-    return run && id !== 'palette' ? [{ label: COMMANDS[id].label, detail: shortcutText(id), run }] : []
+  const commands = [...commandsWith(state.offers)].flatMap(([id, { label }]): Choice[] => {
+    const run = isAgentCommand(id) ? () => runCommand(id) : actions[id]
+    return run && id !== 'palette' ? [{ label, detail: shortcutText(id), run }] : []
   })
   const panes = state.panes.map((pane) => ({
     label: `Go to ${fullName(pane)}`,

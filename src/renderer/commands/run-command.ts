@@ -1,13 +1,12 @@
+import { type AnyCommandId, isAgentCommand } from '../../shared/agent-commands.ts'
 import type { AppState } from '../../shared/app-state.ts'
 import { activeTab, activeWorkspace } from '../../shared/arrangement.ts'
-import { defaultHomeAmong } from '../../shared/codex/homes.ts'
 import type { CommandId } from '../../shared/commands.ts'
 import { type Direction, neighbourOf, paneIdsIn, type Side } from '../../shared/layout.ts'
 import { FONT_SIZES } from '../../shared/limits.ts'
 import { isView, type PaneView } from '../../shared/panes.ts'
 import { act, call, showError } from '../bridge.ts'
 import { reviewAction } from '../changes/review-commands.ts'
-import { openCodex } from '../codex/open-codex.ts'
 import { copyDiagnostics } from '../help/HelpDialogs.tsx'
 import { mergedIn } from '../merging/RemoveMergedDialog.tsx'
 import { endPanes } from '../panes/end-panes.ts'
@@ -16,6 +15,7 @@ import { inSidebarOrder } from '../sidebar/groups.ts'
 import { setSidebar, stepSidebar } from '../sidebar/sidebar-size.ts'
 import { activePane, openDialog, paneIn, type PlainDialog, showToast, useApp, usePage } from '../store.ts'
 import { attemptsIn } from '../workspaces/AttemptsDialog.tsx'
+import { openDefaultAgent, runAgentCommand } from './agent-actions.ts'
 import { selectAll } from './select-all.ts'
 
 /** How much of its split a pane gains or loses at one press. */
@@ -23,8 +23,9 @@ const GROW_PERCENT = 5
 
 type Action = () => void
 
-export function runCommand(id: CommandId): void {
-  actionsIn(useApp.getState())[id]?.()
+export function runCommand(id: AnyCommandId): void {
+  if (isAgentCommand(id)) runAgentCommand(id, useApp.getState())
+  else actionsIn(useApp.getState())[id]?.()
 }
 
 /** What each command does now. One that has nothing to act on is undefined. */
@@ -35,10 +36,9 @@ export function actionsIn(state: AppState): Record<CommandId, Action | undefined
   const conversation = pane?.conversation
   const summary = state.changes.find(({ id }) => id === workspace?.id)
   const merged = mergedIn(state)
-  const defaultHome = defaultHomeAmong(state.homes, state.settings)
   const onPane = (action: (paneId: string) => void): Action | undefined => pane && (() => action(pane.id))
   const dialog =
-    (kind: PlainDialog | 'run-command' | 'manual'): Action =>
+    (kind: PlainDialog | 'run-command' | 'manual' | 'settings'): Action =>
     () =>
       openDialog({ kind })
   const groups = [...attemptsIn(state.workspaces).keys()]
@@ -75,7 +75,7 @@ export function actionsIn(state: AppState): Record<CommandId, Action | undefined
 
   return {
     'new-shell': shell(),
-    'new-codex': () => openCodex(defaultHome, 'new'),
+    'new-default-agent': () => openDefaultAgent(state),
     'new-pane': dialog('new-pane'),
     'new-agent': dialog('new-agent'),
     'run-command': dialog('run-command'),
@@ -106,6 +106,7 @@ export function actionsIn(state: AppState): Record<CommandId, Action | undefined
     overview: dialog('overview'),
     history: () => openDialog({ kind: 'history' }),
     changes: workspace && (() => showView(workspace.id, { kind: 'changes' })),
+    messages: dialog('messages'),
     'next-attention': focus(nextForAttention(state, pane)?.id),
     'next-region': () => focusNextRegion(pane?.id),
     'next-tab': focus(cycled(workspace?.tabs ?? [], tab, 1)?.activePaneId),
@@ -154,9 +155,9 @@ export function actionsIn(state: AppState): Record<CommandId, Action | undefined
     'side-by-side': review('side-by-side'),
 
     homes: dialog('homes'),
-    'resume-codex': () => openCodex(defaultHome, 'pick'),
 
     manual: dialog('manual'),
+    shortcuts: () => openDialog({ kind: 'settings', section: 'Keys' }),
     'report-problem': dialog('report-problem'),
     about: dialog('about'),
     leftovers: dialog('leftovers'),

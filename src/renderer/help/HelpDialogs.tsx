@@ -1,3 +1,7 @@
+import emojiLicence from '@fontsource/noto-emoji/LICENSE?raw'
+import mathLicence from '@fontsource/noto-sans-math/LICENSE?raw'
+import symbols2Licence from '@fontsource/noto-sans-symbols-2/LICENSE?raw'
+import symbolsLicence from '@fontsource/noto-sans-symbols/LICENSE?raw'
 import { lazy, type ReactNode, Suspense, useEffect, useState } from 'react'
 import { act, call, showError } from '../bridge.ts'
 import { closeDialog, openDialog } from '../store.ts'
@@ -25,6 +29,12 @@ export function AboutDialog(): ReactNode {
     <Dialog title="About Tender">
       <Facts facts={versions} />
       <p className="muted">Tender is under the MIT licence. It does not look for updates.</p>
+      <details>
+        <summary className="muted">Its symbols and emoji are Noto's, under the SIL Open Font License.</summary>
+        <pre className="diagnostics selectable" tabIndex={0}>
+          {[symbolsLicence, symbols2Licence, mathLicence, emojiLicence].join('\n\n')}
+        </pre>
+      </details>
       <div className="dialog-actions row">
         <Button onClick={() => openDialog({ kind: 'manual', page: 'install.md#upgrading' })}>How to upgrade</Button>
         <Button variant="primary" data-autofocus onClick={closeDialog}>

@@ -2,6 +2,7 @@
 import Markdown from 'markdown-to-jsx/react'
 import { type ComponentProps, type MouseEvent, type ReactNode, useEffect, useRef, useState } from 'react'
 import { act } from '../bridge.ts'
+import { ChangedKeys } from './ChangedKeys.tsx'
 
 const TEXTS = import.meta.glob<string>('./*.md', {
   base: '../../../docs',
@@ -34,15 +35,18 @@ const PAGES = [...new Set([...FIRST.map((name) => `./${name}.md`), ...Object.key
 
 const OPTIONS = { disableParsingRawHTML: true, overrides: { pre: Scrollable } }
 
+const NAMES_KEYS = /⌘|Ctrl\+Shift/
+
 /** `first` is written as a link in the manual is, such as `install.md#upgrading`. */
 export default function Manual({ first = 'workbench.md' }: { first?: string }): ReactNode {
   // An object, so that following the same link again scrolls again.
   const [target, setTarget] = useState({ link: first })
   const [file] = target.link.split('#')
+  const text = PAGES.find((page) => page.file === file)?.text ?? ''
   const article = useRef<HTMLElement>(null)
   useEffect(() => {
     const id = target.link.split('#')[1]
-    article.current?.querySelector(id ? `#${CSS.escape(id)}` : 'h1')?.scrollIntoView()
+    article.current?.querySelector(id ? `#${CSS.escape(id)}` : ':scope > *')?.scrollIntoView()
     // So that the keys scroll the page, and the focus outlives a link that was followed.
     article.current?.focus({ preventScroll: true })
   }, [target])
@@ -64,7 +68,8 @@ export default function Manual({ first = 'workbench.md' }: { first?: string }): 
         ))}
       </nav>
       <article ref={article} className="selectable" tabIndex={0}>
-        <Markdown options={OPTIONS}>{PAGES.find((page) => page.file === file)?.text ?? ''}</Markdown>
+        {NAMES_KEYS.test(text) && <ChangedKeys />}
+        <Markdown options={OPTIONS}>{text}</Markdown>
       </article>
     </div>
   )

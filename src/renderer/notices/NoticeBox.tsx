@@ -1,8 +1,9 @@
-import { CircleAlert, CircleCheck, Info, type LucideIcon, TriangleAlert, X } from 'lucide-react'
+import { ChevronDown, ChevronUp, CircleAlert, CircleCheck, Info, type LucideIcon, TriangleAlert, X } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import type { Tone } from '../../shared/words/tone.ts'
 import { runCommand } from '../commands/run-command.ts'
 import { Button, IconButton } from '../ui/Button.tsx'
+import { useSeen } from './use-seen.ts'
 import './notices.css'
 
 const ICONS: Record<Tone, LucideIcon> = {
@@ -29,23 +30,39 @@ interface Props extends NoticeFrame {
   body?: ReactNode
   /** Shown on request. */
   details?: string
+  /** A banner about something that is over, which dismisses itself once it has been read. */
+  isOver?: boolean
   /** The buttons. */
   children?: ReactNode
 }
 
+/** A banner folds to its headline and buttons once it has been read, unless it is an error. */
 export function NoticeBox(props: Props): ReactNode {
-  const { form, kind, tone, headline, advice, body, details, onDismiss, children } = props
+  const { form, kind, tone, headline, advice, body, details, isOver, onDismiss, children } = props
   const [expanded, setExpanded] = useState(false)
+  const [folding, setFolding] = useState<{ kind: string; isFolded: boolean }>()
+  const isFolded = folding?.kind === kind ? folding.isFolded : undefined
+  const canFold = form === 'banner' && advice !== '' && tone !== 'error'
+  const ref = useSeen((canFold || isOver) && isFolded === undefined && !expanded ? kind : null, true, () =>
+    isOver ? onDismiss?.() : setFolding({ kind, isFolded: true }),
+  )
   const Icon = ICONS[tone]
   return (
-    <div className={`notice ${form}`} data-tone={tone} data-kind={kind} data-testid={TEST_IDS[form]}>
+    <div
+      ref={ref}
+      className={`notice ${form}`}
+      data-folded={canFold && isFolded}
+      data-tone={tone}
+      data-kind={kind}
+      data-testid={TEST_IDS[form]}
+    >
       <Icon size={16} className="toned" />
       <div className="notice-text stack grow">
         {/* Only the headline is announced: the advice may hold a countdown. */}
         <p role="alert" className="notice-headline selectable">
           {headline}
         </p>
-        {advice && <p className="muted selectable">{advice}</p>}
+        {advice && <p className="notice-advice muted selectable">{advice}</p>}
         {body}
         <div className="notice-actions row wrap">
           {children}
@@ -62,6 +79,12 @@ export function NoticeBox(props: Props): ReactNode {
           </div>
         )}
       </div>
+      {canFold && (
+        <span className="notice-folding">
+          <IconButton icon={ChevronUp} label="Show less" onClick={() => setFolding({ kind, isFolded: true })} />
+          <IconButton icon={ChevronDown} label="Show more" onClick={() => setFolding({ kind, isFolded: false })} />
+        </span>
+      )}
       {onDismiss && <IconButton icon={X} label="Dismiss" onClick={onDismiss} />}
     </div>
   )

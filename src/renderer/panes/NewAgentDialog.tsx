@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react'
+import { agentsInOrder } from '../commands/agent-actions.ts'
 import { useApp } from '../store.ts'
 import { FormDialog } from '../ui/Dialog.tsx'
 import { Lines, Select } from '../ui/Fields.tsx'
@@ -6,7 +7,7 @@ import { OptionsField, typedSpec } from './AgentOptions.tsx'
 import { openPane } from './open-pane.ts'
 
 export function NewAgentDialog(): ReactNode {
-  const offers = useApp((state) => state.offers).filter(({ id }) => id !== null)
+  const offers = agentsInOrder(useApp())
   const start = async (field: (name: string) => string): Promise<void> => {
     await openPane(await typedSpec(field('agent'), field), undefined, field('prompt').trim() || undefined)
   }

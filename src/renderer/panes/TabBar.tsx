@@ -1,23 +1,19 @@
-import { ChevronDown, Columns2, Plus, Rows2, X } from 'lucide-react'
+import { ChevronDown, Columns2, Rows2, X } from 'lucide-react'
 import { type ReactNode, useEffect, useRef } from 'react'
 import { activeWorkspace } from '../../shared/arrangement.ts'
 import { paneIdsIn, type Tab } from '../../shared/layout.ts'
-import { showError } from '../bridge.ts'
-import { CommandIcon, commandHint } from '../commands/CommandIcon.tsx'
-import { runCommand } from '../commands/run-command.ts'
+import { CommandIcon } from '../commands/CommandIcon.tsx'
 import { openDialog, paneIn, useApp } from '../store.ts'
 import { goToPane } from '../terminal/terminals.ts'
-import { Button, IconButton } from '../ui/Button.tsx'
-import { AgentIcon } from './AgentIcon.tsx'
+import { IconButton } from '../ui/Button.tsx'
 import { endPanes } from './end-panes.ts'
-import { openPane } from './open-pane.ts'
+import { NewPaneButtons } from './NewPaneButtons.tsx'
 import { AgentBadge, isWaiting, PaneLabel } from './PaneLabel.tsx'
 import { WaitingOutOfSight } from './WaitingOutOfSight.tsx'
 import './tab-bar.css'
 
 export function TabBar(): ReactNode {
   const workspace = useApp(activeWorkspace)
-  const found = useApp((state) => state.offers).filter(({ isFound }) => isFound)
   const strip = useRef<HTMLElement>(null)
   return (
     <div className="tab-bar row">
@@ -27,39 +23,13 @@ export function TabBar(): ReactNode {
         ))}
       </nav>
       <WaitingOutOfSight within={strip} />
-      <NewPaneButton command="new-codex" label="Codex" />
-      <NewPaneButton command="new-shell" label="Shell" />
-      {found.map(({ id, label, icon, spec }) => (
-        <button
-          key={id}
-          type="button"
-          className="icon-button"
-          aria-label={`New ${label}`}
-          title={`New ${label}`}
-          onClick={() => void openPane(spec).catch(showError)}
-        >
-          <AgentIcon path={icon} />
-        </button>
-      ))}
+      <NewPaneButtons />
       <CommandIcon icon={ChevronDown} command="new-pane" />
       <span className="split-buttons row">
         <CommandIcon icon={Columns2} command="split-right" />
         <CommandIcon icon={Rows2} command="split-down" />
       </span>
     </div>
-  )
-}
-
-function NewPaneButton({ command, label }: { command: 'new-codex' | 'new-shell'; label: string }): ReactNode {
-  return (
-    <Button
-      variant="quiet"
-      data-testid={`${command}-pane`}
-      title={commandHint(command)}
-      onClick={() => runCommand(command)}
-    >
-      <Plus size={14} aria-label="New" /> {label}
-    </Button>
   )
 }
 

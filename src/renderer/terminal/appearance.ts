@@ -1,6 +1,7 @@
 import type { ITerminalOptions } from '@xterm/xterm'
 import type { Settings } from '../../shared/settings.ts'
-import { DARK_THEME, LIGHT_THEME } from '../../shared/terminal/themes.ts'
+import { themesOf } from '../../shared/terminal/user-colours.ts'
+import { symbolFamilies } from './symbol-fonts.ts'
 
 const MONOSPACE = "ui-monospace, 'SF Mono', Menlo, 'Cascadia Mono', Consolas, 'DejaVu Sans Mono', monospace"
 
@@ -15,7 +16,7 @@ export function isDark({ theme }: Settings): boolean {
 
 export function terminalOptions(settings: Settings): ITerminalOptions {
   return {
-    theme: isDark(settings) ? DARK_THEME : LIGHT_THEME,
+    theme: themesOf(settings.colors)[isDark(settings) ? 'dark' : 'light'],
     fontFamily: fontStack(settings.fontFamily),
     fontSize: settings.fontSize,
     screenReaderMode: settings.screenReader,
@@ -25,5 +26,7 @@ export function terminalOptions(settings: Settings): ITerminalOptions {
 /** The user's fonts and then ours, as CSS. Each is quoted, since one name such as 0xProto would void the whole list. */
 function fontStack(typed: string): string {
   const names = typed.split(',').flatMap((name) => name.trim().replace(/^(['"])(.*)\1$/, '$2') || [])
-  return [...names.map((name) => (GENERIC.test(name) ? name : JSON.stringify(name))), MONOSPACE].join(', ')
+  return [...names.map((name) => (GENERIC.test(name) ? name : JSON.stringify(name))), MONOSPACE, symbolFamilies()]
+    .filter(Boolean)
+    .join(', ')
 }

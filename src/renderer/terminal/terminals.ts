@@ -1,8 +1,9 @@
 import type { AppState } from '../../shared/app-state.ts'
-import { act } from '../bridge.ts'
+import { act, showError } from '../bridge.ts'
 import { activePane, useApp } from '../store.ts'
 import { isDark, systemIsDark, terminalOptions } from './appearance.ts'
 import { PaneTerminal } from './pane-terminal.ts'
+import { loadSymbolFonts } from './symbol-fonts.ts'
 
 /** Terminals live outside React, so that a change of layout moves them and loses nothing. */
 const terminals = new Map<string, PaneTerminal>()
@@ -26,9 +27,11 @@ export function goToPane(paneId: string): void {
   terminals.get(paneId)?.xterm.focus()
 }
 
-/** Needs the settings, so it must wait for the first state. A second call replaces the first. */
-export function followSystemTheme(): void {
-  systemIsDark.onchange = () => syncTerminals(useApp.getState())
+/** Follows the system's theme, and makes up for the fonts that it lacks. It must wait for the first state. */
+export function followSystemLook(): void {
+  const sync = (): void => syncTerminals(useApp.getState())
+  systemIsDark.addEventListener('change', sync)
+  if (useApp.getState().platform === 'linux') loadSymbolFonts().then(sync, showError)
 }
 
 /** Disposes of the terminals of closed panes, and gives the others the present settings. */
@@ -42,6 +45,7 @@ export function syncTerminals({ panes, settings, qa }: AppState): void {
   if (appearance !== JSON.stringify(options)) {
     appearance = JSON.stringify(options)
     document.documentElement.dataset.theme = isDark(settings) ? 'dark' : 'light'
+    document.documentElement.style.setProperty('--terminal', options.theme?.background ?? null)
     for (const terminal of terminals.values()) {
       terminal.xterm.options = options
       terminal.fit()

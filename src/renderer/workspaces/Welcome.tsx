@@ -1,14 +1,14 @@
 import { Command, FolderOpen, History, type LucideIcon, MessageSquareText, SquareTerminal } from 'lucide-react'
 import type { ReactNode } from 'react'
+import { agentCommand, type AnyCommandId } from '../../shared/agent-commands.ts'
 import { activeWorkspace } from '../../shared/arrangement.ts'
 import { CODEX_AGENT } from '../../shared/codex/panes.ts'
 import type { CommandId } from '../../shared/commands.ts'
-import { showError } from '../bridge.ts'
 import { HomeNotice } from '../codex/homes/HomeSection.tsx'
-import { shortcutText } from '../commands/keys.ts'
+import { agentsInOrder } from '../commands/agent-actions.ts'
 import { runCommand } from '../commands/run-command.ts'
+import { shortcutText } from '../commands/user-keys.ts'
 import { AgentIcon } from '../panes/AgentIcon.tsx'
-import { openPane } from '../panes/open-pane.ts'
 import { useApp } from '../store.ts'
 import './welcome.css'
 
@@ -16,8 +16,7 @@ import './welcome.css'
 export function Welcome(): ReactNode {
   const workspace = useApp(activeWorkspace)
   const system = useApp(({ homes }) => homes[0])
-  const offers = useApp((state) => state.offers)
-  const codexIcon = offers.find(({ spec }) => spec.agent === CODEX_AGENT)?.icon ?? null
+  const agents = agentsInOrder(useApp())
   return (
     <div className="welcome fill">
       <div className="stack">
@@ -29,38 +28,32 @@ export function Welcome(): ReactNode {
         </div>
         <ul>
           {!workspace && command('open-folder', FolderOpen, 'Open a folder')}
-          {start(
-            'Start Codex',
-            <AgentIcon path={codexIcon} size={16} />,
-            () => runCommand('new-codex'),
-            shortcutText('new-codex'),
-          )}
-          {offers
-            .filter(({ isFound }) => isFound)
-            .map(({ label, icon, spec }) =>
-              start(`Start ${label}`, <AgentIcon path={icon} size={16} />, () => void openPane(spec).catch(showError)),
-            )}
+          {agents.map(({ id, label, icon }, at) => {
+            const own = agentCommand('new', id)
+            const shortcut = shortcutText(own) ?? (at === 0 ? shortcutText('new-default-agent') : undefined)
+            return start(own, `Start ${label}`, <AgentIcon path={icon} size={16} />, shortcut)
+          })}
           {command('new-agent', MessageSquareText, 'Start an agent with a prompt')}
-          {command('resume-codex', History, 'Resume a conversation')}
+          {command('history', History, 'Resume a conversation')}
           {command('new-shell', SquareTerminal, 'Open a shell')}
           {command('palette', Command, 'Show all commands')}
         </ul>
-        {system && <HomeNotice home={system} />}
+        {system && agents[0]?.spec.agent === CODEX_AGENT && <HomeNotice home={system} />}
       </div>
     </div>
   )
 }
 
 function command(id: CommandId, Icon: LucideIcon, label: string): ReactNode {
-  return start(label, <Icon size={16} className="muted" />, () => runCommand(id), shortcutText(id))
+  return start(id, label, <Icon size={16} className="muted" />, shortcutText(id))
 }
 
-function start(label: string, icon: ReactNode, run: () => void, shortcut?: string): ReactNode {
+function start(id: AnyCommandId, label: string, icon: ReactNode, shortcut?: string): ReactNode {
   return (
-    <li key={label}>
-      <button type="button" className="row" onClick={run}>
+    <li key={id}>
+      <button type="button" className="row" onClick={() => runCommand(id)}>
         {icon}
-        <span className="grow">{label}</span>
+        <span className="grow truncate">{label}</span>
         <kbd>{shortcut}</kbd>
       </button>
     </li>

@@ -10,6 +10,7 @@ export const appCalls = {
   'app.versions': windowCall(nothing, z.record(z.string(), z.string())),
   'app.diagnostics': windowCall(nothing, z.string()),
   'app.accept-message': windowCall(z.strictObject({ messageId: id })),
+  'app.saw-message': windowCall(z.strictObject({ messageId: id })),
   'app.dismiss-message': windowCall(z.strictObject({ messageId: id })),
   'app.save-settings': windowCall(settingsSchema),
   'leftover.stop': windowCall(z.strictObject({ childId: id, pid: z.int().positive() })),

@@ -1,6 +1,11 @@
 /** Enough to act on. A file that is wrong throughout must not fill the window. */
 const PROBLEMS_SHOWN = 5
 
+export function listed(headline: string, problems: string[]): string {
+  const more = problems.length > PROBLEMS_SHOWN ? [`And ${problems.length - PROBLEMS_SHOWN} more.`] : []
+  return [headline, ...problems.slice(0, PROBLEMS_SHOWN), ...more].join('\n')
+}
+
 export const storedFileWords = {
   setAside: (cause: string, path: string): string => `${cause}\nTender started without it, and kept it as ${path}.`,
   leftAlone: (cause: string): string =>
@@ -8,11 +13,13 @@ export const storedFileWords = {
   notSaved: (path: string, cause: string): string =>
     `Tender could not save ${path}. It tries again every few seconds, and when you quit. ${cause}`,
 
-  inPart(path: string, problems: string[]): string {
-    const more = problems.length > PROBLEMS_SHOWN ? [`And ${problems.length - PROBLEMS_SHOWN} more.`] : []
-    const headline = `Tender could not use part of ${path}. It uses the rest, and keeps a copy before it changes the file.`
-    return [headline, ...problems.slice(0, PROBLEMS_SHOWN), ...more].join('\n')
-  },
+  inPart: (path: string, problems: string[]): string =>
+    listed(
+      `Tender could not use part of ${path}. It uses the rest, and keeps a copy before it changes the file.`,
+      problems,
+    ),
+  notReread: (path: string, cause: string): string =>
+    `Tender cannot use the change to ${path}, and goes on as before it.\n${cause}`,
 
   /** `reason` is null for a value that is missing. The value itself may be a secret, and these words are logged. */
   badValue(key: string, line: number | undefined, reason: string | null): string {

@@ -1,8 +1,6 @@
 import { homedir, release } from 'node:os'
-import { isDeepStrictEqual } from 'node:util'
 import { version } from '../../../../package.json'
 import type { appCalls } from '../../../shared/calls/app-calls.ts'
-import { codexCardIn } from '../../../shared/codex/panes.ts'
 import { forgetLeftovers, stopLeftovers } from '../../process/leftovers.ts'
 import type { Handlers } from '../calls.ts'
 import { diagnostics } from '../diagnostics.ts'
@@ -19,7 +17,7 @@ const VERSIONS = {
 }
 
 export function appHandlers(services: Services): Handlers<keyof typeof appCalls> {
-  const { run, preferences, leftovers, recovery, workbench, quit } = services
+  const { run, preferences, leftovers, quit } = services
   const feed = new StateFeed(services)
   return {
     'app.state': () => stateOf(services),
@@ -31,21 +29,8 @@ export function appHandlers(services: Services): Handlers<keyof typeof appCalls>
     'app.diagnostics': () => diagnostics(stateOf(services), VERSIONS, homedir()),
     'app.accept-message': ({ messageId }) => services.messages.accept(messageId),
     'app.dismiss-message': ({ messageId }) => services.messages.dismiss(messageId),
-    async 'app.save-settings'(settings) {
-      const isAnotherCodex = settings.codexPath !== preferences.settings.codexPath
-      const changed = settings.profiles.filter(
-        (profile) => !preferences.settings.profiles.some((old) => isDeepStrictEqual(old, profile)),
-      )
-      await preferences.save(settings)
-      for (const pane of workbench.panes) {
-        const isStuck = ['not-started', 'not-resumed', 'options-missing'].includes(pane.view.phase.kind)
-        if (isStuck && changed.some(({ id }) => id === pane.program.profileId)) pane.start()
-      }
-      if (!isAnotherCodex) return
-      for (const supervisor of recovery.supervisors)
-        if (supervisor.status.failure) void supervisor.want({ retry: true })
-      for (const pane of workbench.panes) if (codexCardIn(pane.view.phase)?.kind === 'failed') pane.start()
-    },
+    'app.saw-message': ({ messageId }) => services.messages.noteSeen(messageId),
+    'app.save-settings': (settings) => preferences.save(settings),
     async 'leftover.stop'({ childId, pid }) {
       const outcome = await stopLeftovers(
         run.children,

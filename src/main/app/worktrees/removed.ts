@@ -132,5 +132,6 @@ async function withExclusiveUse<T>(
 }
 
 function dismissUndo({ messages }: Services, { id }: StoredWorktree): void {
-  for (const message of messages.current) if (message.undo?.id === id) messages.dismiss(message.id)
+  for (const message of [...messages.current, ...messages.past])
+    if (message.undo?.id === id) messages.dismiss(message.id)
 }

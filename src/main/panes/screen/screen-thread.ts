@@ -1,5 +1,6 @@
 import { EventEmitter } from 'node:events'
 import type { Size } from '../../../shared/panes.ts'
+import { DARK_THEME, LIGHT_THEME, type Theme } from '../../../shared/terminal/themes.ts'
 import { WorkerThread } from '../../process/worker-thread.ts'
 import type { HeadlessScreen } from './headless-screen.ts'
 import type { SavedScreen } from './saved-screen.ts'
@@ -9,6 +10,7 @@ import type { ScreenFunctions } from './screen-worker.ts'
 export class ScreenThread extends EventEmitter<{ died: [error: unknown]; failed: [error: unknown] }> {
   readonly #thread: WorkerThread<ScreenFunctions>
   #isDark = true
+  #themes = { dark: DARK_THEME, light: LIGHT_THEME }
   #isStarted = false
   #hasEnded = false
   #causeOfDeath: unknown
@@ -28,14 +30,24 @@ export class ScreenThread extends EventEmitter<{ died: [error: unknown]; failed:
   /** Chooses the colours with which programs' queries are answered. */
   setDark(isDark: boolean): void {
     this.#isDark = isDark
-    if (this.#isStarted) this.#thread.call('setDark', isDark).catch(this.report)
+    this.#sendTheme()
+  }
+
+  setThemes(themes: { dark: Theme; light: Theme }): void {
+    this.#themes = themes
+    this.#sendTheme()
+  }
+
+  #sendTheme(): void {
+    const theme = this.#isDark ? this.#themes.dark : this.#themes.light
+    if (this.#isStarted) this.#thread.call('setTheme', theme).catch(this.report)
   }
 
   /** Starts the thread ahead of its first screen, as it takes a moment to load. */
   start(): void {
     if (this.#isStarted) return
     this.#isStarted = true
-    this.setDark(this.#isDark)
+    this.#sendTheme()
   }
 
   open(id: string, size: Size, saved: SavedScreen | null): void {

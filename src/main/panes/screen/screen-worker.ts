@@ -1,6 +1,6 @@
 // Every pane's screen lives in this thread, so that parsing a flood holds up neither the app nor its window.
 import type { Size } from '../../../shared/panes.ts'
-import { DARK_THEME, LIGHT_THEME } from '../../../shared/terminal/themes.ts'
+import { DARK_THEME, type Theme } from '../../../shared/terminal/themes.ts'
 import { serveInThread } from '../../process/worker-thread.ts'
 import { HeadlessScreen } from './headless-screen.ts'
 import type { SavedScreen } from './saved-screen.ts'
@@ -18,8 +18,8 @@ const functions = {
     if (method === 'dispose') screens.delete(id)
     return Reflect.apply(screen[method], screen, args) as Promise<unknown>
   },
-  setDark(isDark: boolean): void {
-    theme = isDark ? DARK_THEME : LIGHT_THEME
+  setTheme(chosen: Theme): void {
+    theme = chosen
   },
 }
 

@@ -28,6 +28,7 @@ import type { PaneLink, Program } from '../../panes/program.ts'
 import { FIRST_SIZE, type SavedPane } from '../../panes/saved-pane.ts'
 import { randomId } from '../../process/identity.ts'
 import type { Shutdown } from '../../process/shutdown.ts'
+import type { Warn } from '../../storage/standing-warning.ts'
 import { UserStateFile } from '../../storage/user-state-file.ts'
 import { folderExists, foldersAround } from '../seal.ts'
 import { markedWorktree } from '../worktrees/mark.ts'
@@ -77,10 +78,10 @@ export class Workbench extends EventEmitter<{
   #ended = false
 
   /** Brings back what was saved. Nothing runs until `startPanes`. */
-  static async restore(services: WorkbenchServices, warn: (text: string) => void): Promise<Workbench> {
+  static async restore(services: WorkbenchServices, warn: Warn): Promise<Workbench> {
     const { dataFolder, hosts, saves } = services.run
     let isWhole = true
-    const options = { saves, warn: (text: string) => ((isWhole = false), warn(text)) }
+    const options = { saves, warn: (...warning: Parameters<Warn>) => ((isWhole = false), warn(...warning)) }
     const file = await UserStateFile.open(join(dataFolder, WORKBENCH_FILE), workbenchFormat(hosts), options)
     const workbench = new Workbench(services, file)
     if (file.initial) await workbench.#restore(file.initial)

@@ -120,7 +120,11 @@ export async function commitAndMerge(run: Run, anyGit: Git, request: MergeReques
 }
 
 /** Undoes or finishes all that killed Tenders had under way. */
-export async function settleMerges(run: Run, gitOf: (hostId: string) => Promise<Git>, warn = run.log): Promise<void> {
+export async function settleMerges(
+  run: Run,
+  gitOf: (hostId: string) => Promise<Git>,
+  warn: (text: string) => void = run.log,
+): Promise<void> {
   const inTurn = ({ hostId, repository }: UnfinishedMerge): Promise<void> =>
     queues.of(hostId, repository)(async () => settleLeft(run, await gitOf(hostId), repository, warn))
   await Promise.all((await unfinishedMerges.all(run)).map(inTurn))

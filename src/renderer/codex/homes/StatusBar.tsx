@@ -6,6 +6,7 @@ import { usageLimitSummary } from '../../../shared/codex/words/homes.ts'
 import { indexNotice, indexSummary } from '../../../shared/codex/words/index-notices.ts'
 import { commandHint } from '../../commands/CommandIcon.tsx'
 import { runCommand } from '../../commands/run-command.ts'
+import { PastMessagesButton } from '../../notices/PastMessages.tsx'
 import { isWaiting } from '../../panes/PaneLabel.tsx'
 import { openDialog, useApp, useCheck } from '../../store.ts'
 import { useNow } from '../../ui/use-now.ts'
@@ -43,6 +44,7 @@ export function StatusBar(): ReactNode {
         </button>
       ))}
       <span className="grow" />
+      <PastMessagesButton />
       {leftovers.length > 0 && (
         <button type="button" onClick={() => openDialog({ kind: 'leftovers' })}>
           {leftovers.length} detached
@@ -74,7 +76,10 @@ export function HomeState({ home, name }: { home: HomeView; name?: string }): Re
   return (
     <>
       <span className="dot" data-tone={resting && tone === 'info' ? 'quiet' : tone} />
-      <span className="truncate">{name ? `${name}: ${summary}` : summary}</span>
+      <span className="home-state" title={name && `${name}: ${summary}`}>
+        {name && <span className="truncate">{name}</span>}
+        <span className="truncate">{name ? `: ${summary}` : summary}</span>
+      </span>
     </>
   )
 }
