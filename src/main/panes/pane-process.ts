@@ -4,6 +4,8 @@ import type { Exit } from '../../shared/processes.ts'
 import type { Host } from '../hosts/host.ts'
 import type { Child } from '../process/child.ts'
 import type { Children, ChildSpec } from '../process/children.ts'
+import { type Foreground, foregroundOf } from './foreground.ts'
+import { LeftModes } from './left-modes.ts'
 import { inPty, type Pty } from './pty.ts'
 import { type Job, ShellJobs } from './shell-jobs.ts'
 import { continueAfterSuspendKey, SUSPEND_KEY } from './suspend-key.ts'
@@ -30,8 +32,10 @@ interface Output {
   sink(text: string): void
   last: string
   lastAt: number
-  /** Set for a shell. */
+  /** These are set for a shell. */
   jobs?: ShellJobs
+  foreground?: Foreground
+  modes?: LeftModes
 }
 
 /** A pane's process, from its start until it is joined or handed over. */
@@ -61,10 +65,16 @@ export class PaneProcess {
       output.lastAt = performance.now()
       output.jobs?.noteOutput()
       if (text) output.sink(text)
+      output.modes?.noteOutput(text)
     }
     const { child, process } = await children.start(spec, inPty(options.size, receive))
-    if (options.shell !== null) output.jobs = new ShellJobs(child, spec.host)
-    output.jobs?.noteOutput()
+    if (options.shell !== null) {
+      output.jobs = new ShellJobs(child, spec.host)
+      output.foreground = foregroundOf(options.shell, process, child, spec.host)
+      output.modes = new LeftModes(output.foreground, (text) => output.sink(text))
+      output.jobs.noteOutput()
+      output.modes.noteOutput(output.last)
+    }
     return new PaneProcess(child, spec.host, process, output, options)
   }
 
@@ -85,6 +95,7 @@ export class PaneProcess {
     this.ended = Promise.race([child.ended, handedOver]).finally(() => {
       clearTimeout(this.#timer)
       this.#continuing.abort()
+      output.modes?.stop()
     })
   }
 
@@ -131,6 +142,12 @@ export class PaneProcess {
     return (await this.#output.jobs?.list())?.[0]?.name ?? null
   }
 
+  /** A process of the job that has the terminal, if any is known, and then the pane's own. */
+  async pidsInFront(): Promise<number[]> {
+    const job = await this.#output.foreground?.jobPid().catch(() => null)
+    return [...(job ? [job] : []), this.child.record.leader.pid]
+  }
+
   /** A shell's jobs, in the foreground or not, without that of `exceptPid`. Rejects if they cannot be listed. */
   async jobs(exceptPid?: number): Promise<Job[]> {
     const jobs = (await this.#output.jobs?.list(exceptPid)) ?? []
@@ -151,6 +168,7 @@ export class PaneProcess {
   /** Passes on what the user, or a script of theirs, has typed. */
   write(data: string | Buffer): void {
     const text = String(data)
+    if (this.#output.modes?.isStrayReport(text)) return
     this.#output.jobs?.noteInput(text)
     if (/[\r\n]/.test(text)) this.#enterAt = performance.now()
     this.pty.write(data)

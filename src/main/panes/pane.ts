@@ -257,6 +257,7 @@ export class Pane extends EventEmitter<{ change: []; attention: [] }> {
 
     const exit = await process.ended
     if (!signal.aborted) this.#transition('exited')
+    if (exit) this.screen.endReports()
     await this.screen.settled()
     this.#process = null
     this.#questions.stop()

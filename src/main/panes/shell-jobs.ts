@@ -11,7 +11,7 @@ const LONGEST_START_MS = 10_000
 /** Enter, and the keys that a shell can bind to a command, such as Ctrl+X Ctrl+E. */
 const COMMAND_KEY = /[\x00-\x1a]/
 
-const CONSOLE_HOST = /^(conhost|OpenConsole)\b/i
+export const CONSOLE_HOST = /^(conhost|OpenConsole)\b/i
 
 export interface Job {
   name: string

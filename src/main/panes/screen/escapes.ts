@@ -1,5 +1,8 @@
 /** Undoes what a program that ended abruptly may have left on: the alternate screen, the mouse, colours, the cursor. */
-export const FRESH_LINE = '\x18\x1b7\x1b[?1047l\x1b[?1000;1002;1003;1006l\x1b[r\x1b8\x1b[!p\x1b]8;;\x07\r\n'
+export const FRESH_LINE = '\x18\x1b7\x1b[?1047l\x1b[?1000;1002;1003;1006l\x1b[r\x1b8\x1b[!p\x1b[20l\x1b]8;;\x07\r\n'
+
+/** Gives the palette, the foreground, the background and the cursor the theme's colours again. */
+export const THEME_COLOURS = '\x1b]104\x07\x1b]110\x07\x1b]111\x07\x1b]112\x07'
 
 /** An escape, a control sequence or a string, up to where it would need one more character. */
 const UNFINISHED = /^\x1b(?:[ -/]*|\[[0-?]*[ -/]*|[\]P^_X][^\x07\x18\x1a\x1b\x9c]*\x1b?)$/

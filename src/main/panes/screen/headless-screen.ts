@@ -8,6 +8,7 @@ import { setUpTerminal } from '../../../shared/terminal/set-up.ts'
 import type { Theme } from '../../../shared/terminal/themes.ts'
 import { writeInSlices } from '../../../shared/terminal/write-in-slices.ts'
 import { Colours } from './colours.ts'
+import { listenForCopies } from './copies.ts'
 import { FRESH_LINE } from './escapes.ts'
 import { packScreen, type SavedScreen } from './saved-screen.ts'
 import { listenForSignals } from './signals.ts'
@@ -22,6 +23,8 @@ const SIGNALS_OF_A_TYPE = 8
 export interface Parsed {
   replies: string
   signals: AgentSignal[]
+  /** The last text that it asked to have on the clipboard. */
+  copied?: string
 }
 
 /** A terminal without a window. Each method takes effect after all that was asked before it. */
@@ -40,6 +43,7 @@ export class HeadlessScreen {
     this.#colours = new Colours(terminal.parser, theme, reply)
     terminal.onData(reply)
     listenForSignals(terminal, (signal) => this.#note(signal), reply)
+    listenForCopies(terminal.parser, (text) => (this.#parsed.copied = text))
     if (!saved) return
     // Scrollback that was stored as raw output can hold queries and signals, which were for an earlier run.
     void this.#after(saved.text + FRESH_LINE, () => this.#takeParsed())

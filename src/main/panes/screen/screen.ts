@@ -4,8 +4,9 @@ import type { AgentSignal } from '../../../shared/agent-status.ts'
 import type { Size } from '../../../shared/panes.ts'
 import type { Followed, FollowPosition } from '../../../shared/terminal/following.ts'
 import { randomId } from '../../process/identity.ts'
-import { FRESH_LINE, startOfUnfinishedEscape } from './escapes.ts'
-import type { HeadlessScreen } from './headless-screen.ts'
+import { FRESH_LINE, THEME_COLOURS, startOfUnfinishedEscape } from './escapes.ts'
+import type { HeadlessScreen, Parsed } from './headless-screen.ts'
+import { RESETS } from './modes.ts'
 import { type SavedScreen, unpackScreen } from './saved-screen.ts'
 import { type ScreenThread } from './screen-thread.ts'
 import { UpdateLog } from './update-log.ts'
@@ -27,6 +28,8 @@ type Events = {
   /** The terminal's answer to a query, for the program to read. */
   reply: [text: string]
   signal: [signal: AgentSignal]
+  /** The program asks to have this put on the clipboard. Never emitted for output that is shown again. */
+  copy: [text: string]
   /** Whether the program has to wait until more of its output is parsed. */
   backlog: [isFull: boolean]
   /** What it would save has changed. */
@@ -73,8 +76,13 @@ export class Screen extends EventEmitter<Events> {
 
   /** Makes the screen ready for another program, if one has written to it. */
   startFreshLine(): void {
-    if (this.#needsFreshLine) this.write(FRESH_LINE)
+    if (this.#needsFreshLine) this.write(FRESH_LINE + THEME_COLOURS)
     this.#needsFreshLine = false
+  }
+
+  /** Takes the mouse back from a program that has ended, so that what it left on the screen can be selected. */
+  endReports(): void {
+    if (this.#needsFreshLine) this.write(RESETS.mouse + RESETS.focusReports + RESETS.synchronizedOutput)
   }
 
   resize(size: Size): void {
@@ -191,10 +199,11 @@ export class Screen extends EventEmitter<Events> {
     this.#noteBurst(text.length)
     this.#addUnparsed(text.length)
     void this.#call('write', [text])
-      .catch((error: unknown) => (this.#thread.report(error), { replies: '', signals: [] }))
-      .then(({ replies, signals }) => {
+      .catch((error: unknown): Parsed => (this.#thread.report(error), { replies: '', signals: [] }))
+      .then(({ replies, signals, copied }) => {
         this.#addUnparsed(-text.length)
         if (replies) this.emit('reply', replies)
+        if (copied) this.emit('copy', copied)
         for (const signal of signals) this.emit('signal', signal)
       })
     this.emit('written')
