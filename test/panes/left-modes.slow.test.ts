@@ -18,8 +18,8 @@ const MOUSE_MOVE = '\x1b[<35;12;7M'
 const TICKING = "let tick = 0; setInterval(() => print(' t' + tick++), 20)"
 
 /** Sets the modes, and shows what it reads. */
-const program = (modes) => `print(${JSON.stringify(modes)}); notePid('pid'); print('drawn' + 1)
-  process.stdin.setRawMode(true).on('data', (data) => print(JSON.stringify(String(data))))`
+const program = (modes) => `process.stdin.setRawMode(true).on('data', (data) => print(JSON.stringify(String(data))))
+  print(${JSON.stringify(modes)}); notePid('pid'); print('drawn' + 1)`
 
 /** The modes of a terminal that attaches now. */
 async function modesOf(pane) {
@@ -37,7 +37,15 @@ async function started(pane, line) {
   return Number(readFileSync(join(pane.workspace.path, 'pid'), 'utf8'))
 }
 
-for (const shell of ['/bin/bash', '/bin/zsh', '/usr/bin/fish', '/bin/dash']) {
+/** What each shell may turn on for its own prompt. */
+const SHELLS = {
+  '/bin/bash': ['bracketedPasteMode'],
+  '/bin/zsh': ['bracketedPasteMode', 'applicationCursorKeysMode', 'applicationKeypadMode'],
+  '/usr/bin/fish': ['bracketedPasteMode', 'applicationKeypadMode', 'sendFocusMode'],
+  '/bin/dash': [],
+}
+
+for (const [shell, ownModes] of Object.entries(SHELLS)) {
   test.runIf(isPosix && existsSync(shell))(
     `a program killed in ${shell} leaves no mode, and the prompt shows`,
     async () => {
@@ -46,7 +54,6 @@ for (const shell of ['/bin/bash', '/bin/zsh', '/usr/bin/fish', '/bin/dash']) {
       await shows(pane, /[>#$]\s*$/)
       enter(pane, `/bin/echo up''1`)
       await shows(pane, /up1\n.*[>#$]\s*$/)
-      const atPrompt = await modesOf(pane)
       const pid = await started(pane, typed(program(EVERY_MODE)))
       pane.write(MOUSE_MOVE, false)
       await shows(pane, '35;12;7M')
@@ -54,10 +61,11 @@ for (const shell of ['/bin/bash', '/bin/zsh', '/usr/bin/fish', '/bin/dash']) {
       process.kill(pid, 'SIGKILL')
       await until(() => pane.process.shellHasTerminal)
       pane.write(MOUSE_MOVE, false)
-      // Whether these two are on depends on how far the shell has got with its prompt.
-      const { bracketedPasteMode: _paste, sendFocusMode: _focus, ...expected } = atPrompt
+      const expected = { ...pageTerminal().terminal.modes, buffer: 'normal' }
+      for (const mode of ownModes) delete expected[mode]
       await untilModes(pane, expected)
-      await shows(pane, /up1\n[^]*kill[^]*[>#$]\s*$/i)
+      // dash says "Killed" before it takes the terminal back, so that may pass for the program's.
+      await shows(pane, shell === '/bin/dash' ? /up1\n.*a.cjs'\n[^]*ready>$/ : /up1\n[^]*kill[^]*[>#$]\s*$/i)
       // dash leaves the system's side of the terminal raw, where only this ends a line.
       pane.write(`/bin/echo clean''1\n`, true)
       expect(await shows(pane, /clean1$/m)).not.toMatch(/35;12|drawn1/)

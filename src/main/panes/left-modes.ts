@@ -10,6 +10,9 @@ const CHECK_DELAY_MS = 50
 /** A check that lists processes and changes nothing is repeated no sooner. Nothing tells when a job is continued. */
 const RECHECK_MS = 500
 
+/** The shell prints its prompt as soon as its own child is dead, and the rest of the job may take a little longer. */
+const CHECKS_AFTER_OUTPUT = 5
+
 /** What would disturb the prompt while its program is stopped. That keeps its screen, which it may not draw again. */
 const PAUSED_WHILE_STOPPED: Mode[] = ['mouse', 'focusReports', 'hiddenCursor']
 
@@ -41,7 +44,7 @@ export class LeftModes {
   #marksItsPrompt = false
   #timer: NodeJS.Timeout | undefined
   #isChecking = false
-  #hasNewOutput = false
+  #checksLeft = 0
   #hasEnded = false
 
   /** `print` adds to the pane's output. */
@@ -64,7 +67,7 @@ export class LeftModes {
       const before = holder === this.#recent.holder ? this.#recent.text : ''
       this.#recent = { holder, text: (before + output).slice(-PROMPT_CHARACTERS) }
     }
-    this.#hasNewOutput = true
+    this.#checksLeft = CHECKS_AFTER_OUTPUT
     if (this.#modes.size > 0) this.#checkAfter(CHECK_DELAY_MS)
   }
 
@@ -81,16 +84,19 @@ export class LeftModes {
 
   #checkAfter(delayMs: number): void {
     if (this.#timer || this.#isChecking || this.#hasEnded) return
-    this.#timer = setTimeout(async () => {
-      this.#timer = undefined
-      this.#isChecking = true
-      const followsOutput = this.#hasNewOutput
-      this.#hasNewOutput = false
-      // If the processes cannot be listed, they count as alive.
-      const isUnsettled = await this.#check(followsOutput).catch(() => true)
-      this.#isChecking = false
-      if (this.#paused.size > 0 || this.#hasNewOutput) this.#checkAfter(isUnsettled ? RECHECK_MS : CHECK_DELAY_MS)
-    }, delayMs).unref()
+    this.#timer = setTimeout(() => void this.#checkAndPlanNext(), delayMs).unref()
+  }
+
+  async #checkAndPlanNext(): Promise<void> {
+    this.#timer = undefined
+    this.#isChecking = true
+    const followsOutput = this.#checksLeft-- > 0
+    // If the processes cannot be listed, they count as alive.
+    const isUnsettled = await this.#check(followsOutput).catch(() => true)
+    this.#isChecking = false
+    const hasNewOutput = this.#checksLeft === CHECKS_AFTER_OUTPUT
+    if (hasNewOutput && !isUnsettled) this.#checkAfter(CHECK_DELAY_MS)
+    else if (this.#paused.size > 0 || (isUnsettled && this.#checksLeft > 0)) this.#checkAfter(RECHECK_MS)
   }
 
   /** True if it has listed processes, and found an owner alive. */
@@ -103,7 +109,7 @@ export class LeftModes {
       if (!mayBeBack && !(followsOutput && this.#mayHaveLeft(owner, holder))) continue
       const state = await this.#foreground.stateOf(owner)
       if (this.#hasEnded) return false
-      if (this.#foreground.holder() !== holder) return (this.#hasNewOutput = true)
+      if (this.#foreground.holder() !== holder) return true
       isUnsettled ||= state !== 'gone'
       if (state === 'gone') {
         this.#paused.delete(owner)
