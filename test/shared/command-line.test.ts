@@ -36,12 +36,16 @@ it('gives back any arguments that it has joined', () => {
 it('quotes dropped paths for PowerShell, cmd and a distro, and refuses control characters', () => {
   const hosts = { locate: (path) => ({ path }) }
   const windows = { id: 'local', path: win32 }
-  expect(quoteDroppedPaths(["C:\\it's $x’"], hosts, windows, '')).toBe("'C:\\it''s $x’’' ")
-  expect(quoteDroppedPaths(['C:\\a b'], hosts, windows, 'cmd.exe')).toBe('"C:\\a b" ')
-  expect(quoteDroppedPaths(['C:\\%OS%'], hosts, windows, 'cmd.exe')).toBe('"C:\\"^%"OS"^%"" ')
-  expect(quoteDroppedPaths(["C:\\it's"], hosts, windows, 'C:\\Git\\bash.exe')).toBe("'C:\\it'\\''s' ")
-  expect(quoteDroppedPaths(["/it's"], hosts, { id: 'local', path: posix }, '/bin/pwsh')).toBe("'/it''s' ")
-  expect(quoteDroppedPaths(['D:\\a b\\c'], hosts, { id: 'wsl:ubuntu', path: posix }, '')).toBe("'/mnt/d/a b/c' ")
+  expect(quoteDroppedPaths(["C:\\it's $x’"], hosts, windows, '')).toEqual(["'C:\\it''s $x’’' "])
+  expect(quoteDroppedPaths(['C:\\a b'], hosts, windows, 'cmd.exe')).toEqual(['"C:\\a b" '])
+  expect(quoteDroppedPaths(['C:\\%OS%'], hosts, windows, 'cmd.exe')).toEqual(['"C:\\"^%"OS"^%"" '])
+  expect(quoteDroppedPaths(["C:\\it's"], hosts, windows, 'C:\\Git\\bash.exe')).toEqual(["'C:\\it'\\''s' "])
+  expect(quoteDroppedPaths(["/it's"], hosts, { id: 'local', path: posix }, '/bin/pwsh')).toEqual(["'/it''s' "])
+  expect(quoteDroppedPaths(['D:\\a b\\c'], hosts, { id: 'wsl:ubuntu', path: posix }, '')).toEqual(["'/mnt/d/a b/c' "])
+  expect(quoteDroppedPaths(["C:\\it's.PNG", "C:\\it's"], hosts, windows, '', true)).toEqual([
+    `"C:\\it's.PNG" `,
+    "'C:\\it''s' ",
+  ])
   expect(() => quoteDroppedPaths(['/a\x1b[201~\n'], hosts, { id: 'local', path: posix }, '')).toThrow(
     'control character',
   )

@@ -25,7 +25,7 @@ describe.runIf(isPosix).each(['sh', 'bash', 'zsh', 'fish'])('%s gets every word 
   const paths = WORDS.map((word) => `/${word}`)
 
   test.for([
-    ['of dropped files', paths, () => quoteDroppedPaths(paths, {}, { id: 'local', path: posix }, '')],
+    ['of dropped files', paths, () => quoteDroppedPaths(paths, {}, { id: 'local', path: posix }, '').join('')],
     ['of a remedy', ['tender', ...WORDS], () => tenderCommandLine(WORDS, 'posix')],
     ["of a task's command", WORDS, () => shellCommandLine(WORDS)],
   ])('%s', async ([, words, quoted], { skip }) => {

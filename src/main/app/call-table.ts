@@ -13,6 +13,7 @@ import { paneHandlers } from './handlers/pane-handlers.ts'
 import { promptHandlers } from './handlers/prompt-handlers.ts'
 import { reviewHandlers } from './handlers/review-handlers.ts'
 import { taskHandlers } from './handlers/task-handlers.ts'
+import { terminalHandlers } from './handlers/terminal-handlers.ts'
 import { workspaceHandlers } from './handlers/workspace-handlers.ts'
 import { worktreeHandlers } from './handlers/worktree-handlers.ts'
 import type { Services } from './services.ts'
@@ -28,6 +29,7 @@ export function callTable(services: Services, desktop: Handlers<keyof typeof des
     ...workspaceHandlers(services),
     ...worktreeHandlers(services),
     ...paneHandlers(services),
+    ...terminalHandlers(services),
     ...overviewHandlers(services),
     ...promptHandlers(services),
     ...reviewHandlers(services),

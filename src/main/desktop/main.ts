@@ -14,6 +14,7 @@ import { serveWindow } from './ipc.ts'
 import { openLog } from './log.ts'
 import { declarePageScheme, keepPageLoaded } from './page.ts'
 import { dropRaisedPriority } from './priority.ts'
+import { allowCopiesFromFocusedPane } from './program-copies.ts'
 import { becomeTheApp } from './single-instance.ts'
 import { lastPlace } from './window-place.ts'
 import { createWindow } from './window.ts'
@@ -78,6 +79,7 @@ async function main(): Promise<void> {
   if (shutdown.begun) return
 
   const table = wireWindow(window, services, run, shutdown)
+  allowCopiesFromFocusedPane(workbench)
   provideTable(table)
   await startUp(services, installation, shutdown, table)
   log(`Tender ${app.getVersion()} started on Electron ${process.versions.electron}`)

@@ -35,7 +35,11 @@ export function FindBar({ paneId }: { paneId: string }): ReactNode {
   const close = (): void => usePage.setState({ searchedPaneId: null })
   const position = resultIndex < 0 ? `${resultCount}+` : `${resultIndex + 1} of ${resultCount}`
   return (
-    <div role="search" className="find-bar row" onKeyDown={({ key }) => key === 'Escape' && close()}>
+    <div
+      role="search"
+      className="find-bar row"
+      onKeyDown={({ key, nativeEvent }) => key === 'Escape' && !nativeEvent.isComposing && close()}
+    >
       <input
         ref={input}
         aria-label="Find in the terminal"
@@ -45,7 +49,7 @@ export function FindBar({ paneId }: { paneId: string }): ReactNode {
           setText(target.value)
           search?.findPrevious(target.value, { ...OPTIONS, incremental: true })
         }}
-        onKeyDown={({ key, shiftKey }) => key === 'Enter' && find(shiftKey)}
+        onKeyDown={({ key, shiftKey, nativeEvent }) => key === 'Enter' && !nativeEvent.isComposing && find(shiftKey)}
       />
       <output className="muted">{text && (resultCount === 0 ? 'No match' : position)}</output>
       <IconButton icon={ChevronUp} label="Earlier match" onClick={() => find(false)} />

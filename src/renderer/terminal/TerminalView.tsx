@@ -1,7 +1,8 @@
 import { type DragEvent, type ReactNode, useEffect, useLayoutEffect, useRef } from 'react'
-import { act, call, showError } from '../bridge.ts'
+import { act, showError } from '../bridge.ts'
 import { paneIn, useApp, usePage } from '../store.ts'
 import { wantsWebgl } from './gpu-drawing.ts'
+import { pasteTransfer } from './paste-files.ts'
 import { openTerminal, terminalOf } from './terminals.ts'
 import './terminal.css'
 
@@ -37,11 +38,10 @@ export function TerminalView({ paneId, visible, active }: Props): ReactNode {
 
   const drop = async (event: DragEvent): Promise<void> => {
     event.preventDefault()
-    const paths = Array.from(event.dataTransfer.files, (file) => window.tender.pathOf(file)).filter(Boolean)
-    const plain = event.dataTransfer.getData('text/plain')
     const xterm = terminalOf(paneId)?.xterm
-    xterm?.paste(paths.length > 0 ? await call('pane.quote-paths', { paneId, paths }) : plain)
-    xterm?.focus()
+    if (!xterm) return
+    xterm.focus()
+    await pasteTransfer(paneId, xterm, event.dataTransfer)
   }
 
   return (

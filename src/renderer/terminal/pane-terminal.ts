@@ -9,10 +9,13 @@ import { bracketed, PASTE_END, PASTE_START } from '../../shared/terminal/paste.t
 import { screenText } from '../../shared/terminal/screen-text.ts'
 import { setUpTerminal } from '../../shared/terminal/set-up.ts'
 import { agentViews, type TerminalWatcher } from '../agent-views.ts'
-import { act } from '../bridge.ts'
+import { act, showError } from '../bridge.ts'
 import { paneIn, useApp } from '../store.ts'
+import { FileLinks } from './file-links.ts'
 import { Follower } from './follower.ts'
 import { drawOnGpu } from './gpu-drawing.ts'
+import { LinkClicks } from './link-clicks.ts'
+import { pasteTransfer } from './paste-files.ts'
 
 /** Agents read ESC CR as a new line in the prompt, in any keyboard mode. */
 const NEW_LINE = '\x1b\r'
@@ -26,15 +29,19 @@ export class PaneTerminal {
   readonly #paneId: string
   readonly #element = document.createElement('div')
   readonly #fit = new FitAddon()
+  readonly #linkClicks = new LinkClicks()
   readonly #follower: Follower
   readonly #watchers: TerminalWatcher[]
   #askedSize = ''
   #lastFocusReport = ''
+  /** The key that is down asks for a new line, so the Enter that xterm makes of it is replaced. */
+  #isNewLineKeyDown = false
   #stopDrawing: (() => void) | null = null
 
   constructor(paneId: string, options: ITerminalOptions) {
     this.#paneId = paneId
     this.#element.className = 'terminal-box'
+    const urls = this.#linkClicks.opening((url) => act('app.open-link', { url }))
     const xterm = (this.xterm = new Terminal({
       ...options,
       scrollback: SCROLLBACK_LINES,
@@ -42,9 +49,12 @@ export class PaneTerminal {
       // A program picks its colours once, and the theme can change under it.
       minimumContrastRatio: 4.5,
       allowProposedApi: true,
-      linkHandler: { activate: openLink },
+      linkHandler: urls,
+      // Elsewhere, Shift selects while a program has the mouse.
+      macOptionClickForcesSelection: true,
     }))
-    for (const addon of [this.#fit, this.search, new WebLinksAddon(openLink)]) xterm.loadAddon(addon)
+    for (const addon of [this.#fit, this.search, new WebLinksAddon(urls.activate, urls)]) xterm.loadAddon(addon)
+    xterm.registerLinkProvider(new FileLinks(paneId, xterm, this.#linkClicks))
     setUpTerminal(xterm, useApp.getState().platform)
     this.#follower = new Follower(paneId, xterm, (size) => this.#resize(size))
     this.#watchers = [...agentViews.values()].flatMap((views) => views.watch(paneId, xterm))
@@ -56,6 +66,7 @@ export class PaneTerminal {
     })
     xterm.onBinary((text) => act('pane.input', { paneId, text, kind: 'binary' }))
     xterm.attachCustomKeyEventHandler((event) => this.#leavesToXterm(event))
+    this.#element.addEventListener('paste', (event) => this.#pasteFiles(event), { capture: true })
   }
 
   /** Null unless this terminal has those rows, and is up to date. */
@@ -65,7 +76,10 @@ export class PaneTerminal {
 
   show(container: HTMLElement, webgl: boolean): void {
     container.append(this.#element)
-    if (!this.xterm.element) this.xterm.open(this.#element)
+    if (!this.xterm.element) {
+      this.xterm.open(this.#element)
+      this.#linkClicks.keepFromProgram(this.xterm)
+    }
     if (webgl) this.#stopDrawing ??= drawOnGpu(this.xterm)
     this.fit()
     this.#follower.start()
@@ -102,6 +116,14 @@ export class PaneTerminal {
     this.xterm.resize(cols, rows)
   }
 
+  /** xterm pastes only text. */
+  #pasteFiles(event: ClipboardEvent): void {
+    if (!event.clipboardData?.files.length) return
+    event.preventDefault()
+    event.stopPropagation()
+    pasteTransfer(this.#paneId, this.xterm, event.clipboardData).catch(showError)
+  }
+
   #send(data: string): void {
     if (FOCUS_REPORT.test(data)) {
       // A snapshot turns focus reports on again, which the program has not asked for.
@@ -112,24 +134,20 @@ export class PaneTerminal {
     const text = isPaste ? bracketed(data.slice(PASTE_START.length, -PASTE_END.length)) : data
     const isTyped = isPaste || !data.startsWith('\x1b')
     if (isTyped) for (const watcher of this.#watchers) watcher.typed?.()
-    act('pane.input', { paneId: this.#paneId, text, kind: isTyped ? 'typed' : 'control' })
+    act('pane.input', {
+      paneId: this.#paneId,
+      text: this.#isNewLineKeyDown && data === '\r' ? NEW_LINE : text,
+      kind: isTyped ? 'typed' : 'control',
+    })
   }
 
   #leavesToXterm(event: KeyboardEvent): boolean {
     const pane = this.#pane
+    const isAgent = pane !== undefined && (pane.agentId !== null || pane.agent.exact)
+    const isShiftEnter = event.key === 'Enter' && event.shiftKey && !(event.ctrlKey || event.altKey || event.metaKey)
+    // xterm is left to handle the key, since it first sends what an input method has composed.
+    this.#isNewLineKeyDown = isAgent && isShiftEnter && event.type !== 'keyup'
     // With no program to read it, Tab moves on to the notice's buttons.
-    if (!pane || !['restoring', 'starting', 'running'].includes(pane.phase.kind)) return event.key !== 'Tab'
-    const isAgent = pane.agentId !== null || pane.agent.exact
-    const shiftEnter =
-      event.key === 'Enter' && event.shiftKey && !(event.ctrlKey || event.altKey || event.metaKey || event.isComposing)
-    if (!isAgent || !shiftEnter) return true
-    event.preventDefault()
-    if (event.type === 'keydown') act('pane.input', { paneId: this.#paneId, text: NEW_LINE, kind: 'typed' })
-    return false
+    return event.key !== 'Tab' || ['restoring', 'starting', 'running'].includes(pane?.phase.kind ?? '')
   }
-}
-
-/** Opens a link on a click with Ctrl or Cmd. As in other terminals, a plain click selects. */
-function openLink(event: MouseEvent, url: string): void {
-  if (event.ctrlKey || event.metaKey) act('app.open-link', { url })
 }

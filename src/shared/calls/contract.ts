@@ -13,6 +13,7 @@ import { paneCalls } from './pane-calls.ts'
 import { promptCalls } from './prompt-calls.ts'
 import { reviewCalls } from './review-calls.ts'
 import { taskCalls } from './task-calls.ts'
+import { terminalCalls } from './terminal-calls.ts'
 import { workspaceCalls } from './workspace-calls.ts'
 import { worktreeCalls } from './worktree-calls.ts'
 
@@ -22,6 +23,7 @@ export const CALLS = {
   ...workspaceCalls,
   ...worktreeCalls,
   ...paneCalls,
+  ...terminalCalls,
   ...overviewCalls,
   ...promptCalls,
   ...reviewCalls,

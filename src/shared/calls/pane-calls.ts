@@ -84,5 +84,4 @@ export const paneCalls = {
   'pane.input': windowCall(pane.extend({ text: input, kind: z.enum(['typed', 'control', 'binary']) })),
   'pane.resize': windowCall(pane.extend({ size: sizeSchema })),
   'pane.act': windowCall(pane.extend({ action })),
-  'pane.quote-paths': windowCall(pane.extend({ paths: z.array(path).max(1000) }), z.string()),
 }

@@ -12,3 +12,8 @@ export function bracketed(text: string): string {
 export function withoutControls(text: string): string {
   return text.replace(CONTROLS, '')
 }
+
+/** The types of picture that models take. Each is also its file's extension. */
+export const PICTURE_TYPES = ['png', 'jpeg', 'gif', 'webp'] as const
+
+export const LARGEST_PICTURE = { bytes: 64 * 1024 * 1024, refusal: 'Tender pastes a picture of at most 64 MiB.' }

@@ -4,7 +4,6 @@ import { messageOf } from '../../../shared/errors.ts'
 import { withEvenSizes, withPaneGrown } from '../../../shared/layout.ts'
 import { oneLine } from '../../../shared/one-line.ts'
 import { headingOf, type PaneSummary } from '../../../shared/panes.ts'
-import { quoteDroppedPaths } from '../../panes/dropped-paths.ts'
 import type { Pane } from '../../panes/pane.ts'
 import { pressKeys, typeInto } from '../../panes/typing.ts'
 import { untilState } from '../../panes/waiting.ts'
@@ -13,7 +12,7 @@ import type { Services } from '../services.ts'
 import { isAgreedTo, workAtStake } from '../work-at-stake.ts'
 
 export function paneHandlers(services: Services): Handlers<keyof typeof paneCalls> {
-  const { workbench, agents, run, preferences, loginEnvironment } = services
+  const { workbench, agents, run, loginEnvironment } = services
   /** For the command, which may give only the start of an id. */
   const found = (paneId: string): Pane => {
     const [pane, other] = workbench.panes.filter(({ id }) => id.startsWith(paneId))
@@ -107,8 +106,6 @@ export function paneHandlers(services: Services): Handlers<keyof typeof paneCall
     }),
     'pane.resize': ifOpen((pane, { size }) => pane.resize(size)),
     'pane.act': ifOpen((pane, { action }) => pane.act(action)),
-    'pane.quote-paths': ({ paneId, paths }) =>
-      quoteDroppedPaths(paths, run.hosts, workbench.pane(paneId)?.host ?? run.hosts.local, preferences.settings.shell),
   }
 }
 

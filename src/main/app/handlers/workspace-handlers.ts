@@ -25,10 +25,16 @@ export function workspaceHandlers(services: Services): Handlers<keyof typeof wor
       const { hostId, path } = workbench.workspace(workspaceId)
       const host = run.hosts.get(hostId)
       const isChanged = changes.filesOf(workspaceId).some((changed) => changed.path === file)
-      const paths = file && isChanged ? [path, host.path.join(changes.topOf(workspaceId) ?? path, file)] : [path]
+      const top = changes.topOf(workspaceId) ?? path
+      const shown = file && isChanged ? { path: host.outsidePath(host.path.join(top, file)) } : undefined
       const { local } = run.hosts
-      const outside = paths.map((one) => host.outsidePath(one))
-      await openInEditor(local, await loginEnvironment(local), preferences.settings.editor, outside)
+      await openInEditor(
+        local,
+        await loginEnvironment(local),
+        preferences.settings.editor,
+        host.outsidePath(path),
+        shown,
+      )
     },
     'changes.files': ({ workspaceId, limit }) => changes.filesOf(workspaceId).slice(0, limit),
     'changes.diff': ({ workspaceId, file }) => changes.diffOf(workspaceId, file),
