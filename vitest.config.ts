@@ -41,7 +41,12 @@ const MODES: Record<string, TestUserConfig> = {
   installs: { include: ['test/installs/*.check.ts'], outputFile: 'test-results/installs.xml' },
   // `npm run test:windows` runs these on Windows' Node, under Wine.
   windows: {
-    include: ['test/windows/*.check.ts'],
+    include: [
+      'test/windows/*.check.ts',
+      'test/hosts/{contract,windows/windows-host}.int.test.ts',
+      'test/process/owner-lock.int.test.ts',
+    ],
+    globalSetup: 'test/windows/desktop.ts',
     cache: false,
     maxWorkers: 3,
     outputFile: 'test-results/windows.xml',

@@ -9,6 +9,7 @@ import { withPipes } from '../../src/main/process/spawners.ts'
 import { stopAndJoin } from '../../src/main/process/stop-and-join.ts'
 import { start } from '../support/child.ts'
 import { defer } from '../support/clean-up.ts'
+import { isWine } from '../support/systems.ts'
 import { tempFolder } from '../support/temp-folder.ts'
 import { until } from '../support/until.ts'
 import { hasStandIns, macos, realSystem, wsl } from './stand-ins/systems.ts'
@@ -117,6 +118,7 @@ describe.each(subjects)('The host for $name', ({ system, posix }) => {
     const { run, child, printed } = await launch(system(), parentOf())
     await child.leave()
     const { host } = system()
+    host.jobs?.follow(child.record)
     const seen = (await host.processes()).filter(({ session }) => session === child.record.session)
     expect(pidsOf(seen)).toEqual(treeOf(child, printed))
 
@@ -127,14 +129,14 @@ describe.each(subjects)('The host for $name', ({ system, posix }) => {
     expect((await host.processes()).filter(({ pid }) => printed.includes(pid))).toEqual([])
   })
 
-  test.runIf(posix)('lists what has left for a session of its own, and does not stop it', async () => {
+  test('lists what has left for a session of its own, and does not stop it', async () => {
     const { child, printed } = await launch(system(), parentOf({ detached: true, stdio: 'ignore' }))
     defer(() => process.kill(printed[1], 'SIGKILL'))
     await child.stop()
     expect(await child.survey()).toMatchObject({ owned: [], detached: [{ pid: printed[1] }], unproven: [] })
   })
 
-  test.runIf(posix)('never runs a child that was not admitted', async () => {
+  test('never runs a child that was not admitted', async () => {
     const mark = join(tempFolder(), 'ran')
     const admit = () => Promise.reject(new Error('Sealed'))
     const script = 'require("fs").writeFileSync(process.argv[1], "")'
@@ -173,7 +175,8 @@ describe.each(subjects)('The host for $name', ({ system, posix }) => {
     expect(await host.which(host.defaultShell(env).file, env)).not.toBeNull()
   })
 
-  test('gives one spelling for a folder and a link to it', async () => {
+  // Wine makes no junctions.
+  test.skipIf(isWine)('gives one spelling for a folder and a link to it', async () => {
     const { host } = system()
     const [folder, link] = [tempFolder(), join(tempFolder(), '-a link')]
     symlinkSync(folder, link, 'junction')

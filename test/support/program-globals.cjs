@@ -39,9 +39,10 @@ function notePid(file = '', pid = process.pid) {
   fs.writeFileSync(file, String(pid))
 }
 
-/** Starts `sleep` in a session of its own, and writes its PID to `file`. Windows has no sessions. */
+/** Starts an idle program in a session of its own, or on Windows without a console, and writes its PID to `file`. */
 function detach(file = '', stdio = /** @type {'ignore' | 'inherit'} */ ('ignore')) {
-  const child = child_process.spawn('sleep', ['600'], { detached: true, stdio })
+  const [idle, args] = isWindows ? [process.execPath, ['-e', 'setTimeout(() => {}, 600_000)']] : ['sleep', ['600']]
+  const child = child_process.spawn(idle, args, { detached: true, stdio })
   child.unref()
   notePid(file, child.pid)
 }

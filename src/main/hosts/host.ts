@@ -69,6 +69,22 @@ export interface ExecOptions {
   signal?: AbortSignal
 }
 
+/** A child, by its random id and its first process. */
+export interface JobOwner {
+  id: string
+  leader: ProcessRef
+}
+
+/** The job objects of Windows, which keep together all that a child starts. */
+export interface Jobs {
+  /** Gives a child that is still held a job of its own. */
+  enclose(child: JobOwner, outlivesTender: boolean): void
+  /** Lets the guardian see what has detached before the jobs of a killed Tender close. */
+  shareWith(guardian: ProcessRef): void
+  /** Makes later listings show the job of a child that another Tender started. */
+  follow(child: JobOwner): void
+}
+
 /** A system that runs Tender's children: this one, or a WSL distro. */
 export interface Host {
   /** `local`, or `wsl:` and the distro's name. Stored in records. */
@@ -76,6 +92,8 @@ export interface Host {
   readonly path: PlatformPath
   /** One that this system always has. Null where programs take no locale from variables. */
   readonly utf8Locale: string | null
+  /** Only where the system has no sessions. */
+  readonly jobs?: Jobs
   machine(): Promise<Machine>
   /** Never rejects: a failed probe is `unknown`. */
   probe(pid: number): Promise<Probe>

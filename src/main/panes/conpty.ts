@@ -18,15 +18,14 @@ interface WindowsPtyAgent {
   inSocket: Socket
 }
 
-/** Passes the output on, and gives the program's exit. */
-export function followConPty(pty: IPty, onOutput: (text: string) => void): Promise<Exit> {
+/** Passes the output on, and gives the program's exit. The program is held until it is `released`, or for those 3 s. */
+export function followConPty(pty: IPty, onOutput: (text: string) => void, released: Promise<void>): Promise<Exit> {
   const agent = (pty as IPty & { _agent: WindowsPtyAgent })._agent
   let isAnswered = false
-  // The pane's screen could answer only once the child is on record, which takes a listing of all processes.
   pty.onData((text) => {
     if (isAnswered || !text.includes(ATTRIBUTES_QUERY)) return onOutput(text)
     isAnswered = true
-    pty.write(ATTRIBUTES_REPLY)
+    void released.then(() => pty.write(ATTRIBUTES_REPLY))
     onOutput(text.replace(ATTRIBUTES_QUERY, ''))
   })
 

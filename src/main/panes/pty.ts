@@ -51,10 +51,14 @@ async function spawnPty(
   // The terminal echoes the line that releases the child.
   let echo = release ? /^\r?\n?/ : null
 
-  const exited = (isConPty ? followConPty : follow)(pty, (text) => {
+  const passOn = (text: string): void => {
     onOutput(echo ? text.replace(echo, '') : text)
     echo = null
-  }).finally(() => {
+  }
+  // A child in a distro has to run before it can be put on record, and its wrapper holds it there.
+  let releaseConPty = (): void => {}
+  const released = release ? Promise.resolve() : new Promise<void>((resolve) => (releaseConPty = resolve))
+  const exited = (isConPty ? followConPty(pty, passOn, released) : follow(pty, passOn)).finally(() => {
     open = false
     clearInterval(exitWatch)
   })
@@ -63,7 +67,7 @@ async function spawnPty(
   return {
     pid: pty.pid,
     exited,
-    release: () => writer.write(release),
+    release: () => (release ? writer.write(release) : releaseConPty()),
     // Sends Ctrl-D, so that the wrapper which holds the child exits.
     abandon: () => (release ? writer.write('\x04') : pty.kill()),
     write(data) {

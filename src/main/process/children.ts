@@ -5,7 +5,7 @@ import { CHILD_ID_VARIABLE, type Command, type HeldCommand, type Host } from '..
 import type { Hosts } from '../hosts/hosts.ts'
 import { Child } from './child.ts'
 import { type Identity, livenessOf, randomId } from './identity.ts'
-import type { ChildRecord, Ledger, Role } from './ledger.ts'
+import { type ChildRecord, type Ledger, outlivesOwner, type Role } from './ledger.ts'
 import { nextSharedTick, processTableOf } from './process-table.ts'
 import type { StopContext, StopTimes } from './stop-and-join.ts'
 
@@ -143,6 +143,9 @@ export class Children extends EventEmitter<{ change: [] }> {
     let child: Child | undefined
     try {
       const record = await this.#newRecord(id, spec, held.pid, spawner.sharesSession ?? false)
+      if (spec.role === 'guardian') host.jobs?.shareWith(record.leader)
+      // A job around a child in Tender's terminal would be inside libuv's, which ends even what has detached.
+      else if (!spawner.sharesSession) host.jobs?.enclose(record, outlivesOwner(record))
       await this.ledger.write(record).catch(spec.onUnrecorded)
       child = this.#register(record, held.exited, spec.isQuery)
       await spec.admit?.()

@@ -39,6 +39,14 @@ const RECORD = { schema: recordSchema, frozen: true }
 
 export type ChildRecord = z.infer<typeof recordSchema>
 
+/**
+ * Whether a child is left running when its Tender has died. Stopping a claimant would wedge the index for another
+ * lease, a guardian is busy with the sweep, and a role that only a newer Tender knows may be like either.
+ */
+export function outlivesOwner({ role }: ChildRecord): boolean {
+  return role === 'claimant' || role === 'guardian' || !ROLES.some((known) => known === role)
+}
+
 export interface LedgerContents {
   records: ChildRecord[]
   /** Each of these may stand for a living child. */

@@ -2,11 +2,11 @@ import { messageOf } from '../../shared/errors.ts'
 import type { Leftover } from '../../shared/processes.ts'
 import type { Children } from './children.ts'
 import { isSameIdentity } from './identity.ts'
-import type { ChildRecord } from './ledger.ts'
+import { type ChildRecord, outlivesOwner } from './ledger.ts'
 import { processTableOf } from './process-table.ts'
 import { type StopOutcome, stopAndJoin } from './stop-and-join.ts'
 import { isEmpty, surveyChild } from './survey.ts'
-import { isOrphan, outlivesOwner } from './sweep.ts'
+import { isOrphan } from './sweep.ts'
 
 /** Lists what this run's children, and those of dead runs, have left running. Removes records with no processes. */
 export async function findLeftovers(children: Children, maxDelayMs = 0): Promise<Leftover[]> {

@@ -5,8 +5,8 @@ import * as z from 'zod'
 import { readAllStored, removeAbandonedDrafts, writeStored } from '../storage/stored-file.ts'
 import { type Children, ShuttingDownError } from './children.ts'
 import { type Identity, identitySchema, isSameIdentity, livenessOf, randomId } from './identity.ts'
+import { outlivesOwner } from './ledger.ts'
 import { surveyChild } from './survey.ts'
-import { outlivesOwner } from './sweep.ts'
 
 /** macOS allows 103 bytes and Linux 107, and libuv cuts a longer socket path silently. */
 const SOCKET_PATH_BYTES = 103

@@ -43,6 +43,7 @@ export async function surveyChild(record: ChildRecord, host: Host, maxDelayMs = 
   const elsewhere = livenessByMachine(record.leader, await host.machine())
   if (elsewhere?.kind === 'unknown') throw new Error(`${record.label} cannot be checked: ${elsewhere.cause}`)
   if (elsewhere) return classify(record, [])
+  host.jobs?.follow(record)
   const table = processTableOf(host)
   const survey = classify(record, await table.processes(maxDelayMs))
   // A listing is not atomic: it misses a process whose parent forks and exits during the scan. So list twice.

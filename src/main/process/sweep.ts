@@ -1,20 +1,12 @@
 import type { Log } from '../../shared/errors.ts'
 import type { Children } from './children.ts'
 import { livenessOf } from './identity.ts'
-import { type ChildRecord, ROLES } from './ledger.ts'
+import { type ChildRecord, outlivesOwner } from './ledger.ts'
 import { stopAndJoin } from './stop-and-join.ts'
 
 /** Whether a child has no owner, or one that is proved dead. An owner that cannot be probed counts as alive. */
 export async function isOrphan(record: ChildRecord, { hosts }: Children): Promise<boolean> {
   return record.owner === null || (await livenessOf(record.owner, hosts.local)).kind === 'dead'
-}
-
-/**
- * Whether a child is left running when its Tender has died. Stopping a claimant would wedge the index for another
- * lease, a guardian is busy with the sweep, and a role that only a newer Tender knows may be like either.
- */
-export function outlivesOwner({ role }: ChildRecord): boolean {
-  return role === 'claimant' || role === 'guardian' || !ROLES.some((known) => known === role)
 }
 
 /** Ends the sessions that dead Tenders left behind, and removes their records. */

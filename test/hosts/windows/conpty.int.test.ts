@@ -1,5 +1,6 @@
+import { setImmediate } from 'node:timers/promises'
 import { Terminal } from '@xterm/headless'
-import { describe, expect, test } from 'vitest'
+import { describe, expect, test, vi } from 'vitest'
 import { followConPty } from '../../../src/main/panes/conpty.ts'
 import { setUpTerminal } from '../../../src/shared/terminal/set-up.ts'
 import { until } from '../../support/until.ts'
@@ -9,12 +10,25 @@ import { hasStandIns } from '../stand-ins/systems.ts'
 async function followed() {
   const console = await conPty()
   const printed = []
-  const exited = followConPty(console.pty, (text) => printed.push(text))
+  const exited = followConPty(console.pty, (text) => printed.push(text), Promise.resolve())
   return { ...console, answer: await console.start(), exited, printed: () => printed.join('') }
 }
 
 describe.runIf(hasStandIns)('a ConPTY', () => {
-  test("has its first query answered at once, and a program's own is left to the screen", async () => {
+  test('holds its program until it is released', async () => {
+    const { pty, start } = await conPty()
+    const [queried, release] = [Promise.withResolvers(), Promise.withResolvers()]
+    const written = vi.spyOn(pty, 'write')
+    void followConPty(pty, queried.resolve, release.promise)
+    const answer = start()
+    await queried.promise
+    await setImmediate()
+    expect(written).not.toHaveBeenCalled()
+    release.resolve()
+    expect(await answer).toMatch(/^\x1b\[\?.*c$/)
+  })
+
+  test("has its first query answered, and a program's own is left to the screen", async () => {
     const { answer, print, printed } = await followed()
     expect(answer).toMatch(/^\x1b\[\?6\d;[\d;]+c$/)
     print('\x1b[cready')

@@ -40,6 +40,10 @@ test('lists a program with a window, and what it started, as detached', () => {
   expect(survey([leader, row(12, 8, 11, true), row(16, 12, 12)])).toMatchObject({ owned: [8], detached: [12, 16] })
 })
 
+test('leaves a program alone that has hidden its window since', () => {
+  expect(survey([leader, row(12, 8, 11, true)], [leader, row(12, 8, 11)])).toMatchObject({ owned: [8], detached: [12] })
+})
+
 test('claims no stranger, and no other child, on a reused PID', () => {
   const trees = new ProcessTrees(tender.pid)
   expect(trees.claim(row(8, 99, 10), 'ab')).toBe(false)

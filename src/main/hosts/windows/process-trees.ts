@@ -7,11 +7,20 @@ export interface WindowsProcess extends ProcessRef {
   windowed: boolean
 }
 
+/** A process in the job of a child. */
+export interface JobMember {
+  childId: string
+  /** The PID of the child's leader, living or not. */
+  leader: number
+  hasDetached: boolean
+}
+
 type TreePosition = Pick<ProcessEntry, 'session' | 'group' | 'childId'>
 
 /**
- * Windows has no sessions and shows no environments, so descent stands for both. A tree begins at each child of
- * Tender, at each process whose parent has gone, and at each program with a window, which may hold unsaved work.
+ * Windows has no sessions and shows no environments, so jobs and descent stand for both. A tree begins at each child of
+ * Tender, at each process that has detached, at each program with a window, which may hold unsaved work, and at each
+ * process outside a job whose parent has gone. Descent alone serves for a child that has no job.
  */
 export class ProcessTrees {
   readonly #tender: number
@@ -35,7 +44,7 @@ export class ProcessTrees {
   /**
    * Gives each process its session, group and child id. Listings must be given in the order in which they were made.
    */
-  place(listing: WindowsProcess[]): ProcessEntry[] {
+  place(listing: WindowsProcess[], members = new Map<string, JobMember>()): ProcessEntry[] {
     const byPid = new Map(listing.map((entry) => [entry.pid, entry]))
     const positions = new Map<WindowsProcess, TreePosition>()
     const positionOf = (entry: WindowsProcess): TreePosition => {
@@ -46,11 +55,17 @@ export class ProcessTrees {
       // Set before the parent is asked, which ends a loop among processes that began in the same instant.
       positions.set(entry, position)
       const parent = byPid.get(entry.parent)
-      if (parent && parent.start <= entry.start && parent.pid !== this.#tender) {
+      // A program that has hidden its window still begins a tree.
+      if (parent && parent.start <= entry.start && parent.pid !== this.#tender && seen?.session !== entry.pid) {
         const above = positionOf(parent)
         position = above.session === parent.pid ? { ...above, group: entry.pid } : above
       }
-      if (entry.windowed) position = { ...position, session: entry.pid }
+      const member = members.get(keyOf(entry))
+      if (member && member.childId !== position.childId)
+        position = { session: member.leader, group: entry.pid, childId: member.childId }
+      // The host of a console has none itself, and ends with the last program that uses it.
+      const hasDetached = member?.hasDetached && entry.name !== 'conhost.exe'
+      if (entry.windowed || hasDetached) position = { ...position, session: entry.pid }
       positions.set(entry, position)
       return position
     }
@@ -66,6 +81,6 @@ export class ProcessTrees {
   }
 }
 
-function keyOf({ pid, start }: ProcessRef): string {
+export function keyOf({ pid, start }: ProcessRef): string {
   return `${pid} ${start}`
 }

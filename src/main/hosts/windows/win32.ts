@@ -7,7 +7,7 @@ import type * as Koffi from 'koffi'
 export type Handle = number
 
 /** Access rights to a process. */
-export const ACCESS = { terminate: 0x1, readMemory: 0x10, query: 0x1000 }
+export const ACCESS = { terminate: 0x1, readMemory: 0x10, duplicateHandle: 0x40, setQuota: 0x100, query: 0x1000 }
 
 let loaded: ReturnType<typeof load> | undefined
 
@@ -48,6 +48,10 @@ function load() {
 
     OpenProcess: kernel<[number, number, number]>('intptr OpenProcess(uint32 access, int inherit, uint32 pid)'),
     CloseHandle: kernel<[Handle]>('int CloseHandle(intptr handle)'),
+    GetLastError: kernel<[]>('uint32 GetLastError()'),
+    DuplicateHandle: kernel<[Handle, Handle, Handle, BigInt64Array | null, number, number, number]>(
+      'int DuplicateHandle(intptr from, intptr handle, intptr to, void *copy, uint32 access, int inherit, uint32 options)',
+    ),
     TerminateProcess: kernel<[Handle, number]>('int TerminateProcess(intptr process, uint32 status)'),
     GetProcessTimes: kernel<[Handle, Buffer, Buffer, Buffer, Buffer]>(
       'int GetProcessTimes(intptr process, void *creation, void *exit, void *kernel, void *user)',
@@ -66,6 +70,16 @@ function load() {
       nt<[number, Buffer, number, Size, 0]>(
         'uint32 NtQuerySystemInformation(int kind, void *bytes, uint32 size, void *needed, int unused)',
       ).async,
+    ),
+
+    CreateJobObjectW: kernel<[null, string | null]>('intptr CreateJobObjectW(void *security, str16 name)'),
+    OpenJobObjectW: kernel<[number, number, string]>('intptr OpenJobObjectW(uint32 access, int inherit, str16 name)'),
+    AssignProcessToJobObject: kernel<[Handle, Handle]>('int AssignProcessToJobObject(intptr job, intptr process)'),
+    SetInformationJobObject: kernel<[Handle, number, Buffer, number]>(
+      'int SetInformationJobObject(intptr job, int kind, void *bytes, uint32 size)',
+    ),
+    QueryInformationJobObject: kernel<[Handle, number, Buffer, number, null]>(
+      'int QueryInformationJobObject(intptr job, int kind, void *bytes, uint32 size, void *needed)',
     ),
 
     EnumWindows: user<[(window: Handle) => number, number]>('int EnumWindows(WindowVisitor *visit, intptr data)'),

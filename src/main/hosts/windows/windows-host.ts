@@ -7,6 +7,7 @@ import { thisSystem } from '../local.ts'
 import { withSystemNodeOptions } from '../own-environment.ts'
 import type { System } from '../query.ts'
 import { batched, memoized } from '../sharing.ts'
+import { ChildJobs } from './child-jobs.ts'
 import { inHiddenConsole } from './hidden-console.ts'
 import { ProcessTrees } from './process-trees.ts'
 import { registryText } from './registry.ts'
@@ -21,6 +22,7 @@ export function windowsHost(system: System): Host {
   const program = (...path: string[]): string => join(system.root, 'System32', ...path)
   const list = batched(listProcesses)
   const trees = new ProcessTrees(process.pid)
+  const jobs = new ChildJobs()
 
   return {
     ...thisSystem,
@@ -28,7 +30,8 @@ export function windowsHost(system: System): Host {
     utf8Locale: null,
     machine: memoized(machine),
     probe: (pid) => probeListed(pid, list),
-    processes: async () => trees.place(await list()),
+    processes: async () => jobs.place(await list(), trees),
+    jobs,
     async commandOf(pid) {
       const words = splitWindowsCommandLine(commandLineOf(pid) ?? '')
       // Windows documents no way to read the variables of another process.

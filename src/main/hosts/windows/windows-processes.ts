@@ -13,7 +13,7 @@ const LISTING_BYTES = 1024 * 1024
 const ROW = { next: 0, threads: 4, creation: 32, nameBytes: 56, name: 64, pid: 80, parent: 88 }
 const BASIC = { size: 48, peb: 8 }
 const PEB = { size: 0x28, parameters: 0x20 }
-const PARAMETERS = { size: 0x80, commandLineBytes: 0x70, commandLine: 0x78 }
+const PARAMETERS = { size: 0x40c, console: 0x10, commandLineBytes: 0x70, commandLine: 0x78, group: 0x408 }
 
 /** A FILETIME counts tenths of a microsecond from 1601. */
 const MICROSECONDS_BEFORE_1970 = 11_644_473_600_000_000n
@@ -60,11 +60,29 @@ export async function listProcesses(): Promise<WindowsProcess[]> {
   return processes
 }
 
+/** A handle to that very process, which the caller must close. Zero if it is gone, or closed to us. */
+export function openProcess({ pid, start }: ProcessRef, access: number): Handle {
+  const process = win32().OpenProcess(access | ACCESS.query, 0, pid)
+  if (!process || startOf(process) === start) return process
+  win32().CloseHandle(process)
+  return 0
+}
+
 /** Ends a process if its start matches. The check and the end use one handle, so both are of the same process. */
-export function terminate({ pid, start }: ProcessRef): void {
-  withProcess(pid, ACCESS.query | ACCESS.terminate, (process) => {
-    if (startOf(process) === start) win32().TerminateProcess(process, 1)
-  })
+export function terminate(target: ProcessRef): void {
+  const process = openProcess(target, ACCESS.terminate)
+  if (!process) return
+  win32().TerminateProcess(process, 1)
+  win32().CloseHandle(process)
+}
+
+/** Whether a process has no console and leads a process group. That is what Windows has in place of `setsid`. */
+export function hasDetached(pid: number): boolean {
+  const parameters = withProcess(pid, ACCESS.query | ACCESS.readMemory, parametersOf)
+  if (!parameters) return false
+  // Until the process has begun to run, these are 0 for a group of its own, and -1 for no console.
+  const [group, console] = [parameters.readUInt32LE(PARAMETERS.group), parameters.readBigInt64LE(PARAMETERS.console)]
+  return (group === pid || group === 0) && (console === 0n || console === -1n)
 }
 
 /** Null for a process that is gone, or that may not be read. */
@@ -79,7 +97,7 @@ export function commandLineOf(pid: number): string | null {
   })
 }
 
-function startOf(process: Handle): string | null {
+export function startOf(process: Handle): string | null {
   const [creation, unused] = [Buffer.alloc(8), Buffer.alloc(8)]
   const isRead = win32().GetProcessTimes(process, creation, unused, unused, unused)
   return isRead ? startOfFileTime(creation.readBigUInt64LE()) : null
