@@ -2,7 +2,7 @@ import { existsSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { UNSEEN } from '../../src/shared/terminal/following.ts'
-import { enter, PROMPT, shows, testApp } from '../app/fixtures/test-app.ts'
+import { enter, shows, testApp } from '../app/fixtures/test-app.ts'
 import { host } from '../process/fixtures/real-processes.ts'
 import { node, typed } from '../support/programs.ts'
 import { isLinux, isPosix } from '../support/systems.ts'
@@ -49,7 +49,7 @@ for (const [shell, ownModes] of Object.entries(SHELLS)) {
   test.runIf(isPosix && existsSync(shell))(
     `a program killed in ${shell} leaves no mode, and the prompt shows`,
     async () => {
-      const app = await testApp({ variables: { SHELL: shell, PS1: PROMPT, TMPDIR: tempFolder() } })
+      const app = await testApp({ variables: { SHELL: shell, TMPDIR: tempFolder() } })
       const pane = await app.open({ kind: 'shell' })
       await shows(pane, /[>#$]\s*$/)
       enter(pane, `/bin/echo up''1`)
@@ -65,7 +65,7 @@ for (const [shell, ownModes] of Object.entries(SHELLS)) {
       for (const mode of ownModes) delete expected[mode]
       await untilModes(pane, expected)
       // dash says "Killed" before it takes the terminal back, so that may pass for the program's.
-      await shows(pane, shell === '/bin/dash' ? /up1\n.*a.cjs'\n[^]*ready>$/ : /up1\n[^]*kill[^]*[>#$]\s*$/i)
+      await shows(pane, shell === '/bin/dash' ? /up1\n.*a.cjs'\n[^]*[#$]$/ : /up1\n[^]*kill[^]*[>#$]\s*$/i)
       // dash leaves the system's side of the terminal raw, where only this ends a line.
       pane.write(`/bin/echo clean''1\n`, true)
       expect(await shows(pane, /clean1$/m)).not.toMatch(/35;12|drawn1/)
