@@ -36,7 +36,11 @@ const MODES: Record<string, TestUserConfig> = {
     sequence: { shuffle: true },
     reporters: ['default'],
   },
-  slow: { include: [SLOW], maxWorkers: '100%', outputFile: 'test-results/vitest-slow.xml' },
+  slow: {
+    include: [SLOW],
+    maxWorkers: Math.max(3, availableParallelism()),
+    outputFile: 'test-results/vitest-slow.xml',
+  },
   // These need what `npm run test:installs` has installed.
   installs: { include: ['test/installs/*.check.ts'], outputFile: 'test-results/installs.xml' },
   // `npm run test:windows` runs these on Windows' Node, under Wine.
