@@ -26,6 +26,12 @@ test('each text about a wedged home that Tender does not know raises a notice, a
   await wedge(other, { leaseSecondsLeft: 0 })
   const app = await appOnNewHome()
   const pane = await app.newShell()
+  await app.page.clock.install()
+  const readIt = async () => {
+    await pane.element.locator('.xterm-screen').click()
+    await app.page.keyboard.press('Shift')
+    await app.page.clock.runFor(21_000)
+  }
 
   for (const text of [waiting, timeout, notReady]) {
     if (text !== waiting) await pane.notice.getByRole('button', { name: 'Dismiss' }).click()
@@ -35,9 +41,15 @@ test('each text about a wedged home that Tender does not know raises a notice, a
   }
   expect(backfillRow(other).status).toBe('running')
 
+  // Once read, a banner that waits for the user folds, and one about what is over goes.
+  await readIt()
+  await expect(pane.notice.getByText('Tender has only read this home')).toBeHidden()
   await pane.notice.getByRole('button', { name: 'Recover this home' }).click()
   await expect(pane.notice).toHaveAttribute('data-kind', 'ready')
   expect(backfillRow(other).status).toBe('complete')
+  await expect(pane.notice).toBeVisible()
+  await readIt()
+  await expect(pane.notice).toHaveCount(0)
 })
 
 test('the same words about a healthy home, or about a folder that is none, raise nothing', async () => {

@@ -38,6 +38,14 @@ test('typing goes on after a drag or a click on a title, and keys resize and eve
   await typeInto(panes[3], 88)
   await panes[0].element.locator('.pane-title').click({ position: { x: 4, y: 10 } })
   await typeInto(panes[0], 99)
+
+  const boxes = () =>
+    Promise.all(panes.map(async (pane) => Object.values(await pane.element.boundingBox()).map(Math.round)))
+  const before = await boxes()
+  await app.press('close-pane')
+  await expect(page.getByTestId('pane')).toHaveCount(3)
+  await app.press('reopen-pane')
+  await expect.poll(boxes).toEqual(before)
 })
 
 test('a click outside keeps the settings being edited, any font name is safe, and a command can open in a split', async () => {

@@ -98,7 +98,8 @@ test('on a Mac the page takes its shortcuts with Cmd, and leaves Ctrl to the she
   // A dialog is open for none of these, so each is taken before the terminal can have it.
   await page.evaluate(() => {
     window.untaken = []
-    window.tender.call = async () => ({ value: null })
+    // No call is answered, so that no command has an effect.
+    window.tender.call = () => new Promise(() => {})
     addEventListener(
       'keydown',
       (event) => /^(Meta|Control|Alt|Shift)$/.test(event.key) || event.defaultPrevented || untaken.push(event.key),

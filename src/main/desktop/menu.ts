@@ -1,6 +1,5 @@
 import { type BrowserWindow, Menu } from 'electron'
 import type { AnyCommandId } from '../../shared/agent-commands.ts'
-import type { CommandId } from '../../shared/commands.ts'
 import type { Services } from '../app/services.ts'
 import { menuBar, type MenuCommands, menuCommands, paneMenu } from './menu-template.ts'
 import { bringForward, send } from './window.ts'
@@ -17,7 +16,7 @@ export function installMenu(window: BrowserWindow, { preferences, agents }: Serv
     if (id === 'quit') return quit()
     // On macOS the menu bar stays when the window is hidden.
     if (!window.isVisible()) bringForward(window)
-    if (!hasSheet) send(window, 'command', id as CommandId)
+    if (!hasSheet) send(window, 'command', id)
     // The role would do this too, but could not select a terminal's text.
     else if (id === 'select-all') Menu.sendActionToFirstResponder('selectAll:')
   }
@@ -33,5 +32,5 @@ export function installMenu(window: BrowserWindow, { preferences, agents }: Serv
 }
 
 export function showPaneMenu(window: BrowserWindow): void {
-  Menu.buildFromTemplate(paneMenu(commands, (id) => send(window, 'command', id as CommandId))).popup({ window })
+  Menu.buildFromTemplate(paneMenu(commands, (id) => send(window, 'command', id))).popup({ window })
 }

@@ -40,11 +40,13 @@ interface Props extends NoticeFrame {
 export function NoticeBox(props: Props): ReactNode {
   const { form, kind, tone, headline, advice, body, details, isOver, onDismiss, children } = props
   const [expanded, setExpanded] = useState(false)
-  const [folding, setFolding] = useState<{ kind: string; isFolded: boolean }>()
-  const isFolded = folding?.kind === kind ? folding.isFolded : undefined
+  // Other words have yet to be read. A countdown is not other words.
+  const subject = `${kind} ${headline.replace(/\d/g, '')}`
+  const [folding, setFolding] = useState<{ subject: string; isFolded: boolean }>()
+  const isFolded = folding?.subject === subject ? folding.isFolded : undefined
   const canFold = form === 'banner' && advice !== '' && tone !== 'error'
-  const ref = useSeen((canFold || isOver) && isFolded === undefined && !expanded ? kind : null, true, () =>
-    isOver ? onDismiss?.() : setFolding({ kind, isFolded: true }),
+  const ref = useSeen((canFold || isOver) && isFolded === undefined && !expanded ? subject : null, true, () =>
+    isOver ? onDismiss?.() : setFolding({ subject, isFolded: true }),
   )
   const Icon = ICONS[tone]
   return (
@@ -81,8 +83,8 @@ export function NoticeBox(props: Props): ReactNode {
       </div>
       {canFold && (
         <span className="notice-folding">
-          <IconButton icon={ChevronUp} label="Show less" onClick={() => setFolding({ kind, isFolded: true })} />
-          <IconButton icon={ChevronDown} label="Show more" onClick={() => setFolding({ kind, isFolded: false })} />
+          <IconButton icon={ChevronUp} label="Show less" onClick={() => setFolding({ subject, isFolded: true })} />
+          <IconButton icon={ChevronDown} label="Show more" onClick={() => setFolding({ subject, isFolded: false })} />
         </span>
       )}
       {onDismiss && <IconButton icon={X} label="Dismiss" onClick={onDismiss} />}

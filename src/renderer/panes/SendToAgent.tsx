@@ -7,6 +7,7 @@ import type { PendingPrompt, PromptOutcome, PromptSubject, Recipient } from '../
 import { fullName } from '../../shared/words/panes.ts'
 import { PROMPT_OUTCOMES, promptWaitText } from '../../shared/words/prompts.ts'
 import { act } from '../bridge.ts'
+import { defaultAgent } from '../commands/agent-actions.ts'
 import { closeDialog, paneIn, showToast, useApp } from '../store.ts'
 import { goToPane } from '../terminal/terminals.ts'
 import { Button } from '../ui/Button.tsx'
@@ -100,12 +101,14 @@ function choicesIn(state: AppState, workspaceId: string): Choice[] {
     const number = twins.length > 1 ? ` (${twins.indexOf(pane) + 1})` : ''
     return `${fullName(pane)}${number}${hasEnded(pane) ? ', started again' : ''}`
   }
+  const defaultId = defaultAgent(state)?.id
   return [
     ...[...panes]
       .sort((a, b) => rank(a) - rank(b))
       .map((pane) => ({ key: pane.id, name: nameOf(pane), to: { paneId: pane.id } })),
     ...state.offers
       .filter(({ id }) => id !== null)
+      .sort((a, b) => Number(b.id === defaultId) - Number(a.id === defaultId))
       .map(({ label, spec }) => ({ key: JSON.stringify(spec), name: `a new ${label}`, to: { spec } })),
   ]
 }

@@ -1,8 +1,8 @@
 // The one table of calls, which the window and the socket both use. A call's input is checked on arrival.
 import type * as z from 'zod'
+import type { AnyCommandId } from '../agent-commands.ts'
 import { findingCalls } from '../codex/finding-calls.ts'
 import { homeCalls } from '../codex/home-calls.ts'
-import type { CommandId } from '../commands.ts'
 import type { StatePatch } from '../state-patch.ts'
 import type { MakingProgress } from '../workspace.ts'
 import { appCalls, desktopCalls } from './app-calls.ts'
@@ -44,7 +44,7 @@ export type Reply<T> = { value: T } | { error: string }
 export interface Events {
   state: StatePatch
   /** Chosen from a native menu. */
-  command: CommandId
+  command: AnyCommandId
   /** Of the `worktree.new` that has this `requestId`. */
   'worktree-progress': MakingProgress & { requestId: string }
 }
