@@ -9,6 +9,9 @@ const CELLS_AROUND = 400
 /** xterm asks again whenever a program redraws, and a link that came back late would miss a click. */
 const KEEP_ANSWER_MS = 1000
 
+/** An answer of this age is renewed while it is still used. */
+const RENEW_ANSWER_MS = 500
+
 /** Makes links of the paths of files that exist. */
 export class FileLinks implements ILinkProvider {
   readonly #paneId: string
@@ -43,9 +46,10 @@ export class FileLinks implements ILinkProvider {
       )
     const paths = mentions.map(({ path }) => path)
     const question = JSON.stringify([y, paths])
-    const isKnown = question === this.#last.question
+    const ageMs = performance.now() - this.#last.at
+    const isKnown = question === this.#last.question && ageMs < KEEP_ANSWER_MS
     if (isKnown) provide(linksTo(this.#last.files))
-    if (isKnown && performance.now() - this.#last.at < KEEP_ANSWER_MS) return
+    if (isKnown && ageMs < RENEW_ANSWER_MS) return
     void call('pane.find-files', { paneId: this.#paneId, paths })
       .catch(() => [])
       .then((files) => {
