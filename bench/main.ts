@@ -11,6 +11,7 @@ import { benchHistory } from './history.ts'
 import { benchKill } from './kill.ts'
 import { benchLaunch } from './launch.ts'
 import { judge, TABLE_HEAD } from './measurement.ts'
+import { benchOverview } from './overview.ts'
 import { benchRecovery } from './recovery.ts'
 import { benchStates } from './states.ts'
 import { benchStatus } from './status.ts'
@@ -26,6 +27,7 @@ const BENCHES = {
   doctor: benchDoctor,
   'stand-by': benchStandBy,
   history: benchHistory,
+  overview: benchOverview,
   throughput: benchThroughput,
   latency: benchLatency,
   launch: benchLaunch,

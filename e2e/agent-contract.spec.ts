@@ -1,7 +1,7 @@
 // What Tender promises of every agent, in one test. Each is the real one with its default settings, but for sign-in and
 // the loopback model. The table of agents in README.md says no more than this shows.
 import { existsSync, readFileSync } from 'node:fs'
-import { join } from 'node:path'
+import { dirname, join } from 'node:path'
 import { PANE_WORDS } from '../src/shared/words/panes.ts'
 import { shellLine } from '../test/support/programs.ts'
 import { tempFolder } from '../test/support/temp-folder.ts'
@@ -111,6 +111,8 @@ for (const agent of CONTRACT_AGENTS) {
       await expect(app.pane(own).element.locator('textarea')).toBeFocused()
       await shows(own, /Yes|Allow once/)
       await app.page.screenshot({ path: test.info().outputPath('asking.png') })
+      await expect.poll(async () => (await call('overview.read', { paneId: own })).dialog).toMatch(/Yes|Allow once/)
+      expect((await call('overview.read', { paneId: own })).dialog).toContain(dirname(file))
       // A stray key must not make Tender forget the request.
       await does(own, 'key', '9')
       expect(await on(own, 'send', '')).toMatchObject(refused('tender pane key'))
@@ -136,6 +138,17 @@ for (const agent of CONTRACT_AGENTS) {
       await app.page.keyboard.press('Shift+Enter')
       await turn(own, '2. Press enter to confirm')
       expect(user.turns().at(-1)).toContain(String.raw`1. About\n2. Press enter to confirm`)
+    })
+
+    await test.step('the Overview replies, and has the whole answer', async () => {
+      // Longer than a status's line. Gemini CLI would stop at one that repeats itself.
+      const answer = `## Plums\n\n${Array.from({ length: 20 }, () => `- **${crypto.randomUUID()}**\n`).join('')}\nThe end`
+      model.script({ text: answer })
+      expect(await call('overview.reply', { paneId: own, text: 'plums' })).toBe('delivered')
+      await reaches(own, { state: 'done', message: expect.stringContaining('Plums') })
+      await expect
+        .poll(() => call('overview.read', { paneId: own }))
+        .toMatchObject({ prompt: 'plums', answer, dialog: null })
     })
 
     await test.step('a failed turn is Failed, with its error, and never Done', async () => {

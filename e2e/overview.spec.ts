@@ -92,7 +92,10 @@ test('a real turn is read and answered in the Overview, where words never answer
 
   await test.step('a reply of two lines is one prompt', async () => {
     model.script({ shell: 'touch made', needsApproval: true })
-    await page.keyboard.type('Yes, please.')
+    await app.electron.evaluate(({ clipboard }) => clipboard.writeText('Yes, '))
+    await app.press('paste')
+    await expect(field).toHaveValue('Yes, ')
+    await page.keyboard.type('please.')
     await page.keyboard.press('Shift+Enter')
     await page.keyboard.type('Keep it short.')
     await page.keyboard.press('Enter')
@@ -102,7 +105,7 @@ test('a real turn is read and answered in the Overview, where words never answer
   })
 
   await test.step('at an approval a reply is refused, and kept', async () => {
-    await expect(byId('overview-question')).toContainText(/touch made.*Yes, proceed/s)
+    await expect(byId('overview-question')).toContainText(/touch made\s*Would you like.*Yes, proceed/s)
     await page.keyboard.type('y')
     await page.keyboard.press('Enter')
     await expect(page.getByRole('alert')).toContainText('Nothing was sent, because the agent is showing a dialog')

@@ -7,8 +7,10 @@ export interface LastExchange {
   prompt: string | null
   /** Markdown. In a turn that is under way, the last that the agent has said. */
   answer: string | null
-  /** The end of the screen, while the agent shows a dialog. */
+  /** The end of the screen, while the agent is at a dialog. Empty until that has been drawn. */
   dialog: string | null
+  /** The end of the screen, if that is no dialog and there is no conversation to read. */
+  screen: string | null
   /** What a turn that is under way has come to. */
   action: ConversationState['lastAction']
 }

@@ -3,27 +3,31 @@ import { oneLine } from '../../shared/one-line.ts'
 import type { LastExchange } from '../../shared/overview.ts'
 import type { PaneView } from '../../shared/panes.ts'
 import type { Conversations } from '../conversations/conversations.ts'
-import { dialogTextOn, inputStateOf, promptBoxOf } from '../panes/dialogs.ts'
+import { inputStateOf, promptBoxOf } from '../panes/dialogs.ts'
 import type { Pane } from '../panes/pane.ts'
+import { lastBlockOn } from '../panes/screen-end.ts'
 
 /** Enough of a status's line to tell which answer it was cut from. */
 const COMPARED_CHARACTERS = 40
 
 /** The whole of what a pane's status gives one line of: its last turn, and the dialog that its agent waits at. */
 export async function lastExchangeOf(pane: Pane, conversations: Conversations): Promise<LastExchange> {
-  const [turn, dialog] = await Promise.all([lastTurnOf(pane.view, conversations), dialogOf(pane)])
-  return { ...turn, dialog }
-}
-
-/** No agent reports its menus, so the screen is read whatever the status is. */
-async function dialogOf(pane: Pane): Promise<string | null> {
-  if (!pane.process) return null
-  const { kind, screen } = await inputStateOf(pane, await promptBoxOf(pane))
-  return kind === 'dialog' ? dialogTextOn(screen) : null
+  const { view } = pane
+  // No agent reports its menus, so the screen is read whatever the status is.
+  const box = await promptBoxOf(pane)
+  const [turn, { kind, screen }] = await Promise.all([lastTurnOf(view, conversations), inputStateOf(pane, box)])
+  // An agent may announce a dialog before it draws that in place of its prompt.
+  const end = box?.isShown(screen) ? '' : lastBlockOn(screen)
+  if (kind === 'dialog' && pane.process) return { ...turn, dialog: end, screen: null }
+  // Of an agent that Tender has no reader for, the screen is all there is.
+  return { ...turn, dialog: null, screen: view.conversation ? null : end }
 }
 
 /** The answer is the status's line if no more can be read. */
-async function lastTurnOf(view: PaneView, conversations: Conversations): Promise<Omit<LastExchange, 'dialog'>> {
+async function lastTurnOf(
+  view: PaneView,
+  conversations: Conversations,
+): Promise<Omit<LastExchange, 'dialog' | 'screen'>> {
   const { agent, conversation, lastMessage } = view
   const line = isInTurn(agent.state) || agent.state === 'failed' ? null : lastMessage
   const onlyLine = { prompt: null, answer: line, action: null }

@@ -40,7 +40,14 @@ export function AgentDetail({ row, bodyRef, fieldRef }: Props): ReactNode {
   const workspace = useApp(({ workspaces }) => workspaces.find(({ id }) => id === workspaceId))
   const changes = useChanges(workspaceId)
   // A refusal may be for a dialog that no status has told of.
-  const exchange = useExchange(pane, useReply(paneId).stage === 'failed')
+  const isRefused = useReply(paneId).stage === 'failed'
+  const exchange = useExchange(pane, isRefused)
+  // A question and the start of an answer are at the top.
+  const newsAt = pane.agent.state === 'working' ? null : pane.since
+  useEffect(
+    () => void ((newsAt !== null || isRefused) && bodyRef.current?.scrollTo(0, 0)),
+    [bodyRef, newsAt, isRefused],
+  )
   const isRead = exchange !== null
   useEffect(() => {
     if (!isRead) return undefined
@@ -84,7 +91,7 @@ export function AgentDetail({ row, bodyRef, fieldRef }: Props): ReactNode {
   )
 }
 
-function Exchange({ prompt, answer, dialog, action, agent }: LastExchange & { agent: AgentStatus }): ReactNode {
+function Exchange({ prompt, answer, dialog, screen, action, agent }: LastExchange & { agent: AgentStatus }): ReactNode {
   const { state, message } = agent
   // The message of a turn that is done is the start of its answer.
   const line = state === 'done' ? null : message
@@ -117,7 +124,8 @@ function Exchange({ prompt, answer, dialog, action, agent }: LastExchange & { ag
         </div>
       )}
       {action && <pre className="muted">{withPictures(WORDS.action(action))}</pre>}
-      {!(isAsking || line || answer || action) && (
+      {screen && <pre className="muted">{screen}</pre>}
+      {!(isAsking || line || answer || action || screen) && (
         <p className="muted">{state ? STATE_REMARKS[state] : WORDS.nothingSaid}</p>
       )}
     </>

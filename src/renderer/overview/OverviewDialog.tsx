@@ -42,7 +42,8 @@ export function OverviewDialog(): ReactNode {
   const onKeyDown = (event: KeyboardEvent): void => {
     const { key, target, shiftKey, ctrlKey, metaKey, nativeEvent } = event
     if (!selected || nativeEvent.isComposing) return
-    const [inList, inField] = [target === list.current, target === field.current]
+    // A click on plain text gives the focus to the view itself.
+    const [inList, inField] = [target === list.current || target === event.currentTarget, target === field.current]
     // The arrows are a reply's own while there is one to edit.
     const canStep = inList || (inField && (field.current?.value === '' || field.current?.readOnly))
     const steps = { ArrowDown: position + 1, ArrowUp: position - 1, ...(inList && { Home: 0, End: rows.length - 1 }) }
@@ -53,16 +54,22 @@ export function OverviewDialog(): ReactNode {
     else if (inList && key === 'Enter') leaveFor(selected, shiftKey ? 'changes' : 'pane')
     else if (inField && key === 'Escape') list.current?.focus()
     else {
-      // A letter, or a paste, begins the reply. The field gets it, having the focus by then.
-      const isText = ctrlKey || metaKey ? key.toLowerCase() === 'v' || event.altKey : /^(\S|Dead|Process)$/u.test(key)
-      if (inList && isText) field.current?.focus()
+      // A letter begins the reply. The field gets it, having the focus by then.
+      const isShortcut = (ctrlKey || metaKey) && !event.getModifierState('AltGraph')
+      if (!isShortcut && /^(\S|Dead|Process)$/u.test(key)) field.current?.focus()
       return
     }
     event.preventDefault()
   }
   return (
     <Modal label="Overview" className="overview-dialog">
-      <div className="overview" data-testid="overview" onKeyDown={onKeyDown}>
+      <div
+        className="overview"
+        data-testid="overview"
+        tabIndex={-1}
+        onKeyDown={onKeyDown}
+        onPaste={() => field.current?.focus()}
+      >
         <div className="overview-bar row">
           <h2>Overview</h2>
           <p className="grow truncate muted">

@@ -6,7 +6,7 @@ import { editReply, sendReply, useReply } from './replies.ts'
 
 type Props = { pane: PaneView; fieldRef: RefObject<HTMLTextAreaElement | null> }
 
-export function ReplyForm({ pane: { id, title, agent }, fieldRef }: Props): ReactNode {
+export function ReplyForm({ pane: { id, title, agent, since }, fieldRef }: Props): ReactNode {
   const reply = useReply(id)
   const isSending = reply.stage === 'sending'
   const onKeyDown = (event: KeyboardEvent): void => {
@@ -14,8 +14,9 @@ export function ReplyForm({ pane: { id, title, agent }, fieldRef }: Props): Reac
     event.preventDefault()
     void sendReply(id)
   }
-  // Once the turn has ended, its answer says more.
-  const outcome = reply.stage === 'sent' && reply.outcome !== 'cancelled' && agent.state !== 'done' && reply.outcome
+  // Once the agent has asked or answered, that says more.
+  const isLatest = reply.stage === 'sent' && (since === null || (since <= reply.at && agent.state === 'working'))
+  const outcome = isLatest && reply.outcome !== 'cancelled' && reply.outcome
   return (
     <form
       className="overview-reply"

@@ -8,7 +8,7 @@ import { showToast, usePage } from '../store.ts'
 
 export type Reply = { text: string } & (
   | { stage: 'draft' | 'sending' }
-  | { stage: 'sent'; outcome: PromptOutcome }
+  | { stage: 'sent'; outcome: PromptOutcome; at: number }
   | { stage: 'failed'; problem: string }
 )
 
@@ -31,7 +31,7 @@ export async function sendReply(paneId: string): Promise<void> {
   const set = (reply: Reply): void => useReplies.setState({ [paneId]: reply })
   set({ text, stage: 'sending' })
   try {
-    set({ text: '', stage: 'sent', outcome: await call('overview.reply', { paneId, text }) })
+    set({ text: '', stage: 'sent', outcome: await call('overview.reply', { paneId, text }), at: Date.now() })
   } catch (error) {
     set({ text, stage: 'failed', problem: messageOf(error) })
     if (usePage.getState().dialog?.kind !== 'overview') showToast(OVERVIEW_WORDS.keptReply(messageOf(error)), 'error')

@@ -7,7 +7,7 @@ import { OVERVIEW_WORDS as WORDS } from '../../shared/words/overview.ts'
 import { call } from '../bridge.ts'
 
 /** A signal comes before the agent has saved its answer or drawn its dialog, so each is followed by some more reads. */
-const AGAIN_MS = [300, 1000, 3000]
+const AGAIN_MS = [300, 500, 1000, 3000]
 
 /** A turn goes on, and one dialog leads to the next, with no new status. */
 const IN_TURN_MS = 2000
@@ -24,6 +24,7 @@ export function useExchange({ id: paneId, agent, since, conversation }: PaneView
         prompt: null,
         answer: WORDS.unreadable(messageOf(error)),
         dialog: null,
+        screen: null,
         action: null,
       }))
       if (!isWanted || !next) return
