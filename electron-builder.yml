@@ -5,7 +5,7 @@ directories:
   buildResources: packaging
 publish: null
 
-# Everything but the two native modules is bundled into out/, and they ship binaries for every system.
+# Everything but the native modules is bundled into out/. Two ship binaries for every system, and koffi is for Windows.
 # Each system has a whole list of files, since the `platform` macro is that of the machine that builds.
 npmRebuild: false
 asarUnpack:
@@ -41,6 +41,7 @@ mac:
   entitlementsInherit: packaging/entitlements.mac.plist
   extendInfo:
     NSAppleEventsUsageDescription: A program in a Tender pane wants to control another app.
+    NSLocalNetworkUsageDescription: A program in a Tender pane wants to reach a device on your local network.
     NSMicrophoneUsageDescription: A program in a Tender pane wants to use the microphone.
   target:
     - { target: dmg, arch: [arm64, x64] }
@@ -53,6 +54,8 @@ win:
     - *sources
     - *headers
     - *debugging
+    # scripts/package-koffi.ts adds the binary.
+    - '!node_modules/{@koromix,koffi/doc,koffi/lib,koffi/vendor}{,/**}'
     - '!node_modules/*/prebuilds/!(win32-${arch}|win32-${arch}.node){,/**}'
   target:
     - { target: nsis, arch: [x64, arm64] }
@@ -78,4 +81,5 @@ linux:
 appImage:
   # The default is --no-sandbox.
   executableArgs: []
+afterPack: scripts/package-koffi.ts
 afterAllArtifactBuild: scripts/package-deb.ts

@@ -20,6 +20,9 @@ import project from '../package.json' with { type: 'json' }
 
 const ARCHITECTURES = { 'linux-unpacked': 'amd64', 'linux-arm64-unpacked': 'arm64' }
 
+/** What the binary of better-sqlite3 was linked against, which is newer than all else in the app. */
+const OLDEST_LIBRARIES = ['libc6 (>= 2.34)', 'libstdc++6 (>= 11)']
+
 const DESKTOP_ENTRY = `[Desktop Entry]
 Type=Application
 Name=Tender
@@ -83,7 +86,7 @@ Architecture: ${arch}
 Maintainer: The Tender contributors
 Section: devel
 Priority: optional
-Depends: ${ELECTRON_PACKAGES.join(', ')}
+Depends: ${[...OLDEST_LIBRARIES, ...ELECTRON_PACKAGES].join(', ')}
 Recommends: git, libnotify4, xdg-utils, fonts-dejavu-core
 Description: Terminal panes for coding agents
  ${project.description}.

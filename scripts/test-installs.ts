@@ -15,6 +15,8 @@ import { userEnvironment } from './user-environment.ts'
 interface Copies {
   packaged: Record<string, string>
   fromNpm: Record<string, string>
+  /** The folder of a copy that npm installed as it would on Windows on Arm. It cannot run here. */
+  forWindows?: string
 }
 
 const installs = tempFolder('tender-installs-')
@@ -43,8 +45,16 @@ async function installDeb(): Promise<string> {
   return join(root, 'usr/bin/tender')
 }
 
-async function npmInstall(name: string, source: string): Promise<string> {
-  const args = ['install', '--global', '--install-links', '--prefix', join(installs, name), '--loglevel=error', source]
+async function npmInstall(name: string, ...source: string[]): Promise<string> {
+  const args = [
+    'install',
+    '--global',
+    '--install-links',
+    '--prefix',
+    join(installs, name),
+    '--loglevel=error',
+    ...source,
+  ]
   await requireStep('npm', args, asUser)
   return join(installs, name, 'bin/tender')
 }
@@ -67,11 +77,17 @@ async function installFromGit(): Promise<string> {
   return tender
 }
 
+async function installForWindows(): Promise<string> {
+  await npmInstall('windows', '--os=win32', '--cpu=arm64', '--ignore-scripts', ...globSync(join(installs, '*.tgz')))
+  return join(installs, 'windows/lib/node_modules/tender')
+}
+
 async function copiesToCheck(given: string[]): Promise<Copies> {
   if (given.length > 0) return { packaged: Object.fromEntries(given.map((path) => [path, resolve(path)])), fromNpm: {} }
   return {
     packaged: { 'the deb': await installDeb() },
     fromNpm: { 'a copy from the npm tarball': await installTarball(), 'a copy from a git URL': await installFromGit() },
+    forWindows: await installForWindows(),
   }
 }
 

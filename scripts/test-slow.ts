@@ -3,6 +3,8 @@
 import { closeSync, mkdirSync, openSync, readFileSync } from 'node:fs'
 import { ensurePrograms } from './install-packages.js'
 import { runScript, runStep } from './lifetime.js'
+import { koffiBinaryFor } from './package-koffi.ts'
+import { ensurePackage } from './windows-packages.ts'
 
 type Check = [name: string, file: string, ...args: string[]]
 
@@ -41,6 +43,8 @@ async function runLane(checks: Check[]): Promise<string[]> {
 await runScript(async () => {
   // Two lanes must not run the package manager at once.
   await ensurePrograms({ spin: 'spin', gcc: 'gcc', 'g++': 'g++', '7za': 'p7zip-full', makensis: 'nsis', zsh: 'zsh' })
+  // The tests of packaging cannot reach the registry.
+  for (const arch of ['x64', 'arm64']) await ensurePackage(koffiBinaryFor(arch))
   await runStep(GATED[0], [GATED[1], '--eval', ''])
   mkdirSync('test-results', { recursive: true })
   console.log(

@@ -2,7 +2,8 @@
 // system, so it can run beside any other step.
 import { SetUpError } from '../../launcher/runtime-folder.js'
 import { runScript } from '../lifetime.js'
-import { ensurePackage, windowsPackages } from './packages.ts'
+import { ensurePackage } from '../windows-packages.ts'
+import { windowsPackages } from './packages.ts'
 import { ensureWine } from './root.ts'
 
 await runScript(async () => {

@@ -1,4 +1,5 @@
 import { existsSync, globSync, readFileSync, realpathSync, statSync } from 'node:fs'
+import { createRequire } from 'node:module'
 import { join } from 'node:path'
 import { extractFile, listPackage } from '@electron/asar'
 import { FuseV1Options, getCurrentFuseWire } from '@electron/fuses'
@@ -15,7 +16,7 @@ import { isLinux, isMac, isWindows } from '../support/systems.ts'
 import { until } from '../support/until.ts'
 import { wedge } from '../support/wedge.ts'
 
-const { packaged, fromNpm } = JSON.parse(process.env.TENDER_TEST_INSTALLS)
+const { packaged, fromNpm, forWindows } = JSON.parse(process.env.TENDER_TEST_INSTALLS)
 
 /** On the user's own PATH, so that a copy from npm runs on the system's Node. */
 const commandOf = (file) =>
@@ -30,16 +31,31 @@ async function statesOf(scene, tender) {
 describe.each(Object.entries({ ...packaged, ...fromNpm }))('%s', (_, path) => {
   const [file, ...args] = commandOf(path)
 
-  test('recovers a wedged home with `tender recover`', async () => {
+  test('recovers a wedged home with `tender recover`, and searches its history', async () => {
     const home = codexHome({ conversations: 210 })
     await wedge(home, { leaseSecondsLeft: 0 })
-    expect(await run(file, [...args, 'recover'], { env: tenderEnv(home) })).toMatchObject({ code: 0 })
+    const env = tenderEnv(home)
+    expect(await run(file, [...args, 'recover'], { env })).toMatchObject({ code: 0 })
     expect(threadCount(home)).toBe(210)
+
+    const wanted = home.conversations[137]
+    const found = await run(file, [...args, 'history', 'search', '137', '--json'], { env })
+    expect(found).toMatchObject({ code: 0 })
+    expect(JSON.parse(found.stdout)).toMatchObject([{ id: wanted.id, agent: 'codex' }])
   })
 
   test('recovers a wedged home in the window, where a prompt is then answered', async () => {
     expect(await statesOf(recovery, [file, ...args])).toEqual(['wedged', 'recovering', 'recovered'])
   })
+})
+
+test.runIf(forWindows)("npm gives a copy on Windows koffi's binary for its processor", () => {
+  expect(globSync('**/koffi.node', { cwd: forWindows })).toEqual([expect.stringContaining('win32_arm64')])
+})
+
+// On Windows, the same dependency brings the binary for Windows.
+test.each(Object.entries(fromNpm))('%s has koffi', (_, path) => {
+  expect(createRequire(realpathSync(path))('koffi').version).toMatch(/^3\./)
 })
 
 describe.each(Object.entries(packaged))('%s', (_, path) => {
@@ -92,7 +108,10 @@ describe.each(Object.entries(packaged))('%s', (_, path) => {
   test("holds the built app and this system's native modules, and nothing else", () => {
     const wanted = /^\/(package\.json|out(\/.*)?|node_modules(\/(better-sqlite3|node-pty)(\/.*)?)?)$/
     const files = listPackage(join(resources, 'app.asar'), { isPack: false }).map((file) => file.replaceAll('\\', '/'))
-    expect(files.filter((file) => !wanted.test(file))).toEqual([])
+    const isKoffi = (file) => isWindows && /^\/node_modules\/koffi(\/|$)/.test(file)
+    expect(files.filter((file) => !wanted.test(file) && !isKoffi(file))).toEqual([])
+    const koffi = isWindows ? [join('koffi', `win32_${process.arch}`, 'koffi.node')] : []
+    expect(globSync('**/koffi.node', { cwd: resources })).toEqual(koffi)
     const modules = globSync('app.asar.unpacked/node_modules/**/*.node', { cwd: resources })
     expect(modules.filter((file) => !file.includes(`${process.platform}-${process.arch}`))).toEqual([])
     expect(modules.length).toBeGreaterThanOrEqual(2)
@@ -115,6 +134,14 @@ describe.each(Object.entries(packaged))('%s', (_, path) => {
       expect(statSync(join(resources, '../chrome-sandbox')).mode & 0o7777).toBe(0o4755)
     })
 
+    test('asks for the newest glibc that one of its binaries needs', async () => {
+      const binaries = [executable, ...globSync(join(resources, '**/*.node'))]
+      const needs = binaries.map((file) => run('grep', ['-aoE', 'GLIBC_2\\.[0-9]+', file]))
+      const minors = (await Promise.all(needs)).flatMap(({ stdout }) => stdout.match(/\d+$/gm).map(Number))
+      const { stdout } = await run('dpkg-query', [`--root=${root}`, '--show', '--showformat=${Depends}', 'tender'])
+      expect(stdout).toContain(`libc6 (>= 2.${Math.max(...minors)})`)
+    })
+
     test('depends, directly or not, on every library that Electron links to', async () => {
       const output = async (file, ...args) => (await run(file, args)).stdout
       const depends = await output('dpkg-query', `--root=${root}`, '--show', '--showformat=${Depends}', 'tender')
@@ -126,7 +153,7 @@ describe.each(Object.entries(packaged))('%s', (_, path) => {
         'depends',
         '--recurse',
         ...kinds,
-        ...depends.split(/[,|]/).map((name) => name.trim()),
+        ...depends.split(/[,|]/).map((name) => name.replace(/\(.*/, '').trim()),
       )
       const linked = await output('ldd', executable)
       const all = (await output('dpkg', '--search', '*-gnu/lib*.so*')).matchAll(/^([^:\s]+):.*-gnu\/([^/\n]+)$/gm)
