@@ -2,13 +2,7 @@
 import { cpSync } from 'node:fs'
 import { join } from 'node:path'
 import { type AfterPackContext, Arch } from 'electron-builder'
-import { ensurePackage, lockedIn, type WindowsPackage } from './windows-packages.ts'
-
-export function koffiBinaryFor(arch: string): WindowsPackage {
-  const [locked] = lockedIn('.', new RegExp(`@koromix/koffi-win32-${arch}$`))
-  if (!locked) throw new Error(`koffi has no binary for Windows on ${arch}.`)
-  return locked
-}
+import { ensurePackage, koffiBinaryFor } from './windows-packages.ts'
 
 /** electron-builder calls this for each app, before it signs it. koffi looks in `resources/koffi` by itself. */
 export default async function afterPack({ electronPlatformName, arch, appOutDir }: AfterPackContext): Promise<void> {

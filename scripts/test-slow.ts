@@ -3,8 +3,7 @@
 import { closeSync, mkdirSync, openSync, readFileSync } from 'node:fs'
 import { ensurePrograms } from './install-packages.js'
 import { runScript, runStep } from './lifetime.js'
-import { koffiBinaryFor } from './package-koffi.ts'
-import { ensurePackage } from './windows-packages.ts'
+import { ensurePackage, koffiBinaryFor } from './windows-packages.ts'
 
 type Check = [name: string, file: string, ...args: string[]]
 

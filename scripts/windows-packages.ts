@@ -52,3 +52,9 @@ export async function ensurePackage({ spec, integrity, folder }: WindowsPackage)
     return join(cwd, 'package')
   })
 }
+
+export function koffiBinaryFor(arch: string): WindowsPackage {
+  const [locked] = lockedIn('.', new RegExp(`@koromix/koffi-win32-${arch}$`))
+  if (!locked) throw new Error(`koffi has no binary for Windows on ${arch}.`)
+  return locked
+}

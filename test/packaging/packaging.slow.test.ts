@@ -2,7 +2,7 @@ import { existsSync, globSync, readFileSync, statSync, writeFileSync } from 'nod
 import { createRequire } from 'node:module'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
-import { koffiBinaryFor } from '../../scripts/package-koffi.ts'
+import { koffiBinaryFor } from '../../scripts/windows-packages.ts'
 import { APP_ID } from '../../src/main/desktop/app-id.ts'
 import { run } from '../support/child.ts'
 import { tempFolder } from '../support/temp-folder.ts'
