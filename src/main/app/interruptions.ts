@@ -103,10 +103,13 @@ export class Interruptions extends EventEmitter<{ change: [] }> {
   #isTakenUp(paneId: string): boolean {
     const status = this.#parts.workbench.pane(paneId)?.status
     if (!status) return true
-    // An agent may look busy while it starts, which is not the user's doing, even after the Enter that resumed it in a shell.
-    const isBeingContinued = this.#continuationOf(paneId)?.step.kind === 'sending'
-    const isTurn = status.current.state === 'working' && (status.current.exact || !isBeingContinued)
-    return status.hasHadEnter && isTurn
+    // An agent may look busy while it starts, which is not the user's doing.
+    if (!status.hasHadEnter || status.current.state !== 'working') return false
+    const step = this.#continuationOf(paneId)?.step
+    if (step?.kind !== 'sending') return true
+    // That Enter may have resumed it in a shell, or answered its question at the start.
+    const wait = step.wait?.kind
+    return wait === 'draft' || (status.current.exact && wait !== 'start' && wait !== 'prompt')
   }
 
   #continuationOf(paneId: string): Continuation | undefined {

@@ -16,7 +16,7 @@ import type { Run } from '../../process/run.ts'
 import type { Shutdown } from '../../process/shutdown.ts'
 import { UserStateFile } from '../../storage/user-state-file.ts'
 import type { Workbench } from '../../workspaces/layout/workbench.ts'
-import { hasConversation, untilResumed } from './resumed-agent.ts'
+import { checkConversation, untilResumed } from './resumed-agent.ts'
 import { limitMetBy } from './usage-limit.ts'
 
 /** The clock is read again and again, since a timer stands still while the machine sleeps. */
@@ -153,10 +153,10 @@ export class Continuations extends EventEmitter<{ change: [] }> {
       if (Date.now() >= dueAt) break
     }
     this.#show(entry, { kind: 'sending', wait: { kind: 'start' } })
-    await untilResumed(pane, conversationId, signal)
+    await untilResumed(pane, signal)
     const compose = async (): Promise<string | null> => {
       if (await hasMovedOn()) return null
-      if (!hasConversation(pane, conversationId)) throw new Error(WORDS.notResumed)
+      await checkConversation(pane, conversationId, signal)
       return goOnPrompt(await this.#forgottenPrompt(pane))
     }
     await deliverPrompt(pane, compose, signal, (wait) => this.#show(entry, { kind: 'sending', wait }))

@@ -5,14 +5,11 @@ import type { Pane } from '../../panes/pane.ts'
 
 const POLL_MS = 100
 
-/** The longest wait for an agent that was typed into a shell to show which conversation it has. */
-const RESUME_MS = 60_000
+/** The longest waits for an agent to start in a shell, and then at its prompt to show which conversation it has. */
+const LONGEST_MS = { start: 60_000, conversation: 15_000 }
 
-/**
- * Waits until a pane's agent runs on a conversation, and resumes one that a restored shell offers to. Without an id, any
- * conversation that was resumed will do. Rejects with the reason if the agent will not get there.
- */
-export async function untilResumed(pane: Pane, conversationId: string | null, signal: AbortSignal): Promise<void> {
+/** Waits until a pane's agent runs, and resumes one that a restored shell offers to. Rejects with the reason if it will not. */
+export async function untilResumed(pane: Pane, signal: AbortSignal): Promise<void> {
   while (pane.state === 'restoring' || pane.state === 'starting') {
     if (pane.view.phase.kind === 'options-missing') throw new Error(WORDS.optionsMissing)
     await sleep(POLL_MS, null, { signal })
@@ -24,13 +21,20 @@ export async function untilResumed(pane: Pane, conversationId: string | null, si
     // It may be in another folder by now, or hold half a command.
     if (pane.status.hasHadEnter || pane.status.hasDraft) throw new Error(WORDS.shellInUse)
     await pane.act({ type: 'accept-offer' })
-    const deadline = performance.now() + RESUME_MS
-    while (!pane.view.conversation && performance.now() < deadline) await sleep(POLL_MS, null, { signal })
+    await holdsWithin(LONGEST_MS.start, () => pane.view.agentId !== null, signal)
   }
-  if (!hasConversation(pane, conversationId)) throw new Error(WORDS.notResumed)
+  if (pane.program.hasResumed === false) throw new Error(WORDS.notResumed)
 }
 
-export function hasConversation({ view, program }: Pane, conversationId: string | null): boolean {
-  if (conversationId !== null) return view.conversation?.id === conversationId
-  return view.conversation !== null || program.hasResumed === true
+/** Rejects unless an agent that shows its prompt has the conversation. Without an id, any that was resumed will do. */
+export async function checkConversation(pane: Pane, conversationId: string | null, signal: AbortSignal): Promise<void> {
+  const hasResumed = (): boolean => pane.view.conversation !== null || pane.program.hasResumed === true
+  const isKnown = await holdsWithin(LONGEST_MS.conversation, hasResumed, signal)
+  if (!isKnown || (conversationId && pane.view.conversation?.id !== conversationId)) throw new Error(WORDS.notResumed)
+}
+
+async function holdsWithin(ms: number, condition: () => boolean, signal: AbortSignal): Promise<boolean> {
+  const deadline = performance.now() + ms
+  while (!condition() && performance.now() < deadline) await sleep(POLL_MS, null, { signal })
+  return condition()
 }
