@@ -3,6 +3,7 @@ import { join } from 'node:path'
 import { expect, test, vi } from 'vitest'
 import { keepAwake } from '../../src/main/app/keep-awake.ts'
 import { awaitedByDefault } from '../../src/shared/quit.ts'
+import { host, trackPidIn } from '../process/fixtures/real-processes.ts'
 import { node, typed } from '../support/programs.ts'
 import { isPosix } from '../support/systems.ts'
 import { until } from '../support/until.ts'
@@ -59,7 +60,7 @@ test('"Quit when done" outwaits an approval and a failure, and ends no work that
   expect([app.left.mock.calls.length, app.heldUp.mock.calls.length]).toEqual([3, 0])
   app.letGo('blocked')
   await app.waitsFor('waiting for you')
-  expect(app.heldUp).toHaveBeenCalledOnce()
+  await until(() => app.heldUp.mock.calls.length === 1)
   app.letGo('error')
   await app.waitsFor('has failed')
 
@@ -96,6 +97,26 @@ test('it ends an agent in a shell once that is idle, waits for what is ticked, a
   expect(await until(() => app.quit.state.quitsAt)).toBeGreaterThan(Date.now())
   sleepThrough(60_000)
   await until(() => app.exited.mock.calls.length > 0)
+})
+
+test.runIf(isPosix)('consent to stop detached processes does not cover one that began during the wait', async () => {
+  const app = await awayApp()
+  const detached = async (name) => {
+    const { pid } = await trackPidIn(join(app.workspace.path, name))
+    await until(async () => (await app.leftovers.refresh(), app.leftovers.current.some((one) => one.pid === pid)))
+    return pid
+  }
+  await app.agent(
+    "detach('shown'); report('working'); waitFor('more'); detach('newer'); waitFor('done'); report('done'); stay()",
+  )
+  const shown = await detached('shown')
+  await app.ask()
+  await app.call('quit.answer', { questionId: app.quit.state.questionId, choice: 'when-done', stopDetached: true })
+  app.letGo('more')
+  const newer = await detached('newer')
+  app.letGo('done')
+  await until(() => app.exited.mock.calls.length > 0)
+  expect([(await host.probe(shown)).kind === 'running', (await host.probe(newer)).kind]).toEqual([false, 'running'])
 })
 
 test('the machine is kept awake while an agent works, unless that is turned off', async () => {

@@ -2,6 +2,7 @@ import { EventEmitter } from 'node:events'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { isDeepStrictEqual } from 'node:util'
 import type { Input } from '../../shared/calls/contract.ts'
+import type { Leftover } from '../../shared/processes.ts'
 import {
   awaitedByDefault,
   type AwaitedWork,
@@ -48,7 +49,8 @@ export class Quit extends EventEmitter<{
   readonly #services: QuitServices
   readonly #shutdown: Shutdown
   #showTimer: NodeJS.Timeout | undefined
-  #stopDetached = false
+  /** The detached processes that the user was shown, and chose to stop. */
+  #toStop: Leftover[] = []
   /** The indexes that were being built when the user chose to wait. */
   #indexes: Supervisor[] = []
   #askedAt = 0
@@ -62,7 +64,7 @@ export class Quit extends EventEmitter<{
       if (this.state.kind === 'finishing-index' && this.#areIndexesFinished) void this.#quitAsAgreed()
     })
     shutdown.add('stop-starting', 'tell the window', () => this.#set({ kind: 'quitting' }))
-    shutdown.add('stop-children', 'stop detached processes', () => this.#stopDetached && this.#stopAllDetached())
+    shutdown.add('stop-children', 'stop detached processes', () => this.#stopDetached())
   }
 
   /** Asks first, if quitting would cost the user something. */
@@ -98,7 +100,7 @@ export class Quit extends EventEmitter<{
     if (state.kind === 'finishing-work') return choice === 'cancel' ? this.#set({ kind: 'no' }) : undefined
     clearTimeout(this.#showTimer)
     this.#indexes = this.#services.recovery.supervisors.filter(({ isIndexing }) => isIndexing)
-    this.#stopDetached = stopDetached
+    this.#toStop = stopDetached ? this.#services.leftovers.current.filter(({ kind }) => kind === 'detached') : []
     if (choice === 'cancel') this.#set({ kind: 'no' })
     else if (choice === 'keep-running') this.#leave({ kind: 'no' })
     else if (choice === 'when-done') this.#beginWait(state, awaited ?? awaitedByDefault(state.atStake))
@@ -141,9 +143,9 @@ export class Quit extends EventEmitter<{
     })
   }
 
-  /** Quits after two looks in a row have found nothing to wait for, since one turn may lead straight to the next. */
+  /** Acts only on what two looks in a row have found, since one turn may lead straight to the next. */
   async #quitWhenDone(questionId: string, work: WorkToFinish): Promise<void> {
-    for (let [wasDone, wasHeldUp] = [false, false]; ; await sleep(LOOK_MS, null, { ref: false })) {
+    for (let [wasDone, heldUpLooks] = [false, 0]; ; await sleep(LOOK_MS, null, { ref: false })) {
       const atStake = this.state.kind === 'finishing-work' ? await workAtStake(this.#services, { kind: 'app' }) : []
       const { state } = this
       if (state.kind !== 'finishing-work' || state.questionId !== questionId) return
@@ -154,9 +156,9 @@ export class Quit extends EventEmitter<{
       if (isDone && wasDone && quitsAt === null) return void this.#shutdown.end(0)
       const next = { ...state, awaited, quitsAt }
       if (!isDeepStrictEqual(next, state)) this.#set(next)
-      const isHeldUp = !isDone && awaited.every(({ needsUser }) => needsUser)
-      if (isHeldUp && !wasHeldUp) this.emit('held-up')
-      ;[wasDone, wasHeldUp] = [isDone, isHeldUp]
+      wasDone = isDone
+      heldUpLooks = !isDone && awaited.every(({ needsUser }) => needsUser) ? heldUpLooks + 1 : 0
+      if (heldUpLooks === 2) this.emit('held-up')
     }
   }
 
@@ -172,13 +174,15 @@ export class Quit extends EventEmitter<{
   #set(state: QuitState): void {
     if (this.state.kind !== 'quitting') this.state = state
     // A signal or a log-out that comes later has no such consent.
-    if (state.kind === 'no') this.#stopDetached = false
+    if (state.kind === 'no') this.#toStop = []
     this.emit('change')
   }
 
-  #stopAllDetached(): Promise<unknown> {
-    const { run, leftovers } = this.#services
-    const childIds = new Set(leftovers.current.filter(({ kind }) => kind === 'detached').map(({ childId }) => childId))
-    return Promise.all([...childIds].map((childId) => stopLeftovers(run.children, childId, null)))
+  #stopDetached(): Promise<unknown> {
+    const { children } = this.#services.run
+    const pidsOf = (childId: string): number[] =>
+      this.#toStop.flatMap((one) => (one.childId === childId && one.pid ? [one.pid, ...(one.otherPids ?? [])] : []))
+    const childIds = new Set(this.#toStop.map(({ childId }) => childId))
+    return Promise.all([...childIds].map((childId) => stopLeftovers(children, childId, pidsOf(childId))))
   }
 }
