@@ -7,6 +7,7 @@ import { App } from './App.tsx'
 import { act } from './bridge.ts'
 import { CODEX_VIEWS } from './codex/codex-views.ts'
 import { listenForCommands } from './commands/keys.ts'
+import { uncoverPanes } from './notices/uncover.ts'
 import { useApp } from './store.ts'
 import { followSystemLook, returnFocusAfterClicks, syncTerminals } from './terminal/terminals.ts'
 import { dropStrayClicks } from './ui/stray-clicks.ts'
@@ -34,6 +35,7 @@ window.tender.on('state', (patch) => {
   if (patch.values.settings || patch.values.offers) root.render(<App />)
   if (isFirstEver) followSystemLook()
 })
+window.tender.on('notification-clicked', uncoverPanes)
 listenForCommands()
 dropStrayClicks()
 returnFocusAfterClicks()

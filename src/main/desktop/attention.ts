@@ -4,7 +4,7 @@ import { notificationFailedText } from '../../shared/words/panes.ts'
 import { watchForAlerts } from '../app/alerts.ts'
 import type { Services } from '../app/services.ts'
 import type { Pane } from '../panes/pane.ts'
-import { bringForward } from './window.ts'
+import { bringForward, send } from './window.ts'
 
 /** Tells the desktop about agents that want the user while their pane is out of view. */
 export function announceAttention(window: BrowserWindow, services: Services): void {
@@ -22,6 +22,7 @@ export function announceAttention(window: BrowserWindow, services: Services): vo
     const notification = notificationOf(title, body)
     notification.on('click', () => {
       workbench.arrange((before) => focusPane(before, pane.id))
+      send(window, 'notification-clicked', pane.id)
       bringForward(window)
     })
     // macOS refuses those of an app that is not signed, or that the user has not allowed.

@@ -62,7 +62,10 @@ export function runWithoutWindow(window: BrowserWindow, services: Services, shut
     notify(isWaiting ? QUIT_WORDS.waiting : QUIT_WORDS.stillRunning, QUIT_WORDS.wayBack(process.platform))
   })
   quit.on('change', updateTray)
-  quit.on('held-up', () => window.isFocused() || notify(QUIT_WORDS.heldUp, statusLines(quit.state).slice(1).join('\n')))
+  quit.on('held-up', () => {
+    const isInView = window.isVisible() && window.isFocused()
+    if (!isInView) notify(QUIT_WORDS.heldUp, statusLines(quit.state).slice(1).join('\n'))
+  })
   app.on('activate', comeBack)
   window.on('show', () => (notification?.close(), quit.noteUserPresent()))
   window.webContents.on('input-event', (_event, { type }) => {

@@ -45,6 +45,8 @@ export interface Events {
   state: StatePatch
   /** Chosen from a native menu. */
   command: AnyCommandId
+  /** The user has clicked the notification of this pane, which is now the active one. */
+  'notification-clicked': string
   /** Of the `worktree.new` that has this `requestId`. */
   'worktree-progress': MakingProgress & { requestId: string }
 }
