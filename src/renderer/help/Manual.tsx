@@ -15,6 +15,7 @@ const TEXTS = import.meta.glob<string>('./*.md', {
 const FIRST = [
   'workbench',
   'agents',
+  'walking-away',
   'worktrees',
   'merging',
   'review',
