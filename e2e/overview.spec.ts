@@ -7,7 +7,7 @@ import { tempFolder } from '../test/support/temp-folder.ts'
 import { launchApp } from './support/app.ts'
 import { appOnNewHome } from './support/new-home.ts'
 import { recordNotifications } from './support/notifications.ts'
-import { checkScreen } from './support/screens.ts'
+import { checkBothSizes } from './support/screens.ts'
 import { expect, SLOW, test } from './support/test.ts'
 
 const ANSWER = `## Uploads now retry
@@ -35,17 +35,6 @@ const resize = (app, width, height) =>
     [width, height],
   )
 const call = (app, name, input) => app.page.evaluate(([name, input]) => window.tender.call(name, input), [name, input])
-
-async function checkBothSizes(app, name) {
-  for (const [width, height] of [
-    [640, 420],
-    [1280, 800],
-  ]) {
-    await resize(app, width, height)
-    await app.page.waitForFunction(`innerWidth === ${width}`)
-    await checkScreen(app, `${name}-${width}`, { anyImpact: true })
-  }
-}
 
 test('a real turn is read and answered in the Overview, where words never answer a dialog', SLOW, async () => {
   const model = await stubModel()
@@ -141,6 +130,7 @@ test('among 30 agents the Overview keeps its selected row still, and the sidebar
   const { env, home } = app
   let { page } = app
   await recordNotifications(app)
+  await page.clock.install()
   const other = tempFolder()
   const workspaceIds = await Promise.all(
     [home.project, other].map(async (folder) => (await call(app, 'workspace.open', { folder, focus: false })).value),
@@ -189,6 +179,9 @@ test('among 30 agents the Overview keeps its selected row still, and the sidebar
     for (const key of ['Escape', 'ArrowDown', 'Enter']) await page.keyboard.press(key)
     await expect(app.pane(ids[20]).element.locator('textarea')).toBeFocused()
   })
+
+  await page.clock.fastForward('03:00:00')
+  await expect(page.locator('.sidebar time')).toHaveText(Array(28).fill('3 h'))
 
   await test.step('the sidebar is resized and folded, and is so after a restart', async () => {
     const hasWidth = (width) => expect(page.locator('.sidebar')).toHaveCSS('width', `${width}px`)

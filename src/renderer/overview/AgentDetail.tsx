@@ -51,11 +51,15 @@ export function AgentDetail({ row, bodyRef, fieldRef }: Props): ReactNode {
   const isRead = exchange !== null
   useEffect(() => {
     if (!isRead) return undefined
-    const timer = setTimeout(() => act('overview.show', { paneIds: [paneId] }), READ_MS)
+    let isSeen = false
+    const timer = setTimeout(() => {
+      isSeen = true
+      act('overview.show', { paneIds: [paneId] })
+    }, READ_MS)
     return () => {
       clearTimeout(timer)
       // When the Overview closes, it has the last word.
-      if (usePage.getState().dialog?.kind === 'overview') act('overview.show', { paneIds: [] })
+      if (isSeen && usePage.getState().dialog?.kind === 'overview') act('overview.show', { paneIds: [] })
     }
   }, [paneId, isRead])
   const isRunning = ['running', 'starting', 'restoring', 'ending'].includes(phase.kind)
