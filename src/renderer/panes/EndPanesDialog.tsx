@@ -27,23 +27,27 @@ export function EndPanesDialog({ how, paneIds, atStake }: OpenDialog & { kind: '
   )
 }
 
-export function WorkAtStakeList({
-  atStake,
-  label = 'What would be ended',
-}: {
+interface ListProps {
   atStake: WorkAtStake[]
   label?: string
-}): ReactNode {
+  /** Gives what stands at the end of a row. */
+  beside?(work: WorkAtStake): ReactNode
+}
+
+export function WorkAtStakeList({ atStake, label = 'What would be ended', beside }: ListProps): ReactNode {
   return (
     <ul className="stack close" aria-label={label}>
-      {atStake.map(({ id, name, workspaceName, cost }) => (
-        <li key={id}>
-          <p className="truncate" title={name}>
-            <strong>{name}</strong>
-          </p>
-          <p className="muted selectable">
-            In {workspaceName}. {cost}
-          </p>
+      {atStake.map((work) => (
+        <li key={work.id} className="row">
+          <div className="grow">
+            <p className="truncate" title={work.name}>
+              <strong>{work.name}</strong>
+            </p>
+            <p className="muted selectable">
+              In {work.workspaceName}. {work.cost}
+            </p>
+          </div>
+          {beside?.(work)}
         </li>
       ))}
     </ul>

@@ -27,6 +27,8 @@ function Question({ kind: quit, questionId, atStake }: QuitQuestion): ReactNode 
 
   const byDefault = awaitedByDefault(atStake)
   const awaited = atStake.map(({ id }) => id).filter((id) => ticks[id] ?? byDefault.includes(id))
+  // A long list must not hide what would be ended without a wait.
+  const untickedFirst = atStake.toSorted((a, b) => Number(byDefault.includes(a.id)) - Number(byDefault.includes(b.id)))
   const answer = (choice: Input<'quit.answer'>['choice']) => () =>
     act('quit.answer', { questionId, choice, stopDetached, awaited })
   const detached = leftovers.filter(({ kind }) => kind === 'detached')
@@ -53,29 +55,19 @@ function Question({ kind: quit, questionId, atStake }: QuitQuestion): ReactNode 
       {atStake.length > 0 && <p>{QUIT_WORDS.atStake(atStake.length)}</p>}
       {atStake.length > 0 && !isAsking && <WorkAtStakeList atStake={atStake} />}
       {atStake.length > 0 && isAsking && (
-        <ul className="quit-work stack close" aria-label="What would be ended">
-          {/* What would be ended without a wait comes first, so that a long list does not hide it. */}
-          {atStake
-            .toSorted((a, b) => Number(byDefault.includes(a.id)) - Number(byDefault.includes(b.id)))
-            .map(({ id, name, workspaceName, cost }) => (
-              <li key={id} className="row">
-                <div className="grow">
-                  <p className="truncate" title={name}>
-                    <strong>{name}</strong>
-                  </p>
-                  <p className="muted selectable">
-                    In {workspaceName}. {cost}
-                  </p>
-                </div>
-                <Check
-                  label="Wait for it"
-                  aria-label={`Wait for it: ${name}`}
-                  checked={awaited.includes(id)}
-                  onChange={({ target }) => setTicks({ ...ticks, [id]: target.checked })}
-                />
-              </li>
-            ))}
-        </ul>
+        <div className="quit-work">
+          <WorkAtStakeList
+            atStake={untickedFirst}
+            beside={({ id, name }) => (
+              <Check
+                label="Wait for it"
+                aria-label={`Wait for it: ${name}`}
+                checked={awaited.includes(id)}
+                onChange={({ target }) => setTicks({ ...ticks, [id]: target.checked })}
+              />
+            )}
+          />
+        </div>
       )}
       {detached.length > 0 && (
         <>
