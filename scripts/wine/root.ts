@@ -9,7 +9,7 @@ const SUITE = 'trixie'
 const KEYRING = '/usr/share/keyrings/debian-archive-keyring.gpg'
 
 /** Only what console programs load. All else that `libwine` depends on is for sound, video and windows. */
-const PACKAGES = 'wine64 libwine libz-mingw-w64 libc6 libc-bin libgcc-s1 libunwind8 liblzma5 dash coreutils'.split(' ')
+const PACKAGES = 'wine64 libwine libz-mingw-w64 libc6 libc-bin libgcc-s1 libunwind8 liblzma5 dash'.split(' ')
 
 export const WINE_ROOT = join(runtimeFolder, `wine-${SUITE}`)
 
@@ -23,17 +23,12 @@ const IN_ROOT = [
   'mount --rbind /dev "$0/dev" && mount --rbind /proc "$0/proc" && exec unshare --root="$0" "$@"',
 ]
 
-/** Wine's server ends with its last program, and is joined before the root is touched. `-k` reaches only this root's. */
-const RUN_AND_JOIN = `PATH=/usr/lib/wine:/usr/bin
-stop() { wineserver -k; wineserver -w; exit 1; }
-trap stop INT TERM HUP
+/** Ends Wine's server, and with it all that runs in this root, and joins it before the root is touched. */
+const RUN_AND_JOIN = `PATH=/usr/lib/wine
+trap 'wineserver -k; wineserver -w' EXIT
+trap 'exit 1' INT TERM HUP
 wine64 "$@" &
-wait $!
-status=$?
-timeout 30 wineserver -w && exit $status
-echo 'A Windows process was left running:'
-wine64 tasklist
-stop`
+wait $!`
 
 /** The arguments of `runStep` that run a Windows program in `root`. `folder` is a path inside the root. */
 export function underWine(root: string, folder: string, command: string[], stdio: number | 'ignore') {
