@@ -2,13 +2,14 @@ import type { AppState } from '../../shared/app-state.ts'
 import type { IndexStatus } from '../../shared/codex/index-status.ts'
 import { codexBannerIn, codexCardIn } from '../../shared/codex/panes.ts'
 import type { PaneView } from '../../shared/panes.ts'
+import { isWithin } from '../../shared/paths.ts'
 
 /**
  * A report for a bug tracker. It is built from a list of fields that are known to be safe, so no token or conversation
  * can be in it: nothing that Codex or a pane printed, no command, no name, no setting's text, no variable.
  */
 export function diagnostics(state: AppState, versions: Record<string, string | undefined>, userHome: string): string {
-  const anonymous = (path: string): string => (path.startsWith(userHome) ? `~${path.slice(userHome.length)}` : path)
+  const anonymous = (path: string): string => (isWithin(path, userHome) ? `~${path.slice(userHome.length)}` : path)
   const describe = (index: IndexStatus): object => ({
     home: anonymous(index.home),
     database: index.verdict.database && anonymous(index.verdict.database),

@@ -40,7 +40,7 @@ import { Messages } from './messages.ts'
 import { Preferences } from './preferences.ts'
 import { Prompts } from './prompts.ts'
 import { Quit } from './quit.ts'
-import { tenderShim } from './shim.ts'
+import { SHIM_VARIABLES, tenderShim } from './shim.ts'
 
 /** The parts of the running app. */
 export interface Services {
@@ -115,7 +115,7 @@ export async function assembleServices(
     const TENDER_PORT = String(port)
     if (hostId !== run.hosts.local.id) return { ...env, TENDER_PORT }
     const PATH = [await shim, env.PATH].filter(Boolean).join(delimiter)
-    return { ...env, PATH, TENDER_PORT, TENDER_DATA_DIR: run.dataFolder, TENDER_WORKSPACE: id }
+    return { ...env, ...SHIM_VARIABLES, PATH, TENDER_PORT, TENDER_DATA_DIR: run.dataFolder, TENDER_WORKSPACE: id }
   }
   const admit = (workspace: Workspace): (() => Promise<void>) => admitTo(run, workspace)
   const settings = (): Preferences['settings'] => preferences.settings

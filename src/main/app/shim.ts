@@ -1,6 +1,7 @@
-import { mkdir, symlink, writeFile } from 'node:fs/promises'
-import { basename, dirname, join } from 'node:path'
+import { mkdir, writeFile } from 'node:fs/promises'
+import { join } from 'node:path'
 import { shellCommandLine } from '../../shared/shell-quoting.ts'
+import type { Environment } from '../hosts/host.ts'
 import type { Run } from '../process/run.ts'
 import type { Installation } from './installation.ts'
 
@@ -18,6 +19,12 @@ ELECTRON_RUN_AS_NODE=1`,
   cmd: ['setlocal', 'set "TENDER_USER_NODE_OPTIONS=%NODE_OPTIONS%"', 'set NODE_OPTIONS=', 'set ELECTRON_RUN_AS_NODE=1'],
 }
 
+/**
+ * What the batch file needs in a pane's environment. cmd.exe reads a batch file in the console's code page, so the file can
+ * hold no path but its own. A junction could not lead to an app on a network share.
+ */
+export const SHIM_VARIABLES: Environment = process.platform === 'win32' ? { TENDER_EXECUTABLE: process.execPath } : {}
+
 /** Makes a folder for a pane's PATH, whose `tender` runs this copy's CLI and needs no Node. Call it once a run. */
 export async function tenderShim(run: Run, { cli }: Pick<Installation, 'cli'>): Promise<string> {
   const scratch = await run.scratch.files()
@@ -29,9 +36,7 @@ export async function tenderShim(run: Run, { cli }: Pick<Installation, 'cli'>): 
   const script = `#!/bin/sh\n${AS_NODE.sh} exec ${shellCommandLine([process.execPath, entry])} "$@"\n`
   await writeFile(join(folder, 'tender'), script, { mode: 0o700 })
   if (process.platform === 'win32') {
-    // cmd.exe reads a batch file in the console's code page, so the file holds no path but its own.
-    await symlink(dirname(process.execPath), join(scratch, 'app'), 'junction')
-    const call = `"%~dp0..\\app\\${basename(process.execPath)}" "%~dp0..\\tender.cjs" %*`
+    const call = '"%TENDER_EXECUTABLE%" "%~dp0..\\tender.cjs" %*'
     await writeFile(join(folder, 'tender.cmd'), [...AS_NODE.cmd, call].map((line) => `@${line}\r\n`).join(''))
   }
   return folder

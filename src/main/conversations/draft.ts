@@ -1,6 +1,7 @@
 // Collects what a reader finds into batches, and works out the facts that follow from the entries.
 import type { ConversationFacts, Entry, TurnOutcome } from '../../shared/conversations.ts'
 import { oneLine } from '../../shared/one-line.ts'
+import { plainPath } from '../../shared/paths.ts'
 import type { Batch } from './reader.ts'
 
 /** More than any model's answer. What is cut is the end of a pasted log. */
@@ -74,12 +75,17 @@ export class Draft {
 
   /** Hands over the entries that have been added since the last batch. */
   batch(cursor: object, listed: { name: string | null; modifiedAt: number }): Batch {
-    const { name, topic, firstPrompt, updatedAt, ...facts } = this.notes
+    const { name, topic, firstPrompt, updatedAt, folder, ...facts } = this.notes
     const title = [listed.name, name, topic, firstPrompt].map((text) => titleFrom(text ?? '')).find(Boolean) ?? null
     const batch = {
       isRestart: this.#isRestart,
       entries: this.takeEntries(),
-      facts: { ...facts, title, updatedAt: updatedAt === 0 ? listed.modifiedAt : updatedAt },
+      facts: {
+        ...facts,
+        title,
+        folder: folder && plainPath(folder),
+        updatedAt: updatedAt === 0 ? listed.modifiedAt : updatedAt,
+      },
       cursor: JSON.stringify({ ...cursor, notes: this.notes }),
     }
     this.#isRestart = false

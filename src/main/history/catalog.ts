@@ -1,6 +1,7 @@
 // What a search needs of every conversation, and of every word. Both are kept from one key to the next, for as long as
 // the index is unchanged.
 import type { HistorySearch } from '../../shared/history/history.ts'
+import { isWithin } from '../../shared/paths.ts'
 import { type HistoryDatabase, PASSAGE_IDS } from './database.ts'
 import { Postings } from './postings.ts'
 import { projectOf } from './summaries.ts'
@@ -99,19 +100,6 @@ export function filtered(items: CatalogItem[], { agent, folders, since = -Infini
     path !== null && folders.some((folder) => isWithin(path, folder) || isWithin(projectOf(path), folder))
   const wanted = new Set([...new Set(matching.map(({ folder }) => folder))].filter(isWanted))
   return matching.filter(({ folder }) => wanted.has(folder))
-}
-
-function isWithin(path: string, folder: string): boolean {
-  // Windows ignores case, and Codex marks its paths there as long ones.
-  const [inner = '', outer = ''] = [path, folder].map((text) =>
-    /^([a-z]:|\\\\)/i.test(text)
-      ? `${text
-          .replace(/^\\\\\?\\/, '')
-          .replaceAll('\\', '/')
-          .toLowerCase()}/`
-      : `${text}/`,
-  )
-  return inner.startsWith(outer.replace(/\/+$/, '/'))
 }
 
 /** One text of JSON leaves SQLite several times as fast as the same values in rows. */

@@ -1,6 +1,7 @@
 // Looks up conversations and projects in the index.
 import type { ConversationRef } from '../../shared/conversations.ts'
 import type { ConversationSummary, HistoryProject } from '../../shared/history/history.ts'
+import { pathKey } from '../../shared/paths.ts'
 import type { HistoryDatabase } from './database.ts'
 
 export interface IndexedConversation {
@@ -50,9 +51,10 @@ export function projectsIn(database: HistoryDatabase): HistoryProject[] {
       WHERE folder IS NOT NULL AND updated_at IS NOT NULL AND parent_id IS NULL GROUP BY folder ORDER BY updatedAt DESC`,
   )
   for (const { folder, conversations, updatedAt } of folders) {
-    const project = projects.get(projectOf(folder)) ?? { folder: projectOf(folder), conversations: 0, updatedAt }
+    const key = pathKey(projectOf(folder))
+    const project = projects.get(key) ?? { folder: projectOf(folder), conversations: 0, updatedAt }
     project.conversations += conversations
-    projects.set(project.folder, project)
+    projects.set(key, project)
   }
   return [...projects.values()]
 }

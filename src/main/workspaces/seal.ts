@@ -45,7 +45,7 @@ export async function whileSealed<T>(run: Run, place: WorkspaceFolder, work: () 
 }
 
 /** The folder itself, and each one that holds it. */
-export function foldersAround(host: Host, path: string): string[] {
+function foldersAround(host: Host, path: string): string[] {
   const parent = host.path.dirname(path)
   return parent === path ? [path] : [path, ...foldersAround(host, parent)]
 }

@@ -1,6 +1,7 @@
 // Finds the conversation of an agent that does not name it, by matching those that have just been written to the screen.
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { ConversationState } from '../../../shared/conversations.ts'
+import { isWithin } from '../../../shared/paths.ts'
 import { workingFolderOf } from '../../hosts/working-folder.ts'
 import type { RunningAgent } from './dialect.ts'
 import { SIGNAL_DELAY_MS } from './turn-report.ts'
@@ -74,16 +75,12 @@ async function candidatesFor(running: RunningAgent, since: number, moreIds: stri
   )
   const cwd = (process.isShell && (await workingFolderOf(host, process.child.record.leader.pid))) || link.now().cwd
   const real = await host.realPath(cwd).catch(() => cwd)
-  // An agent may make itself a worktree inside the folder.
-  const isInside = (folder: string): boolean => {
-    const relative = host.path.relative(real, folder)
-    return relative.split(host.path.sep)[0] !== '..' && !host.path.isAbsolute(relative)
-  }
   const found = states.filter((state) => state !== null)
   return found.filter(
     ({ id, parentId, folder, continuedIn }) =>
       parentId === null &&
       !found.some((other) => other.id === continuedIn) &&
-      (known.includes(id) || (folder !== null && isInside(folder))),
+      // An agent may make itself a worktree inside the folder.
+      (known.includes(id) || (folder !== null && isWithin(folder, real))),
   )
 }

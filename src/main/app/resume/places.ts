@@ -2,9 +2,10 @@
 import { readdir, stat } from 'node:fs/promises'
 import type { ConversationRef, ConversationState } from '../../../shared/conversations.ts'
 import type { ResumePlace } from '../../../shared/history/history.ts'
+import { isWithin } from '../../../shared/paths.ts'
 import { projectOf } from '../../history/summaries.ts'
 import type { Host } from '../../hosts/host.ts'
-import { folderExists, foldersAround } from '../../workspaces/seal.ts'
+import { folderExists } from '../../workspaces/seal.ts'
 import { summaryOf } from '../../workspaces/worktrees/removed-worktrees.ts'
 import type { Services } from '../services.ts'
 import { allRemoved, removedIn } from '../worktrees/removed.ts'
@@ -29,11 +30,12 @@ export async function placesFor(
   const add = (path: string, kind: ResumePlace['kind'], removed?: ResumePlace['removed']): void =>
     void (places.has(path) || places.set(path, { kind, folder: host.outsidePath(path), removed }))
   if (state.folder !== null) {
-    const [around, project] = [foldersAround(host, state.folder), projectOf(state.folder)]
+    const project = projectOf(state.folder)
     const hasProject = await exists(project)
     const own = hasProject ? await removedIn(services, { hostId: host.id, repository: project }).catch(() => []) : []
     for (const { git, kept } of [...own, ...(await allRemoved(services))])
-      if (git.host === host && around.includes(kept.path)) add(kept.path, 'removed-worktree', summaryOf(git, kept))
+      if (git.host === host && isWithin(state.folder, kept.path))
+        add(kept.path, 'removed-worktree', summaryOf(git, kept))
     if (hasProject) add(project, 'project')
     else {
       const edits = await editsOf(services, conversation, host, state.folder)

@@ -1,9 +1,10 @@
 import { focusPane } from '../../../shared/arrangement.ts'
 import type { ConversationRef, ConversationState } from '../../../shared/conversations.ts'
 import type { ResumeOutcome } from '../../../shared/history/history.ts'
+import { isWithin } from '../../../shared/paths.ts'
 import { HISTORY_WORDS } from '../../../shared/words/history.ts'
 import type { Pane } from '../../panes/pane.ts'
-import { folderExists, foldersAround } from '../../workspaces/seal.ts'
+import { folderExists } from '../../workspaces/seal.ts'
 import { continueElsewhere } from '../hand-over/continue-elsewhere.ts'
 import type { Services } from '../services.ts'
 import { placesFor } from './places.ts'
@@ -78,7 +79,7 @@ export class Resumer {
 
     const own = state.folder !== null && (await folderExists(host, state.folder)) ? state.folder : null
     const chosen = folder === undefined ? null : await workbench.openFolder(folder, focus)
-    const cwd = !chosen || (own && foldersAround(host, own).includes(chosen.path)) ? own : chosen.path
+    const cwd = !chosen || (own && isWithin(own, chosen.path)) ? own : chosen.path
     if (cwd === null) return { lostFolder: state.folder, places: await placesFor(services, conversation, state) }
     const outside = host.outsidePath(cwd)
     const workspace = chosen ?? workbench.workspaceHolding(outside) ?? (await workbench.openFolder(outside, focus))

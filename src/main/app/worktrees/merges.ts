@@ -1,6 +1,7 @@
 import { isInTurn } from '../../../shared/agent-status.ts'
 import type { MergeOutcome, MergePreview } from '../../../shared/merging.ts'
 import type { WorkAtStake } from '../../../shared/panes.ts'
+import { isWithin } from '../../../shared/paths.ts'
 import { pathList } from '../../../shared/removal.ts'
 import { GIT_ERRORS, SEAL_ERRORS } from '../../../shared/words/removal.ts'
 import type { Workspace } from '../../../shared/workspace.ts'
@@ -9,7 +10,7 @@ import { worktreesOf } from '../../workspaces/git/git.ts'
 import { type Target, targetOf } from '../../workspaces/merging/merge-target.ts'
 import { commitAndMerge, consentTo, type MergeRequest } from '../../workspaces/merging/merge.ts'
 import { pathsOf, type Work, workIn } from '../../workspaces/merging/uncommitted.ts'
-import { folderExists, foldersAround } from '../../workspaces/seal.ts'
+import { folderExists } from '../../workspaces/seal.ts'
 import { markedWorktree } from '../../workspaces/worktrees/mark.ts'
 import { locateRepository } from '../../workspaces/worktrees/repository.ts'
 import type { Services } from '../services.ts'
@@ -97,9 +98,6 @@ function atStakeIn(
   return workAtStake(services, { kind: 'merge', paneIds })
 }
 
-function panesIn({ run, workbench }: Services, hostId: string, top: string): Pane[] {
-  const host = run.hosts.get(hostId)
-  return workbench.panes.filter(
-    ({ workspace }) => workspace.hostId === hostId && foldersAround(host, workspace.path).includes(top),
-  )
+function panesIn({ workbench }: Services, hostId: string, top: string): Pane[] {
+  return workbench.panes.filter(({ workspace }) => workspace.hostId === hostId && isWithin(workspace.path, top))
 }

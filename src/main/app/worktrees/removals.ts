@@ -1,8 +1,8 @@
+import { isWithin } from '../../../shared/paths.ts'
 import type { Obstacle, RemovalOutcome, RemovalQuestion } from '../../../shared/removal.ts'
 import { RESTORE_WORDS } from '../../../shared/words/removal.ts'
 import type { Workspace } from '../../../shared/workspace.ts'
 import type { CallingCommand } from '../../panes/pane-work.ts'
-import { foldersAround } from '../../workspaces/seal.ts'
 import { previewRemoval, type RemovalOptions, removeWorkspace } from '../../workspaces/worktrees/removal.ts'
 import type { Services } from '../services.ts'
 import { isAgreedTo, type Scope, workAtStake } from '../work-at-stake.ts'
@@ -62,7 +62,7 @@ function scopeOf(services: Services, workspace: Workspace, caller?: CallingComma
 function innerWorkspaces(services: Services, workspace: Workspace): Workspace[] {
   if (!workspace.worktree) return []
   const { workspaces } = services.workbench.arrangement
-  return workspaces.filter(({ id, hostId, path }) => id !== workspace.id && holds(services, workspace, hostId, path))
+  return workspaces.filter(({ id, hostId, path }) => id !== workspace.id && holds(workspace, hostId, path))
 }
 
 async function optionsFor(services: Services, workspace: Workspace): Promise<RemovalOptions> {
@@ -70,7 +70,7 @@ async function optionsFor(services: Services, workspace: Workspace): Promise<Rem
   const hostOf = (id: string): string | undefined =>
     workbench.arrangement.workspaces.find((one) => one.id === id)?.hostId
   const visits = (workspaceId: string, cwd: string): boolean =>
-    workspaceId !== workspace.id && holds(services, workspace, hostOf(workspaceId), cwd)
+    workspaceId !== workspace.id && holds(workspace, hostOf(workspaceId), cwd)
   const visitors = async (): Promise<string[]> => {
     await Promise.all(workbench.panes.map((pane) => pane.noteWorkingFolder()))
     return [
@@ -83,6 +83,6 @@ async function optionsFor(services: Services, workspace: Workspace): Promise<Rem
   return { env: await loginEnvironment(run.hosts.get(workspace.hostId)), visitors }
 }
 
-function holds({ run }: Services, workspace: Workspace, hostId: string | undefined, path: string): boolean {
-  return hostId === workspace.hostId && foldersAround(run.hosts.get(hostId), path).includes(workspace.path)
+function holds(workspace: Workspace, hostId: string | undefined, path: string): boolean {
+  return hostId === workspace.hostId && isWithin(path, workspace.path)
 }

@@ -1,4 +1,5 @@
 import * as z from 'zod'
+import { plainPath } from '../../../shared/paths.ts'
 import type { Environment, Host } from '../../hosts/host.ts'
 import { CodexError } from './failure.ts'
 import { statOf } from './host-files.ts'
@@ -22,7 +23,8 @@ export async function findCodex(host: Host, env: Environment, { setting, beside 
   const found = named
     ? await host.which(named, env)
     : ((await host.which('codex', env)) ?? (isLocal && beside ? await host.which(beside, env) : null))
-  if (found) return host.path.resolve(found)
+  // Node cannot run a script whose path is marked as a long one.
+  if (found) return plainPath(host.path.resolve(found))
   const source = env.TENDER_CODEX ? 'TENDER_CODEX' : 'The setting for the Codex executable'
   throw new CodexError(
     'codex-missing',

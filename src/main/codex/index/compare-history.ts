@@ -1,5 +1,6 @@
 // Compares an index's rows with a listing of the history. It has no I/O, so it serves a worker thread and a WSL distro.
 import { HIDDEN_LIMIT, type HiddenConversation } from '../../../shared/codex/findings.ts'
+import { plainPath } from '../../../shared/paths.ts'
 import type { Row } from '../../sqlite/read-only-database.ts'
 import { type HistoryFile, idsInName } from './history.ts'
 
@@ -86,7 +87,9 @@ export function compareHistory(home: string, files: HistoryFile[], threads: Row[
  * Windows it may mark a path as a long one.
  */
 function comparablePath(path: string): string {
-  return path.replace(/^\\\\\?\\|\.zst$/g, '').replaceAll('\\', '/')
+  return plainPath(path)
+    .replace(/\.zst$/, '')
+    .replaceAll('\\', '/')
 }
 
 /**
@@ -102,7 +105,7 @@ function entryOf({ id, title, cwd, provider, updatedAt }: Row): PickerEntry {
   return {
     id: String(id),
     title: String(title).replace(/\s+/g, ' '),
-    folder: String(cwd),
+    folder: plainPath(String(cwd)),
     provider: String(provider),
     updatedAt: Number(updatedAt),
   }

@@ -3,6 +3,7 @@ import { basename } from 'node:path'
 import * as z from 'zod'
 import { addPane, type Arrangement, focusPane, type WorkspaceView } from '../../../shared/arrangement.ts'
 import { type Layout, paneIdsIn, type Tab, withoutPane } from '../../../shared/layout.ts'
+import { isWithin } from '../../../shared/paths.ts'
 import type { Hosts } from '../../hosts/hosts.ts'
 import { type SavedPane, savedPaneSchema } from '../../panes/saved-pane.ts'
 import { randomId } from '../../process/identity.ts'
@@ -105,7 +106,7 @@ function reconciled(saved: SavedWorkbench): SavedWorkbench {
   })
   for (const workspace of workspaces) workspace.port ||= freePort(workspaces)
   for (const { id, cwd } of unplaced.values()) {
-    const around = workspaces.filter(({ path }) => cwd.startsWith(path)).sort((a, b) => b.path.length - a.path.length)
+    const around = workspaces.filter(({ path }) => isWithin(cwd, path)).sort((a, b) => b.path.length - a.path.length)
     const workspace = around[0] ?? workspaces[0]
     if (!workspace) panes.delete(id)
     else ({ workspaces } = focusPane(addPane({ ...saved, workspaces }, workspace.id, id, null, randomId()), id))

@@ -17,6 +17,7 @@ import { putPaneBack } from '../../../shared/closed-place.ts'
 import type { ConversationRef } from '../../../shared/conversations.ts'
 import { paneIdsIn } from '../../../shared/layout.ts'
 import { isView, type PaneSpec } from '../../../shared/panes.ts'
+import { isWithin } from '../../../shared/paths.ts'
 import type { RemovalOutcome } from '../../../shared/removal.ts'
 import type { Workspace } from '../../../shared/workspace.ts'
 import type { AgentServices } from '../../agents/agent.ts'
@@ -30,7 +31,7 @@ import { randomId } from '../../process/identity.ts'
 import type { Shutdown } from '../../process/shutdown.ts'
 import type { Warn } from '../../storage/standing-warning.ts'
 import { UserStateFile } from '../../storage/user-state-file.ts'
-import { folderExists, foldersAround } from '../seal.ts'
+import { folderExists } from '../seal.ts'
 import { markedWorktree } from '../worktrees/mark.ts'
 import { ClosedPanes } from './closed-panes.ts'
 import { freePort } from './ports.ts'
@@ -127,10 +128,8 @@ export class Workbench extends EventEmitter<{
   /** The innermost workspace that holds a local folder. */
   workspaceHolding(folder: string): Workspace | null {
     const { host, path } = this.#services.run.hosts.locate(folder)
-    const onHost = this.#arrangement.workspaces.filter(({ hostId }) => hostId === host.id)
-    return (
-      foldersAround(host, path).flatMap((around) => onHost.filter((workspace) => workspace.path === around))[0] ?? null
-    )
+    const around = this.#arrangement.workspaces.filter((one) => one.hostId === host.id && isWithin(path, one.path))
+    return around.sort((a, b) => b.path.length - a.path.length)[0] ?? null
   }
 
   /** Starts the restored shells and agents. Commands and sign-ins stay dormant, as they may not be safe to repeat. */

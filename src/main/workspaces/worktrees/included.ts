@@ -1,4 +1,5 @@
 import { mkdir, readlink, symlink } from 'node:fs/promises'
+import { isFolder } from '../../hosts/answering.ts'
 import type { Host } from '../../hosts/host.ts'
 import { asGitError, fieldsOf, type Git } from '../git/git.ts'
 import { copyFiles, statOf, withinTree } from './files.ts'
@@ -73,5 +74,9 @@ async function copyLink(host: Host, { from, to }: { from: string; to: string }, 
     target = isOwn ? path.relative(path.dirname(copy), own) || '.' : original
   }
   await mkdir(host.outsidePath(path.dirname(copy)), { recursive: true })
-  await (isLocal ? symlink(target, copy) : host.exec('/bin/ln', ['-s', '--', target, copy]))
+  // On Windows a junction, as npm and pnpm make, is the one kind of link that needs no privilege.
+  const isJunction = path.sep === '\\' && (await isFolder(source))
+  await (isLocal
+    ? symlink(target, copy, isJunction ? 'junction' : null)
+    : host.exec('/bin/ln', ['-s', '--', target, copy]))
 }

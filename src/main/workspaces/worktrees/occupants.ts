@@ -1,3 +1,4 @@
+import { isWithin } from '../../../shared/paths.ts'
 import type { Obstacle } from '../../../shared/removal.ts'
 import type { Workspace } from '../../../shared/workspace.ts'
 import { isSameIdentity } from '../../process/identity.ts'
@@ -5,7 +6,6 @@ import type { ChildRecord } from '../../process/ledger.ts'
 import { findLeftovers } from '../../process/leftovers.ts'
 import type { Run } from '../../process/run.ts'
 import { isEmpty, surveyChild } from '../../process/survey.ts'
-import { foldersAround } from '../seal.ts'
 
 export function runsIn({ hostId, path }: Workspace): (record: ChildRecord) => boolean {
   return (record) => record.hostId === hostId && record.workspace === path
@@ -26,9 +26,7 @@ export async function occupantsOf(
   const host = run.hosts.get(hostId)
   const isHere = runsIn(workspace)
   const losesItsFolder = ({ id, hostId: other, workspace: folder }: ChildRecord): boolean =>
-    worktree !== null &&
-    other === hostId &&
-    (visitors.includes(id) || (folder !== null && foldersAround(host, folder).includes(path)))
+    worktree !== null && other === hostId && (visitors.includes(id) || (folder !== null && isWithin(folder, path)))
 
   await run.sweep()
   const leftovers = await findLeftovers(children)

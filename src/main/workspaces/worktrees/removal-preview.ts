@@ -2,6 +2,7 @@
 import { createHash } from 'node:crypto'
 import { access, constants } from 'node:fs/promises'
 import { codeOf } from '../../../shared/errors.ts'
+import { isWithin } from '../../../shared/paths.ts'
 import { pathList, type RemovalPreview } from '../../../shared/removal.ts'
 import { CANNOT_KEEP, GIT_ERRORS } from '../../../shared/words/removal.ts'
 import type { Worktree } from '../../../shared/workspace.ts'
@@ -10,7 +11,7 @@ import { baseOf } from '../changes/base.ts'
 import { answerOf, type Git, worktreesOf } from '../git/git.ts'
 import { withoutFilters } from '../git/without-filters.ts'
 import { branchState, type BranchTip } from '../merging/branch-state.ts'
-import { folderExists, foldersAround } from '../seal.ts'
+import { folderExists } from '../seal.ts'
 import { cachesIn } from './caches.ts'
 import { foldersAbove, parentOf, statOf } from './files.ts'
 import { type FolderTree, readTree } from './folder-tree.ts'
@@ -91,7 +92,7 @@ async function checkRemovable(git: Git, path: string, repository: string): Promi
   const gitFolder = await gitFolderOf(git, path)
   if (!(await statOf(host, gitFolder, MARK))) throw new Error(GIT_ERRORS.notOurs(path))
   if (await statOf(host, gitFolder, 'locked')) throw new Error(CANNOT_KEEP.locked(path))
-  const inner = linked.find((other) => other !== listed && foldersAround(host, other.path).includes(path))
+  const inner = linked.find((other) => other !== listed && isWithin(other.path, path))
   if (inner && (await folderExists(host, inner.path))) throw new Error(GIT_ERRORS.holdsWorktree(inner.path))
   const operation = await operationInProgress(git, path, gitFolder)
   if (operation) throw new Error(CANNOT_KEEP.inProgress(operation))
