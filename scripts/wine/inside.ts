@@ -12,7 +12,7 @@ const POLL_MS = 200
 const WINES_OWN = /^(services|winedevice|plugplay|svchost|explorer|rpcss|conhost|start|tasklist)\.exe$/
 
 function leakedProcesses(): string[] {
-  const listing = execFileSync('tasklist', ['/nh', '/fo', 'csv'], { encoding: 'utf8' })
+  const listing = execFileSync('tasklist', ['/nh', '/fo', 'csv'], { encoding: 'utf16le' })
   return [...listing.matchAll(/^"(.+?)","(\d+)"/gm)].flatMap(([, name = '', pid]) =>
     WINES_OWN.test(name) || Number(pid) === process.pid ? [] : `${pid} ${name}`,
   )
