@@ -19,6 +19,12 @@ test('Gemini CLI is followed through /resume with no turn, and is not Done after
   await on('send', '/clear')
   await until(() => pane.saved.resume === null)
   await turn(first, user, pane, 'pears')
+  // On a busy machine, its titles can come after the conversation has told of the whole turn.
+  pane.screen.write('\x1b]0;✦ Working\x07')
+  await until(() => pane.view.agent.state === 'working')
+  pane.screen.write('\x1b]0;◇ Ready\x07')
+  await until(() => pane.view.agent.state === 'done')
+  expect(pane.view.agent.message).toBe('Heard pears')
 
   user.model.script({ shell: 'touch never' })
   await on('send', 'Make it')

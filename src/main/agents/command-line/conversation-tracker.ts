@@ -163,13 +163,19 @@ export class ConversationTracker implements Presence {
       await sleep(delayMs, null, { signal }).catch(() => {})
       await this.#oneAtATime(() => this.#withAgent(signal, (running) => this.#look(running)))
       if (signal.aborted) return
-      if (this.#missing === 'outcome' && looks + 1 >= LOOKS_FOR_OUTCOME) {
-        // An interruption has no time, and is believed only now, since an error may be written after it.
-        const isInterrupted = this.#following?.state?.turn?.outcome === 'interrupted'
-        this.#report({ type: 'report', state: isInterrupted ? 'idle' : 'done' })
-      }
+      if (this.#missing === 'outcome' && looks + 1 >= LOOKS_FOR_OUTCOME) this.#report(this.#unmatchedEnd())
       if (!this.#search && this.#missing !== 'outcome') return
     }
+  }
+
+  /** How a turn ended whose signals matched no new turn of the conversation. */
+  #unmatchedEnd(): Report {
+    const state = this.#following?.state
+    // An interruption has no time, and is believed only now, since an error may be written after it.
+    if (state?.turn?.outcome === 'interrupted') return { type: 'report', state: 'idle' }
+    // On a busy machine the signals can come long after the turn that the last Enter began.
+    const isLate = state?.turn && state.turn.outcome !== 'running' && (state.turn.startedAt ?? 0) >= this.#enterAt
+    return isLate ? reportOf(state) : { type: 'report', state: 'done' }
   }
 
   async #look(running: RunningAgent): Promise<void> {
