@@ -9,12 +9,12 @@ type Check = [name: string, file: string, ...args: string[]]
 
 const node = process.execPath
 const GATED = [node, 'scripts/gate/main.ts'] as const
-const VITEST = [...GATED, 'node_modules/vitest/vitest.mjs', 'run'] as const
+const IN_MEMORY = [...GATED, '--in-memory'] as const
 
 const LANES: Check[][] = [
-  [['vitest-slow', ...VITEST, '--mode=slow']],
+  [['vitest-slow', ...IN_MEMORY, 'node_modules/vitest/vitest.mjs', 'run', '--mode=slow']],
   [
-    ['e2e-slow', ...GATED, 'node_modules/@playwright/test/cli.js', 'test', '--config=playwright.slow.config.ts'],
+    ['e2e-slow', ...IN_MEMORY, 'node_modules/@playwright/test/cli.js', 'test', '--config=playwright.slow.config.ts'],
     ['shuffled', ...GATED, '--not-root', 'node_modules/vitest/vitest.mjs', 'run', '--mode=shuffled'],
   ],
   [
