@@ -9,6 +9,7 @@ import { tender, tenderEnv } from '../test/support/tender.ts'
 import { repository } from '../test/workspaces/fixtures/repository.ts'
 import { launchApp, PROMPT } from './support/app.ts'
 import { CONTRACT_AGENTS } from './support/contract-agents.ts'
+import { emptyBoxesIn } from './support/glyphs.ts'
 import { recordNotifications } from './support/notifications.ts'
 import { expect as usualExpect, SLOW, test } from './support/test.ts'
 
@@ -120,6 +121,7 @@ for (const agent of CONTRACT_AGENTS) {
       await does(own, 'key', agent.yes)
       await expect(sidebar()).toContainText(/Done.*It is made/)
       expect(existsSync(file)).toBe(true)
+      expect(await emptyBoxesIn(app.pane(own))).toBe('')
     })
     await reaches(own, { conversation: expect.any(String) })
     const first = (await view(own)).conversation

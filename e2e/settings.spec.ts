@@ -1,15 +1,20 @@
 import { readFileSync, writeFileSync } from 'node:fs'
 import { delimiter, join } from 'node:path'
+import { acceleratorOf } from '../src/shared/commands.ts'
+import { keyText } from '../src/shared/keys/key-names.ts'
 import { codexHome } from '../test/support/codex-home.ts'
 import { AGENT_PROGRAMS } from '../test/support/other-agents.ts'
 import { node, typed } from '../test/support/programs.ts'
 import { tenderEnv } from '../test/support/tender.ts'
 import { launchApp, PROMPT } from './support/app.ts'
+import { keysOf } from './support/keys.ts'
 import { checkScreen } from './support/screens.ts'
 import { expect, SLOW, test } from './support/test.ts'
 
-test('the app starts in the dark theme with no error in the page', SLOW, async () => {
-  const env = tenderEnv(codexHome())
+test('the app starts in the dark theme with no error, and without Codex leads with another agent', SLOW, async () => {
+  const home = codexHome()
+  const PATH = [home.env.PATH, AGENT_PROGRAMS].join(delimiter)
+  const env = tenderEnv(home, { PATH, TENDER_CODEX: join(home.project, 'no-codex') })
   writeFileSync(join(env.TENDER_DATA_DIR, 'settings.json'), '{ "version": 1, "theme": "dark" }')
   const { page } = await launchApp(env)
   await expect(page.locator('html')).toHaveAttribute('data-theme', 'dark')
@@ -22,12 +27,15 @@ test('the app starts in the dark theme with no error in the page', SLOW, async (
   }`)
   await page.reload()
   await expect(page.locator('html')).toHaveAttribute('data-theme', 'dark')
+  await expect(page.locator('.welcome li', { hasText: 'Start Claude Code' }).locator('kbd')).not.toBeEmpty()
 })
 
 test('keys, colours and the default agent follow the file and the Settings screen at once', SLOW, async () => {
   const home = codexHome()
   const env = tenderEnv(home, { PATH: [home.env.PATH, AGENT_PROGRAMS].join(delimiter) })
   const file = join(env.TENDER_DATA_DIR, 'settings.json')
+  const usual = (id) => acceleratorOf(id, process.platform)
+  const shown = (id) => keyText(usual(id), process.platform)
   const app = await launchApp(env, home.project)
   const { page, electron } = app
   const dialog = page.getByRole('dialog')
@@ -51,38 +59,51 @@ test('keys, colours and the default agent follow the file and the Settings scree
     }
   }
   const starts = page.locator('.welcome li', { hasText: /^Start (?!an agent)/ })
-  await expect(starts).toHaveText([/Codex.*Ctrl\+Shift\+N/, /Claude Code$/, /Gemini CLI$/, /opencode$/])
+  await expect(starts).toHaveText([
+    `Start Codex${shown('new-default-agent')}`,
+    /Claude Code$/,
+    /Gemini CLI$/,
+    /opencode$/,
+  ])
 
   await test.step('the file', async () => {
     const settings = {
       defaultAgent: 'night shift',
       profiles: [{ id: 'p', name: 'Night shift', command: node("console.log('on duty'); stay()") }],
-      keys: { 'new-shell': 'alt+t', 'new:claude': 'F6', 'font-normal': null, narrower: null, zoom: 'Ctrl+Shift+D' },
+      keys: { 'new-shell': 'f7', 'new:claude': 'F6', 'font-normal': null, narrower: null, zoom: usual('split-right') },
       colors: { light: { background: '#fdf6e3', red: '#a00' }, dark: { background: '#002b36' } },
     }
     writeFileSync(file, JSON.stringify(settings))
-    await expect(starts).toHaveText([/Night shift.*Ctrl\+Shift\+N/, /Claude Code.*F6/, /Codex$/, /Gemini/, /opencode/])
-    await expect(page.locator('.message')).toContainText('Ctrl+Shift+D, for Zoom Pane, is taken by Split Right')
-    await expect(page.locator('.welcome')).toContainText('Open a shellAlt+T')
-    await expect(page.getByTestId('new-shell-pane')).toHaveAttribute('title', 'New Shell (Alt+T)')
+    await expect(starts).toHaveText([
+      `Start Night shift${shown('new-default-agent')}`,
+      /Claude Code.*F6/,
+      /Codex$/,
+      /Gemini/,
+      /opencode/,
+    ])
+    await expect(page.locator('.message')).toContainText(
+      `${usual('split-right')}, for Zoom Pane, is taken by Split Right`,
+    )
+    await expect(page.locator('.welcome')).toContainText('Open a shellF7')
+    await expect(page.getByTestId('new-shell-pane')).toHaveAttribute('title', 'New Shell (F7)')
     expect(await Promise.all(['new-shell', 'narrower', 'new:claude', 'new:p'].map(menuItem))).toEqual([
-      'New Shell Alt+T',
+      'New Shell F7',
       'Make Pane Narrower none',
       'New Claude Code F6',
       'New Night shift none',
     ])
     await look('welcome')
     await app.press('palette')
-    await expect(page.getByRole('option', { name: 'New Shell' })).toContainText('Alt+T')
+    await expect(page.getByRole('option', { name: 'New Shell' })).toContainText('F7')
     await page.keyboard.press('Escape')
     await app.command('Manual')
-    await expect(dialog.getByRole('row', { name: 'New Shell Alt+T Ctrl+Shift+T' })).toBeInViewport()
+    await expect(dialog.getByRole('row', { name: `New Shell F7 ${shown('new-shell')}` })).toBeInViewport()
     await checkScreen(app, 'manual')
     await page.keyboard.press('Escape')
   })
 
   await (await app.newPane(() => app.press('new-default-agent'))).shows('on duty')
-  const pane = await app.newPane(() => page.keyboard.press('Alt+T'))
+  const pane = await app.newPane(() => page.keyboard.press('F7'))
   await pane.shows(PROMPT)
   const echoes =
     "process.stdin.setRawMode(true).on('data', (data) => data.includes('?') ? print('\\x1b]11;?\\x07\\x1b]4;1;?\\x07') : console.log(JSON.stringify(String(data)))); console.log('up', 1 + 1)"
@@ -99,9 +120,9 @@ test('keys, colours and the default agent follow the file and the Settings scree
 
   await test.step('the screen', async () => {
     await app.command('Keyboard Shortcuts')
-    await dialog.getByLabel('Key for New Shell').press('Control+Shift+W')
+    await dialog.getByLabel('Key for New Shell').press(keysOf('close-pane'))
     await button('Save').click()
-    await expect(dialog.getByRole('alert')).toContainText('Ctrl+Shift+W, for New Shell, is taken by Close Pane')
+    await expect(dialog.getByRole('alert')).toContainText('+W, for New Shell, is taken by Close Pane')
     await dialog.getByLabel('Key for Close Pane').fill('')
     await dialog.getByLabel('Find a command or a key').fill('pane')
     await expect(dialog.getByLabel('Key for Zoom Pane')).toHaveAccessibleDescription(/taken by Split Right/)
@@ -121,7 +142,7 @@ test('keys, colours and the default agent follow the file and the Settings scree
   await expect(pane.element.locator('.terminal-view')).toHaveCSS('background-color', 'rgb(16, 16, 16)')
   await page.keyboard.type('?')
   await pane.shows('11;rgb:1010/1010/1010')
-  await (await app.newPane(() => page.keyboard.press('Control+Shift+W'))).shows(PROMPT)
+  await (await app.newPane(() => page.keyboard.press(keysOf('close-pane')))).shows(PROMPT)
   await (await app.newPane(() => app.press('new-default-agent'))).shows(/OpenAI Codex|Welcome to Codex|stub default/)
   expect(JSON.parse(readFileSync(file, 'utf8'))).toMatchObject({ defaultAgent: 'codex', keys: { 'close-pane': null } })
 })

@@ -52,5 +52,5 @@ export function commandsWith(offers: Offer[]): Map<AnyCommandId, CommandInfo> {
       },
     ])
   const table = COMMAND_IDS.map((id): [AnyCommandId, CommandInfo] => [id, COMMANDS[id]])
-  return new Map(table.toSpliced(table.findIndex(([id]) => id === 'new-agent') + 1, 0, ...starts, ...resumes))
+  return new Map(table.toSpliced(table.findIndex(([id]) => id === 'new-default-agent') + 1, 0, ...starts, ...resumes))
 }

@@ -78,8 +78,8 @@ const TABLE = {
   'close-tab': { label: 'Close Tab', menu: 'Pane' },
   'reopen-pane': { label: 'Reopen Closed Pane', menu: 'Pane', keys: ['Cmd+Shift+T', 'Ctrl+Shift+Y'] },
 
-  'new-default-agent': { label: 'New Default Agent', menu: 'Agent', keys: ['Cmd+N', 'Ctrl+Shift+N'] },
   'new-agent': { label: 'New Agent with a Prompt…', menu: 'Agent' },
+  'new-default-agent': { label: 'New Default Agent', menu: 'Agent', keys: ['Cmd+N', 'Ctrl+Shift+N'] },
   homes: { label: 'Codex Homes…', menu: 'Agent', keys: ['Cmd+Shift+H', 'Ctrl+Shift+H'], apart: true },
 
   'next-file': { label: 'Next File', menu: 'Review', viewKey: ']' },

@@ -17,9 +17,11 @@ async function kept(contents, { format = FORMAT, folder = tempFolder(), saves = 
   const path = join(folder, 'state.json')
   if (contents !== undefined) writeFileSync(path, contents)
   const warnings = []
-  const file = await UserStateFile.open(path, format, { saves, warn: (text) => warnings.push(text) })
+  const ends = []
+  const warn = (text, until) => (warnings.push(text), ends.push(until))
+  const file = await UserStateFile.open(path, format, { saves, warn })
   const others = () => readdirSync(folder).flatMap((name) => (name === 'state.json' ? [] : join(folder, name)))
-  return { folder, warnings, file, others, text: () => readFileSync(path, 'utf8'), path }
+  return { folder, warnings, ends, file, others, text: () => readFileSync(path, 'utf8'), path }
 }
 
 const settings = (contents, options = {}) =>
@@ -68,10 +70,12 @@ describe('on a full disk a save warns once', () => {
     await until(() => JSON.parse(text()).name === 'newest')
   })
 
-  test('and is tried again at quit', async () => {
+  test('and is tried again at quit, and its warning lasts until that succeeds', async () => {
     const saves = new Saves(2 ** 30)
-    const { text } = await failedSave(saves)
+    const { text, ends } = await failedSave(saves)
+    expect(ends[0].aborted).toBe(false)
     expect(await saves.flush()).toEqual([])
+    expect(ends[0].aborted).toBe(true)
     expect(JSON.parse(text()).name).toBe('newest')
   })
 })
