@@ -42,10 +42,11 @@ async function main(): Promise<void> {
   Menu.setApplicationMenu(null)
   declarePageScheme()
   const installation = installationAt(__dirname)
-  // Its thread loads while Chromium does.
+  await app.whenReady()
+  // Its thread loads while the window does, and no sooner: Chromium sets variables as it starts, and glibc's `getenv`
+  // can crash in another thread meanwhile.
   const screens = new ScreenThread(installation.screenWorker)
   screens.start()
-  await app.whenReady()
   dropRaisedPriority()
   let warn: (text: string) => void = () => {}
   // Electron has replaced the signals' handlers by now, and libuv installs its own only for the first listener.
