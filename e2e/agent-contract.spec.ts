@@ -188,6 +188,14 @@ for (const agent of CONTRACT_AGENTS) {
       await expect(app.page.getByTestId('interrupted').getByText(agent.label)).toHaveCount(1)
     })
 
+    await test.step('one click continues that turn, and the model has its prompt', async () => {
+      model.script({ text: 'Went on' })
+      await app.page.getByRole('button', { name: 'Continue the turn' }).click()
+      await reaches(own, { state: 'done', message: 'Went on' })
+      expect(user.turns().at(-1)).toMatch(/never answered.*Go on where|Go on where.*never answered/s)
+      await expect(app.page.getByTestId('interrupted')).toHaveCount(0)
+    })
+
     await test.step('each pane resumes its own conversation, with its options and without its first prompt', async () => {
       await reaches(shell, { banners: [{ kind: 'resume-offer' }] })
       await call('pane.act', { paneId: shell, action: { type: 'accept-offer' } })
