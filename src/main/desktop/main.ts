@@ -43,11 +43,11 @@ async function main(): Promise<void> {
   declarePageScheme()
   const installation = installationAt(__dirname)
   await app.whenReady()
+  dropRaisedPriority()
   // Its thread loads while the window does, and no sooner: Chromium sets variables as it starts, and glibc's `getenv`
   // can crash in another thread meanwhile.
   const screens = new ScreenThread(installation.screenWorker)
   screens.start()
-  dropRaisedPriority()
   let warn: (text: string) => void = () => {}
   // Electron has replaced the signals' handlers by now, and libuv installs its own only for the first listener.
   for (const signal of ENDING_SIGNALS) process.removeAllListeners(signal)
