@@ -7,7 +7,7 @@ import { codexAccount } from '../history/fixtures/histories.ts'
 import { run } from '../support/child.ts'
 import { codexHome } from '../support/codex-home.ts'
 import { oldCodex } from '../support/codex-versions.ts'
-import { IDLE } from '../support/programs.ts'
+import { node } from '../support/programs.ts'
 import { stubModel } from '../support/stub-model.ts'
 import { tempFolder } from '../support/temp-folder.ts'
 import { tender, tenderEnv } from '../support/tender.ts'
@@ -54,12 +54,19 @@ test('the app takes each spelling of a folder for one workspace, and one project
   expect(await app.history.projects()).toMatchObject([{ conversations: 3 }])
 })
 
-test('a task is started from another spelling of its workspace', async () => {
+test("a task is started from another spelling of its workspace, and runs the app's own tender", async () => {
   const app = await testApp()
-  const from = withSlashes(app.workspace.path)
-  expect(await tender(['task', 'start', '--name', 'web', '--', ...IDLE], app.env, from)).toMatchObject({
-    code: 0,
-    stderr: '',
-  })
+  const command = node(
+    "child_process.execSync('tender task list --json', { stdio: 'inherit' }); print('Listed' + '.'); stay()",
+  )
+  const env = { ...app.env, PATH: `${join(await app.run.scratch.files(), 'bin')};${app.env.PATH}` }
+  const started = await tender(
+    ['task', 'start', '--name', 'web', '--', ...command],
+    env,
+    withSlashes(app.workspace.path),
+  )
+  expect(started).toMatchObject({ code: 0, stderr: '' })
+  const log = await until(async () => /^[^]*Listed\./.exec((await app.tender('task', 'logs', 'web')).stdout)?.[0])
+  expect(log).toMatch(/"name": ?"web"/)
   expect(await app.tender('task', 'stop', 'web')).toMatchObject({ code: 0 })
 })
