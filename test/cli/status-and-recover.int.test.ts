@@ -1,5 +1,5 @@
 import { appendFileSync, mkdirSync, readdirSync, readFileSync, truncateSync, writeFileSync } from 'node:fs'
-import { join } from 'node:path'
+import { join, resolve } from 'node:path'
 import { describe, expect, it } from 'vitest'
 import { codexHome } from '../support/codex-home.ts'
 import { ageLease, backfillRow, threadCount } from '../support/codex-index.ts'
@@ -58,8 +58,8 @@ it('reports a wedge, the supervisor at work and the recovery, to the contract', 
 
 describe('bad input names its cause', () => {
   it.each([
-    [['status', '--home', '/no/such home'], '/no/such home does not exist'],
-    [['recover', '--home', '/no/such home'], '/no/such home does not exist'],
+    [['status', '--home', '/no/such home'], `${resolve('/no/such home')} does not exist`],
+    [['recover', '--home', '/no/such home'], `${resolve('/no/such home')} does not exist`],
     [['status', '--home', process.execPath], 'is not a folder'],
     [['status', '--home', ''], 'It is empty'],
     [['status', '--loud'], "unknown option '--loud'"],

@@ -55,8 +55,9 @@ test.runIf(isPosix)('a stop leaves a detached process alone, and says that it li
 })
 
 test("a restart is a new process, with the first one's folder and variables", async () => {
-  const { tasks, workspace, shown, logs } = await testTasks()
+  // First, so that it is removed last: Windows keeps a folder that a program runs in.
   const { path: cwd } = folderWorkspace()
+  const { tasks, workspace, shown, logs } = await testTasks()
   const command = node('console.log(process.env.PORT, process.cwd()); stay()')
   const { pid } = await tasks.start(workspace, { name: 'web', command, cwd, env: { PORT: '1' } })
   await tasks.restart(workspace, 'web')
@@ -76,13 +77,14 @@ test('a task that outlasts a stop stays stopping until it has really exited', as
 })
 
 test('a name belongs to one living task in a workspace, and is free again once that has ended', async () => {
+  const other = folderWorkspace()
   const { start, tasks, workspace, logs } = await testTasks()
   const starts = await Promise.allSettled([start(node("console.log('first'); stay()")), start(IDLE)])
   expect(starts).toMatchObject([
     { status: 'fulfilled' },
     { reason: { message: expect.stringMatching('still running') } },
   ])
-  await tasks.start(folderWorkspace(), { name: 'web', command: IDLE })
+  await tasks.start(other, { name: 'web', command: IDLE })
   await tasks.stop(workspace.id, 'web')
   await start(node(''))
   expect(await logs()).not.toContain('first')
