@@ -2,11 +2,14 @@ import { basename } from 'node:path'
 import type { Host, ProcessEntry } from '../hosts/host.ts'
 import { foregroundGroupOf } from '../hosts/linux/proc-files.ts'
 import type { Child } from '../process/child.ts'
-import type { Pty } from './pty.ts'
+import { type Pty, UNNAMED_PROGRAM } from './pty.ts'
 import { CONSOLE_HOST, isSuspended } from './shell-jobs.ts'
 
-/** The shell, or a job: by its process group where Linux gives one, or else by its name. On Windows it is always `shell`. */
-export type Holder = 'shell' | `group ${number}` | `name ${string}`
+/**
+ * The shell, or a job: by its process group where Linux gives one, or else by its name. An `unnamed` job may be one that
+ * had a name before. On Windows it is always `shell`.
+ */
+export type Holder = 'shell' | 'unnamed' | `group ${number}` | `name ${string}`
 
 /** Tells who has the terminal of a shell's pane. */
 export interface Foreground {
@@ -23,7 +26,7 @@ export function foregroundOf(shell: string, pty: Pty, child: Child, host: Host):
     const group = process.platform === 'linux' ? foregroundGroupOf(pty.pid) : null
     if (group !== null && group !== pty.pid) return `group ${group}`
     const name = basename(pty.foreground())
-    return name === shell ? 'shell' : `name ${name}`
+    return name === shell ? 'shell' : name === UNNAMED_PROGRAM ? 'unnamed' : `name ${name}`
   }
 
   async function processesOf(job: Holder): Promise<ProcessEntry[]> {

@@ -17,10 +17,17 @@ const CHECKS_AFTER_OUTPUT = 5
 const PAUSED_WHILE_STOPPED: Mode[] = ['mouse', 'focusReports', 'hiddenCursor']
 
 /** No prompt keeps these on. ConPTY has a screen of its own, which Tender cannot take out of the alternate one. */
-const NEVER_A_PROMPTS: Mode[] = process.platform === 'win32' ? ['mouse'] : ['mouse', 'alternateScreen', 'hiddenCursor']
+const NEVER_ON_AT_PROMPT: Mode[] =
+  process.platform === 'win32' ? ['mouse'] : ['mouse', 'alternateScreen', 'hiddenCursor']
 
 /** A prompt may have asked for these, and ConPTY asks for the first. */
-const MAYBE_A_PROMPTS: Mode[] = ['focusReports', 'bracketedPaste', 'cursorKeys', 'keypad', 'cursorShape']
+const MAYBE_ON_AT_PROMPT: Mode[] = ['focusReports', 'bracketedPaste', 'cursorKeys', 'keypad', 'cursorShape']
+
+/** A shell's function sets these with `tput`, which ends at once. They do no harm before the prompt. */
+const KEPT_UNTIL_PROMPT: Mode[] = ['alternateScreen', 'hiddenCursor', 'scrollRegion', 'noWrap', 'characterSet']
+
+/** Of a longer sequence that is unfinished, only its kind and its last character are kept. */
+const UNFINISHED_CHARACTERS = 256
 
 /** The most of a shell's output that is drawn again after the alternate screen has been left. */
 const PROMPT_CHARACTERS = 8192
@@ -39,6 +46,7 @@ export class LeftModes {
   readonly #paused = new Map<Holder, string>()
   /** What has been printed since the terminal last changed hands, while the alternate screen was on. */
   #recent: { holder: Holder | null; text: string } = { holder: null, text: '' }
+  /** The sequence that the output ends in the middle of. Anything that was printed now would cut it short. */
   #unfinished = ''
   /** A shell that asks for bracketed paste does so only at its prompt. */
   #marksItsPrompt = false
@@ -55,7 +63,8 @@ export class LeftModes {
 
   noteOutput(output: string): void {
     const text = this.#unfinished + output
-    this.#unfinished = text.slice(startOfUnfinishedEscape(text))
+    const rest = text.slice(startOfUnfinishedEscape(text, Infinity))
+    this.#unfinished = rest.length > UNFINISHED_CHARACTERS ? rest.slice(0, 2) + rest.slice(-1) : rest
     let holder: Holder | undefined
     for (const [mode, setBy] of modeChangesIn(text)) {
       if (setBy === null) this.#modes.delete(mode)
@@ -99,7 +108,7 @@ export class LeftModes {
     else if (this.#paused.size > 0 || (isUnsettled && this.#checksLeft > 0)) this.#checkAfter(RECHECK_MS)
   }
 
-  /** True if it has listed processes, and found an owner alive. */
+  /** True if it has listed processes, and has to look again: an owner lives, or it was no moment to print. */
   async #check(followsOutput: boolean): Promise<boolean> {
     const holder = this.#foreground.holder()
     const owners = new Set([...this.#modes.values()].map(({ owner }) => owner).concat(...this.#paused.keys()))
@@ -109,7 +118,7 @@ export class LeftModes {
       if (!mayBeBack && !(followsOutput && this.#mayHaveLeft(owner, holder))) continue
       const state = await this.#foreground.stateOf(owner)
       if (this.#hasEnded) return false
-      if (this.#foreground.holder() !== holder) return true
+      if (this.#foreground.holder() !== holder || this.#unfinished) return true
       isUnsettled ||= state !== 'gone'
       if (state === 'gone') {
         this.#paused.delete(owner)
@@ -120,11 +129,14 @@ export class LeftModes {
     return isUnsettled
   }
 
-  /** What seems to be the shell's may be of a program that ended before its output was read, or that ran in `$(…)`. */
   #mayHaveLeft(owner: Holder, holder: Holder): boolean {
-    if (owner !== 'shell') return owner !== holder
-    const mayBeAtPrompt = holder === 'shell' && (!this.#marksItsPrompt || this.#modes.has('bracketedPaste'))
-    return mayBeAtPrompt && this.#modesOf(owner).some((mode) => NEVER_A_PROMPTS.includes(mode))
+    const mayBeAtPrompt = !this.#marksItsPrompt || this.#modes.has('bracketedPaste')
+    const modes = this.#modesOf(owner)
+    // What seems to be the shell's may be of a program that ended before its output was read, or that ran in `$(…)`.
+    if (owner === 'shell')
+      return holder === 'shell' && mayBeAtPrompt && modes.some((mode) => NEVER_ON_AT_PROMPT.includes(mode))
+    if (owner === holder || holder === 'unnamed') return false
+    return mayBeAtPrompt || modes.some((mode) => !KEPT_UNTIL_PROMPT.includes(mode))
   }
 
   #modesOf(owner: Holder): Mode[] {
@@ -133,7 +145,7 @@ export class LeftModes {
 
   #reset(owner: Holder): void {
     const isKept = (mode: Mode): boolean =>
-      (owner === 'shell' && MAYBE_A_PROMPTS.includes(mode)) ||
+      (owner === 'shell' && MAYBE_ON_AT_PROMPT.includes(mode)) ||
       (mode === 'alternateScreen' && process.platform === 'win32')
     const modes = this.#modesOf(owner).filter((mode) => !isKept(mode))
     if (modes.length === 0) return
@@ -162,11 +174,8 @@ export class LeftModes {
     if (sequences) this.#write(sequences)
   }
 
-  /** Prints between two of the program's sequences: one that is unfinished is cancelled, and begun again. */
   #write(sequences: string): void {
-    const text = this.#unfinished ? `\x18${sequences}${this.#unfinished}` : sequences
-    this.#unfinished = ''
-    this.#print(text)
-    this.noteOutput(text)
+    this.#print(sequences)
+    this.noteOutput(sequences)
   }
 }

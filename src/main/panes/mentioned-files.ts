@@ -6,9 +6,6 @@ import { workingFolderOf } from '../hosts/working-folder.ts'
 import { inDistro } from './dropped-paths.ts'
 import type { PaneParts } from './pane-parts.ts'
 
-/** The mouse will have moved on by then. */
-const ANSWER_TIMEOUT_MS = 2000
-
 /** The file that each path in a pane's text stands for, as an absolute path on the pane's host, or null. */
 export async function findMentionedFiles(
   { host, process, saved, workspace }: PaneParts,
@@ -60,7 +57,7 @@ function kindsOfPaths(host: Host): (path: string) => Promise<Kind> {
     const parent = host.path.dirname(path)
     if (parent !== path && (await kindOf(parent)) !== 'folder') return null
     const outside = host.outsidePath(path)
-    if (!(await isAnswering(outside, { timeoutMs: ANSWER_TIMEOUT_MS }))) return null
+    if (!(await isAnswering(outside))) return null
     const stats = await stat(outside).catch(() => null)
     return stats?.isFile() ? 'file' : stats?.isDirectory() ? 'folder' : null
   }

@@ -16,6 +16,9 @@ import { PtyWriter } from './pty-writer.ts'
 /** node-pty drops unread output 200 ms after the child's exit, so a paused pty polls for the exit more often. */
 const EXIT_WATCH_MS = 25
 
+/** macOS gives no name once the first program of a pipeline has ended, whatever node-pty's types say. */
+export const UNNAMED_PROGRAM = 'a program'
+
 /** A program that asks and never reads gets no more answers once this many bytes wait for it. */
 const REPLY_BACKLOG_BYTES = 1_000_000
 
@@ -83,8 +86,7 @@ async function spawnPty(
         // The pty has closed, and its exit is on the way.
       }
     },
-    // macOS gives no name once the first program of a pipeline has ended, whatever node-pty's types say.
-    foreground: () => (pty.process as string | undefined) ?? 'a program',
+    foreground: () => (pty.process as string | undefined) ?? UNNAMED_PROGRAM,
     jobHasTerminal: () => process.platform === 'linux' && ![pty.pid, null].includes(foregroundGroupOf(pty.pid)),
     throttle(paused) {
       clearInterval(exitWatch)

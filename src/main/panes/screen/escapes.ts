@@ -11,11 +11,10 @@ const UNFINISHED = /^\x1b(?:[ -/]*|\[[0-?]*[ -/]*|[\]P^_X][^\x07\x18\x1a\x1b\x9c
 const LONGEST_SEQUENCE = 65_536
 
 /** Where an escape sequence begins that the text ends in the middle of. The text's length if there is none. */
-export function startOfUnfinishedEscape(text: string): number {
+export function startOfUnfinishedEscape(text: string, longest = LONGEST_SEQUENCE): number {
   // A string ends in `ESC \`, so a last ESC may belong to the one before it.
   const last = text.lastIndexOf('\x1b')
   const candidates = last === text.length - 1 && last > 0 ? [text.lastIndexOf('\x1b', last - 1), last] : [last]
-  const isUnfinished = (at: number): boolean =>
-    at >= 0 && text.length - at < LONGEST_SEQUENCE && UNFINISHED.test(text.slice(at))
+  const isUnfinished = (at: number): boolean => at >= 0 && text.length - at < longest && UNFINISHED.test(text.slice(at))
   return candidates.find(isUnfinished) ?? text.length
 }
