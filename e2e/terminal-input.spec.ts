@@ -57,8 +57,9 @@ test('a click, a key or a copy has one taker, and a program that is killed keeps
   const pane = await app.newShell()
   await pane.run(
     typed(String.raw`report('idle'); notePid('pid'); fs.writeFileSync(${JSON.stringify(received)}, '')
+      process.stdin.setRawMode(true)
       print('\x1b[?1003;1006h日本🎉 (src/a.ts:12:3) src/none.ts:1\nsrc/${long}:7\n${URL}\nready\n')
-      process.stdin.setRawMode(true).on('data', (data) => {
+      process.stdin.on('data', (data) => {
         fs.appendFileSync(${JSON.stringify(received)}, data)
         if (data.includes('c')) print(${copying('from the program é')} + '\x1b]52;c;?\x07\x1b]52;c;\x07asked\n')
       })
@@ -108,14 +109,26 @@ test('a click, a key or a copy has one taker, and a program that is killed keeps
     expect(await read()).toBe('c')
   })
 
+  // The command reads the screen that has seen the request.
+  const timesAsked = async () => (await tender(['pane', 'read', pane.id], app.env)).stdout.match(/asked/g).length
+
   await test.step('it may not while the user is in another app', async () => {
     const tell = (event) => electron.evaluate(({ app }, name) => void app.emit(name), event)
     await electron.evaluate(({ clipboard }) => clipboard.writeText('mine'))
     await tell('browser-window-blur')
     await page.keyboard.press('c')
-    // The command reads the screen that has seen the request.
-    await expect.poll(async () => (await tender(['pane', 'read', pane.id], app.env)).stdout).toMatch(/asked\s+asked/)
+    await expect.poll(timesAsked).toBe(2)
     await tell('browser-window-focus')
+    expect([await clipboard(), await read()]).toEqual(['mine', 'c'])
+  })
+
+  await test.step('nor while the Overview covers it', async () => {
+    await app.press('overview')
+    await expect(page.getByRole('dialog')).toBeVisible()
+    await page.evaluate((paneId) => window.tender.call('pane.input', { paneId, text: 'c', kind: 'typed' }), pane.id)
+    await expect.poll(timesAsked).toBe(3)
+    await page.keyboard.press('Escape')
+    await expect(pane.element.locator('.xterm')).toHaveClass(/\bfocus\b/)
     expect([await clipboard(), await read()]).toEqual(['mine', 'c'])
   })
 

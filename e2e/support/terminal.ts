@@ -31,13 +31,20 @@ export async function clickLink({ page }: App, pane: Pane, text: string, options
   const screen = pane.element.locator('.xterm-screen')
   await page.mouse.move(0, 0)
   await expect(screen).not.toHaveClass(/xterm-cursor-pointer/)
-  const { x, y } = await pointAt(pane, text)
-  // xterm looks for a link only when the cell is another than last time.
-  await page.mouse.move(x + 10, y)
-  await page.mouse.move(x, y)
-  await expect(screen).toHaveClass(/xterm-cursor-pointer/)
   await page.keyboard.down('ControlOrMeta')
-  await page.mouse.click(x, y, options)
+  let point = { x: 0, y: 0 }
+  // The mouse follows the text, which an agent may move as its turn ends.
+  const isOverLink = async () => {
+    const now = await pointAt(pane, text)
+    if (now.x === point.x && now.y === point.y) return screen.evaluate((one) => one.matches('.xterm-cursor-pointer'))
+    point = now
+    // xterm looks for a link only when the cell is another than last time.
+    await page.mouse.move(point.x + 10, point.y)
+    await page.mouse.move(point.x, point.y)
+    return false
+  }
+  await expect.poll(isOverLink, { intervals: [50] }).toBe(true)
+  await page.mouse.click(point.x, point.y, options)
   await page.keyboard.up('ControlOrMeta')
 }
 

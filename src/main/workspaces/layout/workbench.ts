@@ -149,6 +149,10 @@ export class Workbench extends EventEmitter<{
     if (focused) this.emit('returned')
   }
 
+  get isCovered(): boolean {
+    return this.#shownInstead !== null
+  }
+
   /** While something covers the tabs, only the panes whose words it shows are in view. Null uncovers them. */
   showInstead(paneIds: string[] | null): void {
     this.#shownInstead = paneIds
