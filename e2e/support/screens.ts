@@ -36,7 +36,7 @@ export async function checkBothSizes(app: App, name: string): Promise<void> {
       ({ BrowserWindow }, { width, height }) => BrowserWindow.getAllWindows()[0]?.setContentSize(width, height),
       size,
     )
-    await app.page.waitForFunction(`innerWidth === ${size.width}`)
+    await expect.poll(() => app.page.evaluate('innerWidth')).toBe(size.width)
     await checkScreen(app, `${name}-${size.width}`, { anyImpact: true })
   }
 }
