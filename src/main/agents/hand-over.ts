@@ -1,6 +1,7 @@
+// What an adapter implements to be given another conversation, and to keep its agent from deleting old ones.
+
 import type { AgentStatus } from '../../shared/agent-status.ts'
 import type { Host } from '../hosts/host.ts'
-// What an adapter implements to be given another conversation, and to keep its agent from deleting old ones.
 import type { VisibleScreen } from '../panes/screen/visible-screen.ts'
 import type { StoredStart, Variables } from './options/stored-start.ts'
 

@@ -1,6 +1,7 @@
+// Works out what ending one pane would interrupt. A pane counts as busy unless there is evidence that it is idle.
+
 import { setTimeout as sleep } from 'node:timers/promises'
 import { isInTurn } from '../../shared/agent-status.ts'
-// Works out what ending one pane would interrupt. A pane counts as busy unless there is evidence that it is idle.
 import { holdsAgent } from '../../shared/panes.ts'
 import type { WorkWithOutlook } from '../../shared/quit.ts'
 import { ENDING_COSTS } from '../../shared/words/ending.ts'

@@ -1,5 +1,6 @@
-import type { AgentSpec, Banner, Card, PaneAction, PanePhase, PaneSpec } from '../panes.ts'
 // What passes between Codex's adapter and the page.
+
+import type { AgentSpec, Banner, Card, PaneAction, PanePhase, PaneSpec } from '../panes.ts'
 import type { FindingName } from './homes.ts'
 import type { IndexStatus } from './index-status.ts'
 import type { UsageLimit } from './rate-limits.ts'

@@ -1,3 +1,5 @@
+// How Codex takes a conversation: from another home as its own earlier turns, and from another agent as a file.
+
 import * as z from 'zod'
 import type { CodexOptions } from '../../../shared/codex/panes.ts'
 import { HAND_OVER_WORDS } from '../../../shared/words/hand-over.ts'
@@ -8,7 +10,6 @@ import { type HandOver, type StartPlace, variablesIn } from '../hand-over.ts'
 import type { StartOptions } from '../options/start-options.ts'
 import type { CodexServices } from './codex-services.ts'
 import { locatePaneHome } from './pane-home.ts'
-// How Codex takes a conversation: from another home as its own earlier turns, and from another agent as a file.
 import { usageLimitIn } from './usage-limit.ts'
 
 /** A new home is indexed in a second or two. A wedged one may take a quarter of an hour. */

@@ -1,6 +1,7 @@
+// At a usage limit Gemini CLI asks whether to keep trying, while its title still says that it is working.
+
 import { setTimeout as sleep } from 'node:timers/promises'
 import { isInTurn } from '../../../shared/agent-status.ts'
-// At a usage limit Gemini CLI asks whether to keep trying, while its title still says that it is working.
 import type { VisibleScreen } from '../../panes/screen/visible-screen.ts'
 import type { RunningAgent } from '../command-line/dialect.ts'
 

@@ -1,3 +1,5 @@
+// Starts a new conversation that has been given an old one. The old one is only read.
+
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { ConversationRef, ConversationState } from '../../../shared/conversations.ts'
 import type { Destination, HandOverOutcome, HandOverPlan } from '../../../shared/hand-over.ts'
@@ -5,7 +7,6 @@ import type { AgentSpec } from '../../../shared/panes.ts'
 import { HAND_OVER_WORDS as WORDS, transcriptPrompt } from '../../../shared/words/hand-over.ts'
 import type { StartPlace } from '../../agents/hand-over.ts'
 import { isFolder } from '../../hosts/answering.ts'
-// Starts a new conversation that has been given an old one. The old one is only read.
 import { limitMetBy } from '../continuing/usage-limit.ts'
 import type { Services } from '../services.ts'
 

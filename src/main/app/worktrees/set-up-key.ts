@@ -1,5 +1,6 @@
-import { nullIfMissing } from '../../../shared/errors.ts'
 // The `setUp` setting is keyed by the paths of repositories, as people type them.
+
+import { nullIfMissing } from '../../../shared/errors.ts'
 import { MAKING_WARNINGS, UNUSED_SET_UP } from '../../../shared/words/making.ts'
 import type { Host } from '../../hosts/host.ts'
 import type { Hosts } from '../../hosts/hosts.ts'
