@@ -1,4 +1,5 @@
-import { readdirSync, readFileSync } from 'node:fs'
+import { readdirSync } from 'node:fs'
+import { readFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { host } from '../test/process/fixtures/real-processes.ts'
 import { node } from '../test/support/programs.ts'
@@ -124,9 +125,11 @@ test(
 
     await test.step('once the turn is done, nothing is left running', async () => {
       const ledger = () => readdirSync(join(env.TENDER_DATA_DIR, 'children')).filter((name) => name.endsWith('.json'))
-      const pids = ledger().map(
-        (name) => JSON.parse(readFileSync(join(env.TENDER_DATA_DIR, 'children', name), 'utf8')).leader.pid,
+      // The record of a short call, such as one of git, may go between the listing and the read.
+      const reads = await Promise.allSettled(
+        ledger().map((name) => readFile(join(env.TENDER_DATA_DIR, 'children', name), 'utf8')),
       )
+      const pids = reads.flatMap(({ value }) => (value ? JSON.parse(value).leader.pid : []))
       // Codex, the shell, the task and the guardian.
       expect(pids.length).toBeGreaterThanOrEqual(4)
       last.resolve({ text: 'The pears are planted' })

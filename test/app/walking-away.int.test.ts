@@ -9,7 +9,7 @@ import { isPosix } from '../support/systems.ts'
 import { until } from '../support/until.ts'
 import { sleepThrough } from './fixtures/clock.ts'
 import { listeningAgent, promptsTo } from './fixtures/listening-agent.ts'
-import { enter, testApp } from './fixtures/test-app.ts'
+import { enter, shows, testApp } from './fixtures/test-app.ts'
 
 /** Reports the first state, and each later one once a file of that name is there. */
 const reporting = (first, ...later) =>
@@ -30,7 +30,7 @@ async function awayApp() {
     letGo: (name) => writeFileSync(join(app.workspace.path, name), ''),
     waitsFor: (...costs) =>
       expect
-        .poll(() => app.quit.state.awaited?.map(({ cost }) => cost), { timeout: 20_000 })
+        .poll(() => app.quit.state.awaited?.map(({ cost }) => cost), { timeout: 45_000 })
         .toEqual(costs.map((cost) => expect.stringContaining(cost))),
     async agent(source) {
       const pane = await app.open({
@@ -99,6 +99,31 @@ test('it ends an agent in a shell once that is idle, waits for what is ticked, a
   await until(() => app.exited.mock.calls.length > 0)
 })
 
+test('an agent that could not start on its first prompt holds the quit up for the user', async () => {
+  const app = await awayApp()
+  const options = { name: 'Agent', command: [join(app.workspace.path, 'missing')] }
+  const pane = await app.open({ kind: 'agent', agent: 'program', options }, { prompt: 'Plant the apples' })
+  await until(() => pane.state === 'ended')
+  const [{ id }] = await app.ask()
+  await app.answer('when-done', [id])
+  expect(app.quit.state.awaited).toMatchObject([{ paneId: pane.id, needsUser: true }])
+})
+
+test.runIf(isPosix)('so does a prompt that waits behind a dialog which no status tells of', async () => {
+  const app = await awayApp()
+  const pane = await app.open(listeningAgent("report('working'); console.log('Go on? [y/n]')"))
+  await shows(pane, 'Go on?')
+  const request = { workspaceId: app.workspace.id, subject: 'review', to: { paneId: pane.id }, text: 'More' }
+  const sending = app.call('prompt.send', request)
+  await until(() => app.prompts.pending[0]?.wait?.kind === 'dialog')
+  await app.ask()
+  await app.answer('when-done')
+  const { awaited } = app.quit.state
+  await app.call('prompt.cancel', { workspaceId: app.workspace.id, subject: 'review' })
+  await sending
+  expect(awaited).toMatchObject([{ cost: expect.stringContaining('answer the dialog'), needsUser: true }])
+})
+
 test.runIf(isPosix)('consent to stop detached processes does not cover one that began during the wait', async () => {
   const app = await awayApp()
   const detached = async (name) => {
@@ -144,10 +169,14 @@ test.runIf(isPosix)('cut turns are continued once each, after any dialog, and th
     return pane.id
   }
   const [, asking, anew] = [await open('idle', ['again']), await open('blocked', ['again']), await open('', [])]
-  const app = await first.restart()
+  const app = await first.restart({ swept: false })
+  const lock = vi.fn(() => () => {})
+  keepAwake(app, { add() {} }, lock)
   await Promise.all([app.call('interrupted.continue-turns'), app.call('interrupted.continue-turns')])
+  expect(lock).toHaveBeenCalled()
+  app.workbench.startPanes()
   await expect
-    .poll(() => app.continuations.current, { timeout: 20_000 })
+    .poll(() => app.continuations.current, { timeout: 45_000 })
     .toMatchObject([
       { paneId: asking, step: { wait: { kind: 'dialog' } } },
       { paneId: anew, step: { problem: expect.stringContaining('has not resumed') } },

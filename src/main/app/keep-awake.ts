@@ -1,3 +1,4 @@
+import type { Continuation } from '../../shared/continuations.ts'
 import type { Shutdown } from '../process/shutdown.ts'
 import type { Services } from './services.ts'
 
@@ -18,15 +19,22 @@ export function keepAwake(
     workbench.panes.some(
       ({ status, process }) => status.current.state === 'working' && process !== null && !process.shellHasTerminal,
     )
-  const isResetNear = (): boolean =>
-    continuations.current.some(({ step }) => step.kind === 'reset' && step.at - Date.now() < NEAR_RESET_MS)
   const update = (): void => {
-    const isWanted = preferences.settings.keepAwake && (isWorking() || isResetNear())
+    const isWanted = preferences.settings.keepAwake && (isWorking() || continuations.current.some(isAboutToContinue))
     if (isWanted) release ??= lock()
-    else release = (release?.(), null)
+    else {
+      release?.()
+      release = null
+    }
   }
   for (const part of [workbench, preferences, continuations] as NodeJS.EventEmitter[]) part.on('change', update)
   const timer = setInterval(update, RECHECK_MS).unref()
   shutdown.add('release', 'stop keeping the machine awake', () => clearInterval(timer))
   update()
+}
+
+/** It holds until the turn has begun, since a machine that has been idle for hours sleeps as soon as it may. */
+function isAboutToContinue({ step }: Continuation): boolean {
+  if (step.kind === 'reset') return step.at - Date.now() < NEAR_RESET_MS
+  return step.kind === 'sending' && (step.wait === null || step.wait.kind === 'start')
 }

@@ -2,13 +2,16 @@
 import { holdsAgent } from '../../shared/panes.ts'
 import type { AwaitedWork, WorkWithOutlook } from '../../shared/quit.ts'
 import { fullName } from '../../shared/words/panes.ts'
+import { promptWaitText } from '../../shared/words/prompts.ts'
 import { QUIT_WORDS } from '../../shared/words/quit.ts'
 import type { Pane } from '../panes/pane.ts'
-import type { Workbench } from '../workspaces/layout/workbench.ts'
-import { workIdOf } from './work-at-stake.ts'
+import { promptWaitsIn, workIdOf, type WorkServices } from './work-at-stake.ts'
+
+/** The waits of a prompt that only the user can end. */
+const WAITS_FOR_USER = new Set(['dialog', 'draft', 'command'])
 
 export class WorkToFinish {
-  readonly #workbench: Workbench
+  readonly #services: WorkServices
   readonly #shown: WorkWithOutlook[]
   readonly #askedAt: number
   /** The ids of the work that the user has agreed to end. */
@@ -18,8 +21,8 @@ export class WorkToFinish {
   /** Those, and any other that has been waited for since. */
   readonly #followed: Set<string>
 
-  constructor(workbench: Workbench, shown: WorkWithOutlook[], awaitedIds: string[], askedAt: number) {
-    this.#workbench = workbench
+  constructor(services: WorkServices, shown: WorkWithOutlook[], awaitedIds: string[], askedAt: number) {
+    this.#services = services
     this.#shown = shown
     this.#askedAt = askedAt
     this.#agreed = new Set(shown.map(({ id }) => id).filter((id) => !awaitedIds.includes(id)))
@@ -31,7 +34,7 @@ export class WorkToFinish {
   remaining(atStake: WorkWithOutlook[]): AwaitedWork[] {
     const unfinished = atStake.filter((work) => !this.#agreed.has(work.id) && !this.#isIdleAsShown(work))
     for (const { subject } of unfinished) this.#followed.add(subject)
-    const failed = this.#workbench.panes.filter(
+    const failed = this.#services.workbench.panes.filter(
       (pane) => this.#hasFailed(pane) && !unfinished.some(({ paneId }) => paneId === pane.id),
     )
     const awaited = [...unfinished.map((work) => this.#describe(work)), ...failed.map(describeFailure)]
@@ -57,9 +60,13 @@ export class WorkToFinish {
   #describe({ id, subject, paneId, name, workspaceName, cost, outlook }: WorkWithOutlook): AwaitedWork {
     const shown = this.#shown.find((work) => work.subject === subject)
     const isExpected = outlook === 'ends' || (this.#chosen.has(subject) && shown?.id === id)
-    const isAsking = this.#workbench.pane(paneId ?? '')?.view.agent.state === 'needs-you'
-    const said = isExpected ? cost : `${cost} ${QUIT_WORDS.notAgreed}`
-    return { subject, paneId, name, workspaceName, cost: said, needsUser: isAsking || !isExpected }
+    const pane = paneId === null ? null : this.#services.workbench.pane(paneId)
+    const wait = pane && promptWaitsIn(this.#services, pane.id).find((one) => one && WAITS_FOR_USER.has(one.kind))
+    // An agent that could not start is still at stake, for its first prompt.
+    const isStuck = Boolean(wait) || pane?.state === 'ended' || pane?.view.agent.state === 'needs-you'
+    const said = [cost, wait && promptWaitText(wait, 'its agent'), !isExpected && QUIT_WORDS.notAgreed]
+    const needsUser = isStuck || !isExpected
+    return { subject, paneId, name, workspaceName, cost: said.filter(Boolean).join(' '), needsUser }
   }
 }
 

@@ -30,7 +30,7 @@ const LOOK_MS = 1000
 /** "Quit when done" does not take the window from a user who has touched it this recently. */
 const LEFT_ALONE_MS = 60_000
 
-const INDEX_WORK = { subject: 'index', paneId: null, name: 'Codex', workspaceName: 'its home', needsUser: false }
+const INDEX_WORK = { subject: 'index', paneId: null, name: 'Codex', workspaceName: 'its home' }
 
 type QuitServices = WorkServices & { run: Run; recovery: Recovery; leftovers: LeftoverWatch }
 
@@ -135,7 +135,7 @@ export class Quit extends EventEmitter<{
   }
 
   #beginWait({ questionId, atStake }: QuitQuestion, awaitedIds: string[]): void {
-    const work = new WorkToFinish(this.#services.workbench, atStake, awaitedIds, this.#askedAt)
+    const work = new WorkToFinish(this.#services, atStake, awaitedIds, this.#askedAt)
     this.#leave({ kind: 'finishing-work', questionId, awaited: work.remaining(atStake), quitsAt: null })
     this.#quitWhenDone(questionId, work).catch((error: unknown) => {
       this.#services.run.log('Could not wait for the work to finish', error)
@@ -150,7 +150,10 @@ export class Quit extends EventEmitter<{
       const { state } = this
       if (state.kind !== 'finishing-work' || state.questionId !== questionId) return
       const awaited: AwaitedWork[] = work.remaining(atStake)
-      if (!this.#areIndexesFinished) awaited.push({ ...INDEX_WORK, cost: QUIT_WORDS.waitingForIndex })
+      if (!this.#areIndexesFinished) {
+        const needsUser = !this.#isIndexing && this.#indexes.some(({ status }) => status.failure !== null)
+        awaited.push({ ...INDEX_WORK, cost: QUIT_WORDS.waitingForIndex, needsUser })
+      }
       const [isDone, aloneAt] = [awaited.length === 0, this.#userPresentAt + LEFT_ALONE_MS]
       const quitsAt = isDone && aloneAt > Date.now() ? aloneAt : null
       if (isDone && wasDone && quitsAt === null) return void this.#shutdown.end(0)

@@ -1,4 +1,8 @@
+// The one rule for ending work. Closing, restarting, removing, merging and quitting all ask what is at stake, show that,
+// and ask again just before they act. Consent covers what was shown, and nothing newer.
+
 import type { WorkAtStake } from '../../shared/panes.ts'
+import type { PromptWait } from '../../shared/prompts.ts'
 import type { WorkWithOutlook } from '../../shared/quit.ts'
 import { hasEnded } from '../../shared/tasks.ts'
 import { ENDING_COSTS } from '../../shared/words/ending.ts'
@@ -8,8 +12,6 @@ import type { Pane } from '../panes/pane.ts'
 import type { Tasks } from '../tasks/tasks.ts'
 import type { Workbench } from '../workspaces/layout/workbench.ts'
 import type { Continuations } from './continuing/continuations.ts'
-// The one rule for ending work. Closing, restarting, removing, merging and quitting all ask what is at stake, show that,
-// and ask again just before they act. Consent covers what was shown, and nothing newer.
 import type { Prompts } from './prompts.ts'
 
 export type WorkServices = { workbench: Workbench; tasks: Tasks; prompts: Prompts; continuations: Continuations }
@@ -72,12 +74,19 @@ export function workIdOf({ id, status }: Pane): string {
 }
 
 /** Says what Tender has yet to type into a pane. That outlasts a restart of the pane, and a merge. */
-function promptAhead({ prompts, continuations }: WorkServices, { id }: Pane, scope: Scope): string | null {
+function promptAhead(services: WorkServices, { id }: Pane, scope: Scope): string | null {
   if (scope.kind === 'restart' || scope.kind === 'merge') return null
-  const step = continuations.current.find(({ paneId }) => paneId === id)?.step
+  const step = services.continuations.current.find(({ paneId }) => paneId === id)?.step
   if (step?.kind === 'reset') return ENDING_COSTS.atReset(step.at)
-  const isPending = step?.kind === 'sending' || prompts.pending.some(({ paneId }) => paneId === id)
-  return isPending ? ENDING_COSTS.pendingPrompt : null
+  return promptWaitsIn(services, id).length > 0 ? ENDING_COSTS.pendingPrompt : null
+}
+
+/** What each prompt that is on its way to a pane waits for. Null for one that is being typed. */
+export function promptWaitsIn({ prompts, continuations }: WorkServices, paneId: string): (PromptWait | null)[] {
+  const continuing = continuations.current.flatMap(({ paneId, step }) =>
+    step.kind === 'sending' ? { paneId, wait: step.wait } : [],
+  )
+  return [...continuing, ...prompts.pending].filter((prompt) => prompt.paneId === paneId).map(({ wait }) => wait)
 }
 
 /** Whether the user has agreed to all of it. `agreed` holds the ids of what they were shown. */
