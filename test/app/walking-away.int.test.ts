@@ -124,6 +124,18 @@ test.runIf(isPosix)('so does a prompt that waits behind a dialog which no status
   expect(awaited).toMatchObject([{ cost: expect.stringContaining('answer the dialog'), needsUser: true }])
 })
 
+test.runIf(isPosix)('so does an agent in a shell that dies in its turn', async () => {
+  const app = await awayApp()
+  const shell = await app.shell()
+  enter(shell, typed("report('working'); waitFor('die'); process.kill(process.pid, 'SIGKILL')"))
+  await until(() => shell.view.agent.state === 'working')
+  await app.ask()
+  await app.answer('when-done')
+  app.letGo('die')
+  await until(() => app.heldUp.mock.calls.length + app.exited.mock.calls.length > 0)
+  expect(app.quit.state.awaited).toMatchObject([{ paneId: shell.id, needsUser: true }])
+})
+
 test.runIf(isPosix)('consent to stop detached processes does not cover one that began during the wait', async () => {
   const app = await awayApp()
   const detached = async (name) => {

@@ -59,7 +59,8 @@ export class WorkToFinish {
 
   #describe({ id, subject, paneId, name, workspaceName, cost, outlook }: WorkWithOutlook): AwaitedWork {
     const shown = this.#shown.find((work) => work.subject === subject)
-    const isExpected = outlook === 'ends' || (this.#chosen.has(subject) && shown?.id === id)
+    // What outlasts a ticked turn, such as a server that it started, has that turn's id and may never end.
+    const isExpected = outlook === 'ends' || (this.#chosen.has(subject) && shown?.id === id && shown.outlook !== 'ends')
     const pane = paneId === null ? null : this.#services.workbench.pane(paneId)
     const wait = pane && promptWaitsIn(this.#services, pane.id).find((one) => one && WAITS_FOR_USER.has(one.kind))
     // An agent that could not start is still at stake, for its first prompt.
