@@ -17,6 +17,7 @@ import { memo, type ReactNode, useEffect, useRef, useState } from 'react'
 import type { WorkspaceView } from '../../shared/arrangement.ts'
 import { paneIdsIn } from '../../shared/layout.ts'
 import type { PaneView } from '../../shared/panes.ts'
+import { tallyText } from '../../shared/words/overview.ts'
 import { messageLine } from '../../shared/words/panes.ts'
 import { act } from '../bridge.ts'
 import { ChangesRow } from '../changes/ChangesRow.tsx'
@@ -38,6 +39,8 @@ import './sidebar.css'
 export function Sidebar(): ReactNode {
   const isFolded = useApp(({ settings }) => settings.sidebarFolded)
   const saved = useApp(({ settings }) => settings.sidebarWidth)
+  // Folded, it has no rows to show who waits in another workspace.
+  const waiting = useApp(({ panes }) => (isFolded ? tallyText(panes.filter(isWaiting)) : ''))
   const [dragged, setDragged] = useState<number | null>(null)
   const width = isFolded ? undefined : (dragged ?? saved ?? undefined)
   // The buttons are the same elements in both forms, so that the one that folds it keeps the focus.
@@ -52,7 +55,7 @@ export function Sidebar(): ReactNode {
       </div>
       {!isFolded && <Workspaces />}
       <div className="sidebar-views">
-        <ViewButton icon={LayoutList} kind="overview" label="Overview" />
+        <ViewButton icon={LayoutList} kind="overview" label="Overview" alert={waiting} />
         <ViewButton icon={History} kind="history" label="History" />
       </div>
       {!isFolded && <SidebarEdge onDrag={setDragged} />}
@@ -60,20 +63,21 @@ export function Sidebar(): ReactNode {
   )
 }
 
-type ViewProps = { icon: LucideIcon; kind: 'overview' | 'history'; label: string }
+type ViewProps = { icon: LucideIcon; kind: 'overview' | 'history'; label: string; alert?: string }
 
-function ViewButton({ icon: Icon, kind, label }: ViewProps): ReactNode {
+function ViewButton({ icon: Icon, kind, label, alert }: ViewProps): ReactNode {
   return (
     <button
       type="button"
       className="sidebar-row row muted"
       data-testid={`show-${kind}`}
-      aria-label={label}
+      aria-label={alert ? `${label}: ${alert}` : label}
       title={commandHint(kind)}
       onClick={() => openDialog({ kind })}
     >
       <Icon size={14} />
       <span className="sidebar-label">{label}</span>
+      {alert && <span className="dot" data-tone="warning" />}
     </button>
   )
 }
