@@ -19,6 +19,10 @@ vi.mock('node-pty', async (original) => {
 
 const CREATE_BREAKAWAY_FROM_JOB = 0x01000000
 const KOFFI = `require(${JSON.stringify(join(import.meta.dirname, '../../node_modules/koffi'))})`
+const WS_VISIBLE = 0x10000000
+const OPEN_WINDOW = `const user = ${KOFFI}.load('user32.dll');
+  const open = user.func('void *CreateWindowExW(int, str16, str16, uint32, int, int, int, int, void*, void*, void*, void*)');
+  const window = open(0, 'STATIC', '', ${WS_VISIBLE}, 0, 0, 9, 9, null, null, null, null)`
 
 /** Source text that starts a program as a native one would. One that Node starts would end with that Node. */
 function creating(name, flags = 0, prelude = '') {
@@ -88,10 +92,7 @@ test("a pane shows its program's output and status, and its orphan ends with it"
 
 test('a stop spares a program with a window, and lists it', async () => {
   const run = await testRun()
-  const WS_VISIBLE = 0x10000000
-  const prototype = 'void *CreateWindowExW(int, str16, str16, uint32, int, int, int, int, void*, void*, void*, void*)'
-  const opening = `${KOFFI}.load('user32.dll').func('${prototype}')(0, 'STATIC', '', ${WS_VISIBLE}, 0, 0, 9, 9, null, null, null, null)`
-  const { child } = await run.start(node(`${creating('editor', 0, opening)}; stay()`))
+  const { child } = await run.start(node(`${creating('editor', 0, OPEN_WINDOW)}; stay()`))
   const editor = await run.job('editor')
   await child.stop()
   expect(await findLeftovers(run.children)).toMatchObject([{ kind: 'detached', pid: editor.pid }])
@@ -124,6 +125,25 @@ test('with no guardian, what was seen to detach stays, and the next start ends t
   await killTender()
   await next.sweep()
   expect(await Promise.all([main, detached].map(isAlive))).toEqual([false, true])
+})
+
+test('the next start spares an editor that has hidden its window since, and the orphan that it left', async () => {
+  const editing = `${OPEN_WINDOW}; notePid('editor'); waitFor('go'); eval(fs.readFileSync('later.js', 'utf8'))`
+  const { next, main, list, killTender } = await startTender('task', creating('hidden', 0, editing))
+  const editor = await next.job('editor')
+  await list()
+  await killTender()
+  const SWP_HIDEWINDOW = 0x80
+  const hiding = `user.func('int SetWindowPos(void*, void*, int, int, int, int, uint32)')(window, null, 0, 0, 9, 9, ${SWP_HIDEWINDOW})`
+  writeFileSync(join(next.dataFolder, 'later.js'), `${hiding}; ${orphaning('server')}`)
+  writeFileSync(join(next.dataFolder, 'go'), '')
+  const server = await next.job('server')
+  await next.job('hidden')
+
+  await next.sweep()
+  expect(await Promise.all([main, editor, server].map(isAlive))).toEqual([false, true, true])
+  const listed = (await findLeftovers(next.children)).filter(({ kind }) => kind === 'detached')
+  expect(listed.map(({ pid }) => pid)).toEqual(expect.arrayContaining([editor.pid, server.pid]))
 })
 
 test('a claimant outlives a killed Tender, and the one that adopts it owns its orphan too', async () => {

@@ -1,6 +1,6 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { ProcessTrees } from '../../../src/main/hosts/windows/process-trees.ts'
+import { keyOf, ProcessTrees } from '../../../src/main/hosts/windows/process-trees.ts'
 import { classify } from '../../../src/main/process/survey.ts'
 
 function row(pid, parent, time, windowed = false) {
@@ -42,6 +42,15 @@ test('lists a program with a window, and what it started, as detached', () => {
 
 test('leaves a program alone that has hidden its window since', () => {
   expect(survey([leader, row(12, 8, 11, true)], [leader, row(12, 8, 11)])).toMatchObject({ owned: [8], detached: [12] })
+})
+
+test("owns an orphan in the child's job, unless a detached member may have started it", () => {
+  const listing = [leader, row(12, 90, 11), row(16, 8, 12, true), row(20, 91, 13), row(24, 8, 14)]
+  const memberOf = (entry) => ({ childId: record.id, leader: leader.pid, hasDetached: entry === leader })
+  const members = new Map(listing.map((entry) => [keyOf(entry), memberOf(entry)]))
+  const { owned, detached } = classify(record, new ProcessTrees(tender.pid).place(listing, members))
+  expect(owned.map(({ pid }) => pid)).toEqual([8, 12, 24])
+  expect(detached.map(({ pid }) => pid)).toEqual([16, 20])
 })
 
 test('claims no stranger, and no other child, on a reused PID', () => {

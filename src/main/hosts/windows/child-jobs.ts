@@ -43,9 +43,11 @@ export class ChildJobs implements Jobs {
       .toSorted((a, b) => (a.leader.start < b.leader.start ? -1 : 1))
       .map((followed) => ({ ...followed, members: followed.job.members() }))
     const members = new Map<string, JobMember>()
-    for (const { id, leader, members: refs } of jobs) {
-      for (const ref of refs)
-        members.set(keyOf(ref), { childId: id, leader: leader.pid, hasDetached: hasDetached(ref.pid) })
+    for (const { id, leader, job, members: refs } of jobs) {
+      for (const ref of refs) {
+        const isDetached = job.isMarkedDetached(ref) || hasDetached(ref.pid)
+        members.set(keyOf(ref), { childId: id, leader: leader.pid, hasDetached: isDetached })
+      }
     }
     const entries = trees.place(listing, members)
     const byKey = new Map(entries.map((entry) => [keyOf(entry), entry]))
@@ -54,8 +56,7 @@ export class ChildJobs implements Jobs {
         .flatMap((ref) => byKey.get(keyOf(ref)) ?? [])
         .filter(({ session }) => session !== leader.pid)
       if (detached.length > 0 || endsWithTender) job.setKillOnClose(detached.length === 0)
-      // The next Tender can then find the job, and list them.
-      for (const entry of detached) if (entry.session === entry.pid) job.keepOpenBy(entry)
+      for (const entry of detached) if (entry.session === entry.pid) job.markDetached(entry)
       if (refs.length === 0 && job.isEmpty) {
         job.close()
         this.#followed.delete(id)

@@ -19,17 +19,18 @@ const ERROR_MORE_DATA = 234
  * lasts only while some process has a handle to it.
  */
 export class JobObject {
+  readonly #name: string
   readonly #job: Handle
   /** Keeps the leader's PID, which stands for the child's session, from being reused. */
   readonly #leader: Handle
-  /** The handles that other processes were given, by their PID and start. */
-  readonly #lent = new Map<string, { holder: Handle; handle: Handle }>()
+  /** The handles that `keepOpenBy` gave out. */
+  readonly #lent: { holder: Handle; handle: Handle }[] = []
 
   /** Puts a process in a new job. Null if it has ended, or if Tender is itself in a job that allows none inside it. */
   static around(leader: ProcessRef, childId: string): JobObject | null {
     const { CreateJobObjectW, AssignProcessToJobObject, CloseHandle } = win32()
     const process = openProcess(leader, ACCESS.terminate | ACCESS.setQuota)
-    const job = new JobObject(CreateJobObjectW(null, nameOf(childId)), process)
+    const job = new JobObject(childId, CreateJobObjectW(null, nameOf(childId)), process)
     if (!process || !AssignProcessToJobObject(job.#job, process)) {
       job.close()
       return null
@@ -46,10 +47,11 @@ export class JobObject {
   /** The job that another Tender made. Null if there is none. */
   static open(leader: ProcessRef, childId: string): JobObject | null {
     const job = win32().OpenJobObjectW(JOB_ACCESS.query | JOB_ACCESS.setAttributes, 0, nameOf(childId))
-    return job ? new JobObject(job, openProcess(leader, 0)) : null
+    return job ? new JobObject(childId, job, openProcess(leader, 0)) : null
   }
 
-  private constructor(job: Handle, leader: Handle) {
+  private constructor(childId: string, job: Handle, leader: Handle) {
+    this.#name = nameOf(childId)
     this.#job = job
     this.#leader = leader
   }
@@ -78,24 +80,43 @@ export class JobObject {
     setLimits(this.#job, kills ? LIMIT.killOnClose : LIMIT.none)
   }
 
-  /** Keeps the job open for as long as a process lives, by giving it a handle with which it can change nothing. */
+  /** Keeps the job open for as long as a process lives, or until `close`. */
   keepOpenBy(ref: ProcessRef): void {
-    const key = keyOf(ref)
-    const holder = this.#lent.has(key) ? 0 : openProcess(ref, ACCESS.duplicateHandle)
+    const holder = openProcess(ref, ACCESS.duplicateHandle)
+    if (holder) this.#lent.push({ holder, handle: lend(this.#job, holder) })
+  }
+
+  /**
+   * Tells later Tenders that a member has detached, since they may not see its window: it can be hidden by then, or on
+   * another desktop. The mark is an empty job that is named after the member, and held by it. It holds this job open too.
+   */
+  markDetached(member: ProcessRef): void {
+    const { CreateJobObjectW, CloseHandle } = win32()
+    const holder = this.isMarkedDetached(member) ? 0 : openProcess(member, ACCESS.duplicateHandle)
     if (!holder) return
-    const handle = BigInt64Array.of(0n)
-    win32().DuplicateHandle(THIS_PROCESS, this.#job, holder, handle, SYNCHRONIZE, 0, 0)
-    this.#lent.set(key, { holder, handle: Number(handle[0]) })
+    const mark = CreateJobObjectW(null, this.#markOf(member))
+    for (const job of [mark, this.#job]) lend(job, holder)
+    for (const handle of [mark, holder]) CloseHandle(handle)
+  }
+
+  isMarkedDetached(member: ProcessRef): boolean {
+    const mark = win32().OpenJobObjectW(JOB_ACCESS.query, 0, this.#markOf(member))
+    if (mark) win32().CloseHandle(mark)
+    return mark !== 0
   }
 
   /** For a job that is empty. Takes back the handles that it lent, which would pile up in the guardian. */
   close(): void {
     const { DuplicateHandle, CloseHandle } = win32()
-    for (const { holder, handle } of this.#lent.values()) {
+    for (const { holder, handle } of this.#lent) {
       if (handle) DuplicateHandle(holder, handle, 0, null, 0, 0, DUPLICATE_CLOSE_SOURCE)
       CloseHandle(holder)
     }
     for (const handle of [this.#job, this.#leader]) if (handle) CloseHandle(handle)
+  }
+
+  #markOf(member: ProcessRef): string {
+    return `${this.#name} detached ${keyOf(member)}`
   }
 
   #pids(): number[] {
@@ -114,6 +135,13 @@ export class JobObject {
 /** Global, so that a Tender in another logon session, as over SSH, finds it too. */
 function nameOf(childId: string): string {
   return `Global\\tender-${childId}`
+}
+
+/** Gives a process a handle to a job, with which it can change nothing. The result is valid only in that process. */
+function lend(job: Handle, holder: Handle): Handle {
+  const handle = BigInt64Array.of(0n)
+  win32().DuplicateHandle(THIS_PROCESS, job, holder, handle, SYNCHRONIZE, 0, 0)
+  return Number(handle[0])
 }
 
 function setLimits(job: Handle, flags: number): void {

@@ -46,6 +46,7 @@ export class ProcessTrees {
    */
   place(listing: WindowsProcess[], members = new Map<string, JobMember>()): ProcessEntry[] {
     const byPid = new Map(listing.map((entry) => [entry.pid, entry]))
+    const firstDetached = firstDetachedStarts(listing, members)
     const positions = new Map<WindowsProcess, TreePosition>()
     const positionOf = (entry: WindowsProcess): TreePosition => {
       const done = positions.get(entry)
@@ -61,11 +62,12 @@ export class ProcessTrees {
         position = above.session === parent.pid ? { ...above, group: entry.pid } : above
       }
       const member = members.get(keyOf(entry))
-      if (member && member.childId !== position.childId)
-        position = { session: member.leader, group: entry.pid, childId: member.childId }
-      // The host of a console has none itself, and ends with the last program that uses it.
-      const hasDetached = member?.hasDetached && entry.name !== 'conhost.exe'
-      if (entry.windowed || hasDetached) position = { ...position, session: entry.pid }
+      if (member && member.childId !== position.childId) {
+        // Its parents are unknown. If a detached member is older, it may be that one's, as an editor's server would be.
+        const mayBeDetached = (firstDetached.get(member.childId) ?? entry.start) < entry.start
+        position = { session: mayBeDetached ? entry.pid : member.leader, group: entry.pid, childId: member.childId }
+      }
+      if (isDetached(entry, member)) position = { ...position, session: entry.pid }
       positions.set(entry, position)
       return position
     }
@@ -79,6 +81,22 @@ export class ProcessTrees {
     this.#ours = new Map(ours.map(({ session, group, childId, ...ref }) => [keyOf(ref), { session, group, childId }]))
     return entries
   }
+}
+
+function isDetached({ windowed, name }: WindowsProcess, member?: JobMember): boolean {
+  // The host of a console has none itself, and ends with the last program that uses it.
+  return windowed || (member?.hasDetached === true && name !== 'conhost.exe')
+}
+
+/** The start of the oldest detached member of each child's job, other than its leader. */
+function firstDetachedStarts(listing: WindowsProcess[], members: Map<string, JobMember>): Map<string, string> {
+  const starts = new Map<string, string>()
+  for (const entry of listing) {
+    const member = members.get(keyOf(entry))
+    if (!member || entry.pid === member.leader || !isDetached(entry, member)) continue
+    if (entry.start <= (starts.get(member.childId) ?? entry.start)) starts.set(member.childId, entry.start)
+  }
+  return starts
 }
 
 export function keyOf({ pid, start }: ProcessRef): string {
