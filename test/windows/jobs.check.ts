@@ -146,6 +146,25 @@ test('the next start spares an editor that has hidden its window since, and the 
   expect(listed.map(({ pid }) => pid)).toEqual(expect.arrayContaining([editor.pid, server.pid]))
 })
 
+test("a member that may not be opened, such as another user's, does not end with a killed Tender", async () => {
+  // Security descriptors whose access list is empty, and absent.
+  const [nobody, anybody] = [`01000480${'0'.repeat(24)}140000000200080000000000`, `01000480${'0'.repeat(32)}`]
+  const source = `const secure = ${KOFFI}.load('advapi32.dll').func('int SetKernelObjectSecurity(intptr, int, void*)');
+    const admit = (descriptor) => secure(-1, 4, Buffer.from(descriptor, 'hex'));
+    admit('${nobody}'); notePid('closed'); waitFor('go'); admit('${anybody}')`
+  const { next, main, list, killTender } = await startTender('task', creating('opened', 0, source))
+  const member = await next.job('closed')
+  try {
+    await list()
+    await killTender()
+  } finally {
+    writeFileSync(join(next.dataFolder, 'go'), '')
+  }
+  expect(await next.job('opened')).toEqual(member)
+  await next.sweep()
+  expect(await Promise.all([main, member].map(isAlive))).toEqual([false, false])
+})
+
 test('a claimant outlives a killed Tender, and the one that adopts it owns its orphan too', async () => {
   const { next, main, record, list, killTender } = await startTender('claimant', orphaning('orphan'))
   const orphan = await next.job('orphan')

@@ -55,9 +55,12 @@ export class ChildJobs implements Jobs {
       const detached = refs
         .flatMap((ref) => byKey.get(keyOf(ref)) ?? [])
         .filter(({ session }) => session !== leader.pid)
-      if (detached.length > 0 || endsWithTender) job.setKillOnClose(detached.length === 0)
+      const { size } = job
+      // A member that may not be opened is unknown, so it counts as one that is meant to stay.
+      const mustStay = detached.length > 0 || size > refs.length
+      if (mustStay || endsWithTender) job.setKillOnClose(!mustStay)
       for (const entry of detached) if (entry.session === entry.pid) job.markDetached(entry)
-      if (refs.length === 0 && job.isEmpty) {
+      if (refs.length === 0 && size === 0) {
         job.close()
         this.#followed.delete(id)
       }

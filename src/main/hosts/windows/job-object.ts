@@ -71,8 +71,9 @@ export class JobObject {
     }
   }
 
-  get isEmpty(): boolean {
-    return this.#pids().length === 0
+  /** Unlike `members`, this also counts a process that may not be opened, such as another user's. */
+  get size(): number {
+    return this.#pids().length
   }
 
   /** Whether Windows ends every member once no process has a handle to the job. */
