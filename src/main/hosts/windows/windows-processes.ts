@@ -107,8 +107,13 @@ export function startOf(process: Handle): string | null {
 function parametersOf(process: Handle): Buffer | null {
   const basic = Buffer.alloc(BASIC.size)
   if (win32().NtQueryInformationProcess(process, 0, basic, basic.length, null) !== 0) return null
-  const peb = readMemory(process, basic.readBigUInt64LE(BASIC.peb), PEB.size)
-  return peb && readMemory(process, peb.readBigUInt64LE(PEB.parameters), PARAMETERS.size)
+  const locate = () => readMemory(process, basic.readBigUInt64LE(BASIC.peb), PEB.size)?.readBigUInt64LE(PEB.parameters)
+  const readAt = (address?: bigint) => (address ? readMemory(process, address, PARAMETERS.size) : null)
+  const before = locate()
+  const parameters = readAt(before)
+  // A process moves them once as it starts, and frees the old place.
+  const after = locate()
+  return after === before ? parameters : readAt(after)
 }
 
 function readMemory(process: Handle, address: bigint, size: number): Buffer | null {
