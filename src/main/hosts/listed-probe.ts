@@ -2,7 +2,7 @@ import { messageOf } from '../../shared/errors.ts'
 import type { Probe, ProcessRef } from './host.ts'
 import { isProvenGone } from './local.ts'
 
-/** Probes a process of this system through a listing that a program makes. Absence from it is no proof of death. */
+/** Probes a process of this system through a listing of them all. Absence from it is no proof of death. */
 export async function probeListed(
   pid: number,
   list: () => Promise<(ProcessRef & { dead?: boolean; stopped?: true })[]>,

@@ -89,7 +89,8 @@ export class JobObject {
 
   /**
    * Tells later Tenders that a member has detached, since they may not see its window: it can be hidden by then, or on
-   * another desktop. The mark is an empty job that is named after the member, and held by it. It holds this job open too.
+   * another desktop. The mark is an empty job that is named after the member. The member is given a handle to it, and
+   * one to this job, so that both names last as long as it does.
    */
   markDetached(member: ProcessRef): void {
     const { CreateJobObjectW, CloseHandle } = win32()
