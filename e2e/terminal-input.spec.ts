@@ -146,6 +146,19 @@ test('a click, a key or a copy has one taker, and a program that is killed keeps
     await expect.poll(clipboard).toContain('src/none.ts')
   })
 
+  await test.step('so does one in a field', async () => {
+    await electron.evaluate(({ clipboard }) => clipboard.writeText('pasted'))
+    await app.press('palette')
+    const field = page.getByRole('dialog').getByRole('combobox')
+    await field.click({ button: 'right' })
+    const offered = () =>
+      electron.evaluate(() => globalThis.menu.items.filter(({ enabled }) => enabled).map(({ label }) => label))
+    await expect.poll(offered).toEqual(['Paste'])
+    await electron.evaluate(() => globalThis.menu.getMenuItemById('paste').click())
+    await expect(field).toHaveValue('pasted')
+    await page.keyboard.press('Escape')
+  })
+
   await test.step('no other pane may copy, nor one that is shown again', async () => {
     await electron.evaluate(({ clipboard }) => clipboard.writeText('mine'))
     await app.newShell()

@@ -1,4 +1,4 @@
-import type { MenuItemConstructorOptions as Item } from 'electron'
+import type { ContextMenuParams, MenuItemConstructorOptions as Item } from 'electron'
 import { type AnyCommandId, commandsWith } from '../../shared/agent-commands.ts'
 import { acceleratorOf, type CommandInfo, type MenuName } from '../../shared/commands.ts'
 import { keyMapOf } from '../../shared/keys/key-map.ts'
@@ -56,6 +56,20 @@ export function paneMenu(commands: MenuCommands, run: RunCommand): Item[] {
     ...items(['copy', 'paste', 'find', 'clear']),
     SEPARATOR,
     ...items(['split-right', 'split-down', 'zoom', 'rename', 'close-pane']),
+  ]
+}
+
+/** For a right click outside a terminal. It is empty unless that is in a field, or text is selected. */
+export function textMenu(
+  { isEditable, selectionText, editFlags }: ContextMenuParams,
+  edit: (action: 'cut' | 'copy' | 'paste') => void,
+): Item[] {
+  const copy = { id: 'copy', label: 'Copy', enabled: editFlags.canCopy, click: () => edit('copy') }
+  if (!isEditable) return selectionText ? [copy] : []
+  return [
+    { id: 'cut', label: 'Cut', enabled: editFlags.canCut, click: () => edit('cut') },
+    copy,
+    { id: 'paste', label: 'Paste', enabled: editFlags.canPaste, click: () => edit('paste') },
   ]
 }
 

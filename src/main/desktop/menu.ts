@@ -1,13 +1,13 @@
 import { type BrowserWindow, Menu } from 'electron'
 import type { AnyCommandId } from '../../shared/agent-commands.ts'
 import type { Services } from '../app/services.ts'
-import { menuBar, type MenuCommands, menuCommands, paneMenu } from './menu-template.ts'
+import { menuBar, type MenuCommands, menuCommands, paneMenu, textMenu } from './menu-template.ts'
 import { bringForward, send } from './window.ts'
 
 /** What the menus show now. */
 let commands: MenuCommands = new Map()
 
-/** Makes the menu bar, and makes it again when the user's keys or agents change. */
+/** Makes the menu bar, and makes it again when the user's keys or agents change. Gives text its menu too. */
 export function installMenu(window: BrowserWindow, { preferences, agents }: Services, quit: () => void): void {
   // On macOS, a key that is pressed in a dialog of the system's comes here, and is not meant for the panes behind it.
   let hasSheet = false
@@ -29,6 +29,10 @@ export function installMenu(window: BrowserWindow, { preferences, agents }: Serv
   preferences.on('change', update)
   agents.on('change', update)
   update()
+  window.webContents.on('context-menu', (_, click) => {
+    const items = textMenu(click, (action) => window.webContents[action]())
+    if (items.length > 0) Menu.buildFromTemplate(items).popup({ window })
+  })
 }
 
 export function showPaneMenu(window: BrowserWindow): void {

@@ -50,7 +50,11 @@ export function TerminalView({ paneId, visible, active }: Props): ReactNode {
       className="terminal-view fill"
       onDragOver={(event) => event.preventDefault()}
       onDrop={(event) => void drop(event).catch(showError)}
-      onContextMenu={() => act('app.context-menu', undefined)}
+      onContextMenu={(event) => {
+        // xterm puts its hidden field under the mouse, which would get the menu for text as well.
+        event.preventDefault()
+        act('app.context-menu', undefined)
+      }}
     />
   )
 }
