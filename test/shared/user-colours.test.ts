@@ -18,3 +18,11 @@ test('a wrong theme, name or colour is named, and costs nothing else', () => {
     ),
   })
 })
+
+test('the colours that were not chosen suit the background that was', () => {
+  expect(themesOf({ light: { background: '#002b36' }, dark: { background: '#fdf6e3', red: '#a00' } })).toEqual({
+    light: { ...DARK_THEME, background: '#002b36', cursorAccent: '#002b36' },
+    dark: { ...LIGHT_THEME, background: '#fdf6e3', cursorAccent: '#fdf6e3', red: '#aa0000' },
+    problems: [],
+  })
+})

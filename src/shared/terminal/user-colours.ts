@@ -39,10 +39,17 @@ export function themesOf(colors: Settings['colors']): Record<ThemeName, Theme> &
   return { dark: withChosen(DARK_THEME, chosen.dark), light: withChosen(LIGHT_THEME, chosen.light), problems }
 }
 
-/** The cursor is the text in reverse, unless it has colours of its own. */
-function withChosen(theme: Theme, chosen: Partial<Theme>): Theme {
+/** What was not chosen comes from the theme that suits the background. The cursor is then the text in reverse. */
+function withChosen(usual: Theme, chosen: Partial<Theme>): Theme {
+  const theme = isDark(chosen.background ?? usual.background) ? DARK_THEME : LIGHT_THEME
   const { foreground, background } = { ...theme, ...chosen }
   return { ...theme, cursor: foreground, cursorAccent: background, ...chosen }
+}
+
+/** By the luma of `#rrggbb`. */
+function isDark(colour: string): boolean {
+  const part = (at: number): number => Number.parseInt(colour.slice(at, at + 2), 16)
+  return 0.299 * part(1) + 0.587 * part(3) + 0.114 * part(5) < 128
 }
 
 function parseColour(typed: string): string | null {
