@@ -1,11 +1,12 @@
 import { ChevronDown, Columns2, Rows2, X } from 'lucide-react'
-import { type ReactNode, useEffect, useRef } from 'react'
+import { type ReactNode, useRef } from 'react'
 import { activeWorkspace } from '../../shared/arrangement.ts'
 import { paneIdsIn, type Tab } from '../../shared/layout.ts'
 import { CommandIcon } from '../commands/CommandIcon.tsx'
 import { openDialog, paneIn, useApp } from '../store.ts'
 import { goToPane } from '../terminal/terminals.ts'
 import { IconButton } from '../ui/Button.tsx'
+import { useKeptInView } from '../ui/use-kept-in-view.ts'
 import { endPanes } from './end-panes.ts'
 import { NewPaneButtons } from './NewPaneButtons.tsx'
 import { AgentBadge, isWaiting, PaneLabel } from './PaneLabel.tsx'
@@ -36,9 +37,7 @@ export function TabBar(): ReactNode {
 function TabButton({ tab, current }: { tab: Tab; current: boolean }): ReactNode {
   const state = useApp()
   const ref = useRef<HTMLDivElement>(null)
-  useEffect(() => {
-    if (current) ref.current?.scrollIntoView({ inline: 'nearest' })
-  }, [current])
+  useKeptInView(ref, current, 'nav')
 
   const panes = paneIdsIn(tab.layout).flatMap((id) => paneIn(state, id) ?? [])
   const pane = paneIn(state, tab.activePaneId)

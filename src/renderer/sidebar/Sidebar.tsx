@@ -13,7 +13,7 @@ import {
   Settings,
   Trash2,
 } from 'lucide-react'
-import { memo, type ReactNode, useEffect, useRef, useState } from 'react'
+import { memo, type ReactNode, useRef, useState } from 'react'
 import type { WorkspaceView } from '../../shared/arrangement.ts'
 import { paneIdsIn } from '../../shared/layout.ts'
 import type { PaneView } from '../../shared/panes.ts'
@@ -31,6 +31,7 @@ import { activePane, openDialog, paneIn, useApp } from '../store.ts'
 import { TaskRows } from '../tasks/TaskRows.tsx'
 import { goToPane } from '../terminal/terminals.ts'
 import { IconButton } from '../ui/Button.tsx'
+import { useKeptInView } from '../ui/use-kept-in-view.ts'
 import { attemptsIn, nameOfAttempts } from '../workspaces/AttemptsDialog.tsx'
 import { groupsOf } from './groups.ts'
 import { SidebarEdge } from './SidebarEdge.tsx'
@@ -203,9 +204,7 @@ function WorkspaceSection({ workspace }: { workspace: WorkspaceView }): ReactNod
 
 const PaneRow = memo(function PaneRow({ pane, isCurrent }: { pane: PaneView; isCurrent: boolean }): ReactNode {
   const ref = useRef<HTMLButtonElement>(null)
-  useEffect(() => {
-    if (isCurrent) ref.current?.scrollIntoView({ block: 'nearest' })
-  }, [isCurrent])
+  useKeptInView(ref, isCurrent, '.workspaces')
   const { id, name, title, topic, unseen } = pane
   const detail = messageLine(pane) || (topic && (name === null ? title : topic))
   return (
