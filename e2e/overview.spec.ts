@@ -148,7 +148,8 @@ test('among 30 agents the Overview keeps its selected row still, and the sidebar
   await expect(page.locator('.sidebar-pane [data-agent-state]')).toHaveCount(30)
   await checkBothSizes(app, 'sidebar')
 
-  await app.press('overview')
+  // The second click lands on a row, and must not go to its pane.
+  await page.getByTestId('show-overview').dblclick()
   const rows = page.getByTestId('overview').getByRole('option')
   const selected = rows.and(page.locator('[aria-selected=true]'))
   const field = page.getByTestId('overview-reply')

@@ -1,7 +1,7 @@
 /**
  * Drops the second half of a double click when it lands on another button than the first did, or off that one. The first
  * click has then moved things, and the second would remove the next home, close the dialog that has shrunk from under
- * it, or tick a box or take the focus in the one that has opened.
+ * it, or tick a box, open a row or take the focus in the one that has opened.
  * A button marked `data-once` gets only the first half too.
  */
 export function dropStrayClicks(): void {
@@ -16,5 +16,6 @@ export function dropStrayClicks(): void {
       event.stopPropagation()
     }
   }
-  for (const type of ['mousedown', 'click'] as const) window.addEventListener(type, listener, { capture: true })
+  for (const type of ['mousedown', 'click', 'dblclick'] as const)
+    window.addEventListener(type, listener, { capture: true })
 }
