@@ -199,7 +199,6 @@ test('among 30 agents the Overview keeps its selected row still, and the sidebar
     await hasWidth(396)
     await app.press('fold-sidebar')
     await hasWidth(40)
-    await expect(page.getByTestId('show-overview')).toHaveAccessibleName('Overview: 1 needs you')
     await checkBothSizes(app, 'folded')
     await app.terminate()
     app = await launchApp(env)

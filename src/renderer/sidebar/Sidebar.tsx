@@ -17,7 +17,6 @@ import { memo, type ReactNode, useRef, useState } from 'react'
 import type { WorkspaceView } from '../../shared/arrangement.ts'
 import { paneIdsIn } from '../../shared/layout.ts'
 import type { PaneView } from '../../shared/panes.ts'
-import { tallyText } from '../../shared/words/overview.ts'
 import { messageLine } from '../../shared/words/panes.ts'
 import { act } from '../bridge.ts'
 import { ChangesRow } from '../changes/ChangesRow.tsx'
@@ -40,8 +39,6 @@ import './sidebar.css'
 export function Sidebar(): ReactNode {
   const isFolded = useApp(({ settings }) => settings.sidebarFolded)
   const saved = useApp(({ settings }) => settings.sidebarWidth)
-  // Folded, it has no rows to show who waits in another workspace.
-  const waiting = useApp(({ panes }) => (isFolded ? tallyText(panes.filter(isWaiting)) : ''))
   const [dragged, setDragged] = useState<number | null>(null)
   const width = isFolded ? undefined : (dragged ?? saved ?? undefined)
   // The buttons are the same elements in both forms, so that the one that folds it keeps the focus.
@@ -56,7 +53,7 @@ export function Sidebar(): ReactNode {
       </div>
       {!isFolded && <Workspaces />}
       <div className="sidebar-views">
-        <ViewButton icon={LayoutList} kind="overview" label="Overview" alert={waiting} />
+        <ViewButton icon={LayoutList} kind="overview" label="Overview" />
         <ViewButton icon={History} kind="history" label="History" />
       </div>
       {!isFolded && <SidebarEdge onDrag={setDragged} />}
@@ -64,21 +61,20 @@ export function Sidebar(): ReactNode {
   )
 }
 
-type ViewProps = { icon: LucideIcon; kind: 'overview' | 'history'; label: string; alert?: string }
+type ViewProps = { icon: LucideIcon; kind: 'overview' | 'history'; label: string }
 
-function ViewButton({ icon: Icon, kind, label, alert }: ViewProps): ReactNode {
+function ViewButton({ icon: Icon, kind, label }: ViewProps): ReactNode {
   return (
     <button
       type="button"
       className="sidebar-row row muted"
       data-testid={`show-${kind}`}
-      aria-label={alert ? `${label}: ${alert}` : label}
+      aria-label={label}
       title={commandHint(kind)}
       onClick={() => openDialog({ kind })}
     >
       <Icon size={14} />
       <span className="sidebar-label">{label}</span>
-      {alert && <span className="dot" data-tone="warning" />}
     </button>
   )
 }
