@@ -122,7 +122,7 @@ function HistoryView({ agent: firstAgent = '', folders: given, onContinue }: Vie
     ...Object.fromEntries(projects.map(({ folder }) => [folder, folder])),
   }
   return (
-    <Modal label="History" className="history-dialog">
+    <Modal label="History" className="fills-window">
       <div className="history" data-testid="history">
         <div className="history-bar row">
           <input

@@ -62,7 +62,7 @@ export function OverviewDialog(): ReactNode {
     event.preventDefault()
   }
   return (
-    <Modal label="Overview" className="overview-dialog">
+    <Modal label="Overview" className="fills-window">
       <div
         className="overview"
         data-testid="overview"
