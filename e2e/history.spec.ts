@@ -36,7 +36,10 @@ test('History is searched, read and resumed by keys alone, and a transcript stay
   await expect(hits.nth(49)).toContainText('Old 42')
   await hits.last().scrollIntoViewIfNeeded()
   await expect(hits).toHaveCount(67)
-  await page.keyboard.type('upload retry')
+  // Half a word matches a command, which must be folded again once it does not.
+  await page.keyboard.type('upload retry r')
+  await expect(transcript.getByText('$ npm test')).toBeVisible()
+  await search.fill('upload retry')
   await expect(view.getByTestId('history-results')).toHaveAttribute('data-query', 'upload retry')
   await expect(hits).toHaveCount(4)
   await expect(hits.first()).toContainText(/Uploads fail.*6 d.*Claude Code · my répo · flaky-uploads/)

@@ -56,7 +56,10 @@ test('a click outside keeps the settings being edited, any font name is safe, an
   await page.getByLabel('Font', { exact: true }).fill('0xProto, "Fira Code"')
   await page.mouse.click(5, 5)
   await page.getByRole('button', { name: 'Save' }).click()
-  await expect(shell.element.locator('.xterm-rows')).toHaveCSS('font-family', /^"0xProto", "Fira Code", .*monospace$/)
+  await expect(shell.element.locator('.xterm-rows')).toHaveCSS(
+    'font-family',
+    /^"0xProto", "Fira Code", .*, monospace(,|$)/,
+  )
 
   await app.command('New Pane from Profile')
   await page.getByLabel('Split right', { exact: true }).last().check()

@@ -49,14 +49,20 @@ export default function Transcript({
     if (!element || !passage) return undefined
     const mark = (): void => void CSS.highlights.set('match', new Highlight(...rangesIn(element, query)))
     const matches = rangesIn(passage, query)
-    for (const { startContainer } of matches) startContainer.parentElement?.closest('details')?.setAttribute('open', '')
+    const unfolded = matches.flatMap(
+      (match) => match.startContainer.parentElement?.closest('details:not([open])') ?? [],
+    )
+    for (const commands of unfolded) commands.setAttribute('open', '')
     const top = (matches[0] ?? passage).getBoundingClientRect().top - element.getBoundingClientRect().top
     element.scrollBy(0, top - element.clientHeight / 3)
     mark()
     // Code gets its colours later, and more pages may come.
     const observer = new MutationObserver(mark)
     observer.observe(element, { childList: true, subtree: true })
-    return () => observer.disconnect()
+    return () => {
+      observer.disconnect()
+      for (const commands of unfolded) commands.removeAttribute('open')
+    }
   }, [isLoaded, first, query])
 
   const more = (direction: 'earlier' | 'later'): ReactNode => {
