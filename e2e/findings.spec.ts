@@ -206,7 +206,7 @@ test('restored panes do not start on damage, and a rebuild loses no name or pin'
   const env = tenderEnv(home)
   const first = await launchApp(env, home.project)
   const panes = [await first.newCodex(), await first.newCodex()]
-  await panes[1].shows(CODEX_IS_UP)
+  for (const pane of panes) await pane.shows(CODEX_IS_UP)
   await expect(status(first)).toHaveAttribute('data-findings', '')
   await first.quit()
   const bytes = damageRows(home)

@@ -41,7 +41,7 @@ export interface App {
   closeWindow(): Promise<void>
   /** Ends the app as SIGTERM does, with no question, and waits for the exit. */
   terminate(): App['exited']
-  /** Closes the window once the system home's first index is built, so that nothing is asked, and waits for the exit. */
+  /** Closes the window once the first index is built and no agent works, so that nothing is asked, and waits for the exit. */
   quit(): App['exited']
 }
 
@@ -89,6 +89,8 @@ export async function launchApp(env: Env, folder?: string): Promise<App> {
   await page.getByTestId('new-shell-pane').waitFor()
   const quit = async () => {
     await page.locator('[data-state=ready][data-phase=idle]').first().waitFor()
+    // Codex shows its spinner for a moment while it starts.
+    await expect(page.locator('[data-agent-state=working]')).toHaveCount(0)
     await closeWindow(electron)
     return exited
   }
