@@ -251,7 +251,10 @@ test('a closed pane comes back in its split, folder and name, with its scrollbac
 
 test('the next run names the turns and tasks that were cut short, once, and starts the tasks again', async () => {
   const first = await testApp()
-  const { id } = await agent(first, `if (!fs.existsSync('asked')) report('working'), report('blocked'); fs.writeFileSync('asked', '')`)
+  const { id } = await agent(
+    first,
+    `if (!fs.existsSync('asked')) report('working'), report('blocked'); fs.writeFileSync('asked', '')`,
+  )
   await agent(first, report('done'))
   for (const name of ['web', 'stopped']) await first.tasks.launch(first.workspace, { name, command: IDLE })
   await first.tasks.stop(first.workspace.id, 'stopped')
