@@ -96,6 +96,7 @@ test.runIf(isPosix)('comments leave only once an agent has them, with the line n
   await pane.process.stop()
   await failed
   expect(texts()).toHaveLength(3)
+  await until(() => pane.state === 'ended')
 
   const sent = send({ paneId: pane.id })
   await until(isWaiting)
