@@ -14,7 +14,8 @@ const RELOAD_DELAY_MS = 500
 
 /** Must come before Electron is ready. */
 export function declarePageScheme(): void {
-  protocol.registerSchemesAsPrivileged([{ scheme: SCHEME, privileges: { standard: true, secure: true } }])
+  const privileges = { standard: true, secure: true, codeCache: true }
+  protocol.registerSchemesAsPrivileged([{ scheme: SCHEME, privileges }])
 }
 
 /** Loads the window's page, and again whenever it crashes. */

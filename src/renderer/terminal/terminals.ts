@@ -5,6 +5,9 @@ import { isDark, systemIsDark, terminalOptions } from './appearance.ts'
 import { PaneTerminal } from './pane-terminal.ts'
 import { loadSymbolFonts } from './symbol-fonts.ts'
 
+/** Unpacking the fonts would hold up the first prompt. */
+const PANES_FIRST_MS = 300
+
 /** Terminals live outside React, so that a change of layout moves them and loses nothing. */
 const terminals = new Map<string, PaneTerminal>()
 let appearance = ''
@@ -31,7 +34,7 @@ export function goToPane(paneId: string): void {
 export function followSystemLook(): void {
   const sync = (): void => syncTerminals(useApp.getState())
   systemIsDark.addEventListener('change', sync)
-  if (useApp.getState().platform === 'linux') loadSymbolFonts().then(sync, showError)
+  if (useApp.getState().platform === 'linux') setTimeout(() => loadSymbolFonts().then(sync, showError), PANES_FIRST_MS)
 }
 
 /** Disposes of the terminals of closed panes, and gives the others the present settings. */
