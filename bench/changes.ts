@@ -62,13 +62,20 @@ export async function benchChanges(): Promise<Measurement[]> {
     // A new page has to load the diff view again.
     await page.reload()
     await page.getByTestId('changes').getByText('+10200').waitFor()
-    return page.evaluate<number>(`new Promise((resolve, reject) => {
+    const ms = await page.evaluate<number>(`new Promise((resolve, reject) => {
       if (document.querySelector('[data-kind=removed]')) reject(new Error('The diff was open already.'))
       const began = performance.now()
       document.querySelector('[data-testid=changes]').click()
       const look = () => (document.querySelector('[data-kind=removed]') ? resolve(performance.now() - began) : requestAnimationFrame(look))
       look()
     })`)
+    // Left open, it would begin to load with the next page, before that is timed.
+    const pane = page.locator('[data-pane-id]', { has: page.locator('[data-kind=removed]') })
+    await page.evaluate(
+      `tender.call('pane.close', { paneId: '${await pane.getAttribute('data-pane-id')}', force: true })`,
+    )
+    await pane.waitFor({ state: 'detached' })
+    return ms
   })
   return [
     {
