@@ -54,6 +54,14 @@ test.each(Object.keys(STARTS))('Claude Code, %s, is followed through ←, and it
   await until(async () => (await app.leftovers.refresh(), app.leftovers.current.length > 0))
   expect([pane.view.agentId, pane.view.conversation?.id]).toEqual(['claude', before])
 
+  // The list is drawn before its row is selected, and before the daemon has the session that Enter opens.
+  const roster = join(user.env.HOME, '.claude', 'daemon', 'roster.json')
+  const [sockets] = await until(
+    () => existsSync(roster) && /\/tmp\/cc-daemon-\d+\/\w+/.exec(readFileSync(roster, 'utf8')),
+  )
+  // The daemon keeps its sockets in /tmp, whatever TMPDIR says.
+  onTestFinished(() => rmSync(sockets, { recursive: true, force: true }))
+  await shows(pane, /❯ . apples[^]*enter to return/)
   await app.tender('pane', 'key', pane.id, 'enter')
   await shows(pane, '● Heard apples')
   await turn(app, user, pane, 'pears')
@@ -70,11 +78,6 @@ test.each(Object.keys(STARTS))('Claude Code, %s, is followed through ←, and it
   await until(() => pane.view.agent.state === 'working')
   reply.resolve({ text: 'Heard plums' })
   await until(() => pane.view.agent.state === 'done' && pane.view.agent.message === 'Heard plums')
-
-  // The daemon keeps its sockets in /tmp, whatever TMPDIR says.
-  const roster = readFileSync(join(user.env.HOME, '.claude', 'daemon', 'roster.json'), 'utf8')
-  const [sockets] = /\/tmp\/cc-daemon-\d+\/\w+/.exec(roster)
-  onTestFinished(() => rmSync(sockets, { recursive: true, force: true }))
 
   await app.leftovers.refresh()
   expect(app.leftovers.current).toMatchObject([
