@@ -4,6 +4,7 @@ import { messageOf } from '../../shared/errors.ts'
 import { closeDialog } from '../store.ts'
 import { Button, IconButton } from './Button.tsx'
 import './dialog.css'
+import { keepInView } from './keep-in-view.ts'
 
 interface ModalProps {
   label: string
@@ -56,15 +57,11 @@ export function Dialog({ title, wide, onClose = closeDialog, children }: DialogP
 export function scrollIntoView(element: HTMLElement | null): (() => void) | undefined {
   if (!element) return undefined
   const body = element.closest('.dialog-body') ?? element
-  const show = (): void => element.scrollIntoView({ block: 'nearest' })
-  const observer = new MutationObserver(show)
-  const done = new AbortController()
-  done.signal.addEventListener('abort', () => observer.disconnect())
-  for (const type of ['wheel', 'pointerdown', 'keydown'])
-    body.addEventListener(type, () => done.abort(), { signal: done.signal })
-  observer.observe(body, { childList: true, subtree: true, characterData: true })
-  show()
-  return () => done.abort()
+  return keepInView(element, body, ['wheel', 'pointerdown', 'keydown'], (show) => {
+    const observer = new MutationObserver(show)
+    observer.observe(body, { childList: true, subtree: true, characterData: true })
+    return observer
+  })
 }
 
 /** Runs `work`, and keeps what it throws for the user to read. */

@@ -1,4 +1,5 @@
 import { type RefObject, useEffect } from 'react'
+import { keepInView } from './keep-in-view.ts'
 
 /**
  * Scrolls a list to its current item, and again whenever the list or its items change size. It stops once the user
@@ -7,15 +8,11 @@ import { type RefObject, useEffect } from 'react'
 export function useKeptInView(item: RefObject<HTMLElement | null>, isCurrent: boolean, listSelector: string): void {
   useEffect(() => {
     const list = item.current?.closest(listSelector)
-    if (!isCurrent || !list) return undefined
-    const show = (): void => item.current?.scrollIntoView({ block: 'nearest', inline: 'nearest' })
-    const observer = new ResizeObserver(show)
-    const done = new AbortController()
-    done.signal.addEventListener('abort', () => observer.disconnect())
-    for (const type of ['wheel', 'pointerdown', 'focusin'])
-      list.addEventListener(type, () => done.abort(), { signal: done.signal, passive: true })
-    for (const element of [list, ...list.children]) observer.observe(element)
-    show()
-    return () => done.abort()
+    if (!isCurrent || !item.current || !list) return undefined
+    return keepInView(item.current, list, ['wheel', 'pointerdown', 'focusin'], (show) => {
+      const observer = new ResizeObserver(show)
+      for (const element of [list, ...list.children]) observer.observe(element)
+      return observer
+    })
   }, [item, isCurrent, listSelector])
 }
