@@ -88,6 +88,33 @@ test('the question lies over an open form, which keeps what was typed', SLOW, as
   await expect(name).toHaveValue('half typed')
 })
 
+test("the system's box asks while the page is stopped, and goes once the page asks, or at a signal", SLOW, async () => {
+  const app = await appOnNewHome()
+  await (await app.newShell()).run(typed("report('working'); stay()"))
+  await expect(app.page.locator('[data-agent-state=working]').first()).toBeVisible()
+  await app.electron.evaluate(({ dialog }) => {
+    const { showMessageBox } = dialog
+    globalThis.boxes = 0
+    dialog.showMessageBox = (...args) => (globalThis.boxes++, showMessageBox(...args).finally(() => globalThis.boxes--))
+  })
+  const boxes = () => app.electron.evaluate(() => globalThis.boxes)
+  const cdp = await app.page.context().newCDPSession(app.page)
+  await cdp.send('Debugger.enable')
+  const askWhileStopped = async () => {
+    await cdp.send('Debugger.pause')
+    await app.closeWindow()
+    await expect.poll(boxes).toBe(1)
+  }
+
+  await askWhileStopped()
+  await cdp.send('Debugger.resume')
+  await expect.poll(boxes).toBe(0)
+  await choose(app, 'Cancel')
+
+  await askWhileStopped()
+  expect(await app.terminate()).toEqual({ code: null, signal: 'SIGTERM' })
+})
+
 test('during indexing, "Quit now" joins the claimant and releases the lock, and "Finish indexing" waits for it', async () => {
   const home = codexHome({ conversations: 4 })
   await wedge(home, { leaseSecondsLeft: 0 })

@@ -33,7 +33,7 @@ test('each request is a new question, and an answer to an earlier one is ignored
   expect(quit.state).toEqual({ kind: 'quitting' })
 })
 
-test('a question that the window has shown waits for its answer, and one that it has not shown is handed on', async () => {
+test('a question that the window has shown waits for its answer, and one that it has not shown is handed on until it does', async () => {
   const { ask, call, quit } = await appWithAgentAtWork()
   vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'] })
   defer(() => vi.useRealTimers())
@@ -47,5 +47,7 @@ test('a question that the window has shown waits for its answer, and one that it
   await call('quit.shown', { questionId: shown })
   vi.advanceTimersByTime(3000)
   vi.useRealTimers()
-  expect([quit.state.kind, unshown.mock.calls]).toMatchObject(['asking', [[{ questionId }]]])
+  expect([quit.state.kind, unshown.mock.calls]).toMatchObject(['asking', [[{ questionId }, { aborted: false }]]])
+  await call('quit.shown', { questionId })
+  expect([quit.state.kind, unshown.mock.calls[0][1].aborted]).toEqual(['asking', true])
 })

@@ -21,7 +21,7 @@ import type { Shutdown } from '../process/shutdown.ts'
 import { WorkToFinish } from './quit-when-done.ts'
 import { isAgreedTo, workAtStake, type WorkServices } from './work-at-stake.ts'
 
-/** A page that has not shown the question by now is hung or gone. */
+/** A page that has not shown the question by now is hung, gone or very slow. */
 const SHOW_MS = 3000
 
 /** The time between looks at what "Quit when done" waits for. Nothing signals the end of a shell's job. */
@@ -41,14 +41,15 @@ type QuitServices = WorkServices & { run: Run; recovery: Recovery; leftovers: Le
 export class Quit extends EventEmitter<{
   change: []
   asked: []
-  unshown: [question: QuitQuestion]
+  /** `withdrawn` aborts once the page has shown the question after all, or the question is over. */
+  unshown: [question: QuitQuestion, withdrawn: AbortSignal]
   leaving: []
   'held-up': []
 }> {
   state: QuitState = { kind: 'no' }
   readonly #services: QuitServices
   readonly #shutdown: Shutdown
-  #showTimer: NodeJS.Timeout | undefined
+  #unshown = new AbortController()
   /** The detached processes that the user was shown, and chose to stop. */
   #toStop: Leftover[] = []
   /** The indexes that were being built when the user chose to wait. */
@@ -89,7 +90,7 @@ export class Quit extends EventEmitter<{
   }
 
   shown(questionId: string): void {
-    if ('questionId' in this.state && this.state.questionId === questionId) clearTimeout(this.#showTimer)
+    if ('questionId' in this.state && this.state.questionId === questionId) this.#unshown.abort()
   }
 
   /** An answer to an earlier question is ignored, as what it agreed to may have changed. */
@@ -98,7 +99,6 @@ export class Quit extends EventEmitter<{
     if (!('questionId' in state) || state.questionId !== questionId) return
     // A second click must not change a wait that has begun.
     if (state.kind === 'finishing-work') return choice === 'cancel' ? this.#set({ kind: 'no' }) : undefined
-    clearTimeout(this.#showTimer)
     this.#indexes = this.#services.recovery.supervisors.filter(({ isIndexing }) => isIndexing)
     this.#toStop = stopDetached ? this.#services.leftovers.current.filter(({ kind }) => kind === 'detached') : []
     if (choice === 'cancel') this.#set({ kind: 'no' })
@@ -109,12 +109,12 @@ export class Quit extends EventEmitter<{
   }
 
   #ask(atStake: WorkWithOutlook[]): void {
-    clearTimeout(this.#showTimer)
     if (this.#shutdown.begun) return
     this.#askedAt = Date.now()
     const question = { kind: 'asking', questionId: randomId(), atStake } as const
-    this.#showTimer = setTimeout(() => this.emit('unshown', question), SHOW_MS).unref()
     this.#set(question)
+    const { signal } = (this.#unshown = new AbortController())
+    setTimeout(() => signal.aborted || this.emit('unshown', question, signal), SHOW_MS).unref()
     this.emit('asked')
   }
 
@@ -175,6 +175,7 @@ export class Quit extends EventEmitter<{
   }
 
   #set(state: QuitState): void {
+    this.#unshown.abort()
     if (this.state.kind !== 'quitting') this.state = state
     // A signal or a log-out that comes later has no such consent.
     if (state.kind === 'no') this.#toStop = []

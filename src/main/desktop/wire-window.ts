@@ -58,15 +58,17 @@ function followTheme(window: BrowserWindow, { preferences, screens }: Services):
 /** Raises the window for the question before a quit, and asks in a box of the system's if the page is hung. */
 function presentQuitQuestions(window: BrowserWindow, { quit, recovery, run }: Services): void {
   quit.on('asked', () => bringForward(window))
-  quit.on('unshown', ({ questionId, atStake }) => {
+  quit.on('unshown', ({ questionId, atStake }, withdrawn) => {
     const isIndexing = recovery.supervisors.some((supervisor) => supervisor.isIndexing)
     const costs = [...atStake.map(atStakeText), ...(isIndexing ? [QUIT_WORDS.indexing] : [])]
     const detail = [QUIT_WORDS.hung, ...costs].join('\n')
     const buttons = ['Cancel', 'Quit now', 'Keep running']
     const choices = ['cancel', 'now', 'keep-running'] as const
     const ask = async (): Promise<void> => {
-      const box = { type: 'warning' as const, message: 'Quit Tender?', detail, buttons, cancelId: 0 }
+      const box = { type: 'warning' as const, message: 'Quit Tender?', detail, buttons, cancelId: 0, signal: withdrawn }
       const { response } = await dialog.showMessageBox(window, box)
+      // A box that is withdrawn reports a Cancel that nobody chose.
+      if (withdrawn.aborted) return
       await quit.answer({ questionId, choice: choices[response] ?? 'cancel', stopDetached: false })
     }
     ask().catch((error: unknown) => run.log('Could not ask about quitting', error))
