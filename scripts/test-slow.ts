@@ -1,5 +1,5 @@
-// `npm run test:slow`: every check that is too slow for `npm test`. Its lanes run side by side, and the output of
-// each check is printed when that check has ended.
+// `npm run test:slow`: every check that is too slow for `npm test`. Its lanes run side by side. A check's output is
+// printed when it has passed, or last of all if it has failed, so that the end of a log always says why.
 import { closeSync, mkdirSync, openSync, readFileSync } from 'node:fs'
 import { ensurePrograms } from './install-packages.js'
 import { runScript, runStep } from './lifetime.js'
@@ -26,15 +26,16 @@ const LANES: Check[][] = [
   ],
 ]
 
-/** Runs a lane's checks in turn, and gives the names of those that failed. */
+/** Runs a lane's checks in turn, and gives the output of those that failed. */
 async function runLane(checks: Check[]): Promise<string[]> {
   const failed: string[] = []
   for (const [name, file, ...args] of checks) {
     const [path, began] = [`test-results/${name}.log`, performance.now()]
     const log = openSync(path, 'w')
     const status = await runStep(file, args, { stdio: ['ignore', log, log] }).finally(() => closeSync(log))
-    console.log(`\n== ${name} (${Math.round((performance.now() - began) / 1000)} s)\n${readFileSync(path, 'utf8')}`)
-    if (status !== 0) failed.push(name)
+    const output = `\n== ${name} (${Math.round((performance.now() - began) / 1000)} s)\n${readFileSync(path, 'utf8')}`
+    if (status === 0) console.log(output)
+    else failed.push(`${output}\nFailed: ${name}`)
   }
   return failed
 }
@@ -53,6 +54,6 @@ await runScript(async () => {
   )
   const lanes = await Promise.allSettled(LANES.map(runLane))
   const failed = lanes.flatMap((lane) => (lane.status === 'fulfilled' ? lane.value : [String(lane.reason)]))
-  if (failed.length > 0) console.error(`Failed: ${failed.join(', ')}`)
+  for (const output of failed) console.log(output)
   return failed.length > 0 ? 1 : 0
 })
