@@ -11,14 +11,15 @@ const node = process.execPath
 const GATED = [node, 'scripts/gate/main.ts'] as const
 const IN_MEMORY = [...GATED, '--in-memory'] as const
 
+/** Three workers and one more fill two cores. With more, real agents come near the limits that guard against a hang. */
 const LANES: Check[][] = [
-  [['vitest-slow', ...IN_MEMORY, 'node_modules/vitest/vitest.mjs', 'run', '--mode=slow']],
   [
+    ['vitest-slow', ...IN_MEMORY, 'node_modules/vitest/vitest.mjs', 'run', '--mode=slow'],
     ['e2e-slow', ...IN_MEMORY, 'node_modules/@playwright/test/cli.js', 'test', '--config=playwright.slow.config.ts'],
-    ['shuffled', ...GATED, '--not-root', 'node_modules/vitest/vitest.mjs', 'run', '--mode=shuffled'],
   ],
   [
     ['installs', node, 'scripts/test-installs.ts'],
+    ['shuffled', ...GATED, '--not-root', 'node_modules/vitest/vitest.mjs', 'run', '--mode=shuffled'],
     // These ten rounds use every signal, at a supervisor and on a stand-by, and many of their strikes come early enough
     // to land on any machine.
     ['chaos', ...GATED, 'chaos/main.ts', '--rounds', '10', '--seed', '1024'],
