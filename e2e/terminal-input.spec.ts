@@ -1,8 +1,9 @@
 // Links, pictures, the clipboard, the mouse and input methods in a pane.
-import { execFileSync, spawn } from 'node:child_process'
+import { spawn } from 'node:child_process'
 import { existsSync, mkdirSync, globSync, readFileSync, statSync, writeFileSync } from 'node:fs'
 import { delimiter, join } from 'node:path'
 import { crc32, deflateSync } from 'node:zlib'
+import { run } from '../test/support/child.ts'
 import { defer } from '../test/support/clean-up.ts'
 import { codexHome } from '../test/support/codex-home.ts'
 import { currentCodex } from '../test/support/codex-versions.ts'
@@ -208,12 +209,8 @@ async function setXClipboard(type, content) {
   await expect.poll(() => xClipboard(type)).toBe(String(content))
 }
 
-function xClipboard(type = 'UTF8_STRING') {
-  try {
-    return String(execFileSync('xclip', ['-o', '-selection', 'clipboard', '-t', type], { stdio: 'pipe' }))
-  } catch {
-    return null
-  }
+async function xClipboard(type = 'UTF8_STRING') {
+  return (await run('xclip', ['-o', '-selection', 'clipboard', '-t', type])).stdout
 }
 
 test(

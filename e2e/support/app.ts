@@ -45,6 +45,9 @@ export interface App {
   quit(): App['exited']
 }
 
+/** Longer than the app allows its whole clean-up. One that still runs then is killed, and fails its test. */
+const STUCK_MS = 100_000
+
 /** That of bash, or of PowerShell. */
 export const PROMPT = /(?:[$#]|PS .*>)$/
 export const CODEX_IS_UP = /stub default/
@@ -80,7 +83,8 @@ export async function launchApp(env: Env, folder?: string): Promise<App> {
   }
   defer(async () => {
     const wasRunning = child.exitCode === null && child.signalCode === null
-    const [{ code, signal }] = await Promise.all([terminate(), closed])
+    const stuck = setTimeout(() => child.kill('SIGKILL'), STUCK_MS)
+    const [{ code, signal }] = await Promise.all([terminate(), closed]).finally(() => clearTimeout(stuck))
     const diedOfIt = isWindows ? code === 1 : signal === 'SIGTERM'
     if (wasRunning && !diedOfIt && code !== 0) throw new Error(`The app ended with ${signal ?? code}.\n${stderr}`)
   })
