@@ -3,7 +3,7 @@ import * as z from 'zod'
 import { OMISSION_CAUSES, type Omission } from '../../../shared/panes.ts'
 import type { Environment, Host } from '../../hosts/host.ts'
 import { overlay } from '../../hosts/variables.ts'
-import { isSecretName, mayHoldSecret } from './secrets.ts'
+import { isSecretName, mayHoldSecret } from '../../storage/secrets.ts'
 import { type Argument, isIn, parseArguments, type StartSyntax, valuesOf } from './start-syntax.ts'
 
 export const storedStartSchema = z.object({

@@ -11,6 +11,10 @@ const OPEN_TABLE = /(^|\.)(env|environment|set|args|\w*headers|query_params|extr
 /** A name and the start of its value, in JSON, TOML, a shell or a header. */
 const ASSIGNMENT = /(?<![\w.-])([\w.-]+)\\?["']?\s*[:=]\s*(?!\s|(true|false)\b|\[\]|\{\})/g
 
+/** A key in its maker's usual form. */
+export const KNOWN_KEY =
+  /(?<![a-z\d])(sk|pk|rk|gh[opsur]|github_pat|glpat|xox[a-z]|hf|gsk|xai|npm)[-_][\w-]{6}|\b(AKIA|ASIA|AIza|eyJ|ya29\.)[\w-]{8}/
+
 const SECRET_TEXT = [
   // An address with a user, a query or a fragment.
   /:\/\/[^\s"'/]*@|:\/\/[^\s"'?#]{0,2000}[?#]/,
@@ -20,7 +24,7 @@ const SECRET_TEXT = [
   // A secret passed on to another program.
   /(?<![\w-])--[\w-]{0,40}(key|token|secret|password)[\s"']/i,
   /\s(-u|--user)[ =]?[^\s:]{1,100}:\S|\bsshpass\b|\b(mysql|mariadb)\b[^\n]{0,200} -p\S/,
-  /(?<![a-z\d])(sk|pk|rk|gh[opsur]|github_pat|glpat|xox[a-z]|hf|gsk|xai|npm)[-_][\w-]{6}|\b(AKIA|ASIA|AIza|eyJ|ya29\.)[\w-]{8}/,
+  KNOWN_KEY,
 ]
 
 const UUID = /[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}/i
