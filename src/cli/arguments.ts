@@ -36,7 +36,8 @@ export function withoutArgument(error: string): string {
 /** Refuses words for an agent that do not follow `--`. One that was left over by a slip would become its first prompt. */
 export function requireAgentArguments(words: string[], agent: string | undefined): void {
   if (words.length === 0) return
-  if (!process.argv.includes('--'))
+  const dashes = process.argv.indexOf('--')
+  if (dashes < 0 || words.length > process.argv.length - dashes - 1)
     throw new CallError('bad-input', "There are too many arguments. The agent's own go after --.")
   if (agent === undefined) throw new CallError('bad-input', 'Arguments after -- need --agent.')
 }

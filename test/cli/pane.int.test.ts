@@ -140,6 +140,8 @@ test.each([
   [['pane', 'read', 'a', '--lines', '0'], 2, 'whole number'],
   [['pane', 'open', '--prompt', 'hi'], 2, '--prompt needs --agent'],
   [['pane', 'open', '--agent', 'codex', 'ls'], 2, 'go after --'],
+  [['pane', 'open', '--agent', 'codex', 'ls', '--', '--search'], 2, 'go after --'],
+  [['worktree', 'new', 'fix', 'login', '--agent', 'claude', '--', '--model', 'opus'], 2, 'go after --'],
   [['pane', 'open', '--workspace', '/no/such'], 2, 'is not a folder'],
   [['pane', 'lsit'], 2, 'Did you mean list?'],
   [['pain', 'list'], 2, "unknown command 'pain'\n(Did you mean pane?)"],
