@@ -2,7 +2,7 @@ import { resolve } from 'node:path'
 import { CallError } from '../main/app/calls.ts'
 import { isFolder } from '../main/hosts/answering.ts'
 import { EXIT } from './context.ts'
-import { inApp } from './running-app.ts'
+import { inAppWithHistory } from './running-app.ts'
 import { printable } from './text.ts'
 
 export interface ContinueOptions {
@@ -17,7 +17,7 @@ export async function continueElsewhere(
 ): Promise<number> {
   const home = typed === undefined ? undefined : resolve(typed)
   if (home !== undefined && !(await isFolder(home))) throw new CallError('bad-input', `${home} is not a folder.`)
-  const { paneId, note } = await inApp((call) =>
+  const { paneId, note } = await inAppWithHistory((call) =>
     call('hand-over.start-by-id', { id, agentId: agent, home, prompt, cwd: process.cwd() }),
   )
   for (const line of note.split('\n')) console.error(printable(line))

@@ -1,6 +1,7 @@
 import { existsSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test, vi } from 'vitest'
+import { withApp } from '../../src/main/app/socket/client.ts'
 import { codexAccount, filesHolding } from '../history/fixtures/histories.ts'
 import { until } from '../support/until.ts'
 import { testApp } from './fixtures/test-app.ts'
@@ -58,4 +59,22 @@ test("a pane's turn updates the index, its account included, and an idle app set
   expect(await afterTimers(() => history.follow(pane(1)))).toBe(0)
   expect(await afterTimers(() => history.follow(pane(2)))).toBe(1)
   expect(await count('apples pears')).toBe(1)
+})
+
+test.each([
+  ['history.resume-by-id', {}],
+  ['hand-over.start-by-id', { agentId: 'codex', prompt: '', cwd: '/' }],
+])('%s waits for the index, however long that takes to build', async (name, more) => {
+  const { history, run } = await appWithHistory()
+  const [began, built] = [Promise.withResolvers(), Promise.withResolvers()]
+  vi.spyOn(history, 'refresh').mockImplementation(() => (began.resolve(), built.promise))
+  await withApp(run.dataFolder, async (call) => {
+    vi.useFakeTimers({ toFake: ['setTimeout'] })
+    const answered = expect(call(name, { id: 'nowhere', ...more })).rejects.toThrow('nowhere')
+    await began.promise
+    vi.advanceTimersByTime(3_600_000)
+    vi.useRealTimers()
+    built.resolve()
+    await answered
+  })
 })

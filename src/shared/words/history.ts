@@ -3,6 +3,7 @@ import type { IndexingProgress, Unreadable } from '../history/history.ts'
 import { conversations, count } from './figures.ts'
 
 export const HISTORY_WORDS = {
+  waitingToOpen: "Waiting for Tender to update the history's index and to open the pane.",
   off: 'The search of your history is turned off. Turn it on in Settings, or set "historyIndex" to true in settings.json.',
   progress: ({ done, total }: IndexingProgress) => `Indexing: ${count(done)} of ${conversations(total)}`,
   failed: (cause: string) =>

@@ -15,8 +15,10 @@ import { ADDRESS, addressFile, linesFrom, PROTOCOL, send } from './protocol.ts'
 /** Well above the slowest call that does not wait by design: a task's start, with a login shell and a first check. */
 const ANSWER_MS = 45_000
 
-/** These wait for a pane, or for git, which has a limit of its own. */
+/** These wait for a pane, for the history's index, or for git, which has a limit of its own. */
 const UNTIMED = new Set([
+  'hand-over.start-by-id',
+  'history.resume-by-id',
   'pane.wait',
   'worktree.new',
   'worktree.list',
