@@ -43,9 +43,14 @@ it('wants the metadata first, after any blank lines, with either line ending and
 })
 
 it("tells the user's first words from Codex's own notes, and from a conversation with none", () => {
-  const notes = [metadata(), said('user', '<environment_context>'), said('user', '# AGENTS.md instructions')]
+  const notes = [
+    metadata(),
+    said('user', '<environment_context>…</environment_context>'),
+    said('user', '# AGENTS.md instructions'),
+  ]
   const wordsIn = (...parts: string[]) => examineFiles(homeWith(...parts), [FILE])[0]?.firstWords
   expect(wordsIn(...notes)).toBeNull()
   expect(wordsIn(...notes, said('user', ' Fix\nthe build '))).toBe('Fix the build')
+  expect(wordsIn(...notes, said('user', '<div> is broken'))).toBe('<div> is broken')
   expect(wordsIn(...notes, said('assistant', 'A picture of a cat.'))).toBe('')
 })

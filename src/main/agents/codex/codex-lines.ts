@@ -1,6 +1,7 @@
 // What the lines of Codex's conversation files mean. docs/dev/conversations.md lists the forms of both versions.
 import { createHash } from 'node:crypto'
 import * as z from 'zod'
+import { INJECTED } from '../../codex/index/conversation-lines.ts'
 import { type Draft, timeOf } from '../../conversations/draft.ts'
 import { jsonOf } from '../../conversations/file-lines.ts'
 import { addRange, type LineFormat, type Range } from '../../conversations/json-log.ts'
@@ -16,9 +17,6 @@ const YIELD_MS = 10_000
 const KINDS = /^\{"timestamp":"[^"]*",(?:"ordinal":\d+,)?"type":"(\w+)","payload":\{(?:"type":"(\w+)")?/
 const ITEM = /"item":\{"type":"(\w+)","id":"([^"]*)"/
 const USEFUL_ITEM = /^(UserMessage|CommandExecution|FileChange)$/
-
-/** What Codex sends in the user's name: the project's instructions, and notes in tags. */
-const INJECTED = /^\s*(# AGENTS\.md instructions|<([a-z]+_[a-z_]+|skill)[ >][^]*<\/\2>\s*$)/
 
 /** An editor's extension puts the open files and the selection before the prompt. */
 const AFTER_EDITOR_CONTEXT = '## My request for Codex:\n'

@@ -5,6 +5,9 @@ import { parseJson } from '../../storage/json-lines.ts'
 /** As much as a picker's line can show. */
 const WORDS_CHARACTERS = 100
 
+/** What Codex sends in the user's name: the project's instructions, and notes in tags. */
+export const INJECTED = /^\s*(# AGENTS\.md instructions|<([a-z]+_[a-z_]+|skill)[ >][^]*<\/\2>\s*$)/
+
 const metadataSchema = z.object({
   type: z.literal('session_meta'),
   payload: z.object({
@@ -48,8 +51,7 @@ export function firstWordsIn(head: Buffer): string | null {
     const { role, message, content } = parseJson(line, messageSchema)?.payload ?? {}
     if (role === 'assistant') return ''
     const text = message ?? (role === 'user' ? content?.at(-1)?.text : undefined)
-    // Codex sends its own notes on the environment and the project in the user's name.
-    if (text === undefined || /^(<|# AGENTS\.md)/.test(text)) continue
+    if (text === undefined || INJECTED.test(text)) continue
     return Array.from(
       text
         .trim()
