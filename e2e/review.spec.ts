@@ -122,3 +122,18 @@ test('a review by mouse and by keys survives a restart, and reaches the agent as
   await app.page.getByRole('button', { name: '1 not saved' }).click()
   await expect(byId('comment-field')).toBeInViewport()
 })
+
+test('"not saved" leads back to the comment that is being written', SLOW, async () => {
+  const repo = repository()
+  writeFileSync(join(repo.path, 'limits.ts'), CONSTANTS.repeat(20))
+  const { page } = await launchApp(tenderEnv(repo), repo.path)
+  await page.getByTestId('changes').click()
+  const diff = page.getByRole('group', { name: 'Diff of limits.ts' })
+  await expect(diff).toBeFocused()
+  await page.keyboard.type('cToo many')
+  await diff.hover()
+  await page.mouse.wheel(0, 5000)
+  await expect(page.getByTestId('comment-field')).not.toBeInViewport()
+  await page.getByRole('button', { name: '1 not saved' }).click()
+  await expect(page.getByTestId('comment-field')).toBeInViewport()
+})

@@ -92,11 +92,14 @@ export function DiffView({ workspaceId, path, origin, before, after, hunks, comm
   })
   const scrolledTo = useRef(new WeakSet<object>())
   useLayoutEffect(() => {
-    const request = begun ?? wanted
-    const at = items.findIndex(({ key }) => key === (begun?.id ?? wanted?.commentId))
-    if (at < 0 || !request || scrolledTo.current.has(request)) return
-    scrolledTo.current.add(request)
-    list.scrollToIndex(at, { align: begun ? 'auto' : 'center' })
+    const scrollOnce = (request: object, commentId: string, align: 'auto' | 'center'): void => {
+      const at = items.findIndex(({ key }) => key === commentId)
+      if (at < 0 || scrolledTo.current.has(request)) return
+      scrolledTo.current.add(request)
+      list.scrollToIndex(at, { align })
+    }
+    if (wanted) scrollOnce(wanted, wanted.commentId, 'center')
+    if (begun) scrollOnce(begun, begun.id, 'auto')
   }, [begun, wanted, items, list])
 
   const goTo = (line: number, isExtending: boolean, align: 'auto' | 'center' = 'auto'): void => {
