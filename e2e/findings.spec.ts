@@ -156,11 +156,18 @@ test(
     model.script(new Promise(() => {}))
     await working.prompt('Think hard')
     await expect.poll(() => model.requests.length).toBe(1)
-    await status(app).click()
     const notice = finding(app, 'stale-paths')
-    await notice.getByRole('button', { name: 'Stop those 2 panes for now' }).click()
-    await expect(notice).toContainText(/First quit codex in the pane "Codex/)
-    await expect(notice.getByRole('listitem')).toContainText([/working/, /typed and not sent/])
+    const isAskedFirst = async () => {
+      await status(app).click()
+      await notice.getByRole('button', { name: 'Stop those 2 panes for now' }).click()
+      await expect(notice).toContainText(/First quit codex in the pane "Codex/)
+      await expect(notice.getByRole('listitem')).toContainText([/working/, /typed and not sent/])
+    }
+    await isAskedFirst()
+    // A new page has not seen the screen of the pane in the other tab.
+    await app.page.reload()
+    await working.shows('Think hard')
+    await isAskedFirst()
     await checkScreen(app, 'stop-panes')
     await expect(working.element).toHaveAttribute('data-phase', 'running')
     await notice.getByRole('button', { name: 'Stop anyway' }).click()

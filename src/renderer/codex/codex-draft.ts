@@ -7,9 +7,9 @@ const PROMPT_COLUMNS = 2
 /** For each terminal, whether Codex's prompt is known to be empty. */
 const isEmptyByPane = new Map<string, () => boolean>()
 
-/** Whether Codex's prompt may hold text that has not been sent. Nothing was typed into a pane with no terminal. */
+/** Whether Codex's prompt may hold text that has not been sent. It may where this page has never shown the pane. */
 export function mayHoldDraft(paneId: string): boolean {
-  return isEmptyByPane.get(paneId)?.() === false
+  return isEmptyByPane.get(paneId)?.() !== true
 }
 
 export function watchDraft(paneId: string, xterm: Terminal): TerminalWatcher {
