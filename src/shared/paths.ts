@@ -1,4 +1,4 @@
-// Compares absolute paths of any host as text. Windows has many ways to write one path, and keeps a working folder as it
+// Paths of any host as text. Windows has many ways to write one path, and keeps a working folder as it
 // was typed, so agents record them all. Its paths are told from others by their beginning.
 
 const OF_WINDOWS = /^([a-z]:[\\/]|\\\\)/i
@@ -21,4 +21,9 @@ export function pathKey(path: string): string {
 /** Whether `path` is `folder`, or lies in it. */
 export function isWithin(path: string, folder: string): boolean {
   return pathKey(path).startsWith(pathKey(folder))
+}
+
+/** Turns a leading `~/`, or `~` alone, into the user's home folder, as a shell would. */
+export function expandHome(path: string, userHome: string): string {
+  return /^~($|[\\/])/.test(path) ? userHome + path.slice(1) : path
 }

@@ -1,8 +1,9 @@
 // Continuing elsewhere, where no agent needs to answer.
-import { appendFileSync, existsSync, globSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { appendFileSync, existsSync, globSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { transcriptPrompt } from '../../src/shared/words/hand-over.ts'
+import { saveProfiles } from '../agents/options/fixtures.ts'
 import { writeConversations } from '../support/conversations.ts'
 import { tempFolder } from '../support/temp-folder.ts'
 import { testApp } from './fixtures/test-app.ts'
@@ -32,6 +33,20 @@ test('a cancelled start opens no pane, and leaves no transcript', async () => {
   await app.call('hand-over.cancel', { requestId: 'r' })
   await cancelled
   expect([app.workbench.panes, globSync('.claude/tasks/*', { cwd: app.env.HOME })]).toEqual([[], []])
+})
+
+test("a profile's account under ~ is the one in the user's home folder", async () => {
+  const { app, first, refOf } = await appWith(1000)
+  mkdirSync(join(app.env.HOME, 'codex-work'))
+  await saveProfiles(app, [
+    { id: 'a', name: 'Claude at work', agent: 'claude', variables: { CLAUDE_CONFIG_DIR: '~/claude-work' } },
+    { id: 'b', name: 'Codex at work', agent: 'codex', variables: { CODEX_HOME: '~/codex-work' } },
+  ])
+  const { destinations } = await app.call('hand-over.plan', { conversation: refOf(first), measures: false })
+  expect(destinations).toContainEqual(expect.objectContaining({ label: 'Codex at work', isSameAccount: false }))
+  const request = { conversation: refOf(first), spec: app.agents.specOf('a'), prompt: '', workspaceId: null }
+  await app.call('hand-over.start', { ...request, requestId: 'r' })
+  expect(globSync('claude-work/tasks/**/*.md', { cwd: app.env.HOME })).toHaveLength(1)
 })
 
 test('a transcript lasts as long as the conversation that was given it, and goes on with that one', async () => {

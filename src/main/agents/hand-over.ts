@@ -3,7 +3,6 @@
 import type { AgentStatus } from '../../shared/agent-status.ts'
 import type { Host } from '../hosts/host.ts'
 import type { VisibleScreen } from '../panes/screen/visible-screen.ts'
-import type { StoredStart, Variables } from './options/stored-start.ts'
 
 export interface StartPlace {
   host: Host
@@ -43,9 +42,4 @@ export interface Retention {
   daysIn(settings: unknown): number | null
   /** The one value that stops it. */
   setting: { keys: string[]; value: unknown }
-}
-
-/** The variables of a pane's options, among which is any that chooses its account. */
-export function variablesIn({ profile, given }: { profile?: StoredStart; given?: StoredStart }): Variables {
-  return { ...profile?.variables, ...given?.variables }
 }

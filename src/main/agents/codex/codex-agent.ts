@@ -4,7 +4,6 @@ import { CODEX_AGENT, type CodexOptions } from '../../../shared/codex/panes.ts'
 import { commandSchema } from '../../../shared/schemas/settings.ts'
 import type { Agent, AgentOffer } from '../agent.ts'
 import { GuestWatcher, mayHaveGuest } from '../command-line/guest-watcher.ts'
-import { variablesIn } from '../hand-over.ts'
 import { PaneStart } from '../options/pane-start.ts'
 import { type StartOptions, StartOptionsMaker, startOptionsSchema } from '../options/start-options.ts'
 import { codexHandOver } from './codex-hand-over.ts'
@@ -14,7 +13,7 @@ import { codexReader } from './codex-reader.ts'
 import type { CodexServices } from './codex-services.ts'
 import { daemonProcess } from './daemon-processes.ts'
 import { PaneDiagnosis } from './pane-diagnosis.ts'
-import { listedHomeAt, locatePaneHome } from './pane-home.ts'
+import { listedHomeAt, locateHomeFor } from './pane-home.ts'
 import { CODEX_PROMPT_BOX } from './prompt-box.ts'
 import { argumentsToResume } from './resume-arguments.ts'
 import { typedCodexAgent } from './typed-codex-agent.ts'
@@ -62,8 +61,7 @@ export function codexAgent(services: CodexServices): Agent<CodexOptions & StartO
       return { ...(homeId ? {} : await maker.onAccount(account, host)), homeId: homeId ?? SYSTEM_HOME_ID, start: 'new' }
     },
     async toResume(options, id, { host, cwd, hasMoved }) {
-      const start = { arguments: [], variables: variablesIn(options) }
-      const home = await locatePaneHome(services, { homeId: options.homeId, host, cwd }, start)
+      const home = await locateHomeFor(services, options, { host, cwd })
       const resumeArguments = await argumentsToResume(services.run, home, id, hasMoved)
       return resumeArguments && { options: { ...options, resumeArguments }, isFork: resumeArguments.includes('fork') }
     },

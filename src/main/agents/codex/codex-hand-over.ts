@@ -4,12 +4,11 @@ import * as z from 'zod'
 import type { CodexOptions } from '../../../shared/codex/panes.ts'
 import { HAND_OVER_WORDS } from '../../../shared/words/hand-over.ts'
 import { refusalIn } from '../../codex/app-server/thread-calls.ts'
-import type { Home } from '../../codex/home/home.ts'
 import { shortCall } from '../../codex/recovery/short-call.ts'
-import { type HandOver, type StartPlace, variablesIn } from '../hand-over.ts'
+import type { HandOver } from '../hand-over.ts'
 import type { StartOptions } from '../options/start-options.ts'
 import type { CodexServices } from './codex-services.ts'
-import { locatePaneHome } from './pane-home.ts'
+import { locateHomeFor } from './pane-home.ts'
 import { usageLimitIn } from './usage-limit.ts'
 
 /** A new home is indexed in a second or two. A wedged one may take a quarter of an hour. */
@@ -20,17 +19,15 @@ const startedSchema = z.object({ thread: z.object({ id: z.string() }) })
 type Options = CodexOptions & StartOptions
 
 export function codexHandOver(services: CodexServices): HandOver<Options, string> {
-  const homeOf = (options: Options, { host, cwd }: StartPlace): Promise<Home> =>
-    locatePaneHome(services, { homeId: options.homeId, host, cwd }, { arguments: [], variables: variablesIn(options) })
   return {
     startsAnew: ({ start }) => start === 'new',
     resetTimeIn: (error, saidAt) => usageLimitIn(error, new Date(saidAt)).resetsAt,
-    accountOf: async (options, place) => (await homeOf(options, place)).path,
+    accountOf: async (options, place) => (await locateHomeFor(services, options, place)).path,
     // Its sandbox reads everywhere.
     readableFolder: async (account, { host }) => host.path.join(account, 'tmp'),
 
     async importTurns(options, place, { items, title }, signal) {
-      const home = await homeOf(options, place)
+      const home = await locateHomeFor(services, options, place)
       const late = AbortSignal.timeout(INDEX_WAIT_MS)
       const call = { label: 'Continuing a conversation', signal: AbortSignal.any([signal, late]) }
       let isReady = false

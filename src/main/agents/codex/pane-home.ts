@@ -1,9 +1,12 @@
 // The home and the index that a Codex pane's own arguments and variables choose.
 import { SYSTEM_HOME_ID } from '../../../shared/codex/homes.ts'
+import type { CodexOptions } from '../../../shared/codex/panes.ts'
 import { choicesIn } from '../../codex/home/codex-arguments.ts'
 import type { Home } from '../../codex/home/home.ts'
 import type { Host } from '../../hosts/host.ts'
-import type { ChosenStart } from '../options/pane-start.ts'
+import type { StartPlace } from '../hand-over.ts'
+import { type ChosenStart, variablesIn } from '../options/pane-start.ts'
+import type { StartOptions } from '../options/start-options.ts'
 import { withVariables } from '../options/stored-start.ts'
 import type { CodexServices } from './codex-services.ts'
 
@@ -35,6 +38,16 @@ export async function locatePaneHome(
     ...(CODEX_SQLITE_HOME !== undefined && { CODEX_SQLITE_HOME }),
   }
   return recovery.locate({ host, env: withVariables(host, await loginEnvironment(host), own), path: null, ...choices })
+}
+
+/** The home of a pane that has not been opened yet. */
+export async function locateHomeFor(
+  services: CodexServices,
+  options: CodexOptions & StartOptions,
+  { host, cwd }: StartPlace,
+): Promise<Home> {
+  const start = { arguments: [], variables: await variablesIn(options, host) }
+  return locatePaneHome(services, { homeId: options.homeId, host, cwd }, start)
 }
 
 /** The pane's other variables. They are for its Codex alone, and not for those that Tender starts to look after the home. */

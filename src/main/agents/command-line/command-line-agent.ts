@@ -1,8 +1,7 @@
 import * as z from 'zod'
 import type { PaneLink } from '../../panes/program.ts'
 import type { Agent, AgentServices } from '../agent.ts'
-import { variablesIn } from '../hand-over.ts'
-import { PaneStart } from '../options/pane-start.ts'
+import { PaneStart, variablesIn } from '../options/pane-start.ts'
 import { type StartOptions, StartOptionsMaker, startOptionsSchema } from '../options/start-options.ts'
 import { withVariables } from '../options/stored-start.ts'
 import { AgentProgram } from './agent-program.ts'
@@ -27,7 +26,7 @@ export function commandLineAgent(dialect: Dialect, services: AgentServices): Com
     reader: dialect.reader,
     handOver: {
       async accountOf(options, { host }) {
-        const env = withVariables(host, await services.loginEnvironment(host), variablesIn(options))
+        const env = withVariables(host, await services.loginEnvironment(host), await variablesIn(options, host))
         return (await dialect.reader.accountOf(host, env)).path
       },
       readableFolder: dialect.readableFolder,

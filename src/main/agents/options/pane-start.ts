@@ -1,6 +1,7 @@
 import { EventEmitter, once } from 'node:events'
 import { oneLine } from '../../../shared/one-line.ts'
 import type { Omission, PaneAction } from '../../../shared/panes.ts'
+import { expandHome } from '../../../shared/paths.ts'
 import type { Profile } from '../../../shared/settings.ts'
 import { AGENT_WORDS, omissionsText } from '../../../shared/words/agents.ts'
 import type { Host } from '../../hosts/host.ts'
@@ -107,14 +108,15 @@ export class PaneStart {
   }
 }
 
-/** Turns a leading `~/` into the user's home folder, as a shell would. */
-export async function homeExpander(host: Host): Promise<(word: string) => string> {
-  const home = await host.userHome()
-  return (word) => (/^~($|[\\/])/.test(word) ? home + word.slice(1) : word)
+/** The variables of a pane's options as its agent will get them, among which is any that chooses its account. */
+export async function variablesIn({ profile, given }: StartOptions, host: Host): Promise<Variables> {
+  const variables = { ...profile?.variables, ...given?.variables }
+  return (await withHomeFolder({ ...NOTHING, variables }, host)).variables
 }
 
 async function withHomeFolder(start: StoredStart, host: Host): Promise<StoredStart> {
-  const expand = await homeExpander(host)
+  const userHome = await host.userHome()
+  const expand = (word: string): string => expandHome(word, userHome)
   const variables = Object.entries(start.variables).map(([name, value]) => [name, value && expand(value)] as const)
   return { ...start, arguments: start.arguments.map(expand), variables: Object.fromEntries(variables) }
 }

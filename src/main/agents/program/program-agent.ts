@@ -1,5 +1,6 @@
 import * as z from 'zod'
 import { withoutAssignedValue } from '../../../shared/command-line.ts'
+import { expandHome } from '../../../shared/paths.ts'
 import { commandSchema, profileFields } from '../../../shared/schemas/settings.ts'
 import type { Profile } from '../../../shared/settings.ts'
 import { overlay } from '../../hosts/variables.ts'
@@ -7,7 +8,7 @@ import { findCommand } from '../../panes/plain-programs.ts'
 import type { PaneLink, Program } from '../../panes/program.ts'
 import type { Agent, AgentServices } from '../agent.ts'
 import { earlyExitText } from '../early-exit.ts'
-import { homeExpander, PaneStart } from '../options/pane-start.ts'
+import { PaneStart } from '../options/pane-start.ts'
 import { detailOf, StartOptionsMaker, startOptionsSchema } from '../options/start-options.ts'
 import { ANY_PROGRAM } from '../options/start-syntax.ts'
 import { storableStart, storedStartSchema } from '../options/stored-start.ts'
@@ -109,7 +110,8 @@ function profileProgram(
       hadRun = resume
       const given = await start.choose(preparation, resume !== null, profile().omitted)
       const { command, resumeArguments = [], variables = {} } = profile()
-      const expand = await homeExpander(host)
+      const userHome = await host.userHome()
+      const expand = (word: string): string => expandHome(word, userHome)
       const words = [...command.map(expand), ...given.arguments, ...(resume ? resumeArguments : []).map(expand)]
       // Not every program knows `--`. After a space, none takes the prompt for an option.
       if (prompt !== null && !resume) words.push(prompt.replace(/^-/, ' -'))

@@ -1,6 +1,7 @@
 // The `setUp` setting is keyed by the paths of repositories, as people type them.
 
 import { nullIfMissing } from '../../../shared/errors.ts'
+import { expandHome } from '../../../shared/paths.ts'
 import { MAKING_WARNINGS, UNUSED_SET_UP } from '../../../shared/words/making.ts'
 import type { Host } from '../../hosts/host.ts'
 import type { Hosts } from '../../hosts/hosts.ts'
@@ -36,7 +37,7 @@ async function classifyKey(hosts: Hosts, host: Host, repository: string, key: st
   const isInWsl = parseWslPath(key) !== null
   if (isInWsl && hosts.locate(key).host !== host) return 'other'
   const typed = isInWsl ? hosts.locate(key).path : key.trim()
-  const path = /^~($|[\\/])/.test(typed) ? (await host.userHome()) + typed.slice(1) : typed
+  const path = expandHome(typed, await host.userHome())
   if (!host.path.isAbsolute(path)) return hosts.local.path.isAbsolute(path) ? 'other' : 'relative'
   // On Windows, such a key may be for a repository in any WSL distro.
   const mayBeElsewhere = hosts.local.path.sep === '\\' && /^[/~]/.test(typed)

@@ -3,6 +3,7 @@ import { mkdir, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { type AddOutcome, type HomeView, type RemovedHome, SYSTEM_HOME_ID } from '../../../shared/codex/homes.ts'
 import { HOME_ERRORS } from '../../../shared/codex/words/homes.ts'
+import { expandHome } from '../../../shared/paths.ts'
 import type { Host } from '../../hosts/host.ts'
 import type { LoginEnvironments } from '../../process/environments.ts'
 import { randomId } from '../../process/identity.ts'
@@ -268,7 +269,7 @@ async function resolveTypedPath({ hosts }: Run, typedPath: string): Promise<{ ho
   const typed = typedPath.trim().replace(/^"(.*)"$/, '$1')
   if (typed === '') throw new Error(HOME_ERRORS.noPath)
   const { host, path } = hosts.locate(typed)
-  const expanded = /^~($|[\\/])/.test(path) ? host.path.join(await host.userHome(), path.slice(1)) : path
+  const expanded = path.startsWith('~') ? host.path.normalize(expandHome(path, await host.userHome())) : path
   if (!host.path.isAbsolute(expanded)) throw new Error(HOME_ERRORS.notAbsolute(typed))
   return { host, path: expanded }
 }

@@ -1,3 +1,4 @@
+import { expandHome } from '../../../shared/paths.ts'
 import type { Environment, Host } from '../../hosts/host.ts'
 import { isObject } from '../../storage/format.ts'
 import { type ConfigLayer, readConfigFile } from './config-file.ts'
@@ -58,9 +59,8 @@ export async function readIndexSetting(
   const ofLog = [...standing, ...ofProfile, ...ofProject, ofArgument, ...enforced].findLast(
     ({ settings }) => settings.log_dir !== undefined,
   )
-  const expand = (folder: string): string => folder.replace(/^~(?=$|[\\/])/, () => userHome)
   const resolve = (folder: unknown, base = home): string | null =>
-    typeof folder === 'string' ? host.path.resolve(base, expand(folder)) : null
+    typeof folder === 'string' ? host.path.resolve(base, expandHome(folder, userHome)) : null
   return {
     folder: resolve(ofIndex?.sqliteHome, ofIndex?.base),
     logFolder: resolve(ofLog?.settings.log_dir, ofLog?.base),
