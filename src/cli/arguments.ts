@@ -1,5 +1,7 @@
+import { resolve } from 'node:path'
 import { InvalidArgumentError } from 'commander'
 import { CallError } from '../main/app/calls.ts'
+import { isFolder } from '../main/hosts/answering.ts'
 
 export function parsePort(text: string): number {
   if (!/^\d+$/.test(text) || Number(text) > 65_535)
@@ -40,4 +42,11 @@ export function requireAgentArguments(words: string[], agent: string | undefined
   if (dashes < 0 || words.length > process.argv.length - dashes - 1)
     throw new CallError('bad-input', "There are too many arguments. The agent's own go after --.")
   if (agent === undefined) throw new CallError('bad-input', 'Arguments after -- need --agent.')
+}
+
+/** The full path of a folder that an option names. Rejects if there is no such folder. */
+export async function existingFolder(typed: string | undefined): Promise<string | undefined> {
+  const folder = typed === undefined ? undefined : resolve(typed)
+  if (folder !== undefined && !(await isFolder(folder))) throw new CallError('bad-input', `${folder} is not a folder.`)
+  return folder
 }

@@ -1,6 +1,4 @@
-import { resolve } from 'node:path'
-import { CallError } from '../main/app/calls.ts'
-import { isFolder } from '../main/hosts/answering.ts'
+import { existingFolder } from './arguments.ts'
 import { EXIT } from './context.ts'
 import { inAppWithHistory } from './running-app.ts'
 import { printable } from './text.ts'
@@ -15,8 +13,7 @@ export async function continueElsewhere(
   id: string,
   { agent, home: typed, prompt = '' }: ContinueOptions,
 ): Promise<number> {
-  const home = typed === undefined ? undefined : resolve(typed)
-  if (home !== undefined && !(await isFolder(home))) throw new CallError('bad-input', `${home} is not a folder.`)
+  const home = await existingFolder(typed)
   const { paneId, note } = await inAppWithHistory((call) =>
     call('hand-over.start-by-id', { id, agentId: agent, home, prompt, cwd: process.cwd() }),
   )

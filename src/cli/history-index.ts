@@ -11,7 +11,7 @@ import { messageOf } from '../shared/errors.ts'
 import type { ConversationSummary } from '../shared/history/history.ts'
 import { HISTORY_WORDS } from '../shared/words/history.ts'
 import { type Context, EXIT, logToStderr, readSettings } from './context.ts'
-import { printable } from './text.ts'
+import { CLEAR_LINE, printable } from './text.ts'
 
 /** An update that is over sooner shows no progress. */
 const QUIET_MS = 1000
@@ -19,7 +19,6 @@ const UNREADABLE_NAMED = 20
 
 /** Each check is a process, and waits for seconds if its mount is dead. */
 const FOLDERS_AT_ONCE = 32
-const CLEAR_LINE = '\r\x1b[K'
 
 export interface UpdatedHistory<T> {
   index: HistoryIndex

@@ -1,12 +1,10 @@
-import { resolve } from 'node:path'
 import { type Command, InvalidArgumentError } from 'commander'
 import { CallError } from '../main/app/calls.ts'
 import type { AppCall } from '../main/app/socket/client.ts'
-import { isFolder } from '../main/hosts/answering.ts'
 import { isKey, KEY_NAMES, MOST_KEYS } from '../shared/keys.ts'
 import { TIME_LIMIT_MAX_SECONDS } from '../shared/limits.ts'
 import { type PaneSpec, type PaneSummary, WAIT_STATES, type WaitState } from '../shared/panes.ts'
-import { parseCount, parseFolder, parseSeconds, requireAgentArguments } from './arguments.ts'
+import { existingFolder, parseCount, parseFolder, parseSeconds, requireAgentArguments } from './arguments.ts'
 import { EXIT, logToStderr } from './context.ts'
 import { callersWorkspace, inApp } from './running-app.ts'
 import { columns, printable } from './text.ts'
@@ -94,8 +92,7 @@ async function open(command: string[], { workspace, name, agent, prompt, json }:
   if (agent !== undefined) requireAgentArguments(command, agent)
   else if (command[0] === '') throw new CallError('bad-input', 'The command is empty.')
   if (prompt !== undefined && agent === undefined) throw new CallError('bad-input', '--prompt needs --agent.')
-  if (workspace !== undefined && !(await isFolder(resolve(workspace))))
-    throw new CallError('bad-input', `${resolve(workspace)} is not a folder.`)
+  const folder = (await existingFolder(workspace)) ?? process.cwd()
   return succeeding(async (call) => {
     const plain: PaneSpec =
       command.length > 0 ? { kind: 'command', command, timeLimitSeconds: null } : { kind: 'shell' }
@@ -104,7 +101,7 @@ async function open(command: string[], { workspace, name, agent, prompt, json }:
         ? plain
         : await call('agent.spec', { agentId: agent, args: command, hasPrompt: Boolean(prompt) })
     const own = workspace === undefined ? await callersWorkspace(call) : null
-    const workspaceId = own ?? (await call('workspace.open', { folder: resolve(workspace ?? ''), focus: false }))
+    const workspaceId = own ?? (await call('workspace.open', { folder, focus: false }))
     const cwd = own === null ? undefined : process.cwd()
     const id = await call('pane.open', { workspaceId, spec, name, cwd, prompt: prompt || undefined, focus: false })
     const summary = json && (await call('pane.list', undefined)).find((pane) => pane.id === id)

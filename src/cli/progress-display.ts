@@ -3,9 +3,9 @@ import type { IndexStatus } from '../shared/codex/index-status.ts'
 import { backupWarning, configWarning, indexNotice, indexSummary } from '../shared/codex/words/index-notices.ts'
 import { fractionDone, progressText } from '../shared/codex/words/progress.ts'
 import { noticeText, statusJson } from './status-report.ts'
+import { CLEAR_LINE } from './text.ts'
 
 const BAR_CELLS = 20
-const CLEAR_LINE = '\r\x1b[K'
 
 /** A check of the databases is usually over before anyone could read of it. */
 const LONG_CHECK_MS = 1000

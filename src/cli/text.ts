@@ -1,3 +1,5 @@
+export const CLEAR_LINE = '\r\x1b[K'
+
 /** Takes the control characters out of a text. A title or a file's name must not be able to control the terminal. */
 export function printable(line: string): string {
   return line.replace(/[\0-\x08\x0b-\x1f\x7f-\x9f]/g, '\ufffd')

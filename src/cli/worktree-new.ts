@@ -1,16 +1,14 @@
-import { randomUUID } from 'node:crypto'
 import { CallError } from '../main/app/calls.ts'
-import { type AppCall, withApp } from '../main/app/socket/client.ts'
+import type { AppCall } from '../main/app/socket/client.ts'
 import type { Shutdown } from '../main/process/shutdown.ts'
-import { dataFolder } from '../main/storage/data-folder.ts'
-import { messageOf } from '../shared/errors.ts'
 import type { AgentSpec } from '../shared/panes.ts'
 import { shellCommandLine } from '../shared/shell-quoting.ts'
 import { behindText } from '../shared/words/making.ts'
-import { type MakingProgress, MOST_ATTEMPTS } from '../shared/workspace.ts'
+import { MOST_ATTEMPTS } from '../shared/workspace.ts'
 import { requireAgentArguments } from './arguments.ts'
 import { EXIT, logToStderr } from './context.ts'
 import { printable } from './text.ts'
+import { inAppWithProgress, runUndoable } from './undoable-call.ts'
 
 export interface NewOptions {
   from?: string
@@ -34,7 +32,7 @@ export async function newWorktree(
   if (prompt !== undefined && agentId === undefined) throw new CallError('bad-input', '--prompt needs --agent.')
   requireAgentArguments(args, agentId)
   const where = { folder: process.cwd() }
-  const use = async (call: AppCall): Promise<number> => {
+  return inAppWithProgress(async (call) => {
     const agents = agentId === undefined ? [] : await specsOf(call, agentId, args, Boolean(prompt))
     const isOne = agents.length < 2 && (attempts ?? 1) === 1
     const { behind, hasSubmodules } = await call('worktree.starting-point', { where, from, ...(isOne && { branch }) })
@@ -44,7 +42,6 @@ export async function newWorktree(
       )
     if (hasSubmodules && !submodules)
       logToStderr('This repository has submodules. To check them out, use --submodules.')
-    const requestId = randomUUID()
     const request = {
       branch,
       from,
@@ -54,29 +51,24 @@ export async function newWorktree(
       attempts: attempts ?? 1,
       focus: false,
     }
-    const making = call('worktree.new', { where, requestId, ...request })
-    const end = undoOnShutdown(shutdown, call, requestId, async () => staysText((await making).map(({ path }) => path)))
-    try {
-      const made = await making
-      for (const warning of made[0]?.warnings ?? []) logToStderr(printable(warning))
-      const areSetUp = await Promise.all(made.map(({ path, setUpPaneId }) => untilSetUp(call, path, setUpPaneId)))
-      const [listed, panes] = json ? [await call('worktree.list', { where }), await call('pane.list', undefined)] : []
-      const rows = made.map(({ path }) => ({
-        ...listed?.find((one) => one.path === path),
-        pane: panes?.findLast((pane) => pane.workspace === path && pane.agent !== null)?.id ?? null,
-      }))
-      console.log(
-        json ? JSON.stringify(attempts || !isOne ? rows : rows[0], null, 2) : made.map(({ path }) => path).join('\n'),
-      )
-      return areSetUp.every(Boolean) ? EXIT.success : EXIT.failed
-    } catch (error) {
-      if (shutdown.begun) return EXIT.failed
-      throw error
-    } finally {
-      end()
-    }
-  }
-  return withApp(dataFolder(), use, { 'worktree-progress': showProgress })
+    return runUndoable(shutdown, call, {
+      start: (requestId) => call('worktree.new', { where, requestId, ...request }),
+      tooLateText: (made) => staysText(made.map(({ path }) => path)),
+      async report(made) {
+        for (const warning of made[0]?.warnings ?? []) logToStderr(printable(warning))
+        const areSetUp = await Promise.all(made.map(({ path, setUpPaneId }) => untilSetUp(call, path, setUpPaneId)))
+        const [listed, panes] = json ? [await call('worktree.list', { where }), await call('pane.list', undefined)] : []
+        const rows = made.map(({ path }) => ({
+          ...listed?.find((one) => one.path === path),
+          pane: panes?.findLast((pane) => pane.workspace === path && pane.agent !== null)?.id ?? null,
+        }))
+        console.log(
+          json ? JSON.stringify(attempts || !isOne ? rows : rows[0], null, 2) : made.map(({ path }) => path).join('\n'),
+        )
+        return areSetUp.every(Boolean) ? EXIT.success : EXIT.failed
+      },
+    })
+  })
 }
 
 /** Commas part the agents, unless the whole text names one: a profile's name may hold a comma. */
@@ -85,30 +77,6 @@ async function specsOf(call: AppCall, list: string, args: string[], hasPrompt: b
   const ids = isOneName ? [list] : list.split(',').map((id) => id.trim())
   if (ids.length > MOST_ATTEMPTS) throw new CallError('bad-input', `--agent takes at most ${MOST_ATTEMPTS} agents.`)
   return Promise.all(ids.map((agentId) => call('agent.spec', { agentId, args, hasPrompt })))
-}
-
-/**
- * After a Ctrl-C the command cancels its request, and stays until all is undone, so that the next one finds the
- * repository as it was. `outcome` gives the words for a request that was past undoing. The result turns this off.
- */
-export function undoOnShutdown(
-  shutdown: Shutdown,
-  call: AppCall,
-  requestId: string,
-  outcome: () => Promise<string>,
-): () => void {
-  let isOver = false
-  shutdown.add('stop-starting', 'wait until the worktree is undone', async () => {
-    if (isOver) return
-    await call('worktree.cancel', { requestId })
-    logToStderr(await outcome().catch(messageOf))
-  })
-  return () => void (isOver = true)
-}
-
-export function showProgress({ kind, text }: MakingProgress): void {
-  if (kind === 'wait') logToStderr(`${printable(text)} Ctrl-C undoes it all.`)
-  else process.stderr.write(printable(text.replace(/\r\n?/g, '\n')))
 }
 
 function staysText(paths: string[]): string {

@@ -1,4 +1,3 @@
-import { randomUUID } from 'node:crypto'
 import { type Command, InvalidArgumentError, Option } from 'commander'
 import { CHILD_ID_VARIABLE } from '../main/hosts/host.ts'
 import type { Shutdown } from '../main/process/shutdown.ts'
@@ -10,8 +9,9 @@ import { parseCount } from './arguments.ts'
 import { EXIT, logToStderr } from './context.ts'
 import { inApp } from './running-app.ts'
 import { columns, printable } from './text.ts'
+import { runUndoable } from './undoable-call.ts'
 import { type MergeOptions, mergeWorktree } from './worktree-merge.ts'
-import { newWorktree, type NewOptions, undoOnShutdown } from './worktree-new.ts'
+import { newWorktree, type NewOptions } from './worktree-new.ts'
 
 interface RemoveOptions {
   discard?: boolean
@@ -129,24 +129,17 @@ async function remove(branch: string, options: RemoveOptions, where = here().whe
 }
 
 function restore(shutdown: Shutdown, branch: string): Promise<number> {
-  return inApp(async (call) => {
-    const requestId = randomUUID()
-    const restoring = call('worktree.restore', { ...here(), branch, requestId })
-    const end = undoOnShutdown(shutdown, call, requestId, () =>
-      restoring.then(({ path }) => `Restored already, and open in the window:\n${printable(path)}`),
-    )
-    try {
-      const { path, remark } = await restoring
-      if (remark) logToStderr(remark)
-      console.log(path)
-      return EXIT.success
-    } catch (error) {
-      if (shutdown.begun) return EXIT.failed
-      throw error
-    } finally {
-      end()
-    }
-  })
+  return inApp((call) =>
+    runUndoable(shutdown, call, {
+      start: (requestId) => call('worktree.restore', { ...here(), branch, requestId }),
+      tooLateText: ({ path }) => `Restored already, and open in the window:\n${printable(path)}`,
+      report({ path, remark }) {
+        if (remark) logToStderr(remark)
+        console.log(path)
+        return EXIT.success
+      },
+    }),
+  )
 }
 
 function worktreeTable(worktrees: WorktreeSummary[]): string {
