@@ -102,7 +102,7 @@ export function nextStatus(status: AgentStatus, event: AgentEvent): AgentStatus 
       if (state === 'clear') return NO_STATUS
       // Agents go idle straight after the end of a turn, which the user has yet to see.
       if (state === 'idle') return { ...(hasEnded ? status : NO_STATUS), exact: true }
-      // Codex sends its message as a notification, just before the state that they belong to.
+      // Codex sends its message as a notification, just before the state that it belongs to.
       const keepsMessage = state === status.state || status.state === 'working'
       return { state, message: message || (keepsMessage ? status.message : null), exact: true }
     }

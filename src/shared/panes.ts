@@ -101,7 +101,7 @@ export interface Offer {
   label: string
   detail: string | null
   icon: string | null
-  /** It was found on the PATH, and has a button of its own. */
+  /** It is on offer because it was found on the PATH. */
   isFound: boolean
   /** It is one of the user's own. */
   isProfile: boolean

@@ -27,3 +27,8 @@ export function isWithin(path: string, folder: string): boolean {
 export function expandHome(path: string, userHome: string): string {
   return /^~($|[\\/])/.test(path) ? userHome + path.slice(1) : path
 }
+
+/** A path for a line of its own. One with a control character is quoted. */
+export function pathText(path: string): string {
+  return /\p{Cc}/u.test(path) ? JSON.stringify(path) : path
+}

@@ -4,7 +4,7 @@ import * as z from 'zod'
 import { messageOf } from '../../shared/errors.ts'
 import { type Expiring, RETENTION_WORDS as WORDS } from '../../shared/words/retention.ts'
 import type { Agents } from '../agents/agents.ts'
-import type { AgentAccount } from '../conversations/accounts.ts'
+import { type AgentAccount, keyOf } from '../conversations/accounts.ts'
 import type { ConversationThread } from '../conversations/conversation-thread.ts'
 import { requireAnswer } from '../hosts/answering.ts'
 import type { Run } from '../process/run.ts'
@@ -75,7 +75,7 @@ class RetentionWarnings {
   async check(accounts: AgentAccount[]): Promise<void> {
     const { run } = this.#services
     for (const one of accounts) {
-      const key = JSON.stringify([one.agent, one.account.hostId, one.account.path])
+      const key = keyOf(one)
       if (Date.now() - (this.#checkedAt.get(key) ?? 0) < DAY_MS / 2) continue
       this.#checkedAt.set(key, Date.now())
       try {

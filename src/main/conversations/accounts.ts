@@ -24,5 +24,13 @@ export async function findAccounts(
     return named.map(({ hostId, path }, at) => ({ agent: reader.agent, account: { hostId, path: paths[at] ?? path } }))
   }
   const found = await Promise.all(searches.flatMap((search) => readers.map((reader) => accountsOf(reader, search))))
-  return [...new Map(found.flat().map((one) => [JSON.stringify(one), one])).values()]
+  return distinct(found.flat())
+}
+
+export function keyOf({ agent, account }: AgentAccount): string {
+  return JSON.stringify([agent, account.hostId, account.path])
+}
+
+export function distinct<T extends AgentAccount>(accounts: T[]): T[] {
+  return [...new Map(accounts.map((one) => [keyOf(one), one])).values()]
 }

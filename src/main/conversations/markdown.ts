@@ -1,3 +1,4 @@
+import { backticksAround } from '../../shared/backticks.ts'
 // A conversation as Markdown, for a person or for another agent to read.
 import type { Entry } from '../../shared/conversations.ts'
 
@@ -38,8 +39,4 @@ function bodyOf(entry: Entry): string {
 function inlineCode(text: string): string {
   const fence = backticksAround(text, 1)
   return fence === '`' ? `\`${text}\`` : `${fence} ${text} ${fence}`
-}
-
-function backticksAround(text: string, least: number): string {
-  return '`'.repeat((text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length + 1), least))
 }

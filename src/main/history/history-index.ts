@@ -6,10 +6,11 @@ import { FOLDER_WORDS } from '../../shared/words/folders.ts'
 import { HISTORY_WORDS } from '../../shared/words/history.ts'
 import { isAnswering } from '../hosts/answering.ts'
 import type { Hosts } from '../hosts/hosts.ts'
+import { unlessAborted } from '../hosts/sharing.ts'
 import { WorkerThread } from '../process/worker-thread.ts'
 import { DAMAGED, deleteIndex, indexPath, REPLACED } from './index-file.ts'
 import type { IndexFunctions, IndexThreadData } from './index-thread.ts'
-import { knownAccounts, type NamedAccounts, unlessAborted } from './known-accounts.ts'
+import { knownAccounts, type NamedAccounts } from './known-accounts.ts'
 import type { UpdateStep } from './update.ts'
 
 /** A thread ends after this long without work, so that an idle app holds no memory for the history. */

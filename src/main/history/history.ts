@@ -5,10 +5,10 @@ import type { ConversationRef } from '../../shared/conversations.ts'
 import { type Log, messageOf } from '../../shared/errors.ts'
 import type * as Shared from '../../shared/history/history.ts'
 import { HISTORY_WORDS } from '../../shared/words/history.ts'
-import type { AgentAccount } from '../conversations/accounts.ts'
+import { type AgentAccount, keyOf } from '../conversations/accounts.ts'
 import type { Shutdown } from '../process/shutdown.ts'
 import { HistoryIndex, type HistoryIndexOptions, needsRebuild, type UpdateReport } from './history-index.ts'
-import { keyOf, type NamedAccounts } from './known-accounts.ts'
+import { type NamedAccounts } from './known-accounts.ts'
 
 /** An agent saves its turn a moment after it reports the end. Several panes' turns also share one update. */
 const AFTER_TURN_MS = 2000

@@ -3,9 +3,10 @@
 import { join } from 'node:path'
 import * as z from 'zod'
 import { ignoreFullDisk } from '../../shared/errors.ts'
-import type { AgentAccount } from '../conversations/accounts.ts'
+import { type AgentAccount, distinct, keyOf } from '../conversations/accounts.ts'
 import { NotAnsweringError } from '../hosts/answering.ts'
 import type { Hosts } from '../hosts/hosts.ts'
+import { unlessAborted } from '../hosts/sharing.ts'
 import { readStored, writeStored } from '../storage/stored-file.ts'
 import type { AccountToIndex } from './update.ts'
 
@@ -39,24 +40,6 @@ export async function knownAccounts(
   if (accounts.map(keyOf).join() !== before.map(keyOf).join())
     await writeStored(file, FORMAT, { accounts }).catch(ignoreFullDisk)
   return known
-}
-
-/** A quit does not wait for a login shell or a dead mount. */
-export function unlessAborted<T>(work: Promise<T>, signal: AbortSignal): Promise<T> {
-  return new Promise((resolve, reject) => {
-    const abort = (): void => reject(signal.reason)
-    signal.addEventListener('abort', abort)
-    void work.then(resolve, reject).finally(() => signal.removeEventListener('abort', abort))
-    if (signal.aborted) abort()
-  })
-}
-
-export function keyOf({ agent, account }: AgentAccount): string {
-  return JSON.stringify([agent, account.hostId, account.path])
-}
-
-function distinct<T extends AgentAccount>(accounts: T[]): T[] {
-  return [...new Map(accounts.map((one) => [keyOf(one), one])).values()]
 }
 
 async function resolved(hosts: Hosts, { agent, account }: AgentAccount): Promise<AccountToIndex> {

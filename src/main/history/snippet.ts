@@ -1,11 +1,9 @@
 import type { Snippet } from '../../shared/history/history.ts'
 import { findMatches, type Match, merged, type QueryWord } from '../../shared/history/matches.ts'
+import { oneLine } from '../../shared/one-line.ts'
 
 /** In characters. The first match comes early, so that a narrow list still shows it. */
 const SNIPPET = { before: 30, length: 180 }
-
-/** Control characters, and the marks that turn the direction of the text around them. */
-const UNPRINTABLE = /[\s\p{Cc}\u202a-\u202e\u2066-\u2069]+/gu
 
 export interface FoundSnippet extends Snippet {
   /** How many of the typed words it holds. */
@@ -21,11 +19,7 @@ export function snippetOf(text: string, words: QueryWord[]): FoundSnippet | null
   // Cut at spaces where there are some.
   if (start > 0) start += text.slice(start, best.start).search(/\s/) + 1
   if (end < text.length) end -= /\s\S{0,20}$/.exec(text.slice(best.end, end))?.[0].length ?? 0
-  const line = text
-    .slice(start, end)
-    .replace(/\p{Cs}/gu, '')
-    .replace(UNPRINTABLE, ' ')
-    .trim()
+  const line = oneLine(text.slice(start, end).replace(/\p{Cs}/gu, ''))
   const opening = start > 0 ? '…' : ''
   const marks = merged(findMatches(line, words)).map((mark) => ({
     start: mark.start + opening.length,

@@ -8,6 +8,7 @@ import { nullIfMissing } from '../../shared/errors.ts'
 import { FOLDER_WORDS } from '../../shared/words/folders.ts'
 import type { Environment } from './host.ts'
 import { probeMount } from './mount-probe.ts'
+import { unlessAborted } from './sharing.ts'
 
 /** Long enough for most disks to wake, and for an automounter. */
 const ANSWER_TIMEOUT_MS = 5000
@@ -56,15 +57,9 @@ export async function isAnswering(
 }
 
 /** Waits with no limit, and does not keep the process alive. */
-export function untilAnswering(path: string, signal: AbortSignal): Promise<void> {
-  return new Promise((resolve, reject) => {
-    signal.throwIfAborted()
-    const abort = (): void => reject(signal.reason)
-    signal.addEventListener('abort', abort)
-    void probeOf(path)
-      .answer.then(resolve, reject)
-      .finally(() => signal.removeEventListener('abort', abort))
-  })
+export async function untilAnswering(path: string, signal: AbortSignal): Promise<void> {
+  signal.throwIfAborted()
+  return unlessAborted(probeOf(path).answer, signal)
 }
 
 export async function requireAnswer(path: string): Promise<void> {

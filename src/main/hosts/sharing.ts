@@ -20,3 +20,13 @@ export function memoized<T>(ask: () => Promise<T>): () => Promise<T> {
       throw error
     }))
 }
+
+/** Stops waiting at the signal, for work that cannot be cancelled, such as a login shell or a call on a dead mount. */
+export function unlessAborted<T>(work: Promise<T>, signal: AbortSignal): Promise<T> {
+  return new Promise((resolve, reject) => {
+    const abort = (): void => reject(signal.reason)
+    signal.addEventListener('abort', abort)
+    void work.then(resolve, reject).finally(() => signal.removeEventListener('abort', abort))
+    if (signal.aborted) abort()
+  })
+}

@@ -7,7 +7,7 @@ export type Row = Record<string, unknown>
 const BUSY_TIMEOUT_MS = 100
 
 /**
- * The only way that Tender opens a database. It is closed again at once, since a held read starves Codex's
+ * The only way that Tender opens an agent's database. It is closed again at once, since a held read starves Codex's
  * checkpoints. `binding` is a build of the addon for runtimes too old for the one that better-sqlite3 ships.
  */
 export function queryDatabase(path: string, binding: string | null, sql: string, values: (string | number)[]): Row[] {

@@ -13,7 +13,7 @@ import {
 import type { Hunk } from '../../shared/changes.ts'
 import { commentedLinesOf, diffLinesOf, type Span } from '../../shared/diff-rows.ts'
 import { linesOf, type ReviewComment } from '../../shared/review.ts'
-import { counted } from '../../shared/words/removal.ts'
+import { counted } from '../../shared/words/figures.ts'
 import { call, showError } from '../bridge.ts'
 import { CommentCard } from './CommentCard.tsx'
 import { type Item, layOut, lineIn } from './diff-layout.ts'
@@ -22,8 +22,8 @@ import { plainKeyOf, reviewAction, useDiffStyle, useReviewActions } from './revi
 import { useDiffFocus } from './use-diff-focus.ts'
 import { useDiffScroll } from './use-diff-scroll.ts'
 import { useLineSelection } from './use-line-selection.ts'
-import { useSyntax } from './use-syntax.ts'
 import './diff.css'
+import { useSyntax } from './use-syntax.ts'
 
 /** How many rows each key moves. */
 const STEPS: Record<string, number | undefined> = {

@@ -2,7 +2,7 @@ import { Check, MessageSquare } from 'lucide-react'
 import { type KeyboardEvent, type ReactNode, useEffect, useId } from 'react'
 import type { ChangedFile } from '../../shared/changes.ts'
 import type { Review } from '../../shared/review.ts'
-import { counted } from '../../shared/words/removal.ts'
+import { counted } from '../../shared/words/figures.ts'
 import { LineCounts } from './ChangesRow.tsx'
 
 /** A file that has comments stays listed, though it may no longer be among the changed ones. */

@@ -3,13 +3,14 @@ import { type ReactNode, useRef } from 'react'
 import type { CommandId } from '../../shared/commands.ts'
 import type { PromptOutcome, Recipient } from '../../shared/prompts.ts'
 import { isFinished, type ReviewComment } from '../../shared/review.ts'
-import { counted } from '../../shared/words/removal.ts'
+import { counted } from '../../shared/words/figures.ts'
 import { act, call, showError } from '../bridge.ts'
+import { commandHint } from '../commands/CommandIcon.tsx'
 import { PromptProgress, SendToAgent } from '../panes/SendToAgent.tsx'
 import { showToast, useApp } from '../store.ts'
 import { Button, IconButton } from '../ui/Button.tsx'
 import { FilePath, type ListedFile } from './FileList.tsx'
-import { labelWithKey, reviewAction, toggleDiffStyle, useDiffStyle, useReviewActions } from './review-commands.ts'
+import { reviewAction, toggleDiffStyle, useDiffStyle, useReviewActions } from './review-commands.ts'
 
 /** Above a diff: its file, and how it is shown. */
 export function FileBar({
@@ -29,7 +30,7 @@ export function FileBar({
   const button = (id: CommandId, icon: LucideIcon, more = {}): ReactNode => (
     <IconButton
       icon={icon}
-      label={labelWithKey(id)}
+      label={commandHint(id)}
       data-testid={id}
       onClick={() => reviewAction(workspaceId, id)?.()}
       {...more}
@@ -42,7 +43,7 @@ export function FileBar({
       {button('next-hunk', ChevronDown)}
       {button('wrap-lines', WrapText, { 'aria-pressed': isWrapped || isSideBySide, disabled: isSideBySide })}
       {button('side-by-side', Columns2, { 'aria-pressed': isSideBySide })}
-      <label className="row" title={labelWithKey('mark-viewed')}>
+      <label className="row" title={commandHint('mark-viewed')}>
         <input
           type="checkbox"
           data-testid="viewed"

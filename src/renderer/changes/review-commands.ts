@@ -1,10 +1,10 @@
 import { useLayoutEffect, useRef } from 'react'
 import { create } from 'zustand'
 import { isAgentCommand } from '../../shared/agent-commands.ts'
-import { type CommandId, COMMANDS } from '../../shared/commands.ts'
+import { type CommandId } from '../../shared/commands.ts'
 import type { DiffStyle } from '../../shared/review.ts'
 import { act, call, showError } from '../bridge.ts'
-import { commandOfPress, commandWithKey, withShortcut } from '../commands/user-keys.ts'
+import { commandOfPress, commandWithKey } from '../commands/user-keys.ts'
 
 type Actions = Partial<Record<CommandId, () => void>>
 
@@ -52,9 +52,4 @@ export function runReviewKey(workspaceId: string, event: KeyboardEvent): void {
   if (!id || isAgentCommand(id)) return
   event.preventDefault()
   reviewAction(workspaceId, id)?.()
-}
-
-/** A command's name with its key, for a button's tip. */
-export function labelWithKey(id: CommandId): string {
-  return withShortcut(COMMANDS[id].label, id)
 }

@@ -1,8 +1,8 @@
 import { type ReactNode, useEffect } from 'react'
 import { holdsAgent } from '../../shared/panes.ts'
+import { counted } from '../../shared/words/figures.ts'
 import { stateText } from '../../shared/words/merging.ts'
 import { messageLine } from '../../shared/words/panes.ts'
-import { counted } from '../../shared/words/removal.ts'
 import type { Workspace } from '../../shared/workspace.ts'
 import { act } from '../bridge.ts'
 import { LineCounts } from '../changes/ChangesRow.tsx'
@@ -11,8 +11,8 @@ import { showView } from '../panes/open-pane.ts'
 import { AgentBadge } from '../panes/PaneLabel.tsx'
 import { closeDialog, openDialog, useApp, useChanges } from '../store.ts'
 import { Button } from '../ui/Button.tsx'
-import { Dialog } from '../ui/Dialog.tsx'
 import './worktrees.css'
+import { Dialog } from '../ui/Dialog.tsx'
 
 /** The attempts at each task that has more than one open, by their group's id. */
 export function attemptsIn(workspaces: Workspace[]): Map<string, Workspace[]> {

@@ -47,7 +47,7 @@ export interface Events {
   command: AnyCommandId
   /** The user has clicked the notification of this pane, which is now the active one. */
   'notification-clicked': string
-  /** Of the `worktree.new` that has this `requestId`. */
+  /** Of the making or the merge that has this `requestId`. */
   'worktree-progress': MakingProgress & { requestId: string }
 }
 

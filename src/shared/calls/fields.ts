@@ -24,7 +24,7 @@ function callFor(...callers: Caller[]) {
   })
 }
 
-/** Only the window may make these. Every call that gives the user's consent is one, so that no program can give it. */
+/** Only the window may make these, so that no program can answer a question that the window asks. */
 export const windowCall = callFor('window')
 export const socketCall = callFor('socket')
 export const anyCall = callFor('window', 'socket')

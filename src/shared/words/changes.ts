@@ -1,6 +1,5 @@
 import type { ChangeSummary } from '../changes.ts'
-import { size } from './figures.ts'
-import { counted } from './removal.ts'
+import { counted, size } from './figures.ts'
 
 export const DIFF_REMARKS = {
   binary: (bytes: number) => `A binary file of ${size(bytes)}.`,

@@ -4,8 +4,12 @@ export function count(value: number): string {
   return value.toLocaleString('en-US')
 }
 
+export function counted(value: number, noun: string): string {
+  return `${count(value)} ${noun}${value === 1 ? '' : 's'}`
+}
+
 export function conversations(value: number): string {
-  return `${count(value)} conversation${value === 1 ? '' : 's'}`
+  return counted(value, 'conversation')
 }
 
 function scaleOf(bytes: number): number {

@@ -1,6 +1,6 @@
 // What Tender says about making worktrees.
 import type { StartingPoint } from '../workspace.ts'
-import { counted } from './removal.ts'
+import { counted } from './figures.ts'
 
 /** So many of a worktree's files are named. */
 const NAMED_FILES = 3

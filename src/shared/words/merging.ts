@@ -2,7 +2,8 @@ import type { MergeOutcome, MergePreview, MergeState } from '../merging.ts'
 import { KEPT_DAYS, pathList } from '../removal.ts'
 import { baseName } from './changes.ts'
 import { atStakeText } from './ending.ts'
-import { counted, listText } from './removal.ts'
+import { counted } from './figures.ts'
+import { listText } from './removal.ts'
 
 export const MERGE_ERRORS = {
   oldGit: 'Tender needs git 2.38 or later to check a merge for conflicts. Upgrade git, or merge with git itself.',

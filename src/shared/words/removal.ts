@@ -1,7 +1,8 @@
+import { pathText } from '../paths.ts'
 import type { Leftover } from '../processes.ts'
 import { KEPT_DAYS, type Obstacle, type PathList, type RemovalPreview } from '../removal.ts'
 import { atStakeText } from './ending.ts'
-import { count, size } from './figures.ts'
+import { count, counted, size } from './figures.ts'
 import { addressesText } from './tasks.ts'
 
 export const SEAL_ERRORS = {
@@ -132,7 +133,7 @@ export function lossText(bytes: number | null, commits: number): string {
 
 /** A list of paths, one to a line, with a word on any that it leaves out. */
 export function listText({ paths, count: total }: PathList): string {
-  const lines = paths.map((path) => (/\p{Cc}/u.test(path) ? JSON.stringify(path) : path))
+  const lines = paths.map(pathText)
   return [...lines, ...(total > paths.length ? [`… and ${count(total - paths.length)} more`] : [])].join('\n')
 }
 
@@ -147,8 +148,4 @@ export function mergeText(branch: string, { base, isMerged, isEmpty }: NonNullab
 export function stoppingText(panes: number, tasks: number): string | null {
   const parts = [panes > 0 && counted(panes, 'pane'), tasks > 0 && counted(tasks, 'task')].filter(Boolean)
   return parts.length === 0 ? null : `${parts.join(' and ')} will be stopped.`
-}
-
-export function counted(value: number, noun: string): string {
-  return `${count(value)} ${noun}${value === 1 ? '' : 's'}`
 }

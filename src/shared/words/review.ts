@@ -1,5 +1,7 @@
+import { backticksAround } from '../backticks.ts'
+import { pathText } from '../paths.ts'
 import { type CommentedLines, MOST_COMMENTS, type ReviewComment } from '../review.ts'
-import { counted } from './removal.ts'
+import { counted } from './figures.ts'
 
 export const REVIEW_WORDS = {
   nothingToSend: 'There is no finished comment to send.',
@@ -42,14 +44,9 @@ function numbersOf(first: CommentedLines['first'], last: CommentedLines['last'])
   return first.line === last.line ? `${first.line + 1}` : `${first.line + 1}-${last.line + 1}`
 }
 
-function pathText(path: string): string {
-  return /\p{Cc}/u.test(path) ? JSON.stringify(path) : path
-}
-
-/** The fence is longer than any run of backticks in the code. */
 function fenced(lines: string[]): string {
   const code = withPictures(lines.join('\n'))
-  const fence = '`'.repeat((code.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length + 1), 3))
+  const fence = backticksAround(code, 3)
   return `${fence}\n${code}\n${fence}`
 }
 

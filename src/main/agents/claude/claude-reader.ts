@@ -1,3 +1,4 @@
+import { UUID } from '../../../shared/uuid.ts'
 // Claude Code keeps a conversation in `projects/NAME/ID.jsonl`, and those of its sub-agents under `projects/NAME/ID/subagents/`.
 import { readJsonLog } from '../../conversations/json-log.ts'
 import { conversationIn, Lister } from '../../conversations/listing.ts'
@@ -5,8 +6,6 @@ import type { ConversationReader, ListedConversation, Listing, OpenAccount } fro
 import { accountOf } from '../options/account-folder.ts'
 import { CLAUDE_LINES } from './claude-lines.ts'
 import { CLAUDE_ACCOUNT } from './claude-options.ts'
-
-const WHOLE_ID = /^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/
 
 /** Claude Code also starts sub-agents for itself, to compact a conversation or to suggest a prompt. */
 const SUB_AGENT_ID = /^agent-(?!acompact|aprompt_suggestion)/
@@ -22,7 +21,7 @@ export const claudeReader: ConversationReader = {
   async find(account, id, known) {
     const lister = new Lister(account)
     const same = known && lister.conversation(known.id, known.files)
-    if (same || !WHOLE_ID.test(id)) return same || conversationIn(listing(account), id)
+    if (same || !UUID.test(id)) return same || conversationIn(listing(account), id)
     const projects = lister.foldersIn(lister.path('projects'))
     const copies = projects.map((project) => lister.conversation(id, [lister.path('projects', project, `${id}.jsonl`)]))
     return conversationIn(lister.listing(copies), id)
@@ -41,10 +40,10 @@ function listing(account: OpenAccount): Listing {
   function walk(...folder: string[]): void {
     for (const entry of lister.entriesOf(lister.path(...folder))) {
       const id = entry.name.replace(/\.jsonl$/, '')
-      if (id !== entry.name && (WHOLE_ID.test(id) || SUB_AGENT_ID.test(id)))
+      if (id !== entry.name && (UUID.test(id) || SUB_AGENT_ID.test(id)))
         found.push(lister.conversation(id, [lister.path(...folder, entry.name)]))
       else if (entry.isDirectory() && folder.includes('subagents', 2)) walk(...folder, entry.name)
-      else if (entry.isDirectory() && WHOLE_ID.test(entry.name)) walk(...folder, entry.name, 'subagents')
+      else if (entry.isDirectory() && UUID.test(entry.name)) walk(...folder, entry.name, 'subagents')
     }
   }
   for (const project of lister.foldersIn(lister.path('projects'))) walk('projects', project)

@@ -1,8 +1,8 @@
-import { once } from 'node:events'
 import { type CodexCard, codexCard } from '../../../shared/codex/panes.ts'
 import { copiedHomeText } from '../../../shared/codex/words/copied-home.ts'
 import { type CopiedHome, copiedFrom } from '../../codex/doctor/copied-home.ts'
 import type { Gate } from '../../codex/recovery/start-gate.ts'
+import { unlessAborted } from '../../hosts/sharing.ts'
 import type { Preparation } from '../../panes/program.ts'
 import type { CodexServices } from './codex-services.ts'
 
@@ -43,8 +43,7 @@ export async function keepTurnsInHome(
   }
   // The repair is the home's, and goes on if the pane is closed.
   signal.throwIfAborted()
-  await Promise.race([mend(), once(signal, 'abort')])
-  signal.throwIfAborted()
+  await unlessAborted(mend(), signal)
   const copy = await look()
   if (copy) throw new WouldWriteElsewhere(gate, copy, checks.find({ key: home.key, findingId: FINDING_ID }) !== null)
   show(null)

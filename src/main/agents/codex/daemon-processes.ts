@@ -6,15 +6,17 @@ import { CODEX_HELPERS } from '../../../shared/codex/words/daemon.ts'
 import type { Leftover } from '../../../shared/processes.ts'
 import { jsonOf } from '../../conversations/file-lines.ts'
 import type { CodexServices } from './codex-services.ts'
-import { variableOf } from './process-variable.ts'
 
 const recordSchema = z.object({ pid: z.number() })
 
 /** Says which of the two a detached process is. This only names it, and is no proof of whose it is. */
-export async function daemonProcess({ pid, name }: Leftover, { homes }: CodexServices): Promise<Leftover['known']> {
+export async function daemonProcess(
+  { pid, name }: Leftover,
+  { homes, run }: CodexServices,
+): Promise<Leftover['known']> {
   if (pid === null || !name.startsWith('codex')) return undefined
   const listed = homes.all.flatMap(({ located }) => located?.host.outsidePath(located.path) ?? [])
-  const named = await variableOf(pid, 'CODEX_HOME')
+  const named = (await run.hosts.local.commandOf(pid).catch(() => null))?.variables?.CODEX_HOME
   for (const home of named ? [named, ...listed] : listed) {
     const folder = join(home, 'app-server-daemon')
     for (const file of await readdir(folder).catch(() => [])) {

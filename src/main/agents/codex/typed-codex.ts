@@ -4,7 +4,6 @@ import { isInterrupted } from '../../../shared/codex/index-status.ts'
 import type { Hint } from '../../../shared/codex/start-failures.ts'
 import type { PaneProcess } from '../../panes/pane-process.ts'
 import type { CodexServices } from './codex-services.ts'
-import { variableOf } from './process-variable.ts'
 
 /** The waits between looks after Enter. The first lets `codex --version` end, and the last allows for a slow start. */
 const LOOKS_MS = [700, 1500, 4000]
@@ -35,8 +34,8 @@ export async function waitingCodexIn(
       ({ name, childId }) => name.startsWith('codex') && childId === id,
     )
     if (!codex) continue
-    const named = await variableOf(codex.pid, 'CODEX_HOME')
     const { local } = recovery.run.hosts
+    const named = (await local.commandOf(codex.pid).catch(() => null))?.variables?.CODEX_HOME
     const path = named ? await local.realPath(named) : homes.get(SYSTEM_HOME_ID).located?.path
     const home = unfinished.find((supervisor) => supervisor.home.path === path)?.home
     return home ? { cause: 'backfill', folder: home.sqliteHome } : null

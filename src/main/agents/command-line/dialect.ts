@@ -101,5 +101,3 @@ export interface RunningAgent extends AgentInPane {
   /** Aborts once the agent has gone. */
   signal: AbortSignal
 }
-
-export const UUID = /^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/

@@ -1,8 +1,8 @@
 // Finds the conversation of an agent that does not name it, by matching those that have just been written to the screen.
-import { setTimeout as sleep } from 'node:timers/promises'
 import type { ConversationState } from '../../../shared/conversations.ts'
 import { isWithin } from '../../../shared/paths.ts'
 import { workingFolderOf } from '../../hosts/working-folder.ts'
+import { holdsWithin } from '../../process/holds-within.ts'
 import type { RunningAgent } from './dialect.ts'
 import { SIGNAL_DELAY_MS } from './turn-report.ts'
 
@@ -13,13 +13,12 @@ const SHOWN_PROMPT = /^ ?[>❯]\s(\S.*)/gm
 const MOST_CANDIDATES = 50
 
 /** A conversation that is not drawn after this long has failed to load, or looks different in this version. */
-const LOADING = { longestMs: 15_000, pollMs: 100 }
+const LOADING_MS = 15_000
 
 /** Waits until the screen shows a prompt that has been sent, but not for long. */
 export async function untilConversationIsDrawn(running: RunningAgent): Promise<void> {
-  const deadline = performance.now() + LOADING.longestMs
-  while (performance.now() < deadline && (await drawnConversation(running)).search(SHOWN_PROMPT) < 0)
-    await sleep(LOADING.pollMs, null, { signal: running.signal })
+  const isDrawn = async (): Promise<boolean> => (await drawnConversation(running)).search(SHOWN_PROMPT) >= 0
+  await holdsWithin(LOADING_MS, isDrawn, running.signal)
 }
 
 /** Gives an id, null if the agent has begun an empty conversation, or undefined if nothing new is known. */

@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import { CONTINUATION_WORDS as WORDS } from '../../../shared/words/continuations.ts'
 import { notRunningText } from '../../../shared/words/panes.ts'
 import type { Pane } from '../../panes/pane.ts'
+import { holdsWithin } from '../../process/holds-within.ts'
 
 const POLL_MS = 100
 
@@ -31,10 +32,4 @@ export async function checkConversation(pane: Pane, conversationId: string | nul
   const hasResumed = (): boolean => pane.view.conversation !== null || pane.program.hasResumed === true
   const isKnown = await holdsWithin(LONGEST_MS.conversation, hasResumed, signal)
   if (!isKnown || (conversationId && pane.view.conversation?.id !== conversationId)) throw new Error(WORDS.notResumed)
-}
-
-async function holdsWithin(ms: number, condition: () => boolean, signal: AbortSignal): Promise<boolean> {
-  const deadline = performance.now() + ms
-  while (!condition() && performance.now() < deadline) await sleep(POLL_MS, null, { signal })
-  return condition()
 }

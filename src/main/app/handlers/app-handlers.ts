@@ -32,11 +32,7 @@ export function appHandlers(services: Services): Handlers<keyof typeof appCalls>
     'app.saw-message': ({ messageId }) => services.messages.noteSeen(messageId),
     'app.save-settings': (settings) => preferences.save(settings),
     async 'leftover.stop'({ childId, pid }) {
-      const outcome = await stopLeftovers(
-        run.children,
-        childId,
-        pid === null ? null : leftovers.shownWith(childId, pid),
-      )
+      const outcome = await stopLeftovers(run.children, childId, leftovers.shownWith(childId, pid))
       await leftovers.refresh()
       if (outcome.kind === 'outlasted') throw new Error(outcome.cause)
     },

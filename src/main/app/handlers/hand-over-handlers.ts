@@ -1,5 +1,4 @@
 import type { handOverCalls } from '../../../shared/calls/hand-over-calls.ts'
-import { messageOf } from '../../../shared/errors.ts'
 import type { AgentSpec } from '../../../shared/panes.ts'
 import { HAND_OVER_WORDS } from '../../../shared/words/hand-over.ts'
 import type { StartPlace } from '../../agents/hand-over.ts'
@@ -7,16 +6,11 @@ import { CallError, type Handlers } from '../calls.ts'
 import { CancellableCalls } from '../cancellable-calls.ts'
 import { continueElsewhere, planHandOver } from '../hand-over/continue-elsewhere.ts'
 import type { Services } from '../services.ts'
+import { conversationWithId } from './history-handlers.ts'
+import { specOrRefusal } from './pane-handlers.ts'
 
 export function handOverHandlers(services: Services): Handlers<keyof typeof handOverCalls> {
-  const { agents, history, run, workbench } = services
-  function specOf(agentId: string): AgentSpec {
-    try {
-      return agents.specOf(agentId)
-    } catch (error) {
-      throw new CallError('bad-input', messageOf(error))
-    }
-  }
+  const { agents, run, workbench } = services
   const starts = new CancellableCalls()
   return {
     'hand-over.plan': ({ conversation, measures }) => planHandOver(services, conversation, measures),
@@ -37,7 +31,7 @@ export function handOverHandlers(services: Services): Handlers<keyof typeof hand
     'hand-over.cancel': ({ requestId }) =>
       starts.cancel(requestId, new CallError('cancelled', HAND_OVER_WORDS.cancelled)),
     async 'hand-over.start-by-id'({ id, agentId, home, prompt, cwd }, { signal }) {
-      const spec = specOf(agentId)
+      const spec = specOrRefusal(agents, agentId)
       if (home !== undefined && agentId !== spec.agent)
         throw new CallError('bad-input', 'A profile has its own account, so it takes no --home.')
       async function specAt({ host }: StartPlace): Promise<AgentSpec> {
@@ -47,9 +41,7 @@ export function handOverHandlers(services: Services): Handlers<keyof typeof hand
           throw new Error(`${home} and the conversation's folder are on different systems.`)
         return agents.onAccount(spec.agent, account.path, host)
       }
-      // A pane's conversation needs no index, which the user may have turned off.
-      const inPane = workbench.panes.find(({ view }) => view.conversation?.id === id)?.view.conversation
-      const conversation = inPane ?? (await history.find(id)).conversation
+      const conversation = await conversationWithId(services, id)
       const otherWorkspace = async (): Promise<string> =>
         (workbench.workspaceHolding(cwd) ?? (await workbench.openFolder(cwd, false))).id
       return continueElsewhere(

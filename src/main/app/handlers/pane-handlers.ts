@@ -3,7 +3,8 @@ import type { paneCalls } from '../../../shared/calls/pane-calls.ts'
 import { messageOf } from '../../../shared/errors.ts'
 import { withEvenSizes, withPaneGrown } from '../../../shared/layout.ts'
 import { oneLine } from '../../../shared/one-line.ts'
-import { headingOf, type PaneSummary } from '../../../shared/panes.ts'
+import { type AgentSpec, headingOf, type PaneSummary } from '../../../shared/panes.ts'
+import type { Agents } from '../../agents/agents.ts'
 import type { Pane } from '../../panes/pane.ts'
 import { pressKeys, typeInto } from '../../panes/typing.ts'
 import { untilState } from '../../panes/waiting.ts'
@@ -38,13 +39,7 @@ export function paneHandlers(services: Services): Handlers<keyof typeof paneCall
       const place = { workspaceId: workspace.id, cwd: workspace.hostId === local.id ? cwd : undefined }
       return (await workbench.openPane({ ...request, ...place, name: name || null })).id
     },
-    'agent.spec'({ agentId, args, hasPrompt }) {
-      try {
-        return agents.specOf(agentId, args, hasPrompt)
-      } catch (error) {
-        throw new CallError('bad-input', messageOf(error))
-      }
-    },
+    'agent.spec': ({ agentId, args, hasPrompt }) => specOrRefusal(agents, agentId, args, hasPrompt),
     'pane.list': () => workbench.panes.map(summaryOf),
     async 'pane.close'({ paneId, force }, { connection }) {
       const pane = connection.caller === 'window' ? workbench.pane(paneId) : found(paneId)
@@ -120,5 +115,14 @@ function summaryOf({ id, workspace, host, view, isLive }: Pane): PaneSummary {
     message: view.agent.message,
     conversation: view.conversation?.id ?? null,
     since: view.since === null ? null : new Date(view.since).toISOString(),
+  }
+}
+
+/** An unknown agent, or arguments that it cannot take, are the caller's mistake. */
+export function specOrRefusal(agents: Agents, ...request: Parameters<Agents['specOf']>): AgentSpec {
+  try {
+    return agents.specOf(...request)
+  } catch (error) {
+    throw new CallError('bad-input', messageOf(error))
   }
 }

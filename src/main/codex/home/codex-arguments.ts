@@ -1,6 +1,7 @@
 // As much of Codex's command line as Tender has to understand. The rest passes through unread.
 import type { PlatformPath } from 'node:path'
 import { parse } from 'smol-toml'
+import { UUID } from '../../../shared/uuid.ts'
 import type { StartChoices } from './config-layers.ts'
 
 const CONFIG = ['-c', '--config']
@@ -32,8 +33,6 @@ const TAKES_VALUE =
 
 /** These run one turn and end, so nobody can choose another conversation in them. */
 const ONE_TURN = ['exec', 'e', 'review']
-
-const CONVERSATION_ID = /^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/
 
 export function opensIndex(args: string[]): boolean {
   const options = beforeTerminator(args)
@@ -82,7 +81,7 @@ export function workingFolderIn(args: string[]): string | undefined {
 /** The id in `resume ID` or `fork ID`. */
 export function resumedIn(args: string[]): string | null {
   const at = args.findIndex((arg) => arg === 'resume' || arg === 'fork')
-  return (at >= 0 && args.slice(at).find((arg) => CONVERSATION_ID.test(arg))) || null
+  return (at >= 0 && args.slice(at).find((arg) => UUID.test(arg))) || null
 }
 
 /**
@@ -96,7 +95,7 @@ export function conversationsInReach(args: string[]): string[] | 'any' {
   const at = words.findIndex((word) => word === 'resume' || word === 'fork')
   if (at < 0) return []
   const id = words[at + 1] ?? ''
-  return CONVERSATION_ID.test(id) && !options.includes('--last') ? [id] : 'any'
+  return UUID.test(id) && !options.includes('--last') ? [id] : 'any'
 }
 
 export function withSettings(args: string[], settings: string[]): string[] {

@@ -78,7 +78,7 @@ function factsOf(file: string, descriptor: number, size: number, whole: boolean)
   let head = read(descriptor, 0, whole ? CHUNK_BYTES : END_BYTES)
   if (head.length === 0) return faultOnly(file, 'empty')
   if (head.every((byte) => byte === 0)) return faultOnly(file, 'zeros')
-  // Node 20 cannot decompress it, so its header has to do.
+  // To decompress every old conversation would take too long, so its header has to do.
   if (file.endsWith('.zst')) return faultOnly(file, head.subarray(0, 4).equals(ZSTD_MAGIC) ? null : 'no-metadata')
   if (head.subarray(0, 3).equals(BYTE_ORDER_MARK)) return faultOnly(file, 'byte-order-mark')
   if (head.length < size && !head.includes('\n', 1)) head = read(descriptor, 0, CHUNK_BYTES)

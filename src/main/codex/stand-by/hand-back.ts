@@ -1,9 +1,9 @@
 // Brings the work of finished stand-bys into the real index, each from whatever stage it has reached.
-import { statfs } from 'node:fs/promises'
 import type { HandBackReport, HandedBack, KeptReason } from '../../../shared/codex/stand-by.ts'
 import { doubtText, noSpaceText } from '../../../shared/codex/words/stand-by.ts'
 import { messageOf } from '../../../shared/errors.ts'
 import type { Run } from '../../process/run.ts'
+import { spaceIn } from '../../storage/disk-space.ts'
 import { AppServer, AppServerEnded } from '../app-server/app-server.ts'
 import { type ServedIndex, setArchived } from '../app-server/thread-calls.ts'
 import type { Home } from '../home/home.ts'
@@ -195,8 +195,8 @@ async function forEachChange(
 
 /** Describes a failure for the user. On a full disk, SQLite and Codex may say no more than "disk I/O error". */
 async function causeOf({ dataFolder }: Run, error: unknown): Promise<string> {
-  const disk = await statfs(dataFolder).catch(() => null)
-  const isFull = disk !== null && disk.bavail * disk.bsize < FULL_BELOW_BYTES
+  const disk = await spaceIn(dataFolder)
+  const isFull = disk !== null && disk.freeBytes < FULL_BELOW_BYTES
   return isFull ? `${messageOf(error)}\n${noSpaceText(dataFolder)}` : messageOf(error)
 }
 

@@ -5,8 +5,7 @@ import { dirname, join } from 'node:path'
 import { gunzipSync, gzipSync } from 'node:zlib'
 import * as z from 'zod'
 import type { Run } from '../../process/run.ts'
-import { namesIn } from '../../storage/folders.ts'
-import { readStored, removeAbandonedDrafts, writeStored } from '../../storage/stored-file.ts'
+import { readAllStored, readStored, removeAbandonedDrafts, writeStored } from '../../storage/stored-file.ts'
 import { type Build, buildSchema, fingerprintOf } from '../home/executable.ts'
 import { keyOnHost } from '../home/home.ts'
 import { DATABASE_FILE, type EmptyIndex } from './empty-index.ts'
@@ -30,12 +29,11 @@ export async function keepEmptyIndex(run: Run, build: Build, index: EmptyIndex):
   const files = Object.fromEntries([...index].map(([name, bytes]) => [name, gzipSync(bytes).toString('base64')]))
   await writeStored(pathOf(run, build), EMPTY_INDEX, { ...build, files })
   const folder = dirname(pathOf(run, build))
-  for (const name of await namesIn(folder)) {
-    const stored = name.endsWith('.json') ? await readStored(join(folder, name), EMPTY_INDEX) : null
-    if (stored?.kind !== 'found' || stored.value.hostId !== build.hostId) continue
+  for (const stored of await readAllStored(folder, EMPTY_INDEX)) {
+    if (stored.kind !== 'found' || stored.value.hostId !== build.hostId) continue
     const { hostId, executable, fingerprint } = stored.value
     if ((await fingerprintOf(run.hosts.get(hostId), executable)) !== fingerprint)
-      await rm(join(folder, name), { force: true })
+      await rm(join(folder, `${stored.id}.json`), { force: true })
   }
   await removeAbandonedDrafts(folder)
 }

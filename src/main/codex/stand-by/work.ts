@@ -32,7 +32,7 @@ export async function noteEarlier(home: Home, folder: string): Promise<void> {
   const { host, path } = home
   const ids: string[] = []
   await walkHistory(
-    // A conversation that is missed counts as worked on, which errs on the safe index.
+    // A conversation that is missed counts as worked on, which errs on the safe side.
     (folder) => readdir(host.outsidePath(host.path.join(path, folder)), { withFileTypes: true }).catch(() => []),
     (_, { name }) => name.startsWith('rollout-') && ids.push(...idsInName(name).slice(0, 1)),
   )

@@ -1,6 +1,7 @@
 import { EventEmitter } from 'node:events'
 import { join } from 'node:path'
 import pLimit from 'p-limit'
+import { KEPT_DAYS } from '../../../shared/removal.ts'
 import {
   type CommentedLines,
   type DiffStyle,
@@ -23,7 +24,7 @@ import { type Digests, viewedDigestOf } from './viewed-digest.ts'
 const SAVE_DELAY_MS = 200
 
 /** As long as a removed worktree can be restored. */
-const KEPT_MS = 30 * 86_400_000
+const KEPT_MS = KEPT_DAYS * 86_400_000
 
 type Parts = { run: Run; workbench: Workbench; changes: Changes }
 

@@ -1,10 +1,10 @@
 // Git compares only the files that its index has. To have it compare untracked ones too, they are entered in a copy.
-import { cp, rm } from 'node:fs/promises'
+import { rm } from 'node:fs/promises'
 import { randomId } from '../../process/identity.ts'
-import { fieldsOf, runOnPaths } from '../git/git.ts'
+import { attributesOf } from '../git/git.ts'
 import type { Comparisons } from '../git/unchanged-files.ts'
 import type { UnfilteredGit } from '../git/without-filters.ts'
-import { outsidePathOf } from '../worktrees/files.ts'
+import { copyIndex } from '../worktrees/files.ts'
 import { type TrackedChanges, trackedChanges } from './tracked-changes.ts'
 
 /** Git reads each of these files at every look. Its own search for renames gives up at about as many. */
@@ -40,11 +40,11 @@ export async function changesAsIfStaged(comparison: Comparison, listing: Promise
 }
 
 async function withAttributes({ git, top }: Comparison, paths: string[]): Promise<Set<string>> {
-  // Three fields for each: the path, the attribute and its value.
-  const fields = fieldsOf(await runOnPaths(git, top, ['check-attr', '-z', 'diff', 'filter'], paths))
-  const matters = (name = '', value = ''): boolean =>
-    name === 'diff' ? value === 'set' || value === 'unset' : value !== 'unspecified'
-  return new Set(fields.filter((_, at) => at % 3 === 0 && matters(fields[at + 1], fields[at + 2])))
+  const attributes = await attributesOf(git, top, ['diff', 'filter'], paths)
+  const special = attributes.filter(({ name, value }) =>
+    name === 'diff' ? value === 'set' || value === 'unset' : value !== 'unspecified',
+  )
+  return new Set(special.map(({ path }) => path))
 }
 
 async function withEntered(comparison: Comparison, paths: string[]): Promise<TrackedChanges> {
@@ -53,8 +53,7 @@ async function withEntered(comparison: Comparison, paths: string[]): Promise<Tra
   const copy = host.path.join(await git.scratchFolder(), `index-${randomId()}`)
   const env = { GIT_INDEX_FILE: copy }
   try {
-    // Git goes by the index's own time to know which files may have been edited in the second that it was written.
-    await cp(outsidePathOf(host, gitFolder, 'index'), host.outsidePath(copy), { preserveTimestamps: true })
+    await copyIndex(host, gitFolder, copy)
     // An entry without times makes git read the file, so any id will do, and no object is stored.
     const input = paths.map((path) => `100644 ${against}\t${path}\0`).join('')
     const options = { env, input, options: ['-c', 'core.ignoreStat=false'] }

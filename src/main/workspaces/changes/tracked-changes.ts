@@ -2,7 +2,7 @@
 import pLimit from 'p-limit'
 import type { ChangedFile } from '../../../shared/changes.ts'
 import { FILES_AT_ONCE } from '../../hosts/answering.ts'
-import { fieldsOf, type Git, runOnPaths, SUBMODULE_MODE } from '../git/git.ts'
+import { attributesOf, fieldsOf, type Git, runOnPaths, settingsIn, SUBMODULE_MODE } from '../git/git.ts'
 import { type Comparisons, unchangedFiles } from '../git/unchanged-files.ts'
 import { type UnfilteredGit, withoutFilters } from '../git/without-filters.ts'
 import { statOf, withinTree } from '../worktrees/files.ts'
@@ -139,9 +139,8 @@ async function inPartialClone(
 /** The paths that git would pass through a filter. */
 async function filteredAmong(git: Git, top: string, paths: string[], filters: string[]): Promise<string[]> {
   if (filters.length === 0) return []
-  // Three fields for each: the path, the attribute and its value.
-  const fields = fieldsOf(await runOnPaths(git, top, ['check-attr', '-z', 'filter'], paths))
-  return fields.filter((_, at) => at % 3 === 0 && filters.includes(fields[at + 2] ?? ''))
+  const attributes = await attributesOf(git, top, ['filter'], paths)
+  return attributes.filter(({ value }) => filters.includes(value)).map(({ path }) => path)
 }
 
 /** The submodules with uncommitted changes to tracked files, less those that the config says to overlook. */
@@ -149,10 +148,9 @@ async function submodulesWithChanges(git: Git, top: string, compared: Comparison
   const { host } = git
   if (!(await statOf(host, top, '.gitmodules'))?.isFile()) return []
   // Git fails if no key matches. The repository's own config comes last, and so overrules `.gitmodules`.
-  const read = (...source: string[]): Promise<string[]> =>
-    git.run(top, ['config', '-z', ...source, '--get-regexp', '^submodule\\.']).then(fieldsOf, () => [])
-  const entries = (await Promise.all([read('--file', '.gitmodules'), read()])).flat()
-  const settings = new Map(entries.map((entry) => [entry.split('\n', 1)[0] ?? '', entry.replace(/^.*\n/, '')]))
+  const read = (...source: string[]): Promise<[string, string][]> =>
+    git.run(top, ['config', '-z', ...source, '--get-regexp', '^submodule\\.']).then(settingsIn, () => [])
+  const settings = new Map((await Promise.all([read('--file', '.gitmodules'), read()])).flat())
   const named = [...settings]
     .filter(
       ([key]) => key.endsWith('.path') && !/^(dirty|all)$/.test(settings.get(key.replace(/path$/, 'ignore')) ?? ''),

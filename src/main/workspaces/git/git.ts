@@ -32,6 +32,9 @@ const PATH_CHARACTERS_A_CALL = 16_000
 
 export const SUBMODULE_MODE = '160000'
 
+/** Git's exit code for an option that it does not know. */
+export const USAGE_ERROR = 129
+
 export interface GitOptions extends JobOptions, Pick<ChildSpec, 'workspace' | 'admit'> {
   /** More variables. */
   env?: Environment
@@ -141,6 +144,24 @@ export function runInGitFolder(git: Git, gitFolder: string, ...args: string[]): 
 /** Splits the output of a command that was given `-z`. */
 export function fieldsOf(output: string): string[] {
   return output.split('\0').slice(0, -1)
+}
+
+/** Each named attribute of each path. */
+export async function attributesOf(
+  git: Git,
+  cwd: string,
+  names: string[],
+  paths: string[],
+): Promise<Record<'path' | 'name' | 'value', string>[]> {
+  const fields = fieldsOf(await runOnPaths(git, cwd, ['check-attr', '-z', ...names], paths))
+  return fields.flatMap((path, at) =>
+    at % 3 === 0 ? { path, name: fields[at + 1] ?? '', value: fields[at + 2] ?? '' } : [],
+  )
+}
+
+/** The settings that `git config -z` lists, in order. A key with no value is true. */
+export function settingsIn(listing: string): [key: string, value: string][] {
+  return fieldsOf(listing).map((entry) => [entry.split('\n', 1)[0] ?? '', /\n(.*)/s.exec(entry)?.[1] ?? 'true'])
 }
 
 /** The output of a command that answers "none" by failing. */

@@ -1,6 +1,6 @@
 // A repository's config can name programs, and can arrive in a downloaded archive. Reading must run none of them.
 import { ODD_FILTER_NAME } from '../../../shared/words/changes.ts'
-import { fieldsOf, type Git } from './git.ts'
+import { type Git, settingsIn } from './git.ts'
 
 export interface UnfilteredGit extends Git {
   /** The names of the filters that it leaves out. */
@@ -15,9 +15,8 @@ export interface UnfilteredGit extends Git {
  * also needs `--ignore-submodules=dirty`.
  */
 export async function withoutFilters(git: Git, cwd: string): Promise<UnfilteredGit> {
-  // Git lists the keys itself, so those of included files are among them. A key with no value is true.
-  const listed = fieldsOf(await git.run(cwd, ['config', '--list', '-z'], { unrecorded: true }))
-  const settings = new Map(listed.map((entry) => [entry.split('\n', 1)[0] ?? '', /\n(.*)/s.exec(entry)?.[1] ?? 'true']))
+  // Git lists the keys itself, so those of included files are among them.
+  const settings = new Map(settingsIn(await git.run(cwd, ['config', '--list', '-z'], { unrecorded: true })))
   const keys = [...settings.keys()]
   const names = keys.flatMap((key) => /^filter\.(.*)\.(?:clean|smudge|process|required)$/s.exec(key)?.[1] ?? [])
   if (names.some((name) => name.includes('\ufffd'))) throw new Error(ODD_FILTER_NAME)

@@ -2,13 +2,10 @@
 import { mkdir, writeFile } from 'node:fs/promises'
 import { MERGE_ERRORS } from '../../../shared/words/merging.ts'
 import { randomId } from '../../process/identity.ts'
-import { asGitError, fieldsOf, type Git, runOnPaths } from '../git/git.ts'
+import { asGitError, attributesOf, fieldsOf, type Git, USAGE_ERROR } from '../git/git.ts'
 import { againstSetting, type UnfilteredGit } from '../git/without-filters.ts'
 import { copyFiles, deleteTree, outsidePathOf } from '../worktrees/files.ts'
 import { gitFolderOf } from '../worktrees/repository.ts'
-
-/** Git's exit status for an option that it does not know. */
-const USAGE_ERROR = 129
 
 /** Git's own merge of text, which stands in for each driver that the config names. */
 const TEXT_DRIVER = 'git merge-file --quiet %A %O %B'
@@ -85,12 +82,9 @@ export async function withTrial<T>(source: TrialSource, work: (trial: Trial) => 
     }
     const haveOwnDrivers = async (paths: string[]): Promise<boolean> => {
       if (drivers.length === 0 || paths.length === 0) return false
-      // Three fields for each: the path, the attribute and its value.
-      const fields = fieldsOf(await runOnPaths(git, top, ['check-attr', '-z', 'merge'], paths))
       const hasDefault = settings.has('merge.default')
-      return fields.every(
-        (value, at) => at % 3 < 2 || drivers.includes(value) || (hasDefault && value === 'unspecified'),
-      )
+      const attributes = await attributesOf(git, top, ['merge'], paths)
+      return attributes.every(({ value }) => drivers.includes(value) || (hasDefault && value === 'unspecified'))
     }
     return await work({ git, merge, haveOwnDrivers })
   } finally {

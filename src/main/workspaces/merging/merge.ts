@@ -10,14 +10,14 @@ import { randomId } from '../../process/identity.ts'
 import type { Run } from '../../process/run.ts'
 import { type Git, GitError } from '../git/git.ts'
 import { admitTo } from '../seal.ts'
-import { copyFiles } from '../worktrees/files.ts'
+import { copyFiles, copyIndex } from '../worktrees/files.ts'
 import { repositoryQueues } from '../worktrees/repository-queues.ts'
 import { locateRepository } from '../worktrees/repository.ts'
 import { type MergePlan, planMerge } from './merge-plan.ts'
 import { type Destination, type Target, targetOf } from './merge-target.ts'
 import { draftCommit } from './merge-tree.ts'
 import { filesAmong } from './restore-files.ts'
-import { copyIndex, pathsOf, requireUnlocked, stage, type Work, workIn } from './uncommitted.ts'
+import { pathsOf, requireUnlocked, stage, type Work, workIn } from './uncommitted.ts'
 import {
   commitMadeOn,
   foldersOf,

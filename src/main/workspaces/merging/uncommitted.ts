@@ -1,6 +1,5 @@
 // The work that a commit would take, and the staging of exactly that.
 import { createHash } from 'node:crypto'
-import { cp } from 'node:fs/promises'
 import pLimit from 'p-limit'
 import { MAKING_ERRORS } from '../../../shared/words/making.ts'
 import { MERGE_ERRORS } from '../../../shared/words/merging.ts'
@@ -66,11 +65,6 @@ export async function requireAtRest(git: Git, top: string, gitFolder: string, st
 export async function requireUnlocked(host: Host, gitFolder: string): Promise<void> {
   if (await statOf(host, gitFolder, 'index.lock'))
     throw new Error(MERGE_ERRORS.locked(outsidePathOf(host, gitFolder, 'index.lock')))
-}
-
-/** Git goes by the index's own time to know which files may have been edited in the second that it was written. */
-export function copyIndex(host: Host, gitFolder: string, to: string): Promise<void> {
-  return cp(outsidePathOf(host, gitFolder, 'index'), host.outsidePath(to), { preserveTimestamps: true })
 }
 
 /** Stages the work in the index that `git` is set to, and gives its tree. */

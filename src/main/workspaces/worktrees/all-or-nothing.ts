@@ -7,7 +7,7 @@ import type { Worktree } from '../../../shared/workspace.ts'
 import { ShuttingDownError } from '../../process/children.ts'
 import { randomId } from '../../process/identity.ts'
 import type { Run } from '../../process/run.ts'
-import { asGitError, type Git, type GitError, type GitOptions } from '../git/git.ts'
+import { asGitError, type Git, type GitError, type GitOptions, USAGE_ERROR } from '../git/git.ts'
 import { statOf } from './files.ts'
 import { writeMark } from './mark.ts'
 import { repositoryQueues } from './repository-queues.ts'
@@ -26,9 +26,6 @@ import {
 
 /** One at a time in each repository, since two could choose the same folder or the same branch. */
 const queues = repositoryQueues()
-
-/** Git's exit status for an option that it does not know. */
-const USAGE_ERROR = 129
 
 export interface MadeWorktree {
   path: string

@@ -105,3 +105,8 @@ export function foldersAbove(paths: Iterable<string>): Set<string> {
     for (let folder = parentOf(path); !folders.has(folder); folder = parentOf(folder)) folders.add(folder)
   return folders
 }
+
+/** Git goes by the index's own time to know which files may have been edited in the second that it was written. */
+export function copyIndex(host: Host, gitFolder: string, to: string): Promise<void> {
+  return cp(outsidePathOf(host, gitFolder, 'index'), host.outsidePath(to), { preserveTimestamps: true })
+}

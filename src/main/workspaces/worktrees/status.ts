@@ -1,9 +1,9 @@
-import { cp, rm } from 'node:fs/promises'
+import { rm } from 'node:fs/promises'
 import { randomId } from '../../process/identity.ts'
 import { fieldsOf, type Git } from '../git/git.ts'
 import { unchangedFiles } from '../git/unchanged-files.ts'
 import { withoutFilters } from '../git/without-filters.ts'
-import { outsidePathOf, statOf } from './files.ts'
+import { copyIndex, statOf } from './files.ts'
 
 export interface IndexEntry {
   name: string
@@ -57,10 +57,7 @@ export async function statusOf(git: Git, path: string, gitFolder: string, index:
 
   const env = { GIT_INDEX_FILE: host.path.join(gitFolder, `index-${randomId()}`) }
   const takeFlagsOff = async (): Promise<boolean> => {
-    // Git goes by the index's own time to know which files may have been edited in the second that it was written.
-    await cp(outsidePathOf(host, gitFolder, 'index'), host.outsidePath(env.GIT_INDEX_FILE), {
-      preserveTimestamps: true,
-    })
+    await copyIndex(host, gitFolder, env.GIT_INDEX_FILE)
     const [unfiltered, input] = [await withoutFilters(git, path), `${hiding.join('\0')}\0`]
     for (const flag of ['--no-assume-unchanged', '--no-skip-worktree'])
       await unfiltered.run(path, ['update-index', flag, '-z', '--stdin'], { env, input })

@@ -7,7 +7,7 @@ import type { Worktree } from '../../../shared/workspace.ts'
 import type { Host } from '../../hosts/host.ts'
 import { namesIn } from '../../storage/folders.ts'
 import { readStored, writeStored } from '../../storage/stored-file.ts'
-import { fieldsOf, type Git, runInGitFolder, SUBMODULE_MODE } from '../git/git.ts'
+import { type Git, runInGitFolder, settingsIn, SUBMODULE_MODE } from '../git/git.ts'
 import { withoutFilters } from '../git/without-filters.ts'
 import { deleteFiles, deleteTree, move, moveIfOnOneDisk, outsidePathOf, parentOf, statOf } from './files.ts'
 import { filesOf, type FolderTree, foldersWith, pathIn, readTree } from './folder-tree.ts'
@@ -168,8 +168,8 @@ async function deleteCaches(host: Host, files: string, { id, known }: SetAside):
 }
 
 function settingsOf(branch: string, listing: string): RemovedRecord['branchSettings'] {
-  return fieldsOf(listing).flatMap((entry): RemovedRecord['branchSettings'] => {
-    const [, name, key = '', value = 'true'] = /^branch\.(.*)\.([^.\n]+)(?:\n([^]*))?$/.exec(entry) ?? []
+  return settingsIn(listing).flatMap(([setting, value]): RemovedRecord['branchSettings'] => {
+    const [, name, key = ''] = /^branch\.(.*)\.([^.]+)$/.exec(setting) ?? []
     return name === branch ? [[key, value]] : []
   })
 }

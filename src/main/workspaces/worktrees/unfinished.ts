@@ -6,8 +6,7 @@ import { isAnswering } from '../../hosts/answering.ts'
 import type { Host } from '../../hosts/host.ts'
 import { identitySchema, isSameIdentity, livenessOf } from '../../process/identity.ts'
 import type { Run } from '../../process/run.ts'
-import { namesIn } from '../../storage/folders.ts'
-import { readStored, removeAbandonedDrafts, removeStored, writeStored } from '../../storage/stored-file.ts'
+import { readAllStored, removeAbandonedDrafts, removeStored, writeStored } from '../../storage/stored-file.ts'
 import { statOf } from './files.ts'
 import { markSchema } from './mark.ts'
 
@@ -72,8 +71,7 @@ export function recordsIn<T extends Pick<Unfinished, 'id' | 'owner' | 'hostId' |
   async function all(run: Run): Promise<T[]> {
     const folder = join(run.dataFolder, folderName)
     await removeAbandonedDrafts(folder)
-    const names = (await namesIn(folder)).filter((name) => name.endsWith('.json'))
-    const read = await Promise.all(names.map((name) => readStored(join(folder, name), format)))
+    const read = await readAllStored(folder, format)
     for (const stored of read) if ('cause' in stored) run.log(stored.cause)
     return read.flatMap((stored) => (stored.kind === 'found' ? [stored.value] : []))
   }

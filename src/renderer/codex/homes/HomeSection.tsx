@@ -7,6 +7,7 @@ import { conversations, size } from '../../../shared/words/figures.ts'
 import { act } from '../../bridge.ts'
 import { closeDialog, useApp, useCheck } from '../../store.ts'
 import { Button } from '../../ui/Button.tsx'
+import { Facts } from '../../ui/Facts.tsx'
 import { useNow } from '../../ui/use-now.ts'
 import { IndexNotice } from '../IndexNotice.tsx'
 import { openCodex } from '../open-codex.ts'
@@ -62,16 +63,7 @@ export function HomeSection({ home }: { home: HomeView }): ReactNode {
         <FindingNotice key={finding.id} form="plain" check={check} finding={finding} />
       ))}
       {check && <Activity check={check} />}
-      <dl>
-        {Object.entries(facts).map(([term, value]) =>
-          value ? (
-            <div key={term}>
-              <dt className="muted">{term}</dt>
-              <dd className="selectable">{value}</dd>
-            </div>
-          ) : null,
-        )}
-      </dl>
+      <Facts facts={facts} />
       {index && index.timeline.length > 0 && (
         <details>
           <summary className="muted">Timeline</summary>

@@ -1,8 +1,9 @@
 // The findings about room on the disk: too little of it, and what takes it up in a home and is not history.
-import { readdir, statfs } from 'node:fs/promises'
+import { readdir } from 'node:fs/promises'
 import type { Finding, Severity } from '../../../../shared/codex/findings.ts'
 import { SAFE } from '../../../../shared/codex/words/notice.ts'
 import { size } from '../../../../shared/words/figures.ts'
+import { spaceIn } from '../../../storage/disk-space.ts'
 import type { Home } from '../../home/home.ts'
 import { pathsInFolder } from '../../home/host-files.ts'
 import { databasesOf } from '../../index/databases.ts'
@@ -60,11 +61,10 @@ export interface Space {
 export async function leastSpace({ host, path, sqliteHome }: Home): Promise<Space | null> {
   const spaces: Space[] = []
   for (const folder of new Set([path, sqliteHome, host.path.join(path, 'sessions')])) {
-    const disk = await statfs(host.outsidePath(folder)).catch(() => null)
-    // A file system that does not count its blocks or its files reports none of either.
-    if (!disk?.blocks) continue
-    const freeBytes = disk.files > 0 && disk.ffree === 0 ? 0 : disk.bavail * disk.bsize
-    const isLow = freeBytes < Math.min(NEARLY_FULL_BYTES, disk.blocks * disk.bsize * NEARLY_FULL_SHARE)
+    const disk = await spaceIn(host.outsidePath(folder))
+    if (!disk) continue
+    const { freeBytes, totalBytes } = disk
+    const isLow = freeBytes < Math.min(NEARLY_FULL_BYTES, totalBytes * NEARLY_FULL_SHARE)
     spaces.push({ folder, freeBytes, state: freeBytes < FULL_DISK_BYTES ? 'full' : isLow ? 'nearly-full' : 'enough' })
   }
   return spaces.sort((a, b) => a.freeBytes - b.freeBytes)[0] ?? null
