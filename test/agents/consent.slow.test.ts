@@ -1,4 +1,6 @@
-import { oldCodex } from '../support/codex-versions.ts'
+import { currentCodex, oldCodex } from '../support/codex-versions.ts'
 import { testConsent } from './fixtures/consent.ts'
 
+testConsent('codex', currentCodex)
 testConsent('codex', oldCodex)
+testConsent('claude')

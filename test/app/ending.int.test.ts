@@ -106,12 +106,19 @@ const WAYS = {
   },
 }
 
+test.each(STATES.filter(([, , cost]) => cost))('no way ends %s unasked', async (_, open, cost) => {
+  const app = await appInWorktree()
+  const pane = await open(app)
+  for (const [way, end] of Object.entries(WAYS)) {
+    expect(await end(app, pane), way).toContain(cost)
+    expect(pane.state, way).toBe('running')
+  }
+})
+
 for (const [way, end] of Object.entries(WAYS)) {
-  test.each(STATES)(`${way} %s only as far as nothing is lost`, async (_, open, cost) => {
+  test.each(STATES.filter(([, , cost]) => !cost))(`${way} %s with no question`, async (_, open) => {
     const app = await (way.includes('removes') ? appInWorktree() : testApp())
-    const pane = await open(app)
-    expect(await end(app, pane)).toEqual(cost && expect.stringContaining(cost))
-    if (cost) expect(pane.state).toBe('running')
+    expect(await end(app, await open(app))).toBeNull()
   })
 }
 

@@ -4,7 +4,7 @@ export const isLinux = process.platform === 'linux'
 export const isMac = process.platform === 'darwin'
 export const isWindows = process.platform === 'win32'
 
-/** For a case that a fault of Wine's keeps from running. test/windows/wine-faults.check.ts must show that fault. */
+/** For a case that a fault of Wine's keeps from running. A test/windows/wine-*.check.ts must show that fault. */
 export const isWine = process.env.TENDER_TEST_WINE === '1'
 
 /** Has signals, sessions, permission bits, a line discipline and bash. */
