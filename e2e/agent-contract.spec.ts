@@ -156,7 +156,7 @@ for (const agent of CONTRACT_AGENTS) {
     await test.step('a failed turn is Failed, with its error, and never Done', async () => {
       model.script({ error: 'Out-of-cheese', lasts: true })
       await does(own, 'send', 'damsons')
-      expect((await on(own, 'wait', '--for', 'done,failed')).stdout).toContain('failed')
+      expect((await on(own, 'wait', '--for', 'done,failed', '--timeout', '100')).stdout).toContain('failed')
       await reaches(own, { state: 'failed', message: expect.stringContaining('Out-of-cheese') })
     })
 

@@ -8,7 +8,7 @@ import { node, typed } from '../test/support/programs.ts'
 import { tenderEnv } from '../test/support/tender.ts'
 import { launchApp, PROMPT } from './support/app.ts'
 import { keysOf } from './support/keys.ts'
-import { checkScreen } from './support/screens.ts'
+import { checkBothSizes, checkScreen } from './support/screens.ts'
 import { expect, SLOW, test } from './support/test.ts'
 
 test('the app starts in the dark theme with no error, and without Codex leads with another agent', SLOW, async () => {
@@ -45,19 +45,6 @@ test('keys, colours and the default agent follow the file and the Settings scree
       const item = Menu.getApplicationMenu().getMenuItemById(itemId)
       return item && [item.label, item.accelerator ?? 'none'].join(' ')
     }, id)
-  const look = async (name) => {
-    for (const size of [
-      [640, 420],
-      [1280, 800],
-    ]) {
-      await electron.evaluate(
-        ({ BrowserWindow }, [x, y]) => BrowserWindow.getAllWindows()[0].setContentSize(x, y),
-        size,
-      )
-      await expect.poll(() => page.evaluate('innerWidth')).toBe(size[0])
-      await checkScreen(app, `${name}-${size[0]}`, { anyImpact: true })
-    }
-  }
   const starts = page.locator('.welcome li', { hasText: /^Start (?!an agent)/ })
   await expect(starts).toHaveText([
     `Start Codex${shown('new-default-agent')}`,
@@ -92,7 +79,7 @@ test('keys, colours and the default agent follow the file and the Settings scree
       'New Claude Code F6',
       'New Night shift none',
     ])
-    await look('welcome')
+    await checkBothSizes(app, 'welcome')
     await app.press('palette')
     await expect(page.getByRole('option', { name: 'New Shell' })).toContainText('F7')
     await page.keyboard.press('Escape')
@@ -126,11 +113,11 @@ test('keys, colours and the default agent follow the file and the Settings scree
     await dialog.getByLabel('Key for Close Pane').fill('')
     await dialog.getByLabel('Find a command or a key').fill('pane')
     await expect(dialog.getByLabel('Key for Zoom Pane')).toHaveAccessibleDescription(/taken by Split Right/)
-    await look('keys')
+    await checkBothSizes(app, 'keys')
     await button('Reset Zoom Pane').click()
     await button('Colours').click()
     await dialog.getByRole('group', { name: 'Dark theme' }).getByLabel('Background').fill('#101010')
-    await look('colour-fields')
+    await checkBothSizes(app, 'colour-fields')
     await button('General').click()
     await dialog.getByLabel('Default agent').selectOption('Codex')
     await dialog.getByLabel('Theme').selectOption('Dark')

@@ -1,6 +1,7 @@
 import { readdirSync } from 'node:fs'
 import { readFile } from 'node:fs/promises'
 import { join } from 'node:path'
+import { unlessAborted } from '../src/main/hosts/sharing.ts'
 import { host } from '../test/process/fixtures/real-processes.ts'
 import { node } from '../test/support/programs.ts'
 import { stubModel, userTexts } from '../test/support/stub-model.ts'
@@ -66,7 +67,7 @@ test(
       await leave('keep-running')
       expect(await desktop.notifications()).toMatch(/still running\n.*run "tender"/)
       first.resolve({ text: 'The apples are **planted**. Pears too?' })
-      expect(await run('pane', 'wait', codex.id, '--for', 'done')).toMatchObject({ code: 0 })
+      expect(await run('pane', 'wait', codex.id, '--for', 'done', '--timeout', '100')).toMatchObject({ code: 0 })
       await expect.poll(desktop.notifications).toMatch(/Done\nThe apples are/)
       expect([await desktop.isAwake(), await desktop.isVisible()]).toEqual([false, false])
       // The page's own terminal, which the watchers of Codex's failures read, has kept up.
@@ -133,7 +134,11 @@ test(
       // Codex, the shell, the task and the guardian.
       expect(pids.length).toBeGreaterThanOrEqual(4)
       last.resolve({ text: 'The pears are planted' })
-      expect(await app.exited).toEqual({ code: 0, signal: null })
+      // An app that has not quit says in its tray what it waits for.
+      expect(await unlessAborted(app.exited, AbortSignal.timeout(100_000)).catch(desktop.trayMenu)).toEqual({
+        code: 0,
+        signal: null,
+      })
       for (const pid of pids) expect((await host.probe(pid)).kind).not.toBe('running')
       expect(ledger()).toEqual([])
       const [{ id }] = JSON.parse((await run('history', 'search', '--json')).stdout)

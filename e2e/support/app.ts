@@ -1,6 +1,7 @@
 import { once } from 'node:events'
 import { _electron, type ElectronApplication, expect, type Locator, type Page } from '@playwright/test'
 import { electronCommand } from '../../launcher/electron.js'
+import { unlessAborted } from '../../src/main/hosts/sharing.ts'
 import type { CommandId } from '../../src/shared/commands.ts'
 import { defer } from '../../test/support/clean-up.ts'
 import type { Env } from '../../test/support/hermetic-env.ts'
@@ -75,19 +76,26 @@ export async function launchApp(env: Env, folder?: string): Promise<App> {
   child.stderr?.on('data', (data) => (stderr = (stderr + data).slice(-4000)))
   // Chromium's helpers write to the profile for a moment longer. They hold the app's output until they end.
   const closed = once(child, 'close')
+  const exitedInTime = () => {
+    const stuck = setTimeout(() => child.kill('SIGKILL'), STUCK_MS)
+    return exited.finally(() => clearTimeout(stuck))
+  }
   const terminate = async () => {
     if (!isWindows) child.kill('SIGTERM')
     // Windows would kill the app outright, so its handler is called instead. That fails if it has ended already.
     else await electron.evaluate(() => void setImmediate(() => process.emit('SIGTERM', 'SIGTERM'))).catch(() => {})
-    return exited
+    return exitedInTime()
   }
   defer(async () => {
     const wasRunning = child.exitCode === null && child.signalCode === null
-    const stuck = setTimeout(() => child.kill('SIGKILL'), STUCK_MS)
-    const [{ code, signal }] = await Promise.all([terminate(), closed]).finally(() => clearTimeout(stuck))
+    const { code, signal } = await terminate()
+    await unlessAborted(closed, AbortSignal.timeout(STUCK_MS)).catch(() => {
+      throw new Error(`A helper of the app has outlived it.\n${stderr}`)
+    })
     const diedOfIt = isWindows ? code === 1 : signal === 'SIGTERM'
     if (wasRunning && !diedOfIt && code !== 0) throw new Error(`The app ended with ${signal ?? code}.\n${stderr}`)
   })
+  electron.context().setDefaultTimeout(STUCK_MS)
   await failOnPageErrors(electron.context())
   const page = await electron.firstWindow()
   await page.getByTestId('new-shell-pane').waitFor()
@@ -96,7 +104,7 @@ export async function launchApp(env: Env, folder?: string): Promise<App> {
     // Codex shows its spinner for a moment while it starts.
     await expect(page.locator('[data-agent-state=working]')).toHaveCount(0)
     await closeWindow(electron)
-    return exited
+    return exitedInTime()
   }
   return {
     electron,
