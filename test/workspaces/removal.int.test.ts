@@ -1,10 +1,22 @@
-import { chmodSync, existsSync, mkdirSync, readdirSync, renameSync, rmSync, symlinkSync, writeFileSync } from 'node:fs'
+import {
+  chmodSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  renameSync,
+  rmSync,
+  statSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs'
 import { join } from 'node:path'
 import { expect, test, vi } from 'vitest'
 import { stopLeftovers } from '../../src/main/process/leftovers.ts'
 import { OwnerLock } from '../../src/main/process/owner-lock.ts'
+import { findGit } from '../../src/main/workspaces/git/git.ts'
 import { admitTo, whileSealed } from '../../src/main/workspaces/seal.ts'
 import { removeWorkspace } from '../../src/main/workspaces/worktrees/removal.ts'
+import { deleteForGood } from '../../src/main/workspaces/worktrees/removed-worktrees.ts'
 import type { RemovalOutcome } from '../../src/shared/removal.ts'
 import { obstacleText } from '../../src/shared/words/removal.ts'
 import { bystander, isAlive } from '../process/fixtures/real-processes.ts'
@@ -163,3 +175,16 @@ test.runIf(process.getuid?.())(
     expect(readdirSync(folder)).toEqual(['unreadable'])
   },
 )
+
+// Root may delete anything.
+test.runIf(process.getuid?.())('a removed worktree with a read-only folder can be deleted', async () => {
+  const { run, env, main, workspace, remove, kept } = await testWorktree()
+  const [tools, elsewhere] = [join(workspace.path, 'bin/k8s/v1'), join(main, 'elsewhere')]
+  for (const folder of [tools, elsewhere]) mkdirSync(folder, { recursive: true })
+  writeFileSync(join(workspace.path, '.gitignore'), 'bin')
+  symlinkSync(elsewhere, join(tools, 'link'))
+  for (const folder of [tools, elsewhere]) chmodSync(folder, 0o555)
+  expect(await remove({ discard: true })).toEqual(REMOVED)
+  await deleteForGood(await findGit(run, 'local', env), (await kept())[0])
+  expect([readdirSync(join(main, '.git/tender/removed')), statSync(elsewhere).mode & 0o777]).toEqual([[], 0o555])
+})

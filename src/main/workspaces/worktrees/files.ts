@@ -48,10 +48,19 @@ export async function copyFiles(host: Host, from: string, to: string, paths: str
   await Promise.all(copies)
 }
 
+/** Read-only folders go too, such as Go makes for its modules. No link is followed. */
 export async function deleteTree(host: Host, ...parts: string[]): Promise<void> {
   const path = host.path.join(...parts)
-  if (host.id === 'local') await rm(path, { recursive: true, force: true })
-  else await host.exec('/bin/rm', ['-rf', '--', path], { timeoutMs: DELETE_MS })
+  const limit = { timeoutMs: DELETE_MS }
+  const remove = (): Promise<unknown> =>
+    host.id === 'local' ? rm(path, { recursive: true, force: true }) : host.exec('/bin/rm', ['-rf', '--', path], limit)
+  await remove().catch(async (error: unknown) => {
+    if (host.path.sep === '\\' || (host.id === 'local' && codeOf(error) !== 'EACCES')) throw error
+    const unlock = [path, '-xdev', '-type', 'd', '-exec', '/bin/chmod', 'u+rwx', '{}', '+']
+    // The second try says what is still in the way.
+    await host.exec('/usr/bin/find', unlock, limit).catch(() => {})
+    return remove()
+  })
 }
 
 /** Deletes these paths in a folder, and the folders inside it that this leaves empty. */
