@@ -169,3 +169,17 @@ test.runIf(isPosix)('a git that cannot merge in memory gives an unknown state', 
   repo.commit(repo.path, { b: 'theirs\n' })
   expect(await state()).toMatchObject({ state: 'unknown', ahead: 1, cause: expect.stringContaining('2.38') })
 })
+
+test('a new branch with the name of the one that was last merged is empty, and that one restored is merged', async () => {
+  const { app, path, git, commit, open } = await appOn()
+  commit((await open('fix')).path, { mine: 'x\n' })
+  git(path, 'merge', 'fix')
+  for (const [command, state] of [
+    ['restore', 'merged'],
+    ['new', 'empty'],
+  ]) {
+    expect(await app.tender('worktree', 'remove', 'fix', '--delete-branch')).toMatchObject({ code: 0 })
+    expect(await app.tender('worktree', command, 'fix')).toMatchObject({ code: 0 })
+    expect((await app.changes.summaryOf(app.workbench.arrangement.workspaces.at(-1).id)).merge).toMatchObject({ state })
+  }
+})

@@ -5,6 +5,7 @@ import type { MergeState } from '../../../shared/merging.ts'
 import { MERGE_ERRORS } from '../../../shared/words/merging.ts'
 import { type BaseTip, shortNameOf } from '../changes/base.ts'
 import { answerOf, type Git } from '../git/git.ts'
+import { BEGAN_EMPTY } from '../worktrees/unfinished.ts'
 import { type MergedTree, type Trial, type TrialSource, withTrial } from './merge-tree.ts'
 import { isSquashedInto } from './squashed.ts'
 
@@ -92,7 +93,10 @@ async function containedVerdict(git: Git, cwd: string, own: BranchTip, tips: Bas
 
 /** After a fast-forward, history looks the same as for an empty branch. Only the reflogs tell them apart. */
 async function hasOwnCommits(git: Git, cwd: string, { branch, head }: BranchTip, tips: BaseTip[]): Promise<boolean> {
-  const made = (await reflogOf(git, cwd, branch === null ? 'HEAD' : `refs/heads/${branch}`))
+  const own = await reflogOf(git, cwd, branch === null ? 'HEAD' : `refs/heads/${branch}`)
+  const first = own.at(-1)
+  if (first?.commit === head && first.subject.endsWith(`)${BEGAN_EMPTY}`)) return false
+  const made = own
     .filter(({ commit, subject }) => {
       const onto = /\(finish\): .* onto (\w+)$/.exec(subject)?.[1]
       return onto ? onto !== commit : /^(commit|cherry-pick|revert|am)\b(?!: fast-forward$)/.test(subject)

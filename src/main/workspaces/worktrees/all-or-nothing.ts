@@ -15,6 +15,7 @@ import { commonFolderOf, inRepository } from './repository.ts'
 import { finish, lockedGitFolder, undo } from './undo-or-finish.ts'
 import {
   allUnfinished,
+  BEGAN_EMPTY,
   forgetUnfinished,
   lockReasonOf,
   type PlannedWorktree,
@@ -44,8 +45,8 @@ export interface NewWorktree extends PlannedWorktree {
 
 /** The steps that can be undone. */
 export interface Making {
-  /** Rejects if the branch exists. */
-  branch(name: string, commit: string): Promise<void>
+  /** Rejects if the branch exists. One that `isEmpty` does not take up a remote or a deleted one. */
+  branch(name: string, commit: string, isEmpty?: boolean): Promise<void>
   /** Adds a worktree, lets `fill` complete it, and marks it as Tender's. */
   worktree(wanted: NewWorktree, fill: () => Promise<void>): Promise<MadeWorktree>
   /** Paths, in their order, and refs that the worktrees replace. */
@@ -133,10 +134,11 @@ export const untilSettled = queues.drained
 function stepsOf(run: Run, git: Git, record: Unfinished, { signal, warn }: Pick<Options, 'signal' | 'warn'>): Making {
   const { repository } = record
   return {
-    async branch(name, commit) {
+    async branch(name, commit, isEmpty) {
       record.branches.push({ name, commit })
       await saveUnfinished(run, record)
-      const create = ['update-ref', '--create-reflog', '-m', reflogEntryOf(record), `refs/heads/${name}`, commit, '']
+      const entry = reflogEntryOf(record) + (isEmpty ? BEGAN_EMPTY : '')
+      const create = ['update-ref', '--create-reflog', '-m', entry, `refs/heads/${name}`, commit, '']
       await git.run(repository, create, { signal, runsPrograms: true })
     },
     async worktree({ checkOut, empty, cwd = repository, gitOptions, ...planned }, fill) {

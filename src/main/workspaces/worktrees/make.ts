@@ -67,7 +67,7 @@ export async function makeWorktrees(run: Run, request: WorktreeRequest): Promise
     for (const { branch, commit, isNew, upstream } of plans) {
       onWait?.(hook ? MAKING_WAITS.hook(branch, hook) : MAKING_WAITS.checkout(branch))
       const path = await freePath(git, repository, branch, top)
-      if (isNew) await making.branch(branch, commit)
+      if (isNew) await making.branch(branch, commit, !upstream)
       if (upstream)
         await git.run(cwd, ['branch', `--set-upstream-to=${upstream}`, '--', branch], { signal, runsPrograms: true })
       const wanted = {

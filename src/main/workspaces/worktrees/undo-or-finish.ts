@@ -158,6 +158,6 @@ async function undoBranch(git: Git, record: Unfinished, { name, commit }: Unfini
   const found = await ask('for-each-ref', '--format=%(refname) %(objectname) [%(worktreepath)]', ref)
   if (found !== `${ref} ${commit} []`) return
   const entries = (await ask('log', '--walk-reflogs', '--no-show-signature', '--format=%H %gs', ref, '--')).split('\n')
-  const isOurs = entries.at(-1) === `${commit} ${reflogEntryOf(record)}`
+  const isOurs = entries.at(-1)?.startsWith(`${commit} ${reflogEntryOf(record)}`)
   if (isOurs && entries.every((entry) => entry.startsWith(commit))) await ask('branch', '-D', '--', name)
 }

@@ -48,6 +48,9 @@ export function lockReasonOf({ id }: Unfinished, index: number): string {
   return `Tender is making this worktree (${id}-${index})`
 }
 
+/** Ends the first entry in the reflog for a branch with no work of its own, whatever an earlier one of its name had. */
+export const BEGAN_EMPTY = ', empty'
+
 /** The first entry in the reflog of each of the record's branches. */
 export function reflogEntryOf({ id }: Unfinished): string {
   return `branch: Created by Tender (${id})`
