@@ -114,3 +114,20 @@ test.runIf(isPosix)('comments leave only once an agent has them, with the line n
   ])
   expect(texts()).toEqual(['Half ty', 'For the next time'])
 })
+
+test("a removed worktree's comments come back with it, and not to a new one in its folder", async () => {
+  const { app: first } = await reviewing()
+  const opened = async (app, command) => {
+    expect(await app.tender('worktree', command, 'fix')).toMatchObject({ code: 0 })
+    return app.workbench.arrangement.workspaces.at(-1)
+  }
+  const workspace = await opened(first, 'new')
+  writeFileSync(join(workspace.path, 'a'), EDITED)
+  await comment({ ...first, workspace }, 'a', ['five'], { text: 'Of the old one' })
+  await first.tender('worktree', 'remove', 'fix', '--discard', '--delete-branch')
+
+  const app = await first.restart()
+  const another = await opened(app, 'new')
+  expect([another.path, app.reviews.commentsOf(another.id)]).toEqual([workspace.path, []])
+  expect(app.reviews.commentsOf((await opened(app, 'restore')).id)).toMatchObject([{ text: 'Of the old one' }])
+})

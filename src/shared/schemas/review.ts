@@ -33,8 +33,10 @@ export const commentedLinesSchema = z.object({
 
 const savedReviewSchema = z.object({
   hostId: z.string(),
-  /** The workspace's folder. Unlike its id, that is the same after a removal has been undone. */
+  /** The workspace's folder. Unlike its id, that is the same when it is opened again. */
   folder: z.string(),
+  /** Set while its worktree is among the removed ones, since a new one may get its folder. */
+  removalId: z.string().optional(),
   /** When its workspace was first found to be gone, in milliseconds since 1970. */
   goneSince: z.number().nullable().default(null),
   comments: z

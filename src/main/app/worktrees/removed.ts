@@ -86,6 +86,7 @@ export function restore(
         await workbench.saveNow()
       },
     })
+    await services.reviews.bringBack(kept.id, path)
     dismissUndo(services, kept)
     const remark = worktree.branch === branch ? null : RESTORE_WORDS.otherBranch(branch, worktree.branch)
     if (remark) messages.warn(remark)

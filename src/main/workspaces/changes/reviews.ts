@@ -125,6 +125,20 @@ export class Reviews extends EventEmitter<{ change: [] }> {
     await this.#follow(workspaceId, true)
   }
 
+  /** Keeps a removed worktree's review until `bringBack`. */
+  setAside(workspace: Workspace, removalId: string): Promise<void> {
+    const review = this.#saved.find((one) => isOf(one, workspace))
+    if (review) review.removalId = removalId
+    return this.#save()
+  }
+
+  bringBack(removalId: string, folder: string): Promise<void> {
+    const review = this.#saved.find((one) => one.removalId === removalId)
+    if (review) Object.assign(review, { folder, removalId: undefined })
+    this.emit('change')
+    return this.#save()
+  }
+
   endWith(shutdown: Shutdown): void {
     // After the prompts have ended, since one that arrives at the last moment takes its comments away.
     shutdown.add('stop-children', 'save the reviews', async () => {
@@ -200,6 +214,6 @@ export class Reviews extends EventEmitter<{ change: [] }> {
   }
 }
 
-function isOf({ hostId, folder }: SavedReview, workspace: Workspace): boolean {
-  return hostId === workspace.hostId && folder === workspace.path
+function isOf({ hostId, folder, removalId }: SavedReview, workspace: Workspace): boolean {
+  return hostId === workspace.hostId && folder === workspace.path && removalId === undefined
 }
