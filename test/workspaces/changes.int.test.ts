@@ -134,3 +134,14 @@ test('Open in Editor gives the folder and the file as they are, and names an edi
   await until(() => statSync(told, { throwIfNoEntry: false })?.size)
   expect(JSON.parse(readFileSync(told, 'utf8'))).toEqual([app.path, join(app.path, '$(x) y')])
 })
+
+test('a folder inside a repository shows its own changes once it is a repository itself', async () => {
+  const outer = repository()
+  const folder = join(outer.path, 'project')
+  mkdirSync(folder)
+  const { changes, workspace } = await testApp({ folder })
+  expect(await changes.summaryOf(workspace.id)).toMatchObject({ repository: outer.path })
+  outer.git(folder, 'init')
+  writeFileSync(join(folder, 'a'), lines(3))
+  expect(await changes.summaryOf(workspace.id)).toMatchObject({ repository: folder, files: 1, added: 3 })
+})

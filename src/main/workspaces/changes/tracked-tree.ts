@@ -91,11 +91,9 @@ export class TrackedTree {
   }
 
   async #read(): Promise<void> {
-    const { id, hostId, path, worktree } = this.#workspace
+    const { id, worktree } = this.#workspace
     await this.#requireAnswer()
-    const checkout =
-      this.last?.checkout ??
-      (await checkoutOf((await this.#sources.git(hostId)).with({ signal: this.#closing.signal }), path))
+    const checkout = await this.#checkout()
     if (!checkout) return void (this.summary = null)
     const { repository } = checkout
     const look = await readChanges(checkout, worktree?.base).catch((error: unknown) => {
@@ -107,6 +105,15 @@ export class TrackedTree {
     this.last = { checkout, look }
     this.summary = { id, repository, branch, base, revision, ...totals, merge, problem: null }
     await this.#watch.follow(checkout, look)
+  }
+
+  /** A folder below the top of a repository is asked about each time, since `git init` makes it one of its own. */
+  async #checkout(): Promise<Checkout | null> {
+    const { hostId, path } = this.#workspace
+    const known = this.last?.checkout ?? null
+    if (known?.prefix === '') return known
+    const now = await checkoutOf((await this.#sources.git(hostId)).with({ signal: this.#closing.signal }), path)
+    return now && now.gitFolder !== known?.gitFolder ? now : known
   }
 
   /** Rejects for a folder that does not answer, and looks again once it does. */
