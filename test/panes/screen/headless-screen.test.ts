@@ -132,3 +132,14 @@ test('"erase above" in the last cell erases the screen, and what follows it is s
   await screen.write('aaaaaaa\x1b[1Jb')
   expect((await screen.read()).trim()).toBe('b')
 })
+
+test.each([
+  ['wraps', ''],
+  ['fish breaks by itself', '\r\n'],
+  ['changes its colour', '\x1b[31m'],
+])('a secret that %s is not saved', async (_, between) => {
+  const [screen, key] = [screenOf(), `sk-${'abcdefghij'.repeat(10)}`]
+  await screen.write(`K=${key.slice(0, 78)}${between}${key.slice(78)}\x1b[m claude\r\n`)
+  const restored = screenOf(undefined, unpackScreen((await screen.save([key])).bytes))
+  expect((await restored.read()).replaceAll('\n', '')).toContain(`K=${'•'.repeat(key.length)} claude`)
+})

@@ -10,7 +10,7 @@ import { writeInSlices } from '../../../shared/terminal/write-in-slices.ts'
 import { Colours } from './colours.ts'
 import { listenForCopies } from './copies.ts'
 import { FRESH_LINE } from './escapes.ts'
-import { packScreen, type SavedScreen } from './saved-screen.ts'
+import { packScreen, type SavedScreen, withoutSecrets } from './saved-screen.ts'
 import { listenForSignals } from './signals.ts'
 import { scrollbackOf, snapshotOf } from './snapshot.ts'
 import { type VisibleScreen, visibleScreenOf } from './visible-screen.ts'
@@ -77,8 +77,7 @@ export class HeadlessScreen {
   save(secrets: string[] = []): Promise<{ bytes: Uint8Array; characters: number }> {
     return this.#after('', () => {
       const { cols, rows } = this.#terminal
-      const hide = (shown: string, secret: string): string => shown.replaceAll(secret, '•'.repeat(secret.length))
-      const text = secrets.reduce(hide, scrollbackOf(this.#terminal))
+      const text = withoutSecrets(scrollbackOf(this.#terminal), secrets)
       return { bytes: packScreen({ size: { cols, rows }, text }), characters: text.length }
     })
   }

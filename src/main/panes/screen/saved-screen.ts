@@ -27,3 +27,14 @@ export function markedAsPast({ size, text }: SavedScreen, remark: string): Saved
   const dimmed = text.replace(/^|\x1b\[[0-9;:]*m/g, '$&\x1b[2m')
   return { size, text: `${dimmed}${FRESH_LINE}\x1b[0m── ${remark} ──` }
 }
+
+/** Puts dots in the place of each secret, also where a colour changes within it, or a shell has broken the line itself. */
+export function withoutSecrets(drawn: string, secrets: string[]): string {
+  if (secrets.length === 0) return drawn
+  // Text and what lies between it alternate.
+  const parts = drawn.split(/(\r\n|\x1b\[[\d;:]*[A-Za-z])/)
+  const hide = (shown: string, secret: string): string => shown.replaceAll(secret, '•'.repeat(secret.length))
+  const text = secrets.reduce(hide, parts.filter((_, at) => at % 2 === 0).join(''))
+  let end = 0
+  return parts.map((part, at) => (at % 2 === 0 ? text.slice(end, (end += part.length)) : part)).join('')
+}
