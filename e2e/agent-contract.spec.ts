@@ -146,11 +146,10 @@ for (const agent of CONTRACT_AGENTS) {
       // Longer than a status's line. Gemini CLI would stop at one that repeats itself.
       const answer = `## Plums\n\n${Array.from({ length: 20 }, () => `- **${crypto.randomUUID()}**\n`).join('')}\nThe end`
       model.script({ text: answer })
-      expect(await call('overview.reply', { paneId: own, text: 'plums' })).toBe('delivered')
+      const prompt = '/srv/trees.txt has plums'
+      expect(await call('overview.reply', { paneId: own, text: prompt })).toBe('delivered')
       await reaches(own, { state: 'done', message: expect.stringContaining('Plums') })
-      await expect
-        .poll(() => call('overview.read', { paneId: own }))
-        .toMatchObject({ prompt: 'plums', answer, dialog: null })
+      await expect.poll(() => call('overview.read', { paneId: own })).toMatchObject({ prompt, answer, dialog: null })
     })
 
     await test.step('a failed turn is Failed, with its error, and never Done', async () => {

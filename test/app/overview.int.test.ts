@@ -46,3 +46,14 @@ test('under the Overview only the pane that is read counts as seen, and only in 
   app.workbench.setWindowFocused(true)
   expect(unseen()).toEqual([true, false])
 })
+
+test.runIf(isPosix)('a reply may begin with a path, and one that would be a command is not typed', async () => {
+  const app = await testApp()
+  const pane = await app.open(listeningAgent("report('idle'); onPaste = () => console.log('> ' + held)"))
+  await shows(pane, 'is up')
+  pane.watchers.push({ promptBox: { agentId: pane.program.agentId, isShown: () => true } })
+  const reply = (text) => app.call('overview.reply', { paneId: pane.id, text })
+  for (const text of ['/compact', ' /tmp is full', '!ls']) await expect(reply(text)).rejects.toThrow('as a command')
+  expect(await reply('/tmp/build.log has the error')).toBe('delivered')
+  expect(promptsTo(app)).toEqual(['/tmp/build.log has the error'])
+})

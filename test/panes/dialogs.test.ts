@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { hasAppeared, hasWordsTyped } from '../../src/main/panes/dialogs.ts'
+import { hasAppeared, hasCommandTyped, hasWordsTyped } from '../../src/main/panes/dialogs.ts'
 
 const screen = (rows) => ({ rows, cursorRow: null, wantsBracketedPaste: true, wantsApplicationArrows: false })
 
@@ -21,6 +21,7 @@ test.each([
 test.each([
   ['as they were typed', 'Also fix', ['> Earlier', '│ > Also fix      │'], true],
   ['after a correction', 'Alsp\x7fo\x1b[D\x1b[C fix', ['› Also fix'], true],
+  ['after the mark of Codex at its greatest effort', 'Also fix', ['› Earlier', '» Also fix'], true],
   ['with a completion', 'Look at the file @sr\t', ['❯ Look at the file @src/main.ts'], true],
   ['as the label of a paste', '\x1b[200~one\rtwo\x1b[201~', ['> [Pasted text #1 +2 lines]'], true],
   ['not once they are cleared', 'Try this\x15', ['> Try "fix lint errors"'], false],
@@ -28,4 +29,11 @@ test.each([
   ['not after the answer to a dialog', 'y\x1b[B', ['› Explain this codebase'], false],
 ])('a prompt holds typed words %s', (_, typed, rows, expected) => {
   expect(hasWordsTyped(screen(rows), typed)).toBe(expected)
+})
+
+test.each([
+  [['› Earlier', '» /rev'], true],
+  [['› /review', '» '], false],
+])('the last prompt of %j holds a command: %s', (rows, expected) => {
+  expect(hasCommandTyped(screen(rows))).toBe(expected)
 })

@@ -5,7 +5,7 @@ import { holdsAgent } from '../../shared/panes.ts'
 import { PROMPT_CHARACTERS, type PromptOutcome, type PromptWait } from '../../shared/prompts.ts'
 import { bracketed, withoutControls } from '../../shared/terminal/paste.ts'
 import { PROMPT_ERRORS } from '../../shared/words/prompts.ts'
-import { hasAppeared, hasCommandTyped, hasWordsTyped, inputStateOf, promptBoxOf } from './dialogs.ts'
+import { hasAppeared, hasCommandTyped, hasWordsTyped, inputStateOf, isCommand, promptBoxOf } from './dialogs.ts'
 import type { PaneParts } from './pane-parts.ts'
 import type { PaneProcess } from './pane-process.ts'
 import type { PromptBox } from './program.ts'
@@ -64,7 +64,8 @@ async function readinessOf({ pane, pasted }: Delivery): Promise<Ready | PromptWa
   if (input.kind === 'dialog') return { kind: 'dialog', question: input.question }
   if (input.kind === 'unrecognised') return { kind: 'prompt' }
   const { screen } = input
-  if (box && hasCommandTyped(screen)) return { kind: 'command' }
+  const isOurs = pasted !== null && hasAppeared(pasted.text, pasted.screen, screen)
+  if (box && !isOurs && hasCommandTyped(screen)) return { kind: 'command' }
   if (box && !pasted && hasWordsTyped(screen, pane.status.typed)) return { kind: 'draft' }
   return { kind: 'ready', box, screen }
 }
@@ -88,6 +89,7 @@ async function type(
     if ((state = await readinessOf(delivery)).kind !== 'ready') return null
     const { box, screen } = state
     const text = withoutControls(composed)
+    if (box && isCommand(text)) throw new Error(PROMPT_ERRORS.command)
     if (!screen.wantsBracketedPaste && !box && /[\r\n]/.test(text)) throw new Error(PROMPT_ERRORS.noPaste)
     signal.throwIfAborted()
     // Words at a prompt that Tender cannot read go with it, on a line of their own.

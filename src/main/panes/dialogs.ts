@@ -21,8 +21,8 @@ const YES_OR_NO = /([[(]y(es)?\/no?[\])]|\(Y\)es\/\(N\)o.*)[\s:?]*$/i
 const QUESTION_MARK = /\S\?(\s|$)/
 
 /** The first row of a prompt. The rows after it are indented further, and so are the hints below it. */
-const PROMPT_ROW = /^(│ | )?[›❯>!*](\s|$)/
-const COMMAND_ROW = /^[\s│]*(!|[›❯>*]\s+[!/])/
+const PROMPT_ROW = /^(│ | )?[›»❯>!*](\s|$)/
+const COMMAND_ROW = /^[\s│]*(!|[›»❯>*]\s+[!/])/
 /** In a prompt that is drawn with a bar, and no mark: the label of its shell mode, or a slash. */
 const BARRED_COMMAND_ROW = /^\s*┃\s+(Shell(\s{2}|$)|\/\w*\s*$)/
 
@@ -89,11 +89,16 @@ export function hasCommandTyped({ rows, cursorRow }: VisibleScreen): boolean {
   return COMMAND_ROW.test(rows.findLast((row) => PROMPT_ROW.test(row)) ?? '')
 }
 
+/** Whether an agent would run a text as a shell command or a slash command. A path with a folder in it is neither. */
+export function isCommand(text: string): boolean {
+  return /^\s*(!|\/[^\s/]*(\s|$))/.test(text)
+}
+
 /** Whether an agent's prompt holds some of what was typed. The screen alone cannot tell that from a placeholder. */
 export function hasWordsTyped({ rows, cursorRow }: VisibleScreen, typed: string): boolean {
   const atCursor = cursorRow === null ? '' : (rows[cursorRow] ?? '')
   const row = /^\s*┃/.test(atCursor) ? atCursor : (rows.findLast((one) => PROMPT_ROW.test(one)) ?? '')
-  const [words = ''] = row.replace(/^[\s│┃]*[›❯>*]?\s*/, '').split(/\s{3}/)
+  const [words = ''] = row.replace(/^[\s│┃]*[›»❯>*]?\s*/, '').split(/\s{3}/)
   const keys: string[] = []
   for (const key of typed.replace(/\x1b(\[[\d;<?]*|O)?./gs, ''))
     if (key === '\x7f') keys.pop()

@@ -28,7 +28,7 @@ export function watchDraft(paneId: string, xterm: Terminal): TerminalWatcher {
 function showsEmptyPrompt(screen: IBuffer): boolean {
   const row = screen.baseY + screen.cursorY
   const line = screen.getLine(row)
-  if (screen.cursorX !== PROMPT_COLUMNS || !line?.translateToString().startsWith('›')) return false
+  if (screen.cursorX !== PROMPT_COLUMNS || !line || !/^[›»]/.test(line.translateToString())) return false
   const isBlank = line.getCell(PROMPT_COLUMNS)?.isDim() || line.translateToString(true, PROMPT_COLUMNS).trim() === ''
   const below = screen.getLine(row + 1)?.translateToString(true)
   return Boolean(isBlank) && below?.trim() === ''

@@ -7,6 +7,8 @@ export const PROMPT_ERRORS = {
   ended: 'The prompt was not delivered, because the agent is no longer running.',
   tooLong: `Nothing was sent, because the prompt is longer than ${count(PROMPT_CHARACTERS)} characters.`,
   noPaste: 'Nothing was sent. This agent takes no pasted text, so each line would be a prompt of its own.',
+  command:
+    'Nothing was sent, because the agent would run this as a command. Begin with a word, or type it in its pane.',
   notShown: 'The prompt was pasted, but the agent did not show it, so Enter was not pressed. Look at its pane.',
   notBegun: 'The prompt was typed, but the agent gave no sign of taking it. Look at its pane before you send it again.',
 }
