@@ -1,4 +1,4 @@
-import { mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs'
+import { mkdirSync, readFileSync, renameSync, rmSync, symlinkSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { codexAction, codexCardIn } from '../../src/shared/codex/panes.ts'
@@ -125,3 +125,24 @@ test('Codex resumes on a stand-by while it is wedged, and goes on with one that 
     expect(await app.call('history.resume', { conversation })).toMatchObject({ paneId })
   }
 }, 120_000)
+
+test('Resume goes to the pane that has it, though its account is a link, and not to one that has left it', async () => {
+  const user = await agentUser()
+  const [usual, real] = [join(user.env.HOME, '.claude'), join(tempFolder(), 'claude')]
+  mkdirSync(usual, { recursive: true })
+  renameSync(usual, real)
+  symlinkSync(real, usual)
+  const app = await testApp({ folder: user.project, variables: user.env })
+  const first = await app.open(app.agents.specOf('claude'), { prompt: 'Choose a fruit' })
+  await untilPane(first, ({ agent, conversation }) => agent.state === 'done' && conversation)
+  // A whole id would be found among the panes, with no need of the index.
+  const id = first.view.conversation.id.slice(0, 8)
+  expect((await resume(app, id)).id).toBe(first.id)
+
+  await app.workbench.closePane(first)
+  const second = await resume(app, id)
+  await untilPane(second, ({ agent, conversation }) => agent.exact && conversation)
+  await succeeds(app, 'pane', 'send', second.id, '/clear')
+  await untilPane(second, ({ conversation }) => conversation === null)
+  expect((await resume(app, id)).id).not.toBe(second.id)
+}, 240_000)

@@ -52,6 +52,8 @@ export function claudeAgent(services: AgentServices): CommandLineAgent {
 function read(event: AgentEvent, status: AgentStatus): SignalInfo | null {
   if (event.type === 'title') {
     if (AGENT_VIEW_TITLE.test(event.text)) return { isProof: true, mayHaveSwitched: true }
+    // If it was idle already, only its title changes at a `/clear` or a `/resume`.
+    if (status.exact && status.state === null && event.text !== '') return { isProof: false, mayHaveSwitched: true }
     return event.text.startsWith('✳ ') ? { isProof: true, mayHaveSwitched: !status.exact } : null
   }
   if (event.type !== 'report') return null

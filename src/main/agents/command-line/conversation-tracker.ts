@@ -226,12 +226,19 @@ export class ConversationTracker implements Presence {
     }
   }
 
+  /** By its real path, as History names it. */
+  async #findAccount(): Promise<Account> {
+    const { dialect, link } = this.#agent
+    const { hostId, path } = await dialect.reader.accountOf(link.host, await this.#agent.environment())
+    return { hostId, path: await link.host.realPath(path).catch(() => path) }
+  }
+
   /** Runs a step that reads from outside, unless the agent has gone. A failure costs only that step. */
   async #withAgent(signal: AbortSignal, step: (running: RunningAgent) => Promise<void>): Promise<void> {
-    const { dialect, link, services } = this.#agent
+    const { link, services } = this.#agent
     try {
       if (signal.aborted || !link.now().process) return
-      this.#account ??= await dialect.reader.accountOf(link.host, await this.#agent.environment())
+      this.#account ??= await this.#findAccount()
       const { process } = link.now()
       if (signal.aborted || !process) return
       await step({

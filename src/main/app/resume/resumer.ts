@@ -16,16 +16,29 @@ export interface ResumeRequest {
   focus: boolean
 }
 
+interface Opened {
+  paneId: string
+  original: string
+  /** The id under which the pane goes on with it. Null until a pane that needs a new one has named that. */
+  id: string | null
+}
+
 /** Opens conversations in panes, each in one at most. */
 export class Resumer {
   readonly #services: Services
   /** The last request for each conversation, for which the next one waits. */
   readonly #underWay = new Map<string, Promise<unknown>>()
   /** The pane that each was opened in. It may not name the conversation yet, or may have gone on under a new id. */
-  readonly #opened = new Map<string, { paneId: string; isNew: boolean }>()
+  readonly #opened = new Map<string, Opened>()
 
   constructor(services: Services) {
     this.#services = services
+    services.workbench.on('change', () => {
+      for (const opened of this.#opened.values()) {
+        const named = services.workbench.pane(opened.paneId)?.view.conversation?.id ?? null
+        if (named !== opened.original) opened.id ??= named
+      }
+    })
   }
 
   async resume(request: ResumeRequest, signal: AbortSignal): Promise<ResumeOutcome> {
@@ -52,6 +65,15 @@ export class Resumer {
     return state
   }
 
+  /** The pane that a conversation was opened in, unless the user has switched that to another, or to an empty one. */
+  #openedIn(key: string): Pane | undefined {
+    const opened = this.#opened.get(key)
+    const pane = opened && this.#services.workbench.pane(opened.paneId)
+    return pane && (opened.id === null || opened.id === (pane.view.conversation?.id ?? pane.program.resume))
+      ? pane
+      : undefined
+  }
+
   async #open(
     key: string,
     request: ResumeRequest,
@@ -66,11 +88,7 @@ export class Resumer {
       if (focus) workbench.arrange((before) => focusPane(before, paneId))
       return { paneId, note: null }
     }
-    const opened = this.#opened.get(key)
-    // A pane that names another conversation, though it needed no new id, has been switched by the user.
-    const earlier = workbench.pane(opened?.paneId ?? '')
-    const holder =
-      workbench.paneWith(conversation) ?? (opened?.isNew || !earlier?.view.conversation ? earlier : undefined)
+    const holder = workbench.paneWith(conversation) ?? this.#openedIn(key)
     if (holder && holder.state !== 'ended' && holder.state !== 'dormant') return goTo(holder)
     if (holder?.saved.spec.kind === 'agent' && !folder && (await folderExists(host, holder.saved.cwd))) {
       holder.start()
@@ -93,12 +111,12 @@ export class Resumer {
     if (!resuming || (isBound && place.hasMoved)) {
       const copy = { conversation, specAt: () => spec, prompt: null, otherWorkspace: async () => workspace.id, focus }
       const { paneId, note } = await continueElsewhere(services, { ...copy, mustMove: place.hasMoved }, signal)
-      this.#opened.set(key, { paneId, isNew: true })
+      this.#opened.set(key, { paneId, original: state.id, id: null })
       return { paneId, note: `${HISTORY_WORDS.resumedAsNew}\n${note}` }
     }
     const opening = { workspaceId: workspace.id, spec: { ...spec, options: resuming.options }, resume, cwd, focus }
     const pane = await workbench.openPane(opening)
-    this.#opened.set(key, { paneId: pane.id, isNew: resuming.isFork })
+    this.#opened.set(key, { paneId: pane.id, original: state.id, id: resuming.isFork ? null : state.id })
     return goTo(pane)
   }
 }
