@@ -20,6 +20,8 @@ export interface HandOverPlan {
   lostFolder: string | null
   /** Set if its last turn failed at a usage limit, or its agent waits at one. */
   limit: LimitMet | null
+  /** Its agent waits at that limit, and is told to stop waiting. */
+  endsWait: boolean
   destinations: Destination[]
 }
 

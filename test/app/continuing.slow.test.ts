@@ -66,7 +66,7 @@ test('Codex continues at the reset, after a restart and a sleep, unless that was
   expect([model.requests.length, (await app.restart({ swept: false })).continuations.current]).toEqual([4, []])
 })
 
-test('Claude Code, typed into a shell, is resumed there and continued at the reset', async () => {
+async function claudeWaitingAtLimit() {
   const user = await agentUser()
   // Only a subscription has a reset.
   const { ANTHROPIC_AUTH_TOKEN, ...env } = user.env
@@ -85,6 +85,21 @@ test('Claude Code, typed into a shell, is resumed there and continued at the res
   user.model.script({ error: 'Too much', status: 429, lasts: true, headers })
   await meetLimit(first, pane, 'Plant the apples')
   await until(async () => (await pane.screen.read()).includes('esc to cancel'))
+  return { user, first, pane }
+}
+
+test('Claude Code does not go on by itself with what has been continued elsewhere', async () => {
+  const { user, first: app, pane } = await claudeWaitingAtLimit()
+  const { conversation } = pane.view
+  expect(await app.call('hand-over.plan', { conversation, measures: false })).toMatchObject({ endsWait: true })
+  user.model.script({ text: 'Planted' })
+  const { stderr } = await app.tender('history', 'continue', conversation.id, '--agent', 'claude')
+  expect(stderr).toContain('wait at the limit')
+  await until(async () => !(await pane.screen.visible()).rows.join('').includes('esc to cancel'))
+})
+
+test('Claude Code, typed into a shell, is resumed there and continued at the reset', async () => {
+  const { user, first, pane } = await claudeWaitingAtLimit()
   await continueAtReset(first, pane)
   // Its own wait has been left, so a prompt can be typed.
   await until(() => !pane.status.isBlocked && pane.view.agent.state !== 'needs-you')

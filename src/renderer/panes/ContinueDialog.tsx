@@ -56,7 +56,7 @@ export function ContinueDialog(props: Props): ReactNode {
 }
 
 function ContinueForm({ conversation, to, onClose, plan }: Props & { plan: HandOverPlan }): ReactNode {
-  const { title, destinations, lostFolder, limit } = plan
+  const { title, destinations, lostFolder, limit, endsWait } = plan
   const workspace = useApp(activeWorkspace)
   const [picked, pick] = useState(JSON.stringify(to))
   const chosen: Destination | undefined =
@@ -97,6 +97,7 @@ function ContinueForm({ conversation, to, onClose, plan }: Props & { plan: HandO
           {WORDS.shortened(chosen.carries)}
         </p>
       )}
+      {endsWait && <p>{WORDS.endsWait}</p>}
       {lostFolder && <p>{workspace ? WORDS.lostFolder(lostFolder, workspace.path) : WORDS.noWorkspace(lostFolder)}</p>}
       <Lines
         label="First prompt"

@@ -15,6 +15,7 @@ export const HAND_OVER_WORDS = {
     carries === 'turns'
       ? 'The conversation is too long for a model to take whole, so the oldest commands are left out, and messages only if that is not enough.'
       : 'The conversation is too long for a model to take whole, so the transcript has your first prompts and the latest part, and says what it leaves out.',
+  endsWait: "The original's wait at the limit is ended, so that two agents do not do the same work.",
   cancelled: 'It was cancelled, so no pane was opened.',
   lostFolder: (folder: string, workspace: string) =>
     `${folder} is gone, so the new conversation starts in ${workspace}.`,

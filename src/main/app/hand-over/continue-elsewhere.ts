@@ -7,6 +7,7 @@ import type { AgentSpec } from '../../../shared/panes.ts'
 import { HAND_OVER_WORDS as WORDS, transcriptPrompt } from '../../../shared/words/hand-over.ts'
 import type { StartPlace } from '../../agents/hand-over.ts'
 import { isFolder } from '../../hosts/answering.ts'
+import { pressKeys } from '../../panes/typing.ts'
 import { limitMetBy } from '../continuing/usage-limit.ts'
 import type { Services } from '../services.ts'
 
@@ -63,6 +64,7 @@ export async function planHandOver(
     title: state.title,
     lostFolder: cwd === null ? (state.folder ?? 'Its folder') : null,
     limit: await limitMetBy(services, conversation, state),
+    endsWait: (await keysToEndWait(services, conversation)) !== null,
     destinations: (await Promise.all(agents.offers.map(destinationOf))).flat().sort((a, b) => rank(a) - rank(b)),
   }
 }
@@ -110,12 +112,22 @@ export async function continueElsewhere(
   const pane = await workbench.openPane({ workspaceId: workspace.id, spec, resume, prompt, cwd, focus: request.focus })
   // Otherwise two agents would do the same work in one folder.
   if (original) services.continuations.cancel(original.id)
+  const keys = await keysToEndWait(services, conversation)
+  if (original && keys) await pressKeys(original, keys, new AbortController().signal)
   const notes = [
     WORDS.carried(carries, isShortened),
     isShortened && WORDS.shortened(carries),
+    keys && WORDS.endsWait,
     folder === null && WORDS.lostFolder(state.folder ?? 'Its folder', cwd),
   ]
   return { paneId: pane.id, note: notes.filter(Boolean).join('\n'), isShortened }
+}
+
+/** Null unless the conversation's agent waits at a usage limit, from where it might go on by itself. */
+async function keysToEndWait({ agents, workbench }: Services, conversation: ConversationRef): Promise<string[] | null> {
+  const pane = workbench.paneWith(conversation)
+  if (!pane?.process || pane.process.shellHasTerminal) return null
+  return agents.handOverOf(conversation.agent)?.keysToLeaveLimit?.(await pane.screen.visible()) ?? null
 }
 
 async function stateOf({ conversations }: Services, conversation: ConversationRef): Promise<ConversationState> {
