@@ -2,7 +2,7 @@ import { existsSync, mkdirSync, readdirSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { createPackage } from '@electron/asar'
 import { tempFolder } from '../test/support/temp-folder.ts'
-import { tender, tenderEnv } from '../test/support/tender.ts'
+import { tender, tenderEnv, withoutWaits } from '../test/support/tender.ts'
 import { repository } from '../test/workspaces/fixtures/repository.ts'
 import { filesIn } from '../test/workspaces/fixtures/tree-state.ts'
 import { launchApp } from './support/app.ts'
@@ -16,7 +16,7 @@ test('a file named *.asar is copied, counted, kept, restored and deleted like an
   await createPackage(packed, join(repo.path, 'included.asar'))
   const env = tenderEnv(repo)
   await launchApp(env, repo.path)
-  const worktree = (...args) => tender(['worktree', ...args], env, repo.path)
+  const worktree = (...args) => tender(['worktree', ...args], env, repo.path).then(withoutWaits)
 
   const made = await worktree('new', 'packed')
   expect(made).toMatchObject({ code: 0, stderr: '' })

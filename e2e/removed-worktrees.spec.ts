@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process'
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { canMount, NEEDS_ROOT, smallDisk } from '../test/support/small-disk.ts'
-import { startTender, tender, tenderEnv } from '../test/support/tender.ts'
+import { startTender, tender, tenderEnv, withoutWaits } from '../test/support/tender.ts'
 import { repository } from '../test/workspaces/fixtures/repository.ts'
 import { launchApp } from './support/app.ts'
 import { checkScreen } from './support/screens.ts'
@@ -87,7 +87,7 @@ for (const how of ['Ctrl-C', 'a quit', 'a kill'])
     const [began, gate] = ['began', 'gate'].map((name) => join(repo.path, '.git', name))
     const env = tenderEnv(repo)
     const app = await launchApp(env, repo.path)
-    const worktree = (...args) => tender(['worktree', ...args], env, repo.path)
+    const worktree = (...args) => tender(['worktree', ...args], env, repo.path).then(withoutWaits)
     const path = (await worktree('new', 'work')).stdout.trim()
     writeFileSync(join(path, 'draft'), 'work')
     await worktree('remove', 'work', '--discard', '--delete-branch')

@@ -5,12 +5,13 @@ import { expect, test } from 'vitest'
 import { shows, testApp } from '../app/fixtures/test-app.ts'
 import { node } from '../support/programs.ts'
 import { isPosix } from '../support/systems.ts'
+import { withoutWaits } from '../support/tender.ts'
 import { project } from '../workspaces/fixtures/branches.ts'
 import { repository } from '../workspaces/fixtures/repository.ts'
 
 async function scene(repo = project()) {
   const app = await testApp({ folder: repo.path })
-  const make = (...args) => app.tender('worktree', 'new', ...args)
+  const make = (...args) => app.tender('worktree', 'new', ...args).then(withoutWaits)
   const save = (settings) => app.call('app.save-settings', { ...app.preferences.settings, ...settings })
   return { ...repo, app, make, save, where: { folder: repo.path } }
 }

@@ -19,3 +19,8 @@ export function startTender(args: string[], env: Env, cwd?: string): Child {
 export function tender(args: string[], env: Env, cwd?: string): Promise<Outcome> {
   return startTender(args, env, cwd).ended
 }
+
+/** Leaves out what a worktree command says that it waits for, which depends on how busy the machine is. */
+export function withoutWaits(outcome: Outcome): Outcome {
+  return { ...outcome, stderr: outcome.stderr.replace(/^tender: .* Ctrl-C undoes it all\.\r?\n/gm, '') }
+}
