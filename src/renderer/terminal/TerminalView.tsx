@@ -10,7 +10,8 @@ type Props = { paneId: string; visible: boolean; active: boolean }
 
 export function TerminalView({ paneId, visible, active }: Props): ReactNode {
   const ref = useRef<HTMLDivElement>(null)
-  const covered = usePage(({ dialog, searchedPaneId }) => dialog !== null || searchedPaneId === paneId)
+  const covered = usePage(({ dialog }) => dialog !== null)
+  const isSearched = usePage(({ searchedPaneId }) => searchedPaneId === paneId)
   const running = useApp((state) => paneIn(state, paneId)?.phase.kind === 'running')
   const webgl = useApp(({ settings }) => wantsWebgl(settings))
   const quitting = useApp(({ quit }) => quit.kind !== 'no' && quit.kind !== 'finishing-work')
@@ -28,8 +29,9 @@ export function TerminalView({ paneId, visible, active }: Props): ReactNode {
   }, [paneId, visible, webgl])
 
   useEffect(() => {
+    if (isSearched && document.activeElement?.closest('.find-bar')) return
     if (visible && active && !covered && !quitting) terminalOf(paneId)?.xterm.focus()
-  }, [paneId, visible, active, covered, quitting])
+  }, [paneId, visible, active, covered, isSearched, quitting])
 
   // The button that started the program has gone, and taken the focus with it.
   useEffect(() => {
