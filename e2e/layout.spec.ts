@@ -48,13 +48,14 @@ test('typing goes on after a drag or a click on a title, and keys resize and eve
   await expect.poll(boxes).toEqual(before)
 })
 
-test('a click outside keeps the settings being edited, any font name is safe, and a command can open in a split', async () => {
+test('a click outside or the palette keeps the settings being edited, any font name is safe, and a command can open in a split', async () => {
   const app = await appOnNewHome()
   const { page } = app
   const shell = await app.newShell()
   await app.command('Settings')
   await page.getByLabel('Font', { exact: true }).fill('0xProto, "Fira Code"')
   await page.mouse.click(5, 5)
+  await app.press('palette')
   await page.getByRole('button', { name: 'Save' }).click()
   await expect(shell.element.locator('.xterm-rows')).toHaveCSS(
     'font-family',
@@ -84,4 +85,25 @@ test("the window's size and place come back, and one that lay off the screen is 
   expect(await boundsOf(second)).toEqual(bounds)
   const third = await relaunchAt(second, { ...bounds, x: 9000, width: 800 })
   expect((await boundsOf(third)).x).toBeLessThan(2000)
+})
+
+test('the keys go to the active pane though its search was left open', SLOW, async () => {
+  const app = await appOnNewHome()
+  const left = await app.newShell()
+  const right = await app.newPane(() => app.command('Split Right'))
+  await app.press('focus-left')
+  await expect(left.element.locator('textarea')).toBeFocused()
+  await app.press('find')
+  await expect(left.element.getByLabel('Find in the terminal')).toBeFocused()
+  for (const [command, pane] of [
+    ['focus-right', right],
+    ['focus-left', left],
+    ['focus-right', right],
+  ]) {
+    await app.press(command)
+    await expect(pane.element.locator('textarea')).toBeFocused()
+  }
+  await left.element.getByLabel('Find in the terminal').click()
+  await expect(left.element).toHaveAttribute('data-active', 'true')
+  await expect(left.element.getByLabel('Find in the terminal')).toBeFocused()
 })

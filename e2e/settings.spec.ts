@@ -133,3 +133,17 @@ test('keys, colours and the default agent follow the file and the Settings scree
   await (await app.newPane(() => app.press('new-default-agent'))).shows(/OpenAI Codex|Welcome to Codex|stub default/)
   expect(JSON.parse(readFileSync(file, 'utf8'))).toMatchObject({ defaultAgent: 'codex', keys: { 'close-pane': null } })
 })
+
+test('saving keeps the line breaks of a value that was not edited', SLOW, async () => {
+  const home = codexHome()
+  const env = tenderEnv(home)
+  const file = join(env.TENDER_DATA_DIR, 'settings.json')
+  const profiles = [{ id: 'p', name: 'P', command: ['sh', '-c', 'cd api\nexec x'], variables: { A: 'one\r\ntwo' } }]
+  writeFileSync(file, JSON.stringify({ version: 1, profiles }))
+  const app = await launchApp(env, home.project)
+  await app.command('Settings')
+  await app.page.getByLabel('Font', { exact: true }).fill('Menlo')
+  await app.page.getByRole('button', { name: 'Save' }).click()
+  await expect.poll(() => readFileSync(file, 'utf8')).toContain('Menlo')
+  expect(JSON.parse(readFileSync(file, 'utf8')).profiles).toEqual(profiles)
+})

@@ -1,10 +1,11 @@
 import type { AnyCommandId } from '../../shared/agent-commands.ts'
 import { isShortcut } from '../../shared/keys/key-names.ts'
+import { usePage } from '../store.ts'
 import { runCommand } from './run-command.ts'
 import { commandOfPress, userKeys } from './user-keys.ts'
 
 /** These act on a text field as they do on a terminal. Any other key is the field's while it has the focus. */
-const IN_DIALOGS: AnyCommandId[] = ['copy', 'paste', 'select-all', 'quit', 'palette']
+const IN_DIALOGS: AnyCommandId[] = ['copy', 'paste', 'select-all', 'quit']
 
 /** Runs the menus' commands, and takes their shortcuts before the terminal can send them to its program. */
 export function listenForCommands(): void {
@@ -22,5 +23,8 @@ export function listenForCommands(): void {
 }
 
 function isAllowed(id: AnyCommandId): boolean {
+  // The palette takes a dialog's place, which would discard a form and cancel its work. The Overview keeps its replies.
+  if (id === 'palette')
+    return usePage.getState().dialog?.kind === 'overview' || !document.querySelector('dialog[open] form')
   return IN_DIALOGS.includes(id) || document.querySelector('dialog[open]') === null
 }

@@ -108,7 +108,7 @@ export function FormDialog({ title, submit, wide, onSubmit, onClose = closeDialo
         className="stack"
         onSubmit={(event) => {
           event.preventDefault()
-          const data = new FormData(event.currentTarget)
+          const data = dataOf(event.currentTarget)
           attempt(async () => {
             await onSubmit((name) => String(data.get(name) ?? ''), closed)
             if (!closed.aborted) closeDialog()
@@ -126,4 +126,12 @@ export function FormDialog({ title, submit, wide, onSubmit, onClose = closeDialo
       </form>
     </Dialog>
   )
+}
+
+/** A field of one line drops line breaks, so one that has not been edited gives the text that it began with. */
+function dataOf(form: HTMLFormElement): FormData {
+  const data = new FormData(form)
+  for (const { name, type, value, defaultValue } of form.querySelectorAll('input'))
+    if (type === 'text' && data.has(name) && value === defaultValue.replace(/[\r\n]/g, '')) data.set(name, defaultValue)
+  return data
 }
