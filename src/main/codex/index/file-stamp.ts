@@ -13,7 +13,7 @@ export interface FileStamp {
   contents: string
   /**
    * Differs once a person has edited the file, or changed its permissions. A database or a folder changes whenever
-   * Codex runs, so for those it is the `identity`.
+   * Codex runs, so for those it is the `identity`. A log grows then, so only the order of its size counts.
    */
   manualEdit: string
 }
@@ -26,11 +26,12 @@ export async function stampOf(host: Host, path: string): Promise<FileStamp | nul
   const [file, log] = await Promise.all([statOf(path), isDatabase ? statOf(`${path}-wal`) : null])
   if (!file) return null
   const identity = identityStamp(file)
+  const edited = path.endsWith('.log') ? `${identity}:${file.size.toString(2).length}` : `${file.size}:${file.ctimeNs}`
   return {
     identity,
     // A mere reader can create an empty log.
     contents: `${contentsStamp(file)}:${log?.size ? log.mtimeNs : ''}`,
-    manualEdit: isDatabase || file.isDirectory() ? identity : `${file.size}:${file.ctimeNs}`,
+    manualEdit: isDatabase || file.isDirectory() ? identity : edited,
   }
 }
 
