@@ -47,6 +47,7 @@ test('Enter is not pressed at a dialog that opens after the paste', async () => 
     console.log(JSON.stringify(String(data)))
   }); print('\x1b[?2004his up')`
   const pane = await app.open({ kind: 'agent', agent: 'program', options: { name: 'Agent', command: node(source) } })
+  await shows(pane, 'is up')
   const { code, stderr } = await app.tender('pane', 'send', pane.id, 'Stop')
   expect([code, stderr]).toEqual([1, expect.stringContaining('Enter was not pressed')])
   await app.tender('pane', 'key', pane.id, 'n')

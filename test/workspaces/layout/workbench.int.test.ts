@@ -55,8 +55,10 @@ test('a pane that is opened without the focus leaves the view as it was, and is 
 })
 
 test('a home that is removed is no longer supervised or checked', async () => {
+  // Made first, so that its folder is deleted only once the app has ended every Codex in it.
+  const { path } = codexHome({ conversations: 1 })
   const app = await testApp({ variables: { TENDER_CODEX: currentCodex.binary } })
-  await app.call('home.add', { path: codexHome({ conversations: 1 }).path })
+  await app.call('home.add', { path })
   const { id: homeId } = app.homes.names[1]
   await app.call('home.check', { homeId })
   expect([app.recovery.supervisors.length, app.checks.views.length]).toEqual([1, 1])
