@@ -14,6 +14,7 @@ import { type Log, messageOf } from '../shared/errors.ts'
 import { SETTINGS_FILE, SETTINGS_FORMAT, settingsSchema } from '../shared/schemas/settings.ts'
 import type { Settings } from '../shared/settings.ts'
 import { storedFileWords } from '../shared/words/stored-files.ts'
+import { forNamedHome, noteNamedHome } from './named-home.ts'
 import { letGoWhenSuspended } from './suspension.ts'
 
 export const EXIT = { success: 0, failed: 1, wrongCall: 2 }
@@ -32,7 +33,7 @@ export function newContext(installation: Installation, shutdown: Shutdown): Cont
 }
 
 export const logToStderr: Log = (message, error) => {
-  console.error(`tender: ${message}${error === undefined ? '' : `: ${messageOf(error)}`}`)
+  console.error(forNamedHome(`tender: ${message}${error === undefined ? '' : `: ${messageOf(error)}`}`))
 }
 
 export async function readSettings(): Promise<Settings> {
@@ -80,7 +81,9 @@ export interface HomeChoice extends StartChoices {
 export async function locate(recovery: Recovery, { home, ...choices }: HomeChoice): Promise<Home> {
   const { hosts } = recovery.run
   const { host, path } = home === undefined ? { host: hosts.local, path: null } : hosts.locate(home)
-  return recovery.locate({ host, path, ...choices, env: await host.environment() })
+  const found = await recovery.locate({ host, path, ...choices, env: await host.environment() })
+  if (home !== undefined) noteNamedHome(hosts.local, found, home)
+  return found
 }
 
 /** Like `locate`, for a command that starts Codex. The login shell's PATH is read only if the caller's lacks Codex. */
@@ -88,6 +91,8 @@ export async function locateForCodex(recovery: Recovery, choice: HomeChoice): Pr
   const home = await locate(recovery, choice)
   const { host, env } = home
   if (env.TENDER_CODEX || (await host.which('codex', env))) return home
-  const { PATH = env.PATH ?? '' } = await loginEnvironments(recovery.run)(host)
-  return { ...home, env: { ...env, PATH } }
+  const login = await loginEnvironments(recovery.run)(host)
+  // Codex inherits this, so a virtualenv or a version manager of the caller's stays in front.
+  const folders = [env.PATH, login.PATH].flatMap((path) => path?.split(host.path.delimiter) ?? [])
+  return { ...home, env: { ...env, PATH: [...new Set(folders)].join(host.path.delimiter) } }
 }

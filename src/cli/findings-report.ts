@@ -1,5 +1,6 @@
 import type { Finding } from '../shared/codex/findings.ts'
 import { count } from '../shared/words/figures.ts'
+import { forNamedHome } from './named-home.ts'
 import { printable } from './text.ts'
 
 /** The text names this many files or conversations. The JSON has more. */
@@ -8,7 +9,7 @@ const SHOWN = 3
 /** The JSON of `tender doctor` and `tender status`. Scripts rely on it: never drop a field. */
 export function findingsJson(findings: Finding[]): object[] {
   return findings.map(({ kind, severity, count, summary, advice, paths, fixable, command, conversations }) => ({
-    ...{ kind, severity, count, summary, advice, paths, fixable, command },
+    ...{ kind, severity, count, summary, advice: forNamedHome(advice), paths, fixable, command },
     ...(conversations.length > 0 && { conversations }),
   }))
 }
@@ -25,7 +26,7 @@ function linesOf(finding: Finding, fixCommand: string): string[] {
   const details = [
     ...items.slice(0, SHOWN).map((item) => `  ${item}`),
     ...(more > 0 ? [`  and ${count(more)} more`] : []),
-    advice,
+    forNamedHome(advice),
     ...(remedy.kind === 'ask-first' ? [remedy.consequence] : []),
     ...(command ? ['Run:', `  ${command}`] : []),
     ...(fixable || remedy.kind === 'command' ? [`${command ? 'Then run' : 'Run'}:`, `  ${fixCommand}`] : []),

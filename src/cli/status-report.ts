@@ -1,6 +1,7 @@
 import { type IndexStatus, isInterrupted } from '../shared/codex/index-status.ts'
 import { configWarning, indexNotice, isSupervised } from '../shared/codex/words/index-notices.ts'
 import { type Notice, type NoticeAction, sentences } from '../shared/codex/words/notice.ts'
+import { forNamedHome } from './named-home.ts'
 
 /** What stands in a terminal for a button of the window. */
 const COMMANDS: Partial<Record<NoticeAction, string>> = {
@@ -11,7 +12,7 @@ const COMMANDS: Partial<Record<NoticeAction, string>> = {
 }
 
 export function noticeText({ headline, advice, actions }: Notice): string {
-  return sentences(headline, advice, ...actions.map((action) => COMMANDS[action]))
+  return forNamedHome(sentences(headline, advice, ...actions.map((action) => COMMANDS[action])))
 }
 
 /** Why an index did not become ready: the notice, and then the words of Codex or of the system. */
@@ -23,7 +24,7 @@ export function adviceFor(status: IndexStatus, now: number): string {
   const notice = indexNotice(status, now)
   return sentences(
     noticeText(notice),
-    notice.kind === 'waiting' && !isSupervised(status) && 'Run "tender recover" to see it through.',
+    notice.kind === 'waiting' && !isSupervised(status) && forNamedHome('Run "tender recover" to see it through.'),
     status.configProblem && configWarning(status.configProblem),
   )
 }

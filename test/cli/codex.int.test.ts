@@ -1,4 +1,4 @@
-import { existsSync, writeFileSync } from 'node:fs'
+import { existsSync, mkdirSync, symlinkSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, it } from 'vitest'
 import { Ledger } from '../../src/main/process/ledger.ts'
@@ -13,7 +13,7 @@ import { isPosix } from '../support/systems.ts'
 import { tempFolder } from '../support/temp-folder.ts'
 import { startTender, TENDER, tender, tenderEnv } from '../support/tender.ts'
 import { until } from '../support/until.ts'
-import { wedge } from '../support/wedge.ts'
+import { makeReady, wedge } from '../support/wedge.ts'
 
 const EXEC = ['exec', '--skip-git-repo-check', 'hi']
 
@@ -152,4 +152,17 @@ it('ends with the notice and status 1 when the supervisor gives up, and starts n
   const outcome = await tender(['codex', '--', ...EXEC], tenderEnv(home, { TENDER_CODEX: watched.executable }))
   expect(outcome).toMatchObject({ code: 1, stdout: '', stderr: expect.stringContaining('tender recover --rebuild') })
   expect(watched.starts()).toEqual([])
+})
+
+it.runIf(isPosix)("keeps the caller's PATH first for a Codex that only the login shell finds", async () => {
+  const home = codexHome()
+  await makeReady(home)
+  const { TENDER_CODEX, ...env } = scripted(home, 'print(process.env.PATH)')
+  const [venv, installed] = [tempFolder(), tempFolder()]
+  symlinkSync(TENDER_CODEX, join(installed, 'codex'))
+  symlinkSync(process.execPath, join(venv, 'node'))
+  mkdirSync(env.HOME, { recursive: true })
+  writeFileSync(join(env.HOME, '.profile'), `PATH='${installed}':/usr/bin:/bin`)
+  const { stdout } = await tender(['codex'], { ...env, SHELL: '/bin/sh', PATH: `${venv}:/usr/bin:/bin` })
+  expect(stdout).toBe(`${venv}:/usr/bin:/bin:${installed}`)
 })

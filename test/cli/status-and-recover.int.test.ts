@@ -166,3 +166,12 @@ it("shows another host's lock, and takes it only on the user's word", async () =
   expect((await tender(['recover', '--release-lock'], env)).code).toBe(0)
   expect((await following.ended).code).toBe(0)
 })
+
+it('advises commands for the home that --home names, and not for the usual one', async () => {
+  const home = codexHome({ name: 'at work' })
+  writeFileSync(home.database, 'This is no database. '.repeat(100))
+  const env = tenderEnv(codexHome())
+  const { stderr } = await tender(['recover', '--home', home.path], env)
+  for (const said of [stderr, (await statusOf(env, '--home', home.path)).advice])
+    expect(said).toContain(`tender recover --rebuild --home '${home.path}'`)
+})
