@@ -146,3 +146,11 @@ describe('settings', () => {
     await fc.assert(property, { seed: 33, numRuns: 200 })
   })
 })
+
+test('a mistake that is typed while Tender runs is copied before a save replaces it', async () => {
+  const { file, path, others } = await settings({})
+  writeFileSync(path, JSON.stringify({ profiles: [{ id: 'm', name: 'Mine', command: 'mine --fast' }] }))
+  await file.reread()
+  await file.save({ ...file.initial, profiles: [AIDER] })
+  expect(others().map((copy) => readFileSync(copy, 'utf8'))).toEqual([expect.stringContaining('mine --fast')])
+})

@@ -111,7 +111,9 @@ export class UserStateFile<T extends object> {
       const { value, problems } = stored.value
       this.#contentsWarning.set(problems.length > 0 ? words.inPart(path, problems) : null)
       const changed = this.#changesIn(value)
-      if (changed.length > 0) [this.#opened, this.#written] = [stored.value, value]
+      // A bad entry is left out, and so may change no value. The next write must still keep a copy of it.
+      const hasNewProblems = !isDeepStrictEqual(problems, this.#opened?.problems ?? [])
+      if (changed.length > 0 || hasNewProblems) [this.#opened, this.#written] = [stored.value, value]
       return Object.fromEntries(changed) as Partial<T>
     })
   }
