@@ -40,3 +40,23 @@ test('a conversation gets one pane, and one whose folder is gone is offered the 
   expect(await app.tender('history', 'resume', child.id)).toMatchObject({ code: 0, stdout: `${pane.id}\n` })
   expect(app.workbench.panes).toHaveLength(1)
 })
+
+test('Reopen Closed Pane goes to the pane that has the conversation, or the changes, by now', async () => {
+  const [account, folder] = [codexAccount(), tempFolder()]
+  const { id } = account.add(['hello'], { cwd: folder })
+  const app = await testApp({ folder, variables: { CODEX_HOME: account.path, TENDER_CODEX: join(folder, 'none') } })
+  async function resumed() {
+    const pane = app.workbench.pane(
+      (await app.call('history.resume', { conversation: { ...account.named, id } })).paneId,
+    )
+    await until(() => pane.state === 'ended')
+    return pane
+  }
+  for (const open of [resumed, () => app.open({ kind: 'changes' })]) {
+    await app.workbench.closePane(await open(), { mayReopen: true })
+    const again = await open()
+    await app.call('pane.reopen')
+    expect(app.workbench.panes.map((pane) => pane.id)).toEqual([again.id])
+    await app.workbench.closePane(again)
+  }
+})

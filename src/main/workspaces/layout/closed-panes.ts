@@ -1,5 +1,6 @@
 import pLimit from 'p-limit'
 import type { Arrangement } from '../../../shared/arrangement.ts'
+import type { ConversationRef } from '../../../shared/conversations.ts'
 import type { Tab } from '../../../shared/layout.ts'
 import type { Pane } from '../../panes/pane.ts'
 import type { SavedPane } from '../../panes/saved-pane.ts'
@@ -11,6 +12,8 @@ interface Closed {
   workspaceId: string
   /** The workspace's, with the pane still among them. */
   tabs: Tab[]
+  /** That which an agent's pane would resume. */
+  conversation: ConversationRef | null
   /** Settles once its processes have been joined. */
   remains: Promise<{ saved: SavedPane; screen: Uint8Array | null }>
 }
@@ -38,7 +41,8 @@ export class ClosedPanes {
       return { saved: pane.saved, screen: screen?.bytes ?? null }
     }
     const tabs = arrangement.workspaces.find(({ id }) => id === pane.workspace.id)?.tabs ?? []
-    const closed = { workspaceId: pane.workspace.id, tabs, remains: take() }
+    const conversation = pane.saved.spec.kind === 'agent' ? pane.view.conversation : null
+    const closed = { workspaceId: pane.workspace.id, tabs, conversation, remains: take() }
     this.#closed = [...this.#closed, closed].slice(-KEPT)
     await closed.remains
   }
@@ -47,8 +51,9 @@ export class ClosedPanes {
   async takeLast(): Promise<Reopened | null> {
     const last = this.#closed.pop()
     if (!last) return null
-    const { saved, screen } = await this.#inTurn(() => last.remains)
-    return { workspaceId: last.workspaceId, tabs: last.tabs, saved, screen: screen && unpackScreen(screen) }
+    const { remains, ...closed } = last
+    const { saved, screen } = await this.#inTurn(() => remains)
+    return { ...closed, saved, screen: screen && unpackScreen(screen) }
   }
 
   forgetWorkspace(id: string): void {

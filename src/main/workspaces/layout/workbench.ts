@@ -223,9 +223,7 @@ export class Workbench extends EventEmitter<{
     await beside?.noteWorkingFolder()
     const workspace = this.workspace(workspaceId)
     // A double click asks twice for a view, of which one is enough.
-    const twin =
-      isView(spec) &&
-      this.panes.find((pane) => pane.workspace.id === workspaceId && isDeepStrictEqual(pane.saved.spec, spec))
+    const twin = this.#viewLike(spec, workspaceId)
     if (twin) return twin
     const folder = cwd ?? ((spec.kind === 'shell' && beside?.saved.cwd) || workspace.path)
     const size = beside?.saved.size ?? this.#sizeOfATab()
@@ -246,15 +244,22 @@ export class Workbench extends EventEmitter<{
     this.emit('output', pane.workspace.id)
   }
 
-  /** Brings back the pane that was closed last, as a restart of the app would. */
+  /** Brings back the pane that was closed last, as a restart of the app would, or goes to one that has taken its place. */
   async reopenPane(): Promise<void> {
     const last = await this.closed.takeLast()
     if (!last) return
-    const { saved, screen, workspaceId } = last
+    const { saved, screen, workspaceId, conversation } = last
+    const twin = conversation ? this.paneWith(conversation) : this.#viewLike(saved.spec, workspaceId)
+    if (twin) return this.arrange((before) => focusPane(before, twin.id))
     const pane = this.#add({ ...saved, status: null }, this.workspace(workspaceId), { restored: { screen } })
     this.arrange((before) => focusPane(putPaneBack(before, last, pane.id, randomId()), pane.id))
     pane.swept()
     await this.#scrollback.saveNow(pane)
+  }
+
+  #viewLike(spec: PaneSpec, workspaceId: string): Pane | undefined {
+    if (!isView(spec)) return undefined
+    return this.panes.find((pane) => pane.workspace.id === workspaceId && isDeepStrictEqual(pane.saved.spec, spec))
   }
 
   clearScrollback(pane: Pane): Promise<void> {
