@@ -129,5 +129,14 @@ test("a removed worktree's comments come back with it, and not to a new one in i
   const app = await first.restart()
   const another = await opened(app, 'new')
   expect([another.path, app.reviews.commentsOf(another.id)]).toEqual([workspace.path, []])
-  expect(app.reviews.commentsOf((await opened(app, 'restore')).id)).toMatchObject([{ text: 'Of the old one' }])
+  const restored = await opened(app, 'restore')
+  expect(app.reviews.commentsOf(restored.id)).toMatchObject([{ text: 'Of the old one' }])
+
+  // One whose folder has gone already leaves nothing to restore.
+  writeFileSync(join(another.path, 'a'), EDITED)
+  await comment({ ...app, workspace: another }, 'a', ['five'], { text: 'Of the second' })
+  rmSync(another.path, { recursive: true })
+  expect(await app.tender('worktree', 'remove', 'fix')).toMatchObject({ code: 0 })
+  const third = await opened(app, 'new')
+  expect([third.path, app.reviews.commentsOf(third.id)]).toEqual([workspace.path, []])
 })

@@ -42,7 +42,7 @@ export async function remove(
   for (const { id } of inner) await workbench.dropWorkspace(id)
   for (const { id } of [workspace, ...inner]) await tasks.forgetWorkspace(id)
   const { undo, remarks = [] } = outcome
-  if (undo) await services.reviews.setAside(workspace, undo.id)
+  if (workspace.worktree) await services.reviews.setAside(workspace, undo?.id ?? workspace.id)
   if (undo)
     messages.add({
       tone: remarks.length > 0 ? 'warning' : 'info',
