@@ -106,4 +106,10 @@ test('the keys go to the active pane though its search was left open', SLOW, asy
   await left.element.getByLabel('Find in the terminal').click()
   await expect(left.element).toHaveAttribute('data-active', 'true')
   await expect(left.element.getByLabel('Find in the terminal')).toBeFocused()
+
+  await app.press('focus-right')
+  await expect(right.element.locator('textarea')).toBeFocused()
+  await app.press('find')
+  await app.page.keyboard.type('needle', { delay: 50 })
+  await expect(right.element.getByLabel('Find in the terminal')).toHaveValue('needle')
 })

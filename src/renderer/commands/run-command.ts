@@ -98,7 +98,7 @@ export function actionsIn(state: AppState): Record<CommandId, Action | undefined
     'select-all': () => selectAll(pane?.id),
     find: onPane((paneId) => {
       usePage.setState({ searchedPaneId: paneId })
-      document.querySelector<HTMLInputElement>('.find-bar input')?.select()
+      document.querySelector<HTMLInputElement>(`[data-pane-id="${paneId}"] .find-bar input`)?.select()
     }),
     clear: onPane((paneId) => act('pane.clear', { paneId })),
 
