@@ -1,5 +1,6 @@
-import { mkdirSync, readdirSync, renameSync, rmSync, writeFileSync } from 'node:fs'
+import { globSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
+import { zstdCompressSync } from 'node:zlib'
 import { describe, expect, it } from 'vitest'
 import { standByFor } from '../../../src/cli/hand-back.ts'
 import type { StandBy } from '../../../src/main/codex/stand-by/records.ts'
@@ -103,6 +104,25 @@ it('goes on with the branch that stands, hands a further rewind back, and then f
   const made = await standByFor(standBys, gate, [...EXEC, 'resume', known, 'four'])
   expect(made.args).toEqual([...EXEC, 'resume', fork, 'four'])
   expect(await oneTurn(scene, made.standBy, made.args)).toEqual(['one', 'two', 'three', 'four'])
+})
+
+it('shows every turn of a rewound conversation that has been compressed', async () => {
+  const scene = await wedgedScene(currentCodex)
+  await scene.recover()
+  const real = await scene.onReal()
+  const id = await real.begin('one', REWINDABLE)
+  await real.rewind(id, 'regretted')
+  await real.say(id, 'two')
+  await real.exit()
+  for (const file of globSync(join(scene.home.path, `sessions/**/*${id}*.jsonl`))) {
+    writeFileSync(`${file}.zst`, zstdCompressSync(readFileSync(file)))
+    rmSync(file)
+  }
+  await wedgeAgain(scene)
+
+  const user = await scene.onStandBy((await scene.standBys.createToResume(scene.gate, id)).standBy)
+  await user.on(id, 'resume')
+  expect(await user.transcript(id)).toEqual(['one', 'two'])
 })
 
 it(`refuses a rewound conversation on Codex ${oldCodex.version}, which would take its first file`, async () => {

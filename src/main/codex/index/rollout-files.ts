@@ -1,11 +1,16 @@
 // A conversation's files. It has one, and one more for each rewind, which Codex names `rollout-TIME-ID_ROLLOUT.jsonl`.
 import { createReadStream, type Dirent } from 'node:fs'
 import { readdir } from 'node:fs/promises'
+import { Readable } from 'node:stream'
+import { Decompress } from 'fzstd'
 import * as z from 'zod'
 import { linesOf, parseJson } from '../../storage/json-lines.ts'
 import type { Home } from '../home/home.ts'
 import { exists, nullIfMissing } from '../home/host-files.ts'
 import { idsInName, walkHistory } from './history.ts'
+
+/** Compressed bytes may stand for thousands of times as many. */
+const COMPRESSED_CHUNK_BYTES = 4096
 
 const sessionMetaSchema = z.object({
   payload: z.object({
@@ -42,12 +47,30 @@ export async function rolloutsByConversation({ host, path: root }: Home): Promis
   return files
 }
 
-/** What a file's first line says. Null if it is gone, compressed or not Codex's. */
-export async function readSessionMeta({ host }: Home, path: string): Promise<SessionMeta | null> {
-  const lines = linesOf(createReadStream(host.outsidePath(path)))
+/** What a file's first line says, also once Codex has compressed the file. Null if it is gone or not Codex's. */
+export async function readSessionMeta(home: Home, path: string): Promise<SessionMeta | null> {
+  const file = home.host.outsidePath(path)
+  const lines = linesOf(isCompressed(path) ? Readable.from(expanded(file)) : createReadStream(file))
   const first = await lines.next().catch(nullIfMissing)
   await lines.return(undefined)
+  if (first === null && !isCompressed(path)) return readSessionMeta(home, `${path}.zst`)
   return parseJson(first?.value ?? '', sessionMetaSchema)?.payload ?? null
+}
+
+/** What a compressed file holds, as far as it can be expanded. */
+async function* expanded(file: string): AsyncGenerator<Buffer> {
+  const parts: Buffer[] = []
+  const decoder = new Decompress((bytes) => void parts.push(Buffer.from(bytes)))
+  for await (const chunk of createReadStream(file, {
+    highWaterMark: COMPRESSED_CHUNK_BYTES,
+  }) as AsyncIterable<Buffer>) {
+    try {
+      decoder.push(chunk)
+    } catch {
+      return
+    }
+    yield* parts.splice(0)
+  }
 }
 
 export function isCompressed(path: string): boolean {
