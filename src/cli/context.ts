@@ -82,7 +82,7 @@ export async function locate(recovery: Recovery, { home, ...choices }: HomeChoic
   const { hosts } = recovery.run
   const { host, path } = home === undefined ? { host: hosts.local, path: null } : hosts.locate(home)
   const found = await recovery.locate({ host, path, ...choices, env: await host.environment() })
-  if (home !== undefined) noteNamedHome(hosts.local, found, home)
+  if (home !== undefined) noteNamedHome(recovery.run, found)
   return found
 }
 

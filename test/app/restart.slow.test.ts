@@ -1,10 +1,12 @@
-import { globSync } from 'node:fs'
+import { globSync, mkdirSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
+import { keyOnHost } from '../../src/main/codex/home/home.ts'
 import { typeInto } from '../../src/main/panes/typing.ts'
 import { codexAction, codexBannerIn, codexCardIn } from '../../src/shared/codex/panes.ts'
 import { CANNOT_RESUME } from '../../src/shared/codex/words/stand-by.ts'
 import { codexHome } from '../support/codex-home.ts'
+import { ageLease } from '../support/codex-index.ts'
 import { currentCodex } from '../support/codex-versions.ts'
 import { stubModel, userTexts } from '../support/stub-model.ts'
 import { until } from '../support/until.ts'
@@ -19,7 +21,7 @@ async function codexPane(prepare) {
     folder: home.project,
     variables: { CODEX_HOME: home.path, TENDER_CODEX: currentCodex.binary },
   })
-  return { app, model, open: (prompt, args) => app.open(app.agents.specOf('codex', args), { prompt }) }
+  return { app, home, model, open: (prompt, args) => app.open(app.agents.specOf('codex', args), { prompt }) }
 }
 
 test('a turn that was cut short stays named while Codex starts, until the user sends another', async () => {
@@ -87,4 +89,19 @@ test('a second pane of a conversation says who has it, and goes on once the firs
   await first.close()
   await second.act(codexAction({ type: 'start-now' }))
   expect(await goOn(second, model, 'Again')).toEqual(['Hello', 'Again'])
+})
+
+test('a command that a card or a notice advises names the home, which may not be that of the shell', async () => {
+  const { app, home, open } = await codexPane(wedge)
+  const pane = await onStandBy(open, 'Hello')
+  const lock = join(app.run.dataFolder, 'locks', `hand-back-${keyOnHost('local', home.path)}`)
+  mkdirSync(lock, { recursive: true })
+  writeFileSync(join(lock, '1'), JSON.stringify({ version: 1, owner: { ...app.run.children.self, host: 'another' } }))
+
+  pane.start()
+  const refusal = await until(() => codexCardIn(pane.view.phase)?.refusal)
+  expect(refusal).toContain(`"tender recover --release-lock --home ${home.path}"`)
+  ageLease(home, 0)
+  const notice = await until(() => app.messages.current.find(({ text }) => text.includes('could not all be brought')))
+  expect(notice.text).toContain(`"tender recover --home ${home.path}" tries again`)
 })

@@ -6,6 +6,7 @@ import type { Workspace } from '../../shared/workspace.ts'
 import type { Agent, AgentServices } from '../agents/agent.ts'
 import { Agents } from '../agents/agents.ts'
 import { Homes } from '../codex/accounts/homes.ts'
+import { adviceFor } from '../codex/doctor/advice.ts'
 import { HomeChecks } from '../codex/doctor/monitor/home-checks.ts'
 import { indexReaders } from '../codex/index/index-readers.ts'
 import { newRecovery } from '../codex/new-recovery.ts'
@@ -157,11 +158,12 @@ export async function assembleServices(
   })
   recovery.on('timeline', (line) => run.log(line))
   recovery.on('backup', (path) => messages.add({ tone: 'warning', text: backupWarning(path), path }))
-  standBys.on('report', (report) => {
+  standBys.on('report', (report, home) => {
     for (const { tone, headline, advice, path } of handBackNotices(report)) {
       // A stand-by that was kept waits for the user.
       const isLasting = tone !== 'info'
-      messages.add({ tone: isLasting ? 'warning' : 'info', text: `${headline}\n${advice}`, path, isLasting })
+      const text = adviceFor(run, home, `${headline}\n${advice}`)
+      messages.add({ tone: isLasting ? 'warning' : 'info', text, path, isLasting })
     }
   })
   shutdown.add('release', 'undo the worktrees that were being made', untilSettled)

@@ -6,6 +6,7 @@ import { messageOf } from '../../../shared/errors.ts'
 import type { Banner, Card, PaneAction } from '../../../shared/panes.ts'
 import { FLAG_LOSSES, withoutFlagNote } from '../../../shared/words/agents.ts'
 import type { WatchedHome } from '../../codex/accounts/watched-home.ts'
+import { adviceFor } from '../../codex/doctor/advice.ts'
 import { resumedIn } from '../../codex/home/codex-arguments.ts'
 import type { Home } from '../../codex/home/home.ts'
 import { codexCommand } from '../../codex/recovery/codex-command.ts'
@@ -170,7 +171,9 @@ export class CodexProgram implements Program {
       this.#listedHome?.noteUsageLimit(null)
     if (outcome.kind === 'not-started') {
       const card = cardOfError(outcome.error)
-      return card ? codexCard(this.#retries.plan(card)) : gate && this.#notResumed(messageOf(outcome.error))
+      return card
+        ? codexCard(this.#retries.plan(card))
+        : gate && this.#notResumed(this.#advise(gate, messageOf(outcome.error)))
     }
     if (!gate || outcome.kind !== 'exited' || !outcome.exit.code) return null
     if (this.#started || hasHadTurn || outcome.ageMs > LONGEST_START_MS) return null
@@ -248,6 +251,10 @@ export class CodexProgram implements Program {
     return gate
   }
 
+  #advise({ home }: Gate, text: string): string {
+    return adviceFor(this.#services.run, home, text)
+  }
+
   /** Null for a pane that has no conversation. */
   #notResumed(cause: string): Card | null {
     const { id } = this.#conversation
@@ -258,7 +265,8 @@ export class CodexProgram implements Program {
     const { supervisor } = gate
     if (supervisor.isOpen) return 'open'
     const holding = await this.#conversation.holding(gate.home)
-    const [resumes, refusal] = [holding !== null, holding?.kind === 'in-use' ? holding.refusal : lastRefusal]
+    const cause = holding?.kind === 'in-use' ? holding.refusal : lastRefusal
+    const [resumes, refusal] = [holding !== null, cause && this.#advise(gate, cause)]
     // The user has chosen a stand-by for this conversation already, before a restart.
     if (holding?.kind === 'ended' && refusal === null) this.#wantsStandBy = true
     const showCard = (): void =>

@@ -1,5 +1,6 @@
 import { codexCard } from '../../../shared/codex/panes.ts'
 import { CANNOT_RESUME, waitText } from '../../../shared/codex/words/stand-by.ts'
+import { adviceFor } from '../../codex/doctor/advice.ts'
 import type { Home } from '../../codex/home/home.ts'
 import type { Gate } from '../../codex/recovery/start-gate.ts'
 import type { StandBy } from '../../codex/stand-by/records.ts'
@@ -59,7 +60,7 @@ export class PaneConversation {
       throw new CannotResume(CANNOT_RESUME.noFile)
     show(null)
     const { standBy, id } = known
-      ? await standBys.createToResume(gate, known, signal, showWaits(show))
+      ? await standBys.createToResume(gate, known, signal, this.#showWaits(gate.home, show))
       : { standBy: await standBys.create(gate), id: null }
     this.id = id
     return standBy
@@ -68,7 +69,7 @@ export class PaneConversation {
   /** Makes the home's own index know the conversation, and gives its id. Null if nothing was saved. */
   async moveToHome(home: Home, { signal, show }: Preparation): Promise<string | null> {
     const { standBys } = this.#services
-    const onWait = showWaits(show)
+    const onWait = this.#showWaits(home, show)
     show(codexCard({ kind: 'handing-back', waitsFor: null }))
     // A conversation that was born on a stand-by is known to the real index only once it has been handed back.
     await standBys.handBack(home, signal, onWait)
@@ -98,8 +99,9 @@ export class PaneConversation {
     }
     return id
   }
-}
 
-function showWaits(show: Preparation['show']): OnWait {
-  return (wait) => show(codexCard({ kind: 'handing-back', waitsFor: waitText(wait) }))
+  #showWaits(home: Home, show: Preparation['show']): OnWait {
+    const { run } = this.#services
+    return (wait) => show(codexCard({ kind: 'handing-back', waitsFor: adviceFor(run, home, waitText(wait)) }))
+  }
 }

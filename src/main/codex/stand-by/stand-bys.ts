@@ -23,7 +23,7 @@ export interface Resumption {
 }
 
 /** Makes stand-bys, and hands their work back to the real index. Emits `report` for each hand-back. */
-export class StandBys extends EventEmitter<{ report: [HandBackReport] }> {
+export class StandBys extends EventEmitter<{ report: [HandBackReport, Home] }> {
   readonly #recovery: Recovery
   readonly #releases = new Map<string, () => Promise<void>>()
   /** The stand-bys that this run has tried to hand back. */
@@ -83,7 +83,7 @@ export class StandBys extends EventEmitter<{ report: [HandBackReport] }> {
   async handBack(home: Home, signal?: AbortSignal, onWait?: OnWait): Promise<HandBackReport[]> {
     const onReport = (report: HandBackReport): void => {
       this.#tried.add(report.standBy)
-      this.emit('report', report)
+      this.emit('report', report, home)
     }
     const recovery = this.#recovery
     const pause = reportingPause(recovery.run.log, signal, onWait)

@@ -99,7 +99,7 @@ function readyNotice({ startedOnDamage }: IndexStatus): Notice {
     kind: 'started-anyway',
     tone: 'warning',
     headline: `Codex is working on a damaged database, as you chose. ${SAFE}`,
-    advice: `"tender doctor" gives the command that sets ${startedOnDamage.map(nameOfDatabase).join(' and ')} aside.`,
+    advice: `"tender doctor", or Codex Homes in the app, gives the command that sets ${startedOnDamage.map(nameOfDatabase).join(' and ')} aside.`,
     actions: ['reveal'],
   }
 }

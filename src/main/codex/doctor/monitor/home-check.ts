@@ -15,6 +15,7 @@ import { untilPathsChange } from '../../index/path-changes.ts'
 import { copyLabels } from '../../labels/keep-labels.ts'
 import { syncLabels } from '../../labels/sync-labels.ts'
 import type { Recovery } from '../../recovery/recovery.ts'
+import { adviceFor } from '../advice.ts'
 import { checkHome } from '../check-home.ts'
 import { namedHolders, type NameOfPane } from '../file-holders.ts'
 import { applyRemedy, mendHome, type MendOptions } from '../repair/mend-home.ts'
@@ -102,7 +103,8 @@ export class HomeCheck {
     return this.#runRepair(async (options) => {
       const report = await mendHome(this.#options.recovery, this.home, options)
       const text = mendText(report, this.home.path)
-      if (text) this.#options.tell(report.failed.length > 0 ? 'warning' : 'info', text)
+      const tone = report.failed.length > 0 ? 'warning' : 'info'
+      if (text) this.#options.tell(tone, adviceFor(this.#options.recovery.run, this.home, text))
       return report.findings
     })
   }
