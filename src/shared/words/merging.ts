@@ -26,6 +26,8 @@ export const MERGE_ERRORS = {
   baseMoved: (base: string) => `${base} has changed meanwhile. Try again.`,
   squashOfOthers: (base: string, upstream: string) =>
     `The branch has commits of ${upstream} that ${base} lacks, and a squash would take them for its own. Pull ${base} first, or merge without squashing.`,
+  leftovers: (base: string, paths: string[]) =>
+    `${base} has earlier work of this branch, as after a squash. A merge cannot take out of it what the branch has since taken back, in:\n${listText(pathList(paths))}\nCommit any uncommitted work, merge ${base} into the worktree, and take that back again. Then merge.`,
   refused: 'Git failed, or one of your hooks refused. What they printed is above.',
   notMade: 'Git made no commit.',
   noRemote: 'This repository has no remote to push to. Add one with "git remote add".',

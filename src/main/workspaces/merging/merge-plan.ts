@@ -9,7 +9,8 @@ import { branchOf, tipOf } from '../worktrees/repository.ts'
 import { indexOf, statusOf } from '../worktrees/status.ts'
 import { branchState } from './branch-state.ts'
 import { changesBetween, filesInTheWay, type Target } from './merge-target.ts'
-import { mergeTree } from './merge-tree.ts'
+import { mergeTree, withTrial } from './merge-tree.ts'
+import { leftoversIn } from './squashed.ts'
 import { requireAtRest, requireUnlocked, type Work } from './uncommitted.ts'
 
 export interface MergePlan {
@@ -38,8 +39,8 @@ export async function planMerge(
   const [commit, tips] = await Promise.all([tipOf(git, cwd, base), branchTips(git, work.top, base)])
   if (commit === null || (checkout && (await branchOf(git, cwd)) !== base))
     throw new Error(MERGE_ERRORS.baseMoved(base))
+  const source = { ...work, git: await withoutFilters(git, work.top) }
   if (merged === head) {
-    const source = { ...work, git: await withoutFilters(git, work.top) }
     const { state, target = base } = await branchState(source, { branch, head }, tips)
     if (state === 'merged' || state === 'empty')
       return { kind: 'nothing-to-do', branch, base: target, isMerged: state === 'merged' }
@@ -57,6 +58,9 @@ export async function planMerge(
       ? { tree: await git.run(cwd, ['rev-parse', `${merged}^{tree}`]), conflicts: null }
       : await mergeTree(git.with({ runsPrograms: true }), cwd, commit, merged)
   if (conflicts) return { kind: 'conflicts', branch, base, files: pathList(conflicts) }
+  const leftovers =
+    shared === commit ? [] : await withTrial(source, (trial) => leftoversIn(trial, work.top, commit, merged, tree))
+  if (leftovers.length > 0) throw new Error(MERGE_ERRORS.leftovers(base, leftovers))
   const changes = await changesBetween(git, cwd, commit, tree)
   if (squash && changes.length === 0) return { kind: 'nothing-to-do', branch, base, isMerged: false }
   const wantsCommit = /^(false|no|off|0)$/i.test((await answerOf(git, cwd, ['config', 'merge.ff'])) ?? '')

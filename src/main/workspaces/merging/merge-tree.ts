@@ -49,8 +49,9 @@ export async function mergeTree(git: Git, cwd: string, ours: string, theirs: str
 }
 
 /** A commit on no branch, which only lets a tree be merged. */
-export function draftCommit(git: Git, cwd: string, tree: string, parent: string): Promise<string> {
-  return git.run(cwd, ['commit-tree', '--no-gpg-sign', '-p', parent, '-m', 'Draft', tree], { options: ANY_AUTHOR })
+export function draftCommit(git: Git, cwd: string, tree: string, ...parents: string[]): Promise<string> {
+  const onto = parents.flatMap((parent) => ['-p', parent])
+  return git.run(cwd, ['commit-tree', '--no-gpg-sign', ...onto, '-m', 'Draft', tree], { options: ANY_AUTHOR })
 }
 
 export async function withTrial<T>(source: TrialSource, work: (trial: Trial) => Promise<T>): Promise<T> {
