@@ -183,3 +183,30 @@ test('a new branch with the name of the one that was last merged is empty, and t
     expect((await app.changes.summaryOf(app.workbench.arrangement.workspaces.at(-1).id)).merge).toMatchObject({ state })
   }
 })
+
+test('neither the main line nor a branch that the base had before its worktree was made is merged', async () => {
+  const { app, path, git, commit, open } = await appOn()
+  git(path, 'switch', '-c', 'develop')
+  commit(path, { developed: 'x\n' })
+  git(path, 'switch', '-c', 'feature')
+  commit(path, { feature: 'x\n' })
+  const [main, develop] = [await open('main'), await open('develop')]
+  expect([await main.state(), await develop.state()]).toMatchObject([{ state: 'empty' }, { state: 'empty' }])
+
+  commit(main.path, { a: 'fixed\n' })
+  commit(develop.path, { b: 'fixed\n' })
+  git(path, 'merge', '--no-edit', 'main', 'develop')
+  expect(await app.tender('worktree', 'remove', '--merged', '--delete-branch')).toMatchObject({ code: 0 })
+  expect(git(path, 'branch', '--format=%(refname:short)')).toBe('feature\nmain\n')
+})
+
+test("a pushed branch is not merged into a remote's HEAD that is its own copy", async () => {
+  const { path, git, commit, forge, open } = await appOn()
+  git(path, 'remote', 'add', 'upstream', forge())
+  git(path, 'push', 'upstream', 'main:develop')
+  git(path, 'remote', 'set-head', 'upstream', 'develop')
+  const work = await open('develop', 'upstream/develop')
+  commit(work.path, { mine: 'x\n' })
+  git(work.path, 'push', 'upstream', 'develop')
+  expect(await work.state()).toMatchObject({ state: 'unmerged', ahead: 0 })
+})

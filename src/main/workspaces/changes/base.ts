@@ -68,22 +68,27 @@ export async function branchTips(git: Git, cwd: string, name: string): Promise<B
     for (const [ref, one] of await readRefs(git, cwd, followed)) found.set(ref, one)
   // A branch that is compared with its own pushed copy shares more with the main line, once it is rebased on that.
   const mainLines = found.get(local)?.isCheckedOut ? MAIN_LINES : []
-  return [...new Set([local, ...followed, remote, ...copies, ...mainLines])].flatMap((ref) => {
-    const one = found.get(ref)
-    return one && !one.isCheckedOut ? { ref, commit: one.commit } : []
-  })
+  // A remote's HEAD may be only another name for one of the copies.
+  const refs = [local, ...followed, remote, ...copies]
+  return [...new Set([...refs, ...mainLines.filter((ref) => !refs.includes(found.get(ref)?.pointsAt ?? ''))])].flatMap(
+    (ref) => {
+      const one = found.get(ref)
+      return one && !one.isCheckedOut ? { ref, commit: one.commit } : []
+    },
+  )
 }
 
 async function readRefs(
   git: Git,
   cwd: string,
   refs: string[],
-): Promise<Map<string, { commit: string; upstream: string; isCheckedOut: boolean }>> {
-  const listing = await git.run(cwd, ['for-each-ref', '--format=%(refname) %(objectname) %(upstream) %(HEAD)', ...refs])
+): Promise<Map<string, { commit: string; upstream: string; pointsAt: string; isCheckedOut: boolean }>> {
+  const format = '--format=%(refname) %(objectname) %(upstream) %(symref) %(HEAD)'
+  const listing = await git.run(cwd, ['for-each-ref', format, ...refs])
   return new Map(
     listing.split('\n').map((line) => {
-      const [ref = '', commit = '', upstream = '', mark] = line.split(' ')
-      return [ref, { commit, upstream, isCheckedOut: mark === '*' }]
+      const [ref = '', commit = '', upstream = '', pointsAt = '', mark] = line.split(' ')
+      return [ref, { commit, upstream, pointsAt, isCheckedOut: mark === '*' }]
     }),
   )
 }

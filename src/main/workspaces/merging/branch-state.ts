@@ -5,7 +5,8 @@ import type { MergeState } from '../../../shared/merging.ts'
 import { MERGE_ERRORS } from '../../../shared/words/merging.ts'
 import { type BaseTip, shortNameOf } from '../changes/base.ts'
 import { answerOf, type Git } from '../git/git.ts'
-import { BEGAN_EMPTY } from '../worktrees/unfinished.ts'
+import { mainLineOf } from '../worktrees/starting-point.ts'
+import { BEGAN_EMPTY, BEGAN_IN_BASE } from '../worktrees/unfinished.ts'
 import { type MergedTree, type Trial, type TrialSource, withTrial } from './merge-tree.ts'
 import { isSquashedInto } from './squashed.ts'
 
@@ -18,18 +19,35 @@ export interface BranchTip {
   head: string
 }
 
+interface ReflogEntry {
+  commit: string
+  subject: string
+}
+
 export type Verdict = Omit<MergeState, 'ahead' | 'behind'>
 
 export const UNMERGED: Verdict = { state: 'unmerged', conflicts: [] }
 
+const EMPTY: Verdict = { state: 'empty', conflicts: [] }
+
 /** The state of the commits alone. `tips` are the base's. */
 export async function branchState(source: TrialSource, own: BranchTip, tips: BaseTip[]): Promise<MergeState> {
   const state = await stateAgainst(source, own, tips)
+  if (state.state !== 'merged') return state
+  const { ahead, behind } = state
+  if (await outlivesWorktree(source, own)) return { ...(ahead === 0 ? EMPTY : UNMERGED), ahead, behind }
   const others = tips.filter(({ ref }) => ref.replace(/^refs\/remotes\/[^/]+\//, '') !== own.branch)
-  if (state.state !== 'merged' || others.length === tips.length) return state
+  if (others.length === tips.length) return state
   // A branch whose base is its own copy on a remote has only been pushed.
   const verdict = others.length > 0 ? await stateAgainst(source, own, others) : UNMERGED
-  return { ...verdict, ahead: state.ahead, behind: state.behind }
+  return { ...verdict, ahead, behind }
+}
+
+/** The main line is never done with. Nor is a branch that the base had already, until the worktree adds to it. */
+async function outlivesWorktree({ git, top }: TrialSource, { branch, head }: BranchTip): Promise<boolean> {
+  const [mainLine, reflog] = await Promise.all([mainLineOf(git, top), reflogOf(git, top, 'HEAD')])
+  if (branch !== null && branch === mainLine) return true
+  return reflog.some(({ subject }) => subject === BEGAN_IN_BASE) && !(await madeAnyOf(git, top, head, reflog))
 }
 
 async function stateAgainst(source: TrialSource, own: BranchTip, tips: BaseTip[]): Promise<MergeState> {
@@ -84,7 +102,7 @@ async function hasTreeOfAny(git: Git, cwd: string, head: string, commits: string
 
 /** The base has every commit of the branch: either they were merged, or the branch never had one of its own. */
 async function containedVerdict(git: Git, cwd: string, own: BranchTip, tips: BaseTip[]): Promise<Verdict> {
-  if (!(await hasOwnCommits(git, cwd, own, tips))) return { state: 'empty', conflicts: [] }
+  if (!(await hasOwnCommits(git, cwd, own, tips))) return EMPTY
   for (const tip of tips)
     if ((await answerOf(git, cwd, ['merge-base', '--is-ancestor', own.head, tip.commit])) !== null)
       return { state: 'merged', conflicts: [], target: shortNameOf(tip) }
@@ -96,16 +114,7 @@ async function hasOwnCommits(git: Git, cwd: string, { branch, head }: BranchTip,
   const own = await reflogOf(git, cwd, branch === null ? 'HEAD' : `refs/heads/${branch}`)
   const first = own.at(-1)
   if (first?.commit === head && first.subject.endsWith(`)${BEGAN_EMPTY}`)) return false
-  const made = own
-    .filter(({ commit, subject }) => {
-      const onto = /\(finish\): .* onto (\w+)$/.exec(subject)?.[1]
-      return onto ? onto !== commit : /^(commit|cherry-pick|revert|am)\b(?!: fast-forward$)/.test(subject)
-    })
-    .map(({ commit }) => commit)
-  if (made.length > 0) {
-    const dropped = new Set((await git.run(cwd, ['rev-list', ...made, '--not', head, '--'])).split('\n'))
-    if (made.some((commit) => !dropped.has(commit))) return true
-  }
+  if (await madeAnyOf(git, cwd, head, own)) return true
   // Its commits may have been made elsewhere, and fetched.
   const ofBase = (await Promise.all(tips.map(({ ref }) => reflogOf(git, cwd, ref)))).flat()
   const arrivals = ofBase.filter(({ commit }) => commit === head)
@@ -119,7 +128,20 @@ async function hasOwnCommits(git: Git, cwd: string, { branch, head }: BranchTip,
   return parents.some((all) => all.indexOf(head) > 0) && !parents.some(([first]) => first === head)
 }
 
-async function reflogOf(git: Git, cwd: string, ref: string): Promise<{ commit: string; subject: string }[]> {
+/** Whether one of a reflog's entries made a commit that `head` has. */
+async function madeAnyOf(git: Git, cwd: string, head: string, reflog: ReflogEntry[]): Promise<boolean> {
+  const made = reflog
+    .filter(({ commit, subject }) => {
+      const onto = /\(finish\): .* onto (\w+)$/.exec(subject)?.[1]
+      return onto ? onto !== commit : /^(commit|cherry-pick|revert|am)\b(?!: fast-forward$)/.test(subject)
+    })
+    .map(({ commit }) => commit)
+  if (made.length === 0) return false
+  const dropped = new Set((await git.run(cwd, ['rev-list', ...made, '--not', head, '--'])).split('\n'))
+  return made.some((commit) => !dropped.has(commit))
+}
+
+async function reflogOf(git: Git, cwd: string, ref: string): Promise<ReflogEntry[]> {
   const args = [
     'log',
     '--walk-reflogs',

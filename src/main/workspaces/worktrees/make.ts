@@ -4,6 +4,7 @@ import type { Workspace } from '../../../shared/workspace.ts'
 import type { Environment } from '../../hosts/host.ts'
 import { randomId } from '../../process/identity.ts'
 import type { Run } from '../../process/run.ts'
+import { baseOf as comparedWith } from '../changes/base.ts'
 import { answerOf, findGit, type Git } from '../git/git.ts'
 import { admitTo } from '../seal.ts'
 import { allOrNothing, isBusy, type MadeWorktree, type Options } from './all-or-nothing.ts'
@@ -11,6 +12,7 @@ import { baseOf, planFor, withAttempts } from './branch-plans.ts'
 import { statOf } from './files.ts'
 import { copyIncluded, includedFiles } from './included.ts'
 import { freePath, inRepository, locateRepository } from './repository.ts'
+import { BEGAN_IN_BASE } from './unfinished.ts'
 
 const DISK_FULL = /ENOSPC|EDQUOT|No space left|quota exceeded/
 
@@ -79,6 +81,8 @@ export async function makeWorktrees(run: Run, request: WorktreeRequest): Promise
         gitOptions,
       }
       const fill = async (): Promise<void> => {
+        if ((!isNew || upstream) && (await comparedWith(git, path, repository, base)).against === commit)
+          await git.run(path, ['update-ref', '--create-reflog', '-m', BEGAN_IN_BASE, 'HEAD', 'HEAD'], { signal })
         if (request.submodules) {
           onWait?.(MAKING_WAITS.submodules(branch))
           const options = { ...gitOptions, signal, runsPrograms: true }

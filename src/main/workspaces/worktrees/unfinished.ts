@@ -51,6 +51,9 @@ export function lockReasonOf({ id }: Unfinished, index: number): string {
 /** Ends the first entry in the reflog for a branch with no work of its own, whatever an earlier one of its name had. */
 export const BEGAN_EMPTY = ', empty'
 
+/** In a worktree's own reflog, says that its branch was there before it, and had nothing that the base lacked. */
+export const BEGAN_IN_BASE = 'Tender: the base has all of this branch'
+
 /** The first entry in the reflog of each of the record's branches. */
 export function reflogEntryOf({ id }: Unfinished): string {
   return `branch: Created by Tender (${id})`
