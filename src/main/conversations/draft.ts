@@ -2,11 +2,13 @@
 import type { ConversationFacts, Entry, TurnOutcome } from '../../shared/conversations.ts'
 import { oneLine } from '../../shared/one-line.ts'
 import { plainPath } from '../../shared/paths.ts'
+import { inlineCode } from './markdown.ts'
 import type { Batch } from './reader.ts'
 
 /** More than any model's answer. What is cut is the end of a pasted log. */
 const LONGEST_TEXT = 1_000_000
 const LONGEST_TITLE = 100
+const LONGEST_ACTION = 300
 
 const PATCHED_FILE = /^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)$/gm
 
@@ -56,9 +58,19 @@ export class Draft {
     if (paths.length > 0) this.#add({ kind: 'edit', paths, at: this.at })
   }
 
-  /** An edit in the format of OpenAI's `apply_patch`. */
-  patch(text: string): void {
-    this.edit([...text.matchAll(PATCHED_FILE)].map(([, path = '']) => path.trim()))
+  /** What the user said to an approval or a question. */
+  reply(given: string): void {
+    const text = given.trim().slice(0, LONGEST_TEXT)
+    if (text) this.#add({ kind: 'user', text, isReply: true, at: this.at })
+  }
+
+  /** An action is an entry from the moment that it is asked for, so this takes it back. `action` is its command or paths. */
+  decline(action = '', reason = ''): void {
+    this.reply(`${action && `_Declined, so not done:_ ${inlineCode(actionName(action))}`}\n\n${reason}`)
+  }
+
+  answer(question: string, answers: string[]): void {
+    if (answers.length > 0) this.reply(`> ${oneLine(question)}\n\n${answers.join(', ')}`)
   }
 
   startTurn(): void {
@@ -101,6 +113,11 @@ export class Draft {
   }
 }
 
+/** The files of an edit in the format of OpenAI's `apply_patch`. */
+export function patchedFiles(text: string): string[] {
+  return [...text.matchAll(PATCHED_FILE)].map(([, path = '']) => path.trim())
+}
+
 /** Null for anything but a date. */
 export function timeOf(text: unknown): number | null {
   return (typeof text === 'string' && Date.parse(text)) || null
@@ -119,7 +136,12 @@ export function parseCursor<T extends { version: number }>(
   }
 }
 
-function titleFrom(text: string): string {
+/** Enough of a command or of some paths to tell which action is meant. */
+export function actionName(text: string): string {
+  return titleFrom(text, LONGEST_ACTION)
+}
+
+function titleFrom(text: string, longest = LONGEST_TITLE): string {
   const characters = Array.from(oneLine(text))
-  return characters.length > LONGEST_TITLE ? `${characters.slice(0, LONGEST_TITLE - 1).join('')}…` : characters.join('')
+  return characters.length > longest ? `${characters.slice(0, longest - 1).join('')}…` : characters.join('')
 }

@@ -7,7 +7,7 @@ import { chunks, jsonOf, type Line, linesIn } from './file-lines.ts'
 import type { Batch, ListedConversation, ReadOptions } from './reader.ts'
 
 /** Raise it when a format gives other entries for the same lines, so that stored cursors read from the start again. */
-const CURSOR_VERSION = 1
+const CURSOR_VERSION = 2
 
 /** A batch holds the entries of about this much of a file. */
 const BATCH_BYTES = 1024 * 1024

@@ -36,7 +36,7 @@ function bodyOf(entry: Entry): string {
   }
 }
 
-function inlineCode(text: string): string {
+export function inlineCode(text: string): string {
   const fence = backticksAround(text, 1)
   return fence === '`' ? `\`${text}\`` : `${fence} ${text} ${fence}`
 }

@@ -58,7 +58,7 @@ function after(last: LastTurn, entry: Entry, longestText: number): LastTurn {
       return { ...last, lastAction: null, turn: { ...outcome, startedAt: last.turn?.startedAt ?? null, endedAt: at } }
     }
     case 'user':
-      return { ...last, lastPrompt: entry.text.slice(0, longestText) }
+      return entry.isReply ? last : { ...last, lastPrompt: entry.text.slice(0, longestText) }
     case 'agent':
       return { ...last, lastAction: null, lastMessage: entry.text.slice(0, longestText) }
     case 'command':

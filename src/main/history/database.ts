@@ -7,7 +7,7 @@ import { uninterrupted } from '../process/worker-thread.ts'
 import { DAMAGED, deleteIndex, filesOf, identityOf, isDamage, REPLACED } from './index-file.ts'
 
 /** Raise it when the tables, the terms or what a reader gives have changed. An index of another version is made anew. */
-const VERSION = 1
+const VERSION = 2
 
 /** A passage's id is its conversation's key times this, plus its number. The title has the number 0. */
 export const PASSAGE_IDS = 2 ** 22

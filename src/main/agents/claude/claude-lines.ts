@@ -1,6 +1,6 @@
 // What the lines of Claude Code's conversation files mean. docs/dev/conversations.md lists their forms.
 import * as z from 'zod'
-import { type Draft, timeOf } from '../../conversations/draft.ts'
+import { actionName, type Draft, timeOf } from '../../conversations/draft.ts'
 import type { LineFormat } from '../../conversations/json-log.ts'
 import { findRewound, isSpeech, type Node, parentOf } from './claude-branches.ts'
 
@@ -23,6 +23,8 @@ const input = z.object({
 const block = z.object({
   type: z.string(),
   text: z.string().optional(),
+  id: z.string().optional(),
+  tool_use_id: z.string().optional(),
   name: z.string().optional(),
   input: input.optional().catch(undefined),
 })
@@ -55,6 +57,18 @@ const lineSchema = z.discriminatedUnion('type', [
   }),
 ])
 
+/** A tool's result, for what the user did at its approval or its question. */
+const resultSchema = z.object({
+  message: z.object({ content }),
+  toolDenialKind: z.string().nullish(),
+  userFeedback: z.string().nullish(),
+  permissionDecision: z.object({ source: z.string() }).optional().catch(undefined),
+  toolUseResult: z
+    .object({ questions: z.array(z.unknown()), answers: z.record(z.string(), z.string()) })
+    .optional()
+    .catch(undefined),
+})
+
 type Blocks = z.infer<typeof content>
 
 export interface ClaudeLineState {
@@ -66,10 +80,19 @@ export interface ClaudeLineState {
   recent: string[]
   /** One of those lines does not follow from the one before it. */
   hasBranched: boolean
+  /** The latest commands and edits that have no result yet. */
+  awaited: { id: string; action: string }[]
 }
 
 export const CLAUDE_LINES: LineFormat<ClaudeLineState> = {
-  initialState: () => ({ isSubAgent: false, isInTurn: false, message: null, recent: [], hasBranched: false }),
+  initialState: () => ({
+    isSubAgent: false,
+    isInTurn: false,
+    message: null,
+    recent: [],
+    hasBranched: false,
+    awaited: [],
+  }),
 
   skips: (head) => UNUSED_LINE.test(head),
 
@@ -93,10 +116,11 @@ export const CLAUDE_LINES: LineFormat<ClaudeLineState> = {
     state.hasBranched = !isSpeech(line) && (state.hasBranched || branches(line, state))
     const isPrompt = line.type === 'user' && isSpeech(line)
     state.recent = [...(isPrompt ? [] : state.recent.slice(1 - REMEMBERED_LINES)), line.uuid.slice(0, 8)]
-    if (line.isMeta || line.isCompactSummary || (line.type === 'user' && !isPrompt)) return
+    if (line.isMeta || line.isCompactSummary) return
 
-    const parsed = lineSchema.safeParse(line).data
     draft.at = timeOf(line.timestamp)
+    if (line.type === 'user' && !isPrompt) return readResult(line, draft, state)
+    const parsed = lineSchema.safeParse(line).data
     if (parsed?.type === 'user' && isHuman(parsed)) readPrompt(parsed.message.content, draft, state)
     if (parsed?.type === 'attachment' && isHuman(parsed.attachment))
       draft.say('user', usersWordsIn(parsed.attachment.prompt))
@@ -152,11 +176,27 @@ function readAnswer(
   if (line.isApiErrorMessage)
     return endTurn({ outcome: 'failed', error: text, isUsageLimit: line.error === 'rate_limit' }, draft, state)
   draft.say('agent', text)
-  for (const { name = '', input: given } of blocks) {
-    if (/^(Bash|PowerShell)$/.test(name)) draft.say('command', given?.command ?? '')
-    if (/^(Write|\w*Edit)$/.test(name)) draft.edit([given?.file_path ?? given?.notebook_path ?? []].flat())
+  for (const { id: call = '', name = '', input: given } of blocks) {
+    const command = /^(Bash|PowerShell)$/.test(name) && given?.command
+    const path = /^(Write|\w*Edit)$/.test(name) && (given?.file_path ?? given?.notebook_path)
+    if (command) draft.say('command', command)
+    if (path) draft.edit([path])
+    const action = command || path
+    if (action) state.awaited = [...state.awaited.slice(1 - REMEMBERED_LINES), { id: call, action: actionName(action) }]
   }
   if (text && /^(end_turn|stop_sequence|refusal)$/.test(stopReason ?? '')) endTurn({ outcome: 'done' }, draft, state)
+}
+
+function readResult(line: unknown, draft: Draft, state: ClaudeLineState): void {
+  const result = resultSchema.safeParse(line).data
+  if (!result) return
+  const blocks = result.message.content
+  const call = state.awaited.find(({ id }) => blocks.some(({ tool_use_id }) => tool_use_id === id))
+  state.awaited = state.awaited.filter((other) => other !== call)
+  if (result.toolDenialKind) draft.decline(call?.action, result.userFeedback ?? '')
+  // A note that was typed with a Yes is beside the result.
+  else if (result.permissionDecision?.source.startsWith('user')) draft.reply(usersWordsIn(blocks))
+  for (const [question, answer] of Object.entries(result.toolUseResult?.answers ?? {})) draft.answer(question, [answer])
 }
 
 function endTurn(outcome: Parameters<Draft['endTurn']>[0], draft: Draft, state: ClaudeLineState): void {

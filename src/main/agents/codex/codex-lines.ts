@@ -2,7 +2,7 @@
 import { createHash } from 'node:crypto'
 import * as z from 'zod'
 import { INJECTED } from '../../codex/index/conversation-lines.ts'
-import { type Draft, timeOf } from '../../conversations/draft.ts'
+import { type Draft, patchedFiles, timeOf } from '../../conversations/draft.ts'
 import { jsonOf } from '../../conversations/file-lines.ts'
 import { addRange, type LineFormat, type Range } from '../../conversations/json-log.ts'
 import { parseJson } from '../../storage/json-lines.ts'
@@ -22,11 +22,15 @@ const USEFUL_ITEM = /^(UserMessage|CommandExecution|FileChange)$/
 const AFTER_EDITOR_CONTEXT = '## My request for Codex:\n'
 const MEMORY_CITATION = /<oai-mem-citation>[^]*?(<\/oai-mem-citation>|$)/g
 
+/** All the output of a call whose approval was refused. A command that is interrupted as it runs has it too. */
+const ABORTED = /^(Wall time: .*\n)?aborted by user/
+
 export const texts = z
   .array(z.object({ text: z.string().optional() }))
   .transform((parts) => parts.flatMap(({ text }) => text ?? []))
 const command = z.string().or(z.array(z.string()))
 const changes = z.record(z.string(), z.unknown())
+const output = { call_id: z.string(), output: z.string().catch('') }
 const error = z.object({ message: z.string(), codex_error_info: z.unknown().optional() })
 
 const itemSchema = z.discriminatedUnion('type', [
@@ -41,6 +45,8 @@ const payloadSchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('item_completed'), item: itemSchema }),
   z.object({ type: z.literal('function_call'), name: z.string(), call_id: z.string(), arguments: z.string() }),
   z.object({ type: z.literal('custom_tool_call'), name: z.string(), call_id: z.string(), input: z.string() }),
+  z.object({ type: z.literal('function_call_output'), ...output }),
+  z.object({ type: z.literal('custom_tool_call_output'), ...output }),
   z.object({ type: z.literal('local_shell_call'), call_id: z.string().nullish(), action: z.object({ command }) }),
   z.object({ type: z.literal('patch_apply_end'), call_id: z.string(), changes }),
   z.object({ type: z.literal('task_started') }),
@@ -58,6 +64,12 @@ const argumentsSchema = z.object({
   yield_time_ms: z.number().optional().catch(undefined),
 })
 
+const questionsSchema = z.object({ questions: z.array(z.object({ id: z.string(), question: z.string() })) })
+const answersSchema = z.object({ answers: z.record(z.string(), z.object({ answers: z.array(z.string()) })) })
+
+/** An edit or a question, whose output says what the user made of it. */
+type Awaited = { id: string; paths?: string[] } & Partial<z.infer<typeof questionsSchema>>
+
 export interface CodexLineState {
   /** Nothing in the file is the user's. */
   isInternal: boolean
@@ -66,21 +78,25 @@ export interface CodexLineState {
   prompt: string | null
   /** The ids of the latest calls that have been taken. */
   calls: string[]
+  awaited: Awaited[]
   resultDueAt: number | null
 }
 
 type Envelope = { timestamp?: unknown; payload?: { type?: unknown } | null }
 
 export const CODEX_LINES: LineFormat<CodexLineState> = {
-  initialState: () => ({ isInternal: false, isInTurn: false, prompt: null, calls: [], resultDueAt: null }),
+  initialState: () => ({ isInternal: false, isInTurn: false, prompt: null, calls: [], awaited: [], resultDueAt: null }),
 
   skips(head, state) {
     const { isInternal, calls, isInTurn } = state
     if (isInternal) return true
     const [, kind, payload = ''] = KINDS.exec(head) ?? []
     if (!kind) return false
-    // That a result has come is all that counts of it, so it is noted here and need not be parsed.
-    if (payload.endsWith('_call_output')) state.resultDueAt = null
+    // That a result has come is all that counts of most, so it is noted here and they need not be parsed.
+    if (payload.endsWith('_call_output')) {
+      state.resultDueAt = null
+      return state.awaited.length === 0
+    }
     if (payload === 'message')
       return head.includes('"role":"developer"') || (isInTurn && head.includes('"role":"user"'))
     const [, item, id = ''] = (payload === 'item_completed' && ITEM.exec(head)) || []
@@ -129,6 +145,8 @@ export const CODEX_LINES: LineFormat<CodexLineState> = {
         return call(item.id, item.type === 'FileChange' ? item : item.command, draft, state)
       }
       case 'function_call': {
+        if (payload.name === 'request_user_input')
+          state.awaited = [...state.awaited, { id: payload.call_id, ...parseJson(payload.arguments, questionsSchema) }]
         const given = SHELL_TOOLS.has(payload.name) ? parseJson(payload.arguments, argumentsSchema) : undefined
         if (payload.name === 'exec_command') expectResult(given?.yield_time_ms ?? YIELD_MS, draft, state)
         return call(payload.call_id, given?.cmd ?? given?.command ?? given?.input, draft, state)
@@ -136,12 +154,15 @@ export const CODEX_LINES: LineFormat<CodexLineState> = {
       case 'custom_tool_call':
         if (payload.name === 'apply_patch') expectResult(0, draft, state)
         return call(payload.call_id, payload.name === 'apply_patch' ? payload.input : undefined, draft, state)
+      case 'function_call_output':
+      case 'custom_tool_call_output':
+        return readOutput(payload.call_id, payload.output, draft, state)
       case 'local_shell_call':
         return call(payload.call_id ?? '', payload.action.command, draft, state)
       case 'patch_apply_end':
         return call(payload.call_id, payload, draft, state)
       case 'task_started':
-        Object.assign(state, { isInTurn: true, prompt: null, resultDueAt: null })
+        Object.assign(state, { isInTurn: true, prompt: null, awaited: [], resultDueAt: null })
         return draft.startTurn()
       case 'task_complete': {
         state.isInTurn = false
@@ -179,6 +200,21 @@ function call(
   if (typeof what === 'object' && 'changes' in what) return draft.edit(Object.keys(what.changes))
   const words = [what].flat()
   const text = words.length === 3 && /^-(l?c|Command)$/.test(words[1] ?? '') ? (words[2] ?? '') : words.join(' ')
-  if (text.includes('*** Begin Patch')) draft.patch(text)
-  else draft.say('command', text)
+  if (!text.includes('*** Begin Patch')) return draft.say('command', text)
+  const paths = patchedFiles(text)
+  draft.edit(paths)
+  state.awaited = [...state.awaited.slice(1 - REMEMBERED_CALLS), { id, paths }]
+}
+
+function readOutput(id: string, text: string, draft: Draft, state: CodexLineState): void {
+  const { paths, questions = [] } = state.awaited.find((one) => one.id === id) ?? {}
+  state.awaited = state.awaited.filter((one) => one.id !== id)
+  if (paths && ABORTED.test(text)) draft.decline(paths.join(', '))
+  for (const { id: key, question } of questions) {
+    const answers = parseJson(text, answersSchema)?.answers[key]?.answers ?? []
+    draft.answer(
+      question,
+      answers.map((answer) => answer.replace(/^user_note: /, '')),
+    )
+  }
 }

@@ -47,7 +47,8 @@ export function turnCollector(): { format: LineFormat<CodexLineState>; turns(): 
     initialState: () => ((steps = new Steps()), CODEX_LINES.initialState()),
     read(line: { type?: unknown; payload?: unknown }, draft, state) {
       CODEX_LINES.read(line, draft, state)
-      for (const entry of draft.takeEntries()) if (entry.kind === 'user') steps.say({ role: 'user' }, entry.text)
+      for (const entry of draft.takeEntries())
+        if (entry.kind === 'user' && !entry.isReply) steps.say({ role: 'user' }, entry.text)
       const item = line.type === 'response_item' ? itemSchema.safeParse(line.payload).data : undefined
       if (item) steps.add(item)
     },

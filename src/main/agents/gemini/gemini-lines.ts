@@ -5,6 +5,7 @@ import { type Draft, timeOf } from '../../conversations/draft.ts'
 import { errorWordsIn } from '../../conversations/error-words.ts'
 import { jsonOf } from '../../conversations/file-lines.ts'
 import { addRange, type LineFormat, type Range } from '../../conversations/json-log.ts'
+import { parseJson } from '../../storage/json-lines.ts'
 
 /** A message is written again whenever one of its tools has got further, at most this many messages and calls later. */
 const REMEMBERED_IDS = 64
@@ -14,6 +15,7 @@ const INJECTED =
   /^\s*(<(session_context|hook_context|state_snapshot)>|System: |Got it\. Thanks for the (additional )?context!$)/
 const REFERENCED_FILES = /\n?--- Content from referenced files ---[^]*/
 const TYPED_COMMAND = /^I ran the following shell command:\s*```sh\n([^]*?)\n```/
+const DENIED = '[Operation Cancelled] Reason: User denied'
 const USAGE_LIMIT = /usage limit|quota|RESOURCE_EXHAUSTED/i
 
 const parts = z.array(z.object({ text: z.string().optional(), thought: z.unknown().optional() }))
@@ -21,7 +23,19 @@ const content = z
   .string()
   .transform((text) => [text])
   .or(parts.transform((all) => all.flatMap(({ text, thought }) => (thought ? [] : (text ?? [])))))
-const args = z.object({ command: z.string().optional(), file_path: z.string().optional() })
+const args = z.object({
+  command: z.string().optional(),
+  file_path: z.string().optional(),
+  questions: z.array(z.object({ question: z.string() })).optional(),
+})
+const response = z.object({ output: z.string().optional(), error: z.string().optional() })
+const callSchema = z.object({
+  id: z.string(),
+  name: z.string(),
+  args: args.catch({}),
+  result: z.array(z.object({ functionResponse: z.object({ response }).optional() })).catch([]),
+})
+const answersSchema = z.object({ answers: z.record(z.string(), z.string()) })
 
 const messageSchema = z.object({
   id: z.string(),
@@ -30,7 +44,7 @@ const messageSchema = z.object({
   content: content.catch([]),
   /** The prompt as it was typed, where the model was given more. */
   displayContent: content.optional().catch(undefined),
-  toolCalls: z.array(z.object({ id: z.string(), name: z.string(), args: args.catch({}) })).default([]),
+  toolCalls: z.array(callSchema).default([]),
 })
 
 type Message = z.infer<typeof messageSchema>
@@ -101,7 +115,7 @@ export const GEMINI_LINES: LineFormat<GeminiLineState> = {
     if (message.type !== 'gemini') return
 
     const calls = message.toolCalls.filter(({ id }) => takes(id, state))
-    if (!text && calls.length === 0) return
+    if (!text && calls.length === 0) return readReplies(message, draft, state)
     if (!state.isInTurn) draft.startTurn()
     state.isInTurn = true
     state.answer = isAnswer(message) ? { id: message.id, at: draft.at } : null
@@ -110,6 +124,7 @@ export const GEMINI_LINES: LineFormat<GeminiLineState> = {
       if (name === 'run_shell_command') draft.say('command', given.command ?? '')
       if (name === 'write_file' || name === 'replace') draft.edit([given.file_path ?? []].flat())
     }
+    readReplies(message, draft, state)
   },
 
   finish: endAfterAnswer,
@@ -138,6 +153,17 @@ function readPrompt(text: string, draft: Draft, state: GeminiLineState): void {
   state.isInTurn = true
   draft.startTurn()
   draft.say('user', text.replace(REFERENCED_FILES, ''))
+}
+
+function readReplies({ toolCalls }: Message, draft: Draft, state: GeminiLineState): void {
+  for (const { id, name, args: given, result } of toolCalls) {
+    const { output = '', error = '' } = result[0]?.functionResponse?.response ?? {}
+    const answers = name === 'ask_user' ? parseJson(output, answersSchema)?.answers : undefined
+    if (!(answers || error.startsWith(DENIED)) || !takes(`${id}!`, state)) continue
+    if (!answers) draft.decline(given.command ?? given.file_path)
+    for (const [at, { question }] of (given.questions ?? []).entries())
+      draft.answer(question, [answers?.[at] ?? []].flat())
+  }
 }
 
 function endAfterAnswer(draft: Draft, state: GeminiLineState): void {

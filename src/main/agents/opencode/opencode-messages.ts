@@ -1,8 +1,11 @@
 // What the rows of opencode's messages mean. A row changes until its message is complete, so each part is taken once it has settled.
 import * as z from 'zod'
 import type { TurnOutcome } from '../../../shared/conversations.ts'
-import type { Draft } from '../../conversations/draft.ts'
+import { type Draft, patchedFiles } from '../../conversations/draft.ts'
 import { errorWordsIn } from '../../conversations/error-words.ts'
+
+const REJECTED =
+  /^The user rejected permission to use this specific tool call(?:\.| with the following feedback: ([^]*))$/
 
 /** The fields of a row that are used. SQLite picks them out, so that tools' output never reaches Tender. */
 const field = (table: string, path: string): string =>
@@ -23,6 +26,8 @@ const PART = fields('p', {
   command: 'state.input.command',
   path: 'state.input.filePath',
   patch: 'state.input.patchText',
+  questions: 'state.input.questions',
+  answers: 'state.metadata.answers',
 })
 
 const MESSAGE = fields('m', {
@@ -48,6 +53,8 @@ const number = z.number().nullable().catch(null)
 const partSchema = z.object({
   ...{ id: text, at: number, type: text, text, isSynthetic: z.unknown(), endedAt: number },
   ...{ tool: text, status: text, error: text, command: text, path: text, patch: text },
+  questions: z.array(z.object({ question: text })).catch([]),
+  answers: z.array(z.array(z.string())).catch([]),
 })
 
 export const messageSchema = z.object({
@@ -78,10 +85,11 @@ export function readMessage(message: Message, draft: Draft, state: MessageState)
     if (part.type === 'text') draft.say(isUser ? 'user' : 'agent', part.text)
     else if (part.tool === 'bash') draft.say('command', part.command)
     else if (/^(write|edit|multiedit)$/.test(part.tool)) draft.edit(part.path ? [part.path] : [])
-    else draft.patch(part.patch)
+    else draft.edit(patchedFiles(part.patch))
   }
   if (!isComplete) return false
   state.taken = []
+  for (const part of message.parts) readReply(part, draft)
   const outcome = message.completedAt && state.isInTurn ? outcomeOf(message) : null
   if (outcome && !(isSummary && outcome.outcome === 'done')) {
     draft.at = message.completedAt
@@ -89,6 +97,13 @@ export function readMessage(message: Message, draft: Draft, state: MessageState)
     state.isInTurn = false
   }
   return true
+}
+
+function readReply(part: Message['parts'][number], draft: Draft): void {
+  draft.at = part.at
+  const rejected = REJECTED.exec(part.error)
+  if (rejected) draft.decline(part.command || part.path || patchedFiles(part.patch).join(', '), rejected[1])
+  for (const [at, { question }] of part.questions.entries()) draft.answer(question, part.answers[at] ?? [])
 }
 
 /** Null if the turn goes on after this message. */

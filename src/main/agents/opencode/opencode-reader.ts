@@ -11,7 +11,7 @@ import { accountOf } from '../options/account-folder.ts'
 import { MESSAGE_JSON, messageSchema, type MessageState, readMessage } from './opencode-messages.ts'
 import { OPENCODE_ACCOUNT } from './opencode-options.ts'
 
-const CURSOR_VERSION = 1
+const CURSOR_VERSION = 2
 const MESSAGES_AT_ONCE = 50
 
 /** A build from another release channel has a database of its own. */
