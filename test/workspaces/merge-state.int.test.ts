@@ -210,3 +210,24 @@ test("a pushed branch is not merged into a remote's HEAD that is its own copy", 
   git(work.path, 'push', 'upstream', 'develop')
   expect(await work.state()).toMatchObject({ state: 'unmerged', ahead: 0 })
 })
+
+test("a base of which only a remote's copy is left is joined by the main worktree's branch", async () => {
+  const { path, git, commit, forge, open } = await appOn()
+  const origin = forge()
+  git(path, 'switch', '-c', 'first')
+  commit(path, { first: 'x\n' })
+  git(path, 'push', 'origin', 'first')
+  git(path, 'switch', 'main')
+  const [work, onRemote] = [await open('second', 'first'), await open('third', 'origin/first')]
+  commit(work.path, { mine: 'x\n' })
+  git(origin, 'merge', 'first')
+  commit(origin, { theirs: text() })
+  git(path, 'pull', '--ff-only')
+  git(path, 'branch', '-d', 'first')
+  git(work.path, 'rebase', 'origin/main')
+  expect(await work.look()).toMatchObject({ files: 1, added: 1, merge: { ahead: 1, state: 'unmerged' } })
+  git(path, 'merge', 'second')
+  expect(await work.state()).toMatchObject({ state: 'merged', target: 'main' })
+  // One that was named as the remote's stands by itself, as a release branch does.
+  expect(await onRemote.state()).toMatchObject({ state: 'empty', behind: 0 })
+})

@@ -1,6 +1,7 @@
 // What a working tree is compared with. A base is a branch and its copies on the remotes together, since any of them
 // may be the newest, and a worktree may have been rebased on any.
 import { answerOf, type Git } from '../git/git.ts'
+import { tipOf } from '../worktrees/repository.ts'
 
 /** A fork's clone has both. A branch of the same name on another remote, such as one to deploy to, is no base. */
 const USUAL_REMOTES = ['origin', 'upstream']
@@ -38,6 +39,9 @@ export async function baseOf(git: Git, top: string, repository: string, chosen?:
       const commit = await answerOf(git, top, ['rev-parse', '--verify', '--end-of-options', `${name}^{commit}`])
       // A tag or a commit never moves, so the work is rebased on a branch, and merged into one.
       if (commit) tips = [{ ref: name, commit }, ...(await branchTips(git, top, (await usual()) ?? ''))]
+    } else if (name === chosen && !tips.some((tip) => shortNameOf(tip) === name) && !(await tipOf(git, top, name))) {
+      // The local branch has been deleted, and the copies that it has left are likely to move no more.
+      tips.push(...(await branchTips(git, top, (await usual()) ?? '')))
     }
     const commits = tips.map(({ commit }) => commit)
     const against = commits.length > 0 && (await answerOf(git, top, ['merge-base', 'HEAD', ...commits]))
