@@ -4,8 +4,10 @@ import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { transcriptPrompt } from '../../src/shared/words/hand-over.ts'
 import { saveProfiles } from '../agents/options/fixtures.ts'
+import { codexAccount } from '../history/fixtures/histories.ts'
 import { writeConversations } from '../support/conversations.ts'
 import { tempFolder } from '../support/temp-folder.ts'
+import { until } from '../support/until.ts'
 import { testApp } from './fixtures/test-app.ts'
 
 async function appWith(bytesEach: number) {
@@ -67,4 +69,23 @@ test('a transcript lasts as long as the conversation that was given it, and goes
   rmSync(second.path)
   await app.transcripts.removeUnused()
   expect([existsSync(given), globSync('transcripts/*', { cwd: app.run.dataFolder })]).toEqual([false, []])
+})
+
+test("it goes on in the conversation's own folder, not where its agent was launched, unless it was resumed elsewhere", async () => {
+  const [account, own, elsewhere] = [codexAccount(), tempFolder(), tempFolder()]
+  const { id } = account.add(['hello'], { cwd: own })
+  // Each pane ends at once, since there is no Codex.
+  const app = await testApp({ variables: { CODEX_HOME: account.path, TENDER_CODEX: join(own, 'none') } })
+  const conversation = { ...account.named, id }
+  async function folderAfter(pane) {
+    await until(() => pane.state === 'ended' && pane.view.conversation)
+    const request = { conversation, spec: app.agents.specOf('claude'), prompt: '', workspaceId: null, requestId: 'r' }
+    const { paneId } = await app.call('hand-over.start', request)
+    await app.workbench.closePane(pane)
+    return app.workbench.pane(paneId).saved.cwd
+  }
+  expect(await folderAfter(await app.open(app.agents.specOf('codex', ['-C', own]), { resume: id }))).toBe(own)
+  expect(await folderAfter(await app.open(app.agents.specOf('codex'), { resume: id, cwd: elsewhere }))).toBe(elsewhere)
+  const { paneId } = await app.call('history.resume', { conversation, folder: elsewhere })
+  expect(await folderAfter(app.workbench.pane(paneId))).toBe(elsewhere)
 })

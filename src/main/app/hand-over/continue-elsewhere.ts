@@ -1,6 +1,7 @@
 // Starts a new conversation that has been given an old one. The old one is only read.
 
 import { setTimeout as sleep } from 'node:timers/promises'
+import { isDeepStrictEqual } from 'node:util'
 import type { ConversationRef, ConversationState } from '../../../shared/conversations.ts'
 import type { Destination, HandOverOutcome, HandOverPlan } from '../../../shared/hand-over.ts'
 import type { AgentSpec } from '../../../shared/panes.ts'
@@ -137,15 +138,32 @@ async function stateOf({ conversations }: Services, conversation: ConversationRe
   return state
 }
 
-/** Where its pane runs, which may be where it was resumed, or else where it began. Null if that is gone. */
+/** Where it began, unless its pane is known to work in another folder. Null if both are gone. */
 async function folderOf(
-  { workbench, run }: Services,
+  services: Services,
   conversation: ConversationRef,
   state: ConversationState,
 ): Promise<string | null> {
-  const host = run.hosts.get(conversation.account.hostId)
-  const pane = workbench.paneWith(conversation)
-  for (const folder of [pane?.saved.spec.kind === 'agent' && pane.saved.cwd, state.folder])
-    if (folder && (await isFolder(host.outsidePath(folder)))) return folder
+  const host = services.run.hosts.get(conversation.account.hostId)
+  const folders = [state.folder]
+  const { spec, cwd } = services.workbench.paneWith(conversation)?.saved ?? {}
+  if (spec?.kind === 'agent' && cwd && cwd !== state.folder) {
+    folders.push(cwd)
+    if (await staysAt(services, conversation, spec, { host, cwd }).catch(() => false)) folders.reverse()
+  }
+  for (const folder of folders) if (folder && (await isFolder(host.outsidePath(folder)))) return folder
   return null
+}
+
+/** True of an agent that was started plainly, or by Resume. An option of the user's, such as `-C`, may take it elsewhere. */
+async function staysAt(
+  { agents }: Services,
+  conversation: ConversationRef,
+  spec: AgentSpec,
+  place: StartPlace,
+): Promise<boolean> {
+  if (agents.allOffers.some((offer) => !offer.isProfile && isDeepStrictEqual(offer.spec, spec))) return true
+  const { adapter, options } = agents.check((await agents.resuming(conversation, place.host)).spec)
+  const moved = await adapter.toResume?.(options, conversation.id, { ...place, hasMoved: true })
+  return isDeepStrictEqual(moved?.options ?? options, agents.check(spec).options)
 }
