@@ -36,6 +36,7 @@ export const HISTORY_WORDS = {
     workspace: 'an open workspace',
   },
   resumedAsNew: 'Its agent does not resume this conversation here, so it goes on as a new one.',
+  offered: 'It is not running yet. The shell that had it offers to resume it.',
   untitled: 'Untitled',
   noSuchConversation: (id: string) => `There is no conversation whose id begins with "${id}".`,
   ambiguous: (id: string, some: string[]) =>

@@ -1,5 +1,6 @@
 import { focusPane } from '../../../shared/arrangement.ts'
 import type { ConversationRef, ConversationState } from '../../../shared/conversations.ts'
+import { messageOf } from '../../../shared/errors.ts'
 import type { ResumeOutcome } from '../../../shared/history/history.ts'
 import { isWithin } from '../../../shared/paths.ts'
 import { HISTORY_WORDS } from '../../../shared/words/history.ts'
@@ -74,6 +75,14 @@ export class Resumer {
       : undefined
   }
 
+  /** A restored pane that has yet to start the conversation, and so names none. Only it knows the agent's options. */
+  #waitingWith({ agent, id }: ConversationRef): Pane | undefined {
+    return this.#services.workbench.panes.find(({ saved: { spec, resume, guest }, view }) => {
+      const held = spec.kind === 'agent' ? { agent: spec.agent, resume } : spec.kind === 'shell' ? guest : null
+      return view.conversation === null && held?.agent === agent && held.resume === id
+    })
+  }
+
   async #open(
     key: string,
     request: ResumeRequest,
@@ -88,8 +97,9 @@ export class Resumer {
       if (focus) workbench.arrange((before) => focusPane(before, paneId))
       return { paneId, note: null }
     }
-    const holder = workbench.paneWith(conversation) ?? this.#openedIn(key)
-    if (holder && holder.state !== 'ended' && holder.state !== 'dormant') return goTo(holder)
+    const holder = workbench.paneWith(conversation) ?? this.#openedIn(key) ?? this.#waitingWith(conversation)
+    if (holder && holder.state !== 'ended' && holder.state !== 'dormant')
+      return { ...goTo(holder), note: await acceptOffer(holder, state.folder) }
     if (holder?.saved.spec.kind === 'agent' && !folder && (await folderExists(host, holder.saved.cwd))) {
       holder.start()
       return goTo(holder)
@@ -119,4 +129,16 @@ export class Resumer {
     this.#opened.set(key, { paneId: pane.id, original: state.id, id: resuming.isFork ? null : state.id })
     return goTo(pane)
   }
+}
+
+/** Accepts a shell's offer to resume, unless that would lose an option or a typed line, or change the folder. Then it says so. */
+async function acceptOffer(pane: Pane, folder: string | null): Promise<string | null> {
+  const offer = pane.view.banners.find((banner) => banner.kind === 'resume-offer')
+  if (!offer || pane.view.conversation) return null
+  await pane.noteWorkingFolder()
+  if (offer.missing || pane.status.hasDraft || pane.saved.cwd !== folder) return HISTORY_WORDS.offered
+  return pane.act({ type: 'accept-offer' }).then(
+    () => null,
+    (error: unknown) => `${HISTORY_WORDS.offered}\n${messageOf(error)}`,
+  )
 }
