@@ -1,6 +1,6 @@
 // The folder of an agent's sign-in and conversations, and the variable that chooses it.
 import type { Account } from '../../../shared/conversations.ts'
-import type { Host } from '../../hosts/host.ts'
+import type { Environment, Host } from '../../hosts/host.ts'
 import type { AccountRule } from './start-syntax.ts'
 import type { Variables } from './stored-start.ts'
 
@@ -10,9 +10,19 @@ export async function accountOf(rule: AccountRule, host: Host, variables: Variab
   return { hostId: host.id, path }
 }
 
-/** The usual folder is chosen by having no variable: naming it makes Claude Code look for another `.claude.json`. */
-export async function variablesForAccount(rule: AccountRule, account: string, host: Host): Promise<Variables> {
+/**
+ * The login's variable is kept if it chooses the account, and otherwise the usual folder is chosen by having none. Claude
+ * Code looks for another `.claude.json` with the variable than without it.
+ */
+export async function variablesForAccount(
+  rule: AccountRule,
+  account: string,
+  host: Host,
+  login: Environment,
+): Promise<Variables> {
   const real = (path: string): Promise<string> => host.realPath(path).catch(() => host.path.resolve(path))
-  if ((await real(account)) === (await real((await accountOf(rule, host, {})).path))) return { [rule.variable]: null }
+  const chooses = async (value: string | null): Promise<boolean> =>
+    (await real(account)) === (await real((await accountOf(rule, host, { [rule.variable]: value })).path))
+  for (const value of [login[rule.variable] || null, null]) if (await chooses(value)) return { [rule.variable]: value }
   return { [rule.variable]: rule.below ? host.path.dirname(account) : account }
 }

@@ -53,7 +53,10 @@ export class StartOptionsMaker {
   }
 
   async onAccount(account: string, host: Host): Promise<StartOptions> {
-    const variables = this.syntax.account ? await variablesForAccount(this.syntax.account, account, host) : {}
+    const rule = this.syntax.account
+    const variables = rule
+      ? await variablesForAccount(rule, account, host, await this.services.loginEnvironment(host))
+      : {}
     return { given: { arguments: [], variables, omitted: [] } }
   }
 
