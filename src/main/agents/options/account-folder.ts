@@ -24,5 +24,7 @@ export async function variablesForAccount(
   const chooses = async (value: string | null): Promise<boolean> =>
     (await real(account)) === (await real((await accountOf(rule, host, { [rule.variable]: value })).path))
   for (const value of [login[rule.variable] || null, null]) if (await chooses(value)) return { [rule.variable]: value }
-  return { [rule.variable]: rule.below ? host.path.dirname(account) : account }
+  // Where the account lies below the variable's folder, the user may have named either.
+  const above = host.path.dirname(account)
+  return { [rule.variable]: (await chooses(above)) ? above : account }
 }
