@@ -1,13 +1,16 @@
 // Real agents at a usage limit. The clock is moved on, and the model is the only stand-in.
+import { writeFileSync } from 'node:fs'
+import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { keepAwake } from '../../src/main/app/keep-awake.ts'
 import { codexHome } from '../support/codex-home.ts'
 import { currentCodex } from '../support/codex-versions.ts'
 import { agentUser } from '../support/other-agents.ts'
 import { stubModel, userTexts } from '../support/stub-model.ts'
+import { tempFolder } from '../support/temp-folder.ts'
 import { until } from '../support/until.ts'
 import { sleepThrough } from './fixtures/clock.ts'
-import { testApp } from './fixtures/test-app.ts'
+import { shows, testApp } from './fixtures/test-app.ts'
 
 const GO_ON = 'Go on where this was cut off.'
 const HOUR_MS = 3_600_000
@@ -66,7 +69,7 @@ test('Codex continues at the reset, after a restart and a sleep, unless that was
   expect([model.requests.length, (await app.restart({ swept: false })).continuations.current]).toEqual([4, []])
 })
 
-async function claudeWaitingAtLimit() {
+async function claudeWaitingAtLimit(before?) {
   const user = await agentUser()
   // Only a subscription has a reset.
   const { ANTHROPIC_AUTH_TOKEN, ...env } = user.env
@@ -77,6 +80,7 @@ async function claudeWaitingAtLimit() {
   const pane = await first.shell()
   await first.tender('pane', 'send', pane.id, 'claude')
   await until(() => pane.view.agent.exact)
+  await before?.(user, first, pane)
   const headers = {
     'anthropic-ratelimit-unified-status': 'rejected',
     'anthropic-ratelimit-unified-representative-claim': 'five_hour',
@@ -111,6 +115,31 @@ test('Claude Code, typed into a shell, is resumed there and continued at the res
   expect(app.continuations.current).toEqual([])
   await until(() => user.model.turns.at(-1).includes(GO_ON))
   expect(user.model.turns.at(-1)).toContain('Plant the apples')
+})
+
+test('a turn that Claude Code starts by itself at the limit does not end the wait for the reset', async () => {
+  const flag = join(tempFolder(), 'over')
+  const {
+    user,
+    first: app,
+    pane,
+  } = await claudeWaitingAtLimit(async (user, app, pane) => {
+    user.model.script({ shell: `until [ -e ${flag} ]; do sleep 0.1; done`, background: true })
+    await app.tender('pane', 'send', pane.id, 'Run the tests')
+    await shows(pane, '1. Yes')
+    await app.tender('pane', 'key', pane.id, '1')
+    await until(() => pane.view.agent.state === 'done')
+  })
+  const stateOf = () => app.conversations.stateOf(pane.view.conversation)
+  const { startedAt } = (await stateOf()).turn
+  await continueAtReset(app, pane)
+  writeFileSync(flag, '')
+  await until(async () => (await stateOf()).turn.startedAt > startedAt && (await stateOf()).turn.isUsageLimit)
+
+  user.model.script({ text: 'Planted' })
+  sleepThrough(3 * HOUR_MS)
+  await until(() => app.continuations.current[0]?.step.problem ?? app.continuations.current.length === 0)
+  expect(user.model.turns.at(-1)).toContain(GO_ON)
 })
 
 test("Gemini CLI's question is answered with Stop at the click, and it is continued at the reset", async () => {

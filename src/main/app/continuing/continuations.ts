@@ -17,7 +17,7 @@ import type { Shutdown } from '../../process/shutdown.ts'
 import { UserStateFile } from '../../storage/user-state-file.ts'
 import type { Workbench } from '../../workspaces/layout/workbench.ts'
 import { checkConversation, untilResumed } from './resumed-agent.ts'
-import { limitMetBy } from './usage-limit.ts'
+import { isUnpromptedTry, limitMetBy } from './usage-limit.ts'
 
 /** The clock is read again and again, since a timer stands still while the machine sleeps. */
 const POLL_MS = 1000
@@ -28,7 +28,7 @@ const RESET_SLACK_MS = 60_000
 const atResetSchema = z.object({
   paneId: z.string(),
   conversation: conversationRef,
-  /** The start of the turn that met the limit. Any later turn means that the user has gone on. */
+  /** The start of the turn that met the limit. A later one may mean that the user has gone on. */
   turnStartedAt: z.number().nullable(),
   resetsAt: z.number().min(0).max(253_402_214_400_000),
 })
@@ -174,7 +174,7 @@ export class Continuations extends EventEmitter<{ change: [] }> {
     return async () => {
       // A file that cannot be read just now says nothing.
       const state = await this.#parts.conversations.stateOf(conversation).catch(() => null)
-      if (state && (state.turn?.startedAt ?? null) !== turnStartedAt) return true
+      if (state && (state.turn?.startedAt ?? null) !== turnStartedAt && !isUnpromptedTry(state)) return true
       const shown = pane.view.conversation
       if (shown?.id === conversation.id) return ((holder = pane.process), false)
       // A pane that is starting has none for a while.

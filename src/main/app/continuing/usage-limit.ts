@@ -24,3 +24,8 @@ export async function limitMetBy(
   if (turn?.outcome !== 'failed' || !turn.isUsageLimit) return null
   return { resetsAt: resetIn(turn.error, turn.endedAt), isRetrying: false }
 }
+
+/** Whether the agent began the last turn by itself, as when a background task ends, and it has not got past the limit. */
+export function isUnpromptedTry({ turn, lastPrompt }: ConversationState): boolean {
+  return lastPrompt === null && (turn?.outcome === 'running' || (turn?.outcome === 'failed' && turn.isUsageLimit))
+}
