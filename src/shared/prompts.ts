@@ -21,6 +21,8 @@ export type PromptWait =
   | { kind: 'command' }
   /** Its prompt holds words that the user has not sent, which would go with the text. */
   | { kind: 'draft' }
+  /** It shows the prompt of another conversation, such as a side chat, which would get the text. */
+  | { kind: 'aside' }
 
 /** A prompt that is on its way to an agent. */
 export interface PendingPrompt {

@@ -2,6 +2,7 @@
 import { existsSync, readFileSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, onTestFinished, test } from 'vitest'
+import { replyTo } from '../../src/main/panes/reply.ts'
 import { stopLeftovers } from '../../src/main/process/leftovers.ts'
 import { enter, shows, testApp } from '../app/fixtures/test-app.ts'
 import { defer } from '../support/clean-up.ts'
@@ -75,6 +76,7 @@ test.each(Object.keys(STARTS))('Claude Code, %s, is followed through ←, and it
   await until(() => user.model.turns.at(-1).includes('plums'))
   await app.tender('pane', 'key', pane.id, 'left')
   await shows(pane, 'describe a task')
+  await expect(replyTo(pane, 'Go ahead')).rejects.toThrow('another conversation')
   await until(() => pane.view.agent.state === 'working')
   reply.resolve({ text: 'Heard plums' })
   await until(() => pane.view.agent.state === 'done' && pane.view.agent.message === 'Heard plums')

@@ -1,6 +1,7 @@
 // Real Codex with its default settings, but for the loopback model, in a new worktree that it does not trust.
 import { describe, expect, test } from 'vitest'
 import { lastExchangeOf } from '../../src/main/app/whole-message.ts'
+import { replyTo } from '../../src/main/panes/reply.ts'
 import { enter, shows, testApp } from '../app/fixtures/test-app.ts'
 import { appInWorktree } from '../app/fixtures/worktree-app.ts'
 import { defer } from '../support/clean-up.ts'
@@ -72,6 +73,7 @@ describe.each(codexVersions)('Codex $version', (codex) => {
     await sees(/Side from main/)
     await send('By the way')
     await sees(/An aside/)
+    await expect(replyTo(pane, 'Go ahead')).rejects.toThrow('another conversation')
     expect(await on('close')).toMatchObject({ code: 1, stderr: expect.stringContaining('Its agent is working.') })
     expect([pane.view.since, attention]).toEqual([since, []])
 

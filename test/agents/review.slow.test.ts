@@ -2,22 +2,25 @@
 import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
+import { replyTo } from '../../src/main/panes/reply.ts'
 import { shows } from '../app/fixtures/test-app.ts'
 import { appInWorktree } from '../app/fixtures/worktree-app.ts'
 import { currentCodex, oldCodex } from '../support/codex-versions.ts'
 import { until } from '../support/until.ts'
 import { comment } from '../workspaces/fixtures/comments.ts'
-import { DIALOGS, userOf } from './fixtures/consent.ts'
+import { DIALOGS, scene, userOf } from './fixtures/consent.ts'
 
 const CODE = ['first', '```', '\x1b[201~\x03', '@Component !rm', ...Array(190).fill('x'.repeat(300)), 'last']
 
-test.each([
+const AGENTS = [
   ['Codex', 'codex', currentCodex],
   ['old Codex', 'codex', oldCodex],
   ['Claude Code', 'claude'],
   ['Gemini CLI', 'gemini'],
   ['opencode', 'opencode'],
-])(
+]
+
+test.each(AGENTS)(
   '%s gets a long review whole after its trust question, and another in the middle of a turn',
   async (_, id, codex) => {
     const { model, env } = await userOf(id, codex)
@@ -47,6 +50,8 @@ test.each([
     await until(() => pane.view.agent.state === 'working')
     pane.write('ß', true)
     await shows(pane, 'ß')
+    // A pointer that crosses the pane, for the agents that ask to be told.
+    if (id === 'claude') for (let step = 0; step < 400; step++) pane.write(`\x1b[<35;${10 + (step % 50)};5M`, false)
     const queued = app.call('review.send', { workspaceId, to: { paneId: pane.id } })
     await waitsFor('draft')
     pane.write('\x7f', true)
@@ -64,3 +69,28 @@ test.each([
     expect(app.reviews.commentsOf(workspaceId)).toHaveLength(1)
   },
 )
+
+test.each(AGENTS)('%s gets no reply on top of a prompt that it has recalled or put back', async (_, id, codex) => {
+  const { model, pane, on, visible } = await scene(id, codex, (app) => app.open(app.agents.specOf(id)))
+  const isAtPrompt = (text) => until(async () => (await visible()).split(text).length > 2)
+  // A key that changes nothing does not make the placeholder a draft. Wide, opencode has a sidebar beside its prompt.
+  pane.resize({ cols: 160, rows: 40 })
+  await on('send', 'Hello')
+  await until(() => pane.view.agent.state === 'done')
+  await on('key', 'right')
+  expect(await replyTo(pane, 'Drop the tables')).toBe('delivered')
+  await until(() => pane.view.agent.state === 'done')
+
+  // After that key, the reply went on a line of its own, so the first row of the prompt is empty.
+  await on('key', 'up')
+  await isAtPrompt('Drop the tables')
+  await expect(replyTo(pane, 'List the files')).rejects.toThrow('holds words')
+  if (id !== 'claude') return
+
+  model.script(new Promise(() => {}))
+  await on('key', 'enter')
+  await until(() => pane.view.agent.state === 'working')
+  await on('key', 'escape')
+  await until(async () => /─\n❯\s+Drop the tables/.test(await visible()))
+  await expect(replyTo(pane, 'List the files')).rejects.toThrow('holds words')
+})

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { hasAppeared, hasCommandTyped, hasWordsTyped } from '../../src/main/panes/dialogs.ts'
+import { hasAppeared, hasCommandTyped, hasWordsRecalled, hasWordsTyped } from '../../src/main/panes/dialogs.ts'
 
 const screen = (rows) => ({ rows, cursorRow: null, wantsBracketedPaste: true, wantsApplicationArrows: false })
 
@@ -24,11 +24,20 @@ test.each([
   ['after the mark of Codex at its greatest effort', 'Also fix', ['› Earlier', '» Also fix'], true],
   ['with a completion', 'Look at the file @sr\t', ['❯ Look at the file @src/main.ts'], true],
   ['as the label of a paste', '\x1b[200~one\rtwo\x1b[201~', ['> [Pasted text #1 +2 lines]'], true],
+  ['below an empty line', '\nAlso fix', ['❯ ', '  Also fix', '───', '  ? for shortcuts'], true],
   ['not once they are cleared', 'Try this\x15', ['> Try "fix lint errors"'], false],
   ['not above an empty prompt', 'Also fix\r', ['> Also fix', '> '], false],
   ['not after the answer to a dialog', 'y\x1b[B', ['› Explain this codebase'], false],
 ])('a prompt holds typed words %s', (_, typed, rows, expected) => {
   expect(hasWordsTyped(screen(rows), typed)).toBe(expected)
+})
+
+test.each([
+  ['a pasted picture', '\x16', '❯ [Image #1]', '❯ [Image #1]', true],
+  ['not a suggestion', '\x1b', '❯ run the tests', '❯ ', false],
+  ['not before any key', '', '❯ run the tests', '❯ run the tests', false],
+])('a prompt holds words that were not typed: %s', (_, typed, row, beforeCursor, expected) => {
+  expect(hasWordsRecalled({ ...screen([row]), beforeCursor }, typed)).toBe(expected)
 })
 
 test.each([

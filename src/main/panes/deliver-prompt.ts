@@ -5,7 +5,15 @@ import { holdsAgent } from '../../shared/panes.ts'
 import { PROMPT_CHARACTERS, type PromptOutcome, type PromptWait } from '../../shared/prompts.ts'
 import { bracketed, withoutControls } from '../../shared/terminal/paste.ts'
 import { PROMPT_ERRORS } from '../../shared/words/prompts.ts'
-import { hasAppeared, hasCommandTyped, hasWordsTyped, inputStateOf, isCommand, promptBoxOf } from './dialogs.ts'
+import {
+  hasAppeared,
+  hasCommandTyped,
+  hasWordsRecalled,
+  hasWordsTyped,
+  inputStateOf,
+  isCommand,
+  promptBoxOf,
+} from './dialogs.ts'
 import type { PaneParts } from './pane-parts.ts'
 import type { PaneProcess } from './pane-process.ts'
 import type { PromptBox } from './program.ts'
@@ -64,9 +72,12 @@ async function readinessOf({ pane, pasted }: Delivery): Promise<Ready | PromptWa
   if (input.kind === 'dialog') return { kind: 'dialog', question: input.question }
   if (input.kind === 'unrecognised') return { kind: 'prompt' }
   const { screen } = input
+  if (box?.isAside?.(screen)) return { kind: 'aside' }
   const isOurs = pasted !== null && hasAppeared(pasted.text, pasted.screen, screen)
   if (box && !isOurs && hasCommandTyped(screen)) return { kind: 'command' }
-  if (box && !pasted && hasWordsTyped(screen, pane.status.typed)) return { kind: 'draft' }
+  const { typed } = pane.status
+  if (box && !pasted && (hasWordsTyped(screen, typed) || hasWordsRecalled(screen, typed, box.placeholder)))
+    return { kind: 'draft' }
   return { kind: 'ready', box, screen }
 }
 

@@ -22,6 +22,8 @@ const QUESTION_MARK = /\S\?(\s|$)/
 
 /** The first row of a prompt. The rows after it are indented further, and so are the hints below it. */
 const PROMPT_ROW = /^(│ | )?[›»❯>!*](\s|$)/
+const BARRED_ROW = /^\s*┃/
+const PROMPT_END = /^\s*[─╰╹▀▄]/
 const COMMAND_ROW = /^[\s│]*(!|[›»❯>*]\s+[!/])/
 /** In a prompt that is drawn with a bar, and no mark: the label of its shell mode, or a slash. */
 const BARRED_COMMAND_ROW = /^\s*┃\s+(Shell(\s{2}|$)|\/\w*\s*$)/
@@ -94,11 +96,30 @@ export function isCommand(text: string): boolean {
   return /^\s*(!|\/[^\s/]*(\s|$))/.test(text)
 }
 
+/** The first words in an agent's prompt, or its placeholder. What stands further off is a hint or a sidebar. */
+function wordsAtPrompt({ rows, cursorRow }: VisibleScreen): string {
+  const isBarred = cursorRow !== null && BARRED_ROW.test(rows[cursorRow] ?? '')
+  const first = isBarred
+    ? rows.slice(0, cursorRow).findLastIndex((row) => !BARRED_ROW.test(row)) + 1
+    : rows.findLastIndex((row) => PROMPT_ROW.test(row))
+  const below = first < 0 ? [] : rows.slice(first)
+  const end = below.findIndex((row) => PROMPT_END.test(row))
+  // The last row beside a bar names the model.
+  const inPrompt = end < 0 ? below : below.slice(0, isBarred ? end - 1 : end)
+  const wordsIn = (row: string): string => row.replace(/^[\s│]*(┃ {0,2}|[›»❯>*]?\s*)/, '').split(/\s{3}/)[0] ?? ''
+  return inPrompt.map(wordsIn).find((words) => withoutLayout(words) !== '') ?? ''
+}
+
+/** Whether a key has put words in an agent's prompt that were not typed, as ↑ does, or Escape at the start of a turn. */
+export function hasWordsRecalled(screen: VisibleScreen, typed: string, placeholder?: RegExp): boolean {
+  const words = wordsAtPrompt(screen)
+  if (typed === '' || typed.endsWith('\r') || words === '') return false
+  return placeholder ? !placeholder.test(words) : /[^›»❯>*]/.test(withoutLayout(screen.beforeCursor))
+}
+
 /** Whether an agent's prompt holds some of what was typed. The screen alone cannot tell that from a placeholder. */
-export function hasWordsTyped({ rows, cursorRow }: VisibleScreen, typed: string): boolean {
-  const atCursor = cursorRow === null ? '' : (rows[cursorRow] ?? '')
-  const row = /^\s*┃/.test(atCursor) ? atCursor : (rows.findLast((one) => PROMPT_ROW.test(one)) ?? '')
-  const [words = ''] = row.replace(/^[\s│┃]*[›»❯>*]?\s*/, '').split(/\s{3}/)
+export function hasWordsTyped(screen: VisibleScreen, typed: string): boolean {
+  const words = wordsAtPrompt(screen)
   const keys: string[] = []
   for (const key of typed.replace(/\x1b(\[[\d;<?]*|O)?./gs, ''))
     if (key === '\x7f') keys.pop()

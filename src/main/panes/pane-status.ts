@@ -26,7 +26,8 @@ const REPLAY_MS = 30_000
 /** How much of what was last typed is remembered. */
 const TYPED_CHARACTERS = 4000
 
-const FOCUS_REPORT = /^\x1b\[[IO]$/
+/** The focus has moved, or the pointer or its wheel has. A click may answer a dialog, so it counts as a key. */
+const TERMINAL_REPORT = /^\x1b\[([IO]|<(3[2-9]|[4-9]\d);\d+;\d+[Mm])$/
 
 /**
  * A pane's status: the most urgent of what its program signals, its other conversations, a question on its screen, and
@@ -163,7 +164,7 @@ export class PaneStatus extends EventEmitter<{ change: []; attention: [] }> {
 
   /** Returns false for a report of the terminal's, which is no key. */
   noteKey(data: string): boolean {
-    if (FOCUS_REPORT.test(data)) return false
+    if (TERMINAL_REPORT.test(data)) return false
     this.#lastKey = { at: performance.now(), wasEnter: data.endsWith('\r') }
     this.typed = (this.typed + data).slice(-TYPED_CHARACTERS)
     this.hasHadEnter ||= this.#lastKey.wasEnter

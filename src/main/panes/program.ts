@@ -48,6 +48,10 @@ export interface PromptBox {
   /** Whether a shell runs the agent, going by the command lines of its processes. */
   isRunBy?(shell: PaneProcess): Promise<boolean>
   isShown(screen: VisibleScreen): boolean
+  /** What its empty prompt says. Only for an agent that puts the cursor at the start of a prompt that it recalls. */
+  placeholder?: RegExp
+  /** Whether the prompt on the screen is that of another conversation than the pane's, such as a side chat. */
+  isAside?(screen: VisibleScreen): boolean
   /** The words with which the agent says that it can take no turn, as when it is signed out. Null if it shows none. */
   obstacleOn?(screen: VisibleScreen): string | null
 }

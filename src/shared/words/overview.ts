@@ -18,6 +18,7 @@ export const OVERVIEW_WORDS = {
 const REPLY_OBSTACLES: Record<PromptWait['kind'], string> = {
   dialog: 'the agent is showing a dialog, and Enter would answer that. Answer it in its pane',
   draft: 'its prompt holds words that would go with yours. Send or clear them in its pane',
+  aside: 'its prompt is that of another conversation. Go back to this one in its pane',
   command: 'its prompt holds the start of a command. Finish or clear that in its pane',
   prompt: 'the agent does not show its prompt. Look at its pane',
   start: 'the agent has not started. Look at its pane',

@@ -28,7 +28,9 @@ export function promptWaitText(wait: PromptWait | null, agent: string): string {
     case 'prompt':
       return `Waiting for ${agent} to show its prompt.`
     case 'draft':
-      return `Waiting for you to send or clear the words that are typed in ${agent}.`
+      return `Waiting for you to send or clear the words at the prompt of ${agent}.`
+    case 'aside':
+      return `Waiting for you to go back to the main conversation in ${agent}.`
     case 'command':
       return `Waiting for you to finish or clear the command that is typed in ${agent}.`
   }

@@ -14,6 +14,9 @@ import { findClaudeConversation, followLeftTurn } from './claude-sessions.ts'
 /** The list of conversations to which `←` leads. */
 const AGENT_VIEW_TITLE = /^(\d+ .* · )?claude agents$/
 
+/** The empty prompt of that list, which starts a new conversation. */
+const AGENT_VIEW_PROMPT = /^❯\sdescribe a task for/
+
 /** Its turn is over, and what it waits for may never end, as a dev server does not. A sub-agent is still work. */
 const ONLY_BACKGROUND_WORK = /^(\d+ (shell|monitor)s?(, | and | · )?)+ still running$/
 
@@ -34,6 +37,7 @@ export function claudeAgent(services: AgentServices): CommandLineAgent {
       syntax: CLAUDE_SYNTAX,
       resumeFlag: '--resume',
       showsPrompt: showsFramedPrompt,
+      isAside: ({ rows }) => rows.some((row) => AGENT_VIEW_PROMPT.test(row)),
       obstacleOn: ({ rows }) => SIGNED_OUT.exec(rows.findLast((row) => SIGNED_OUT.test(row)) ?? '')?.[1] ?? null,
       read,
       reader: claudeReader,

@@ -10,6 +10,7 @@ import { CodexSignals, plainTitle, requestOn } from './codex-signals.ts'
 import { conversationNameIn, conversationPrefixIn, isWholeId } from './conversation-id.ts'
 import { findByTurn } from './find-by-turn.ts'
 import { type CodexRun, OpenConversation } from './open-conversation.ts'
+import { FOOTER, footerOn } from './prompt-box.ts'
 import { noteOnHome } from './usage-limit.ts'
 
 /** The time between looks at the screen, while Codex has several conversations. */
@@ -20,9 +21,6 @@ const SEARCH_DELAYS_MS = [100, 300, 1000, 2000, 5000, 10_000]
 
 /** Enough for a long prompt and the start of its answer. */
 const SEARCHED_ROWS = 300
-
-/** The last rows, under the prompt of a side chat. Nothing else tells of a request in a conversation that is not shown. */
-const FOOTER = { rows: 3, side: /\bSide from \w+ thread/, asks: /· (main|parent) needs (approval|input)/ }
 
 /** The heading of the list that ← opens. */
 const LIST_ASKS = /^ +All \d+ +Needs you [1-9]/m
@@ -236,7 +234,7 @@ export class CodexTracker {
     if (message) this.#link.tell({ type: 'told', state: 'needs-you', message })
     if (!shown || shown !== this.#onScreen) return
     const rows = screen.rows.filter((row) => row.trim() !== '')
-    const footer = rows.slice(-FOOTER.rows).join(' ').replace(/\s+/g, ' ')
+    const footer = footerOn(screen)
     const isSide = FOOTER.side.test(footer)
     let isNews = isSide && shown.side === 'maybe'
     if (isNews) shown.side = 'yes'

@@ -12,7 +12,7 @@ import type { PaneStart } from '../options/pane-start.ts'
 import { splitPromptOff } from '../options/start-syntax.ts'
 import { withVariables } from '../options/stored-start.ts'
 import { ConversationTracker } from './conversation-tracker.ts'
-import type { AgentInPane } from './dialect.ts'
+import { type AgentInPane, promptBoxFor } from './dialect.ts'
 
 /** An exit later than this is no failed start, even without a signal: the user may have turned the agent's signals off. */
 const LONGEST_START_MS = 30_000
@@ -42,9 +42,8 @@ export class AgentProgram implements Program {
     this.agentId = dialect.id
     this.icon = dialect.icon
     this.promptBox = {
-      agentId: dialect.id,
+      ...promptBoxFor(dialect),
       isShown: (screen) => !this.#tracker.isLoadingConversation && dialect.showsPrompt(screen),
-      obstacleOn: dialect.obstacleOn,
     }
     this.#agent = { ...agent, environment: async () => this.#env }
     this.#start = start

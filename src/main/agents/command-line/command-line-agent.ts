@@ -6,7 +6,7 @@ import { type StartOptions, StartOptionsMaker, startOptionsSchema } from '../opt
 import { withVariables } from '../options/stored-start.ts'
 import { AgentProgram } from './agent-program.ts'
 import { ConversationTracker } from './conversation-tracker.ts'
-import type { Dialect } from './dialect.ts'
+import { type Dialect, promptBoxFor } from './dialect.ts'
 import { type Guest, GuestWatcher, mayHaveGuest } from './guest-watcher.ts'
 
 export type CommandLineAgent = Agent<StartOptions, string>
@@ -44,13 +44,13 @@ export function commandLineAgent(dialect: Dialect, services: AgentServices): Com
 }
 
 function guestOf(dialect: Dialect, link: PaneLink, services: AgentServices): Guest {
-  const { id, label, syntax, resumeFlag, showsPrompt, obstacleOn, variables } = dialect
+  const { id, label, syntax, resumeFlag, variables } = dialect
   return {
     id,
     label,
     syntax,
     variables,
-    promptBox: { agentId: id, isShown: showsPrompt, obstacleOn },
+    promptBox: promptBoxFor(dialect),
     resuming: (conversation, start) => ({
       words: [...(start.command.length > 0 ? start.command : [id]), ...start.arguments, resumeFlag, conversation],
       variables: start.variables,

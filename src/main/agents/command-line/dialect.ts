@@ -35,6 +35,8 @@ export interface Dialect {
   isPromptTyped?: boolean
   /** Whether it takes a prompt now, with no dialog in the way. */
   showsPrompt: PromptBox['isShown']
+  placeholder?: PromptBox['placeholder']
+  isAside?: PromptBox['isAside']
   obstacleOn?: PromptBox['obstacleOn']
   /** Variables for every pane in which it may be started. */
   variables?(env: Environment, host: Host): Promise<Environment>
@@ -100,4 +102,8 @@ export interface RunningAgent extends AgentInPane {
   shows(id: string): boolean
   /** Aborts once the agent has gone. */
   signal: AbortSignal
+}
+
+export function promptBoxFor({ id, showsPrompt, placeholder, isAside, obstacleOn }: Dialect): PromptBox {
+  return { agentId: id, isShown: showsPrompt, placeholder, isAside, obstacleOn }
 }

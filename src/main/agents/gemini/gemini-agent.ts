@@ -33,6 +33,7 @@ export function geminiAgent(services: AgentServices): CommandLineAgent {
       // `--session-id`, and repeat a `--prompt-interactive`, which it also runs before its trust question is answered.
       isPromptTyped: true,
       showsPrompt: showsFramedPrompt,
+      placeholder: /^(Type your|Press ')/,
       read,
       reader: geminiReader,
       readableFolder: projectFolder,

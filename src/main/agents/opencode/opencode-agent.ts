@@ -42,6 +42,7 @@ export function opencodeAgent(services: AgentServices): CommandLineAgent {
         }
       },
       showsPrompt,
+      placeholder: /^Ask anything/,
       read,
       reader: opencodeReader,
       readableFolder: async (account, { host }) => host.path.join(account, 'tool-output'),

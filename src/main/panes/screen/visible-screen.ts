@@ -5,6 +5,8 @@ export interface VisibleScreen {
   rows: string[]
   /** Null while the cursor is hidden. */
   cursorRow: number | null
+  /** The cursor's row, up to the cursor. An agent that hides it still puts it where it takes text, for the IME. */
+  beforeCursor: string
   wantsBracketedPaste: boolean
   wantsApplicationArrows: boolean
 }
@@ -12,10 +14,12 @@ export interface VisibleScreen {
 export function visibleScreenOf(terminal: Terminal): VisibleScreen {
   const { buffer, modes, rows, cols } = terminal
   const { active } = buffer
-  const textAt = (row: number): string => active.getLine(active.baseY + row)?.translateToString(true, 0, cols) ?? ''
+  const textAt = (row: number, end = cols): string =>
+    active.getLine(active.baseY + row)?.translateToString(true, 0, end) ?? ''
   return {
     rows: Array.from({ length: rows }, (_, row) => textAt(row)),
     cursorRow: modes.showCursor ? active.cursorY : null,
+    beforeCursor: textAt(active.cursorY, active.cursorX),
     wantsBracketedPaste: modes.bracketedPasteMode,
     wantsApplicationArrows: modes.applicationCursorKeysMode,
   }
