@@ -72,7 +72,7 @@ test.each(AGENTS)(
 
 test.each(AGENTS)('%s gets no reply on top of a prompt that it has recalled or put back', async (_, id, codex) => {
   const { model, pane, on, visible } = await scene(id, codex, (app) => app.open(app.agents.specOf(id)))
-  const isAtPrompt = (text) => until(async () => (await visible()).split(text).length > 2)
+  const timesShown = async (text) => (await visible()).split(text).length
   // A key that changes nothing does not make the placeholder a draft. Wide, opencode has a sidebar beside its prompt.
   pane.resize({ cols: 160, rows: 40 })
   await on('send', 'Hello')
@@ -81,9 +81,18 @@ test.each(AGENTS)('%s gets no reply on top of a prompt that it has recalled or p
   expect(await replyTo(pane, 'Drop the tables')).toBe('delivered')
   await until(() => pane.view.agent.state === 'done')
 
+  if (id === 'opencode') {
+    // Narrow, it wraps the name of the model.
+    pane.resize({ cols: 40, rows: 40 })
+    await until(async () => !/Build.*Anthropic/.test(await visible()) && /╹▀+ *$/m.test(await visible()))
+    await on('key', 'right')
+    expect(await replyTo(pane, 'Drop the tables')).toBe('delivered')
+    await until(() => pane.view.agent.state === 'done')
+  }
+
   // After that key, the reply went on a line of its own, so the first row of the prompt is empty.
   await on('key', 'up')
-  await isAtPrompt('Drop the tables')
+  await until(async () => (await timesShown('Drop the tables')) > (id === 'opencode' ? 3 : 2))
   await expect(replyTo(pane, 'List the files')).rejects.toThrow('holds words')
   if (id !== 'claude') return
 

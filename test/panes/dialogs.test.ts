@@ -34,6 +34,7 @@ test.each([
 
 test.each([
   ['a pasted picture', '\x16', '❯ [Image #1]', '❯ [Image #1]', true],
+  ['a prompt that was picked with Enter', '\x1b\x1b\x1b[A\r', '❯ Drop it', '❯ Drop it', true],
   ['not a suggestion', '\x1b', '❯ run the tests', '❯ ', false],
   ['not before any key', '', '❯ run the tests', '❯ run the tests', false],
 ])('a prompt holds words that were not typed: %s', (_, typed, row, beforeCursor, expected) => {
@@ -45,4 +46,12 @@ test.each([
   [['› /review', '» '], false],
 ])('the last prompt of %j holds a command: %s', (rows, expected) => {
   expect(hasCommandTyped(screen(rows))).toBe(expected)
+})
+
+test.each([
+  ['', false],
+  ['Drop it', true],
+])('beside a bar, %j counts as words, and a model that takes two rows does not: %s', (words, expected) => {
+  const rows = ['┃', '┃', `┃  ${words}`, '┃', '┃  Build · Claude Sonnet', '┃  4.5 Anthropic', '╹▀▀▀']
+  expect(hasWordsRecalled({ ...screen(rows), cursorRow: 1 }, '\x1b[A', /^Ask anything/)).toBe(expected)
 })

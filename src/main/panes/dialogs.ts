@@ -102,10 +102,10 @@ function wordsAtPrompt({ rows, cursorRow }: VisibleScreen): string {
   const first = isBarred
     ? rows.slice(0, cursorRow).findLastIndex((row) => !BARRED_ROW.test(row)) + 1
     : rows.findLastIndex((row) => PROMPT_ROW.test(row))
-  const below = first < 0 ? [] : rows.slice(first)
+  // Beside a bar, the model's name follows after an empty row, and may take several.
+  const below = first < 0 ? [] : rows.slice(first, isBarred ? cursorRow + 2 : undefined)
   const end = below.findIndex((row) => PROMPT_END.test(row))
-  // The last row beside a bar names the model.
-  const inPrompt = end < 0 ? below : below.slice(0, isBarred ? end - 1 : end)
+  const inPrompt = end < 0 ? below : below.slice(0, end)
   const wordsIn = (row: string): string => row.replace(/^[\s│]*(┃ {0,2}|[›»❯>*]?\s*)/, '').split(/\s{3}/)[0] ?? ''
   return inPrompt.map(wordsIn).find((words) => withoutLayout(words) !== '') ?? ''
 }
@@ -113,7 +113,7 @@ function wordsAtPrompt({ rows, cursorRow }: VisibleScreen): string {
 /** Whether a key has put words in an agent's prompt that were not typed, as ↑ does, or Escape at the start of a turn. */
 export function hasWordsRecalled(screen: VisibleScreen, typed: string, placeholder?: RegExp): boolean {
   const words = wordsAtPrompt(screen)
-  if (typed === '' || typed.endsWith('\r') || words === '') return false
+  if (typed === '' || words === '') return false
   return placeholder ? !placeholder.test(words) : /[^›»❯>*]/.test(withoutLayout(screen.beforeCursor))
 }
 
