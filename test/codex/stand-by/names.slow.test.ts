@@ -1,12 +1,16 @@
 // Codex makes a name up for a conversation that has none in its index, and stores it just as it stores the user's.
+import { globSync, rmSync } from 'node:fs'
+import { join } from 'node:path'
 import { describe, expect, it } from 'vitest'
 import { readNameList } from '../../../src/main/codex/labels/read-labels.ts'
+import { syncLabels } from '../../../src/main/codex/labels/sync-labels.ts'
 import { codexCommand } from '../../../src/main/codex/recovery/codex-command.ts'
 import { handBackNotices } from '../../../src/shared/codex/words/stand-by.ts'
 import { writeIndex } from '../../support/codex-index.ts'
 import { codexVersions, currentCodex } from '../../support/codex-versions.ts'
 import { STUB_ANSWER, STUB_TITLE } from '../../support/stub-model.ts'
 import { until } from '../../support/until.ts'
+import { makeReady } from '../../support/wedge.ts'
 import { REWINDABLE } from './fixtures/codex-client.ts'
 import { wedgedScene } from './fixtures/scene.ts'
 import { inTerminal } from './fixtures/terminal-ui.ts'
@@ -74,6 +78,19 @@ describe.each(['has the name', 'has lost the name in a rebuild'])('where the rea
     await ui.finish()
     expect(await outcome()).toEqual([OWN, OWN, expect.stringMatching(`${OWN}.*${STUB_TITLE}`)])
   })
+})
+
+it('a made-up name is not put back as the one that a rebuild has lost', async () => {
+  const { scene, open, outcome } = await named()
+  await syncLabels(scene.recovery, scene.home)
+  const ui = await open('from the picker')
+  await ui.say('two')
+  await ui.isCalled(STUB_TITLE)
+  for (const file of globSync(join(scene.home.path, 'state_5.sqlite*'))) rmSync(file)
+  await makeReady(scene.fixture)
+  await syncLabels(scene.recovery, scene.home)
+  await ui.finish()
+  expect(await outcome()).toEqual([OWN, OWN, expect.stringMatching(`${OWN}.*${STUB_TITLE}`)])
 })
 
 it.each([

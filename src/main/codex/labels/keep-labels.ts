@@ -6,6 +6,7 @@ import type { Run } from '../../process/run.ts'
 import { readStored, writeStored } from '../../storage/stored-file.ts'
 import type { Home } from '../home/home.ts'
 import { databaseOf, indexesIn, inspectIndex } from '../index/databases.ts'
+import { readRenamings } from '../index/renamings.ts'
 import { rolloutsByConversation } from '../index/rollout-files.ts'
 import { standByConversations } from '../stand-by/in-use.ts'
 import {
@@ -130,8 +131,14 @@ async function namesToGoBy(
   const named = new Set(labels.flatMap(({ kind, id }) => (kind === 'name' ? id : [])))
   const names = new Map([...nameList].filter(([id]) => !named.has(id) && (afterRebuild || archived.has(id))))
   if (names.size === 0) return names
-  // A name that was given on a stand-by is not lost, and is for the hand-back to bring in.
-  if (!afterRebuild) for (const id of (await standByConversations(run, home)) ?? []) names.delete(id)
+  // A name that was given on a stand-by is not lost, and is for the hand-back to bring in. Codex may have made it up.
+  const onStandBy = await standByConversations(run, home)
+  const renamings = onStandBy && afterRebuild ? await readRenamings(home) : null
+  for (const [id, madeAt] of onStandBy ?? []) {
+    const earlier = renamings?.get(id)?.findLast(({ at }) => at < madeAt)
+    if (earlier && names.has(id)) names.set(id, earlier.name)
+    else names.delete(id)
+  }
   // In the older file format, a name that equals the first message cannot be told from none.
   const longest = [...names.values()].reduce((most, { length }) => Math.max(most, length), 0)
   const sql = 'SELECT id, trim(title) AS title FROM threads WHERE length(trim(title)) <= ?'

@@ -11,6 +11,7 @@ import { rolloutsByConversation } from '../index/rollout-files.ts'
 import { Threads } from '../index/threads.ts'
 import { type ListedRecord, type StandByRecord, StandByRecords } from './records.ts'
 import { isLoggedAsOpen } from './traces.ts'
+import { madeAtOf } from './work.ts'
 import { readWork, showsWorkOn } from './work.ts'
 
 /** What keeps a stand-by from being handed back: a Codex that runs on it or may yet, or a doubt about that. */
@@ -54,18 +55,20 @@ export async function finishedStandBys(run: Run, home: Home): Promise<ListedReco
 /**
  * The conversations in the indexes of a home's stand-bys, which are for the hand-back to add. One that the real index
  * learnt of sooner could still be rewound, and would then resume with the turn that was undone. Null with no stand-by.
+ * Each has the time at which its stand-by was made.
  */
-export async function standByConversations(run: Run, home: Home): Promise<Set<string> | null> {
+export async function standByConversations(run: Run, home: Home): Promise<Map<string, number> | null> {
   const { reader } = home
   const records = await new StandByRecords(run, home).list()
   const pending = records.filter(({ stage }) => stage.kind !== 'kept' && stage.kind !== 'verified')
   if (pending.length === 0) return null
-  const ids = new Set<string>()
+  const ids = new Map<string, number>()
   for (const { folder } of pending) {
     // One that cannot be read is not made yet, or will never be handed back. A file in use is left alone in any case.
     const { database } = await reader.inspect(folder)
     const rows = database ? await reader.query(database, 'SELECT id FROM threads').catch(() => []) : []
-    for (const { id } of rows) ids.add(String(id))
+    const madeAt = await madeAtOf(home, folder)
+    for (const { id } of rows) ids.set(String(id), Math.min(madeAt, ids.get(String(id)) ?? madeAt))
   }
   return ids
 }

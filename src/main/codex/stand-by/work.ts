@@ -54,6 +54,11 @@ export async function giveName(
   await writeStored(pathIn(home, folder, GIVEN_NAMES), GIVEN_NAMES, { names })
 }
 
+export async function madeAtOf(home: Home, folder: string): Promise<number> {
+  const stored = await readStored(pathIn(home, folder, EARLIER), EARLIER)
+  return stored.kind === 'found' ? stored.value.madeAt : 0
+}
+
 export async function readWork(home: Home, folder: string): Promise<Work> {
   const [stored, bytesRead, answered, givenNames] = await Promise.all([
     readStored(pathIn(home, folder, EARLIER), EARLIER),
