@@ -62,7 +62,8 @@ test(
 )
 
 test('a managed home gets a short path and an index, and signs in through a pane', async () => {
-  const app = await appOnNewHome()
+  // A real browser would outlive the test.
+  const app = await appOnNewHome({}, { BROWSER: 'true' })
   await app.command('Codex Homes')
   await app.page.getByLabel('Create a home for another account').fill('<b>Side</b> job')
   await app.page.keyboard.press('Enter')

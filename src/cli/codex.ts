@@ -1,6 +1,7 @@
 import path from 'node:path'
 import { choicesIn, opensIndex, resumedIn } from '../main/codex/home/codex-arguments.ts'
 import { CodexError } from '../main/codex/home/failure.ts'
+import { signInEnvironment } from '../main/codex/home/sign-in.ts'
 import { copyLabels } from '../main/codex/labels/keep-labels.ts'
 import { codexCommand } from '../main/codex/recovery/codex-command.ts'
 import { dataFolderFault } from '../main/codex/recovery/data-folder-fault.ts'
@@ -42,7 +43,8 @@ export async function codex(context: Context, args: string[], options: CodexOpti
   const spec = { host: home.host, subject: home.key, label: 'Codex', workspace: place.path, admit: admitTo(run, place) }
   const onUnrecorded = (error: unknown): void => logToStderr(unrecordedWarning(run.dataFolder), error)
   if (!opensIndex(args)) {
-    const command = { file: await recovery.findCodex(home), args, cwd, env: home.env }
+    const env = args.includes('login') ? await signInEnvironment(home) : home.env
+    const command = { file: await recovery.findCodex(home), args, cwd, env }
     return endLike(await runInTerminal(run.children, { ...spec, command, onUnrecorded }), shutdown)
   }
 

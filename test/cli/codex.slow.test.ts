@@ -13,6 +13,7 @@ import { codexVersions, currentCodex, oldCodex } from '../support/codex-versions
 import { watchedCodex } from '../support/recovery.ts'
 import { canMount, smallDisk } from '../support/small-disk.ts'
 import { STUB_ANSWER, stubModel } from '../support/stub-model.ts'
+import { isLinux } from '../support/systems.ts'
 import { tempFolder } from '../support/temp-folder.ts'
 import { startTender, TENDER, tender, tenderEnv } from '../support/tender.ts'
 import { until } from '../support/until.ts'
@@ -206,4 +207,18 @@ describe.runIf(process.platform === 'linux')('a Tender that is stopped', () => {
     ageLease(home, 0)
     expect(await waiting.ended).toMatchObject({ code: 0 })
   })
+})
+
+it.runIf(isLinux)('the browser that a sign-in has started outlives Codex', async () => {
+  const folder = tempFolder()
+  const [browser, noted] = [join(folder, 'browser'), join(folder, 'pid')]
+  writeFileSync(browser, `#!/bin/sh\necho $$ > '${noted}'\nexec sleep 60\n`, { mode: 0o755 })
+  const env = tenderEnv(codexHome(), { BROWSER: `no-such-browser:${browser}`, DISPLAY: ':0' })
+  const signIn = startTender(['codex', '--', 'login'], env)
+  const pid = await until(() => existsSync(noted) && Number(readFileSync(noted, 'utf8')))
+  signIn.process.kill('SIGTERM')
+  await signIn.ended
+  expect(readFileSync(`/proc/${pid}/cmdline`, 'utf8')).not.toBe('')
+  process.kill(pid, 'SIGKILL')
+  expect(await recordsIn(env)).toEqual([])
 })

@@ -9,6 +9,7 @@ import type { WatchedHome } from '../../codex/accounts/watched-home.ts'
 import { adviceFor } from '../../codex/doctor/advice.ts'
 import { resumedIn } from '../../codex/home/codex-arguments.ts'
 import type { Home } from '../../codex/home/home.ts'
+import { signInEnvironment } from '../../codex/home/sign-in.ts'
 import { codexCommand } from '../../codex/recovery/codex-command.ts'
 import { approachGate, type Gate } from '../../codex/recovery/start-gate.ts'
 import type { StandBy } from '../../codex/stand-by/records.ts'
@@ -222,7 +223,9 @@ export class CodexProgram implements Program {
     this.#account = { hostId: home.host.id, path: home.path }
     if (this.#options.start === 'login') {
       // Signing in never opens the index.
-      return { command: { file: await recovery.findCodex(home), args: ['login'], cwd, env: home.env } }
+      return {
+        command: { file: await recovery.findCodex(home), args: ['login'], cwd, env: await signInEnvironment(home) },
+      }
     }
 
     const gate = (this.#gate = await this.#approachGate(home, preparation))
