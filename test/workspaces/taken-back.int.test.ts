@@ -65,3 +65,48 @@ test('a merge that would leave it in the base is refused, with advice that works
   expect(await merge({ squash: true })).toMatchObject({ kind: 'done' })
   expect([existsSync(join(path, 'secret')), await state()]).toEqual([false, 'merged'])
 })
+
+test('a worktree that is used again after the base was merged into it has taken nothing back', async () => {
+  const { path, work, git, commit, squash, merge } = await withLeftovers()
+  squash()
+  git(work, 'merge', '--no-edit', 'main')
+  commit(path, { a: text({ 1: 'better', 10: 'debug' }), secret: null })
+  git(work, 'merge', '--no-edit', 'main')
+  commit(work, { b: 'new work\n' })
+  commit(path, { a: text({ 1: 'best', 10: 'debug' }), secret: 'x\n' })
+  expect(await merge()).toMatchObject({ kind: 'done' })
+})
+
+test.each(['a', 'b'])('an edit beside a line of %s that both sides have dropped changes nothing', async (name) => {
+  const { path, work, git, commit, state, merge } = await withLeftovers()
+  const fix: Record<number, string> = name === 'a' ? { 1: 'fix' } : {}
+  commit(work, FIXED)
+  commit(work, { [name]: text({ ...fix, 15: 'debug' }) })
+  commit(work, { [name]: text(fix) })
+  commit(path, { theirs: 'theirs\n' })
+  git(path, 'cherry-pick', 'main..agent')
+  commit(path, { [name]: text({ ...fix, 16: 'theirs' }) })
+  expect(await state()).toBe('merged')
+  commit(work, { more: 'new work\n' })
+  expect(await merge()).toMatchObject({ kind: 'done' })
+})
+
+test('an edit beside a line that only the branch has dropped does not make it merged', async () => {
+  const { path, work, commit, squash, state } = await withLeftovers()
+  commit(work, FIXED)
+  squash()
+  commit(work, { a: text({ 1: 'fix', 15: 'debug' }) })
+  squash()
+  commit(work, FIXED)
+  commit(path, { a: text({ 1: 'fix', 15: 'debug', 16: 'theirs' }) })
+  expect(await state()).toBe('unmerged')
+})
+
+test("what the user's merge driver keeps has not been taken back", async () => {
+  const { path, work, git, commit, squash, merge } = await withLeftovers()
+  git(path, 'config', 'merge.ours.driver', 'true')
+  write(path, { '.git/info/attributes': 'a merge=ours\n' })
+  squash()
+  commit(work, { a: text({ 1: 'better', 10: 'debug' }), b: 'new work\n' })
+  expect(await merge()).toMatchObject({ kind: 'done' })
+})

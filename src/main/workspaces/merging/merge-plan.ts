@@ -58,9 +58,13 @@ export async function planMerge(
       ? { tree: await git.run(cwd, ['rev-parse', `${merged}^{tree}`]), conflicts: null }
       : await mergeTree(git.with({ runsPrograms: true }), cwd, commit, merged)
   if (conflicts) return { kind: 'conflicts', branch, base, files: pathList(conflicts) }
-  const leftovers =
-    shared === commit ? [] : await withTrial(source, (trial) => leftoversIn(trial, work.top, commit, merged, tree))
-  if (leftovers.length > 0) throw new Error(MERGE_ERRORS.leftovers(base, leftovers))
+  if (shared !== commit) {
+    // In `tree`, what the user's drivers have kept would look like leftovers.
+    const { kept } = await withTrial(source, async (trial) =>
+      leftoversIn(trial, work.top, commit, merged, (await trial.merge(commit, merged)).tree),
+    )
+    if (kept.length > 0) throw new Error(MERGE_ERRORS.leftovers(base, kept))
+  }
   const changes = await changesBetween(git, cwd, commit, tree)
   if (squash && changes.length === 0) return { kind: 'nothing-to-do', branch, base, isMerged: false }
   const wantsCommit = /^(false|no|off|0)$/i.test((await answerOf(git, cwd, ['config', 'merge.ff'])) ?? '')
