@@ -137,3 +137,25 @@ test('"not saved" leads back to the comment that is being written', SLOW, async 
   await page.getByRole('button', { name: '1 not saved' }).click()
   await expect(page.getByTestId('comment-field')).toBeInViewport()
 })
+
+test('a drag that is released before the next frame comments on all of its lines', SLOW, async () => {
+  const repo = repository()
+  writeFileSync(join(repo.path, 'limits.ts'), CONSTANTS)
+  const { page } = await launchApp(tenderEnv(repo), repo.path)
+  await page.getByTestId('changes').click()
+  await expect(page.getByRole('group', { name: 'Diff of limits.ts' })).toBeFocused()
+  await page.getByTestId('add-comment').evaluateAll(async ([, from, , to]) => {
+    for (const [plus, type] of [
+      [from, 'mousedown'],
+      [to, 'mouseover'],
+      [to, 'mouseup'],
+    ]) {
+      plus.dispatchEvent(new MouseEvent(type, { bubbles: true }))
+      // Microtasks run between real events too.
+      await Promise.resolve()
+    }
+  })
+  await page.keyboard.type('Too many')
+  await page.keyboard.press('Control+Enter')
+  await expect(page.getByTestId('comment')).toContainText('On lines 2-4')
+})

@@ -10,6 +10,7 @@ import {
   useRef,
   useState,
 } from 'react'
+import { flushSync } from 'react-dom'
 import type { Hunk } from '../../shared/changes.ts'
 import { commentedLinesOf, diffLinesOf, type Span } from '../../shared/diff-rows.ts'
 import { linesOf, type ReviewComment } from '../../shared/review.ts'
@@ -174,7 +175,8 @@ export function DiffView({ workspaceId, path, origin, before, after, hunks, comm
     const at = lineIn(item, column)
     if (!drag.current || at === null || (at === head && at === anchor)) return
     getSelection()?.removeAllRanges()
-    if (at !== head) select(at, anchor)
+    // React would draw this later, and a quick release would then comment on the lines from before.
+    if (at !== head) flushSync(() => select(at, anchor))
   }
 
   const cell = (at: number | null, side: number): ReactNode => {
