@@ -8,6 +8,7 @@ import { tenderEnv } from '../test/support/tender.ts'
 import { launchApp } from './support/app.ts'
 import { appOnNewHome } from './support/new-home.ts'
 import { expectPageError } from './support/page-errors.ts'
+import { clickLink, pointAt, recordUrls } from './support/terminal.ts'
 import { expect, test } from './support/test.ts'
 
 const OPEN_SHELL = ['pane.open', { workspaceId: null, spec: { kind: 'shell' }, focus: true }]
@@ -83,11 +84,8 @@ test('a malformed or foreign call is refused, and a proper one is accepted', asy
 
 test('a click opens an http link, and file: and javascript: links are not opened', async () => {
   const app = await appOnNewHome()
-  const { page, electron } = app
-  await electron.evaluate(({ shell }) => {
-    globalThis.opened = []
-    shell.openExternal = async (url) => void globalThis.opened.push(url)
-  })
+  const { page } = app
+  const urls = await recordUrls(app)
   for (const url of ['file:///etc/passwd', 'javascript:alert(1)', ' JavaScript:alert(1)', 'vscode://open']) {
     const reply = await page.evaluate((link) => window.tender.call('app.open-link', { url: link }), url)
     expect(reply).toEqual({ error: 'Tender opens only http and https links.' })
@@ -98,13 +96,11 @@ test('a click opens an http link, and file: and javascript: links are not opened
   const output = `${link('file:///etc/passwd', 'a-file')}${link('javascript:1', 'a-script')}http://127.0.0.1:9/1\n`
   await pane.run(`clear; ${typed(`print(${JSON.stringify(output)})`)}`)
   await pane.shows(/^a-file\na-script\nhttp:\/\/127.0.0.1:9\/1/)
-  const screen = pane.element.locator('.xterm-screen')
-  const rowHeight = (await pane.element.locator('textarea').boundingBox()).height
-  for (const row of [0, 1, 2]) {
-    const position = { x: 20, y: (row + 0.5) * rowHeight }
-    await screen.hover({ position })
-    if (row === 2) await expect(screen).toHaveClass(/xterm-cursor-pointer/)
-    await screen.click({ position, modifiers: ['ControlOrMeta'] })
+  await page.keyboard.down('ControlOrMeta')
+  for (const text of ['a-file', 'a-script']) {
+    const { x, y } = await pointAt(pane, text)
+    await page.mouse.click(x, y)
   }
-  await expect.poll(() => electron.evaluate(() => globalThis.opened)).toEqual(['http://127.0.0.1:9/1'])
+  await clickLink(app, pane, '127.0.0.1')
+  await expect.poll(urls).toEqual(['http://127.0.0.1:9/1'])
 })

@@ -15,7 +15,7 @@ import { tender, tenderEnv } from '../test/support/tender.ts'
 import { CODEX_IS_UP, launchApp, thenPrompt } from './support/app.ts'
 import { appOnNewHome } from './support/new-home.ts'
 import { checkScreen } from './support/screens.ts'
-import { clickLink, composeAndBreakLine, dropFiles, pointAt } from './support/terminal.ts'
+import { clickLink, composeAndBreakLine, dropFiles, pointAt, recordUrls } from './support/terminal.ts'
 import { expect, SLOW, test } from './support/test.ts'
 
 const URL = 'http://127.0.0.1:9/page'
@@ -24,15 +24,6 @@ const linesOf = (file) => (existsSync(file) ? readFileSync(file, 'utf8').split('
 const copying = (text) => JSON.stringify(`\x1b]52;c;${Buffer.from(text).toString('base64')}\x07`)
 /** A program that notes its arguments, from the `first` on. */
 const noting = (file, first) => `fs.appendFileSync(${JSON.stringify(file)}, args.slice(${first}).join(' ') + '\\n')`
-
-/** Gives a function that takes the URLs which the app has opened. */
-async function recordUrls({ electron }) {
-  await electron.evaluate(({ shell }) => {
-    globalThis.urls = []
-    shell.openExternal = async (url) => void globalThis.urls.push(url)
-  })
-  return () => electron.evaluate(() => globalThis.urls.splice(0))
-}
 
 test('a click, a key or a copy has one taker, and a program that is killed keeps none', async () => {
   const folder = tempFolder()

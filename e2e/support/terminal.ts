@@ -33,10 +33,11 @@ export async function clickLink({ page }: App, pane: Pane, text: string, options
   await expect(screen).not.toHaveClass(/xterm-cursor-pointer/)
   await page.keyboard.down('ControlOrMeta')
   let point = { x: 0, y: 0 }
-  // The mouse follows the text, which an agent may move as its turn ends.
+  // The mouse follows the text, which an agent may move or draw anew as its turn ends.
   const isOverLink = async () => {
     const now = await pointAt(pane, text)
-    if (now.x === point.x && now.y === point.y) return screen.evaluate((one) => one.matches('.xterm-cursor-pointer'))
+    const isThere = now.x === point.x && now.y === point.y
+    if (isThere && (await screen.evaluate((one) => one.matches('.xterm-cursor-pointer')))) return true
     point = now
     // xterm looks for a link only when the cell is another than last time.
     await page.mouse.move(point.x + 10, point.y)
@@ -46,6 +47,16 @@ export async function clickLink({ page }: App, pane: Pane, text: string, options
   await expect.poll(isOverLink, { intervals: [50] }).toBe(true)
   await page.mouse.click(point.x, point.y, options)
   await page.keyboard.up('ControlOrMeta')
+}
+
+/** Keeps the app from opening URLs. Gives a function that takes those which it would have opened. */
+export async function recordUrls({ electron }: App): Promise<() => Promise<string[]>> {
+  const opened = await electron.evaluateHandle(async ({ shell }) => {
+    const urls: string[] = []
+    shell.openExternal = async (url: string) => void urls.push(url)
+    return urls
+  })
+  return () => opened.evaluate(async (urls) => urls.splice(0))
 }
 
 export async function dropFiles({ page }: App, files: string[]): Promise<void> {

@@ -48,7 +48,8 @@ export class FileLinks implements ILinkProvider {
     const question = JSON.stringify([y, paths])
     const ageMs = performance.now() - this.#last.at
     const isKnown = question === this.#last.question && ageMs < KEEP_ANSWER_MS
-    if (isKnown) provide(linksTo(this.#last.files))
+    // xterm shows no URL in the row until it has an answer from here, so one is given at once.
+    provide(isKnown ? linksTo(this.#last.files) : undefined)
     if (isKnown && ageMs < RENEW_ANSWER_MS) return
     void call('pane.find-files', { paneId: this.#paneId, paths })
       .catch(() => [])

@@ -9,6 +9,13 @@ interface LinkHandlers {
   leave: () => void
 }
 
+/** What xterm remembers of where it last looked for links, which its public interface does not give. */
+interface Linkifier {
+  _activeLine: number
+  _lastBufferCell: unknown
+  _handleMouseMove(event: MouseEvent): void
+}
+
 /** Gives each click to one taker: a link, the pane's menu, or the program. Agents open a link that is clicked, too. */
 export class LinkClicks {
   #isOverLink = false
@@ -21,6 +28,26 @@ export class LinkClicks {
       hover: () => (this.#isOverLink = true),
       leave: () => (this.#isOverLink = false),
     }
+  }
+
+  /**
+   * Has xterm look for links again once the screen has changed, and at a click. By itself it looks only as the mouse
+   * enters a row, and so would miss a new link there, or open the one that was there before. Call it once it is open.
+   */
+  keepCurrent(xterm: Terminal): void {
+    const { linkifier } = (xterm as unknown as { _core: { linkifier: Linkifier } })._core
+    const forgetRow = (): void => {
+      linkifier._activeLine = -1
+      linkifier._lastBufferCell = undefined
+    }
+    // xterm does keep the link that the mouse is over up to date.
+    xterm.onRender(() => this.#isOverLink || forgetRow())
+    const lookAtClick = (event: MouseEvent): void => {
+      if (this.#isOverLink || !isOpeningClick(event)) return
+      forgetRow()
+      linkifier._handleMouseMove(event)
+    }
+    xterm.screenElement?.addEventListener('mousedown', lookAtClick, { capture: true })
   }
 
   /** xterm follows links on its screen, and reports the mouse from the element round that. Call it once it is open. */

@@ -78,6 +78,7 @@ export class PaneTerminal {
     container.append(this.#element)
     if (!this.xterm.element) {
       this.xterm.open(this.#element)
+      this.#linkClicks.keepCurrent(this.xterm)
       this.#linkClicks.keepFromProgram(this.xterm)
     }
     if (webgl) this.#stopDrawing ??= drawOnGpu(this.xterm)
