@@ -22,10 +22,11 @@ export const HISTORY_WORDS = {
   deleted: 'This conversation is no longer there.',
   subAgent: 'The match is in the work of a sub-agent, shown here. Resume opens the conversation that started it.',
   actions(actions: Entry[]) {
-    const commands = actions.filter(({ kind }) => kind === 'command').length
-    const files = new Set(actions.flatMap((action) => (action.kind === 'edit' ? action.paths : []))).size
-    const counted = (number: number, noun: string) => number > 0 && `${count(number)} ${noun}${number === 1 ? '' : 's'}`
-    return [counted(commands, 'command'), counted(files, 'edited file')].filter(Boolean).join(', ')
+    const counted = (kind: 'command' | 'edit') => {
+      const number = actions.filter((action) => action.kind === kind).length
+      return number > 0 && `${count(number)} ${kind}${number === 1 ? '' : 's'}`
+    }
+    return [counted('command'), counted('edit')].filter(Boolean).join(', ')
   },
   lostFolder: (folder: string | null) =>
     folder === null ? "This conversation's folder is not known." : `This conversation's folder, ${folder}, is gone.`,
