@@ -19,18 +19,17 @@ export type TurnOutcome =
 
 /**
  * One thing that happened in a conversation. Tools' output, reasoning, and what an agent injects in the user's name are
- * never entries. `at` is null where the agent wrote no time.
+ * never entries. `at` is null where the agent wrote no time. A reply is no prompt: it is what the user said to an
+ * approval or a question.
  */
-export type Entry = { at: number | null } &
-  // A reply is no prompt: it is what the user said to an approval or a question.
-  (
-    | { kind: 'user'; text: string; isReply?: true }
-    | { kind: 'agent'; text: string }
-    | { kind: 'command'; text: string }
-    | { kind: 'edit'; paths: string[] }
-    | { kind: 'turn-started' }
-    | ({ kind: 'turn-ended' } & TurnOutcome)
-  )
+export type Entry = { at: number | null } & (
+  | { kind: 'user'; text: string; isReply?: true }
+  | { kind: 'agent'; text: string }
+  | { kind: 'command'; text: string }
+  | { kind: 'edit'; paths: string[] }
+  | { kind: 'turn-started' }
+  | ({ kind: 'turn-ended' } & TurnOutcome)
+)
 
 /** What describes a conversation as a whole. Null for what is not known. */
 export interface ConversationFacts {

@@ -1,5 +1,5 @@
-import { backticksAround } from '../../shared/backticks.ts'
 // A conversation as Markdown, for a person or for another agent to read.
+import { backticksAround } from '../../shared/backticks.ts'
 import type { Entry } from '../../shared/conversations.ts'
 
 /** An entry that another agent than the conversation's own may have said. */

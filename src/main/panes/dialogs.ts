@@ -22,10 +22,12 @@ const QUESTION_MARK = /\S\?(\s|$)/
 
 /** The first row of a prompt. The rows after it are indented further, and so are the hints below it. */
 const PROMPT_ROW = /^(│ | )?[›»❯>!*](\s|$)/
+/** A row of a prompt that is drawn with a bar at its left, and no mark. */
 const BARRED_ROW = /^\s*┃/
+/** The line that is drawn under a prompt. */
 const PROMPT_END = /^\s*[─╰╹▀▄]/
 const COMMAND_ROW = /^[\s│]*(!|[›»❯>*]\s+[!/])/
-/** In a prompt that is drawn with a bar, and no mark: the label of its shell mode, or a slash. */
+/** In a prompt with a bar: the label of its shell mode, or a slash. */
 const BARRED_COMMAND_ROW = /^\s*┃\s+(Shell(\s{2}|$)|\/\w*\s*$)/
 
 /** Agents show a long paste as a label. */

@@ -1,5 +1,5 @@
-import { UUID } from '../../../shared/uuid.ts'
 // Claude Code keeps a conversation in `projects/NAME/ID.jsonl`, and those of its sub-agents under `projects/NAME/ID/subagents/`.
+import { UUID } from '../../../shared/uuid.ts'
 import { readJsonLog } from '../../conversations/json-log.ts'
 import { conversationIn, Lister } from '../../conversations/listing.ts'
 import type { ConversationReader, ListedConversation, Listing, OpenAccount } from '../../conversations/reader.ts'

@@ -11,8 +11,7 @@ import { rolloutsByConversation } from '../index/rollout-files.ts'
 import { Threads } from '../index/threads.ts'
 import { type ListedRecord, type StandByRecord, StandByRecords } from './records.ts'
 import { isLoggedAsOpen } from './traces.ts'
-import { madeAtOf } from './work.ts'
-import { readWork, showsWorkOn } from './work.ts'
+import { madeAtOf, readWork, showsWorkOn } from './work.ts'
 
 /** What keeps a stand-by from being handed back: a Codex that runs on it or may yet, or a doubt about that. */
 export async function whatIsUsing(

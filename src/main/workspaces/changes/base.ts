@@ -74,12 +74,11 @@ export async function branchTips(git: Git, cwd: string, name: string): Promise<B
   const mainLines = found.get(local)?.isCheckedOut ? MAIN_LINES : []
   // A remote's HEAD may be only another name for one of the copies.
   const refs = [local, ...followed, remote, ...copies]
-  return [...new Set([...refs, ...mainLines.filter((ref) => !refs.includes(found.get(ref)?.pointsAt ?? ''))])].flatMap(
-    (ref) => {
-      const one = found.get(ref)
-      return one && !one.isCheckedOut ? { ref, commit: one.commit } : []
-    },
-  )
+  const otherMainLines = mainLines.filter((ref) => !refs.includes(found.get(ref)?.pointsAt ?? ''))
+  return [...new Set([...refs, ...otherMainLines])].flatMap((ref) => {
+    const one = found.get(ref)
+    return one && !one.isCheckedOut ? { ref, commit: one.commit } : []
+  })
 }
 
 async function readRefs(
