@@ -50,6 +50,16 @@ test('a long diff is whole, though only the lines in view are drawn, and all of 
   await app.press('select-all')
   await app.press('copy')
   await expect.poll(() => app.electron.evaluate(({ clipboard }) => clipboard.readText())).toBe(source('after'))
+
+  // A copy can come before the page has drawn the selection.
+  await diff.getByText('line 999 same').click()
+  const copied = await diff.locator('.diff-scroller').evaluate((it) => {
+    const clipboardData = new DataTransfer()
+    it.dispatchEvent(new Event('select-all', { cancelable: true }))
+    it.dispatchEvent(new ClipboardEvent('copy', { bubbles: true, clipboardData }))
+    return clipboardData.getData('text/plain')
+  })
+  expect(copied).toBe(source('after'))
 })
 
 test('an edit leaves the lines that are being read in view, and unfolded', SLOW, async () => {

@@ -1,4 +1,5 @@
 import { type RefObject, useEffect, useLayoutEffect } from 'react'
+import { flushSync } from 'react-dom'
 import { SELECT_ALL } from '../commands/select-all.ts'
 
 /**
@@ -25,7 +26,8 @@ export function useDiffFocus(
     const onSelectAll = (event: Event): void => {
       event.preventDefault()
       getSelection()?.removeAllRanges()
-      selectAll()
+      // React would draw this later, and a quick copy would then take the lines from before.
+      flushSync(selectAll)
     }
     const onCopy = (event: ClipboardEvent): void => {
       if (document.activeElement !== scroller.current || getSelection()?.isCollapsed === false) return
