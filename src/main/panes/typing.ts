@@ -7,7 +7,7 @@ import { bracketed } from '../../shared/terminal/paste.ts'
 import { ENDING_COSTS } from '../../shared/words/ending.ts'
 import { notRunningText } from '../../shared/words/panes.ts'
 import { TYPING_REFUSALS } from '../../shared/words/typing.ts'
-import { hasAppeared, type InputState, inputStateOf, promptBoxOf } from './dialogs.ts'
+import { hasAppeared, type InputState, inputStateOf, promptBoxOf, showsDialog } from './dialogs.ts'
 import type { PaneParts } from './pane-parts.ts'
 import type { PaneProcess } from './pane-process.ts'
 import type { PromptBox } from './program.ts'
@@ -29,6 +29,9 @@ const RECOGNISE_MS = 10_000
 
 /** Keys that come together are taken for a paste, or after Escape for Alt. Node's readline waits 500 ms for such a key. */
 const KEY_MS = { echo: 600, gap: 100 }
+
+/** How long a dialog stands before it is sent a key. Claude Code ignores keys for an approval's first 150 ms. */
+const NEW_DIALOG_MS = 400
 
 /** While the cursor is in such a word an agent offers files or skills, and Enter picks one. A space ends the word. */
 const ENDS_IN_MENTION = /(?<!\S)[@$]\S*$/
@@ -84,8 +87,10 @@ export function pasteOf(text: string, isPrompt: boolean): string {
 
 /** Presses keys one by one. Each is a name from `KEY_NAMES`, or a character. */
 export function pressKeys(pane: PaneParts, keys: string[], signal: AbortSignal): Promise<void> {
-  return enqueue(pane, signal, async (write) => {
+  return enqueue(pane, signal, async (write, process) => {
     for (const key of keys) {
+      if (showsDialog(await pane.screen.visible()) || pane.status.current.state === 'needs-you')
+        await sleep(Math.max(0, NEW_DIALOG_MS - process.quietMs), null, { signal })
       const { wantsApplicationArrows } = await pane.screen.visible()
       const data = isKeyName(key) ? KEY_SEQUENCES[key] : key
       write(wantsApplicationArrows ? data.replace('\x1b[', '\x1bO') : data, key === 'enter' || !isKeyName(key))
