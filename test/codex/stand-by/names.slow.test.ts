@@ -12,7 +12,7 @@ import { STUB_ANSWER, STUB_TITLE } from '../../support/stub-model.ts'
 import { until } from '../../support/until.ts'
 import { makeReady } from '../../support/wedge.ts'
 import { REWINDABLE } from './fixtures/codex-client.ts'
-import { wedgedScene } from './fixtures/scene.ts'
+import { indexOf, wedgedScene } from './fixtures/scene.ts'
 import { inTerminal } from './fixtures/terminal-ui.ts'
 
 const OWN = 'My own name'
@@ -147,6 +147,22 @@ it.each(codexVersions)(
     expect(scene.ids.map((id) => scene.row(id).title)).toEqual([OWN, 'Renamed'])
   },
 )
+
+// Codex 0.146.0 does this now and then, when the renaming closely follows a turn.
+it.each(codexVersions)('a renaming arrives although Codex $version has written over the title', async (codex) => {
+  const scene = await wedgedScene(codex)
+  const [id] = scene.ids
+  const user = await scene.onStandBy()
+  await user.on(id, 'resume')
+  await user.on(id, 'name/set', { name: 'Renamed' })
+  await user.exit()
+  writeIndex(indexOf(user.standBy), 'UPDATE threads SET title = first_user_message')
+  await scene.standBys.release(user.standBy)
+  await scene.recover()
+  writeIndex(scene.fixture, 'UPDATE threads SET title = ?', OWN)
+  await scene.standBys.handBack(scene.home)
+  expect(scene.ids.map((one) => scene.row(one).title)).toEqual(['Renamed', OWN])
+})
 
 it('a made-up name arrives for a conversation that had none', async () => {
   const scene = await wedgedScene(currentCodex)

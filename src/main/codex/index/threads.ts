@@ -14,6 +14,7 @@ const threadSchema = z.object({
   title: z.string(),
   first_user_message: z.string(),
   name: z.string().nullish(),
+  history_mode: z.string().nullish(),
   model: z.string().nullable(),
   model_provider: z.string(),
   reasoning_effort: z.string().nullable(),

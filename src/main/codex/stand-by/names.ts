@@ -21,7 +21,7 @@ export async function nameChangeOf(
   realName: string | null,
   renamings: Renaming[],
 ): Promise<Pick<Change, 'name' | 'keptName'>> {
-  const name = nameOf(ours)
+  const name = nameOnStandBy(work, ours, renamings.at(-1))
   if (name === null || name === realName) return { name: null }
   const given = work.givenNames[ours.id]
   if (given !== undefined) return { name: name === given && realName !== null ? null : name }
@@ -38,6 +38,16 @@ export async function nameChangeOf(
   if (!earlier || earlier === name || wasNamedHere || !(await looksMadeUp(work, ours, renaming, since))) return { name }
   // It is set again even where the real index has it, so that Codex's list ends with it too.
   return { name: earlier, keptName: { name: earlier, madeUp: name } }
+}
+
+/**
+ * In the older format a name is the title, which Codex 0.146.0 may write over as a turn ends. So where the stand-by has
+ * no name of its own, one counts that Codex has listed since it was made.
+ */
+function nameOnStandBy({ givenNames, madeAt }: Work, ours: Thread, listed: Renaming | undefined): string | null {
+  const name = nameOf(ours)
+  const mayBeLost = ours.history_mode !== 'paginated' && (name === null || name === givenNames[ours.id])
+  return mayBeLost && listed?.name && madeAt > 0 && listed.at >= madeAt ? listed.name : name
 }
 
 /**
