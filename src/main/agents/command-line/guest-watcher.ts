@@ -10,6 +10,9 @@ import { ResumeOffer, type TypedAgent } from '../options/resume-offer.ts'
 /** This long after any output, Tender checks whether the shell is back. An agent that is killed sends no signal. */
 const PROMPT_CHECK_MS = 500
 
+/** So many checks wait for the process of an agent that has withdrawn its status. A helper of its name may outlive it. */
+const MOST_END_CHECKS = 20
+
 /** Follows one start of an agent that Tender has not started itself. */
 export interface GuestTracker extends Presence {
   /** A signal has proved that the agent runs. It changes only in `translate`. */
@@ -48,6 +51,7 @@ export class GuestWatcher implements Watcher {
   /** The command that resumes it is being entered. */
   #isTyping = false
   #timer: NodeJS.Timeout | undefined
+  #endChecks = 0
 
   constructor(agent: Guest, link: PaneLink, services: AgentServices, earlier: string | null, start: unknown) {
     const { promptBox } = agent
@@ -93,6 +97,7 @@ export class GuestWatcher implements Watcher {
       this.#watchForPrompt()
     }
     if (this.#tracker.hasWithdrawn) this.#checkForPrompt()
+    else this.#endChecks = 0
     if (hasEnded && !this.#isTyping && (this.#tracker.hasSignalled || this.#isAccepted)) this.#forget()
     return translated
   }
@@ -137,9 +142,18 @@ export class GuestWatcher implements Watcher {
     this.#timer ??= setTimeout(() => {
       this.#timer = undefined
       if (this.#link.now().process?.shellHasTerminal) this.#link.tell({ type: 'gone' })
-      // Windows does not tell who has the terminal. An agent also withdraws its status between two of its screens.
-      else if (this.#tracker.hasWithdrawn) this.#forget()
+      // Windows does not tell who has the terminal, and a script may go on after the agent.
+      else if (this.#tracker.hasWithdrawn) void this.#forgetIfEnded()
     }, PROMPT_CHECK_MS)
+  }
+
+  /** An agent also withdraws its status between two of its screens, so its process is looked for. */
+  async #forgetIfEnded(): Promise<void> {
+    const [tracker, { process }] = [this.#tracker, this.#link.now()]
+    const found = process && (await findAgentProcess(process, this.#link.host, this.#agent.syntax).catch(() => null))
+    if (tracker !== this.#tracker || !tracker.hasWithdrawn) return
+    if (found && ++this.#endChecks < MOST_END_CHECKS) this.#checkForPrompt()
+    else this.#forget()
   }
 
   #forget(): void {
