@@ -1,6 +1,6 @@
 import type { Entry } from '../conversations.ts'
 import type { IndexingProgress, Unreadable } from '../history/history.ts'
-import { conversations, count } from './figures.ts'
+import { conversations, count, counted } from './figures.ts'
 
 export const HISTORY_WORDS = {
   waitingToOpen: "Waiting for Tender to update the history's index and to open the pane.",
@@ -22,11 +22,11 @@ export const HISTORY_WORDS = {
   deleted: 'This conversation is no longer there.',
   subAgent: 'The match is in the work of a sub-agent, shown here. Resume opens the conversation that started it.',
   actions(actions: Entry[]) {
-    const counted = (kind: 'command' | 'edit') => {
+    const tally = (kind: 'command' | 'edit') => {
       const number = actions.filter((action) => action.kind === kind).length
-      return number > 0 && `${count(number)} ${kind}${number === 1 ? '' : 's'}`
+      return number > 0 && counted(number, kind)
     }
-    return [counted('command'), counted('edit')].filter(Boolean).join(', ')
+    return [tally('command'), tally('edit')].filter(Boolean).join(', ')
   },
   lostFolder: (folder: string | null) =>
     folder === null ? "This conversation's folder is not known." : `This conversation's folder, ${folder}, is gone.`,
